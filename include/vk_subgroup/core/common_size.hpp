@@ -1,0 +1,66 @@
+#pragma once
+
+#include "choose.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace vksg {
+
+/// One of several shaders that exchange lane-dependent data.
+struct Pass {
+    Shader shader{};
+    Request request{};
+};
+
+namespace detail {
+
+/// Why `pass` can have none of the sizes that the passes before it have `left`.
+constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass, SizeSet left) {
+    const SizeSet own = possibleSizes(caps, pass.shader, pass.request);
+    Terms terms = pass.request.terms();
+    const SizeSet wanted = terms.accepted() & left;
+    if (wanted.empty() && !terms.accepted().empty()) {
+        Error error = Obstacle{.code = ErrorCode::eContradiction,
+                               .problem = "The shaders before it leave {sizes}, which its request does not accept",
+                               .remedy = "Widen one of the requests",
+                               .sizes = left};
+        error.workingSizes = own;
+        return error;
+    }
+    if (!wanted.empty()) {
+        const SizeSet runnable = wanted & widths(caps.supported);
+        terms.required = {(runnable.empty() ? wanted : runnable).nearest(caps.supported.subgroupSize)};
+    }
+    Error error = choose(caps, pass.shader, Request{terms}).error();
+    error.workingRange = {};
+    return error;
+}
+
+} // namespace detail
+
+/// One exact size that every pass accepts and can be given; pass it to requireSize() of each.
+/// Earlier passes' wishes come first. A rejection has the blocking pass in Error::shaderIndex.
+constexpr Result<SubgroupSize> commonSize(const EnabledCapabilities& caps, std::span<const Pass> passes) {
+    SizeSet left = SizeSet::all();
+    for (std::size_t index = 0; index < passes.size(); ++index) {
+        const SizeSet remaining = left & possibleSizes(caps, passes[index].shader, passes[index].request);
+        if (remaining.empty()) {
+            Error error = detail::explainBlocker(caps, passes[index], left);
+            error.shaderIndex = index;
+            return error;
+        }
+        left = remaining;
+    }
+    for (const Pass& pass : passes) {
+        const detail::Terms& terms = pass.request.terms();
+        for (const std::uint8_t lanes : terms.preferred) {
+            if (const auto size = SubgroupSize::from(lanes); size && left.contains(*size)) return *size;
+        }
+        if (terms.clampTo) return left.nearest(*terms.clampTo);
+    }
+    return left.nearest(caps.supported.subgroupSize);
+}
+
+} // namespace vksg

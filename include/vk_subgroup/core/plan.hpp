@@ -1,0 +1,74 @@
+#pragma once
+
+#include "capabilities.hpp"
+#include "size.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+
+namespace vksg {
+
+/// The three things that a create info can say about subgroups, as raw as Vulkan takes them.
+struct Controls {
+    std::optional<std::uint32_t> requiredSize{};
+    bool allowVarying = false;
+    bool requireFull = false;
+
+    friend constexpr bool operator==(const Controls&, const Controls&) = default;
+};
+
+/// What to put in the create info, and what is then guaranteed to run.
+struct Plan {
+    std::optional<SubgroupSize> requiredSize{}; ///< Chain the required-size struct with this value.
+    bool allowVarying = false;                  ///< Set the allow-varying flag.
+    bool requireFull = false;                   ///< Set the require-full flag.
+
+    SubgroupSize minSize = 1;       ///< The smallest size that may run.
+    SubgroupSize maxSize = 128;     ///< The largest.
+    bool full = false;              ///< Every lane of every subgroup starts active.
+    Workgroup workgroup{};          ///< After specialization; zeros for a stage that has none.
+    std::uint32_t minSubgroups = 0; ///< The fewest subgroups in a workgroup.
+    std::uint32_t maxSubgroups = 0; ///< The most. Unless `full`, Vulkan bounds it only by the number of invocations.
+    bool differsFromWish = false;   ///< Something other than the first preferSize(), or else clampSize(), may run.
+
+    [[nodiscard]] constexpr Controls controls() const {
+        return {requiredSize ? std::optional{requiredSize->value()} : std::nullopt, allowVarying, requireFull};
+    }
+
+    friend constexpr bool operator==(const Plan&, const Plan&) = default;
+};
+
+namespace detail {
+
+/// 64-bit FNV-1a over numbers, each as eight bytes from the lowest up: the same on every platform.
+class Hasher {
+public:
+    constexpr void add(std::initializer_list<std::uint64_t> numbers) {
+        for (const std::uint64_t number : numbers) {
+            for (unsigned shift = 0; shift < 64; shift += 8) state_ = (state_ ^ ((number >> shift) & 0xFFU)) * prime;
+        }
+    }
+    [[nodiscard]] constexpr std::uint64_t value() const { return state_; }
+
+private:
+    static constexpr std::uint64_t prime = 0x100000001B3;
+    std::uint64_t state_ = 0xCBF29CE484222325;
+};
+
+} // namespace detail
+} // namespace vksg
+
+template <>
+struct std::hash<vksg::Plan> {
+    constexpr std::size_t operator()(const vksg::Plan& plan) const noexcept {
+        vksg::detail::Hasher hasher;
+        hasher.add({plan.controls().requiredSize.value_or(0), plan.minSize.value(), plan.maxSize.value(),
+                    plan.workgroup[0], plan.workgroup[1], plan.workgroup[2]});
+        for (const bool flag : {plan.allowVarying, plan.requireFull, plan.full, plan.differsFromWish}) {
+            hasher.add({flag ? 1U : 0U});
+        }
+        return static_cast<std::size_t>(hasher.value());
+    }
+};
