@@ -1,0 +1,191 @@
+#pragma once
+
+#include "../core/choose.hpp"
+#include "reader.hpp"
+#include "specialization.hpp"
+#include "summary.hpp"
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace vksg {
+
+/// A SPIR-V module, read once for any number of builds. It is immutable, cheap to copy, and does not keep the words.
+class Module {
+public:
+    static Result<Module> read(std::span<const std::uint32_t> spirv) {
+        if (const auto obstacle = detail::checkHeader(spirv)) return *obstacle;
+        auto summary = std::make_shared<detail::ModuleSummary>();
+        if (const auto obstacle = detail::Reader{spirv, *summary}.read()) return *obstacle;
+        return Module{std::move(summary)};
+    }
+
+    [[nodiscard]] std::span<const EntryPoint> entryPoints() const { return summary_->entryPoints; }
+
+    /// The index in entryPoints() of the one that the request names, or of the only one.
+    Result<std::size_t> findEntryPoint(const Request& request) const {
+        std::size_t matches = 0;
+        std::size_t match = 0;
+        for (std::size_t index = 0; index < entryPoints().size(); ++index) {
+            const EntryPoint& entry = entryPoints()[index];
+            if (!detail::has(request.entryStages(), entry.stage)) continue;
+            if (!request.entryName().empty() && request.entryName() != entry.name) continue;
+            ++matches;
+            match = index;
+        }
+        if (matches == 1) return match;
+        return entryPointError(request, matches);
+    }
+
+    /// The request's entry point under the request's constants. Choose for it with that same request.
+    Result<Shader> shader(const Request& request) const {
+        const Result<std::size_t> index = findEntryPoint(request);
+        if (!index) return index.error();
+        const std::optional<std::uint32_t> sizeConstant = request.terms().sizeConstant;
+        if (const auto obstacle = detail::checkConstants(request.constants(), sizeConstant, summary_->specConstants))
+            return *obstacle;
+
+        const detail::EntrySummary& entry = summary_->entries[*index];
+        const detail::FunctionSummary& function = summary_->functions[entry.function];
+        Shader shader{.stage = entryPoints()[*index].stage,
+                      .spirvVersion = summary_->version,
+                      .declaredOperations = summary_->declaredOperations,
+                      .features = summary_->features,
+                      .uses = summary_->uses | function.modeUses};
+        shader.uses.set(Use::eMeshShadingNV, entry.isMeshShadingNV);
+        const std::vector<detail::NodeIndex> clusters = followCalls(entry.function, shader);
+
+        std::vector<detail::Value> values;
+        const auto shapeWith = [&](detail::Value size) {
+            const auto specialized = [&](std::uint32_t id) {
+                return id == sizeConstant ? size : detail::valueOf(request.constants(), id);
+            };
+            detail::evaluate(summary_->nodes, specialized, values);
+            for (const detail::NodeIndex scope : summary_->matrixScopes) {
+                // Workgroup scope has the stricter rules, so it stands in for one that cannot be computed.
+                shader.uses.set(values[scope] == detail::spv::ScopeSubgroup ? Use::eSubgroupMatrix
+                                                                            : Use::eWorkgroupMatrix);
+            }
+            return Shape{detail::hasWorkgroup(shader.stage) ? workgroup(function, values) : Workgroup{},
+                         largestCluster(clusters, values)};
+        };
+        const Shape shape = shapeWith(std::nullopt);
+        shader.workgroup = shape.workgroup;
+        shader.clusterSize = shape.clusterSize;
+        if (sizeConstant && feedsShape(*sizeConstant)) {
+            shader.shapeBySize = shapesBySize([&](SubgroupSize size) { return shapeWith(size.value()); });
+        }
+        return shader;
+    }
+
+    /// How many bytes a VkSpecializationMapEntry for this id must have; nothing if the module has no such constant.
+    [[nodiscard]] std::optional<std::uint32_t> constantBytes(std::uint32_t id) const {
+        for (const detail::SpecConstant& constant : summary_->specConstants) {
+            if (constant.specId == id) return constant.bytes;
+        }
+        return std::nullopt;
+    }
+
+private:
+    explicit Module(std::shared_ptr<const detail::ModuleSummary> summary) : summary_(std::move(summary)) {}
+
+    [[nodiscard]] Error entryPointError(const Request& request, std::size_t matches) const {
+        Error error = detail::Obstacle{.code = ErrorCode::eAmbiguousEntryPoint,
+                                       .problem = "{found} entry points could be meant; the module has {excerpt}",
+                                       .remedy = "Name one, with its stage if several share the name",
+                                       .found = matches};
+        if (matches == 0) {
+            error = detail::Obstacle{.code = ErrorCode::eNoSuchEntryPoint,
+                                     .vuid = "VUID-VkPipelineShaderStageCreateInfo-pName-00707",
+                                     .problem = "There is no entry point {excerpt}",
+                                     .remedy = "Name one that it has"};
+            error.excerpt.append(request.entryName().empty() ? "for the request" : request.entryName());
+            if (request.entryStages() != VK_SHADER_STAGE_ALL) error.excerpt.append(" in that stage");
+            error.excerpt.append(entryPoints().empty() ? "; the module has none" : "; the module has ");
+        }
+        for (const EntryPoint& entry : entryPoints()) {
+            if (&entry != entryPoints().data()) error.excerpt.append(", ");
+            error.excerpt.append(entry.name + " (");
+            error.excerpt.append(detail::nameOfBit(detail::stageNames, entry.stage));
+            error.excerpt.append(")");
+        }
+        return error;
+    }
+
+    /// Adds to `shader` what `root` and all that it calls do, and returns their cluster sizes.
+    std::vector<detail::NodeIndex> followCalls(std::uint32_t root, Shader& shader) const {
+        std::vector<detail::NodeIndex> clusters;
+        std::vector<std::uint32_t> pending;
+        std::vector<bool> seen;
+        const auto visit = [&](const detail::FunctionSummary& function) {
+            shader.operations |= function.operations;
+            shader.uses = shader.uses | function.uses;
+            clusters.insert(clusters.end(), summary_->clusters.begin() + function.clusters.first,
+                            summary_->clusters.begin() + function.clusters.last);
+            for (std::uint32_t call = function.callees.first; call < function.callees.last; ++call) {
+                const std::uint32_t callee = summary_->callees[call];
+                seen.resize(summary_->functions.size());
+                if (!seen[callee]) pending.push_back(callee);
+                seen[callee] = true;
+            }
+        };
+        visit(summary_->functions[root]);
+        for (std::size_t next = 0; next < pending.size(); ++next) visit(summary_->functions[pending[next]]);
+        return clusters;
+    }
+
+    /// Zeros unless every declaration that counts gives the same size.
+    [[nodiscard]] Workgroup workgroup(const detail::FunctionSummary& function,
+                                      std::span<const detail::Value> values) const {
+        std::optional<Workgroup> agreed;
+        const auto take = [&](const detail::WorkgroupNodes& nodes) {
+            const Workgroup size{narrow(values[nodes[0]]), narrow(values[nodes[1]]), narrow(values[nodes[2]])};
+            agreed = agreed.value_or(size) == size ? size : Workgroup{};
+        };
+        // The WorkgroupSize built-in beats any execution mode.
+        for (const detail::WorkgroupNodes& nodes : summary_->builtInSizes) take(nodes);
+        if (agreed) return *agreed;
+        if (function.localSize) take(*function.localSize);
+        if (function.localSizeId) take(*function.localSizeId);
+        return agreed.value_or(Workgroup{});
+    }
+
+    static std::uint32_t largestCluster(std::span<const detail::NodeIndex> clusters,
+                                        std::span<const detail::Value> values) {
+        std::uint32_t largest = 1;
+        for (const detail::NodeIndex node : clusters) {
+            const std::uint32_t size = narrow(values[node]);
+            if (!std::has_single_bit(size)) return 0;
+            if (size > largest) largest = size;
+        }
+        return largest;
+    }
+
+    static std::uint32_t narrow(detail::Value value) {
+        return value > UINT32_MAX ? UINT32_MAX : static_cast<std::uint32_t>(value.value_or(0));
+    }
+
+    [[nodiscard]] bool feedsShape(std::uint32_t specId) const {
+        for (const detail::Node& node : summary_->nodes) {
+            if (node.opcode == detail::spv::OpSpecConstant && node.specId == specId) return true;
+        }
+        return false;
+    }
+
+    std::shared_ptr<const detail::ModuleSummary> summary_;
+};
+
+/// choose() for the entry point and constants that the request names.
+inline Result<Plan> choose(const EnabledCapabilities& caps, const Module& spirv, const Request& request = {}) {
+    const Result<Shader> shader = spirv.shader(request);
+    if (!shader) return shader.error();
+    return choose(caps, *shader, request);
+}
+
+} // namespace vksg
