@@ -84,10 +84,9 @@ public:
         return shader;
     }
 
-    /// How many bytes a VkSpecializationMapEntry for this id must have; nothing if the module has no such constant.
-    [[nodiscard]] std::optional<std::uint32_t> constantBytes(std::uint32_t id) const {
-        for (const detail::SpecConstant& constant : summary_->specConstants) {
-            if (constant.specId == id) return constant.bytes;
+    [[nodiscard]] std::optional<SpecConstant> findConstant(std::uint32_t id) const {
+        for (const SpecConstant& constant : summary_->specConstants) {
+            if (constant.specId == id) return constant;
         }
         return std::nullopt;
     }

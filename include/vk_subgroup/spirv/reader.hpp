@@ -111,8 +111,10 @@ private:
         definition.offset = offset;
         if (definition.hasSpecId) {
             const NumberType type = definitions_.numberType(constant[1]);
-            const bool isBool = type.bits == 1;
-            summary_.specConstants.push_back({definition.specId, isBool ? 4 : type.bits / 8, !isBool && !type.isFloat});
+            using enum SpecConstant::Kind;
+            summary_.specConstants.push_back(
+                type.bits == 1 ? SpecConstant{definition.specId, sizeof(VkBool32), eBool}
+                               : SpecConstant{definition.specId, type.bits / 8, type.isFloat ? eFloat : eInteger});
         }
         if (definition.isWorkgroupSize) {
             const ConstantCompiler::Lanes size = constants_.compile(constant[2]);

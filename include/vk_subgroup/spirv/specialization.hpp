@@ -73,7 +73,7 @@ inline Verdict checkConstants(const VkSpecializationInfo& info, std::optional<st
     std::uint32_t sizeBytes = 0;
     for (const SpecConstant& constant : declared) {
         if (constant.specId == sizeConstant) {
-            if (!constant.isInteger || (sizeBytes != 0 && sizeBytes != constant.bytes)) {
+            if (constant.kind != SpecConstant::Kind::eInteger || (sizeBytes != 0 && sizeBytes != constant.bytes)) {
                 return Obstacle{
                     .code = ErrorCode::eSizeConstantNotInteger,
                     .problem =

@@ -16,6 +16,14 @@ struct EntryPoint {
     VkShaderStageFlagBits stage;
 };
 
+struct SpecConstant {
+    enum class Kind : std::uint8_t { eBool, eInteger, eFloat };
+
+    std::uint32_t specId = 0;
+    std::uint32_t bytes = 4; ///< What a VkSpecializationMapEntry for it must have.
+    Kind kind = Kind::eInteger;
+};
+
 namespace detail {
 
 using WorkgroupNodes = std::array<NodeIndex, 3>;
@@ -38,12 +46,6 @@ struct FunctionSummary {
 struct EntrySummary {
     std::uint32_t function = 0;
     bool isMeshShadingNV = false;
-};
-
-struct SpecConstant {
-    std::uint32_t specId = 0;
-    std::uint32_t bytes = 0;
-    bool isInteger = false;
 };
 
 /// All that is kept of a module. It does not refer to the words.

@@ -40,7 +40,8 @@ struct Recipe {
     [[nodiscard]] OwnedConstants constantsFor(const Terms& terms, const Plan& plan) const {
         OwnedConstants all = constants;
         if (const std::optional<std::uint32_t> id = terms.sizeConstant) {
-            withUnsignedType(spirv ? spirv->constantBytes(*id).value_or(4) : 4, [&]<class Unsigned>(Unsigned /*zero*/) {
+            const std::optional<SpecConstant> declared = spirv ? spirv->findConstant(*id) : std::nullopt;
+            withUnsignedType(declared.value_or(SpecConstant{}).bytes, [&]<class Unsigned>(Unsigned /*zero*/) {
                 const auto size = static_cast<Unsigned>(plan.minSize.value());
                 all.set(*id, &size, sizeof size);
             });

@@ -60,7 +60,7 @@ public:
     createInfo(detail::AnyHandle<vk::ShaderModule> shaderModule) const& {
         vk::PipelineShaderStageCreateInfo info{};
         info.module = shaderModule.handle;
-        state_->fill(static_cast<VkPipelineShaderStageCreateInfo&>(info), pipelineBits);
+        state_->fill(static_cast<VkPipelineShaderStageCreateInfo&>(info), detail::pipelineBits);
         return info;
     }
 
@@ -82,7 +82,7 @@ public:
     /// Adds the plan to the caller's create info, keeping its pNext, flags and constants, and returns what then holds.
     /// If any of them contradicts the plan, the create info is left as it was.
     Result<Plan> attachTo(vk::PipelineShaderStageCreateInfo& info) const& {
-        return state_->attach(static_cast<VkPipelineShaderStageCreateInfo&>(info), pipelineBits);
+        return state_->attach(static_cast<VkPipelineShaderStageCreateInfo&>(info), detail::pipelineBits);
     }
 
 #ifdef VK_EXT_shader_object
@@ -92,12 +92,12 @@ public:
         info.codeType = vk::ShaderCodeTypeEXT::eSpirv;
         info.codeSize = spirv.size_bytes();
         info.pCode = spirv.data();
-        state_->fill(static_cast<VkShaderCreateInfoEXT&>(info), objectBits);
+        state_->fill(static_cast<VkShaderCreateInfoEXT&>(info), detail::objectBits);
         return info;
     }
 
     Result<Plan> attachTo(vk::ShaderCreateInfoEXT& info) const& {
-        return state_->attach(static_cast<VkShaderCreateInfoEXT&>(info), objectBits);
+        return state_->attach(static_cast<VkShaderCreateInfoEXT&>(info), detail::objectBits);
     }
 #endif
 
@@ -110,13 +110,6 @@ public:
 private:
     friend class StageBuilder;
     explicit Stage(std::shared_ptr<const detail::StageState> state) : TemporaryStage(std::move(state)) {}
-
-    static constexpr detail::FlagBits pipelineBits{VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT,
-                                                   VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT};
-#ifdef VK_EXT_shader_object
-    static constexpr detail::FlagBits objectBits{VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
-                                                 VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT};
-#endif
 };
 
 } // namespace vksg

@@ -26,6 +26,13 @@ struct FlagBits {
     }
 };
 
+inline constexpr FlagBits pipelineBits{VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT,
+                                       VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT};
+#ifdef VK_EXT_shader_object
+inline constexpr FlagBits objectBits{VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
+                                     VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT};
+#endif
+
 /// The structs that a create info points at. They point at each other, so they never move.
 struct Links {
     Links(OwnedConstants values, const Plan& plan, const void* next)
