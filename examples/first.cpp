@@ -1,0 +1,46 @@
+// From SPIR-V to a compute pipeline with a guaranteed subgroup size.
+
+#include <vk_subgroup/vk_subgroup.hpp>
+#include <vulkan/vulkan_raii.hpp>
+
+#include <iostream>
+
+const std::vector<uint32_t> spirv{
+#include "first.comp.inc"
+};
+
+static int fail(const std::string& reason) {
+    std::cerr << reason << '\n';
+    return 1;
+}
+
+int main() try {
+    const vk::raii::Context context;
+    const vk::ApplicationInfo application{"first", 1, nullptr, 0, VK_API_VERSION_1_3};
+    const vk::raii::Instance instance{context, vk::InstanceCreateInfo{{}, &application}};
+    const vk::raii::PhysicalDevice physicalDevice = instance.enumeratePhysicalDevices().at(0);
+    const float priority = 1;
+    const vk::DeviceQueueCreateInfo queueInfo{{}, 0, 1, &priority};
+    vk::DeviceCreateInfo deviceInfo{{}, queueInfo};
+
+    const vksg::Capabilities supported = vksg::query(physicalDevice, VK_API_VERSION_1_3); // the instance's apiVersion
+    vksg::DeviceFeatures features{supported};
+    features.addTo(deviceInfo); // merges into your own pNext chain and extensions
+    const vk::raii::Device device{physicalDevice, deviceInfo};
+    const vksg::EnabledCapabilities caps = vksg::enabled(supported, deviceInfo);
+
+    const vk::raii::ShaderModule module{device, vk::ShaderModuleCreateInfo{{}, spirv}};
+    const vk::raii::PipelineLayout layout{device, vk::PipelineLayoutCreateInfo{}};
+
+    const auto stage =
+        vksg::StageBuilder{caps, spirv}.sizeBetween(4, 64).preferSize(32).fullSubgroups().sizeConstant(0).build();
+    if (!stage) return fail(stage.error().message());
+    const vk::ComputePipelineCreateInfo pipelineInfo{{}, stage->createInfo(*module), *layout};
+    const vk::raii::Pipeline pipeline{device, nullptr, pipelineInfo};
+
+    std::cout << "The pipeline runs " << stage->plan().minSubgroups << " full subgroups of "
+              << stage->plan().minSize.value() << " lanes.\n";
+} catch (const std::exception& error) {
+    return fail(std::string{error.what()} +
+                "\nIs there a Vulkan driver? On Debian or Ubuntu, install mesa-vulkan-drivers.");
+}

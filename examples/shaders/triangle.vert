@@ -1,0 +1,10 @@
+#version 450
+
+// One triangle that covers the image.
+
+layout(location = 0) flat out uint meshLanes;
+
+void main() {
+    gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1);
+    meshLanes = 0;
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "instance.hpp"
+
+#include <vk_subgroup/core.hpp>
+
+#include <charconv>
+#include <cstdint>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// What makes an example a program: arguments, output and an exit code.
+namespace support {
+
+using Arguments = std::vector<std::string_view>;
+
+inline std::uint32_t number(const Arguments& arguments, std::size_t index, std::uint32_t fallback) {
+    if (index >= arguments.size()) return fallback;
+    const std::string_view text = arguments[index];
+    std::uint32_t value = 0;
+    const auto [end, problem] = std::from_chars(text.begin(), text.end(), value);
+    if (problem == std::errc{} && end == text.end()) return value;
+    throw std::runtime_error("'" + std::string{text} + "' is no whole number from 0 to 4294967295.");
+}
+
+template <class T>
+T valueOrThrow(const vksg::Result<T>& result) {
+    if (!result) throw std::runtime_error(result.error().message());
+    return *result;
+}
+
+inline std::string describe(const vksg::Plan& plan) {
+    std::string text = std::string{plan.full ? "full " : ""} + "subgroups of " + std::to_string(plan.minSize.value());
+    if (plan.maxSize != plan.minSize) text += " to " + std::to_string(plan.maxSize.value());
+    if (plan.requiredSize) text += ", size required";
+    if (plan.allowVarying) text += ", allow-varying flag";
+    if (plan.requireFull) text += ", require-full flag";
+    return text;
+}
+
+/// Runs `example`, which says whether its result was right.
+inline int run(int argc, char** argv, bool (*example)(const Arguments&)) noexcept {
+    bool right = false;
+    try {
+        right = example({argv + 1, argv + argc});
+        std::cout << (right ? "The result is right.\n" : "The result is WRONG.\n");
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+    }
+    for (const Complaint& complaint : complaints()) std::cerr << complaint.text << '\n';
+    return right && complaints().empty() ? 0 : 1;
+}
+
+} // namespace support

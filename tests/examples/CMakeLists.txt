@@ -1,0 +1,31 @@
+# Each example checks its own result, and fails if the validation layer is missing or complains.
+
+foreach(lanes 4 8 16)
+  lavapipe_test(prefix_sum.${lanes}-lanes ${lanes} prefix_sum)
+  set_tests_properties(prefix_sum.${lanes}-lanes PROPERTIES
+    PASS_REGULAR_EXPRESSION "Plan: full subgroups of ${lanes},.*Had the shader needed.*The result is right.\n$")
+endforeach()
+foreach(length 0 1 1023 1024 1025 1048577)
+  lavapipe_test(prefix_sum.length-${length} 8 prefix_sum ${length})
+endforeach()
+lavapipe_test(reduction 8 reduction 1 2)
+lavapipe_test(offscreen 8 offscreen)
+
+# These know nothing of the layer, so the loader adds it and any word of it spoils the output.
+foreach(example first c_api)
+  if(TARGET ${example})
+    lavapipe_test(${example} 8 ${CMAKE_COMMAND} -E env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+                  $<TARGET_FILE:${example}>)
+    set_tests_properties(${example} PROPERTIES PASS_REGULAR_EXPRESSION "^The pipeline runs 8 full subgroups of 8 lanes.\n$")
+  endif()
+endforeach()
+
+if(TARGET shader_object)
+  lavapipe_test(shader_object 8 shader_object)
+  lavapipe_test(offscreen.mesh 8 offscreen mesh)
+endif()
+
+add_test(NAME prefix_sum.no-driver COMMAND prefix_sum)
+set_tests_properties(prefix_sum.no-driver PROPERTIES
+  ENVIRONMENT "VK_DRIVER_FILES=${CMAKE_CURRENT_BINARY_DIR}/absent.json"
+  PASS_REGULAR_EXPRESSION "No Vulkan driver was found.*apt install mesa-vulkan-drivers")
