@@ -1,0 +1,266 @@
+#include "oracle.hpp"
+
+#include <bit>
+#include <cstddef>
+#include <optional>
+
+namespace proof {
+namespace {
+
+using vksg::Feature;
+using vksg::Use;
+
+bool isSize(std::uint32_t lanes) { return std::has_single_bit(lanes) && lanes <= 128; }
+
+/// A limit of 0 was not reported, and nothing is known to be a multiple of it.
+bool isMultiple(std::uint32_t number, std::uint32_t of) { return of != 0 && number % of == 0; }
+
+bool reportsRange(const vksg::Capabilities& device) {
+    return isSize(device.minSubgroupSize) && isSize(device.maxSubgroupSize) &&
+           device.minSubgroupSize <= device.maxSubgroupSize;
+}
+
+/// What the driver may really run when nothing pins a size; nothing if its report does not tell.
+std::optional<Sizes> widthsOf(const vksg::Capabilities& device) {
+    const std::uint32_t usual = device.subgroupSize;
+    if (reportsRange(device)) {
+        if (usual == 0) return Sizes{device.minSubgroupSize, device.maxSubgroupSize};
+        if (!isSize(usual)) return std::nullopt;
+        return Sizes{std::min(device.minSubgroupSize, usual), std::max(device.maxSubgroupSize, usual)};
+    }
+    if (!isSize(usual)) return std::nullopt;
+    return device.vendorID == 0x8086 && usual == 32 ? Sizes{8, 32} : Sizes{usual, usual};
+}
+
+struct LimitRules {
+    vksg::WorkgroupLimits limits;
+    std::array<std::string_view, 4> vuids; // x, y, z and the total.
+};
+
+/// Holds one stage against every rule, without stopping at the first that is broken.
+class Examination {
+public:
+    Examination(const vksg::EnabledCapabilities& device, const vksg::Shader& shader, const vksg::Controls& controls)
+        : device_(device.supported), enabled_(device.enabled), shader_(shader), controls_(controls),
+          sizes_(sizesThatMayRun()), shape_(shapeThatRuns()) {}
+
+    Outcome outcome() && {
+        flagRules();
+        if (controls_.requiredSize) requiredSizeRules(*controls_.requiredSize);
+        if (hasWorkgroup()) workgroupRules();
+        if (uses(Use::eSubgroupMatrix) || uses(Use::eWorkgroupMatrix)) matrixRules();
+        moduleRules();
+        operationRules();
+        modeRules();
+        const bool full = hasWorkgroup() && (controls_.requireFull || isSpirv16()) && widthFitsEverySize();
+        return {controls_, shape_, sizes_.value_or(Sizes{}), full, std::move(broken_)};
+    }
+
+private:
+    [[nodiscard]] std::optional<Sizes> sizesThatMayRun() const {
+        const auto widths = widthsOf(device_);
+        if (!widths || !isIn(device_.supportedStages)) return std::nullopt;
+        if (controls_.requiredSize) return Sizes{*controls_.requiredSize, *controls_.requiredSize};
+        // The built-in reads the default size unless it may vary, but only full subgroups make that the true width.
+        const bool mayVary = controls_.allowVarying || isSpirv16();
+        const bool ignoresFlags = device_.driverID == VK_DRIVER_ID_MOLTENVK && device_.vendorID != 0x106B;
+        const bool pinned = controls_.requireFull && !mayVary && !ignoresFlags && device_.subgroupSize != 0;
+        return pinned ? Sizes{device_.subgroupSize, device_.subgroupSize} : widths;
+    }
+
+    [[nodiscard]] vksg::Shape shapeThatRuns() const {
+        vksg::Shape shape{shader_.workgroup, shader_.clusterSize};
+        if (shader_.shapeBySize && sizes_ && sizes_->exact() && isSize(sizes_->smallest)) {
+            shape = shader_.shapeBySize->at(static_cast<std::size_t>(std::countr_zero(sizes_->smallest)));
+        }
+        if (!hasWorkgroup()) shape.workgroup = {};
+        return shape;
+    }
+
+    void flagRules() {
+        if (controls_.allowVarying) {
+            demand(has(Feature::eSubgroupSizeControl), "VUID-VkPipelineShaderStageCreateInfo-flags-02784");
+        }
+        if (!controls_.requireFull) return;
+        demand(has(Feature::eComputeFullSubgroups), "VUID-VkPipelineShaderStageCreateInfo-flags-02785");
+        demand(hasWorkgroup(), "VUID-VkPipelineShaderStageCreateInfo-flags-08988");
+        if (!hasWorkgroup()) return;
+        if (controls_.allowVarying) {
+            demand(isMultiple(width(), device_.maxSubgroupSize), "VUID-VkPipelineShaderStageCreateInfo-flags-02758");
+        } else if (!controls_.requiredSize) {
+            demand(isMultiple(width(), device_.subgroupSize), "VUID-VkPipelineShaderStageCreateInfo-flags-02759");
+        }
+    }
+
+    void requiredSizeRules(std::uint32_t size) {
+        demand(!controls_.allowVarying, "VUID-VkPipelineShaderStageCreateInfo-pNext-02754");
+        demand(has(Feature::eSubgroupSizeControl) && isIn(device_.requiredSubgroupSizeStages),
+               "VUID-VkPipelineShaderStageCreateInfo-pNext-02755");
+        demand(std::has_single_bit(size),
+               "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02760");
+        demand(size >= device_.minSubgroupSize,
+               "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761");
+        demand(size <= device_.maxSubgroupSize,
+               "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02762");
+        demand(reportsRange(device_), noVuid);
+        if (!hasWorkgroup()) return;
+        demand(total() <= std::uint64_t{size} * device_.maxComputeWorkgroupSubgroups,
+               "VUID-VkPipelineShaderStageCreateInfo-pNext-02756");
+        if (controls_.requireFull)
+            demand(isMultiple(width(), size), "VUID-VkPipelineShaderStageCreateInfo-pNext-02757");
+    }
+
+    [[nodiscard]] LimitRules limitRules() const {
+        const bool isTask = isIn(VK_SHADER_STAGE_TASK_BIT_EXT);
+        if (isIn(VK_SHADER_STAGE_COMPUTE_BIT)) {
+            return {device_.compute,
+                    {"VUID-RuntimeSpirv-x-06429", "VUID-RuntimeSpirv-y-06430", "VUID-RuntimeSpirv-z-06431",
+                     "VUID-RuntimeSpirv-x-06432"}};
+        }
+        if (uses(Use::eMeshShadingNV))
+            return {isTask ? device_.taskNV : device_.meshNV, {noVuid, noVuid, noVuid, noVuid}};
+        if (isTask) {
+            return {device_.task,
+                    {"VUID-RuntimeSpirv-TaskEXT-07291", "VUID-RuntimeSpirv-TaskEXT-07292",
+                     "VUID-RuntimeSpirv-TaskEXT-07293", "VUID-RuntimeSpirv-TaskEXT-07294"}};
+        }
+        return {device_.mesh,
+                {"VUID-RuntimeSpirv-MeshEXT-07295", "VUID-RuntimeSpirv-MeshEXT-07296",
+                 "VUID-RuntimeSpirv-MeshEXT-07297", "VUID-RuntimeSpirv-MeshEXT-07298"}};
+    }
+
+    void workgroupRules() {
+        const auto [limits, vuids] = limitRules();
+        for (std::size_t axis = 0; axis < 3; ++axis) demand(shape_.workgroup[axis] <= limits.size[axis], vuids[axis]);
+        demand(total() <= limits.invocations, vuids[3]);
+        demand(total() != 0, noVuid);
+        if (uses(Use::eDerivativeQuads)) {
+            demand(width() % 2 == 0 && shape_.workgroup[1] % 2 == 0,
+                   "VUID-StandaloneSpirv-DerivativeGroupQuadsKHR-10151");
+        }
+        if (uses(Use::eDerivativeLinear))
+            demand(total() % 4 == 0, "VUID-StandaloneSpirv-DerivativeGroupLinearKHR-10152");
+    }
+
+    /// The effective size is not known at creation, so these must hold for every size that may run.
+    void matrixRules() {
+        demand(has(Feature::eCooperativeMatrix), unbackedCapability);
+        demand(isIn(device_.cooperativeMatrixSupportedStages),
+               "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985");
+        demand(controls_.requireFull || isSpirv16(), "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770");
+        if (uses(Use::eSubgroupMatrix))
+            demand(widthFitsEverySize(), "VUID-VkPipelineShaderStageCreateInfo-module-08987");
+        if (!uses(Use::eWorkgroupMatrix)) return;
+        demand(has(Feature::eCooperativeMatrixWorkgroupScope),
+               "VUID-RuntimeSpirv-cooperativeMatrixWorkgroupScope-10164");
+        demand(widthFitsEverySize() && std::has_single_bit(total()) &&
+                   total() <= device_.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize,
+               "VUID-VkPipelineShaderStageCreateInfo-module-10169");
+    }
+
+    void moduleRules() {
+        const std::array<std::uint32_t, 4> newestSpirv{0, has(Feature::eSpirv14) ? 4U : 3U, 5, 6};
+        demand(shader_.spirvVersion <= vksg::spirvVersion(1, newestSpirv.at(std::min(vulkanMinor(), 3U))),
+               "VUID-VkShaderModuleCreateInfo-pCode-08737");
+
+        constexpr VkFlags partitioned = 0x100;
+        constexpr VkFlags rotate = 0x200;
+        constexpr VkFlags rotateClustered = 0x400;
+        const VkFlags declared = shader_.operations | shader_.declaredOperations;
+        const VkFlags core = (declared & 0xFFU) | ((declared & ~partitioned) != 0 ? 1U : 0U); // The rest imply basic.
+        if (core != 0) demand(vulkanMinor() >= 1 && (core & ~device_.supportedOperations) == 0, unbackedCapability);
+        if ((declared & partitioned) != 0) {
+            demand(has(Feature::eShaderSubgroupPartitioned) || has(Feature::eSubgroupPartitionedNV),
+                   unbackedCapability);
+        }
+        if ((declared & (rotate | rotateClustered)) != 0)
+            demand(has(Feature::eShaderSubgroupRotate), unbackedCapability);
+        if ((declared & rotateClustered) != 0) {
+            demand(has(Feature::eShaderSubgroupRotateClustered),
+                   "VUID-RuntimeSpirv-shaderSubgroupRotateClustered-09566");
+        }
+        if (shader_.features.contains(Feature::eShaderSubgroupExtendedTypes)) {
+            demand(has(Feature::eShaderSubgroupExtendedTypes), "VUID-RuntimeSpirv-None-06275");
+        }
+        if (shader_.features.contains(Feature::eMaintenance4)) {
+            demand(has(Feature::eMaintenance4), "VUID-RuntimeSpirv-LocalSizeId-06434");
+        }
+    }
+
+    void operationRules() {
+        if (shader_.operations != 0) demand(isIn(device_.supportedStages), "VUID-RuntimeSpirv-None-06343");
+        if ((shader_.operations & VK_SUBGROUP_FEATURE_QUAD_BIT) != 0) {
+            demand(device_.quadOperationsInAllStages ||
+                       isIn(VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT),
+                   "VUID-RuntimeSpirv-None-06342");
+        }
+        const bool dynamicIds =
+            has(Feature::eSubgroupBroadcastDynamicId) && shader_.spirvVersion >= vksg::spirvVersion(1, 5);
+        if (uses(Use::eDynamicQuadBroadcast)) demand(dynamicIds, "VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06276");
+        if (uses(Use::eDynamicBroadcast)) demand(dynamicIds, "VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06277");
+        demand(std::has_single_bit(shape_.clusterSize) && shape_.clusterSize <= sizes_.value_or(Sizes{}).smallest,
+               noVuid);
+    }
+
+    void modeRules() {
+        if (uses(Use::eUniformControlFlow)) {
+            demand(has(Feature::eShaderSubgroupUniformControlFlow) && isIn(device_.supportedStages) &&
+                       !uses(Use::eRayRepack),
+                   "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379");
+        }
+        if (uses(Use::eMaximalReconvergence)) {
+            demand(has(Feature::eShaderMaximalReconvergence), "VUID-VkShaderModuleCreateInfo-pCode-08742");
+            demand(!uses(Use::eRayRepack), "VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565");
+        }
+    }
+
+    void demand(bool holds, std::string_view vuid) {
+        if (!holds) broken_.push_back(vuid);
+    }
+
+    [[nodiscard]] bool has(Feature feature) const { return enabled_.contains(feature); }
+    [[nodiscard]] bool uses(Use use) const { return shader_.uses.contains(use); }
+    [[nodiscard]] bool isIn(VkShaderStageFlags stages) const { return (stages & shader_.stage) != 0; }
+    [[nodiscard]] bool isSpirv16() const { return shader_.spirvVersion >= 0x10600; }
+    [[nodiscard]] std::uint32_t vulkanMinor() const { return VK_API_VERSION_MINOR(device_.apiVersion); }
+    [[nodiscard]] bool hasWorkgroup() const {
+        return isIn(VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT);
+    }
+    [[nodiscard]] std::uint32_t width() const { return shape_.workgroup[0]; }
+    [[nodiscard]] bool widthFitsEverySize() const { return sizes_ && isMultiple(width(), sizes_->largest); }
+    [[nodiscard]] std::uint64_t total() const {
+        std::uint64_t product = std::uint64_t{width()} * shape_.workgroup[1];
+        return __builtin_mul_overflow(product, shape_.workgroup[2], &product) ? UINT64_MAX : product;
+    }
+
+    static constexpr std::string_view unbackedCapability = "VUID-VkShaderModuleCreateInfo-pCode-08740";
+
+    const vksg::Capabilities& device_;
+    vksg::FeatureSet enabled_;
+    const vksg::Shader& shader_;
+    vksg::Controls controls_;
+    std::optional<Sizes> sizes_;
+    vksg::Shape shape_;
+    std::vector<std::string_view> broken_;
+};
+
+} // namespace
+
+Outcome outcomeOf(const vksg::EnabledCapabilities& device, const vksg::Shader& shader, const vksg::Controls& controls) {
+    return Examination{device, shader, controls}.outcome();
+}
+
+std::vector<Outcome> everyOutcome(const vksg::EnabledCapabilities& device, const vksg::Shader& shader) {
+    std::vector<Outcome> outcomes;
+    outcomes.reserve(36);
+    for (const bool vary : {false, true}) {
+        for (const bool full : {false, true}) {
+            outcomes.push_back(outcomeOf(device, shader, {std::nullopt, vary, full}));
+            for (const std::uint32_t size : everySize)
+                outcomes.push_back(outcomeOf(device, shader, {size, vary, full}));
+        }
+    }
+    return outcomes;
+}
+
+} // namespace proof
