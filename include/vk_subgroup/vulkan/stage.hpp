@@ -22,6 +22,8 @@ class Stage;
 
 namespace detail {
 
+using ModuleHandle = AnyHandle<vk::ShaderModule>;
+
 /// All that may be asked of a stage that is about to be destroyed.
 class TemporaryStage {
 public:
@@ -32,11 +34,11 @@ public:
 
     [[nodiscard]] Plan plan() const { return state_->plan(); }
 
-    void createInfo(auto&&...) const = delete; // Keep the stage in a variable: the create info points into it.
+    void createInfo(ModuleHandle) const = delete; // Keep the stage in a variable: the result points into it.
     template <class...>
-    void chain(auto&&...) const = delete;            // Keep the stage in a variable: the chain points into it.
-    void shaderCreateInfo(auto&&...) const = delete; // Keep the stage in a variable: the create info points into it.
-    void attachTo(auto&&...) const = delete; // Keep the stage in a variable: the create info will point into it.
+    void chain(ModuleHandle) const = delete;     // Keep the stage in a variable: the result points into it.
+    void shaderCreateInfo(Words) const = delete; // Keep the stage in a variable: the result points into it.
+    void attachTo(auto&) const = delete;         // Keep the stage in a variable: the create info will point into it.
 
 private:
     friend Stage;
@@ -56,8 +58,7 @@ struct TemporaryView<Stage> {
 /// lives. Every member is safe to call from many threads.
 class Stage : public detail::TemporaryStage {
 public:
-    [[nodiscard]] vk::PipelineShaderStageCreateInfo
-    createInfo(detail::AnyHandle<vk::ShaderModule> shaderModule) const& {
+    [[nodiscard]] vk::PipelineShaderStageCreateInfo createInfo(detail::ModuleHandle shaderModule) const& {
         vk::PipelineShaderStageCreateInfo info{};
         info.module = shaderModule.handle;
         state_->fill(static_cast<VkPipelineShaderStageCreateInfo&>(info), detail::pipelineBits);
@@ -67,7 +68,7 @@ public:
     /// The required-size struct is linked only if the plan has a size. Fill the extras member by member: assigning a
     /// whole struct cuts the chain.
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras>
-    [[nodiscard]] StageChain<Extras...> chain(detail::AnyHandle<vk::ShaderModule> shaderModule) const& {
+    [[nodiscard]] StageChain<Extras...> chain(detail::ModuleHandle shaderModule) const& {
         using RequiredSize = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo;
         StageChain<Extras...> result;
         auto& head = result.template get<vk::PipelineShaderStageCreateInfo>();
@@ -101,11 +102,11 @@ public:
     }
 #endif
 
-    void createInfo(auto&&...) const&& = delete; // Keep the stage in a variable: the create info points into it.
+    void createInfo(detail::ModuleHandle) const&& = delete; // Keep the stage in a variable: the result points into it.
     template <class...>
-    void chain(auto&&...) const&& = delete;            // Keep the stage in a variable: the chain points into it.
-    void shaderCreateInfo(auto&&...) const&& = delete; // Keep the stage in a variable: the create info points into it.
-    void attachTo(auto&&...) const&& = delete; // Keep the stage in a variable: the create info will point into it.
+    void chain(detail::ModuleHandle) const&& = delete;     // Keep the stage in a variable: the result points into it.
+    void shaderCreateInfo(detail::Words) const&& = delete; // Keep the stage in a variable: the result points into it.
+    void attachTo(auto&) const&& = delete; // Keep the stage in a variable: the create info will point into it.
 
 private:
     friend class StageBuilder;
