@@ -1,0 +1,7 @@
+doctest_program(core-tests cases.cpp choice.cpp rules.cpp values.cpp)
+set_target_properties(core-tests PROPERTIES UNITY_BUILD ON)
+add_test(NAME core COMMAND core-tests)
+
+# It replaces operator new, so it has a program to itself.
+doctest_program(allocation-test allocation.cpp)
+add_test(NAME core.allocation COMMAND allocation-test)

@@ -1,0 +1,31 @@
+// For libFuzzer, and for mutations.cpp. docs/architecture.md has the command.
+
+#include <vk_subgroup/devices.hpp>
+#include <vk_subgroup/spirv.hpp>
+
+#include <cstdlib>
+#include <cstring>
+
+/// Any bytes give a plan or a message.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+    using namespace vksg;
+    const auto explain = [](const auto& result) {
+        if (!result && result.error().message().empty()) std::abort();
+    };
+    std::vector<std::uint32_t> words(size / 4);
+    if (!words.empty()) std::memcpy(words.data(), bytes, words.size() * 4);
+    const Result<Module> spirv = Module::read(words);
+    explain(spirv);
+    if (!spirv) return 0;
+
+    const EnabledCapabilities caps = assumeEnabled(devices::intelArc.capabilities);
+    explain(choose(caps, *spirv));
+    if (spirv->entryPoints().empty()) return 0;
+    const EntryPoint& entry = spirv->entryPoints().back();
+    const VkSpecializationMapEntry constant{1, 0, 4};
+    // The header's generator word is free for the fuzzer to use as the constant's value.
+    explain(
+        choose(caps, *spirv,
+               Request{}.entryPoint(entry.name, entry.stage).specialize({1, &constant, 4, &words[2]}).sizeConstant(0)));
+    return 0;
+}

@@ -1,0 +1,51 @@
+// Seeded damage to the project's own shaders. The sanitizers are the main judge.
+
+#include "assembler.hpp"
+
+#include <array>
+#include <random>
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size);
+
+namespace {
+
+const std::array<test::Words, 5> shaders{{
+    {
+#include "extended_types.comp.inc"
+    },
+    {
+#include "lanes.frag.inc"
+    },
+    {
+#include "reduce.comp.inc"
+    },
+    {
+#include "specialized.comp.inc"
+    },
+    {
+#include "triangle.mesh.inc"
+    },
+}};
+
+} // namespace
+
+TEST_CASE("A damaged module gives a plan or a message") {
+    std::mt19937 engine{1};
+    const auto below = [&](std::size_t bound) { return static_cast<std::uint32_t>(engine() % bound); };
+    constexpr std::size_t rounds = 5000;
+    std::size_t readable = 0;
+    for (std::size_t round = 0; round < rounds; ++round) {
+        test::Words words = shaders.at(round % shaders.size());
+        for (std::uint32_t edits = 1 + below(4); edits > 0; --edits) {
+            std::uint32_t& word = words[below(words.size())];
+            const std::array replacements{word ^ (1U << below(32)), below(64), words[below(words.size())],
+                                          (word & 0xFFFF0000U) | below(370), UINT32_MAX};
+            word = replacements.at(below(replacements.size()));
+        }
+        LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(words.data()), words.size() * 4);
+        if (vksg::Module::read(words)) ++readable;
+    }
+    // The damage must neither stop at the door nor go unnoticed.
+    CHECK(readable > rounds / 10);
+    CHECK(readable < rounds * 9 / 10);
+}

@@ -1,0 +1,86 @@
+// What an entry point needs, in modules that have several.
+
+#include "assembler.hpp"
+
+using namespace vksg;
+using namespace test;
+
+namespace {
+constexpr std::uint32_t opGroupNonUniformIAdd = 349;
+} // namespace
+
+TEST_CASE("Needs follow the entry point's calls") {
+    Assembler spirv;
+    const Id scope = spirv.number(ScopeSubgroup);
+    const Id cluster = spirv.specConstant(1, spirv.uint32, {8});
+    const Id outer = spirv.newId();
+    const Id inner = spirv.newId();
+    spirv.annotate(OpCapability, {CapabilityGroupNonUniformQuad});
+    spirv.entryPoint("main", ExecutionModelVertex);
+    const Id fragment = spirv.entryPoint("main", ExecutionModelFragment, {{OpFunctionCall, 0, spirv.newId(), outer}});
+    spirv.annotate(OpExecutionMode, {fragment, ExecutionModeMaximallyReconvergesKHR});
+    spirv.function(outer, {{OpFunctionCall, 0, spirv.newId(), inner}});
+    spirv.function(inner, {{opGroupNonUniformIAdd, spirv.uint32, spirv.newId(), scope, GroupOperationClusteredReduce,
+                            scope, cluster}});
+
+    const Shader vertex = spirv.shader(Request{}.entryPoint("main", VK_SHADER_STAGE_VERTEX_BIT));
+    CHECK(vertex == Shader{.stage = VK_SHADER_STAGE_VERTEX_BIT,
+                           .declaredOperations = VK_SUBGROUP_FEATURE_QUAD_BIT | VK_SUBGROUP_FEATURE_CLUSTERED_BIT});
+    accepted(choose(on(devices::maliG710), vertex)); // Which has no subgroups in vertex shaders.
+
+    const auto fragmentWith = [&](std::uint32_t size) {
+        return spirv.shader(Given{1, size}.request().entryPoint("main", VK_SHADER_STAGE_FRAGMENT_BIT));
+    };
+    CHECK(fragmentWith(4).operations == VK_SUBGROUP_FEATURE_CLUSTERED_BIT);
+    CHECK(fragmentWith(4).uses == EnumSet<Use>{Use::eMaximalReconvergence});
+    accepted(choose(on(devices::maliG710), fragmentWith(16)));
+    rejected(choose(on(devices::maliG710), fragmentWith(32)), eClusterTooLarge);
+    rejected(choose(on(devices::maliG710), fragmentWith(3)), eInvalidShader);
+}
+
+TEST_CASE("Each entry point has its own workgroup") {
+    Assembler spirv;
+    spirv.annotate(OpExecutionMode, {spirv.entryPoint("count"), ExecutionModeLocalSize, 64, 1, 1});
+    spirv.annotate(OpExecutionMode, {spirv.entryPoint("scatter"), ExecutionModeLocalSize, 16, 16, 1});
+    const Module once = spirv.read();
+    CHECK(once.entryPoints().size() == 2);
+    CHECK(accepted(once.shader(Request{}.entryPoint("count"))).workgroup == Workgroup{64, 1, 1});
+    CHECK(accepted(once.shader(Request{}.entryPoint("scatter"))).workgroup == Workgroup{16, 16, 1});
+}
+
+TEST_CASE("Every execution model has its stage") {
+    const Words models{ExecutionModelVertex,
+                       ExecutionModelTessellationControl,
+                       ExecutionModelTessellationEvaluation,
+                       ExecutionModelGeometry,
+                       ExecutionModelFragment,
+                       ExecutionModelGLCompute,
+                       ExecutionModelTaskEXT,
+                       ExecutionModelMeshEXT,
+                       ExecutionModelRayGenerationKHR,
+                       ExecutionModelAnyHitKHR,
+                       ExecutionModelClosestHitKHR,
+                       ExecutionModelMissKHR,
+                       ExecutionModelIntersectionKHR,
+                       ExecutionModelCallableKHR};
+    for (std::size_t bit = 0; bit < models.size(); ++bit) {
+        Assembler spirv;
+        spirv.entryPoint("main", models[bit]);
+        CHECK(static_cast<std::uint32_t>(spirv.shader().stage) == 1U << bit);
+    }
+}
+
+TEST_CASE("Rotate on an extended type needs the feature") {
+    Assembler spirv;
+    spirv.entryPoint("main", ExecutionModelFragment,
+                     {{OpGroupNonUniformRotateKHR, spirv.uint16, spirv.newId(), 0, 0, 0}});
+    CHECK(spirv.shader().features == FeatureSet{Feature::eShaderSubgroupExtendedTypes});
+}
+
+TEST_CASE("A matrix's scope may be specialized") {
+    Assembler spirv;
+    spirv.type(OpTypeCooperativeMatrixKHR, {spirv.uint32, spirv.specConstant(0, spirv.uint32, {ScopeSubgroup})});
+    spirv.mainOfWidth(spirv.number(32));
+    CHECK(spirv.shader().uses == EnumSet<Use>{Use::eSubgroupMatrix});
+    CHECK(spirv.shader(Given<std::uint32_t>{0, ScopeWorkgroup}.request()).uses == EnumSet<Use>{Use::eWorkgroupMatrix});
+}
