@@ -91,7 +91,9 @@ private:
         return {.allowVarying = mayVary(), .requireFull = needsFullFlag()};
     }
 
+    /// With require-full, allow-varying measures the workgroup against a range that the device must have reported.
     [[nodiscard]] constexpr bool mayVary() const {
+        if (needsFullFlag() && range.empty()) return false;
         return terms.namesSizes && !widths.empty() && caps.usable().contains(Feature::eSubgroupSizeControl);
     }
 

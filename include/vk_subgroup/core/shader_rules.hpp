@@ -4,6 +4,7 @@
 #include "error.hpp"
 #include "flags.hpp"
 #include "shader.hpp"
+#include "workgroup_rules.hpp"
 
 #include <cstdint>
 #include <string_view>
@@ -60,10 +61,10 @@ constexpr Verdict checkSpirvVersion(const EnabledCapabilities& caps, const Shade
 
 constexpr Verdict checkOperations(const Capabilities& device, const Shader& shader) {
     VkSubgroupFeatureFlags needed = shader.operations | shader.declaredOperations;
-    if (needed != 0) needed |= VK_SUBGROUP_FEATURE_BASIC_BIT;
+    if (has(needed, ~partitionedBit)) needed |= VK_SUBGROUP_FEATURE_BASIC_BIT;
     // Features decide these: rotate can work although its bits are absent.
     needed &= ~(partitionedBit | rotateBit | rotateClusteredBit);
-    const VkSubgroupFeatureFlags missing = needed & ~device.supportedOperations;
+    const VkSubgroupFeatureFlags missing = vulkanMinor(device) == 0 ? needed : needed & ~device.supportedOperations;
     if (missing == 0) return {};
     return Obstacle{.code = ErrorCode::eNotSupported,
                     .vuid = capabilityVuid,
@@ -154,6 +155,9 @@ constexpr Verdict checkStage(const Capabilities& device, const Shader& shader) {
                            "cooperativeMatrixSupportedStages",
                            "The device has no cooperative matrices in {name} shaders");
     }
+    if (usesMatrices(shader) && !hasWorkgroup(shader.stage)) {
+        return notForStage({}, {}, "Cooperative matrices need full subgroups, which {name} shaders cannot have");
+    }
     return {};
 }
 
@@ -176,6 +180,7 @@ constexpr Verdict checkShader(const EnabledCapabilities& caps, const Shader& sha
     if (auto obstacle = checkOperations(caps.supported, shader)) return obstacle;
     if (auto obstacle = checkFeatures(caps, shader)) return obstacle;
     if (auto obstacle = checkBroadcasts(caps, shader)) return obstacle;
+    if (auto obstacle = checkStageExists(caps.supported, shader)) return obstacle;
     return checkStage(caps.supported, shader);
 }
 

@@ -113,7 +113,7 @@ private:
         if ((controls.requireFull || terms.full) && !hasWorkgroup(shader.stage)) {
             return Obstacle{
                 .code = ErrorCode::eNotForStage,
-                .vuid = "VUID-VkPipelineShaderStageCreateInfo-flags-08988",
+                .vuid = controls.requireFull ? "VUID-VkPipelineShaderStageCreateInfo-flags-08988" : "",
                 .problem = "Only compute, task and mesh shaders can have full subgroups, and this is a {name} shader",
                 .remedy = "Drop fullSubgroups() and let the shader cope with inactive lanes",
                 .name = stageName()};
@@ -210,6 +210,15 @@ private:
                 .allowed = vulkanMinor(device)};
     }
 
+    static constexpr Obstacle unknownLargestSize() {
+        return {
+            .code = ErrorCode::eUnknownSize,
+            .limit = "maxSubgroupSize",
+            .problem =
+                "Full subgroups of a varying size are measured against {limit}, and the device reports no usable range",
+            .remedy = "Drop the allow-varying flag"};
+    }
+
     [[nodiscard]] constexpr Verdict checkSizes(SizeSet sizes, SizeSet accepted, const Shape& shape) const {
         const bool dependsOnSize = accepted != SizeSet::all() || terms.clampTo || terms.sizeConstant || terms.full ||
                                    usesMatrices(shader) || shape.clusterSize > 1;
@@ -290,13 +299,17 @@ private:
 
     [[nodiscard]] constexpr Verdict checkFullness(const Controls& controls, SizeSet sizes, std::uint32_t x) const {
         if (controls.requireFull) {
+            if (controls.allowVarying && range.empty()) return unknownLargestSize();
             const auto [vuid, lanes] = fullFlagRule(controls);
             const auto size = SubgroupSize::from(lanes);
             if (!size) return unknownSize();
             if (!size->divides(x)) return partial(vuid, x, lanes);
         }
-        if (terms.full && !isFull(controls, sizes, x)) return partial({}, x, sizes.largest().value());
-        return {};
+        if (!terms.full || isFull(controls, sizes, x)) return {};
+        if (!sizes.largest().divides(x)) return partial({}, x, sizes.largest().value());
+        return Obstacle{.code = ErrorCode::ePartialSubgroups,
+                        .problem = "Full subgroups are asked for, and nothing makes the driver fill them",
+                        .remedy = "Set the require-full flag, or compile to SPIR-V 1.6"};
     }
 
     /// With require-full, the workgroup's x size must be a multiple of this.

@@ -47,16 +47,19 @@ constexpr const LimitRule& limitRuleOf(const Shader& shader) {
     return computeLimitRule;
 }
 
+constexpr Verdict checkStageExists(const Capabilities& device, const Shader& shader) {
+    const LimitRule& rule = limitRuleOf(shader);
+    if (!hasWorkgroup(shader.stage) || (device.*rule.limits).invocations != 0) return {};
+    return Obstacle{.code = ErrorCode::eNotSupported,
+                    .limit = rule.invocationsName,
+                    .problem = "The device has no {name} shaders: it reports no {limit}",
+                    .remedy = "Use another kind of pipeline on this device",
+                    .name = nameOfBit(stageNames, shader.stage)};
+}
+
 constexpr Verdict checkWorkgroupLimits(const Capabilities& device, const Shader& shader, const Workgroup& workgroup) {
     const LimitRule& rule = limitRuleOf(shader);
     const WorkgroupLimits& limits = device.*rule.limits;
-    if (limits.invocations == 0) {
-        return Obstacle{.code = ErrorCode::eNotSupported,
-                        .limit = rule.invocationsName,
-                        .problem = "The device has no {name} shaders: it reports no {limit}",
-                        .remedy = "Use another kind of pipeline on this device",
-                        .name = nameOfBit(stageNames, shader.stage)};
-    }
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (workgroup[axis] <= limits.size[axis]) continue;
         return Obstacle{.code = ErrorCode::eWorkgroupTooLarge,
