@@ -12,8 +12,8 @@ using vksg::Use;
 
 bool isSize(std::uint32_t lanes) { return std::has_single_bit(lanes) && lanes <= 128; }
 
-/// A limit of 0 was not reported, and nothing is known to be a multiple of it.
-bool isMultiple(std::uint32_t number, std::uint32_t of) { return of != 0 && number % of == 0; }
+/// A reported size that is none, such as 0, is unknown, and nothing is known to be a multiple of it.
+bool isMultiple(std::uint32_t number, std::uint32_t size) { return isSize(size) && number % size == 0; }
 
 bool reportsRange(const vksg::Capabilities& device) {
     return isSize(device.minSubgroupSize) && isSize(device.maxSubgroupSize) &&
@@ -53,19 +53,18 @@ public:
         operationRules();
         modeRules();
         const bool full = hasWorkgroup() && (controls_.requireFull || isSpirv16()) && widthFitsEverySize();
-        return {controls_, shape_, sizes_.value_or(Sizes{}), full, std::move(broken_)};
+        return {controls_, shape_, sizes_.value_or(Sizes{}), sizes_.has_value(), full, std::move(broken_)};
     }
 
 private:
     [[nodiscard]] std::optional<Sizes> sizesThatMayRun() const {
-        const auto widths = widthsOf(device_);
-        if (!widths || !isIn(device_.supportedStages)) return std::nullopt;
+        if (!isIn(device_.supportedStages)) return std::nullopt;
         if (controls_.requiredSize) return Sizes{*controls_.requiredSize, *controls_.requiredSize};
         // The built-in reads the default size unless it may vary, but only full subgroups make that the true width.
         const bool mayVary = controls_.allowVarying || isSpirv16();
         const bool ignoresFlags = device_.driverID == VK_DRIVER_ID_MOLTENVK && device_.vendorID != 0x106B;
-        const bool pinned = controls_.requireFull && !mayVary && !ignoresFlags && device_.subgroupSize != 0;
-        return pinned ? Sizes{device_.subgroupSize, device_.subgroupSize} : widths;
+        const bool pinned = controls_.requireFull && !mayVary && !ignoresFlags && isSize(device_.subgroupSize);
+        return pinned ? Sizes{device_.subgroupSize, device_.subgroupSize} : widthsOf(device_);
     }
 
     [[nodiscard]] vksg::Shape shapeThatRuns() const {
@@ -87,6 +86,7 @@ private:
         if (!hasWorkgroup()) return;
         if (controls_.allowVarying) {
             demand(isMultiple(width(), device_.maxSubgroupSize), "VUID-VkPipelineShaderStageCreateInfo-flags-02758");
+            demand(reportsRange(device_), noVuid);
         } else if (!controls_.requiredSize) {
             demand(isMultiple(width(), device_.subgroupSize), "VUID-VkPipelineShaderStageCreateInfo-flags-02759");
         }
@@ -147,6 +147,7 @@ private:
         demand(has(Feature::eCooperativeMatrix), unbackedCapability);
         demand(isIn(device_.cooperativeMatrixSupportedStages),
                "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985");
+        demand(hasWorkgroup(), noVuid); // Whatever the mask says, no other stage has full subgroups.
         demand(controls_.requireFull || isSpirv16(), "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770");
         if (uses(Use::eSubgroupMatrix))
             demand(widthFitsEverySize(), "VUID-VkPipelineShaderStageCreateInfo-module-08987");
@@ -210,7 +211,7 @@ private:
         }
         if (uses(Use::eMaximalReconvergence)) {
             demand(has(Feature::eShaderMaximalReconvergence), "VUID-VkShaderModuleCreateInfo-pCode-08742");
-            demand(!uses(Use::eRayRepack), "VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565");
+            demand(!uses(Use::eRayRepack), "VUID-RuntimeSpirv-MaximallyReconvergesKHR-09565");
         }
     }
 
@@ -220,7 +221,9 @@ private:
 
     [[nodiscard]] bool has(Feature feature) const { return enabled_.contains(feature); }
     [[nodiscard]] bool uses(Use use) const { return shader_.uses.contains(use); }
-    [[nodiscard]] bool isIn(VkShaderStageFlags stages) const { return (stages & shader_.stage) != 0; }
+    [[nodiscard]] bool isIn(VkShaderStageFlags stages) const {
+        return (stages & static_cast<VkFlags>(shader_.stage)) != 0;
+    }
     [[nodiscard]] bool isSpirv16() const { return shader_.spirvVersion >= 0x10600; }
     [[nodiscard]] std::uint32_t vulkanMinor() const { return VK_API_VERSION_MINOR(device_.apiVersion); }
     [[nodiscard]] bool hasWorkgroup() const {

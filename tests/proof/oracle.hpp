@@ -33,9 +33,11 @@ struct Outcome {
     vksg::Controls controls;
     vksg::Shape shape;
     Sizes sizes;                          ///< Those that may run.
+    bool known = false;                   ///< The device's report says so; otherwise `sizes` rules nothing out.
     bool full = false;                    ///< Every lane is sure to start active.
     std::vector<std::string_view> broken; ///< The VUID of each rule that it breaks.
 
+    [[nodiscard]] bool exact() const { return known && sizes.smallest == sizes.largest; }
     [[nodiscard]] bool valid() const { return broken.empty(); }
     [[nodiscard]] bool breaks(std::string_view vuid) const { return std::ranges::count(broken, vuid) != 0; }
 };

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "oracle.hpp"
+
+#include <vk_subgroup/core/request.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace proof {
+
+/// The verbs of a request as plain numbers, so that what they mean is not read back from the library.
+struct Wish {
+    std::optional<std::uint32_t> required{};
+    std::optional<Sizes> between{};
+    std::vector<std::uint32_t> preferred{};
+    std::optional<std::uint32_t> clamp{};
+    bool any = false;
+    bool full = false;
+    bool constant = false; ///< The size goes into specialization constant 0.
+
+    [[nodiscard]] vksg::Request request() const {
+        const auto size = [](std::uint32_t lanes) { return vksg::SubgroupSize::from(lanes).value(); };
+        vksg::Request request;
+        if (required) request.requireSize(size(*required));
+        if (between) request.sizeBetween(size(between->smallest), size(between->largest));
+        for (const std::uint32_t lanes : preferred) request.preferSize(size(lanes));
+        if (clamp) request.clampSize(*clamp);
+        if (any) request.anySize();
+        if (full) request.fullSubgroups();
+        if (constant) request.sizeConstant(0);
+        return request;
+    }
+
+    [[nodiscard]] bool namesSizes() const { return required || between || !preferred.empty() || clamp || any; }
+
+    [[nodiscard]] bool accepts(Sizes sizes) const {
+        return sizes.within(between.value_or(Sizes{})) && (!required || sizes == Sizes{*required, *required});
+    }
+
+    [[nodiscard]] bool isMetBy(const Outcome& outcome) const {
+        return outcome.valid() && accepts(outcome.sizes) && (outcome.full || !full) && (outcome.exact() || !constant) &&
+               (outcome.known || !clamp);
+    }
+
+    /// Allow-varying is only for a caller who has said which sizes are correct.
+    [[nodiscard]] bool allows(const vksg::Controls& controls) const { return namesSizes() || !controls.allowVarying; }
+};
+
+} // namespace proof
