@@ -30,7 +30,7 @@ endfunction()
 
 # sanitize(<target> <sanitizers>)
 function(sanitize target sanitizers)
-  target_compile_options(${target} PRIVATE -fsanitize=${sanitizers} -fno-sanitize-recover=all)
+  target_compile_options(${target} PRIVATE -fsanitize=${sanitizers} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   target_link_options(${target} PRIVATE -fsanitize=${sanitizers})
 endfunction()
 

@@ -4,13 +4,21 @@
 #include "enumerants.hpp"
 #include "expression.hpp"
 #include "instruction.hpp"
+#include "small_vector.hpp"
 
 #include <array>
 #include <cstdint>
-#include <utility>
-#include <vector>
 
 namespace vksg::detail {
+
+constexpr bool isReplicate(std::uint32_t opcode) {
+    return opcode == spv::OpConstantCompositeReplicateEXT || opcode == spv::OpSpecConstantCompositeReplicateEXT;
+}
+
+constexpr bool definesConstant(std::uint32_t opcode) {
+    return (opcode >= spv::OpConstantTrue && opcode <= spv::OpSpecConstantOp) || opcode == spv::OpUndef ||
+           isReplicate(opcode);
+}
 
 /// Turns the constants that a size depends on into scalar nodes, each once and without recursion.
 class ConstantCompiler {
@@ -23,52 +31,38 @@ public:
         [[nodiscard]] NodeIndex at(std::uint32_t lane) const { return lane < count ? nodes[lane] : 0; }
     };
 
-    ConstantCompiler(Definitions& definitions, std::vector<Node>& nodes) : definitions_(definitions), nodes_(nodes) {
-        nodes_.reserve(16);
-        nodes_.emplace_back();
-    }
-
-    NodeIndex literal(std::uint64_t value, std::uint32_t bits = 32) {
-        return add({.opcode = spv::OpConstant, .bits = bits, .literal = value});
+    ConstantCompiler(Definitions& definitions, Nodes& nodes) : definitions_(definitions), nodes_(nodes) {
+        nodes_.append();
     }
 
     Lanes compile(std::uint32_t id) {
         if (!isConstant(id)) return {};
-        if (compiled_.empty()) {
-            compiled_.reserve(8);
-            pending_.reserve(8);
-        }
         // A constant that turns out to have uncompiled operands stays on the stack until they are done.
-        for (pending_.push_back(id); !pending_.empty();) {
+        for (pending_.append(id); !pending_.empty();) {
             const std::uint32_t top = pending_.back();
             const std::size_t depth = pending_.size();
             if (definitions_.find(top).slot == 0) {
                 const Lanes lanes = translate(top);
                 if (pending_.size() > depth) continue;
-                compiled_.push_back(lanes);
+                compiled_.append(lanes);
                 definitions_[top].slot = static_cast<std::uint32_t>(compiled_.size());
             }
-            pending_.pop_back();
+            pending_.pop();
         }
         return compiled_[definitions_.find(id).slot - 1];
     }
 
     [[nodiscard]] bool isConstant(std::uint32_t id) const {
-        const std::uint32_t opcode = definitions_.instruction(id).opcode();
-        return opcode == spv::OpUndef || (opcode >= spv::OpConstantTrue && opcode <= spv::OpSpecConstantOp) ||
-               isReplicate(opcode);
+        return definesConstant(definitions_.instruction(id).opcode());
     }
 
 private:
-    static bool isReplicate(std::uint32_t opcode) {
-        return opcode == spv::OpConstantCompositeReplicateEXT || opcode == spv::OpSpecConstantCompositeReplicateEXT;
-    }
     static bool isComposite(std::uint32_t opcode) {
         return opcode == spv::OpConstantComposite || opcode == spv::OpSpecConstantComposite;
     }
 
     NodeIndex add(const Node& node) {
-        nodes_.push_back(node);
+        nodes_.append(node);
         return static_cast<NodeIndex>(nodes_.size() - 1);
     }
 
@@ -77,7 +71,7 @@ private:
         const Definition definition = definitions_.find(id);
         if (!isConstant(id) || definition.offset >= userOffset_) return {};
         if (definition.slot != 0) return compiled_[definition.slot - 1];
-        pending_.push_back(id);
+        pending_.append(id);
         return {};
     }
 
@@ -135,7 +129,7 @@ private:
         std::uint32_t word = 5;
         for (; word < constant.size(); ++word) {
             const Instruction composite = definitions_.instruction(id);
-            if (composite.opcode() == spv::OpConstantNull) return literal(0);
+            if (composite.opcode() == spv::OpConstantNull) return add({.opcode = spv::OpConstant});
             if (isReplicate(composite.opcode())) id = composite[3];
             else if (isComposite(composite.opcode()))
                 id = constant[word] < composite.size() ? composite[3 + constant[word]] : 0;
@@ -146,9 +140,9 @@ private:
     }
 
     Definitions& definitions_;
-    std::vector<Node>& nodes_;
-    std::vector<Lanes> compiled_;
-    std::vector<std::uint32_t> pending_;
+    Nodes& nodes_;
+    SmallVector<Lanes, 8> compiled_;
+    SmallVector<std::uint32_t, 8> pending_;
     std::uint32_t userOffset_ = 0;
 };
 

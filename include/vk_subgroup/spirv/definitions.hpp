@@ -2,23 +2,22 @@
 
 #include "enumerants.hpp"
 #include "instruction.hpp"
+#include "small_vector.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <optional>
-#include <vector>
 
 namespace vksg::detail {
 
-/// What the reader has noted of one id.
+/// What the reader has noted of one id. It has no initializers, so that a table of them is zeroed in one go.
 struct Definition {
-    std::uint32_t offset = 0; // Of its type, constant or function instruction; 0 for all other ids.
-    std::uint32_t slot = 0;   // One more than its index among the functions, or among the compiled constants.
-    std::uint32_t specId = 0;
-    bool hasSpecId = false;
-    bool isWorkgroupSize = false;
-    bool isGroupOperand = false;
+    std::uint32_t offset; // Of its type, constant or function instruction; 0 for all other ids.
+    std::uint32_t slot;   // One more than its index among the functions, or among the compiled constants.
+    std::uint32_t specId;
+    bool hasSpecId;
+    bool isWorkgroupSize;
+    bool isGroupOperand;
 };
 
 /// A scalar or vector type. Booleans are 1 bit wide; any other kind of type has 0 lanes.
@@ -34,12 +33,18 @@ public:
     explicit Definitions(Words words)
         : words_(words), dense_(words[3] < words.size() / 4 ? words[3] : words.size() / 4) {}
 
-    Definition& operator[](std::uint32_t id) { return id < dense_.size() ? dense_[id] : sparse_[id]; }
+    Definition& operator[](std::uint32_t id) {
+        if (id < dense_.size()) [[likely]]
+            return dense_[id];
+        return sparse_[id];
+    }
 
-    [[nodiscard]] Definition find(std::uint32_t id) const {
-        if (id < dense_.size()) return dense_[id];
+    [[nodiscard]] const Definition& find(std::uint32_t id) const {
+        if (id < dense_.size()) [[likely]]
+            return dense_[id];
+        static constexpr Definition none{};
         const auto found = sparse_.find(id);
-        return found == sparse_.end() ? Definition{} : found->second;
+        return found == sparse_.end() ? none : found->second;
     }
 
     /// The instruction that defines `id`, or an OpNop.
@@ -63,7 +68,7 @@ public:
 
 private:
     Words words_;
-    std::vector<Definition> dense_;
+    SmallVector<Definition, 256> dense_;
     std::map<std::uint32_t, Definition> sparse_;
 };
 

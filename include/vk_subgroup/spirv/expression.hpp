@@ -1,13 +1,13 @@
 #pragma once
 
 #include "enumerants.hpp"
+#include "small_vector.hpp"
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
 /// Integer constant expressions, and their evaluation as a driver would specialize them.
 namespace vksg::detail {
@@ -25,6 +25,9 @@ struct Node {
     std::uint32_t specId = 0;
     std::uint64_t literal = 0;
 };
+
+using Nodes = SmallVector<Node, 8>;
+using Values = SmallVector<Value, 8>;
 
 constexpr std::uint32_t operandCount(std::uint32_t opcode) {
     switch (opcode) {
@@ -94,10 +97,9 @@ constexpr Value apply(std::uint32_t opcode, std::uint64_t a, std::uint64_t b, st
     }
 }
 
-/// Fills `values` with the value of every node. `specialized(specId)` gives the caller's value, if there is one.
+/// Gives each node its place in `values`. `specialized(specId)` gives the caller's value, if there is one.
 template <class Specialized>
-void evaluate(std::span<const Node> nodes, Specialized specialized, std::vector<Value>& values) {
-    values.assign(nodes.size(), std::nullopt);
+void evaluate(std::span<const Node> nodes, Specialized specialized, std::span<Value> values) {
     for (std::size_t index = 1; index < nodes.size(); ++index) {
         const Node& node = nodes[index];
         const Value a = values[node.operands[0]];
@@ -113,7 +115,7 @@ void evaluate(std::span<const Node> nodes, Specialized specialized, std::vector<
         } else if (a && b) {
             result = apply(node.opcode, *a, *b, nodes[node.operands[0]].bits);
         }
-        if (result) values[index] = *result & (UINT64_MAX >> (64 - node.bits));
+        values[index] = result ? Value{*result & (UINT64_MAX >> (64 - node.bits))} : std::nullopt;
     }
 }
 

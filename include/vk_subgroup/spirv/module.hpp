@@ -61,7 +61,7 @@ public:
         shader.uses.set(Use::eMeshShadingNV, entry.isMeshShadingNV);
         const std::vector<detail::NodeIndex> clusters = followCalls(entry.function, shader);
 
-        std::vector<detail::Value> values;
+        detail::Values values{summary_->nodes.size()};
         const auto shapeWith = [&](detail::Value size) {
             const auto specialized = [&](std::uint32_t id) {
                 return id == sizeConstant ? size : detail::valueOf(request.constants(), id);
@@ -120,8 +120,8 @@ private:
     /// Adds to `shader` what `root` and all that it calls do, and returns their cluster sizes.
     std::vector<detail::NodeIndex> followCalls(std::uint32_t root, Shader& shader) const {
         std::vector<detail::NodeIndex> clusters;
-        std::vector<std::uint32_t> pending;
-        std::vector<bool> seen;
+        detail::SmallVector<std::uint32_t, 16> pending;
+        detail::SmallVector<std::uint8_t, 64> seen{summary_->functions.size()};
         const auto visit = [&](const detail::FunctionSummary& function) {
             shader.operations |= function.operations;
             shader.uses = shader.uses | function.uses;
@@ -129,9 +129,7 @@ private:
                             summary_->clusters.begin() + function.clusters.last);
             for (std::uint32_t call = function.callees.first; call < function.callees.last; ++call) {
                 const std::uint32_t callee = summary_->callees[call];
-                seen.resize(summary_->functions.size());
-                if (!seen[callee]) pending.push_back(callee);
-                seen[callee] = true;
+                if (std::exchange(seen[callee], 1) == 0) pending.append(callee);
             }
         };
         visit(summary_->functions[root]);
@@ -143,15 +141,15 @@ private:
     [[nodiscard]] Workgroup workgroup(const detail::FunctionSummary& function,
                                       std::span<const detail::Value> values) const {
         std::optional<Workgroup> agreed;
-        const auto take = [&](const detail::WorkgroupNodes& nodes) {
-            const Workgroup size{narrow(values[nodes[0]]), narrow(values[nodes[1]]), narrow(values[nodes[2]])};
-            agreed = agreed.value_or(size) == size ? size : Workgroup{};
+        const auto take = [&](const Workgroup& size) { agreed = agreed.value_or(size) == size ? size : Workgroup{}; };
+        const auto computed = [&](const detail::WorkgroupNodes& nodes) {
+            return Workgroup{narrow(values[nodes[0]]), narrow(values[nodes[1]]), narrow(values[nodes[2]])};
         };
         // The WorkgroupSize built-in beats any execution mode.
-        for (const detail::WorkgroupNodes& nodes : summary_->builtInSizes) take(nodes);
+        for (const detail::WorkgroupNodes& nodes : summary_->builtInSizes) take(computed(nodes));
         if (agreed) return *agreed;
         if (function.localSize) take(*function.localSize);
-        if (function.localSizeId) take(*function.localSizeId);
+        if (function.localSizeId) take(computed(*function.localSizeId));
         return agreed.value_or(Workgroup{});
     }
 

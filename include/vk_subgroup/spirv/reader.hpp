@@ -6,12 +6,12 @@
 #include "enumerants.hpp"
 #include "instruction.hpp"
 #include "meanings.hpp"
+#include "small_vector.hpp"
 #include "summary.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 namespace vksg::detail {
 
@@ -24,7 +24,6 @@ public:
 
     Verdict read() {
         summary_.version = words_[1];
-        deferred_.reserve(8);
         std::size_t offset = headerWords;
         const auto declaration = [this](Instruction instruction, std::uint32_t at) {
             readDeclaration(instruction, at);
@@ -47,7 +46,17 @@ public:
     }
 
 private:
+    /// Tests for the common kinds first, and leaves the rest to a function that need not be inlined.
     void readDeclaration(Instruction instruction, std::uint32_t offset) {
+        const std::uint32_t opcode = instruction.opcode();
+        if (opcode == spv::OpDecorate) readDecoration(instruction);
+        else if (definesConstant(opcode)) readConstant(instruction, offset);
+        else if (opcode >= spv::OpTypeBool && opcode <= spv::OpTypeVector) readNumberType(instruction, offset);
+        else if ((opcode >= spv::OpExtension && opcode <= spv::OpCapability) || opcode >= spv::OpGroupDecorate)
+            readRareDeclaration(instruction, offset);
+    }
+
+    void readRareDeclaration(Instruction instruction, std::uint32_t offset) {
         switch (instruction.opcode()) {
         case spv::OpCapability:
             summary_.declaredOperations |= operationsOfCapability(instruction[1]);
@@ -56,34 +65,18 @@ private:
         case spv::OpExtension: need(featuresOfExtension(instruction.string(1).value_or(""))); break;
         case spv::OpEntryPoint:
         case spv::OpExecutionMode:
-        case spv::OpExecutionModeId: deferred_.push_back(offset); break;
-        case spv::OpDecorate: readDecoration(instruction); break;
+        case spv::OpExecutionModeId: deferred_.append(offset); break;
         case spv::OpGroupDecorate: readGroupDecoration(instruction); break;
-        case spv::OpTypeBool:
-        case spv::OpTypeVector: definitions_[instruction[1]].offset = offset; break;
-        case spv::OpTypeInt:
-        case spv::OpTypeFloat:
-            definitions_[instruction[1]].offset = offset;
-            hasExtendedTypes_ = hasExtendedTypes_ || isExtendedType(instruction[1]);
-            break;
         case spv::OpTypeCooperativeMatrixKHR:
             summary_.matrixScopes.push_back(constants_.compile(instruction[3]).at(0));
             break;
-        case spv::OpUndef:
-        case spv::OpConstantTrue:
-        case spv::OpConstantFalse:
-        case spv::OpConstant:
-        case spv::OpConstantComposite:
-        case spv::OpConstantNull:
-        case spv::OpConstantCompositeReplicateEXT:
-        case spv::OpSpecConstantTrue:
-        case spv::OpSpecConstantFalse:
-        case spv::OpSpecConstant:
-        case spv::OpSpecConstantComposite:
-        case spv::OpSpecConstantCompositeReplicateEXT:
-        case spv::OpSpecConstantOp: readConstant(instruction, offset); break;
         default: break;
         }
+    }
+
+    void readNumberType(Instruction type, std::uint32_t offset) {
+        definitions_[type[1]].offset = offset;
+        if (type.opcode() != spv::OpTypeVector && isExtendedType(type[1])) hasExtendedTypes_ = true;
     }
 
     void readDecoration(Instruction decoration) {
@@ -109,16 +102,20 @@ private:
     void readConstant(Instruction constant, std::uint32_t offset) {
         Definition& definition = definitions_[constant[2]];
         definition.offset = offset;
+        if (definition.hasSpecId || definition.isWorkgroupSize) readDecoratedConstant(constant, definition);
+    }
+
+    void readDecoratedConstant(Instruction constant, Definition definition) {
         if (definition.hasSpecId) {
             const NumberType type = definitions_.numberType(constant[1]);
             using enum SpecConstant::Kind;
-            summary_.specConstants.push_back(
+            summary_.specConstants.append(
                 type.bits == 1 ? SpecConstant{definition.specId, sizeof(VkBool32), eBool}
                                : SpecConstant{definition.specId, type.bits / 8, type.isFloat ? eFloat : eInteger});
         }
         if (definition.isWorkgroupSize) {
             const ConstantCompiler::Lanes size = constants_.compile(constant[2]);
-            summary_.builtInSizes.push_back({size.at(0), size.at(1), size.at(2)});
+            summary_.builtInSizes.append(WorkgroupNodes{size.at(0), size.at(1), size.at(2)});
         }
     }
 
@@ -133,8 +130,12 @@ private:
         const auto callCount = static_cast<std::uint32_t>(summary_.callees.size());
         const auto clusterCount = static_cast<std::uint32_t>(summary_.clusters.size());
         if (instruction.opcode() == spv::OpFunction) {
-            summary_.functions.push_back({.callees = {callCount, callCount}, .clusters = {clusterCount, clusterCount}});
-            definitions_[instruction[2]] = {offset, static_cast<std::uint32_t>(summary_.functions.size())};
+            FunctionSummary& function = summary_.functions.append();
+            function.callees = {callCount, callCount};
+            function.clusters = {clusterCount, clusterCount};
+            Definition& definition = definitions_[instruction[2]];
+            definition.offset = offset;
+            definition.slot = static_cast<std::uint32_t>(summary_.functions.size());
             inFunction_ = true;
             return;
         }
@@ -145,7 +146,7 @@ private:
             function.clusters.last = clusterCount;
             inFunction_ = false;
             break;
-        case spv::OpFunctionCall: summary_.callees.push_back(instruction[3]); break;
+        case spv::OpFunctionCall: summary_.callees.append(instruction[3]); break;
         case spv::OpControlBarrier:
             if (isSubgroupScope(instruction[1])) function.operations |= VK_SUBGROUP_FEATURE_BASIC_BIT;
             break;
@@ -243,8 +244,8 @@ private:
         if (!name) return malformed("The name of the entry point at word {found} has no end", offset);
         if (const VkShaderStageFlags stage = stageOfModel(entry[1]); stage != 0) {
             summary_.entryPoints.push_back({std::move(*name), static_cast<VkShaderStageFlagBits>(stage)});
-            summary_.entries.push_back(
-                {function, entry[1] == spv::ExecutionModelTaskNV || entry[1] == spv::ExecutionModelMeshNV});
+            summary_.entries.append(
+                EntrySummary{function, entry[1] == spv::ExecutionModelTaskNV || entry[1] == spv::ExecutionModelMeshNV});
         }
         return {};
     }
@@ -252,8 +253,7 @@ private:
     void readMode(Instruction mode, FunctionSummary& function) {
         function.modeUses = function.modeUses | usesOfMode(mode[2]);
         if (mode[2] == spv::ExecutionModeLocalSize) {
-            function.localSize = {constants_.literal(mode[3]), constants_.literal(mode[4]),
-                                  constants_.literal(mode[5])};
+            function.localSize = {mode[3], mode[4], mode[5]};
         } else if (mode[2] == spv::ExecutionModeLocalSizeId) {
             function.localSizeId = {constants_.compile(mode[3]).at(0), constants_.compile(mode[4]).at(0),
                                     constants_.compile(mode[5]).at(0)};
@@ -265,7 +265,7 @@ private:
     ModuleSummary& summary_;
     Definitions definitions_;
     ConstantCompiler constants_;
-    std::vector<std::uint32_t> deferred_; // Offsets of entry points and execution modes.
+    SmallVector<std::uint32_t, 8> deferred_; // Offsets of entry points and execution modes.
     bool inFunction_ = false;
     bool hasExtendedTypes_ = false;
     bool hasGroupOperands_ = false;

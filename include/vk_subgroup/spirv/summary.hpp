@@ -2,6 +2,7 @@
 
 #include "../core/shader.hpp"
 #include "expression.hpp"
+#include "small_vector.hpp"
 
 #include <array>
 #include <cstdint>
@@ -39,7 +40,7 @@ struct FunctionSummary {
     EnumSet<Use> modeUses{}; // Those of its execution modes.
     IndexRange callees{};
     IndexRange clusters{};
-    std::optional<WorkgroupNodes> localSize{};
+    std::optional<Workgroup> localSize{};
     std::optional<WorkgroupNodes> localSizeId{};
 };
 
@@ -50,23 +51,25 @@ struct EntrySummary {
 
 /// All that is kept of a module. It does not refer to the words.
 struct ModuleSummary {
+    ModuleSummary() {} // NOLINT(modernize-use-equals-default): a defaulted one would have make_shared zero it all.
+
     std::uint32_t version = 0;
 
     // These bind every entry point, whether or not it reaches the code.
     VkSubgroupFeatureFlags declaredOperations = 0;
     FeatureSet features{};
     EnumSet<Use> uses{};
-    std::vector<WorkgroupNodes> builtInSizes;
+    SmallVector<WorkgroupNodes, 1> builtInSizes;
     std::vector<NodeIndex> matrixScopes;
 
     std::vector<EntryPoint> entryPoints;
-    std::vector<EntrySummary> entries; // In step with entryPoints.
-    std::vector<FunctionSummary> functions;
-    std::vector<std::uint32_t> callees; // Indices into functions.
+    SmallVector<EntrySummary, 1> entries; // In step with entryPoints.
+    SmallVector<FunctionSummary, 3> functions;
+    SmallVector<std::uint32_t, 8> callees; // Indices into functions.
     std::vector<NodeIndex> clusters;
 
-    std::vector<Node> nodes;
-    std::vector<SpecConstant> specConstants; // Several may share an id.
+    Nodes nodes;
+    SmallVector<SpecConstant, 4> specConstants; // Several may share an id.
 };
 
 } // namespace detail
