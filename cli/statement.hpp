@@ -1,0 +1,32 @@
+#pragma once
+
+#include "device.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cli {
+
+/// What a device file says of one device, or one block of capabilities does.
+struct Statement {
+    struct Entry {
+        std::optional<Fact::Value> value{};
+        bool disputed = false;      ///< Stated twice with different values, which settles nothing.
+        std::uint32_t revision = 0; ///< Of the fact's extension; 0 if that is not listed.
+
+        void state(const Fact::Value& stated);
+    };
+
+    std::vector<Entry> entries = std::vector<Entry>(facts().size()); ///< In step with facts().
+    bool hasDriverId = false;
+    bool namesMoltenVk = false;
+
+    void add(const Statement& other);
+
+    /// What vksg::query() would find on such a device, and the facts that it would find beyond those.
+    [[nodiscard]] Device device(std::string key, std::string label, std::uint32_t vulkanMinor) const;
+};
+
+} // namespace cli

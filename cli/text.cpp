@@ -1,0 +1,90 @@
+#include "text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <cstdlib>
+
+#ifndef _WIN32
+#include <unistd.h>
+#endif
+
+namespace cli {
+namespace {
+
+/// The UTF-8 character that `text` begins with, or its first byte if it begins with none.
+std::string_view firstCharacter(std::string_view text) {
+    const auto leadingOnes = [](char byte) {
+        return static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(byte)));
+    };
+    const std::size_t length = leadingOnes(text[0]);
+    const bool whole = length >= 2 && length <= 4 && length <= text.size() &&
+                       std::ranges::all_of(text.substr(1, length - 1), [&](char c) { return leadingOnes(c) == 1; });
+    return text.substr(0, whole ? length : 1);
+}
+
+/// C0, DEL and C1, and a stray byte that a terminal might take for C1.
+bool isControl(std::string_view character) {
+    if (character.size() == 1) return character < " " || character > "~";
+    return character < "\xC2\xA0";
+}
+
+bool showsColour() {
+#ifdef _WIN32
+    return false; // Its console takes escape sequences only on request.
+#else
+    return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+#endif
+}
+
+} // namespace
+
+std::string printable(std::string_view text, std::size_t most) {
+    std::string safe;
+    while (!text.empty() && safe.size() < most) {
+        const std::string_view character = firstCharacter(text);
+        safe += isControl(character) ? "?" : character;
+        text.remove_prefix(character.size());
+    }
+    return text.empty() ? safe : safe + "...";
+}
+
+std::string join(std::span<const std::string_view> words, std::string_view last) {
+    std::string text{words.empty() ? "none" : words[0]};
+    for (std::size_t index = 1; index < words.size(); ++index)
+        text.append(index + 1 == words.size() ? last : ", ").append(words[index]);
+    return text;
+}
+
+std::string wrap(std::string_view text, std::size_t indent) {
+    const std::size_t room = screenWidth - indent;
+    std::string lines;
+    while (text.size() > room) {
+        const std::size_t space = text.rfind(' ', std::max(room, text.find(' ')));
+        if (space == std::string_view::npos) break;
+        lines.append(text.substr(0, space)).append("\n").append(indent, ' ');
+        text.remove_prefix(space + 1);
+    }
+    return lines.append(text).append("\n");
+}
+
+std::string upperCase(std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    return text;
+}
+
+std::string pad(std::string text, std::size_t width) {
+    text.resize(std::max(text.size(), width), ' ');
+    return text;
+}
+
+std::string interval(std::uint32_t least, std::uint32_t most) {
+    return std::to_string(least) + (least == most ? "" : ".." + std::to_string(most));
+}
+
+std::string paint(Colour colour, const std::string& text) {
+    if (!showsColour()) return text;
+    return "\x1B[" + std::to_string(static_cast<int>(colour)) + "m" + text + "\x1B[0m";
+}
+
+} // namespace cli

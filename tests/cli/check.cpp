@@ -1,0 +1,117 @@
+#include "profiles.hpp"
+#include "program.hpp"
+
+#include <string>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+using namespace test;
+
+TEST_SUITE_BEGIN("check");
+
+TEST_CASE_FIXTURE(Shell, "JSON has a plan or an error for each shader and device") {
+    const Json results = check("sum.spv sum-1.6.spv --size 32 --full");
+    CHECK(on(results, "AMD RDNA (RADV)") == Json::parse(R"json({
+        "shader": "sum.spv", "device": "VP_GPUINFO_report_38844", "label": "AMD RDNA (RADV)", "ok": true,
+        "requiredSize": 32, "allowVarying": false, "requireFull": true, "minSize": 32, "maxSize": 32, "full": true,
+        "workgroup": [64, 1, 1], "error": null})json"));
+    Json rejected = on(results, "AMD RDNA (old Windows driver)");
+    CHECK(contains(message(rejected), "32 or 64"));
+    rejected["error"].erase("message");
+    CHECK(rejected == Json::parse(R"json({
+        "shader": "sum.spv", "device": "VP_GPUINFO_report_36506", "label": "AMD RDNA (old Windows driver)", "ok": false,
+        "error": {"code": "not-for-stage", "vuid": "VUID-VkPipelineShaderStageCreateInfo-pNext-02755"}})json"));
+    CHECK(results.size() == 2 * check("sum.spv").size());
+    CHECK(results.back()["shader"] == "sum-1.6.spv");
+}
+
+TEST_CASE_FIXTURE(Shell, "Each option reaches the request") {
+    const auto with = [&](const std::string& options) {
+        return outcome(on(check(options + " sum.spv"), "Intel UHD Graphics"));
+    };
+    CHECK(with("") == "8..32");
+    CHECK(with("--any") == "8..32 varying");
+    CHECK(with("--size 16") == "16..16 required");
+    CHECK(with("--size 4..16") == "16..16 required");
+    CHECK(with("--size=64..128") == "size-out-of-range");
+    CHECK(with("--clamp 48") == "32..32 required");
+    CHECK(with("--prefer 64 --prefer 8 --prefer 16") == "8..8 required");
+    CHECK(with("--any --full") == "8..32 varying full-flag");
+    CHECK(with("--size 16 --spec 0=1024") == "too-many-subgroups");
+    CHECK(with("--spec 1=true --spec 2=-1.5e3 --spec 3=-32768") == "8..32");
+    CHECK(with("--spec 1=0 --spec 2=7 --spec 3=65535") == "8..32");
+    CHECK(on(check("sum.spv --prefer 16 --size-constant 0"), "Intel UHD Graphics")["workgroup"][0] == 16);
+}
+
+TEST_CASE_FIXTURE(Shell, "--entry and --stage pick an entry point") {
+    CHECK(check("twins.spv --entry narrow")[0]["workgroup"] == Json{8, 2, 1});
+    CHECK(check("twins.spv --entry main --stage compute")[0]["workgroup"] == Json{128, 1, 1});
+    CHECK(check("twins.spv --stage vertex")[0]["workgroup"] == Json{0, 0, 0});
+}
+
+TEST_CASE_FIXTURE(Shell, "Text explains each rule once, however many devices break it") {
+    Json file;
+    for (int index = 0; index < 900; ++index) {
+        Json block = twoSizes();
+        if (index < 500) block["properties"][sizeControl]["minSubgroupSize"] = index < 300 ? 64 : 32;
+        if (index >= 500) block["properties"][sizeControl]["minSubgroupSize"] = 16;
+        if (index >= 850) block["properties"][subgroups].erase("supportedOperations");
+        addProfile(file, "GPU " + std::to_string(1000 + index), block, "1.3.0");
+    }
+    write("many.json", file.dump());
+    const Output output = run("check sum.spv --size 16 --devices many.json");
+    INFO(output.out);
+    CHECK(output.status == 1);
+    CHECK(output.out.starts_with("runs on 350 of 900 devices: sum.spv\n"
+                                 "  350 ok: Subgroups of 16, with a required size set.\n"
+                                 "    - GPU 1500; GPU 1501; "));
+    CHECK(contains(output.out, "\n  500 rejected: The device runs subgroups of 64, not 16"));
+    CHECK(contains(output.out, " more; details differ on 200\n  50 unknown: The answer needs supportedOperations,"));
+    CHECK(std::ranges::count(output.out, '\n') <= 12);
+}
+
+TEST_CASE_FIXTURE(Shell, "Colour is for terminals") {
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    REQUIRE((terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0));
+    write("gpu.json", fileOf(twoSizes()).dump());
+    const auto shown = [&](const std::string& setting) {
+        const std::string command = "env " + setting + " '" PROGRAM "' check sum.spv --devices gpu.json >";
+        REQUIRE(shell(command + ptsname(terminal)).status == 0);
+        std::string text;
+        for (char letter = 0; ::read(terminal, &letter, 1) == 1;) text += letter;
+        return text;
+    };
+    CHECK(contains(shown("-u NO_COLOR"), "\x1B[32m1 ok:\x1B[0m"));
+    CHECK(contains(shown("NO_COLOR=1"), "  1 ok: "));
+    CHECK(contains(run("check sum.spv --devices gpu.json").out, "  1 ok: "));
+    close(terminal);
+}
+
+TEST_CASE_FIXTURE(Shell, "Control characters in names are not printed") {
+    Json file = fileOf(twoSizes());
+    const std::string label = "A\x1B[2J\r\n\x7F\xC2\x9B \xC2\xAE\xE2\x84\xA2";
+    file["profiles"]["gpu"]["label"] = label;
+    write("gpu.json", file.dump());
+    write("bell\a\x9B.spv", read(path("sum.spv")));
+    const std::string text = run("check bell*.spv --devices gpu.json").out;
+    CHECK(contains(text, ": bell??.spv\n"));
+    CHECK(contains(text, "- A?[2J???? \xC2\xAE\xE2\x84\xA2\n"));
+
+    const std::string json = run("check bell*.spv --devices gpu.json --json").out;
+    CHECK(std::ranges::all_of(json, [](char letter) { return letter == '\n' || (letter >= ' ' && letter <= '~'); }));
+    CHECK(Json::parse(json)[0]["label"] == label);
+
+    file["profiles"][label] = 0;
+    write("gpu.json", file.dump());
+    expectRefusal("check sum.spv --devices gpu.json", "gpu.json", "A?[2J???? ");
+}
+
+TEST_CASE_FIXTURE(Shell, "--version and --help succeed") {
+    CHECK(run("--version").out == "vk-subgroup " VERSION "\n");
+    const Output help = run("check --help");
+    CHECK(help.status == 0);
+    CHECK(contains(help.out, "--size N|MIN..MAX"));
+}
+
+TEST_SUITE_END();

@@ -1,0 +1,118 @@
+#include "profiles.hpp"
+#include "program.hpp"
+
+#include <string>
+
+using namespace test;
+
+TEST_SUITE_BEGIN("device-files");
+
+TEST_CASE_FIXTURE(Shell, "A fact may stand under any of its struct names, and in any block") {
+    const Json plain = twoSizes();
+    const Json expected = checkOn(fileOf(plain), "sum.spv --size 32 --full");
+    CHECK(outcome(expected[0]) == "32..32 required full-flag");
+
+    for (const std::string name : {"VkPhysicalDeviceSubgroupSizeControl%EXT", "VkPhysicalDeviceVulkan13%"}) {
+        const auto named = [&](const char* kind) { return std::string{name}.replace(name.find('%'), 1, kind); };
+        Json file = fileOf(plain);
+        Json& first = file["capabilities"]["gpu"];
+        first["features"].erase(controlFeatures);
+        first["properties"].erase(sizeControl);
+        first["properties"].erase(subgroups);
+        first["properties"]["VkPhysicalDeviceVulkan11Properties"] = {
+            {"subgroupSize", 64},
+            {"subgroupSupportedStages", 0x20},
+            {"subgroupSupportedOperations", plain["properties"][subgroups]["supportedOperations"]}};
+        file["capabilities"]["second"]["features"][named("Features")] = plain["features"][controlFeatures];
+        file["capabilities"]["second"]["properties"][named("Properties")] = plain["properties"][sizeControl];
+        file["profiles"]["gpu"]["capabilities"].push_back("second");
+        CHECK(checkOn(file, "sum.spv --size 32 --full") == expected);
+    }
+}
+
+TEST_CASE_FIXTURE(Shell, "Groups of stages count only where no single stage is listed") {
+    const auto with = [&](const Json& stages) {
+        Json block = twoSizes();
+        block["properties"][sizeControl]["requiredSubgroupSizeStages"] = stages;
+        return outcome(checkOn(fileOf(block), "sum.spv --size 32")[0]);
+    };
+    CHECK(with({"VK_SHADER_STAGE_ALL"}) == "32..32 required");
+    CHECK(with({"VK_SHADER_STAGE_ALL_GRAPHICS"}) == "not-for-stage");
+    CHECK(with({"VK_SHADER_STAGE_FRAGMENT_BIT", "VK_SHADER_STAGE_ALL_GRAPHICS", "VK_SHADER_STAGE_ALL"}) ==
+          "not-for-stage");
+    CHECK(with(Json::array({"VK_SHADER_STAGE_CLUSTER_CULLING_BIT_HUAWEI", "VK_SHADER_STAGE_ALL"})) == "not-for-stage");
+    CHECK(with(Json::array()) == "not-for-stage");
+}
+
+TEST_CASE_FIXTURE(Shell, "Revision 1 of size control implies both features") {
+    Json block = twoSizes();
+    block["features"][controlFeatures] = {{"subgroupSizeControl", false}, {"computeFullSubgroups", false}};
+    CHECK(outcome(checkOn(fileOf(block, "1.1.0"), "sum.spv --size 32 --full")[0]) == "not-supported");
+    block["extensions"]["VK_EXT_subgroup_size_control"] = 1;
+    CHECK(outcome(checkOn(fileOf(block, "1.1.0"), "sum.spv --size 32 --full")[0]) == "32..32 required full-flag");
+    block.erase("features");
+    CHECK(outcome(checkOn(fileOf(block, "1.1.0"), "sum.spv --size 32 --full")[0]) == "32..32 required full-flag");
+}
+
+TEST_CASE_FIXTURE(Shell, "MoltenVK is recognised, so its default size is not trusted") {
+    const auto trusts = [&](const char* key, const Json& value, bool portability = false) {
+        Json block = twoSizes();
+        block["properties"][sizeControl]["requiredSubgroupSizeStages"] = Json::array();
+        block["properties"]["VkPhysicalDeviceDriverPropertiesKHR"][key] = value;
+        if (portability) block["extensions"]["VK_KHR_portability_subset"] = 1;
+        return outcome(checkOn(fileOf(block), "sum.spv --size 64")[0]) == "64..64 full-flag";
+    };
+    CHECK(trusts("driverID", nullptr));
+    CHECK(trusts("driverID", "VK_DRIVER_ID_MESA_RADV", true));
+    CHECK_FALSE(trusts("driverID", "VK_DRIVER_ID_MOLTENVK_KHR"));
+    CHECK_FALSE(trusts("driverID", 14));
+    CHECK_FALSE(trusts("driverName", "MoltenVK"));
+    CHECK_FALSE(trusts("driverID", nullptr, true));
+    CHECK_FALSE(trusts("driverID", "unknown (14)", true));
+}
+
+TEST_CASE_FIXTURE(Shell, "NV mesh limits are not EXT mesh limits") {
+    Json block = twoSizes();
+    const auto offer = [&](const std::string& vendor, int most) {
+        block["extensions"]["VK_" + vendor + "_mesh_shader"] = 1;
+        block["properties"]["VkPhysicalDeviceMeshShaderProperties" + vendor] = {{"maxMeshWorkGroupInvocations", most},
+                                                                                {"maxMeshWorkGroupSize", {most, 1, 1}}};
+    };
+    block["properties"][subgroups]["supportedStages"].push_back("VK_SHADER_STAGE_MESH_BIT_NV");
+    offer("NV", 32);
+    Json results = checkOn(fileOf(block), "wide.spv narrow_nv.spv");
+    CHECK(outcome(results[0]) == "not-supported");
+    CHECK(outcome(results[1]) == "32..64");
+    offer("EXT", 64);
+    offer("NV", 16);
+    results = checkOn(fileOf(block), "wide.spv narrow_nv.spv");
+    CHECK(outcome(results[0]) == "32..64");
+    CHECK(outcome(results[1]) == "workgroup-too-large");
+}
+
+TEST_CASE_FIXTURE(Shell, "The version and the extensions decide what a shader may use") {
+    Json block = twoSizes();
+    CHECK(outcome(checkOn(fileOf(block, "1.2.0"), "sum-1.6.spv")[0]) == "spirv-too-new");
+    CHECK(outcome(checkOn(fileOf(block, "1.1.0"), "sum-1.4.spv")[0]) == "spirv-too-new");
+    CHECK(outcome(checkOn(fileOf(block), "ballot_ext.spv")[0]) == "not-supported");
+    block["extensions"].update({{"VK_KHR_spirv_1_4", 1}, {"VK_EXT_shader_subgroup_ballot", 1}});
+    CHECK(outcome(checkOn(fileOf(block, "1.1.0"), "sum-1.4.spv")[0]) == "32..64");
+    CHECK(outcome(checkOn(fileOf(block), "ballot_ext.spv")[0]) == "32..64");
+    CHECK(outcome(checkOn(fileOf(block, "1.0.68"), "ballot_ext.spv --size 64")[0]) == "unknown-size");
+}
+
+TEST_CASE_FIXTURE(Shell, "A BOM, CRLF, upper case and spaces change nothing") {
+    const Json file = fileOf(twoSizes());
+    std::string text = "\xEF\xBB\xBF";
+    for (const char letter : file.dump(2)) text += letter == '\n' ? "\r\n" : std::string{letter};
+    write("my devices/below/A GPU.JSON", text);
+    write("my devices/README.txt", "Not a device.");
+    write("MY SHADER.SPV", read(path("sum.spv")));
+    const Json expected = checkOn(file, "'MY SHADER.SPV' --size 32");
+    CHECK(outcome(expected[0]) == "32..32 required");
+    CHECK(check("--devices 'my devices' 'MY SHADER.SPV' --size 32") == expected);
+    CHECK(check("'MY SHADER.SPV' --devices 'my devices/below/A GPU.JSON' --size 32") == expected);
+    CHECK(check("sum.spv --devices 'my devices' --devices devices.json").size() == 2);
+}
+
+TEST_SUITE_END();
