@@ -106,10 +106,6 @@ private:
                             .remedy = "Drop the allow-varying flag or the required size",
                             .found = *controls.requiredSize};
         }
-        if (controls.allowVarying && !caps.usable().contains(Feature::eSubgroupSizeControl)) {
-            return missingFeature(device, Feature::eSubgroupSizeControl,
-                                  "VUID-VkPipelineShaderStageCreateInfo-flags-02784");
-        }
         if ((controls.requireFull || terms.full) && !hasWorkgroup(shader.stage)) {
             return Obstacle{
                 .code = ErrorCode::eNotForStage,
@@ -121,6 +117,10 @@ private:
         if (controls.requireFull && !caps.usable().contains(Feature::eComputeFullSubgroups)) {
             return missingFeature(device, Feature::eComputeFullSubgroups,
                                   "VUID-VkPipelineShaderStageCreateInfo-flags-02785");
+        }
+        if (controls.allowVarying && !caps.usable().contains(Feature::eSubgroupSizeControl)) {
+            return missingFeature(device, Feature::eSubgroupSizeControl,
+                                  "VUID-VkPipelineShaderStageCreateInfo-flags-02784");
         }
         return {};
     }
