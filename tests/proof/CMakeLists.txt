@@ -1,3 +1,37 @@
-doctest_program(proof-properties property_test.cpp audit.cpp oracle.cpp)
+# docs/proof.md describes the method.
+
+doctest_program(proof-properties audit.cpp oracle.cpp property_test.cpp)
 sanitize(proof-properties address,undefined)
 add_test(NAME proof.properties COMMAND proof-properties)
+
+add_library(proof-impostor SHARED layer/answers.cpp layer/layer.cpp)
+target_link_libraries(proof-impostor PRIVATE vk-subgroup)
+target_compile_options(proof-impostor PRIVATE ${vk_subgroup_warnings})
+set_target_properties(proof-impostor PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+file(GENERATE OUTPUT manifest/impostor.json INPUT layer/impostor.json.in)
+# Last on the path, since the loader stacks layers from the environment in the order that it finds them.
+list(TRANSFORM on_lavapipe REPLACE "^VK_LAYER_PATH=.*" "\\0:${CMAKE_CURRENT_BINARY_DIR}/manifest")
+list(APPEND on_lavapipe VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1) # Each device gets an instance of its own.
+
+# The sweeps spend their time in the first two files. The linker keeps the first copy of each inline function.
+set_source_files_properties(audit.cpp oracle.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,proof>:-O1>")
+doctest_program(proof audit.cpp oracle.cpp assemble.cpp cases.cpp judge.cpp layer_limits.cpp personas.cpp sweep.cpp
+                probe_test.cpp public_path_test.cpp reference_test.cpp)
+target_link_libraries(proof PRIVATE proof-impostor)
+set(suites probe public-path reference)
+
+if(VK_SUBGROUP_FLEET)
+  target_sources(proof PRIVATE fleet.cpp fleet_test.cpp)
+  target_compile_definitions(proof PRIVATE "FLEET_CSV=\"${VK_SUBGROUP_FLEET}/devices.csv\"")
+  list(APPEND suites fleet-coverage fleet-sweep)
+endif()
+
+foreach(suite IN LISTS suites)
+  lavapipe_test(proof.${suite} 8 proof --test-suite=${suite})
+  set_tests_properties(proof.${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 ")
+endforeach()
+
+if(VK_SUBGROUP_BUILD_CLI)
+  lavapipe_test(proof.probe-program 8 bash "${CMAKE_CURRENT_SOURCE_DIR}/probe_program.sh" $<TARGET_FILE:vk-subgroup-cli>)
+endif()
