@@ -46,9 +46,10 @@ public:
         }
         if (devices.empty()) throw noDriver("no device");
         // A real GPU before one that runs on the CPU.
-        std::ranges::stable_partition(devices, [](const vk::raii::PhysicalDevice& device) {
+        const auto gpu = std::ranges::find_if(devices, [](const vk::raii::PhysicalDevice& device) {
             return device.getProperties().deviceType != vk::PhysicalDeviceType::eCpu;
         });
+        if (gpu != devices.end()) std::ranges::rotate(devices.begin(), gpu, gpu + 1);
     }
 
     std::uint32_t apiVersion;

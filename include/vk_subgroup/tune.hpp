@@ -217,7 +217,7 @@ Result<Tuning> tune(const ComputeQueue<Dispatch>& queue, const StageBuilder& bui
         if (const auto& error = bench.error()) return *error;
     }
     for (detail::Runner& runner : runners) tuning.ranking.push_back(runner.timing());
-    std::ranges::stable_sort(tuning.ranking, {}, &Timing::median);
+    std::ranges::sort(tuning.ranking, {}, &Timing::median);
     return tuning;
 }
 

@@ -1,5 +1,5 @@
 # One translation unit, since each costs a parse of vulkan.hpp. The suite "device" needs lavapipe.
-doctest_program(vulkan-tests attach.cpp builder.cpp features.cpp probe.cpp query.cpp tune.cpp)
+doctest_program(vulkan-tests attach.cpp builder.cpp features.cpp manual.cpp probe.cpp query.cpp tune.cpp)
 set_target_properties(vulkan-tests PROPERTIES UNITY_BUILD ON)
 vk_subgroup_shaders(vulkan-tests vulkan1.1 shaders/fill.comp "${PROJECT_SOURCE_DIR}/include/vk_subgroup/gpu/probe.comp")
 add_test(NAME builder COMMAND vulkan-tests --test-suite-exclude=device)

@@ -1,0 +1,52 @@
+# Each test runs a compiler, so that ctest reports the configurations one by one.
+
+find_program(VK_SUBGROUP_CLANG clang++-19 REQUIRED)
+find_program(VK_SUBGROUP_MINGW x86_64-w64-mingw32-g++-posix REQUIRED)
+
+# A folder with Vulkan's headers and nothing else, which a cross-compiler can use too.
+get_target_property(vulkan_includes Vulkan::Headers INTERFACE_INCLUDE_DIRECTORIES)
+foreach(folder vulkan vk_video)
+  file(CREATE_LINK "${vulkan_includes}/${folder}" "${CMAKE_CURRENT_BINARY_DIR}/${folder}" SYMBOLIC)
+endforeach()
+set(flags -std=c++20 ${vk_subgroup_warnings} -Werror "-I${PROJECT_SOURCE_DIR}/include" -isystem "${CMAKE_CURRENT_BINARY_DIR}")
+set(main_job "${CMAKE_CURRENT_SOURCE_DIR}/main_job.cpp")
+
+# compiles(<name> <compiler> <flag>...)
+function(compiles name compiler)
+  add_test(NAME compiles.${name} COMMAND "${compiler}" ${flags} -fsyntax-only ${ARGN} "${main_job}")
+endfunction()
+
+# runs(<name> <flag or source>...)
+function(runs name)
+  add_test(NAME links.${name} COMMAND "${CMAKE_CXX_COMPILER}" ${flags} "${main_job}" ${ARGN} -lvulkan -o ${name})
+  lavapipe_test(runs.${name} 8 ${CMAKE_COMMAND} -E env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation ./${name})
+  set_tests_properties(links.${name} PROPERTIES FIXTURES_SETUP ${name})
+  set_tests_properties(runs.${name} PROPERTIES FIXTURES_REQUIRED ${name} PASS_REGULAR_EXPRESSION "^right\n$")
+endfunction()
+
+set(dynamic -DVULKAN_HPP_DISPATCH_LOADER_DYNAMIC=1)
+runs(static-dispatcher-and-handles "${CMAKE_CURRENT_SOURCE_DIR}/handles.cpp")
+runs(dynamic-dispatcher ${dynamic})
+runs(own-dispatcher-and-no-default ${dynamic} -DCALLER_OWNED_DISPATCHER -DVULKAN_HPP_NO_DEFAULT_DISPATCHER)
+runs(no-prototypes -DVK_NO_PROTOTYPES)
+
+set(cxx "${CMAKE_CXX_COMPILER}")
+compiles(no-exceptions "${cxx}" -DVULKAN_HPP_NO_EXCEPTIONS -fno-exceptions -fno-rtti)
+compiles(no-constructors "${cxx}" -DVULKAN_HPP_NO_CONSTRUCTORS)
+compiles(no-setters "${cxx}" -DVULKAN_HPP_NO_SETTERS)
+compiles(no-smart-handles "${cxx}" -DVULKAN_HPP_NO_SMART_HANDLE)
+compiles(custom-namespace "${cxx}" -include "${CMAKE_CURRENT_SOURCE_DIR}/custom_namespace.hpp")
+compiles(x11 "${cxx}" -include X11/Xlib.h -DVK_USE_PLATFORM_XLIB_KHR)
+compiles(clang "${VK_SUBGROUP_CLANG}")
+compiles(mingw "${VK_SUBGROUP_MINGW}" -include windows.h -include "${CMAKE_CURRENT_SOURCE_DIR}/min_max.hpp")
+
+# Whether a header includes what it uses does not depend on Vulkan's version.
+if(VK_SUBGROUP_TEST_STACK STREQUAL "/usr")
+  file(GLOB_RECURSE headers RELATIVE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/include/*.hpp")
+  foreach(header IN LISTS headers)
+    add_test(NAME alone.${header} COMMAND "${VK_SUBGROUP_CLANG}" ${flags} -fsyntax-only -include ${header} -x c++ /dev/null)
+  endforeach()
+endif()
+
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES LABELS integration)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vk_subgroup/devices.hpp>
+#include <vk_subgroup/probe.hpp>
+#include <vk_subgroup/tune.hpp>
+#include <vk_subgroup/vk_subgroup.hpp>
+
+namespace hpp = VULKAN_HPP_NAMESPACE;
+
+/// Every call of the library that touches Vulkan-Hpp, in words that any configuration of it allows.
+/// `dispatch` is one dispatcher, or none for the default. True if all went as it should on a real device.
+template <class... Dispatch>
+bool everyCall(hpp::PhysicalDevice physicalDevice, auto createDevice, const Dispatch&... dispatch) {
+    const vksg::Capabilities supported = vksg::query(physicalDevice, VK_API_VERSION_1_3, dispatch...);
+    const auto properties =
+        vksg::queryProperties<hpp::PhysicalDeviceDriverProperties>(physicalDevice, VK_API_VERSION_1_3, dispatch...);
+    const std::uint32_t lanes = properties.template get<hpp::PhysicalDeviceSubgroupProperties>().subgroupSize;
+
+    const float priority = 1;
+    hpp::DeviceQueueCreateInfo queueInfo{};
+    queueInfo.queueCount = 1;
+    queueInfo.pQueuePriorities = &priority;
+    hpp::DeviceCreateInfo deviceInfo{};
+    deviceInfo.queueCreateInfoCount = 1;
+    deviceInfo.pQueueCreateInfos = &queueInfo;
+    vksg::DeviceFeatures features{supported};
+    features.addTo(deviceInfo);
+    const hpp::Device device = createDevice(deviceInfo);
+    const vksg::EnabledCapabilities caps = vksg::enabled(supported, deviceInfo);
+
+    const auto builder =
+        vksg::StageBuilder{caps, vksg::detail::probeShader}.clampSize(32).fullSubgroups().sizeConstant(0);
+    const auto stage = builder.build();
+    hpp::PipelineShaderStageCreateInfo info{};
+    const bool built = stage && stage->plan().minSize == lanes && stage->attachTo(info) &&
+                       info == stage->createInfo({}) &&
+                       stage->chain<hpp::DebugUtilsObjectNameInfoEXT>({}).get().flags == info.flags;
+#ifdef VK_EXT_shader_object
+    if (built && stage->shaderCreateInfo(vksg::detail::probeShader).stage != info.stage) return false;
+#endif
+
+    const vksg::ComputeQueue queue{physicalDevice, device, device.getQueue(0, 0, dispatch...), 0, dispatch...};
+    const auto runs = vksg::probe(caps, queue);
+    const bool probed = runs && runs->back().confirmed() && !vksg::tune(queue, builder, {});
+    device.destroy(nullptr, dispatch...);
+    return built && probed;
+}

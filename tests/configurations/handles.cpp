@@ -1,0 +1,19 @@
+// Plain, C, unique and vk::raii handles all go in as they are. Linked beside main_job.cpp, it also shows that two
+// translation units can include every header.
+
+#include "every_call.hpp"
+
+#include <vulkan/vulkan_raii.hpp>
+
+bool takesEveryHandle(const vksg::Stage& stage, const vk::raii::ShaderModule& raii,
+                      const vk::UniqueShaderModule& unique) {
+    return stage.createInfo(raii) == stage.createInfo(*raii) &&
+           stage.createInfo(unique) == stage.createInfo(static_cast<VkShaderModule>(*unique));
+}
+
+bool usesRaiiDispatchers(const vk::raii::PhysicalDevice& physicalDevice, const vk::raii::Device& device,
+                         const vk::raii::Queue& queue) {
+    const auto caps = vksg::assumeEnabled(vksg::query(physicalDevice, VK_API_VERSION_1_3));
+    return vksg::queryProperties(physicalDevice, VK_API_VERSION_1_3).get().pNext != nullptr &&
+           vksg::probe(caps, vksg::ComputeQueue{physicalDevice, device, queue, 0U});
+}

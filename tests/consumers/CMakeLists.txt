@@ -1,0 +1,5 @@
+find_program(VK_SUBGROUP_VCPKG vcpkg REQUIRED)
+foreach(route copy fetch_content find_package pkg_config meson_subproject meson_install vcpkg)
+  lavapipe_test(consumer.${route} 8 "${CMAKE_CURRENT_SOURCE_DIR}/consume.sh" ${route} "${VK_SUBGROUP_VCPKG}")
+  set_tests_properties(consumer.${route} PROPERTIES LABELS integration)
+endforeach()

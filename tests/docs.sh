@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# The lines of each code snippet in the docs stand, in order, in one file that the tests build. The reference names
+# every error code.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+mapfile -t sources < <(find examples tests -name '*.[ch]pp' -o -name '*.comp' -o -name CMakeLists.txt -o -name meson.build)
+awk '
+    { gsub(/[ \t]+/, "") }
+    FILENAME !~ /\.md$/ { text[FILENAME] = text[FILENAME] "\n" $0 "\n"; next }
+    /^```(cpp|glsl|cmake|meson)$/ { count = 0; start = FNR; next }
+    start && !/^```/ { if ($0 != "") lines[++count] = $0; next }
+    start {
+        found = 0
+        for (file in text) {
+            rest = text[file]
+            for (line = 1; line <= count && (at = index(rest, "\n" lines[line] "\n")); ++line) rest = substr(rest, at + 1)
+            if (line > count) found = 1
+        }
+        if (found) ++snippets
+        else { print FILENAME ":" start ": this snippet is in no compiled file"; wrong = 1 }
+        start = 0
+    }
+    END { print snippets + 0 " snippets are compiled."; exit wrong || !snippets }' "${sources[@]}" README.md docs/*.md
+
+for code in $(sed -n '/^enum class ErrorCode/,/^};/p' include/vk_subgroup/core/error.hpp | grep -oE '\be[A-Z]\w+'); do
+    grep -q "| \`$code\` |" docs/reference.md || { echo "docs/reference.md lacks $code" && exit 1; }
+done

@@ -1,0 +1,56 @@
+// The snippets of the manual that no example has.
+
+#include "fixtures.hpp"
+
+using namespace test;
+
+namespace {
+
+constexpr vksg::Shader scan{.workgroup = {256, 1, 1}, .operations = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT};
+static_assert(vksg::runsOnAll(vksg::devices::desktop, scan, vksg::Request{}.sizeBetween(4, 64)));
+static_assert(!vksg::runsOnAll(vksg::devices::desktop, scan, vksg::Request{}.requireSize(32)));
+
+} // namespace
+
+TEST_CASE("Manual: falling back to another shader") {
+    const auto caps = on(vksg::devices::amdGcn);
+    const auto& tunedFor32 = fill;
+    const auto& portable = fill;
+
+    auto stage = vksg::StageBuilder{caps, tunedFor32}.requireSize(32).build();
+    if (!stage) stage = vksg::StageBuilder{caps, portable}.anySize().build();
+
+    CHECK(brief(accepted(stage).plan()) == "nothing: 64");
+}
+
+TEST_CASE("Manual: a size from a configuration file") {
+    vksg::StageBuilder builder = fillOnIntel();
+    const std::uint32_t configured = 16;
+
+    if (const auto size = vksg::SubgroupSize::from(configured)) builder.requireSize(*size);
+
+    CHECK(brief(accepted(builder.build()).plan()) == "require 16: 16");
+}
+
+TEST_CASE("Manual: masking a driver's claim") {
+    vksg::Capabilities supported = vksg::devices::amdRdna.capabilities;
+
+    supported.requiredSubgroupSizeStages = 0; // this driver ignores required sizes
+
+    rejected(vksg::choose(vksg::assumeEnabled(supported), scan, vksg::Request{}.requireSize(32)), eNotForStage);
+}
+
+TEST_CASE("Manual: keeping hand-written code, and checking it") {
+    const auto caps = on(vksg::devices::intelUhd);
+    const auto& spirv = fill;
+    const vksg::Shader shader = compute(16);
+    vk::ComputePipelineCreateInfo pipelineInfo;
+
+    const auto stage = vksg::StageBuilder{caps, spirv}.requireSize(32).build();
+    REQUIRE(stage);
+    const auto attached = stage->attachTo(pipelineInfo.stage); // keeps its pNext, flags and constants
+    const auto verdict = vksg::check(caps, shader, {.requiredSize = 32, .requireFull = true});
+
+    CHECK(brief(attached) == "require 32: 32");
+    rejected(verdict, ePartialSubgroups);
+}
