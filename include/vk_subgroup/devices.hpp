@@ -139,9 +139,9 @@ inline constexpr ReferenceDevice adreno650 =
 inline constexpr ReferenceDevice adreno830 = detail::reported(
     "Adreno 830", 38671, {3, 0x5143, 8}, {64, 0x30, 0x2BF, false}, {64, 64, 16, 0x20}, {1024, {1024, 1024, 1024}},
     detail::vulkan13Set | detail::flowSet | FeatureSet{Feature::eShaderSubgroupRotate, Feature::eShaderSubgroupClock});
-inline constexpr ReferenceDevice adrenoTurnip =
-    detail::reported("Adreno 750 (Turnip)", 38317, {4, 0x5143, 18}, {128, 0x0, 0x0, false}, {64, 128, 16, 0x7FFFFFFF},
-                     {2048, {1024, 1024, 1024}}, detail::vulkan13Set | FeatureSet{Feature::eShaderSubgroupClock});
+inline constexpr ReferenceDevice adrenoTurnip = detail::reported(
+    "Adreno 690 (Turnip)", 38290, {3, 0x5143, 18}, {128, 0x3F, 0x6FF, false}, {64, 128, 16, 0x7FFFFFFF},
+    {2048, {1024, 1024, 1024}}, detail::vulkan14Set | FeatureSet{Feature::eShaderSubgroupUniformControlFlow});
 inline constexpr ReferenceDevice maliG52 = detail::reported("Mali-G52", 38103, {1, 0x13B5, 9}, {8, 0x30, 0xCF, false},
                                                             {0, 0, 0, 0x0}, {384, {384, 384, 384}}, {});
 inline constexpr ReferenceDevice maliG710 =

@@ -14,6 +14,10 @@ namespace {
 
 using enum vksg::Feature;
 
+// A report without subgroups in compute shaders would make its whole group reject every shader.
+static_assert(vksg::runsOnAll(vksg::devices::all,
+                              {.workgroup = {64, 1, 1}, .operations = VK_SUBGROUP_FEATURE_BASIC_BIT}));
+
 /// The reports record neither shader objects nor matrices of Workgroup scope, so they are lent where they could be.
 impostor::Persona personaOf(const vksg::ReferenceDevice& device) {
     vksg::Capabilities facts = device.capabilities;
