@@ -228,7 +228,7 @@ private:
                             .limit = "minSubgroupSize",
                             .problem = accepted.containsAll(sizes)
                                            ? "Subgroups of {sizes} may run, but the size constant needs one exact size"
-                                           : "Subgroups of {sizes} may run, and the shader is not correct for {found}",
+                                           : "Subgroups of {sizes} may run, and the request does not accept {found}",
                             .remedy = "Make the shader correct for what may run and say so with sizeBetween(), or fall "
                                       "back to another shader",
                             .found = (sizes - accepted).smallest().value(),
@@ -285,7 +285,8 @@ private:
         const std::uint64_t total = invocations(workgroup);
         if (workgroupScope &&
             (!std::has_single_bit(total) || total > device.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize)) {
-            return Obstacle{.code = ErrorCode::eInvalidWorkgroup,
+            return Obstacle{.code = std::has_single_bit(total) ? ErrorCode::eWorkgroupTooLarge
+                                                               : ErrorCode::eInvalidWorkgroup,
                             .vuid = workgroupVuid,
                             .limit = "cooperativeMatrixWorkgroupScopeMaxWorkgroupSize",
                             .problem = "The workgroup has {found} invocations, but a matrix of Workgroup scope needs a "
