@@ -172,6 +172,7 @@ void Audit::auditVuid(const Wish& wish, const vksg::Error& error) {
 }
 
 void Audit::auditStatements(const Wish& wish, const vksg::Error& error) {
+    if (*error.problem == '\0') report(tally_->untruthful, wish, "it gives no reason");
     if (!bearsOutCode(device_, error)) report(tally_->untruthful, wish, "the facts are otherwise: ", error.message());
     for (const vksg::SubgroupSize size : error.workingSizes) {
         auditAlternative(wish, {.required = size.value(), .full = wish.full, .constant = wish.constant});

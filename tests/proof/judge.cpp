@@ -120,6 +120,14 @@ public:
         return used;
     }
 
+    std::optional<std::string_view> attach(const Wish& wish, const void* chain) {
+        const vksg::Stage stage = *vksg::StageBuilder{caps_, spirv_, wish.request()}.build();
+        vk::PipelineShaderStageCreateInfo info{{}, stage_, *module_, "main", nullptr, chain};
+        const auto plan = stage.attachTo(info);
+        createPipeline(info);
+        return plan ? std::nullopt : std::optional{plan.error().vuid};
+    }
+
     void force(const Outcome& outcome) {
         using Flag = vk::PipelineShaderStageCreateFlagBits;
         const vk::SpecializationMapEntry entry{0, 0, sizeof(std::uint32_t)};
@@ -204,6 +212,9 @@ bool Judge::hasCurrentLayer() {
 const vksg::EnabledCapabilities& Judge::caps() const { return device_->caps(); }
 void Judge::load(const vksg::Shader& shader) { device_->load(shader); }
 std::vector<vksg::Controls> Judge::build(const Wish& wish) { return device_->build(wish); }
+std::optional<std::string_view> Judge::attach(const Wish& wish, const void* chain) {
+    return device_->attach(wish, chain);
+}
 void Judge::force(const Outcome& outcome) { device_->force(outcome); }
 
 Objections Judge::objections() {

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace proof {
@@ -46,6 +47,10 @@ public:
     /// Builds the stage and creates its pipeline, and its shader object too where those are enabled.
     /// Returns the flags and size that stood in each create info; none if the builder rejects.
     std::vector<vksg::Controls> build(const Wish& wish);
+
+    /// Attaches the stage to a create info with this pNext, and creates the pipeline from it even if that is refused.
+    /// Returns the VUID of the refusal.
+    std::optional<std::string_view> attach(const Wish& wish, const void* chain);
 
     /// Creates the pipeline without the library.
     void force(const Outcome& outcome);

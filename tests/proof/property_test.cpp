@@ -124,7 +124,7 @@ bool isWhole(const vksg::Error& error) {
     for (const std::string_view flaw : {"{", "}", "  ", " .", " ,", " :", " ;", " ()", ".."}) {
         if (message.find(flaw) != std::string::npos) return false;
     }
-    return *error.problem != '\0' && *error.remedy != '\0';
+    return *error.remedy != '\0';
 }
 
 TEST_CASE("arbitrary numbers get the oracle's answer and a whole message") {

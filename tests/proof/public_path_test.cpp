@@ -9,6 +9,7 @@
 #include <doctest/doctest.h>
 
 #include <cstdint>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -176,6 +177,22 @@ TEST_CASE("enabled() sees what a caller turns on by hand") {
                   FeatureSet{inAggregate ? eComputeFullSubgroups : eSubgroupSizeControl});
         }
     });
+}
+
+TEST_CASE("attachTo() never leaves the required-size struct twice in a chain that it accepts") {
+    Judge judge{personaOf(knownPartOf(vksg::devices::intelUhd.capabilities), 2), {newestVulkan()}};
+    judge.load({.workgroup = {64, 1, 1}});
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo once{
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr, 16};
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo twice{once.sType, &once, 16};
+
+    CHECK(!judge.attach({.required = 16}, &once));
+    CHECK(Judge::objections().empty());
+
+    const std::string vuid{judge.attach({.required = 16}, &twice).value_or("")};
+    const Objections objections = Judge::objections();
+    REQUIRE(objections.size() == 1);
+    CHECK(objections[0].vuid == vuid);
 }
 
 TEST_SUITE_END();
