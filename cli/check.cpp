@@ -35,18 +35,22 @@ VkShaderStageFlags parseStage(const std::string& option, std::string_view text) 
     throw BadInput{option, "The stages are " + join(namesOf(vksg::detail::stageNames, VK_SHADER_STAGE_ALL), " and ")};
 }
 
-vksg::Request parseSizes(const std::string& option, std::string_view text) {
+void acceptSizes(vksg::Request& request, const std::string& option, std::string_view text) {
     const std::size_t dots = text.find("..");
-    if (dots == std::string_view::npos) return vksg::Request{}.requireSize(parseSize(option, text));
     const vksg::SubgroupSize smallest = parseSize(option, text.substr(0, dots));
+    if (dots == std::string_view::npos) {
+        request.requireSize(smallest);
+        return;
+    }
     const vksg::SubgroupSize largest = parseSize(option, text.substr(dots + 2));
     if (smallest > largest) throw BadInput{option, "The smaller size comes first"};
-    return vksg::Request{}.sizeBetween(smallest, largest);
+    request.sizeBetween(smallest, largest);
 }
 
 /// Refers to `options`.
 vksg::Request requestOf(const CheckOptions& options) {
-    vksg::Request request = options.size ? parseSizes("--size " + *options.size, *options.size) : vksg::Request{};
+    vksg::Request request;
+    if (options.size) acceptSizes(request, "--size " + *options.size, *options.size);
     if (options.any) request.anySize();
     if (options.clamp) request.clampSize(parseNumber("--clamp", *options.clamp));
     for (const std::string& size : options.prefer) request.preferSize(parseSize("--prefer " + size, size));

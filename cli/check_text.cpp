@@ -112,7 +112,7 @@ private:
         const Group commonest = split(group, message).front();
         const std::size_t others = group.size() - commonest.size();
         return heading(group, Colour::eRed, "rejected", message(commonest[0])) +
-               names(commonest, others == 0 ? "" : "; details differ on " + std::to_string(others));
+               names(commonest, others == 0 ? "" : " (+" + std::to_string(others) + " with other details)");
     }
 
     [[nodiscard]] std::string describeUnknown(const Group& group) const {
@@ -125,7 +125,7 @@ private:
         const bool alike = std::ranges::all_of(
             group, [&](std::size_t device) { return at<Unknown>(device).facts.size() == all.facts.size(); });
         return heading(group, Colour::eYellow, "unknown", all.message()) +
-               names(group, alike ? "" : "; each lacks some of those");
+               names(group, alike ? "" : " (each lacks some of those)");
     }
 
     const CheckedShader& shader_;

@@ -57,6 +57,12 @@ const Json& member(const Json& object, std::string_view name) {
     return found == object.end() ? null : *found;
 }
 
+/// Empty unless the member is a string.
+std::string textOf(const Json& object, std::string_view name) {
+    const Json& value = member(object, name);
+    return value.is_string() ? value.get<std::string>() : "";
+}
+
 /// Exporters write null or [] for an object without members.
 const Json::object_t& members(const Json& object, std::string_view name) {
     static const Json::object_t none;
@@ -130,9 +136,8 @@ Indices indexFacts() {
 /// Exporters mangle and suffix the names of drivers.
 void readDriver(const Json& properties, Statement& statement) {
     const Json& id = member(properties, "driverID");
-    const std::string idName = id.is_string() ? id.get<std::string>() : "";
-    const Json& name = member(properties, "driverName");
-    const std::string names = upperCase(idName + (name.is_string() ? name.get<std::string>() : ""));
+    const std::string idName = textOf(properties, "driverID");
+    const std::string names = upperCase(idName + textOf(properties, "driverName"));
     if (idName.starts_with("VK_DRIVER_ID_") || (id.is_number() && id != 0)) statement.hasDriverId = true;
     if (names.find("MOLTENVK") != std::string::npos || id == +VK_DRIVER_ID_MOLTENVK) statement.namesMoltenVk = true;
 }
@@ -168,8 +173,8 @@ Statement readBlock(const Json& block, std::string_view name) {
     return statement;
 }
 
-std::uint32_t readVulkanMinor(const Json& version) {
-    const std::string text = version.is_string() ? version.get<std::string>() + '.' : "";
+std::uint32_t readVulkanMinor(const std::string& version) {
+    const std::string text = version + '.';
     const std::size_t end = text.find_first_not_of("0123456789", 2);
     expect(text.starts_with("1.") && (end == 3 || end == 4) && text[end] == '.', "api-version",
            "a Vulkan version such as \"1.3.0\"");
@@ -191,9 +196,8 @@ Device readProfile(const std::string& key, const Json& profile, const Blocks& bl
         expect(block != blocks.end(), text, "among the file's capabilities");
         statement.add(block->second);
     }
-    const Json& label = member(profile, "label");
-    return statement.device(key, label.is_string() ? label.get<std::string>() : key,
-                            readVulkanMinor(member(profile, "api-version")));
+    const std::string label = textOf(profile, "label");
+    return statement.device(key, label.empty() ? key : label, readVulkanMinor(textOf(profile, "api-version")));
 }
 
 /// Calls `read` with the key and value of each member of `object`, and adds the key to what that throws.

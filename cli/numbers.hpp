@@ -12,9 +12,8 @@ namespace cli {
 template <std::integral Number>
 std::optional<Number> parseInteger(std::string_view text) {
     Number number{};
-    const char* const end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, number);
-    if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (problem != std::errc{} || end != text.data() + text.size()) return std::nullopt;
     return number;
 }
 

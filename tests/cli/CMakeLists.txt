@@ -35,6 +35,7 @@ spirv_file(sum-1.6 sum.comp vulkan1.3)
 spirv_file(ballot_ext ballot_ext.comp vulkan1.0)
 spirv_file(wide wide.mesh vulkan1.2)
 spirv_file(narrow_nv narrow_nv.mesh vulkan1.2)
+spirv_file(matrix matrix.spvasm vulkan1.1)
 spirv_file(twins twins.spvasm vulkan1.1)
 
 set(offline_suites bad-input check device-files unknown)

@@ -67,7 +67,7 @@ TEST_CASE_FIXTURE(Shell, "Text explains each rule once, however many devices bre
                                  "  350 ok: Subgroups of 16, with a required size set.\n"
                                  "    - GPU 1500; GPU 1501; "));
     CHECK(contains(output.out, "\n  500 rejected: The device runs subgroups of 64, not 16"));
-    CHECK(contains(output.out, " more; details differ on 200\n  50 unknown: The answer needs supportedOperations,"));
+    CHECK(contains(output.out, " more (+200 with other details)\n  50 unknown: The answer needs supportedOperations,"));
     CHECK(std::ranges::count(output.out, '\n') <= 12);
 }
 

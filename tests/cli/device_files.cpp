@@ -90,6 +90,25 @@ TEST_CASE_FIXTURE(Shell, "NV mesh limits are not EXT mesh limits") {
     CHECK(outcome(results[1]) == "workgroup-too-large");
 }
 
+TEST_CASE_FIXTURE(Shell, "NV cooperative matrices are not KHR cooperative matrices") {
+    Json block = twoSizes();
+    const auto offering = [&](const std::string& vendor) {
+        block["extensions"]["VK_" + vendor + "_cooperative_matrix"] = 1;
+        block["features"]["VkPhysicalDeviceCooperativeMatrixFeatures" + vendor]["cooperativeMatrix"] = true;
+        return outcome(checkOn(fileOf(block), "matrix.spv")[0]);
+    };
+    CHECK(offering("NV") == "not-supported");
+    CHECK(offering("KHR") == "32..64");
+}
+
+TEST_CASE_FIXTURE(Shell, "A profile without a label goes by its key") {
+    Json file = fileOf(twoSizes());
+    for (const Json& label : {Json(), Json("")}) {
+        file["profiles"]["gpu"]["label"] = label;
+        CHECK(checkOn(file, "sum.spv")[0]["label"] == "gpu");
+    }
+}
+
 TEST_CASE_FIXTURE(Shell, "The version and the extensions decide what a shader may use") {
     Json block = twoSizes();
     CHECK(outcome(checkOn(fileOf(block, "1.2.0"), "sum-1.6.spv")[0]) == "spirv-too-new");

@@ -67,8 +67,7 @@ public:
         INFO(arguments, ": ", output.err);
         REQUIRE(output.status <= 1);
         Json results = Json::parse(output.out);
-        const bool allRun =
-            std::all_of(results.begin(), results.end(), [](const Json& result) { return result.at("ok") == true; });
+        const bool allRun = std::ranges::all_of(results, [](const Json& result) { return result.at("ok") == true; });
         CHECK(output.status == (allRun ? 0 : 1));
         return results;
     }
@@ -106,14 +105,13 @@ inline std::string message(const Json& result) { return result.at("error").at("m
 
 /// The result for the device with that label.
 inline Json on(const Json& results, const std::string& label) {
-    const auto found =
-        std::find_if(results.begin(), results.end(), [&](const Json& result) { return result.at("label") == label; });
+    const auto found = std::ranges::find_if(results, [&](const Json& result) { return result.at("label") == label; });
     REQUIRE(found != results.end());
     return *found;
 }
 
 inline std::ptrdiff_t countOf(const Json& results, const std::string& wanted) {
-    return std::count_if(results.begin(), results.end(), [&](const Json& result) { return outcome(result) == wanted; });
+    return std::ranges::count(results, wanted, outcome);
 }
 
 } // namespace test
