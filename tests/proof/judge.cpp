@@ -69,7 +69,7 @@ void configureLayer() {
 
 support::Instance instanceWith(const impostor::Persona& persona, std::uint32_t version) {
     configureLayer();
-    impostor::state().persona = persona;
+    impostor::state().persona = std::make_unique<impostor::Persona>(persona);
     return support::Instance{version, {support::validationLayer, impostor::layerName}};
 }
 

@@ -52,7 +52,7 @@ vksg::FeatureSet Sweep::run(const impostor::Persona& persona, const Application&
         judge.load(shader);
         const Objections toModule = Judge::objections();
         for (const Claim& claim : audit.claims()) {
-            if (claim.acceptedFor) judgeAccepted(judge, shader, claim, toModule);
+            if (claim.acceptedFor) judgeAccepted(judge, shader, *claim.acceptedFor, claim.outcome.controls, toModule);
             if (!claim.vuids.empty()) judgeForced(judge, shader, claim, toModule);
             if (isForeign(claim.outcome)) break; // Its other stages would only repeat the verdict on the module.
         }
@@ -80,16 +80,16 @@ void Sweep::crossExamine(const impostor::Persona& persona, const Application& ap
     }
 }
 
-void Sweep::judgeAccepted(Judge& judge, const vksg::Shader& shader, const Claim& claim, Objections objections) {
+void Sweep::judgeAccepted(Judge& judge, const vksg::Shader& shader, const Wish& wish, const vksg::Controls& chosen,
+                          Objections objections) {
     ++acceptedStages_;
-    const Wish& wish = claim.acceptedFor.value();
     const auto report = [&](const auto& fault) {
-        tally_.unsound.add(claim.outcome.controls, " ", fault, "\n  ", judge.caps(), "\n  ", shader, "\n  ", wish);
+        tally_.unsound.add(chosen, " ", fault, "\n  ", judge.caps(), "\n  ", shader, "\n  ", wish);
     };
     const std::vector<vksg::Controls> used = judge.build(wish);
     if (used.empty()) report("is chosen for the description, but the builder rejects the SPIR-V");
     for (const vksg::Controls& controls : used) {
-        if (controls != claim.outcome.controls) report("is not what the create info holds");
+        if (controls != chosen) report("is not what the create info holds");
     }
     takeObjections(objections);
     for (const Objection& objection : objections) report(objection.text);

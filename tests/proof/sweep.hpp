@@ -33,7 +33,8 @@ public:
     friend std::ostream& operator<<(std::ostream& out, const Sweep& sweep);
 
 private:
-    void judgeAccepted(Judge& judge, const vksg::Shader& shader, const Claim& claim, Objections objections);
+    void judgeAccepted(Judge& judge, const vksg::Shader& shader, const Wish& wish, const vksg::Controls& chosen,
+                       Objections objections);
     void judgeForced(Judge& judge, const vksg::Shader& shader, const Claim& claim, Objections objections);
 
     std::vector<vksg::Shader> shaders_;

@@ -1,6 +1,7 @@
 #include "answers.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 
 namespace impostor {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,7 +23,7 @@ struct Persona {
 
 /// Shared with the test, which links the same library that the loader opens.
 struct State {
-    std::optional<Persona> persona; ///< Set it before the instance is created.
+    std::unique_ptr<Persona> persona; ///< Set it before the instance is created.
     std::uint32_t instanceVersion = 0;
     std::vector<VkStructureType> strays; ///< Queried, although this instance and device do not have them.
     vksg::FeatureSet turnedOn;           ///< By the feature structs of the latest device's create info.

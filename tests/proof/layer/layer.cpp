@@ -45,10 +45,9 @@ VkBaseOutStructure* firstLink(const void* chain) { return static_cast<VkBaseOutS
 /// This layer's entry in the loader's list, which then moves on to the next layer's.
 template <class LoaderInfo>
 auto takeLoaderLink(const void* chain, VkStructureType type) {
-    auto* info = static_cast<LoaderInfo*>(const_cast<void*>(chain));
-    while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
-        info = static_cast<LoaderInfo*>(const_cast<void*>(info->pNext));
-    }
+    const auto at = [](const void* link) { return reinterpret_cast<LoaderInfo*>(firstLink(link)); };
+    LoaderInfo* info = at(chain);
+    while (info->sType != type || info->function != VK_LAYER_LINK_INFO) info = at(info->pNext);
     return *std::exchange(info->u.pLayerInfo, info->u.pLayerInfo->pNext);
 }
 
@@ -65,7 +64,7 @@ VkResult enumerate(const std::vector<Item>& items, std::uint32_t* count, Item* o
 template <class Head>
 void answer(VkPhysicalDevice device, Head* head, void (*ask)(VkPhysicalDevice, Head*),
             void (*write)(const vksg::Capabilities&, VkBaseOutStructure&)) {
-    const Persona& persona = state().persona.value();
+    const Persona& persona = *state().persona;
     for (VkBaseOutStructure* link = firstLink(head); link != nullptr; link = link->pNext) {
         const Presence presence = presenceOf(link->sType, persona, state().instanceVersion);
         if (presence != Presence::ePresent) state().strays.push_back(link->sType);
@@ -81,7 +80,7 @@ void answer(VkPhysicalDevice device, Head* head, void (*ask)(VkPhysicalDevice, H
 
 void getProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
     below.getProperties(device, properties);
-    writeProperties(state().persona.value().facts, *properties);
+    writeProperties(state().persona->facts, *properties);
 }
 
 void getProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2* head) {
@@ -94,7 +93,9 @@ void getFeatures2(VkPhysicalDevice device, VkPhysicalDeviceFeatures2* head) {
 
 void claimSize(VkPhysicalDevice device, VkPhysicalDeviceProperties2* head) {
     below.getProperties2(device, head);
-    const auto size = static_cast<std::uint32_t>(std::stoul(std::getenv("VKSG_CLAIMED_SIZE")));
+    const char* const claimed = std::getenv("VKSG_CLAIMED_SIZE");
+    if (claimed == nullptr) return;
+    const auto size = static_cast<std::uint32_t>(std::stoul(claimed));
     const auto claimRange = [&](auto* range) { range->minSubgroupSize = range->maxSubgroupSize = size; };
     for (VkBaseOutStructure* link = firstLink(head); link != nullptr; link = link->pNext) {
         if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES) {
@@ -112,7 +113,7 @@ void claimSize(VkPhysicalDevice device, VkPhysicalDeviceProperties2* head) {
 VkResult enumerateExtensions(VkPhysicalDevice /*device*/, const char* /*layer*/, std::uint32_t* count,
                              VkExtensionProperties* out) {
     std::vector<VkExtensionProperties> extensions;
-    for (const auto& [name, revision] : state().persona.value().extensions) {
+    for (const auto& [name, revision] : state().persona->extensions) {
         name.copy(extensions.emplace_back(VkExtensionProperties{{}, revision}).extensionName, name.size());
     }
     return enumerate(extensions, count, out);
@@ -170,7 +171,7 @@ VkResult createDevice(VkPhysicalDevice physicalDevice, const VkDeviceCreateInfo*
         takeLoaderLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
             .pfnNextGetDeviceProcAddr;
     VkDeviceCreateInfo forLavapipe = *info;
-    if (const std::optional<Persona>& persona = state().persona) {
+    if (const Persona* persona = state().persona.get()) {
         if (const VkResult result = admit(*persona, *info); result != VK_SUCCESS) return result;
         forLavapipe.pNext = nullptr;
         forLavapipe.enabledExtensionCount = 0;
