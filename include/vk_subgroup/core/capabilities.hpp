@@ -107,6 +107,7 @@ constexpr bool honoursDefaultSize(const Capabilities& device) {
     const SizeSet range = detail::reportedRange(device);
     const auto defaultSize = SubgroupSize::from(device.subgroupSize);
     if (!defaultSize) return device.subgroupSize == 0 ? range : SizeSet{};
+    if (range.contains(*defaultSize)) return range;
     // Intel's drivers without size control report 32 and compile for 8, 16 or 32.
     if (range.empty() && device.vendorID == detail::intelVendor && *defaultSize == 32) return SizeSet::between(8, 32);
     const SizeSet reported = range | SizeSet{*defaultSize};

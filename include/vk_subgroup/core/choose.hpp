@@ -21,42 +21,44 @@ class Chooser : public SizeRules {
 public:
     using SizeRules::SizeRules;
 
-    [[nodiscard]] constexpr std::optional<Controls> search() const {
+    /// Whether any controls meet the request. If so, `found` has the best.
+    constexpr bool search(Controls& found) const {
         SizeSet untried = terms.accepted() & (widths | range);
         const auto attempt = [&](SubgroupSize size) {
             untried = untried - SizeSet{size};
-            return pin(size);
+            return pin(size, found);
         };
         for (const std::uint8_t lanes : terms.preferred) {
             const auto size = SubgroupSize::from(lanes);
             if (!size) break;
-            if (!untried.contains(*size)) continue;
-            if (const auto controls = attempt(*size)) return controls;
+            if (untried.contains(*size) && attempt(*size)) return true;
         }
         while (terms.clampTo && !untried.empty()) {
-            if (const auto controls = attempt(untried.nearest(*terms.clampTo))) return controls;
+            if (attempt(untried.nearest(*terms.clampTo))) return true;
         }
-        if (driverMayChoose() && !judge(driversChoice(), terms.accepted())) return driversChoice();
+        if (driverMayChoose() && allows(found = driversChoice(), terms.accepted())) return true;
         while (!untried.empty()) {
-            if (const auto controls = attempt(untried.nearest(device.subgroupSize))) return controls;
+            if (attempt(untried.nearest(device.subgroupSize))) return true;
         }
-        return std::nullopt;
+        return false;
     }
 
     /// The sizes among `candidates` that can be had exactly.
     [[nodiscard]] constexpr SizeSet pinnable(SizeSet candidates) const {
         SizeSet sizes;
-        for (const SubgroupSize size : candidates&(widths | range)) {
-            if (pin(size)) sizes = sizes | SizeSet{size};
+        Controls controls;
+        for (const SubgroupSize size : SizeSet{candidates & (widths | range)}) {
+            if (pin(size, controls)) sizes = sizes | SizeSet{size};
         }
         return sizes;
     }
 
     /// Why search() found nothing.
-    [[nodiscard]] constexpr Error explain() const {
-        Error error = mainObstacle();
+    [[nodiscard]] constexpr Obstacle explain() const {
+        Obstacle error;
+        blame(error);
         error.workingSizes = pinnable(SizeSet::all() - terms.accepted());
-        if (widths.hasSeveral() && !terms.accepted().containsAll(widths) && !judge(driversChoice(), widths)) {
+        if (widths.hasSeveral() && !terms.accepted().containsAll(widths) && allows(driversChoice(), widths)) {
             error.workingRange = widths;
         }
         return error;
@@ -64,14 +66,10 @@ public:
 
 private:
     /// The first way to exactly `size` that works: as the only width, required, or as the default.
-    [[nodiscard]] constexpr std::optional<Controls> pin(SubgroupSize size) const {
-        const auto works = [&](const Controls& controls) { return !judge(controls, {size}); };
-        if (widths == SizeSet{size}) {
-            if (works(asOnlyWidth())) return asOnlyWidth();
-        }
-        if (works(asRequired(size))) return asRequired(size);
-        if (size == device.subgroupSize && works(asDefault)) return asDefault;
-        return std::nullopt;
+    constexpr bool pin(SubgroupSize size, Controls& found) const {
+        return (widths == SizeSet{size} && allows(found = asOnlyWidth(), {size})) ||
+               allows(found = asRequired(size), {size}) ||
+               (size == device.subgroupSize && allows(found = asDefault, {size}));
     }
 
     static constexpr Controls asDefault{.requireFull = true};
@@ -101,73 +99,76 @@ private:
         return terms.accepted().containsAll(widths) && !(terms.sizeConstant && widths.hasSeveral());
     }
 
-    /// What stops the attempt that came closest.
-    [[nodiscard]] constexpr Obstacle mainObstacle() const {
+    /// Finds what stops the attempt that came closest.
+    constexpr void blame(Obstacle& why) const {
         const SizeSet accepted = terms.accepted();
-        const auto obstacleTo = [&](const Controls& controls) {
-            return judge(controls, accepted).value_or(Obstacle{});
-        };
+        const Controls closest = closestAttempt();
+        allHold(closest, accepted, why);
+        if (closest.requiredSize != device.subgroupSize || why.code == ErrorCode::ePartialSubgroups ||
+            why.code == ErrorCode::eTooManySubgroups || why.code == ErrorCode::eNotEnabled)
+            return;
+        CodeOnly other;
+        if (!allHold(asDefault, accepted, other) && other.code == ErrorCode::ePartialSubgroups) {
+            why.remedy = "Make local_size_x a multiple of {found}, so that the require-full flag can pin that size";
+        }
+    }
 
+    [[nodiscard]] constexpr Controls closestAttempt() const {
         // If only the way the device was created is at fault, say that.
         const FeatureSet sizeFeatures{Feature::eSubgroupSizeControl, Feature::eComputeFullSubgroups};
         if (!((sizeFeatures & device.features) - caps.enabled).empty()) {
             const EnabledCapabilities ideal = assumeEnabled(device);
-            if (const auto controls = Chooser{ideal, shader, terms}.search()) return obstacleTo(*controls);
+            if (Controls found; Chooser{ideal, shader, terms}.search(found)) return found;
         }
-        if (driverMayChoose() || (range.empty() && !widths.hasSeveral())) return obstacleTo(driversChoice());
-
-        const SizeSet runnable = accepted & widths;
-        const SubgroupSize size = (runnable.empty() ? accepted : runnable).nearest(device.subgroupSize);
-        Obstacle obstacle = obstacleTo(asRequired(size));
-        if (size == device.subgroupSize && obstacle.code != ErrorCode::ePartialSubgroups &&
-            obstacle.code != ErrorCode::eTooManySubgroups &&
-            obstacleTo(asDefault).code == ErrorCode::ePartialSubgroups) {
-            obstacle.remedy =
-                "Make local_size_x a multiple of {found}, so that the require-full flag can pin that size";
-        }
-        return obstacle;
+        if (driverMayChoose() || (range.empty() && !widths.hasSeveral())) return driversChoice();
+        const SizeSet runnable = terms.accepted() & widths;
+        return asRequired((runnable.empty() ? terms.accepted() : runnable).nearest(device.subgroupSize));
     }
 };
 
-constexpr Verdict checkRequestAndShader(const EnabledCapabilities& caps, const Shader& shader, const Terms& terms) {
+constexpr bool requestAndShaderHold(const EnabledCapabilities& caps, const Shader& shader, const Terms& terms,
+                                    auto& why) {
     if (terms.accepted().empty()) {
-        return Obstacle{.code = ErrorCode::eContradiction,
-                        .problem = terms.range.empty()
-                                       ? "The ends of sizeBetween() are in the wrong order"
-                                       : "requireSize({found}) lies outside sizeBetween(), which allows {sizes}",
-                        .remedy = "Correct the request",
-                        .found = terms.required.smallest().value(),
-                        .sizes = terms.range};
+        return refuse(why, {.code = ErrorCode::eContradiction,
+                            .problem = terms.range.empty()
+                                           ? "The ends of sizeBetween() are in the wrong order"
+                                           : "requireSize({found}) lies outside sizeBetween(), which allows {sizes}",
+                            .remedy = "Correct the request",
+                            .found = terms.required.smallest().value(),
+                            .sizes = terms.range});
     }
-    return checkShader(caps, shader);
+    return shaderHolds(caps, shader, why);
 }
 
 } // namespace detail
 
 /// Finds the flags and required size that give the shader what the request asks, or says why none do.
 constexpr Result<Plan> choose(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {}) {
-    if (const auto obstacle = detail::checkRequestAndShader(caps, shader, request.terms())) return *obstacle;
+    if (detail::CodeOnly code; !detail::requestAndShaderHold(caps, shader, request.terms(), code)) {
+        detail::Obstacle why;
+        detail::requestAndShaderHold(caps, shader, request.terms(), why);
+        return why;
+    }
     const detail::Chooser chooser{caps, shader, request.terms()};
-    if (const auto controls = chooser.search()) return chooser.plan(*controls);
+    if (Controls found; chooser.search(found)) return detail::InPlace{[&] { return chooser.plan(found); }};
     return chooser.explain();
 }
 
 /// Judges flags and a size that were chosen elsewhere: their guarantee if they are valid and meet the request.
 constexpr Result<Plan> check(const EnabledCapabilities& caps, const Shader& shader, const Controls& controls,
                              const Request& request = {}) {
-    if (const auto obstacle = detail::checkRequestAndShader(caps, shader, request.terms())) return *obstacle;
+    detail::Obstacle why;
+    if (!detail::requestAndShaderHold(caps, shader, request.terms(), why)) return why;
     const detail::Chooser chooser{caps, shader, request.terms()};
-    const auto obstacle = chooser.judge(controls, request.terms().accepted());
-    if (!obstacle) return chooser.plan(controls);
-    Error error = *obstacle;
-    error.workingSizes = chooser.pinnable(SizeSet::all());
-    return error;
+    if (chooser.allHold(controls, request.terms().accepted(), why)) return chooser.plan(controls);
+    why.workingSizes = chooser.pinnable(SizeSet::all());
+    return why;
 }
 
 /// The sizes that the request accepts and that the shader can be given exactly.
 [[nodiscard]] constexpr SizeSet possibleSizes(const EnabledCapabilities& caps, const Shader& shader,
                                               const Request& request = {}) {
-    if (detail::checkShader(caps, shader)) return {};
+    if (detail::CodeOnly why; !detail::shaderHolds(caps, shader, why)) return {};
     return detail::Chooser{caps, shader, request.terms()}.pinnable(request.terms().accepted());
 }
 

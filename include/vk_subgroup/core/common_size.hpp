@@ -58,7 +58,7 @@ constexpr Result<SubgroupSize> commonSize(const EnabledCapabilities& caps, std::
         for (const std::uint8_t lanes : terms.preferred) {
             if (const auto size = SubgroupSize::from(lanes); size && left.contains(*size)) return *size;
         }
-        if (terms.clampTo) return left.nearest(*terms.clampTo);
+        if (const auto lanes = terms.clampTo) return left.nearest(*lanes);
     }
     return left.nearest(caps.supported.subgroupSize);
 }

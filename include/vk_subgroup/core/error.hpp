@@ -103,24 +103,46 @@ struct Obstacle {
     std::uint32_t id = 0;      ///< The specialization constant concerned.
     SizeSet sizes{};           ///< The subgroup sizes concerned.
     std::string_view name{};   ///< The stage, axis or operation concerned.
+    SizeSet workingSizes{};    ///< requireSize() would succeed with each of these.
+    SizeSet workingRange{};    ///< If not empty, sizeBetween() its two ends would succeed.
 };
 
-/// A rule's verdict: nothing if it holds.
+/// The outcome of a check on the caller's data: nothing if it passes.
 using Verdict = std::optional<Obstacle>;
+
+/// Stands in for an Obstacle in a search, which then pays nothing for explanations.
+struct CodeOnly {
+    constexpr CodeOnly() = default;
+    constexpr CodeOnly(const Obstacle& obstacle) : code(obstacle.code) {}
+
+    ErrorCode code{};
+};
+
+/// A rule of the device says whether it holds, and if not puts the reason in `why`: an Obstacle or a CodeOnly.
+constexpr bool refuse(auto& why, const Obstacle& obstacle) {
+    why = obstacle;
+    return false;
+}
 
 /// Text that an Error must own because it comes from the caller's data. Too much ends in "...".
 class Excerpt {
 public:
     constexpr void append(std::string_view text) {
+        if (length_ == 0) letters_ = {};
         for (const char letter : text) {
             if (length_ < letters_.size()) letters_[length_++] = letter;
             else letters_[length_ - 1] = letters_[length_ - 2] = letters_[length_ - 3] = '.';
         }
     }
-    [[nodiscard]] constexpr std::string_view view() const { return {letters_.data(), length_}; }
+    [[nodiscard]] constexpr std::string_view view() const {
+        return length_ == 0 ? std::string_view{} : std::string_view{letters_.data(), length_};
+    }
 
 private:
-    std::array<char, 254> letters_{};
+    union {
+        char unused_ = 0; // Most errors have no excerpt, and need not clear one.
+        std::array<char, 254> letters_;
+    };
     std::uint16_t length_ = 0;
 };
 
@@ -140,10 +162,8 @@ inline std::string listSizes(SizeSet sizes) {
 struct Error : detail::Obstacle {
     constexpr Error(const detail::Obstacle& obstacle) : Obstacle(obstacle) {}
 
-    SizeSet workingSizes{};                   ///< requireSize() would succeed with each of these.
-    SizeSet workingRange{};                   ///< If not empty, sizeBetween() its two ends would succeed.
-    std::optional<std::size_t> shaderIndex{}; ///< Of several shaders that must share a size, the one that blocks it.
-    detail::Excerpt excerpt{};
+    std::optional<std::size_t> shaderIndex; ///< Of several shaders that must share a size, the one that blocks it.
+    detail::Excerpt excerpt;
 
     /// The obstacle with its numbers and VUID, what would work, and the remedy. The one call in core that allocates.
     [[nodiscard]] std::string message() const {

@@ -14,6 +14,14 @@ struct TemporaryView {
     using Type = T;
 };
 
+/// Has a Result take what `make` returns without a copy, which would cost as much as the rules do.
+template <class Make>
+struct InPlace {
+    constexpr explicit InPlace(Make maker) : make(maker) {}
+    Make make;
+    constexpr operator decltype(std::declval<Make>()())() const { return make(); }
+};
+
 } // namespace detail
 
 /// A value or an Error, the same with and without exceptions.
@@ -25,6 +33,8 @@ public:
     constexpr Result(T&& value) : state_(std::in_place_index<0>, std::move(value)) {}
     constexpr Result(const Error& error) : state_(std::in_place_index<1>, error) {}
     constexpr Result(const detail::Obstacle& obstacle) : state_(std::in_place_index<1>, obstacle) {}
+    template <class Make>
+    constexpr Result(detail::InPlace<Make> maker) : state_(std::in_place_type<decltype(maker.make())>, maker) {}
 
     constexpr explicit operator bool() const { return state_.index() == 0; }
 

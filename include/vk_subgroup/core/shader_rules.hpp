@@ -36,47 +36,50 @@ constexpr Obstacle missingFeature(const Capabilities& device, Feature feature, s
             .name = originOf(feature).extension};
 }
 
-constexpr Verdict checkSpirvVersion(const EnabledCapabilities& caps, const Shader& shader) {
+constexpr bool spirvVersionHolds(const EnabledCapabilities& caps, const Shader& shader, auto& why) {
     constexpr std::string_view vuid = "VUID-VkShaderModuleCreateInfo-pCode-08737";
     const std::uint32_t vulkan = vulkanMinor(caps.supported);
     std::uint32_t highest = 6;
     if (vulkan == 0) highest = 0;
     if (vulkan == 1) highest = caps.usable().contains(Feature::eSpirv14) ? 4 : 3;
     if (vulkan == 2) highest = 5;
-    if (shader.spirvVersion <= spirvVersion(1, highest)) return {};
+    if (shader.spirvVersion <= spirvVersion(1, highest)) return true;
     if (vulkan == 1 && shader.spirvVersion == spirvVersion(1, 4) &&
         caps.supported.features.contains(Feature::eSpirv14)) {
-        return missingFeature(caps.supported, Feature::eSpirv14, vuid);
+        return refuse(why, missingFeature(caps.supported, Feature::eSpirv14, vuid));
     }
-    return Obstacle{
-        .code = ErrorCode::eSpirvTooNew,
-        .vuid = vuid,
-        .limit = "apiVersion",
-        .problem = "The shader is SPIR-V 1.{found}, but the Vulkan version that both the instance and the "
-                   "device have takes 1.{allowed} at most",
-        .remedy = "Compile for an older target environment, or raise the instance's apiVersion if it is the lower",
-        .found = (shader.spirvVersion >> 8U) & 0xFFU,
-        .allowed = highest};
+    return refuse(
+        why,
+        {.code = ErrorCode::eSpirvTooNew,
+         .vuid = vuid,
+         .limit = "apiVersion",
+         .problem = "The shader is SPIR-V 1.{found}, but the Vulkan version that both the instance and the "
+                    "device have takes 1.{allowed} at most",
+         .remedy = "Compile for an older target environment, or raise the instance's apiVersion if it is the lower",
+         .found = (shader.spirvVersion >> 8U) & 0xFFU,
+         .allowed = highest});
 }
 
-constexpr Verdict checkOperations(const Capabilities& device, const Shader& shader) {
+constexpr bool operationsHold(const Capabilities& device, const Shader& shader, auto& why) {
     VkSubgroupFeatureFlags needed = shader.operations | shader.declaredOperations;
     if (has(needed, ~partitionedBit)) needed |= VK_SUBGROUP_FEATURE_BASIC_BIT;
     // Features decide these: rotate can work although its bits are absent.
     needed &= ~(partitionedBit | rotateBit | rotateClusteredBit);
     const VkSubgroupFeatureFlags missing = vulkanMinor(device) == 0 ? needed : needed & ~device.supportedOperations;
-    if (missing == 0) return {};
-    return Obstacle{.code = ErrorCode::eNotSupported,
-                    .vuid = capabilityVuid,
-                    .limit = "supportedOperations",
-                    .problem = "The shader needs {name} subgroup operations, which the device does not support",
-                    .remedy = "Use a variant of the shader that does without them",
-                    .name = nameOfBit(operationNames, missing)};
+    if (missing == 0) return true;
+    return refuse(why, {.code = ErrorCode::eNotSupported,
+                        .vuid = capabilityVuid,
+                        .limit = "supportedOperations",
+                        .problem = "The shader needs {name} subgroup operations, which the device does not support",
+                        .remedy = "Use a variant of the shader that does without them",
+                        .name = nameOfBit(operationNames, missing)});
 }
 
 constexpr FeatureSet neededFeatures(const Shader& shader) {
     const VkSubgroupFeatureFlags operations = shader.operations | shader.declaredOperations;
     FeatureSet needed = shader.features;
+    if (operations < partitionedBit && shader.uses.empty()) [[likely]]
+        return needed;
     if (has(operations, partitionedBit)) needed.set(Feature::eSubgroupPartitionedNV);
     if (has(operations, rotateBit | rotateClusteredBit)) needed.set(Feature::eShaderSubgroupRotate);
     if (has(operations, rotateClusteredBit)) needed.set(Feature::eShaderSubgroupRotateClustered);
@@ -102,39 +105,39 @@ constexpr std::string_view vuidOfUsing(Feature feature) {
     }
 }
 
-constexpr Verdict checkFeatures(const EnabledCapabilities& caps, const Shader& shader) {
+constexpr bool featuresHold(const EnabledCapabilities& caps, const Shader& shader, auto& why) {
     FeatureSet missing = neededFeatures(shader) - caps.usable();
     // The EXT feature also serves shaders written for the NV extension.
     if (caps.usable().contains(Feature::eShaderSubgroupPartitioned))
         missing.set(Feature::eSubgroupPartitionedNV, false);
-    if (missing.empty()) return {};
-    return missingFeature(caps.supported, *missing.begin(), vuidOfUsing(*missing.begin()));
+    if (missing.empty()) return true;
+    return refuse(why, missingFeature(caps.supported, *missing.begin(), vuidOfUsing(*missing.begin())));
 }
 
-constexpr Verdict checkBroadcasts(const EnabledCapabilities& caps, const Shader& shader) {
+constexpr bool broadcastsHold(const EnabledCapabilities& caps, const Shader& shader, auto& why) {
     constexpr Feature feature = Feature::eSubgroupBroadcastDynamicId;
     const bool acrossSubgroup = shader.uses.contains(Use::eDynamicBroadcast);
-    if (!acrossSubgroup && !shader.uses.contains(Use::eDynamicQuadBroadcast)) return {};
+    if (!acrossSubgroup && !shader.uses.contains(Use::eDynamicQuadBroadcast)) return true;
     const std::string_view vuid =
         acrossSubgroup ? vuidOfUsing(feature) : "VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06276";
     if (shader.spirvVersion < spirvVersion(1, 5)) {
-        return Obstacle{.code = ErrorCode::eInvalidShader,
-                        .vuid = vuid,
-                        .problem = "The shader broadcasts from a lane that is no constant, which needs SPIR-V 1.5",
-                        .remedy = "Compile for Vulkan 1.2, or use a shuffle"};
+        return refuse(why, {.code = ErrorCode::eInvalidShader,
+                            .vuid = vuid,
+                            .problem = "The shader broadcasts from a lane that is no constant, which needs SPIR-V 1.5",
+                            .remedy = "Compile for Vulkan 1.2, or use a shuffle"});
     }
-    if (!caps.usable().contains(feature)) return missingFeature(caps.supported, feature, vuid);
-    return {};
+    if (!caps.usable().contains(feature)) return refuse(why, missingFeature(caps.supported, feature, vuid));
+    return true;
 }
 
-constexpr Verdict checkStage(const Capabilities& device, const Shader& shader) {
+constexpr bool stageHolds(const Capabilities& device, const Shader& shader, auto& why) {
     const auto notForStage = [&](std::string_view vuid, std::string_view limit, const char* problem) {
-        return Obstacle{.code = ErrorCode::eNotForStage,
-                        .vuid = vuid,
-                        .limit = limit,
-                        .problem = problem,
-                        .remedy = "Move that work to a compute shader, or use a variant that does without it",
-                        .name = nameOfBit(stageNames, shader.stage)};
+        return refuse(why, {.code = ErrorCode::eNotForStage,
+                            .vuid = vuid,
+                            .limit = limit,
+                            .problem = problem,
+                            .remedy = "Move that work to a compute shader, or use a variant that does without it",
+                            .name = nameOfBit(stageNames, shader.stage)});
     };
     const bool hasSubgroups = has(device.supportedStages, shader.stage);
     if (shader.operations != 0 && !hasSubgroups) {
@@ -158,30 +161,28 @@ constexpr Verdict checkStage(const Capabilities& device, const Shader& shader) {
     if (usesMatrices(shader) && !hasWorkgroup(shader.stage)) {
         return notForStage({}, {}, "Cooperative matrices need full subgroups, which {name} shaders cannot have");
     }
-    return {};
+    return true;
 }
 
-constexpr Verdict checkRepacking(const Shader& shader) {
+constexpr bool repackingHolds(const Shader& shader, auto& why) {
     const bool uniform = shader.uses.contains(Use::eUniformControlFlow);
     if (!shader.uses.contains(Use::eRayRepack) || !(uniform || shader.uses.contains(Use::eMaximalReconvergence)))
-        return {};
-    return Obstacle{.code = ErrorCode::eInvalidShader,
-                    .vuid = uniform ? vuidOfUsing(Feature::eShaderSubgroupUniformControlFlow)
-                                    : "VUID-RuntimeSpirv-MaximallyReconvergesKHR-09565",
-                    .problem = "The shader asks for {name}, but tracing, calling, reporting or reordering may move an "
-                               "invocation to another subgroup",
-                    .remedy = "Remove that execution mode from the entry point",
-                    .name = uniform ? "subgroup-uniform control flow" : "maximal reconvergence"};
+        return true;
+    return refuse(why,
+                  {.code = ErrorCode::eInvalidShader,
+                   .vuid = uniform ? vuidOfUsing(Feature::eShaderSubgroupUniformControlFlow)
+                                   : "VUID-RuntimeSpirv-MaximallyReconvergesKHR-09565",
+                   .problem = "The shader asks for {name}, but tracing, calling, reporting or reordering may move an "
+                              "invocation to another subgroup",
+                   .remedy = "Remove that execution mode from the entry point",
+                   .name = uniform ? "subgroup-uniform control flow" : "maximal reconvergence"});
 }
 
-constexpr Verdict checkShader(const EnabledCapabilities& caps, const Shader& shader) {
-    if (auto obstacle = checkSpirvVersion(caps, shader)) return obstacle;
-    if (auto obstacle = checkRepacking(shader)) return obstacle;
-    if (auto obstacle = checkOperations(caps.supported, shader)) return obstacle;
-    if (auto obstacle = checkFeatures(caps, shader)) return obstacle;
-    if (auto obstacle = checkBroadcasts(caps, shader)) return obstacle;
-    if (auto obstacle = checkStageExists(caps.supported, shader)) return obstacle;
-    return checkStage(caps.supported, shader);
+constexpr bool shaderHolds(const EnabledCapabilities& caps, const Shader& shader, auto& why) {
+    return spirvVersionHolds(caps, shader, why) && repackingHolds(shader, why) &&
+           operationsHold(caps.supported, shader, why) && featuresHold(caps, shader, why) &&
+           broadcastsHold(caps, shader, why) && stageExists(caps.supported, shader, why) &&
+           stageHolds(caps.supported, shader, why);
 }
 
 } // namespace vksg::detail

@@ -14,6 +14,9 @@ namespace vksg {
 namespace detail {
 /// Not constexpr: calling it stops a constant evaluation, and the compiler prints its name as the reason.
 inline void subgroup_size_must_be_a_power_of_two_from_1_to_128() {}
+
+/// std::has_single_bit() is a library call on processors that may lack popcnt.
+constexpr bool isPowerOfTwo(std::uint64_t number) { return number != 0 && (number & (number - 1)) == 0; }
 } // namespace detail
 
 /// A power of two from 1 to 128.
@@ -45,7 +48,7 @@ private:
     friend class SizeSet;
     struct Trusted {};
     constexpr SubgroupSize(Trusted /*tag*/, std::uint32_t lanes) : lanes_(static_cast<std::uint8_t>(lanes)) {}
-    static constexpr bool isValid(std::uint64_t lanes) { return lanes - 1 < 128 && (lanes & (lanes - 1)) == 0; }
+    static constexpr bool isValid(std::uint64_t lanes) { return lanes <= 128 && detail::isPowerOfTwo(lanes); }
 
     std::uint8_t lanes_;
 };

@@ -9,7 +9,6 @@
 #include "shader_rules.hpp"
 #include "workgroup_rules.hpp"
 
-#include <bit>
 #include <cstdint>
 #include <string_view>
 
@@ -24,22 +23,26 @@ public:
           range(reportedRange(device)), widths(vksg::widths(device)) {}
 
     /// Whether `controls` are valid, meet the request, and let only `accepted` sizes run.
-    [[nodiscard]] constexpr Verdict judge(const Controls& controls, SizeSet accepted) const {
-        if (auto obstacle = checkFlags(controls)) return obstacle;
-        if (controls.requiredSize) {
-            if (auto obstacle = checkRequiredSize(*controls.requiredSize)) return obstacle;
-        }
-        const SizeSet sizes = sizesThatMayRun(controls);
-        const Shape shape = shapeAt(sizes);
-        if (auto obstacle = checkSizes(sizes, accepted, shape)) return obstacle;
-        if (!hasWorkgroup(shader.stage)) return {};
-        if (auto obstacle = checkWorkgroup(device, shader, shape.workgroup)) return obstacle;
-        if (auto obstacle = checkSubgroupCount(controls, shape.workgroup)) return obstacle;
-        if (auto obstacle = checkMatrices(controls, sizes, shape.workgroup)) return obstacle;
-        return checkFullness(controls, sizes, shape.workgroup[0]);
+    [[nodiscard]] constexpr bool allows(const Controls& controls, SizeSet accepted) const {
+        CodeOnly why;
+        return allHold(controls, accepted, why);
     }
 
-    /// The guarantee of controls that judge() has passed.
+    /// The same, and if not, why.
+    constexpr bool allHold(const Controls& controls, SizeSet accepted, auto& why) const {
+        if (!flagsHold(controls, why)) return false;
+        if (controls.requiredSize && !requiredSizeHolds(*controls.requiredSize, why)) return false;
+        const SizeSet sizes = sizesThatMayRun(controls);
+        const Shape shape = shapeAt(sizes);
+        if (!sizesHold(sizes, accepted, shape, why)) return false;
+        if (!hasWorkgroup(shader.stage)) return true;
+        return workgroupHolds(device, shader, shape.workgroup, why) &&
+               subgroupCountHolds(controls, shape.workgroup, why) &&
+               matricesHold(controls, sizes, shape.workgroup, why) &&
+               fullnessHolds(controls, sizes, shape.workgroup[0], why);
+    }
+
+    /// The guarantee of controls that allows() has passed.
     [[nodiscard]] constexpr Plan plan(const Controls& controls) const {
         const SizeSet sizes = sizesThatMayRun(controls);
         Plan plan{.requiredSize = SubgroupSize::from(controls.requiredSize.value_or(0)),
@@ -98,72 +101,80 @@ private:
 
     [[nodiscard]] constexpr std::string_view stageName() const { return nameOfBit(stageNames, shader.stage); }
 
-    [[nodiscard]] constexpr Verdict checkFlags(const Controls& controls) const {
+    constexpr bool flagsHold(const Controls& controls, auto& why) const {
         if (controls.allowVarying && controls.requiredSize) {
-            return Obstacle{.code = ErrorCode::eContradiction,
-                            .vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02754",
-                            .problem = "A size of {found} is required and also allowed to vary",
-                            .remedy = "Drop the allow-varying flag or the required size",
-                            .found = *controls.requiredSize};
+            return refuse(why, {.code = ErrorCode::eContradiction,
+                                .vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02754",
+                                .problem = "A size of {found} is required and also allowed to vary",
+                                .remedy = "Drop the allow-varying flag or the required size",
+                                .found = *controls.requiredSize});
         }
         if ((controls.requireFull || terms.full) && !hasWorkgroup(shader.stage)) {
-            return Obstacle{
-                .code = ErrorCode::eNotForStage,
-                .vuid = controls.requireFull ? "VUID-VkPipelineShaderStageCreateInfo-flags-08988" : "",
-                .problem = "Only compute, task and mesh shaders can have full subgroups, and this is a {name} shader",
-                .remedy = "Drop fullSubgroups() and let the shader cope with inactive lanes",
-                .name = stageName()};
+            return refuse(
+                why,
+                {.code = ErrorCode::eNotForStage,
+                 .vuid = controls.requireFull ? "VUID-VkPipelineShaderStageCreateInfo-flags-08988" : "",
+                 .problem = "Only compute, task and mesh shaders can have full subgroups, and this is a {name} shader",
+                 .remedy = "Drop fullSubgroups() and let the shader cope with inactive lanes",
+                 .name = stageName()});
         }
         if (controls.requireFull && !caps.usable().contains(Feature::eComputeFullSubgroups)) {
-            return missingFeature(device, Feature::eComputeFullSubgroups,
-                                  "VUID-VkPipelineShaderStageCreateInfo-flags-02785");
+            return refuse(why, missingFeature(device, Feature::eComputeFullSubgroups,
+                                              "VUID-VkPipelineShaderStageCreateInfo-flags-02785"));
         }
         if (controls.allowVarying && !caps.usable().contains(Feature::eSubgroupSizeControl)) {
-            return missingFeature(device, Feature::eSubgroupSizeControl,
-                                  "VUID-VkPipelineShaderStageCreateInfo-flags-02784");
+            return refuse(why, missingFeature(device, Feature::eSubgroupSizeControl,
+                                              "VUID-VkPipelineShaderStageCreateInfo-flags-02784"));
         }
-        return {};
+        return true;
     }
 
-    [[nodiscard]] constexpr Verdict checkRequiredSize(std::uint32_t size) const {
-        if (!std::has_single_bit(size)) {
-            return Obstacle{.code = ErrorCode::eInvalidSize,
-                            .vuid =
-                                "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02760",
-                            .problem = "The required size {found} is no power of two",
-                            .remedy = "Require a power of two",
-                            .found = size};
+    constexpr bool requiredSizeHolds(std::uint32_t size, auto& why) const {
+        if (!isPowerOfTwo(size)) {
+            return refuse(
+                why, {.code = ErrorCode::eInvalidSize,
+                      .vuid = "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02760",
+                      .problem = "The required size {found} is no power of two",
+                      .remedy = "Require a power of two",
+                      .found = size});
         }
         if (!range.empty() && size < device.minSubgroupSize) {
-            return outOfRange("VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761",
-                              "minSubgroupSize", size, device.minSubgroupSize);
+            return refuse(
+                why, outOfRange("VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761",
+                                "minSubgroupSize", size, device.minSubgroupSize));
         }
         if (!range.empty() && size > device.maxSubgroupSize) {
-            return outOfRange("VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02762",
-                              "maxSubgroupSize", size, device.maxSubgroupSize);
+            return refuse(
+                why, outOfRange("VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02762",
+                                "maxSubgroupSize", size, device.maxSubgroupSize));
         }
         constexpr std::string_view vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02755";
         if (!device.features.contains(Feature::eSubgroupSizeControl)) {
-            return cannotRequire(
-                ErrorCode::eNotSupported, vuid, toString(Feature::eSubgroupSizeControl),
-                "The device lacks subgroupSizeControl, so {found} cannot be required and {sizes} lanes may run", size);
+            return refuse(
+                why,
+                cannotRequire(
+                    ErrorCode::eNotSupported, vuid, toString(Feature::eSubgroupSizeControl),
+                    "The device lacks subgroupSizeControl, so {found} cannot be required and {sizes} lanes may run",
+                    size));
         }
         if (!has(device.requiredSubgroupSizeStages, shader.stage)) {
-            return cannotRequire(
-                ErrorCode::eNotForStage, vuid, "requiredSubgroupSizeStages",
-                "The device cannot require a size for {name} shaders, so {sizes} lanes may run, not just {found}",
-                size);
+            return refuse(
+                why,
+                cannotRequire(
+                    ErrorCode::eNotForStage, vuid, "requiredSubgroupSizeStages",
+                    "The device cannot require a size for {name} shaders, so {sizes} lanes may run, not just {found}",
+                    size));
         }
         if (!caps.usable().contains(Feature::eSubgroupSizeControl)) {
-            return missingFeature(device, Feature::eSubgroupSizeControl, vuid);
+            return refuse(why, missingFeature(device, Feature::eSubgroupSizeControl, vuid));
         }
         if (range.empty()) {
-            return cannotRequire(
-                ErrorCode::eUnknownSize, {}, "minSubgroupSize",
-                "The device reports no usable range of sizes, so {found} cannot be required and {sizes} lanes may run",
-                size);
+            return refuse(why, cannotRequire(ErrorCode::eUnknownSize, {}, "minSubgroupSize",
+                                             "The device reports no usable range of sizes, so {found} cannot be "
+                                             "required and {sizes} lanes may run",
+                                             size));
         }
-        return {};
+        return true;
     }
 
     [[nodiscard]] constexpr Obstacle outOfRange(std::string_view vuid, std::string_view limit, std::uint32_t size,
@@ -219,98 +230,101 @@ private:
             .remedy = "Drop the allow-varying flag"};
     }
 
-    [[nodiscard]] constexpr Verdict checkSizes(SizeSet sizes, SizeSet accepted, const Shape& shape) const {
+    constexpr bool sizesHold(SizeSet sizes, SizeSet accepted, const Shape& shape, auto& why) const {
         const bool dependsOnSize = accepted != SizeSet::all() || terms.clampTo || terms.sizeConstant || terms.full ||
                                    usesMatrices(shader) || shape.clusterSize > 1;
-        if (sizes.empty() && dependsOnSize) return unknownSize();
+        if (sizes.empty() && dependsOnSize) return refuse(why, unknownSize());
         if (!accepted.containsAll(sizes) || (terms.sizeConstant && sizes.hasSeveral())) {
-            return Obstacle{.code = ErrorCode::eSizeOutOfRange,
-                            .limit = "minSubgroupSize",
-                            .problem = accepted.containsAll(sizes)
-                                           ? "Subgroups of {sizes} may run, but the size constant needs one exact size"
-                                           : "Subgroups of {sizes} may run, and the request does not accept {found}",
-                            .remedy = "Make the shader correct for what may run and say so with sizeBetween(), or fall "
-                                      "back to another shader",
-                            .found = (sizes - accepted).smallest().value(),
-                            .sizes = sizes};
+            return refuse(why,
+                          {.code = ErrorCode::eSizeOutOfRange,
+                           .limit = "minSubgroupSize",
+                           .problem = accepted.containsAll(sizes)
+                                          ? "Subgroups of {sizes} may run, but the size constant needs one exact size"
+                                          : "Subgroups of {sizes} may run, and the request does not accept {found}",
+                           .remedy = "Make the shader correct for what may run and say so with sizeBetween(), or fall "
+                                     "back to another shader",
+                           .found = (sizes - accepted).smallest().value(),
+                           .sizes = sizes});
         }
-        if (!std::has_single_bit(shape.clusterSize)) {
-            return Obstacle{.code = ErrorCode::eInvalidShader,
-                            .problem = "A cluster size is no power of two, or cannot be computed",
-                            .remedy = "Pass the constants that it depends on to specialize()"};
+        if (!isPowerOfTwo(shape.clusterSize)) {
+            return refuse(why, {.code = ErrorCode::eInvalidShader,
+                                .problem = "A cluster size is no power of two, or cannot be computed",
+                                .remedy = "Pass the constants that it depends on to specialize()"});
         }
         // No VUID: SPIR-V leaves a cluster larger than the subgroup undefined.
         if (shape.clusterSize > sizes.smallest().value()) {
-            return Obstacle{.code = ErrorCode::eClusterTooLarge,
-                            .problem = "The shader works in clusters of {found}, but subgroups of {allowed} may run",
-                            .remedy = "Use clusters of at most {allowed}",
-                            .found = shape.clusterSize,
-                            .allowed = sizes.smallest().value()};
+            return refuse(why,
+                          {.code = ErrorCode::eClusterTooLarge,
+                           .problem = "The shader works in clusters of {found}, but subgroups of {allowed} may run",
+                           .remedy = "Use clusters of at most {allowed}",
+                           .found = shape.clusterSize,
+                           .allowed = sizes.smallest().value()});
         }
-        return {};
+        return true;
     }
 
     /// Binds only a required size: without one, drivers run more subgroups than they report.
-    [[nodiscard]] constexpr Verdict checkSubgroupCount(const Controls& controls, const Workgroup& workgroup) const {
+    constexpr bool subgroupCountHolds(const Controls& controls, const Workgroup& workgroup, auto& why) const {
         const std::uint64_t most =
             std::uint64_t{controls.requiredSize.value_or(0)} * device.maxComputeWorkgroupSubgroups;
-        if (!controls.requiredSize || invocations(workgroup) <= most) return {};
-        return Obstacle{.code = ErrorCode::eTooManySubgroups,
-                        .vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02756",
-                        .limit = "maxComputeWorkgroupSubgroups",
-                        .problem = "The workgroup has {found} invocations, but with a required size of {sizes} {limit} "
-                                   "allows {allowed} at most",
-                        .remedy = "Shrink the workgroup to {allowed}, or accept a larger size",
-                        .found = invocations(workgroup),
-                        .allowed = most,
-                        .sizes = {range.nearest(*controls.requiredSize)}};
+        if (!controls.requiredSize || invocations(workgroup) <= most) return true;
+        return refuse(why,
+                      {.code = ErrorCode::eTooManySubgroups,
+                       .vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02756",
+                       .limit = "maxComputeWorkgroupSubgroups",
+                       .problem = "The workgroup has {found} invocations, but with a required size of {sizes} {limit} "
+                                  "allows {allowed} at most",
+                       .remedy = "Shrink the workgroup to {allowed}, or accept a larger size",
+                       .found = invocations(workgroup),
+                       .allowed = most,
+                       .sizes = {range.nearest(*controls.requiredSize)}});
     }
 
     /// Where the size varies, the rules must hold for the largest, which covers the others.
-    [[nodiscard]] constexpr Verdict checkMatrices(const Controls& controls, SizeSet sizes,
-                                                  const Workgroup& workgroup) const {
-        if (!usesMatrices(shader)) return {};
+    constexpr bool matricesHold(const Controls& controls, SizeSet sizes, const Workgroup& workgroup, auto& why) const {
+        if (!usesMatrices(shader)) return true;
         if (!controls.requireFull && !isSpirv16(shader)) {
-            return Obstacle{.code = ErrorCode::ePartialSubgroups,
-                            .vuid = "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770",
-                            .problem = "Cooperative matrices need full subgroups",
-                            .remedy = "Set the require-full flag, or compile to SPIR-V 1.6"};
+            return refuse(why, {.code = ErrorCode::ePartialSubgroups,
+                                .vuid = "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770",
+                                .problem = "Cooperative matrices need full subgroups",
+                                .remedy = "Set the require-full flag, or compile to SPIR-V 1.6"});
         }
         constexpr std::string_view workgroupVuid = "VUID-VkPipelineShaderStageCreateInfo-module-10169";
         const bool workgroupScope = shader.uses.contains(Use::eWorkgroupMatrix);
         if (!sizes.largest().divides(workgroup[0])) {
-            return partial(workgroupScope ? workgroupVuid : "VUID-VkPipelineShaderStageCreateInfo-module-08987",
-                           workgroup[0], sizes.largest().value());
+            return refuse(why,
+                          partial(workgroupScope ? workgroupVuid : "VUID-VkPipelineShaderStageCreateInfo-module-08987",
+                                  workgroup[0], sizes.largest().value()));
         }
         const std::uint64_t total = invocations(workgroup);
         if (workgroupScope &&
-            (!std::has_single_bit(total) || total > device.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize)) {
-            return Obstacle{.code = std::has_single_bit(total) ? ErrorCode::eWorkgroupTooLarge
-                                                               : ErrorCode::eInvalidWorkgroup,
-                            .vuid = workgroupVuid,
-                            .limit = "cooperativeMatrixWorkgroupScopeMaxWorkgroupSize",
-                            .problem = "The workgroup has {found} invocations, but a matrix of Workgroup scope needs a "
-                                       "power of two up to {allowed}",
-                            .remedy = "Resize the workgroup",
-                            .found = total,
-                            .allowed = device.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize};
+            (!isPowerOfTwo(total) || total > device.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize)) {
+            return refuse(why,
+                          {.code = isPowerOfTwo(total) ? ErrorCode::eWorkgroupTooLarge : ErrorCode::eInvalidWorkgroup,
+                           .vuid = workgroupVuid,
+                           .limit = "cooperativeMatrixWorkgroupScopeMaxWorkgroupSize",
+                           .problem = "The workgroup has {found} invocations, but a matrix of Workgroup scope needs a "
+                                      "power of two up to {allowed}",
+                           .remedy = "Resize the workgroup",
+                           .found = total,
+                           .allowed = device.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize});
         }
-        return {};
+        return true;
     }
 
-    [[nodiscard]] constexpr Verdict checkFullness(const Controls& controls, SizeSet sizes, std::uint32_t x) const {
+    constexpr bool fullnessHolds(const Controls& controls, SizeSet sizes, std::uint32_t x, auto& why) const {
         if (controls.requireFull) {
-            if (controls.allowVarying && range.empty()) return unknownLargestSize();
+            if (controls.allowVarying && range.empty()) return refuse(why, unknownLargestSize());
             const auto [vuid, lanes] = fullFlagRule(controls);
             const auto size = SubgroupSize::from(lanes);
-            if (!size) return unknownSize();
-            if (!size->divides(x)) return partial(vuid, x, lanes);
+            if (!size) return refuse(why, unknownSize());
+            if (!size->divides(x)) return refuse(why, partial(vuid, x, lanes));
         }
-        if (!terms.full || isFull(controls, sizes, x)) return {};
-        if (!sizes.largest().divides(x)) return partial({}, x, sizes.largest().value());
-        return Obstacle{.code = ErrorCode::ePartialSubgroups,
-                        .problem = "Full subgroups are asked for, and nothing makes the driver fill them",
-                        .remedy = "Set the require-full flag, or compile to SPIR-V 1.6"};
+        if (!terms.full || isFull(controls, sizes, x)) return true;
+        if (!sizes.largest().divides(x)) return refuse(why, partial({}, x, sizes.largest().value()));
+        return refuse(why, {.code = ErrorCode::ePartialSubgroups,
+                            .problem = "Full subgroups are asked for, and nothing makes the driver fill them",
+                            .remedy = "Set the require-full flag, or compile to SPIR-V 1.6"});
     }
 
     /// With require-full, the workgroup's x size must be a multiple of this.

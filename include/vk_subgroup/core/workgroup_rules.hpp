@@ -47,62 +47,64 @@ constexpr const LimitRule& limitRuleOf(const Shader& shader) {
     return computeLimitRule;
 }
 
-constexpr Verdict checkStageExists(const Capabilities& device, const Shader& shader) {
+constexpr bool stageExists(const Capabilities& device, const Shader& shader, auto& why) {
     const LimitRule& rule = limitRuleOf(shader);
-    if (!hasWorkgroup(shader.stage) || (device.*rule.limits).invocations != 0) return {};
-    return Obstacle{.code = ErrorCode::eNotSupported,
-                    .limit = rule.invocationsName,
-                    .problem = "The device has no {name} shaders: it reports no {limit}",
-                    .remedy = "Use another kind of pipeline on this device",
-                    .name = nameOfBit(stageNames, shader.stage)};
+    if (!hasWorkgroup(shader.stage) || (device.*rule.limits).invocations != 0) return true;
+    return refuse(why, {.code = ErrorCode::eNotSupported,
+                        .limit = rule.invocationsName,
+                        .problem = "The device has no {name} shaders: it reports no {limit}",
+                        .remedy = "Use another kind of pipeline on this device",
+                        .name = nameOfBit(stageNames, shader.stage)});
 }
 
-constexpr Verdict checkWorkgroupLimits(const Capabilities& device, const Shader& shader, const Workgroup& workgroup) {
+constexpr bool workgroupFits(const Capabilities& device, const Shader& shader, const Workgroup& workgroup, auto& why) {
     const LimitRule& rule = limitRuleOf(shader);
     const WorkgroupLimits& limits = device.*rule.limits;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (workgroup[axis] <= limits.size[axis]) continue;
-        return Obstacle{.code = ErrorCode::eWorkgroupTooLarge,
-                        .vuid = rule.vuids[axis],
-                        .limit = rule.sizeName,
-                        .problem = "The workgroup's {name} size is {found}, but {limit} allows {allowed}",
-                        .remedy = "Shrink the workgroup",
-                        .found = workgroup[axis],
-                        .allowed = limits.size[axis],
-                        .name = std::string_view{"xyz"}.substr(axis, 1)};
+        return refuse(why, {.code = ErrorCode::eWorkgroupTooLarge,
+                            .vuid = rule.vuids[axis],
+                            .limit = rule.sizeName,
+                            .problem = "The workgroup's {name} size is {found}, but {limit} allows {allowed}",
+                            .remedy = "Shrink the workgroup",
+                            .found = workgroup[axis],
+                            .allowed = limits.size[axis],
+                            .name = std::string_view{"xyz"}.substr(axis, 1)});
     }
-    if (invocations(workgroup) <= limits.invocations) return {};
-    return Obstacle{.code = ErrorCode::eWorkgroupTooLarge,
-                    .vuid = rule.vuids[3],
-                    .limit = rule.invocationsName,
-                    .problem = "The workgroup has {found} invocations, but {limit} is {allowed}",
-                    .remedy = "Shrink the workgroup",
-                    .found = invocations(workgroup),
-                    .allowed = limits.invocations};
+    if (invocations(workgroup) <= limits.invocations) return true;
+    return refuse(why, {.code = ErrorCode::eWorkgroupTooLarge,
+                        .vuid = rule.vuids[3],
+                        .limit = rule.invocationsName,
+                        .problem = "The workgroup has {found} invocations, but {limit} is {allowed}",
+                        .remedy = "Shrink the workgroup",
+                        .found = invocations(workgroup),
+                        .allowed = limits.invocations});
 }
 
-constexpr Verdict checkWorkgroup(const Capabilities& device, const Shader& shader, const Workgroup& workgroup) {
+constexpr bool workgroupHolds(const Capabilities& device, const Shader& shader, const Workgroup& workgroup, auto& why) {
     if (workgroup[0] == 0 || workgroup[1] == 0 || workgroup[2] == 0) {
-        return Obstacle{
-            .code = ErrorCode::eInvalidWorkgroup,
-            .problem = "The workgroup size is 0, missing, declared twice with different values, or cannot be computed",
-            .remedy = "Give the shader one workgroup size, and pass the constants that it depends on to specialize()"};
+        return refuse(
+            why,
+            {.code = ErrorCode::eInvalidWorkgroup,
+             .problem = "The workgroup size is 0, missing, declared twice with different values, or cannot be computed",
+             .remedy =
+                 "Give the shader one workgroup size, and pass the constants that it depends on to specialize()"});
     }
     if (shader.uses.contains(Use::eDerivativeQuads) && (workgroup[0] % 2 != 0 || workgroup[1] % 2 != 0)) {
-        return Obstacle{.code = ErrorCode::eInvalidWorkgroup,
-                        .vuid = "VUID-StandaloneSpirv-DerivativeGroupQuadsKHR-10151",
-                        .problem = "Derivatives in quads need even x and y sizes, and the workgroup has {found}",
-                        .remedy = "Make both even",
-                        .found = workgroup[workgroup[0] % 2 != 0 ? 0 : 1]};
+        return refuse(why, {.code = ErrorCode::eInvalidWorkgroup,
+                            .vuid = "VUID-StandaloneSpirv-DerivativeGroupQuadsKHR-10151",
+                            .problem = "Derivatives in quads need even x and y sizes, and the workgroup has {found}",
+                            .remedy = "Make both even",
+                            .found = workgroup[workgroup[0] % 2 != 0 ? 0 : 1]});
     }
     if (shader.uses.contains(Use::eDerivativeLinear) && invocations(workgroup) % 4 != 0) {
-        return Obstacle{.code = ErrorCode::eInvalidWorkgroup,
-                        .vuid = "VUID-StandaloneSpirv-DerivativeGroupLinearKHR-10152",
-                        .problem = "Linear derivatives need groups of 4, and the workgroup has {found} invocations",
-                        .remedy = "Make that a multiple of 4",
-                        .found = invocations(workgroup)};
+        return refuse(why, {.code = ErrorCode::eInvalidWorkgroup,
+                            .vuid = "VUID-StandaloneSpirv-DerivativeGroupLinearKHR-10152",
+                            .problem = "Linear derivatives need groups of 4, and the workgroup has {found} invocations",
+                            .remedy = "Make that a multiple of 4",
+                            .found = invocations(workgroup)});
     }
-    return checkWorkgroupLimits(device, shader, workgroup);
+    return workgroupFits(device, shader, workgroup, why);
 }
 
 } // namespace vksg::detail

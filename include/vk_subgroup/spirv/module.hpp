@@ -122,7 +122,9 @@ private:
         std::vector<detail::NodeIndex> clusters;
         detail::SmallVector<std::uint32_t, 16> pending;
         detail::SmallVector<std::uint8_t, 64> seen{summary_->functions.size()};
-        const auto visit = [&](const detail::FunctionSummary& function) {
+        for (pending.append(root); !pending.empty();) {
+            const detail::FunctionSummary& function = summary_->functions[pending.back()];
+            pending.pop();
             shader.operations |= function.operations;
             shader.uses = shader.uses | function.uses;
             clusters.insert(clusters.end(), summary_->clusters.begin() + function.clusters.first,
@@ -131,9 +133,7 @@ private:
                 const std::uint32_t callee = summary_->callees[call];
                 if (std::exchange(seen[callee], 1) == 0) pending.append(callee);
             }
-        };
-        visit(summary_->functions[root]);
-        for (std::size_t next = 0; next < pending.size(); ++next) visit(summary_->functions[pending[next]]);
+        }
         return clusters;
     }
 
