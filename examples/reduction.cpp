@@ -24,8 +24,7 @@ void printRanking(const vksg::Tuning& tuning, double bytes) {
         const vksg::Candidate& candidate = timing.candidate;
         std::cout << std::setw(5) << (candidate.size ? std::to_string(candidate.size->value()) : "any") << std::setw(11)
                   << candidate.plan.workgroup[0] << std::setw(7) << 4 * candidate.constants[1].value << std::setw(9)
-                  << bytes / timing.median << std::setw(7) << 100 * (timing.slowest - timing.fastest) / timing.median
-                  << "%  "
+                  << bytes / timing.median << std::setw(7) << 100 * timing.spread / timing.median << "%  "
                   << std::string(static_cast<std::size_t>(std::lround(30 * tuning.ranking[0].median / timing.median)),
                                  '#')
                   << '\n';

@@ -39,9 +39,8 @@ struct TuneJob {
 
 struct Timing {
     Candidate candidate{};
-    double median = 0; ///< In nanoseconds, as are the next two.
-    double fastest = 0;
-    double slowest = 0;
+    double median = 0; ///< In nanoseconds.
+    double spread = 0; ///< The interquartile range, which one preempted run does not move.
     std::size_t runs = 0;
 };
 
@@ -103,7 +102,8 @@ struct Runner {
     [[nodiscard]] Timing timing() {
         std::ranges::sort(samples);
         const std::size_t count = samples.size();
-        return {candidate, (samples[(count - 1) / 2] + samples[count / 2]) / 2, samples.front(), samples.back(), count};
+        const double median = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+        return {candidate, median, samples[count - 1 - count / 4] - samples[count / 4], count};
     }
 };
 

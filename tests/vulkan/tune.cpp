@@ -79,6 +79,12 @@ TEST_CASE("Timestamps wrap at their valid bits and count in periods") {
     CHECK(detail::nanosecondsBetween(UINT64_MAX, 1, 64, 1.0F) == 2.0);
 }
 
+TEST_CASE("One preempted run moves neither the median nor the spread") {
+    const Timing timing = detail::Runner{{}, {}, {12, 900, 10, 13, 11}}.timing();
+    CHECK(timing.median == 12);
+    CHECK(timing.spread == 2);
+}
+
 TEST_SUITE_BEGIN("device");
 
 TEST_CASE_FIXTURE(FillJob, "A fast but wrong candidate never wins") {
@@ -93,8 +99,7 @@ TEST_CASE_FIXTURE(FillJob, "A fast but wrong candidate never wins") {
     CHECK(std::ranges::is_sorted(tuning.ranking, {}, &Timing::median));
     for (const Timing& timing : tuning.ranking) {
         CHECK(timing.runs == 5);
-        CHECK(timing.fastest <= timing.median);
-        CHECK(timing.median <= timing.slowest);
+        CHECK(timing.median > 0);
     }
     CHECK(progress == std::pair<std::size_t, std::size_t>{6 + 4 * 5, 6 * 6});
     for (std::size_t run = 7; run < recorded.size(); ++run) CHECK(recorded[run] != recorded[run - 1]); // Interleaved.
