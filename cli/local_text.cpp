@@ -11,7 +11,7 @@ namespace cli {
 namespace {
 
 std::string item(std::string_view name, std::string_view text) {
-    constexpr std::size_t indent = 27;
+    constexpr std::size_t indent = 28;
     return pad("  " + std::string{name}, indent) + wrap(text, indent);
 }
 

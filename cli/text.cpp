@@ -74,7 +74,7 @@ std::string upperCase(std::string text) {
 }
 
 std::string pad(std::string text, std::size_t width) {
-    text.resize(std::max(text.size(), width), ' ');
+    text.resize(std::max(text.size() + 1, width), ' ');
     return text;
 }
 

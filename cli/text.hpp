@@ -22,7 +22,7 @@ std::string wrap(std::string_view text, std::size_t indent);
 
 std::string upperCase(std::string text);
 
-/// `text`, then spaces up to `width`.
+/// `text`, then spaces up to `width`, and at least one.
 std::string pad(std::string text, std::size_t width);
 
 /// "8", or "8..32".

@@ -6,9 +6,7 @@ find_program(VK_SUBGROUP_SPIRV_AS spirv-as REQUIRED)
 find_program(VK_SUBGROUP_VULKANINFO vulkaninfo HINTS "${VK_SUBGROUP_TEST_STACK}/bin" REQUIRED)
 
 doctest_program(cli-tests bad_input.cpp check.cpp device_files.cpp local.cpp real_reports.cpp unknown.cpp)
-if(NOT CMAKE_EXPORT_COMPILE_COMMANDS) # A linter needs a command for each file.
-  set_target_properties(cli-tests PROPERTIES UNITY_BUILD ON)
-endif()
+set_target_properties(cli-tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(cli-tests PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(cli-tests vk-subgroup-cli)
 target_compile_definitions(cli-tests PRIVATE
