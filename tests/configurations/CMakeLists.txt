@@ -11,6 +11,10 @@ endforeach()
 set(flags -std=c++20 ${vk_subgroup_warnings} -Werror "-I${PROJECT_SOURCE_DIR}/include" -isystem "${CMAKE_CURRENT_BINARY_DIR}")
 set(main_job "${CMAKE_CURRENT_SOURCE_DIR}/main_job.cpp")
 
+# Never built: it puts the sources into compile_commands.json, for clang-tidy.
+add_library(configuration-sources OBJECT EXCLUDE_FROM_ALL main_job.cpp handles.cpp)
+target_link_libraries(configuration-sources PRIVATE vk-subgroup)
+
 # compiles(<name> <compiler> <flag>...)
 function(compiles name compiler)
   add_test(NAME compiles.${name} COMMAND "${compiler}" ${flags} -fsyntax-only ${ARGN} "${main_job}")
