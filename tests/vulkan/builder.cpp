@@ -47,6 +47,14 @@ TEST_CASE("The builder copies what it is given") {
     CHECK(constantsOf(stage.createInfo({})) == Constants{{0, 96}, {1, 3}});
 }
 
+TEST_CASE("Any number of constants survives copies of the builder") {
+    StageBuilder builder = fillOnIntel();
+    Constants expected;
+    for (std::uint32_t id = 0; id < 100; ++id) builder = StageBuilder{builder}.specialize(id, expected[id] = id + 1);
+    const Stage stage = accepted(builder.build());
+    CHECK(constantsOf(stage.createInfo({})) == expected);
+}
+
 TEST_CASE("Errors wait for build()") {
     rejected(StageBuilder{on(devices::nvidia), std::span<const std::uint32_t>{}}.anySize().build(), eEmptyModule);
     rejected(fillOnIntel().specialize(0, 64.0).build(), eConstantWrongSize);

@@ -35,6 +35,19 @@ TEST_CASE("Below 1.3 the extension is added beside the caller's, once") {
     CHECK(enabled(supported, info).enabled == FeatureSet{Feature::eShaderSubgroupExtendedTypes});
 }
 
+TEST_CASE("One DeviceFeatures serves several create infos, however long their lists") {
+    const Capabilities supported = devices::adreno650.capabilities;
+    const std::vector<const char*> many(16, "VK_KHR_swapchain");
+    vk::DeviceCreateInfo first{{}, {}, {}, many};
+    vk::DeviceCreateInfo second;
+    DeviceFeatures features{supported};
+    features.addTo(first);
+    features.addTo(second);
+    CHECK(extensionsOf(first).count(many[0]) == 16);
+    CHECK(enabled(supported, first) == assumeEnabled(supported));
+    CHECK(enabled(supported, second) == assumeEnabled(supported));
+}
+
 TEST_CASE("A feature goes into the caller's struct that holds it") {
     const Capabilities supported = devices::swiftShader.capabilities;
     DeviceFeatures features{supported};

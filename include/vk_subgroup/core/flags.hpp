@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 /// Vulkan's stage and operation bits, and what messages call them.
@@ -52,7 +51,7 @@ inline constexpr std::array<NamedBit, 11> operationNames{{
 }};
 
 /// The name of the lowest bit of `mask`.
-constexpr std::string_view nameOfBit(std::span<const NamedBit> names, std::uint32_t mask) {
+constexpr std::string_view nameOfBit(const auto& names, std::uint32_t mask) {
     for (const NamedBit& entry : names) {
         if ((entry.bit & mask) != 0) return entry.name;
     }

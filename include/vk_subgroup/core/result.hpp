@@ -2,8 +2,8 @@
 
 #include "error.hpp"
 
+#include <optional>
 #include <utility>
-#include <variant>
 
 namespace vksg {
 namespace detail {
@@ -29,26 +29,30 @@ struct InPlace {
 template <class T>
 class [[nodiscard]] Result {
 public:
-    constexpr Result(const T& value) : state_(std::in_place_index<0>, value) {}
-    constexpr Result(T&& value) : state_(std::in_place_index<0>, std::move(value)) {}
-    constexpr Result(const Error& error) : state_(std::in_place_index<1>, error) {}
-    constexpr Result(const detail::Obstacle& obstacle) : state_(std::in_place_index<1>, obstacle) {}
+    constexpr Result(const T& value) : value_(value), error_(std::nullopt) {}
+    constexpr Result(T&& value) : value_(std::move(value)), error_(std::nullopt) {}
+    constexpr Result(const Error& error) : value_(std::nullopt), error_(error) {}
+    constexpr Result(const detail::Obstacle& obstacle) : value_(std::nullopt), error_(std::in_place, obstacle) {}
     template <class Make>
-    constexpr Result(detail::InPlace<Make> maker) : state_(std::in_place_type<decltype(maker.make())>, maker) {}
+    constexpr Result(detail::InPlace<Make> maker) : value_(std::in_place, maker), error_(std::nullopt) {}
 
-    constexpr explicit operator bool() const { return state_.index() == 0; }
+    constexpr explicit operator bool() const { return value_.has_value(); }
 
-    constexpr const T& operator*() const& { return std::get<0>(state_); }
-    constexpr T operator*() && { return std::get<0>(std::move(state_)); }
-    constexpr T operator*() const&& { return std::get<0>(state_); }
-    constexpr const T* operator->() const& { return &std::get<0>(state_); }
-    constexpr const typename detail::TemporaryView<T>::Type* operator->() const&& { return &std::get<0>(state_); }
+    // NOLINTBEGIN(bugprone-unchecked-optional-access): value() checks.
+    constexpr const T& operator*() const& { return value_.value(); }
+    constexpr T operator*() && { return std::move(value_).value(); }
+    constexpr T operator*() const&& { return value_.value(); }
+    constexpr const T* operator->() const& { return &value_.value(); }
+    constexpr const typename detail::TemporaryView<T>::Type* operator->() const&& { return &value_.value(); }
 
-    [[nodiscard]] constexpr const Error& error() const& { return std::get<1>(state_); }
-    [[nodiscard]] constexpr Error error() const&& { return std::get<1>(state_); }
+    [[nodiscard]] constexpr const Error& error() const& { return error_.value(); }
+    [[nodiscard]] constexpr Error error() const&& { return error_.value(); }
+    // NOLINTEND(bugprone-unchecked-optional-access)
 
 private:
-    std::variant<T, Error> state_;
+    // Exactly one is set. A std::variant costs several times as much to compile.
+    std::optional<T> value_;
+    std::optional<Error> error_;
 };
 
 } // namespace vksg

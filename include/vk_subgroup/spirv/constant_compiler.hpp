@@ -1,10 +1,10 @@
 #pragma once
 
+#include "../support/small_vector.hpp"
 #include "definitions.hpp"
 #include "enumerants.hpp"
 #include "expression.hpp"
 #include "instruction.hpp"
-#include "small_vector.hpp"
 
 #include <array>
 #include <cstdint>
@@ -142,7 +142,7 @@ private:
     Definitions& definitions_;
     Nodes& nodes_;
     SmallVector<Lanes, 8> compiled_;
-    SmallVector<std::uint32_t, 8> pending_;
+    Indices pending_;
     std::uint32_t userOffset_ = 0;
 };
 

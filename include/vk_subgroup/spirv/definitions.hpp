@@ -1,12 +1,12 @@
 #pragma once
 
+#include "../support/small_vector.hpp"
 #include "enumerants.hpp"
 #include "instruction.hpp"
-#include "small_vector.hpp"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 
 namespace vksg::detail {
 
@@ -27,24 +27,29 @@ struct NumberType {
     bool isFloat = false;
 };
 
-/// Looks up ids. The id bound is only a hint: the table never outgrows the module, and larger ids go to a map.
+/// Looks up ids. The id bound is only a hint: the table never outgrows the module, and larger ids go to a tree.
 class Definitions {
 public:
     explicit Definitions(Words words)
-        : words_(words), dense_(words[3] < words.size() / 4 ? words[3] : words.size() / 4) {}
+        : words_(words), dense_(words[3] < words.size() / 4 ? words[3] : words.size() / 4) {
+        sparse_.append(SparseNode{.id = 0});
+    }
 
+    /// Valid until the next call.
     Definition& operator[](std::uint32_t id) {
         if (id < dense_.size()) [[likely]]
             return dense_[id];
-        return sparse_[id];
+        const auto [index, side] = descend(id);
+        if (sparse_[index].id == id) return sparse_[index].definition;
+        sparse_[index].children[side] = static_cast<std::uint32_t>(sparse_.size());
+        return sparse_.append(SparseNode{.id = id}).definition;
     }
 
-    [[nodiscard]] const Definition& find(std::uint32_t id) const {
+    [[nodiscard]] Definition find(std::uint32_t id) const {
         if (id < dense_.size()) [[likely]]
             return dense_[id];
-        static constexpr Definition none{};
-        const auto found = sparse_.find(id);
-        return found == sparse_.end() ? none : found->second;
+        const SparseNode& node = sparse_[descend(id).index];
+        return node.id == id ? node.definition : Definition{};
     }
 
     /// The instruction that defines `id`, or an OpNop.
@@ -67,9 +72,29 @@ public:
     }
 
 private:
+    /// A node of a digital search tree, which branches on one bit of the id at each level and so has 32 at most.
+    struct SparseNode {
+        std::uint32_t id;
+        std::array<std::uint32_t, 2> children{}; // 0, the root, for none.
+        Definition definition{};
+    };
+    struct Place {
+        std::uint32_t index, side;
+    };
+
+    /// The node of `id`, or else the one under which it belongs.
+    [[nodiscard]] Place descend(std::uint32_t id) const {
+        std::uint32_t index = 0;
+        for (std::uint32_t bits = id;; bits >>= 1U) {
+            const std::uint32_t child = sparse_[index].children[bits & 1U];
+            if (sparse_[index].id == id || child == 0) return {index, bits & 1U};
+            index = child;
+        }
+    }
+
     Words words_;
     SmallVector<Definition, 256> dense_;
-    std::map<std::uint32_t, Definition> sparse_;
+    SmallVector<SparseNode, 1> sparse_;
 };
 
 } // namespace vksg::detail

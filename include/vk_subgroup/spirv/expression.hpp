@@ -1,13 +1,12 @@
 #pragma once
 
+#include "../support/small_vector.hpp"
 #include "enumerants.hpp"
-#include "small_vector.hpp"
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 
 /// Integer constant expressions, and their evaluation as a driver would specialize them.
 namespace vksg::detail {
@@ -26,6 +25,7 @@ struct Node {
     std::uint64_t literal = 0;
 };
 
+using Indices = SmallVector<std::uint32_t, 8>;
 using Nodes = SmallVector<Node, 8>;
 using Values = SmallVector<Value, 8>;
 
@@ -99,7 +99,7 @@ constexpr Value apply(std::uint32_t opcode, std::uint64_t a, std::uint64_t b, st
 
 /// Gives each node its place in `values`. `specialized(specId)` gives the caller's value, if there is one.
 template <class Specialized>
-void evaluate(std::span<const Node> nodes, Specialized specialized, std::span<Value> values) {
+void evaluate(const Nodes& nodes, Specialized specialized, Values& values) {
     for (std::size_t index = 1; index < nodes.size(); ++index) {
         const Node& node = nodes[index];
         const Value a = values[node.operands[0]];

@@ -1,18 +1,16 @@
 #pragma once
 
 #include "../core/choose.hpp"
+#include "../support/shared_pointer.hpp"
 #include "reader.hpp"
 #include "specialization.hpp"
 #include "summary.hpp"
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace vksg {
 
@@ -21,12 +19,14 @@ class Module {
 public:
     static Result<Module> read(std::span<const std::uint32_t> spirv) {
         if (const auto obstacle = detail::checkHeader(spirv)) return *obstacle;
-        auto summary = std::make_shared<detail::ModuleSummary>();
-        if (const auto obstacle = detail::Reader{spirv, *summary}.read()) return *obstacle;
-        return Module{std::move(summary)};
+        Module result;
+        if (const auto obstacle = detail::Reader{spirv, *result.summary_}.read()) return *obstacle;
+        return result;
     }
 
-    [[nodiscard]] std::span<const EntryPoint> entryPoints() const { return summary_->entryPoints; }
+    [[nodiscard]] std::span<const EntryPoint> entryPoints() const {
+        return {summary_->entryPoints.data(), summary_->entryPoints.size()};
+    }
 
     /// The index in entryPoints() of the one that the request names, or of the only one.
     Result<std::size_t> findEntryPoint(const Request& request) const {
@@ -59,7 +59,7 @@ public:
                       .features = summary_->features,
                       .uses = summary_->uses | function.modeUses};
         shader.uses.set(Use::eMeshShadingNV, entry.isMeshShadingNV);
-        const std::vector<detail::NodeIndex> clusters = followCalls(entry.function, shader);
+        const detail::Indices clusters = followCalls(entry.function, shader);
 
         detail::Values values{summary_->nodes.size()};
         const auto shapeWith = [&](detail::Value size) {
@@ -92,7 +92,7 @@ public:
     }
 
 private:
-    explicit Module(std::shared_ptr<const detail::ModuleSummary> summary) : summary_(std::move(summary)) {}
+    Module() : summary_(std::in_place) {}
 
     [[nodiscard]] Error entryPointError(const Request& request, std::size_t matches) const {
         Error error = detail::Obstacle{.code = ErrorCode::eAmbiguousEntryPoint,
@@ -118,28 +118,27 @@ private:
     }
 
     /// Adds to `shader` what `root` and all that it calls do, and returns their cluster sizes.
-    std::vector<detail::NodeIndex> followCalls(std::uint32_t root, Shader& shader) const {
-        std::vector<detail::NodeIndex> clusters;
-        detail::SmallVector<std::uint32_t, 16> pending;
-        detail::SmallVector<std::uint8_t, 64> seen{summary_->functions.size()};
+    detail::Indices followCalls(std::uint32_t root, Shader& shader) const {
+        detail::Indices clusters;
+        detail::Indices pending;
+        detail::Indices seen{summary_->functions.size()};
         for (pending.append(root); !pending.empty();) {
             const detail::FunctionSummary& function = summary_->functions[pending.back()];
             pending.pop();
             shader.operations |= function.operations;
             shader.uses = shader.uses | function.uses;
-            clusters.insert(clusters.end(), summary_->clusters.begin() + function.clusters.first,
-                            summary_->clusters.begin() + function.clusters.last);
+            for (std::uint32_t cluster = function.clusters.first; cluster < function.clusters.last; ++cluster)
+                clusters.append(summary_->clusters[cluster]);
             for (std::uint32_t call = function.callees.first; call < function.callees.last; ++call) {
                 const std::uint32_t callee = summary_->callees[call];
-                if (std::exchange(seen[callee], 1) == 0) pending.append(callee);
+                if (std::exchange(seen[callee], 1U) == 0) pending.append(callee);
             }
         }
         return clusters;
     }
 
     /// Zeros unless every declaration that counts gives the same size.
-    [[nodiscard]] Workgroup workgroup(const detail::FunctionSummary& function,
-                                      std::span<const detail::Value> values) const {
+    [[nodiscard]] Workgroup workgroup(const detail::FunctionSummary& function, const detail::Values& values) const {
         std::optional<Workgroup> agreed;
         const auto take = [&](const Workgroup& size) { agreed = agreed.value_or(size) == size ? size : Workgroup{}; };
         const auto computed = [&](const detail::WorkgroupNodes& nodes) {
@@ -153,12 +152,11 @@ private:
         return agreed.value_or(Workgroup{});
     }
 
-    static std::uint32_t largestCluster(std::span<const detail::NodeIndex> clusters,
-                                        std::span<const detail::Value> values) {
+    static std::uint32_t largestCluster(const detail::Indices& clusters, const detail::Values& values) {
         std::uint32_t largest = 1;
         for (const detail::NodeIndex node : clusters) {
             const std::uint32_t size = narrow(values[node]);
-            if (!std::has_single_bit(size)) return 0;
+            if (!detail::isPowerOfTwo(size)) return 0;
             if (size > largest) largest = size;
         }
         return largest;
@@ -175,7 +173,7 @@ private:
         return false;
     }
 
-    std::shared_ptr<const detail::ModuleSummary> summary_;
+    detail::SharedPointer<detail::ModuleSummary> summary_;
 };
 
 /// choose() for the entry point and constants that the request names.

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "../core/error.hpp"
+#include "../support/small_vector.hpp"
 #include "constant_compiler.hpp"
 #include "definitions.hpp"
 #include "enumerants.hpp"
 #include "instruction.hpp"
 #include "meanings.hpp"
-#include "small_vector.hpp"
 #include "summary.hpp"
 
 #include <cstddef>
@@ -68,7 +68,7 @@ private:
         case spv::OpExecutionModeId: deferred_.append(offset); break;
         case spv::OpGroupDecorate: readGroupDecoration(instruction); break;
         case spv::OpTypeCooperativeMatrixKHR:
-            summary_.matrixScopes.push_back(constants_.compile(instruction[3]).at(0));
+            summary_.matrixScopes.append(constants_.compile(instruction[3]).at(0));
             break;
         default: break;
         }
@@ -166,7 +166,7 @@ private:
     void readGroupOperation(Instruction instruction, VkSubgroupFeatureFlags operation) {
         summary_.declaredOperations |= operation;
         if (has(operation, VK_SUBGROUP_FEATURE_CLUSTERED_BIT | rotateClusteredBit)) {
-            summary_.clusters.push_back(constants_.compile(instruction[6]).at(0));
+            summary_.clusters.append(constants_.compile(instruction[6]).at(0));
         }
         if (hasExtendedTypes_) noteGroupType(instruction[1]);
 
@@ -265,7 +265,7 @@ private:
     ModuleSummary& summary_;
     Definitions definitions_;
     ConstantCompiler constants_;
-    SmallVector<std::uint32_t, 8> deferred_; // Offsets of entry points and execution modes.
+    Indices deferred_; // Offsets of entry points and execution modes.
     bool inFunction_ = false;
     bool hasExtendedTypes_ = false;
     bool hasGroupOperands_ = false;

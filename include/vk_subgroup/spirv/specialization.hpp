@@ -11,7 +11,6 @@
 #include <cstring>
 #include <optional>
 #include <span>
-#include <vector>
 
 /// The caller's specialization constants: their rules, their values, and a copy that owns them.
 namespace vksg::detail {
@@ -62,7 +61,7 @@ inline Verdict checkEntries(const VkSpecializationInfo& info) {
 }
 
 inline Verdict checkConstants(const VkSpecializationInfo& info, std::optional<std::uint32_t> sizeConstant,
-                              std::span<const SpecConstant> declared) {
+                              const SpecConstants& declared) {
     if (auto obstacle = checkEntries(info)) return obstacle;
     if (sizeConstant && findEntry(info, *sizeConstant) != nullptr) {
         return Obstacle{.code = ErrorCode::eConstantRepeated,
@@ -127,12 +126,14 @@ class OwnedConstants {
 public:
     /// Replaces an earlier value of the same id.
     void set(std::uint32_t id, const void* value, std::size_t size) {
-        std::erase_if(entries_, [id](const VkSpecializationMapEntry& entry) { return entry.constantID == id; });
         // Drivers read the values in place, so each is aligned for the widest type.
         const std::size_t slot = data_.size();
-        data_.resize(slot + 1 + (size == 0 ? 0 : (size - 1) / sizeof data_[0]));
+        data_.growTo(slot + 1 + (size == 0 ? 0 : (size - 1) / sizeof data_[0]));
         std::memcpy(&data_[slot], value, size);
-        entries_.push_back({id, static_cast<std::uint32_t>(slot * sizeof data_[0]), size});
+        VkSpecializationMapEntry* entry = entries_.begin();
+        while (entry != entries_.end() && entry->constantID != id) ++entry;
+        (entry == entries_.end() ? entries_.append()
+                                 : *entry) = {id, static_cast<std::uint32_t>(slot * sizeof data_[0]), size};
     }
 
     /// `info` must have passed checkEntries().
@@ -141,15 +142,15 @@ public:
             set(entry.constantID, bytesOf(info, entry), entry.size);
     }
 
-    /// Valid until the next change.
+    /// Points into this object, until its next change.
     [[nodiscard]] VkSpecializationInfo view() const {
-        return {static_cast<std::uint32_t>(entries_.size()), entries_.data(), data_.size() * sizeof data_[0],
-                data_.data()};
+        return {static_cast<std::uint32_t>(entries_.size()), entries_.begin(), data_.size() * sizeof data_[0],
+                data_.begin()};
     }
 
 private:
-    std::vector<VkSpecializationMapEntry> entries_;
-    std::vector<std::uint64_t> data_;
+    SmallVector<VkSpecializationMapEntry, 4> entries_;
+    SmallVector<std::uint64_t, 4> data_;
 };
 
 } // namespace vksg::detail

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "../core/shader.hpp"
+#include "../support/small_vector.hpp"
 #include "expression.hpp"
-#include "small_vector.hpp"
 
 #include <array>
 #include <cstdint>
@@ -29,6 +29,8 @@ namespace detail {
 
 using WorkgroupNodes = std::array<NodeIndex, 3>;
 
+using SpecConstants = SmallVector<SpecConstant, 4>;
+
 struct IndexRange {
     std::uint32_t first = 0;
     std::uint32_t last = 0; // One past the end.
@@ -51,8 +53,6 @@ struct EntrySummary {
 
 /// All that is kept of a module. It does not refer to the words.
 struct ModuleSummary {
-    ModuleSummary() {} // NOLINT(modernize-use-equals-default): a defaulted one would have make_shared zero it all.
-
     std::uint32_t version = 0;
 
     // These bind every entry point, whether or not it reaches the code.
@@ -60,16 +60,16 @@ struct ModuleSummary {
     FeatureSet features{};
     EnumSet<Use> uses{};
     SmallVector<WorkgroupNodes, 1> builtInSizes;
-    std::vector<NodeIndex> matrixScopes;
+    Indices matrixScopes;
 
     std::vector<EntryPoint> entryPoints;
     SmallVector<EntrySummary, 1> entries; // In step with entryPoints.
     SmallVector<FunctionSummary, 3> functions;
-    SmallVector<std::uint32_t, 8> callees; // Indices into functions.
-    std::vector<NodeIndex> clusters;
+    Indices callees; // Indices into functions.
+    Indices clusters;
 
     Nodes nodes;
-    SmallVector<SpecConstant, 4> specConstants; // Several may share an id.
+    SpecConstants specConstants; // Several may share an id.
 };
 
 } // namespace detail

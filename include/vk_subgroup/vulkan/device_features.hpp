@@ -1,22 +1,24 @@
 #pragma once
 
 #include "../core/capabilities.hpp"
+#include "../support/shared_pointer.hpp"
+#include "../support/small_vector.hpp"
 #include "feature_structs.hpp"
 #include "hpp.hpp"
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <memory>
-#include <span>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 namespace vksg {
 namespace detail {
 
-inline bool lists(std::span<const char* const> names, std::string_view extension) {
-    for (const char* name : names) {
-        if (extension == name) return true;
+inline bool enables(const VkDeviceCreateInfo& info, std::string_view extension) {
+    for (std::uint32_t index = 0; index < info.enabledExtensionCount; ++index) {
+        if (extension == info.ppEnabledExtensionNames[index]) return true;
     }
     return false;
 }
@@ -24,7 +26,7 @@ inline bool lists(std::span<const char* const> names, std::string_view extension
 } // namespace detail
 
 /// Turns on the subgroup features that a device supports. It owns what it adds, so it must live until the device has
-/// been created; moving it keeps the create info valid.
+/// been created; copying or moving it keeps the create info valid.
 class DeviceFeatures {
 public:
     explicit DeviceFeatures(const Capabilities& supported)
@@ -34,12 +36,14 @@ public:
     /// below a feature's core version, adds its extensions. Call it once the create info is otherwise complete.
     void addTo(vk::DeviceCreateInfo& createInfo) & {
         VkDeviceCreateInfo& info = createInfo;
+        added_ = detail::SharedPointer<Additions>{std::in_place, added_};
+        detail::FeatureStruct* unused = added_->structs.data();
         for (const auto& [feature, single, aggregate] : detail::featurePlaces) {
             if (!features_.contains(feature)) continue;
             // An aggregate excludes the structs that it absorbed (VUID-VkDeviceCreateInfo-pNext-02830, -06532, -10360).
             std::byte* member = detail::findMember(info.pNext, aggregate);
             if (member == nullptr) member = detail::findMember(info.pNext, single);
-            if (member == nullptr && single.sType != 0) member = addStruct(info, single);
+            if (member == nullptr && single.sType != 0) member = addStruct(info, *unused++, single);
             constexpr VkBool32 on = VK_TRUE;
             if (member != nullptr) std::memcpy(member, &on, sizeof on);
         }
@@ -47,8 +51,16 @@ public:
     }
 
 private:
-    std::byte* addStruct(VkDeviceCreateInfo& info, detail::MemberPlace place) {
-        detail::FeatureStruct& added = *structs_.emplace_back(std::make_unique<detail::FeatureStruct>());
+    /// What one call of addTo() has put into its create info.
+    struct Additions {
+        explicit Additions(const detail::SharedPointer<Additions>& before) : earlier(before) {}
+
+        detail::SharedPointer<Additions> earlier;
+        std::array<detail::FeatureStruct, detail::featurePlaces.size()> structs{};
+        detail::SmallVector<const char*, 16> extensions;
+    };
+
+    static std::byte* addStruct(VkDeviceCreateInfo& info, detail::FeatureStruct& added, detail::MemberPlace place) {
         added.sType = static_cast<VkStructureType>(place.sType);
         added.pNext = const_cast<void*>(info.pNext);
         info.pNext = &added;
@@ -56,23 +68,22 @@ private:
     }
 
     void addExtensions(VkDeviceCreateInfo& info) {
-        std::vector<const char*> names(info.ppEnabledExtensionNames,
-                                       info.ppEnabledExtensionNames + info.enabledExtensionCount);
+        auto& names = added_->extensions;
+        for (std::uint32_t index = 0; index < info.enabledExtensionCount; ++index)
+            names.append(info.ppEnabledExtensionNames[index]);
         for (const Feature feature : features_) {
             for (const std::string_view extension : detail::extensionsFor(feature, vulkanMinor_)) {
-                // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): each is a whole literal.
-                if (!extension.empty() && !detail::lists(names, extension)) names.push_back(extension.data());
+                if (extension.empty() || detail::enables(info, extension)) continue;
+                names.append(extension.data()); // NOLINT(bugprone-suspicious-stringview-data-usage): a whole literal.
+                info.enabledExtensionCount = static_cast<std::uint32_t>(names.size());
+                info.ppEnabledExtensionNames = names.begin();
             }
         }
-        if (names.size() == info.enabledExtensionCount) return;
-        info.enabledExtensionCount = static_cast<std::uint32_t>(names.size());
-        info.ppEnabledExtensionNames = extensionLists_.emplace_back(std::move(names)).data();
     }
 
     FeatureSet features_;
     std::uint32_t vulkanMinor_;
-    std::vector<std::unique_ptr<detail::FeatureStruct>> structs_;
-    std::vector<std::vector<const char*>> extensionLists_; // Earlier create infos may still point at earlier lists.
+    detail::SharedPointer<Additions> added_;
 };
 
 /// What a device made from `createInfo` really has on, however that was put together.
@@ -82,9 +93,7 @@ private:
     const std::uint32_t vulkanMinor = detail::vulkanMinor(supported);
     FeatureSet on;
     for (const detail::FeatureOrigin& origin : detail::featureOrigins) {
-        on.set(origin.feature,
-               detail::isCore(origin.feature, vulkanMinor) ||
-                   detail::lists({info.ppEnabledExtensionNames, info.enabledExtensionCount}, origin.extension));
+        on.set(origin.feature, detail::isCore(origin.feature, vulkanMinor) || detail::enables(info, origin.extension));
     }
     for (const auto& [feature, single, aggregate] : detail::featurePlaces) {
         const bool inAggregate = detail::isCore(feature, vulkanMinor) && detail::isSet(info.pNext, aggregate);

@@ -2,13 +2,12 @@
 
 #include "../core/plan.hpp"
 #include "../core/result.hpp"
+#include "../support/shared_pointer.hpp"
 #include "hpp.hpp"
 #include "stage_state.hpp"
 
 #include <cstdint>
-#include <memory>
 #include <span>
-#include <utility>
 
 namespace vksg {
 
@@ -27,11 +26,6 @@ using ModuleHandle = AnyHandle<vk::ShaderModule>;
 /// All that may be asked of a stage that is about to be destroyed.
 class TemporaryStage {
 public:
-    // No move operations: a stage that was moved from still keeps its create infos alive.
-    TemporaryStage(const TemporaryStage&) = default;
-    TemporaryStage& operator=(const TemporaryStage&) = default;
-    ~TemporaryStage() = default;
-
     [[nodiscard]] Plan plan() const { return state_->plan(); }
 
     void createInfo(ModuleHandle) const = delete; // Keep the stage in a variable: the result points into it.
@@ -42,9 +36,9 @@ public:
 
 private:
     friend Stage;
-    explicit TemporaryStage(std::shared_ptr<const StageState> state) : state_(std::move(state)) {}
+    explicit TemporaryStage(const SharedPointer<const StageState>& state) : state_(state) {}
 
-    std::shared_ptr<const StageState> state_;
+    SharedPointer<const StageState> state_;
 };
 
 template <>
@@ -110,7 +104,7 @@ public:
 
 private:
     friend class StageBuilder;
-    explicit Stage(std::shared_ptr<const detail::StageState> state) : TemporaryStage(std::move(state)) {}
+    explicit Stage(const detail::SharedPointer<const detail::StageState>& state) : TemporaryStage(state) {}
 };
 
 } // namespace vksg

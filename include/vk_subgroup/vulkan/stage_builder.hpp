@@ -11,11 +11,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace vksg {
@@ -72,7 +72,8 @@ public:
         if (!code) return code.error();
         const Result<Plan> plan = choose(capabilities(), *code, request());
         if (!plan) return plan.error();
-        return Stage{std::make_shared<const detail::StageState>(recipe_, terms(), code->stage, *plan)};
+        return Stage{
+            detail::SharedPointer<const detail::StageState>{std::in_place, recipe_, terms(), code->stage, *plan}};
     }
 
     /// The three inputs of choose(), for use with the other functions of core. request() refers to this builder.
@@ -88,21 +89,22 @@ private:
     std::optional<Error> error_;
 };
 
-/// Builds stages for one device that all run at one exact size; see commonSize().
-inline Result<std::vector<Stage>> buildTogether(std::span<const StageBuilder> builders) {
+/// Builds stages for one device that all run at one exact size; see commonSize(). Takes any container of builders.
+template <class Builders = std::initializer_list<StageBuilder>>
+Result<std::vector<Stage>> buildTogether(const Builders& builders) {
     const auto blame = [](Error error, std::size_t index) {
         error.shaderIndex = index;
         return error;
     };
     std::vector<Stage> stages;
-    if (builders.empty()) return stages;
+    if (builders.begin() == builders.end()) return stages;
     std::vector<Pass> passes;
     for (const StageBuilder& builder : builders) {
         const Result<Shader> shader = builder.shader();
         if (!shader) return blame(shader.error(), passes.size());
         passes.push_back({*shader, builder.request()});
     }
-    const Result<SubgroupSize> size = commonSize(builders[0].capabilities(), passes);
+    const Result<SubgroupSize> size = commonSize(builders.begin()->capabilities(), passes);
     if (!size) return size.error();
     for (StageBuilder builder : builders) {
         const Result<Stage> stage = builder.requireSize(*size).build();
@@ -110,10 +112,6 @@ inline Result<std::vector<Stage>> buildTogether(std::span<const StageBuilder> bu
         stages.push_back(*stage);
     }
     return stages;
-}
-
-inline Result<std::vector<Stage>> buildTogether(std::initializer_list<StageBuilder> builders) {
-    return buildTogether(std::span{builders.begin(), builders.size()});
 }
 
 } // namespace vksg

@@ -7,7 +7,6 @@
 #include <atomic>
 #include <cstdint>
 #include <cstring>
-#include <memory>
 #include <string>
 #include <utility>
 
@@ -35,8 +34,8 @@ inline constexpr FlagBits objectBits{VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZ
 
 /// The structs that a create info points at. They point at each other, so they never move.
 struct Links {
-    Links(OwnedConstants values, const Plan& plan, const void* next)
-        : constants(std::move(values)), specialization(constants.view()),
+    Links(const OwnedConstants& values, const Plan& plan, const void* next)
+        : constants(values), specialization(constants.view()),
           requiredSize{requiredSizeType, const_cast<void*>(next), plan.controls().requiredSize.value_or(0)} {}
     Links(const Links&) = delete;
     Links& operator=(const Links&) = delete;
@@ -50,8 +49,8 @@ struct Links {
 /// What all copies of a stage share. `Info` below is VkPipelineShaderStageCreateInfo or VkShaderCreateInfoEXT.
 class StageState {
 public:
-    StageState(Recipe recipe, const Terms& terms, VkShaderStageFlagBits stage, const Plan& plan)
-        : recipe_(std::move(recipe)), terms_(terms), stage_(stage), plan_(plan), name_(recipe_.resolvedEntryName()),
+    StageState(const Recipe& recipe, const Terms& terms, VkShaderStageFlagBits stage, const Plan& plan)
+        : recipe_(recipe), terms_(terms), stage_(stage), plan_(plan), name_(recipe_.resolvedEntryName()),
           own_(recipe_.constantsFor(terms, plan), plan, nullptr) {}
     StageState(const StageState&) = delete;
     StageState& operator=(const StageState&) = delete;
@@ -164,10 +163,10 @@ private:
     }
 
     /// Safe from many threads: the list is read only by the destructor.
-    const Links& keep(OwnedConstants constants, const void* next) const {
-        auto links = std::make_unique<Links>(std::move(constants), plan_, next);
-        links->older = attached_.exchange(links.get());
-        return *links.release();
+    const Links& keep(const OwnedConstants& constants, const void* next) const {
+        auto* const links = new Links{constants, plan_, next};
+        links->older = attached_.exchange(links);
+        return *links;
     }
 
     Recipe recipe_;
