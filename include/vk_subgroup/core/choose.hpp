@@ -55,13 +55,13 @@ public:
 
     /// Why search() found nothing.
     [[nodiscard]] constexpr Obstacle explain() const {
-        Obstacle error;
-        blame(error);
-        error.workingSizes = pinnable(SizeSet::all() - terms.accepted());
+        Obstacle why;
+        blame(why);
+        why.workingSizes = pinnable(SizeSet::all() - terms.accepted());
         if (widths.hasSeveral() && !terms.accepted().containsAll(widths) && allows(driversChoice(), widths)) {
-            error.workingRange = widths;
+            why.workingRange = widths;
         }
-        return error;
+        return why;
     }
 
 private:
@@ -104,9 +104,9 @@ private:
         const SizeSet accepted = terms.accepted();
         const Controls closest = closestAttempt();
         allHold(closest, accepted, why);
-        if (closest.requiredSize != device.subgroupSize || why.code == ErrorCode::ePartialSubgroups ||
-            why.code == ErrorCode::eTooManySubgroups || why.code == ErrorCode::eNotEnabled)
-            return;
+        const bool hasBetterRemedy = why.code == ErrorCode::ePartialSubgroups ||
+                                     why.code == ErrorCode::eTooManySubgroups || why.code == ErrorCode::eNotEnabled;
+        if (hasBetterRemedy || closest.requiredSize != device.subgroupSize) return;
         CodeOnly other;
         if (!allHold(asDefault, accepted, other) && other.code == ErrorCode::ePartialSubgroups) {
             why.remedy = "Make local_size_x a multiple of {found}, so that the require-full flag can pin that size";
@@ -144,13 +144,16 @@ constexpr bool requestAndShaderHold(const EnabledCapabilities& caps, const Shade
 
 /// Finds the flags and required size that give the shader what the request asks, or says why none do.
 constexpr Result<Plan> choose(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {}) {
-    if (detail::CodeOnly code; !detail::requestAndShaderHold(caps, shader, request.terms(), code)) {
+    if (detail::CodeOnly code; !detail::requestAndShaderHold(caps, shader, request.terms(), code)) [[unlikely]] {
         detail::Obstacle why;
         detail::requestAndShaderHold(caps, shader, request.terms(), why);
         return why;
     }
     const detail::Chooser chooser{caps, shader, request.terms()};
-    if (Controls found; chooser.search(found)) return detail::InPlace{[&] { return chooser.plan(found); }};
+    // Without the hints, GCC takes what follows so many checks for cold and optimizes it for size.
+    if (Controls found; chooser.search(found)) [[likely]] {
+        return detail::InPlace{[&] { return chooser.plan(found); }};
+    }
     return chooser.explain();
 }
 

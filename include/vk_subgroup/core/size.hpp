@@ -16,7 +16,7 @@ namespace detail {
 inline void subgroup_size_must_be_a_power_of_two_from_1_to_128() {}
 
 /// std::has_single_bit() is a library call on processors that may lack popcnt.
-constexpr bool isPowerOfTwo(std::uint64_t number) { return number != 0 && (number & (number - 1)) == 0; }
+constexpr bool isPowerOfTwo(std::uint64_t number) { return (number ^ (number - 1)) > number - 1; }
 } // namespace detail
 
 /// A power of two from 1 to 128.
