@@ -76,7 +76,7 @@ bool reduction(const support::Arguments& arguments) {
                             .reset = clearOutput,
                             .record = dispatchSum,
                             .verify = sumIsRight,
-                            .repeats = support::number(arguments, 1, 15)};
+                            .repeats = support::number(arguments, 1, 100)};
     const auto tuning = vksg::tune(vksg::ComputeQueue{gpu.physical, gpu.device, gpu.queue, gpu.family}, builder, job);
     if (!tuning) throw std::runtime_error(tuning.error().message());
     const auto stage = tuning->winner().applyTo(builder).build();

@@ -32,7 +32,8 @@ struct TuneJob {
     /// Optional. Called after each run, with the runs done and the most that there can be.
     std::function<void(std::size_t done, std::size_t total)> progress{};
 
-    std::uint32_t repeats = 15; ///< Timed runs of each candidate, after one to warm up.
+    /// Timed runs of each candidate, after one to warm up. Enough that a passing load on the GPU cannot own a median.
+    std::uint32_t repeats = 100;
     /// No further candidate or round starts after this, once one right candidate has been timed.
     std::chrono::steady_clock::duration budget = std::chrono::seconds{10};
 };
