@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The CPU time to compile a file that only includes a header, beside vulkan.hpp: the best of nine interleaved rounds.
+# The CPU time to compile a file that only includes a header, over that of vulkan.hpp just before: the median of nine.
 # Usage: include_time.sh COMPILER [FLAG...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -10,6 +10,5 @@ for _ in $(seq 9); do
         echo -n "$header "
         { time "$@" -std=c++20 -Iinclude -c -o /dev/null -x c++ - <<<"#include <$header>"; } 2>&1
     done
-done | awk '
-    !($1 in best) || $2 + $3 < best[$1] { best[$1] = $2 + $3 }
-    END { for (header in best) printf "%-28s %5.2f s %5.2f times\n", header, best[header], best[header] / best["vulkan/vulkan.hpp"] }'
+done | awk '/^vulkan/ { base = $2 + $3 } { printf "%-28s %.2f times, %.2f s\n", $1, ($2 + $3) / base, $2 + $3 }' |
+    sort | awk 'NR % 9 == 5'
