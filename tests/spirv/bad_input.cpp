@@ -30,6 +30,11 @@ TEST_CASE("What is no module gets its own message") {
     Words words = reduce;
     words[5] &= 0xFFFFU;
     CHECK(says(rejected(Module::read(words), eMalformedModule), "word 5 has a length of 0"));
+    Assembler unnamed;
+    const Id function = unnamed.newId();
+    unnamed.annotate(OpEntryPoint, {ExecutionModelGLCompute, function, 0x6E69616D});
+    unnamed.function(function);
+    CHECK(says(rejected(Module::read(unnamed.words()), eMalformedModule), "has no end"));
     words[1] = 0x00020000;
     CHECK(says(rejected(Module::read(words), eMalformedModule), "version"));
 }

@@ -55,6 +55,16 @@ TEST_CASE("Any number of constants survives copies of the builder") {
     CHECK(constantsOf(stage.createInfo({})) == expected);
 }
 
+TEST_CASE("A result is copied and assigned between value and error") {
+    Result<Stage> result = fillOnIntel().requireSize(8).build();
+    const Result<Stage> value = result;
+    result = fillOnIntel().requireSize(64).build();
+    rejected(Result<Stage>{result}, eSizeOutOfRange);
+    result = value;
+    result = *&result;
+    CHECK(brief(accepted(result).plan()) == "require 8: 8");
+}
+
 TEST_CASE("Errors wait for build()") {
     rejected(StageBuilder{on(devices::nvidia), std::span<const std::uint32_t>{}}.anySize().build(), eEmptyModule);
     rejected(fillOnIntel().specialize(0, 64.0).build(), eConstantWrongSize);

@@ -11,7 +11,7 @@
 #include <bit>
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
+#include <utility>
 
 namespace vksg {
 namespace detail {
@@ -152,7 +152,7 @@ constexpr Result<Plan> choose(const EnabledCapabilities& caps, const Shader& sha
     const detail::Chooser chooser{caps, shader, request.terms()};
     // Without the hints, GCC takes what follows so many checks for cold and optimizes it for size.
     if (Controls found; chooser.search(found)) [[likely]] {
-        return detail::InPlace{[&] { return chooser.plan(found); }};
+        return {std::in_place, [&] { return chooser.plan(found); }};
     }
     return chooser.explain();
 }

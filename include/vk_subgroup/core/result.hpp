@@ -2,7 +2,9 @@
 
 #include "error.hpp"
 
-#include <optional>
+#include <cstdlib>
+#include <new>
+#include <type_traits>
 #include <utility>
 
 namespace vksg {
@@ -14,45 +16,69 @@ struct TemporaryView {
     using Type = T;
 };
 
-/// Has a Result take what `make` returns without a copy, which would cost as much as the rules do.
-template <class Make>
-struct InPlace {
-    constexpr explicit InPlace(Make maker) : make(maker) {}
-    Make make;
-    constexpr operator decltype(std::declval<Make>()())() const { return make(); }
-};
-
 } // namespace detail
 
 /// A value or an Error, the same with and without exceptions.
-/// As with std::optional, test it first: `*` and `->` need a value, and error() needs an error.
+/// Test it first: `*` and `->` on an error, and error() on a value, end the program.
 template <class T>
 class [[nodiscard]] Result {
+    static constexpr bool isPlain = std::is_trivially_copyable_v<T>;
+
 public:
-    constexpr Result(const T& value) : value_(value), error_(std::nullopt) {}
-    constexpr Result(T&& value) : value_(std::move(value)), error_(std::nullopt) {}
-    constexpr Result(const Error& error) : value_(std::nullopt), error_(error) {}
-    constexpr Result(const detail::Obstacle& obstacle) : value_(std::nullopt), error_(std::in_place, obstacle) {}
-    template <class Make>
-    constexpr Result(detail::InPlace<Make> maker) : value_(std::in_place, maker), error_(std::nullopt) {}
+    constexpr Result(const T& value) : value_(value) {}
+    constexpr Result(T&& value) : value_(std::move(value)) {}
+    constexpr Result(const Error& error) : error_(error), hasValue_(false) {}
+    constexpr Result(const detail::Obstacle& obstacle) : error_(obstacle), hasValue_(false) {}
+    /// Takes what `make` returns without a copy.
+    constexpr Result(std::in_place_t /*tag*/, auto make) : value_(make()) {}
 
-    constexpr explicit operator bool() const { return value_.has_value(); }
+    // Written out, since a std::variant for each T costs more to compile than all the rules.
+    Result(const Result&)
+        requires isPlain
+    = default;
+    Result(const Result& other) : hasValue_(other.hasValue_) {
+        if (hasValue_) ::new (&value_) T(other.value_);
+        else ::new (&error_) Error(other.error_);
+    }
+    Result& operator=(const Result&)
+        requires isPlain
+    = default;
+    Result& operator=(const Result& other) {
+        Result copy = other; // Only this can throw.
+        if (hasValue_) value_.~T();
+        hasValue_ = copy.hasValue_;
+        if (hasValue_) ::new (&value_) T(std::move(copy.value_));
+        else ::new (&error_) Error(copy.error_);
+        return *this;
+    }
+    ~Result()
+        requires isPlain
+    = default;
+    ~Result() {
+        if (hasValue_) value_.~T();
+    }
 
-    // NOLINTBEGIN(bugprone-unchecked-optional-access): value() checks.
-    constexpr const T& operator*() const& { return value_.value(); }
-    constexpr T operator*() && { return std::move(value_).value(); }
-    constexpr T operator*() const&& { return value_.value(); }
-    constexpr const T* operator->() const& { return &value_.value(); }
-    constexpr const typename detail::TemporaryView<T>::Type* operator->() const&& { return &value_.value(); }
+    constexpr explicit operator bool() const { return hasValue_; }
 
-    [[nodiscard]] constexpr const Error& error() const& { return error_.value(); }
-    [[nodiscard]] constexpr Error error() const&& { return error_.value(); }
-    // NOLINTEND(bugprone-unchecked-optional-access)
+    constexpr const T& operator*() const& { return holding(true).value_; }
+    constexpr T operator*() const&& { return holding(true).value_; }
+    constexpr const T* operator->() const& { return &holding(true).value_; }
+    constexpr const typename detail::TemporaryView<T>::Type* operator->() const&& { return &holding(true).value_; }
+
+    [[nodiscard]] constexpr const Error& error() const& { return holding(false).error_; }
+    [[nodiscard]] constexpr Error error() const&& { return holding(false).error_; }
 
 private:
-    // Exactly one is set. A std::variant costs several times as much to compile.
-    std::optional<T> value_;
-    std::optional<Error> error_;
+    constexpr const Result& holding(bool value) const {
+        if (hasValue_ != value) std::abort();
+        return *this;
+    }
+
+    union {
+        T value_;
+        Error error_;
+    };
+    bool hasValue_ = true;
 };
 
 } // namespace vksg

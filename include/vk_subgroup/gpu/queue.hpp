@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace vksg {
 namespace detail {
@@ -23,7 +22,7 @@ struct QueueFacts {
         QueueFacts facts;
         dispatch.vkGetPhysicalDeviceProperties(device, &facts.properties);
         dispatch.vkGetPhysicalDeviceMemoryProperties(device, &facts.memory);
-        const std::vector<VkQueueFamilyProperties> families = queueFamilies(device, dispatch);
+        const auto families = queueFamilies(device, dispatch);
         if (familyIndex < families.size()) facts.family = families[familyIndex];
         return facts;
     }

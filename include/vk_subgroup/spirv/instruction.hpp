@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 
@@ -25,8 +24,8 @@ public:
     [[nodiscard]] constexpr std::uint32_t size() const { return words_[0] >> 16U; }
     constexpr std::uint32_t operator[](std::uint32_t index) const { return index < size() ? words_[index] : 0; }
 
-    /// The string that starts at word `index`; nothing if it has no end.
-    [[nodiscard]] std::optional<std::string> string(std::uint32_t index) const {
+    /// The string that starts at word `index`. If it has no end, it fills the instruction.
+    [[nodiscard]] std::string string(std::uint32_t index) const {
         std::string text;
         for (; index < size(); ++index) {
             for (unsigned shift = 0; shift < 32; shift += 8) {
@@ -35,7 +34,7 @@ public:
                 text += letter;
             }
         }
-        return std::nullopt;
+        return text;
     }
 
 private:

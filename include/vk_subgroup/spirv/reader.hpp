@@ -11,6 +11,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <utility>
 
 namespace vksg::detail {
@@ -62,7 +63,7 @@ private:
             summary_.declaredOperations |= operationsOfCapability(instruction[1]);
             need(featuresOfCapability(instruction[1]));
             break;
-        case spv::OpExtension: need(featuresOfExtension(instruction.string(1).value_or(""))); break;
+        case spv::OpExtension: need(featuresOfExtension(instruction.string(1))); break;
         case spv::OpEntryPoint:
         case spv::OpExecutionMode:
         case spv::OpExecutionModeId: deferred_.append(offset); break;
@@ -240,10 +241,11 @@ private:
     }
 
     Verdict readEntryPoint(Instruction entry, std::uint32_t function, std::uint32_t offset) {
-        auto name = entry.string(3);
-        if (!name) return malformed("The name of the entry point at word {found} has no end", offset);
+        std::string name = entry.string(3);
+        if (3 + name.size() / 4 >= entry.size())
+            return malformed("The name of the entry point at word {found} has no end", offset);
         if (const VkShaderStageFlags stage = stageOfModel(entry[1]); stage != 0) {
-            summary_.entryPoints.push_back({std::move(*name), static_cast<VkShaderStageFlagBits>(stage)});
+            summary_.entryPoints.push_back({std::move(name), static_cast<VkShaderStageFlagBits>(stage)});
             summary_.entries.append(
                 EntrySummary{function, entry[1] == spv::ExecutionModelTaskNV || entry[1] == spv::ExecutionModelMeshNV});
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/capabilities.hpp"
+#include "../support/small_vector.hpp"
 #include "feature_structs.hpp"
 #include "hpp.hpp"
 
@@ -8,7 +9,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 namespace vksg {
 
@@ -32,10 +32,9 @@ public:
 
         std::uint32_t count = 0;
         if (dispatch.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr) < 0) return;
-        extensions_.resize(count);
-        const bool failed =
-            dispatch.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions_.data()) < 0;
-        extensions_.resize(failed ? 0 : count);
+        extensions_.growTo(count);
+        // Entries that the driver does not fill keep their empty names.
+        dispatch.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions_.begin());
     }
 
     [[nodiscard]] const VkPhysicalDeviceProperties& properties() const { return properties_; }
@@ -64,7 +63,7 @@ public:
 private:
     VkPhysicalDeviceProperties properties_{};
     std::uint32_t minor_ = 0;
-    std::vector<VkExtensionProperties> extensions_;
+    SmallVector<VkExtensionProperties, 1> extensions_;
 };
 
 /// Zeroes `link`, since drivers skip a struct that they do not know, and puts it behind `head`.
@@ -148,11 +147,11 @@ void queryFeatures(VkPhysicalDevice device, const DeviceOffer& offer, const Disp
 }
 
 template <class Dispatch>
-std::vector<VkQueueFamilyProperties> queueFamilies(VkPhysicalDevice device, const Dispatch& dispatch) {
+SmallVector<VkQueueFamilyProperties, 8> queueFamilies(VkPhysicalDevice device, const Dispatch& dispatch) {
     std::uint32_t count = 0;
     dispatch.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
-    std::vector<VkQueueFamilyProperties> families(count);
-    dispatch.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
+    SmallVector<VkQueueFamilyProperties, 8> families(count);
+    dispatch.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.begin());
     return families;
 }
 

@@ -90,21 +90,22 @@ private:
 };
 
 /// Builds stages for one device that all run at one exact size; see commonSize(). Takes any container of builders.
-template <class Builders = std::initializer_list<StageBuilder>>
-Result<std::vector<Stage>> buildTogether(const Builders& builders) {
+/// `Stages` is a parameter so that only a caller pays for compiling it.
+template <class Builders = std::initializer_list<StageBuilder>, class Stages = std::vector<Stage>>
+Result<Stages> buildTogether(const Builders& builders) {
     const auto blame = [](Error error, std::size_t index) {
         error.shaderIndex = index;
         return error;
     };
-    std::vector<Stage> stages;
+    Stages stages;
     if (builders.begin() == builders.end()) return stages;
-    std::vector<Pass> passes;
+    detail::SmallVector<Pass, 4> passes;
     for (const StageBuilder& builder : builders) {
         const Result<Shader> shader = builder.shader();
         if (!shader) return blame(shader.error(), passes.size());
-        passes.push_back({*shader, builder.request()});
+        passes.append(Pass{*shader, builder.request()});
     }
-    const Result<SubgroupSize> size = commonSize(builders.begin()->capabilities(), passes);
+    const Result<SubgroupSize> size = commonSize(builders.begin()->capabilities(), {passes.begin(), passes.size()});
     if (!size) return size.error();
     for (StageBuilder builder : builders) {
         const Result<Stage> stage = builder.requireSize(*size).build();
