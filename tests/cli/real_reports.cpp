@@ -1,4 +1,5 @@
 #include "program.hpp"
+#include "support/csv.hpp"
 
 #include <cstddef>
 #include <fstream>
@@ -11,31 +12,12 @@ using namespace test;
 
 namespace {
 
-using Row = std::map<std::string, std::string>;
-
-std::vector<std::string> cellsOf(const std::string& line) {
-    std::vector<std::string> cells(1);
-    bool quoted = false;
-    for (const char letter : line) {
-        if (letter == '"') quoted = !quoted;
-        else if (letter == ',' && !quoted) cells.emplace_back();
-        else cells.back() += letter;
-    }
-    return cells;
-}
+using csv::Row;
 
 /// By the key of the same report in devices.json.
 std::map<std::string, Row> fleetTable() {
-    std::ifstream file{FLEET "/devices.csv"};
-    std::string line;
-    std::getline(file, line);
-    const std::vector<std::string> columns = cellsOf(line);
     std::map<std::string, Row> rows;
-    while (std::getline(file, line)) {
-        const std::vector<std::string> cells = cellsOf(line);
-        Row& row = rows["VP_GPUINFO_report_" + cells[0]];
-        for (std::size_t index = 0; index < columns.size(); ++index) row[columns[index]] = cells.at(index);
-    }
+    for (const Row& row : csv::read(FLEET "/devices.csv")) rows["VP_GPUINFO_report_" + row.at("report")] = row;
     return rows;
 }
 

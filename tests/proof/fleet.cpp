@@ -1,26 +1,14 @@
 #include "fleet.hpp"
 
-#include <fstream>
-#include <map>
-#include <stdexcept>
+#include "support/csv.hpp"
+
 #include <string>
 
 namespace proof {
 namespace {
 
 using enum vksg::Feature;
-using Row = std::map<std::string, std::string>;
-
-std::vector<std::string> cellsOf(const std::string& line) {
-    std::vector<std::string> cells(1);
-    bool quoted = false;
-    for (const char letter : line) {
-        if (letter == '"') quoted = !quoted;
-        else if (letter == ',' && !quoted) cells.emplace_back();
-        else if (letter != '\r') cells.back() += letter;
-    }
-    return cells;
-}
+using csv::Row;
 
 Report reportOf(const Row& row) {
     const auto number = [&](const std::string& column) {
@@ -65,17 +53,8 @@ Report reportOf(const Row& row) {
 } // namespace
 
 std::vector<Report> readFleet(const char* path) {
-    std::ifstream file{path};
-    std::string line;
-    if (!std::getline(file, line)) throw std::runtime_error(std::string{"Cannot read "} + path);
-    const std::vector<std::string> columns = cellsOf(line);
     std::vector<Report> reports;
-    while (std::getline(file, line)) {
-        const std::vector<std::string> cells = cellsOf(line);
-        Row row;
-        for (std::size_t index = 0; index < columns.size(); ++index) row[columns[index]] = cells.at(index);
-        reports.push_back(reportOf(row));
-    }
+    for (const Row& row : csv::read(path)) reports.push_back(reportOf(row));
     return reports;
 }
 
