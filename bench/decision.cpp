@@ -16,8 +16,8 @@ void decide(benchmark::State& state, bool accepted, vksg::Request request) {
         const vksg::EnabledCapabilities caps = vksg::assumeEnabled(device.capabilities);
         if (static_cast<bool>(vksg::choose(caps, shader, request)) == accepted) devices.push_back(caps);
     }
-    benchmark::DoNotOptimize(&shader);
-    benchmark::DoNotOptimize(&request);
+    benchmark::DoNotOptimize(shader);
+    benchmark::DoNotOptimize(request);
     while (state.KeepRunningBatch(std::ssize(devices))) {
         for (const vksg::EnabledCapabilities& caps : devices) {
             const auto plan = vksg::choose(caps, shader, request);
