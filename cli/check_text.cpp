@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -26,7 +25,9 @@ std::vector<Group> split(const Group& group, const auto& keyOf) {
         if (isNew) parts.emplace_back();
         parts[place->second].push_back(device);
     }
-    std::ranges::stable_sort(parts, std::greater{}, &Group::size);
+    std::ranges::sort(parts, [](const Group& a, const Group& b) {
+        return a.size() != b.size() ? a.size() > b.size() : a.front() < b.front();
+    });
     return parts;
 }
 

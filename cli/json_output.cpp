@@ -127,7 +127,7 @@ std::string probeJson(std::span<const Probe> probes) {
         object["runs"] = Json::array();
         for (const Measurement& run : probe.runs) object["runs"].push_back(describe(run));
         object["error"] = nullptr;
-        if (probe.error) setError(object, *probe.error);
+        if (const auto& error = probe.error) setError(object, *error);
         lines.add(object);
     }
     return std::move(lines).finish();

@@ -5,14 +5,18 @@
 
 #include <iostream>
 
+namespace {
+
 const std::vector<uint32_t> spirv{
 #include "first.comp.inc"
 };
 
-static int fail(const std::string& reason) {
+int fail(const std::string& reason) {
     std::cerr << reason << '\n';
     return 1;
 }
+
+} // namespace
 
 int main() try {
     const vk::raii::Context context;

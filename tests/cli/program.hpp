@@ -54,7 +54,7 @@ public:
     }
 
     [[nodiscard]] Output shell(const std::string& command) const {
-        // NOLINTNEXTLINE(cert-env33-c): the tests are written as command lines.
+        // NOLINTNEXTLINE(cert-env33-c, bugprone-command-processor): the tests are written as command lines.
         const int status = std::system(("cd '" + folder_ + "' && (" + command + ") >out 2>err").c_str());
         return {WEXITSTATUS(status), read(path("out")), read(path("err"))};
     }

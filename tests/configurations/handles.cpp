@@ -5,14 +5,14 @@
 
 #include <vulkan/vulkan_raii.hpp>
 
-bool takesEveryHandle(const vksg::Stage& stage, const vk::raii::ShaderModule& raii,
-                      const vk::UniqueShaderModule& unique) {
+inline bool takesEveryHandle(const vksg::Stage& stage, const vk::raii::ShaderModule& raii,
+                             const vk::UniqueShaderModule& unique) {
     return stage.createInfo(raii) == stage.createInfo(*raii) &&
            stage.createInfo(unique) == stage.createInfo(static_cast<VkShaderModule>(*unique));
 }
 
-bool usesRaiiDispatchers(const vk::raii::PhysicalDevice& physicalDevice, const vk::raii::Device& device,
-                         const vk::raii::Queue& queue) {
+inline bool usesRaiiDispatchers(const vk::raii::PhysicalDevice& physicalDevice, const vk::raii::Device& device,
+                                const vk::raii::Queue& queue) {
     const auto caps = vksg::assumeEnabled(vksg::query(physicalDevice, VK_API_VERSION_1_3));
     return vksg::queryProperties(physicalDevice, VK_API_VERSION_1_3).get().pNext != nullptr &&
            vksg::probe(caps, vksg::ComputeQueue{physicalDevice, device, queue, 0U});

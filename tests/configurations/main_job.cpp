@@ -39,7 +39,7 @@ bool run(auto loadFrom, const auto&... dispatch) {
 } // namespace
 
 int main() {
-#if defined(CALLER_OWNED_DISPATCHER)
+#ifdef CALLER_OWNED_DISPATCHER
     VULKAN_HPP_DEFAULT_DISPATCHER_TYPE own{vkGetInstanceProcAddr};
     const bool right = run([&](hpp::Instance instance) { own.init(instance); }, own);
 #elif VULKAN_HPP_DISPATCH_LOADER_DYNAMIC

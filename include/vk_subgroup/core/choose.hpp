@@ -36,7 +36,10 @@ public:
         while (terms.clampTo && !untried.empty()) {
             if (attempt(untried.nearest(*terms.clampTo))) return true;
         }
-        if (driverMayChoose() && allows(found = driversChoice(), terms.accepted())) return true;
+        if (driverMayChoose()) {
+            found = driversChoice();
+            if (allows(found, terms.accepted())) return true;
+        }
         while (!untried.empty()) {
             if (attempt(untried.nearest(device.subgroupSize))) return true;
         }

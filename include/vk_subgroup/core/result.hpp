@@ -44,6 +44,7 @@ public:
         requires isPlain
     = default;
     Result& operator=(const Result& other) {
+        if (this == &other) return *this;
         Result copy = other; // Only this can throw.
         if (hasValue_) value_.~T();
         hasValue_ = copy.hasValue_;
@@ -69,7 +70,7 @@ public:
     [[nodiscard]] constexpr Error error() const&& { return holding(false).error_; }
 
 private:
-    constexpr const Result& holding(bool value) const {
+    [[nodiscard]] constexpr const Result& holding(bool value) const {
         if (hasValue_ != value) std::abort();
         return *this;
     }

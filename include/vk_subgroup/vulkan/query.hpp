@@ -204,7 +204,7 @@ queryProperties(vk::PhysicalDevice physicalDevice, std::uint32_t instanceVersion
         chain.template unlink<vk::PhysicalDeviceSubgroupProperties>();
         head.properties = offer.properties();
     }
-    return chain;
+    return chain; // NOLINT(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
 }
 
 template <Extends<vk::PhysicalDeviceProperties2>... Extras, detail::RaiiOf<vk::PhysicalDevice> PhysicalDevice>

@@ -71,7 +71,7 @@ public:
         head.pNext = ownLinks;
         result.template get<RequiredSize>().requiredSubgroupSize = plan().controls().requiredSize.value_or(0);
         if (!plan().requiredSize) result.template unlink<RequiredSize>();
-        return result;
+        return result; // NOLINT(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
     }
 
     /// Adds the plan to the caller's create info, keeping its pNext, flags and constants, and returns what then holds.
