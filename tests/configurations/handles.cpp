@@ -5,15 +5,17 @@
 
 #include <vulkan/vulkan_raii.hpp>
 
-inline bool takesEveryHandle(const vksg::Stage& stage, const vk::raii::ShaderModule& raii,
-                             const vk::UniqueShaderModule& unique) {
+// NOLINTBEGIN(misc-use-internal-linkage): nothing calls them, and they must still be compiled and linked.
+bool takesEveryHandle(const vksg::Stage& stage, const vk::raii::ShaderModule& raii,
+                      const vk::UniqueShaderModule& unique) {
     return stage.createInfo(raii) == stage.createInfo(*raii) &&
            stage.createInfo(unique) == stage.createInfo(static_cast<VkShaderModule>(*unique));
 }
 
-inline bool usesRaiiDispatchers(const vk::raii::PhysicalDevice& physicalDevice, const vk::raii::Device& device,
-                                const vk::raii::Queue& queue) {
+bool usesRaiiDispatchers(const vk::raii::PhysicalDevice& physicalDevice, const vk::raii::Device& device,
+                         const vk::raii::Queue& queue) {
     const auto caps = vksg::assumeEnabled(vksg::query(physicalDevice, VK_API_VERSION_1_3));
     return vksg::queryProperties(physicalDevice, VK_API_VERSION_1_3).get().pNext != nullptr &&
            vksg::probe(caps, vksg::ComputeQueue{physicalDevice, device, queue, 0U});
 }
+// NOLINTEND(misc-use-internal-linkage)
