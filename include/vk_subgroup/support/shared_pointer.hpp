@@ -35,7 +35,7 @@ private:
 
         T value;
         std::atomic<std::size_t> owners = 1;
-        // A plain delete draws a false use-after-free warning from GCC wherever two owners are in sight.
+        // Indirect, to keep the delete from GCC's -Wuse-after-free, which cannot count owners.
         void (*destroy)(Block*) = [](Block* block) { delete block; };
     };
 
