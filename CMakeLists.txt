@@ -21,7 +21,7 @@ target_link_libraries(vk-subgroup INTERFACE Vulkan::Headers)
 
 include(cmake/programs.cmake)
 if(VK_SUBGROUP_BUILD_CLI)
-  add_subdirectory(cli)
+  add_subdirectory(tools)
   include(cmake/vk-subgroup-check.cmake)
 endif()
 if(VK_SUBGROUP_BUILD_EXAMPLES)

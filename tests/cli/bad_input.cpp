@@ -9,7 +9,7 @@ using namespace test;
 TEST_SUITE_BEGIN("bad-input");
 
 TEST_CASE_FIXTURE(Shell, "Bad options") {
-    expectRefusal("", "No command", "check, info or probe");
+    expectRefusal("", "No command", "info or probe");
     expectRefusal("chekc", "chekc", "not expected");
     expectRefusal("check", "shaders", "required");
     expectRefusal("check sum.spv --fast", "--fast", "not expected");

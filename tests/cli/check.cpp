@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Shell, "--version and --help succeed") {
     CHECK(run("--version").out == "vk-subgroup " VERSION "\n");
     const Output help = run("check --help");
     CHECK(help.status == 0);
-    CHECK(contains(help.out, "--size N|MIN..MAX"));
+    CHECK(contains(help.out, "--size SIZES"));
 }
 
 TEST_SUITE_END();

@@ -1,4 +1,4 @@
-#include "device.hpp"
+#include "devices/device.hpp"
 
 #include <vk_subgroup/devices.hpp>
 

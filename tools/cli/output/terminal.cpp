@@ -1,9 +1,10 @@
-#include "text.hpp"
+#include "output/terminal.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cctype>
 #include <cstdlib>
+#include <iostream>
 
 #ifndef _WIN32
 #include <unistd.h>
@@ -68,6 +69,15 @@ std::string wrap(std::string_view text, std::size_t indent) {
     return lines.append(text).append("\n");
 }
 
+std::string_view trim(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
 std::string upperCase(std::string text) {
     for (char& letter : text) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
     return text;
@@ -86,5 +96,7 @@ std::string paint(Colour colour, const std::string& text) {
     if (!showsColour()) return text;
     return "\x1B[" + std::to_string(static_cast<int>(colour)) + "m" + text + "\x1B[0m";
 }
+
+void printProblem(std::string_view problem) { std::cerr << "vk-subgroup: " << printable(problem) << '\n'; }
 
 } // namespace cli

@@ -1,4 +1,4 @@
-#include "statement.hpp"
+#include "devices/description.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -10,8 +10,8 @@ namespace {
 namespace detail = vksg::detail;
 using vksg::Feature;
 
-const Statement::Entry& entryOf(const Statement& statement, Feature feature) {
-    return statement.entries[facts().size() - detail::featureOrigins.size() + static_cast<std::size_t>(feature)];
+const Description::Entry& entryOf(const Description& description, Feature feature) {
+    return description.entries[facts().size() - detail::featureOrigins.size() + static_cast<std::size_t>(feature)];
 }
 
 /// A file that lists no mesh shader extension can still show, by its stages, that the device has one.
@@ -26,12 +26,12 @@ void markImpliedMeshLimits(Device& device) {
 
 } // namespace
 
-void Statement::Entry::state(const Fact::Value& stated) {
+void Description::Entry::state(const Fact::Value& stated) {
     disputed = disputed || value.value_or(stated) != stated;
     value = stated;
 }
 
-void Statement::add(const Statement& other) {
+void Description::add(const Description& other) {
     for (std::size_t index = 0; index < entries.size(); ++index) {
         Entry& ours = entries[index];
         const Entry& theirs = other.entries[index];
@@ -43,7 +43,7 @@ void Statement::add(const Statement& other) {
     namesMoltenVk = namesMoltenVk || other.namesMoltenVk;
 }
 
-Device Statement::device(std::string key, std::string label, std::uint32_t vulkanMinor) const {
+Device Description::device(std::string key, std::string label, std::uint32_t vulkanMinor) const {
     Device device{std::move(key), std::move(label), {.apiVersion = VK_MAKE_API_VERSION(0, 1, vulkanMinor, 0)}};
     vksg::Capabilities& capabilities = device.capabilities;
     const std::span<const Fact> all = facts();

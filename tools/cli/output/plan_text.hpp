@@ -1,6 +1,6 @@
 #pragma once
 
-#include "text.hpp"
+#include "output/terminal.hpp"
 
 #include <vk_subgroup/core/plan.hpp>
 

@@ -1,5 +1,5 @@
-#include "output.hpp"
-#include "summary.hpp"
+#include "output/device_facts.hpp"
+#include "output/reports.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
-#include "output.hpp"
-#include "plan_text.hpp"
-#include "text.hpp"
+#include "output/plan_text.hpp"
+#include "output/reports.hpp"
+#include "output/terminal.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device.hpp"
+#include "devices/device.hpp"
 
 #include <vk_subgroup/core/error.hpp>
 #include <vk_subgroup/core/plan.hpp>

@@ -1,7 +1,7 @@
-#include "output.hpp"
-#include "plan_text.hpp"
-#include "summary.hpp"
-#include "text.hpp"
+#include "output/device_facts.hpp"
+#include "output/plan_text.hpp"
+#include "output/reports.hpp"
+#include "output/terminal.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device.hpp"
+#include "devices/device.hpp"
 
 #include <string>
 #include <vector>

@@ -1,6 +1,6 @@
-#include "files.hpp"
+#include "input/files.hpp"
 
-#include "text.hpp"
+#include "output/terminal.hpp"
 
 #include <algorithm>
 #include <cerrno>

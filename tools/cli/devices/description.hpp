@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device.hpp"
+#include "devices/device.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -10,7 +10,7 @@
 namespace cli {
 
 /// What a device file says of one device, or one block of capabilities does.
-struct Statement {
+struct Description {
     struct Entry {
         std::optional<Fact::Value> value{};
         bool disputed = false;      ///< Stated twice with different values, which settles nothing.
@@ -23,7 +23,7 @@ struct Statement {
     bool hasDriverId = false;
     bool namesMoltenVk = false;
 
-    void add(const Statement& other);
+    void add(const Description& other);
 
     /// What vksg::query() would find on such a device, and the facts that it would find beyond those.
     [[nodiscard]] Device device(std::string key, std::string label, std::uint32_t vulkanMinor) const;

@@ -20,6 +20,12 @@ std::string join(std::span<const std::string_view> words, std::string_view last 
 /// The rest of a line that is filled up to `indent`, and as many more lines of that indent as `text` needs.
 std::string wrap(std::string_view text, std::size_t indent);
 
+/// Without the spaces and tabs at its ends.
+std::string_view trim(std::string_view text);
+
+/// "1 device", "2 devices".
+std::string counted(std::size_t count, std::string_view noun);
+
 std::string upperCase(std::string text);
 
 /// `text`, then spaces up to `width`, and at least one.
@@ -32,5 +38,8 @@ enum class Colour : std::uint8_t { eRed = 31, eGreen = 32, eYellow = 33 };
 
 /// In colour if standard output is a terminal and NO_COLOR is not set.
 std::string paint(Colour colour, const std::string& text);
+
+/// One line on standard error, after the program's name.
+void printProblem(std::string_view problem);
 
 } // namespace cli

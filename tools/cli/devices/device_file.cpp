@@ -1,8 +1,8 @@
-#include "device_file.hpp"
+#include "devices/device_file.hpp"
 
-#include "files.hpp"
-#include "statement.hpp"
-#include "text.hpp"
+#include "devices/description.hpp"
+#include "input/files.hpp"
+#include "output/terminal.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -134,43 +134,43 @@ Indices indexFacts() {
 }
 
 /// Exporters mangle and suffix the names of drivers.
-void readDriver(const Json& properties, Statement& statement) {
+void readDriver(const Json& properties, Description& description) {
     const Json& id = member(properties, "driverID");
     const std::string idName = textOf(properties, "driverID");
     const std::string names = upperCase(idName + textOf(properties, "driverName"));
-    if (idName.starts_with("VK_DRIVER_ID_") || (id.is_number() && id != 0)) statement.hasDriverId = true;
-    if (names.find("MOLTENVK") != std::string::npos || id == +VK_DRIVER_ID_MOLTENVK) statement.namesMoltenVk = true;
+    if (idName.starts_with("VK_DRIVER_ID_") || (id.is_number() && id != 0)) description.hasDriverId = true;
+    if (names.find("MOLTENVK") != std::string::npos || id == +VK_DRIVER_ID_MOLTENVK) description.namesMoltenVk = true;
 }
 
-void readStruct(const Json& vulkanStruct, std::string_view structName, Statement& statement) {
+void readStruct(const Json& vulkanStruct, std::string_view structName, Description& description) {
     static const Indices indices = indexFacts();
     // NV's first mesh shader and matrix extensions use the names of their successors for facts of their own.
     const bool namesake = structName.ends_with("NV") && !structName.starts_with("VkPhysicalDeviceCooperativeMatrix2");
     for (const auto& [name, value] : members(vulkanStruct, structName)) {
         const auto index = namesake ? indices.find(name + " (NV)") : indices.find(name);
         if (index == indices.end() || value.is_null()) continue;
-        statement.entries[index->second].state(readValue(value, name, facts()[index->second].kind));
+        description.entries[index->second].state(readValue(value, name, facts()[index->second].kind));
     }
 }
 
-Statement readBlock(const Json& block, std::string_view name) {
+Description readBlock(const Json& block, std::string_view name) {
     expect(block.is_object(), name, "an object");
-    Statement statement;
+    Description description;
     for (const auto& [extension, revision] : members(member(block, "extensions"), "extensions")) {
         for (std::size_t index = 0; const Fact& fact : facts()) {
-            Statement::Entry& entry = statement.entries[index++];
+            Description::Entry& entry = description.entries[index++];
             if (!extension.empty() && extension == fact.origin.extension)
                 entry.revision = readNumber(revision, extension);
         }
     }
     for (const auto& [structName, features] : members(member(block, "features"), "features"))
-        readStruct(features, structName, statement);
+        readStruct(features, structName, description);
     for (const auto& [structName, properties] : members(member(block, "properties"), "properties")) {
-        readStruct(properties, structName, statement);
-        readStruct(member(properties, "limits"), "limits", statement);
-        readDriver(properties, statement);
+        readStruct(properties, structName, description);
+        readStruct(member(properties, "limits"), "limits", description);
+        readDriver(properties, description);
     }
-    return statement;
+    return description;
 }
 
 std::uint32_t readVulkanMinor(const std::string& version) {
@@ -181,23 +181,23 @@ std::uint32_t readVulkanMinor(const std::string& version) {
     return static_cast<std::uint32_t>(std::stoul(text.substr(2)));
 }
 
-using Blocks = std::unordered_map<std::string_view, Statement>;
+using Blocks = std::unordered_map<std::string_view, Description>;
 
 Device readProfile(const std::string& key, const Json& profile, const Blocks& blocks) {
     const Json& names = member(profile, "capabilities");
     expect(names.is_array(), "capabilities", "a list of names");
     if (!member(profile, "profiles").empty() || std::ranges::any_of(names, &Json::is_array))
         throw std::runtime_error("It has alternatives or builds on other profiles, so it describes no single device");
-    Statement statement;
+    Description description;
     for (const Json& name : names) {
         expect(name.is_string(), "capabilities", "a list of names");
         const auto& text = name.get_ref<const std::string&>();
         const auto block = blocks.find(text);
         expect(block != blocks.end(), text, "among the file's capabilities");
-        statement.add(block->second);
+        description.add(block->second);
     }
     const std::string label = textOf(profile, "label");
-    return statement.device(key, label.empty() ? key : label, readVulkanMinor(textOf(profile, "api-version")));
+    return description.device(key, label.empty() ? key : label, readVulkanMinor(textOf(profile, "api-version")));
 }
 
 /// Calls `read` with the key and value of each member of `object`, and adds the key to what that throws.

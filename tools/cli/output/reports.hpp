@@ -1,8 +1,8 @@
 #pragma once
 
-#include "device.hpp"
-#include "local.hpp"
-#include "verdict.hpp"
+#include "devices/device.hpp"
+#include "devices/judge.hpp"
+#include "devices/local_devices.hpp"
 
 #include <span>
 #include <string>

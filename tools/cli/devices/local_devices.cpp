@@ -1,4 +1,4 @@
-#include "local.hpp"
+#include "devices/local_devices.hpp"
 
 #include <vk_subgroup/probe.hpp>
 #include <vk_subgroup/vk_subgroup.hpp>

@@ -1,6 +1,6 @@
-#include "verdict.hpp"
+#include "devices/judge.hpp"
 
-#include "text.hpp"
+#include "output/terminal.hpp"
 
 #include <vk_subgroup/core/choose.hpp>
 
@@ -73,6 +73,14 @@ Verdict judge(const Device& device, const vksg::Shader& shader, const vksg::Requ
     error.workingSizes = atWorst.error().workingSizes;
     error.workingRange = atWorst.error().workingRange;
     return error;
+}
+
+std::size_t referenceDevicesReached(const ShaderFile& file, const Claim& claim) {
+    const auto [shader, request] = makePipeline(file, claim);
+    std::size_t reached = 0;
+    for (const Device& device : referenceDevices())
+        reached += std::holds_alternative<vksg::Plan>(judge(device, shader, request)) ? 1U : 0U;
+    return reached;
 }
 
 } // namespace cli

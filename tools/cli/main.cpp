@@ -1,0 +1,86 @@
+#include "commands/command.hpp"
+#include "input/files.hpp"
+#include "output/terminal.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <exception>
+#include <iostream>
+#include <new>
+#include <span>
+
+namespace cli {
+namespace {
+
+std::vector<Command> allCommands() {
+    std::vector<Command> commands;
+    commands.push_back(checkCommand());
+    commands.push_back(infoCommand());
+    commands.push_back(probeCommand());
+    return commands;
+}
+
+void addOption(CLI::App& parser, const Option& option) {
+    if (bool* const* flag = std::get_if<bool*>(&option.target)) {
+        parser.add_flag(option.name, **flag, option.help);
+        return;
+    }
+    auto* const* list = std::get_if<std::vector<std::string>*>(&option.target);
+    CLI::Option* added =
+        list != nullptr
+            ? parser.add_option(option.name, **list, option.help)
+            : parser.add_option(option.name, *std::get<std::optional<std::string>*>(option.target), option.help);
+    // Each takes one value, so that an operand may follow it.
+    added->option_text(option.value)->allow_extra_args(false);
+}
+
+void addCommand(CLI::App& app, const Command& command) {
+    CLI::App& parser = *app.add_subcommand(command.name, command.help)->footer(command.footer);
+    if (const auto& [name, help, target] = command.operands; target != nullptr)
+        parser.add_option(name, *target, help)->option_text("...");
+    for (const Option& option : command.options) addOption(parser, option);
+}
+
+Exit run(std::span<char*> words) {
+    CLI::App app{"Which subgroup sizes a Vulkan shader is right at, and which GPUs give them.", "vk-subgroup"};
+    app.set_version_flag("--version", "vk-subgroup " PROGRAM_VERSION);
+    app.require_subcommand(0, 1);
+    const std::vector<Command> commands = allCommands();
+    for (const Command& command : commands) addCommand(app, command);
+
+    // The parser would split a word such as [a,b], which may belong to another program.
+    const auto dashes = std::ranges::find(words, std::string_view{"--"}, [](char* w) { return std::string_view{w}; });
+    try {
+        app.parse(static_cast<int>(dashes - words.begin()), words.data());
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return Exit::ePassed;
+    }
+    std::vector<std::string_view> names;
+    for (const Command& command : commands) {
+        names.push_back(command.name);
+        if (!app.got_subcommand(command.name)) continue;
+        if (dashes == words.end()) return command.run();
+        if (command.operands.target == nullptr) throw BadInput{command.name, "This command takes nothing after --."};
+        command.operands.target->insert(command.operands.target->end(), dashes + 1, words.end());
+        return command.run();
+    }
+    throw BadInput{"No command", "Name " + join(names, " or ") + ", or see --help."};
+}
+
+} // namespace
+} // namespace cli
+
+int main(int argc, char** argv) {
+    try {
+        const cli::Exit exit = cli::run({argv, static_cast<std::size_t>(argc)});
+        if (!std::cout.flush()) throw cli::BadInput{"Standard output", "It cannot be written."};
+        return static_cast<int>(exit);
+    } catch (const std::bad_alloc&) {
+        cli::printProblem("There is not enough memory.");
+    } catch (const std::exception& error) {
+        cli::printProblem(error.what());
+    }
+    return static_cast<int>(cli::Exit::eNoAnswer);
+}
