@@ -1,1 +1,2 @@
+add_subdirectory(simulator)
 add_subdirectory(cli)

@@ -56,7 +56,7 @@ struct AddressRange {
 };
 
 /// A step is one scalar operation of one invocation. This many take a second or two.
-inline constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 29;
+inline constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 28;
 
 struct Dispatch {
     std::array<std::uint32_t, 3> groups{1, 1, 1};
@@ -64,6 +64,8 @@ struct Dispatch {
     std::vector<Binding> bindings; ///< One that is missing acts as an empty buffer.
     std::vector<AddressRange> addresses;
     std::span<const std::byte> pushConstants;
+    /// As robustBufferAccess: outside a bound buffer, a read gives 0 and a write is dropped, with no fault.
+    bool robust = false;
     /// A workgroup that takes more steps is an `endless` fault, and ends the run.
     std::uint64_t stepLimit = defaultStepLimit;
     /// A dispatch that takes more steps in all is refused.
@@ -94,6 +96,7 @@ struct Fault {
     std::string message; ///< Tells of the first time. It quotes the module's names as they are.
     Place place;
     std::uint64_t count = 1;
+    std::uint32_t origin = 0; ///< Of an undefined value: the instruction that made it.
 };
 
 /// What the last write to a scalar of a buffer says about comparing it with another run's.
@@ -113,6 +116,8 @@ struct Outcome {
     bool atomicsCompeted = false; ///< Invocations of one workgroup took values from one atomic variable.
     bool atomicsSteered = false;  ///< A branch on such a value went both ways.
     std::uint64_t steps = 0;      ///< Of the workgroup that took the most.
+    /// For each of Interface::buffers that an access ran past, the bytes that it would have needed.
+    std::map<std::size_t, std::uint64_t> overruns;
     /// Takes an address in the dispatch's memory, and does not read it.
     std::function<Written(const std::byte*)> written;
 };
@@ -129,7 +134,8 @@ struct Layout {
     std::uint64_t bytes = 0;  ///< To the end of its last scalar. An array of unknown length counts as empty.
     std::uint64_t length = 0; ///< Of an array; 0 when the buffer's size decides.
     std::uint64_t stride = 0;
-    std::vector<Member> members; ///< An array has one, its element.
+    std::vector<Member> members;     ///< An array has one, its element.
+    const Layout* pointee = nullptr; ///< Of a buffer device address. It lives as long as the Kernel.
 };
 
 /// A scalar in a block, named as the shader would: "lights[3].colour[1]".
@@ -144,6 +150,8 @@ struct Block {
     std::shared_ptr<const Layout> layout;
 
     [[nodiscard]] Field fieldAt(std::uint64_t offset) const;
+    /// The same without the name, which is quicker.
+    [[nodiscard]] Field scalarAt(std::uint64_t offset) const;
 };
 
 /// A buffer that the entry point uses. Several may share a binding.
@@ -151,7 +159,7 @@ struct Buffer : Block {
     std::uint32_t set = 0;
     std::uint32_t binding = 0;
     std::uint32_t descriptors = 1; ///< 0 for an array of unknown length.
-    bool read = false;
+    bool read = false;             ///< Other than by atomics.
     bool written = false;
     bool atomic = false;
 };
@@ -166,8 +174,8 @@ struct Interface {
     std::array<std::uint32_t, 3> workgroupSize{};
     std::uint64_t sharedBytes = 0;
     std::vector<Buffer> buffers;
-    Block pushConstants;                      ///< Without a layout if none is used.
-    std::map<std::uint32_t, Block> constants; ///< The specialization constants, by id.
+    Block pushConstants;                           ///< Without a layout if none is used.
+    std::map<std::uint64_t, std::uint64_t> pushed; ///< Where each range of them that can be read begins and ends.
     std::vector<SubgroupOperation> subgroupOperations;
     bool usesAddresses = false;
 };

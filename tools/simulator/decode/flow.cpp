@@ -1,0 +1,153 @@
+// Blocks, branches and calls. Each call is decoded in its place, as a driver inlines it.
+
+#include "../execute/handlers.hpp"
+#include "decoder.hpp"
+
+#include <set>
+
+namespace vksg::sim {
+
+void Decoder::decodeCalls(Id entry, Builder::Label end) {
+    enter(entry, nullptr, end);
+    while (!frames_.empty()) {
+        Frame& frame = frames_.back();
+        if (frame.block == frame.function->order.size()) {
+            leave();
+            continue;
+        }
+        const BasicBlock& block = frame.function->blocks.at(frame.function->order[frame.block]);
+        const Instruction& in = block.instructions[frame.instruction++];
+        build_.spend(1 + in.operands.size() / 4);
+        build_.instruction = in.index;
+        if (frame.instruction == block.instructions.size()) {
+            frame.instruction = 0;
+            ++frame.block;
+            feedPhis(block);
+        }
+        if (module_->isNonSemantic(in) || decodeFlow(in, block) || decodeMemory(in) || decodeSubgroup(in)) continue;
+        define(in.result, expression(in));
+    }
+}
+
+void Decoder::enter(Id function, const Instruction* call, Builder::Label after) {
+    constexpr std::size_t maxDepth = 256;
+    if (frames_.size() == maxDepth) refuseTooLarge("Calls are nested too deeply", maxDepth);
+    if (!functions_.contains(function)) functions_[function] = readFunction(*module_, function);
+    Frame frame;
+    frame.function = &functions_.at(function);
+    frame.call = call;
+    frame.after = after;
+    if (call != nullptr) {
+        for (std::size_t i = 0; i < frame.function->parameters.size(); ++i)
+            alias(frame.function->parameters[i], (*call)[i + 1]);
+        frame.result = newVariables(call->type);
+    }
+    frames_.push_back(std::move(frame));
+    build_.jump(label(frames_.back().function->order.front()));
+}
+
+void Decoder::leave() {
+    const Frame& frame = frames_.back();
+    build_.place(frame.after);
+    if (frame.call != nullptr) define(frame.call->result, copyOf(frame.result));
+    frames_.pop_back();
+}
+
+bool Decoder::decodeFlow(const Instruction& in, const BasicBlock& block) {
+    switch (in.opcode) {
+    case spv::OpLabel: build_.place(label(in.result)); break;
+    case spv::OpPhi: define(in.result, copyOf(incoming(in))); break;
+    case spv::OpUndef:
+    case spv::OpAssumeTrueKHR:
+    case spv::OpSelectionMerge:
+    case spv::OpLoopMerge: break;
+    case spv::OpBranch: build_.jump(label(in[0])); break;
+    case spv::OpBranchConditional:
+        build_.emit({.run = handlers::branch,
+                     .endsBlock = true,
+                     .mode = block.shortCircuit ? handlers::eShortCircuit : handlers::ePlain,
+                     .targets = {label(in[1]), label(in[2])}},
+                    {scalar(in[0])});
+        break;
+    case spv::OpSwitch: decodeSwitch(in); break;
+    case spv::OpReturnValue: {
+        const Value result = value(in[0]);
+        for (std::size_t i = 0; i < result.size(); ++i) build_.copy(frames_.back().result.at(i).slot, result[i]);
+        [[fallthrough]];
+    }
+    case spv::OpUnreachable:
+    case spv::OpReturn: build_.jump(frames_.back().after); break;
+    case spv::OpFunctionCall: enter(in[0], &in, build_.newLabel()); break;
+    case spv::OpMemoryBarrier: build_.emit({.run = handlers::memoryBarrier}); break;
+    case spv::OpControlBarrier:
+        if (constantOf(in[0]) == spv::ScopeSubgroup) {
+            markSubgroupOperation(in);
+            build_.emit({.run = handlers::subgroupBarrier});
+        } else {
+            build_.emit({.run = handlers::workgroupBarrier, .endsBlock = true});
+        }
+        if ((constantOf(in[2]) & spv::MemorySemanticsUniformMemoryMask) != 0)
+            build_.emit({.run = handlers::memoryBarrier});
+        break;
+    default: return false;
+    }
+    return true;
+}
+
+void Decoder::decodeSwitch(const Instruction& in) {
+    const Scalar selector = scalar(in[0]);
+    const std::size_t literalWords = selector.width > 32 ? 2 : 1;
+    for (std::size_t i = 2; i < in.operands.size(); i += literalWords + 1) {
+        const std::uint64_t literal = literalWords == 2 ? std::uint64_t{in[i + 1]} << 32 | in[i] : in[i];
+        const Builder::Label next = build_.newLabel();
+        build_.emit({.run = handlers::branch, .endsBlock = true, .targets = {label(in[i + literalWords]), next}},
+                    {build_.apply(spv::OpIEqual, selector, build_.constant(literal, selector.width))});
+        build_.place(next);
+    }
+    build_.jump(label(in[1]));
+}
+
+/// A block sets the values for all of its successors: whichever block a lane comes from was the last to do so.
+void Decoder::feedPhis(const BasicBlock& block) {
+    const Id from = block.instructions.front().result;
+    for (const Id successor : std::set(block.successors.begin(), block.successors.end())) {
+        for (const Instruction* phi : frames_.back().function->blocks.at(successor).phis) {
+            build_.spend(phi->operands.size());
+            std::size_t operand = 0;
+            while ((*phi)[operand + 1] != from) operand += 2;
+            Value fed = value((*phi)[operand]);
+            if (block.shortCircuit && block.shortCircuit->second == from) {
+                const Value condition = value(block.shortCircuit->condition);
+                fed = block.shortCircuit->isAnd
+                          ? build_.each(spv::OpLogicalAnd, condition, fed)
+                          : build_.each(spv::OpLogicalOr, build_.each(spv::OpLogicalNot, condition), fed);
+            }
+            for (std::size_t i = 0; i < fed.size(); ++i) build_.copy(incoming(*phi).at(i).slot, fed[i]);
+        }
+    }
+}
+
+Builder::Label Decoder::label(Id block) {
+    const auto [entry, isNew] = frames_.back().labels.try_emplace(block);
+    if (isNew) entry->second = build_.newLabel();
+    return entry->second;
+}
+
+const Value& Decoder::incoming(const Instruction& phi) {
+    const auto [entry, isNew] = frames_.back().incoming.try_emplace(phi.result);
+    if (isNew) entry->second = newVariables(phi.type);
+    return entry->second;
+}
+
+Value Decoder::newVariables(Id type) {
+    return fill(type, [&](unsigned width) { return Scalar{build_.variable(1), width}; });
+}
+
+Value Decoder::copyOf(const Value& variables) {
+    Value copy;
+    for (const Scalar variable : variables)
+        copy.push_back(build_.produce({.run = handlers::copy, .pure = true}, variable.width, {variable}));
+    return copy;
+}
+
+} // namespace vksg::sim

@@ -1,0 +1,137 @@
+#include "functions.hpp"
+
+#include "../execute/scalar.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace vksg::sim {
+namespace {
+
+bool isAccessChain(const Instruction& in) {
+    return in.opcode == spv::OpAccessChain || in.opcode == spv::OpInBoundsAccessChain;
+}
+
+/// Notes what the instruction says of the block. Returns whether it is the terminator.
+bool follow(const Module& module, const Instruction& in, BasicBlock& block) {
+    switch (in.opcode) {
+    case spv::OpPhi: block.phis.push_back(&in); return false;
+    case spv::OpSelectionMerge: block.exits = {in[0]}; return false;
+    case spv::OpLoopMerge: block.exits = {in[0], in[1]}; return false;
+    case spv::OpBranch: block.successors = {in[0]}; return true;
+    case spv::OpBranchConditional: block.successors = {in[1], in[2]}; return true;
+    case spv::OpSwitch: {
+        const std::size_t literalWords = module.definition(module.definition(in[0]).type)[0] > 32 ? 2 : 1;
+        for (std::size_t i = 1; i < in.operands.size(); i += literalWords + 1) block.successors.push_back(in[i]);
+        return true;
+    }
+    default: return in.opcode == spv::OpReturn || in.opcode == spv::OpReturnValue || in.opcode == spv::OpUnreachable;
+    }
+}
+
+/// Reverse postorder, in a search that visits a header's exits first.
+std::vector<Id> structuredOrder(const Function& function, Id entry) {
+    std::vector<Id> order;
+    std::set<Id> seen{entry};
+    std::vector<std::pair<Id, std::size_t>> path{{entry, 0}};
+    while (!path.empty()) {
+        const BasicBlock& block = function.blocks.at(path.back().first);
+        const std::size_t edge = path.back().second++;
+        const std::size_t edges = block.exits.size() + block.successors.size();
+        if (edge == edges) {
+            order.push_back(path.back().first);
+            path.pop_back();
+            continue;
+        }
+        const Id next = edge < block.exits.size() ? block.exits[edge] : block.successors[edges - 1 - edge];
+        if (seen.insert(next).second) path.emplace_back(next, 0);
+    }
+    std::ranges::reverse(order);
+    return order;
+}
+
+bool onlyComputes(const Module& module, const Instruction& in) {
+    const bool moves = in.opcode == spv::OpLoad || isAccessChain(in) || in.opcode == spv::OpCompositeExtract ||
+                       in.opcode == spv::OpBitcast || in.opcode == spv::OpLabel || in.opcode == spv::OpBranch;
+    return moves || module.isNonSemantic(in) || findScalar(in.opcode) != nullptr ||
+           (in.opcode == spv::OpExtInst && in[1] != GLSLstd450Modf && in[1] != GLSLstd450Frexp);
+}
+
+void markShortCircuit(const Module& module, Function& function, Id label) {
+    BasicBlock& header = function.blocks.at(label);
+    const Instruction& branch = header.instructions.back();
+    if (branch.opcode != spv::OpBranchConditional || header.exits != std::vector{branch[2]}) return;
+    BasicBlock& second = function.blocks.at(branch[1]);
+    const BasicBlock& merge = function.blocks.at(branch[2]);
+    if (second.successors != header.exits || merge.phis.size() != 1 || merge.phis[0]->operands.size() != 4) return;
+    if (!std::ranges::all_of(second.instructions, [&](const Instruction& in) { return onlyComputes(module, in); }))
+        return;
+    const Instruction& phi = *merge.phis[0];
+    const Instruction& skipped = module.definition(phi[phi[1] == label ? 0 : 2]);
+    const Instruction& condition = module.definition(branch[0]);
+    const bool isAnd = skipped.result == condition.result || skipped.opcode == spv::OpConstantFalse;
+    const bool isOr = skipped.opcode == spv::OpConstantTrue ||
+                      (condition.opcode == spv::OpLogicalNot && condition[0] == skipped.result);
+    if (isAnd || isOr) header.shortCircuit = second.shortCircuit = {branch[0], branch[1], isAnd};
+}
+
+/// Follows the pointers into variables, and forgets a variable once it is used but to load, or to store a constant.
+struct ConstantSearch {
+    const Module* module;
+    std::unordered_map<Id, Id> variableOf;
+    std::map<Id, Id> constants; ///< 0 until one is stored.
+
+    [[nodiscard]] bool isConstant(Id id) const {
+        const std::uint32_t opcode = module->definition(id).opcode;
+        return opcode == spv::OpConstantComposite || opcode == spv::OpSpecConstantComposite;
+    }
+
+    void visit(const Instruction& in) {
+        if (in.opcode == spv::OpVariable) {
+            const bool initialized = in.operands.size() > 1;
+            if (initialized && !isConstant(in[1])) return;
+            if (in[0] != spv::StorageClassFunction && in[0] != spv::StorageClassPrivate) return;
+            variableOf[in.result] = in.result;
+            constants[in.result] = initialized ? in[1] : 0;
+        } else if (isAccessChain(in) && variableOf.contains(in[0])) {
+            variableOf[in.result] = variableOf.at(in[0]);
+        } else if (in.opcode == spv::OpStore && constants.contains(in[0]) && constants[in[0]] == 0 &&
+                   isConstant(in[1])) {
+            constants[in[0]] = in[1];
+        } else if (in.function != 0 && in.opcode != spv::OpLoad && !module->isNonSemantic(in)) {
+            // A literal that equals such an id only costs speed.
+            for (const std::uint32_t word : in.operands)
+                if (variableOf.contains(word)) constants.erase(variableOf.at(word));
+        }
+    }
+};
+
+} // namespace
+
+Function readFunction(const Module& module, Id id) {
+    const std::vector<Instruction>& all = module.instructions();
+    Function function;
+    std::vector<const Instruction*> labels;
+    BasicBlock block;
+    for (std::size_t i = module.definition(id).index; all.at(i).opcode != spv::OpFunctionEnd; ++i) {
+        const Instruction& in = all[i];
+        if (in.opcode == spv::OpFunctionParameter) function.parameters.push_back(in.result);
+        if (in.opcode == spv::OpLabel) labels.push_back(&in);
+        if (labels.empty() || !follow(module, in, block)) continue;
+        block.instructions = {labels.back(), &in + 1};
+        function.blocks[labels.back()->result] = std::exchange(block, {});
+    }
+    function.order = structuredOrder(function, labels.at(0)->result);
+    for (const Id label : function.order) markShortCircuit(module, function, label);
+    return function;
+}
+
+std::map<Id, Id> findConstantVariables(const Module& module) {
+    ConstantSearch search{&module, {}, {}};
+    for (const Instruction& in : module.instructions()) search.visit(in);
+    std::erase_if(search.constants, [](const auto& entry) { return entry.second == 0; });
+    return std::move(search.constants);
+}
+
+} // namespace vksg::sim

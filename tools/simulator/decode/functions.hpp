@@ -1,0 +1,35 @@
+#pragma once
+
+#include "module.hpp"
+
+namespace vksg::sim {
+
+/// A branch that only spares the second operand of && or ||. If its condition is undefined, the second operand may
+/// still decide the result, so such lanes compute that too.
+struct ShortCircuit {
+    Id condition = 0;
+    Id second = 0; ///< The block that computes the second operand.
+    bool isAnd = false;
+};
+
+struct BasicBlock {
+    std::span<const Instruction> instructions; ///< From the label to the terminator.
+    std::vector<const Instruction*> phis;
+    std::vector<Id> successors;
+    std::vector<Id> exits;                    ///< Of a header: its merge block, then its continue target.
+    std::optional<ShortCircuit> shortCircuit; ///< That it begins, or computes the second operand of.
+};
+
+struct Function {
+    std::vector<Id> parameters;
+    std::unordered_map<Id, BasicBlock> blocks;
+    /// What can be reached, each construct before its continue target and that before its merge block.
+    std::vector<Id> order;
+};
+
+Function readFunction(const Module& module, Id id);
+
+/// The variables that only ever hold one constant, as glslang's do for each table that is indexed, with that constant.
+std::map<Id, Id> findConstantVariables(const Module& module);
+
+} // namespace vksg::sim

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "../simulator.hpp"
+
+#include <spirv/unified1/spirv.hpp>
+
+#include <optional>
+#include <unordered_map>
+
+namespace vksg::sim {
+
+using Id = std::uint32_t;
+
+[[noreturn]] void refuseInvalid(const std::string& why);
+[[noreturn]] void refuseUnsupported(const std::string& what);
+[[noreturn]] void refuseTooLarge(const std::string& what, std::uint64_t limit);
+
+/// Opcodes that the oldest supported SPIRV-Headers lack.
+namespace newer {
+inline constexpr std::uint32_t opFma = 4427;
+inline constexpr std::uint32_t opExtInstWithForwardRefs = 4433;
+inline constexpr std::uint32_t opConstantCompositeReplicate = 4461;
+inline constexpr std::uint32_t opSpecConstantCompositeReplicate = 4462;
+inline constexpr std::uint32_t opCompositeConstructReplicate = 4463;
+inline constexpr std::uint32_t opQuadAll = 5110;
+inline constexpr std::uint32_t opQuadAny = 5111;
+inline constexpr std::uint32_t opFDot2MixAcc32 = 6916;
+inline constexpr std::uint32_t opFDot2MixAcc16 = 6917;
+} // namespace newer
+
+struct Instruction {
+    std::uint32_t opcode = 0;
+    Id type = 0;
+    Id result = 0;
+    std::span<const std::uint32_t> operands; ///< The words after those.
+    std::uint32_t index = 0;
+    Id function = 0;
+    Id file = 0;
+    std::uint32_t line = 0;
+
+    /// Refuses the module if there is no such operand.
+    std::uint32_t operator[](std::size_t operand) const;
+    [[nodiscard]] std::span<const std::uint32_t> from(std::size_t operand) const;
+    [[nodiscard]] std::string text(std::size_t operand) const;
+    [[nodiscard]] std::string opcodeName() const;
+};
+
+/// Checks a module with SPIRV-Tools, and returns it without the newer declarations that mean nothing here.
+std::vector<std::uint32_t> validated(std::span<const std::uint32_t> spirv);
+
+/// A valid module's instructions, with its names, decorations and source text indexed.
+class Module {
+public:
+    static constexpr std::uint32_t whole = ~0U; ///< In place of a member's index.
+
+    explicit Module(std::span<const std::uint32_t> spirv);
+    Module(const Module&) = delete;
+    Module& operator=(const Module&) = delete;
+
+    [[nodiscard]] const std::vector<Instruction>& instructions() const { return instructions_; }
+    [[nodiscard]] const Instruction& definition(Id id) const;
+    [[nodiscard]] std::string name(Id id, std::uint32_t member = whole) const;
+    /// The decoration's first operand, or 0 if it has none.
+    [[nodiscard]] std::optional<std::uint32_t> decoration(Id id, spv::Decoration which,
+                                                          std::uint32_t member = whole) const;
+    /// Of an OpExtInst: the name of its set.
+    [[nodiscard]] std::string instructionSet(const Instruction& instruction) const;
+    [[nodiscard]] bool isNonSemantic(const Instruction& instruction) const;
+    [[nodiscard]] Place place(std::uint32_t instruction) const;
+
+private:
+    using Target = std::pair<Id, std::uint32_t>;
+    void annotate(const Instruction& instruction);
+    void followSource(const Instruction& instruction);
+    void addText(const std::string& text);
+
+    std::vector<std::uint32_t> words_;
+    std::vector<Instruction> instructions_;
+    std::unordered_map<Id, std::uint32_t> definitions_;
+    std::map<Target, std::string> names_;
+    std::map<Target, std::map<std::uint32_t, std::uint32_t>> decorations_;
+    std::unordered_map<Id, std::vector<std::string>> lines_; ///< By the OpString that names the file.
+    Id textFile_ = 0;
+    std::size_t textBytes_ = 0;
+    Instruction position_;
+};
+
+} // namespace vksg::sim

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "module.hpp"
+
+namespace vksg::sim {
+
+using LayoutPointer = std::shared_ptr<const Layout>;
+
+struct Type {
+    LayoutPointer memory; ///< In bytes: as decorated, and otherwise packed.
+    LayoutPointer slots;  ///< In registers, where each scalar takes one.
+    unsigned depth = 0;
+    std::string unsupported; ///< What it is or holds, if that is an image or the like.
+};
+
+/// A scalar of a composite.
+struct Part {
+    std::uint64_t offset = 0;
+    const Layout* scalar = nullptr;
+};
+
+/// The scalars of a value, in order. Refuses one that is too large to hold in registers.
+std::vector<Part> partsOf(const Layout& layout);
+unsigned widthOf(const Layout& scalar);
+
+class Types {
+public:
+    explicit Types(const Module& module) : module_(&module) {}
+
+    /// Takes each declaration in the module's order. `length` is for OpTypeArray, after specialization.
+    void declare(const Instruction& in, std::uint64_t length);
+    /// Refuses a type that the simulator does not run.
+    const Type& operator[](Id id) const;
+
+private:
+    Layout& declarePointer(Id id);
+    [[nodiscard]] Type composite(const Instruction& in, std::uint64_t length) const;
+    [[nodiscard]] Type structure(const Instruction& in) const;
+    [[nodiscard]] LayoutPointer memberLayout(const Instruction& in, std::uint32_t member) const;
+
+    const Module* module_;
+    std::unordered_map<Id, Type> types_;
+    std::unordered_map<Id, std::shared_ptr<Layout>> addresses_; ///< Structs may hold one before its pointee is known.
+};
+
+} // namespace vksg::sim

@@ -1,0 +1,147 @@
+// Where each variable lives, and what the Interface says of it.
+
+#include "../execute/handlers.hpp"
+#include "decoder.hpp"
+
+namespace vksg::sim {
+namespace {
+
+constexpr std::uint64_t maxSharedBytes = std::uint64_t{1} << 20;
+
+bool isBuiltInOfCompute(std::uint32_t builtIn) {
+    return (builtIn >= spv::BuiltInNumWorkgroups && builtIn <= spv::BuiltInLocalInvocationIndex) ||
+           (builtIn >= spv::BuiltInSubgroupSize && builtIn <= spv::BuiltInSubgroupLocalInvocationId) ||
+           (builtIn >= spv::BuiltInSubgroupEqMask && builtIn <= spv::BuiltInSubgroupLtMask) ||
+           builtIn == spv::BuiltInDeviceIndex;
+}
+
+} // namespace
+
+Pointer Decoder::pointer(Id id) {
+    if (pointers_.contains(id)) return pointers_.at(id);
+    const Instruction& in = module_->definition(id);
+    if (in.opcode == spv::OpVariable) return variables_.contains(id) ? variables_.at(id) : declareVariable(in);
+    const Instruction& type = module_->definition(in.type);
+    Pointer pointer{.base = scalar(id), .pointee = type[1], .storage = type[0], .name = module_->name(type[1])};
+    pointer.layout = (pointer.inRegisters() ? types_[type[1]].slots : types_[type[1]].memory).get();
+    if (pointer.name.empty()) pointer.name = "pointer";
+    return pointer;
+}
+
+Pointer Decoder::declareVariable(const Instruction& in) {
+    if (program_->variables.size() == pointer::maxVariables)
+        refuseTooLarge("The shader has too many variables", pointer::maxVariables);
+    Pointer pointer{.pointee = module_->definition(in.type)[1], .storage = in[0], .name = module_->name(in.result)};
+    pointer.variable = static_cast<std::uint32_t>(program_->variables.size());
+    pointer.base = build_.constant(pointer::to(pointer.variable), 64);
+    pointer.isVolatile = module_->decoration(in.result, spv::DecorationVolatile).has_value();
+    const Type& type = types_[pointer.pointee];
+    const bool hasMembers = type.memory->kind == Layout::Kind::eStruct;
+    if (pointer.name.empty() && (!hasMembers || module_->name(pointer.pointee, 0).empty()))
+        pointer.name = "%" + std::to_string(in.result);
+    Variable variable{.block = {pointer.name, pointer.inRegisters() ? type.slots : type.memory}};
+    pointer.layout = variable.block.layout.get();
+    switch (pointer.storage) {
+    case spv::StorageClassFunction:
+    case spv::StorageClassPrivate:
+    case spv::StorageClassInput: declareInRegisters(in, pointer, variable); break;
+    case spv::StorageClassWorkgroup: declareShared(in, variable); break;
+    case spv::StorageClassUniform:
+    case spv::StorageClassStorageBuffer: declareBuffer(in, pointer, variable); break;
+    case spv::StorageClassPushConstant:
+        variable.storage = Variable::Storage::ePushConstants;
+        program_->interface.pushConstants = variable.block;
+        break;
+    default: refuseUnsupported("storage class " + std::to_string(pointer.storage));
+    }
+    program_->variables.push_back(std::move(variable));
+    return variables_[in.result] = pointer;
+}
+
+void Decoder::declareInRegisters(const Instruction& in, Pointer& pointer, Variable& variable) {
+    if (const auto constant = constantVariables_.find(in.result); constant != constantVariables_.end()) {
+        const Value& table = values_.at(constant->second);
+        if (table.size() != pointer.layout->bytes) refuseInvalid("a constant does not fit its variable");
+        variable.start = build_.table(table);
+        if (const std::string name = module_->name(constant->second); !name.empty()) pointer.name = name;
+        return;
+    }
+    variable.start = build_.variable(pointer.layout->bytes);
+    if (pointer.storage != spv::StorageClassFunction) globals_.push_back(&in);
+}
+
+void Decoder::declareShared(const Instruction& in, Variable& variable) {
+    std::uint64_t& total = program_->interface.sharedBytes;
+    // Blocks all start at the same place, and are never mixed with other shared variables.
+    const bool isBlock = module_->decoration(module_->definition(in.type)[1], spv::DecorationBlock).has_value();
+    variable.storage = Variable::Storage::eShared;
+    variable.start = isBlock ? 0 : static_cast<std::uint32_t>((total + 7) / 8 * 8);
+    variable.zeroed = in.operands.size() > 1;
+    total = std::max(total, variable.start + variable.block.layout->bytes);
+    if (total > maxSharedBytes) refuseTooLarge("The shader has too many bytes of shared memory", maxSharedBytes);
+}
+
+void Decoder::declareBuffer(const Instruction& in, Pointer& pointer, Variable& variable) {
+    Buffer buffer;
+    buffer.set = module_->decoration(in.result, spv::DecorationDescriptorSet).value_or(0);
+    buffer.binding = module_->decoration(in.result, spv::DecorationBinding).value_or(0);
+    if (pointer.name.starts_with('%')) pointer.name = variable.block.name = "binding" + std::to_string(buffer.binding);
+    pointer.atDescriptors = pointer.layout->kind == Layout::Kind::eArray;
+    if (pointer.atDescriptors) {
+        constexpr std::uint64_t most = ones(pointer::descriptorBits) + 1;
+        if (pointer.layout->length > most) refuseTooLarge("An array has too many buffers", most);
+        buffer.descriptors = static_cast<std::uint32_t>(pointer.layout->length);
+        variable.block.layout = pointer.layout->members[0].layout;
+    }
+    static_cast<Block&>(buffer) = variable.block;
+    variable.storage = Variable::Storage::eBuffer;
+    variable.start = static_cast<std::uint32_t>(program_->interface.buffers.size());
+    program_->interface.buffers.push_back(std::move(buffer));
+}
+
+void Decoder::initialize(const Instruction& in, const Pointer& pointer) {
+    const Slot start = program_->variables[pointer.variable].start;
+    const auto slots = static_cast<std::uint32_t>(pointer.layout->bytes);
+    if ((start & constantBit) != 0 || slots == 0 || !pointer.inRegisters()) return;
+    build_.instruction = in.index;
+    if (pointer.storage == spv::StorageClassInput) {
+        const std::uint32_t which = module_->decoration(in.result, spv::DecorationBuiltIn).value_or(0);
+        if (!isBuiltInOfCompute(which)) refuseUnsupported("the built-in variable " + pointer.name);
+        store(pointer, builtIn(static_cast<spv::BuiltIn>(which), slots));
+    } else if (in.operands.size() > 1) {
+        store(pointer, value(in[1]));
+    } else {
+        build_.emit({.run = handlers::undefine,
+                     .result = start,
+                     .mode = static_cast<std::uint32_t>(Cause::eUnwritten),
+                     .cost = slots,
+                     .name = nameIndex(pointer.name)});
+    }
+}
+
+void Decoder::noteUse(const Pointer& pointer, bool reads, bool writes, bool atomic) {
+    if (pointer.storage == spv::StorageClassPhysicalStorageBuffer) {
+        program_->interface.usesAddresses = true;
+        program_->writesAddresses |= writes;
+    }
+    const Variable& variable = program_->variables[pointer.variable];
+    if (variable.storage == Variable::Storage::ePushConstants) {
+        std::uint64_t& end = program_->interface.pushed[pointer.offset];
+        end = std::max(end, build_.known(pointer.base) ? pointer.offset + pointer.layout->bytes
+                                                       : variable.block.layout->bytes);
+    }
+    if (variable.storage != Variable::Storage::eBuffer) return;
+    Buffer& buffer = program_->interface.buffers[variable.start];
+    buffer.read |= reads;
+    buffer.written |= writes;
+    buffer.atomic |= atomic;
+}
+
+Scalar Decoder::address(const Pointer& pointer) {
+    if (pointer.variable != 0) noteUse(pointer, true, true);
+    if (pointer.offset == 0) return pointer.base;
+    return build_.produce({.run = handlers::index, .pure = true, .mode = handlers::ePhysical, .amount = pointer.offset},
+                          64, {pointer.base, build_.constant(1)});
+}
+
+} // namespace vksg::sim
