@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_DATADIR}/cmake/vk-subgroup")
 
 install(DIRECTORY include/ TYPE INCLUDE)
-install(TARGETS vk-subgroup EXPORT vk-subgroup-targets)
+install(TARGETS vk-subgroup EXPORT vk-subgroup-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT vk-subgroup-targets NAMESPACE vk-subgroup:: DESTINATION "${package_dir}")
 write_basic_package_version_file(vk-subgroup-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES cmake/vk-subgroup-config.cmake cmake/vk-subgroup-vulkan-headers.cmake

@@ -1,36 +1,37 @@
-# For the project's own programs; none of this reaches a consumer.
+# For the examples, tests and benchmarks. CMake's functions are global, so a consumer never includes this file.
 
-option(VK_SUBGROUP_WERROR "Treat warnings in the project's own programs as errors" OFF)
-set(vk_subgroup_warnings -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow)
-if(VK_SUBGROUP_WERROR)
-  list(APPEND vk_subgroup_warnings -Werror)
-endif()
+find_program(VK_SUBGROUP_GLSLANG glslangValidator REQUIRED)
 
 # vk_subgroup_program(<target> <source>...)
 function(vk_subgroup_program target)
   add_executable(${target} ${ARGN})
   target_link_libraries(${target} PRIVATE vk-subgroup ${CMAKE_DL_LIBS})
-  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
-  if(NOT MSVC)
-    target_compile_options(${target} PRIVATE ${vk_subgroup_warnings})
+endfunction()
+
+# vk_subgroup_compile_shader(<output> <target environment> <source> [<option>...])
+# The source is GLSL, or assembly if it ends in .spvasm. The output is a list of words if it ends in .inc.
+function(vk_subgroup_compile_shader output environment source)
+  cmake_path(ABSOLUTE_PATH source)
+  set(compiler "${VK_SUBGROUP_GLSLANG}" --quiet -V)
+  if(source MATCHES "\\.spvasm$")
+    find_program(VK_SUBGROUP_SPIRV_AS spirv-as REQUIRED)
+    set(compiler "${VK_SUBGROUP_SPIRV_AS}")
+  elseif(output MATCHES "\\.inc$")
+    list(APPEND compiler -x)
   endif()
+  add_custom_command(OUTPUT "${output}" DEPENDS "${source}" VERBATIM
+                     COMMAND ${compiler} --target-env ${environment} ${ARGN} -o "${output}" "${source}")
 endfunction()
 
 # vk_subgroup_shaders(<target> <target environment> <GLSL file>...)
-# Compiles each to a list of words, which the target's code includes as "<file name>.inc".
+# The target's code includes the words of each as "<file name>.inc".
 function(vk_subgroup_shaders target environment)
-  find_program(VK_SUBGROUP_GLSLANG glslangValidator REQUIRED)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}-shaders")
   file(MAKE_DIRECTORY "${folder}")
   target_include_directories(${target} PRIVATE "${folder}")
   foreach(source IN LISTS ARGN)
-    cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source FILENAME name)
-    add_custom_command(
-      OUTPUT "${folder}/${name}.inc"
-      COMMAND "${VK_SUBGROUP_GLSLANG}" --quiet --target-env ${environment} -x -o "${folder}/${name}.inc" "${source}"
-      DEPENDS "${source}"
-      VERBATIM)
+    vk_subgroup_compile_shader("${folder}/${name}.inc" ${environment} "${source}")
     target_sources(${target} PRIVATE "${folder}/${name}.inc")
   endforeach()
 endfunction()

@@ -25,25 +25,29 @@ int main() try {
     const vk::raii::PhysicalDevice physicalDevice = instance.enumeratePhysicalDevices().at(0);
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queueInfo{{}, 0, 1, &priority};
-    vk::DeviceCreateInfo deviceInfo{{}, queueInfo};
+    vk::StructureChain<vk::DeviceCreateInfo, vk::PhysicalDeviceFeatures2> deviceChain;
+    deviceChain.get().setQueueCreateInfos(queueInfo);
 
     const vksg::Capabilities supported = vksg::query(physicalDevice, VK_API_VERSION_1_3); // the instance's apiVersion
     vksg::DeviceFeatures features{supported};
-    features.addTo(deviceInfo); // merges into your own pNext chain and extensions
-    const vk::raii::Device device{physicalDevice, deviceInfo};
-    const vksg::EnabledCapabilities caps = vksg::enabled(supported, deviceInfo);
+    const vksg::EnabledCapabilities caps = features.addTo(deviceChain); // or a plain vk::DeviceCreateInfo
+    const vk::raii::Device device{physicalDevice, deviceChain.get()};
 
     const vk::raii::ShaderModule module{device, vk::ShaderModuleCreateInfo{{}, spirv}};
     const vk::raii::PipelineLayout layout{device, vk::PipelineLayoutCreateInfo{}};
 
-    const auto stage =
-        vksg::StageBuilder{caps, spirv}.sizeBetween(4, 64).preferSize(32).fullSubgroups().sizeConstant(0).build();
+    const auto stage = vksg::StageBuilder{caps, spirv}.sizeBetween(4, 64).fullSubgroups().sizeConstant(0).build();
     if (!stage) return fail(stage.error().message());
-    const vk::ComputePipelineCreateInfo pipelineInfo{{}, stage->createInfo(*module), *layout};
-    const vk::raii::Pipeline pipeline{device, nullptr, pipelineInfo};
+    const auto stageChain = stage->chain(module); // a vk::StructureChain, with the required size if one is needed
+    const vk::raii::Pipeline pipeline{device, nullptr, vk::ComputePipelineCreateInfo{{}, stageChain.get(), *layout}};
+
+    // The subgroup structs that this device has, and any of your own, in one vk::StructureChain.
+    const auto properties =
+        vksg::queryProperties<vk::PhysicalDeviceDriverProperties>(physicalDevice, VK_API_VERSION_1_3);
+    const auto& driver = properties.get<vk::PhysicalDeviceDriverProperties>();
 
     std::cout << "The pipeline runs " << stage->plan().minSubgroups << " full subgroups of "
-              << stage->plan().minSize.value() << " lanes.\n";
+              << stage->plan().minSize.value() << " lanes on " << driver.driverName.data() << ".\n";
 } catch (const std::exception& error) {
     return fail(std::string{error.what()} +
                 "\nIs there a Vulkan driver? On Debian or Ubuntu, install mesa-vulkan-drivers.");

@@ -80,6 +80,7 @@ bool reduction(const support::Arguments& arguments) {
     const auto tuning = vksg::tune(vksg::ComputeQueue{gpu.physical, gpu.device, gpu.queue, gpu.family}, builder, job);
     if (!tuning) throw std::runtime_error(tuning.error().message());
     const auto stage = tuning->winner().applyTo(builder).build();
+    if (!stage) throw std::runtime_error(stage.error().message());
 
     printRanking(*tuning, static_cast<double>(input.size));
     const vk::raii::Pipeline pipeline =

@@ -9,6 +9,7 @@ test('unit', executable('unit-tests',
   'core/cases.cpp', 'core/choice.cpp', 'core/rules.cpp', 'core/values.cpp',
   'spirv/bad_input.cpp', 'spirv/constants.cpp', 'spirv/needs.cpp',
   'vulkan/attach.cpp', 'vulkan/builder.cpp', 'vulkan/features.cpp',
-  glslang.process('../examples/shaders/reduce.comp', 'vulkan/shaders/fill.comp'),
+  glslang.process('spirv/shaders/specialized.comp', 'vulkan/shaders/fill.comp'),
+  cpp_args: '-DPROJECT_VERSION="' + meson.project_version() + '"',
   dependencies: [vk_subgroup_dep, dependency('doctest')],
   override_options: ['unity=on', 'unity_size=20']))

@@ -13,7 +13,8 @@ shared uint offsets[256 / 4];
 
 void main() {
     // Vulkan does not say which lane gets which gl_LocalInvocationIndex, so the lanes set the order.
-    const uint index = first / 4 + gl_WorkGroupID.x * 256 + gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
+    const uint slot = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
+    const uint index = first / 4 + gl_WorkGroupID.x * 256 + slot;
     uvec4 sums = quads[index];
     sums.y += sums.x;
     sums.z += sums.y;
@@ -22,18 +23,14 @@ void main() {
     if (gl_SubgroupInvocationID == gl_SubgroupSize - 1) offsets[gl_SubgroupID] = sums.w;
     barrier();
 
-    // Narrow subgroups outnumber their own lanes, so the first one scans their totals in several steps.
-    if (gl_SubgroupID == 0) {
-        uint carry = 0;
-        for (uint step = 0; step < gl_NumSubgroups; step += gl_SubgroupSize) {
-            const uint subgroup = step + gl_SubgroupInvocationID;
-            const uint total = subgroup < gl_NumSubgroups ? offsets[subgroup] : 0;
-            const uint before = carry + subgroupExclusiveAdd(total);
-            if (subgroup < gl_NumSubgroups) offsets[subgroup] = before;
-            carry += subgroupAdd(total);
-        }
-        if (subgroupElect()) numbers[totals + gl_WorkGroupID.x] = carry;
+    // Each subgroup adds up the totals before its own. All invocations take the same path: after a branch that only
+    // part of the workgroup takes, Vulkan would not promise that a subgroup's lanes come together again.
+    uint before = 0;
+    for (uint step = 0; step < gl_NumSubgroups; step += gl_SubgroupSize) {
+        const uint subgroup = step + gl_SubgroupInvocationID;
+        before += offsets[min(subgroup, gl_NumSubgroups - 1)] * uint(subgroup < gl_SubgroupID);
     }
-    barrier();
-    quads[index] = sums + offsets[gl_SubgroupID];
+    sums += subgroupAdd(before);
+    quads[index] = sums;
+    if (slot == 255) numbers[totals + gl_WorkGroupID.x] = sums.w;
 }

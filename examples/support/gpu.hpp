@@ -37,15 +37,13 @@ inline void barrier(const vk::raii::CommandBuffer& commands) {
 struct Gpu {
     /// `extensions` and the chain `ownFeatures` are what the application wants besides.
     explicit Gpu(const Instance& instance, const std::vector<const char*>& extensions = {}, void* ownFeatures = nullptr)
-        : physical(instance.devices.front()), properties(physical.getProperties()), family(findFamily()),
-          caps(vksg::query(physical, instance.apiVersion), {}) {
+        : physical(instance.devices.front()), properties(physical.getProperties()), family(findFamily()) {
         const float priority = 1;
         const vk::DeviceQueueCreateInfo queueInfo{{}, family, 1, &priority};
         vk::DeviceCreateInfo deviceInfo{{}, queueInfo, {}, extensions, nullptr, ownFeatures};
-        vksg::DeviceFeatures features{caps.supported};
-        features.addTo(deviceInfo);
+        vksg::DeviceFeatures features{vksg::query(physical, instance.apiVersion)};
+        caps = features.addTo(deviceInfo);
         device = vk::raii::Device{physical, deviceInfo};
-        caps = vksg::enabled(caps.supported, deviceInfo);
         queue = device.getQueue(family, 0);
     }
 

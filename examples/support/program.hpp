@@ -21,15 +21,16 @@ inline std::uint32_t number(const Arguments& arguments, std::size_t index, std::
     if (index >= arguments.size()) return fallback;
     const std::string_view text = arguments[index];
     std::uint32_t value = 0;
-    const auto [end, problem] = std::from_chars(text.begin(), text.end(), value);
-    if (problem == std::errc{} && end == text.end()) return value;
+    const char* const last = text.data() + text.size();
+    const auto [end, problem] = std::from_chars(text.data(), last, value);
+    if (problem == std::errc{} && end == last) return value;
     throw std::runtime_error("'" + std::string{text} + "' is no whole number from 0 to 4294967295.");
 }
 
 template <class T>
-T valueOrThrow(const vksg::Result<T>& result) {
+T valueOrThrow(vksg::Result<T> result) {
     if (!result) throw std::runtime_error(result.error().message());
-    return *result;
+    return std::move(*result);
 }
 
 inline std::string describe(const vksg::Plan& plan) {

@@ -1,14 +1,11 @@
 #pragma once
 
-/// Sizes, capabilities, the rules and the choice: constexpr functions of plain data, over vulkan_core.h alone.
+/// Sizes, capabilities, requests and the choice: constexpr functions of plain data, over vulkan_core.h alone.
 
-#include "core/capabilities.hpp"
+#include "version.hpp"
+
+#ifdef VK_SUBGROUP_VERSION
 #include "core/choose.hpp"
 #include "core/common_size.hpp"
-#include "core/error.hpp"
-#include "core/plan.hpp"
 #include "core/promises.hpp"
-#include "core/request.hpp"
-#include "core/result.hpp"
-#include "core/shader.hpp"
-#include "core/size.hpp"
+#endif

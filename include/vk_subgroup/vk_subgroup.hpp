@@ -1,10 +1,11 @@
 #pragma once
 
-/// Query a device, enable its subgroup features, and build shader stages with a guaranteed subgroup size.
+/// Queries a device, enables its subgroup features and builds shader stages, on Vulkan-Hpp.
 
-#include "core.hpp"
-#include "spirv.hpp"
-#include "vulkan/device_features.hpp"
-#include "vulkan/query.hpp"
-#include "vulkan/stage.hpp"
-#include "vulkan/stage_builder.hpp"
+#include "version.hpp"
+
+#ifdef VK_SUBGROUP_VERSION
+#include "c_api.hpp"
+#include "vulkan/hpp_query.hpp"
+#include "vulkan/hpp_stage.hpp"
+#endif

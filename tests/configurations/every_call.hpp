@@ -7,6 +7,8 @@
 
 namespace hpp = VULKAN_HPP_NAMESPACE;
 
+inline constexpr auto words = vksg::detail::probeShader;
+
 /// Every call of the library that touches Vulkan-Hpp, in words that any configuration of it allows.
 /// `dispatch` is one dispatcher, or none for the default. True if all went as it should on a real device.
 template <class... Dispatch>
@@ -28,15 +30,14 @@ bool everyCall(hpp::PhysicalDevice physicalDevice, auto createDevice, const Disp
     const hpp::Device device = createDevice(deviceInfo);
     const vksg::EnabledCapabilities caps = vksg::enabled(supported, deviceInfo);
 
-    const auto builder =
-        vksg::StageBuilder{caps, vksg::detail::probeShader}.clampSize(32).fullSubgroups().sizeConstant(0);
+    const auto builder = vksg::StageBuilder{caps, words}.clampSize(32).fullSubgroups().sizeConstant(0);
     const auto stage = builder.build();
     hpp::PipelineShaderStageCreateInfo info{};
     const bool built = stage && stage->plan().minSize == lanes && stage->attachTo(info) &&
                        info == stage->createInfo({}) &&
                        stage->chain<hpp::DebugUtilsObjectNameInfoEXT>({}).get().flags == info.flags;
 #ifdef VK_EXT_shader_object
-    if (built && stage->shaderCreateInfo(vksg::detail::probeShader).stage != info.stage) return false;
+    if (built && stage->shaderCreateInfo(words).stage != info.stage) return false;
 #endif
 
     const vksg::ComputeQueue queue{physicalDevice, device, device.getQueue(0, 0, dispatch...), 0, dispatch...};

@@ -23,13 +23,14 @@ TEST_CASE("An old RDNA driver gives its default size only through require-full")
 
     device.apiVersion = VK_API_VERSION_1_3;
     CHECK(says(rejected(choose(assumeEnabled(device), inSpirv(6, compute(64)), exactly(64)), eNotForStage),
-               "32 or 64 lanes may run"));
+               "The driver may run this stage at 32, and you accept only 64"));
 }
 
 TEST_CASE("RDNA can require a size in compute shaders only") {
     Capabilities device = devices::amdRdna.capabilities;
     device.mesh = {256, {256, 256, 256}};
     device.supportedStages |= VK_SHADER_STAGE_MESH_BIT_EXT;
+    device.shaderStages |= VK_SHADER_STAGE_MESH_BIT_EXT;
     const auto caps = assumeEnabled(device);
 
     CHECK(brief(choose(caps, compute(8, 8), exactly(32))) == "require 32: 32");
@@ -77,7 +78,7 @@ TEST_CASE("Intel runs 8 to 32 lanes and at most 56 subgroups") {
 }
 
 TEST_CASE("Intel without size control reports 32 and may run 8 or 16") {
-    CHECK(says(rejected(choose(on(devices::intelOldDriver), compute(64), exactly(32)), eNotSupported), "8, 16 or 32"));
+    CHECK(says(rejected(choose(on(devices::intelOldDriver), compute(64), exactly(32)), eNotSupported), "at 8 or 16,"));
 }
 
 TEST_CASE("Apple gives only its default size") {

@@ -71,23 +71,37 @@ TEST_CASE("The largest workgroup for a size") {
     CHECK(largestWorkgroup(intel, 32) == 1024);
     CHECK(largestWorkgroup(intel, 64) == 0);
     CHECK(largestWorkgroup(on(devices::lavapipe), 8) == 1024);
-    CHECK(largestWorkgroup(on(devices::amdRdna4), 64, {.stage = VK_SHADER_STAGE_MESH_BIT_EXT}) == 256);
+    CHECK(largestWorkgroup(on(devices::amdRdna4), 64, inSpirv(5, {.stage = VK_SHADER_STAGE_MESH_BIT_EXT})) == 256);
     CHECK(largestWorkgroup(intel, 32, {.stage = VK_SHADER_STAGE_FRAGMENT_BIT}) == 0);
 }
 
 TEST_CASE("A request that contradicts itself says so") {
     CHECK(says(rejected(choose(intel, compute(64), Request{}.sizeBetween(32, 8)), eContradiction), "wrong order"));
     CHECK(says(rejected(choose(intel, compute(64), Request{}.sizeBetween(8, 16).requireSize(32)), eContradiction),
-               "8 or 16"));
+               "only 32, and another only 8..16"));
+    rejected(choose(intel, compute(64), Request{}.sizeIn({})), eContradiction);
 }
 
-TEST_CASE("A rejection has the numbers, the VUID, what would work and the remedy") {
-    CHECK(choose(intel, compute(1024), Request{}.requireSize(16)).error().message() ==
-          "The workgroup has 1024 invocations, but with a required size of 16 maxComputeWorkgroupSubgroups allows 896 "
-          "at most "
-          "(VUID-VkPipelineShaderStageCreateInfo-pNext-02756). Exactly 32 would work. Accepting every size from 8 to "
-          "32 would work. "
-          "Shrink the workgroup to 896, or accept a larger size.");
+TEST_CASE("A set of sizes may have gaps") {
+    CHECK(brief(choose(intel, compute(64), Request{}.sizeIn({8, 32}))) == "require 32: 32");
+    CHECK(brief(choose(intel, compute(64), Request{}.sizeIn({8, 64}).preferSize(16))) == "require 8: 8");
+    CHECK(brief(choose(rdna, compute(64), Request{}.sizeIn({8, 32, 64}))) == "allow-varying: 32..64");
+    CHECK(says(rejected(choose(on(devices::amdGcn), compute(64), Request{}.sizeIn({32, 128})), eSizeOutOfRange),
+               "sizes 32 or 128 are unavailable"));
+}
+
+TEST_CASE("A message has the cause and its numbers, then what to do, and the VUID last") {
+    CHECK(brief(choose(intel, compute(1024), Request{}.requireSize(16))) ==
+          "The workgroup has 1024 invocations, but at subgroup size 16 this device's maxComputeWorkgroupSubgroups "
+          "allows 896. Shrink the workgroup, or accept 32. [VUID-VkPipelineShaderStageCreateInfo-pNext-02756]");
+    CHECK(brief(choose(on(devices::amdGcn), compute(64), Request{}.requireSize(32))) ==
+          "Subgroup size 32 is unavailable: this device runs only 64. Accept 64, or use another shader. "
+          "[VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761]");
+    CHECK(choose(on(devices::maliG52), compute(64), Request{}.fullSubgroups()).error().cause() ==
+          "Full subgroups need computeFullSubgroups (Vulkan 1.3 or VK_EXT_subgroup_size_control), which this device "
+          "lacks.");
+    CHECK(check(intel, compute(1), {.requiredSize = 32, .requireFull = true}).error().remedy() ==
+          "Make it a multiple of 32.");
 }
 
 TEST_CASE("Several shaders share one size") {

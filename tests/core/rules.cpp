@@ -55,7 +55,7 @@ TEST_CASE("Flags and required sizes") {
 
 TEST_CASE("A required size is checked in every stage") {
     const auto nvidia = on(devices::nvidia);
-    for (const auto& [bit, name] : detail::stageNames) {
+    for (VkShaderStageFlags bit = 1; !stageName(bit).empty(); bit *= 2) {
         const Shader shader = staged(static_cast<VkShaderStageFlagBits>(bit));
         CHECK(verdict(check(nvidia, shader, {.requiredSize = 3})) == "02760");
         CHECK(verdict(check(nvidia, shader, {.requiredSize = 16})) == "02761");
@@ -173,7 +173,8 @@ TEST_CASE("A broadcast from a lane that is no constant") {
 TEST_CASE("Ray tracing") {
     const Shader raygen = staged(VK_SHADER_STAGE_RAYGEN_BIT_KHR);
     CHECK(verdict(choose(arc, with({Use::eRayRepack, Use::eUniformControlFlow}, raygen))) == "06379");
-    CHECK(verdict(choose(arc, with({Use::eRayRepack, Use::eMaximalReconvergence}, raygen))) == "09565");
+    CHECK(choose(arc, with({Use::eRayRepack, Use::eMaximalReconvergence}, raygen)).error().vuid ==
+          "VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565");
     CHECK(verdict(choose(arc, inSpirv(6, raygen), Request{}.fullSubgroups())) == "08988");
     CHECK(brief(choose(arc, with({Use::eRayRepack}, raygen), Request{}.anySize())) == "allow-varying: 8..32");
 }

@@ -2,6 +2,7 @@
 
 #include "support/checks.hpp"
 
+#include <algorithm>
 #include <set>
 #include <unordered_set>
 #include <vector>
@@ -69,6 +70,12 @@ TEST_CASE("Each broken promise is listed, and nothing else") {
     CHECK(withoutFeature(Feature::eSubgroupBroadcastDynamicId) == Promises{eVulkan12Features});
     CHECK(withoutFeature(Feature::eMaintenance4) == Promises{eVulkan13Features});
     CHECK(withoutFeature(Feature::eShaderSubgroupRotate) == Promises{eVulkan14Features});
+
+    Capabilities extension = devices::amdRdna.capabilities;
+    extension.supportedOperations &= ~detail::rotateClusteredBit;
+    CHECK(brokenPromises(extension) == Promises{eRotateBits});
+    extension.subgroupRotateRevision = 1;
+    CHECK(brokenPromises(extension).empty());
 }
 
 TEST_CASE("A feature that is not supported cannot count as enabled") {
@@ -87,7 +94,17 @@ TEST_CASE("Plans are compared and hashed by value") {
     CHECK(hashes.size() == 3);
 }
 
-TEST_CASE("The table of features is in the order of the enum") {
-    for (const detail::FeatureOrigin& origin : detail::featureOrigins)
-        CHECK(&detail::originOf(origin.feature) == &origin);
+TEST_CASE("The sets are standard ranges") {
+    static_assert(std::ranges::forward_range<SizeSet> && std::ranges::sized_range<SizeSet>);
+    static_assert(std::ranges::forward_range<FeatureSet> && std::ranges::sized_range<FeatureSet>);
+    CHECK(std::ranges::max(SizeSet{4, 64, 8}) == 64);
+    CHECK(std::ranges::count(allFeatures, Feature::eShaderObject) == 1);
+    CHECK(SizeSet{8, 16, 32}.toString() + ", " + SizeSet{8, 32}.toString() + ", " + SizeSet{8}.toString() ==
+          "8..32, 8 or 32, 8");
+}
+
+TEST_CASE("The version macros are the project's version") {
+    CHECK(std::to_string(VK_SUBGROUP_VERSION_MAJOR) + '.' + std::to_string(VK_SUBGROUP_VERSION_MINOR) + '.' +
+              std::to_string(VK_SUBGROUP_VERSION_PATCH) ==
+          PROJECT_VERSION);
 }

@@ -16,13 +16,27 @@ foreach(example first c_api)
   if(TARGET ${example})
     lavapipe_test(${example} 8 ${CMAKE_COMMAND} -E env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
                   $<TARGET_FILE:${example}>)
-    set_tests_properties(${example} PROPERTIES PASS_REGULAR_EXPRESSION "^The pipeline runs 8 full subgroups of 8 lanes.\n$")
+    set_tests_properties(${example} PROPERTIES PASS_REGULAR_EXPRESSION "^The pipeline runs 8 full subgroups of 8 lanes( on llvmpipe)?.\n$")
+  else()
+    skipped_test(${example} "volk was not found.")
   endif()
 endforeach()
+
+# Built for Vulkan 1.3, this shader needs maintenance4.
+if(TARGET c_api)
+  vk_subgroup_compile_shader(reduce.spv vulkan1.3 "${PROJECT_SOURCE_DIR}/examples/shaders/reduce.comp")
+  add_custom_target(c_api-shader ALL DEPENDS reduce.spv)
+  lavapipe_test(c_api.reduce 8 ${CMAKE_COMMAND} -E env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+                $<TARGET_FILE:c_api> reduce.spv)
+  set_tests_properties(c_api.reduce PROPERTIES PASS_REGULAR_EXPRESSION "^The pipeline runs 1 full subgroups of 8 lanes.\n$")
+endif()
 
 if(TARGET shader_object)
   lavapipe_test(shader_object 8 shader_object)
   lavapipe_test(offscreen.mesh 8 offscreen mesh)
+else()
+  skipped_test(shader_object "These Vulkan headers have no shader objects.")
+  skipped_test(offscreen.mesh "A lavapipe of these headers' age has no mesh shaders.")
 endif()
 
 add_test(NAME prefix_sum.no-driver COMMAND prefix_sum)

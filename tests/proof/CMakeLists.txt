@@ -6,8 +6,6 @@ add_test(NAME proof.properties COMMAND proof-properties)
 
 add_library(proof-impostor SHARED layer/answers.cpp layer/layer.cpp)
 target_link_libraries(proof-impostor PRIVATE vk-subgroup)
-target_compile_options(proof-impostor PRIVATE ${vk_subgroup_warnings})
-set_target_properties(proof-impostor PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
 file(GENERATE OUTPUT manifest/impostor.json INPUT layer/impostor.json.in)
 # Last on the path, since the loader stacks layers from the environment in the order that it finds them.
 list(TRANSFORM on_lavapipe REPLACE "^VK_LAYER_PATH=.*" "\\0:${CMAKE_CURRENT_BINARY_DIR}/manifest")
@@ -25,6 +23,8 @@ if(VK_SUBGROUP_FLEET)
   target_sources(proof PRIVATE fleet.cpp fleet_test.cpp)
   target_compile_definitions(proof PRIVATE "FLEET_CSV=\"${VK_SUBGROUP_FLEET}/devices.csv\"")
   list(APPEND suites fleet-coverage fleet-sweep)
+else()
+  skipped_test(proof.fleet "VK_SUBGROUP_FLEET names no reports.")
 endif()
 
 foreach(suite IN LISTS suites)

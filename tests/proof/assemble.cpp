@@ -13,6 +13,9 @@ using Words = std::vector<std::uint32_t>;
 // clang-format off
 enum Spirv : std::uint16_t {
     OpExtension = 10, OpMemoryModel = 14, OpEntryPoint = 15, OpExecutionMode = 16, OpCapability = 17, OpTypeVoid = 19,
+    OpTypeBool = 20, OpTypeArray = 28, OpTypePointer = 32, OpSpecConstantOp = 52, OpVariable = 59, OpLoad = 61,
+    OpAccessChain = 65, OpUDiv = 134, OpUGreaterThanEqual = 174, OpSelectionMerge = 247, OpBranch = 249,
+    OpBranchConditional = 250, CapabilityBasic = 61, Input = 1, Shared = 4, SubgroupSize = 36,
     OpTypeInt = 21, OpTypeFloat = 22, OpTypeVector = 23, OpTypeFunction = 33, OpConstant = 43, OpSpecConstant = 50,
     OpSpecConstantComposite = 51, OpFunction = 54, OpFunctionEnd = 56, OpDecorate = 71, OpLabel = 248, OpReturn = 253,
     OpExecutionModeId = 331, OpGroupNonUniformIAdd = 349, OpGroupNonUniformQuadSwap = 366,
@@ -28,7 +31,9 @@ enum Spirv : std::uint16_t {
 
 enum Id : std::uint8_t {
     Main = 1, Void, Signature, Uint, Uvec3, Float, Matrix, Entry, Sum, Swapped,
-    X, Y, Z, Xyz, One, Sixteen, Subgroup, MatrixScope, MatrixUse, Cluster, Bound,
+    X, Y, Z, Xyz, One, Sixteen, Subgroup, MatrixScope, MatrixUse, Cluster,
+    Zero, Dividend, Length, Array, ArrayPointer, WordPointer, Memory, Word, Loaded,
+    SizePointer, SizeVariable, Size, Boolean, IsWide, Wide, Merge, Bound,
 };
 // clang-format on
 
@@ -49,6 +54,7 @@ private:
     void preamble() {
         const bool meshShading = is(VK_SHADER_STAGE_TASK_BIT_EXT) || is(VK_SHADER_STAGE_MESH_BIT_EXT);
         emit(OpCapability, {CapabilityShader});
+        if (readsSize()) emit(OpCapability, {CapabilityBasic});
         if (does(VK_SUBGROUP_FEATURE_CLUSTERED_BIT)) emit(OpCapability, {CapabilityClustered});
         if (does(VK_SUBGROUP_FEATURE_QUAD_BIT)) emit(OpCapability, {CapabilityQuad});
         if (meshShading) emit(OpCapability, {CapabilityMeshShading});
@@ -59,7 +65,12 @@ private:
         }
         if (meshShading) emit(OpExtension, {}, "SPV_EXT_mesh_shader");
         emit(OpMemoryModel, {Logical, hasMatrix() ? VulkanMemory : Glsl450});
+        const std::size_t entryPoint = words_.size();
         emit(OpEntryPoint, {model(), Main}, "main");
+        const bool listsMemory = shader_.sharedMemory != 0 && shader_.spirvVersion >= vksg::spirvVersion(1, 4);
+        if (!readsSize() && !listsMemory) return;
+        words_.push_back(readsSize() ? SizeVariable : Memory);
+        words_[entryPoint] += 1U << 16U;
     }
 
     void modes() {
@@ -80,6 +91,7 @@ private:
             emit(OpDecorate, {X, SpecId, 0});
             emit(OpDecorate, {Xyz, BuiltIn, WorkgroupSize});
         }
+        if (readsSize()) emit(OpDecorate, {SizeVariable, BuiltIn, SubgroupSize});
         emit(OpTypeVoid, {Void});
         emit(OpTypeFunction, {Signature, Void});
         emit(OpTypeInt, {Uint, 32, 0});
@@ -93,6 +105,12 @@ private:
             emit(OpTypeVector, {Uvec3, Uint, 3});
             emit(OpSpecConstantComposite, {Uvec3, Xyz, X, Y, Z});
         }
+        if (shader_.sharedMemory != 0) sharedArray();
+        if (readsSize()) {
+            emit(OpTypeBool, {Boolean});
+            emit(OpTypePointer, {SizePointer, Input, Uint});
+            emit(OpVariable, {SizePointer, SizeVariable, Input});
+        }
         if (!hasMatrix()) return;
         const bool wide = shader_.uses.contains(vksg::Use::eWorkgroupMatrix);
         emit(OpTypeFloat, {Float, 32});
@@ -102,11 +120,38 @@ private:
         emit(OpTypeCooperativeMatrixKHR, {Matrix, Float, MatrixScope, Sixteen, Sixteen, MatrixUse});
     }
 
+    void sharedArray() {
+        const auto length = static_cast<std::uint32_t>(shader_.sharedMemory / 4);
+        emit(OpConstant, {Uint, Zero, 0});
+        emit(OpConstant, {Uint, Dividend, length * shader_.workgroup[0]});
+        if (shader_.shapeBySize) emit(OpSpecConstantOp, {Uint, Length, OpUDiv, Dividend, X});
+        else emit(OpConstant, {Uint, Length, length});
+        emit(OpTypeArray, {Array, Uint, Length});
+        emit(OpTypePointer, {ArrayPointer, Shared, Array});
+        emit(OpTypePointer, {WordPointer, Shared, Uint});
+        emit(OpVariable, {ArrayPointer, Memory, Shared});
+    }
+
     void body() {
         emit(OpFunction, {Void, Main, 0, Signature});
         emit(OpLabel, {Entry});
+        if (shader_.sharedMemory != 0) {
+            emit(OpAccessChain, {WordPointer, Word, Memory, Zero});
+            emit(OpLoad, {Uint, Loaded, Word});
+        }
+        if (readsSize()) emit(OpLoad, {Uint, Size, SizeVariable});
+        if (shader_.clusterBySize) {
+            emit(OpUGreaterThanEqual, {Boolean, IsWide, Size, Cluster});
+            emit(OpSelectionMerge, {Merge, 0});
+            emit(OpBranchConditional, {IsWide, Wide, Merge});
+            emit(OpLabel, {Wide});
+        }
         if (does(VK_SUBGROUP_FEATURE_CLUSTERED_BIT)) {
             emit(OpGroupNonUniformIAdd, {Uint, Sum, Subgroup, ClusteredReduce, One, Cluster});
+        }
+        if (shader_.clusterBySize) {
+            emit(OpBranch, {Merge});
+            emit(OpLabel, {Merge});
         }
         if (does(VK_SUBGROUP_FEATURE_QUAD_BIT)) emit(OpGroupNonUniformQuadSwap, {Uint, Swapped, Subgroup, One, One});
         if (is(VK_SHADER_STAGE_TASK_BIT_EXT)) emit(OpEmitMeshTasksEXT, {One, One, One});
@@ -137,7 +182,8 @@ private:
     }
     [[nodiscard]] bool is(VkShaderStageFlagBits stage) const { return shader_.stage == stage; }
     [[nodiscard]] bool does(VkSubgroupFeatureFlags operation) const { return (shader_.operations & operation) != 0; }
-    [[nodiscard]] bool hasMatrix() const { return !shader_.uses.empty(); }
+    [[nodiscard]] bool hasMatrix() const { return !shader_.uses.empty() && !readsSize(); }
+    [[nodiscard]] bool readsSize() const { return shader_.uses.contains(vksg::Use::eSubgroupSize); }
 
     const vksg::Shader& shader_;
     Words words_;

@@ -42,6 +42,7 @@ bool bearsOutCode(const vksg::EnabledCapabilities& device, const vksg::Error& er
     case ErrorCode::eNotSupported: return !isAmong(device.supported.features);
     case ErrorCode::ePartialSubgroups: return error.allowed == 0 || error.found % error.allowed != 0;
     case ErrorCode::eWorkgroupTooLarge:
+    case ErrorCode::eSharedMemoryTooLarge:
     case ErrorCode::eTooManySubgroups:
     case ErrorCode::eClusterTooLarge: return error.found > error.allowed;
     case ErrorCode::eUnknownSize:
@@ -75,7 +76,7 @@ vksg::Result<Plan> Audit::choose(const Wish& wish) {
     }
     ++tally_->rejected;
     for (const Outcome& way : outcomes(wish)) {
-        if (!wish.isMetBy(way) || !wish.allows(way.controls)) continue;
+        if (!wish.isMetBy(way) || !wish.allows(way)) continue;
         report(tally_->incomplete, wish, way.controls, " would do, yet: ", plan.error().message());
         break;
     }
@@ -146,7 +147,7 @@ void Audit::auditOrder(const Wish& wish, const Plan& plan, const Outcome& chosen
         expect(isExactly(nearest(possible, device_.supported.subgroupSize)), " is not the nearest to the default");
     }
 
-    expect(wish.allows(controls), " lets the size vary unasked");
+    expect(wish.allows(chosen), " lets the size vary unasked");
     expect(!controls.requiredSize || !servesAsWell({.requireFull = controls.requireFull}) || controls.requireFull,
            " requires a size that is certain anyway");
     expect(!controls.requireFull || !servesAsWell({controls.requiredSize, controls.allowVarying, false}),
@@ -172,7 +173,7 @@ void Audit::auditVuid(const Wish& wish, const vksg::Error& error) {
 }
 
 void Audit::auditStatements(const Wish& wish, const vksg::Error& error) {
-    if (*error.problem == '\0') report(tally_->untruthful, wish, "it gives no reason");
+    if (error.cause() == ".") report(tally_->untruthful, wish, "it gives no reason");
     if (!bearsOutCode(device_, error)) report(tally_->untruthful, wish, "the facts are otherwise: ", error.message());
     for (const vksg::SubgroupSize size : error.workingSizes) {
         auditAlternative(wish, {.required = size.value(), .full = wish.full, .constant = wish.constant});
@@ -205,7 +206,7 @@ const Outcome& Audit::outcome(const Wish& wish, const Controls& controls) const 
 std::vector<std::uint32_t> Audit::exactSizes(const Wish& wish) const {
     std::vector<std::uint32_t> sizes;
     for (const Outcome& way : outcomes(wish)) {
-        if (way.exact() && wish.isMetBy(way) && wish.allows(way.controls)) sizes.push_back(way.sizes.smallest);
+        if (way.exact() && wish.isMetBy(way) && wish.allows(way)) sizes.push_back(way.sizes.smallest);
     }
     std::ranges::sort(sizes);
     return sizes;
@@ -216,7 +217,7 @@ bool Audit::forces(const Wish& wish, const Outcome& outcome) const {
     const Controls& controls = outcome.controls;
     const bool needsFull = wish.full || shader_.uses.contains(vksg::Use::eSubgroupMatrix) ||
                            shader_.uses.contains(vksg::Use::eWorkgroupMatrix);
-    if (!wish.allows(controls)) return false;
+    if (!wish.allows(outcome)) return false;
     if (!controls.requiredSize)
         return wish.accepts(outcome.sizes) && (needsFull || !controls.requireFull || outcome.exact());
     return wish.accepts({*controls.requiredSize, *controls.requiredSize}) && !controls.allowVarying &&

@@ -32,6 +32,35 @@ void addComputeShaders(std::vector<Shader>& shaders, std::uint32_t version) {
     }
 }
 
+/// Shared memory, and code that reads gl_SubgroupSize.
+void addSizedShaders(std::vector<Shader>& shaders, std::uint32_t version) {
+    for (const std::uint64_t bytes : {16384U, 32772U, 65540U})
+        shaders.push_back({.spirvVersion = version, .workgroup = {64, 1, 1}, .sharedMemory = bytes});
+    // One subgroup wide, with an array of so many words divided by the size.
+    for (const std::uint32_t words : {64U, 1U << 18U}) {
+        const auto shapeAt = [&](vksg::SubgroupSize size) {
+            const std::uint32_t length = words / size.value();
+            return vksg::Shape{{size.value(), 1, 1}, 1, 4ULL * length, length == 0 ? std::optional{0U} : std::nullopt};
+        };
+        shaders.push_back({.spirvVersion = version,
+                           .workgroup = {8, 1, 1},
+                           .sharedMemory = words / 2,
+                           .shapeBySize = vksg::shapesBySize(shapeAt)});
+    }
+    Shader reader{.spirvVersion = version,
+                  .workgroup = {48, 1, 1},
+                  .declaredOperations = basic,
+                  .uses = {vksg::Use::eSubgroupSize}};
+    shaders.push_back(reader);
+    reader.workgroup = {128, 1, 1};
+    shaders.push_back(reader);
+    // A cluster of 32 that runs only if gl_SubgroupSize is at least that.
+    reader.clusterSize = 32;
+    reader.operations = basic | VK_SUBGROUP_FEATURE_CLUSTERED_BIT;
+    reader.clusterBySize = {1, 1, 1, 1, 1, 32, 32, 32};
+    shaders.push_back(reader);
+}
+
 void addGraphicsShaders(std::vector<Shader>& shaders, std::uint32_t version) {
     for (const VkShaderStageFlagBits stage : {VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT}) {
         shaders.push_back({stage, version});
@@ -72,6 +101,7 @@ std::vector<Shader> sweptShaders() {
     // Each on both sides of SPIR-V 1.6, where the rules change.
     for (const std::uint32_t minor : {3U, 6U}) {
         addComputeShaders(shaders, spirvVersion(1, minor));
+        addSizedShaders(shaders, spirvVersion(1, minor));
         addGraphicsShaders(shaders, spirvVersion(1, minor));
     }
     for (const std::uint32_t minor : {5U, 6U}) {
@@ -85,6 +115,7 @@ std::vector<Wish> sweptWishes() {
     std::vector<Wish> sizes{
         {},
         {.any = true},
+        {.listed = {8, 32, 128}},
         {.preferred = {32}},
         {.preferred = {16, 64}},
         {.between = Sizes{4, 64}, .preferred = {128, 8}},

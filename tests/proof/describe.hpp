@@ -24,7 +24,7 @@ inline std::ostream& operator<<(std::ostream& out, const EnabledCapabilities& ca
 inline std::ostream& operator<<(std::ostream& out, const Shader& shader) {
     out << "stage " << shader.stage << ", SPIR-V 1." << (shader.spirvVersion >> 8U & 0xFFU) << ", "
         << shader.workgroup[0] << "x" << shader.workgroup[1] << "x" << shader.workgroup[2] << ", cluster "
-        << shader.clusterSize << ", operations " << shader.operations;
+        << shader.clusterSize << ", operations " << shader.operations << ", shared " << shader.sharedMemory;
     for (const Use use : shader.uses) out << ", use " << static_cast<int>(use);
     return out << (shader.shapeBySize ? ", shaped by the size" : "");
 }
@@ -43,6 +43,7 @@ inline std::ostream& operator<<(std::ostream& out, const Wish& wish) {
     out << "Request{}";
     if (wish.required) out << ".requireSize(" << *wish.required << ")";
     if (wish.between) out << ".sizeBetween(" << wish.between->smallest << ", " << wish.between->largest << ")";
+    for (const std::uint32_t lanes : wish.listed) out << ".sizeIn(.., " << lanes << ")";
     for (const std::uint32_t lanes : wish.preferred) out << ".preferSize(" << lanes << ")";
     if (wish.clamp) out << ".clampSize(" << *wish.clamp << ")";
     return out << (wish.any ? ".anySize()" : "") << (wish.full ? ".fullSubgroups()" : "")

@@ -10,6 +10,19 @@ namespace {
 using enum vksg::Feature;
 using csv::Row;
 
+constexpr vksg::FeatureSet recordedFeatures{eSubgroupSizeControl,
+                                            eComputeFullSubgroups,
+                                            eShaderSubgroupExtendedTypes,
+                                            eSubgroupBroadcastDynamicId,
+                                            eShaderSubgroupRotate,
+                                            eShaderSubgroupRotateClustered,
+                                            eShaderSubgroupUniformControlFlow,
+                                            eShaderMaximalReconvergence,
+                                            eShaderQuadControl,
+                                            eShaderSubgroupClock,
+                                            eMaintenance4,
+                                            eCooperativeMatrix};
+
 Report reportOf(const Row& row) {
     const auto number = [&](const std::string& column) {
         return row.at(column).empty() ? 0 : static_cast<std::uint32_t>(std::stoul(row.at(column)));
@@ -29,17 +42,14 @@ Report reportOf(const Row& row) {
                              .requiredSubgroupSizeStages = number("requiredSubgroupSizeStages"),
                              .compute = {number("maxComputeWorkGroupInvocations"),
                                          {number("maxComputeWorkGroupSizeX"), number("maxComputeWorkGroupSizeY"),
-                                          number("maxComputeWorkGroupSizeZ")}},
+                                          number("maxComputeWorkGroupSizeZ")},
+                                         number("maxComputeSharedMemorySize")},
                              .task = cube(number("maxTaskWorkGroupInvocations")),
                              .mesh = cube(number("maxMeshWorkGroupInvocations")),
                              .cooperativeMatrixSupportedStages =
                                  number("cooperativeMatrix") * VK_SHADER_STAGE_COMPUTE_BIT};
-    for (const vksg::Feature feature :
-         {eSubgroupSizeControl, eComputeFullSubgroups, eShaderSubgroupExtendedTypes, eSubgroupBroadcastDynamicId,
-          eShaderSubgroupRotate, eShaderSubgroupRotateClustered, eShaderSubgroupUniformControlFlow,
-          eShaderMaximalReconvergence, eShaderQuadControl, eShaderSubgroupClock, eMaintenance4, eCooperativeMatrix}) {
+    for (const vksg::Feature feature : recordedFeatures)
         facts.features.set(feature, number(std::string{toString(feature)}) != 0);
-    }
     facts.features.set(eSubgroupPartitionedNV,
                        (facts.supportedOperations & VK_SUBGROUP_FEATURE_PARTITIONED_BIT_NV) != 0);
     facts.features.set(eSpirv14, minor >= 2 || facts.mesh.invocations != 0); // Mesh shaders depend on it.
@@ -51,6 +61,15 @@ Report reportOf(const Row& row) {
 }
 
 } // namespace
+
+vksg::Capabilities recordedPartOf(vksg::Capabilities facts) {
+    facts.features = facts.features & recordedFeatures;
+    facts.shaderStages = VK_SHADER_STAGE_ALL;
+    facts.task.sharedMemory = facts.mesh.sharedMemory = 0;
+    facts.taskNV = facts.meshNV = {};
+    facts.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = facts.subgroupRotateRevision = 0;
+    return facts;
+}
 
 std::vector<Report> readFleet(const char* path) {
     std::vector<Report> reports;

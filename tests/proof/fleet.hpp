@@ -15,7 +15,10 @@ struct Report {
     bool latest = false;                   ///< The newest of its device name, system and driver.
 };
 
-/// The rows of a devices.csv. What it does not record is assumed as docs/devices.md says.
+/// Without the facts that a devices.csv has no column for.
+[[nodiscard]] vksg::Capabilities recordedPartOf(vksg::Capabilities facts);
+
+/// The rows of a devices.csv. Each axis of a task or mesh workgroup is taken to have the limit of the whole.
 [[nodiscard]] std::vector<Report> readFleet(const char* path);
 
 } // namespace proof

@@ -33,7 +33,7 @@ TEST_CASE("each reference device equals its report") {
         CAPTURE(device.name);
         const auto report = std::ranges::find(fleet, device.report, &Report::number);
         REQUIRE((report != fleet.end()));
-        CHECK((report->facts == device.capabilities));
+        CHECK((recordedPartOf(report->facts) == recordedPartOf(device.capabilities)));
     }
 }
 

@@ -39,6 +39,14 @@ std::uint32_t newestVulkan() { return VK_MAKE_API_VERSION(0, 1, isCurrentStack()
 
 vksg::Capabilities knownPartOf(vksg::Capabilities facts) {
     using enum vksg::Feature;
+    // The impostor has no structs for the features that only a shader's own capabilities call for.
+    for (const vksg::Feature feature : vksg::allFeatures) {
+        if (feature > eShaderObject && feature != eCooperativeMatrix && feature != eCooperativeMatrixWorkgroupScope)
+            facts.features.set(feature, false);
+    }
+    constexpr VkShaderStageFlags meshStages = VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
+    facts.shaderStages &= ~meshStages;
+    if (facts.mesh.invocations != 0 || facts.meshNV.invocations != 0) facts.shaderStages |= meshStages;
     if (isCurrentStack()) return facts;
     facts.apiVersion = std::min(facts.apiVersion, newestVulkan());
     facts.features = facts.features - vksg::FeatureSet{eShaderSubgroupRotate,
@@ -79,6 +87,8 @@ bool followsOn(std::string_view vuid, const vksg::EnabledCapabilities& caps, con
 }
 
 std::string_view currentName(std::string_view vuid) {
+    if (vuid == "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06719")
+        return "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849";
     const bool isSpirvVal = vuid == "UNASSIGNED-CoreValidation-Shader-InconsistentSpirv";
     return isSpirvVal ? "VUID-VkShaderModuleCreateInfo-pCode-08737" : vuid;
 }

@@ -35,25 +35,34 @@ std::optional<Sizes> widthsOf(const vksg::Capabilities& device) {
 struct LimitRules {
     vksg::WorkgroupLimits limits;
     std::array<std::string_view, 4> vuids; // x, y, z and the total.
+    std::string_view memoryVuid{};
+    std::uint32_t leastMemory = 0;
 };
 
 /// Holds one stage against every rule, without stopping at the first that is broken.
 class Examination {
 public:
-    Examination(const vksg::EnabledCapabilities& device, const vksg::Shader& shader, const vksg::Controls& controls)
+    Examination(const vksg::EnabledCapabilities& device, const vksg::Shader& shader, const vksg::Controls& controls,
+                bool isSpirv16)
         : device_(device.supported), enabled_(device.enabled), shader_(shader), controls_(controls),
-          sizes_(sizesThatMayRun()), shape_(shapeThatRuns()) {}
+          isSpirv16_(isSpirv16), sizes_(sizesThatMayRun()), shape_(shapeThatRuns()) {}
 
     Outcome outcome() && {
         flagRules();
         if (controls_.requiredSize) requiredSizeRules(*controls_.requiredSize);
-        if (hasWorkgroup()) workgroupRules();
+        demand(isIn(device_.shaderStages), noVuid);
+        demand(!shape_.emptyArray, "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849");
+        if (hasWorkgroup()) memoryRules();
+        if (knowsWorkgroup()) workgroupRules();
+        else if (hasWorkgroup()) demand(!controls_.requiredSize && !controls_.requireFull, noVuid);
         if (uses(Use::eSubgroupMatrix) || uses(Use::eWorkgroupMatrix)) matrixRules();
         moduleRules();
         operationRules();
         modeRules();
-        const bool full = hasWorkgroup() && (controls_.requireFull || isSpirv16()) && widthFitsEverySize();
-        return {controls_, shape_, sizes_.value_or(Sizes{}), sizes_.has_value(), full, std::move(broken_)};
+        const bool full = (controls_.requireFull || isSpirv16()) && widthFitsEverySize() && !mayRunShort();
+        const bool deceived = uses(Use::eSubgroupSize) && (!sizes_ || mayRunShort());
+        return {controls_, shape_,   sizes_.value_or(Sizes{}), sizes_.has_value(),
+                full,      deceived, ignoresFlags(),           std::move(broken_)};
     }
 
 private:
@@ -62,17 +71,21 @@ private:
         if (controls_.requiredSize) return Sizes{*controls_.requiredSize, *controls_.requiredSize};
         // The built-in reads the default size unless it may vary, but only full subgroups make that the true width.
         const bool mayVary = controls_.allowVarying || isSpirv16();
-        const bool ignoresFlags = device_.driverID == VK_DRIVER_ID_MOLTENVK && device_.vendorID != 0x106B;
-        const bool pinned = controls_.requireFull && !mayVary && !ignoresFlags && isSize(device_.subgroupSize);
+        const bool pinned = controls_.requireFull && !mayVary && !ignoresFlags() && isSize(device_.subgroupSize);
         return pinned ? Sizes{device_.subgroupSize, device_.subgroupSize} : widthsOf(device_);
     }
 
+    /// The built-in stays at the default size, and the driver still has several widths to choose from.
+    [[nodiscard]] bool mayRunShort() const {
+        return !controls_.allowVarying && !isSpirv16() && sizes_ && !sizes_->exact();
+    }
+
     [[nodiscard]] vksg::Shape shapeThatRuns() const {
-        vksg::Shape shape{shader_.workgroup, shader_.clusterSize};
+        vksg::Shape shape{shader_.workgroup, shader_.clusterSize, shader_.sharedMemory, shader_.emptyArray};
         if (shader_.shapeBySize && sizes_ && sizes_->exact() && isSize(sizes_->smallest)) {
             shape = shader_.shapeBySize->at(static_cast<std::size_t>(std::countr_zero(sizes_->smallest)));
         }
-        if (!hasWorkgroup()) shape.workgroup = {};
+        if (!knowsWorkgroup()) shape.workgroup = {};
         return shape;
     }
 
@@ -83,7 +96,7 @@ private:
         if (!controls_.requireFull) return;
         demand(has(Feature::eComputeFullSubgroups), "VUID-VkPipelineShaderStageCreateInfo-flags-02785");
         demand(hasWorkgroup(), "VUID-VkPipelineShaderStageCreateInfo-flags-08988");
-        if (!hasWorkgroup()) return;
+        if (!knowsWorkgroup()) return;
         if (controls_.allowVarying) {
             demand(isMultiple(width(), device_.maxSubgroupSize), "VUID-VkPipelineShaderStageCreateInfo-flags-02758");
             demand(reportsRange(device_), noVuid);
@@ -103,7 +116,7 @@ private:
         demand(size <= device_.maxSubgroupSize,
                "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02762");
         demand(reportsRange(device_), noVuid);
-        if (!hasWorkgroup()) return;
+        if (!knowsWorkgroup()) return;
         demand(total() <= std::uint64_t{size} * device_.maxComputeWorkgroupSubgroups,
                "VUID-VkPipelineShaderStageCreateInfo-pNext-02756");
         if (controls_.requireFull)
@@ -115,22 +128,36 @@ private:
         if (isIn(VK_SHADER_STAGE_COMPUTE_BIT)) {
             return {device_.compute,
                     {"VUID-RuntimeSpirv-x-06429", "VUID-RuntimeSpirv-y-06430", "VUID-RuntimeSpirv-z-06431",
-                     "VUID-RuntimeSpirv-x-06432"}};
+                     "VUID-RuntimeSpirv-x-06432"},
+                    "VUID-RuntimeSpirv-Workgroup-06530",
+                    16384};
         }
         if (uses(Use::eMeshShadingNV))
             return {isTask ? device_.taskNV : device_.meshNV, {noVuid, noVuid, noVuid, noVuid}};
         if (isTask) {
             return {device_.task,
                     {"VUID-RuntimeSpirv-TaskEXT-07291", "VUID-RuntimeSpirv-TaskEXT-07292",
-                     "VUID-RuntimeSpirv-TaskEXT-07293", "VUID-RuntimeSpirv-TaskEXT-07294"}};
+                     "VUID-RuntimeSpirv-TaskEXT-07293", "VUID-RuntimeSpirv-TaskEXT-07294"},
+                    "VUID-RuntimeSpirv-maxTaskSharedMemorySize-08759",
+                    32768};
         }
         return {device_.mesh,
                 {"VUID-RuntimeSpirv-MeshEXT-07295", "VUID-RuntimeSpirv-MeshEXT-07296",
-                 "VUID-RuntimeSpirv-MeshEXT-07297", "VUID-RuntimeSpirv-MeshEXT-07298"}};
+                 "VUID-RuntimeSpirv-MeshEXT-07297", "VUID-RuntimeSpirv-MeshEXT-07298"},
+                "VUID-RuntimeSpirv-maxMeshSharedMemorySize-08754",
+                28672};
+    }
+
+    void memoryRules() {
+        const LimitRules rules = limitRules();
+        demand(rules.limits.invocations != 0, noVuid);
+        if (rules.memoryVuid.empty()) return;
+        if (rules.limits.sharedMemory == 0) demand(shape_.sharedMemory <= rules.leastMemory, noVuid);
+        else demand(shape_.sharedMemory <= rules.limits.sharedMemory, rules.memoryVuid);
     }
 
     void workgroupRules() {
-        const auto [limits, vuids] = limitRules();
+        const auto [limits, vuids, memoryVuid, leastMemory] = limitRules();
         for (std::size_t axis = 0; axis < 3; ++axis) demand(shape_.workgroup[axis] <= limits.size[axis], vuids[axis]);
         demand(total() <= limits.invocations, vuids[3]);
         demand(total() != 0, noVuid);
@@ -195,12 +222,22 @@ private:
                        isIn(VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT),
                    "VUID-RuntimeSpirv-None-06342");
         }
-        const bool dynamicIds =
-            has(Feature::eSubgroupBroadcastDynamicId) && shader_.spirvVersion >= vksg::spirvVersion(1, 5);
+        const bool dynamicIds = has(Feature::eSubgroupBroadcastDynamicId) &&
+                                (shader_.spirvVersion == 0 || shader_.spirvVersion >= vksg::spirvVersion(1, 5));
         if (uses(Use::eDynamicQuadBroadcast)) demand(dynamicIds, "VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06276");
         if (uses(Use::eDynamicBroadcast)) demand(dynamicIds, "VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06277");
-        demand(std::has_single_bit(shape_.clusterSize) && shape_.clusterSize <= sizes_.value_or(Sizes{}).smallest,
-               noVuid);
+        for (const std::uint32_t width : everySize) {
+            if (!Sizes{width, width}.within(sizes_.value_or(Sizes{}))) continue;
+            const std::uint32_t cluster =
+                clusterWhenTold(mayRunShort() && isSize(device_.subgroupSize) ? device_.subgroupSize : width);
+            demand(std::has_single_bit(cluster) && cluster <= width, noVuid);
+        }
+    }
+
+    /// The largest cluster that runs when gl_SubgroupSize reads `size`.
+    [[nodiscard]] std::uint32_t clusterWhenTold(std::uint32_t size) const {
+        if (!shader_.clusterBySize || shader_.shapeBySize) return shape_.clusterSize;
+        return shader_.clusterBySize->at(static_cast<std::size_t>(std::countr_zero(size)));
     }
 
     void modeRules() {
@@ -211,7 +248,7 @@ private:
         }
         if (uses(Use::eMaximalReconvergence)) {
             demand(has(Feature::eShaderMaximalReconvergence), "VUID-VkShaderModuleCreateInfo-pCode-08742");
-            demand(!uses(Use::eRayRepack), "VUID-RuntimeSpirv-MaximallyReconvergesKHR-09565");
+            demand(!uses(Use::eRayRepack), "VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565");
         }
     }
 
@@ -224,13 +261,19 @@ private:
     [[nodiscard]] bool isIn(VkShaderStageFlags stages) const {
         return (stages & static_cast<VkFlags>(shader_.stage)) != 0;
     }
-    [[nodiscard]] bool isSpirv16() const { return shader_.spirvVersion >= 0x10600; }
+    [[nodiscard]] bool isSpirv16() const { return isSpirv16_; }
+    [[nodiscard]] bool ignoresFlags() const {
+        return device_.driverID == VK_DRIVER_ID_MOLTENVK && device_.vendorID != 0x106B;
+    }
+    [[nodiscard]] bool knowsWorkgroup() const { return hasWorkgroup() && !uses(Use::eTileShading); }
     [[nodiscard]] std::uint32_t vulkanMinor() const { return VK_API_VERSION_MINOR(device_.apiVersion); }
     [[nodiscard]] bool hasWorkgroup() const {
         return isIn(VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT);
     }
     [[nodiscard]] std::uint32_t width() const { return shape_.workgroup[0]; }
-    [[nodiscard]] bool widthFitsEverySize() const { return sizes_ && isMultiple(width(), sizes_->largest); }
+    [[nodiscard]] bool widthFitsEverySize() const {
+        return knowsWorkgroup() && sizes_ && isMultiple(width(), sizes_->largest);
+    }
     [[nodiscard]] std::uint64_t total() const {
         std::uint64_t product = std::uint64_t{width()} * shape_.workgroup[1];
         return __builtin_mul_overflow(product, shape_.workgroup[2], &product) ? UINT64_MAX : product;
@@ -242,6 +285,7 @@ private:
     vksg::FeatureSet enabled_;
     const vksg::Shader& shader_;
     vksg::Controls controls_;
+    bool isSpirv16_;
     std::optional<Sizes> sizes_;
     vksg::Shape shape_;
     std::vector<std::string_view> broken_;
@@ -250,7 +294,16 @@ private:
 } // namespace
 
 Outcome outcomeOf(const vksg::EnabledCapabilities& device, const vksg::Shader& shader, const vksg::Controls& controls) {
-    return Examination{device, shader, controls}.outcome();
+    Outcome outcome = Examination{device, shader, controls, shader.spirvVersion >= 0x10600}.outcome();
+    if (shader.spirvVersion != 0 || device.supported.apiVersion < VK_API_VERSION_1_3) return outcome;
+    // With no version stated, the words may be SPIR-V 1.6 as well, and the worse of the two counts.
+    const Outcome newer = Examination{device, shader, controls, true}.outcome();
+    outcome.broken.insert(outcome.broken.end(), newer.broken.begin(), newer.broken.end());
+    outcome.sizes = newer.sizes;
+    outcome.known = newer.known;
+    outcome.full = outcome.full && newer.full;
+    outcome.deceived = outcome.deceived || newer.deceived;
+    return outcome;
 }
 
 std::vector<Outcome> everyOutcome(const vksg::EnabledCapabilities& device, const vksg::Shader& shader) {

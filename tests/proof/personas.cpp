@@ -28,6 +28,10 @@ constexpr std::initializer_list<Source> sources{
     {eShaderQuadControl, "VK_KHR_vulkan_memory_model", 2},
     {eShaderSubgroupPartitioned, "VK_EXT_shader_subgroup_partitioned"},
     {eShaderSubgroupClock, "VK_KHR_shader_clock"},
+    {eShaderSMBuiltins, "VK_NV_shader_sm_builtins"},
+    {eShaderCoreBuiltins, "VK_ARM_shader_core_builtins"},
+    {ePipelineExecutableInfo, "VK_KHR_pipeline_executable_properties"},
+    {eSubgroupBallotAMD, "VK_AMD_shader_ballot"},
     {eMaintenance4, "VK_KHR_maintenance4", 3},
     {eCooperativeMatrix, "VK_KHR_cooperative_matrix"},
     {eCooperativeMatrixWorkgroupScope, "VK_NV_cooperative_matrix2"},
@@ -53,6 +57,7 @@ impostor::Persona personaOf(const vksg::Capabilities& facts, std::uint32_t sizeC
     list(facts.driverID != 0, "VK_KHR_driver_properties", 2);
     list(facts.mesh.invocations != 0, "VK_EXT_mesh_shader");
     list(facts.meshNV.invocations != 0, "VK_NV_mesh_shader");
+    list((facts.shaderStages & VK_SHADER_STAGE_RAYGEN_BIT_KHR) != 0, "VK_KHR_ray_tracing_pipeline");
     if (sizeControlRevision != 0) persona.extensions["VK_EXT_subgroup_size_control"] = sizeControlRevision;
     return persona;
 }
@@ -60,10 +65,15 @@ impostor::Persona personaOf(const vksg::Capabilities& facts, std::uint32_t sizeC
 vksg::Capabilities visibleFacts(const impostor::Persona& persona, std::uint32_t instanceVersion) {
     vksg::Capabilities facts = persona.facts;
     facts.apiVersion = std::min(facts.apiVersion, instanceVersion);
+    facts.subgroupRotateRevision = persona.extensions.contains("VK_KHR_shader_subgroup_rotate") ? 1 : 0;
     if (facts.apiVersion < VK_API_VERSION_1_1) {
+        constexpr VkShaderStageFlags meshAndRayStages = 0x3FC0;
         return {.vendorID = facts.vendorID,
-                .features = facts.features & vksg::FeatureSet{eSubgroupBallotEXT, eSubgroupVoteEXT, ePortabilitySubset},
-                .compute = facts.compute};
+                .shaderStages = facts.shaderStages & ~meshAndRayStages,
+                .features = facts.features & vksg::FeatureSet{eSubgroupBallotEXT, eSubgroupVoteEXT, eSubgroupBallotAMD,
+                                                              ePortabilitySubset},
+                .compute = facts.compute,
+                .subgroupRotateRevision = facts.subgroupRotateRevision};
     }
     const auto isHidden = [&](const char* extension, std::uint32_t coreMinor) {
         return VK_API_VERSION_MINOR(facts.apiVersion) < coreMinor && !persona.extensions.contains(extension);

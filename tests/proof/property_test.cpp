@@ -29,6 +29,7 @@ public:
         vksg::Capabilities device{.apiVersion = VK_MAKE_API_VERSION(0, 1, oneIn(4) ? below(6) : 3, 0),
                                   .vendorID = oneOf({0x8086U, 0x106BU, 0x1002U}),
                                   .driverID = oneIn(4) ? std::uint32_t{VK_DRIVER_ID_MOLTENVK} : 0,
+                                  .shaderStages = oneIn(4) ? mask() : UINT32_MAX,
                                   .subgroupSize = number(32),
                                   .supportedStages = mask(),
                                   .supportedOperations = mask(),
@@ -52,17 +53,25 @@ public:
     vksg::Shader shader() {
         vksg::Shader shader{.stage = oneIn(2) ? VK_SHADER_STAGE_COMPUTE_BIT
                                               : static_cast<VkShaderStageFlagBits>(1U << below(14)),
-                            .spirvVersion = vksg::spirvVersion(1, oneIn(4) ? below(8) : oneOf({3U, 6U})),
+                            .spirvVersion = oneIn(5) ? 0 : vksg::spirvVersion(1, oneIn(4) ? below(8) : oneOf({3U, 6U})),
                             .workgroup = workgroup(),
                             .clusterSize = oneIn(4) ? number(16) : 1,
                             .operations = oneIn(4) ? 1U << below(11) : 0,
                             .declaredOperations = oneIn(8) ? 1U << below(11) : 0};
         shader.features.set(oneOf({Feature::eMaintenance4, Feature::eShaderSubgroupExtendedTypes}), oneIn(8));
         if (oneIn(4)) shader.uses.set(oneOf({Use::eSubgroupMatrix, Use::eWorkgroupMatrix}));
-        while (oneIn(4)) shader.uses.set(static_cast<Use>(below(static_cast<std::uint32_t>(Use::eMeshShadingNV) + 1)));
+        while (oneIn(4))
+            shader.uses.set(static_cast<Use>(below(static_cast<std::uint32_t>(Use::eSubgroupBuiltIns) + 1)));
+        if (oneIn(5)) shader.uses.set(Use::eSubgroupSize);
+        if (oneIn(12)) shader.sharedMemory = oneOf({16384U, 16385U, 32769U, wild()});
+        if (oneIn(80)) shader.emptyArray = 1;
+        if (oneIn(12)) shader.clusterBySize = {1, 1, 1, number(8), 1, number(32), number(64), 1};
         if (oneIn(6)) {
             shader.shapeBySize = vksg::shapesBySize([&](vksg::SubgroupSize size) {
-                return vksg::Shape{{size.value() * number(2), 1, 1}, oneIn(4) ? number(size.value()) : 1};
+                return vksg::Shape{{size.value() * number(2), 1, 1},
+                                   oneIn(4) ? number(size.value()) : 1,
+                                   oneIn(4) ? 262144 / size.value() : 0,
+                                   oneIn(8) ? std::optional{0U} : std::nullopt};
             });
         }
         return shader;
@@ -72,6 +81,7 @@ public:
         Wish wish{.any = oneIn(4), .full = oneIn(3), .constant = oneIn(4)};
         if (oneIn(4)) wish.required = size();
         if (oneIn(4)) wish.between = oneIn(3) ? Sizes{size(), size()} : Sizes{1U << below(5), 16U << below(4)};
+        while (oneIn(wish.listed.empty() ? 16 : 2)) wish.listed.push_back(size());
         while (oneIn(3)) wish.preferred.push_back(size());
         if (oneIn(4)) wish.clamp = oneIn(2) ? below(140) : number(32);
         return wish;
@@ -104,14 +114,12 @@ private:
     vksg::WorkgroupLimits limits() {
         if (oneIn(12)) return {wild(), {wild(), wild(), wild()}};
         const std::uint32_t most = oneOf({1024U, UINT32_MAX});
-        return {most, {most, most, most}};
+        return {most, {most, most, most}, oneOf({0U, 32768U})};
     }
 
     vksg::FeatureSet features() {
         vksg::FeatureSet features;
-        for (std::uint32_t index = 0; index <= static_cast<std::uint32_t>(Feature::ePortabilitySubset); ++index) {
-            features.set(static_cast<Feature>(index), !oneIn(8));
-        }
+        for (const Feature feature : vksg::allFeatures) features.set(feature, !oneIn(8));
         return features;
     }
 
@@ -121,16 +129,16 @@ private:
 /// A placeholder that is left shows as a brace, and one that is filled with nothing as a gap before what follows it.
 bool isWhole(const vksg::Error& error) {
     const std::string message = " " + error.message();
-    for (const std::string_view flaw : {"{", "}", "  ", " .", " ,", " :", " ;", " ()", ".."}) {
+    for (const std::string_view flaw : {"{", "}", "  ", " .", " ,", " :", " ;", " ()", ".. "}) {
         if (message.find(flaw) != std::string::npos) return false;
     }
-    return *error.remedy != '\0';
+    return error.remedy() != ".";
 }
 
 TEST_CASE("arbitrary numbers get the oracle's answer and a whole message") {
     Tally tally;
     std::set<vksg::ErrorCode> codes;
-    for (std::uint32_t seed = 0; seed < 4000; ++seed) {
+    for (std::uint32_t seed = 0; seed < 8000; ++seed) {
         CAPTURE(seed);
         Arbitrary arbitrary{seed};
         const vksg::EnabledCapabilities device = arbitrary.device();
@@ -146,9 +154,9 @@ TEST_CASE("arbitrary numbers get the oracle's answer and a whole message") {
         }
     }
     std::cout << tally << '\n';
-    // The cases reach both answers, and every code that a decision can give.
+    // The cases reach both answers, and every code that a decision can give but that of an overfull request.
     CHECK(tally.accepted > tally.rejected / 8);
-    CHECK(codes.size() == static_cast<std::size_t>(vksg::ErrorCode::eInvalidShader) + 1);
+    CHECK(codes.size() == static_cast<std::size_t>(vksg::ErrorCode::eEmptyArray));
 }
 
 } // namespace

@@ -18,7 +18,7 @@ using enum vksg::Feature;
 static_assert(vksg::runsOnAll(vksg::devices::all,
                               {.workgroup = {64, 1, 1}, .operations = VK_SUBGROUP_FEATURE_BASIC_BIT}));
 
-/// The reports record neither shader objects nor matrices of Workgroup scope, so they are lent where they could be.
+/// Few of the devices have shader objects or matrices of Workgroup scope, so those are lent where they could be.
 impostor::Persona personaOf(const vksg::ReferenceDevice& device) {
     vksg::Capabilities facts = device.capabilities;
     facts.features.set(eShaderObject, facts.apiVersion >= VK_API_VERSION_1_3);
@@ -38,6 +38,7 @@ TEST_CASE("every request gets the oracle's answer on every reference device, and
         for (const bool callsAddTo : {true, false}) sweep.run(personaOf(device), {newestVulkan(), callsAddTo});
     }
     std::cout << sweep;
+    CHECK(sweep.confirmed("VUID-RuntimeSpirv-Workgroup-06530"));
     for (const char* vuid :
          {"pNext-02755", "pNext-02756", "pNext-02757", "flags-02758", "flags-02759", "flags-02785"}) {
         CHECK(sweep.confirmed(std::string{"VUID-VkPipelineShaderStageCreateInfo-"} + vuid));

@@ -15,6 +15,7 @@ namespace proof {
 struct Wish {
     std::optional<std::uint32_t> required{};
     std::optional<Sizes> between{};
+    std::vector<std::uint32_t> listed{}; ///< For sizeIn(), unless it is empty.
     std::vector<std::uint32_t> preferred{};
     std::optional<std::uint32_t> clamp{};
     bool any = false;
@@ -26,27 +27,37 @@ struct Wish {
         vksg::Request request;
         if (required) request.requireSize(size(*required));
         if (between) request.sizeBetween(size(between->smallest), size(between->largest));
+        vksg::SizeSet set;
+        for (const std::uint32_t lanes : listed) request.sizeIn(set = set | vksg::SizeSet{size(lanes)});
         for (const std::uint32_t lanes : preferred) request.preferSize(size(lanes));
         if (clamp) request.clampSize(*clamp);
         if (any) request.anySize();
         if (full) request.fullSubgroups();
-        if (constant) request.sizeConstant(0);
+        if (constant) request.sizeConstant(0, vksg::IfAbsent::eIgnore);
         return request;
     }
 
-    [[nodiscard]] bool namesSizes() const { return required || between || !preferred.empty() || clamp || any; }
+    [[nodiscard]] bool namesSizes() const {
+        return required || between || !listed.empty() || !preferred.empty() || clamp || any;
+    }
 
     [[nodiscard]] bool accepts(Sizes sizes) const {
+        for (const std::uint32_t size : everySize) {
+            if (!listed.empty() && Sizes{size, size}.within(sizes) && std::ranges::count(listed, size) == 0)
+                return false;
+        }
         return sizes.within(between.value_or(Sizes{})) && (!required || sizes == Sizes{*required, *required});
     }
 
     [[nodiscard]] bool isMetBy(const Outcome& outcome) const {
         return outcome.valid() && accepts(outcome.sizes) && (outcome.full || !full) && (outcome.exact() || !constant) &&
-               (outcome.known || !clamp);
+               (outcome.known || !clamp) && !(outcome.deceived && namesSizes());
     }
 
-    /// Allow-varying is only for a caller who has said which sizes are correct.
-    [[nodiscard]] bool allows(const vksg::Controls& controls) const { return namesSizes() || !controls.allowVarying; }
+    /// Allow-varying is only for a caller who has said which sizes are correct, or whose full subgroups need it.
+    [[nodiscard]] bool allows(const Outcome& outcome) const {
+        return namesSizes() || !outcome.controls.allowVarying || (full && outcome.ignoresFullFlag);
+    }
 };
 
 } // namespace proof

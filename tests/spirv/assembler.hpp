@@ -98,16 +98,11 @@ public:
     const Id uvec3 = type(OpTypeVector, {uint32, 3});
 };
 
-/// One specialization constant for a Request to refer to.
+/// A request with one constant as a VkSpecializationInfo gives it: bytes, with no type.
 template <class Value>
-struct Given {
-    Given(std::uint32_t id, Value given) : entry{id, 0, sizeof given}, value(given) {}
-    [[nodiscard]] vksg::Request request() const {
-        return vksg::Request{}.specialize({1, &entry, sizeof value, &value});
-    }
-
-    VkSpecializationMapEntry entry;
-    Value value;
-};
+vksg::Request given(std::uint32_t id, Value value) {
+    const VkSpecializationMapEntry entry{id, 0, sizeof value};
+    return vksg::Request{}.specialize({1, &entry, sizeof value, &value});
+}
 
 } // namespace test

@@ -8,8 +8,8 @@ using namespace test;
 
 namespace {
 
-const Words reduce{
-#include "reduce.comp.inc"
+const Words whole{
+#include "specialized.comp.inc"
 };
 
 Words asWords(std::string_view text) {
@@ -27,7 +27,7 @@ TEST_CASE("What is no module gets its own message") {
     CHECK(says(rejected(Module::read(asWords("\xEF\xBB\xBF#version 450\r\n")), eNotSpirv), "text, such as GLSL"));
     CHECK(says(rejected(Module::read(Words(9)), eNotSpirv), "magic number"));
 
-    Words words = reduce;
+    Words words = whole;
     words[5] &= 0xFFFFU;
     CHECK(says(rejected(Module::read(words), eMalformedModule), "word 5 has a length of 0"));
     Assembler unnamed;
@@ -40,9 +40,9 @@ TEST_CASE("What is no module gets its own message") {
 }
 
 TEST_CASE("A module that is cut short anywhere is truncated") {
-    for (std::size_t length = 1; length < reduce.size(); ++length)
-        rejected(Module::read(std::span{reduce}.first(length)), eTruncatedModule);
-    accepted(Module::read(reduce));
+    for (std::size_t length = 1; length < whole.size(); ++length)
+        rejected(Module::read(std::span{whole}.first(length)), eTruncatedModule);
+    accepted(Module::read(whole));
 }
 
 TEST_CASE("A missing or ambiguous entry point lists those that exist") {
@@ -69,7 +69,7 @@ TEST_CASE("Specialization entries that do not fit") {
             request.specialize({static_cast<std::uint32_t>(entries.size()), entries.data(), sizeof data, data.data()}));
     };
     CHECK(says(rejected(with({{0, 0, 8}}), eConstantWrongSize),
-               "constant 0 is given 8 bytes, but its type in the shader has 4"));
+               "constant 0 is given 8 bytes, but in the shader it is an unsigned integer of 4 bytes"));
     CHECK(rejected(with({{0, 8, 4}}), eConstantOutsideData).vuid.ends_with("00773"));
     CHECK(rejected(with({{0, 6, 4}}), eConstantOutsideData).vuid.ends_with("00774"));
     rejected(with({{0, 4, SIZE_MAX}}), eConstantOutsideData);
@@ -82,9 +82,11 @@ TEST_CASE("Specialization entries that do not fit") {
 
 TEST_CASE("The id bound is only a hint") {
     for (const std::uint32_t bound : {0U, UINT32_MAX}) {
-        Words words = reduce;
+        Words words = whole;
         words[3] = bound;
-        CHECK(accepted(accepted(Module::read(words)).shader(Given{0, 96U}.request())).workgroup[0] == 96);
+        const Request request = Request{}.specialize(0, 96U);
+        CHECK(accepted(accepted(Module::read(words)).shader(request)) ==
+              accepted(Module::read(whole)->shader(request)));
     }
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Compiles each file of shaders/ in every way, and holds what the reader finds against two judges: the workgroup size
 # against spirv-opt, which freezes and folds the same constants, and the rest against the file's "needs:" line.
-# Usage: compilers.sh DESCRIBE_SHADER FOLDER_OF_TOOLS
+# Usage: compilers.sh DESCRIBE_SHADER FOLDER_OF_TOOLS SUBFOLDER_OF_SHADERS
 set -euo pipefail
 describe=$1
 PATH=$2:$PATH
@@ -40,11 +40,10 @@ folded_workgroup() { # ID:VALUE...
         }'
 }
 
-sources=(*.*)
-if glslangValidator --version | grep -qE '^Glslang Version: [0-9]+:1[0-3]\.'; then
-    echo "Left out, since this glslang is too old:" recent/*
-else
-    sources+=(recent/*)
+sources=("$3"/*.*)
+if [[ $3 == recent ]] && glslangValidator --version | grep -qE '^Glslang Version: [0-9]+:1[0-3]\.'; then
+    echo "Skipped: this glslang is too old for" "${sources[@]}"
+    exit 77
 fi
 
 compared=0

@@ -15,7 +15,9 @@ std::uint32_t folded(std::uint32_t opcode, const Words& literals) {
     Words operands{opcode};
     for (const std::uint32_t literal : literals) operands.push_back(spirv.number(literal));
     spirv.mainOfWidth(spirv.value(OpSpecConstantOp, spirv.uint32, operands));
-    return spirv.shader().workgroup[0];
+    const Result<Shader> shader = spirv.read().shader();
+    if (!shader) CHECK(says(shader.error(), "local_size_x is undefined"));
+    return shader ? shader->workgroup[0] : unknown;
 }
 
 /// What `opcode` says of (-1, 1), (1, 1), (1, -1) and (-1, -1). For a logical one, -1 is false.
@@ -91,19 +93,19 @@ TEST_CASE("Constants of 16 and 64 bits, and booleans") {
         const Id wide = spirv.value(OpSpecConstantOp, spirv.uint32, {OpSConvert, narrow});
         spirv.mainOfWidth(spirv.value(OpSpecConstantOp, spirv.uint32, {OpSNegate, wide}));
         CHECK(spirv.shader().workgroup[0] == 2);
-        CHECK(spirv.shader(Given<std::int16_t>{1, -48}.request()).workgroup[0] == 48);
+        CHECK(spirv.shader(given<std::int16_t>(1, -48)).workgroup[0] == 48);
     }
     SUBCASE("64: the high word counts") {
         spirv.mainOfWidth(spirv.specConstant(1, spirv.uint64, {64, 1}));
         rejected(choose(on(devices::nvidia), spirv.read()), eWorkgroupTooLarge);
-        CHECK(spirv.shader(Given<std::uint64_t>{1, 96}.request()).workgroup[0] == 96);
+        CHECK(spirv.shader(given<std::uint64_t>(1, 96)).workgroup[0] == 96);
     }
     SUBCASE("Any VkBool32 but 0 is true") {
         const Id wide = spirv.specConstant(1, spirv.boolean, {}, OpSpecConstantFalse);
         spirv.mainOfWidth(
             spirv.value(OpSpecConstantOp, spirv.uint32, {OpSelect, wide, spirv.number(64), spirv.number(32)}));
         CHECK(spirv.shader().workgroup[0] == 32);
-        CHECK(spirv.shader(Given<VkBool32>{1, 2}.request()).workgroup[0] == 64);
+        CHECK(spirv.shader(given<VkBool32>(1, 2)).workgroup[0] == 64);
     }
 }
 
@@ -118,7 +120,7 @@ TEST_CASE("Vectors are built, replicated, shuffled and taken apart") {
     spirv.annotate(OpDecorate, {shuffled, DecorationBuiltIn, BuiltInWorkgroupSize});
     spirv.entryPoint("main");
     CHECK(spirv.shader().workgroup == Workgroup{12, 5, 7});
-    CHECK(spirv.shader(Given{0, 1U}.request()).workgroup == Workgroup{6, 5, 1});
+    CHECK(spirv.shader(given(0, 1U)).workgroup == Workgroup{6, 5, 1});
 }
 
 TEST_CASE("Where the workgroup size comes from") {
@@ -134,14 +136,14 @@ TEST_CASE("Where the workgroup size comes from") {
         markAsWorkgroupSize(spirv, spirv.number(16));
         markAsWorkgroupSize(spirv, spirv.specConstant(0, spirv.uint32, {16}));
         CHECK(spirv.shader().workgroup == Workgroup{16, 2, 3});
-        CHECK(spirv.shader(Given{0, 32U}.request()).workgroup == Workgroup{});
+        CHECK(says(rejected(spirv.read().shader(given(0, 32U)), eInvalidWorkgroup), "local_size_x twice"));
     }
     SUBCASE("LocalSizeId needs maintenance4, and must agree with LocalSize") {
         spirv.annotate(OpExecutionModeId, {main, ExecutionModeLocalSizeId, spirv.specConstant(0, spirv.uint32, {8}),
                                            spirv.number(1), spirv.number(1)});
         CHECK(spirv.shader().features == FeatureSet{Feature::eMaintenance4});
         CHECK(spirv.shader().workgroup == Workgroup{8, 1, 1});
-        CHECK(spirv.shader(Given{0, 32U}.request()).workgroup == Workgroup{});
+        CHECK(says(rejected(spirv.read().shader(given(0, 32U)), eInvalidWorkgroup), "local_size_x twice"));
     }
 }
 
@@ -154,8 +156,8 @@ TEST_CASE("Two constants share a SpecId, here through a decoration group") {
     spirv.annotate(OpGroupDecorate, {group, first, second});
     spirv.mainOfWidth(spirv.value(OpSpecConstantOp, spirv.uint32, {OpIMul, first, second}));
     CHECK(spirv.shader().workgroup[0] == 6);
-    CHECK(spirv.shader(Given{9, 5U}.request()).workgroup[0] == 25);
-    CHECK(spirv.shader(Given{8, 5U}.request()).workgroup[0] == 6);
+    CHECK(spirv.shader(given(9, 5U)).workgroup[0] == 25);
+    CHECK(spirv.shader(given(8, 5U)).workgroup[0] == 6);
 }
 
 TEST_CASE("The size constant may set the workgroup") {
@@ -165,5 +167,32 @@ TEST_CASE("The size constant may set the workgroup") {
     const Plan plan = accepted(choose(on(devices::intelUhd), spirv.read(), Request{}.preferSize(32).sizeConstant(4)));
     CHECK(brief(plan) == "require 16: 16");
     CHECK(plan.workgroup[0] == 640);
-    rejected(choose(on(devices::intelUhd), spirv.read()), eInvalidWorkgroup);
+    CHECK(says(rejected(choose(on(devices::intelUhd), spirv.read()), eInvalidWorkgroup),
+               "local_size_x is 0 after specialization constant 4 is applied."));
+}
+
+TEST_CASE("A tile shader is valid, and its workgroup is unknown") {
+    Assembler spirv;
+    spirv.annotate(OpExecutionMode, {spirv.entryPoint("main"), ExecutionModeTileShadingRateQCOM, 1, 1, 1});
+    const Plan plan = accepted(choose(on(devices::adreno830), spirv.read(), Request{}.requireSize(64)));
+    CHECK(brief(plan) == "nothing: 64");
+    CHECK(plan.workgroup == Workgroup{});
+    rejected(choose(on(devices::adreno830), spirv.read(), Request{}.fullSubgroups()), eUnknownLimit);
+    rejected(choose(on(devices::adreno650), spirv.read(), Request{}.requireSize(128)), eUnknownLimit);
+}
+
+TEST_CASE("Blocks in shared memory have their own layout, and overlap") {
+    Assembler spirv;
+    const auto block = [&](std::uint32_t stride, std::uint32_t offset) {
+        const Id array = spirv.type(OpTypeArray, {spirv.uint32, spirv.number(10)});
+        const Id type = spirv.type(OpTypeStruct, {array});
+        spirv.annotate(OpDecorate, {array, DecorationArrayStride, stride});
+        spirv.annotate(OpDecorate, {type, DecorationBlock});
+        spirv.annotate(OpMemberDecorate, {type, 0, DecorationOffset, offset});
+        const Id pointer = spirv.type(OpTypePointer, {StorageClassWorkgroup, type});
+        return Words{OpLoad, type, spirv.newId(), spirv.value(OpVariable, pointer, {StorageClassWorkgroup})};
+    };
+    const Id main = spirv.entryPoint("main", ExecutionModelGLCompute, {block(16, 8), block(4, 100)});
+    spirv.annotate(OpExecutionMode, {main, ExecutionModeLocalSize, 1, 1, 1});
+    CHECK(spirv.shader().sharedMemory == 168);
 }

@@ -18,7 +18,9 @@ while read -r name number; do
 done < <(sed -nE 's/^ +([A-Za-z0-9]+) = ([0-9]+),$/\1 \2/p' "$ours")
 
 echo "$checked numbers agree. Newer than this spirv.h: ${absent[*]:-none}"
-# A spirv.h that has the newest of them must have them all.
-if grep -q SpvOpHitObjectTraceRayEXT "$theirs"; then test ${#absent[@]} -eq 0; fi
+# A spirv.h of Vulkan 1.4.341's time lacks only the three newest matrix capabilities.
+if grep -q SpvOpHitObjectTraceRayEXT "$theirs"; then
+    if printf '%s\n' "${absent[@]}" | grep -vE '^$|Matrix(ConversionsEXT|GetCoordinateEXT|DecodeVectorNV)$'; then exit 1; fi
+fi
 test $((checked + ${#absent[@]})) -eq "$(grep -c '^ .* = ' "$ours")"
 test $checked -gt ${#absent[@]}

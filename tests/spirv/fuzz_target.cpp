@@ -21,11 +21,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
     const EnabledCapabilities caps = assumeEnabled(devices::intelArc.capabilities);
     explain(choose(caps, *spirv));
     if (spirv->entryPoints().empty()) return 0;
-    const EntryPoint& entry = spirv->entryPoints().back();
+    const EntryPoint entry = spirv->entryPoints().back();
     const VkSpecializationMapEntry constant{1, 0, 4};
     // The header's generator word is free for the fuzzer to use as the constant's value.
-    explain(
-        choose(caps, *spirv,
-               Request{}.entryPoint(entry.name, entry.stage).specialize({1, &constant, 4, &words[2]}).sizeConstant(0)));
+    explain(choose(caps, *spirv,
+                   Request{}
+                       .entryPoint(entry.name, entry.stage)
+                       .specialize({1, &constant, 4, &words[2]})
+                       .sizeConstant(0, IfAbsent::eIgnore)));
     return 0;
 }

@@ -9,21 +9,24 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
 
 namespace {
 
-const std::array<test::Words, 5> shaders{{
+const std::array<test::Words, 6> shaders{{
     {
 #include "extended_types.comp.inc"
     },
     {
-#include "lanes.frag.inc"
+#include "dynamic_broadcast.frag.inc"
     },
     {
-#include "reduce.comp.inc"
+#include "guards.comp.inc"
+    },
+    {
+#include "partials.comp.inc"
     },
     {
 #include "specialized.comp.inc"
     },
     {
-#include "triangle.mesh.inc"
+#include "specialized.task.inc"
     },
 }};
 

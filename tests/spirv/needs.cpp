@@ -25,11 +25,14 @@ TEST_CASE("Needs follow the entry point's calls") {
 
     const Shader vertex = spirv.shader(Request{}.entryPoint("main", VK_SHADER_STAGE_VERTEX_BIT));
     CHECK(vertex == Shader{.stage = VK_SHADER_STAGE_VERTEX_BIT,
-                           .declaredOperations = VK_SUBGROUP_FEATURE_QUAD_BIT | VK_SUBGROUP_FEATURE_CLUSTERED_BIT});
+                           .spirvVersion = spirvVersion(1, 3),
+                           .declaredOperations = VK_SUBGROUP_FEATURE_QUAD_BIT | VK_SUBGROUP_FEATURE_CLUSTERED_BIT,
+                           .origin = vertex.origin});
+    CHECK_FALSE(vertex.usesSubgroups());
     accepted(choose(on(devices::maliG710), vertex)); // Which has no subgroups in vertex shaders.
 
     const auto fragmentWith = [&](std::uint32_t size) {
-        return spirv.shader(Given{1, size}.request().entryPoint("main", VK_SHADER_STAGE_FRAGMENT_BIT));
+        return spirv.shader(given(1, size).entryPoint("main", VK_SHADER_STAGE_FRAGMENT_BIT));
     };
     CHECK(fragmentWith(4).operations == VK_SUBGROUP_FEATURE_CLUSTERED_BIT);
     CHECK(fragmentWith(4).uses == EnumSet<Use>{Use::eMaximalReconvergence});
@@ -65,7 +68,7 @@ TEST_CASE("Every execution model has its stage") {
                        ExecutionModelCallableKHR};
     for (std::size_t bit = 0; bit < models.size(); ++bit) {
         Assembler spirv;
-        spirv.entryPoint("main", models[bit]);
+        spirv.annotate(OpExecutionMode, {spirv.entryPoint("main", models[bit]), ExecutionModeLocalSize, 1, 1, 1});
         CHECK(static_cast<std::uint32_t>(spirv.shader().stage) == 1U << bit);
     }
 }
@@ -82,5 +85,52 @@ TEST_CASE("A matrix's scope may be specialized") {
     spirv.type(OpTypeCooperativeMatrixKHR, {spirv.uint32, spirv.specConstant(0, spirv.uint32, {ScopeSubgroup})});
     spirv.mainOfWidth(spirv.number(32));
     CHECK(spirv.shader().uses == EnumSet<Use>{Use::eSubgroupMatrix});
-    CHECK(spirv.shader(Given<std::uint32_t>{0, ScopeWorkgroup}.request()).uses == EnumSet<Use>{Use::eWorkgroupMatrix});
+    CHECK(spirv.shader(given<std::uint32_t>(0, ScopeWorkgroup)).uses == EnumSet<Use>{Use::eWorkgroupMatrix});
+}
+
+TEST_CASE("The instructions that repack invocations are the specification's") {
+    std::vector<std::uint32_t> repacking;
+    for (std::uint32_t opcode = 4400; opcode < 5400; ++opcode) {
+        Assembler spirv;
+        spirv.entryPoint("main", ExecutionModelRayGenerationKHR, {{opcode}});
+        if (spirv.shader().uses.contains(Use::eRayRepack)) repacking.push_back(opcode);
+    }
+    CHECK(repacking == Words{4445, 4446, 5279, 5280, 5310, 5311, 5312, 5314, 5315, 5316, 5317, 5334, 5339});
+}
+
+TEST_CASE("A cluster counts wherever the order of blocks or a loop hides whether it runs") {
+    Assembler spirv;
+    const Id scope = spirv.number(ScopeSubgroup);
+    const Id no = spirv.value(OpConstantFalse, spirv.boolean);
+    const Id yes = spirv.value(OpConstantTrue, spirv.boolean);
+    const auto [entry, wide, other, end, again] =
+        std::array{spirv.newId(), spirv.newId(), spirv.newId(), spirv.newId(), spirv.newId()};
+    const Words cluster{opGroupNonUniformIAdd,         spirv.uint32, spirv.newId(),   scope,
+                        GroupOperationClusteredReduce, scope,        spirv.number(64)};
+    const auto largest = [&](const std::vector<Words>& body) {
+        Assembler copy = spirv;
+        copy.entryPoint("main", ExecutionModelFragment, body);
+        return copy.shader().clusterSize;
+    };
+    CHECK(largest({{OpLabel, entry},
+                   {OpBranchConditional, no, wide, end},
+                   {OpLabel, wide},
+                   cluster,
+                   {OpBranch, end},
+                   {OpLabel, end}}) == 1);
+    CHECK(largest({{OpLabel, entry},
+                   {OpBranch, other},
+                   {OpLabel, wide},
+                   cluster,
+                   {OpBranch, end},
+                   {OpLabel, other},
+                   {OpBranch, wide},
+                   {OpLabel, end}}) == 64);
+    CHECK(largest({{OpLabel, entry},
+                   {OpBranch, other},
+                   {OpLabel, other},
+                   {OpPhi, spirv.boolean, again, no, entry, yes, other},
+                   {OpBranchConditional, again, wide, other},
+                   {OpLabel, wide},
+                   cluster}) == 64);
 }

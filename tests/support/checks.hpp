@@ -13,7 +13,7 @@ namespace test {
 using enum vksg::ErrorCode;
 
 constexpr vksg::Shader compute(std::uint32_t x, std::uint32_t y = 1, std::uint32_t z = 1) {
-    return {.workgroup = {x, y, z}};
+    return {.spirvVersion = vksg::spirvVersion(1, 3), .workgroup = {x, y, z}};
 }
 
 constexpr vksg::Shader inSpirv(std::uint32_t minorVersion, vksg::Shader shader) {

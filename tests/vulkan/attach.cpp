@@ -75,5 +75,5 @@ TEST_CASE("What contradicts the plan is an error, and the create info is untouch
     refuses(fillOnIntel().anySize(), Info{}.setPNext(&eight), "02754");
     // Apple's 32 rests on require-full alone, which allow-varying would undo.
     refuses(StageBuilder{on(devices::appleM1), compute(64)}.requireSize(32), Info{StageFlag::eAllowVaryingSubgroupSize},
-            "4, 8, 16 or 32 may run");
+            "at 4, 8 or 16, and you accept only 32");
 }

@@ -50,7 +50,8 @@ TEST_CASE("The builder copies what it is given") {
 TEST_CASE("Any number of constants survives copies of the builder") {
     StageBuilder builder = fillOnIntel();
     Constants expected;
-    for (std::uint32_t id = 0; id < 100; ++id) builder = StageBuilder{builder}.specialize(id, expected[id] = id + 1);
+    for (std::uint32_t id = 3; id < 100; ++id)
+        builder = StageBuilder{builder}.specialize(id, expected[id] = id + 1, IfAbsent::eIgnore);
     const Stage stage = accepted(builder.build());
     CHECK(constantsOf(stage.createInfo({})) == expected);
 }
@@ -93,6 +94,10 @@ TEST_CASE("A chain links the required size only when the plan has one, also in a
     CHECK(copy.get().pNext == &copy.get<RequiredSize>());
     CHECK(requiredSizeOf(copy.get()) == 8);
 
+    const StageChain<Name> named = pinned.chain(vk::ShaderModule{}, Name{}.setPObjectName("scan"));
+    CHECK(chainOf(named.get()) == typesOf<RequiredSize, Name>());
+    CHECK(std::string_view{named.get<Name>().pObjectName} == "scan");
+
     const Stage open = accepted(fillOnIntel().anySize().build());
     CHECK(chainOf(open.chain<Name>({}).get()) == typesOf<Name>());
     CHECK(chainOf(open.chain({}).get()).empty());
@@ -103,9 +108,9 @@ TEST_CASE("Stages that are built together share a size") {
     const StageBuilder histogram = fillOnIntel().specialize(0, 16U).fullSubgroups();
     const StageBuilder scatter = fillOnIntel().specialize(0, 512U);
 
-    const auto stages = buildTogether({histogram, scatter});
+    const auto stages = vksg::buildTogether({histogram, scatter});
+    if (!stages) return fail(stages.error().message());
 
-    REQUIRE(stages);
     CHECK(brief(stages->at(0).plan()) == "require 16, require-full: 16 full");
     CHECK(brief(stages->at(1).plan()) == "require 16: 16");
     CHECK(rejected(buildTogether({histogram, fillOnIntel().specialize(0, 1024U)}), eTooManySubgroups).shaderIndex == 1);

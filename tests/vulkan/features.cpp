@@ -1,6 +1,5 @@
 #include "fixtures.hpp"
 
-#include <cstddef>
 #include <set>
 
 using namespace vksg;
@@ -12,10 +11,16 @@ std::multiset<std::string> extensionsOf(const vk::DeviceCreateInfo& info) {
     return {info.ppEnabledExtensionNames, info.ppEnabledExtensionNames + info.enabledExtensionCount};
 }
 
+Capabilities adreno650WithoutSpirv14() {
+    Capabilities device = devices::adreno650.capabilities;
+    device.features.set(Feature::eSpirv14, false);
+    return device;
+}
+
 } // namespace
 
 TEST_CASE("Below 1.3 the extension is added beside the caller's, once") {
-    const Capabilities supported = devices::adreno650.capabilities;
+    const Capabilities supported = adreno650WithoutSpirv14();
     const std::vector own{"VK_KHR_swapchain", "VK_KHR_shader_subgroup_extended_types"};
     vk::PhysicalDevice16BitStorageFeatures storage{VK_TRUE};
     vk::DeviceCreateInfo info{{}, {}, {}, own, nullptr, &storage};
@@ -36,7 +41,7 @@ TEST_CASE("Below 1.3 the extension is added beside the caller's, once") {
 }
 
 TEST_CASE("One DeviceFeatures serves several create infos, however long their lists") {
-    const Capabilities supported = devices::adreno650.capabilities;
+    const Capabilities supported = adreno650WithoutSpirv14();
     const std::vector<const char*> many(16, "VK_KHR_swapchain");
     vk::DeviceCreateInfo first{{}, {}, {}, many};
     vk::DeviceCreateInfo second;
@@ -48,14 +53,14 @@ TEST_CASE("One DeviceFeatures serves several create infos, however long their li
     CHECK(enabled(supported, second) == assumeEnabled(supported));
 }
 
-TEST_CASE("A feature goes into the caller's struct that holds it") {
+TEST_CASE("addInPlace() sets a feature in the caller's struct that holds it") {
     const Capabilities supported = devices::swiftShader.capabilities;
     DeviceFeatures features{supported};
     vk::PhysicalDeviceVulkan12Features vulkan12;
     vk::DeviceCreateInfo info;
     SUBCASE("Aggregates") {
         auto vulkan13 = vk::PhysicalDeviceVulkan13Features{}.setDynamicRendering(VK_TRUE).setPNext(&vulkan12);
-        features.addTo(info.setPNext(&vulkan13));
+        features.addInPlace(info.setPNext(&vulkan13));
         CHECK(chainOf(info) == typesOf<vk::PhysicalDeviceVulkan13Features, vk::PhysicalDeviceVulkan12Features>());
         CHECK(vulkan13 == vk::PhysicalDeviceVulkan13Features{}
                               .setDynamicRendering(VK_TRUE)
@@ -67,7 +72,7 @@ TEST_CASE("A feature goes into the caller's struct that holds it") {
     }
     SUBCASE("A single struct") {
         vk::PhysicalDeviceSubgroupSizeControlFeatures control{VK_FALSE, VK_FALSE, &vulkan12};
-        features.addTo(info.setPNext(&control));
+        features.addInPlace(info.setPNext(&control));
         CHECK(chainOf(info) ==
               typesOf<vk::PhysicalDeviceMaintenance4Features, vk::PhysicalDeviceSubgroupSizeControlFeatures,
                       vk::PhysicalDeviceVulkan12Features>());
@@ -81,68 +86,40 @@ TEST_CASE("A feature goes into the caller's struct that holds it") {
 
 TEST_CASE("Nothing unsupported is turned on, and cooperative matrices are left to the application") {
     vk::DeviceCreateInfo info;
-    DeviceFeatures none{devices::maliG52.capabilities};
+    DeviceFeatures none{devices::adreno506.capabilities};
     none.addTo(info);
     CHECK(info == vk::DeviceCreateInfo{});
 
     DeviceFeatures many{devices::nvidia.capabilities};
-    many.addTo(info);
-    CHECK(devices::nvidia.capabilities.features - enabled(devices::nvidia.capabilities, info).enabled ==
-          FeatureSet{Feature::eSubgroupBroadcastDynamicId, Feature::eCooperativeMatrix});
+    const FeatureSet on = many.addTo(info).enabled;
+    CHECK(on == enabled(devices::nvidia.capabilities, info).enabled);
+    CHECK(on.contains(Feature::eShaderSMBuiltins));
+    CHECK_FALSE(on.containsAny({Feature::eSubgroupBroadcastDynamicId, Feature::eCooperativeMatrix,
+                                Feature::eCooperativeMatrixNV, Feature::eShaderObject}));
 }
 
-TEST_CASE("Each feature's place is where the headers have it") {
-    std::size_t checked = 0;
-    const auto holds = [&]<class Struct>(Feature feature, VkBool32 Struct::* member) {
-        Struct filled;
-        filled.*member = VK_TRUE;
-        for (const auto& [other, single, aggregate] : detail::featurePlaces) {
-            CHECK((detail::isSet(&filled, single) || detail::isSet(&filled, aggregate)) == (other == feature));
-        }
-        CHECK((sizeof filled <= sizeof(detail::FeatureStruct) || static_cast<int>(filled.sType) < 100));
-        ++checked;
-    };
-    using enum Feature;
-    holds(eSubgroupSizeControl, &vk::PhysicalDeviceSubgroupSizeControlFeatures::subgroupSizeControl);
-    holds(eSubgroupSizeControl, &vk::PhysicalDeviceVulkan13Features::subgroupSizeControl);
-    holds(eComputeFullSubgroups, &vk::PhysicalDeviceSubgroupSizeControlFeatures::computeFullSubgroups);
-    holds(eComputeFullSubgroups, &vk::PhysicalDeviceVulkan13Features::computeFullSubgroups);
-    holds(eShaderSubgroupExtendedTypes,
-          &vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures::shaderSubgroupExtendedTypes);
-    holds(eShaderSubgroupExtendedTypes, &vk::PhysicalDeviceVulkan12Features::shaderSubgroupExtendedTypes);
-    holds(eSubgroupBroadcastDynamicId, &vk::PhysicalDeviceVulkan12Features::subgroupBroadcastDynamicId);
-    holds(eShaderSubgroupUniformControlFlow,
-          &vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR::shaderSubgroupUniformControlFlow);
-    holds(eShaderSubgroupClock, &vk::PhysicalDeviceShaderClockFeaturesKHR::shaderSubgroupClock);
-    holds(eMaintenance4, &vk::PhysicalDeviceMaintenance4Features::maintenance4);
-    holds(eMaintenance4, &vk::PhysicalDeviceVulkan13Features::maintenance4);
-#ifdef VK_EXT_shader_subgroup_partitioned
-    holds(eShaderSubgroupRotate, &vk::PhysicalDeviceShaderSubgroupRotateFeatures::shaderSubgroupRotate);
-    holds(eShaderSubgroupRotate, &vk::PhysicalDeviceVulkan14Features::shaderSubgroupRotate);
-    holds(eShaderSubgroupRotateClustered,
-          &vk::PhysicalDeviceShaderSubgroupRotateFeatures::shaderSubgroupRotateClustered);
-    holds(eShaderSubgroupRotateClustered, &vk::PhysicalDeviceVulkan14Features::shaderSubgroupRotateClustered);
-    holds(eShaderMaximalReconvergence,
-          &vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR::shaderMaximalReconvergence);
-    holds(eShaderQuadControl, &vk::PhysicalDeviceShaderQuadControlFeaturesKHR::shaderQuadControl);
-    holds(eShaderSubgroupPartitioned,
-          &vk::PhysicalDeviceShaderSubgroupPartitionedFeaturesEXT::shaderSubgroupPartitioned);
-    holds(eCooperativeMatrix, &vk::PhysicalDeviceCooperativeMatrixFeaturesKHR::cooperativeMatrix);
-    holds(eCooperativeMatrixWorkgroupScope,
-          &vk::PhysicalDeviceCooperativeMatrix2FeaturesNV::cooperativeMatrixWorkgroupScope);
-    holds(eShaderObject, &vk::PhysicalDeviceShaderObjectFeaturesEXT::shaderObject);
-    std::size_t places = 0;
-    for (const auto& place : detail::featurePlaces)
-        places += (place.single.sType != 0 ? 1U : 0U) + (place.aggregate.sType != 0 ? 1U : 0U);
-    CHECK(checked == places);
+TEST_CASE("Behind a struct that it cannot copy, addTo() leaves a feature off and says so") {
+    const Capabilities supported = devices::swiftShader.capabilities;
+    DeviceFeatures features{supported};
+    vk::StructureChain<vk::DeviceCreateInfo, vk::PhysicalDeviceRobustness2FeaturesEXT,
+                       vk::PhysicalDeviceVulkan13Features>
+        chain;
+    const auto& vulkan13 = chain.get<vk::PhysicalDeviceVulkan13Features>();
 
-    constexpr std::size_t first = offsetof(detail::FeatureStruct, members);
-    static_assert(detail::cooperativeMatrixProperties ==
-                  VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_PROPERTIES_KHR);
-    static_assert(detail::cooperativeMatrix2Properties ==
-                  VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_2_PROPERTIES_NV);
-    static_assert(offsetof(VkPhysicalDeviceCooperativeMatrixPropertiesKHR, cooperativeMatrixSupportedStages) == first);
-    static_assert(offsetof(VkPhysicalDeviceCooperativeMatrix2PropertiesNV,
-                           cooperativeMatrixWorkgroupScopeMaxWorkgroupSize) == first);
-#endif
+    vk::DeviceCreateInfo info = chain.get();
+    const EnabledCapabilities caps = features.addTo(info);
+    CHECK(vulkan13.computeFullSubgroups == VK_FALSE);
+    CHECK(says(rejected(choose(caps, compute(64), Request{}.fullSubgroups()), eNotEnabled), "addInPlace()"));
+
+    CHECK(features.addTo(chain).enabled.contains(Feature::eComputeFullSubgroups));
+    CHECK(vulkan13.computeFullSubgroups == VK_TRUE);
+}
+
+TEST_CASE("What addTo() returns outlives the DeviceFeatures and the create info") {
+    const EnabledCapabilities caps = [] {
+        vk::DeviceCreateInfo info;
+        DeviceFeatures features{devices::amdRdna.capabilities};
+        return features.addTo(info);
+    }();
+    CHECK(brief(choose(caps, compute(64), Request{}.requireSize(32))) == "require 32: 32");
 }

@@ -19,8 +19,9 @@ TEST_CASE("Manual: falling back to another shader") {
 
     auto stage = vksg::StageBuilder{caps, tunedFor32}.requireSize(32).build();
     if (!stage) stage = vksg::StageBuilder{caps, portable}.anySize().build();
+    if (!stage) return fail(stage.error().message());
 
-    CHECK(brief(accepted(stage).plan()) == "nothing: 64");
+    CHECK(brief(stage->plan()) == "nothing: 64");
 }
 
 TEST_CASE("Manual: a size from a configuration file") {
@@ -45,12 +46,16 @@ TEST_CASE("Manual: keeping hand-written code, and checking it") {
     const auto& spirv = fill;
     const vksg::Shader shader = compute(16);
     vk::ComputePipelineCreateInfo pipelineInfo;
+    std::string logged;
+    const auto log = [&](const std::string& message) { logged = message; };
 
     const auto stage = vksg::StageBuilder{caps, spirv}.requireSize(32).build();
-    REQUIRE(stage);
+    if (!stage) return fail(stage.error().message());
     const auto attached = stage->attachTo(pipelineInfo.stage); // keeps its pNext, flags and constants
+    if (!attached) return fail(attached.error().message());
     const auto verdict = vksg::check(caps, shader, {.requiredSize = 32, .requireFull = true});
+    if (!verdict) log(verdict.error().message());
 
     CHECK(brief(attached) == "require 32: 32");
-    rejected(verdict, ePartialSubgroups);
+    CHECK(logged.starts_with("local_size_x is 16, which does not fill subgroups of 32."));
 }

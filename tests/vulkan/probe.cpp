@@ -13,6 +13,12 @@ TEST_CASE("A run confirms its plan only if all that was promised held") {
     CHECK_FALSE(ProbeRun{plan, {64, 64}, {64, 64}, 2, 4}.confirmed());
 }
 
+TEST_CASE("Only a plan of full subgroups promises how many lanes are alive") {
+    const Plan plan = accepted(check(on(devices::intelUhd), compute(128), {.requiredSize = 32}));
+    CHECK(ProbeRun{plan, {32, 32}, {16, 16}, 8, 8}.confirmed());
+    CHECK_FALSE(ProbeRun{plan, {32, 32}, {64, 64}, 4, 4}.confirmed());
+}
+
 TEST_SUITE_BEGIN("device");
 
 TEST_CASE_FIXTURE(Lavapipe, "The probe sees lavapipe's real width in every way of asking") {
@@ -37,6 +43,18 @@ TEST_CASE_FIXTURE(Lavapipe, "The embedded words behave as their GLSL does") {
 TEST_CASE_FIXTURE(Lavapipe, "A queue family that cannot compute is named") {
     CHECK(says(rejected(probe(gpu.caps, ComputeQueue{gpu.physical, gpu.device, gpu.queue, 9U}), eNotSupported),
                "family 9"));
+}
+
+TEST_CASE_FIXTURE(Lavapipe, "Where the driver does not say which width a pipeline got, the answer is unknown") {
+    const Stage stage = accepted(StageBuilder{gpu.caps, fill}.anySize().build());
+    const vk::raii::Pipeline pipeline = gpu.pipeline(stage.createInfo(gpu.load(fill)));
+    const vk::raii::Device& device = gpu.device;
+
+    const vksg::PipelineSize compiled = vksg::probePipeline(device, pipeline, stage);
+    if (compiled.verdict == vksg::PipelineSize::Verdict::eBroken) return fail("The driver broke its promise.");
+
+    CHECK(compiled.verdict == PipelineSize::Verdict::eUnknown);
+    CHECK(compiled.sizes.empty());
 }
 
 TEST_SUITE_END();

@@ -22,7 +22,18 @@ TEST_CASE_FIXTURE(Lavapipe, "query() agrees with the aggregate structs, which it
     CHECK(device.maxComputeWorkgroupSubgroups == vulkan13.maxComputeWorkgroupSubgroups);
     CHECK(device.compute.invocations == gpu.properties.limits.maxComputeWorkGroupInvocations);
     CHECK(gpu.caps.enabled.contains(Feature::eComputeFullSubgroups));
+    CHECK(device.compute.sharedMemory == gpu.properties.limits.maxComputeSharedMemorySize);
     CHECK(brokenPromises(device).empty());
+    CHECK(query(static_cast<VkPhysicalDevice>(*gpu.physical), instance.apiVersion,
+                InstanceFunctions{instance.handle(), instance.getProcAddr()}) == device);
+}
+
+TEST_CASE_FIXTURE(Lavapipe, "queryProperties() asks for no struct that the usable version lacks") {
+    const auto chain = queryProperties<vk::PhysicalDeviceVulkan13Properties, vk::PhysicalDeviceIDProperties,
+                                       vk::PhysicalDeviceVulkan11Properties>(gpu.physical, VK_API_VERSION_1_1);
+    CHECK(chainOf(chain.get()) ==
+          typesOf<vk::PhysicalDeviceSubgroupProperties, vk::PhysicalDeviceSubgroupSizeControlProperties,
+                  vk::PhysicalDeviceIDProperties>());
 }
 
 TEST_CASE("An instance of Vulkan 1.0 cannot learn the size") {

@@ -26,20 +26,20 @@ struct FillJob : Lavapipe {
 
     FillJob() {
         job.spirv = fill;
-        job.layout = *bindings.layout;
+        job.layout = *gpu.layout;
         job.knobs = {{0, {32, 64, 2048}}, {1, {0, 1, 300}}};
         job.repeats = 5;
         job.budget = std::chrono::hours{1};
         job.reset = [this](vk::CommandBuffer commands) {
-            commands.fillBuffer(*numbers.handle, 0, numbers.size, 0, dispatch);
+            commands.fillBuffer(*output.buffer, 0, VK_WHOLE_SIZE, 0, dispatch);
         };
         job.record = [this](vk::CommandBuffer commands, const Candidate& candidate) {
-            bindings.bind(commands);
+            commands.bindDescriptorSets(vk::PipelineBindPoint::eCompute, job.layout, 0, *output.set, {}, dispatch);
             commands.dispatch(length / candidate.plan.workgroup[0], 1, 1, dispatch);
             recorded.push_back(candidate);
         };
         job.verify = [this](const Candidate& /*candidate*/) {
-            return std::reduce(numbers.numbers().begin(), numbers.numbers().end()) == length * (length + 1) / 2;
+            return std::reduce(output.numbers.begin(), output.numbers.end()) == length * (length + 1) / 2;
         };
     }
 
@@ -54,8 +54,7 @@ struct FillJob : Lavapipe {
 
     using Dispatch = std::remove_cvref_t<decltype(*gpu.device.getDispatcher())>;
     const Dispatch& dispatch = *gpu.device.getDispatcher();
-    support::Buffer numbers = gpu.hostBuffer(length);
-    support::Bindings bindings{gpu, {&numbers}};
+    support::SharedNumbers output{gpu, length};
     StageBuilder builder = StageBuilder{gpu.caps, fill}.anySize();
     TuneJob job;
     std::vector<Candidate> recorded;
@@ -72,6 +71,8 @@ TEST_CASE("Candidates span the subgroup sizes that are legal with each setting")
     CHECK(listed(fillOnIntel().sizeConstant(0), {}) == "8@8 16@16 32@32 ");
     rejected(candidates(fillOnIntel(), std::vector<Knob>{{0, {}}}), eContradiction);
     rejected(candidates(fillOnIntel(), std::vector<Knob>{{0, {8}}, {0, {16}}}), eContradiction);
+    rejected(candidates(fillOnIntel(), std::vector<Knob>{{7, {8}}}), eNoSuchConstant);
+    rejected(candidates(fillOnIntel(), std::vector<Knob>{{2, {0, 8}}}), eConstantWrongType);
 }
 
 TEST_CASE("Timestamps wrap at their valid bits and count in periods") {
@@ -113,9 +114,36 @@ TEST_CASE_FIXTURE(FillJob, "With no time, the first right candidate is timed onc
     CHECK(tuning.untried == 4);
 }
 
+TEST_CASE_FIXTURE(FillJob, "The longest budget is no limit") {
+    job.budget = std::chrono::hours::max();
+    const Tuning tuning = accepted(tune(queue(), builder, job));
+    CHECK(tuning.untried == 0);
+    CHECK(tuning.ranking.at(0).runs == 5);
+}
+
+TEST_CASE_FIXTURE(FillJob, "Millions of settings are not listed before the first is tried") {
+    job.knobs = {{0, std::vector<std::uint32_t>(2000, 64)}, {1, std::vector<std::uint32_t>(1500, 1)}};
+    job.budget = {};
+    std::size_t mostRuns = 0;
+    job.progress = [&](std::size_t /*done*/, std::size_t total) { mostRuns = total; };
+    CHECK(accepted(tune(queue(), builder, job)).untried == 2'999'999);
+    CHECK(mostRuns < 1000);
+}
+
+TEST_CASE_FIXTURE(FillJob, "A job whose words are not the builder's, or whose reset clears nothing, is rejected") {
+    std::vector<std::uint32_t> other = fill;
+    ++other[2];
+    job.spirv = other;
+    CHECK(says(rejected(tune(queue(), builder, job), eContradiction), "not what the builder was made from"));
+    job.spirv = fill;
+    rejected(tune(queue(), StageBuilder{gpu.caps, compute(64)}, job), eContradiction);
+    job.reset = [](vk::CommandBuffer) {};
+    CHECK(says(rejected(tune(queue(), builder, job), eContradiction), "leaves a right result in place"));
+}
+
 TEST_CASE_FIXTURE(FillJob, "Each failure has its error, and the layer finds no leak") {
     auto withoutTimestamps = queue();
-    withoutTimestamps.facts.family.timestampValidBits = 0;
+    withoutTimestamps.family.timestampValidBits = 0;
     rejected(tune(withoutTimestamps, builder, job), eNoTimestamps);
     rejected(tune(queue(), builder, {}), eContradiction);
     rejected(tuneWith([](Dispatch& api) {
@@ -142,16 +170,16 @@ TEST_CASE_FIXTURE(FillJob, "Each failure has its error, and the layer finds no l
 
 TEST_CASE_FIXTURE(FillJob, "The key follows device, driver, shader and request, and is the same in every release") {
     auto lent = queue();
-    lent.facts.properties = {};
+    lent.properties = {};
     const std::vector<std::uint32_t> words{1, 2, 3};
     job.spirv = words;
     const auto key = [&] { return tuningKey(lent, builder, job); };
     CHECK(key() == 0x0024FD1228B26DA9); // Applications store it.
 
     std::set<std::uint64_t> keys{key()};
-    ++lent.facts.properties.deviceID;
+    ++lent.properties.deviceID;
     keys.insert(key());
-    ++lent.facts.properties.driverVersion;
+    ++lent.properties.driverVersion;
     keys.insert(key());
     job.spirv = job.spirv.first(2);
     keys.insert(key());
@@ -161,7 +189,17 @@ TEST_CASE_FIXTURE(FillJob, "The key follows device, driver, shader and request, 
     keys.insert(key());
     job.knobs[0].values.pop_back();
     keys.insert(key());
-    CHECK(keys.size() == 7);
+    for (const StageBuilder& other :
+         {StageBuilder{builder}.sizeConstant(0), StageBuilder{builder}.sizeConstant(1).sizeConstant(0),
+          StageBuilder{builder}.sizeIn({1, 128}), StageBuilder{builder}.guardedClusters()})
+        keys.insert(tuningKey(lent, other, job));
+    CHECK(keys.size() == 11);
+
+    const std::array<std::uint32_t, 3> data{5, 6, 7};
+    const std::array<VkSpecializationMapEntry, 2> entries{{{9, 0, 12}, {1, 4, 4}}};
+    builder.entryPoint("main", vk::ShaderStageFlagBits::eCompute).specialize(1, -3).specialize(4, 0.5).sizeConstant(0);
+    builder.specialize({2, entries.data(), 12, data.data()}).sizeBetween(4, 64).preferSize(16).clampSize(24);
+    CHECK(key() == 0x9F789CC155E6A891); // Every verb of 0.1.0, as that release hashed it.
 }
 
 TEST_SUITE_END();

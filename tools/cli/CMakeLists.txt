@@ -2,7 +2,7 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 # The program opens the Vulkan loader at run time, and only for the local devices, so it does not link it.
-vk_subgroup_program(vk-subgroup-cli main.cpp
+add_executable(vk-subgroup-cli main.cpp
   commands/check.cpp commands/local.cpp
   devices/description.cpp devices/device.cpp devices/device_file.cpp devices/judge.cpp devices/local_devices.cpp
   devices/reference_devices.cpp
@@ -12,4 +12,4 @@ add_executable(vk-subgroup::vk-subgroup-cli ALIAS vk-subgroup-cli)
 set_target_properties(vk-subgroup-cli PROPERTIES OUTPUT_NAME vk-subgroup)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "PROGRAM_VERSION=\"${PROJECT_VERSION}\"")
 target_include_directories(vk-subgroup-cli PRIVATE .)
-target_link_libraries(vk-subgroup-cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(vk-subgroup-cli PRIVATE vk-subgroup ${CMAKE_DL_LIBS} CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,13 +1,8 @@
 #pragma once
 
 #include "feature.hpp"
-#include "flags.hpp"
-#include "size.hpp"
-
-#include <vulkan/vulkan_core.h>
-
-#include <array>
-#include <cstdint>
+#include "names.hpp"
+#include "size_set.hpp"
 
 namespace vksg {
 
@@ -18,6 +13,7 @@ using Workgroup = std::array<std::uint32_t, 3>;
 struct WorkgroupLimits {
     std::uint32_t invocations = 0;
     Workgroup size{};
+    std::uint32_t sharedMemory = 0; ///< In bytes. With 0, only what Vulkan demands of every device is granted.
 
     friend constexpr bool operator==(const WorkgroupLimits&, const WorkgroupLimits&) = default;
 };
@@ -29,9 +25,10 @@ struct Capabilities {
     std::uint32_t vendorID = 0;
     std::uint32_t driverID = 0;                                             ///< A VkDriverId.
     VkQueueFlags queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT; ///< Of all queue families together.
+    VkShaderStageFlags shaderStages = VK_SHADER_STAGE_ALL; ///< All but those that the device is known to lack.
 
-    std::uint32_t subgroupSize = 0; ///< The default size.
-    VkShaderStageFlags supportedStages = 0;
+    std::uint32_t subgroupSize = 0;                 ///< The default size.
+    VkShaderStageFlags supportedStages = 0;         ///< Those that have subgroup operations.
     VkSubgroupFeatureFlags supportedOperations = 0; ///< For rotate and partitioned, `features` decides.
     bool quadOperationsInAllStages = false;
 
@@ -50,18 +47,21 @@ struct Capabilities {
 
     VkShaderStageFlags cooperativeMatrixSupportedStages = 0;
     std::uint32_t cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = 0;
+    std::uint32_t subgroupRotateRevision = 0; ///< Of VK_KHR_shader_subgroup_rotate.
 
     friend constexpr bool operator==(const Capabilities&, const Capabilities&) = default;
 };
 
 /// A device's capabilities and the features that it was created with. Decisions take only this.
 struct EnabledCapabilities {
+    /// No device yet: every decision is a rejection.
+    constexpr EnabledCapabilities() = default;
     constexpr EnabledCapabilities(const Capabilities& device, FeatureSet turnedOn)
         : supported(device), enabled(turnedOn & device.features) {}
 
     [[nodiscard]] constexpr FeatureSet usable() const { return enabled & supported.features; }
 
-    Capabilities supported;
+    Capabilities supported{.shaderStages = 0};
     FeatureSet enabled;
 
     friend constexpr bool operator==(const EnabledCapabilities&, const EnabledCapabilities&) = default;
@@ -72,12 +72,12 @@ struct EnabledCapabilities {
     return {supported, supported.features};
 }
 
+/// The x of the usable version, Vulkan 1.x.
+[[nodiscard]] constexpr std::uint32_t vulkanMinor(const Capabilities& device) {
+    return VK_API_VERSION_MINOR(device.apiVersion);
+}
+
 namespace detail {
-
-inline constexpr std::uint32_t intelVendor = 0x8086;
-inline constexpr std::uint32_t appleVendor = 0x106B;
-
-constexpr std::uint32_t vulkanMinor(const Capabilities& device) { return (device.apiVersion >> 12U) & 0x3FFU; }
 
 /// minSubgroupSize..maxSubgroupSize, or nothing if those are no range of sizes.
 constexpr SizeSet reportedRange(const Capabilities& device) {
@@ -86,30 +86,16 @@ constexpr SizeSet reportedRange(const Capabilities& device) {
     return smallest && largest ? SizeSet::between(*smallest, *largest) : SizeSet{};
 }
 
-/// Adds the features that are only an extension, given a test of whether the device offers one.
-template <class Offers>
-constexpr void addBareExtensions(Capabilities& device, Offers offers) {
-    for (const FeatureOrigin& origin : featureOrigins) {
-        if (isBareExtension(origin.feature)) device.features.set(origin.feature, offers(origin.feature));
-    }
-    if (!has(device.supportedOperations, partitionedBit)) device.features.set(Feature::eSubgroupPartitionedNV, false);
-}
-
-/// MoltenVK cannot set the width of a GPU that is not Apple's: it reports 64 and runs 32, whatever the flags.
-constexpr bool honoursDefaultSize(const Capabilities& device) {
-    return device.driverID != VK_DRIVER_ID_MOLTENVK || device.vendorID == appleVendor;
-}
-
 } // namespace detail
 
-/// The sizes that the driver may really run when nothing pins one. Empty if the report does not tell.
+/// The sizes that the driver may really run when nothing pins one. It is empty if the report does not tell.
 [[nodiscard]] constexpr SizeSet widths(const Capabilities& device) {
+    constexpr std::uint32_t intel = 0x8086;
     const SizeSet range = detail::reportedRange(device);
     const auto defaultSize = SubgroupSize::from(device.subgroupSize);
     if (!defaultSize) return device.subgroupSize == 0 ? range : SizeSet{};
-    if (range.contains(*defaultSize)) return range;
     // Intel's drivers without size control report 32 and compile for 8, 16 or 32.
-    if (range.empty() && device.vendorID == detail::intelVendor && *defaultSize == 32) return SizeSet::between(8, 32);
+    if (range.empty() && device.vendorID == intel && *defaultSize == 32) return SizeSet::between(8, 32);
     const SizeSet reported = range | SizeSet{*defaultSize};
     return SizeSet::between(reported.smallest(), reported.largest());
 }

@@ -2,10 +2,6 @@
 
 #include "choose.hpp"
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 namespace vksg {
 
 /// One of several shaders that exchange lane-dependent data.
@@ -18,22 +14,20 @@ namespace detail {
 
 /// Why `pass` can have none of the sizes that the passes before it have `left`.
 constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass, SizeSet left) {
-    const SizeSet own = possibleSizes(caps, pass.shader, pass.request);
+    if (const auto violation = checkInputs(caps, pass.shader, pass.request)) return *violation;
     Terms terms = pass.request.terms();
     const SizeSet wanted = terms.accepted() & left;
-    if (wanted.empty() && !terms.accepted().empty()) {
-        Error error = Obstacle{.code = ErrorCode::eContradiction,
-                               .problem = "The shaders before it leave {sizes}, which its request does not accept",
-                               .remedy = "Widen one of the requests",
-                               .sizes = left};
-        error.workingSizes = own;
-        return error;
+    if (wanted.empty()) {
+        return {.code = ErrorCode::eContradiction,
+                .wording = {"The shaders before it leave only {sizes}, and it accepts only {accepted}",
+                            "Widen one of the requests"},
+                .sizes = left,
+                .accepted = terms.accepted()};
     }
-    if (!wanted.empty()) {
-        const SizeSet runnable = wanted & widths(caps.supported);
-        terms.required = {(runnable.empty() ? wanted : runnable).nearest(caps.supported.subgroupSize)};
-    }
-    Error error = choose(caps, pass.shader, Request{terms}).error();
+    const SizeSet runnable = wanted & widths(caps.supported);
+    terms.required = {(runnable.empty() ? wanted : runnable).nearest(caps.supported.subgroupSize)};
+    Error error = Chooser{caps, pass.shader, terms}.explain();
+    error.workingSizes = error.workingSizes & left;
     error.workingRange = {};
     return error;
 }
@@ -54,7 +48,7 @@ constexpr Result<SubgroupSize> commonSize(const EnabledCapabilities& caps, std::
         left = remaining;
     }
     for (const Pass& pass : passes) {
-        const detail::Terms& terms = pass.request.terms();
+        const Terms terms = pass.request.terms();
         for (const std::uint8_t lanes : terms.preferred) {
             if (const auto size = SubgroupSize::from(lanes); size && left.contains(*size)) return *size;
         }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
+#include "set_iterator.hpp"
+
 #include <initializer_list>
 
 namespace vksg {
 
-/// A set of the enumerators of `Enum`, which count up from 0 and number at most 32.
+/// A set of the enumerators of `Enum`, which count up from 0 and number at most 64. It is a forward range.
 template <class Enum>
 class EnumSet {
 public:
@@ -19,34 +19,22 @@ public:
         bits_ = present ? bits_ | bit(member) : bits_ & ~bit(member);
     }
     [[nodiscard]] constexpr bool contains(Enum member) const { return (bits_ & bit(member)) != 0; }
+    [[nodiscard]] constexpr bool containsAny(EnumSet other) const { return (bits_ & other.bits_) != 0; }
     [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
+    [[nodiscard]] constexpr std::size_t size() const { return static_cast<std::size_t>(std::popcount(bits_)); }
+    [[nodiscard]] constexpr SetIterator<Enum> begin() const { return SetIterator<Enum>{bits_}; }
+    [[nodiscard]] static constexpr SetIterator<Enum> end() { return {}; }
 
-    friend constexpr EnumSet operator|(EnumSet a, EnumSet b) { return fromBits(a.bits_ | b.bits_); }
-    friend constexpr EnumSet operator&(EnumSet a, EnumSet b) { return fromBits(a.bits_ & b.bits_); }
-    friend constexpr EnumSet operator-(EnumSet a, EnumSet b) { return fromBits(a.bits_ & ~b.bits_); }
+    friend constexpr EnumSet operator|(EnumSet a, EnumSet b) { return EnumSet(a.bits_ | b.bits_); }
+    friend constexpr EnumSet operator&(EnumSet a, EnumSet b) { return EnumSet(a.bits_ & b.bits_); }
+    friend constexpr EnumSet operator-(EnumSet a, EnumSet b) { return EnumSet(a.bits_ & ~b.bits_); }
     friend constexpr bool operator==(EnumSet, EnumSet) = default;
 
-    struct Iterator {
-        std::uint32_t rest;
-        constexpr Enum operator*() const { return static_cast<Enum>(std::countr_zero(rest)); }
-        constexpr Iterator& operator++() {
-            rest &= rest - 1;
-            return *this;
-        }
-        friend constexpr bool operator==(Iterator, Iterator) = default;
-    };
-    [[nodiscard]] constexpr Iterator begin() const { return {bits_}; }
-    [[nodiscard]] static constexpr Iterator end() { return {0}; }
-
 private:
-    static constexpr std::uint32_t bit(Enum member) { return 1U << static_cast<unsigned>(member); }
-    static constexpr EnumSet fromBits(std::uint32_t bits) {
-        EnumSet result;
-        result.bits_ = bits;
-        return result;
-    }
+    constexpr explicit EnumSet(std::uint64_t bits) : bits_(bits) {}
+    static constexpr std::uint64_t bit(Enum member) { return std::uint64_t{1} << static_cast<unsigned>(member); }
 
-    std::uint32_t bits_ = 0;
+    std::uint64_t bits_ = 0;
 };
 
 } // namespace vksg

@@ -3,14 +3,13 @@
 #include "enum_set.hpp"
 
 #include <array>
-#include <cstddef>
-#include <cstdint>
 #include <string_view>
 
 namespace vksg {
 
-/// Something that a device may support and that stays off until the device is created with it.
+/// An optional feature or extension, which must be enabled when the device is created.
 enum class Feature : std::uint8_t {
+    // DeviceFeatures turns these on.
     eSubgroupSizeControl,
     eComputeFullSubgroups,
     eShaderSubgroupExtendedTypes,
@@ -22,75 +21,119 @@ enum class Feature : std::uint8_t {
     eShaderQuadControl,
     eShaderSubgroupPartitioned,
     eShaderSubgroupClock,
+    eShaderSMBuiltins,
+    eShaderCoreBuiltins,
     eMaintenance4,
-    eCooperativeMatrix,
-    eCooperativeMatrixWorkgroupScope,
-    eShaderObject,
-    // Extensions that have no feature struct.
+    ePipelineExecutableInfo,
     eSubgroupPartitionedNV,
     eSubgroupBallotEXT,
     eSubgroupVoteEXT,
-    eSpirv14,
+    eSubgroupBallotAMD,
     ePortabilitySubset,
+    // These reach beyond subgroups, so the application turns them on.
+    eSpirv14,
+    eShaderObject,
+    eComputeDerivativeGroupQuads,
+    eComputeDerivativeGroupLinear,
+    eComputeDerivativeGroupQuadsNV,
+    eComputeDerivativeGroupLinearNV,
+    eInvocationReorder,
+    eInvocationReorderNV,
+    eCooperativeMatrix,
+    eCooperativeMatrixNV,
+    eCooperativeMatrixWorkgroupScope,
+    eCooperativeMatrixReductionsNV,
+    eCooperativeMatrixConversionsNV,
+    eCooperativeMatrixPerElementOperationsNV,
+    eCooperativeMatrixTensorAddressing,
+    eCooperativeMatrixBlockLoads,
+    eCooperativeMatrixDecodeVector,
+    eCooperativeMatrixReductions,
+    eCooperativeMatrixConversions,
+    eCooperativeMatrixPerElementOperations,
+    eCooperativeMatrixGetCoordinate,
+    eCooperativeMatrixConversionQCOM,
+    eShaderBFloat16CooperativeMatrix,
+    eShaderFloat8CooperativeMatrix,
 };
 
 using FeatureSet = EnumSet<Feature>;
 
-namespace detail {
-
 /// Where Vulkan offers a feature.
-struct FeatureOrigin {
-    Feature feature;
-    std::string_view name;      // Its member in a feature struct, or the extension's name if there is none.
-    std::string_view extension; // Empty if only core has it.
-    std::uint32_t coreMinor;    // Core since Vulkan 1.coreMinor; 0 if never.
+struct FeatureInfo {
+    std::string_view extension;        ///< Empty if only core has it.
+    std::string_view name = extension; ///< Its member in a feature struct, with " (NV)" where two structs share that.
+    std::uint32_t coreMinor = 0;       ///< It is in core from Vulkan 1.coreMinor on; 0 if it never is.
 };
 
-inline constexpr std::array<FeatureOrigin, 20> featureOrigins{{
-    {Feature::eSubgroupSizeControl, "subgroupSizeControl", "VK_EXT_subgroup_size_control", 3},
-    {Feature::eComputeFullSubgroups, "computeFullSubgroups", "VK_EXT_subgroup_size_control", 3},
-    {Feature::eShaderSubgroupExtendedTypes, "shaderSubgroupExtendedTypes", "VK_KHR_shader_subgroup_extended_types", 2},
-    {Feature::eSubgroupBroadcastDynamicId, "subgroupBroadcastDynamicId", "", 2},
-    {Feature::eShaderSubgroupRotate, "shaderSubgroupRotate", "VK_KHR_shader_subgroup_rotate", 4},
-    {Feature::eShaderSubgroupRotateClustered, "shaderSubgroupRotateClustered", "VK_KHR_shader_subgroup_rotate", 4},
-    {Feature::eShaderSubgroupUniformControlFlow, "shaderSubgroupUniformControlFlow",
-     "VK_KHR_shader_subgroup_uniform_control_flow", 0},
-    {Feature::eShaderMaximalReconvergence, "shaderMaximalReconvergence", "VK_KHR_shader_maximal_reconvergence", 0},
-    {Feature::eShaderQuadControl, "shaderQuadControl", "VK_KHR_shader_quad_control", 0},
-    {Feature::eShaderSubgroupPartitioned, "shaderSubgroupPartitioned", "VK_EXT_shader_subgroup_partitioned", 0},
-    {Feature::eShaderSubgroupClock, "shaderSubgroupClock", "VK_KHR_shader_clock", 0},
-    {Feature::eMaintenance4, "maintenance4", "VK_KHR_maintenance4", 3},
-    {Feature::eCooperativeMatrix, "cooperativeMatrix", "VK_KHR_cooperative_matrix", 0},
-    {Feature::eCooperativeMatrixWorkgroupScope, "cooperativeMatrixWorkgroupScope", "VK_NV_cooperative_matrix2", 0},
-    {Feature::eShaderObject, "shaderObject", "VK_EXT_shader_object", 0},
-    {Feature::eSubgroupPartitionedNV, "VK_NV_shader_subgroup_partitioned", "VK_NV_shader_subgroup_partitioned", 0},
-    {Feature::eSubgroupBallotEXT, "VK_EXT_shader_subgroup_ballot", "VK_EXT_shader_subgroup_ballot", 0},
-    {Feature::eSubgroupVoteEXT, "VK_EXT_shader_subgroup_vote", "VK_EXT_shader_subgroup_vote", 0},
-    {Feature::eSpirv14, "VK_KHR_spirv_1_4", "VK_KHR_spirv_1_4", 2},
-    {Feature::ePortabilitySubset, "VK_KHR_portability_subset", "VK_KHR_portability_subset", 0},
+namespace detail {
+
+inline constexpr std::array<FeatureInfo, 44> featureInfos{{
+    {"VK_EXT_subgroup_size_control", "subgroupSizeControl", 3},
+    {"VK_EXT_subgroup_size_control", "computeFullSubgroups", 3},
+    {"VK_KHR_shader_subgroup_extended_types", "shaderSubgroupExtendedTypes", 2},
+    {"", "subgroupBroadcastDynamicId", 2},
+    {"VK_KHR_shader_subgroup_rotate", "shaderSubgroupRotate", 4},
+    {"VK_KHR_shader_subgroup_rotate", "shaderSubgroupRotateClustered", 4},
+    {"VK_KHR_shader_subgroup_uniform_control_flow", "shaderSubgroupUniformControlFlow"},
+    {"VK_KHR_shader_maximal_reconvergence", "shaderMaximalReconvergence"},
+    {"VK_KHR_shader_quad_control", "shaderQuadControl"},
+    {"VK_EXT_shader_subgroup_partitioned", "shaderSubgroupPartitioned"},
+    {"VK_KHR_shader_clock", "shaderSubgroupClock"},
+    {"VK_NV_shader_sm_builtins", "shaderSMBuiltins"},
+    {"VK_ARM_shader_core_builtins", "shaderCoreBuiltins"},
+    {"VK_KHR_maintenance4", "maintenance4", 3},
+    {"VK_KHR_pipeline_executable_properties", "pipelineExecutableInfo"},
+    {"VK_NV_shader_subgroup_partitioned"},
+    {"VK_EXT_shader_subgroup_ballot"},
+    {"VK_EXT_shader_subgroup_vote"},
+    {"VK_AMD_shader_ballot"},
+    {"VK_KHR_portability_subset"},
+    {"VK_KHR_spirv_1_4", "VK_KHR_spirv_1_4", 2},
+    {"VK_EXT_shader_object", "shaderObject"},
+    {"VK_KHR_compute_shader_derivatives", "computeDerivativeGroupQuads"},
+    {"VK_KHR_compute_shader_derivatives", "computeDerivativeGroupLinear"},
+    {"VK_NV_compute_shader_derivatives", "computeDerivativeGroupQuads (NV)"},
+    {"VK_NV_compute_shader_derivatives", "computeDerivativeGroupLinear (NV)"},
+    {"VK_EXT_ray_tracing_invocation_reorder"},
+    {"VK_NV_ray_tracing_invocation_reorder"},
+    {"VK_KHR_cooperative_matrix", "cooperativeMatrix"},
+    {"VK_NV_cooperative_matrix", "cooperativeMatrix (NV)"},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixWorkgroupScope"},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixReductions (NV)"},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixConversions (NV)"},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixPerElementOperations (NV)"},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixTensorAddressing"},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixBlockLoads"},
+    {"VK_NV_cooperative_matrix_decode_vector", "cooperativeMatrixDecodeVector"},
+    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixReductions"},
+    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixConversions"},
+    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixPerElementOperations"},
+    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixGetCoordinate"},
+    {"VK_QCOM_cooperative_matrix_conversion", "cooperativeMatrixConversion"},
+    {"VK_KHR_shader_bfloat16", "shaderBFloat16CooperativeMatrix"},
+    {"VK_EXT_shader_float8", "shaderFloat8CooperativeMatrix"},
 }};
+static_assert(featureInfos.size() == static_cast<std::size_t>(Feature::eShaderFloat8CooperativeMatrix) + 1);
 
-constexpr const FeatureOrigin& originOf(Feature feature) { return featureOrigins[static_cast<std::size_t>(feature)]; }
-constexpr bool isBareExtension(Feature feature) { return feature >= Feature::eSubgroupPartitionedNV; }
-constexpr bool isCore(Feature feature, std::uint32_t vulkanMinor) {
-    return originOf(feature).coreMinor != 0 && vulkanMinor >= originOf(feature).coreMinor;
+constexpr FeatureSet featuresFrom(Feature first) {
+    FeatureSet features;
+    for (auto index = static_cast<std::size_t>(first); index < featureInfos.size(); ++index)
+        features.set(static_cast<Feature>(index));
+    return features;
 }
 
-/// The extensions to enable for `feature`, with their dependencies; unused places are empty.
-constexpr std::array<std::string_view, 3> extensionsFor(Feature feature, std::uint32_t vulkanMinor) {
-    if (isCore(feature, vulkanMinor)) return {};
-    if (feature != Feature::eShaderQuadControl) return {originOf(feature).extension};
-    return {originOf(feature).extension, originOf(Feature::eShaderMaximalReconvergence).extension,
-            vulkanMinor < 2 ? "VK_KHR_vulkan_memory_model" : ""};
-}
-
-/// These reach beyond subgroups, so DeviceFeatures leaves them to the application.
-inline constexpr FeatureSet applicationFeatures{Feature::eCooperativeMatrix, Feature::eCooperativeMatrixWorkgroupScope,
-                                                Feature::eShaderObject, Feature::eSpirv14};
+inline constexpr FeatureSet applicationFeatures = featuresFrom(Feature::eSpirv14);
 
 } // namespace detail
 
+inline constexpr FeatureSet allFeatures = detail::featuresFrom(Feature{});
+
+[[nodiscard]] constexpr FeatureInfo describe(Feature feature) {
+    return detail::featureInfos[static_cast<std::size_t>(feature)];
+}
+
 /// Vulkan's name for the feature.
-[[nodiscard]] constexpr std::string_view toString(Feature feature) { return detail::originOf(feature).name; }
+[[nodiscard]] constexpr std::string_view toString(Feature feature) { return describe(feature).name; }
 
 } // namespace vksg

@@ -1,12 +1,7 @@
 #pragma once
 
+#include "../detail/hasher.hpp"
 #include "capabilities.hpp"
-#include "size.hpp"
-
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <optional>
 
 namespace vksg {
 
@@ -28,7 +23,7 @@ struct Plan {
     SubgroupSize minSize = 1;       ///< The smallest size that may run.
     SubgroupSize maxSize = 128;     ///< The largest.
     bool full = false;              ///< Every lane of every subgroup starts active.
-    Workgroup workgroup{};          ///< After specialization; zeros for a stage that has none.
+    Workgroup workgroup{};          ///< After specialization; zeros if the stage has none, or it is unknown.
     std::uint32_t minSubgroups = 0; ///< The fewest subgroups in a workgroup.
     std::uint32_t maxSubgroups = 0; ///< The most. Unless `full`, Vulkan bounds it only by the number of invocations.
     bool differsFromWish = false;   ///< Something other than the first preferSize(), or else clampSize(), may run.
@@ -40,24 +35,6 @@ struct Plan {
     friend constexpr bool operator==(const Plan&, const Plan&) = default;
 };
 
-namespace detail {
-
-/// 64-bit FNV-1a over numbers, each as eight bytes from the lowest up: the same on every platform.
-class Hasher {
-public:
-    constexpr void add(std::initializer_list<std::uint64_t> numbers) {
-        for (const std::uint64_t number : numbers) {
-            for (unsigned shift = 0; shift < 64; shift += 8) state_ = (state_ ^ ((number >> shift) & 0xFFU)) * prime;
-        }
-    }
-    [[nodiscard]] constexpr std::uint64_t value() const { return state_; }
-
-private:
-    static constexpr std::uint64_t prime = 0x100000001B3;
-    std::uint64_t state_ = 0xCBF29CE484222325;
-};
-
-} // namespace detail
 } // namespace vksg
 
 template <>

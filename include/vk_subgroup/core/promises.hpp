@@ -1,13 +1,6 @@
 #pragma once
 
 #include "capabilities.hpp"
-#include "enum_set.hpp"
-#include "flags.hpp"
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
 
 namespace vksg {
 
@@ -25,10 +18,11 @@ enum class Promise : std::uint8_t {
     eVulkan12Features,
     eVulkan13Features,
     eVulkan14Features,
+    eRotateBits,
 };
 
 [[nodiscard]] constexpr std::string_view toString(Promise promise) {
-    constexpr std::array<std::string_view, 12> texts{
+    constexpr std::array<std::string_view, 13> texts{
         "subgroupSize is a power of two from 1 to 128",
         "minSubgroupSize and maxSubgroupSize are powers of two from 1 to 128, in that order",
         "subgroupSize lies between minSubgroupSize and maxSubgroupSize",
@@ -41,6 +35,7 @@ enum class Promise : std::uint8_t {
         "Vulkan 1.2 has shaderSubgroupExtendedTypes and subgroupBroadcastDynamicId",
         "Vulkan 1.3 has subgroupSizeControl, computeFullSubgroups and maintenance4",
         "Vulkan 1.4 has both rotate features, and lists the clustered and both rotate operations",
+        "a device with revision 2 of VK_KHR_shader_subgroup_rotate lists the rotate operations that it has",
     };
     return texts[static_cast<std::size_t>(promise)];
 }
@@ -48,7 +43,7 @@ enum class Promise : std::uint8_t {
 /// The promises that this report breaks. Vulkan 1.0 makes none.
 [[nodiscard]] constexpr EnumSet<Promise> brokenPromises(const Capabilities& device) {
     using enum Feature;
-    const std::uint32_t minor = detail::vulkanMinor(device);
+    const std::uint32_t minor = vulkanMinor(device);
     const SizeSet range = detail::reportedRange(device);
     const auto defaultSize = SubgroupSize::from(device.subgroupSize);
     const auto supports = [&](FeatureSet features) { return (features - device.features).empty(); };
@@ -79,6 +74,9 @@ enum class Promise : std::uint8_t {
     expect(Promise::eVulkan14Features, minor >= 4,
            supports({eShaderSubgroupRotate, eShaderSubgroupRotateClustered}) &&
                lists(VK_SUBGROUP_FEATURE_CLUSTERED_BIT | detail::rotateBit | detail::rotateClusteredBit));
+    expect(Promise::eRotateBits, device.subgroupRotateRevision >= 2,
+           (!supports({eShaderSubgroupRotate}) || lists(detail::rotateBit)) &&
+               (!supports({eShaderSubgroupRotateClustered}) || lists(detail::rotateClusteredBit)));
     return broken;
 }
 

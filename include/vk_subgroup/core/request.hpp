@@ -1,120 +1,48 @@
 #pragma once
 
-#include "size.hpp"
-
-#include <vulkan/vulkan_core.h>
-
-#include <array>
-#include <cstdint>
-#include <optional>
-#include <string_view>
+#include "verbs.hpp"
 
 namespace vksg {
-namespace detail {
 
-/// What the size verbs have recorded.
-struct Terms {
-    SizeSet required = SizeSet::all();
-    SizeSet range = SizeSet::all();
-    std::array<std::uint8_t, 8> preferred{}; // Distinct sizes in order, then zeros.
-    std::optional<std::uint32_t> clampTo{};
-    std::optional<std::uint32_t> sizeConstant{};
-    bool namesSizes = false; // Only a caller who has said which sizes are correct gets allow-varying.
-    bool full = false;
-
-    [[nodiscard]] constexpr SizeSet accepted() const { return required & range; }
-};
-
-/// The verbs that Request and StageBuilder share. Different verbs narrow each other; a repeated one replaces its
-/// earlier value, except preferSize().
-template <class Self>
-class SizeVerbs {
+/// What a shader needs of its subgroups, and which code of a module is meant. It copies all that it is given, and can
+/// be a constexpr variable; so it has room for 128 constants and a name of 255 bytes. A StageBuilder has no limit.
+class Request : public Verbs<Request> {
 public:
-    /// Exactly this size, or a rejection.
-    constexpr Self& requireSize(SubgroupSize size) {
-        terms_.required = {size};
-        return anySize();
-    }
+    constexpr Request() = default;
+    constexpr explicit Request(const Terms& terms) : Verbs(terms) {}
 
-    /// The sizes that the shader is correct for, both ends included.
-    constexpr Self& sizeBetween(SubgroupSize smallest, SubgroupSize largest) {
-        terms_.range = SizeSet::between(smallest, largest);
-        return anySize();
-    }
-
-    /// The legal size nearest to `lanes` by ratio; a tie goes up.
-    constexpr Self& clampSize(std::uint32_t lanes) {
-        terms_.clampTo = lanes;
-        return anySize();
-    }
-
-    /// Tried first; repeat it for an order. Never a reason to reject.
-    constexpr Self& preferSize(SubgroupSize size) {
-        for (std::uint8_t& slot : terms_.preferred) {
-            if (slot == 0) slot = static_cast<std::uint8_t>(size.value());
-            if (size == slot) break;
-        }
-        return anySize();
-    }
-
-    /// Correct for every size that no other verb rules out, so the driver may choose.
-    constexpr Self& anySize() {
-        terms_.namesSizes = true;
-        return self();
-    }
-
-    /// Every lane must be active, or a rejection.
-    constexpr Self& fullSubgroups() {
-        terms_.full = true;
-        return self();
-    }
-
-    /// The chosen size goes into this specialization constant, so one exact size is needed.
-    constexpr Self& sizeConstant(std::uint32_t id) {
-        terms_.sizeConstant = id;
-        return self();
-    }
-
-    [[nodiscard]] constexpr const Terms& terms() const { return terms_; }
+    [[nodiscard]] constexpr std::string_view entryName() const& { return name_.data(); }
+    [[nodiscard]] constexpr std::span<const Constant> constants() const& { return {constants_.data(), count_}; }
+    void entryName() const&& = delete; // Keep the request in a variable: the result points into it.
+    void constants() const&& = delete; // Keep the request in a variable: the result points into it.
 
 private:
-    friend Self;
-    constexpr explicit SizeVerbs(const Terms& terms = {}) : terms_(terms) {}
-    constexpr Self& self() { return static_cast<Self&>(*this); }
+    friend Verbs;
 
-    Terms terms_;
-};
-
-} // namespace detail
-
-/// What a shader needs of its subgroups, and which code of a module is meant.
-/// It allocates nothing, so it only refers to the entry point's name and to the constants' arrays.
-class Request : public detail::SizeVerbs<Request> {
-public:
-    constexpr Request() : SizeVerbs(detail::Terms{}) {}
-    constexpr explicit Request(const detail::Terms& terms) : SizeVerbs(terms) {}
-
-    /// Needed when a module has several entry points; `stages` tells apart those of one name.
-    constexpr Request& entryPoint(std::string_view name, VkShaderStageFlags stages = VK_SHADER_STAGE_ALL) {
-        entryName_ = name;
-        entryStages_ = stages;
-        return *this;
+    constexpr void setEntryName(std::string_view name) {
+        name_ = {};
+        if (name.size() >= name_.size()) overflow("bytes of an entry point's name", name_.size() - 1);
+        else std::char_traits<char>::copy(name_.data(), name.data(), name.size());
     }
 
-    /// The caller's specialization constants.
-    constexpr Request& specialize(const VkSpecializationInfo& constants) {
-        constants_ = constants;
-        return *this;
+    constexpr void setConstant(const Constant& constant) {
+        std::size_t index = 0;
+        while (index < count_ && !constant.replaces(constants_[index])) ++index;
+        if (index == constants_.size()) overflow("specialization constants", constants_.size());
+        else constants_[index] = constant;
+        if (index == count_ && count_ < constants_.size()) ++count_;
     }
 
-    [[nodiscard]] constexpr std::string_view entryName() const { return entryName_; }
-    [[nodiscard]] constexpr VkShaderStageFlags entryStages() const { return entryStages_; }
-    [[nodiscard]] constexpr const VkSpecializationInfo& constants() const { return constants_; }
+    constexpr void overflow(std::string_view what, std::size_t room) {
+        fail(Error{.code = ErrorCode::eOverLimit,
+                   .wording = {"A Request holds at most {allowed} {name}", "Give them to a StageBuilder instead"},
+                   .allowed = room,
+                   .name = what});
+    }
 
-private:
-    std::string_view entryName_;
-    VkShaderStageFlags entryStages_ = VK_SHADER_STAGE_ALL;
-    VkSpecializationInfo constants_{};
+    std::array<char, 256> name_{};
+    std::array<Constant, 128> constants_{};
+    std::size_t count_ = 0;
 };
 
 } // namespace vksg

@@ -2,84 +2,78 @@
 
 #include "error.hpp"
 
+#include <cstdio>
 #include <cstdlib>
-#include <new>
 #include <type_traits>
 #include <utility>
+#include <variant>
 
 namespace vksg {
-namespace detail {
 
-/// What `->` on a temporary Result shows of a T. A type that hands out pointers into itself names a safer base.
-template <class T>
-struct TemporaryView {
-    using Type = T;
-};
-
-} // namespace detail
-
-/// A value or an Error, the same with and without exceptions.
-/// Test it first: `*` and `->` on an error, and error() on a value, end the program.
+/// A value or an Error, under the names of std::expected, and the same with and without exceptions.
+/// Asking for the one that it does not hold prints the reason and aborts.
 template <class T>
 class [[nodiscard]] Result {
-    static constexpr bool isPlain = std::is_trivially_copyable_v<T>;
-
 public:
-    constexpr Result(const T& value) : value_(value) {}
-    constexpr Result(T&& value) : value_(std::move(value)) {}
-    constexpr Result(const Error& error) : error_(error), hasValue_(false) {}
-    constexpr Result(const detail::Obstacle& obstacle) : error_(obstacle), hasValue_(false) {}
-    /// Takes what `make` returns without a copy.
-    constexpr Result(std::in_place_t /*tag*/, auto make) : value_(make()) {}
+    using value_type = T;
+    using error_type = Error;
 
-    // Written out, since a std::variant for each T costs more to compile than all the rules.
-    Result(const Result&)
-        requires isPlain
-    = default;
-    Result(const Result& other) : hasValue_(other.hasValue_) {
-        if (hasValue_) ::new (&value_) T(other.value_);
-        else ::new (&error_) Error(other.error_);
-    }
-    Result& operator=(const Result&)
-        requires isPlain
-    = default;
-    Result& operator=(const Result& other) {
-        if (this == &other) return *this;
-        Result copy = other; // Only this can throw.
-        if (hasValue_) value_.~T();
-        hasValue_ = copy.hasValue_;
-        if (hasValue_) ::new (&value_) T(std::move(copy.value_));
-        else ::new (&error_) Error(copy.error_);
-        return *this;
-    }
-    ~Result()
-        requires isPlain
-    = default;
-    ~Result() {
-        if (hasValue_) value_.~T();
+    constexpr Result(T value) : state_(std::move(value)) {}
+    constexpr Result(const Error& error) : state_(error) {}
+
+    [[nodiscard]] constexpr bool has_value() const { return state_.index() == 0; }
+    constexpr explicit operator bool() const { return has_value(); }
+
+    [[nodiscard]] constexpr T& value() & { return get<T>(state_); }
+    [[nodiscard]] constexpr const T& value() const& { return get<T>(state_); }
+    [[nodiscard]] constexpr T value() && { return std::move(value()); }
+    [[nodiscard]] constexpr T value_or(T fallback) const { return has_value() ? value() : std::move(fallback); }
+    [[nodiscard]] constexpr const Error& error() const& { return get<Error>(state_); }
+    [[nodiscard]] constexpr Error error() const&& { return error(); }
+
+    constexpr T& operator*() & { return value(); }
+    constexpr const T& operator*() const& { return value(); }
+    constexpr T operator*() && { return std::move(value()); }
+    constexpr T* operator->() & { return &value(); }
+    constexpr const T* operator->() const& { return &value(); }
+    /// A T that hands out pointers into itself names a base, Temporary, with the members that do not.
+    constexpr const auto* operator->() const&& {
+        if constexpr (requires { typename T::Temporary; }) return static_cast<const typename T::Temporary*>(&value());
+        else return &value();
     }
 
-    constexpr explicit operator bool() const { return hasValue_; }
-
-    constexpr const T& operator*() const& { return holding(true).value_; }
-    constexpr T operator*() const&& { return holding(true).value_; }
-    constexpr const T* operator->() const& { return &holding(true).value_; }
-    constexpr const typename detail::TemporaryView<T>::Type* operator->() const&& { return &holding(true).value_; }
-
-    [[nodiscard]] constexpr const Error& error() const& { return holding(false).error_; }
-    [[nodiscard]] constexpr Error error() const&& { return holding(false).error_; }
+    /// `next(value())`, which gives a Result, or else this error.
+    template <class Next>
+    constexpr std::invoke_result_t<Next, const T&> and_then(Next next) const {
+        if (has_value()) return next(value());
+        return error();
+    }
+    /// `change(value())` as a Result, or else this error.
+    template <class Change>
+    constexpr Result<std::invoke_result_t<Change, const T&>> transform(Change change) const {
+        if (has_value()) return change(value());
+        return error();
+    }
+    /// This value, or else `recover(error())`, which gives a Result.
+    template <class Recover>
+    constexpr Result or_else(Recover recover) const {
+        return has_value() ? *this : recover(error());
+    }
 
 private:
-    [[nodiscard]] constexpr const Result& holding(bool value) const {
-        if (hasValue_ != value) std::abort();
-        return *this;
+    template <class Wanted>
+    static constexpr auto& get(auto& state) {
+        if (!std::holds_alternative<Wanted>(state)) abortWith(std::get_if<Error>(&state));
+        return std::get<Wanted>(state);
     }
 
-    union {
-        T value_;
-        Error error_;
-    };
-    bool hasValue_ = true;
+    [[noreturn]] static void abortWith(const Error* error) {
+        const std::string reason = error != nullptr ? error->message() : "error() was called on a value.";
+        static_cast<void>(std::fprintf(stderr, "vk-subgroup: a Result was used untested. %s\n", reason.c_str()));
+        std::abort();
+    }
+
+    std::variant<T, Error> state_;
 };
 
 } // namespace vksg

@@ -1,16 +1,8 @@
 #pragma once
 
+#include "../detail/hasher.hpp"
 #include "capabilities.hpp"
-#include "enum_set.hpp"
-#include "feature.hpp"
-#include "size.hpp"
-
-#include <vulkan/vulkan_core.h>
-
-#include <array>
-#include <concepts>
-#include <cstdint>
-#include <optional>
+#include "constant.hpp"
 
 namespace vksg {
 
@@ -31,29 +23,59 @@ enum class Use : std::uint8_t {
     eDerivativeLinear,     ///< Execution mode DerivativeGroupLinearKHR.
     eRayRepack,            ///< A trace, call, report or reorder, which may move the invocation to another subgroup.
     eMeshShadingNV,        ///< The NV task or mesh execution model, which has limits of its own.
+    eTileShading,          ///< Execution mode TileShadingRateQCOM, under which the driver picks the workgroup.
+    eSubgroupSize,         ///< It reads gl_SubgroupSize.
+    eSubgroupBuiltIns,     ///< It reads another built-in about subgroups, such as gl_SubgroupID.
 };
 
-/// The part of a shader that the size constant can change.
+/// The part of a shader that the size constant can change. Shader has the same members.
 struct Shape {
     Workgroup workgroup{};
     std::uint32_t clusterSize = 1;
+    std::uint64_t sharedMemory = 0;
+    std::optional<std::uint32_t> emptyArray{};
 
     friend constexpr bool operator==(const Shape&, const Shape&) = default;
 };
 
 /// One entry point after specialization. Module::shader() reads it from SPIR-V; it can also be written by hand.
 struct Shader {
+    /// Hashes of what Module::shader() was given, so that the shader cannot be used with anything else.
+    struct Origin {
+        std::uint64_t constants = 0;
+        std::uint64_t entryPoint = 0;
+
+        friend constexpr bool operator==(Origin, Origin) = default;
+    };
+
     VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
-    std::uint32_t spirvVersion = vksg::spirvVersion(1, 3);
-    Workgroup workgroup{};                         ///< Compute, task and mesh only. A 0 is rejected.
-    std::uint32_t clusterSize = 1;                 ///< The largest in use; 0 if one is unknown or no power of two.
+    std::uint32_t spirvVersion = 0; ///< With 0, a plan promises only what holds in every version that the device takes.
+    Workgroup workgroup{};          ///< Compute, task and mesh only. A 0 is rejected.
+    std::uint32_t clusterSize = 1;  ///< The largest that may run; 0 if one is undefined or no power of two.
     VkSubgroupFeatureFlags operations = 0;         ///< Those that this entry point can execute.
     VkSubgroupFeatureFlags declaredOperations = 0; ///< Those that its module declares, which bind even if unused.
     FeatureSet features{};                         ///< Needed beyond what the operations and uses imply.
     EnumSet<Use> uses{};
+    std::uint64_t sharedMemory = 0;            ///< In bytes.
+    std::optional<std::uint32_t> emptyArray{}; ///< A specialization constant that leaves an array no valid length.
 
-    /// With a size constant, replaces `workgroup` and `clusterSize`: one shape for each size. See shapesBySize().
+    /// With a size constant, the shape at each size. See shapesBySize().
     std::optional<std::array<Shape, 8>> shapeBySize{};
+    /// Without one, `clusterSize` at each value of gl_SubgroupSize, if the shader guards its clusters with that.
+    std::optional<std::array<std::uint32_t, 8>> clusterBySize{};
+
+    /// For each axis of the workgroup, the specialization constant that it depends on.
+    std::array<std::optional<std::uint32_t>, 3> workgroupConstants{};
+    std::optional<Origin> origin{};
+
+    /// Whether what the shader computes can depend on the subgroup size.
+    [[nodiscard]] constexpr bool usesSubgroups() const {
+        using enum Feature;
+        using enum Use;
+        return operations != 0 ||
+               uses.containsAny({eSubgroupSize, eSubgroupBuiltIns, eSubgroupMatrix, eWorkgroupMatrix}) ||
+               features.containsAny({eSubgroupBallotEXT, eSubgroupVoteEXT, eSubgroupBallotAMD, eCooperativeMatrixNV});
+    }
 
     friend constexpr bool operator==(const Shader&, const Shader&) = default;
 };
@@ -68,18 +90,22 @@ template <std::invocable<SubgroupSize> ShapeAt>
 
 namespace detail {
 
-/// From SPIR-V 1.6 on, the size may vary and subgroups are full without any flag.
-constexpr bool isSpirv16(const Shader& shader) { return shader.spirvVersion >= spirvVersion(1, 6); }
-
-constexpr bool usesMatrices(const Shader& shader) {
-    return !(shader.uses & EnumSet<Use>{Use::eSubgroupMatrix, Use::eWorkgroupMatrix}).empty();
+/// The order of the constants does not count. A size constant's width, which only a module knows, goes with the name.
+constexpr Shader::Origin originOf(std::string_view entryName, Constants constants) {
+    Shader::Origin origin{.entryPoint = Hasher{}.addLetters(entryName).value()};
+    for (const Constant& one : constants) {
+        origin.constants += Hasher{}.add({one.id, one.isSize() ? 0U : one.bytes, one.bits}).value();
+        if (one.isSize()) origin.entryPoint += Hasher{}.add({one.id, one.bytes}).value();
+    }
+    return origin;
 }
 
-/// x * y * z, saturating: three 32-bit factors can overflow 64 bits.
-constexpr std::uint64_t invocations(const Workgroup& workgroup) {
-    const std::uint64_t plane = std::uint64_t{workgroup[0]} * workgroup[1];
-    const bool overflows = plane > UINT32_MAX && workgroup[2] > UINT64_MAX / plane;
-    return overflows ? UINT64_MAX : plane * workgroup[2];
+constexpr bool hasWorkgroup(VkShaderStageFlagBits stage) {
+    return has(VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT, stage);
+}
+
+constexpr bool usesMatrices(const Shader& shader) {
+    return shader.uses.containsAny({Use::eSubgroupMatrix, Use::eWorkgroupMatrix});
 }
 
 } // namespace detail

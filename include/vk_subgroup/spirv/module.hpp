@@ -1,186 +1,109 @@
 #pragma once
 
 #include "../core/choose.hpp"
-#include "../support/shared_pointer.hpp"
-#include "reader.hpp"
-#include "specialization.hpp"
-#include "summary.hpp"
+#include "../detail/reader/shader_reader.hpp"
+#include "../detail/rules/constant_rules.hpp"
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <utility>
+#include <memory>
 
 namespace vksg {
+namespace detail {
+struct Recipe;
+} // namespace detail
 
-/// A SPIR-V module, read once for any number of builds. It is immutable, cheap to copy, and does not keep the words.
+/// A span into a Module that keeps the module alive, so that it is safe to take from a temporary.
+template <class T>
+class ModuleSpan : public std::span<const T> {
+    friend class Module;
+    ModuleSpan(std::span<const T> items, std::shared_ptr<const void> owner)
+        : std::span<const T>(items), owner_(std::move(owner)) {}
+
+    std::shared_ptr<const void> owner_;
+};
+
+/// A SPIR-V module, read once for any number of builds. It is immutable and cheap to copy, and has its own words.
 class Module {
 public:
     static Result<Module> read(std::span<const std::uint32_t> spirv) {
-        if (const auto obstacle = detail::checkHeader(spirv)) return *obstacle;
-        Module result;
-        if (const auto obstacle = detail::Reader{spirv, *result.summary_}.read()) return *obstacle;
-        return result;
+        const auto outline = std::make_shared<detail::Outline>();
+        if (const auto violation = detail::Reader{*outline}.read(spirv)) return *violation;
+        return Module{outline};
     }
 
-    [[nodiscard]] std::span<const EntryPoint> entryPoints() const {
-        return {summary_->entryPoints.data(), summary_->entryPoints.size()};
+    [[nodiscard]] ModuleSpan<std::uint32_t> words() const { return {outline_->words, outline_}; }
+    [[nodiscard]] ModuleSpan<EntryPoint> entryPoints() const { return {outline_->entryPoints, outline_}; }
+    /// In the module's order. Several may share an id.
+    [[nodiscard]] ModuleSpan<SpecConstant> constants() const { return {outline_->specConstants, outline_}; }
+
+    [[nodiscard]] std::optional<SpecConstant> findConstant(std::uint32_t id) const {
+        const auto found = std::ranges::find(outline_->specConstants, id, &SpecConstant::specId);
+        return found == outline_->specConstants.end() ? std::nullopt : std::optional{*found};
     }
 
     /// The index in entryPoints() of the one that the request names, or of the only one.
     Result<std::size_t> findEntryPoint(const Request& request) const {
-        std::size_t matches = 0;
-        std::size_t match = 0;
-        for (std::size_t index = 0; index < entryPoints().size(); ++index) {
-            const EntryPoint& entry = entryPoints()[index];
-            if (!detail::has(request.entryStages(), entry.stage)) continue;
-            if (!request.entryName().empty() && request.entryName() != entry.name) continue;
-            ++matches;
-            match = index;
-        }
-        if (matches == 1) return match;
-        return entryPointError(request, matches);
+        if (const auto mistake = request.mistake()) return *mistake;
+        return findEntryPoint(request.entryName(), request.entryStages());
     }
 
-    /// The request's entry point under the request's constants. Choose for it with that same request.
-    Result<Shader> shader(const Request& request) const {
+    /// The request's entry point under the request's constants.
+    Result<Shader> shader(const Request& request = {}) const {
         const Result<std::size_t> index = findEntryPoint(request);
-        if (!index) return index.error();
-        const std::optional<std::uint32_t> sizeConstant = request.terms().sizeConstant;
-        if (const auto obstacle = detail::checkConstants(request.constants(), sizeConstant, summary_->specConstants))
-            return *obstacle;
-
-        const detail::EntrySummary& entry = summary_->entries[*index];
-        const detail::FunctionSummary& function = summary_->functions[entry.function];
-        Shader shader{.stage = entryPoints()[*index].stage,
-                      .spirvVersion = summary_->version,
-                      .declaredOperations = summary_->declaredOperations,
-                      .features = summary_->features,
-                      .uses = summary_->uses | function.modeUses};
-        shader.uses.set(Use::eMeshShadingNV, entry.isMeshShadingNV);
-        const detail::Indices clusters = followCalls(entry.function, shader);
-
-        detail::Values values{summary_->nodes.size()};
-        const auto shapeWith = [&](detail::Value size) {
-            const auto specialized = [&](std::uint32_t id) {
-                return id == sizeConstant ? size : detail::valueOf(request.constants(), id);
-            };
-            detail::evaluate(summary_->nodes, specialized, values);
-            for (const detail::NodeIndex scope : summary_->matrixScopes) {
-                // Workgroup scope has the stricter rules, so it stands in for one that cannot be computed.
-                shader.uses.set(values[scope] == detail::spv::ScopeSubgroup ? Use::eSubgroupMatrix
-                                                                            : Use::eWorkgroupMatrix);
-            }
-            return Shape{detail::hasWorkgroup(shader.stage) ? workgroup(function, values) : Workgroup{},
-                         largestCluster(clusters, values)};
-        };
-        const Shape shape = shapeWith(std::nullopt);
-        shader.workgroup = shape.workgroup;
-        shader.clusterSize = shape.clusterSize;
-        if (sizeConstant && feedsShape(*sizeConstant)) {
-            shader.shapeBySize = shapesBySize([&](SubgroupSize size) { return shapeWith(size.value()); });
-        }
-        return shader;
-    }
-
-    [[nodiscard]] std::optional<SpecConstant> findConstant(std::uint32_t id) const {
-        for (const SpecConstant& constant : summary_->specConstants) {
-            if (constant.specId == id) return constant;
-        }
-        return std::nullopt;
+        return index ? shader(*index, request.constants()) : index.error();
     }
 
 private:
-    Module() : summary_(std::in_place) {}
+    friend detail::Recipe;
+    explicit Module(std::shared_ptr<const detail::Outline> outline) : outline_(std::move(outline)) {}
 
-    [[nodiscard]] Error entryPointError(const Request& request, std::size_t matches) const {
-        Error error = detail::Obstacle{.code = ErrorCode::eAmbiguousEntryPoint,
-                                       .problem = "{found} entry points could be meant; the module has {excerpt}",
-                                       .remedy = "Name one, with its stage if several share the name",
-                                       .found = matches};
-        if (matches == 0) {
-            error = detail::Obstacle{.code = ErrorCode::eNoSuchEntryPoint,
-                                     .vuid = "VUID-VkPipelineShaderStageCreateInfo-pName-00707",
-                                     .problem = "There is no entry point {excerpt}",
-                                     .remedy = "Name one that it has"};
-            error.excerpt.append(request.entryName().empty() ? "for the request" : request.entryName());
-            if (request.entryStages() != VK_SHADER_STAGE_ALL) error.excerpt.append(" in that stage");
-            error.excerpt.append(entryPoints().empty() ? "; the module has none" : "; the module has ");
+    /// Gives each size constant the width that the module declares for it.
+    [[nodiscard]] std::vector<Constant> withWidths(detail::Constants constants) const {
+        std::vector<Constant> result{constants.begin(), constants.end()};
+        for (Constant& constant : result) {
+            if (constant.isSize())
+                constant.bytes = static_cast<std::uint16_t>(findConstant(constant.id).value_or(SpecConstant{}).bytes);
         }
-        for (const EntryPoint& entry : entryPoints()) {
-            if (&entry != entryPoints().data()) error.excerpt.append(", ");
-            error.excerpt.append(entry.name + " (");
-            error.excerpt.append(detail::nameOfBit(detail::stageNames, entry.stage));
-            error.excerpt.append(")");
-        }
-        return error;
+        return result;
     }
 
-    /// Adds to `shader` what `root` and all that it calls do, and returns their cluster sizes.
-    detail::Indices followCalls(std::uint32_t root, Shader& shader) const {
-        detail::Indices clusters;
-        detail::Indices pending;
-        detail::Indices seen{summary_->functions.size()};
-        for (pending.append(root); !pending.empty();) {
-            const detail::FunctionSummary& function = summary_->functions[pending.back()];
-            pending.pop();
-            shader.operations |= function.operations;
-            shader.uses = shader.uses | function.uses;
-            for (std::uint32_t cluster = function.clusters.first; cluster < function.clusters.last; ++cluster)
-                clusters.append(summary_->clusters[cluster]);
-            for (std::uint32_t call = function.callees.first; call < function.callees.last; ++call) {
-                const std::uint32_t callee = summary_->callees[call];
-                if (std::exchange(seen[callee], 1U) == 0) pending.append(callee);
-            }
-        }
-        return clusters;
+    Result<Shader> shader(std::size_t index, detail::Constants given) const {
+        const std::vector<Constant> constants = withWidths(given);
+        if (const auto violation = detail::checkConstants(constants, outline_->specConstants)) return *violation;
+        return detail::ShaderReader{*outline_, index, constants}.read();
     }
 
-    /// Zeros unless every declaration that counts gives the same size.
-    [[nodiscard]] Workgroup workgroup(const detail::FunctionSummary& function, const detail::Values& values) const {
-        std::optional<Workgroup> agreed;
-        const auto take = [&](const Workgroup& size) { agreed = agreed.value_or(size) == size ? size : Workgroup{}; };
-        const auto computed = [&](const detail::WorkgroupNodes& nodes) {
-            return Workgroup{narrow(values[nodes[0]]), narrow(values[nodes[1]]), narrow(values[nodes[2]])};
+    Result<std::size_t> findEntryPoint(std::string_view name, VkShaderStageFlags stages) const {
+        const std::vector<EntryPoint>& all = outline_->entryPoints;
+        const auto isMeant = [&](const EntryPoint& entry) {
+            return detail::has(stages, entry.stage) && (name.empty() || name == entry.name);
         };
-        // The WorkgroupSize built-in beats any execution mode.
-        for (const detail::WorkgroupNodes& nodes : summary_->builtInSizes) take(computed(nodes));
-        if (agreed) return *agreed;
-        if (function.localSize) take(*function.localSize);
-        if (function.localSizeId) take(computed(*function.localSizeId));
-        return agreed.value_or(Workgroup{});
-    }
+        const auto matches = static_cast<std::size_t>(std::ranges::count_if(all, isMeant));
+        if (matches == 1) return static_cast<std::size_t>(std::ranges::find_if(all, isMeant) - all.begin());
 
-    static std::uint32_t largestCluster(const detail::Indices& clusters, const detail::Values& values) {
-        std::uint32_t largest = 1;
-        for (const detail::NodeIndex node : clusters) {
-            const std::uint32_t size = narrow(values[node]);
-            if (!detail::isPowerOfTwo(size)) return 0;
-            if (size > largest) largest = size;
+        std::string list;
+        for (const EntryPoint& entry : all)
+            list.append(list.empty() ? "" : ", ").append(entry.name).append(" (").append(stageName(entry.stage)) += ')';
+        if (matches > 1) {
+            return Error{.code = ErrorCode::eAmbiguousEntryPoint,
+                         .wording = {"{found} entry points could be meant; the module has {quote}",
+                                     "Name one with entryPoint(), and its stage if several share the name", list},
+                         .found = matches};
         }
-        return largest;
+        std::string quote{name.empty() ? "to use" : name};
+        quote.append(stages == VK_SHADER_STAGE_ALL ? "" : " in that stage").append("; the module has ");
+        return Error{.code = ErrorCode::eNoSuchEntryPoint,
+                     .vuid = "VUID-VkPipelineShaderStageCreateInfo-pName-00707",
+                     .wording = {"There is no entry point {quote}", "Name one that it has",
+                                 quote + (all.empty() ? "none" : list)}};
     }
 
-    static std::uint32_t narrow(detail::Value value) {
-        return value > UINT32_MAX ? UINT32_MAX : static_cast<std::uint32_t>(value.value_or(0));
-    }
-
-    [[nodiscard]] bool feedsShape(std::uint32_t specId) const {
-        for (const detail::Node& node : summary_->nodes) {
-            if (node.opcode == detail::spv::OpSpecConstant && node.specId == specId) return true;
-        }
-        return false;
-    }
-
-    detail::SharedPointer<detail::ModuleSummary> summary_;
+    std::shared_ptr<const detail::Outline> outline_;
 };
 
 /// choose() for the entry point and constants that the request names.
 inline Result<Plan> choose(const EnabledCapabilities& caps, const Module& spirv, const Request& request = {}) {
     const Result<Shader> shader = spirv.shader(request);
-    if (!shader) return shader.error();
-    return choose(caps, *shader, request);
+    return shader ? choose(caps, *shader, request) : shader.error();
 }
 
 } // namespace vksg

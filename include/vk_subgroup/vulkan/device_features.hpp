@@ -1,105 +1,116 @@
 #pragma once
 
 #include "../core/capabilities.hpp"
-#include "../support/shared_pointer.hpp"
-#include "../support/small_vector.hpp"
-#include "feature_structs.hpp"
-#include "hpp.hpp"
+#include "../detail/gpu/feature_structs.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <string_view>
-#include <utility>
+#include <forward_list>
+#include <memory>
+#include <span>
+#include <vector>
 
 namespace vksg {
 namespace detail {
 
-inline bool enables(const VkDeviceCreateInfo& info, std::string_view extension) {
-    for (std::uint32_t index = 0; index < info.enabledExtensionCount; ++index) {
-        if (extension == info.ppEnabledExtensionNames[index]) return true;
+inline bool enables(std::span<const char* const> extensions, std::string_view extension) {
+    for (const char* name : extensions) {
+        if (extension == name) return true;
     }
     return false;
 }
 
 } // namespace detail
 
-/// Turns on the subgroup features that a device supports. It owns what it adds, so it must live until the device has
-/// been created; copying or moving it keeps the create info valid.
-class DeviceFeatures {
-public:
-    explicit DeviceFeatures(const Capabilities& supported)
-        : features_(supported.features - detail::applicationFeatures), vulkanMinor_(detail::vulkanMinor(supported)) {}
-
-    /// Sets each feature in the struct of the chain that holds it, which must be writable, or else adds that struct;
-    /// below a feature's core version, adds its extensions. Call it once the create info is otherwise complete.
-    void addTo(vk::DeviceCreateInfo& createInfo) & {
-        VkDeviceCreateInfo& info = createInfo;
-        added_ = detail::SharedPointer<Additions>{std::in_place, added_};
-        detail::FeatureStruct* unused = added_->structs.data();
-        for (const auto& [feature, single, aggregate] : detail::featurePlaces) {
-            if (!features_.contains(feature)) continue;
-            // An aggregate excludes the structs that it absorbed (VUID-VkDeviceCreateInfo-pNext-02830, -06532, -10360).
-            std::byte* member = detail::findMember(info.pNext, aggregate);
-            if (member == nullptr) member = detail::findMember(info.pNext, single);
-            if (member == nullptr && single.sType != 0) member = addStruct(info, *unused++, single);
-            constexpr VkBool32 on = VK_TRUE;
-            if (member != nullptr) std::memcpy(member, &on, sizeof on);
-        }
-        addExtensions(info);
-    }
-
-private:
-    /// What one call of addTo() has put into its create info.
-    struct Additions {
-        explicit Additions(const detail::SharedPointer<Additions>& before) : earlier(before) {}
-
-        detail::SharedPointer<Additions> earlier;
-        std::array<detail::FeatureStruct, detail::featurePlaces.size()> structs{};
-        detail::SmallVector<const char*, 16> extensions;
-    };
-
-    static std::byte* addStruct(VkDeviceCreateInfo& info, detail::FeatureStruct& added, detail::MemberPlace place) {
-        added.sType = static_cast<VkStructureType>(place.sType);
-        added.pNext = const_cast<void*>(info.pNext);
-        info.pNext = &added;
-        return detail::findMember(&added, place);
-    }
-
-    void addExtensions(VkDeviceCreateInfo& info) {
-        auto& names = added_->extensions;
-        for (std::uint32_t index = 0; index < info.enabledExtensionCount; ++index)
-            names.append(info.ppEnabledExtensionNames[index]);
-        for (const Feature feature : features_) {
-            for (const std::string_view extension : detail::extensionsFor(feature, vulkanMinor_)) {
-                if (extension.empty() || detail::enables(info, extension)) continue;
-                names.append(extension.data()); // NOLINT(bugprone-suspicious-stringview-data-usage): a whole literal.
-                info.enabledExtensionCount = static_cast<std::uint32_t>(names.size());
-                info.ppEnabledExtensionNames = names.begin();
-            }
-        }
-    }
-
-    FeatureSet features_;
-    std::uint32_t vulkanMinor_;
-    detail::SharedPointer<Additions> added_;
-};
-
-/// What a device made from `createInfo` really has on, however that was put together.
-[[nodiscard]] inline EnabledCapabilities enabled(const Capabilities& supported,
-                                                 const vk::DeviceCreateInfo& createInfo) {
-    const VkDeviceCreateInfo& info = createInfo;
-    const std::uint32_t vulkanMinor = detail::vulkanMinor(supported);
+/// What a device made from `info` has on, however that was put together. It takes a vk::DeviceCreateInfo too.
+[[nodiscard]] inline EnabledCapabilities enabled(const Capabilities& supported, const VkDeviceCreateInfo& info) {
+    const std::uint32_t minor = vulkanMinor(supported);
+    const std::span extensions{info.ppEnabledExtensionNames, info.enabledExtensionCount};
     FeatureSet on;
-    for (const detail::FeatureOrigin& origin : detail::featureOrigins) {
-        on.set(origin.feature, detail::isCore(origin.feature, vulkanMinor) || detail::enables(info, origin.extension));
-    }
+    for (const Feature feature : allFeatures)
+        on.set(feature, detail::isCore(feature, minor) || detail::enables(extensions, describe(feature).extension));
     for (const auto& [feature, single, aggregate] : detail::featurePlaces) {
-        const bool inAggregate = detail::isCore(feature, vulkanMinor) && detail::isSet(info.pNext, aggregate);
+        const bool inAggregate = detail::isCore(feature, minor) && detail::isSet(info.pNext, aggregate);
         if (!inAggregate && !detail::isSet(info.pNext, single)) on.set(feature, false);
     }
     return {supported, on};
 }
+
+/// Turns on the subgroup features that a device supports, and adds their extensions below the core version.
+/// It owns what it adds, so a create info is valid as long as this object, or a copy of it, lives.
+class DeviceFeatures {
+public:
+    explicit DeviceFeatures(const Capabilities& supported) : supported_(supported) {}
+
+    /// Adds to a create info that is otherwise complete, and returns what a device made from it has on. It writes to
+    /// `info` alone: a struct of yours that holds one of the features is replaced in the chain by a copy. That cannot
+    /// be done behind a struct that the library does not know, and such a feature stays off; see addInPlace().
+    EnabledCapabilities addTo(VkDeviceCreateInfo& info) & { return add(info, false); }
+
+    /// The same, but it sets the features in your own structs, wherever they stand. So none of them may be const.
+    EnabledCapabilities addInPlace(VkDeviceCreateInfo& info) & { return add(info, true); }
+
+    /// addInPlace() for a vk::StructureChain.
+    template <template <class...> class Chain, std::convertible_to<const VkDeviceCreateInfo&> Info, class... Structs>
+    EnabledCapabilities addTo(Chain<Info, Structs...>& chain) & {
+        return addInPlace(chain.template get<Info>());
+    }
+
+private:
+    /// What one call has put into its create info.
+    struct Additions {
+        std::forward_list<detail::FeatureStruct> structs;
+        std::vector<const char*> extensions;
+    };
+
+    EnabledCapabilities add(VkDeviceCreateInfo& info, bool inPlace) {
+        Additions& added = *additions_.emplace_front(std::make_shared<Additions>());
+        const FeatureSet wanted = supported_.features - detail::applicationFeatures;
+        for (const auto& [feature, single, aggregate] : detail::featurePlaces) {
+            // An aggregate excludes the structs that it absorbed (VUID-VkDeviceCreateInfo-pNext-02830, -06532, -10360).
+            const detail::MemberPlace place = detail::findMember(info.pNext, aggregate) != nullptr ? aggregate : single;
+            if (!wanted.contains(feature) || place.in.sType == 0 || detail::isSet(info.pNext, place)) continue;
+            if (detail::findMember(info.pNext, place) == nullptr) {
+                info.pNext = &added.structs.emplace_front(
+                    detail::FeatureStruct{static_cast<VkStructureType>(place.in.sType), const_cast<void*>(info.pNext)});
+            } else if (!inPlace && !copyChain(info, place.in.sType, added)) {
+                continue;
+            }
+            constexpr VkBool32 on = VK_TRUE;
+            std::memcpy(const_cast<char*>(detail::findMember(info.pNext, place)), &on, sizeof on);
+        }
+        addExtensions(info, wanted, added.extensions);
+        return enabled(supported_, info);
+    }
+
+    /// Replaces the chain's structs up to `last` with copies, unless the size of one is unknown.
+    static bool copyChain(VkDeviceCreateInfo& info, std::uint32_t last, Additions& added) {
+        const void* const rest = detail::headerOf(detail::findInChain(info.pNext, last)).pNext;
+        void* first = nullptr;
+        void** link = &first;
+        for (const void* original = info.pNext; original != rest; original = detail::headerOf(original).pNext) {
+            const std::size_t size = detail::sizeOfFeatureStruct(detail::headerOf(original).sType);
+            if (size == 0) return false;
+            detail::FeatureStruct& copy = added.structs.emplace_front();
+            *link = std::memcpy(static_cast<void*>(&copy), original, size);
+            link = &copy.pNext;
+        }
+        info.pNext = first;
+        return true;
+    }
+
+    void addExtensions(VkDeviceCreateInfo& info, FeatureSet wanted, std::vector<const char*>& names) const {
+        names.assign(info.ppEnabledExtensionNames, info.ppEnabledExtensionNames + info.enabledExtensionCount);
+        for (const Feature feature : wanted) {
+            for (const std::string_view extension : detail::extensionsFor(feature, vulkanMinor(supported_))) {
+                if (extension.empty() || detail::enables(names, extension)) continue;
+                names.push_back(extension.data()); // NOLINT(bugprone-suspicious-stringview-data-usage): a literal.
+                info.enabledExtensionCount = static_cast<std::uint32_t>(names.size());
+                info.ppEnabledExtensionNames = names.data();
+            }
+        }
+    }
+
+    Capabilities supported_;
+    std::forward_list<std::shared_ptr<Additions>> additions_;
+};
 
 } // namespace vksg

@@ -1,110 +1,80 @@
 #pragma once
 
-#include "../core/plan.hpp"
-#include "../core/result.hpp"
-#include "../support/shared_pointer.hpp"
-#include "hpp.hpp"
-#include "stage_state.hpp"
-
-#include <cstdint>
-#include <span>
+#include "../detail/gpu/stage_state.hpp"
 
 namespace vksg {
 
-/// A stage's create info and the required-size struct, followed by the caller's structs.
-template <Extends<vk::PipelineShaderStageCreateInfo>... Extras>
-    requires EachOnce<vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo, Extras...>
-using StageChain = vk::StructureChain<vk::PipelineShaderStageCreateInfo,
-                                      vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo, Extras...>;
+template <class StageType>
+class BasicStageBuilder;
 
-class Stage;
-
-namespace detail {
-
-using ModuleHandle = AnyHandle<vk::ShaderModule>;
-
-/// All that may be asked of a stage that is about to be destroyed.
-class TemporaryStage {
+/// What a stage guarantees. It is all that may be asked of a stage that is about to be destroyed.
+class PlannedStage {
 public:
-    [[nodiscard]] Plan plan() const { return state_->plan(); }
+    [[nodiscard]] Plan plan() const { return state_->plan; }
+    [[nodiscard]] VkShaderStageFlagBits kind() const { return state_->stage; }
+    [[nodiscard]] EnabledCapabilities capabilities() const { return state_->recipe.caps; }
 
-    void createInfo(ModuleHandle) const = delete; // Keep the stage in a variable: the result points into it.
-    template <class...>
-    void chain(ModuleHandle) const = delete;     // Keep the stage in a variable: the result points into it.
-    void shaderCreateInfo(Words) const = delete; // Keep the stage in a variable: the result points into it.
-    void attachTo(auto&) const = delete;         // Keep the stage in a variable: the create info will point into it.
+    template <class Handle = VkShaderModule>
+    void createInfo(const Handle&) const = delete; // Keep the stage in a variable: the result points into it.
+    void attachTo(auto&) const = delete;           // Keep the stage in a variable: the create info will point into it.
+
+protected:
+    PlannedStage() = default;
+    [[nodiscard]] const auto& state() const { return *state_; }
 
 private:
-    friend Stage;
-    explicit TemporaryStage(const SharedPointer<const StageState>& state) : state_(state) {}
+    template <class>
+    friend class BasicStageBuilder;
 
-    SharedPointer<const StageState> state_;
+    std::shared_ptr<const detail::StageState> state_;
 };
 
-template <>
-struct TemporaryView<Stage> {
-    using Type = TemporaryStage;
-};
+namespace c {
 
-} // namespace detail
-
-/// A valid shader stage. Its create infos point into storage that all its copies share, and stay valid while any copy
-/// lives. Every member is safe to call from many threads.
-class Stage : public detail::TemporaryStage {
+/// A valid shader stage, on the C API. Its create infos point into storage that all its copies share, and stay valid
+/// while any copy lives. Every member is safe to call from many threads.
+class Stage : public PlannedStage {
 public:
-    [[nodiscard]] vk::PipelineShaderStageCreateInfo createInfo(detail::ModuleHandle shaderModule) const& {
-        vk::PipelineShaderStageCreateInfo info{};
-        info.module = shaderModule.handle;
-        state_->fill(static_cast<VkPipelineShaderStageCreateInfo&>(info), detail::pipelineBits);
-        return info;
-    }
+    using Temporary = PlannedStage;
 
-    /// The required-size struct is linked only if the plan has a size. Fill the extras member by member: assigning a
-    /// whole struct cuts the chain.
-    template <Extends<vk::PipelineShaderStageCreateInfo>... Extras>
-    [[nodiscard]] StageChain<Extras...> chain(detail::ModuleHandle shaderModule) const& {
-        using RequiredSize = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo;
-        StageChain<Extras...> result;
-        auto& head = result.template get<vk::PipelineShaderStageCreateInfo>();
-        const void* const ownLinks = head.pNext;
-        head = createInfo(shaderModule);
-        head.pNext = ownLinks;
-        result.template get<RequiredSize>().requiredSubgroupSize = plan().controls().requiredSize.value_or(0);
-        if (!plan().requiredSize) result.template unlink<RequiredSize>();
-        return result; // NOLINT(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
+    [[nodiscard]] VkPipelineShaderStageCreateInfo createInfo(VkShaderModule shaderModule) const& {
+        VkPipelineShaderStageCreateInfo info{};
+        info.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
+        info.module = shaderModule;
+        state().fill(info);
+        return info;
     }
 
     /// Adds the plan to the caller's create info, keeping its pNext, flags and constants, and returns what then holds.
-    /// If any of them contradicts the plan, the create info is left as it was.
-    Result<Plan> attachTo(vk::PipelineShaderStageCreateInfo& info) const& {
-        return state_->attach(static_cast<VkPipelineShaderStageCreateInfo&>(info), detail::pipelineBits);
-    }
+    /// If any of them contradicts the plan, the create info is left as it was. It takes Vulkan-Hpp's structs too.
+    Result<Plan> attachTo(VkPipelineShaderStageCreateInfo& info) const& { return state().attach(info); }
 
 #ifdef VK_EXT_shader_object
-    /// Refers to `spirv`. Set layouts, push constants and nextStage are the caller's to add.
-    [[nodiscard]] vk::ShaderCreateInfoEXT shaderCreateInfo(std::span<const std::uint32_t> spirv) const& {
-        vk::ShaderCreateInfoEXT info{};
-        info.codeType = vk::ShaderCodeTypeEXT::eSpirv;
+    /// It refers to `spirv`. Set layouts, push constants and nextStage are the caller's to add.
+    [[nodiscard]] VkShaderCreateInfoEXT shaderCreateInfo(std::span<const std::uint32_t> spirv) const& {
+        VkShaderCreateInfoEXT info{};
+        info.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT;
+        info.codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT;
         info.codeSize = spirv.size_bytes();
         info.pCode = spirv.data();
-        state_->fill(static_cast<VkShaderCreateInfoEXT&>(info), detail::objectBits);
+        state().fill(info);
         return info;
     }
 
-    Result<Plan> attachTo(vk::ShaderCreateInfoEXT& info) const& {
-        return state_->attach(static_cast<VkShaderCreateInfoEXT&>(info), detail::objectBits);
-    }
+    Result<Plan> attachTo(VkShaderCreateInfoEXT& info) const& { return state().attach(info); }
 #endif
 
-    void createInfo(detail::ModuleHandle) const&& = delete; // Keep the stage in a variable: the result points into it.
-    template <class...>
-    void chain(detail::ModuleHandle) const&& = delete;     // Keep the stage in a variable: the result points into it.
-    void shaderCreateInfo(detail::Words) const&& = delete; // Keep the stage in a variable: the result points into it.
+    void createInfo(VkShaderModule) const&& = delete;    // Keep the stage in a variable: the result points into it.
+    void shaderCreateInfo(const auto&) const&& = delete; // Keep the stage in a variable: the result points into it.
     void attachTo(auto&) const&& = delete; // Keep the stage in a variable: the create info will point into it.
 
+protected:
+    Stage() = default;
+
 private:
-    friend class StageBuilder;
-    explicit Stage(const detail::SharedPointer<const detail::StageState>& state) : TemporaryStage(state) {}
+    template <class>
+    friend class vksg::BasicStageBuilder;
 };
 
+} // namespace c
 } // namespace vksg

@@ -1,118 +1,113 @@
 #pragma once
 
-#include "../core/choose.hpp"
 #include "../core/common_size.hpp"
-#include "../spirv/module.hpp"
-#include "hpp.hpp"
-#include "recipe.hpp"
 #include "stage.hpp"
-
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <optional>
-#include <span>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-#include <vector>
 
 namespace vksg {
 
-/// From a shader and the verbs of a Request to a Stage. It copies all that it is given, and reports errors in build().
-class StageBuilder : public detail::SizeVerbs<StageBuilder> {
+/// From a shader and the verbs to a stage. It copies all that it is given, and reports errors in build().
+/// Use it as StageBuilder with Vulkan-Hpp, or as c::StageBuilder with the C API.
+template <class StageType>
+class BasicStageBuilder : public Verbs<BasicStageBuilder<StageType>> {
 public:
-    StageBuilder(const EnabledCapabilities& caps, std::span<const std::uint32_t> spirv, const Request& request = {})
-        : StageBuilder(caps, Shader{}, request) {
-        const Result<Module> read = Module::read(spirv);
-        if (read) recipe_.spirv = *read;
-        else error_ = read.error();
+    using Stage = StageType;
+
+    BasicStageBuilder(const EnabledCapabilities& caps, std::span<const std::uint32_t> spirv,
+                      const Request& request = {})
+        : BasicStageBuilder(caps, Shader{}, request) {
+        Result<Module> read = Module::read(spirv);
+        if (read) recipe_.spirv = std::move(*read);
+        else this->fail(read.error());
     }
 
-    StageBuilder(const EnabledCapabilities& caps, const Module& spirv, const Request& request = {})
-        : StageBuilder(caps, Shader{}, request) {
+    BasicStageBuilder(const EnabledCapabilities& caps, const Module& spirv, const Request& request = {})
+        : BasicStageBuilder(caps, Shader{}, request) {
         recipe_.spirv = spirv;
     }
 
     /// `shader` describes the code after specialization. Its entry point is "main" unless entryPoint() says otherwise.
-    StageBuilder(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {})
-        : SizeVerbs(request.terms()), recipe_{.caps = caps,
-                                              .described = shader,
-                                              .entryName = std::string{request.entryName()},
-                                              .entryStages = request.entryStages()} {
-        specialize(request.constants());
-    }
-
-    /// Needed when a module has several entry points; `stages` tells apart those of one name.
-    StageBuilder& entryPoint(std::string_view name, vk::ShaderStageFlags stages = vk::ShaderStageFlagBits::eAll) {
-        recipe_.entryName = name;
-        recipe_.entryStages = static_cast<VkShaderStageFlags>(stages);
-        return *this;
-    }
-
-    /// Sets one specialization constant, replacing an earlier value. Its type must be as wide as the shader's.
-    template <class Value>
-        requires std::is_arithmetic_v<Value>
-    StageBuilder& specialize(std::uint32_t id, Value value) {
-        const std::conditional_t<std::same_as<Value, bool>, VkBool32, Value> stored{value};
-        recipe_.constants.set(id, &stored, sizeof stored);
-        return *this;
-    }
-
-    /// Sets all of these constants. Takes a vk::SpecializationInfo too.
-    StageBuilder& specialize(const VkSpecializationInfo& constants) {
-        if (const auto obstacle = detail::checkEntries(constants)) error_ = error_.value_or(*obstacle);
-        else recipe_.constants.setAll(constants);
-        return *this;
+    BasicStageBuilder(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {})
+        : Verbs<BasicStageBuilder>(request.terms()),
+          recipe_{
+              .caps = caps, .described = shader, .constants{request.constants().begin(), request.constants().end()}} {
+        this->entryPoint(request.entryName(), request.entryStages());
+        this->fail(request.mistake());
     }
 
     Result<Stage> build() const {
-        const Result<Shader> code = shader();
+        detail::Recipe recipe = recipe_;
+        const Result<Shader> code = resolve(recipe);
         if (!code) return code.error();
-        const Result<Plan> plan = choose(capabilities(), *code, request());
+        const Result<Plan> plan = choose(recipe.caps, *code, Request{this->terms()});
         if (!plan) return plan.error();
-        return Stage{
-            detail::SharedPointer<const detail::StageState>{std::in_place, recipe_, terms(), code->stage, *plan}};
+        Stage stage;
+        stage.state_ = std::make_shared<const detail::StageState>(std::move(recipe), this->terms(), code->stage, *plan);
+        return stage;
     }
 
-    /// The three inputs of choose(), for use with the other functions of core. request() refers to this builder.
-    [[nodiscard]] const EnabledCapabilities& capabilities() const { return recipe_.caps; }
-    [[nodiscard]] Request request() const& { return recipe_.request(terms()); }
-    Result<Shader> shader() const {
-        if (error_) return *error_;
-        return recipe_.shader(terms());
+    /// The three inputs of choose(), for use with the other functions of core.
+    [[nodiscard]] EnabledCapabilities capabilities() const { return recipe_.caps; }
+    [[nodiscard]] Request request() const {
+        Request request{this->terms()};
+        request.entryPoint(recipe_.entryName, this->entryStages());
+        for (const Constant& constant : recipe_.constants) request.specialize(constant);
+        return request;
     }
+    Result<Shader> shader() const {
+        detail::Recipe recipe = recipe_;
+        return resolve(recipe);
+    }
+
+    /// What it was given. There is no module if it was made from a Shader.
+    [[nodiscard]] std::optional<Module> spirv() const { return recipe_.spirv; }
+    [[nodiscard]] std::string entryName() const { return recipe_.entryName; }
+    [[nodiscard]] std::vector<Constant> constants() const { return recipe_.constants; }
 
 private:
+    friend Verbs<BasicStageBuilder>;
+    void setEntryName(std::string_view name) { recipe_.entryName = name; }
+    void setConstant(const Constant& constant) { recipe_.set(constant); }
+
+    Result<Shader> resolve(detail::Recipe& recipe) const {
+        if (const auto mistake = this->mistake()) return *mistake;
+        return recipe.resolve(this->entryStages());
+    }
+
     detail::Recipe recipe_;
-    std::optional<Error> error_;
 };
 
-/// Builds stages for one device that all run at one exact size; see commonSize(). Takes any container of builders.
-/// `Stages` is a parameter so that only a caller pays for compiling it.
-template <class Builders = std::initializer_list<StageBuilder>, class Stages = std::vector<Stage>>
-Result<Stages> buildTogether(const Builders& builders) {
+namespace c {
+using StageBuilder = BasicStageBuilder<Stage>;
+} // namespace c
+
+/// Builds stages for one device that all run at one exact size; see commonSize(). It takes any container of builders.
+template <class Builders, class Builder = std::iter_value_t<decltype(std::declval<const Builders&>().begin())>>
+Result<std::vector<typename Builder::Stage>> buildTogether(const Builders& builders) {
     const auto blame = [](Error error, std::size_t index) {
         error.shaderIndex = index;
         return error;
     };
-    Stages stages;
+    std::vector<typename Builder::Stage> stages;
     if (builders.begin() == builders.end()) return stages;
-    detail::SmallVector<Pass, 4> passes;
-    for (const StageBuilder& builder : builders) {
+    std::vector<Pass> passes;
+    for (const Builder& builder : builders) {
         const Result<Shader> shader = builder.shader();
         if (!shader) return blame(shader.error(), passes.size());
-        passes.append(Pass{*shader, builder.request()});
+        passes.push_back({*shader, Request{builder.terms()}});
     }
-    const Result<SubgroupSize> size = commonSize(builders.begin()->capabilities(), {passes.begin(), passes.size()});
+    const Result<SubgroupSize> size = commonSize(builders.begin()->capabilities(), passes);
     if (!size) return size.error();
-    for (StageBuilder builder : builders) {
-        const Result<Stage> stage = builder.requireSize(*size).build();
+    for (Builder builder : builders) {
+        auto stage = builder.requireSize(*size).build();
         if (!stage) return blame(stage.error(), stages.size());
-        stages.push_back(*stage);
+        stages.push_back(std::move(*stage));
     }
     return stages;
+}
+
+template <class Stage>
+Result<std::vector<Stage>> buildTogether(std::initializer_list<BasicStageBuilder<Stage>> builders) {
+    return buildTogether(std::span{builders});
 }
 
 } // namespace vksg

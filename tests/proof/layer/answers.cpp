@@ -43,7 +43,15 @@ std::optional<Origin> originOf(VkStructureType type) {
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR: return Origin{0, "VK_KHR_shader_clock"};
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT:
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT: return Origin{0, "VK_EXT_mesh_shader"};
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_NV:
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_NV: return Origin{0, "VK_NV_mesh_shader"};
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR:
+        return Origin{0, "VK_KHR_ray_tracing_pipeline"};
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_FEATURES_NV: return Origin{0, "VK_NV_shader_sm_builtins"};
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_BUILTINS_FEATURES_ARM:
+        return Origin{0, "VK_ARM_shader_core_builtins"};
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR:
+        return Origin{0, "VK_KHR_pipeline_executable_properties"};
 #if VK_HEADER_VERSION >= 341
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_FEATURES: return Origin{4};
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_ROTATE_FEATURES:
@@ -107,6 +115,7 @@ void writeProperties(const vksg::Capabilities& facts, VkPhysicalDeviceProperties
     properties.apiVersion = facts.apiVersion;
     properties.vendorID = facts.vendorID;
     properties.limits.maxComputeWorkGroupInvocations = facts.compute.invocations;
+    properties.limits.maxComputeSharedMemorySize = facts.compute.sharedMemory;
     std::ranges::copy(facts.compute.size, properties.limits.maxComputeWorkGroupSize);
 }
 
@@ -145,6 +154,8 @@ void writeProperties(const vksg::Capabilities& facts, VkBaseOutStructure& link) 
         break;
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT:
         writeMeshLimits(facts.task, facts.mesh, as<VkPhysicalDeviceMeshShaderPropertiesEXT>(link));
+        as<VkPhysicalDeviceMeshShaderPropertiesEXT>(link).maxTaskSharedMemorySize = facts.task.sharedMemory;
+        as<VkPhysicalDeviceMeshShaderPropertiesEXT>(link).maxMeshSharedMemorySize = facts.mesh.sharedMemory;
         writeMeshMinimums(as<VkPhysicalDeviceMeshShaderPropertiesEXT>(link));
         break;
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_NV:
@@ -164,14 +175,25 @@ void writeProperties(const vksg::Capabilities& facts, VkBaseOutStructure& link) 
     }
 }
 
+void writeFeatures(const vksg::Capabilities& facts, VkPhysicalDeviceFeatures& features) {
+    features.geometryShader = (facts.shaderStages & VK_SHADER_STAGE_GEOMETRY_BIT) != 0 ? VK_TRUE : VK_FALSE;
+    features.tessellationShader =
+        (facts.shaderStages & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT) != 0 ? VK_TRUE : VK_FALSE;
+}
+
 void writeFeatures(const vksg::Capabilities& facts, VkBaseOutStructure& link) {
     forEachFeature(link, [&](vksg::Feature feature, VkBool32& member) {
         member = facts.features.contains(feature) ? VK_TRUE : VK_FALSE;
     });
-    if (link.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT) {
-        auto& features = as<VkPhysicalDeviceMeshShaderFeaturesEXT>(link);
-        features.taskShader = features.meshShader = VK_TRUE;
-    }
+    const auto offerMeshes = [](auto& features) { features.taskShader = features.meshShader = VK_TRUE; };
+    if (link.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2)
+        writeFeatures(facts, as<VkPhysicalDeviceFeatures2>(link).features);
+    if (link.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT)
+        offerMeshes(as<VkPhysicalDeviceMeshShaderFeaturesEXT>(link));
+    if (link.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_NV)
+        offerMeshes(as<VkPhysicalDeviceMeshShaderFeaturesNV>(link));
+    if (link.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR)
+        as<VkPhysicalDeviceRayTracingPipelineFeaturesKHR>(link).rayTracingPipeline = VK_TRUE;
 }
 
 void forEachFeature(VkBaseOutStructure& link, const std::function<void(vksg::Feature, VkBool32&)>& visit) {
@@ -208,6 +230,16 @@ void forEachFeature(VkBaseOutStructure& link, const std::function<void(vksg::Fea
         break;
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR:
         visit(eShaderSubgroupClock, as<VkPhysicalDeviceShaderClockFeaturesKHR>(link).shaderSubgroupClock);
+        break;
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_FEATURES_NV:
+        visit(eShaderSMBuiltins, as<VkPhysicalDeviceShaderSMBuiltinsFeaturesNV>(link).shaderSMBuiltins);
+        break;
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_BUILTINS_FEATURES_ARM:
+        visit(eShaderCoreBuiltins, as<VkPhysicalDeviceShaderCoreBuiltinsFeaturesARM>(link).shaderCoreBuiltins);
+        break;
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR:
+        visit(ePipelineExecutableInfo,
+              as<VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR>(link).pipelineExecutableInfo);
         break;
 #if VK_HEADER_VERSION >= 341
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_FEATURES:

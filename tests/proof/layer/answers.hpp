@@ -15,6 +15,7 @@ Presence presenceOf(VkStructureType type, const Persona& persona, std::uint32_t 
 
 void writeProperties(const vksg::Capabilities& facts, VkPhysicalDeviceProperties& properties);
 void writeProperties(const vksg::Capabilities& facts, VkBaseOutStructure& link);
+void writeFeatures(const vksg::Capabilities& facts, VkPhysicalDeviceFeatures& features);
 void writeFeatures(const vksg::Capabilities& facts, VkBaseOutStructure& link);
 
 /// Visits each member of `link` that stands for a vksg::Feature.

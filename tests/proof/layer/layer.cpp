@@ -30,6 +30,7 @@ struct Below {
     PFN_vkGetDeviceProcAddr deviceAddress = nullptr;
     PFN_vkGetPhysicalDeviceProperties getProperties = nullptr;
     PFN_vkGetPhysicalDeviceProperties2 getProperties2 = nullptr;
+    PFN_vkGetPhysicalDeviceFeatures getFeatures = nullptr;
     PFN_vkGetPhysicalDeviceFeatures2 getFeatures2 = nullptr;
 } below;
 
@@ -85,6 +86,11 @@ void getProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties* properti
 
 void getProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2* head) {
     answer(device, head, below.getProperties2, writeProperties);
+}
+
+void getFeatures(VkPhysicalDevice device, VkPhysicalDeviceFeatures* features) {
+    below.getFeatures(device, features);
+    writeFeatures(state().persona->facts, *features);
 }
 
 void getFeatures2(VkPhysicalDevice device, VkPhysicalDeviceFeatures2* head) {
@@ -147,6 +153,7 @@ VkResult createInstance(const VkInstanceCreateInfo* info, const VkAllocationCall
     below.instance = *out;
     below.getProperties = find<PFN_vkGetPhysicalDeviceProperties>("vkGetPhysicalDeviceProperties");
     below.getProperties2 = find<PFN_vkGetPhysicalDeviceProperties2>("vkGetPhysicalDeviceProperties2");
+    below.getFeatures = find<PFN_vkGetPhysicalDeviceFeatures>("vkGetPhysicalDeviceFeatures");
     below.getFeatures2 = find<PFN_vkGetPhysicalDeviceFeatures2>("vkGetPhysicalDeviceFeatures2");
     return result;
 }
@@ -212,6 +219,7 @@ PFN_vkVoidFunction intercept(std::string_view name) {
     static const Table impersonating{
         {"vkGetPhysicalDeviceProperties", erase(getProperties)},
         {"vkGetPhysicalDeviceProperties2", erase(getProperties2)},
+        {"vkGetPhysicalDeviceFeatures", erase(getFeatures)},
         {"vkGetPhysicalDeviceFeatures2", erase(getFeatures2)},
         {"vkEnumerateDeviceExtensionProperties", erase(enumerateExtensions)},
         {"vkCreateComputePipelines", erase(&inventPipelines<VkComputePipelineCreateInfo>)},

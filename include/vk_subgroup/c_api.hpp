@@ -1,0 +1,13 @@
+#pragma once
+
+/// Queries a device, enables its subgroup features and builds shader stages, on Vulkan's C API.
+
+#include "version.hpp"
+
+#ifdef VK_SUBGROUP_VERSION
+#include "spirv.hpp"
+#include "vulkan/device_features.hpp"
+#include "vulkan/instance_functions.hpp"
+#include "vulkan/query.hpp"
+#include "vulkan/stage_builder.hpp"
+#endif

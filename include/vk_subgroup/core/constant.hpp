@@ -1,0 +1,60 @@
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace vksg {
+
+/// What to do about a specialization constant that the shader does not have.
+enum class IfAbsent : std::uint8_t {
+    eReject,
+    eIgnore, ///< For a constant that an optimizer may have removed.
+};
+
+/// What a request gives one specialization constant.
+struct Constant {
+    /// eBytes is from a VkSpecializationInfo, which has no types. eSubgroupSize stands for the size that is chosen.
+    enum class Type : std::uint8_t { eBytes, eBool, eSigned, eUnsigned, eFloat, eSubgroupSize };
+
+    std::uint32_t id = 0;
+    Type type = Type::eBytes;
+    IfAbsent ifAbsent = IfAbsent::eReject;
+    std::uint16_t bytes = 4;
+    std::uint64_t bits = 0; ///< Zero-extended. It is 0 unless there are 1, 2, 4 or 8 bytes.
+
+    [[nodiscard]] constexpr bool isSize() const { return type == Type::eSubgroupSize; }
+    /// Whether this takes the place of `earlier` in a request.
+    [[nodiscard]] constexpr bool replaces(const Constant& earlier) const {
+        return id == earlier.id && isSize() == earlier.isSize();
+    }
+};
+
+namespace detail {
+
+using Constants = std::span<const Constant>;
+
+template <class Value>
+constexpr Constant typedConstant(std::uint32_t id, Value value, IfAbsent ifAbsent) {
+    using enum Constant::Type;
+    if constexpr (std::same_as<Value, bool>) return {id, eBool, ifAbsent, 4, value ? 1U : 0U};
+    else if constexpr (std::integral<Value>)
+        return {id, std::is_signed_v<Value> ? eSigned : eUnsigned, ifAbsent, sizeof value,
+                static_cast<std::make_unsigned_t<Value>>(value)};
+    else if constexpr (sizeof value == 4) return {id, eFloat, ifAbsent, 4, std::bit_cast<std::uint32_t>(value)};
+    else if constexpr (sizeof value == 8) return {id, eFloat, ifAbsent, 8, std::bit_cast<std::uint64_t>(value)};
+    else return {id, eFloat, ifAbsent, sizeof value};
+}
+
+/// The first with this id, or null.
+constexpr const Constant* findConstant(Constants constants, std::uint32_t id) {
+    for (const Constant& constant : constants) {
+        if (constant.id == id) return &constant;
+    }
+    return nullptr;
+}
+
+} // namespace detail
+} // namespace vksg

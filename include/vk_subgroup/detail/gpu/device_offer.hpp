@@ -1,0 +1,114 @@
+#pragma once
+
+#include "feature_structs.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace vksg::detail {
+
+// Both begin with the one number that matters here, so a FeatureStruct can stand in for them.
+inline constexpr std::uint32_t cooperativeMatrixProperties = 1000506002;
+inline constexpr std::uint32_t cooperativeMatrix2Properties = 1000593002;
+
+/// What can be learnt of a device with Vulkan 1.0, and so which structs it may be asked for.
+class DeviceOffer {
+public:
+    template <class Dispatch>
+    DeviceOffer(VkPhysicalDevice device, std::uint32_t instanceVersion, const Dispatch& dispatch) {
+        dispatch.vkGetPhysicalDeviceProperties(device, &properties);
+        vulkanMinor = (std::min)(VK_API_VERSION_MINOR(instanceVersion), VK_API_VERSION_MINOR(properties.apiVersion));
+        // An instance that is older than the caller says may lack the function.
+        if constexpr (requires { dispatch.vkGetPhysicalDeviceProperties2 == nullptr; }) {
+            if (dispatch.vkGetPhysicalDeviceProperties2 == nullptr) vulkanMinor = 0;
+        }
+
+        std::uint32_t count = 0;
+        if (dispatch.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr) < 0) return;
+        extensions_.resize(count);
+        // Entries that the driver does not fill keep their empty names.
+        dispatch.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions_.data());
+    }
+
+    /// 0 if the extension is not listed.
+    [[nodiscard]] std::uint32_t revision(std::string_view extension) const {
+        for (const VkExtensionProperties& listed : extensions_) {
+            if (extension == static_cast<const char*>(listed.extensionName)) return listed.specVersion;
+        }
+        return 0;
+    }
+
+    /// In core, or in a listed extension whose dependencies can be met.
+    [[nodiscard]] bool offers(Feature feature) const {
+        using enum Feature;
+        constexpr FeatureSet onVulkan10{eSubgroupBallotEXT, eSubgroupVoteEXT, eSubgroupBallotAMD, ePortabilitySubset};
+        if (isCore(feature, vulkanMinor)) return true;
+        if (vulkanMinor == 0 && !onVulkan10.contains(feature)) return false;
+        for (const std::string_view extension : extensionsFor(feature, vulkanMinor)) {
+            if (!extension.empty() && revision(extension) == 0) return false;
+        }
+        return !describe(feature).extension.empty();
+    }
+
+    /// Revision 1 of size control has both features, and no struct to say so.
+    [[nodiscard]] bool impliesSizeControl() const {
+        return vulkanMinor < 3 && offers(Feature::eSubgroupSizeControl) &&
+               revision("VK_EXT_subgroup_size_control") == 1;
+    }
+
+    /// Whether a query may chain this struct. One that is not known here may be: drivers skip what they do not know.
+    [[nodiscard]] bool mayAskFor(std::uint32_t sType) const {
+        if (vulkanMinor == 0) return false;
+        switch (sType) {
+        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES:
+        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES:
+        case vulkan12Features.sType: return vulkanMinor >= 2;
+        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES: return vulkanMinor >= 3;
+        case vulkan14Features.sType + 1: return vulkanMinor >= 4; // Its properties.
+        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES:
+            return vulkanMinor >= 2 || revision("VK_KHR_driver_properties") != 0;
+        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES:
+            return offers(Feature::eSubgroupSizeControl);
+        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES:
+            return offers(Feature::eSubgroupSizeControl) && !impliesSizeControl();
+        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT:
+        case meshFeatures.sType: return revision("VK_EXT_mesh_shader") != 0;
+        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_NV:
+        case meshFeaturesNV.sType: return revision("VK_NV_mesh_shader") != 0;
+        case rayTracingFeatures.sType: return revision("VK_KHR_ray_tracing_pipeline") != 0;
+        case cooperativeMatrixProperties: return offers(Feature::eCooperativeMatrix);
+        case cooperativeMatrix2Properties: return offers(Feature::eCooperativeMatrixWorkgroupScope);
+        default: break;
+        }
+        const auto holds = [&](const FeaturePlace& place) { return place.single.in.sType == sType; };
+        return std::ranges::none_of(featurePlaces, holds) || std::ranges::any_of(featurePlaces, [&](const auto& place) {
+                   return holds(place) && offers(place.feature);
+               });
+    }
+
+    /// Puts `link`, which is all zero, behind `head` if the device may be asked for it.
+    template <class Head, class Link>
+    void ask(Head& head, Link& link, std::uint32_t sType) const {
+        if (sType == 0 || !mayAskFor(sType) || findInChain(head.pNext, sType) != nullptr) return;
+        link.sType = static_cast<VkStructureType>(sType);
+        link.pNext = head.pNext;
+        head.pNext = &link;
+    }
+
+    VkPhysicalDeviceProperties properties{};
+    std::uint32_t vulkanMinor = 0;
+
+private:
+    std::vector<VkExtensionProperties> extensions_;
+};
+
+template <class Dispatch>
+std::vector<VkQueueFamilyProperties> queueFamilies(VkPhysicalDevice device, const Dispatch& dispatch) {
+    std::uint32_t count = 0;
+    dispatch.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
+    std::vector<VkQueueFamilyProperties> families(count);
+    dispatch.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
+    return families;
+}
+
+} // namespace vksg::detail

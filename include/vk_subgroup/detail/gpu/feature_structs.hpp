@@ -1,0 +1,146 @@
+#pragma once
+
+#include "../../core/feature.hpp"
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstring>
+
+/// Where each feature's VkBool32 lives. Structs are known by sType and position rather than by name, so that a program
+/// built with old headers still sees all that a new driver has. A test holds the numbers against the registry.
+namespace vksg::detail {
+
+/// Every feature struct is an sType, a pNext and a row of VkBool32. This has room for the longest.
+struct FeatureStruct {
+    VkStructureType sType{};
+    void* pNext = nullptr;
+    std::array<VkBool32, sizeof(VkPhysicalDeviceFeatures) / sizeof(VkBool32)> members{};
+};
+
+struct StructLayout {
+    std::uint32_t sType = 0; // 0 if there is no such struct.
+    std::uint32_t members = 0;
+};
+
+struct MemberPlace {
+    StructLayout in{};
+    std::uint32_t index = 0;
+};
+
+struct FeaturePlace {
+    Feature feature;
+    MemberPlace single;      // In the extension's struct.
+    MemberPlace aggregate{}; // In VkPhysicalDeviceVulkan1xFeatures.
+};
+
+inline constexpr StructLayout vulkan12Features{51, 47};
+inline constexpr StructLayout vulkan13Features{53, 15};
+inline constexpr StructLayout vulkan14Features{55, 21};
+inline constexpr StructLayout meshFeatures{1000328000, 5};
+inline constexpr StructLayout meshFeaturesNV{1000202000, 2};
+inline constexpr StructLayout rayTracingFeatures{1000347000, 5};
+
+inline constexpr auto featurePlaces = [] {
+    using enum Feature;
+    constexpr StructLayout derivatives{1000201000, 2};
+    constexpr StructLayout matrices{1000659000, 5};
+    constexpr StructLayout matricesNV{1000593000, 7};
+    return std::to_array<FeaturePlace>({
+        {eSubgroupSizeControl, {{1000225002, 2}, 0}, {vulkan13Features, 7}},
+        {eComputeFullSubgroups, {{1000225002, 2}, 1}, {vulkan13Features, 8}},
+        {eShaderSubgroupExtendedTypes, {{1000175000, 1}, 0}, {vulkan12Features, 34}},
+        {eSubgroupBroadcastDynamicId, {}, {vulkan12Features, 46}},
+        {eShaderSubgroupRotate, {{1000416000, 2}, 0}, {vulkan14Features, 1}},
+        {eShaderSubgroupRotateClustered, {{1000416000, 2}, 1}, {vulkan14Features, 2}},
+        {eShaderSubgroupUniformControlFlow, {{1000323000, 1}, 0}},
+        {eShaderMaximalReconvergence, {{1000434000, 1}, 0}},
+        {eShaderQuadControl, {{1000235000, 1}, 0}},
+        {eShaderSubgroupPartitioned, {{1000662000, 1}, 0}},
+        {eShaderSubgroupClock, {{1000181000, 2}, 0}},
+        {eShaderSMBuiltins, {{1000154000, 1}, 0}},
+        {eShaderCoreBuiltins, {{1000497000, 1}, 0}},
+        {eMaintenance4, {{1000413000, 1}, 0}, {vulkan13Features, 14}},
+        {ePipelineExecutableInfo, {{1000269000, 1}, 0}},
+        {eShaderObject, {{1000482000, 1}, 0}},
+        {eComputeDerivativeGroupQuads, {derivatives, 0}},
+        {eComputeDerivativeGroupLinear, {derivatives, 1}},
+        {eComputeDerivativeGroupQuadsNV, {derivatives, 0}},
+        {eComputeDerivativeGroupLinearNV, {derivatives, 1}},
+        {eCooperativeMatrix, {{1000506000, 2}, 0}},
+        {eCooperativeMatrixNV, {{1000249000, 2}, 0}},
+        {eCooperativeMatrixWorkgroupScope, {matricesNV, 0}},
+        {eCooperativeMatrixReductionsNV, {matricesNV, 2}},
+        {eCooperativeMatrixConversionsNV, {matricesNV, 3}},
+        {eCooperativeMatrixPerElementOperationsNV, {matricesNV, 4}},
+        {eCooperativeMatrixTensorAddressing, {matricesNV, 5}},
+        {eCooperativeMatrixBlockLoads, {matricesNV, 6}},
+        {eCooperativeMatrixDecodeVector, {{1000689000, 1}, 0}},
+        {eCooperativeMatrixReductions, {matrices, 1}},
+        {eCooperativeMatrixConversions, {matrices, 2}},
+        {eCooperativeMatrixPerElementOperations, {matrices, 3}},
+        {eCooperativeMatrixGetCoordinate, {matrices, 4}},
+        {eCooperativeMatrixConversionQCOM, {{1000172000, 1}, 0}},
+        {eShaderBFloat16CooperativeMatrix, {{1000141000, 3}, 2}},
+        {eShaderFloat8CooperativeMatrix, {{1000567000, 2}, 1}},
+    });
+}();
+
+/// The bytes of a feature struct that is known here, or else 0.
+constexpr std::size_t sizeOfFeatureStruct(std::uint32_t sType) {
+    std::size_t members = 0;
+    for (const StructLayout layout :
+         {StructLayout{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, 55}, StructLayout{49, 12}, vulkan12Features,
+          vulkan13Features, vulkan14Features, meshFeatures, meshFeaturesNV, rayTracingFeatures}) {
+        if (layout.sType == sType) members = layout.members;
+    }
+    for (const FeaturePlace& place : featurePlaces) {
+        if (place.single.in.sType == sType) members = place.single.in.members;
+    }
+    return members == 0 ? 0 : offsetof(FeatureStruct, members) + members * sizeof(VkBool32);
+}
+
+/// The start of any Vulkan struct. The sType is a plain number, since it may be newer than the headers' enum.
+struct StructHeader {
+    std::uint32_t sType;
+    const void* pNext;
+};
+
+/// Copying, unlike a cast, is safe under strict aliasing.
+inline StructHeader headerOf(const void* anyStruct) {
+    StructHeader header{};
+    std::memcpy(&header, anyStruct, sizeof header);
+    return header;
+}
+
+inline const void* findInChain(const void* chain, std::uint32_t sType) {
+    for (; chain != nullptr && sType != 0; chain = headerOf(chain).pNext) {
+        if (headerOf(chain).sType == sType) return chain;
+    }
+    return nullptr;
+}
+
+/// The bytes of a member within a chain, or null.
+inline const char* findMember(const void* chain, MemberPlace place) {
+    const auto* found = static_cast<const char*>(findInChain(chain, place.in.sType));
+    return found == nullptr ? nullptr : found + offsetof(FeatureStruct, members) + place.index * sizeof(VkBool32);
+}
+
+inline bool isSet(const void* chain, MemberPlace place) {
+    VkBool32 value = VK_FALSE;
+    if (const char* member = findMember(chain, place)) std::memcpy(&value, member, sizeof value);
+    return value != VK_FALSE;
+}
+
+constexpr bool isCore(Feature feature, std::uint32_t vulkanMinor) {
+    return describe(feature).coreMinor != 0 && vulkanMinor >= describe(feature).coreMinor;
+}
+
+/// The extensions to enable for `feature`, with their dependencies; unused places are empty.
+constexpr std::array<std::string_view, 3> extensionsFor(Feature feature, std::uint32_t vulkanMinor) {
+    if (isCore(feature, vulkanMinor)) return {};
+    if (feature != Feature::eShaderQuadControl) return {describe(feature).extension};
+    return {describe(feature).extension, describe(Feature::eShaderMaximalReconvergence).extension,
+            vulkanMinor < 2 ? "VK_KHR_vulkan_memory_model" : ""};
+}
+
+} // namespace vksg::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+
+namespace vksg::detail {
+
+/// 64-bit FNV-1a over numbers, each as eight bytes from the lowest up: the same on every platform.
+class Hasher {
+public:
+    constexpr Hasher& add(std::initializer_list<std::uint64_t> numbers) {
+        for (const std::uint64_t number : numbers) {
+            for (unsigned shift = 0; shift < 64; shift += 8) state_ = (state_ ^ ((number >> shift) & 0xFFU)) * prime;
+        }
+        return *this;
+    }
+    constexpr Hasher& addLetters(std::string_view text) {
+        for (const char letter : text) add({static_cast<unsigned char>(letter)});
+        return *this;
+    }
+    [[nodiscard]] constexpr std::uint64_t value() const { return state_; }
+
+private:
+    static constexpr std::uint64_t prime = 0x100000001B3;
+    std::uint64_t state_ = 0xCBF29CE484222325;
+};
+
+} // namespace vksg::detail

@@ -1,0 +1,197 @@
+#pragma once
+
+#include "arithmetic.hpp"
+#include "instruction.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace vksg::detail {
+
+struct Decorations {
+    std::optional<std::uint32_t> specId{};
+    std::optional<std::uint32_t> builtIn{};
+    std::optional<std::uint32_t> arrayStride{};
+    std::optional<std::pair<std::uint32_t, std::uint32_t>> lastMember{}; // The highest Offset, and whose it is.
+    bool isBlock = false;
+};
+
+/// An integer or a Boolean, and a specialization constant that it depends on.
+struct Number {
+    Value value{};
+    std::optional<std::uint32_t> specId{};
+};
+
+/// What is known of one id. A value has the numbers of its type too.
+struct Fact {
+    Instruction definition{};
+    Decorations decorations{};
+    std::uint32_t bits = 0;  // Of a scalar, or of a vector's component. A Boolean has 1.
+    std::uint32_t lanes = 0; // 1 for a scalar, and 0 for what is no vector either.
+    bool isFloat = false;
+    bool isSigned = false;
+    std::uint64_t bytes = 0; // As shared memory: by its decorations, or else by the std430 rules.
+    std::uint64_t alignment = 1;
+    std::array<Number, 4> numbers{};
+
+    [[nodiscard]] Number at(std::uint32_t lane) const { return lane < numbers.size() ? numbers[lane] : Number{}; }
+    [[nodiscard]] bool canHaveValue() const { return !isFloat && bits >= 1 && bits <= 64 && lanes <= numbers.size(); }
+};
+
+constexpr std::uint64_t roundUp(std::uint64_t bytes, std::uint64_t alignment) {
+    return (bytes + alignment - 1) / alignment * alignment;
+}
+
+constexpr bool isReplicate(std::uint32_t opcode) {
+    return opcode == spv::OpConstantCompositeReplicateEXT || opcode == spv::OpSpecConstantCompositeReplicateEXT;
+}
+
+constexpr bool isComposite(std::uint32_t opcode) {
+    return opcode == spv::OpConstantComposite || opcode == spv::OpSpecConstantComposite;
+}
+
+constexpr bool definesConstant(std::uint32_t opcode) {
+    return (opcode >= spv::OpConstantTrue && opcode <= spv::OpSpecConstantOp) || opcode == spv::OpUndef ||
+           isReplicate(opcode);
+}
+
+constexpr bool definesType(std::uint32_t opcode) { return opcode >= spv::OpTypeBool && opcode <= spv::OpTypePointer; }
+
+/// The sizes of a module's types and the values of its integers. SPIR-V defines each id before its use, so taking the
+/// instructions in order needs no recursion. A specialization is a second Facts, laid over the module's defaults.
+class Facts {
+public:
+    explicit Facts(const Facts* defaults = nullptr) : defaults_(defaults) {}
+
+    const Fact& operator[](Id id) const {
+        static constexpr Fact unknown{};
+        for (const Facts* layer = this; layer != nullptr; layer = layer->defaults_) {
+            if (const auto found = layer->facts_.find(id); found != layer->facts_.end()) return found->second;
+        }
+        return unknown;
+    }
+    [[nodiscard]] Value valueOf(Id id) const { return (*this)[id].numbers[0].value; }
+    Fact& edit(Id id) { return facts_[id]; }
+
+    void defineType(Instruction type) {
+        const Fact& element = (*this)[type[2]];
+        Fact fact{.definition = type, .decorations = (*this)[type[1]].decorations, .alignment = element.alignment};
+        const std::uint64_t stride = fact.decorations.arrayStride.value_or(roundUp(element.bytes, element.alignment));
+        switch (type.opcode()) {
+        case spv::OpTypeBool: makeScalar(fact, 1, 4); break;
+        case spv::OpTypeInt: fact.isSigned = type[3] != 0, makeScalar(fact, type[2], type[2] / 8); break;
+        case spv::OpTypeFloat: fact.isFloat = true, makeScalar(fact, type[2], type[2] / 8); break;
+        case spv::OpTypePointer: makeScalar(fact, 0, 8); break;
+        case spv::OpTypeVector:
+            fact.bits = element.bits, fact.lanes = type[3], fact.isFloat = element.isFloat;
+            fact.bytes = times(element.bytes, fact.lanes);
+            fact.alignment = times(element.alignment, fact.lanes == 2 ? 2 : 4);
+            break;
+        case spv::OpTypeMatrix: fact.bytes = times(stride, type[3]); break;
+        case spv::OpTypeArray: fact.bytes = times(stride, valueOf(type[3]).value_or(0)); break;
+        case spv::OpTypeStruct: layOutStruct(fact); break;
+        default: break;
+        }
+        facts_[type[1]] = fact;
+    }
+
+    /// `given` replaces the default of a specialization constant.
+    void defineConstant(Instruction constant, Value given = {}) {
+        const std::uint32_t opcode = constant.opcode();
+        const Decorations decorations = (*this)[constant[2]].decorations;
+        Fact fact = build(constant, [&](std::uint32_t lane) -> Number {
+            if (opcode == spv::OpUndef) return {};
+            if (opcode == spv::OpSpecConstantOp) return operate(constant[3], {constant.words(4)}, lane);
+            if (isComposite(opcode) || isReplicate(opcode))
+                return (*this)[constant[isComposite(opcode) ? 3 + lane : 3]].at(0);
+            const bool isTrue = opcode == spv::OpConstantTrue || opcode == spv::OpSpecConstantTrue;
+            const std::uint64_t value = given.value_or(isTrue ? 1 : constant[3] | std::uint64_t{constant[4]} << 32U);
+            return {(*this)[constant[1]].bits == 1 && value != 0 ? 1 : value, decorations.specId};
+        });
+        fact.decorations = decorations;
+        facts_[constant[2]] = fact;
+    }
+
+    /// Notes the result of an instruction in a function, if its operands settle it.
+    void fold(Instruction instruction) {
+        if (!(*this)[instruction[1]].canHaveValue()) return;
+        const Fact fact = build(instruction, [&](std::uint32_t lane) {
+            return operate(instruction.opcode(), {instruction.words(3)}, lane);
+        });
+        if (fact.numbers[0].value) facts_[instruction[2]] = fact;
+    }
+
+private:
+    /// Far beyond every device's memory, and small enough that no sum or product of such sizes overflows.
+    static std::uint64_t times(std::uint64_t a, std::uint64_t b) {
+        constexpr std::uint64_t most = std::uint64_t{1} << 40U;
+        return b != 0 && a > most / b ? most : a * b;
+    }
+
+    static void makeScalar(Fact& fact, std::uint32_t bits, std::uint32_t bytes) {
+        fact.bits = bits;
+        fact.lanes = 1;
+        fact.bytes = fact.alignment = (std::max)(bytes, 1U);
+    }
+
+    void layOutStruct(Fact& fact) const {
+        for (const Id id : fact.definition.words(2)) {
+            const Fact& member = (*this)[id];
+            fact.bytes = times(roundUp(fact.bytes, member.alignment) + member.bytes, 1);
+            fact.alignment = (std::max)(fact.alignment, member.alignment);
+        }
+        const auto last = fact.decorations.lastMember;
+        fact.bytes = last ? last->first + (*this)[fact.definition[std::size_t{2} + last->second]].bytes
+                          : roundUp(fact.bytes, fact.alignment);
+    }
+
+    /// The value that `instruction` defines, from `numberAt(lane)` for each lane.
+    template <class NumberAt>
+    [[nodiscard]] Fact build(Instruction instruction, NumberAt numberAt) const {
+        Fact fact = (*this)[instruction[1]];
+        fact.definition = instruction;
+        fact.numbers = {};
+        for (std::uint32_t lane = 0; lane < fact.lanes && fact.canHaveValue(); ++lane) {
+            Number& number = fact.numbers[lane] = numberAt(lane);
+            if (number.value) *number.value &= UINT64_MAX >> (64 - fact.bits);
+        }
+        return fact;
+    }
+
+    [[nodiscard]] Number operate(std::uint32_t opcode, Instruction operands, std::uint32_t lane) const {
+        const Fact& first = (*this)[operands[0]];
+        if (opcode == spv::OpCompositeExtract) return extract(operands, lane);
+        if (opcode == spv::OpCompositeInsert) return lane == operands[2] ? first.at(0) : (*this)[operands[1]].at(lane);
+        if (opcode == spv::OpVectorShuffle) {
+            const std::uint32_t pick = operands[2 + lane];
+            return pick < first.lanes ? first.at(pick) : (*this)[operands[1]].at(pick - first.lanes);
+        }
+        const Number a = first.at(first.lanes == 1 && opcode == spv::OpSelect ? 0 : lane);
+        if (opcode == spv::OpSelect) {
+            const Number picked = a.value ? (*this)[operands[*a.value != 0 ? 1 : 2]].at(lane) : Number{};
+            return {picked.value, picked.specId ? picked.specId : a.specId};
+        }
+        if (opcode == spv::OpBitcast && first.lanes != 1) return {};
+        const Number b = isUnary(opcode) ? a : (*this)[operands[1]].at(lane);
+        return {applyIfKnown(opcode, a.value, b.value, first.bits), b.specId ? b.specId : a.specId};
+    }
+
+    /// Steps into arrays and structs by id; what remains is a whole value, or one lane of a vector.
+    [[nodiscard]] Number extract(Instruction operands, std::uint32_t lane) const {
+        Id id = operands[0];
+        Words indices = operands.words(1);
+        for (; !indices.empty(); indices = indices.subspan(1)) {
+            const Instruction composite = (*this)[id].definition;
+            if (composite.opcode() == spv::OpConstantNull) return {0};
+            if (!isReplicate(composite.opcode()) && !isComposite(composite.opcode())) break;
+            id = Instruction{composite.words(3)}[isComposite(composite.opcode()) ? indices[0] : 0];
+        }
+        if (indices.size() > 1) return {};
+        return (*this)[id].at(indices.empty() ? lane : indices[0]);
+    }
+
+    std::map<Id, Fact> facts_;
+    const Facts* defaults_;
+};
+
+} // namespace vksg::detail

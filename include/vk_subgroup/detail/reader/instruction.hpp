@@ -1,0 +1,99 @@
+#pragma once
+
+#include "../../core/error.hpp"
+#include "enumerants.hpp"
+
+#include <span>
+
+/// How a module's words divide into a header and instructions.
+namespace vksg::detail {
+
+using Words = std::span<const std::uint32_t>;
+using Id = std::uint32_t;
+
+inline constexpr std::size_t headerWords = 5;
+
+/// The words of one instruction, or of none. A word beyond its end reads as 0, which is no id.
+struct Instruction {
+    Words all{};
+
+    constexpr std::uint32_t operator[](std::size_t index) const { return index < all.size() ? all[index] : 0; }
+    [[nodiscard]] constexpr std::uint32_t opcode() const { return (*this)[0] & 0xFFFFU; }
+    [[nodiscard]] constexpr std::size_t size() const { return all.size(); }
+
+    /// Up to `count` words from `first` on.
+    [[nodiscard]] constexpr Words words(std::size_t first, std::size_t count = SIZE_MAX) const {
+        if (first >= size()) return {};
+        return all.subspan(first, count < size() - first ? count : size() - first);
+    }
+
+    /// The string that starts at word `first`. If it has no end, it fills the instruction.
+    [[nodiscard]] std::string string(std::size_t first) const {
+        std::string text;
+        for (const std::uint32_t word : words(first)) {
+            for (unsigned shift = 0; shift < 32; shift += 8) {
+                const auto letter = static_cast<char>((word >> shift) & 0xFFU);
+                if (letter == 0) return text;
+                text += letter;
+            }
+        }
+        return text;
+    }
+};
+
+constexpr Error truncated(const char* cause, std::uint64_t found) {
+    return {.code = ErrorCode::eTruncatedModule, .wording = {cause, "Pass the whole module"}, .found = found};
+}
+
+constexpr Error malformed(const char* cause, std::uint64_t found) {
+    return {.code = ErrorCode::eMalformedModule,
+            .wording = {cause, "Compile the shader again, and read the file in binary mode"},
+            .found = found};
+}
+
+/// Printable ASCII and white space, or a byte order mark of UTF-8 or UTF-16.
+constexpr bool looksLikeText(std::uint32_t word) {
+    if ((word & 0xFFFFFFU) == 0xBFBBEF || (word & 0xFFFFU) == 0xFEFF) return true;
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        const std::uint32_t byte = (word >> shift) & 0xFFU;
+        if ((byte < ' ' || byte > '~') && (byte < '\t' || byte > '\r')) return false;
+    }
+    return true;
+}
+
+/// Whether `words` are a header and then whole instructions.
+constexpr Violation checkFraming(Words words) {
+    if (words.empty()) {
+        return Error{.code = ErrorCode::eEmptyModule,
+                     .wording = {"The SPIR-V module is empty", "Check that the shader was compiled and its file read"}};
+    }
+    if (words[0] == 0x03022307) {
+        return Error{.code = ErrorCode::eByteSwapped,
+                     .wording = {"The SPIR-V module is byte-swapped, and Vulkan takes only the host's byte order",
+                                 "Reverse the bytes of each word"}};
+    }
+    if (words[0] != spv::MagicNumber) {
+        return Error{.code = ErrorCode::eNotSpirv,
+                     .wording = {looksLikeText(words[0]) ? "This is text, such as GLSL or HLSL source, and not SPIR-V"
+                                                         : "This is not SPIR-V: the magic number is missing",
+                                 "Compile the shader, as with glslangValidator -V, and pass the binary"}};
+    }
+    if (words.size() < headerWords)
+        return truncated("The SPIR-V module ends inside its header, after {found} words", words.size());
+    if ((words[1] & 0xFFFF00FFU) != 0x00010000)
+        return malformed("The module's version word, {found}, is not SPIR-V 1.x", words[1]);
+    for (std::size_t at = headerWords; at < words.size(); at += words[at] >> 16U) {
+        if (words[at] >> 16U == 0) return malformed("The instruction at word {found} has a length of 0", at);
+        if (words[at] >> 16U > words.size() - at)
+            return truncated("The SPIR-V module ends inside the instruction at word {found}", at);
+    }
+    return {};
+}
+
+/// `words` are whole instructions.
+template <class Visit>
+void forEachInstruction(Words words, Visit visit) {
+    for (; !words.empty(); words = words.subspan(words[0] >> 16U)) visit(Instruction{words.first(words[0] >> 16U)});
+}
+
+} // namespace vksg::detail

@@ -1,0 +1,129 @@
+#pragma once
+
+#include "outline.hpp"
+
+namespace vksg::detail {
+
+/// Calls `visit(function, callees)` once for `root` and for each function that a visit adds to `callees`.
+template <class Visit>
+void followCalls(const Outline& outline, Id root, Visit visit) {
+    std::set<Id> seen;
+    for (std::vector<Id> pending{root}; !pending.empty();) {
+        const Id id = pending.back();
+        pending.pop_back();
+        if (seen.insert(id).second) visit(outline.functions.at(id), pending);
+    }
+}
+
+/// Finds the largest cluster in the blocks that the constants and gl_SubgroupSize leave. It follows integer and logical
+/// operations, and variables that are stored once. Whatever it cannot follow may run.
+class LiveCode {
+public:
+    /// `size` is what gl_SubgroupSize reads, if that is known. The result is 0 if a cluster size is invalid.
+    static std::uint32_t largestCluster(const Outline& outline, const Facts& constants, Id entry, Value size) {
+        const LiveCode pruned{outline, constants, entry, size, false};
+        return pruned.isOutOfOrder_ ? LiveCode{outline, constants, entry, size, true}.largest_ : pruned.largest_;
+    }
+
+private:
+    LiveCode(const Outline& outline, const Facts& constants, Id entry, Value size, bool allIsLive)
+        : outline_(outline), facts_(&constants), allIsLive_(allIsLive) {
+        for (const Id variable : outline.sizeVariables)
+            facts_.edit(variable) = {.bits = 32, .lanes = 1, .numbers = {{{size}}}};
+        followCalls(outline, entry, [this](const Function& function, std::vector<Id>& callees) {
+            block_ = 0;
+            isLive_ = true;
+            forEachInstruction(function.code, [&](Instruction instruction) {
+                if (instruction.opcode() == spv::OpLabel) enter(instruction[1]);
+                else if (isLive_) run(instruction, callees);
+            });
+        });
+    }
+
+    void enter(Id label) {
+        const auto edge = edges_.lower_bound({label, 0});
+        isLive_ = allIsLive_ || block_ == 0 || (edge != edges_.end() && edge->first == label);
+        passed_[block_ = label] = isLive_;
+    }
+
+    void branchTo(Id label) {
+        edges_.insert({label, block_});
+        // Compilers put a block after all that lead to it but a loop's end. SPIR-V does not demand that.
+        if (const auto found = passed_.find(label); found != passed_.end() && !found->second) isOutOfOrder_ = true;
+    }
+
+    void run(Instruction instruction, std::vector<Id>& callees) {
+        if (const Fact& type = facts_[instruction[1]]; type.bits == 64 && definesType(type.definition.opcode()))
+            wideValues_.insert(instruction[2]);
+        switch (instruction.opcode()) {
+        case spv::OpFunctionCall: callees.push_back(instruction[3]); break;
+        case spv::OpBranch: branchTo(instruction[1]); break;
+        case spv::OpBranchConditional:
+            if (facts_.valueOf(instruction[1]) != 0U) branchTo(instruction[2]);
+            if (facts_.valueOf(instruction[1]) != 1U) branchTo(instruction[3]);
+            break;
+        case spv::OpSwitch: runSwitch(instruction); break;
+        case spv::OpPhi: runPhi(instruction); break;
+        case spv::OpLoad: copy(instruction[3], instruction[2]); break;
+        case spv::OpStore:
+            if (const auto found = outline_.localWrites.find(instruction[1]);
+                found != outline_.localWrites.end() && found->second == 1) {
+                copy(instruction[2], instruction[1]);
+            }
+            break;
+        default:
+            if (hasClusterSize(instruction)) noteCluster(facts_.valueOf(instruction[6]).value_or(0));
+            else if (instruction.opcode() >= spv::OpVectorShuffle && instruction.opcode() <= spv::OpNot)
+                facts_.fold(instruction);
+        }
+    }
+
+    void runSwitch(Instruction instruction) {
+        const Fact& selector = facts_[instruction[1]];
+        const Value value = selector.numbers[0].value;
+        const std::size_t literalWords = selector.bits == 64 || wideValues_.contains(instruction[1]) ? 2 : 1;
+        bool mayDefault = true;
+        for (std::size_t at = 3; at < instruction.size(); at += literalWords + 1) {
+            const std::uint64_t literal = instruction[at] | std::uint64_t{instruction[at + 1]} << 32U;
+            if (value && (literal & (UINT64_MAX >> (64 - selector.bits))) != *value) continue;
+            branchTo(instruction[at + literalWords]);
+            mayDefault = !value;
+        }
+        if (mayDefault) branchTo(instruction[2]);
+    }
+
+    /// It is known if all the values that can arrive are one and the same.
+    void runPhi(Instruction phi) {
+        Id known = 0;
+        for (std::size_t at = 3; at < phi.size(); at += 2) {
+            const Id parent = phi[at + 1];
+            if (parent != block_ && passed_.contains(parent) && !edges_.contains({block_, parent})) continue;
+            const bool agrees = known == 0 || facts_.valueOf(known) == facts_.valueOf(phi[at]);
+            if (!agrees || !facts_.valueOf(phi[at]) || facts_[phi[at]].lanes != 1) return;
+            known = phi[at];
+        }
+        copy(known, phi[2]);
+    }
+
+    void copy(Id from, Id to) {
+        if (facts_.valueOf(from)) facts_.edit(to) = facts_[from];
+    }
+
+    void noteCluster(std::uint64_t size) {
+        const bool isValid = largest_ != 0 && std::has_single_bit(size) && size <= UINT32_MAX;
+        largest_ = isValid ? (std::max)(largest_, static_cast<std::uint32_t>(size)) : 0;
+    }
+
+    const Outline& outline_;
+    Facts facts_;
+    bool allIsLive_;
+    std::set<std::pair<Id, Id>> edges_; // Those that can be taken: the block that each leads to, and from.
+    std::map<Id, bool> passed_;         // The blocks so far, and whether each is live.
+    std::set<Id> wideValues_;           // A switch on one of these has literals of two words.
+    Id block_ = 0;
+    bool isLive_ = true;
+    bool isOutOfOrder_ = false;
+    std::uint32_t largest_ = 1;
+};
+
+} // namespace vksg::detail

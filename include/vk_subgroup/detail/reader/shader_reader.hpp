@@ -1,0 +1,157 @@
+#pragma once
+
+#include "../../core/result.hpp"
+#include "../rules/workgroup_rules.hpp"
+#include "live_code.hpp"
+
+namespace vksg::detail {
+
+/// Makes the Shader of one entry point, under constants that fit the module.
+class ShaderReader {
+public:
+    ShaderReader(const Outline& outline, std::size_t index, Constants constants)
+        : outline_(outline), entry_(outline.entries[index][2]), constants_(constants), shader_(outline.common) {
+        const std::uint32_t model = outline.entries[index][1];
+        shader_.stage = outline.entryPoints[index].stage;
+        shader_.origin = originOf(outline.entryPoints[index].name, constants);
+        shader_.uses.set(Use::eMeshShadingNV, model == spv::ExecutionModelTaskNV || model == spv::ExecutionModelMeshNV);
+        for (const Instruction mode : modes()) shader_.uses = shader_.uses | usesOfMode(mode[2]);
+        followCalls(outline, entry_, [this](const Function& function, std::vector<Id>& callees) {
+            shader_.operations |= function.operations;
+            shader_.uses = shader_.uses | function.uses;
+            sharedVariables_.insert(function.sharedVariables.begin(), function.sharedVariables.end());
+            callees.insert(callees.end(), function.callees.begin(), function.callees.end());
+        });
+    }
+
+    Result<Shader> read() {
+        const bool hasSizeConstant = std::ranges::any_of(constants_, &Constant::isSize);
+        const Facts facts = specialize({});
+        const Result<Axes> axes = workgroup(facts);
+        for (std::size_t axis = 0; axes && axis < 3; ++axis) shader_.workgroupConstants[axis] = (*axes)[axis].specId;
+        // Where the size constant's default makes no sense, each real size is still judged on its own.
+        if (!axes && (!hasSizeConstant || !axes.error().vuid.empty())) return axes.error();
+
+        const Shape shape = shapeUnder(facts, {});
+        shader_.workgroup = shape.workgroup;
+        shader_.clusterSize = shape.clusterSize;
+        shader_.sharedMemory = shape.sharedMemory;
+        shader_.emptyArray = shape.emptyArray;
+        if (hasSizeConstant) {
+            shader_.shapeBySize =
+                shapesBySize([this](SubgroupSize size) { return shapeUnder(specialize(size.value()), size.value()); });
+        } else if (shape.clusterSize != 1 && shader_.uses.contains(Use::eSubgroupSize)) {
+            auto& clusters = shader_.clusterBySize.emplace();
+            for (const SubgroupSize size : SizeSet::all()) clusters[size.log2()] = largestCluster(facts, size.value());
+        }
+        return shader_;
+    }
+
+private:
+    using Axes = std::array<Number, 3>;
+
+    [[nodiscard]] const std::vector<Instruction>& modes() const { return outline_.functions.at(entry_).modes; }
+
+    /// The size constants get `size`, or keep their defaults.
+    [[nodiscard]] Facts specialize(Value size) const {
+        Facts facts{&outline_.defaults};
+        for (const Instruction instruction : outline_.specializable) {
+            if (definesType(instruction.opcode())) {
+                facts.defineType(instruction);
+                continue;
+            }
+            const std::optional<std::uint32_t> specId = facts[instruction[2]].decorations.specId;
+            const Constant* given = specId ? findConstant(constants_, *specId) : nullptr;
+            if (given == nullptr) facts.defineConstant(instruction);
+            else facts.defineConstant(instruction, given->isSize() ? size : given->bits);
+        }
+        return facts;
+    }
+
+    Shape shapeUnder(const Facts& facts, Value size) {
+        for (const Id scope : outline_.matrixScopes) {
+            // Workgroup scope has the stricter rules, so it stands in for one that cannot be computed.
+            shader_.uses.set(facts.valueOf(scope) == spv::ScopeSubgroup ? Use::eSubgroupMatrix : Use::eWorkgroupMatrix);
+        }
+        Shape shape{{}, largestCluster(facts, size), sharedMemory(facts), emptyArray(facts)};
+        const Axes axes = workgroup(facts).value_or({});
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            shape.workgroup[axis] =
+                static_cast<std::uint32_t>((std::min<std::uint64_t>)(axes[axis].value.value_or(0), UINT32_MAX));
+        return shape;
+    }
+
+    [[nodiscard]] std::uint32_t largestCluster(const Facts& facts, Value size) const {
+        if (!has(shader_.operations, VK_SUBGROUP_FEATURE_CLUSTERED_BIT | rotateClusteredBit)) return 1;
+        return LiveCode::largestCluster(outline_, facts, entry_, size);
+    }
+
+    /// Each size that counts. The WorkgroupSize built-in beats any execution mode.
+    [[nodiscard]] std::vector<Axes> declaredWorkgroups(const Facts& facts) const {
+        std::vector<Axes> sizes;
+        for (const Id id : outline_.builtInWorkgroups)
+            sizes.push_back({facts[id].at(0), facts[id].at(1),
+                             facts[id].at(2)}); // NOLINT(performance-inefficient-vector-operation)
+        for (const Instruction mode : sizes.empty() ? std::span{modes()} : std::span<const Instruction>{}) {
+            if (mode[2] == spv::ExecutionModeLocalSize) sizes.push_back({{{mode[3]}, {mode[4]}, {mode[5]}}});
+            if (mode[2] == spv::ExecutionModeLocalSizeId)
+                sizes.push_back({facts[mode[3]].at(0), facts[mode[4]].at(0), facts[mode[5]].at(0)});
+        }
+        return sizes;
+    }
+
+    Result<Axes> workgroup(const Facts& facts) const {
+        if (!hasWorkgroup(shader_.stage) || shader_.uses.contains(Use::eTileShading)) return Axes{};
+        const std::vector<Axes> sizes = declaredWorkgroups(facts);
+        if (sizes.empty()) {
+            return Error{.code = ErrorCode::eInvalidWorkgroup,
+                         .vuid = "VUID-StandaloneSpirv-None-10685",
+                         .wording = {"The shader declares no workgroup size", "Give it a local_size_x"}};
+        }
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const Number number = sizes[0][axis];
+            const bool differs =
+                std::ranges::any_of(sizes, [&](const Axes& other) { return other[axis].value != number.value; });
+            if (number.value && !differs) continue;
+            return Error{.code = ErrorCode::eInvalidWorkgroup,
+                         .wording = {differs ? "The shader declares {name} twice, with different values"
+                                             : "{name} is undefined, as after a division by zero",
+                                     "Correct the shader, or the specialization constants that it depends on"},
+                         .name = axisName(axis)};
+        }
+        return sizes[0];
+    }
+
+    /// Blocks have an explicit layout and overlap each other. The other variables follow one another.
+    [[nodiscard]] std::uint64_t sharedMemory(const Facts& facts) const {
+        std::uint64_t blocks = 0;
+        std::uint64_t others = 0;
+        for (const Id variable : sharedVariables_) {
+            const Fact& type = facts[outline_.sharedTypes.at(variable)];
+            if (type.decorations.isBlock) blocks = (std::max)(blocks, type.bytes);
+            else others = roundUp(others, type.alignment) + type.bytes;
+        }
+        return blocks + others;
+    }
+
+    /// An array of no elements makes the whole module invalid. A length that went below 0 has its highest bit set.
+    [[nodiscard]] std::optional<std::uint32_t> emptyArray(const Facts& facts) const {
+        for (const Instruction type : outline_.specializable) {
+            if (type.opcode() != spv::OpTypeArray) continue;
+            const Fact& length = facts[type[3]];
+            const auto [value, specId] = length.at(0);
+            const bool isNegative =
+                value && (length.isSigned || length.bits >= 32) && signExtend(*value, length.bits) < 0;
+            if (specId && (value ? *value == 0 || isNegative : !outline_.hasMatrixLengths)) return specId;
+        }
+        return std::nullopt;
+    }
+
+    const Outline& outline_;
+    Id entry_;
+    Constants constants_;
+    Shader shader_;
+    std::set<Id> sharedVariables_;
+};
+
+} // namespace vksg::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "../../core/plan.hpp"
+#include "../../core/verbs.hpp"
+#include "workgroup_rules.hpp"
+
+namespace vksg::detail {
+
+/// What each combination of flags and required size guarantees to one shader on one device.
+struct Guarantees {
+    constexpr Guarantees(const EnabledCapabilities& capabilities, const Shader& code, const Terms& request)
+        : caps(capabilities), device(capabilities.supported), shader(code), terms(request) {}
+
+    const EnabledCapabilities& caps;
+    const Capabilities& device;
+    const Shader& shader;
+    Terms terms;
+    SizeSet range = reportedRange(device);
+    SizeSet widths = vksg::widths(device);
+
+    // From SPIR-V 1.6 on, the size may vary and subgroups are full without any flag.
+    bool isSpirv16 = shader.spirvVersion >= spirvVersion(1, 6);
+    bool mayBeSpirv16 = isSpirv16 || (shader.spirvVersion == 0 && vulkanMinor(device) >= 3);
+    // MoltenVK cannot set the width of a GPU that is not Apple's: it reports 64 and runs 32, whatever the flags.
+    bool honoursDefault = device.driverID != VK_DRIVER_ID_MOLTENVK || device.vendorID == 0x106B;
+    bool knowsWorkgroup = hasWorkgroup(shader.stage) && !shader.uses.contains(Use::eTileShading);
+
+    /// Empty if unknown.
+    [[nodiscard]] constexpr SizeSet sizesThatMayRun(const Controls& controls) const {
+        if (!has(device.supportedStages, shader.stage)) return {};
+        const bool pinsDefault = controls.requireFull && !controls.allowVarying && honoursDefault && !mayBeSpirv16;
+        const auto pinned = SubgroupSize::from(controls.requiredSize.value_or(pinsDefault ? device.subgroupSize : 0));
+        return pinned ? SizeSet{*pinned} : widths;
+    }
+
+    /// Whether gl_SubgroupSize is the width that runs. Otherwise it stays at the default while fewer lanes may run.
+    [[nodiscard]] constexpr bool isTruthful(const Controls& controls) const {
+        return !widths.hasSeveral() || controls.requiredSize || controls.allowVarying || isSpirv16 ||
+               (controls.requireFull && honoursDefault);
+    }
+
+    [[nodiscard]] constexpr Shape shapeAt(SubgroupSize size) const {
+        if (terms.hasSizeConstant && shader.shapeBySize) return (*shader.shapeBySize)[size.log2()];
+        return {shader.workgroup, shader.clusterBySize ? (*shader.clusterBySize)[size.log2()] : shader.clusterSize,
+                shader.sharedMemory, shader.emptyArray};
+    }
+
+    [[nodiscard]] constexpr bool isFull(const Controls& controls) const {
+        const SizeSet sizes = sizesThatMayRun(controls);
+        return (controls.requireFull || isSpirv16) && isTruthful(controls) && !sizes.empty() &&
+               sizes.largest().divides(shapeAt(sizes.largest()).workgroup[0]);
+    }
+
+    /// For controls that break no rule.
+    [[nodiscard]] constexpr Plan plan(const Controls& controls) const {
+        const SizeSet sizes = sizesThatMayRun(controls);
+        Plan plan{.requiredSize = SubgroupSize::from(controls.requiredSize.value_or(0)),
+                  .allowVarying = controls.allowVarying,
+                  .requireFull = controls.requireFull,
+                  .minSize = sizes.smallest(),
+                  .maxSize = sizes.largest()};
+        if (knowsWorkgroup) {
+            plan.workgroup = shapeAt(plan.maxSize).workgroup;
+            plan.full = isFull(controls);
+            const auto total = static_cast<std::uint32_t>(invocations(plan.workgroup));
+            plan.minSubgroups = (total - 1) / plan.maxSize.value() + 1;
+            plan.maxSubgroups = plan.full ? total / plan.minSize.value() : total;
+        }
+        if (terms.preferred[0] != 0 || terms.clampTo) {
+            const std::uint32_t wish = terms.preferred[0] != 0 ? terms.preferred[0] : terms.clampTo.value_or(0);
+            plan.differsFromWish = plan.minSize != wish || plan.maxSize != wish;
+        }
+        return plan;
+    }
+};
+
+} // namespace vksg::detail

@@ -1,0 +1,182 @@
+#pragma once
+
+#include "workgroup_rules.hpp"
+
+/// The rules on a shader's code: those that no size or flag can satisfy.
+namespace vksg::detail {
+
+inline constexpr std::string_view capabilityVuid = "VUID-VkShaderModuleCreateInfo-pCode-08740";
+
+/// `who` needs `feature`, as in "The shader needs". The device may lack it, or have been created without it.
+constexpr Violation checkFeature(const EnabledCapabilities& caps, Feature feature, std::string_view vuid,
+                                 std::string_view who = "The shader needs") {
+    if (caps.usable().contains(feature)) return {};
+    const FeatureInfo info = describe(feature);
+    Error error{.code = ErrorCode::eNotSupported, .vuid = vuid, .limit = info.name, .name = who};
+    if (caps.supported.features.contains(feature)) {
+        const char* fix = "Call DeviceFeatures::addTo() before you create the device, or addInPlace() if your chain "
+                          "has feature structs of its own";
+        if (applicationFeatures.contains(feature)) fix = "Enable it, with {quote}, when you create the device";
+        if (info.extension.empty()) fix = "Chain a VkPhysicalDeviceVulkan12Features when you create the device";
+        error.code = ErrorCode::eNotEnabled;
+        error.wording = {"{name} {limit}, which this device supports but was created without", fix, info.extension};
+        return error;
+    }
+    const char* cause = "{name} {limit} (Vulkan 1.{allowed} or {quote}), which this device lacks";
+    if (info.coreMinor == 0) cause = "{name} {limit} ({quote}), which this device lacks";
+    if (info.extension.empty()) cause = "{name} {limit} (Vulkan 1.{allowed}), which this device lacks";
+    if (info.extension == info.name) cause = "{name} {limit}, which this device lacks";
+    error.wording = {cause, "", info.extension};
+    error.allowed = info.coreMinor;
+    return error;
+}
+
+constexpr Violation checkStageExists(const EnabledCapabilities& caps, const Shader& shader) {
+    if (caps.supported.shaderStages == 0) {
+        return Error{.code = ErrorCode::eNotEnabled,
+                     .wording = {"These EnabledCapabilities are default-constructed, and describe no device",
+                                 "Assign them the result of DeviceFeatures::addTo() or enabled()"}};
+    }
+    const LimitRule& rule = limitRuleOf(shader);
+    const bool lacksLimits = hasWorkgroup(shader.stage) && (caps.supported.*rule.limits).invocations == 0;
+    if (has(caps.supported.shaderStages, shader.stage) && !lacksLimits) return {};
+    return Error{.code = ErrorCode::eNotSupported,
+                 .limit = lacksLimits ? rule.invocationsName : "shaderStages",
+                 .wording = {shader.uses.contains(Use::eMeshShadingNV)
+                                 ? "This device has no {name} shaders of VK_NV_mesh_shader"
+                                 : "This device has no {name} shaders",
+                             "Use another kind of pipeline on it"},
+                 .name = stageName(shader.stage)};
+}
+
+constexpr Violation checkSpirvVersion(const EnabledCapabilities& caps, const Shader& shader) {
+    constexpr std::string_view vuid = "VUID-VkShaderModuleCreateInfo-pCode-08737";
+    const std::uint32_t vulkan = vulkanMinor(caps.supported);
+    if (vulkan == 1 && shader.spirvVersion == spirvVersion(1, 4) && caps.supported.features.contains(Feature::eSpirv14))
+        return checkFeature(caps, Feature::eSpirv14, vuid);
+    const std::uint32_t onVulkan11 = caps.usable().contains(Feature::eSpirv14) ? 4 : 3;
+    const std::uint32_t highest = vulkan < 3 ? std::array{0U, onVulkan11, 5U}[vulkan] : 6;
+    if (shader.spirvVersion <= spirvVersion(1, highest)) return {};
+    return Error{.code = ErrorCode::eSpirvTooNew,
+                 .vuid = vuid,
+                 .limit = "apiVersion",
+                 .wording = {"The shader is SPIR-V 1.{found}, but this device, or the instance's apiVersion, takes "
+                             "1.{allowed} at most",
+                             "Compile it for an older Vulkan version"},
+                 .found = (shader.spirvVersion >> 8U) & 0xFFU,
+                 .allowed = highest};
+}
+
+constexpr Violation checkRepacking(const EnabledCapabilities& /*caps*/, const Shader& shader) {
+    const bool uniform = shader.uses.contains(Use::eUniformControlFlow);
+    if (!shader.uses.contains(Use::eRayRepack) || !(uniform || shader.uses.contains(Use::eMaximalReconvergence)))
+        return {};
+    return Error{.code = ErrorCode::eInvalidShader,
+                 .vuid = uniform ? "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379"
+                                 : "VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565",
+                 .wording = {"The shader asks for {name}, but its ray tracing instructions may move an invocation to "
+                             "another subgroup",
+                             "Remove that execution mode from the entry point"},
+                 .name = uniform ? "subgroup-uniform control flow" : "maximal reconvergence"};
+}
+
+constexpr Violation checkOperations(const EnabledCapabilities& caps, const Shader& shader) {
+    VkSubgroupFeatureFlags missing = shader.operations | shader.declaredOperations;
+    if (has(missing, ~partitionedBit)) missing |= VK_SUBGROUP_FEATURE_BASIC_BIT;
+    // Features decide these: rotate can work although its bits are absent.
+    missing &= ~(partitionedBit | rotateBit | rotateClusteredBit);
+    if (vulkanMinor(caps.supported) != 0) missing &= ~caps.supported.supportedOperations;
+    if (missing == 0) return {};
+    return Error{.code = ErrorCode::eNotSupported,
+                 .vuid = capabilityVuid,
+                 .limit = "supportedOperations",
+                 .wording = {"The shader needs {name} subgroup operations, which this device lacks"},
+                 .name = operationName(missing)};
+}
+
+/// The rule that a shader breaks by using `feature` while it is off.
+constexpr std::string_view vuidOfUsing(Feature feature) {
+    switch (feature) {
+    case Feature::eShaderSubgroupExtendedTypes: return "VUID-RuntimeSpirv-None-06275";
+    case Feature::eSubgroupBroadcastDynamicId: return "VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06277";
+    case Feature::eShaderSubgroupRotateClustered: return "VUID-RuntimeSpirv-shaderSubgroupRotateClustered-09566";
+    case Feature::eShaderSubgroupUniformControlFlow: return "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379";
+    case Feature::eShaderMaximalReconvergence:
+    case Feature::eSubgroupBallotAMD: return "VUID-VkShaderModuleCreateInfo-pCode-08742";
+    case Feature::eShaderSubgroupClock: return "VUID-RuntimeSpirv-shaderSubgroupClock-06267";
+    case Feature::eMaintenance4: return "VUID-RuntimeSpirv-LocalSizeId-06434";
+    case Feature::eCooperativeMatrixWorkgroupScope: return "VUID-RuntimeSpirv-cooperativeMatrixWorkgroupScope-10164";
+    default: return capabilityVuid;
+    }
+}
+
+constexpr Violation checkFeatures(const EnabledCapabilities& caps, const Shader& shader) {
+    const VkSubgroupFeatureFlags operations = shader.operations | shader.declaredOperations;
+    FeatureSet needed = shader.features;
+    if (has(operations, partitionedBit)) needed.set(Feature::eSubgroupPartitionedNV);
+    if (has(operations, rotateBit | rotateClusteredBit)) needed.set(Feature::eShaderSubgroupRotate);
+    if (has(operations, rotateClusteredBit)) needed.set(Feature::eShaderSubgroupRotateClustered);
+    if (usesMatrices(shader)) needed.set(Feature::eCooperativeMatrix);
+    if (shader.uses.contains(Use::eWorkgroupMatrix)) needed.set(Feature::eCooperativeMatrixWorkgroupScope);
+    if (shader.uses.contains(Use::eUniformControlFlow)) needed.set(Feature::eShaderSubgroupUniformControlFlow);
+    if (shader.uses.contains(Use::eMaximalReconvergence)) needed.set(Feature::eShaderMaximalReconvergence);
+    // The EXT feature also serves shaders written for the NV extension.
+    if (caps.usable().contains(Feature::eShaderSubgroupPartitioned)) needed.set(Feature::eSubgroupPartitionedNV, false);
+    const FeatureSet missing = needed - caps.usable();
+    return missing.empty() ? Violation{} : checkFeature(caps, *missing.begin(), vuidOfUsing(*missing.begin()));
+}
+
+constexpr Violation checkBroadcasts(const EnabledCapabilities& caps, const Shader& shader) {
+    constexpr Feature feature = Feature::eSubgroupBroadcastDynamicId;
+    if (!shader.uses.containsAny({Use::eDynamicBroadcast, Use::eDynamicQuadBroadcast})) return {};
+    const std::string_view vuid = shader.uses.contains(Use::eDynamicBroadcast)
+                                      ? vuidOfUsing(feature)
+                                      : "VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06276";
+    if (shader.spirvVersion == 0 || shader.spirvVersion >= spirvVersion(1, 5)) return checkFeature(caps, feature, vuid);
+    return Error{.code = ErrorCode::eInvalidShader,
+                 .vuid = vuid,
+                 .wording = {"The shader broadcasts from a lane that is no constant, which needs SPIR-V 1.5",
+                             "Compile it for Vulkan 1.2, or use a shuffle"}};
+}
+
+constexpr Violation checkStageCan(const EnabledCapabilities& caps, const Shader& shader) {
+    const auto cannot = [&](std::string_view vuid, std::string_view limit, const char* cause) {
+        return Error{.code = ErrorCode::eNotForStage,
+                     .vuid = vuid,
+                     .limit = limit,
+                     .wording = {cause, "Move that work to a compute shader, or use another shader"},
+                     .name = stageName(shader.stage)};
+    };
+    const Capabilities& device = caps.supported;
+    const bool hasSubgroups = has(device.supportedStages, shader.stage);
+    if (shader.operations != 0 && !hasSubgroups) {
+        return cannot("VUID-RuntimeSpirv-None-06343", "supportedStages",
+                      "This device has no subgroup operations in {name} shaders");
+    }
+    if (shader.uses.contains(Use::eUniformControlFlow) && !hasSubgroups) {
+        return cannot(vuidOfUsing(Feature::eShaderSubgroupUniformControlFlow), "supportedStages",
+                      "This device has no subgroup-uniform control flow in {name} shaders");
+    }
+    if (has(shader.operations, VK_SUBGROUP_FEATURE_QUAD_BIT) && !device.quadOperationsInAllStages &&
+        !has(VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT, shader.stage)) {
+        return cannot("VUID-RuntimeSpirv-None-06342", "quadOperationsInAllStages",
+                      "This device has no quad operations in {name} shaders");
+    }
+    if (usesMatrices(shader) && !has(device.cooperativeMatrixSupportedStages, shader.stage)) {
+        return cannot("VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985", "cooperativeMatrixSupportedStages",
+                      "This device has no cooperative matrices in {name} shaders");
+    }
+    if (usesMatrices(shader) && !hasWorkgroup(shader.stage))
+        return cannot({}, {}, "Cooperative matrices need full subgroups, which {name} shaders cannot have");
+    return {};
+}
+
+constexpr Violation checkShader(const EnabledCapabilities& caps, const Shader& shader) {
+    for (const auto rule : {checkStageExists, checkSpirvVersion, checkRepacking, checkOperations, checkFeatures,
+                            checkBroadcasts, checkStageCan}) {
+        if (Violation violation = rule(caps, shader)) return violation;
+    }
+    return {};
+}
+
+} // namespace vksg::detail

@@ -1,0 +1,297 @@
+#pragma once
+
+#include "guarantees.hpp"
+#include "shader_rules.hpp"
+
+namespace vksg::detail {
+
+/// The rules on flags and required sizes, for one shader on one device.
+/// Shader objects are held to the pipeline's rules too: Vulkan gives them fewer VUIDs, but no more freedom.
+class SizeRules : public Guarantees {
+public:
+    using Guarantees::Guarantees;
+
+    /// Why `controls` are invalid, fall short of the request, or let a size run that is not `accepted`.
+    [[nodiscard]] constexpr Violation judge(const Controls& controls, SizeSet accepted) const {
+        const SizeSet sizes = sizesThatMayRun(controls);
+        const Shape shape = shapeAt(sizes.largest());
+        if (Violation violation = checkFlags(controls)) return violation;
+        if (Violation violation = checkRequiredSize(controls)) return violation;
+        if (Violation violation = checkSizes(controls, sizes, accepted)) return violation;
+        if (Violation violation = checkClusters(controls, sizes)) return violation;
+        if (Violation violation = checkArrays(shape, sizes)) return violation;
+        if (!hasWorkgroup(shader.stage)) return {};
+        if (Violation violation = checkSharedMemory(device, shader, shape.sharedMemory)) return violation;
+        if (!knowsWorkgroup) return checkUnknownWorkgroup(controls);
+        if (Violation violation = checkWorkgroup(device, shader, shape.workgroup)) return violation;
+        if (Violation violation = checkSubgroupCount(controls, shape.workgroup)) return violation;
+        if (Violation violation = checkMatrices(controls, sizes, shape.workgroup)) return violation;
+        return checkFullness(controls, sizes, shape.workgroup[0]);
+    }
+
+private:
+    [[nodiscard]] constexpr Violation checkFlags(const Controls& controls) const {
+        if (controls.allowVarying && controls.requiredSize) {
+            return Error{.code = ErrorCode::eContradiction,
+                         .vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02754",
+                         .wording = {"Subgroup size {found} is required and also allowed to vary",
+                                     "Drop the allow-varying flag or the required size"},
+                         .found = *controls.requiredSize};
+        }
+        if ((controls.requireFull || terms.full) && !hasWorkgroup(shader.stage)) {
+            return Error{.code = ErrorCode::eNotForStage,
+                         .vuid = controls.requireFull ? "VUID-VkPipelineShaderStageCreateInfo-flags-08988" : "",
+                         .wording = {"Only compute, task and mesh shaders can have full subgroups, and this is a "
+                                     "{name} shader",
+                                     "Drop fullSubgroups(), and let the shader cope with inactive lanes"},
+                         .name = stageName(shader.stage)};
+        }
+        if (controls.requireFull && !caps.usable().contains(Feature::eComputeFullSubgroups)) {
+            return checkFeature(caps, Feature::eComputeFullSubgroups,
+                                "VUID-VkPipelineShaderStageCreateInfo-flags-02785", "Full subgroups need");
+        }
+        if (!controls.allowVarying) return {};
+        return checkFeature(caps, Feature::eSubgroupSizeControl, "VUID-VkPipelineShaderStageCreateInfo-flags-02784",
+                            "A varying subgroup size needs");
+    }
+
+    [[nodiscard]] constexpr Violation checkRequiredSize(const Controls& controls) const {
+        if (!controls.requiredSize) return {};
+        const std::uint32_t size = *controls.requiredSize;
+        if (!std::has_single_bit(size)) {
+            return Error{.code = ErrorCode::eInvalidSize,
+                         .vuid = "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02760",
+                         .wording = {"The required subgroup size, {found}, is no power of two", "Require one that is"},
+                         .found = size};
+        }
+        if (!range.empty() && (size < device.minSubgroupSize || size > device.maxSubgroupSize)) return outOfRange(size);
+        constexpr std::string_view vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02755";
+        if (!device.features.contains(Feature::eSubgroupSizeControl))
+            return cannotRequire(ErrorCode::eNotSupported, vuid, toString(Feature::eSubgroupSizeControl), size);
+        if (!has(device.requiredSubgroupSizeStages, shader.stage))
+            return cannotRequire(ErrorCode::eNotForStage, vuid, "requiredSubgroupSizeStages", size);
+        if (!caps.usable().contains(Feature::eSubgroupSizeControl))
+            return checkFeature(caps, Feature::eSubgroupSizeControl, vuid, "A required subgroup size needs");
+        if (range.empty()) return cannotRequire(ErrorCode::eUnknownSize, {}, "minSubgroupSize", size);
+        return {};
+    }
+
+    [[nodiscard]] constexpr Error outOfRange(std::uint32_t size) const {
+        const bool below = size < device.minSubgroupSize;
+        const bool acceptsOthers = terms.accepted().hasSeveral() && (terms.accepted() & range).empty();
+        return {.code = ErrorCode::eSizeOutOfRange,
+                .vuid = below ? "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761"
+                              : "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02762",
+                .limit = below ? "minSubgroupSize" : "maxSubgroupSize",
+                .wording = {acceptsOthers ? "Subgroup sizes {accepted} are unavailable: this device runs only {sizes}"
+                                          : "Subgroup size {found} is unavailable: this device runs only {sizes}"},
+                .found = size,
+                .allowed = below ? device.minSubgroupSize : device.maxSubgroupSize,
+                .sizes = range,
+                .accepted = terms.accepted()};
+    }
+
+    [[nodiscard]] constexpr Error cannotRequire(ErrorCode code, std::string_view vuid, std::string_view limit,
+                                                std::uint32_t size) const {
+        const SizeSet sizes = widths.empty() ? SizeSet::all() : widths;
+        const char* cause = "The driver may run this stage at {unwanted}, and you accept only {accepted}: {quote}";
+        if (terms.accepted().containsAll(sizes))
+            cause = "The driver may run this stage at {sizes}, and cannot be held to {found}: {quote}";
+        const char* why = "this device lacks subgroupSizeControl";
+        if (code == ErrorCode::eNotForStage) why = "this device cannot require a size for the stage";
+        if (code == ErrorCode::eUnknownSize) why = "this device reports no usable range of sizes";
+        return {.code = code,
+                .vuid = vuid,
+                .limit = limit,
+                .wording = {cause, "", why},
+                .found = size,
+                .sizes = sizes,
+                .accepted = terms.accepted(),
+                .name = stageName(shader.stage)};
+    }
+
+    [[nodiscard]] constexpr Error unknownSize() const {
+        if (!widths.empty() && !has(device.supportedStages, shader.stage)) {
+            return {.code = ErrorCode::eNotForStage,
+                    .limit = "supportedStages",
+                    .wording = {"This device defines no subgroups for {name} shaders"},
+                    .name = stageName(shader.stage)};
+        }
+        return {.code = ErrorCode::eUnknownSize,
+                .limit = "subgroupSize",
+                .wording = {vulkanMinor(device) == 0
+                                ? "The subgroup size is unknown: this device, or the instance's apiVersion, has only "
+                                  "Vulkan 1.0"
+                                : "The subgroup size is unknown: this device reports {found}",
+                            "Use a shader that does not depend on the size"},
+                .found = device.subgroupSize,
+                .allowed = vulkanMinor(device)};
+    }
+
+    [[nodiscard]] constexpr Error untruthfulSize(std::string_view consequence) const {
+        const bool isOff = (device.features - caps.enabled).contains(Feature::eSubgroupSizeControl);
+        const bool isOn = caps.usable().contains(Feature::eSubgroupSizeControl);
+        Error error{.code = isOff ? ErrorCode::eNotEnabled : ErrorCode::eNotSupported,
+                    .limit = toString(Feature::eSubgroupSizeControl),
+                    .wording = {"Without {limit}, gl_SubgroupSize says {found} while {sizes} lanes may run, {name}",
+                                isOff ? "Call DeviceFeatures::addTo() before you create the device" : ""},
+                    .found = device.subgroupSize,
+                    .sizes = widths,
+                    .name = consequence};
+        if (isOn) {
+            error.code = ErrorCode::ePartialSubgroups;
+            error.wording = {"gl_SubgroupSize says {found} while {sizes} lanes may run, {name}",
+                             "Set the allow-varying flag"};
+        }
+        return error;
+    }
+
+    [[nodiscard]] constexpr Violation checkSizes(const Controls& controls, SizeSet sizes, SizeSet accepted) const {
+        const bool needsTruth = terms.namesSizes && shader.uses.contains(Use::eSubgroupSize);
+        if (sizes.empty() && (accepted != SizeSet::all() || terms.clampTo || terms.hasSizeConstant || terms.full ||
+                              usesMatrices(shader) || needsTruth)) {
+            return unknownSize();
+        }
+        if (!accepted.containsAll(sizes) || (terms.hasSizeConstant && sizes.hasSeveral())) {
+            return Error{
+                .code = ErrorCode::eSizeOutOfRange,
+                .limit = "minSubgroupSize",
+                .wording = {accepted.containsAll(sizes)
+                                ? "The driver may run this stage at {sizes}, and a size constant needs one size"
+                                : "The driver may run this stage at {unwanted}, and you accept only {accepted}"},
+                .found = (sizes - accepted).smallest().value(),
+                .sizes = sizes,
+                .accepted = accepted};
+        }
+        if (needsTruth && !isTruthful(controls)) return untruthfulSize("and the shader reads it");
+        return {};
+    }
+
+    /// No VUID: SPIR-V leaves a cluster larger than the subgroup undefined.
+    [[nodiscard]] constexpr Violation checkClusters(const Controls& controls, SizeSet sizes) const {
+        for (const SubgroupSize size : sizes.empty() ? SizeSet::all() : sizes) {
+            // The shader's guards go by gl_SubgroupSize, whether or not that is true.
+            const bool isFalse = !sizes.empty() && !isTruthful(controls);
+            const auto said = isFalse ? SubgroupSize::from(device.subgroupSize).value_or(size) : size;
+            const std::uint32_t ifSaid = shapeAt(said).clusterSize;
+            const std::uint32_t ifTrue = shapeAt(mayBeSpirv16 ? size : said).clusterSize;
+            const std::uint32_t cluster = ifSaid > ifTrue ? ifSaid : ifTrue;
+            if (!std::has_single_bit(ifSaid) || !std::has_single_bit(ifTrue)) {
+                return Error{.code = ErrorCode::eInvalidShader,
+                             .wording = {"One of the shader's cluster sizes is no power of two",
+                                         "Correct it, or the constant that it depends on"}};
+            }
+            if (cluster <= size.value() || terms.guardedClusters) continue;
+            if (sizes.empty()) return unknownSize();
+            return Error{.code = ErrorCode::eClusterTooLarge,
+                         .wording = {"The shader works in clusters of {found}, but the driver may run it at {allowed}",
+                                     "Use smaller clusters, or say guardedClusters() if those never run at that size"},
+                         .found = cluster,
+                         .allowed = size.value()};
+        }
+        return {};
+    }
+
+    [[nodiscard]] constexpr Violation checkArrays(const Shape& shape, SizeSet sizes) const {
+        if (!shape.emptyArray) return {};
+        return Error{
+            .code = ErrorCode::eEmptyArray,
+            .vuid = "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849",
+            .wording = {terms.hasSizeConstant
+                            ? "At subgroup size {sizes}, specialization constant {id} leaves an array no elements"
+                            : "An array has no elements after specialization constant {id} is applied",
+                        "Make its length at least 1"},
+            .id = *shape.emptyArray,
+            .sizes = sizes};
+    }
+
+    /// Every rule on a required size or on full subgroups is about the workgroup.
+    [[nodiscard]] constexpr Violation checkUnknownWorkgroup(const Controls& controls) const {
+        if (!controls.requiredSize && !controls.requireFull && !terms.full && !usesMatrices(shader)) return {};
+        return Error{.code = ErrorCode::eUnknownLimit,
+                     .wording = {"The driver picks a tile shader's workgroup, so neither a required size nor full "
+                                 "subgroups can be promised"}};
+    }
+
+    /// This binds only a required size: without one, drivers run more subgroups than they report.
+    [[nodiscard]] constexpr Violation checkSubgroupCount(const Controls& controls, const Workgroup& workgroup) const {
+        if (!controls.requiredSize) return {};
+        const std::uint64_t most = std::uint64_t{*controls.requiredSize} * device.maxComputeWorkgroupSubgroups;
+        if (invocations(workgroup) <= most) return {};
+        return Error{.code = ErrorCode::eTooManySubgroups,
+                     .vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02756",
+                     .limit = "maxComputeWorkgroupSubgroups",
+                     .wording = {"The workgroup has {found} invocations, but at subgroup size {sizes} this device's "
+                                 "{limit} allows {allowed}",
+                                 "Shrink the workgroup"},
+                     .found = invocations(workgroup),
+                     .allowed = most,
+                     .sizes = {range.nearest(*controls.requiredSize)}};
+    }
+
+    /// Where the size varies, the rules must hold for the largest, which covers the others.
+    [[nodiscard]] constexpr Violation checkMatrices(const Controls& controls, SizeSet sizes,
+                                                    const Workgroup& workgroup) const {
+        if (!usesMatrices(shader)) return {};
+        if (!controls.requireFull && !isSpirv16) return unfilled("VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770");
+        const bool workgroupScope = shader.uses.contains(Use::eWorkgroupMatrix);
+        const std::string_view vuid = workgroupScope ? "VUID-VkPipelineShaderStageCreateInfo-module-10169"
+                                                     : "VUID-VkPipelineShaderStageCreateInfo-module-08987";
+        if (!sizes.largest().divides(workgroup[0])) return partial(vuid, workgroup[0], sizes.largest());
+        const std::uint64_t total = invocations(workgroup);
+        const std::uint32_t most = device.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize;
+        if (!workgroupScope || (std::has_single_bit(total) && total <= most)) return {};
+        return Error{.code = std::has_single_bit(total) ? ErrorCode::eWorkgroupTooLarge : ErrorCode::eInvalidWorkgroup,
+                     .vuid = vuid,
+                     .limit = "cooperativeMatrixWorkgroupScopeMaxWorkgroupSize",
+                     .wording = {"The workgroup has {found} invocations, but a matrix of Workgroup scope needs a power "
+                                 "of two up to {allowed}",
+                                 "Resize the workgroup"},
+                     .found = total,
+                     .allowed = most};
+    }
+
+    [[nodiscard]] constexpr Violation checkFullness(const Controls& controls, SizeSet sizes, std::uint32_t x) const {
+        if (controls.requireFull) {
+            if (controls.allowVarying && range.empty()) {
+                return Error{.code = ErrorCode::eUnknownSize,
+                             .limit = "maxSubgroupSize",
+                             .wording = {"Full subgroups of a varying size depend on {limit}, and this device reports "
+                                         "no usable one",
+                                         "Drop the allow-varying flag"}};
+            }
+            const auto [vuid, lanes] = fullFlagRule(controls);
+            const auto size = SubgroupSize::from(lanes);
+            if (!size) return unknownSize();
+            if (!size->divides(x)) return partial(vuid, x, *size);
+        }
+        if (!terms.full || isFull(controls)) return {};
+        if (!sizes.largest().divides(x)) return partial({}, x, sizes.largest());
+        return controls.requireFull ? untruthfulSize("so subgroups are not full") : unfilled({});
+    }
+
+    /// With require-full, local_size_x must be a multiple of this.
+    [[nodiscard]] constexpr std::pair<std::string_view, std::uint32_t> fullFlagRule(const Controls& controls) const {
+        if (controls.requiredSize) return {"VUID-VkPipelineShaderStageCreateInfo-pNext-02757", *controls.requiredSize};
+        if (controls.allowVarying) return {"VUID-VkPipelineShaderStageCreateInfo-flags-02758", device.maxSubgroupSize};
+        return {"VUID-VkPipelineShaderStageCreateInfo-flags-02759", device.subgroupSize};
+    }
+
+    static constexpr Error unfilled(std::string_view vuid) {
+        return {.code = ErrorCode::ePartialSubgroups,
+                .vuid = vuid,
+                .wording = {"The shader needs full subgroups, and nothing makes the driver fill them",
+                            "Set the require-full flag, or compile to SPIR-V 1.6"}};
+    }
+
+    static constexpr Error partial(std::string_view vuid, std::uint32_t x, SubgroupSize size) {
+        return {.code = ErrorCode::ePartialSubgroups,
+                .vuid = vuid,
+                .wording = {"local_size_x is {found}, which does not fill subgroups of {allowed}",
+                            "Make it a multiple of {allowed}"},
+                .found = x,
+                .allowed = size.value()};
+    }
+};
+
+} // namespace vksg::detail

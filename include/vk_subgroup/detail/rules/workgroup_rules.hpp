@@ -1,0 +1,138 @@
+#pragma once
+
+#include "../../core/error.hpp"
+#include "../../core/shader.hpp"
+
+/// The rules on a workgroup's size and memory, whatever the subgroups.
+namespace vksg::detail {
+
+struct LimitRule {
+    WorkgroupLimits Capabilities::* limits;
+    std::string_view sizeName;
+    std::string_view invocationsName;
+    std::array<std::string_view, 5> vuids{}; // x, y, z, their product, and shared memory.
+    std::string_view memoryName{};           // Empty where Vulkan sets no limit.
+    std::uint32_t leastMemory = 0;           // What every device has.
+};
+
+inline constexpr LimitRule computeLimitRule{&Capabilities::compute,
+                                            "maxComputeWorkGroupSize",
+                                            "maxComputeWorkGroupInvocations",
+                                            {"VUID-RuntimeSpirv-x-06429", "VUID-RuntimeSpirv-y-06430",
+                                             "VUID-RuntimeSpirv-z-06431", "VUID-RuntimeSpirv-x-06432",
+                                             "VUID-RuntimeSpirv-Workgroup-06530"},
+                                            "maxComputeSharedMemorySize",
+                                            16384};
+inline constexpr LimitRule taskLimitRule{&Capabilities::task,
+                                         "maxTaskWorkGroupSize",
+                                         "maxTaskWorkGroupInvocations",
+                                         {"VUID-RuntimeSpirv-TaskEXT-07291", "VUID-RuntimeSpirv-TaskEXT-07292",
+                                          "VUID-RuntimeSpirv-TaskEXT-07293", "VUID-RuntimeSpirv-TaskEXT-07294",
+                                          "VUID-RuntimeSpirv-maxTaskSharedMemorySize-08759"},
+                                         "maxTaskSharedMemorySize",
+                                         32768};
+inline constexpr LimitRule meshLimitRule{&Capabilities::mesh,
+                                         "maxMeshWorkGroupSize",
+                                         "maxMeshWorkGroupInvocations",
+                                         {"VUID-RuntimeSpirv-MeshEXT-07295", "VUID-RuntimeSpirv-MeshEXT-07296",
+                                          "VUID-RuntimeSpirv-MeshEXT-07297", "VUID-RuntimeSpirv-MeshEXT-07298",
+                                          "VUID-RuntimeSpirv-maxMeshSharedMemorySize-08754"},
+                                         "maxMeshSharedMemorySize",
+                                         28672};
+inline constexpr LimitRule taskNVLimitRule{&Capabilities::taskNV, "maxTaskWorkGroupSize (NV)",
+                                           "maxTaskWorkGroupInvocations (NV)"};
+inline constexpr LimitRule meshNVLimitRule{&Capabilities::meshNV, "maxMeshWorkGroupSize (NV)",
+                                           "maxMeshWorkGroupInvocations (NV)"};
+
+constexpr const LimitRule& limitRuleOf(const Shader& shader) {
+    const bool nv = shader.uses.contains(Use::eMeshShadingNV);
+    if (shader.stage == VK_SHADER_STAGE_TASK_BIT_EXT) return nv ? taskNVLimitRule : taskLimitRule;
+    if (shader.stage == VK_SHADER_STAGE_MESH_BIT_EXT) return nv ? meshNVLimitRule : meshLimitRule;
+    return computeLimitRule;
+}
+
+/// x * y * z, saturating: three 32-bit factors can overflow 64 bits.
+constexpr std::uint64_t invocations(const Workgroup& workgroup) {
+    const std::uint64_t plane = std::uint64_t{workgroup[0]} * workgroup[1];
+    const bool overflows = plane > UINT32_MAX && workgroup[2] > UINT64_MAX / plane;
+    return overflows ? UINT64_MAX : plane * workgroup[2];
+}
+
+constexpr std::string_view axisName(std::size_t axis) {
+    return std::array{"local_size_x", "local_size_y", "local_size_z"}[axis];
+}
+
+/// What makes a workgroup invalid on every device.
+constexpr Violation checkWorkgroupIsValid(const Shader& shader, const Workgroup& workgroup) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (workgroup[axis] != 0) continue;
+        const std::optional<std::uint32_t> constant = shader.workgroupConstants[axis];
+        return Error{.code = ErrorCode::eInvalidWorkgroup,
+                     .wording = constant ? Error::Wording{"{name} is 0 after specialization constant {id} is applied",
+                                                          "Give that constant another value with specialize()"}
+                                         : Error::Wording{"{name} is 0", "Give the shader a workgroup size"},
+                     .id = constant.value_or(0),
+                     .name = axisName(axis)};
+    }
+    for (std::size_t axis = 0; axis < 2 && shader.uses.contains(Use::eDerivativeQuads); ++axis) {
+        if (workgroup[axis] % 2 == 0) continue;
+        return Error{.code = ErrorCode::eInvalidWorkgroup,
+                     .vuid = "VUID-StandaloneSpirv-DerivativeGroupQuadsKHR-10151",
+                     .wording = {"{name} is {found}, but derivatives in quads need an even number", "Make it even"},
+                     .found = workgroup[axis],
+                     .name = axisName(axis)};
+    }
+    if (!shader.uses.contains(Use::eDerivativeLinear) || invocations(workgroup) % 4 == 0) return {};
+    return Error{.code = ErrorCode::eInvalidWorkgroup,
+                 .vuid = "VUID-StandaloneSpirv-DerivativeGroupLinearKHR-10152",
+                 .wording = {"The workgroup has {found} invocations, but linear derivatives need groups of 4",
+                             "Make that a multiple of 4"},
+                 .found = invocations(workgroup)};
+}
+
+constexpr Violation checkWorkgroup(const Capabilities& device, const Shader& shader, const Workgroup& workgroup) {
+    if (Violation violation = checkWorkgroupIsValid(shader, workgroup)) return violation;
+    const LimitRule& rule = limitRuleOf(shader);
+    const WorkgroupLimits& limits = device.*rule.limits;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (workgroup[axis] <= limits.size[axis]) continue;
+        return Error{.code = ErrorCode::eWorkgroupTooLarge,
+                     .vuid = rule.vuids[axis],
+                     .limit = rule.sizeName,
+                     .wording = {"{name} is {found}, but this device's {limit} is {allowed}", "Shrink the workgroup"},
+                     .found = workgroup[axis],
+                     .allowed = limits.size[axis],
+                     .name = axisName(axis)};
+    }
+    if (invocations(workgroup) <= limits.invocations) return {};
+    return Error{.code = ErrorCode::eWorkgroupTooLarge,
+                 .vuid = rule.vuids[3],
+                 .limit = rule.invocationsName,
+                 .wording = {"The workgroup has {found} invocations, but this device's {limit} is {allowed}",
+                             "Shrink the workgroup"},
+                 .found = invocations(workgroup),
+                 .allowed = limits.invocations};
+}
+
+constexpr Violation checkSharedMemory(const Capabilities& device, const Shader& shader, std::uint64_t bytes) {
+    const LimitRule& rule = limitRuleOf(shader);
+    const std::uint32_t most = (device.*rule.limits).sharedMemory;
+    if (rule.memoryName.empty() || bytes <= (most == 0 ? rule.leastMemory : most)) return {};
+    if (most == 0) {
+        return Error{.code = ErrorCode::eUnknownLimit,
+                     .limit = rule.memoryName,
+                     .wording = {"The shader uses {found} bytes of shared memory, and this device's {limit} is unknown",
+                                 "State that limit, or stay within the {allowed} bytes that every device has"},
+                     .found = bytes,
+                     .allowed = rule.leastMemory};
+    }
+    return Error{.code = ErrorCode::eSharedMemoryTooLarge,
+                 .vuid = rule.vuids[4],
+                 .limit = rule.memoryName,
+                 .wording = {"The shader uses {found} bytes of shared memory, but this device's {limit} is {allowed}",
+                             "Shrink its shared arrays"},
+                 .found = bytes,
+                 .allowed = most};
+}
+
+} // namespace vksg::detail

@@ -1,0 +1,7 @@
+#version 450
+#extension GL_KHR_shader_subgroup_basic : require
+
+void main() {
+    subgroupMemoryBarrierBuffer();
+    gl_Position = vec4(0);
+}
