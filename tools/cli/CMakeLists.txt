@@ -3,13 +3,15 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 # The program opens the Vulkan loader at run time, and only for the local devices, so it does not link it.
 add_executable(vk-subgroup-cli main.cpp
-  commands/check.cpp commands/local.cpp
-  devices/description.cpp devices/device.cpp devices/device_file.cpp devices/judge.cpp devices/local_devices.cpp
-  devices/reference_devices.cpp
+  commands/check.cpp commands/info_probe.cpp
+  devices/coverage.cpp devices/description.cpp devices/device_file.cpp devices/facts.cpp devices/fleet.cpp
+  devices/judge.cpp devices/local_devices.cpp devices/reference_devices.cpp
   input/claim.cpp input/files.cpp input/shader_file.cpp
-  output/check_text.cpp output/device_text.cpp output/json_output.cpp output/terminal.cpp)
+  output/check_summary.cpp output/check_text.cpp output/device_text.cpp output/failure.cpp output/json_output.cpp
+  output/terminal.cpp)
 add_executable(vk-subgroup::vk-subgroup-cli ALIAS vk-subgroup-cli)
 set_target_properties(vk-subgroup-cli PROPERTIES OUTPUT_NAME vk-subgroup)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "PROGRAM_VERSION=\"${PROJECT_VERSION}\"")
 target_include_directories(vk-subgroup-cli PRIVATE .)
-target_link_libraries(vk-subgroup-cli PRIVATE vk-subgroup ${CMAKE_DL_LIBS} CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(vk-subgroup-cli PRIVATE
+  vk-subgroup ${CMAKE_DL_LIBS} CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,12 +1,11 @@
 #include "commands/command.hpp"
-#include "devices/device_file.hpp"
-#include "devices/judge.hpp"
-#include "devices/local_devices.hpp"
-#include "input/claim.hpp"
+#include "devices/coverage.hpp"
+#include "devices/reference_devices.hpp"
 #include "input/files.hpp"
-#include "input/shader_file.hpp"
-#include "output/reports.hpp"
+#include "output/check_report.hpp"
+#include "output/terminal.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <memory>
 
@@ -16,62 +15,77 @@ namespace {
 struct CheckOptions {
     std::vector<std::string> shaders;
     ClaimOptions claim;
-    std::vector<std::string> devices;
-    bool local = false;
+    FleetOptions fleet;
     bool json = false;
+
+    std::vector<Option> aboutShaders() { return joinOptions({claimOptions(claim), pipelineOptions(claim)}); }
 };
 
-std::vector<Device> devicesOf(const CheckOptions& options) {
-    if (!options.local && options.devices.empty()) return referenceDevices();
-    std::vector<Device> devices = options.local ? localDevices() : std::vector<Device>{};
-    for (const std::string& path : options.devices) {
-        for (const std::string& file : jsonFiles(path)) readDeviceFile(file, devices);
+/// `context` goes before the message of a problem.
+Subject readSubject(const std::string& name, const std::string& path, const Claim& claim,
+                    const std::string& context = "") {
+    Subject subject{name};
+    try {
+        subject.candidate.emplace(readShaderFile(path), claim);
+    } catch (const BadInput& error) {
+        subject.problem = context + error.what();
     }
-    return devices;
+    return subject;
 }
 
-Exit check(const CheckOptions& options) {
+Exit report(std::span<const Subject> subjects, const Fleet& fleet, const CheckOptions& options) {
+    for (const std::string& problem : fleet.brokenFiles) printProblem(problem);
+    const Coverage coverage{subjects, fleet};
+    // The device of a broken file is unknown, and that is no pass.
+    Exit exit = passedIf(fleet.brokenFiles.empty());
+    if (subjects.size() == 1 && !options.json) {
+        const Reach reach = coverage.reach(0);
+        std::cout << detailText(reach);
+        return std::max(exit, passedIf(reach.countFailures() == 0));
+    }
+    const auto output =
+        options.json ? jsonReport(fleet, false) : summaryReport(subjects, fleet);
+    for (std::size_t index = 0; index < subjects.size(); ++index) {
+        if (!subjects[index].candidate) {
+            printProblem(subjects[index].problem);
+            output->addUnreadable(subjects[index]);
+            exit = Exit::eNoAnswer;
+            continue;
+        }
+        const Reach reach = coverage.reach(index);
+        output->add(reach);
+        exit = std::max(exit, passedIf(reach.countFailures() == 0));
+    }
+    // An exception was made for the manifest's own devices, so others cannot show it to be needless.
+    const bool ownDevices = !options.fleet.namesDevices() && !options.fleet.minVulkan;
+    output->finish(ownDevices ? coverage.needlessExceptions() : std::vector<std::string>{});
+    return exit;
+}
+
+Exit checkFiles(CheckOptions& options) {
     if (options.shaders.empty()) throw BadInput{"check", "One or more shaders are required."};
     const Claim claim = parseClaim(options.claim);
-    const std::vector<Device> devices = devicesOf(options);
-    std::vector<CheckedShader> checked;
-    bool ok = true;
-    for (const std::string& path : options.shaders) {
-        const auto [shader, request] = makePipeline(readShaderFile(path), claim);
-        std::vector<Verdict>& verdicts = checked.emplace_back(CheckedShader{path}).verdicts;
-        verdicts.reserve(devices.size());
-        for (const Device& device : devices) {
-            verdicts.push_back(judge(device, shader, request));
-            ok = ok && std::holds_alternative<vksg::Plan>(verdicts.back());
-        }
-    }
-    std::cout << (options.json ? checkJson(checked, devices) : checkText(checked, devices));
-    return passedIf(ok);
+    std::vector<Subject> subjects;
+    subjects.reserve(options.shaders.size());
+    for (const std::string& path : options.shaders) subjects.push_back(readSubject(path, path, claim));
+    if (subjects.size() == 1 && !subjects[0].candidate) throw std::runtime_error(subjects[0].problem);
+    return report(subjects, selectDevices(options.fleet), options);
 }
 
 } // namespace
 
 Command checkCommand() {
     const auto options = std::make_shared<CheckOptions>();
-    Command command{.name = "check",
-                    .help = "Say on which devices shaders run, and why not on the others",
-                    .operands = {"shaders", "SPIR-V files", &options->shaders},
-                    .options = claimOptions(options->claim),
-                    .footer =
-                        "Without --devices and --local, the devices are a built-in set with one of each GPU family.\n"
-                        "Exits with 0 if every shader runs on every device, 1 if not, and 2 on bad input.",
-                    .run = [options] { return check(*options); }};
-    command.options.insert(
-        command.options.end(),
-        {
-            {"--stage", "NAME", "Its stage, such as compute, if several share the name", &options->claim.stage},
-            {"--clamp", "N", "Take the legal size nearest to N", &options->claim.clamp},
-            {"--prefer", "N", "Try this size first; repeat for an order", &options->claim.prefer},
-            {"--devices", "PATH", "A Vulkan Profiles JSON file, or a folder of them; repeatable", &options->devices},
-            {"--local", "", "This machine's devices", &options->local},
-            {"--json", "", "Print JSON", &options->json},
-        });
-    return command;
+    return {.name = "check",
+            .help = "Say which devices give shaders the subgroups that they need, and why the others do not",
+            .operands = {"shaders", "SPIR-V files; - is standard input", &options->shaders},
+            .options = joinOptions({options->aboutShaders(),
+                                    fleetOptions(options->fleet),
+                                    {{"--json", "", "Print JSON", &options->json}}}),
+            .footer =
+                wrap("Without --devices and --local, all reference devices are checked. " + listReferenceDevices(), 0) +
+                "Exits with 0 if every shader passes on every device, 1 if not, and 2 on bad input.",
+            .run = [options] { return checkFiles(*options); }};
 }
 
 } // namespace cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <variant>
@@ -9,7 +10,7 @@
 /// A command describes itself as plain data, so that only main.cpp needs the option parser.
 namespace cli {
 
-/// The program's exit code.
+/// The program's exit code. Of two, the larger one counts.
 enum class Exit { ePassed = 0, eFailed = 1, eNoAnswer = 2 };
 
 constexpr Exit passedIf(bool passed) { return passed ? Exit::ePassed : Exit::eFailed; }
@@ -23,6 +24,12 @@ struct Option {
     std::string help;
     Target target;
 };
+
+inline std::vector<Option> joinOptions(std::initializer_list<std::vector<Option>> lists) {
+    std::vector<Option> options;
+    for (const std::vector<Option>& list : lists) options.insert(options.end(), list.begin(), list.end());
+    return options;
+}
 
 /// The words that are no options. Those after `--` arrive unread.
 struct Operands {

@@ -7,7 +7,8 @@
 
 namespace cli {
 
-/// Appends a device for each profile of a Vulkan Profiles file, in the order of their keys.
-void readDeviceFile(const std::string& path, std::vector<Device>& devices);
+/// The device of a report from vulkan.gpuinfo.org, or one for each profile of a Vulkan Profiles file, in the order of
+/// their keys. Throws BadInput.
+std::vector<Device> readDeviceFile(const std::string& path);
 
 } // namespace cli

@@ -2,30 +2,38 @@
 
 #include "devices/device.hpp"
 #include "input/shader_file.hpp"
+#include "output/failure.hpp"
 
-#include <vk_subgroup/core/error.hpp>
-#include <vk_subgroup/core/plan.hpp>
-#include <vk_subgroup/core/request.hpp>
-#include <vk_subgroup/core/shader.hpp>
-
+#include <cstddef>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <variant>
-#include <vector>
 
 namespace cli {
 
-/// The answer depends on facts that the device's description lacks.
-struct Unknown {
-    std::vector<std::string_view> facts;
+/// A shader, ready to be held against devices. It keeps none of the shader's code.
+struct Candidate {
+    /// Throws as makePipeline() does.
+    Candidate(const ShaderFile& file, const Claim& claim);
 
-    [[nodiscard]] std::string message() const;
+    Pipeline pipeline;
+    /// If local_size_x is 1 only because no value was given for its constant: the pipeline with a usual value.
+    std::optional<Pipeline> widened;
+
+    /// It uses subgroups, and nothing says at which sizes it is right.
+    [[nodiscard]] bool lacksClaim() const {
+        return pipeline.shader.usesSubgroups() && !pipeline.request.terms().namesSizes;
+    }
 };
 
-using Verdict = std::variant<vksg::Plan, vksg::Error, Unknown>;
+using Verdict = std::variant<vksg::Plan, Failure>;
+
+inline bool passes(const Verdict& verdict) { return std::holds_alternative<vksg::Plan>(verdict); }
+
+inline constexpr std::string_view noClaimCode = "no-size-claimed";
 
 /// A plan or a rejection only where it holds whatever the device's missing facts are.
-Verdict judge(const Device& device, const vksg::Shader& shader, const vksg::Request& request);
+Verdict judge(const Device& device, const Candidate& candidate);
 
 /// How many of vksg::devices::all are sure to run the shader as claimed. Throws as makePipeline() does.
 std::size_t referenceDevicesReached(const ShaderFile& file, const Claim& claim);

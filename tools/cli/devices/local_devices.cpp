@@ -67,24 +67,27 @@ std::uint32_t computeFamily(const vk::raii::PhysicalDevice& physical) {
     return 0;
 }
 
-vksg::Result<std::vector<vksg::ProbeRun>> measure(const vk::raii::PhysicalDevice& physical,
-                                                  const vksg::Capabilities& supported) {
+void measure(const vk::raii::PhysicalDevice& physical, Probe& probe) {
+    const vksg::Capabilities& supported = probe.device.capabilities;
     const std::uint32_t family = computeFamily(physical);
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queueInfo{{}, family, 1, &priority};
     vk::DeviceCreateInfo deviceInfo{{}, queueInfo};
     vksg::DeviceFeatures features{supported};
-    features.addTo(deviceInfo);
-    try {
-        const vk::raii::Device device{physical, deviceInfo};
-        return vksg::probe(vksg::enabled(supported, deviceInfo),
-                           vksg::ComputeQueue{physical, device, device.getQueue(family, 0), family});
-    } catch (const vk::SystemError& failure) {
-        vksg::Error error = vksg::detail::Obstacle{.code = vksg::ErrorCode::eVulkanFailed,
-                                                   .problem = "The device cannot be opened: {excerpt}",
-                                                   .remedy = "See whether `vulkaninfo` can open it"};
-        error.excerpt.append(failure.what());
-        return error;
+    const vksg::EnabledCapabilities caps = features.addTo(deviceInfo);
+    const vk::raii::Device device{physical, deviceInfo};
+    const auto runs = vksg::probe(caps, vksg::ComputeQueue{physical, device, device.getQueue(family, 0), family});
+    if (!runs) {
+        probe.error = failureOf(runs.error());
+        return;
+    }
+    for (const vksg::ProbeRun& run : *runs) {
+        probe.runs.push_back({run.plan,
+                              {run.builtInSize.least, run.builtInSize.most},
+                              {run.liveLanes.least, run.liveLanes.most},
+                              run.subgroups,
+                              run.builtInSubgroups,
+                              run.confirmed()});
     }
 }
 
@@ -102,18 +105,12 @@ std::vector<Probe> probeLocalDevices() {
     std::vector<Probe> probes;
     for (const vk::raii::PhysicalDevice& physical : instance.devices()) {
         Probe& probe = probes.emplace_back(Probe{instance.describe(probes.size())});
-        const auto runs = measure(physical, probe.device.capabilities);
-        if (!runs) {
-            probe.error = runs.error();
-            continue;
-        }
-        for (const vksg::ProbeRun& run : *runs) {
-            probe.runs.push_back({run.plan,
-                                  {run.builtInSize.least, run.builtInSize.most},
-                                  {run.liveLanes.least, run.liveLanes.most},
-                                  run.subgroups,
-                                  run.builtInSubgroups,
-                                  run.confirmed()});
+        try {
+            measure(physical, probe);
+        } catch (const vk::SystemError& failure) {
+            probe.error = Failure{.code = vksg::toString(vksg::ErrorCode::eVulkanFailed),
+                                  .message = "The device cannot be opened (" + std::string{failure.what()} +
+                                             "). See whether `vulkaninfo` can open it."};
         }
     }
     return probes;

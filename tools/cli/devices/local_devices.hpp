@@ -1,9 +1,7 @@
 #pragma once
 
 #include "devices/device.hpp"
-
-#include <vk_subgroup/core/error.hpp>
-#include <vk_subgroup/core/plan.hpp>
+#include "output/failure.hpp"
 
 #include <algorithm>
 #include <array>
@@ -28,7 +26,7 @@ struct Measurement {
 struct Probe {
     Device device;
     std::vector<Measurement> runs{};
-    std::optional<vksg::Error> error{}; ///< Why there are no runs.
+    std::optional<Failure> error{}; ///< Why there are no runs.
 
     [[nodiscard]] bool confirmed() const { return !error && std::ranges::all_of(runs, &Measurement::confirmed); }
 };

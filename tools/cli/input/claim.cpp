@@ -12,11 +12,11 @@ namespace cli {
 namespace {
 
 VkShaderStageFlags parseStage(const std::string& text) {
-    for (const auto& [stage, name] : vksg::detail::stageNames) {
+    for (const auto& [stage, name] : namedBits(vksg::stageName)) {
         if (name == text) return stage;
     }
     throw BadInput{"--stage " + text,
-                   "The stages are " + join(namesOf(vksg::detail::stageNames, VK_SHADER_STAGE_ALL), " and ") + "."};
+                   "The stages are " + join(namesOf(vksg::stageName, VK_SHADER_STAGE_ALL), " and ") + "."};
 }
 
 vksg::SizeSet parseRange(const std::string& option, std::string_view text) {
@@ -49,6 +49,15 @@ std::vector<Option> claimOptions(ClaimOptions& options) {
         {"--spec", "ID=VALUE", "Set a specialization constant; repeatable", &options.constants},
         {"--ignore-absent", "", "Skip constants that the shader lacks, as after an optimizer", &options.ignoreAbsent},
         {"--entry", "NAME", "The entry point, if there are several", &options.entry},
+    };
+}
+
+std::vector<Option> pipelineOptions(ClaimOptions& options) {
+    return {
+        {"--stage", "NAME", "The entry point's stage, such as compute, if several share its name", &options.stage},
+        {"--prefer", "N", "Try this size first; repeat it for an order", &options.prefer},
+        {"--clamp", "N", "Take the legal size nearest to N", &options.clamp},
+        {"--guarded-clusters", "", "No cluster larger than the subgroup ever runs", &options.guardedClusters},
     };
 }
 

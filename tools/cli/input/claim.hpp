@@ -32,6 +32,9 @@ struct ClaimOptions {
 /// --size, --any, --full, --size-constant, --spec, --ignore-absent and --entry, which write to `options`.
 std::vector<Option> claimOptions(ClaimOptions& options);
 
+/// --stage, --prefer, --clamp and --guarded-clusters.
+std::vector<Option> pipelineOptions(ClaimOptions& options);
+
 struct Claim {
     std::optional<vksg::SizeSet> sizes; ///< Empty if none was claimed. --any claims all.
     bool full = false;

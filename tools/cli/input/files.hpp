@@ -13,10 +13,13 @@ struct BadInput : std::runtime_error {
         : std::runtime_error(std::string{subject}.append(": ").append(cause)) {}
 };
 
-/// The bytes of a file of at most 256 MiB.
+/// The bytes of a file or pipe, of 256 MiB at the most. "-" is standard input.
 std::string readFile(const std::string& path);
 
-/// A file itself, or the JSON files in and below a folder, in the order of their names.
-std::vector<std::string> jsonFiles(const std::string& path);
+/// Leaves a file alone if it has these bytes already, so that a build sees no change.
+void writeFile(const std::string& path, const std::string& bytes);
+
+/// The JSON files and the broken links in and below a folder, in the order of their names. Links are followed.
+std::vector<std::string> jsonFiles(const std::string& folder);
 
 } // namespace cli

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <concepts>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <system_error>
@@ -15,6 +16,15 @@ std::optional<Number> parseInteger(std::string_view text) {
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (problem != std::errc{} || end != text.data() + text.size()) return std::nullopt;
     return number;
+}
+
+/// The x of "1.x" or "1.x.y".
+inline std::optional<std::uint32_t> parseVulkanMinor(std::string_view version) {
+    if (!version.starts_with("1.")) return std::nullopt;
+    version.remove_prefix(2);
+    const std::size_t dot = version.find('.');
+    if (dot != std::string_view::npos && !parseInteger<std::uint32_t>(version.substr(dot + 1))) return std::nullopt;
+    return parseInteger<std::uint8_t>(version.substr(0, dot));
 }
 
 } // namespace cli

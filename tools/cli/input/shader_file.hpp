@@ -29,7 +29,7 @@ struct Pipeline {
     vksg::Request request;
 };
 
-/// Refers to `claim`. Throws if no device could get past a fault in the shader or the claim.
+/// Throws if no device could get past a fault in the shader or the claim.
 Pipeline makePipeline(const ShaderFile& file, const Claim& claim);
 
 } // namespace cli

@@ -1,5 +1,5 @@
+#include "output/check_report.hpp"
 #include "output/plan_text.hpp"
-#include "output/reports.hpp"
 #include "output/terminal.hpp"
 
 #include <algorithm>
@@ -31,21 +31,20 @@ std::vector<Group> split(const Group& group, const auto& keyOf) {
     return parts;
 }
 
-/// One shader's verdicts, with a paragraph for each kind of outcome rather than for each device.
-class Report {
+class Paragraphs {
 public:
-    Report(const CheckedShader& shader, std::span<const Device> devices) : shader_(shader), devices_(devices) {}
+    explicit Paragraphs(const Reach& reach) : reach_(reach) {}
 
     [[nodiscard]] std::string text() const {
-        const Group passed = devicesWith<vksg::Plan>();
-        std::string text = "runs on " + std::to_string(passed.size()) + " of " + std::to_string(devices_.size()) +
-                           " devices: " + printable(shader_.path) + "\n";
-        for (const Group& group : split(passed, [&](std::size_t device) { return way(at<vksg::Plan>(device)); }))
+        Group passed;
+        Group failed;
+        for (std::size_t device = 0; device < reach_.fleet.devices.size(); ++device)
+            (passes(reach_.on(device)) ? passed : failed).push_back(device);
+        std::string text;
+        for (const Group& group : split(passed, [&](std::size_t device) { return way(plan(device)); }))
             text += describePasses(group);
-        for (const Group& group :
-             split(devicesWith<vksg::Error>(), [&](std::size_t device) { return rule(at<vksg::Error>(device)); }))
-            text += describeRejections(group);
-        if (const Group unknown = devicesWith<Unknown>(); !unknown.empty()) text += describeUnknown(unknown);
+        for (const Group& group : split(failed, [&](std::size_t device) { return failure(device).rule(); }))
+            text += describeFailures(group);
         return text;
     }
 
@@ -55,91 +54,89 @@ private:
                 plan.minSize == plan.maxSize};
     }
 
-    /// A message's pattern stands for its rule, unless it is the pattern for any missing feature.
-    static std::pair<std::string_view, std::string_view> rule(const vksg::Error& error) {
-        return {error.problem, error.code == vksg::ErrorCode::eNotSupported ? error.limit : ""};
-    }
-
-    template <class Outcome>
-    [[nodiscard]] const Outcome& at(std::size_t device) const {
-        return std::get<Outcome>(shader_.verdicts[device]);
-    }
-
-    template <class Outcome>
-    [[nodiscard]] Group devicesWith() const {
-        Group group;
-        for (std::size_t device = 0; device < devices_.size(); ++device) {
-            if (std::holds_alternative<Outcome>(shader_.verdicts[device])) group.push_back(device);
-        }
-        return group;
-    }
+    [[nodiscard]] const vksg::Plan& plan(std::size_t device) const { return std::get<vksg::Plan>(reach_.on(device)); }
+    [[nodiscard]] const Failure& failure(std::size_t device) const { return std::get<Failure>(reach_.on(device)); }
 
     static std::string heading(const Group& group, Colour colour, const std::string& outcome, const std::string& text) {
         const std::string label = std::to_string(group.size()) + " " + outcome + ":";
-        return "  " + paint(colour, label) + wrap(label + " " + text, indent).substr(label.size());
+        return "  " + paint(colour, label) + wrap(label + " " + printable(text), indent).substr(label.size());
     }
 
     /// One line with as many names as fit, and then `remark`.
     [[nodiscard]] std::string names(const Group& group, const std::string& remark = "") const {
-        const std::size_t room = screenWidth - std::string_view{"... and 99999 more"}.size() - remark.size();
-        std::string line = pad("", indent) + "- ";
-        std::size_t shown = 0;
-        for (; shown < group.size(); ++shown) {
-            const std::string& label = devices_[group[shown]].label;
-            if (shown != 0 && line.size() + label.size() + 2 > room) break;
-            line += shown == 0 ? "" : "; ";
-            line += printable(label, room - line.size());
-        }
-        if (shown != group.size()) line += " and " + std::to_string(group.size() - shown) + " more";
-        return line + remark + "\n";
+        std::vector<std::string_view> labels;
+        for (const std::size_t device : group) labels.emplace_back(reach_.fleet.devices[device].label);
+        return pad("", indent) + "- " + someOf(labels, screenWidth - indent - 2 - remark.size()) + remark + "\n";
     }
 
     [[nodiscard]] std::string describePasses(const Group& group) const {
         vksg::SizeSet sizes;
         for (const std::size_t device : group)
-            sizes = sizes | vksg::SizeSet{at<vksg::Plan>(device).minSize, at<vksg::Plan>(device).maxSize};
-        const auto& plan = at<vksg::Plan>(group[0]);
-        std::string text = plan.full ? "Full subgroups of " : "Subgroups of ";
-        text += plan.minSize == plan.maxSize
-                    ? vksg::detail::listSizes(sizes)
+            sizes = sizes | vksg::SizeSet{plan(device).minSize, plan(device).maxSize};
+        const vksg::Plan& first = plan(group[0]);
+        std::string text = first.full ? "Full subgroups of " : "Subgroups of ";
+        text += first.minSize == first.maxSize
+                    ? sizes.toList()
                     : "the driver's choice within " + interval(sizes.smallest().value(), sizes.largest().value());
-        text += ", with " + describeControls(plan, "a required size") + " set.";
+        text += ", with " + describeControls(first, "a required size") + " set.";
         return heading(group, Colour::eGreen, "ok", text) + names(group);
     }
 
     /// The commonest message stands for all that break the same rule.
-    [[nodiscard]] std::string describeRejections(const Group& group) const {
-        const auto message = [&](std::size_t device) { return at<vksg::Error>(device).message(); };
-        const Group commonest = split(group, message).front();
+    [[nodiscard]] std::string describeFailures(const Group& group) const {
+        const Group commonest =
+            split(group, [&](std::size_t device) { return std::string_view{failure(device).message}; }).front();
+        const Failure& first = failure(commonest[0]);
         const std::size_t others = group.size() - commonest.size();
-        return heading(group, Colour::eRed, "rejected", message(commonest[0])) +
+        const bool isOpen = first.isUnknown() || first.code == noClaimCode;
+        return heading(group, isOpen ? Colour::eYellow : Colour::eRed, isOpen ? "unknown" : "rejected", first.message) +
                names(commonest, others == 0 ? "" : " (+" + std::to_string(others) + " with other details)");
     }
 
-    [[nodiscard]] std::string describeUnknown(const Group& group) const {
-        Unknown all;
-        for (const std::size_t device : group) {
-            for (const std::string_view fact : at<Unknown>(device).facts) {
-                if (std::ranges::count(all.facts, fact) == 0) all.facts.push_back(fact);
-            }
-        }
-        const bool alike = std::ranges::all_of(
-            group, [&](std::size_t device) { return at<Unknown>(device).facts.size() == all.facts.size(); });
-        return heading(group, Colour::eYellow, "unknown", all.message()) +
-               names(group, alike ? "" : " (each lacks some of those)");
-    }
-
-    const CheckedShader& shader_;
-    std::span<const Device> devices_;
+    const Reach& reach_;
 };
 
 } // namespace
 
-std::string checkText(std::span<const CheckedShader> shaders, std::span<const Device> devices) {
+std::string describeClaim(const Candidate& candidate) {
+    const vksg::Terms terms = candidate.pipeline.request.terms();
+    std::string sizes = terms.accepted() == vksg::SizeSet::all() ? "any" : terms.accepted().toString();
+    if (candidate.lacksClaim()) sizes = "not claimed";
+    return terms.full ? sizes + ", full" : sizes;
+}
+
+std::string describeWorkgroup(const Reach& reach, const Candidate& candidate) {
+    std::vector<vksg::Workgroup> workgroups;
+    for (const Verdict& verdict : reach.verdicts) {
+        if (const auto* plan = std::get_if<vksg::Plan>(&verdict)) workgroups.push_back(plan->workgroup);
+    }
+    const vksg::Shader& shader = candidate.pipeline.shader;
+    if (workgroups.empty() && shader.shapeBySize) {
+        for (const vksg::SubgroupSize size : candidate.pipeline.request.terms().accepted())
+            workgroups.push_back((*shader.shapeBySize)[size.log2()].workgroup);
+    }
+    if (workgroups.empty()) workgroups.push_back(shader.workgroup);
+    if (workgroups[0] == vksg::Workgroup{}) return "";
     std::string text;
-    for (const CheckedShader& shader : shaders)
-        text.append(text.empty() ? "" : "\n").append(Report{shader, devices}.text());
-    return text;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const auto [least, most] = std::ranges::minmax(workgroups, {}, [&](const auto& one) { return one[axis]; });
+        text.append(axis == 0 ? "" : " x ").append(interval(least[axis], most[axis]));
+    }
+    return candidate.widened ? text + " (default)" : text;
+}
+
+std::string detailText(const Reach& reach) {
+    std::string text = printable(reach.subject.name) + " passes " + std::string{checksMade} + " on " +
+                       std::to_string(reach.countPasses()) + " of " + counted(reach.fleet.devices.size(), "device") +
+                       "\n";
+    if (const auto& candidate = reach.subject.candidate) {
+        const std::string workgroup = describeWorkgroup(reach, *candidate);
+        text +=
+            "  Sizes: " + describeClaim(*candidate) + (workgroup.empty() ? "" : ". Workgroup: ") + workgroup + ".\n";
+    }
+    text += Paragraphs{reach}.text();
+    const std::string omissions = reach.fleet.describeOmissions();
+    return omissions.empty() ? text : text + omissions + '\n';
 }
 
 } // namespace cli

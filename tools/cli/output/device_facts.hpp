@@ -12,14 +12,29 @@
 namespace cli {
 
 inline std::string vulkanVersion(const vksg::Capabilities& device) {
-    return "1." + std::to_string(vksg::detail::vulkanMinor(device));
+    return "1." + std::to_string(vksg::vulkanMinor(device));
 }
 
-inline std::vector<std::string_view> namesOf(std::span<const vksg::detail::NamedBit> table, std::uint32_t mask) {
-    std::vector<std::string_view> names;
-    for (const auto& [bit, name] : table) {
-        if (vksg::detail::has(mask, bit)) names.push_back(name);
+/// vksg::stageName or vksg::operationName.
+using BitName = std::string_view (*)(VkFlags);
+
+struct NamedBit {
+    VkFlags bit;
+    std::string_view name;
+};
+
+/// The bits of `mask` that have a name.
+inline std::vector<NamedBit> namedBits(BitName nameOf, VkFlags mask = ~VkFlags{}) {
+    std::vector<NamedBit> bits;
+    for (VkFlags bit = 1; bit != 0; bit <<= 1U) {
+        if ((mask & bit) != 0 && !nameOf(bit).empty()) bits.push_back({bit, nameOf(bit)});
     }
+    return bits;
+}
+
+inline std::vector<std::string_view> namesOf(BitName nameOf, VkFlags mask) {
+    std::vector<std::string_view> names;
+    for (const NamedBit& named : namedBits(nameOf, mask)) names.push_back(named.name);
     return names;
 }
 
@@ -38,7 +53,8 @@ struct ExactSize {
 /// The sizes that a SPIR-V 1.3 shader of `stage` can be given.
 inline std::vector<ExactSize> exactSizes(const vksg::Capabilities& device, std::uint32_t stage) {
     const vksg::EnabledCapabilities caps = vksg::assumeEnabled(device);
-    const vksg::Shader shader{.stage = static_cast<VkShaderStageFlagBits>(stage)};
+    const vksg::Shader shader{.stage = static_cast<VkShaderStageFlagBits>(stage),
+                              .spirvVersion = vksg::spirvVersion(1, vksg::vulkanMinor(device) == 0 ? 0 : 3)};
     std::vector<ExactSize> sizes;
     for (const vksg::SubgroupSize size : vksg::SizeSet::all()) {
         const std::uint32_t largest = vksg::largestWorkgroup(caps, size, shader);

@@ -1,6 +1,7 @@
+#include "output/device_text.hpp"
+
 #include "output/device_facts.hpp"
 #include "output/plan_text.hpp"
-#include "output/reports.hpp"
 #include "output/terminal.hpp"
 
 #include <algorithm>
@@ -18,8 +19,8 @@ std::string item(std::string_view name, std::string_view text) {
 std::string describeSizes(const vksg::Capabilities& device) {
     const vksg::SizeSet widths = vksg::widths(device);
     if (widths.empty()) return "unknown";
-    if (!widths.hasSeveral()) return "always " + vksg::detail::listSizes(widths);
-    return std::to_string(device.subgroupSize) + " by default; " + vksg::detail::listSizes(widths) + " may run";
+    if (!widths.hasSeveral()) return "always " + widths.toList();
+    return std::to_string(device.subgroupSize) + " by default; " + widths.toList() + " may run";
 }
 
 std::string describeExactSizes(const vksg::Capabilities& device, std::uint32_t stage) {
@@ -35,16 +36,14 @@ std::string describe(const Device& device) {
     const vksg::Capabilities& supported = device.capabilities;
     std::string text = printable(device.label) + ", Vulkan " + vulkanVersion(supported) + "\n";
     text += item("Subgroup size", describeSizes(supported));
-    text += item("Operations", join(namesOf(vksg::detail::operationNames, supported.supportedOperations)));
-    if (vksg::detail::has(supported.supportedOperations, VK_SUBGROUP_FEATURE_QUAD_BIT))
+    text += item("Operations", join(namesOf(vksg::operationName, supported.supportedOperations)));
+    if ((supported.supportedOperations & VK_SUBGROUP_FEATURE_QUAD_BIT) != 0)
         text += item("Quad operations", supported.quadOperationsInAllStages ? "in every stage below"
                                                                             : "in fragment and compute shaders only");
     text += item("Features", join(namesOf(supported.features)));
     text += "  Stages with subgroups\n";
-    for (const auto& [stage, name] : vksg::detail::stageNames) {
-        if (vksg::detail::has(supported.supportedStages, stage))
-            text += item("  " + std::string{name}, describeExactSizes(supported, stage));
-    }
+    for (const auto& [stage, name] : namedBits(vksg::stageName, supported.supportedStages & supported.shaderStages))
+        text += item("  " + std::string{name}, describeExactSizes(supported, stage));
     const std::vector<std::string_view> broken = namesOf(vksg::brokenPromises(supported));
     if (broken.empty()) text += item("Broken promises", "none");
     for (const std::string_view promise : broken) text += item("Broken promise", promise);
@@ -75,7 +74,7 @@ std::string describe(const Measurement& run) {
 
 std::string describe(const Probe& probe) {
     std::string text = printable(probe.device.label) + ": ";
-    if (probe.error) return text + "cannot be probed\n  " + wrap(probe.error->message(), 2);
+    if (probe.error) return text + "cannot be probed\n  " + wrap(printable(probe.error->message), 2);
     text += std::to_string(std::ranges::count(probe.runs, true, &Measurement::confirmed)) + " of " +
             std::to_string(probe.runs.size()) + " ways run as promised\n";
     text += row({"", "", "Promised", "", "Ran", "", ""}, "");

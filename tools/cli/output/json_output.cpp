@@ -1,21 +1,27 @@
+#include "output/json_output.hpp"
+
+#include "output/check_report.hpp"
 #include "output/device_facts.hpp"
-#include "output/reports.hpp"
+#include "output/terminal.hpp"
 
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <cstddef>
+#include <iostream>
 
 namespace cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// An array with one element to a line, all in ASCII, so that no control character is printed as it is.
+/// All in ASCII, so that no control character is printed as it is.
+std::string dump(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
+/// An array with one element to a line.
 class Lines {
 public:
-    void add(const Json& element) {
-        text_.append(text_.empty() ? "[\n" : ",\n").append(element.dump(-1, ' ', true, Json::error_handler_t::replace));
-    }
+    void add(const Json& element) { text_.append(text_.empty() ? "[\n" : ",\n").append(dump(element)); }
     std::string finish() && { return std::move(text_) + "\n]\n"; }
 
 private:
@@ -37,15 +43,19 @@ void setPlan(Json& object, const vksg::Plan& plan) {
     object["workgroup"] = plan.workgroup;
 }
 
-void setError(Json& object, std::string_view code, std::string_view vuid, std::string message) {
+void setError(Json& object, const Failure& failure) {
     Json& error = object["error"];
-    error["code"] = code;
-    error["vuid"] = vuid.empty() ? Json() : Json(vuid);
-    error["message"] = std::move(message);
+    error["code"] = failure.code;
+    error["vuid"] = failure.vuid.empty() ? Json() : Json(failure.vuid);
+    error["message"] = failure.message;
 }
 
-void setError(Json& object, const vksg::Error& error) {
-    setError(object, vksg::toString(error.code), error.vuid, error.message());
+Json describe(const Verdict& verdict) {
+    Json object{{"ok", passes(verdict)}};
+    if (passes(verdict)) setPlan(object, std::get<vksg::Plan>(verdict));
+    object["error"] = nullptr;
+    if (!passes(verdict)) setError(object, std::get<Failure>(verdict));
+    return object;
 }
 
 Json describe(const Device& device) {
@@ -57,14 +67,14 @@ Json describe(const Device& device) {
     object["minSubgroupSize"] = supported.minSubgroupSize;
     object["maxSubgroupSize"] = supported.maxSubgroupSize;
     object["maxComputeWorkgroupSubgroups"] = supported.maxComputeWorkgroupSubgroups;
-    object["supportedStages"] = namesOf(vksg::detail::stageNames, supported.supportedStages);
-    object["requiredSubgroupSizeStages"] = namesOf(vksg::detail::stageNames, supported.requiredSubgroupSizeStages);
-    object["supportedOperations"] = namesOf(vksg::detail::operationNames, supported.supportedOperations);
+    object["supportedStages"] = namesOf(vksg::stageName, supported.supportedStages);
+    object["requiredSubgroupSizeStages"] = namesOf(vksg::stageName, supported.requiredSubgroupSizeStages);
+    object["supportedOperations"] = namesOf(vksg::operationName, supported.supportedOperations);
     object["quadOperationsInAllStages"] = supported.quadOperationsInAllStages;
     object["features"] = namesOf(supported.features);
     object["brokenPromises"] = namesOf(vksg::brokenPromises(supported));
     Json& sizes = object["exactSizes"] = Json::array();
-    for (const auto& [stage, name] : vksg::detail::stageNames) {
+    for (const auto& [stage, name] : namedBits(vksg::stageName)) {
         for (const auto& [size, largest] : exactSizes(supported, stage))
             sizes.push_back({{"stage", name}, {"size", size}, {"largestWorkgroup", largest}});
     }
@@ -83,34 +93,69 @@ Json describe(const Measurement& run) {
     return object;
 }
 
-} // namespace
-
-std::string checkJson(std::span<const CheckedShader> shaders, std::span<const Device> devices) {
-    Lines lines;
-    // Filling these again takes far fewer allocations than making an object for each device.
-    Json pass;
-    Json failure;
-    for (const CheckedShader& shader : shaders) {
-        pass["shader"] = failure["shader"] = shader.path;
-        for (std::size_t index = 0; index < devices.size(); ++index) {
-            const Verdict& verdict = shader.verdicts[index];
-            const auto* plan = std::get_if<vksg::Plan>(&verdict);
-            Json& object = plan != nullptr ? pass : failure;
-            setDevice(object, devices[index]);
-            object["ok"] = plan != nullptr;
-            if (plan != nullptr) {
-                setPlan(object, *plan);
-                object["error"] = nullptr;
-            } else if (const auto* error = std::get_if<vksg::Error>(&verdict)) {
-                setError(object, *error);
-            } else {
-                setError(object, "unknown", {}, std::get<Unknown>(verdict).message());
-            }
-            lines.add(object);
+/// Puts each line together from the members of a shader, a device and a verdict, which are each written out once.
+class JsonReport : public CheckReport {
+public:
+    JsonReport(const Fleet& fleet, bool withExcuses) : fleet_(fleet), withExcuses_(withExcuses) {
+        for (const Device& device : fleet.devices) {
+            Json object;
+            setDevice(object, device);
+            devices_.push_back(membersOf(object));
         }
     }
-    return std::move(lines).finish();
+
+    void add(const Reach& reach) override {
+        constexpr std::array excuses{"null", R"("fallback")", R"("except")", R"("not-needed")"};
+        const std::string shader = R"({"shader":)" + dump(reach.subject.name);
+        std::vector<std::string> verdicts;
+        verdicts.reserve(reach.verdicts.size());
+        for (const Verdict& verdict : reach.verdicts) verdicts.push_back(membersOf(describe(verdict)));
+        std::string line;
+        for (std::size_t device = 0; device < devices_.size(); ++device) {
+            line.assign(shader).append(devices_[device]).append(verdicts[fleet_.kindOf[device]]);
+            if (withExcuses_)
+                line.append(R"(,"excuse":)").append(excuses.at(static_cast<std::size_t>(reach.excuses[device])));
+            print(line += '}');
+        }
+    }
+
+    void addUnreadable(const Subject& subject) override {
+        Json object{{"shader", subject.name}, {"device", nullptr}, {"label", nullptr}, {"ok", false}};
+        setError(object, {.code = "bad-input", .message = subject.problem});
+        if (withExcuses_) object["excuse"] = nullptr;
+        print(dump(object));
+    }
+
+    void finish(std::span<const std::string> notes) override {
+        std::cout << "\n]\n";
+        for (const std::string& note : notes) printProblem(note);
+        if (const std::string omissions = fleet_.describeOmissions(); !omissions.empty()) printProblem(omissions);
+    }
+
+private:
+    /// After a comma, and without the braces.
+    static std::string membersOf(const Json& object) {
+        std::string text = dump(object);
+        text.front() = ',';
+        text.pop_back();
+        return text;
+    }
+
+    void print(const std::string& element) { std::cout << std::exchange(separator_, ",\n") << element; }
+
+    const Fleet& fleet_;
+    bool withExcuses_;
+    std::vector<std::string> devices_;
+    std::string_view separator_ = "[\n";
+};
+
+} // namespace
+
+std::unique_ptr<CheckReport> jsonReport(const Fleet& fleet, bool withExcuses) {
+    return std::make_unique<JsonReport>(fleet, withExcuses);
 }
+
+std::string jsonString(const std::string& text) { return dump(text); }
 
 std::string infoJson(std::span<const Device> devices) {
     Lines lines;

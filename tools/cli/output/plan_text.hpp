@@ -2,7 +2,7 @@
 
 #include "output/terminal.hpp"
 
-#include <vk_subgroup/core/plan.hpp>
+#include <vk_subgroup/core.hpp>
 
 #include <string>
 #include <string_view>

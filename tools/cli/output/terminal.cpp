@@ -57,6 +57,18 @@ std::string join(std::span<const std::string_view> words, std::string_view last)
     return text;
 }
 
+std::string someOf(std::span<const std::string_view> names, std::size_t room) {
+    room -= std::string_view{"... and 99999 more"}.size();
+    std::string line;
+    std::size_t shown = 0;
+    for (; shown < names.size(); ++shown) {
+        if (shown != 0 && line.size() + names[shown].size() + 2 > room) break;
+        line += shown == 0 ? "" : "; ";
+        line += printable(names[shown], room - line.size());
+    }
+    return shown == names.size() ? line : line + " and " + std::to_string(names.size() - shown) + " more";
+}
+
 std::string wrap(std::string_view text, std::size_t indent) {
     const std::size_t room = screenWidth - indent;
     std::string lines;
@@ -88,6 +100,22 @@ std::string pad(std::string text, std::size_t width) {
     return text;
 }
 
+std::string tabulate(const std::vector<std::vector<std::string>>& rows) {
+    constexpr std::size_t widest = 48; // A longer cell pushes the rest of its own row aside.
+    std::vector<std::size_t> widths;
+    for (const std::vector<std::string>& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column < row.size(); ++column)
+            widths[column] = std::clamp(row[column].size() + 2, widths[column], widest);
+    }
+    std::string text;
+    for (const std::vector<std::string>& row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) text += pad(row[column], widths[column]);
+        text.erase(text.find_last_not_of(' ') + 1).append("\n");
+    }
+    return text;
+}
+
 std::string interval(std::uint32_t least, std::uint32_t most) {
     return std::to_string(least) + (least == most ? "" : ".." + std::to_string(most));
 }
@@ -97,6 +125,8 @@ std::string paint(Colour colour, const std::string& text) {
     return "\x1B[" + std::to_string(static_cast<int>(colour)) + "m" + text + "\x1B[0m";
 }
 
-void printProblem(std::string_view problem) { std::cerr << "vk-subgroup: " << printable(problem) << '\n'; }
+std::string problemLine(std::string_view problem) { return "vk-subgroup: " + printable(problem) + '\n'; }
+
+void printProblem(std::string_view problem) { std::cerr << problemLine(problem); }
 
 } // namespace cli

@@ -1,6 +1,7 @@
 #include "commands/command.hpp"
 #include "devices/local_devices.hpp"
-#include "output/reports.hpp"
+#include "output/device_text.hpp"
+#include "output/json_output.hpp"
 
 #include <algorithm>
 #include <iostream>
