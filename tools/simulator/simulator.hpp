@@ -68,8 +68,12 @@ struct Dispatch {
     bool robust = false;
     /// A workgroup that takes more steps is an `endless` fault, and ends the run.
     std::uint64_t stepLimit = defaultStepLimit;
-    /// A dispatch that takes more steps in all is refused.
+    /// A dispatch that takes more steps in all is refused, and so is one that is well on its way to twice as many.
     std::uint64_t totalStepLimit = std::numeric_limits<std::uint64_t>::max();
+
+    // A second run with one of these shows whether a difference comes of the order of atomics, or of rounding.
+    bool rescheduled = false; ///< The last subgroup goes first, and each gives way after every atomic.
+    bool unrounded = false;   ///< Floats compare, and turn into integers, as exact arithmetic would have them.
 };
 
 /// A run never reports eDiffers, which comes of comparing two.
@@ -101,11 +105,10 @@ struct Fault {
 
 /// What the last write to a scalar of a buffer says about comparing it with another run's.
 struct Written {
-    std::uint32_t bytes = 0;      ///< The scalar's size, or 0 if none that was written starts here.
-    bool isFloat = false;         ///< Also true of a float stored as its bits.
-    double roundingError = 0;     ///< How far it lies from the result of exact arithmetic.
-    bool valueFromAtomic = false; ///< It was computed from what an atomic operation returned.
-    bool placeFromAtomic = false; ///< Its address was.
+    std::uint32_t bytes = 0;  ///< The scalar's size, or 0 if none that was written starts here.
+    bool isFloat = false;     ///< Also true of a float stored as its bits.
+    double roundingError = 0; ///< How far it lies from the result of exact arithmetic.
+    bool fromAtomic = false;  ///< It or its address was computed from what an atomic operation returned.
 };
 
 struct Outcome {
@@ -114,7 +117,7 @@ struct Outcome {
     bool finished = true;         ///< False after an `endless` fault.
     bool wrote = false;           ///< Whether any buffer was written.
     bool atomicsCompeted = false; ///< Invocations of one workgroup took values from one atomic variable.
-    bool atomicsSteered = false;  ///< A branch on such a value went both ways.
+    bool roundingDecided = false; ///< Dispatch::unrounded would have made a difference.
     std::uint64_t steps = 0;      ///< Of the workgroup that took the most.
     /// For each of Interface::buffers that an access ran past, the bytes that it would have needed.
     std::map<std::size_t, std::uint64_t> overruns;

@@ -4,6 +4,7 @@
 #include "../floats.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace vksg::sim {
@@ -12,6 +13,12 @@ namespace {
 constexpr std::size_t maxWork = std::size_t{1} << 24;
 constexpr std::size_t maxSlots = std::size_t{1} << 20;
 constexpr std::size_t maxOps = std::size_t{1} << opIndexBits;
+constexpr std::size_t longestSelect = 256;
+
+bool turnsFloatIntoDecision(Code code) {
+    return code == spv::OpConvertFToU || code == spv::OpConvertFToS ||
+           (code >= spv::OpFOrdEqual && code <= spv::OpFUnordGreaterThanEqual);
+}
 
 } // namespace
 
@@ -62,7 +69,7 @@ Op Builder::scalarOp(Code code, unsigned width) const {
     return op;
 }
 
-Scalar Builder::compute(const Op& op, std::initializer_list<Scalar> operands) {
+Scalar Builder::compute(Code code, const Op& op, std::initializer_list<Scalar> operands) {
     if (std::ranges::all_of(operands, [&](Scalar scalar) { return known(scalar).has_value(); })) {
         std::array<Cell, 3> cells;
         std::ranges::transform(operands, cells.begin(),
@@ -72,18 +79,20 @@ Scalar Builder::compute(const Op& op, std::initializer_list<Scalar> operands) {
         // An undefined result is left to run, so that it has a place.
         if (!result.shade.undefined() || !inFunction) return {addConstant(result), op.resultWidth};
     }
-    return produce(op, op.resultWidth, operands);
+    const Scalar result = produce(op, op.resultWidth, operands);
+    return turnsFloatIntoDecision(code) ? produce({.run = handlers::decided, .pure = true}, result.width, {result})
+                                        : result;
 }
 
 Scalar Builder::apply(Code code, Scalar a, Scalar b, Scalar c) {
-    return compute(scalarOp(code, code == spv::OpSelect ? b.width : a.width), {a, b, c});
+    return compute(code, scalarOp(code, code == spv::OpSelect ? b.width : a.width), {a, b, c});
 }
 
 Scalar Builder::convert(Code code, Scalar a, unsigned width, std::optional<Rounding> mode) {
     Op op = scalarOp(code, width);
     op.width = static_cast<std::uint8_t>(a.width);
     op.rounding = mode.value_or(op.rounding);
-    return compute(op, {a});
+    return compute(code, op, {a});
 }
 
 Value Builder::each(Code code, const Value& a, const Value& b, const Value& c) {
@@ -135,6 +144,25 @@ Builder::Label Builder::newLabel() {
 void Builder::place(Label label) { labels_.at(label) = static_cast<std::uint32_t>(program_->ops.size()); }
 
 void Builder::jump(Label label) { emit({.run = handlers::jump, .endsBlock = true, .targets = {label, 0}}); }
+
+void Builder::join(std::size_t branch) {
+    const std::size_t end = position();
+    if (end - branch > longestSelect) return;
+    std::set<Slot> written;
+    for (std::size_t i = branch; i < end; ++i) {
+        const Op& op = program_->ops[i];
+        const auto staysInside = [&](Label target) { return labels_[target] > i && labels_[target] <= end; };
+        if (op.run == handlers::jump || op.run == handlers::branch) {
+            if (!staysInside(op.targets[0]) || (op.run == handlers::branch && !staysInside(op.targets[1]))) return;
+        } else if (!op.pure) {
+            if (op.run != handlers::copy && op.run != handlers::spoil && op.run != handlers::undefine) return;
+            written.insert(op.result);
+        }
+    }
+    program_->ops[branch].mode = handlers::eSelects;
+    const Scalar condition{program_->ops[branch].in[0], 1};
+    for (const Slot slot : written) emit({.run = handlers::spoil, .result = slot}, {condition});
+}
 
 void Builder::spend(std::size_t work) {
     work_ += work;

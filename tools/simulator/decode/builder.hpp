@@ -53,6 +53,10 @@ public:
     Label newLabel();
     void place(Label label);
     void jump(Label label);
+    /// The place of the next operation.
+    [[nodiscard]] std::size_t position() const { return program_->ops.size(); }
+    /// The arms of the branch at that position meet here. If they only set variables, it counts as a select.
+    void join(std::size_t branch);
 
     /// Counts work, and refuses a module that takes too much.
     void spend(std::size_t work);
@@ -64,7 +68,7 @@ public:
     std::map<unsigned, bool> flushes;
 
 private:
-    Scalar compute(const Op& op, std::initializer_list<Scalar> operands);
+    Scalar compute(Code code, const Op& op, std::initializer_list<Scalar> operands);
     Slot addConstant(Cell cell);
 
     Program* program_;

@@ -58,7 +58,8 @@ private:
         Builder::Label after = 0;
         Value result;
         std::unordered_map<Id, Builder::Label> labels;
-        std::unordered_map<Id, Value> incoming; ///< The variables through which each OpPhi gets its value.
+        std::unordered_map<Id, Value> incoming;       ///< The variables through which each OpPhi gets its value.
+        std::unordered_map<Id, std::size_t> branches; ///< The position of each `if`, by its merge block.
     };
     void decodeCalls(Id entry, Builder::Label end);
     void enter(Id function, const Instruction* call, Builder::Label after);

@@ -55,7 +55,10 @@ void Decoder::leave() {
 
 bool Decoder::decodeFlow(const Instruction& in, const BasicBlock& block) {
     switch (in.opcode) {
-    case spv::OpLabel: build_.place(label(in.result)); break;
+    case spv::OpLabel:
+        build_.place(label(in.result));
+        if (frames_.back().branches.contains(in.result)) build_.join(frames_.back().branches.at(in.result));
+        break;
     case spv::OpPhi: define(in.result, copyOf(incoming(in))); break;
     case spv::OpUndef:
     case spv::OpAssumeTrueKHR:
@@ -68,6 +71,8 @@ bool Decoder::decodeFlow(const Instruction& in, const BasicBlock& block) {
                      .mode = block.shortCircuit ? handlers::eShortCircuit : handlers::ePlain,
                      .targets = {label(in[1]), label(in[2])}},
                     {scalar(in[0])});
+        if (block.exits.size() == 1 && !block.shortCircuit)
+            frames_.back().branches[block.exits[0]] = build_.position() - 1;
         break;
     case spv::OpSwitch: decodeSwitch(in); break;
     case spv::OpReturnValue: {

@@ -24,9 +24,10 @@ Relation relationTo(const Access& access, Stamp earlier) {
 
 bool compares(const Op& op) { return op.run == handlers::atomic && (op.mode & handlers::eCompares) != 0; }
 
-void reportRace(const Access& access, Stamp earlier, Relation relation, bool writes, bool wrote) {
+void reportRace(const Access& access, Stamp earlier, Relation relation, bool writes) {
     Run& run = *access.group->run;
     const Op& other = run.program->ops[earlier.op()];
+    const bool wrote = other.run != handlers::load;
     // A compare-and-swap loop starts from a plain read, and checks it.
     if ((!writes && compares(other)) || (!wrote && compares(*access.op))) return;
     const auto describe = [&] {
@@ -38,10 +39,22 @@ void reportRace(const Access& access, Stamp earlier, Relation relation, bool wri
     run.faults.report(FaultKind::eRace, *access.op, describe, relation == Relation::eSameSubgroup);
 }
 
-inline void check(const Access& access, Stamp earlier, bool writes, bool wrote) {
+inline void check(const Access& access, Stamp earlier, bool writes) {
     const Relation relation = relationTo(access, earlier);
     if (relation != Relation::eOrdered) [[unlikely]]
-        reportRace(access, earlier, relation, writes, wrote);
+        reportRace(access, earlier, relation, writes);
+}
+
+/// Where many write one value, a reader needs to be ordered after only one of them. Only the last is known, but
+/// subgroups take turns in order: had a reader before it not written too, its read would have met the first write.
+inline void checkAgainstWrite(const Access& access, const Page& page, std::size_t granule) {
+    if (relationTo(access, page.writes[granule]) == Relation::eOrdered) [[likely]]
+        return;
+    const Stamp repeat = page.repeats[granule];
+    if (repeat.clock == 0) check(access, page.writes[granule], false);
+    else if (!access.group->run->ordering.inThisWorkgroup(repeat) ||
+             repeat.position() < access.group->first + access.lane)
+        check(access, repeat, false);
 }
 
 /// Of accesses that do not race with each other, the oldest that is still unordered is the likeliest to race with a
@@ -49,6 +62,13 @@ inline void check(const Access& access, Stamp earlier, bool writes, bool wrote) 
 inline void remember(const Access& access, Page& page, Page::Plane<Stamp>& plane, std::size_t granule) {
     if (relationTo(access, plane[granule]) == Relation::eOrdered)
         page.set(plane, granule, access.group->run->ordering.stamp(*access.group, access.lane, *access.op));
+}
+
+void repeatWrite(const Access& access, Page& page, std::size_t granule) {
+    const Stamp now = access.group->run->ordering.stamp(*access.group, access.lane, *access.op);
+    remember(access, page, page.reads, granule);
+    if (page.writer(granule) == 0) page.set(page.writes, granule, {0, now.who});
+    else if (relationTo(access, page.writes[granule]) != Relation::eOrdered) page.set(page.repeats, granule, now);
 }
 
 /// Shared memory starts anew in each workgroup.
@@ -63,8 +83,7 @@ Shade asRead(const Access& access, const Page& page, std::size_t granule) {
     Shade shade = page.shades[granule];
     if (shade.clear()) return shade;
     shade.tag &= ~Shade::placed;
-    const Stamp writer = page.writes[granule].clock != 0 ? page.writes[granule] : page.atomics[granule];
-    if (access.group->run->program->ops[writer.op()].width == access.op->width) return shade;
+    if (access.group->run->program->ops[page.writer(granule)].width == access.op->width) return shade;
     return shade.undefined() ? shade.spread() : Shade{shade.tag & Shade::inherited, 0};
 }
 
@@ -73,9 +92,9 @@ Shade asRead(const Access& access, const Page& page, std::size_t granule) {
 Shade Access::read(bool atomic) const {
     Shade shade;
     forEachGranule(*this, [&](Page& page, std::size_t granule) {
-        check(*this, page.writes[granule], false, true);
+        checkAgainstWrite(*this, page, granule);
         if (!atomic) {
-            check(*this, page.atomics[granule], false, true);
+            check(*this, page.atomics[granule], false);
             remember(*this, page, page.reads, granule);
         } else if (page.atomics[granule].clock != 0 && op->result != noSlot) {
             group->run->ordering.see(*group, region->shared);
@@ -91,13 +110,16 @@ Shade Access::read(bool atomic) const {
 
 void Access::write(Shade shade, bool changes, bool atomic) const {
     forEachGranule(*this, [&](Page& page, std::size_t granule) {
-        if (changes || (isFresh(*this, page, granule) && !region->zeroed)) {
+        const bool repeats = !changes && (region->zeroed || !isFresh(*this, page, granule));
+        if (!repeats) {
             // An atomic has read the place first, and met the last write then.
-            if (!atomic) check(*this, page.writes[granule], true, true);
-            if (!atomic) check(*this, page.atomics[granule], true, true);
-            check(*this, page.reads[granule], true, false);
+            if (!atomic) check(*this, page.writes[granule], true);
+            if (!atomic) check(*this, page.atomics[granule], true);
+            check(*this, page.reads[granule], true);
+            if (!page.repeats.empty()) page.set(page.repeats, granule, {});
         }
         if (atomic) remember(*this, page, page.atomics, granule);
+        else if (repeats) repeatWrite(*this, page, granule);
         else page.set(page.writes, granule, group->run->ordering.stamp(*group, lane, *op));
         if (!shade.clear() || !page.shades.empty()) page.set(page.shades, granule, shade);
     });

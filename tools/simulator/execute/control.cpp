@@ -17,10 +17,10 @@ void Subgroup::start() {
 
 std::uint64_t Subgroup::resume() {
     // A subgroup that spins on a flag must let the one that sets it run.
-    constexpr std::uint64_t turn = 8192;
+    turn_ = std::uint64_t{8192} * live;
     const Op* ops = run->program->ops.data();
     std::uint64_t steps = 0;
-    while (state == State::eRunning && steps < turn * live) {
+    while (state == State::eRunning && steps < turn_) {
         const Op* op = ops + next;
         for (; !op->endsBlock; ++op) op->run(*this, *op);
         steps += op->cost * activeCount_;
@@ -69,11 +69,10 @@ bool decide(Subgroup& group, const Op& op, std::size_t lane, const Cell& conditi
     Run& run = *group.run;
     if (condition.shade.undefined()) {
         if (op.mode == eShortCircuit) return true;
-        run.faults.reportUse(op, condition.shade, [&] { return run.who(group, lane) + " branches on"; });
+        if (op.mode == ePlain)
+            run.faults.reportUse(op, condition.shade, [&] { return run.who(group, lane) + " branches on"; });
     }
     if (condition.shade.has(Shade::fromAtomic)) run.ordering.acquire(group);
-    if (condition.shade.has(Shade::ordered) && !run.outcome.atomicsSteered)
-        run.outcome.atomicsSteered = (run.orderedBranches[op.index] |= condition.bits != 0 ? 1U : 2U) == 3;
     return condition.bits != 0;
 }
 

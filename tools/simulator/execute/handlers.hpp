@@ -15,6 +15,7 @@ void memoryBarrier(Subgroup& group, const Op& op);
 enum Branch : std::uint32_t {
     ePlain,
     eShortCircuit, ///< An undefined condition is no fault yet, and takes targets[0].
+    eSelects,      ///< An undefined condition is no fault yet, since its arms only set variables. `spoil` follows.
 };
 
 // lanes.cpp
@@ -32,6 +33,8 @@ void combine(Subgroup& group, const Op& op);
 // registers.cpp
 void copy(Subgroup& group, const Op& op);
 void undefine(Subgroup& group, const Op& op); ///< `cost` slots from the result on, for the Cause in `mode`.
+void spoil(Subgroup& group, const Op& op);    ///< Makes the result undefined where in[0] is.
+void decided(Subgroup& group, const Op& op);  ///< in[0], which a float has decided, or what it would be unrounded.
 /// Moves pointer in[0] by in[1] times `amount`. An array of known length has `limit` elements. `mode` has AccessFlags.
 void index(Subgroup& group, const Op& op);
 void gather(Subgroup& group, const Op& op);  ///< From `amount` slots past pointer in[0].

@@ -127,6 +127,7 @@ void atomic(Subgroup& group, const Op& op) {
         if (op.result != noSlot) group.out(op.result)[lane] = old;
     }
     if ((op.mode & eAcquires) != 0) group.run->ordering.acquire(group);
+    if (group.run->dispatch->rescheduled) group.giveWay();
 }
 
 void arrayLength(Subgroup& group, const Op& op) {

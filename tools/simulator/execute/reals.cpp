@@ -18,9 +18,25 @@ Real evaluate(Real a, Real b, Real c) {
     return static_cast<Real>(callWith(Function{}, a, b, c));
 }
 
-Cell applyToAnyFloat(const Op& op, const Cell& a, const Cell& b, const Cell& c, RealFunction<double> function,
+/// GPUs give some lane's number for one that is absent, so a factor of zero hides it. Other undefined floats may be
+/// NaN.
+void hideAbsentLane(std::array<Cell, 3>& operands, unsigned width, RealFunction<double> function) {
+    for (Cell& cell : operands) {
+        if (cell.shade.cause() != Cause::eAbsentLane) continue;
+        const auto with = [&](double guess) {
+            const auto real = [&](const Cell& x) { return &x == &cell ? guess : toReal(x.bits, width); };
+            return function(real(operands[0]), real(operands[1]), real(operands[2]));
+        };
+        if (with(-1e300) == with(0.3) && with(0.3) == with(1e300)) cell.shade = {};
+        return;
+    }
+}
+
+Cell applyToAnyFloat(const Op& op, std::array<Cell, 3> operands, RealFunction<double> function,
                      RealFunction<long double> finer) {
     const unsigned width = op.width;
+    hideAbsentLane(operands, width, function);
+    const auto& [a, b, c] = operands;
     const double value = function(toReal(a.bits, width), toReal(b.bits, width), toReal(c.bits, width));
     const std::array exact{exactReal(a, width), exactReal(b, width), exactReal(c, width)};
     if (width == 64) return roundedResult(op, value, finer(exact[0], exact[1], exact[2]), a, b, c);
@@ -44,7 +60,7 @@ Cell applyToFloats(const Op& op, const Cell& a, const Cell& b, const Cell& c) {
         if (std::isfinite(error))
             return {std::bit_cast<std::uint32_t>(value), {Shade::isFloat, std::bit_cast<std::uint32_t>(error)}};
     }
-    return applyToAnyFloat(op, a, b, c, evaluate<Function, double>, evaluate<Function, long double>);
+    return applyToAnyFloat(op, {a, b, c}, evaluate<Function, double>, evaluate<Function, long double>);
 }
 
 template <class Function>

@@ -2,6 +2,7 @@
 
 #include "bounds.hpp"
 #include "handlers.hpp"
+#include "shading.hpp"
 
 namespace vksg::sim::handlers {
 namespace {
@@ -29,6 +30,25 @@ void undefine(Subgroup& group, const Op& op) {
     const Cell nothing{0, Shade::undefinedBy(static_cast<Cause>(op.mode), op.index)};
     for (Slot slot = op.result; slot < op.result + op.cost; ++slot)
         for (const std::size_t lane : group.active()) group.out(slot)[lane] = nothing;
+}
+
+void spoil(Subgroup& group, const Op& op) {
+    const Row condition = group.in(op.in[0]);
+    Cell* result = group.out(op.result);
+    for (const std::size_t lane : group.active())
+        if (condition[lane].shade.undefined()) result[lane].shade = condition[lane].shade.spread();
+}
+
+void decided(Subgroup& group, const Op& op) {
+    const Row value = group.in(op.in[0]);
+    Cell* result = group.out(op.result);
+    for (const std::size_t lane : group.active()) {
+        result[lane] = value[lane];
+        if (value[lane].shade.error() == 0) continue;
+        group.run->outcome.roundingDecided = true;
+        if (group.run->dispatch->unrounded)
+            result[lane] = {exactBits(value[lane], op.resultWidth), {value[lane].shade.tag, 0}};
+    }
 }
 
 void index(Subgroup& group, const Op& op) {

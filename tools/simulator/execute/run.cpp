@@ -58,12 +58,11 @@ Written writtenAt(const Program& program, const Shadow& shadow, const std::byte*
     const Page* page = shadow.find(address);
     if (page == nullptr) return {};
     const std::size_t granule = page->granuleOf(address);
-    const Stamp stamp = page->writes[granule].clock != 0 ? page->writes[granule] : page->atomics[granule];
-    const std::uint32_t bytes = program.ops[stamp.op()].width / 8U;
-    if (stamp.clock == 0 || bytes == 0 || address % bytes != 0) return {};
+    const std::uint32_t writer = page->writer(granule);
+    const std::uint32_t bytes = program.ops[writer].width / 8U;
+    if (writer == 0 || bytes == 0 || address % bytes != 0) return {};
     const Shade shade = page->shades[granule];
-    return {bytes, shade.has(Shade::isFloat), std::abs(shade.error()), shade.has(Shade::ordered),
-            shade.has(Shade::placed)};
+    return {bytes, shade.has(Shade::isFloat), std::abs(shade.error()), shade.has(Shade::ordered | Shade::placed)};
 }
 
 } // namespace
@@ -83,6 +82,7 @@ Run::Run(const Program& decoded, const Dispatch& work, const Behaviour& device)
     for (std::uint32_t id = 0; id < subgroupCount; ++id)
         subgroups_.emplace_back(*this, id, width, std::min(width, count - id * width),
                                 registers_.data() + id * cellsEach);
+    if (work.rescheduled) std::ranges::reverse(subgroups_);
     outcome.reached.resize(decoded.interface.subgroupOperations.size());
     bindMemory();
 }
@@ -155,8 +155,16 @@ void Run::runWorkgroup() {
     }
     outcome.steps = std::max(outcome.steps, steps);
     totalSteps_ += steps + sharedMemory_.size() / 64;
-    if (outcome.finished && totalSteps_ > dispatch->totalStepLimit)
-        refuseTooLarge("The dispatch takes too many steps", dispatch->totalStepLimit);
+    ++workgroupsDone_;
+    if (outcome.finished) checkPace();
+}
+
+void Run::checkPace() const {
+    const auto [x, y, z] = dispatch->groups;
+    const std::uint64_t limit = dispatch->totalStepLimit;
+    const double projected = static_cast<double>(totalSteps_) / static_cast<double>(workgroupsDone_) * x * y * z;
+    if (totalSteps_ > limit || (totalSteps_ > limit / 32 && projected > 2 * static_cast<double>(limit)))
+        refuseTooLarge("The dispatch takes too many steps", limit);
 }
 
 /// Lets the waiting subgroups go on, even if they are not all that should be there.

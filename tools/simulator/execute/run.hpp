@@ -42,12 +42,11 @@ public:
     Outcome outcome;
     /// Until atomics have competed: the position that took a value from each atomic in this workgroup.
     std::unordered_map<const std::byte*, std::uint32_t> atomicTakers;
-    /// The ways that each branch on such a value has gone.
-    std::unordered_map<std::uint32_t, unsigned> orderedBranches;
 
 private:
     void bindMemory();
     void runWorkgroup();
+    void checkPace() const;
     void passBarrier();
     void reportEndless();
     [[nodiscard]] std::string workgroupName() const;
@@ -57,6 +56,7 @@ private:
     std::vector<Cell> registers_;
     std::vector<Subgroup> subgroups_;
     std::uint64_t totalSteps_ = 0;
+    std::uint64_t workgroupsDone_ = 0;
 };
 
 } // namespace vksg::sim

@@ -43,13 +43,6 @@ std::uint64_t affectedBits(const Op& op, BitsFunction function, Hides hides, con
     return byBit || affected == 0 ? affected : ones(op.resultWidth);
 }
 
-std::uint64_t exactBits(const Cell& cell, unsigned width) {
-    const float error = cell.shade.error();
-    if (error == 0) return cell.bits;
-    if (cell.shade.has(Shade::isFloat)) return fromReal(toReal(cell.bits, width) + error, width);
-    return (cell.bits + static_cast<std::uint64_t>(std::llround(std::clamp(error, -9e18F, 9e18F)))) & ones(width);
-}
-
 std::uint32_t integerError(std::uint64_t exact, std::uint64_t bits, unsigned width) {
     return std::bit_cast<std::uint32_t>(static_cast<float>(signExtend(exact - bits, width)));
 }
@@ -86,6 +79,13 @@ Shade shadeOfBits(const Op& op, BitsFunction function, Hides hides, const Cell& 
     if ((a.shade.detail | b.shade.detail | c.shade.detail) == 0) return {inherited, 0};
     const std::uint64_t exact = function(op, exactBits(a, op.width), exactBits(b, op.width), exactBits(c, op.width));
     return {inherited, integerError(exact, function(op, a.bits, b.bits, c.bits), op.resultWidth)};
+}
+
+std::uint64_t exactBits(const Cell& cell, unsigned width) {
+    const float error = cell.shade.error();
+    if (error == 0) return cell.bits;
+    if (cell.shade.has(Shade::isFloat)) return fromReal(toReal(cell.bits, width) + error, width);
+    return (cell.bits + static_cast<std::uint64_t>(std::llround(std::clamp(error, -9e18F, 9e18F)))) & ones(width);
 }
 
 long double exactReal(const Cell& cell, unsigned width) {

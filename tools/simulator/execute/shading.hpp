@@ -19,7 +19,8 @@ enum class Hides {
 /// The shade of an integer or Boolean result, for when an operand's is not clear.
 Shade shadeOfBits(const Op& op, BitsFunction function, Hides hides, const Cell& a, const Cell& b, const Cell& c);
 
-/// What a float would be if nothing had been rounded.
+/// What a value would be if nothing had been rounded.
+std::uint64_t exactBits(const Cell& cell, unsigned width);
 long double exactReal(const Cell& cell, unsigned width);
 /// A float result. `value` is what the operands give, and `exact` what their exact values give.
 Cell roundedResult(const Op& op, double value, long double exact, const Cell& a, const Cell& b, const Cell& c);

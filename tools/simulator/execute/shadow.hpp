@@ -49,14 +49,22 @@ public:
         while ((address | size) % granuleBytes() != 0) {
             --shift_;
             halve(writes);
+            halve(repeats);
             halve(reads);
             halve(atomics);
             halve(shades);
         }
     }
 
-    Plane<Stamp> writes;  ///< The last plain write.
-    Plane<Stamp> reads;   ///< The oldest plain read that the latest is not ordered after.
+    /// The operation that says how wide the value is, or 0 if none has written it.
+    [[nodiscard]] std::uint32_t writer(std::size_t granule) const {
+        return (writes[granule].who != 0 ? writes : atomics)[granule].op();
+    }
+
+    Plane<Stamp> writes;  ///< The last plain write that changed the value.
+    Plane<Stamp> repeats; ///< The last write of the same value that was not ordered after that one.
+    /// The oldest plain read that the latest is not ordered after. A write that changes nothing counts as a read.
+    Plane<Stamp> reads;
     Plane<Stamp> atomics; ///< Likewise of atomic writes.
     Plane<Shade> shades;
 

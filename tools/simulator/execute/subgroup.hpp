@@ -29,6 +29,8 @@ public:
     void start();
     /// Runs until a barrier, the end, or the time to let others run. Returns the steps taken.
     std::uint64_t resume();
+    /// Lets the others run at the end of this block.
+    void giveWay() { turn_ = 0; }
 
     [[nodiscard]] Row in(Slot slot) const {
         if ((slot & constantBit) != 0) return {constants_ + (slot ^ constantBit), 0};
@@ -68,6 +70,7 @@ private:
     const Cell* constants_;
     std::size_t width_;
     std::size_t activeCount_ = 0;
+    std::uint64_t turn_ = 0;     ///< In steps.
     std::vector<Parked> parked_; ///< With the earliest last.
     LaneMask mask_;
     std::array<std::uint8_t, maxLanes> active_{};
