@@ -15,3 +15,4 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "PROGRAM_VER
 target_include_directories(vk-subgroup-cli PRIVATE .)
 target_link_libraries(vk-subgroup-cli PRIVATE
   vk-subgroup ${CMAKE_DL_LIBS} CLI11::CLI11 nlohmann_json::nlohmann_json)
+include(verify/sources.cmake)

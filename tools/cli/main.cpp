@@ -16,6 +16,7 @@ namespace {
 std::vector<Command> allCommands() {
     std::vector<Command> commands;
     commands.push_back(checkCommand());
+    commands.push_back(verifyCommand());
     commands.push_back(infoCommand());
     commands.push_back(probeCommand());
     return commands;

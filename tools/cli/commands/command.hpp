@@ -49,6 +49,7 @@ struct Command {
 };
 
 Command checkCommand();
+Command verifyCommand();
 Command infoCommand();
 Command probeCommand();
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "verify/buffers.hpp"
+
+namespace cli {
+
+struct PushConstants {
+    Bytes bytes;
+    std::map<BufferName, sim::Block> addressed; ///< The buffers whose addresses they hold, as the shader sees them.
+};
+
+/// Throws BadInput, with their names and types, unless `assignments` give all that the shader reads.
+PushConstants makePushConstants(const std::string& path, const sim::Interface& interface,
+                                const std::vector<std::string>& assignments);
+
+} // namespace cli
