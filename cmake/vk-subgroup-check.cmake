@@ -1,18 +1,73 @@
-# vk_subgroup_check(<name> SHADERS <spv>... [REQUEST <option>...] [DEVICES <file or folder>...])
+# vk_subgroup_check(<name> MANIFEST <file> [SHADER_FOLDER <folder>] [DEPENDS <file or target>...] [NO_VERIFY])
 #
-# Adds the target <name> to the default build. It fails when one of the shaders cannot meet the request on one of the
-# devices. REQUEST takes the options of `vk-subgroup check`; without DEVICES, the reference devices are used.
+# Runs `vk-subgroup verify` and `vk-subgroup check` on the manifest, in the default build. Whatever links to <name>
+# waits for them, and can include "<name>.hpp", which has a constexpr vksg::Request for each shader in namespace <name>.
+#
+# vk_subgroup_check(<name> SHADERS <spv>... [REQUEST <option>...] [DEVICES <name, file or folder>...])
+#
+# Runs `vk-subgroup check` on the shaders, with REQUEST as its options, in the default build.
+#
 # Relative paths start at the current source folder.
+cmake_policy(VERSION 3.21...3.31)
+
 function(vk_subgroup_check name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SHADERS;REQUEST;DEVICES")
-  if(NOT arg_SHADERS OR arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "Usage: vk_subgroup_check(<name> SHADERS <spv>... [REQUEST <option>...] [DEVICES <path>...])")
+  cmake_parse_arguments(PARSE_ARGV 1 arg NO_VERIFY "MANIFEST;SHADER_FOLDER" "DEPENDS;SHADERS;REQUEST;DEVICES")
+  # A mistyped variable expands to nothing, which must not turn into a weaker check.
+  if(arg_KEYWORDS_MISSING_VALUES)
+    list(JOIN arg_KEYWORDS_MISSING_VALUES " and " keywords)
+    message(FATAL_ERROR "vk_subgroup_check(${name}): Nothing follows ${keywords}. Is a variable's name mistyped?")
   endif()
-  list(TRANSFORM arg_DEVICES PREPEND "--devices=")
-  # It takes milliseconds, so it runs in every build: a stamp file would miss a change inside a folder of devices.
-  add_custom_target(${name} ALL
-    COMMAND vk-subgroup::vk-subgroup-cli check ${arg_SHADERS} ${arg_REQUEST} ${arg_DEVICES}
-    DEPENDS ${arg_SHADERS} vk-subgroup::vk-subgroup-cli
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+  if("" IN_LIST ARGV)
+    message(FATAL_ERROR "vk_subgroup_check(${name}): An argument is empty. Is a variable's name mistyped?")
+  endif()
+  set(program vk-subgroup::vk-subgroup-cli)
+  set(with_manifest "${arg_MANIFEST}${arg_SHADER_FOLDER}${arg_DEPENDS}")
+
+  # `check` runs in every build, because a stamp file would miss a change inside a folder of devices.
+  if(DEFINED arg_SHADERS AND with_manifest STREQUAL "" AND NOT arg_NO_VERIFY AND NOT DEFINED arg_UNPARSED_ARGUMENTS)
+    list(TRANSFORM arg_DEVICES PREPEND "--devices=")
+    add_custom_target(${name} ALL
+      COMMAND ${program} check ${arg_SHADERS} ${arg_REQUEST} ${arg_DEVICES}
+      DEPENDS ${arg_SHADERS} ${program}
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+      VERBATIM)
+    return()
+  endif()
+  if(NOT DEFINED arg_MANIFEST OR NOT "${arg_SHADERS}${arg_REQUEST}${arg_DEVICES}${arg_UNPARSED_ARGUMENTS}" STREQUAL "")
+    message(FATAL_ERROR "Usage:\n"
+      "  vk_subgroup_check(<name> MANIFEST <file> [SHADER_FOLDER <folder>] [DEPENDS <file or target>...] [NO_VERIFY])\n"
+      "  vk_subgroup_check(<name> SHADERS <spv>... [REQUEST <option>...] [DEVICES <name, file or folder>...])")
+  endif()
+
+  cmake_path(ABSOLUTE_PATH arg_MANIFEST)
+  set(options --manifest "${arg_MANIFEST}")
+  if(DEFINED arg_SHADER_FOLDER)
+    cmake_path(ABSOLUTE_PATH arg_SHADER_FOLDER)
+    list(APPEND options --shader-folder "${arg_SHADER_FOLDER}")
+  endif()
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}-generated")
+  file(MAKE_DIRECTORY "${folder}")
+
+  set(stamp "")
+  if(NOT arg_NO_VERIFY)
+    set(stamp "${folder}/verified")
+    add_custom_command(
+      OUTPUT "${stamp}"
+      COMMAND ${program} verify ${options} --stamp "${stamp}"
+      DEPENDS "${arg_MANIFEST}" ${arg_DEPENDS} ${program}
+      DEPFILE "${stamp}.d"
+      COMMENT "Verifying the sizes that ${name} claims"
+      VERBATIM)
+  endif()
+  add_custom_target(${name}-check ALL
+    COMMAND ${program} check ${options} --header "${folder}/${name}.hpp" --namespace ${name}
+    DEPENDS ${stamp} ${arg_DEPENDS} ${program}
+    BYPRODUCTS "${folder}/${name}.hpp"
+    COMMENT "Checking ${name} against its devices"
     VERBATIM)
+
+  add_library(${name} INTERFACE "${folder}/${name}.hpp")
+  add_dependencies(${name} ${name}-check)
+  target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${folder}>")
+  target_link_libraries(${name} INTERFACE vk-subgroup::vk-subgroup)
 endfunction()

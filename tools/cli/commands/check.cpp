@@ -2,7 +2,9 @@
 #include "devices/coverage.hpp"
 #include "devices/reference_devices.hpp"
 #include "input/files.hpp"
+#include "input/manifest.hpp"
 #include "output/check_report.hpp"
+#include "output/request_header.hpp"
 #include "output/terminal.hpp"
 
 #include <algorithm>
@@ -16,9 +18,17 @@ struct CheckOptions {
     std::vector<std::string> shaders;
     ClaimOptions claim;
     FleetOptions fleet;
+    ManifestOptions manifest;
+    std::optional<std::string> header;
+    std::optional<std::string> nameSpace;
     bool json = false;
 
     std::vector<Option> aboutShaders() { return joinOptions({claimOptions(claim), pipelineOptions(claim)}); }
+    std::vector<Option> aboutManifest() {
+        return joinOptions({manifestOptions(manifest),
+                            {{"--header", "FILE", "Write the manifest's requests to this C++ header", &header},
+                             {"--namespace", "NAME", "Their namespace; the default is shaders", &nameSpace}}});
+    }
 };
 
 /// `context` goes before the message of a problem.
@@ -38,13 +48,13 @@ Exit report(std::span<const Subject> subjects, const Fleet& fleet, const CheckOp
     const Coverage coverage{subjects, fleet};
     // The device of a broken file is unknown, and that is no pass.
     Exit exit = passedIf(fleet.brokenFiles.empty());
-    if (subjects.size() == 1 && !options.json) {
+    if (subjects.size() == 1 && !options.json && !options.manifest.path) {
         const Reach reach = coverage.reach(0);
         std::cout << detailText(reach);
         return std::max(exit, passedIf(reach.countFailures() == 0));
     }
     const auto output =
-        options.json ? jsonReport(fleet, false) : summaryReport(subjects, fleet);
+        options.json ? jsonReport(fleet, options.manifest.path.has_value()) : summaryReport(subjects, fleet);
     for (std::size_t index = 0; index < subjects.size(); ++index) {
         if (!subjects[index].candidate) {
             printProblem(subjects[index].problem);
@@ -63,13 +73,46 @@ Exit report(std::span<const Subject> subjects, const Fleet& fleet, const CheckOp
 }
 
 Exit checkFiles(CheckOptions& options) {
-    if (options.shaders.empty()) throw BadInput{"check", "One or more shaders are required."};
+    refuseGiven(options.aboutManifest(), "This option needs --manifest.");
+    if (options.shaders.empty()) throw BadInput{"check", "One or more shaders are required, or --manifest."};
     const Claim claim = parseClaim(options.claim);
     std::vector<Subject> subjects;
     subjects.reserve(options.shaders.size());
     for (const std::string& path : options.shaders) subjects.push_back(readSubject(path, path, claim));
     if (subjects.size() == 1 && !subjects[0].candidate) throw std::runtime_error(subjects[0].problem);
     return report(subjects, selectDevices(options.fleet), options);
+}
+
+void checkExceptions(const ManifestShader& shader, const Fleet& fleet) {
+    for (const std::string& name : shader.except) {
+        const auto hasName = [&](const Device& device) { return isNamed(device, name); };
+        if (!findReferenceDevices(name).empty() || std::ranges::any_of(fleet.devices, hasName) ||
+            std::ranges::any_of(fleet.tooOld, hasName))
+            continue;
+        throw BadInput{shader.placeOfExcept,
+                       "No device has the name, label or key \"" + name + "\". " + listReferenceDevices()};
+    }
+}
+
+Exit checkManifest(const std::string& path, CheckOptions& options) {
+    refuseBesideManifest(options.shaders, options.aboutShaders());
+    const Manifest manifest = readManifest(path, options.manifest.shaderFolder);
+    FleetOptions wanted = options.fleet.namesDevices() ? options.fleet : manifest.fleet;
+    wanted.minVulkan = options.fleet.minVulkan ? options.fleet.minVulkan : manifest.fleet.minVulkan;
+    const Fleet fleet = selectDevices(wanted);
+
+    std::vector<Subject> subjects;
+    for (const ManifestShader& shader : manifest.shaders) {
+        if (!options.fleet.namesDevices() && fleet.brokenFiles.empty()) checkExceptions(shader, fleet);
+        Subject& subject = subjects.emplace_back(
+            readSubject(shader.name, shader.file, parseClaim(shader.options.claim), shader.place + ": "));
+        subject.fallback = shader.fallback;
+        subject.except = shader.except;
+    }
+    const std::string header = options.header ? requestHeader(subjects, options.nameSpace.value_or("shaders")) : "";
+    const Exit exit = report(subjects, fleet, options);
+    if (options.header && exit != Exit::eNoAnswer) writeFile(*options.header, header);
+    return exit;
 }
 
 } // namespace
@@ -81,11 +124,15 @@ Command checkCommand() {
             .operands = {"shaders", "SPIR-V files; - is standard input", &options->shaders},
             .options = joinOptions({options->aboutShaders(),
                                     fleetOptions(options->fleet),
+                                    options->aboutManifest(),
                                     {{"--json", "", "Print JSON", &options->json}}}),
             .footer =
                 wrap("Without --devices and --local, all reference devices are checked. " + listReferenceDevices(), 0) +
                 "Exits with 0 if every shader passes on every device, 1 if not, and 2 on bad input.",
-            .run = [options] { return checkFiles(*options); }};
+            .run = [options] {
+                const std::optional<std::string> path = options->manifest.path;
+                return path ? checkManifest(*path, *options) : checkFiles(*options);
+            }};
 }
 
 } // namespace cli

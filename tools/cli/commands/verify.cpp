@@ -1,5 +1,6 @@
 #include "commands/verify.hpp"
 
+#include "commands/verify_manifest.hpp"
 #include "input/files.hpp"
 #include "output/terminal.hpp"
 #include "verify/report.hpp"
@@ -46,11 +47,19 @@ Command verifyCommand() {
     struct Arguments {
         std::vector<std::string> shaders;
         VerifyOptions options;
+        VerifyManifestOptions many;
         bool json = false;
+
+        std::vector<Option> aboutShader() { return joinOptions({claimOptions(options.claim), verifyOptions(options)}); }
     };
     const auto arguments = std::make_shared<Arguments>();
     const auto run = [arguments] {
-        if (arguments->shaders.size() != 1) throw BadInput{"verify", "One shader is required."};
+        if (const std::optional<std::string> path = arguments->many.manifest.path) {
+            refuseBesideManifest(arguments->shaders, arguments->aboutShader());
+            return verifyManifest(*path, arguments->many, arguments->json);
+        }
+        refuseGiven(verifyManifestOptions(arguments->many), "This option needs --manifest.");
+        if (arguments->shaders.size() != 1) throw BadInput{"verify", "One shader is required, or --manifest."};
         const VerifyReport report = verifyShader(arguments->shaders[0], arguments->options);
         std::cout << (arguments->json ? report.json + "\n" : report.text);
         return report.exit;
@@ -58,8 +67,8 @@ Command verifyCommand() {
     return {.name = "verify",
             .help = "Find the subgroup sizes that a compute shader is right at",
             .operands = {"shader", "A SPIR-V file", &arguments->shaders},
-            .options = joinOptions({claimOptions(arguments->options.claim),
-                                    verifyOptions(arguments->options),
+            .options = joinOptions({arguments->aboutShader(),
+                                    verifyManifestOptions(arguments->many),
                                     {{"--json", "", "Print JSON", &arguments->json}}}),
             .footer = "Runs the shader on a simulator at each size, looks for faults, and compares the buffers.\n"
                       "Exits with 0 if it is right at every size that ran, 1 if not, and 2 if it cannot tell.",

@@ -13,6 +13,8 @@ struct BadInput : std::runtime_error {
         : std::runtime_error(std::string{subject}.append(": ").append(cause)) {}
 };
 
+inline BadInput outOfMemory(std::string_view path) { return {path, "There is not enough memory to read this file."}; }
+
 /// The bytes of a file or pipe, of 256 MiB at the most. "-" is standard input.
 std::string readFile(const std::string& path);
 

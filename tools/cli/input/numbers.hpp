@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <charconv>
 #include <concepts>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <system_error>
 
@@ -16,6 +18,13 @@ std::optional<Number> parseInteger(std::string_view text) {
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (problem != std::errc{} || end != text.data() + text.size()) return std::nullopt;
     return number;
+}
+
+/// The shortest text that gives `number` back, and that is no integer's.
+std::string floatText(std::floating_point auto number) {
+    std::array<char, 32> letters{};
+    const std::string text{letters.data(), std::to_chars(letters.data(), letters.data() + letters.size(), number).ptr};
+    return text + (text.find_first_not_of("-0123456789") == std::string::npos ? ".0" : "");
 }
 
 /// The x of "1.x" or "1.x.y".

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
+#include <new>
 #include <optional>
 #include <vector>
 
@@ -104,7 +105,7 @@ bool isFaultOfInput(vksg::ErrorCode code) {
 
 } // namespace
 
-ShaderFile readShaderFile(const std::string& path) {
+ShaderFile readShaderFile(const std::string& path) try {
     const std::string bytes = readFile(path);
     std::vector<std::uint32_t> words((bytes.size() + 3) / sizeof(std::uint32_t));
     std::ranges::copy(bytes, reinterpret_cast<char*>(words.data()));
@@ -120,6 +121,8 @@ ShaderFile readShaderFile(const std::string& path) {
     if (bytes.size() % sizeof words[0] != 0)
         throw BadInput{path, "The file ends in the middle of a SPIR-V word. Compile it again."};
     return {path, std::move(words), std::move(module)};
+} catch (const std::bad_alloc&) {
+    throw outOfMemory(path);
 }
 
 std::map<std::uint32_t, std::uint64_t> constantBits(const ShaderFile& file, const Claim& claim) {

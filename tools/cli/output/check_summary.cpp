@@ -74,7 +74,11 @@ private:
             if (reach.failsOn(device)) failing[fleet_.kindOf[device]].push_back(device);
         }
         const std::string_view name = reach.subject.name;
-        std::map<std::string_view, std::size_t> devicesByMessage;
+        struct Alike {
+            std::size_t first;
+            std::size_t count = 0;
+        };
+        std::map<std::string_view, Alike> byMessage;
         for (const std::vector<std::size_t>& devices : failing) {
             if (devices.empty()) continue;
             const auto& failure = std::get<Failure>(reach.on(devices[0]));
@@ -82,11 +86,12 @@ private:
             if (cause.shaders.empty() || cause.shaders.back() != name) cause.shaders.push_back(name);
             cause.devices.resize(fleet_.devices.size());
             for (const std::size_t device : devices) cause.devices[device] = true;
-            const std::size_t alike = devicesByMessage[failure.message] += devices.size();
-            if (alike <= cause.exampleDevices) continue;
+            Alike& alike = byMessage.try_emplace(failure.message, Alike{devices[0]}).first->second;
+            alike.count += devices.size();
+            if (alike.count <= cause.exampleDevices) continue;
             cause.example = failure;
-            cause.exampleOf = std::string{name} + " on " + fleet_.devices[devices[0]].label;
-            cause.exampleDevices = alike;
+            cause.exampleOf = std::string{name} + " on " + fleet_.devices[alike.first].label;
+            cause.exampleDevices = alike.count;
         }
     }
 

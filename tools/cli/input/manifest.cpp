@@ -1,0 +1,259 @@
+#include "input/manifest.hpp"
+
+#include "input/files.hpp"
+#include "input/numbers.hpp"
+#include "output/terminal.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <utility>
+
+namespace cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Entry = std::pair<std::string, const toml::node*>;
+
+/// A table sorts its keys. This is the order of the file.
+std::vector<Entry> entriesOf(const toml::table& table) {
+    std::vector<Entry> entries;
+    for (const auto& [key, node] : table) entries.emplace_back(key.str(), &node);
+    std::ranges::sort(entries, {}, [](const Entry& entry) {
+        const toml::source_position start = entry.second->source().begin;
+        return std::tuple{start.line, start.column, std::string_view{entry.first}};
+    });
+    return entries;
+}
+
+/// As it would be typed after an option. Empty for anything but a string, a number, true or false.
+std::optional<std::string> scalarText(const toml::node& node) {
+    if (const auto* text = node.as_string()) return text->get();
+    if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+    if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
+    if (const auto* number = node.as_floating_point()) return floatText(number->get());
+    return std::nullopt;
+}
+
+/// A list's elements, or the value itself.
+std::vector<const toml::node*> itemsOf(const toml::node& node) {
+    if (!node.is_array()) return {&node};
+    std::vector<const toml::node*> items;
+    for (const toml::node& item : *node.as_array()) items.push_back(&item);
+    return items;
+}
+
+std::string withCommas(const std::vector<std::string>& texts) {
+    std::string joined;
+    for (const std::string& text : texts) joined.append(&text == texts.data() ? "" : ",").append(text);
+    return joined;
+}
+
+/// Gives each key to the option of its name, so that a value means the same in both.
+class Reader {
+public:
+    Reader(const std::string& path, const std::optional<std::string>& shaderFolder)
+        : path_(path), folder_(fs::path{path}.parent_path()), shaderFolder_(shaderFolder.value_or(folder_.string())) {}
+
+    Manifest read() && {
+        const toml::table file = parse();
+        manifest_.fleet.folder = folder_;
+        std::vector<Option> options = fleetOptions(manifest_.fleet);
+        for (const auto& [key, node] : entriesOf(file)) {
+            if (key == "shaders") {
+                for (const auto& [name, shader] : entriesOf(tableOf(*node, key))) readShader(name, *shader);
+                continue;
+            }
+            assign(options, key, *node, {"shaders"});
+            expect(key != "devices" || !manifest_.fleet.devices.empty(), *node, key, "a list of one device or more");
+            atLineOf(*node, [&] { validate(manifest_.fleet); });
+        }
+        if (manifest_.shaders.empty())
+            throw BadInput{
+                path_, "The manifest names no shader. Add a table such as [shaders.scan], with file = \"scan.spv\"."};
+        linkFallbacks();
+        return std::move(manifest_);
+    }
+
+private:
+    [[nodiscard]] toml::table parse() const {
+        try {
+            return toml::parse(readFile(path_));
+        } catch (const toml::parse_error& error) {
+            throw BadInput{path_ + ':' + std::to_string(error.source().begin.line),
+                           std::string{error.description()} + ". A manifest is TOML in UTF-8."};
+        }
+    }
+
+    [[nodiscard]] std::string placeOf(const toml::node& node) const {
+        return path_ + ':' + std::to_string(node.source().begin.line);
+    }
+
+    void expect(bool holds, const toml::node& node, const std::string& key, std::string_view kind) const {
+        if (!holds) throw BadInput{placeOf(node), '"' + key + "\" must be " + std::string{kind} + '.'};
+    }
+
+    void atLineOf(const toml::node& node, const auto& check) const {
+        try {
+            check();
+        } catch (const BadInput& error) {
+            throw BadInput{placeOf(node), error.what()};
+        }
+    }
+
+    [[nodiscard]] const toml::table& tableOf(const toml::node& node, const std::string& key) const {
+        expect(node.is_table(), node, key, "a table");
+        return *node.as_table();
+    }
+
+    [[nodiscard]] std::string stringOf(const toml::node& node, const std::string& key) const {
+        expect(node.is_string(), node, key, "a string, in quotes");
+        return node.as_string()->get();
+    }
+
+    /// NAME=VALUE for each value in a table. TOML makes nested tables of a name such as 1.0 or light.count.
+    [[nodiscard]] std::vector<std::string> pairsOf(const toml::node& table, const std::string& key) const {
+        expect(table.is_table(), table, key, "a table, such as { 0 = 64 }");
+        std::vector<std::string> pairs;
+        std::vector<Entry> entries = entriesOf(*table.as_table());
+        for (std::size_t index = 0; index < entries.size(); ++index) {
+            const auto [name, node] = entries[index];
+            if (const auto* inner = node->as_table(); inner != nullptr && !inner->empty()) {
+                for (const auto& [part, value] : entriesOf(*inner))
+                    entries.emplace_back(std::string{name}.append(".").append(part), value);
+                continue;
+            }
+            std::vector<std::string> values;
+            for (const toml::node* item : itemsOf(*node)) {
+                const std::optional<std::string> text = scalarText(*item);
+                expect(text.has_value(), *item, name, "a number, a string, true or false");
+                values.push_back(text.value_or(""));
+            }
+            pairs.push_back(name + '=' + withCommas(values));
+        }
+        return pairs;
+    }
+
+    /// The help's name for an option's value says what it takes.
+    [[nodiscard]] std::vector<std::string> textsOf(const Option& option, const std::string& key,
+                                                   const toml::node& node) const {
+        const bool mayBePairs = option.value.find("[=") != std::string::npos;
+        if (mayBePairs ? node.is_table() : option.value.find('=') != std::string::npos) return pairsOf(node, key);
+        const bool isText = option.value.starts_with("NAME") || option.value == "VERSION" || option.value == "KIND";
+        if (isText && std::holds_alternative<std::optional<std::string>*>(option.target)) return {stringOf(node, key)};
+        std::vector<std::string> texts;
+        for (const toml::node* item : itemsOf(node)) {
+            expect(isText || item->is_integer() || item->is_string(), *item, key,
+                   "a whole number or a string, or a list of them");
+            texts.push_back(isText ? stringOf(*item, key) : scalarText(*item).value_or(""));
+        }
+        return texts;
+    }
+
+    void assign(const std::vector<Option>& options, const std::string& key, const toml::node& node,
+                std::vector<std::string_view> otherKeys) const {
+        const auto option = std::ranges::find(options, "--" + key, &Option::name);
+        if (option == options.end()) {
+            for (const Option& known : options) otherKeys.push_back(std::string_view{known.name}.substr(2));
+            throw BadInput{placeOf(node),
+                           "There is no key \"" + key + "\" here. The keys are " + join(otherKeys, " and ") + '.'};
+        }
+        if (bool* const* flag = std::get_if<bool*>(&option->target)) {
+            expect(node.is_boolean(), node, key, "true or false, without quotes");
+            **flag = node.as_boolean()->get();
+        } else if (auto* const* list = std::get_if<std::vector<std::string>*>(&option->target)) {
+            **list = textsOf(*option, key, node);
+        } else {
+            *std::get<std::optional<std::string>*>(option->target) = withCommas(textsOf(*option, key, node));
+        }
+    }
+
+    void readVerify(const toml::node& node, ManifestShader& shader) const {
+        expect(node.is_table() || node.is_boolean(), node, "verify", "a table, or false");
+        shader.verify = node.is_table() || node.as_boolean()->get();
+        if (!node.is_table()) return;
+        for (const auto& [key, value] : entriesOf(*node.as_table()))
+            assign(verifyOptions(shader.options), key, *value, {});
+    }
+
+    void readShader(const std::string& name, const toml::node& table) {
+        expect(table.is_table(), table, name, "a table with a file, as in [shaders.scan]");
+        ManifestShader shader{name, placeOf(table)};
+        shader.options.folder = folder_;
+        const std::vector<Option> options =
+            joinOptions({claimOptions(shader.options.claim), pipelineOptions(shader.options.claim)});
+        for (const auto& [key, node] : entriesOf(*table.as_table())) {
+            if (key == "file") {
+                expect(!stringOf(*node, key).empty(), *node, key, "the path of a SPIR-V file");
+                shader.file = (shaderFolder_ / stringOf(*node, key)).string();
+            } else if (key == "fallback") {
+                fallbacks_[manifest_.shaders.size()] = {stringOf(*node, key), node};
+            } else if (key == "except") {
+                for (const toml::node* item : itemsOf(*node)) shader.except.push_back(stringOf(*item, key));
+                shader.placeOfExcept = placeOf(*node);
+            } else if (key == "verify") {
+                readVerify(*node, shader);
+            } else {
+                assign(options, key, *node, {"file", "fallback", "except", "verify"});
+                atLineOf(*node, [&] { parseClaim(shader.options.claim); });
+            }
+        }
+        if (shader.file.empty()) throw BadInput{shader.place, "The shader \"" + name + "\" has no \"file\"."};
+        manifest_.shaders.push_back(std::move(shader));
+    }
+
+    void linkFallbacks() {
+        std::vector<ManifestShader>& shaders = manifest_.shaders;
+        std::map<std::string_view, std::size_t> places;
+        for (const ManifestShader& shader : shaders) places.emplace(shader.name, places.size());
+        for (const auto& [index, entry] : fallbacks_) {
+            const auto& [name, node] = entry;
+            const auto found = places.find(name);
+            if (found == places.end())
+                throw BadInput{placeOf(*node), "The manifest has no shader \"" + name + "\" to fall back to."};
+            for (std::optional next = found->second; next; next = shaders[*next].fallback) {
+                if (*next == index)
+                    throw BadInput{placeOf(*node), "This fallback leads back to \"" + shaders[index].name + "\"."};
+            }
+            shaders[index].fallback = found->second;
+        }
+    }
+
+    const std::string& path_;
+    fs::path folder_;
+    fs::path shaderFolder_;
+    Manifest manifest_;
+    std::map<std::size_t, Entry> fallbacks_; // By the place of the shader that has one.
+};
+
+bool isGiven(const Option& option) {
+    if (bool* const* flag = std::get_if<bool*>(&option.target)) return **flag;
+    if (auto* const* list = std::get_if<std::vector<std::string>*>(&option.target)) return !(*list)->empty();
+    return std::get<std::optional<std::string>*>(option.target)->has_value();
+}
+
+} // namespace
+
+std::vector<Option> manifestOptions(ManifestOptions& options) {
+    return {{"--manifest", "FILE", "Take the shaders and their options from this TOML file", &options.path},
+            {"--shader-folder", "FOLDER", "Where the manifest's shaders are, if not beside it", &options.shaderFolder}};
+}
+
+void refuseGiven(const std::vector<Option>& options, std::string_view reason) {
+    if (const auto given = std::ranges::find_if(options, isGiven); given != options.end())
+        throw BadInput{given->name, reason};
+}
+
+void refuseBesideManifest(const std::vector<std::string>& shaders, const std::vector<Option>& options) {
+    if (!shaders.empty()) throw BadInput{shaders[0], "Give either shaders or --manifest, not both."};
+    refuseGiven(options, "With --manifest, this belongs in the manifest, as a key of each shader.");
+}
+
+Manifest readManifest(const std::string& path, const std::optional<std::string>& shaderFolder) {
+    return Reader{path, shaderFolder}.read();
+}
+
+} // namespace cli

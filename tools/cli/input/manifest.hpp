@@ -1,0 +1,48 @@
+#pragma once
+
+#include "commands/verify.hpp"
+#include "devices/fleet.hpp"
+#include "input/claim.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cli {
+
+struct ManifestOptions {
+    std::optional<std::string> path;
+    std::optional<std::string> shaderFolder;
+};
+
+/// --manifest and --shader-folder, which write to `options`.
+std::vector<Option> manifestOptions(ManifestOptions& options);
+
+/// Throws BadInput if one of `options` was given, because of `reason`.
+void refuseGiven(const std::vector<Option>& options, std::string_view reason);
+
+/// Throws BadInput if the command line has shaders, or options about them, which a manifest gives.
+void refuseBesideManifest(const std::vector<std::string>& shaders, const std::vector<Option>& options);
+
+struct ManifestShader {
+    std::string name;
+    std::string place; ///< The manifest's path and the line, as in "shaders.toml:12".
+    std::string file{};
+    VerifyOptions options{};      ///< Its claim serves `check` too.
+    std::optional<bool> verify{}; ///< Empty without that key.
+    std::optional<std::size_t> fallback{};
+    std::vector<std::string> except{};
+    std::string placeOfExcept{};
+};
+
+/// docs/manifest.md describes the format.
+struct Manifest {
+    FleetOptions fleet;
+    std::vector<ManifestShader> shaders; ///< In the file's order.
+};
+
+/// Opens no shader. Throws BadInput, with the line.
+Manifest readManifest(const std::string& path, const std::optional<std::string>& shaderFolder);
+
+} // namespace cli

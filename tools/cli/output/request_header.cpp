@@ -1,0 +1,139 @@
+#include "output/request_header.hpp"
+
+#include "input/files.hpp"
+#include "input/numbers.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <iomanip>
+#include <map>
+#include <sstream>
+
+namespace cli {
+namespace {
+
+/// C++20's keywords, the namespaces that the header uses, and the macros in lower case that compilers define.
+constexpr std::string_view reserved =
+    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t char8_t class "
+    "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype "
+    "default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int "
+    "long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
+    "reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template "
+    "this thread_local throw true try typedef typeid typename union unsigned using virtual void volatile wchar_t "
+    "while xor xor_eq std vksg errno linux unix ";
+
+std::string identifier(const std::string& name) {
+    std::string word = name;
+    for (char& letter : word) {
+        if (std::string_view{"-. /"}.find(letter) != std::string_view::npos) letter = '_';
+    }
+    const auto isAllowed = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+    if (word.empty() || !std::ranges::all_of(word, isAllowed) || (word[0] >= '0' && word[0] <= '9'))
+        throw BadInput{'"' + name + '"',
+                       "This cannot become a C++ name. Use ASCII letters, digits, - and _, and no digit first."};
+    return reserved.find(' ' + word + ' ') == std::string_view::npos ? word : word + '_';
+}
+
+std::string qualifiedName(std::string name) {
+    std::string qualified;
+    for (std::size_t colons = 0; (colons = name.find("::")) != std::string::npos; name.erase(0, colons + 2))
+        qualified += identifier(name.substr(0, colons)) + "::";
+    return qualified + identifier(name);
+}
+
+void writeString(std::ostream& code, std::string_view text) {
+    code << '"';
+    for (const char letter : text) {
+        const auto byte = static_cast<unsigned char>(letter);
+        if (std::isalnum(byte) != 0 || letter == '_') code << letter;
+        else code << '\\' << std::oct << std::setw(3) << std::setfill('0') << unsigned{byte} << std::dec;
+    }
+    code << '"';
+}
+
+void writeSizes(std::ostream& code, vksg::SizeSet sizes) {
+    if (sizes == vksg::SizeSet::all()) {
+        code << ".anySize()";
+    } else if (!sizes.hasSeveral()) {
+        code << ".requireSize(" << sizes.smallest().value() << ')';
+    } else if (!sizes.hasGaps()) {
+        code << ".sizeBetween(" << sizes.smallest().value() << ", " << sizes.largest().value() << ')';
+    } else {
+        for (const vksg::SubgroupSize size : sizes)
+            code << (size == sizes.smallest() ? ".sizeIn({" : ", ") << size.value();
+        code << "})";
+    }
+}
+
+void writeValue(std::ostream& code, const vksg::Constant& constant) {
+    using enum vksg::Constant::Type;
+    const unsigned width = 8U * constant.bytes;
+    const std::int64_t extended = static_cast<std::int64_t>(constant.bits << (64 - width)) >> (64 - width);
+    if (constant.type == eBool) code << (constant.bits != 0 ? "true" : "false");
+    else if (constant.type == eUnsigned) code << "std::uint" << width << "_t{" << constant.bits << "U}";
+    else if (constant.type == eSigned && extended == INT64_MIN) code << "std::int64_t{INT64_MIN}"; // It has no literal.
+    else if (constant.type == eSigned) code << "std::int" << width << "_t{" << extended << '}';
+    else if (width == 32) code << floatText(std::bit_cast<float>(static_cast<std::uint32_t>(constant.bits))) << 'F';
+    else code << floatText(std::bit_cast<double>(constant.bits));
+}
+
+void writeConstant(std::ostream& code, const vksg::Constant& constant) {
+    if (constant.isSize()) {
+        code << ".sizeConstant(" << constant.id
+             << (constant.ifAbsent == vksg::IfAbsent::eIgnore ? ", vksg::IfAbsent::eIgnore)" : ")");
+    } else if (constant.type == vksg::Constant::Type::eFloat && constant.bytes < sizeof(float)) {
+        code << ".specialize(vksg::Constant{.id = " << constant.id
+             << ", .type = vksg::Constant::Type::eFloat, .bytes = " << constant.bytes << ", .bits = " << constant.bits
+             << "})";
+    } else {
+        code << ".specialize(" << constant.id << ", ";
+        writeValue(code, constant);
+        code << ')';
+    }
+}
+
+void writeRequest(std::ostream& code, const vksg::Request& request) {
+    const vksg::Terms terms = request.terms();
+    code << "vksg::Request{}";
+    if (terms.namesSizes) writeSizes(code, terms.accepted());
+    if (terms.clampTo) code << ".clampSize(" << *terms.clampTo << ')';
+    for (const unsigned size : terms.preferred) {
+        if (size != 0) code << ".preferSize(" << size << ')';
+    }
+    if (terms.full) code << ".fullSubgroups()";
+    if (terms.guardedClusters) code << ".guardedClusters()";
+    for (const vksg::Constant& constant : request.constants()) {
+        if (constant.type != vksg::Constant::Type::eBytes)
+            writeConstant(code, constant); // Or else the shader lacks it.
+    }
+    if (request.entryName().empty() && request.entryStages() == VK_SHADER_STAGE_ALL) return;
+    writeString(code << ".entryPoint(", request.entryName());
+    if (request.entryStages() != VK_SHADER_STAGE_ALL) code << ", VkShaderStageFlags{" << request.entryStages() << '}';
+    code << ')';
+}
+
+} // namespace
+
+std::string requestHeader(std::span<const Subject> subjects, const std::string& nameSpace) {
+    std::ostringstream code;
+    code << "// Written by `vk-subgroup check` from a manifest. Change the manifest, not this file.\n\n"
+            "#pragma once\n\n#include <vk_subgroup/core.hpp>\n\n#include <cstdint>\n\n"
+            "namespace "
+         << qualifiedName(nameSpace) << " {\n\n";
+    std::map<std::string, std::string> owners;
+    for (const Subject& subject : subjects) {
+        const auto [owner, isNew] = owners.emplace(identifier(subject.name), subject.name);
+        if (!isNew)
+            throw BadInput{owner->second + " and " + subject.name,
+                           "Both would be " + owner->first + " in C++. Rename one."};
+        if (!subject.candidate) continue;
+        writeRequest(code << "inline constexpr vksg::Request " << owner->first << " = ",
+                     subject.candidate->pipeline.request);
+        code << ";\n";
+    }
+    code << "\n} // namespace " << qualifiedName(nameSpace) << '\n';
+    return std::move(code).str();
+}
+
+} // namespace cli
