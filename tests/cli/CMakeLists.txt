@@ -1,62 +1,70 @@
 # These run the real program.
 
 find_package(nlohmann_json 3.11 REQUIRED)
-find_program(VK_SUBGROUP_GLSLANG glslangValidator REQUIRED)
-find_program(VK_SUBGROUP_SPIRV_AS spirv-as REQUIRED)
 find_program(VK_SUBGROUP_VULKANINFO vulkaninfo HINTS "${VK_SUBGROUP_TEST_STACK}/bin" REQUIRED)
 
-doctest_program(cli-tests bad_input.cpp check.cpp device_files.cpp local.cpp real_reports.cpp unknown.cpp)
+doctest_program(cli-tests bad_input.cpp check.cpp device_files.cpp guarantees.cpp local_devices.cpp manifest.cpp
+                real_reports.cpp unknown.cpp)
 set_target_properties(cli-tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(cli-tests PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(cli-tests vk-subgroup-cli)
 target_compile_definitions(cli-tests PRIVATE
   "PROGRAM=\"$<TARGET_FILE:vk-subgroup-cli>\"" "VERSION=\"${PROJECT_VERSION}\"" "WORK=\"${CMAKE_CURRENT_BINARY_DIR}\""
+  "CXX=\"${CMAKE_CXX_COMPILER}\"" "INCLUDES=\"-I$<JOIN:$<TARGET_PROPERTY:cli-tests,INCLUDE_DIRECTORIES>, -I>\""
   "VULKANINFO=\"${VK_SUBGROUP_VULKANINFO}\"" "FLEET=\"${VK_SUBGROUP_FLEET}\"" "PROFILES=\"${VK_SUBGROUP_PROFILES}\"")
 
-# spirv_file(<name> <source> <target environment>)
-function(spirv_file name source environment)
-  set(compiler "${VK_SUBGROUP_GLSLANG}" --quiet -V)
-  if(source MATCHES "\\.spvasm$")
-    set(compiler "${VK_SUBGROUP_SPIRV_AS}")
-  endif()
-  add_custom_command(
-    OUTPUT ${name}.spv
-    COMMAND ${compiler} --target-env ${environment} -o ${name}.spv "${CMAKE_CURRENT_SOURCE_DIR}/shaders/${source}"
-    DEPENDS shaders/${source}
-    VERBATIM)
+# cli_shader(<name> <target environment> <source> [<option>...])
+function(cli_shader name environment source)
+  vk_subgroup_compile_shader("${CMAKE_CURRENT_BINARY_DIR}/${name}.spv" ${environment} shaders/${source} ${ARGN})
   target_sources(cli-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${name}.spv")
 endfunction()
 
-spirv_file(sum sum.comp vulkan1.1)
-spirv_file(sum-1.4 sum.comp spirv1.4)
-spirv_file(sum-1.6 sum.comp vulkan1.3)
-spirv_file(ballot_ext ballot_ext.comp vulkan1.0)
-spirv_file(wide wide.mesh vulkan1.2)
-spirv_file(narrow_nv narrow_nv.mesh vulkan1.2)
-spirv_file(matrix matrix.spvasm vulkan1.1)
-spirv_file(twins twins.spvasm vulkan1.1)
+foreach(source clusters.comp constants.comp fence.vert matrix.spvasm per_subgroup.comp point.geom reads_size.comp
+               reconverge.spvasm sum.comp tile.comp twins.spvasm two_steps.comp types.comp)
+  cmake_path(GET source STEM name)
+  cli_shader(${name} vulkan1.1 ${source})
+endforeach()
+foreach(name amd_ballot nv_derivatives nv_matrix nv_warps)
+  cli_shader(${name} vulkan1.1 extensions.comp -D${name})
+endforeach()
+cli_shader(ballot_ext vulkan1.0 ballot_ext.comp)
+cli_shader(narrow_nv vulkan1.2 narrow_nv.mesh)
+cli_shader(ray vulkan1.2 ray.rgen)
+cli_shader(sum-1.4 spirv1.4 sum.comp)
+cli_shader(sum-1.6 vulkan1.3 sum.comp)
+cli_shader(wide vulkan1.2 wide.mesh)
 
-set(offline_suites bad-input check device-files unknown)
-if(VK_SUBGROUP_FLEET)
-  list(APPEND offline_suites fleet)
-endif()
-if(VK_SUBGROUP_PROFILES)
-  list(APPEND offline_suites profiles)
-endif()
-foreach(suite IN LISTS offline_suites)
+# cli_suite(<name> [<variable that it needs>]): it finds no driver.
+function(cli_suite suite)
+  if(ARGN AND NOT ${ARGN})
+    skipped_test(cli.${suite} "${ARGN} is not set.")
+    return()
+  endif()
   add_test(NAME cli.${suite} COMMAND cli-tests --test-suite=${suite})
   set_tests_properties(cli.${suite} PROPERTIES
     ENVIRONMENT "VK_DRIVER_FILES=${CMAKE_CURRENT_BINARY_DIR}/absent.json" FAIL_REGULAR_EXPRESSION "assertions: +0 ")
+endfunction()
+
+foreach(suite bad-input check device-files guarantees manifest unknown)
+  cli_suite(${suite})
 endforeach()
+cli_suite(fleet VK_SUBGROUP_FLEET)
+cli_suite(profiles VK_SUBGROUP_PROFILES)
 
 foreach(lanes 4 8 16)
   lavapipe_test(cli.local.${lanes}-lanes ${lanes} cli-tests --test-suite=local)
   set_tests_properties(cli.local.${lanes}-lanes PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 ")
 endforeach()
 
-if(VK_SUBGROUP_INSTALL)
-  add_test(NAME cli.cmake-function
-    COMMAND ${CMAKE_COMMAND} "-DTREE=${PROJECT_BINARY_DIR}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/consumer"
-            "-DGLSLANG=${VK_SUBGROUP_GLSLANG}" "-DGENERATOR=${CMAKE_GENERATOR}" "-DCONFIG=$<CONFIG>"
-            "-DSTACK=${VK_SUBGROUP_TEST_STACK}" -P "${CMAKE_CURRENT_SOURCE_DIR}/consumer/run.cmake")
-endif()
+# These build projects of their own against an installation of this tree.
+find_program(VK_SUBGROUP_MESON meson)
+foreach(project cmake-function manifest-cmake manifest-meson)
+  if(NOT VK_SUBGROUP_INSTALL)
+    skipped_test(cli.${project} "VK_SUBGROUP_INSTALL is off.")
+  elseif(project MATCHES meson AND NOT VK_SUBGROUP_MESON)
+    skipped_test(cli.${project} "Meson is not installed.")
+  else()
+    lavapipe_test(cli.${project} 8 "${CMAKE_CURRENT_SOURCE_DIR}/projects.sh" ${project} "${PROJECT_BINARY_DIR}"
+                  "${VK_SUBGROUP_TEST_STACK}")
+  endif()
+endforeach()

@@ -18,6 +18,13 @@ TEST_CASE_FIXTURE(Shell, "Bad options") {
     expectRefusal("check sum.spv --size ''", "--size", "power of two");
     expectRefusal("check sum.spv --size 4294967328", "--size", "power of two");
     expectRefusal("check sum.spv --size 64..16", "--size 64..16", "smaller size comes first");
+    expectRefusal("check sum.spv --size 32,", "--size 32,", "power of two");
+    expectRefusal("check sum.spv --size 32..64..128", "--size 32..64..128", "power of two");
+    expectRefusal("check sum.spv --devices radeon", "--devices radeon", "the reference devices are nvidia, amdGcn");
+    expectRefusal("check sum.spv --devices ''", "--devices", "No such device");
+    expectRefusal("check sum.spv --min-vulkan 2", "--min-vulkan 2", "like 1.2");
+    expectRefusal("check sum.spv --min-vulkan 1.9", "--min-vulkan 1.9", "none is left");
+    expectRefusal("check sum.spv --header sum.hpp", "--header", "needs --manifest");
     expectRefusal("check sum.spv --size 32 --any", "--size", "--any");
     expectRefusal("check sum.spv --size 32 --size 64", "--size", "received 2");
     expectRefusal("check sum.spv --prefer 256", "--prefer 256", "power of two");
@@ -28,18 +35,20 @@ TEST_CASE_FIXTURE(Shell, "Bad options") {
 TEST_CASE_FIXTURE(Shell, "Bad constants and entry points") {
     expectRefusal("check sum.spv --spec 0", "--spec 0", "ID=VALUE");
     expectRefusal("check sum.spv --spec x=1", "--spec x=1", "whole number");
-    expectRefusal("check sum.spv --spec 9=1", "--spec 9=1", "sum.spv has no specialization constant");
+    expectRefusal("check sum.spv --spec 9=1", "sum.spv", "no specialization constant 9");
     expectRefusal("check sum.spv --spec 0=1.5", "--spec 0=1.5", "integer of 32 bits");
     expectRefusal("check sum.spv --spec 0=4294967296", "--spec", "integer of 32 bits");
+    expectRefusal("check sum.spv --spec 0=4.0", "--spec 0=4.0", "an unsigned integer");
+    expectRefusal("check sum.spv --spec 0=-1", "--spec 0=-1", "an unsigned integer");
     expectRefusal("check sum.spv --spec 1=2", "--spec 1=2", "true or false");
     expectRefusal("check sum.spv --spec 2=1e39", "--spec 2=1e39", "float of 32 bits");
     expectRefusal("check sum.spv --spec 2=", "--spec 2=", "float of 32 bits");
-    expectRefusal("check sum.spv --spec 3=65536", "--spec 3=65536", "integer of 16 bits");
+    expectRefusal("check sum.spv --spec 3=32768", "--spec 3=32768", "a signed integer of 16 bits");
     expectRefusal("check sum.spv --spec 3=-32769", "--spec 3=-32769", "integer of 16 bits");
     expectRefusal("check sum.spv --spec 0=8 --spec 0=16", "--spec 0=16", "twice");
     expectRefusal("check sum.spv --spec 0=8 --size-constant 0", "--spec 0=8", "--size-constant");
     expectRefusal("check sum.spv --size-constant 2", "sum.spv", "integer");
-    expectRefusal("check sum.spv --spec 0=0", "sum.spv", "workgroup size is 0");
+    expectRefusal("check sum.spv --spec 0=0", "sum.spv", "local_size_x is 0");
     expectRefusal("check sum.spv --entry other", "sum.spv", "no entry point other");
     expectRefusal("check twins.spv --entry main", "twins.spv", "main (compute), main (vertex)");
 }
@@ -49,10 +58,13 @@ TEST_CASE_FIXTURE(Shell, "Files that are no shaders") {
     write("empty.spv", "");
     write("source.comp", "#version 450\nvoid main() {}\n");
     write("ragged.spv", spirv.substr(0, spirv.size() - 1));
-    expectRefusal("check sum.spv absent.spv", "absent.spv", "No such file");
+    expectRefusal("check absent.spv", "absent.spv", "No such file");
     expectRefusal("check ..", "..", "directory");
     expectRefusal("check empty.spv", "empty.spv", "empty");
-    expectRefusal("check source.comp", "source.comp", "SPIR-V");
+    write("array.h", "const uint32_t code[] = {0x07230203, 0x00010300};\n");
+    write("gpu.json", fileOf(twoSizes()).dump());
+    for (const std::string file : {"empty.spv", "source.comp", "array.h", "gpu.json"})
+        expectRefusal("check " + file, file, "`glslc shader.comp -o shader.spv`");
     expectRefusal("check ragged.spv", "ragged.spv", "middle of a SPIR-V word");
 }
 
@@ -68,8 +80,10 @@ TEST_CASE_FIXTURE(Shell, "Files that describe no devices") {
     };
     expectCause("", "Not valid JSON");
     expectCause("{\n\"profiles\": {,}}", "line 2");
-    expectCause("[1, 2]", "Not a Vulkan Profiles file");
-    expectCause(R"({"profiles": {}})", "Not a Vulkan Profiles file");
+    expectCause({"\xFF\xFE{\0}\0", 6}, "JSON in UTF-8");
+    expectCause("==========\nVULKANINFO\n==========\n", "the file that `vulkaninfo --json` writes");
+    expectCause("[1, 2]", "describes no device");
+    expectCause(R"({"profiles": {}})", "describes no device");
     expectCause(with("/profiles/gpu/api-version", "one"), R"(profile "gpu": "api-version" is not a Vulkan version)");
     expectCause(with("/profiles/gpu/capabilities/0", "other"), R"("other" is not among the file's capabilities)");
     expectCause(with("/profiles/gpu/capabilities/1", Json::array({"gpu"})), "no single device");
@@ -90,7 +104,7 @@ TEST_CASE_FIXTURE(Shell, "Limits on nesting and size") {
     Json file = fileOf(twoSizes());
     file["quoted"] = "\\\"" + std::string(100, '[');
     file["nested"] = Json::parse(std::string(63, '[') + std::string(63, ']'));
-    CHECK(outcome(checkOn(file, "sum.spv")[0]) == "32..64");
+    CHECK(outcome(checkOn(file, "tile.spv")[0]) == "32..64");
     file["nested"] = Json::array({file["nested"]});
     write("deep.json", file.dump());
     expectRefusal("check sum.spv --devices deep.json", "deep.json", "limit of 64");
@@ -99,6 +113,21 @@ TEST_CASE_FIXTURE(Shell, "Limits on nesting and size") {
     std::filesystem::resize_file(path("huge"), (256U << 20U) + 1);
     expectRefusal("check huge", "huge", "limit of 256 MiB");
     expectRefusal("check sum.spv --devices huge", "huge", "limit of 256 MiB");
+}
+
+TEST_CASE_FIXTURE(Shell, "A file that outgrows the memory is named") {
+    std::string list = "[";
+    for (int index = 0; index < 2'000'000; ++index) list += "[1],";
+    write("big.json", list + "0]");
+    const Output output = shell("ulimit -v 100000; '" PROGRAM "' check tile.spv --devices big.json");
+    CHECK(output.status == 2);
+    CHECK(output.err == "vk-subgroup: big.json: There is not enough memory to read this file.\n");
+
+    std::filesystem::resize_file(path("sum.spv"), 150'000'000);
+    const Output shaders = shell("ulimit -v 100000; '" PROGRAM "' check sum.spv tile.spv");
+    CHECK(shaders.status == 2);
+    CHECK(shaders.err == "vk-subgroup: sum.spv: There is not enough memory to read this file.\n");
+    CHECK(contains(shaders.out, "1 of 2 shaders passes"));
 }
 
 TEST_CASE_FIXTURE(Shell, "Without a driver, the commands that need one say how to get it") {

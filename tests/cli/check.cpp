@@ -17,7 +17,7 @@ TEST_CASE_FIXTURE(Shell, "JSON has a plan or an error for each shader and device
         "requiredSize": 32, "allowVarying": false, "requireFull": true, "minSize": 32, "maxSize": 32, "full": true,
         "workgroup": [64, 1, 1], "error": null})json"));
     Json rejected = on(results, "AMD RDNA (old Windows driver)");
-    CHECK(contains(message(rejected), "32 or 64"));
+    CHECK(contains(message(rejected), "you accept only 32"));
     rejected["error"].erase("message");
     CHECK(rejected == Json::parse(R"json({
         "shader": "sum.spv", "device": "VP_GPUINFO_report_36506", "label": "AMD RDNA (old Windows driver)", "ok": false,
@@ -30,17 +30,21 @@ TEST_CASE_FIXTURE(Shell, "Each option reaches the request") {
     const auto with = [&](const std::string& options) {
         return outcome(on(check(options + " sum.spv"), "Intel UHD Graphics"));
     };
-    CHECK(with("") == "8..32");
+    CHECK(with("") == "no-size-claimed");
     CHECK(with("--any") == "8..32 varying");
     CHECK(with("--size 16") == "16..16 required");
     CHECK(with("--size 4..16") == "16..16 required");
     CHECK(with("--size=64..128") == "size-out-of-range");
+    CHECK(with("--size 4-16") == "16..16 required");
+    CHECK(with("--size 8,128") == "8..8 required");
+    CHECK(with("--size '1..4, 16,64-128'") == "16..16 required");
+    CHECK(with("--size 8,32 --prefer 16") == "32..32 required");
     CHECK(with("--clamp 48") == "32..32 required");
     CHECK(with("--prefer 64 --prefer 8 --prefer 16") == "8..8 required");
     CHECK(with("--any --full") == "8..32 varying full-flag");
     CHECK(with("--size 16 --spec 0=1024") == "too-many-subgroups");
-    CHECK(with("--spec 1=true --spec 2=-1.5e3 --spec 3=-32768") == "8..32");
-    CHECK(with("--spec 1=0 --spec 2=7 --spec 3=65535") == "8..32");
+    CHECK(with("--any --spec 1=true --spec 2=-1.5e3 --spec 3=-32768") == "8..32 varying");
+    CHECK(with("--any --spec 1=0 --spec 2=7 --spec 3=32767") == "8..32 varying");
     CHECK(on(check("sum.spv --prefer 16 --size-constant 0"), "Intel UHD Graphics")["workgroup"][0] == 16);
 }
 
@@ -63,12 +67,13 @@ TEST_CASE_FIXTURE(Shell, "Text explains each rule once, however many devices bre
     const Output output = run("check sum.spv --size 16 --devices many.json");
     INFO(output.out);
     CHECK(output.status == 1);
-    CHECK(output.out.starts_with("runs on 350 of 900 devices: sum.spv\n"
+    CHECK(output.out.starts_with("sum.spv passes the subgroup and workgroup checks on 350 of 900 devices\n"
+                                 "  Sizes: 16. Workgroup: 64 x 1 x 1.\n"
                                  "  350 ok: Subgroups of 16, with a required size set.\n"
                                  "    - GPU 1500; GPU 1501; "));
-    CHECK(contains(output.out, "\n  500 rejected: The device runs subgroups of 64, not 16"));
+    CHECK(contains(output.out, "\n  500 rejected: Subgroup size 16 is unavailable"));
     CHECK(contains(output.out, " more (+200 with other details)\n  50 unknown: The answer needs supportedOperations,"));
-    CHECK(std::ranges::count(output.out, '\n') <= 12);
+    CHECK(std::ranges::count(output.out, '\n') <= 13);
 }
 
 TEST_CASE_FIXTURE(Shell, "Colour is for terminals") {
@@ -76,7 +81,7 @@ TEST_CASE_FIXTURE(Shell, "Colour is for terminals") {
     REQUIRE((terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0));
     write("gpu.json", fileOf(twoSizes()).dump());
     const auto shown = [&](const std::string& setting) {
-        const std::string command = "env " + setting + " '" PROGRAM "' check sum.spv --devices gpu.json >";
+        const std::string command = "env " + setting + " '" PROGRAM "' check sum.spv --any --devices gpu.json >";
         REQUIRE(shell(command + ptsname(terminal)).status == 0);
         std::string text;
         for (char letter = 0; ::read(terminal, &letter, 1) == 1;) text += letter;
@@ -84,7 +89,7 @@ TEST_CASE_FIXTURE(Shell, "Colour is for terminals") {
     };
     CHECK(contains(shown("-u NO_COLOR"), "\x1B[32m1 ok:\x1B[0m"));
     CHECK(contains(shown("NO_COLOR=1"), "  1 ok: "));
-    CHECK(contains(run("check sum.spv --devices gpu.json").out, "  1 ok: "));
+    CHECK(contains(run("check sum.spv --any --devices gpu.json").out, "  1 ok: "));
     close(terminal);
 }
 
@@ -95,7 +100,7 @@ TEST_CASE_FIXTURE(Shell, "Control characters in names are not printed") {
     write("gpu.json", file.dump());
     write("bell\a\x9B.spv", read(path("sum.spv")));
     const std::string text = run("check bell*.spv --devices gpu.json").out;
-    CHECK(contains(text, ": bell??.spv\n"));
+    CHECK(text.starts_with("bell??.spv passes"));
     CHECK(contains(text, "- A?[2J???? \xC2\xAE\xE2\x84\xA2\n"));
 
     const std::string json = run("check bell*.spv --devices gpu.json --json").out;
@@ -105,6 +110,74 @@ TEST_CASE_FIXTURE(Shell, "Control characters in names are not printed") {
     file["profiles"][label] = 0;
     write("gpu.json", file.dump());
     expectRefusal("check sum.spv --devices gpu.json", "gpu.json", "A?[2J???? ");
+}
+
+TEST_CASE_FIXTURE(Shell, "Messages name options, and never the library's verbs") {
+    std::string all;
+    for (const std::string arguments :
+         {"clusters.spv --any --spec 0=64", "twins.spv --stage vertex --any --full", "twins.spv",
+          "sum.spv --any --spec 0=0", "sum.spv --size-constant 2", "sum.spv --spec 7=1", "sum.spv --size 8 --full",
+          "sum-1.6.spv --any", "sum.spv --any --size-constant 0"}) {
+        const Output output = run("check --json " + arguments);
+        all += output.out + output.err;
+    }
+    for (const char* verb : {"()", "::", "instance", "Builder"}) CHECK_FALSE(contains(all, verb));
+    for (const char* option : {"--guarded-clusters", "--full", "--entry", "--spec", "--size-constant"})
+        CHECK(contains(all, option));
+}
+
+TEST_CASE_FIXTURE(Shell, "A workgroup of 1 by default is shown, and --spec is suggested where it is the obstacle") {
+    const std::string text = squeezed(run("check constants.spv --size 32 --full --devices nvidia").out);
+    CHECK(contains(text, "Workgroup: 1 x 1 x 1 (default)."));
+    CHECK(contains(text, "give its value with --spec 1=N."));
+    for (const std::string options : {"--size 64 --full", "--size 32 --full --spec 1=1"})
+        CHECK_FALSE(contains(run("check constants.spv --devices nvidia " + options).out, "=N"));
+    CHECK(contains(run("check sum.spv --size 32..64 --size-constant 0").out, "Workgroup: 32..64 x 1 x 1."));
+}
+
+TEST_CASE_FIXTURE(Shell, "Several shaders give a table, then each cause once, then the totals") {
+    const Output output = run("check tile.spv sum.spv constants.spv --size 32 --devices nvidia,amdGcn,amdRdna");
+    INFO(output.out);
+    CHECK(output.status == 1);
+    CHECK(output.out.starts_with("Shader         Sizes  Workgroup            Devices\n"
+                                 "tile.spv       32     64 x 1 x 1           2 of 3   fails on 1\n"
+                                 "sum.spv        32     64 x 1 x 1           2 of 3   fails on 1\n"
+                                 "constants.spv  32     1 x 1 x 1 (default)  2 of 3   fails on 1\n"
+                                 "\n"
+                                 "Rejected on 1 device: tile.spv; sum.spv; constants.spv\n"
+                                 "  tile.spv on AMD GCN (RADV): Subgroup size 32 is unavailable"));
+    CHECK(
+        output.out.ends_with("\n  - amdGcn\n\n0 of 3 shaders pass the subgroup and workgroup checks on 3 devices.\n"));
+}
+
+TEST_CASE_FIXTURE(Shell, "A shader that cannot be read hides no other's result") {
+    const Output text = run("check absent.spv sum.spv --any --devices nvidia");
+    CHECK(text.status == 2);
+    CHECK(contains(text.err, "absent.spv: No such file"));
+    CHECK(contains(squeezed(text.out), "absent.spv cannot be checked sum.spv any 64 x 1 x 1 1 of 1 ok"));
+    CHECK(text.out.ends_with("on 1 device, and 1 cannot be checked.\n"));
+
+    const Output json = run("check absent.spv sum.spv --any --devices nvidia --json");
+    CHECK(json.status == 2);
+    CHECK(outcome(Json::parse(json.out)[0]) == "bad-input");
+    CHECK(outcome(Json::parse(json.out)[1]) == "32..32");
+}
+
+TEST_CASE_FIXTURE(Shell, "Shaders and devices may come from a pipe") {
+    write("gpu.json", fileOf(twoSizes()).dump());
+    for (const std::string command : {"cat sum.spv | '" PROGRAM "' check - --devices gpu.json",
+                                      "cat sum.spv | '" PROGRAM "' check /dev/stdin --devices gpu.json",
+                                      "cat gpu.json | '" PROGRAM "' check sum.spv --devices /dev/stdin"})
+        CHECK(outcome(Json::parse(shell(command + " --size 32 --json").out)[0]) == "32..32 required");
+}
+
+TEST_CASE_FIXTURE(Shell, "Memory does not grow with shaders times devices") {
+    Json file = fileOf(twoSizes());
+    for (int index = 0; index < 3000; ++index) file["profiles"][std::to_string(index)] = file["profiles"]["gpu"];
+    write("many.json", file.dump());
+    const Output output = shell("ulimit -v 100000; '" PROGRAM
+                                "' check $(yes sum.spv | head -n 300) --size 8 --json --devices many.json | wc -l");
+    CHECK(output.out == std::to_string(300 * 3001 + 2) + "\n");
 }
 
 TEST_CASE_FIXTURE(Shell, "--version and --help succeed") {

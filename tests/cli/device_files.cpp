@@ -1,6 +1,7 @@
 #include "profiles.hpp"
 #include "program.hpp"
 
+#include <filesystem>
 #include <string>
 
 using namespace test;
@@ -115,8 +116,8 @@ TEST_CASE_FIXTURE(Shell, "The version and the extensions decide what a shader ma
     CHECK(outcome(checkOn(fileOf(block, "1.1.0"), "sum-1.4.spv")[0]) == "spirv-too-new");
     CHECK(outcome(checkOn(fileOf(block), "ballot_ext.spv")[0]) == "not-supported");
     block["extensions"].update({{"VK_KHR_spirv_1_4", 1}, {"VK_EXT_shader_subgroup_ballot", 1}});
-    CHECK(outcome(checkOn(fileOf(block, "1.1.0"), "sum-1.4.spv")[0]) == "32..64");
-    CHECK(outcome(checkOn(fileOf(block), "ballot_ext.spv")[0]) == "32..64");
+    CHECK(outcome(checkOn(fileOf(block, "1.1.0"), "sum-1.4.spv --any")[0]) == "32..64 varying");
+    CHECK(outcome(checkOn(fileOf(block), "ballot_ext.spv --any")[0]) == "32..64 varying");
     CHECK(outcome(checkOn(fileOf(block, "1.0.68"), "ballot_ext.spv --size 64")[0]) == "unknown-size");
 }
 
@@ -132,6 +133,80 @@ TEST_CASE_FIXTURE(Shell, "A BOM, CRLF, upper case and spaces change nothing") {
     CHECK(check("--devices 'my devices' 'MY SHADER.SPV' --size 32") == expected);
     CHECK(check("'MY SHADER.SPV' --devices 'my devices/below/A GPU.JSON' --size 32") == expected);
     CHECK(check("sum.spv --devices 'my devices' --devices devices.json").size() == 2);
+}
+
+TEST_CASE_FIXTURE(Shell, "Devices are chosen by name, group and version, and each counts once") {
+    const auto count = [&](const std::string& options) { return check("tile.spv " + options).size(); };
+    CHECK(check("tile.spv --devices AMDGCN")[0]["label"] == "AMD GCN (RADV)");
+    CHECK(count("--devices all") == count(""));
+    CHECK(count("--devices mobile") == 8);
+    CHECK(count("--devices mobile,nvidia --devices maliG52") == 9);
+    CHECK(count("--devices mobile --min-vulkan 1.2") == 4);
+    CHECK(run("check tile.spv --devices mobile --min-vulkan 1.3.0")
+              .out.ends_with("Left out: 5 devices older than Vulkan 1.3.\n"));
+    write("mobile/gpu.json", fileOf(twoSizes()).dump());
+    CHECK(count("--devices mobile/ --devices mobile/gpu.json") == 1);
+}
+
+TEST_CASE_FIXTURE(Shell, "A linked subfolder is read, and a circle of links ends") {
+    write("elsewhere/gpu.json", fileOf(twoSizes()).dump());
+    write("folder/report.json", twoSizesReport().dump());
+    std::filesystem::create_directory_symlink("../elsewhere", path("folder/linked"));
+    std::filesystem::create_directory_symlink("../folder", path("elsewhere/back"));
+    CHECK(check("tile.spv --devices folder").size() == 2);
+}
+
+TEST_CASE_FIXTURE(Shell, "Broken files in a folder are named and counted, and are no pass") {
+    write("folder/good.json", twoSizesReport().dump());
+    write("folder/cut.json", twoSizesReport().dump().substr(0, 100));
+    std::filesystem::create_directory_symlink("gone", path("folder/link"));
+    const Output output = run("check tile.spv --devices folder");
+    CHECK(output.status == 1);
+    CHECK(contains(output.out, "on 1 of 1 device\n"));
+    CHECK(output.out.ends_with("Not read: 2 device files.\n"));
+    CHECK(contains(output.err, "folder/cut.json: Not valid JSON"));
+    CHECK(contains(output.err, "folder/link: No such file"));
+    write("folder/good.json", "");
+    expectRefusal("check tile.spv --devices folder", "No file in folder can be read", "cut.json");
+}
+
+TEST_CASE_FIXTURE(Shell, "A report of vulkan.gpuinfo.org gives what the same profile does") {
+    for (const std::string request :
+         {"sum.spv --size 32 --full", "sum.spv --size 8", "sum.spv --size 32 --spec 0=1024", "ballot_ext.spv --any",
+          "tile.spv --spec 0=8193", "wide.spv", "sum-1.6.spv --any"}) {
+        Json result = checkOn(twoSizesReport(), request)[0];
+        CHECK(result["device"] == "devices.json");
+        CHECK(result["label"] == "Test GPU (windows, 2.0.1)");
+        result.update({{"device", "gpu"}, {"label", "gpu"}});
+        CHECK(result == checkOn(fileOf(twoSizes(), "1.2.0"), request)[0]);
+    }
+}
+
+TEST_CASE_FIXTURE(Shell, "A stage that the device lacks is rejected, and one that its file is silent on is unknown") {
+    Json report = twoSizesReport();
+    CHECK(outcome(checkOn(report, "point.spv")[0]) == "not-supported");
+    report["features"]["geometryShader"] = 1;
+    CHECK(checkOn(report, "point.spv")[0]["ok"] == true);
+    CHECK(contains(message(checkOn(fileOf(twoSizes()), "point.spv")[0]), "needs geometryShader,"));
+
+    CHECK(outcome(checkOn(report, "ray.spv")[0]) == "not-supported");
+    report["extensions"].push_back({{"extensionName", "VK_KHR_ray_tracing_pipeline"}, {"specVersion", 1}});
+    CHECK(outcome(checkOn(report, "ray.spv")[0]) == "unknown");
+    report["extensions"].push_back({{"extensionName", "VK_NV_ray_tracing"}, {"specVersion", 3}});
+    CHECK(checkOn(report, "ray.spv")[0]["ok"] == true);
+    CHECK(countOf(check("ray.spv point.spv wide.spv --devices appleA12"), "not-supported") == 3);
+}
+
+TEST_CASE_FIXTURE(Shell, "A profile of minimum requirements is no device") {
+    Json block = twoSizes();
+    Json file;
+    addProfile(file, "VP_KHR_roadmap_2022", block, "1.3.0");
+    write("named.json", file.dump());
+    expectRefusal("check sum.spv --size 64 --devices named.json", "VP_KHR_roadmap_2022", "minimum requirements");
+    block["properties"][basics].erase("vendorID");
+    block["properties"][basics].erase("deviceName");
+    write("nameless.json", fileOf(block).dump());
+    expectRefusal("check sum.spv --size 64 --devices nameless.json", "no vendorID", "minimum requirements");
 }
 
 TEST_SUITE_END();

@@ -23,7 +23,9 @@ inline Json twoSizes() {
         "properties": {
             "VkPhysicalDeviceProperties": {
                 "vendorID": 4098,
-                "limits": {"maxComputeWorkGroupInvocations": 1024, "maxComputeWorkGroupSize": [1024, 1024, 64]}
+                "deviceName": "Test GPU",
+                "limits": {"maxComputeSharedMemorySize": 32768, "maxComputeWorkGroupInvocations": 1024,
+                           "maxComputeWorkGroupSize": [1024, 1024, 64]}
             },
             "VkPhysicalDeviceSubgroupProperties": {
                 "subgroupSize": 64,
@@ -35,6 +37,35 @@ inline Json twoSizes() {
                 "minSubgroupSize": 32, "maxSubgroupSize": 64, "maxComputeWorkgroupSubgroups": 16,
                 "requiredSubgroupSizeStages": ["VK_SHADER_STAGE_COMPUTE_BIT"]
             }
+        }
+    })");
+}
+
+/// The same device as vulkan.gpuinfo.org stores a report.
+inline Json twoSizesReport() {
+    return Json::parse(R"({
+        "environment": {"name": "windows"},
+        "extensions": [{"extensionName": "VK_EXT_subgroup_size_control", "specVersion": 2}],
+        "features": {"geometryShader": 0, "tessellationShader": 1},
+        "profiles": [{"profileName": "VP_KHR_roadmap_2022", "supported": false}],
+        "properties": {
+            "apiVersion": 4202638, "deviceName": "Test GPU", "driverVersionText": "2.0.1", "vendorID": 4098,
+            "limits": {"maxComputeSharedMemorySize": 32768, "maxComputeWorkGroupInvocations": 1024,
+                       "maxComputeWorkGroupSize": [1024, 1024, 64]},
+            "subgroupProperties": {"subgroupSize": 64, "supportedStages": 48, "supportedOperations": 5,
+                                   "quadOperationsInAllStages": false}
+        },
+        "extended": {
+            "devicefeatures2": [
+                {"extension": "VK_EXT_subgroup_size_control", "name": "subgroupSizeControl", "supported": true},
+                {"extension": "VK_EXT_subgroup_size_control", "name": "computeFullSubgroups", "supported": true}
+            ],
+            "deviceproperties2": [
+                {"extension": "VK_EXT_subgroup_size_control", "name": "minSubgroupSize", "value": "32"},
+                {"extension": "VK_EXT_subgroup_size_control", "name": "maxSubgroupSize", "value": "64"},
+                {"extension": "VK_EXT_subgroup_size_control", "name": "maxComputeWorkgroupSubgroups", "value": 16},
+                {"extension": "VK_EXT_subgroup_size_control", "name": "requiredSubgroupSizeStages", "value": "32"}
+            ]
         }
     })");
 }

@@ -67,7 +67,9 @@ public:
         INFO(arguments, ": ", output.err);
         REQUIRE(output.status <= 1);
         Json results = Json::parse(output.out);
-        const bool allRun = std::ranges::all_of(results, [](const Json& result) { return result.at("ok") == true; });
+        const bool allRun = std::ranges::all_of(results, [](const Json& result) {
+            return result.at("ok") == true || !result.value("excuse", Json()).is_null();
+        });
         CHECK(output.status == (allRun ? 0 : 1));
         return results;
     }
@@ -112,6 +114,14 @@ inline Json on(const Json& results, const std::string& label) {
 
 inline std::ptrdiff_t countOf(const Json& results, const std::string& wanted) {
     return std::ranges::count(results, wanted, outcome);
+}
+
+/// With each run of spaces and line breaks as one space.
+inline std::string squeezed(const std::string& text) {
+    std::istringstream words{text};
+    std::string line;
+    for (std::string word; words >> word;) line.append(line.empty() ? "" : " ").append(word);
+    return line;
 }
 
 } // namespace test

@@ -61,7 +61,7 @@ TEST_CASE_FIXTURE(Shell, "The fleet fits one screen") {
     for (const std::string request : {"", "--size 32", "--size 32 --full", "--size 8..64 --size-constant 0"}) {
         const std::string text = run("check sum.spv --devices '" FLEET "/devices.json' " + request).out;
         INFO(text);
-        CHECK(contains(text, " of 3487 devices: sum.spv\n"));
+        CHECK(contains(text, " of 3487 devices\n"));
         CHECK(std::ranges::count(text, '\n') <= 48);
         std::istringstream lines{text};
         for (std::string line; std::getline(lines, line);) CHECK(line.size() <= 100);
@@ -79,17 +79,18 @@ TEST_CASE_FIXTURE(Shell, "Six exports of vulkan.gpuinfo.org") {
         for (const Json& result : check(request + " --devices '" PROFILES "'")) outcomes += outcome(result) + "; ";
         return outcomes;
     };
-    CHECK(with("sum.spv") == "64..64; 32..64; unknown; 4..32; 8..32; 32..32; ");
+    CHECK(with("sum.spv --any") == "64..64; 32..64 varying; unknown; 4..32 varying; 8..32 varying; 32..32; ");
+    CHECK(with("reconverge.spv --any") == "unknown; unknown; unknown; unknown; unknown; unknown; ");
     CHECK(with("sum.spv --size 32") ==
           "size-out-of-range; 32..32 required; size-out-of-range; 32..32 full-flag; 32..32 required; 32..32; ");
     CHECK(with("sum-1.6.spv --size 32") ==
           "size-out-of-range; 32..32 required; spirv-too-new; not-for-stage; 32..32 required; 32..32; ");
     CHECK(with("twins.spv --stage vertex --size 32") ==
           "size-out-of-range; not-for-stage; size-out-of-range; not-for-stage; not-for-stage; 32..32; ");
-    CHECK(with("wide.spv") == "not-supported; 32..64; spirv-too-new; not-supported; not-supported; 32..32; ");
+    CHECK(with("wide.spv") == "not-supported; 32..64; not-supported; not-supported; not-supported; 32..32; ");
     CHECK(with("narrow_nv.spv") ==
-          "not-supported; not-supported; spirv-too-new; not-supported; not-supported; 32..32; ");
-    CHECK(message(check("sum.spv --devices '" PROFILES "'")[2])
+          "not-supported; not-supported; not-supported; not-supported; not-supported; 32..32; ");
+    CHECK(message(check("sum.spv --any --devices '" PROFILES "'")[2])
               .starts_with("The answer needs supportedStages, supportedOperations and maxComputeWorkGroupSize,"));
 }
 

@@ -29,6 +29,7 @@ std::vector<Json> variedDevices() {
 Json withGaps(const Json& block) {
     const std::string version = block.contains("extensions") ? "1.3.0" : "1.1.0";
     Json file;
+    file["capabilities"]["driver"]["properties"]["VkPhysicalDeviceDriverProperties"]["driverName"] = "test";
     addProfile(file, "whole", block, version);
     for (const char* section : {"features", "properties"}) {
         const Json structs = block.value(section, Json::object());
@@ -43,6 +44,7 @@ Json withGaps(const Json& block) {
             }
         }
     }
+    for (Json& profile : file["profiles"]) profile["capabilities"].push_back("driver");
     return file;
 }
 
@@ -54,9 +56,10 @@ TEST_CASE_FIXTURE(Shell, "Leaving a fact out never turns a rejection into a pass
     std::ptrdiff_t unknowns = 0;
     for (const Json& block : variedDevices()) {
         write("gaps.json", withGaps(block).dump());
-        for (const std::string request : {"sum.spv --size 32", "sum.spv --size 64", "sum.spv --size 8..32",
-                                          "sum.spv --size 8", "sum.spv --any --full --spec 0=32",
-                                          "sum.spv --size-constant 0", "sum-1.6.spv --size 64", "sum-1.6.spv --full"}) {
+        for (const std::string request :
+             {"sum.spv --size 32", "sum.spv --size 64", "sum.spv --size 8..32", "sum.spv --size 8",
+              "sum.spv --any --full --spec 0=32", "sum.spv --any --size-constant 0", "sum-1.6.spv --size 64",
+              "sum-1.6.spv --any --full", "tile.spv --spec 0=8000", "tile.spv --spec 0=9000"}) {
             const Json results = check(request + " --devices gaps.json");
             const Json whole = on(results, "whole");
             CHECK(outcome(whole) != "unknown");
@@ -89,7 +92,7 @@ TEST_CASE_FIXTURE(Shell, "Without a range, a plan must hold for every range") {
     Json block = twoSizes();
     block["properties"].erase(sizeControl);
     const auto with = [&](const std::string& request) { return outcome(checkOn(fileOf(block), request)[0]); };
-    CHECK(with("sum.spv") == "1..128");
+    CHECK(with("sum.spv --any") == "1..128 varying");
     CHECK(with("sum.spv --size 64") == "64..64 full-flag");
     CHECK(with("sum.spv --size 64 --spec 0=32") == "unknown");
     CHECK(with("sum-1.6.spv --size 64") == "unknown");
@@ -100,10 +103,10 @@ TEST_CASE_FIXTURE(Shell, "Without a range, a plan must hold for every range") {
 TEST_CASE_FIXTURE(Shell, "A feature is missing only where the version or an extension offers it") {
     Json block = twoSizes();
     block.erase("features");
-    CHECK(outcome(checkOn(fileOf(block, "1.2.0"), "sum.spv --full")[0]) == "unknown");
+    CHECK(outcome(checkOn(fileOf(block, "1.2.0"), "sum.spv --any --full")[0]) == "unknown");
     block.erase("extensions");
-    CHECK(outcome(checkOn(fileOf(block, "1.3.0"), "sum.spv --full")[0]) == "unknown");
-    CHECK(outcome(checkOn(fileOf(block, "1.2.0"), "sum.spv --full")[0]) == "not-supported");
+    CHECK(outcome(checkOn(fileOf(block, "1.3.0"), "sum.spv --any --full")[0]) == "unknown");
+    CHECK(outcome(checkOn(fileOf(block, "1.2.0"), "sum.spv --any --full")[0]) == "not-supported");
 }
 
 TEST_CASE_FIXTURE(Shell, "A fact with two values is unknown") {
@@ -119,15 +122,25 @@ TEST_CASE_FIXTURE(Shell, "Subgroups in mesh shaders show that mesh limits are mi
     CHECK(contains(message(checkOn(fileOf(block), "wide.spv")[0]), "needs maxMeshWorkGroupInvocations and"));
 }
 
-TEST_CASE_FIXTURE(Shell, "What the reference devices do not record is unknown") {
-    const Json ballots = check("ballot_ext.spv");
-    CHECK(countOf(ballots, "unknown") == std::ssize(ballots));
-    CHECK(contains(message(ballots[0]), "needs VK_EXT_shader_subgroup_ballot,"));
-    CHECK(contains(message(check("narrow_nv.spv")[0]), "needs maxMeshWorkGroupInvocations (NV) and"));
-    const Json newer = check("sum-1.4.spv");
-    CHECK(contains(message(on(newer, "Apple M1")), "needs VK_KHR_spirv_1_4,"));
-    CHECK(outcome(on(newer, "AMD RDNA (RADV)")) == "32..64");
-    CHECK(outcome(on(newer, "Adreno 506")) == "not-supported");
+TEST_CASE_FIXTURE(Shell, "The reference devices leave nothing unknown") {
+    const Json results = check("ballot_ext.spv narrow_nv.spv sum-1.4.spv matrix.spv ray.spv point.spv --any");
+    CHECK(countOf(results, "unknown") == 0);
+    CHECK(outcome(on(results, "NVIDIA GeForce RTX 4090")) == "32..32");
+}
+
+TEST_CASE_FIXTURE(Shell, "An extension that an export may have left out is unknown") {
+    Json file = fileOf(twoSizes());
+    const auto with = [&](const std::string& shader) { return outcome(checkOn(file, shader + " --any")[0]); };
+    CHECK(with("reconverge.spv") == "not-supported");
+
+    file["profiles"]["gpu"]["description"] = "Exported from https://vulkan.gpuinfo.org";
+    CHECK(with("reconverge.spv") == "unknown");
+    CHECK(with("ballot_ext.spv") == "not-supported");
+
+    file["profiles"]["gpu"]["description"] = "Some facts from vulkan.gpuinfo.org";
+    CHECK(with("ballot_ext.spv") == "unknown");
+    file["capabilities"]["other"]["extensions"]["VK_EXT_shader_subgroup_ballot"] = 1;
+    CHECK(with("ballot_ext.spv") == "not-supported");
 }
 
 TEST_SUITE_END();

@@ -20,12 +20,13 @@ TEST_SUITE_BEGIN("local");
 TEST_CASE_FIXTURE(Shell, "vulkaninfo's file and --local agree") {
     REQUIRE(shell("mkdir exported && cd exported && '" VULKANINFO "' --json").status == 0);
     const std::string size = std::to_string(lavapipeLanes());
-    CHECK(outcome(check("sum.spv --devices exported")[0]) == size + ".." + size);
+    CHECK(outcome(check("sum.spv --any --devices exported")[0]) == size + ".." + size);
     for (const std::string& request :
          {"--size " + size, "--size " + size + " --full", std::string{"--size 32"}, std::string{"--any"}}) {
-        const std::string shaders = " sum.spv sum-1.4.spv sum-1.6.spv ballot_ext.spv wide.spv narrow_nv.spv";
+        const std::string shaders =
+            " sum.spv sum-1.4.spv sum-1.6.spv ballot_ext.spv wide.spv narrow_nv.spv point.spv ray.spv tile.spv";
         const Json results = check(request + shaders + " --local --devices exported");
-        REQUIRE(results.size() == 12);
+        REQUIRE(results.size() == 18);
         for (std::size_t index = 0; index < results.size(); index += 2) {
             Json fromFile = results[index + 1];
             CHECK(fromFile["device"].get<std::string>().starts_with("VP_VULKANINFO_llvmpipe"));
