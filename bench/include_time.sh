@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 
 TIMEFORMAT='%3U %3S'
 for _ in $(seq 9); do
-    for header in vulkan/vulkan.hpp vk_subgroup/vk_subgroup.hpp vk_subgroup/core.hpp; do
+    for header in vulkan/vulkan.hpp vk_subgroup/{vk_subgroup,c_api,core}.hpp; do
         echo -n "$header "
         { time "$@" -std=c++20 -Iinclude -c -o /dev/null -x c++ - <<<"#include <$header>"; } 2>&1
     done

@@ -1,6 +1,8 @@
 # Each test runs a compiler, so that ctest reports the configurations one by one.
 
 find_program(VK_SUBGROUP_CLANG clang++-19 REQUIRED)
+find_program(VK_SUBGROUP_OLDEST_CLANG clang++-15 REQUIRED)
+find_program(VK_SUBGROUP_OLDEST_GCC g++-11 REQUIRED)
 find_program(VK_SUBGROUP_MINGW x86_64-w64-mingw32-g++-posix REQUIRED)
 
 # A folder with Vulkan's headers and nothing else, which a cross-compiler can use too.
@@ -12,7 +14,7 @@ set(flags -std=c++20 ${vk_subgroup_warnings} -Werror "-I${PROJECT_SOURCE_DIR}/in
 set(main_job "${CMAKE_CURRENT_SOURCE_DIR}/main_job.cpp")
 
 # Never built: it puts the sources into compile_commands.json, for clang-tidy.
-add_library(configuration-sources OBJECT EXCLUDE_FROM_ALL main_job.cpp handles.cpp)
+add_library(configuration-sources OBJECT EXCLUDE_FROM_ALL main_job.cpp handles.cpp without_hpp.cpp)
 target_link_libraries(configuration-sources PRIVATE vk-subgroup)
 
 # compiles(<name> <compiler> <flag>...)
@@ -41,8 +43,28 @@ compiles(no-setters "${cxx}" -DVULKAN_HPP_NO_SETTERS)
 compiles(no-smart-handles "${cxx}" -DVULKAN_HPP_NO_SMART_HANDLE)
 compiles(custom-namespace "${cxx}" -include "${CMAKE_CURRENT_SOURCE_DIR}/custom_namespace.hpp")
 compiles(x11 "${cxx}" -include X11/Xlib.h -DVK_USE_PLATFORM_XLIB_KHR)
-compiles(clang "${VK_SUBGROUP_CLANG}")
+compiles(unreal "${VK_SUBGROUP_CLANG}" -include "${CMAKE_CURRENT_SOURCE_DIR}/unreal.hpp")
+compiles(libc++ "${VK_SUBGROUP_CLANG}" -stdlib=libc++)
+compiles(32-bits "${cxx}" -m32)
+compiles(oldest-clang "${VK_SUBGROUP_OLDEST_CLANG}")
+compiles(oldest-gcc "${VK_SUBGROUP_OLDEST_GCC}")
 compiles(mingw "${VK_SUBGROUP_MINGW}" -include windows.h -include "${CMAKE_CURRENT_SOURCE_DIR}/min_max.hpp")
+
+# Optimized, since GCC finds some warnings only then.
+add_test(NAME compiles.without-hpp COMMAND "${cxx}" ${flags} -O2 -DVK_NO_PROTOTYPES -c -o without_hpp.o
+         "${CMAKE_CURRENT_SOURCE_DIR}/without_hpp.cpp")
+
+# refuses(<name> <message> <flag>...): the message is all that the compiler has to say.
+function(refuses name message)
+  add_test(NAME refuses.${name} COMMAND "${VK_SUBGROUP_CLANG}" ${ARGN} ${flags} ${standard} -fsyntax-only
+           -include vk_subgroup/tune.hpp -include vk_subgroup/devices.hpp -x c++ /dev/null)
+  set_tests_properties(refuses.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: \"${message}.*\n1 error generated")
+endfunction()
+
+file(CONFIGURE OUTPUT old/vulkan/vulkan_core.h CONTENT "#define VK_VERSION_1_3 1\n#define VK_HEADER_VERSION 238\n")
+refuses(old-headers "vk-subgroup needs Vulkan headers 1.3.239" -Iold)
+set(standard -std=c++17)
+refuses(c++17 "vk-subgroup needs C..20")
 
 # Whether a header includes what it uses does not depend on Vulkan's version.
 if(VK_SUBGROUP_TEST_STACK STREQUAL "/usr")

@@ -26,14 +26,14 @@ bool everyCall(hpp::PhysicalDevice physicalDevice, auto createDevice, const Disp
     deviceInfo.queueCreateInfoCount = 1;
     deviceInfo.pQueueCreateInfos = &queueInfo;
     vksg::DeviceFeatures features{supported};
-    features.addTo(deviceInfo);
+    const vksg::EnabledCapabilities caps = features.addTo(deviceInfo);
     const hpp::Device device = createDevice(deviceInfo);
-    const vksg::EnabledCapabilities caps = vksg::enabled(supported, deviceInfo);
 
     const auto builder = vksg::StageBuilder{caps, words}.clampSize(32).fullSubgroups().sizeConstant(0);
     const auto stage = builder.build();
     hpp::PipelineShaderStageCreateInfo info{};
     const bool built = stage && stage->plan().minSize == lanes && stage->attachTo(info) &&
+                       (vksg::check)(caps, *builder.shader(), stage->plan().controls(), builder.request()) &&
                        info == stage->createInfo({}) &&
                        stage->chain<hpp::DebugUtilsObjectNameInfoEXT>({}).get().flags == info.flags;
 #ifdef VK_EXT_shader_object
@@ -42,7 +42,9 @@ bool everyCall(hpp::PhysicalDevice physicalDevice, auto createDevice, const Disp
 
     const vksg::ComputeQueue queue{physicalDevice, device, device.getQueue(0, 0, dispatch...), 0, dispatch...};
     const auto runs = vksg::probe(caps, queue);
-    const bool probed = runs && runs->back().confirmed() && !vksg::tune(queue, builder, {});
+    const bool probed = runs && runs->back().confirmed() && !vksg::tune(queue, builder, {}) &&
+                        (caps.usable().contains(vksg::Feature::ePipelineExecutableInfo) ||
+                         vksg::probePipeline(device, {}, *stage, dispatch...).sizes.empty());
     device.destroy(nullptr, dispatch...);
     return built && probed;
 }

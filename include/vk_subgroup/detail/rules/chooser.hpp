@@ -37,9 +37,9 @@ public:
         const SizeSet accepted = terms.accepted();
         const Controls closest = closestAttempt();
         Error error = judge(closest, accepted).value_or(Error{});
-        const Violation asDefault = judge({.requireFull = true}, accepted);
-        if (closest.requiredSize == device.subgroupSize && error.limit == "requiredSubgroupSizeStages" && asDefault &&
-            asDefault->code == ErrorCode::ePartialSubgroups) {
+        const Violation ifDefault = judge(asDefault, accepted);
+        if (closest.requiredSize == device.subgroupSize && error.limit == "requiredSubgroupSizeStages" && ifDefault &&
+            ifDefault->code == ErrorCode::ePartialSubgroups) {
             error.wording = {"This device can hold {name} shaders to subgroup size {found} only if local_size_x is a "
                              "multiple of {found}",
                              "Make it one"};
@@ -51,11 +51,14 @@ public:
     }
 
 private:
+    /// Require-full alone holds the driver to its default size.
+    static constexpr Controls asDefault{.requireFull = true};
+
     /// The first way to exactly `size` that works: as the only width, required, or as the default.
     [[nodiscard]] constexpr std::optional<Controls> pin(SubgroupSize size) const {
         if (widths == SizeSet{size} && !judge(driversChoice(), {size})) return driversChoice();
         if (!judge(asRequired(size), {size})) return asRequired(size);
-        if (size == device.subgroupSize && !judge({.requireFull = true}, {size})) return Controls{.requireFull = true};
+        if (size == device.subgroupSize && !judge(asDefault, {size})) return asDefault;
         return std::nullopt;
     }
 

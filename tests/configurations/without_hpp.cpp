@@ -1,0 +1,19 @@
+// Everything but the umbrella header, the probe and the tuner serves the C API, under any of its configurations.
+
+#include <vk_subgroup/c_api.hpp>
+#include <vk_subgroup/devices.hpp>
+
+#ifdef VULKAN_HPP
+#error "These headers must not include Vulkan-Hpp."
+#endif
+
+static_assert(VK_SUBGROUP_VERSION >= 200);
+static_assert(vksg::runsOnAll(vksg::devices::desktop, {.workgroup = {64, 1, 1}}, vksg::Request{}.anySize()));
+
+// NOLINTNEXTLINE(misc-use-internal-linkage): nothing calls it, and it must still be compiled.
+bool attach(const vksg::InstanceFunctions& functions, VkPhysicalDevice physicalDevice, VkDeviceCreateInfo& deviceInfo,
+            std::span<const std::uint32_t> spirv, VkPipelineShaderStageCreateInfo& info) {
+    vksg::DeviceFeatures features{vksg::query(physicalDevice, VK_API_VERSION_1_3, functions)};
+    const auto stage = vksg::c::StageBuilder{features.addTo(deviceInfo), spirv}.anySize().specialize(1, 2.0F).build();
+    return stage && stage->attachTo(info);
+}
