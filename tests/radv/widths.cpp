@@ -85,8 +85,15 @@ TEST_CASE_FIXTURE(Radv, "Every pipeline gets a width that its plan promises") {
 TEST_CASE_FIXTURE(Radv, "A plan that rests on a false report is found broken") {
     EnabledCapabilities lie = gpu.caps;
     lie.supported.subgroupSize = lie.supported.minSubgroupSize = lie.supported.maxSubgroupSize = 16;
-    const Stage stage = test::accepted(StageBuilder{lie, spirv13}.specialize(0, 64U).requireSize(16).build());
-    const PipelineSize compiled = probePipeline(gpu.device, gpu.pipeline(stage.createInfo(gpu.load(spirv13))), stage);
-    CHECK(compiled.verdict == Verdict::eBroken);
-    CHECK(compiled.sizes == SizeSet{64});
+    const auto stage = StageBuilder{lie, spirv13}.specialize(0, 64U).requireSize(16).build();
+    REQUIRE(stage);
+    const vk::raii::Device& device = gpu.device;
+    const vk::raii::Pipeline pipeline = gpu.pipeline(stage->createInfo(gpu.load(spirv13)));
+    std::string logged;
+    const auto log = [&](const std::string& message) { logged = message; };
+
+    const vksg::PipelineSize compiled = vksg::probePipeline(device, pipeline, *stage);
+    if (compiled.verdict == vksg::PipelineSize::Verdict::eBroken) log("It runs at " + compiled.sizes.toString());
+
+    CHECK(logged == "It runs at 64");
 }

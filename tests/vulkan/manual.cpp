@@ -24,6 +24,24 @@ TEST_CASE("Manual: falling back to another shader") {
     CHECK(brief(stage->plan()) == "nothing: 64");
 }
 
+TEST_CASE("Manual: the message of a rejection") {
+    const auto stage = vksg::StageBuilder{on(vksg::devices::amdGcn), fill}.requireSize(32).build();
+    REQUIRE(!stage);
+    CHECK(stage.error().message() ==
+          "Subgroup size 32 is unavailable: this device runs only 64. Accept 64, or use another shader. "
+          "[VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761]");
+}
+
+TEST_CASE("Manual: several shaders at one size") {
+    const vksg::StageBuilder histogram = fillOnIntel().sizeBetween(4, 16);
+    const vksg::StageBuilder scatter = fillOnIntel().sizeBetween(16, 64);
+
+    const auto stages = vksg::buildTogether({histogram, scatter});
+    if (!stages) return fail(stages.error().message());
+
+    for (const vksg::Stage& stage : *stages) CHECK(brief(stage.plan()) == "require 16: 16");
+}
+
 TEST_CASE("Manual: a size from a configuration file") {
     vksg::StageBuilder builder = fillOnIntel();
     const std::uint32_t configured = 16;
