@@ -27,6 +27,8 @@ public:
         if (has(Feature::eSpirv14) && supported.apiVersion < VK_API_VERSION_1_2) {
             extensions.insert(extensions.end(), {"VK_KHR_spirv_1_4", "VK_KHR_shader_float_controls"});
         }
+        if (has(Feature::ePortabilitySubset) && !application.callsAddTo)
+            extensions.push_back("VK_KHR_portability_subset");
         if (supported.mesh.invocations != 0) add(mesh_, "VK_EXT_mesh_shader");
 #if VK_HEADER_VERSION >= 341
         if (has(Feature::eCooperativeMatrix)) {

@@ -65,7 +65,10 @@ public:
         if (oneIn(5)) shader.uses.set(Use::eSubgroupSize);
         if (oneIn(12)) shader.sharedMemory = oneOf({16384U, 16385U, 32769U, wild()});
         if (oneIn(80)) shader.emptyArray = 1;
-        if (oneIn(12)) shader.clusterBySize = {1, 1, 1, number(8), 1, number(32), number(64), 1};
+        if (oneIn(12)) {
+            shader.clusterBySize = {1, 1, 1, number(8), 1, number(32), number(64), 1};
+            shader.uses.set(Use::eSubgroupSize); // Its guards read it.
+        }
         if (oneIn(6)) {
             shader.shapeBySize = vksg::shapesBySize([&](vksg::SubgroupSize size) {
                 return vksg::Shape{{size.value() * number(2), 1, 1},

@@ -265,10 +265,16 @@ void forEachFeature(VkBaseOutStructure& link, const std::function<void(vksg::Fea
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR:
         visit(eCooperativeMatrix, as<VkPhysicalDeviceCooperativeMatrixFeaturesKHR>(link).cooperativeMatrix);
         break;
-    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_2_FEATURES_NV:
-        visit(eCooperativeMatrixWorkgroupScope,
-              as<VkPhysicalDeviceCooperativeMatrix2FeaturesNV>(link).cooperativeMatrixWorkgroupScope);
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_2_FEATURES_NV: {
+        auto& matrices = as<VkPhysicalDeviceCooperativeMatrix2FeaturesNV>(link);
+        visit(eCooperativeMatrixWorkgroupScope, matrices.cooperativeMatrixWorkgroupScope);
+        visit(eCooperativeMatrixReductionsNV, matrices.cooperativeMatrixReductions);
+        visit(eCooperativeMatrixConversionsNV, matrices.cooperativeMatrixConversions);
+        visit(eCooperativeMatrixPerElementOperationsNV, matrices.cooperativeMatrixPerElementOperations);
+        visit(eCooperativeMatrixTensorAddressing, matrices.cooperativeMatrixTensorAddressing);
+        visit(eCooperativeMatrixBlockLoads, matrices.cooperativeMatrixBlockLoads);
         break;
+    }
 #endif
     default: break;
     }

@@ -20,7 +20,9 @@ public:
             if (auto found = pinNearest(terms.accepted(), *terms.clampTo)) return found;
         }
         if (driverMayChoose() && !judge(driversChoice(), terms.accepted())) return driversChoice();
-        return pinNearest(terms.accepted(), device.subgroupSize);
+        if (auto found = pinNearest(terms.accepted(), device.subgroupSize)) return found;
+        // With the SPIR-V version unknown, this pins no size, but it makes gl_SubgroupSize true in every version.
+        return judge(asDefault, terms.accepted()) ? std::nullopt : std::optional{asDefault};
     }
 
     /// The sizes among `candidates` that can be had exactly.
