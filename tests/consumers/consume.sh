@@ -12,7 +12,7 @@ cd "$work"
 library=$work/vk-subgroup
 mkdir "$library"
 cp -r "$root"/{CMakeLists.txt,LICENSE,meson.build,meson_options.txt,version.txt} \
-    "$root"/{cli,cmake,examples,include,ports,tests} "$library"
+    "$root"/{cmake,examples,include,ports,tests,tools} "$library"
 cp "$root/examples/first.cpp" .
 glslangValidator --quiet --target-env vulkan1.1 -x -o first.comp.inc "$root/examples/shaders/first.comp"
 
@@ -49,16 +49,22 @@ fetch_content() {
     with_cmake fetch_content "-DVK_SUBGROUP_URL=file://$library"
     grep -q OWN_VULKAN_HEADERS build/compile_commands.json
 
-    # With the program, a shader that needs exactly 32 lanes fails the build.
+    # With the program, a shader that needs exactly 32 lanes fails the build, and both simulating commands work.
     glslangValidator --quiet --target-env vulkan1.1 -o first.spv "$root/examples/shaders/first.comp"
     cmake -S . -B checked -G Ninja "-DVK_SUBGROUP_URL=file://$library" -DVK_SUBGROUP_BUILD_CLI=ON
     if cmake --build checked --parallel 1 --target shaders >log; then return 1; fi
-    grep "^runs on .* devices" log
+    grep "^first.spv passes .* on [0-9]* of [0-9]* devices" log
+    local program=checked/_deps/vk-subgroup-build/tools/cli/vk-subgroup
+    glslangValidator --quiet --target-env vulkan1.1 -o sum.spv "$root/examples/shaders/faulty_sum.comp"
+    "$program" verify sum.spv --size 32..128
+    "$program" run --device amdGcn -- "$program" probe
 }
 
 find_package() {
     install_with_cmake
-    with_cmake find_package "-DCMAKE_PREFIX_PATH=$work/prefix"
+    # No library can be found at all, as on a machine that has Vulkan's headers and no loader.
+    with_cmake find_package "-DCMAKE_PREFIX_PATH=$work/prefix" "-DCMAKE_FIND_ROOT_PATH=$work/nothing" \
+        -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY
 }
 
 pkg_config() {
@@ -98,7 +104,7 @@ vcpkg() {
 }
 
 "$route"
-test "$(VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation build/app 2>&1)" = "The pipeline runs 8 full subgroups of 8 lanes."
+test "$(VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation build/app 2>&1)" = "The pipeline runs 8 full subgroups of 8 lanes on llvmpipe."
 
 # The library brought nothing to build, no warning flag and no loader.
 if [[ -f build/compile_commands.json ]]; then

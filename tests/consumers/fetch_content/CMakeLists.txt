@@ -7,7 +7,19 @@ target_compile_options(Vulkan::Headers INTERFACE -DOWN_VULKAN_HEADERS)
 
 include(FetchContent)
 FetchContent_Declare(vk-subgroup GIT_REPOSITORY "${VK_SUBGROUP_URL}" GIT_TAG main)
+get_cmake_property(commands_before COMMANDS)
 FetchContent_MakeAvailable(vk-subgroup)
+
+# The library alone leaves no function behind, and only the two options that a consumer can use.
+get_cmake_property(commands COMMANDS)
+get_cmake_property(options CACHE_VARIABLES)
+list(REMOVE_ITEM commands ${commands_before})
+list(FILTER commands EXCLUDE REGEX "^(_|cmake_)") # CMake's own.
+list(FILTER options INCLUDE REGEX "^VK_SUBGROUP_")
+list(REMOVE_ITEM options VK_SUBGROUP_URL VK_SUBGROUP_BUILD_CLI VK_SUBGROUP_INSTALL)
+if(options OR (commands AND NOT VK_SUBGROUP_BUILD_CLI))
+  message(FATAL_ERROR "vk-subgroup leaks ${commands} ${options}")
+endif()
 
 add_executable(app first.cpp)
 target_link_libraries(app PRIVATE vk-subgroup::vk-subgroup ${CMAKE_DL_LIBS})
