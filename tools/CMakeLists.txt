@@ -1,2 +1,5 @@
 add_subdirectory(simulator)
 add_subdirectory(cli)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+  add_subdirectory(driver)
+endif()

@@ -17,6 +17,9 @@ std::vector<Command> allCommands() {
     std::vector<Command> commands;
     commands.push_back(checkCommand());
     commands.push_back(verifyCommand());
+#ifdef HAS_DRIVER
+    commands.push_back(runCommand());
+#endif
     commands.push_back(infoCommand());
     commands.push_back(probeCommand());
     return commands;

@@ -52,5 +52,6 @@ Command checkCommand();
 Command verifyCommand();
 Command infoCommand();
 Command probeCommand();
+Command runCommand();
 
 } // namespace cli

@@ -1,0 +1,45 @@
+# The driver, and the half of `vk-subgroup run` that needs it.
+
+find_package(Threads REQUIRED)
+
+# What the driver and the program share.
+add_library(vk-subgroup-report OBJECT report.cpp)
+target_include_directories(vk-subgroup-report PUBLIC .)
+
+add_library(vk-subgroup-driver MODULE journal.cpp loader_interface.cpp simulated_device.cpp
+  chapters/command_buffers.cpp chapters/copy_commands.cpp chapters/debugging.cpp chapters/descriptor_binding.cpp
+  chapters/descriptor_sets.cpp chapters/devices_and_queues.cpp chapters/dispatching_commands.cpp
+  chapters/extensions.cpp chapters/features.cpp chapters/initialization.cpp chapters/limits.cpp
+  chapters/memory_allocation.cpp chapters/pipelines.cpp chapters/queries.cpp chapters/resource_creation.cpp
+  chapters/synchronization.cpp chapters/unsupported.cpp)
+target_link_libraries(vk-subgroup-driver PRIVATE vk-subgroup vk-subgroup-report vk-subgroup-simulator Threads::Threads)
+target_compile_definitions(vk-subgroup-driver PRIVATE VK_NO_PROTOTYPES
+  "DRIVER_VERSION=VK_MAKE_API_VERSION(0, ${PROJECT_VERSION_MAJOR}, ${PROJECT_VERSION_MINOR}, ${PROJECT_VERSION_PATCH})")
+# The loader closes a driver with each instance, and ours remembers what it has reported.
+target_link_options(vk-subgroup-driver PRIVATE
+  "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" -Wl,-z,nodelete -Wl,--no-undefined)
+
+foreach(target vk-subgroup-report vk-subgroup-driver)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Vulkan's structs are mostly zeros.
+  target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
+endforeach()
+
+# The manifest names the library by a relative path, and the program finds the manifest by one: beside itself in the
+# build tree, and in its own folder when installed. No loader searches that folder, so nothing else takes it for a GPU.
+set_target_properties(vk-subgroup-driver PROPERTIES
+  OUTPUT_NAME vk_subgroup_icd LIBRARY_OUTPUT_DIRECTORY "$<TARGET_FILE_DIR:vk-subgroup-cli>")
+set(manifest "$<TARGET_FILE_DIR:vk-subgroup-driver>/vk_subgroup_icd.json")
+file(GENERATE OUTPUT "${manifest}" INPUT vk_subgroup_icd.json.in)
+file(RELATIVE_PATH installed "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/vk-subgroup")
+set_source_files_properties(../cli/run/process.cpp TARGET_DIRECTORY vk-subgroup-cli PROPERTIES
+  COMPILE_DEFINITIONS "INSTALLED_DRIVER_FOLDER=\"${installed}\"")
+if(VK_SUBGROUP_INSTALL)
+  install(TARGETS vk-subgroup-driver DESTINATION "${CMAKE_INSTALL_LIBDIR}/vk-subgroup")
+  install(FILES "${manifest}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/vk-subgroup")
+endif()
+
+target_sources(vk-subgroup-cli PRIVATE ../cli/commands/run.cpp ../cli/run/process.cpp ../cli/run/results.cpp)
+set_property(SOURCE ../cli/main.cpp TARGET_DIRECTORY vk-subgroup-cli APPEND PROPERTY COMPILE_DEFINITIONS HAS_DRIVER)
+target_link_libraries(vk-subgroup-cli PRIVATE vk-subgroup-report vk-subgroup-simulator)
+add_dependencies(vk-subgroup-cli vk-subgroup-driver)

@@ -1,0 +1,161 @@
+#include "entry_points.hpp"
+
+#include <utility>
+
+struct VkCommandPool_T {
+    std::map<VkCommandBuffer, std::unique_ptr<VkCommandBuffer_T>> buffers;
+};
+
+namespace vksg::driver {
+namespace {
+
+VkResult vkCreateCommandPool(VkDevice /*device*/, const VkCommandPoolCreateInfo* /*info*/,
+                             const VkAllocationCallbacks* /*allocator*/, VkCommandPool* pool) {
+    *pool = new VkCommandPool_T;
+    return VK_SUCCESS;
+}
+
+VkResult vkResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlags /*flags*/) {
+    commands->steps.clear();
+    commands->bound = {};
+    commands->error = VK_SUCCESS;
+    return VK_SUCCESS;
+}
+
+VkResult vkResetCommandPool(VkDevice /*device*/, VkCommandPool pool, VkCommandPoolResetFlags /*flags*/) {
+    for (const auto& [commands, owner] : pool->buffers) vkResetCommandBuffer(commands, 0);
+    return VK_SUCCESS;
+}
+
+VkResult vkAllocateCommandBuffers(VkDevice device, const VkCommandBufferAllocateInfo* info, VkCommandBuffer* buffers) {
+    for (VkCommandBuffer& commands : std::span{buffers, info->commandBufferCount}) {
+        auto made = std::make_unique<VkCommandBuffer_T>();
+        made->device = device;
+        commands = made.get();
+        info->commandPool->buffers.emplace(commands, std::move(made));
+    }
+    return VK_SUCCESS;
+}
+
+void vkFreeCommandBuffers(VkDevice /*device*/, VkCommandPool pool, std::uint32_t count,
+                          const VkCommandBuffer* buffers) {
+    for (VkCommandBuffer commands : std::span{buffers, count}) pool->buffers.erase(commands);
+}
+
+VkResult vkBeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo* /*info*/) {
+    return vkResetCommandBuffer(commands, 0);
+}
+
+VkResult vkEndCommandBuffer(VkCommandBuffer commands) { return commands->error; }
+
+void vkCmdExecuteCommands(VkCommandBuffer commands, std::uint32_t count, const VkCommandBuffer* secondaries) {
+    for (VkCommandBuffer secondary : std::span{secondaries, count}) {
+        commands->steps.insert(commands->steps.end(), secondary->steps.begin(), secondary->steps.end());
+        if (secondary->error != VK_SUCCESS) commands->error = secondary->error;
+    }
+}
+
+/// The steps of one call of vkQueueSubmit or vkQueueSubmit2.
+class Submission {
+public:
+    explicit Submission(VkQueue queue) : queue_(queue) {}
+
+    void wait(VkSemaphore semaphore, std::uint64_t value) {
+        steps_.emplace_back([device = queue_->device, semaphore, value] {
+            const std::scoped_lock lock{device->state};
+            return semaphore->isTimeline ? semaphore->value >= value : std::exchange(semaphore->value, 0) != 0;
+        });
+    }
+
+    void execute(VkCommandBuffer commands) {
+        // The program has ignored vkEndCommandBuffer's error, and must not take the work for done.
+        if (commands->error != VK_SUCCESS) queue_->device->update([&] { queue_->device->lost = true; });
+        steps_.insert(steps_.end(), commands->steps.begin(), commands->steps.end());
+    }
+
+    void signal(VkSemaphore semaphore, std::uint64_t value) { set(*semaphore, semaphore->isTimeline ? value : 1); }
+
+    VkResult submit(Counter* fence) {
+        if (fence != nullptr) set(*fence, 1);
+        return queue_->device->submit(queue_, std::move(steps_));
+    }
+
+private:
+    void set(Counter& counter, std::uint64_t value) {
+        steps_.emplace_back([device = queue_->device, &counter, value] {
+            device->update([&] { counter.value = value; });
+            return true;
+        });
+    }
+
+    VkQueue queue_;
+    std::vector<Step> steps_;
+};
+
+VkResult vkQueueSubmit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* batches, VkFence fence) {
+    Submission submission{queue};
+    for (const VkSubmitInfo& batch : std::span{batches, count}) {
+        const auto* given =
+            findIn<const VkTimelineSemaphoreSubmitInfo>(batch.pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+        const VkTimelineSemaphoreSubmitInfo values = given == nullptr ? VkTimelineSemaphoreSubmitInfo{} : *given;
+        for (std::uint32_t index = 0; index < batch.waitSemaphoreCount; ++index) {
+            submission.wait(batch.pWaitSemaphores[index],
+                            index < values.waitSemaphoreValueCount ? values.pWaitSemaphoreValues[index] : 0);
+        }
+        for (VkCommandBuffer commands : std::span{batch.pCommandBuffers, batch.commandBufferCount})
+            submission.execute(commands);
+        for (std::uint32_t index = 0; index < batch.signalSemaphoreCount; ++index) {
+            submission.signal(batch.pSignalSemaphores[index],
+                              index < values.signalSemaphoreValueCount ? values.pSignalSemaphoreValues[index] : 0);
+        }
+    }
+    return submission.submit(fence);
+}
+
+VkResult vkQueueSubmit2(VkQueue queue, std::uint32_t count, const VkSubmitInfo2* batches, VkFence fence) {
+    Submission submission{queue};
+    for (const VkSubmitInfo2& batch : std::span{batches, count}) {
+        for (const auto& wait : std::span{batch.pWaitSemaphoreInfos, batch.waitSemaphoreInfoCount})
+            submission.wait(wait.semaphore, wait.value);
+        for (const auto& commands : std::span{batch.pCommandBufferInfos, batch.commandBufferInfoCount})
+            submission.execute(commands.commandBuffer);
+        for (const auto& signal : std::span{batch.pSignalSemaphoreInfos, batch.signalSemaphoreInfoCount})
+            submission.signal(signal.semaphore, signal.value);
+    }
+    return submission.submit(fence);
+}
+
+VkResult vkQueueWaitIdle(VkQueue queue) {
+    Counter fence;
+    Submission{queue}.submit(&fence);
+    return queue->device->wait(UINT64_MAX, [&] { return fence.value != 0; });
+}
+
+VkResult vkDeviceWaitIdle(VkDevice device) {
+    for (VkQueue_T& queue : device->queues) {
+        if (const VkResult result = vkQueueWaitIdle(&queue); result != VK_SUCCESS) return result;
+    }
+    return VK_SUCCESS;
+}
+
+} // namespace
+
+EntryPoints commandBufferEntryPoints() {
+    return {VKSG_ENTRY(vkCreateCommandPool),
+            VKSG_ENTRY_AS(vkDestroyCommandPool, destroy<VkCommandPool_T>),
+            VKSG_ENTRY(vkResetCommandPool),
+            VKSG_NOTHING_TO_DO(vkTrimCommandPool),
+            VKSG_ENTRY(vkAllocateCommandBuffers),
+            VKSG_ENTRY(vkFreeCommandBuffers),
+            VKSG_ENTRY(vkResetCommandBuffer),
+            VKSG_ENTRY(vkBeginCommandBuffer),
+            VKSG_ENTRY(vkEndCommandBuffer),
+            VKSG_ENTRY(vkCmdExecuteCommands),
+            VKSG_NOTHING_TO_DO(vkCmdSetDeviceMask),
+            VKSG_ENTRY(vkQueueSubmit),
+            VKSG_ENTRY(vkQueueSubmit2),
+            VKSG_ENTRY(vkQueueWaitIdle),
+            VKSG_ENTRY(vkDeviceWaitIdle)};
+}
+
+} // namespace vksg::driver

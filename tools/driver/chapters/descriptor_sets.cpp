@@ -1,0 +1,198 @@
+#include "descriptors.hpp"
+#include "entry_points.hpp"
+
+struct VkDescriptorUpdateTemplate_T {
+    std::vector<VkDescriptorUpdateTemplateEntry> entries;
+};
+
+/// It never runs out, which Vulkan allows.
+struct VkDescriptorPool_T {
+    std::map<VkDescriptorSet, std::unique_ptr<VkDescriptorSet_T>> sets;
+};
+
+namespace vksg::driver {
+namespace {
+
+using Binding = VkDescriptorSet_T::Binding;
+
+constexpr bool isBuffer(VkDescriptorType type) {
+    return isDynamic(type) || type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+/// The descriptors or bytes that an update names. One that passes the end of a binding goes on in the next.
+template <class Item>
+std::vector<Item*> consecutive(VkDescriptorSet_T& set, std::vector<Item> Binding::* items, std::uint32_t binding,
+                               std::size_t element, std::size_t count) {
+    std::vector<Item*> found;
+    for (auto next = set.bindings.find(binding); found.size() < count; ++next) {
+        if (next == set.bindings.end()) {
+            throw Failure{invalidUsage, "An update of binding " + std::to_string(binding) +
+                                            " names descriptors that the set does not have."};
+        }
+        std::vector<Item>& all = next->second.*items;
+        for (; element < all.size() && found.size() < count; ++element) found.push_back(&all[element]);
+        element -= std::min(element, all.size());
+    }
+    return found;
+}
+
+/// No image, sampler or buffer view can exist, so a write of another type writes nothing but nulls.
+void writeEntry(VkDescriptorSet_T& set, const VkDescriptorUpdateTemplateEntry& entry, const void* data) {
+    const std::byte* from = static_cast<const std::byte*>(data) + entry.offset;
+    const auto targets = [&](auto items) {
+        return consecutive(set, items, entry.dstBinding, entry.dstArrayElement, entry.descriptorCount);
+    };
+    if (entry.descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {
+        for (std::byte* byte : targets(&Binding::inlineBytes)) *byte = *from++;
+    } else if (isBuffer(entry.descriptorType)) {
+        for (Descriptor* descriptor : targets(&Binding::descriptors)) {
+            VkDescriptorBufferInfo info{};
+            std::memcpy(&info, from, sizeof info);
+            *descriptor = {info.buffer == nullptr ? Bytes{} : info.buffer->bytes, info.offset, info.range};
+            from += entry.stride;
+        }
+    }
+}
+
+void copy(const VkCopyDescriptorSet& info) {
+    const auto copyItems = [&](auto items) {
+        const auto from = consecutive(*info.srcSet, items, info.srcBinding, info.srcArrayElement, info.descriptorCount);
+        const auto to = consecutive(*info.dstSet, items, info.dstBinding, info.dstArrayElement, info.descriptorCount);
+        for (std::size_t index = 0; index < to.size(); ++index) *to[index] = *from[index];
+    };
+    const VkDescriptorType type = info.srcSet->bindings[info.srcBinding].type;
+    if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) copyItems(&Binding::inlineBytes);
+    else if (isBuffer(type)) copyItems(&Binding::descriptors);
+}
+
+VkResult vkCreateDescriptorSetLayout(VkDevice /*device*/, const VkDescriptorSetLayoutCreateInfo* info,
+                                     const VkAllocationCallbacks* /*allocator*/, VkDescriptorSetLayout* layout) {
+    const auto* flags = findIn<const VkDescriptorSetLayoutBindingFlagsCreateInfo>(
+        info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+    VkDescriptorSetLayout_T made;
+    for (std::uint32_t index = 0; index < info->bindingCount; ++index) {
+        const VkDescriptorSetLayoutBinding& binding = info->pBindings[index];
+        const bool isVariable =
+            flags != nullptr && index < flags->bindingCount &&
+            (flags->pBindingFlags[index] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
+        made.bindings[binding.binding] = {binding.descriptorType, binding.descriptorCount, isVariable};
+    }
+    *layout = new VkDescriptorSetLayout_T{std::move(made)};
+    return VK_SUCCESS;
+}
+
+void vkGetDescriptorSetLayoutSupport(VkDevice /*device*/, const VkDescriptorSetLayoutCreateInfo* /*info*/,
+                                     VkDescriptorSetLayoutSupport* support) {
+    support->supported = VK_TRUE;
+    if (auto* variable = findIn<VkDescriptorSetVariableDescriptorCountLayoutSupport>(
+            support->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_LAYOUT_SUPPORT)) {
+        variable->maxVariableDescriptorCount = maxDescriptors;
+    }
+}
+
+VkResult vkCreatePipelineLayout(VkDevice /*device*/, const VkPipelineLayoutCreateInfo* info,
+                                const VkAllocationCallbacks* /*allocator*/, VkPipelineLayout* layout) {
+    VkPipelineLayout_T made;
+    for (VkDescriptorSetLayout set : std::span{info->pSetLayouts, info->setLayoutCount})
+        made.sets.push_back(set == nullptr ? VkDescriptorSetLayout_T{} : *set);
+    *layout = new VkPipelineLayout_T{std::move(made)};
+    return VK_SUCCESS;
+}
+
+VkResult vkCreateDescriptorPool(VkDevice /*device*/, const VkDescriptorPoolCreateInfo* /*info*/,
+                                const VkAllocationCallbacks* /*allocator*/, VkDescriptorPool* pool) {
+    *pool = new VkDescriptorPool_T;
+    return VK_SUCCESS;
+}
+
+VkResult vkResetDescriptorPool(VkDevice /*device*/, VkDescriptorPool pool, VkDescriptorPoolResetFlags /*flags*/) {
+    pool->sets.clear();
+    return VK_SUCCESS;
+}
+
+VkResult vkAllocateDescriptorSets(VkDevice /*device*/, const VkDescriptorSetAllocateInfo* info, VkDescriptorSet* sets) {
+    const auto* counts = findIn<const VkDescriptorSetVariableDescriptorCountAllocateInfo>(
+        info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO);
+    for (std::uint32_t index = 0; index < info->descriptorSetCount; ++index) {
+        const bool hasCount = counts != nullptr && index < counts->descriptorSetCount;
+        auto made = std::make_unique<VkDescriptorSet_T>(*info->pSetLayouts[index],
+                                                        hasCount ? counts->pDescriptorCounts[index] : 0);
+        sets[index] = made.get();
+        info->descriptorPool->sets.emplace(sets[index], std::move(made));
+    }
+    return VK_SUCCESS;
+}
+
+VkResult vkFreeDescriptorSets(VkDevice /*device*/, VkDescriptorPool pool, std::uint32_t count,
+                              const VkDescriptorSet* sets) {
+    for (VkDescriptorSet set : std::span{sets, count}) pool->sets.erase(set);
+    return VK_SUCCESS;
+}
+
+// A dispatch reads whole sets, and Vulkan lets another thread meanwhile update the descriptors that it does not use.
+// So updates take the device's lock.
+
+void vkUpdateDescriptorSets(VkDevice device, std::uint32_t writeCount, const VkWriteDescriptorSet* writes,
+                            std::uint32_t copyCount, const VkCopyDescriptorSet* copies) {
+    const std::scoped_lock lock{device->state};
+    for (const VkWriteDescriptorSet& info : std::span{writes, writeCount}) info.dstSet->write(info);
+    for (const VkCopyDescriptorSet& info : std::span{copies, copyCount}) copy(info);
+}
+
+void vkUpdateDescriptorSetWithTemplate(VkDevice device, VkDescriptorSet set, VkDescriptorUpdateTemplate pattern,
+                                       const void* data) {
+    const std::scoped_lock lock{device->state};
+    set->write(*pattern, data);
+}
+
+VkResult vkCreateDescriptorUpdateTemplate(VkDevice /*device*/, const VkDescriptorUpdateTemplateCreateInfo* info,
+                                          const VkAllocationCallbacks* /*allocator*/,
+                                          VkDescriptorUpdateTemplate* pattern) {
+    const std::span entries{info->pDescriptorUpdateEntries, info->descriptorUpdateEntryCount};
+    *pattern = new VkDescriptorUpdateTemplate_T{{entries.begin(), entries.end()}};
+    return VK_SUCCESS;
+}
+
+} // namespace
+
+EntryPoints descriptorSetEntryPoints() {
+    return {VKSG_ENTRY(vkCreateDescriptorSetLayout),
+            VKSG_ENTRY_AS(vkDestroyDescriptorSetLayout, destroy<VkDescriptorSetLayout_T>),
+            VKSG_ENTRY(vkGetDescriptorSetLayoutSupport),
+            VKSG_ENTRY(vkCreatePipelineLayout),
+            VKSG_ENTRY_AS(vkDestroyPipelineLayout, destroy<VkPipelineLayout_T>),
+            VKSG_ENTRY(vkCreateDescriptorPool),
+            VKSG_ENTRY_AS(vkDestroyDescriptorPool, destroy<VkDescriptorPool_T>),
+            VKSG_ENTRY(vkResetDescriptorPool),
+            VKSG_ENTRY(vkAllocateDescriptorSets),
+            VKSG_ENTRY(vkFreeDescriptorSets),
+            VKSG_ENTRY(vkUpdateDescriptorSets),
+            VKSG_ENTRY(vkCreateDescriptorUpdateTemplate),
+            VKSG_ENTRY_AS(vkDestroyDescriptorUpdateTemplate, destroy<VkDescriptorUpdateTemplate_T>),
+            VKSG_ENTRY(vkUpdateDescriptorSetWithTemplate)};
+}
+
+} // namespace vksg::driver
+
+VkDescriptorSet_T::VkDescriptorSet_T(const VkDescriptorSetLayout_T& layout, std::uint32_t variableCount) {
+    for (const auto& [number, pattern] : layout.bindings) {
+        Binding& binding = bindings[number] = {pattern.type};
+        const std::uint32_t count = pattern.hasVariableCount ? variableCount : pattern.count;
+        if (pattern.type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) binding.inlineBytes.resize(count);
+        else if (vksg::driver::isBuffer(pattern.type)) binding.descriptors.resize(count);
+    }
+}
+
+void VkDescriptorSet_T::write(const VkWriteDescriptorSet& info) {
+    const auto* block = vksg::driver::findIn<const VkWriteDescriptorSetInlineUniformBlock>(
+        info.pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
+    const bool isInline = block != nullptr && info.descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+    vksg::driver::writeEntry(*this,
+                             {info.dstBinding, info.dstArrayElement, info.descriptorCount, info.descriptorType, 0,
+                              sizeof(VkDescriptorBufferInfo)},
+                             isInline ? block->pData : info.pBufferInfo);
+}
+
+void VkDescriptorSet_T::write(const VkDescriptorUpdateTemplate_T& pattern, const void* data) {
+    for (const VkDescriptorUpdateTemplateEntry& entry : pattern.entries) vksg::driver::writeEntry(*this, entry, data);
+}

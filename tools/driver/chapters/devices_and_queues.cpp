@@ -1,0 +1,113 @@
+#include "entry_points.hpp"
+#include "physical_device.hpp"
+
+#include <chrono>
+
+using vksg::driver::Step;
+
+VkResult VkDevice_T::submit(VkQueue queue, std::vector<Step> steps) {
+    {
+        const std::scoped_lock lock{running};
+        std::ranges::move(steps, std::back_inserter(queue->pending));
+    }
+    return advance();
+}
+
+VkResult VkDevice_T::advance() {
+    const std::scoped_lock lock{running};
+    const auto isLost = [&] { return wait(0, [] { return true; }) != VK_SUCCESS; };
+    try {
+        for (bool progressed = true; progressed;) {
+            progressed = false;
+            for (VkQueue_T& queue : queues) {
+                for (; !queue.pending.empty() && !isLost() && queue.pending.front()(); progressed = true)
+                    queue.pending.pop_front();
+            }
+        }
+    } catch (...) {
+        vksg::driver::recordFailure();
+        update([&] { lost = true; });
+    }
+    return isLost() ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+}
+
+void VkDevice_T::update(const std::function<void()>& change) {
+    const std::scoped_lock lock{state};
+    change();
+    changed.notify_all();
+}
+
+VkResult VkDevice_T::wait(std::uint64_t nanoseconds, const std::function<bool()>& condition) {
+    constexpr std::uint64_t forever = std::uint64_t{1} << 60U; // Decades, and no overflow when added to the clock.
+    const auto isOver = [&] { return lost || condition(); };
+    std::unique_lock lock{state};
+    const bool over = nanoseconds == 0
+                          ? isOver()
+                          : changed.wait_for(lock, std::chrono::nanoseconds{std::min(nanoseconds, forever)}, isOver);
+    if (lost) return VK_ERROR_DEVICE_LOST;
+    return over ? VK_SUCCESS : VK_TIMEOUT;
+}
+
+namespace vksg::driver {
+namespace {
+
+constexpr VkQueueFamilyProperties computeFamily{.queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
+                                                .queueCount = maxQueues,
+                                                .timestampValidBits = 64,
+                                                .minImageTransferGranularity = {1, 1, 1}};
+
+void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice /*physical*/, std::uint32_t* count,
+                                              VkQueueFamilyProperties* families) {
+    enumerate({computeFamily}, count, families);
+}
+
+void vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice /*physical*/, std::uint32_t* count,
+                                               VkQueueFamilyProperties2* families) {
+    enumerate({computeFamily}, count, families == nullptr ? nullptr : &families->queueFamilyProperties);
+}
+
+VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
+                        const VkAllocationCallbacks* /*allocator*/, VkDevice* device) {
+    const Capabilities& facts = physical->simulated.capabilities;
+    auto made = std::make_unique<VkDevice_T>();
+    made->physical = physical;
+    for (VkQueue_T& queue : made->queues) queue.device = made.get();
+    for (const VkDeviceQueueCreateInfo& queues : std::span{info->pQueueCreateInfos, info->queueCreateInfoCount}) {
+        if (queues.queueFamilyIndex == 0 && queues.queueCount <= maxQueues) continue;
+        throw Failure{VK_ERROR_INITIALIZATION_FAILED,
+                      "The program asks for a queue that does not exist. A simulated device has one family of " +
+                          std::to_string(maxQueues) + " compute queues, and no graphics."};
+    }
+    for (const std::string name : std::span{info->ppEnabledExtensionNames, info->enabledExtensionCount}) {
+        if (!offersExtension(facts, name))
+            throw Failure{VK_ERROR_EXTENSION_NOT_PRESENT, "The simulated device lacks the extension " + name + "."};
+        made->enabled.insert(name);
+    }
+    for (const std::string_view name : requestedFeatures(facts, *info)) made->enabled.emplace(name);
+    record({.devices = 1});
+    *device = made.release();
+    return VK_SUCCESS;
+}
+
+void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks* /*allocator*/) { delete device; }
+
+void vkGetDeviceQueue(VkDevice device, std::uint32_t /*family*/, std::uint32_t index, VkQueue* queue) {
+    *queue = &device->queues.at(index);
+}
+
+void vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2* info, VkQueue* queue) {
+    vkGetDeviceQueue(device, info->queueFamilyIndex, info->queueIndex, queue);
+}
+
+} // namespace
+
+EntryPoints deviceEntryPoints() {
+    return {VKSG_ENTRY(vkGetPhysicalDeviceQueueFamilyProperties),
+            VKSG_ENTRY(vkGetPhysicalDeviceQueueFamilyProperties2),
+            VKSG_ENTRY(vkCreateDevice),
+            VKSG_ENTRY(vkDestroyDevice),
+            VKSG_ENTRY(vkGetDeviceQueue),
+            VKSG_ENTRY(vkGetDeviceQueue2)};
+}
+
+} // namespace vksg::driver

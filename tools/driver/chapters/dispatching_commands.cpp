@@ -1,0 +1,128 @@
+#include "descriptors.hpp"
+#include "entry_points.hpp"
+#include "physical_device.hpp"
+#include "pipeline.hpp"
+
+namespace vksg::driver {
+namespace {
+
+using Groups = std::array<std::uint32_t, 3>;
+
+/// What lies beyond the buffer is cut off, so that the shader's use of it is a fault.
+Bytes memoryOf(const Descriptor& descriptor, VkDeviceSize dynamicOffset) {
+    const Bytes rest = descriptor.buffer.subspan(std::min(descriptor.offset + dynamicOffset, descriptor.buffer.size()));
+    return rest.first(std::min(descriptor.range, rest.size()));
+}
+
+void addBindings(std::vector<sim::Binding>& bindings, std::uint32_t index, const BoundSet& bound) {
+    auto dynamicOffset = bound.dynamicOffsets.begin();
+    for (auto& [number, binding] : bound.set->bindings) {
+        if (!binding.inlineBytes.empty()) bindings.push_back({index, number, 0, binding.inlineBytes});
+        std::uint32_t element = 0;
+        for (const Descriptor& descriptor : binding.descriptors) {
+            const Bytes memory = memoryOf(descriptor, isDynamic(binding.type) ? *dynamicOffset++ : 0);
+            if (!memory.empty()) bindings.push_back({index, number, element, memory});
+            ++element;
+        }
+    }
+}
+
+/// Descriptors are read when the dispatch runs, since some may be updated after they are bound. Only the sets that the
+/// shader uses are read, since the program may have freed the others.
+sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound) {
+    const sim::Interface& interface = bound.pipeline->kernel.interface();
+    sim::Dispatch dispatch;
+    dispatch.pushConstants = bound.pushConstants;
+    dispatch.robust = bound.pipeline->isRobust;
+    dispatch.stepLimit = device->physical->stepLimit;
+    const std::scoped_lock lock{device->state};
+    for (const auto& [index, set] : bound.sets) {
+        if (set.set != nullptr && std::ranges::count(interface.buffers, index, &sim::Buffer::set) != 0)
+            addBindings(dispatch.bindings, index, set);
+    }
+    if (!interface.usesAddresses) return dispatch;
+    for (VkBuffer buffer : device->addressedBuffers)
+        dispatch.addresses.push_back({reinterpret_cast<VkDeviceAddress>(buffer->bytes.data()), buffer->bytes});
+    return dispatch;
+}
+
+/// A line of source is one place, in however many modules and unrolled copies it stands.
+Finding findingOf(const sim::Fault& fault, const VkPipeline_T& pipeline, const std::string& name) {
+    const sim::Place& place = fault.place;
+    const bool hasSource = place.line != 0 && !place.source.empty();
+    const std::string where = (hasSource ? place.file + '\n' + place.source : pipeline.code) + '\n' +
+                              std::to_string(place.line == 0 ? place.instruction : place.line);
+    const std::string_view kind = sim::name(fault.kind);
+    Finding finding = findingAbout(where + std::string{kind} + (fault.note ? " note" : ""), kind, fault.message);
+    finding.note = fault.note;
+    finding.count = fault.count;
+    finding.file = place.file;
+    finding.line = place.line;
+    finding.source = place.source;
+    if (!name.empty() || place.file.empty()) finding.shaders = {name.empty() ? pipeline.outline : name};
+    return finding;
+}
+
+/// No layer sees the counts of an indirect dispatch, and garbage would run for days.
+void checkCounts(const Groups& base, const Groups& groups) {
+    for (std::size_t axis = 0; axis < groups.size(); ++axis) {
+        if (std::uint64_t{base[axis]} + groups[axis] <= maxGroups[axis]) continue;
+        throw Failure{invalidUsage, "A dispatch has " + std::to_string(groups[axis]) + " workgroups along " +
+                                        "xyz"[axis] + ", and maxComputeWorkGroupCount allows " +
+                                        std::to_string(maxGroups[axis]) + "."};
+    }
+}
+
+void run(VkDevice device, const BoundState& bound, const Groups& base, const Groups& groups) {
+    if (std::ranges::count(groups, 0U) != 0) return;
+    checkCounts(base, groups);
+    const VkPipeline_T& pipeline = *bound.pipeline;
+    sim::Dispatch dispatch = dispatchOf(device, bound);
+    dispatch.baseGroup = base;
+    dispatch.groups = groups;
+    const sim::Outcome outcome = pipeline.kernel.run(dispatch, pipeline.subgroups.behaviour);
+
+    Report report{.dispatches = 1};
+    if (pipeline.subgroups.widths.hasSeveral()) {
+        for (const SubgroupSize width : pipeline.subgroups.widths) report.widths |= width.value();
+    }
+    const std::scoped_lock lock{device->state};
+    for (const sim::Fault& fault : outcome.faults) report.findings.add(findingOf(fault, pipeline, pipeline.name));
+    record(report);
+    if (outcome.finished) return;
+    device->lost = true; // As a GPU's watchdog would have it.
+    device->changed.notify_all();
+}
+
+const BoundState& stateToDispatch(VkCommandBuffer commands) {
+    if (commands->bound.pipeline == nullptr) throw Failure{invalidUsage, "A dispatch has no pipeline bound."};
+    return commands->bound;
+}
+
+void vkCmdDispatchBase(VkCommandBuffer commands, std::uint32_t baseX, std::uint32_t baseY, std::uint32_t baseZ,
+                       std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+    commands->add([=, device = commands->device, bound = stateToDispatch(commands)] {
+        run(device, bound, {baseX, baseY, baseZ}, {x, y, z});
+    });
+}
+
+void vkCmdDispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+    vkCmdDispatchBase(commands, 0, 0, 0, x, y, z);
+}
+
+void vkCmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset) {
+    const Bytes counts = buffer->range(offset, sizeof(Groups));
+    commands->add([counts, device = commands->device, bound = stateToDispatch(commands)] {
+        Groups groups{};
+        std::memcpy(groups.data(), counts.data(), sizeof groups);
+        run(device, bound, {}, groups);
+    });
+}
+
+} // namespace
+
+EntryPoints dispatchEntryPoints() {
+    return {VKSG_ENTRY(vkCmdDispatch), VKSG_ENTRY(vkCmdDispatchBase), VKSG_ENTRY(vkCmdDispatchIndirect)};
+}
+
+} // namespace vksg::driver

@@ -1,0 +1,118 @@
+#include "entry_points.hpp"
+#include "physical_device.hpp"
+
+namespace vksg::driver {
+namespace {
+
+struct Extension {
+    std::string_view name;
+    std::uint32_t revision = 1;
+    std::string_view ifReported{}; ///< Offered only if the real device's report has this feature.
+};
+
+constexpr auto instanceExtensions = std::to_array<Extension>({
+    {"VK_KHR_device_group_creation"},
+    {"VK_KHR_external_fence_capabilities"},
+    {"VK_KHR_external_memory_capabilities"},
+    {"VK_KHR_external_semaphore_capabilities"},
+    {"VK_KHR_get_physical_device_properties2", 2},
+});
+
+/// Programs look for an extension's name even where their version of Vulkan has it in core.
+constexpr auto deviceExtensions = std::to_array<Extension>({
+    {"VK_EXT_descriptor_indexing", 2},
+    {"VK_EXT_host_query_reset"},
+    {"VK_EXT_inline_uniform_block"},
+    {"VK_EXT_pipeline_creation_cache_control", 3},
+    {"VK_EXT_pipeline_robustness"},
+    {"VK_EXT_robustness2"},
+    {"VK_EXT_scalar_block_layout"},
+    {"VK_EXT_shader_atomic_float"},
+    {"VK_EXT_shader_subgroup_ballot", 1, "VK_EXT_shader_subgroup_ballot"},
+    {"VK_EXT_shader_subgroup_vote", 1, "VK_EXT_shader_subgroup_vote"},
+    {"VK_EXT_subgroup_size_control", 2, "computeFullSubgroups"},
+    {"VK_KHR_16bit_storage"},
+    {"VK_KHR_8bit_storage"},
+    {"VK_KHR_bind_memory2"},
+    {"VK_KHR_buffer_device_address"},
+    {"VK_KHR_copy_commands2"},
+    {"VK_KHR_dedicated_allocation", 3},
+    {"VK_KHR_descriptor_update_template"},
+    {"VK_KHR_device_group", 4},
+    {"VK_KHR_driver_properties"},
+    {"VK_KHR_get_memory_requirements2"},
+    {"VK_KHR_maintenance1", 2},
+    {"VK_KHR_maintenance2"},
+    {"VK_KHR_maintenance3"},
+    {"VK_KHR_maintenance4", 2, "maintenance4"},
+    {"VK_KHR_maintenance5", 1, "maintenance4"},
+    {"VK_KHR_maintenance6"},
+    {"VK_KHR_push_descriptor", 2},
+    {"VK_KHR_relaxed_block_layout"},
+    {"VK_KHR_shader_atomic_int64"},
+    {"VK_KHR_shader_expect_assume"},
+    {"VK_KHR_shader_float16_int8"},
+    {"VK_KHR_shader_float_controls", 4},
+    {"VK_KHR_shader_integer_dot_product"},
+    {"VK_KHR_shader_maximal_reconvergence", 1, "shaderMaximalReconvergence"},
+    {"VK_KHR_shader_non_semantic_info"},
+    {"VK_KHR_shader_subgroup_extended_types", 1, "shaderSubgroupExtendedTypes"},
+    {"VK_KHR_shader_subgroup_rotate", 2, "shaderSubgroupRotate"},
+    {"VK_KHR_shader_subgroup_uniform_control_flow", 1, "shaderSubgroupUniformControlFlow"},
+    {"VK_KHR_spirv_1_4", 1, "VK_KHR_spirv_1_4"},
+    {"VK_KHR_storage_buffer_storage_class"},
+    {"VK_KHR_synchronization2"},
+    {"VK_KHR_timeline_semaphore", 2},
+    {"VK_KHR_uniform_buffer_standard_layout"},
+    {"VK_KHR_variable_pointers"},
+    {"VK_KHR_vulkan_memory_model", 3},
+    {"VK_KHR_workgroup_memory_explicit_layout"},
+    {"VK_KHR_zero_initialize_workgroup_memory"},
+    {"VK_NV_shader_subgroup_partitioned", 1, "VK_NV_shader_subgroup_partitioned"},
+});
+
+/// Programs tell AMD's architectures apart by it, and pick their tiles accordingly.
+constexpr Extension amdShaderCore{"VK_AMD_shader_core_properties", 2};
+
+std::vector<Extension> extensionsOf(const Capabilities& device) {
+    std::vector<Extension> offered;
+    std::ranges::copy_if(deviceExtensions, std::back_inserter(offered), [&](const Extension& extension) {
+        return extension.ifReported.empty() || reports(device, extension.ifReported);
+    });
+    if (device.driverID == VK_DRIVER_ID_MESA_RADV || device.driverID == VK_DRIVER_ID_AMD_PROPRIETARY)
+        offered.push_back(amdShaderCore);
+    return offered;
+}
+
+VkResult list(std::span<const Extension> extensions, const char* layer, std::uint32_t* count,
+              VkExtensionProperties* properties) {
+    if (layer != nullptr && *layer != '\0') return VK_ERROR_LAYER_NOT_PRESENT;
+    std::vector<VkExtensionProperties> all;
+    for (const Extension& extension : extensions) {
+        all.push_back({.specVersion = extension.revision});
+        copyText(extension.name, all.back().extensionName);
+    }
+    return enumerate(all, count, properties);
+}
+
+VkResult vkEnumerateInstanceExtensionProperties(const char* layer, std::uint32_t* count,
+                                                VkExtensionProperties* properties) {
+    return list(instanceExtensions, layer, count, properties);
+}
+
+VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physical, const char* layer, std::uint32_t* count,
+                                              VkExtensionProperties* properties) {
+    return list(extensionsOf(physical->simulated.capabilities), layer, count, properties);
+}
+
+} // namespace
+
+bool offersExtension(const Capabilities& device, std::string_view name) {
+    return std::ranges::count(extensionsOf(device), name, &Extension::name) != 0;
+}
+
+EntryPoints extensionEntryPoints() {
+    return {VKSG_ENTRY(vkEnumerateInstanceExtensionProperties), VKSG_ENTRY(vkEnumerateDeviceExtensionProperties)};
+}
+
+} // namespace vksg::driver

@@ -1,0 +1,75 @@
+#include "entry_points.hpp"
+#include "environment.hpp"
+#include "physical_device.hpp"
+#include "vulkan14.hpp"
+
+#include <charconv>
+#include <cstdlib>
+
+struct VkInstance_T : vksg::driver::Dispatchable {
+    VkPhysicalDevice_T physical;
+};
+
+namespace vksg::driver {
+namespace {
+
+std::string variable(const char* name, const std::string& fallback) {
+    const char* value = std::getenv(name);
+    return value == nullptr || *value == '\0' ? fallback : value;
+}
+
+[[noreturn]] void rejectVariable(const char* name, const std::string& value, const char* expected) {
+    throw Failure{VK_ERROR_INITIALIZATION_FAILED,
+                  std::string{name} + " is '" + value + "', and must be " + expected + "."};
+}
+
+SimulatedDevice chosenDevice() {
+    const std::string text = variable(deviceVariable, "32");
+    if (std::optional<SimulatedDevice> device = findSimulatedDevice(text)) return *device;
+    rejectVariable(deviceVariable, text,
+                   "a size such as 64, a reference device such as amdGcn, or a device and one of its widths such as "
+                   "intelUhd:8");
+}
+
+std::uint64_t chosenStepLimit() {
+    const std::string text = variable(stepLimitVariable, std::to_string(sim::defaultStepLimit));
+    std::uint64_t limit = 0;
+    const char* end = std::from_chars(text.data(), text.data() + text.size(), limit).ptr;
+    if (*end != '\0' || limit == 0) rejectVariable(stepLimitVariable, text, "a positive whole number");
+    return limit;
+}
+
+VkResult vkEnumerateInstanceVersion(std::uint32_t* version) {
+    *version = vulkan14;
+    return VK_SUCCESS;
+}
+
+VkResult vkCreateInstance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
+                          VkInstance* instance) {
+    const std::uint32_t version = info->pApplicationInfo == nullptr ? 0 : info->pApplicationInfo->apiVersion;
+    *instance = new VkInstance_T{{}, {{}, chosenDevice(), std::max(version, VK_API_VERSION_1_0), chosenStepLimit()}};
+    return VK_SUCCESS;
+}
+
+void vkDestroyInstance(VkInstance instance, const VkAllocationCallbacks* /*allocator*/) { delete instance; }
+
+VkResult vkEnumeratePhysicalDevices(VkInstance instance, std::uint32_t* count, VkPhysicalDevice* devices) {
+    return enumerate({&instance->physical}, count, devices);
+}
+
+VkResult vkEnumeratePhysicalDeviceGroups(VkInstance instance, std::uint32_t* count,
+                                         VkPhysicalDeviceGroupProperties* groups) {
+    const VkPhysicalDeviceGroupProperties only{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GROUP_PROPERTIES,
+                                               .physicalDeviceCount = 1,
+                                               .physicalDevices = {&instance->physical}};
+    return enumerate({only}, count, groups);
+}
+
+} // namespace
+
+EntryPoints initializationEntryPoints() {
+    return {VKSG_ENTRY(vkEnumerateInstanceVersion), VKSG_ENTRY(vkCreateInstance), VKSG_ENTRY(vkDestroyInstance),
+            VKSG_ENTRY(vkEnumeratePhysicalDevices), VKSG_ENTRY(vkEnumeratePhysicalDeviceGroups)};
+}
+
+} // namespace vksg::driver

@@ -1,0 +1,202 @@
+// The facts about subgroups and workgroups are the real device's. All others are the same on every simulated one.
+
+#include "entry_points.hpp"
+#include "physical_device.hpp"
+#include "vulkan14.hpp"
+
+namespace vksg::driver {
+namespace {
+
+constexpr std::uint32_t maxPushDescriptors = 32;
+constexpr std::uint32_t maxDynamicDescriptors = 32;
+constexpr std::uint32_t maxInlineBlocks = 32;
+constexpr std::uint32_t maxInlineBytes = 4096;
+
+VkPhysicalDeviceLimits limitsOf(const Capabilities& device) {
+    return {.maxUniformBufferRange = 65536,
+            .maxStorageBufferRange = UINT32_MAX,
+            .maxPushConstantsSize = maxPushConstantBytes,
+            .maxMemoryAllocationCount = 1U << 15U,
+            .bufferImageGranularity = 1,
+            .maxBoundDescriptorSets = maxSets,
+            .maxPerStageDescriptorUniformBuffers = maxDescriptors,
+            .maxPerStageDescriptorStorageBuffers = maxDescriptors,
+            .maxPerStageResources = maxDescriptors,
+            .maxDescriptorSetUniformBuffers = maxDescriptors,
+            .maxDescriptorSetUniformBuffersDynamic = maxDynamicDescriptors,
+            .maxDescriptorSetStorageBuffers = maxDescriptors,
+            .maxDescriptorSetStorageBuffersDynamic = maxDynamicDescriptors,
+            .maxComputeSharedMemorySize = device.compute.sharedMemory,
+            .maxComputeWorkGroupCount = {maxGroups[0], maxGroups[1], maxGroups[2]},
+            .maxComputeWorkGroupInvocations = device.compute.invocations,
+            .maxComputeWorkGroupSize = {device.compute.size[0], device.compute.size[1], device.compute.size[2]},
+            .minMemoryMapAlignment = 4096,
+            .minTexelBufferOffsetAlignment = 16,
+            .minUniformBufferOffsetAlignment = bufferAlignment,
+            .minStorageBufferOffsetAlignment = 16,
+            .timestampComputeAndGraphics = VK_TRUE,
+            .timestampPeriod = 1,
+            .discreteQueuePriorities = 2,
+            .optimalBufferCopyOffsetAlignment = 1,
+            .optimalBufferCopyRowPitchAlignment = 1,
+            .nonCoherentAtomSize = 1};
+}
+
+/// It says that it is discrete whatever the real one is, since programs pass over devices that run on the CPU.
+void vkGetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* properties) {
+    const Capabilities& device = physical->simulated.capabilities;
+    *properties = {.apiVersion = device.apiVersion,
+                   .driverVersion = DRIVER_VERSION,
+                   .vendorID = device.vendorID,
+                   .deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+                   .limits = limitsOf(device)};
+    copyText("Simulated " + physical->simulated.name, properties->deviceName);
+    std::ranges::copy(driverUuid, properties->pipelineCacheUUID);
+}
+
+VkPhysicalDeviceVulkan11Properties propertiesOf11(const Capabilities& device) {
+    VkPhysicalDeviceVulkan11Properties properties{.subgroupSize = device.subgroupSize,
+                                                  .subgroupSupportedStages = device.supportedStages,
+                                                  .subgroupSupportedOperations = device.supportedOperations,
+                                                  .subgroupQuadOperationsInAllStages =
+                                                      device.quadOperationsInAllStages ? VK_TRUE : VK_FALSE,
+                                                  .maxPerSetDescriptors = maxDescriptors,
+                                                  .maxMemoryAllocationSize = heapBytes};
+    std::ranges::copy(driverUuid, properties.deviceUUID);
+    std::ranges::copy(driverUuid, properties.driverUUID);
+    return properties;
+}
+
+/// The conformance version stays 0.0.0.0, as the loader's policy demands of a driver that has not passed.
+VkPhysicalDeviceVulkan12Properties propertiesOf12(const Capabilities& device) {
+    return {.driverID = static_cast<VkDriverId>(device.driverID),
+            .driverName = "vk-subgroup",
+            .driverInfo = "A simulator that runs compute shaders on the CPU",
+            .denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+            .roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+            .shaderSignedZeroInfNanPreserveFloat16 = VK_TRUE,
+            .shaderSignedZeroInfNanPreserveFloat32 = VK_TRUE,
+            .shaderSignedZeroInfNanPreserveFloat64 = VK_TRUE,
+            .shaderDenormPreserveFloat16 = VK_TRUE,
+            .shaderDenormPreserveFloat32 = VK_TRUE,
+            .shaderDenormPreserveFloat64 = VK_TRUE,
+            .shaderRoundingModeRTEFloat16 = VK_TRUE,
+            .shaderRoundingModeRTEFloat32 = VK_TRUE,
+            .shaderRoundingModeRTEFloat64 = VK_TRUE,
+            .maxUpdateAfterBindDescriptorsInAllPools = UINT32_MAX,
+            .robustBufferAccessUpdateAfterBind = VK_TRUE,
+            .maxPerStageDescriptorUpdateAfterBindUniformBuffers = maxDescriptors,
+            .maxPerStageDescriptorUpdateAfterBindStorageBuffers = maxDescriptors,
+            .maxPerStageUpdateAfterBindResources = maxDescriptors,
+            .maxDescriptorSetUpdateAfterBindUniformBuffers = maxDescriptors,
+            .maxDescriptorSetUpdateAfterBindUniformBuffersDynamic = maxDynamicDescriptors,
+            .maxDescriptorSetUpdateAfterBindStorageBuffers = maxDescriptors,
+            .maxDescriptorSetUpdateAfterBindStorageBuffersDynamic = maxDynamicDescriptors,
+            .maxTimelineSemaphoreValueDifference = UINT64_MAX};
+}
+
+/// Packed dot products count as fast, so that programs run the shaders that use them.
+VkPhysicalDeviceVulkan13Properties propertiesOf13(const Capabilities& device) {
+    return {.minSubgroupSize = device.minSubgroupSize,
+            .maxSubgroupSize = device.maxSubgroupSize,
+            .maxComputeWorkgroupSubgroups = device.maxComputeWorkgroupSubgroups,
+            .requiredSubgroupSizeStages = device.requiredSubgroupSizeStages,
+            .maxInlineUniformBlockSize = maxInlineBytes,
+            .maxPerStageDescriptorInlineUniformBlocks = maxInlineBlocks,
+            .maxPerStageDescriptorUpdateAfterBindInlineUniformBlocks = maxInlineBlocks,
+            .maxDescriptorSetInlineUniformBlocks = maxInlineBlocks,
+            .maxDescriptorSetUpdateAfterBindInlineUniformBlocks = maxInlineBlocks,
+            .maxInlineUniformTotalSize = maxInlineBlocks * maxInlineBytes,
+            .integerDotProduct4x8BitPackedUnsignedAccelerated = VK_TRUE,
+            .integerDotProduct4x8BitPackedSignedAccelerated = VK_TRUE,
+            .storageTexelBufferOffsetAlignmentBytes = 16,
+            .uniformTexelBufferOffsetAlignmentBytes = 16,
+            .maxBufferSize = heapBytes};
+}
+
+/// The figures of a Radeon RX 570 stand for GCN, which runs only 64 lanes, and those of an RX 9070 XT for RDNA.
+VkPhysicalDeviceShaderCorePropertiesAMD shaderCoreOf(const Capabilities& device) {
+    if (device.minSubgroupSize == 64) return {{}, {}, 4, 1, 8, 4, 8, 64, 800, 16, 102, 16, 256, 4, 256, 4};
+    return {{}, {}, 4, 2, 8, 2, 16, 64, 2048, 128, 106, 128, 1536, 24, 256, 24};
+}
+
+/// Fills the structs of a chain. A struct that a version of Vulkan absorbed is a run of that version's members.
+class Chain {
+public:
+    explicit Chain(void* first) : first_(first) {}
+
+    /// The struct of that type gets the members from `first` to `last`, which belong to one struct.
+    void fill(std::uint32_t type, const auto& first, const auto& last) const {
+        const auto* begin = reinterpret_cast<const std::byte*>(&first);
+        const auto* end = reinterpret_cast<const std::byte*>(&last + 1);
+        if (auto* target = findIn<std::byte>(first_, type)) std::copy(begin, end, target + sizeof(VkBaseOutStructure));
+    }
+    void fill(std::uint32_t type, const auto& only) const { fill(type, only, only); }
+
+private:
+    void* first_;
+};
+
+#define VKSG_TYPE(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
+
+void fillCore(const Chain& chain, const Capabilities& device) {
+    const VkPhysicalDeviceVulkan11Properties v11 = propertiesOf11(device);
+    chain.fill(VKSG_TYPE(VULKAN_1_1_PROPERTIES), v11.deviceUUID, v11.maxMemoryAllocationSize);
+    chain.fill(VKSG_TYPE(ID_PROPERTIES), v11.deviceUUID, v11.deviceLUIDValid);
+    chain.fill(VKSG_TYPE(SUBGROUP_PROPERTIES), v11.subgroupSize, v11.subgroupQuadOperationsInAllStages);
+    chain.fill(VKSG_TYPE(POINT_CLIPPING_PROPERTIES), v11.pointClippingBehavior);
+    chain.fill(VKSG_TYPE(MULTIVIEW_PROPERTIES), v11.maxMultiviewViewCount, v11.maxMultiviewInstanceIndex);
+    chain.fill(VKSG_TYPE(PROTECTED_MEMORY_PROPERTIES), v11.protectedNoFault);
+    chain.fill(VKSG_TYPE(MAINTENANCE_3_PROPERTIES), v11.maxPerSetDescriptors, v11.maxMemoryAllocationSize);
+
+    const VkPhysicalDeviceVulkan12Properties v12 = propertiesOf12(device);
+    chain.fill(VKSG_TYPE(VULKAN_1_2_PROPERTIES), v12.driverID, v12.framebufferIntegerColorSampleCounts);
+    chain.fill(VKSG_TYPE(DRIVER_PROPERTIES), v12.driverID, v12.conformanceVersion);
+    chain.fill(VKSG_TYPE(FLOAT_CONTROLS_PROPERTIES), v12.denormBehaviorIndependence, v12.shaderRoundingModeRTZFloat64);
+    chain.fill(VKSG_TYPE(DESCRIPTOR_INDEXING_PROPERTIES), v12.maxUpdateAfterBindDescriptorsInAllPools,
+               v12.maxDescriptorSetUpdateAfterBindInputAttachments);
+    chain.fill(VKSG_TYPE(TIMELINE_SEMAPHORE_PROPERTIES), v12.maxTimelineSemaphoreValueDifference);
+
+    const VkPhysicalDeviceVulkan13Properties v13 = propertiesOf13(device);
+    chain.fill(VKSG_TYPE(VULKAN_1_3_PROPERTIES), v13.minSubgroupSize, v13.maxBufferSize);
+    chain.fill(VKSG_TYPE(SUBGROUP_SIZE_CONTROL_PROPERTIES), v13.minSubgroupSize, v13.requiredSubgroupSizeStages);
+    chain.fill(VKSG_TYPE(INLINE_UNIFORM_BLOCK_PROPERTIES), v13.maxInlineUniformBlockSize,
+               v13.maxDescriptorSetUpdateAfterBindInlineUniformBlocks);
+    chain.fill(VKSG_TYPE(SHADER_INTEGER_DOT_PRODUCT_PROPERTIES), v13.integerDotProduct8BitUnsignedAccelerated,
+               v13.integerDotProductAccumulatingSaturating64BitMixedSignednessAccelerated);
+    chain.fill(VKSG_TYPE(MAINTENANCE_4_PROPERTIES), v13.maxBufferSize);
+}
+
+void fillNewer(const Chain& chain, const Capabilities& device) {
+    constexpr auto unchecked = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT;
+    const Vulkan14Properties v14{.maxPushDescriptors = maxPushDescriptors,
+                                 .defaultRobustnessStorageBuffers = unchecked,
+                                 .defaultRobustnessUniformBuffers = unchecked,
+                                 .defaultRobustnessVertexInputs = unchecked,
+                                 .defaultRobustnessImages = VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_DISABLED_EXT};
+    chain.fill(Vulkan14Properties::type, v14);
+    chain.fill(VKSG_TYPE(PUSH_DESCRIPTOR_PROPERTIES_KHR), v14.maxPushDescriptors);
+    chain.fill(VKSG_TYPE(PIPELINE_ROBUSTNESS_PROPERTIES_EXT), v14.defaultRobustnessStorageBuffers,
+               v14.defaultRobustnessImages);
+    chain.fill(VKSG_TYPE(ROBUSTNESS_2_PROPERTIES_EXT), std::array<VkDeviceSize, 2>{1, 1});
+
+    const VkPhysicalDeviceShaderCorePropertiesAMD core = shaderCoreOf(device);
+    chain.fill(VKSG_TYPE(SHADER_CORE_PROPERTIES_AMD), core.shaderEngineCount, core.vgprAllocationGranularity);
+}
+
+#undef VKSG_TYPE
+
+void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* properties) {
+    vkGetPhysicalDeviceProperties(physical, &properties->properties);
+    const Chain chain{properties->pNext};
+    fillCore(chain, physical->simulated.capabilities);
+    fillNewer(chain, physical->simulated.capabilities);
+}
+
+} // namespace
+
+EntryPoints limitEntryPoints() {
+    return {VKSG_ENTRY(vkGetPhysicalDeviceProperties), VKSG_ENTRY(vkGetPhysicalDeviceProperties2)};
+}
+
+} // namespace vksg::driver

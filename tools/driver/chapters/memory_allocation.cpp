@@ -1,0 +1,77 @@
+#include "entry_points.hpp"
+#include "vulkan14.hpp"
+
+#include <sys/mman.h>
+
+namespace vksg::driver {
+namespace {
+
+/// One type that is everything to everyone.
+void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice /*physical*/, VkPhysicalDeviceMemoryProperties* memory) {
+    *memory = {.memoryTypeCount = 1,
+               .memoryTypes = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                    VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
+                                0}},
+               .memoryHeapCount = 1,
+               .memoryHeaps = {{heapBytes, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}};
+}
+
+void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties2* memory) {
+    vkGetPhysicalDeviceMemoryProperties(physical, &memory->memoryProperties);
+}
+
+/// Programs take large blocks and use little of them. Pages of a mapping cost nothing until they are touched.
+VkResult vkAllocateMemory(VkDevice /*device*/, const VkMemoryAllocateInfo* info,
+                          const VkAllocationCallbacks* /*allocator*/, VkDeviceMemory* memory) {
+    if (info->allocationSize > heapBytes) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    auto made = std::make_unique<VkDeviceMemory_T>();
+    void* pages = mmap(nullptr, info->allocationSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    made->bytes = {static_cast<std::byte*>(pages), info->allocationSize};
+    *memory = made.release();
+    return VK_SUCCESS;
+}
+
+void vkFreeMemory(VkDevice /*device*/, VkDeviceMemory memory, const VkAllocationCallbacks* /*allocator*/) {
+    if (memory != nullptr) munmap(memory->bytes.data(), memory->bytes.size());
+    delete memory;
+}
+
+VkResult vkMapMemory(VkDevice /*device*/, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize /*size*/,
+                     VkMemoryMapFlags /*flags*/, void** data) {
+    *data = memory->bytes.data() + offset;
+    return VK_SUCCESS;
+}
+
+VkResult vkMapMemory2(VkDevice device, const MemoryMapInfo* info, void** data) {
+    return vkMapMemory(device, info->memory, info->offset, info->size, info->flags, data);
+}
+
+void vkGetDeviceMemoryCommitment(VkDevice /*device*/, VkDeviceMemory memory, VkDeviceSize* bytes) {
+    *bytes = memory->bytes.size();
+}
+
+void vkGetDeviceGroupPeerMemoryFeatures(VkDevice /*device*/, std::uint32_t /*heap*/, std::uint32_t /*local*/,
+                                        std::uint32_t /*remote*/, VkPeerMemoryFeatureFlags* features) {
+    *features = 0;
+}
+
+} // namespace
+
+EntryPoints memoryEntryPoints() {
+    return {VKSG_ENTRY(vkGetPhysicalDeviceMemoryProperties),
+            VKSG_ENTRY(vkGetPhysicalDeviceMemoryProperties2),
+            VKSG_ENTRY(vkAllocateMemory),
+            VKSG_ENTRY(vkFreeMemory),
+            VKSG_ENTRY(vkMapMemory),
+            VKSG_NEWER_ENTRY(vkMapMemory2),
+            VKSG_ENTRY(vkGetDeviceMemoryCommitment),
+            VKSG_ENTRY(vkGetDeviceGroupPeerMemoryFeatures),
+            // Memory is always mapped and coherent.
+            VKSG_NOTHING_TO_DO(vkUnmapMemory),
+            {"vkUnmapMemory2", Idle<VkResult (*)(VkDevice, const void*)>::call},
+            VKSG_NOTHING_TO_DO(vkFlushMappedMemoryRanges),
+            VKSG_NOTHING_TO_DO(vkInvalidateMappedMemoryRanges)};
+}
+
+} // namespace vksg::driver

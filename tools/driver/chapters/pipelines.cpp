@@ -1,0 +1,192 @@
+#include "entry_points.hpp"
+#include "physical_device.hpp"
+#include "pipeline.hpp"
+
+#include <vk_subgroup/spirv.hpp>
+
+/// There is nothing to keep in it.
+struct VkPipelineCache_T {};
+
+namespace vksg::driver {
+namespace {
+
+using Words = std::span<const std::uint32_t>;
+using StageInfo = VkPipelineShaderStageCreateInfo;
+
+VkShaderModule_T moduleFrom(const VkShaderModuleCreateInfo& info) {
+    return {{info.pCode, info.pCode + info.codeSize / sizeof *info.pCode}};
+}
+
+/// Since maintenance5, a stage may bring its code and a name in its chain.
+VkShaderModule_T moduleOf(VkDevice device, const StageInfo& stage) {
+    if (stage.module != nullptr) {
+        const std::scoped_lock lock{device->state};
+        return *stage.module;
+    }
+    const auto* code = findIn<const VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    if (code == nullptr) throw Failure{invalidUsage, "A pipeline's stage has no shader module."};
+    VkShaderModule_T made = moduleFrom(*code);
+    const auto* name =
+        findIn<const VkDebugUtilsObjectNameInfoEXT>(stage.pNext, VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT);
+    if (name != nullptr && name->pObjectName != nullptr) made.name = name->pObjectName;
+    return made;
+}
+
+sim::Specialization constantsOf(const StageInfo& stage) {
+    sim::Specialization constants;
+    if (stage.pSpecializationInfo == nullptr) return constants;
+    const VkSpecializationInfo& info = *stage.pSpecializationInfo;
+    for (const VkSpecializationMapEntry& entry : std::span{info.pMapEntries, info.mapEntryCount}) {
+        if (entry.offset > info.dataSize || entry.size > info.dataSize - entry.offset) {
+            throw Failure{invalidUsage, "Specialization constant " + std::to_string(entry.constantID) +
+                                            " lies outside its data. [VUID-VkSpecializationInfo-pMapEntries-00774]"};
+        }
+        std::uint64_t& bits = constants[entry.constantID];
+        std::memcpy(&bits, static_cast<const std::byte*>(info.pData) + entry.offset, std::min(entry.size, sizeof bits));
+    }
+    return constants;
+}
+
+Controls controlsOf(const StageInfo& stage) {
+    const auto* required = findIn<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
+        stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
+    return {.requiredSize = required == nullptr ? std::nullopt : std::optional{required->requiredSubgroupSize},
+            .allowVarying = (stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT) != 0,
+            .requireFull = (stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT) != 0};
+}
+
+EnabledCapabilities capabilitiesOf(VkDevice device) {
+    Capabilities usable = device->physical->simulated.capabilities;
+    usable.apiVersion = std::min(usable.apiVersion, device->physical->programVersion);
+    FeatureSet enabled;
+    for (const Feature feature : usable.features) enabled.set(feature, device->enabled.contains(toString(feature)));
+    if (usable.apiVersion >= VK_API_VERSION_1_2) enabled.set(Feature::eSpirv14);
+    return {usable, enabled};
+}
+
+/// Why Vulkan forbids the stage, if it does. A rejection without a VUID is only the library's caution.
+std::optional<Error> brokenRule(VkDevice device, Words spirv, const StageInfo& stage, const Workgroup& workgroup) {
+    Request request;
+    request.entryPoint(stage.pName, VK_SHADER_STAGE_COMPUTE_BIT);
+    if (stage.pSpecializationInfo != nullptr) request.specialize(*stage.pSpecializationInfo);
+    const auto breach = [](const auto& result) {
+        return result || result.error().vuid.empty() ? std::nullopt : std::optional{result.error()};
+    };
+    const EnabledCapabilities caps = capabilitiesOf(device);
+    if (const Result<Module> module = Module::read(spirv)) {
+        const Result<Shader> shader = module->shader(request);
+        if (auto error = shader ? breach(check(caps, *shader, controlsOf(stage))) : breach(shader)) return error;
+    }
+    // Caution about the code must not hide a broken rule about the flags.
+    return breach(check(caps, {.spirvVersion = spirv[1], .workgroup = workgroup}, controlsOf(stage)));
+}
+
+/// The stage's choice comes before the pipeline's, and that before the device's.
+bool isRobust(VkDevice device, const VkComputePipelineCreateInfo& info) {
+    for (const void* chain : {info.stage.pNext, info.pNext}) {
+        const auto* choice = findIn<const VkPipelineRobustnessCreateInfoEXT>(
+            chain, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT);
+        if (choice == nullptr) continue;
+        if (choice->storageBuffers == VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DEVICE_DEFAULT_EXT) break;
+        return choice->storageBuffers != VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT;
+    }
+    return device->enabled.contains("robustBufferAccess");
+}
+
+std::string outlineOf(Words spirv, std::string_view entry) {
+    return (entry == "main" ? "the shader" : std::string{entry} + " in the module") + " of " +
+           std::to_string(spirv.size_bytes()) + " bytes";
+}
+
+sim::Kernel kernelOf(const VkShaderModule_T& module, const StageInfo& stage) {
+    try {
+        return sim::Kernel{module.words, stage.pName, constantsOf(stage)};
+    } catch (const sim::Refusal& refusal) {
+        throw Failure{refusal.cause == sim::Refusal::Cause::eInvalid ? invalidUsage : VK_ERROR_FEATURE_NOT_PRESENT,
+                      "No pipeline can be made of " +
+                          (module.name.empty() ? outlineOf(module.words, stage.pName) : module.name) + ". " +
+                          refusal.what()};
+    }
+}
+
+VkResult createPipeline(VkDevice device, const VkComputePipelineCreateInfo* info, VkPipeline* pipeline) {
+    const StageInfo& stage = info->stage;
+    const VkShaderModule_T module = moduleOf(device, stage);
+    const Words spirv = module.words;
+    const sim::Kernel kernel = kernelOf(module, stage);
+    const Workgroup workgroup = kernel.interface().workgroupSize;
+    const std::string_view bytes{reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes()};
+    auto made = std::make_unique<VkPipeline_T>(
+        VkPipeline_T{.kernel = kernel,
+                     .subgroups = subgroupsOf(device->physical->simulated, spirv[1], workgroup, controlsOf(stage)),
+                     .isRobust = isRobust(device, *info),
+                     .code = std::to_string(std::hash<std::string_view>{}(bytes)),
+                     .outline = outlineOf(spirv, stage.pName),
+                     .name = module.name});
+    if (const std::optional<Error> error = brokenRule(device, spirv, stage, workgroup)) {
+        Finding finding = findingAbout(made->code + std::string{error->vuid}, invalidKind, error->message());
+        finding.shaders = {made->name.empty() ? made->outline : made->name};
+        Report report;
+        report.findings.add(finding);
+        record(report);
+    }
+    *pipeline = made.release();
+    return VK_SUCCESS;
+}
+
+VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache /*cache*/, std::uint32_t count,
+                                  const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks* /*allocator*/,
+                                  VkPipeline* pipelines) {
+    std::fill_n(pipelines, count, nullptr);
+    VkResult overall = VK_SUCCESS;
+    for (std::uint32_t index = 0; index < count; ++index) {
+        const VkResult result = Guarded<createPipeline>::call(device, &infos[index], &pipelines[index]);
+        if (result == VK_SUCCESS) continue;
+        overall = result;
+        if ((infos[index].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) != 0) break;
+    }
+    return overall;
+}
+
+VkResult vkCreateShaderModule(VkDevice /*device*/, const VkShaderModuleCreateInfo* info,
+                              const VkAllocationCallbacks* /*allocator*/, VkShaderModule* module) {
+    *module = new VkShaderModule_T{moduleFrom(*info)};
+    return VK_SUCCESS;
+}
+
+void vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
+    if (point == VK_PIPELINE_BIND_POINT_COMPUTE) commands->bound.pipeline = pipeline;
+}
+
+VkResult vkCreatePipelineCache(VkDevice /*device*/, const VkPipelineCacheCreateInfo* /*info*/,
+                               const VkAllocationCallbacks* /*allocator*/, VkPipelineCache* cache) {
+    *cache = new VkPipelineCache_T;
+    return VK_SUCCESS;
+}
+
+VkResult vkGetPipelineCacheData(VkDevice device, VkPipelineCache /*cache*/, std::size_t* bytes, void* data) {
+    VkPipelineCacheHeaderVersionOne header{.headerSize = sizeof header,
+                                           .headerVersion = VK_PIPELINE_CACHE_HEADER_VERSION_ONE,
+                                           .vendorID = device->physical->simulated.capabilities.vendorID};
+    std::ranges::copy(driverUuid, header.pipelineCacheUUID);
+    const bool fits = data == nullptr || *bytes >= sizeof header;
+    *bytes = fits ? sizeof header : 0;
+    if (data != nullptr) std::memcpy(data, &header, *bytes);
+    return fits ? VK_SUCCESS : VK_INCOMPLETE;
+}
+
+} // namespace
+
+EntryPoints pipelineEntryPoints() {
+    return {VKSG_ENTRY(vkCreateShaderModule),
+            VKSG_ENTRY_AS(vkDestroyShaderModule, destroy<VkShaderModule_T>),
+            VKSG_ENTRY(vkCreateComputePipelines),
+            VKSG_ENTRY_AS(vkDestroyPipeline, destroy<VkPipeline_T>),
+            VKSG_ENTRY(vkCmdBindPipeline),
+            VKSG_ENTRY(vkCreatePipelineCache),
+            VKSG_ENTRY_AS(vkDestroyPipelineCache, destroy<VkPipelineCache_T>),
+            VKSG_ENTRY(vkGetPipelineCacheData),
+            VKSG_NOTHING_TO_DO(vkMergePipelineCaches)};
+}
+
+} // namespace vksg::driver

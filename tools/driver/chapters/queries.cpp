@@ -1,0 +1,109 @@
+#include "entry_points.hpp"
+
+#include <chrono>
+#include <optional>
+
+struct VkQueryPool_T {
+    std::vector<std::optional<std::uint64_t>> timestamps; ///< Empty until available.
+};
+
+namespace vksg::driver {
+namespace {
+
+struct Queries {
+    [[nodiscard]] std::span<std::optional<std::uint64_t>> timestamps() const {
+        if (std::uint64_t{first} + count > pool->timestamps.size())
+            throw Failure{invalidUsage, "A query lies outside its pool."};
+        return std::span{pool->timestamps}.subspan(first, count);
+    }
+
+    [[nodiscard]] bool available() const {
+        return std::ranges::all_of(timestamps(), [](const auto& time) { return time.has_value(); });
+    }
+
+    /// The bytes that store() spans.
+    [[nodiscard]] VkDeviceSize bytes(VkDeviceSize stride, VkQueryResultFlags flags) const {
+        const VkDeviceSize numbers = (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) == 0 ? 1 : 2;
+        return count == 0 ? 0 : (count - 1) * stride + numbers * width(flags);
+    }
+
+    void store(std::byte* results, VkDeviceSize stride, VkQueryResultFlags flags) const {
+        const auto put = [&](std::byte* to, std::uint64_t wide) {
+            const auto narrow = static_cast<std::uint32_t>(wide);
+            std::memcpy(to, width(flags) == sizeof wide ? static_cast<const void*>(&wide) : &narrow, width(flags));
+        };
+        for (const std::optional<std::uint64_t>& time : timestamps()) {
+            if (time) put(results, *time);
+            if ((flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0) put(results + width(flags), time ? 1 : 0);
+            results += stride;
+        }
+    }
+
+    static std::size_t width(VkQueryResultFlags flags) { return (flags & VK_QUERY_RESULT_64_BIT) == 0 ? 4 : 8; }
+
+    VkQueryPool pool;
+    std::uint32_t first;
+    std::uint32_t count;
+};
+
+VkResult vkCreateQueryPool(VkDevice /*device*/, const VkQueryPoolCreateInfo* info,
+                           const VkAllocationCallbacks* /*allocator*/, VkQueryPool* pool) {
+    if (info->queryType != VK_QUERY_TYPE_TIMESTAMP)
+        throw Failure{VK_ERROR_FEATURE_NOT_PRESENT, "A simulated device has no queries but timestamps."};
+    *pool = new VkQueryPool_T{std::vector<std::optional<std::uint64_t>>(info->queryCount)};
+    return VK_SUCCESS;
+}
+
+void vkResetQueryPool(VkDevice device, VkQueryPool pool, std::uint32_t first, std::uint32_t count) {
+    device->update([&] { std::ranges::fill(Queries{pool, first, count}.timestamps(), std::nullopt); });
+}
+
+void vkCmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, std::uint32_t first, std::uint32_t count) {
+    commands->add([=, device = commands->device] { vkResetQueryPool(device, pool, first, count); });
+}
+
+/// The host's clock. It measures the simulator, and says nothing of any GPU.
+template <class Stage>
+void cmdWriteTimestamp(VkCommandBuffer commands, Stage /*stage*/, VkQueryPool pool, std::uint32_t query) {
+    commands->add([device = commands->device, slot = Queries{pool, query, 1}.timestamps()] {
+        const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
+        device->update([&] { slot.front() = static_cast<std::uint64_t>(now.count()); });
+    });
+}
+
+VkResult vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, std::uint32_t first, std::uint32_t count,
+                               std::size_t /*bytes*/, void* results, VkDeviceSize stride, VkQueryResultFlags flags) {
+    const Queries queries{pool, first, count};
+    const std::uint64_t timeout = (flags & VK_QUERY_RESULT_WAIT_BIT) == 0 ? 0 : UINT64_MAX;
+    if (device->wait(timeout, [&] { return queries.available(); }) == VK_ERROR_DEVICE_LOST) return VK_ERROR_DEVICE_LOST;
+    const std::scoped_lock lock{device->state};
+    queries.store(static_cast<std::byte*>(results), stride, flags);
+    return queries.available() ? VK_SUCCESS : VK_NOT_READY;
+}
+
+void vkCmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, std::uint32_t first, std::uint32_t count,
+                               VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride, VkQueryResultFlags flags) {
+    const Queries queries{pool, first, count};
+    const Bytes results = buffer->range(offset, queries.bytes(stride, flags));
+    commands->steps.emplace_back([=, device = commands->device] {
+        const std::scoped_lock lock{device->state};
+        if ((flags & VK_QUERY_RESULT_WAIT_BIT) != 0 && !queries.available()) return false;
+        queries.store(results.data(), stride, flags);
+        return true;
+    });
+}
+
+} // namespace
+
+EntryPoints queryEntryPoints() {
+    return {VKSG_ENTRY(vkCreateQueryPool),
+            VKSG_ENTRY_AS(vkDestroyQueryPool, destroy<VkQueryPool_T>),
+            VKSG_ENTRY(vkResetQueryPool),
+            VKSG_ENTRY(vkCmdResetQueryPool),
+            VKSG_ENTRY_AS(vkCmdWriteTimestamp, cmdWriteTimestamp<VkPipelineStageFlagBits>),
+            VKSG_ENTRY_AS(vkCmdWriteTimestamp2, cmdWriteTimestamp<VkPipelineStageFlags2>),
+            VKSG_ENTRY(vkGetQueryPoolResults),
+            VKSG_ENTRY(vkCmdCopyQueryPoolResults)};
+}
+
+} // namespace vksg::driver

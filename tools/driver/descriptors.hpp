@@ -1,0 +1,49 @@
+#pragma once
+
+#include "objects.hpp"
+
+#include <map>
+#include <vector>
+
+namespace vksg::driver {
+
+/// A range of a buffer. It is cut to what the buffer has only when its dynamic offset is known.
+struct Descriptor {
+    Bytes buffer{}; ///< Empty if the descriptor is null or was never written.
+    VkDeviceSize offset = 0;
+    VkDeviceSize range = 0;
+};
+
+constexpr bool isDynamic(VkDescriptorType type) {
+    return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+}
+
+} // namespace vksg::driver
+
+struct VkDescriptorSetLayout_T {
+    struct Binding {
+        VkDescriptorType type{};
+        std::uint32_t count = 0; ///< Of an inline uniform block, its bytes.
+        bool hasVariableCount = false;
+    };
+    std::map<std::uint32_t, Binding> bindings;
+};
+
+struct VkDescriptorSet_T {
+    struct Binding {
+        VkDescriptorType type{};
+        std::vector<vksg::driver::Descriptor> descriptors{};
+        std::vector<std::byte> inlineBytes{};
+    };
+
+    explicit VkDescriptorSet_T(const VkDescriptorSetLayout_T& layout, std::uint32_t variableCount = 0);
+    void write(const VkWriteDescriptorSet& info);
+    void write(const VkDescriptorUpdateTemplate_T& pattern, const void* data);
+
+    std::map<std::uint32_t, Binding> bindings;
+};
+
+/// It copies the layouts of its sets, which the program may destroy.
+struct VkPipelineLayout_T {
+    std::vector<VkDescriptorSetLayout_T> sets;
+};

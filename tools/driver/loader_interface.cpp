@@ -1,0 +1,72 @@
+// The only functions that the library exports: see LoaderDriverInterface.md in KhronosGroup/Vulkan-Loader.
+
+#include "entry_points.hpp"
+
+#include <initializer_list>
+#include <map>
+
+namespace vksg::driver {
+namespace {
+
+/// From version 5 on, the loader checks the program's apiVersion. Later ones add nothing that we use.
+constexpr std::uint32_t interfaceVersion = 5;
+
+PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice device, const char* name);
+
+using Table = std::map<std::string_view, PFN_vkVoidFunction>;
+
+Table allEntryPoints() {
+    Table table;
+    for (const EntryPoints& chapter :
+         {EntryPoints{VKSG_ENTRY(vkGetDeviceProcAddr)}, commandBufferEntryPoints(), copyEntryPoints(),
+          debuggingEntryPoints(), descriptorBindingEntryPoints(), descriptorSetEntryPoints(), deviceEntryPoints(),
+          dispatchEntryPoints(), extensionEntryPoints(), featureEntryPoints(), unsupportedEntryPoints(),
+          initializationEntryPoints(), limitEntryPoints(), memoryEntryPoints(), pipelineEntryPoints(),
+          queryEntryPoints(), resourceEntryPoints(), synchronizationEntryPoints()}) {
+        for (const EntryPoint& entry : chapter) table.emplace(entry.name, entry.function);
+    }
+    return table;
+}
+
+PFN_vkVoidFunction find(std::string_view name) {
+    static const Table& table = *new Table{allEntryPoints()}; // Outlives the program's globals.
+    auto entry = table.find(name);
+    if (entry == table.end() && (name.ends_with("KHR") || name.ends_with("EXT")))
+        entry = table.find(name.substr(0, name.size() - 3));
+    return entry == table.end() ? nullptr : entry->second;
+}
+
+PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice /*device*/, const char* name) { return find(name); }
+
+PFN_vkVoidFunction instanceFunction(VkInstance /*instance*/, const char* name) { return find(name); }
+
+PFN_vkVoidFunction physicalDeviceFunction(VkInstance /*instance*/, const char* name) {
+    return std::string_view{name}.starts_with("vkGetPhysicalDevice") ? find(name) : nullptr;
+}
+
+VkResult negotiate(std::uint32_t* version) {
+    if (*version < interfaceVersion) return VK_ERROR_INCOMPATIBLE_DRIVER;
+    *version = interfaceVersion;
+    record({.loaded = true});
+    return VK_SUCCESS;
+}
+
+} // namespace
+
+extern "C" {
+
+[[gnu::visibility("default")]] VkResult vk_icdNegotiateLoaderICDInterfaceVersion(std::uint32_t* version) {
+    return Guarded<negotiate>::call(version);
+}
+
+[[gnu::visibility("default")]] PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char* name) {
+    return Guarded<instanceFunction>::call(instance, name);
+}
+
+[[gnu::visibility("default")]] PFN_vkVoidFunction vk_icdGetPhysicalDeviceProcAddr(VkInstance instance,
+                                                                                  const char* name) {
+    return Guarded<physicalDeviceFunction>::call(instance, name);
+}
+}
+
+} // namespace vksg::driver

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "objects.hpp"
+#include "simulated_device.hpp"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+struct VkShaderModule_T {
+    std::vector<std::uint32_t> words;
+    std::string name{};
+};
+
+struct VkPipeline_T {
+    vksg::sim::Kernel kernel;
+    vksg::driver::Subgroups subgroups;
+    bool isRobust;
+    std::string code;    ///< Tells its module from others, in every process.
+    std::string outline; ///< What to call it when it has neither a name nor source lines.
+    std::string name;    ///< The program's name for it or its module.
+};

@@ -1,0 +1,87 @@
+#include "simulated_device.hpp"
+
+#include <vk_subgroup/devices.hpp>
+
+#include <algorithm>
+
+namespace vksg::driver {
+namespace {
+
+constexpr std::uint32_t intelVendor = 0x8086;
+constexpr std::uint32_t appleVendor = 0x106B;
+
+std::optional<SubgroupSize> sizeNamed(std::string_view text) {
+    for (const SubgroupSize size : SizeSet::all()) {
+        if (text == std::to_string(size.value())) return size;
+    }
+    return std::nullopt;
+}
+
+/// A desktop GPU of no vendor that runs only `size`.
+SimulatedDevice deviceOfSize(SubgroupSize size) {
+    Capabilities device = devices::nvidia.capabilities;
+    device.vendorID = device.driverID = 0;
+    device.subgroupSize = device.minSubgroupSize = device.maxSubgroupSize = size.value();
+    device.maxComputeWorkgroupSubgroups = device.compute.invocations / size.value();
+    device.compute.size.fill(device.compute.invocations);
+    if (size.value() < 4) { // Vulkan allows neither below a quad.
+        device.supportedOperations &= ~VkSubgroupFeatureFlags{VK_SUBGROUP_FEATURE_QUAD_BIT};
+        device.quadOperationsInAllStages = false;
+        device.features.set(Feature::eShaderSubgroupUniformControlFlow, false);
+    }
+    return {"GPU with subgroups of " + std::to_string(size.value()), device, size};
+}
+
+SubgroupSize defaultSize(const Capabilities& device) { return widths(device).nearest(device.subgroupSize); }
+
+std::optional<SimulatedDevice> deviceNamed(std::string_view name) {
+    if (const std::optional<SubgroupSize> size = sizeNamed(name)) return deviceOfSize(*size);
+    const auto* found = std::ranges::find(devices::all, name, &ReferenceDevice::id);
+    if (found == devices::all.end()) return std::nullopt;
+    return SimulatedDevice{std::string{found->name}, found->capabilities, defaultSize(found->capabilities)};
+}
+
+/// These drivers choose a width even where gl_SubgroupSize has to say the default. Apple's own GPUs keep to it.
+bool runsShortSubgroups(const Capabilities& device) {
+    return device.vendorID == intelVendor ||
+           (device.driverID == VK_DRIVER_ID_MOLTENVK && device.vendorID != appleVendor);
+}
+
+/// No driver chooses a width at which the workgroup has more subgroups than the GPU can hold.
+SizeSet wideEnough(SizeSet sizes, const Capabilities& device, const Workgroup& workgroup) {
+    const std::uint64_t invocations = std::uint64_t{workgroup[0]} * workgroup[1] * workgroup[2];
+    const std::uint64_t most = device.maxComputeWorkgroupSubgroups;
+    while (most != 0 && sizes.hasSeveral() && sizes.smallest().value() * most < invocations)
+        sizes = sizes - SizeSet{sizes.smallest()};
+    return sizes;
+}
+
+} // namespace
+
+std::optional<SimulatedDevice> findSimulatedDevice(std::string_view text) {
+    const std::size_t colon = text.find(':');
+    std::optional<SimulatedDevice> device = deviceNamed(text.substr(0, colon));
+    if (!device || colon == std::string_view::npos) return device;
+    const std::optional<SubgroupSize> width = sizeNamed(text.substr(colon + 1));
+    if (!width || !widths(device->capabilities).contains(*width)) return std::nullopt;
+    device->width = *width;
+    return device;
+}
+
+Subgroups subgroupsOf(const SimulatedDevice& device, std::uint32_t spirv, const Workgroup& workgroup,
+                      const Controls& controls) {
+    const Capabilities& facts = device.capabilities;
+    const auto exactly = [](SubgroupSize size) { return Subgroups{{size}, {.size = size.value()}}; };
+    const std::optional<SubgroupSize> required = SubgroupSize::from(controls.requiredSize.value_or(0));
+    if (required && widths(facts).contains(*required)) return exactly(*required);
+
+    const Result<Plan> plan = check(assumeEnabled(facts), {.spirvVersion = spirv, .workgroup = workgroup}, controls);
+    const bool mayVary = controls.allowVarying || spirv >= spirvVersion(1, 6);
+    if (!plan || (!mayVary && !runsShortSubgroups(facts))) return exactly(defaultSize(facts));
+
+    const SizeSet sizes = wideEnough(SizeSet::between(plan->minSize, plan->maxSize), facts, workgroup);
+    const std::uint32_t lanes = sizes.nearest(device.width.value()).value();
+    return {sizes, {.size = mayVary ? lanes : facts.subgroupSize, .lanes = lanes}};
+}
+
+} // namespace vksg::driver
