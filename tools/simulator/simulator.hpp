@@ -108,7 +108,7 @@ struct Written {
     std::uint32_t bytes = 0;  ///< The scalar's size, or 0 if none that was written starts here.
     bool isFloat = false;     ///< Also true of a float stored as its bits.
     double roundingError = 0; ///< How far it lies from the result of exact arithmetic.
-    bool fromAtomic = false;  ///< It or its address was computed from what an atomic operation returned.
+    bool fromAtomic = false;  ///< What an atomic operation returned had a hand in writing it.
 };
 
 struct Outcome {

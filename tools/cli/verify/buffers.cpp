@@ -214,7 +214,10 @@ std::vector<BufferInput> makeBuffers(const sim::Interface& interface, const std:
     });
     assign(buffers, parseAssignments("--expect", options.expect), [&](BufferInput& buffer, const Assignment& truth) {
         const std::size_t size = buffer.expected.emplace(readBytes(truth, options)).size();
-        if (buffer.madeUp) sizes[buffer.name] = size;
+        if (buffer.madeUp) {
+            sizes[buffer.name] = size;
+            buffer.fill = Fill::eZero; // No file can foresee what comes of random values.
+        }
         if (size == 0 || size > sizes[buffer.name])
             throw BadInput{truth.option, "The file has " + counted(size, "byte") + ", and the buffer has " +
                                              std::to_string(sizes[buffer.name]) + "."};

@@ -39,6 +39,7 @@ struct Finding {
     const sim::Fault* fault;
     std::uint32_t size;
     SizeSet sizes;
+    std::ptrdiff_t rank; ///< How many faults came before it. The first at each size is likely the cause of the rest.
 };
 
 std::vector<Finding> gather(const Verification& result) {
@@ -49,13 +50,15 @@ std::vector<Finding> gather(const Verification& result) {
                 return other.fault->kind == fault.kind && other.fault->note == fault.note &&
                        other.fault->place.instruction == fault.place.instruction && other.fault->origin == fault.origin;
             });
-            if (same == findings.end()) same = findings.insert(same, {&fault, trial.behaviour.size, {}});
+            const std::ptrdiff_t rank = &fault - trial.faults.data();
+            if (same == findings.end()) same = findings.insert(same, {&fault, trial.behaviour.size, {}, rank});
             if (trial.behaviour.size <= result.reference.value_or(32))
-                *same = {&fault, trial.behaviour.size, same->sizes};
+                *same = {&fault, trial.behaviour.size, same->sizes, rank};
             same->sizes = same->sizes | sizeOf(trial);
         }
     }
-    std::ranges::stable_sort(findings, {}, [](const Finding& finding) { return finding.fault->note; });
+    std::ranges::stable_sort(findings, {},
+                             [](const Finding& finding) { return std::pair{finding.fault->note, finding.rank}; });
     return findings;
 }
 
@@ -78,7 +81,7 @@ std::string findingsText(const Verification& result) {
     std::size_t column = 0;
     for (const Finding& finding : shown) column = std::max(column, ranges(finding.sizes).size() + 2);
     std::string text;
-    for (const auto& [fault, size, sizes] : shown)
+    for (const auto& [fault, size, sizes, rank] : shown)
         text += "  " + pad(ranges(sizes), column) +
                 faultText(*fault, sizes.hasSeveral() ? "at size " + std::to_string(size) + ", " : "", column + 2);
     if (shown.size() < findings.size())
@@ -90,21 +93,35 @@ std::string findingsText(const Verification& result) {
     return text;
 }
 
+/// Sizes that agree with each other and fail only by the comparison. One size alone counts if the reference has faults.
+SizeSet rivalsOfReference(const Verification& result) {
+    if (!result.reference) return {};
+    SizeSet clean;
+    for (const Trial& trial : result.sizes)
+        if (std::ranges::all_of(trial.faults,
+                                [](const sim::Fault& x) { return x.note || x.kind == sim::FaultKind::eDiffers; }))
+            clean = clean | sizeOf(trial);
+    const SubgroupSize reference = SizeSet::all().nearest(*result.reference);
+    SizeSet rivals;
+    for (const SizeSet group : result.agreeing) {
+        const SizeSet rival = group & clean & result.wrong;
+        if (rival.hasSeveral() || (!rivals.hasSeveral() && !rival.empty() && result.wrong.contains(reference)))
+            rivals = rival;
+    }
+    return rivals;
+}
+
 std::string agreementText(const Verification& result) {
     if (result.agreeing.size() < 2) return "";
-    std::string groups;
-    SizeSet other;
-    for (const SizeSet group : result.agreeing) {
-        if (!group.hasSeveral()) continue;
-        groups += (groups.empty() ? "" : "; so do ") + ranges(group) + (groups.empty() ? " agree with each other" : "");
-        if ((group & result.right).empty()) other = group;
-    }
-    if (groups.empty()) return paragraph("No two sizes agree with each other.");
-    const std::string doubt = other.empty() || !result.reference
-                                  ? ""
-                                  : " If those at " + ranges(other) + " are the right results, add --reference " +
-                                        std::to_string(other.nearest(*result.reference).value()) + ".";
-    return paragraph("Sizes " + groups + "." + doubt);
+    std::string text;
+    for (const SizeSet group : result.agreeing)
+        if (group.hasSeveral())
+            text += text.empty() ? "Sizes " + ranges(group) + " agree with each other" : "; so do " + ranges(group);
+    text += text.empty() ? "No two sizes agree with each other." : ".";
+    if (const SizeSet rivals = rivalsOfReference(result); !rivals.empty())
+        text += " If the results at " + ranges(rivals) + " are the right ones, add --reference " +
+                std::to_string(rivals.nearest(32).value()) + ".";
+    return paragraph(text);
 }
 
 /// The failure nearest to size 32.

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t maxWork = std::size_t{1} << 24;
 constexpr std::size_t maxSlots = std::size_t{1} << 20;
 constexpr std::size_t maxOps = std::size_t{1} << opIndexBits;
-constexpr std::size_t longestSelect = 256;
+constexpr std::size_t longestSelect = 1024;
 
 bool turnsFloatIntoDecision(Code code) {
     return code == spv::OpConvertFToU || code == spv::OpConvertFToS ||
@@ -145,7 +145,7 @@ void Builder::place(Label label) { labels_.at(label) = static_cast<std::uint32_t
 
 void Builder::jump(Label label) { emit({.run = handlers::jump, .endsBlock = true, .targets = {label, 0}}); }
 
-void Builder::join(std::size_t branch) {
+void Builder::join(std::size_t branch, std::optional<Slot> result) {
     const std::size_t end = position();
     if (end - branch > longestSelect) return;
     std::set<Slot> written;
@@ -159,7 +159,8 @@ void Builder::join(std::size_t branch) {
             written.insert(op.result);
         }
     }
-    program_->ops[branch].mode = handlers::eSelects;
+    program_->ops[branch].mode = result ? handlers::eShortCircuit : handlers::eSelects;
+    if (result) written.erase(*result);
     const Scalar condition{program_->ops[branch].in[0], 1};
     for (const Slot slot : written) emit({.run = handlers::spoil, .result = slot}, {condition});
 }

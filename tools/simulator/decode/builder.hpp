@@ -56,7 +56,8 @@ public:
     /// The place of the next operation.
     [[nodiscard]] std::size_t position() const { return program_->ops.size(); }
     /// The arms of the branch at that position meet here. If they only set variables, it counts as a select.
-    void join(std::size_t branch);
+    /// A short circuit gives the variable for its `result`.
+    void join(std::size_t branch, std::optional<Slot> result);
 
     /// Counts work, and refuses a module that takes too much.
     void spend(std::size_t work);

@@ -58,15 +58,21 @@ private:
         Builder::Label after = 0;
         Value result;
         std::unordered_map<Id, Builder::Label> labels;
-        std::unordered_map<Id, Value> incoming;       ///< The variables through which each OpPhi gets its value.
-        std::unordered_map<Id, std::size_t> branches; ///< The position of each `if`, by its merge block.
+        std::unordered_map<Id, Value> incoming; ///< The variables through which each OpPhi gets its value.
+        /// What each OpPhi has been given, for the scalars that were the same every time.
+        std::unordered_map<Id, std::vector<std::optional<Slot>>> unanimous;
+        /// The position of each `if`, and whether it is a short circuit, by its merge block.
+        std::unordered_map<Id, std::pair<std::size_t, bool>> branches;
     };
     void decodeCalls(Id entry, Builder::Label end);
     void enter(Id function, const Instruction* call, Builder::Label after);
     void leave();
     bool decodeFlow(const Instruction& in, const BasicBlock& block);
+    void startBlock(Id id, const BasicBlock& block);
     void decodeSwitch(const Instruction& in);
     void feedPhis(const BasicBlock& block);
+    void feed(const Instruction& phi, const Value& value);
+    Value phiValue(const Instruction& phi, const BasicBlock& block);
     Builder::Label label(Id block);
     const Value& incoming(const Instruction& phi);
     Value newVariables(Id type);

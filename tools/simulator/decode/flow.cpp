@@ -55,24 +55,18 @@ void Decoder::leave() {
 
 bool Decoder::decodeFlow(const Instruction& in, const BasicBlock& block) {
     switch (in.opcode) {
-    case spv::OpLabel:
-        build_.place(label(in.result));
-        if (frames_.back().branches.contains(in.result)) build_.join(frames_.back().branches.at(in.result));
-        break;
-    case spv::OpPhi: define(in.result, copyOf(incoming(in))); break;
+    case spv::OpLabel: startBlock(in.result, block); break;
+    case spv::OpPhi: define(in.result, phiValue(in, block)); break;
     case spv::OpUndef:
     case spv::OpAssumeTrueKHR:
     case spv::OpSelectionMerge:
     case spv::OpLoopMerge: break;
     case spv::OpBranch: build_.jump(label(in[0])); break;
     case spv::OpBranchConditional:
-        build_.emit({.run = handlers::branch,
-                     .endsBlock = true,
-                     .mode = block.shortCircuit ? handlers::eShortCircuit : handlers::ePlain,
-                     .targets = {label(in[1]), label(in[2])}},
+        build_.emit({.run = handlers::branch, .endsBlock = true, .targets = {label(in[1]), label(in[2])}},
                     {scalar(in[0])});
-        if (block.exits.size() == 1 && !block.shortCircuit)
-            frames_.back().branches[block.exits[0]] = build_.position() - 1;
+        if (block.exits.size() == 1)
+            frames_.back().branches[block.exits[0]] = {build_.position() - 1, block.shortCircuit.has_value()};
         break;
     case spv::OpSwitch: decodeSwitch(in); break;
     case spv::OpReturnValue: {
@@ -97,6 +91,13 @@ bool Decoder::decodeFlow(const Instruction& in, const BasicBlock& block) {
     default: return false;
     }
     return true;
+}
+
+void Decoder::startBlock(Id id, const BasicBlock& block) {
+    build_.place(label(id));
+    if (!frames_.back().branches.contains(id)) return;
+    const auto [branch, isShortCircuit] = frames_.back().branches.at(id);
+    build_.join(branch, isShortCircuit ? std::optional{incoming(*block.phis.at(0)).at(0).slot} : std::nullopt);
 }
 
 void Decoder::decodeSwitch(const Instruction& in) {
@@ -127,9 +128,28 @@ void Decoder::feedPhis(const BasicBlock& block) {
                           ? build_.each(spv::OpLogicalAnd, condition, fed)
                           : build_.each(spv::OpLogicalOr, build_.each(spv::OpLogicalNot, condition), fed);
             }
-            for (std::size_t i = 0; i < fed.size(); ++i) build_.copy(incoming(*phi).at(i).slot, fed[i]);
+            feed(*phi, fed);
         }
     }
+}
+
+void Decoder::feed(const Instruction& phi, const Value& value) {
+    const auto [entry, isFirst] = frames_.back().unanimous.try_emplace(phi.result, value.size());
+    for (std::size_t i = 0; i < value.size(); ++i) {
+        build_.copy(incoming(phi).at(i).slot, value[i]);
+        std::optional<Slot>& same = entry->second.at(i);
+        same = isFirst || same == value[i].slot ? std::optional{value[i].slot} : std::nullopt;
+    }
+}
+
+/// A component that every path leaves alone does not depend on the branch, even if the branch is undefined.
+Value Decoder::phiValue(const Instruction& phi, const BasicBlock& block) {
+    Value value = copyOf(incoming(phi));
+    const bool awaitsBackEdge = block.exits.size() == 2;
+    if (awaitsBackEdge) return value;
+    const std::vector<std::optional<Slot>>& same = frames_.back().unanimous[phi.result];
+    for (std::size_t i = 0; i < same.size(); ++i) value.at(i).slot = same[i].value_or(value.at(i).slot);
+    return value;
 }
 
 Builder::Label Decoder::label(Id block) {

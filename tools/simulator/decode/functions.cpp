@@ -1,7 +1,5 @@
 #include "functions.hpp"
 
-#include "../execute/scalar.hpp"
-
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -51,29 +49,21 @@ std::vector<Id> structuredOrder(const Function& function, Id entry) {
     return order;
 }
 
-bool onlyComputes(const Module& module, const Instruction& in) {
-    const bool moves = in.opcode == spv::OpLoad || isAccessChain(in) || in.opcode == spv::OpCompositeExtract ||
-                       in.opcode == spv::OpBitcast || in.opcode == spv::OpLabel || in.opcode == spv::OpBranch;
-    return moves || module.isNonSemantic(in) || findScalar(in.opcode) != nullptr ||
-           (in.opcode == spv::OpExtInst && in[1] != GLSLstd450Modf && in[1] != GLSLstd450Frexp);
-}
-
 void markShortCircuit(const Module& module, Function& function, Id label) {
     BasicBlock& header = function.blocks.at(label);
     const Instruction& branch = header.instructions.back();
     if (branch.opcode != spv::OpBranchConditional || header.exits != std::vector{branch[2]}) return;
-    BasicBlock& second = function.blocks.at(branch[1]);
     const BasicBlock& merge = function.blocks.at(branch[2]);
-    if (second.successors != header.exits || merge.phis.size() != 1 || merge.phis[0]->operands.size() != 4) return;
-    if (!std::ranges::all_of(second.instructions, [&](const Instruction& in) { return onlyComputes(module, in); }))
-        return;
+    if (merge.phis.size() != 1 || merge.phis[0]->operands.size() != 4) return;
     const Instruction& phi = *merge.phis[0];
+    const Id second = phi[phi[1] == label ? 3 : 1];
+    if (second == label || function.blocks.at(second).instructions.back().opcode != spv::OpBranch) return;
     const Instruction& skipped = module.definition(phi[phi[1] == label ? 0 : 2]);
     const Instruction& condition = module.definition(branch[0]);
     const bool isAnd = skipped.result == condition.result || skipped.opcode == spv::OpConstantFalse;
     const bool isOr = skipped.opcode == spv::OpConstantTrue ||
                       (condition.opcode == spv::OpLogicalNot && condition[0] == skipped.result);
-    if (isAnd || isOr) header.shortCircuit = second.shortCircuit = {branch[0], branch[1], isAnd};
+    if (isAnd || isOr) header.shortCircuit = function.blocks.at(second).shortCircuit = {branch[0], second, isAnd};
 }
 
 /// Follows the pointers into variables, and forgets a variable once it is used but to load, or to store a constant.

@@ -8,7 +8,7 @@ namespace vksg::sim {
 /// still decide the result, so such lanes compute that too.
 struct ShortCircuit {
     Id condition = 0;
-    Id second = 0; ///< The block that computes the second operand.
+    Id second = 0; ///< The block that ends the second operand.
     bool isAnd = false;
 };
 
@@ -17,7 +17,7 @@ struct BasicBlock {
     std::vector<const Instruction*> phis;
     std::vector<Id> successors;
     std::vector<Id> exits;                    ///< Of a header: its merge block, then its continue target.
-    std::optional<ShortCircuit> shortCircuit; ///< That it begins, or computes the second operand of.
+    std::optional<ShortCircuit> shortCircuit; ///< That it begins or ends.
 };
 
 struct Function {

@@ -30,7 +30,7 @@ std::vector<Instruction> parse(const std::vector<std::uint32_t>& words) {
     const auto add = [](void* data, const spv_parsed_instruction_t* parsed) {
         auto& [rest, instructions] = *static_cast<Parser*>(data);
         const std::size_t skipped = 1U + (parsed->type_id != 0 ? 1U : 0U) + (parsed->result_id != 0 ? 1U : 0U);
-        instructions.push_back({parsed->opcode, parsed->type_id, parsed->result_id,
+        instructions.push_back({rest.front() & spv::OpCodeMask, parsed->type_id, parsed->result_id,
                                 rest.first(parsed->num_words).subspan(skipped),
                                 static_cast<std::uint32_t>(instructions.size())});
         rest = rest.subspan(parsed->num_words);
@@ -38,7 +38,10 @@ std::vector<Instruction> parse(const std::vector<std::uint32_t>& words) {
     };
     const std::unique_ptr<spv_context_t, void (*)(spv_context)> context{spvContextCreate(SPV_ENV_VULKAN_1_3),
                                                                         spvContextDestroy};
-    if (spvBinaryParse(context.get(), &parser, words.data(), words.size(), nullptr, add, nullptr) != SPV_SUCCESS)
+    std::vector<std::uint32_t> older = words;
+    for (std::size_t i = 5; i < older.size(); i += older[i] >> spv::WordCountShift)
+        if (newer::isMultiplyAdd(older[i] & spv::OpCodeMask)) older[i] = (older[i] & ~spv::OpCodeMask) | spv::OpSelect;
+    if (spvBinaryParse(context.get(), &parser, older.data(), older.size(), nullptr, add, nullptr) != SPV_SUCCESS)
         refuseInvalid("its debug information is damaged");
     return std::move(parser.instructions);
 }

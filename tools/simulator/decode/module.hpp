@@ -26,6 +26,11 @@ inline constexpr std::uint32_t opQuadAll = 5110;
 inline constexpr std::uint32_t opQuadAny = 5111;
 inline constexpr std::uint32_t opFDot2MixAcc32 = 6916;
 inline constexpr std::uint32_t opFDot2MixAcc16 = 6917;
+
+/// These take three ids, the last of the result's type. SPIRV-Tools is shown older instructions in their place.
+constexpr bool isMultiplyAdd(std::uint32_t opcode) {
+    return opcode == opFma || opcode == opFDot2MixAcc32 || opcode == opFDot2MixAcc16;
+}
 } // namespace newer
 
 struct Instruction {

@@ -26,13 +26,15 @@ const std::map<std::uint32_t, const char*> unsupportedCapabilities{
     {5425, "long vectors"},
 };
 
-/// The simulator always reconverges, and never takes the liberties of fast math.
+/// The simulator always reconverges, never takes the liberties of fast math, and knows its own multiply-adds.
 bool meansNothing(const Instruction& instruction) {
     constexpr std::uint32_t maximallyReconverges = 6023;
     constexpr std::uint32_t fastMathDefault = 6028;
     constexpr std::uint32_t floatControls2 = 6029;
+    constexpr std::array multiplyAdds{6030U, 6912U, 6913U};
     switch (instruction.opcode) {
-    case spv::OpCapability: return instruction[0] == floatControls2;
+    case spv::OpCapability:
+        return instruction[0] == floatControls2 || std::ranges::count(multiplyAdds, instruction[0]) != 0;
     case spv::OpExecutionMode: return instruction[1] == maximallyReconverges;
     case spv::OpExecutionModeId: return instruction[1] == fastMathDefault;
     case spv::OpDecorate: return instruction[1] == spv::DecorationFPFastMathMode;
@@ -117,7 +119,10 @@ std::vector<std::uint32_t> validated(std::span<const std::uint32_t> spirv) {
         if (instruction.opcode == spv::OpExtInstImport && instruction.text(1).starts_with("NonSemantic."))
             nonSemanticSets.insert(instruction[0]);
         append(kept, instruction);
-        if (instruction.opcode != spv::OpExtInst || !nonSemanticSets.contains(instruction[2]))
+        if (newer::isMultiplyAdd(instruction.opcode))
+            append(semantic, {.opcode = spv::OpCopyObject,
+                              .operands = std::array{instruction[0], instruction[1], instruction[4]}});
+        else if (instruction.opcode != spv::OpExtInst || !nonSemanticSets.contains(instruction[2]))
             append(semantic, instruction);
     }
     runValidator(semantic, extensions);

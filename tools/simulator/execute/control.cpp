@@ -11,6 +11,7 @@ Subgroup::Subgroup(Run& owner, std::uint32_t index, std::uint32_t width, std::ui
 
 void Subgroup::start() {
     state = State::eRunning;
+    steered = false;
     parked_.assign(1, {run->program->entry, LaneMask{}.set() >> (maxLanes - live)});
     retire();
 }
@@ -73,6 +74,7 @@ bool decide(Subgroup& group, const Op& op, std::size_t lane, const Cell& conditi
             run.faults.reportUse(op, condition.shade, [&] { return run.who(group, lane) + " branches on"; });
     }
     if (condition.shade.has(Shade::fromAtomic)) run.ordering.acquire(group);
+    group.steered |= condition.shade.has(Shade::ordered);
     return condition.bits != 0;
 }
 

@@ -52,7 +52,7 @@ void writeCell(const Access& access, const Cell& address, Cell value, bool atomi
             value.shade = {};
         }
         if ((access.op->mode & eFloat) != 0 && value.shade.detail == 0) value.shade.tag |= Shade::isFloat;
-        if (address.shade.has(Shade::ordered)) value.shade.tag |= Shade::placed;
+        if (address.shade.has(Shade::ordered) || access.group->steered) value.shade.tag |= Shade::placed;
     }
     access.write(value.shade, readBits(access) != value.bits, atomic);
     if (access.size == 4) std::memcpy(access.data, &value.bits, 4);

@@ -57,6 +57,7 @@ public:
     std::uint32_t live;
     std::uint32_t next = 0;
     State state = State::eDone;
+    bool steered = false;        ///< The order of atomics has decided one of its branches.
     const Op* barrier = nullptr; ///< Where it waits.
 
 private:
