@@ -127,6 +127,14 @@ std::optional<Value> Decoder::arithmetic(const Instruction& in) {
                                              build_.constant(stride ? *stride : pointer(in[0]).layout->bytes, 64));
         return Value{build_.convert(spv::OpSConvert, elements, widthOfType(in.type))};
     }
+    case spv::OpSelect: {
+        // Optimizers write && and || as selects, whose second operand can still hide an undefined first.
+        const Instruction& condition = module_->definition(in[0]);
+        if (in[2] == in[0]) return componentwise(spv::OpLogicalAnd, in.operands.first(2));
+        if (in[1] == in[0] || (condition.opcode == spv::OpLogicalNot && condition[0] == in[2]))
+            return componentwise(spv::OpLogicalOr, in.from(1));
+        return std::nullopt;
+    }
     case spv::OpAny: return Value{build_.fold(spv::OpLogicalOr, value(in[0]))};
     case spv::OpAll: return Value{build_.fold(spv::OpLogicalAnd, value(in[0]))};
     case spv::OpBitCount: {
