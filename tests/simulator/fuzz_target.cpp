@@ -1,0 +1,94 @@
+// For libFuzzer, and for bad_modules.cpp. docs/verify.md has the command.
+
+#include "fuzz_target.hpp"
+
+#include <simulator.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+namespace test {
+namespace {
+
+std::vector<std::uint32_t> wordsOf(const std::uint8_t* bytes, std::size_t size) {
+    std::vector<std::uint32_t> words(size / 4);
+    if (!words.empty()) std::memcpy(words.data(), bytes, 4 * words.size());
+    return words;
+}
+
+} // namespace
+
+void damage(std::span<std::uint32_t> words, std::mt19937& random) {
+    const auto any = [&](auto& range) -> auto& { return range[random() % std::size(range)]; };
+    std::vector<std::span<std::uint32_t>> instructions;
+    for (std::size_t i = 5; i < words.size() && words[i] >> 16 != 0; i += words[i] >> 16)
+        instructions.push_back(words.subspan(i, std::min<std::size_t>(words[i] >> 16, words.size() - i)));
+    if (instructions.empty()) return;
+    const std::span<std::uint32_t> victim = any(instructions);
+    std::erase_if(instructions, [&](auto other) { return other.size() != victim.size(); });
+    const std::span<std::uint32_t> similar = any(instructions);
+    const std::size_t place = random() % victim.size();
+    const std::uint32_t bit = 1U << random() % 32;
+    // Mostly what a validator may let through: a near miss, an extreme, or the operand of a like instruction.
+    const std::array replacements{similar[place],      similar[place],
+                                  victim[place] + 1,   victim[place] - 1,
+                                  victim[place] ^ bit, bit,
+                                  bit - 1 + bit,       0U};
+    victim[place] = any(replacements);
+}
+
+bool runsOrIsRefused(std::span<const std::uint32_t> words) {
+    namespace sim = vksg::sim;
+    constexpr std::size_t margin = 256;
+    constexpr std::size_t length = 2048;
+    constexpr std::byte mark{0xA5};
+    try {
+        const sim::Kernel kernel{words};
+        const std::uint32_t choice = words[2]; // The generator's word is free to use.
+        std::vector<std::byte> arena(margin + 3 * (length + margin), mark);
+        const std::array<std::uint64_t, 16> push{4096, 8192, 100};
+        sim::Dispatch dispatch;
+        dispatch.groups = {2, 1, 1};
+        dispatch.pushConstants = std::as_bytes(std::span{push});
+        dispatch.stepLimit = 200'000;
+        dispatch.robust = (choice & 64) != 0;
+        dispatch.rescheduled = dispatch.unrounded = (choice & 128) != 0;
+        for (std::uint32_t i = 0; i < 3; ++i) {
+            const std::span memory = std::span{arena}.subspan(margin + i * (length + margin), length);
+            std::ranges::generate(memory, [random = std::minstd_rand{choice}, i]() mutable {
+                return static_cast<std::byte>(i == 0 ? random() : 0);
+            });
+            dispatch.bindings.push_back({0, i, 0, memory});
+            dispatch.addresses.push_back({std::uint64_t{4096} * (i + 1), memory});
+        }
+        const std::uint32_t size = 1U << choice % 8;
+        const sim::Outcome outcome = kernel.run(
+            dispatch, {size, (choice & 8) != 0 ? size / 2 : 0, static_cast<sim::LaneOrder>(choice / 16 % 4 % 3)});
+        for (std::size_t i = 0; i < arena.size(); ++i)
+            if (i % (length + margin) < margin && arena[i] != mark) std::abort();
+        for (std::size_t i = 0; i < 64; ++i) outcome.written(dispatch.bindings[1].memory.data() + i);
+        return true;
+    } catch (const sim::Refusal& refusal) {
+        if (!std::string_view{refusal.what()}.ends_with('.')) std::abort();
+        return false;
+    }
+}
+
+} // namespace test
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+    // What is refused is not kept, so that the fuzzer builds on modules that run.
+    return test::runsOrIsRefused(test::wordsOf(bytes, size)) ? 0 : -1;
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t size, std::size_t /*room*/,
+                                               unsigned seed) {
+    std::vector<std::uint32_t> words = test::wordsOf(bytes, size);
+    if (words.size() < 5) return size;
+    std::mt19937 random{seed};
+    words[2] = seed;
+    test::damage(words, random);
+    std::memcpy(bytes, words.data(), 4 * words.size());
+    return size;
+}

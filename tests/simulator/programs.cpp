@@ -1,0 +1,93 @@
+// Seeded random programs with divergent loops, calls and subgroup operations, on the simulator and on a device.
+
+#include "both.hpp"
+
+#include <algorithm>
+#include <map>
+#include <random>
+
+namespace {
+
+/// Each capital after a $ stands for one of its rules, picked at random. The first rule of each ends the growth.
+const std::map<char, std::vector<std::string>> grammar{
+    // Variables, numbers, expressions and conditions.
+    {'V', {"a", "b", "c", "d"}},
+    {'N', {"1u", "2u", "3u", "5u", "7u", "40503u", "2654435761u"}},
+    {'E',
+     {"$V", "$V", "$N", "INDEX", "($E + $E)", "($E * $N)", "($E ^ $E)", "($E >> ($E & 15u))", "min($E, $E)",
+      "($E / ($E | 1u))", "($C ? $E : $E)", "table[$E % 4u]"}},
+    {'C', {"($V & 1u) == 0u", "$E % 3u == 0u", "$E < $E", "(LANE & $N) != 0u", "($C && $C)", "($C || $C)"}},
+    // Subgroup operations that are defined for any set of active lanes.
+    {'G',
+     {"subgroupAdd($V)", "subgroupInclusiveAdd($E)", "subgroupExclusiveXor($E)", "subgroupMin($E)",
+      "subgroupBroadcastFirst($E)", "subgroupBallot($C).x", "subgroupBallotExclusiveBitCount(subgroupBallot($C))",
+      "uint(subgroupElect())", "uint(subgroupAny($C))", "uint(subgroupAll($C))",
+      "subgroupShuffle($E, subgroupBallotFindMSB(subgroupBallot(true)))"}},
+    // Statements that stay within a lane. No device promises which lanes share a case of a switch.
+    {'P', {"$V += $N;", "$V = $E;", "table[$E % 4u] ^= $E;"}},
+    // Any statements, and those inside a loop.
+    {'S',
+     {"$V += $G;", "$V ^= $G; $S", "$P $S", "if ($C) { $S $S }", "if ($C) { $S } else { $S $S }", "$V += CALL($E, $V);",
+      "for (uint i = 0u, n = $E % 4u; i < n; ++i) { $L $L }", "{ uint i = $E % 3u; do { $L } while (i-- > 0u); }",
+      "switch ($E % 4u) { case 0u: $P case 1u: $P break; case 2u: break; default: $P }",
+      "if ($C && $C) { $V += $G; return $E; }"}},
+    {'L', {"$V += $G + i;", "$S", "$S $L", "if ($C) { $V += $G; break; } $L", "if ($C) continue; $L"}},
+};
+
+std::string expand(std::string text, std::mt19937& random) {
+    for (std::size_t round = 0; text.find('$') != std::string::npos; ++round) {
+        std::string grown;
+        for (std::size_t i = 0; i < text.size(); ++i) {
+            if (text[i] != '$') {
+                grown += text[i];
+                continue;
+            }
+            const std::vector<std::string>& rules = grammar.at(text[++i]);
+            grown += rules[round < 5 || text[i] == 'V' || text[i] == 'N' ? random() % rules.size() : 0];
+        }
+        text = grown;
+    }
+    return text;
+}
+
+std::string program(std::uint32_t seed) {
+    std::mt19937 random{seed};
+    std::string glsl = "uint f0(uint x, inout uint y) { y += x; return subgroupMax(y); }\n";
+    if (test::device().has("VK_KHR_shader_maximal_reconvergence"))
+        glsl += "spirv_execution_mode(extensions = [\"SPV_KHR_maximal_reconvergence\"], 6023);\n";
+    for (int i = 1; i <= 2; ++i)
+        glsl += "#undef CALL\n#define CALL f" + std::to_string(i - 1) + "\nuint f" + std::to_string(i) +
+                expand(R"((uint a, inout uint b) {
+            uint c = a * 3u, d = INDEX, table[4] = uint[](a, b, c, d);
+            $S $S $S
+            return a ^ b * 3u ^ c * 5u ^ d * 7u ^ table[0] ^ table[1] ^ table[2] ^ table[3];
+        }
+        )",
+                       random);
+    // The last subgroup is partial at every size.
+    return glsl + R"(
+        layout(local_size_x = 67) in;
+        layout(binding = 0) readonly buffer In { uvec2 inputs[]; };
+        layout(binding = 1) writeonly buffer Out { uvec2 outputs[]; };
+        void main() {
+            uint b = inputs[ID].y;
+            const uint a = f2(inputs[ID].x, b);
+            outputs[ID] = uvec2(a + subgroupAdd(1u), b);
+        })";
+}
+
+TEST_CASE("random programs" * doctest::test_suite("device")) {
+    const char* wanted = std::getenv("VK_SUBGROUP_RANDOM_PROGRAMS");
+    const auto count = static_cast<std::uint32_t>(wanted != nullptr ? std::stoul(wanted) : 24);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const std::uint32_t seed = 100'000 * test::device().subgroupSize() + i;
+        std::vector<std::uint64_t> input(std::size_t{2} * 67);
+        std::ranges::generate(input, std::mt19937_64{seed});
+        const std::string glsl = program(seed);
+        const auto [simulated, real] = test::runOnBoth(glsl, 2, input, input.size());
+        CHECK_MESSAGE(simulated == real, "seed ", seed, ":\n", glsl);
+    }
+    test::summarize(count, "random programs");
+}
+
+} // namespace
