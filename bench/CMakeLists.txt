@@ -11,3 +11,7 @@ foreach(steps 3 28 128 1024)
   vk_subgroup_compile_shader(steps${steps}.spv vulkan1.1 "${CMAKE_CURRENT_BINARY_DIR}/steps${steps}.comp")
   target_sources(vk-subgroup-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/steps${steps}.spv")
 endforeach()
+
+if(TARGET vk-subgroup-cli)
+  add_subdirectory(verify)
+endif()
