@@ -134,6 +134,9 @@ TEST_CASE("Vendors' subgroup extensions need a device that has them") {
     const Spirv amdBallot{
 #include "amd.comp.inc"
     };
+    const Spirv amdGroups{
+#include "amd_groups.comp.inc"
+    };
     const Spirv warpIds{
 #include "warps.comp.inc"
     };
@@ -144,6 +147,7 @@ TEST_CASE("Vendors' subgroup extensions need a device that has them") {
 #include "slopes.comp.inc"
     };
     CHECK(reportsThatTake(amdBallot) == Reports{38869, 38705, 38774, 38844, 38798, 36506});
+    CHECK(reportsThatTake(amdGroups) == reportsThatTake(amdBallot));
     CHECK(reportsThatTake(warpIds) == Reports{38870});
     CHECK(reportsThatTake(matrices) == Reports{38870});
     CHECK(reportsThatTake(derivatives) == Reports{38870, 38869, 38844, 38853, 38865, 38826});

@@ -134,6 +134,7 @@ enum Op : std::uint16_t {
 };
 
 enum Capability : std::uint16_t {
+    CapabilityGroups = 18,
     CapabilityGroupNonUniform = 61,
     CapabilityGroupNonUniformQuad = 68,
     CapabilityCoreBuiltinsARM = 4165,

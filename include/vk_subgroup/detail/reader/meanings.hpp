@@ -78,6 +78,7 @@ inline constexpr auto requirements = [] {
         {eSubgroupBallotEXT, 0, "SPV_KHR_shader_ballot"},
         {eSubgroupVoteEXT, CapabilitySubgroupVoteKHR},
         {eSubgroupVoteEXT, 0, "SPV_KHR_subgroup_vote"},
+        {eSubgroupBallotAMD, CapabilityGroups}, // glslang may declare it without the extension.
         {eSubgroupBallotAMD, 0, "SPV_AMD_shader_ballot"},
         {eShaderSubgroupRotate, 0, "SPV_KHR_subgroup_rotate"},
         {eShaderSubgroupUniformControlFlow, 0, "SPV_KHR_subgroup_uniform_control_flow"},

@@ -24,6 +24,7 @@ constexpr Violation checkFeature(const EnabledCapabilities& caps, Feature featur
     }
     const char* cause = "{name} {limit} (Vulkan 1.{allowed} or {quote}), which this device lacks";
     if (info.coreMinor == 0) cause = "{name} {limit} ({quote}), which this device lacks";
+    if (info.name.ends_with("(NV)")) cause = "{name} {limit} from {quote}, which this device lacks";
     if (info.extension.empty()) cause = "{name} {limit} (Vulkan 1.{allowed}), which this device lacks";
     if (info.extension == info.name) cause = "{name} {limit}, which this device lacks";
     error.wording = {cause, "", info.extension};
