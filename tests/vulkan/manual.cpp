@@ -24,6 +24,22 @@ TEST_CASE("Manual: falling back to another shader") {
     CHECK(brief(stage->plan()) == "nothing: 64");
 }
 
+TEST_CASE("Manual: the verbs that verify prints") {
+    const auto& spirv = fill;
+    std::string failure;
+    const auto fail = [&](const std::string& message) { failure = message; };
+    const auto build = [&](const vksg::EnabledCapabilities& caps) {
+        const auto stage = vksg::StageBuilder{caps, spirv}.sizeBetween(32, 128).build();
+        if (!stage) return fail(stage.error().message());
+        CHECK(brief(stage->plan()) == "nothing: 64");
+    };
+    build(on(vksg::devices::amdGcn));
+    CHECK(failure.empty());
+    build(on(vksg::devices::maliG710));
+    CHECK(failure.starts_with(
+        "Subgroup sizes 32..128 are unavailable: this device runs only 16. Accept 16, or use another shader."));
+}
+
 TEST_CASE("Manual: the message of a rejection") {
     const auto stage = vksg::StageBuilder{on(vksg::devices::amdGcn), fill}.requireSize(32).build();
     REQUIRE(!stage);
