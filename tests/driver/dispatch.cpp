@@ -1,6 +1,6 @@
 // A user's program, for the tests of `vk-subgroup run`. It dispatches four workgroups of one shader over 16,384 random
 // bytes at binding 0 and as many zeros at binding 1, and prints a hash of the latter.
-// Usage: dispatch FILE [full] [vary] [require=N] [groups=N] [name=NAME] [robust] [threads] [graphics] [image] [crash]
+// Usage: dispatch FILE [full] [vary] [require=N] [groups=N] [name=NAME] [robust] [threads] [window] [image] [crash]
 //        [hang]
 
 #include "gpu.hpp"
@@ -32,12 +32,14 @@ test::Stage stageOf(const std::string& file, const Words& words) {
     return stage;
 }
 
-void needGraphics() {
-    const test::Instance instance;
-    VkQueueFamilyProperties family{};
-    std::uint32_t count = 1;
-    vkGetPhysicalDeviceQueueFamilyProperties(instance.physical, &count, &family);
-    if ((family.queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) throw std::runtime_error("No suitable GPU");
+void openWindow() {
+    const char* const extension = "VK_KHR_surface";
+    const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                    .enabledExtensionCount = 1,
+                                    .ppEnabledExtensionNames = &extension};
+    VkInstance instance = nullptr;
+    test::expectSuccess(vkCreateInstance(&info, nullptr, &instance));
+    vkDestroyInstance(instance, nullptr);
 }
 
 /// As a careless program would, it goes on after the first error.
@@ -51,7 +53,7 @@ void useImage(const test::Gpu& gpu) {
 }
 
 void run(const test::Stage& stage, const Words& words) {
-    if (words.contains("graphics")) needGraphics();
+    if (words.contains("window")) openWindow();
     test::Gpu gpu{words.contains("robust")};
     if (words.contains("image")) useImage(gpu);
     test::Numbers inputs(4096);

@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(Runs, "a program that needs graphics or images is told so in o
            {"refused: The program calls vkCreateImage, but a simulated device has no graphics or images.\n", "images"});
     expect(1, R"(-- env -u VKSG_VALIDATE "$DISPATCH" image.spv)",
            {"refused: No pipeline can be made of .*[Ii]mage", "\nnvidia .*not checked, 1 refused"});
-    expect(1, R"(-- "$DISPATCH" add.spv graphics)", {"No dispatch ran: .* has no graphics, images or windows.\n"});
+    expect(1, R"(-- "$DISPATCH" add.spv window)", {"No dispatch ran: .* has no graphics, images or windows.\n"});
 }
 
 TEST_CASE_FIXTURE(Runs, "a command that fails or checks nothing is no pass") {

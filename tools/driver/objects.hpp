@@ -23,7 +23,8 @@ static_assert(VK_USE_64_BIT_PTR_DEFINES == 1);
 
 namespace vksg::driver {
 
-inline constexpr std::uint32_t maxQueues = 16;
+inline constexpr std::size_t queueFamilies = 2;
+inline constexpr std::size_t queuesInFamily = 16;
 inline constexpr std::uint32_t maxSets = 32;
 inline constexpr std::uint32_t maxDescriptors = 4096; ///< The longest array that the simulator indexes.
 inline constexpr std::uint32_t maxPushConstantBytes = 256;
@@ -83,7 +84,7 @@ struct VkDevice_T : vksg::driver::Dispatchable {
     std::set<std::string, std::less<>> enabled; ///< Features and extensions.
 
     std::mutex running; ///< Held while steps run. It guards the queues, and is taken before `state`.
-    std::array<VkQueue_T, vksg::driver::maxQueues> queues;
+    std::array<VkQueue_T, vksg::driver::queueFamilies * vksg::driver::queuesInFamily> queues;
 
     std::mutex state; ///< Guards what follows, and every counter, query and object name.
     std::condition_variable changed;

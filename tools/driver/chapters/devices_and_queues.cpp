@@ -51,19 +51,24 @@ VkResult VkDevice_T::wait(std::uint64_t nanoseconds, const std::function<bool()>
 namespace vksg::driver {
 namespace {
 
-constexpr VkQueueFamilyProperties computeFamily{.queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
-                                                .queueCount = maxQueues,
-                                                .timestampValidBits = 64,
-                                                .minImageTransferGranularity = {1, 1, 1}};
+/// Many a program that never draws takes the graphics queue that every GPU has, and others insist on one without
+/// graphics. So there is a family for each, and it is the calls that draw which are refused.
+std::vector<VkQueueFamilyProperties> allFamilies() {
+    constexpr VkQueueFlags compute = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
+    return {{compute | VK_QUEUE_GRAPHICS_BIT, queuesInFamily, 64, {1, 1, 1}}, {compute, queuesInFamily, 64, {1, 1, 1}}};
+}
 
 void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice /*physical*/, std::uint32_t* count,
                                               VkQueueFamilyProperties* families) {
-    enumerate({computeFamily}, count, families);
+    enumerate(allFamilies(), count, families);
 }
 
 void vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice /*physical*/, std::uint32_t* count,
                                                VkQueueFamilyProperties2* families) {
-    enumerate({computeFamily}, count, families == nullptr ? nullptr : &families->queueFamilyProperties);
+    const std::vector<VkQueueFamilyProperties> all = allFamilies();
+    if (families == nullptr || *count > queueFamilies) *count = queueFamilies;
+    for (std::uint32_t index = 0; families != nullptr && index < *count; ++index)
+        families[index].queueFamilyProperties = all[index];
 }
 
 VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
@@ -73,10 +78,11 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* inf
     made->physical = physical;
     for (VkQueue_T& queue : made->queues) queue.device = made.get();
     for (const VkDeviceQueueCreateInfo& queues : std::span{info->pQueueCreateInfos, info->queueCreateInfoCount}) {
-        if (queues.queueFamilyIndex == 0 && queues.queueCount <= maxQueues) continue;
+        if (queues.queueFamilyIndex < queueFamilies && queues.queueCount <= queuesInFamily) continue;
         throw Failure{VK_ERROR_INITIALIZATION_FAILED,
-                      "The program asks for a queue that does not exist. A simulated device has one family of " +
-                          std::to_string(maxQueues) + " compute queues, and no graphics."};
+                      "The program asks for a queue that does not exist. A simulated device has " +
+                          std::to_string(queueFamilies) + " families of " + std::to_string(queuesInFamily) +
+                          " queues."};
     }
     for (const std::string name : std::span{info->ppEnabledExtensionNames, info->enabledExtensionCount}) {
         if (!offersExtension(facts, name))
@@ -91,8 +97,8 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* inf
 
 void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks* /*allocator*/) { delete device; }
 
-void vkGetDeviceQueue(VkDevice device, std::uint32_t /*family*/, std::uint32_t index, VkQueue* queue) {
-    *queue = &device->queues.at(index);
+void vkGetDeviceQueue(VkDevice device, std::uint32_t family, std::uint32_t index, VkQueue* queue) {
+    *queue = &device->queues.at(family * queuesInFamily + index);
 }
 
 void vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2* info, VkQueue* queue) {
