@@ -13,6 +13,9 @@ struct VkInstance_T : vksg::driver::Dispatchable {
 namespace vksg::driver {
 namespace {
 
+/// More than the simulator's own, since real programs give a single workgroup a million numbers to sort.
+constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 31U;
+
 std::string variable(const char* name, const std::string& fallback) {
     const char* value = std::getenv(name);
     return value == nullptr || *value == '\0' ? fallback : value;
@@ -32,7 +35,7 @@ SimulatedDevice chosenDevice() {
 }
 
 std::uint64_t chosenStepLimit() {
-    const std::string text = variable(stepLimitVariable, std::to_string(sim::defaultStepLimit));
+    const std::string text = variable(stepLimitVariable, std::to_string(defaultStepLimit));
     std::uint64_t limit = 0;
     const char* end = std::from_chars(text.data(), text.data() + text.size(), limit).ptr;
     if (*end != '\0' || limit == 0) rejectVariable(stepLimitVariable, text, "a positive whole number");
