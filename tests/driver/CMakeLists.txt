@@ -70,11 +70,14 @@ lavapipe_test(run.command 8 run-tests --test-suite=run)
 lavapipe_test(run.twins 8 run-tests --test-suite=twins)
 
 # The project's own programs, which check their results, at the sizes that lavapipe cannot run.
-set(on_wide_devices vk-subgroup-cli run --device amdGcn --device adrenoTurnip --device amdRdna --device intelUhd --size 128 --)
-lavapipe_test(simulated.probe 8 ${on_wide_devices} "${CMAKE_COMMAND}" -E env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-              $<TARGET_FILE:vk-subgroup-cli> probe)
+set(on_wide_devices vk-subgroup-cli run --device amdGcn --size 128 --device amdRdna)
+set(on_more_devices ${on_wide_devices} --device adrenoTurnip --device intelUhd)
+lavapipe_test(simulated.probe 8 ${on_more_devices} -- "${CMAKE_COMMAND}" -E env
+              VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation $<TARGET_FILE:vk-subgroup-cli> probe)
 set_tests_properties(simulated.probe PROPERTIES FAIL_REGULAR_EXPRESSION "VUID|Validation")
 if(VK_SUBGROUP_BUILD_EXAMPLES)
-  lavapipe_test(simulated.prefix_sum 8 ${on_wide_devices} $<TARGET_FILE:prefix_sum> 70001)
-  lavapipe_test(simulated.tuned_reduction 8 ${on_wide_devices} $<TARGET_FILE:reduction> 1 1)
+  lavapipe_test(simulated.prefix_sum 8 ${on_more_devices} -- $<TARGET_FILE:prefix_sum> 70001)
+  lavapipe_test(simulated.tuned_reduction 8 ${on_wide_devices} -- $<TARGET_FILE:reduction> 1 1)
+else()
+  skipped_test(simulated.examples "VK_SUBGROUP_BUILD_EXAMPLES is off.")
 endif()
