@@ -26,7 +26,8 @@ TEST_CASE_FIXTURE(Shell, "Bad options") {
     expectRefusal("check sum.spv --min-vulkan 1.9", "--min-vulkan 1.9", "none is left");
     expectRefusal("check sum.spv --header sum.hpp", "--header", "needs --manifest");
     expectRefusal("check sum.spv --size 32 --any", "--size", "--any");
-    expectRefusal("check sum.spv --size 32 --size 64", "--size", "received 2");
+    expectRefusal("check sum.spv --size 32 --size 64", "--size: ", "exactly one value");
+    expectRefusal("check sum.spv --spec", "--spec: ", "exactly one value");
     expectRefusal("check sum.spv --prefer 256", "--prefer 256", "power of two");
     expectRefusal("check sum.spv --clamp -1", "--clamp", "whole number");
     expectRefusal("check sum.spv --stage pixel", "--stage pixel", "fragment");

@@ -150,6 +150,13 @@ TEST_CASE_FIXTURE(Shell, "Several shaders give a table, then each cause once, th
         output.out.ends_with("\n  - amdGcn\n\n0 of 3 shaders pass the subgroup and workgroup checks on 3 devices.\n"));
 }
 
+TEST_CASE_FIXTURE(Shell, "The folder that all shaders share is said once") {
+    for (const char* name : {"build/spirv/a.spv", "build/spirv-old/a.spv"}) write(name, read(path("tile.spv")));
+    const std::string text = run("check build/spirv/a.spv build/spirv-old/a.spv --size 32 --devices amdGcn").out;
+    CHECK(text.starts_with("In build/\nShader "));
+    CHECK(contains(text, "Rejected on 1 device: spirv/a.spv; spirv-old/a.spv\n"));
+}
+
 TEST_CASE_FIXTURE(Shell, "A shader that cannot be read hides no other's result") {
     const Output text = run("check absent.spv sum.spv --any --devices nvidia");
     CHECK(text.status == 2);

@@ -98,8 +98,8 @@ TEST_CASE_FIXTURE(Project, "The stored format keeps its meaning") {
                       "default        16 or 64       128 x 1 x 1  3 of 4   ok, 1 excepted\n"
                       "clusters       any            64 x 1 x 1   3 of 4   ok, 1 excepted\n"
                       "\n"
-                      "5 of 5 shaders pass the subgroup and workgroup checks on 4 devices. "
-                      "Left out: 1 device older than Vulkan 1.2.\n");
+                      "Left out: 1 device older than Vulkan 1.2.\n"
+                      "5 of 5 shaders pass the subgroup and workgroup checks on 4 devices.\n");
     CHECK(contains(read(path("requests.hpp")),
                    R"(
 namespace my_game::gpu {

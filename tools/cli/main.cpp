@@ -60,6 +60,11 @@ Exit run(std::span<char*> words) {
     } catch (const CLI::Success& request) {
         app.exit(request);
         return Exit::ePassed;
+    } catch (const CLI::ArgumentMismatch& error) {
+        const std::string_view text = error.what(); // It begins with the option's name.
+        throw BadInput{text.substr(0, text.find(':')), "This option takes exactly one value. See --help."};
+    } catch (const CLI::ParseError& error) {
+        throw std::runtime_error(error.what() + std::string{". See --help."});
     }
     std::vector<std::string_view> names;
     for (const Command& command : commands) {

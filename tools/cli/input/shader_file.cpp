@@ -83,7 +83,7 @@ vksg::Constant constantOf(const ShaderFile& file, std::uint32_t id, const std::s
     if (const Bits bits = bitsOf(*declared, text))
         return {id, typeOf(*declared), ifAbsent, static_cast<std::uint16_t>(declared->bytes), *bits};
     throw BadInput{"--spec " + std::to_string(id) + '=' + text,
-                   "In " + file.path + ", that constant is " + describeType(*declared) + '.'};
+                   "In " + file.path + ", that constant is " + describeType(*declared) + ". Give a value that fits."};
 }
 
 vksg::Request requestOf(const ShaderFile& file, const Claim& claim) {

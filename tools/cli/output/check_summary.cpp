@@ -17,16 +17,24 @@ struct Cause {
     std::size_t exampleDevices = 0;
 };
 
+/// The folder that all of the subjects' names begin with, with its last separator. Empty if there is none.
+std::string_view commonFolder(std::span<const Subject> subjects) {
+    std::string_view common = subjects.front().name;
+    for (const Subject& subject : subjects) common = {common.begin(), std::ranges::mismatch(common, subject.name).in1};
+    return common.substr(0, common.find_last_of("/\\") + 1);
+}
+
 class Summary : public CheckReport {
 public:
-    Summary(std::span<const Subject> subjects, const Fleet& fleet) : subjects_(subjects), fleet_(fleet) {
+    Summary(std::span<const Subject> subjects, const Fleet& fleet)
+        : subjects_(subjects), fleet_(fleet), folder_(commonFolder(subjects)) {
         table_.push_back({"Shader", "Sizes", "Workgroup", "Devices", ""});
     }
 
     void add(const Reach& reach) override {
         const std::size_t failures = reach.countFailures();
         if (const auto& candidate = reach.subject.candidate) {
-            table_.push_back({printable(reach.subject.name), describeClaim(*candidate),
+            table_.push_back({printable(nameOf(reach.subject)), describeClaim(*candidate),
                               describeWorkgroup(reach, *candidate),
                               std::to_string(reach.countPasses()) + " of " + std::to_string(fleet_.devices.size()),
                               describeOutcome(reach, failures)});
@@ -36,11 +44,12 @@ public:
     }
 
     void addUnreadable(const Subject& subject) override {
-        table_.push_back({printable(subject.name), "", "", "", paint(Colour::eRed, "cannot be checked")});
+        table_.push_back({printable(nameOf(subject)), "", "", "", paint(Colour::eRed, "cannot be checked")});
         ++unreadable_;
     }
 
     void finish(std::span<const std::string> notes) override {
+        if (!folder_.empty()) std::cout << "In " << printable(folder_) << '\n';
         std::cout << tabulate(table_) << '\n';
         std::vector<const Cause*> causes;
         causes.reserve(causes_.size());
@@ -51,10 +60,16 @@ public:
         for (const Cause* cause : causes) std::cout << describe(*cause);
         for (const std::string& note : notes) std::cout << paint(Colour::eYellow, "Note: ") << printable(note) << '\n';
         if (!causes.empty() || !notes.empty()) std::cout << '\n';
+        if (const std::string omissions = fleet_.describeOmissions(); !omissions.empty())
+            std::cout << omissions << '\n';
         std::cout << totals() << '\n';
     }
 
 private:
+    [[nodiscard]] std::string_view nameOf(const Subject& subject) const {
+        return std::string_view{subject.name}.substr(folder_.size());
+    }
+
     [[nodiscard]] std::string describeOutcome(const Reach& reach, std::size_t failures) const {
         const auto count = [&](Excuse excuse) {
             return static_cast<std::size_t>(std::ranges::count(reach.excuses, excuse));
@@ -63,7 +78,7 @@ private:
             failures == 0 ? paint(Colour::eGreen, "ok") : paint(Colour::eRed, "fails on " + std::to_string(failures));
         if (reach.isFallback) text += ", as a fallback";
         if (const auto fallback = reach.subject.fallback; fallback && count(Excuse::eFallback) != 0)
-            text += ", " + std::to_string(count(Excuse::eFallback)) + " by " + printable(subjects_[*fallback].name);
+            text += ", " + std::to_string(count(Excuse::eFallback)) + " by " + printable(nameOf(subjects_[*fallback]));
         if (count(Excuse::eException) != 0) text += ", " + std::to_string(count(Excuse::eException)) + " excepted";
         return text;
     }
@@ -73,7 +88,7 @@ private:
         for (std::size_t device = 0; device < fleet_.devices.size(); ++device) {
             if (reach.failsOn(device)) failing[fleet_.kindOf[device]].push_back(device);
         }
-        const std::string_view name = reach.subject.name;
+        const std::string_view name = nameOf(reach.subject);
         struct Alike {
             std::size_t first;
             std::size_t count = 0;
@@ -117,11 +132,12 @@ private:
                            (passed_ == 1 ? " passes " : " pass ") + std::string{checksMade} + " on " +
                            counted(fleet_.devices.size(), "device");
         if (unreadable_ != 0) text += ", and " + std::to_string(unreadable_) + " cannot be checked";
-        return std::string{trim(text + ". " + fleet_.describeOmissions())};
+        return text + '.';
     }
 
     std::span<const Subject> subjects_;
     const Fleet& fleet_;
+    std::string_view folder_; // It is said once, and left out of the names.
     std::vector<std::vector<std::string>> table_;
     std::map<decltype(Failure{}.rule()), Cause> causes_;
     std::size_t passed_ = 0;
