@@ -143,6 +143,17 @@ TEST_CASE_FIXTURE(Project, "A name that C++ cannot have is refused") {
     CHECK_FALSE(std::filesystem::exists(path("h")));
 }
 
+TEST_CASE_FIXTURE(Project, "Neither a header nor a stamp takes the place of the user's file") {
+    const std::string manifest = "shaders.a.file = 'tile.spv'";
+    CHECK(with(manifest, "verify --stamp m.toml").status == 0);
+    expectRefusal("check --manifest m.toml --header m.toml", "--header m.toml", "no generated header");
+    CHECK(read(path("m.toml")) == manifest);
+    for (const std::string name : {"first", "second"}) {
+        CHECK(run("check --manifest m.toml --header h --namespace " + name).status == 0);
+        CHECK(contains(read(path("h")), name));
+    }
+}
+
 TEST_CASE_FIXTURE(Project, "A device needs one shader of a chain of fallbacks") {
     const std::string chain = R"(devices = ["nvidia", "amdGcn", "maliG710"]
         [shaders]

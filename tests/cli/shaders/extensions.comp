@@ -4,7 +4,7 @@
 
 #if defined(amd_ballot)
 #extension GL_AMD_shader_ballot : require
-#define VALUE maxInvocationsNonUniformAMD(number)
+#define VALUE maxInvocationsAMD(number)
 #elif defined(nv_warps)
 #extension GL_NV_shader_sm_builtins : require
 #define VALUE gl_WarpsPerSMNV

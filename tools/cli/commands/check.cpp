@@ -96,6 +96,7 @@ void checkExceptions(const ManifestShader& shader, const Fleet& fleet) {
 
 Exit checkManifest(const std::string& path, CheckOptions& options) {
     refuseBesideManifest(options.shaders, options.aboutShaders());
+    if (options.header) refuseForeignHeader(*options.header);
     const Manifest manifest = readManifest(path, options.manifest.shaderFolder);
     FleetOptions wanted = options.fleet.namesDevices() ? options.fleet : manifest.fleet;
     wanted.minVulkan = options.fleet.minVulkan ? options.fleet.minVulkan : manifest.fleet.minVulkan;

@@ -101,7 +101,7 @@ void writeStamp(const std::string& stamp, const std::string& manifestPath, const
         }
     }
     writeFile(stamp + ".d", rule + '\n');
-    writeFile(stamp, "");
+    if (!fs::exists(stamp)) writeFile(stamp, "");
     fs::last_write_time(stamp, fs::file_time_type::clock::now());
 }
 
@@ -110,7 +110,7 @@ void writeStamp(const std::string& stamp, const std::string& manifestPath, const
 std::vector<Option> verifyManifestOptions(VerifyManifestOptions& options) {
     return joinOptions(
         {manifestOptions(options.manifest),
-         {{"--stamp", "FILE", "After a pass, write this file and the depfile FILE.d for a build", &options.stamp}}});
+         {{"--stamp", "FILE", "After a pass, touch this file and write the depfile FILE.d", &options.stamp}}});
 }
 
 Exit verifyManifest(const std::string& path, const VerifyManifestOptions& options, bool json) {

@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <bit>
 #include <cctype>
+#include <filesystem>
 #include <iomanip>
 #include <map>
 #include <sstream>
 
 namespace cli {
 namespace {
+
+constexpr std::string_view banner = "// Written by `vk-subgroup check` from a manifest.";
 
 /// C++20's keywords, the namespaces that the header uses, and the macros in lower case that compilers define.
 constexpr std::string_view reserved =
@@ -117,7 +120,8 @@ void writeRequest(std::ostream& code, const vksg::Request& request) {
 
 std::string requestHeader(std::span<const Subject> subjects, const std::string& nameSpace) {
     std::ostringstream code;
-    code << "// Written by `vk-subgroup check` from a manifest. Change the manifest, not this file.\n\n"
+    code << banner
+         << " Change the manifest, not this file.\n\n"
             "#pragma once\n\n#include <vk_subgroup/core.hpp>\n\n#include <cstdint>\n\n"
             "namespace "
          << qualifiedName(nameSpace) << " {\n\n";
@@ -134,6 +138,12 @@ std::string requestHeader(std::span<const Subject> subjects, const std::string& 
     }
     code << "\n} // namespace " << qualifiedName(nameSpace) << '\n';
     return std::move(code).str();
+}
+
+void refuseForeignHeader(const std::string& path) {
+    if (!std::filesystem::is_regular_file(path)) return;
+    if (const std::string text = readFile(path); !text.empty() && !text.starts_with(banner))
+        throw BadInput{"--header " + path, "That file exists, and is no generated header. Name another, or delete it."};
 }
 
 } // namespace cli
