@@ -14,8 +14,8 @@ std::ptrdiff_t occurrences(const std::string& text, const std::string& pattern) 
 struct Runs : Shell {
     /// Runs `vk-subgroup run`, with $DISPATCH for the program of dispatch.cpp, and expects that exit code and each
     /// pattern once in the report.
-    Output expect(int status, const std::string& arguments,
-                  const std::vector<std::string>& patterns = {}) const { // NOLINT(modernize-use-nodiscard)
+    // NOLINTNEXTLINE(modernize-use-nodiscard)
+    Output expect(int status, const std::string& arguments, const std::vector<std::string>& patterns = {}) const {
         Output output = shell("export DISPATCH='" DISPATCH "'; '" PROGRAM "' run " + arguments);
         INFO(arguments, "\n", output.out, output.err);
         CHECK(output.status == status);
@@ -58,7 +58,7 @@ TEST_CASE_FIXTURE(Runs, "a fault names its shader and line, once for all devices
 TEST_CASE_FIXTURE(Runs, "a shader without a name or source lines is told by its size") {
     const std::string bytes = std::to_string(std::filesystem::file_size(path("stray-bare.spv")));
     expect(1, R"(--size 32 -- "$DISPATCH" stray-bare.spv)",
-           {"\nthe shader of " + bytes + " bytes: out-of-bounds: ", "Compile the shaders with -g"});
+           {"\nthe shader of " + bytes + " bytes: out-of-bounds: .*instruction [0-9]+", "Compile the shaders with -g"});
 }
 
 TEST_CASE_FIXTURE(Runs, "faults outlive a crash, and a signal to stop") {

@@ -54,6 +54,7 @@ Finding findingOf(const sim::Fault& fault, const VkPipeline_T& pipeline, const s
                               std::to_string(place.line == 0 ? place.instruction : place.line);
     const std::string_view kind = sim::name(fault.kind);
     Finding finding = findingAbout(where + std::string{kind} + (fault.note ? " note" : ""), kind, fault.message);
+    if (place.line == 0) finding.message += " (instruction " + std::to_string(place.instruction) + ")";
     finding.note = fault.note;
     finding.count = fault.count;
     finding.file = place.file;

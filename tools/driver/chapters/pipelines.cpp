@@ -14,7 +14,8 @@ using Words = std::span<const std::uint32_t>;
 using StageInfo = VkPipelineShaderStageCreateInfo;
 
 VkShaderModule_T moduleFrom(const VkShaderModuleCreateInfo& info) {
-    return {{info.pCode, info.pCode + info.codeSize / sizeof *info.pCode}};
+    const Words words{info.pCode, info.codeSize / sizeof(std::uint32_t)};
+    return {{words.begin(), words.end()}};
 }
 
 /// Since maintenance5, a stage may bring its code and a name in its chain.
