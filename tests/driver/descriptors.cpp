@@ -137,7 +137,15 @@ TEST_CASE_FIXTURE(Adder, "the commands of Vulkan 1.4 read their structs as the h
     const Layout pushed = layoutOfTwo(storage, VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT);
     run([&](VkCommandBuffer commands) {
         bind(commands, pipeline({shader("add")}, pushed), pushed, nullptr, addend);
-        const std::array<Padded, 2> data{{{0, outputs.whole()}, {0, outputs.whole()}}};
+        const std::array backwards{outputs.whole(), inputs.whole()};
+        const std::array writes{writeOf(nullptr, 0, std::span{backwards}.first(1)),
+                                writeOf(nullptr, 1, std::span{backwards}.last(1))};
+        const VkPushDescriptorSetInfo info{
+            VK_STRUCTURE_TYPE_PUSH_DESCRIPTOR_SET_INFO, nullptr, compute, pushed.pipeline, 0, 2, writes.data()};
+        function<PFN_vkCmdPushDescriptorSet2>("vkCmdPushDescriptorSet2")(commands, &info);
+        vkCmdDispatch(commands, 4, 1, 1);
+        barrier(commands);
+        const std::array<Padded, 2> data{{{0, inputs.whole()}, {0, outputs.whole()}}};
         const VkPushDescriptorSetWithTemplateInfo pattern{
             VK_STRUCTURE_TYPE_PUSH_DESCRIPTOR_SET_WITH_TEMPLATE_INFO,
             nullptr,
@@ -146,14 +154,10 @@ TEST_CASE_FIXTURE(Adder, "the commands of Vulkan 1.4 read their structs as the h
             0,
             &data};
         function<PFN_vkCmdPushDescriptorSetWithTemplate2>("vkCmdPushDescriptorSetWithTemplate2")(commands, &pattern);
-        const std::array other{inputs.whole()};
-        const VkWriteDescriptorSet write = writeOf(nullptr, 1, other);
-        const VkPushDescriptorSetInfo info{
-            VK_STRUCTURE_TYPE_PUSH_DESCRIPTOR_SET_INFO, nullptr, compute, pushed.pipeline, 0, 1, &write};
-        function<PFN_vkCmdPushDescriptorSet2>("vkCmdPushDescriptorSet2")(commands, &info);
         vkCmdDispatch(commands, 4, 1, 1);
     });
     CHECK(inputs.numbers() == Numbers{21, 22, 23, 24});
+    CHECK(outputs.numbers() == Numbers{31, 32, 33, 34});
 
     VkPhysicalDeviceVulkan14Properties v14{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_PROPERTIES};
     VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &v14};

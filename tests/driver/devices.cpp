@@ -70,7 +70,7 @@ TEST_CASE("a program finds a queue, whether it looks for one with graphics or wi
 
 TEST_CASE("a feature reads the same in its own struct and in its version's") {
     for (const auto& [device, hasControl] : {std::pair{"amdGcn", VK_TRUE}, {"d3d12Nvidia", VK_FALSE}}) {
-        const Simulating simulating{device};
+        simulate(device);
         const Instance instance;
         VkPhysicalDeviceSubgroupSizeControlFeatures control{
             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
@@ -120,7 +120,7 @@ TEST_CASE("Intel and MoltenVK run short subgroups") {
 }
 
 TEST_CASE("what the device lacks is refused with Vulkan's error") {
-    const Simulating simulating{"maliG52"};
+    simulate("maliG52");
     const Instance instance;
     VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
     CHECK(createDevice(instance, &features, "VK_KHR_maintenance1") == VK_SUCCESS);
@@ -135,7 +135,7 @@ TEST_CASE("what the device lacks is refused with Vulkan's error") {
 
 TEST_CASE("a device that does not exist gives no instance") {
     for (const char* name : {"amd", "48", "nvidia:64", "intelUhd:"}) {
-        const Simulating simulating{name};
+        simulate(name);
         CHECK_THROWS(Instance{});
     }
 }

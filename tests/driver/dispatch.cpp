@@ -54,7 +54,7 @@ void useImage(const test::Gpu& gpu) {
 
 void run(const test::Stage& stage, const Words& words) {
     if (words.contains("window")) openWindow();
-    test::Gpu gpu{words.contains("robust")};
+    test::Gpu gpu{{.robust = words.contains("robust")}};
     if (words.contains("image")) useImage(gpu);
     test::Numbers inputs(4096);
     std::ranges::generate(inputs, std::mt19937{1});

@@ -12,13 +12,16 @@ namespace test {
 inline std::string shader(const std::string& name) { return WORK "/" + name + ".spv"; }
 
 /// Chooses the device of the instances that follow.
-struct Simulating {
-    explicit Simulating(const std::string& name) { setenv("VK_SUBGROUP_DEVICE", name.c_str(), 1); }
-};
+inline void simulate(const std::string& name) { setenv("VK_SUBGROUP_DEVICE", name.c_str(), 1); }
+
+inline Gpu::Options simulated(const std::string& name) {
+    simulate(name);
+    return {};
+}
 
 /// A simulated device, of whose use the validation layer must have no complaint.
-struct ValidGpu : Simulating, Gpu {
-    explicit ValidGpu(const std::string& name = "32") : Simulating(name) {
+struct ValidGpu : Gpu {
+    explicit ValidGpu(const std::string& name = "32") : Gpu(simulated(name)) {
         REQUIRE(std::getenv("VKSG_VALIDATE") != nullptr);
     }
     ValidGpu(const ValidGpu&) = delete;

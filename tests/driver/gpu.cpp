@@ -74,7 +74,7 @@ std::string Instance::complaints() {
     return complaints_;
 }
 
-Gpu::Gpu(bool robust) {
+Gpu::Gpu(Options options) {
     VkPhysicalDeviceVulkan13Features v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
     VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v13};
     VkPhysicalDeviceSubgroupSizeControlFeatures control{
@@ -87,7 +87,7 @@ Gpu::Gpu(bool robust) {
     VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                        .pNext = is13 ? static_cast<void*>(&v12) : &control};
     vkGetPhysicalDeviceFeatures2(physical, &features);
-    features.features.robustBufferAccess = robust ? VK_TRUE : VK_FALSE;
+    features.features.robustBufferAccess = options.robust ? VK_TRUE : VK_FALSE;
     std::vector<const char*> extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
     if (control.computeFullSubgroups == VK_TRUE) extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
     else if (!is13) features.pNext = nullptr;

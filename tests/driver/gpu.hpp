@@ -61,7 +61,11 @@ private:
 /// A device with every feature on that the tests use and it has. It destroys what it made. Any thread may use it.
 class Gpu : public Instance {
 public:
-    explicit Gpu(bool robust = false);
+    struct Options {
+        bool robust = false;
+    };
+
+    explicit Gpu(Options options);
     Gpu(const Gpu&) = delete;
     Gpu& operator=(const Gpu&) = delete;
     ~Gpu();
