@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace cli {
 namespace {
@@ -230,16 +231,17 @@ private:
         using Record = std::vector<Sample>;
         std::vector<Record> actual((size_ - start + recordBytes - 1) / recordBytes);
         std::vector<Record> wanted(actual.size());
-        for (std::size_t offset = start; offset < size_;) {
-            const Pair pair = at(offset);
-            actual[(offset - start) / recordBytes].push_back(pair.actual);
-            wanted[(offset - start) / recordBytes].push_back(pair.wanted);
-            offset = pair.end();
+        // Floats sort last, since rounding may change their order.
+        for (const bool floats : {false, true}) {
+            for (std::size_t offset = start; offset < size_;) {
+                const Pair pair = at(offset);
+                const std::size_t record = (std::exchange(offset, pair.end()) - start) / recordBytes;
+                if ((pair.actual.kind == Kind::eFloat) != floats) continue;
+                actual[record].push_back(pair.actual);
+                wanted[record].push_back(pair.wanted);
+            }
         }
         for (std::vector<Record>* records : {&actual, &wanted}) {
-            // Floats sort last, since rounding may change their order.
-            for (Record& record : *records)
-                std::ranges::stable_partition(record, [](const Sample& x) { return x.kind != Kind::eFloat; });
             std::ranges::sort(*records, [](const Record& a, const Record& b) {
                 return std::ranges::lexicographical_compare(a, b, precedes);
             });

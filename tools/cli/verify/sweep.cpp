@@ -27,7 +27,7 @@ Sweep::Sweep(const ShaderFile& file, const VerifyOptions& options, const Setting
 
 std::vector<Sweep::Run> Sweep::runAll(const std::vector<sim::Behaviour>& behaviours) {
     std::size_t bytes = 0;
-    for (const Bytes& buffer : reference_.buffers) bytes += 10 * buffer.size();
+    for (const Bytes& buffer : reference_.buffers) bytes += 20 * buffer.size();
     std::vector<Run> runs(behaviours.size());
     workers_.run(runs.size(), bytes, [&](std::size_t i) { runs[i] = runOne(behaviours[i]); });
     return runs;

@@ -2,6 +2,7 @@
 #include "verify/report.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace cli {
@@ -57,8 +58,9 @@ std::vector<Finding> gather(const Verification& result) {
             same->sizes = same->sizes | sizeOf(trial);
         }
     }
-    std::ranges::stable_sort(findings, {},
-                             [](const Finding& finding) { return std::pair{finding.fault->note, finding.rank}; });
+    std::ranges::sort(findings, {}, [](const Finding& finding) {
+        return std::tuple{finding.fault->note, finding.rank, finding.sizes.smallest().value(), finding.size};
+    });
     return findings;
 }
 

@@ -110,6 +110,14 @@ void recommend(const ShaderFile& file, Claim claim, Verification& result) {
     }
 }
 
+/// A workgroup of one invocation is right at every size, and shows nothing.
+std::optional<std::string> unsetWorkgroup(const ShaderFile& file, const Claim& claim) {
+    const Candidate candidate{file, claim};
+    if (!candidate.widened) return std::nullopt;
+    return "local_size_x is 1 only by default. Give it with --spec " +
+           std::to_string(candidate.pipeline.shader.workgroupConstants[0].value_or(0)) + "=N";
+}
+
 } // namespace
 
 bool Trial::passed() const { return std::ranges::all_of(faults, &sim::Fault::note); }
@@ -120,7 +128,7 @@ Verification verifyAtAllSizes(const ShaderFile& file, const VerifyOptions& optio
     Sweep sweep{file, options, settings};
     Verification result;
     result.shader = file.path;
-    result.cannotTell = sweep.obstacle();
+    result.cannotTell = unsetWorkgroup(file, settings.claim).value_or(sweep.obstacle());
     runSizes(sweep,
              result.cannotTell.empty() ? settings.sizes : SizeSet{SizeSet::all().nearest(sweep.workload().reference())},
              result);

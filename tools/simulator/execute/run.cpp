@@ -22,14 +22,14 @@ std::vector<std::uint32_t> laneOrder(const std::array<std::uint32_t, 3>& size, c
     std::iota(order.begin(), order.end(), 0U);
     if (behaviour.order == LaneOrder::eRoundRobin) {
         const std::size_t subgroups = (order.size() + behaviour.lanes - 1) / behaviour.lanes;
-        std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return index % subgroups; });
+        std::ranges::sort(order, {}, [&](std::uint32_t index) { return std::pair{index % subgroups, index}; });
     } else if (behaviour.order == LaneOrder::eTiles) {
         // As square as can be: 2x2, 4x2, 4x4, 8x4, 8x8. The rows of a 3D workgroup run on through its layers.
         const std::uint32_t square = 1U << (std::bit_width(behaviour.lanes) - 1) / 2;
         const std::uint32_t height = std::min(square, std::bit_floor(size[1] * size[2]));
         const std::uint32_t width = behaviour.lanes / height;
-        std::ranges::stable_sort(order, {}, [&](std::uint32_t index) {
-            return std::pair{index / size[0] / height, index % size[0] / width};
+        std::ranges::sort(order, {}, [&](std::uint32_t index) {
+            return std::tuple{index / size[0] / height, index % size[0] / width, index};
         });
     }
     return order;
