@@ -24,11 +24,11 @@ struct Bench {
     }
 
     /// The run must be free of faults.
-    Numbers run(const sim::Kernel& kernel, const sim::Behaviour& behaviour = {}) {
+    [[nodiscard]] Numbers run(const sim::Kernel& kernel, const sim::Behaviour& behaviour = {}) const {
         for (const sim::Fault& fault : kernel.run(dispatch, behaviour).faults) FAIL_CHECK(fault.message);
         return outputs;
     }
-    Numbers run(const std::string& glsl) { return run(sim::Kernel{test::compile(glsl)}); }
+    [[nodiscard]] Numbers run(const std::string& glsl) const { return run(sim::Kernel{test::compile(glsl)}); }
 
     Numbers inputs = Numbers(256);
     Numbers outputs;

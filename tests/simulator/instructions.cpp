@@ -64,7 +64,8 @@ std::string shaderFor(const NumberType& type, const Expressions& expressions, co
         const std::array names{"float16", "float", "double"};
         const std::string real = names.at(type.bits / 32);
         const std::string size = type.bits == 32 ? "" : bits;
-        from = "uint" + size + "BitsTo" + char(real[0] - 'a' + 'A') + real.substr(1) + "(uint" + bits + "_t(x))";
+        from = "uint" + size + "BitsTo" + static_cast<char>(real[0] - 'a' + 'A') + real.substr(1) + "(uint" + bits +
+               "_t(x))";
         to = "uint64_t(" + real + "BitsToUint" + size + "(x))";
     }
     std::string glsl = "#define T " + type.name + "\n#define BITS " + bits + "\n";

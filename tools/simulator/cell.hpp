@@ -29,6 +29,7 @@ struct Shade {
     static constexpr std::uint32_t fromAtomic = 1U << 25; ///< A branch on it may complete a handover.
     static constexpr std::uint32_t ordered = 1U << 26;    ///< It depends on the order of atomics.
     static constexpr std::uint32_t placed = 1U << 27; ///< In memory: its address did, or that it was written at all.
+    static constexpr std::uint32_t coarse = 1U << 28; ///< It packs half floats, whose errors were rounded to fit.
     static constexpr std::uint32_t inherited = fromAtomic | ordered;
 
     std::uint32_t tag = 0;

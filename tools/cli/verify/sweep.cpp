@@ -1,10 +1,16 @@
 #include "verify/sweep.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace cli {
+namespace {
 
 using vksg::SizeSet;
+
+bool isRace(const sim::Fault& fault) { return fault.kind == sim::FaultKind::eRace && !fault.note; }
+
+} // namespace
 
 Sweep::Sweep(const ShaderFile& file, const VerifyOptions& options, const Settings& settings)
     : settings_(&settings), workload_(file, options, settings), referenceSize_(workload_.reference()) {
@@ -77,9 +83,16 @@ Sweep::Run Sweep::runOne(const sim::Behaviour& behaviour) {
 Sweep::Run Sweep::judge(const sim::Behaviour& behaviour, const Results& results) {
     Run run{{behaviour, results.outcome.faults}, {}, results.outcome.finished};
     std::vector<sim::Fault>& faults = run.trial.faults;
+    std::optional<Results> rescheduled;
+    if (run.finished && results.outcome.atomicsCompeted) {
+        rescheduled = workload_.run(behaviour, stepLimit(behaviour), Variant::eRescheduled);
+        // An atomic that seemed to hand data over may have done so only by the luck of the order.
+        if (std::ranges::none_of(faults, isRace))
+            std::ranges::copy_if(rescheduled->outcome.faults, std::back_inserter(faults), isRace);
+    }
     for (sim::Fault& fault : faults) fault.note = fault.note && !settings_->strict;
     if (run.finished && (expected_ || reference_.outcome.finished))
-        run.comparison = compareWithTruth(behaviour, results);
+        run.comparison = compareWithTruth(behaviour, results, rescheduled ? &*rescheduled : nullptr);
     faults.insert(faults.end(), run.comparison.faults.begin(), run.comparison.faults.end());
     for (sim::Fault& fault : faults) fault.note = fault.note || settings_->allowed.contains(fault.kind);
     const std::scoped_lock lock{coverage_};
@@ -90,7 +103,8 @@ Sweep::Run Sweep::judge(const sim::Behaviour& behaviour, const Results& results)
 }
 
 /// A difference is excused only if another run shows a harmless cause for it.
-Comparison Sweep::compareWithTruth(const sim::Behaviour& behaviour, const Results& results) {
+Comparison Sweep::compareWithTruth(const sim::Behaviour& behaviour, const Results& results,
+                                   const Results* rescheduled) {
     const Results& truth = expected_ ? *expected_ : reference_;
     Comparison comparison = compare(workload_.buffers(), results, truth);
     if (comparison.faults.empty()) return comparison;
@@ -102,11 +116,7 @@ Comparison Sweep::compareWithTruth(const sim::Behaviour& behaviour, const Result
         return {comparison.faults, {}};
     }
     std::vector<Rerun> reruns;
-    Results again;
-    if (results.outcome.atomicsCompeted) {
-        again = workload_.run(behaviour, stepLimit(behaviour), Variant::eRescheduled);
-        reruns.push_back({&results, &again});
-    }
+    if (rescheduled != nullptr) reruns.push_back({&results, rescheduled});
     if (reference_.outcome.atomicsCompeted) reruns.push_back({&reference_, &referenceAgain(Variant::eRescheduled)});
     std::erase_if(reruns, [](const Rerun& x) { return !x.first->outcome.finished || !x.again->outcome.finished; });
     return reruns.empty() ? comparison : compare(workload_.buffers(), results, truth, reruns);

@@ -33,7 +33,7 @@ private:
     [[nodiscard]] std::uint64_t stepLimit(const sim::Behaviour& behaviour) const;
     Run runOne(const sim::Behaviour& behaviour);
     Run judge(const sim::Behaviour& behaviour, const Results& results);
-    Comparison compareWithTruth(const sim::Behaviour& behaviour, const Results& results);
+    Comparison compareWithTruth(const sim::Behaviour& behaviour, const Results& results, const Results* rescheduled);
     bool differsByRounding(const sim::Behaviour& behaviour, const Results& results);
     const Results& referenceAgain(Variant variant);
 

@@ -145,24 +145,31 @@ void Builder::place(Label label) { labels_.at(label) = static_cast<std::uint32_t
 
 void Builder::jump(Label label) { emit({.run = handlers::jump, .endsBlock = true, .targets = {label, 0}}); }
 
-void Builder::join(std::size_t branch, std::optional<Slot> result) {
+void Builder::join(std::size_t start, std::optional<Slot> result) {
     const std::size_t end = position();
-    if (end - branch > longestSelect) return;
+    if (end - start > longestSelect) return;
     std::set<Slot> written;
-    for (std::size_t i = branch; i < end; ++i) {
-        const Op& op = program_->ops[i];
+    std::vector<Op*> branches;
+    for (std::size_t i = start; i < end; ++i) {
+        Op& op = program_->ops[i];
         const auto staysInside = [&](Label target) { return labels_[target] > i && labels_[target] <= end; };
-        if (op.run == handlers::jump || op.run == handlers::branch) {
-            if (!staysInside(op.targets[0]) || (op.run == handlers::branch && !staysInside(op.targets[1]))) return;
-        } else if (!op.pure) {
-            if (op.run != handlers::copy && op.run != handlers::spoil && op.run != handlers::undefine) return;
-            written.insert(op.result);
-        }
+        if (op.run == handlers::branch && !staysInside(op.targets[1])) return;
+        if (op.endsBlock && !staysInside(op.targets[0])) return;
+        if (op.run == handlers::branch && op.mode == handlers::ePlain) branches.push_back(&op);
+        if (op.endsBlock || op.pure) continue;
+        if (op.run != handlers::copy && op.run != handlers::spoil && op.run != handlers::undefine) return;
+        written.insert(op.result);
     }
-    program_->ops[branch].mode = result ? handlers::eShortCircuit : handlers::eSelects;
-    if (result) written.erase(*result);
-    const Scalar condition{program_->ops[branch].in[0], 1};
-    for (const Slot slot : written) emit({.run = handlers::spoil, .result = slot}, {condition});
+    if (branches.empty()) return;
+    const Scalar doubt{variable(1), 1};
+    for (Op* branch : branches) {
+        branch->mode = result && branch == branches.front() ? handlers::eShortCircuit : handlers::eSelects;
+        branch->result = doubt.slot;
+    }
+    if (result && branches.size() == 1) written.erase(*result);
+    for (const Slot slot : written) emit({.run = handlers::spoil, .result = slot}, {doubt});
+    // Clears it for the next time. As a pure operation, it is nothing that an outer branch would spoil.
+    emit({.run = handlers::copy, .result = doubt.slot, .pure = true});
 }
 
 void Builder::spend(std::size_t work) {

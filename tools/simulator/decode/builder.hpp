@@ -55,9 +55,9 @@ public:
     void jump(Label label);
     /// The place of the next operation.
     [[nodiscard]] std::size_t position() const { return program_->ops.size(); }
-    /// The arms of the branch at that position meet here. If they only set variables, it counts as a select.
-    /// A short circuit gives the variable for its `result`.
-    void join(std::size_t branch, std::optional<Slot> result);
+    /// The paths from that position on meet here. If they only set variables, their branches count as selects.
+    /// A short circuit starts with its branch, and gives the variable for its `result`.
+    void join(std::size_t start, std::optional<Slot> result = {});
 
     /// Counts work, and refuses a module that takes too much.
     void spend(std::size_t work);

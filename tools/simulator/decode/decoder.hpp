@@ -55,13 +55,14 @@ private:
         std::size_t block = 0; ///< In its order.
         std::size_t instruction = 0;
         const Instruction* call = nullptr;
+        std::size_t start = 0; ///< The position of its first operation.
         Builder::Label after = 0;
         Value result;
         std::unordered_map<Id, Builder::Label> labels;
         std::unordered_map<Id, Value> incoming; ///< The variables through which each OpPhi gets its value.
         /// What each OpPhi has been given, for the scalars that were the same every time.
         std::unordered_map<Id, std::vector<std::optional<Slot>>> unanimous;
-        /// The position of each `if`, and whether it is a short circuit, by its merge block.
+        /// The position of each `if` and `switch`, and whether it is a short circuit, by its merge block.
         std::unordered_map<Id, std::pair<std::size_t, bool>> branches;
     };
     void decodeCalls(Id entry, Builder::Label end);

@@ -36,6 +36,7 @@ void Decoder::enter(Id function, const Instruction* call, Builder::Label after) 
     Frame frame;
     frame.function = &functions_.at(function);
     frame.call = call;
+    frame.start = build_.position();
     frame.after = after;
     if (call != nullptr) {
         for (std::size_t i = 0; i < frame.function->parameters.size(); ++i)
@@ -49,7 +50,10 @@ void Decoder::enter(Id function, const Instruction* call, Builder::Label after) 
 void Decoder::leave() {
     const Frame& frame = frames_.back();
     build_.place(frame.after);
-    if (frame.call != nullptr) define(frame.call->result, copyOf(frame.result));
+    if (frame.call != nullptr) {
+        build_.join(frame.start);
+        define(frame.call->result, copyOf(frame.result));
+    }
     frames_.pop_back();
 }
 
@@ -68,7 +72,10 @@ bool Decoder::decodeFlow(const Instruction& in, const BasicBlock& block) {
         if (block.exits.size() == 1)
             frames_.back().branches[block.exits[0]] = {build_.position() - 1, block.shortCircuit.has_value()};
         break;
-    case spv::OpSwitch: decodeSwitch(in); break;
+    case spv::OpSwitch:
+        if (block.exits.size() == 1) frames_.back().branches[block.exits[0]] = {build_.position(), false};
+        decodeSwitch(in);
+        break;
     case spv::OpReturnValue: {
         const Value result = value(in[0]);
         for (std::size_t i = 0; i < result.size(); ++i) build_.copy(frames_.back().result.at(i).slot, result[i]);

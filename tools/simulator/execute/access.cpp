@@ -51,10 +51,12 @@ inline void checkAgainstWrite(const Access& access, const Page& page, std::size_
     if (relationTo(access, page.writes[granule]) == Relation::eOrdered) [[likely]]
         return;
     const Stamp repeat = page.repeats[granule];
+    const Run& run = *access.group->run;
+    const bool cameLater = repeat.position() / run.behaviour.lanes == access.group->id
+                               ? repeat.position() >= access.group->first + access.lane
+                               : (repeat.position() > access.group->first) != run.dispatch->rescheduled;
     if (repeat.clock == 0) check(access, page.writes[granule], false);
-    else if (!access.group->run->ordering.inThisWorkgroup(repeat) ||
-             repeat.position() < access.group->first + access.lane)
-        check(access, repeat, false);
+    else if (!run.ordering.inThisWorkgroup(repeat) || !cameLater) check(access, repeat, false);
 }
 
 /// Of accesses that do not race with each other, the oldest that is still unordered is the likeliest to race with a
@@ -82,9 +84,11 @@ inline bool isFresh(const Access& access, const Page& page, std::size_t granule)
 Shade asRead(const Access& access, const Page& page, std::size_t granule) {
     Shade shade = page.shades[granule];
     if (shade.clear()) return shade;
-    shade.tag &= ~Shade::placed;
+    if (shade.has(Shade::placed)) shade.tag = (shade.tag & ~Shade::placed) | Shade::ordered;
     if (access.group->run->program->ops[page.writer(granule)].width == access.op->width) return shade;
-    return shade.undefined() ? shade.spread() : Shade{shade.tag & Shade::inherited, 0};
+    if (shade.undefined()) return shade.spread();
+    const bool rounded = shade.detail != 0 || shade.has(Shade::coarse);
+    return {(shade.tag & Shade::inherited) | (rounded ? Shade::coarse : 0), 0};
 }
 
 } // namespace

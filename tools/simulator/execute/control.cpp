@@ -69,9 +69,10 @@ namespace {
 bool decide(Subgroup& group, const Op& op, std::size_t lane, const Cell& condition) {
     Run& run = *group.run;
     if (condition.shade.undefined()) {
-        if (op.mode == eShortCircuit) return true;
         if (op.mode == ePlain)
             run.faults.reportUse(op, condition.shade, [&] { return run.who(group, lane) + " branches on"; });
+        else group.out(op.result)[lane] = condition;
+        if (op.mode == eShortCircuit) return true;
     }
     if (condition.shade.has(Shade::fromAtomic)) run.ordering.acquire(group);
     group.steered |= condition.shade.has(Shade::ordered);

@@ -14,8 +14,8 @@ void subgroupBarrier(Subgroup& group, const Op& op);
 void memoryBarrier(Subgroup& group, const Op& op);
 enum Branch : std::uint32_t {
     ePlain,
-    eShortCircuit, ///< An undefined condition is no fault yet, and takes targets[0].
-    eSelects,      ///< An undefined condition is no fault yet, since its arms only set variables. `spoil` follows.
+    eSelects,      ///< Its arms only set variables. An undefined condition goes to the result, for `spoil` to find.
+    eShortCircuit, ///< The same, and such a condition takes targets[0].
 };
 
 // lanes.cpp

@@ -52,8 +52,8 @@ void writeCell(const Access& access, const Cell& address, Cell value, bool atomi
             value.shade = {};
         }
         if ((access.op->mode & eFloat) != 0 && value.shade.detail == 0) value.shade.tag |= Shade::isFloat;
-        if (address.shade.has(Shade::ordered) || access.group->steered) value.shade.tag |= Shade::placed;
     }
+    if (address.shade.has(Shade::ordered) || access.group->steered) value.shade.tag |= Shade::placed;
     access.write(value.shade, readBits(access) != value.bits, atomic);
     if (access.size == 4) std::memcpy(access.data, &value.bits, 4);
     else std::memcpy(access.data, &value.bits, access.size);
@@ -98,6 +98,7 @@ void load(Subgroup& group, const Op& op) {
         if (access.data == nullptr || address[lane].shade.undefined())
             cell.shade = checkPointer(group, op, lane, address[lane], access.data != nullptr, false);
         else if (access.region->watched) cell.shade = access.read(false);
+        cell.shade.tag |= address[lane].shade.tag & Shade::ordered;
         result[lane] = cell;
     }
 }

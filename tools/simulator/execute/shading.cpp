@@ -67,7 +67,10 @@ std::uint64_t directed(const Op& op, double value, std::uint64_t bits) {
 } // namespace
 
 Shade shadeOfBits(const Op& op, BitsFunction function, Hides hides, const Cell& a, const Cell& b, const Cell& c) {
-    const std::uint32_t inherited = inheritedBy(a, b, c);
+    const bool packsHalf =
+        op.width == 16 && hides == Hides::eByBit && a.shade.has(Shade::isFloat) && a.shade.error() != 0;
+    const std::uint32_t inherited =
+        inheritedBy(a, b, c) | (packsHalf ? Shade::coarse : (a.shade.tag | b.shade.tag) & Shade::coarse);
     if (const Cell* source = firstUndefined(a, b, c)) {
         const std::uint64_t affected = affectedBits(op, function, hides, {a, b, c});
         if (affected == 0) return {inherited, 0};
@@ -89,8 +92,9 @@ std::uint64_t exactBits(const Cell& cell, unsigned width) {
 }
 
 long double exactReal(const Cell& cell, unsigned width) {
-    if (!cell.shade.has(Shade::isFloat)) return toReal(exactBits(cell, width), width);
-    return static_cast<long double>(toReal(cell.bits, width)) + cell.shade.error();
+    if (cell.shade.has(Shade::isFloat)) return static_cast<long double>(toReal(cell.bits, width)) + cell.shade.error();
+    const double exact = toReal(exactBits(cell, width), width);
+    return width == 16 && cell.shade.has(Shade::coarse) ? exact + std::abs(exact) * 0x1p-10 : exact;
 }
 
 Cell roundedResult(const Op& op, double value, long double exact, const Cell& a, const Cell& b, const Cell& c) {
