@@ -15,6 +15,10 @@ constexpr std::size_t maxSlots = std::size_t{1} << 20;
 constexpr std::size_t maxOps = std::size_t{1} << opIndexBits;
 constexpr std::size_t longestSelect = 1024;
 
+bool setsVariable(const Op& op) {
+    return op.run == handlers::copy || op.run == handlers::spoil || op.run == handlers::undefine;
+}
+
 bool turnsFloatIntoDecision(Code code) {
     return code == spv::OpConvertFToU || code == spv::OpConvertFToS ||
            (code >= spv::OpFOrdEqual && code <= spv::OpFUnordGreaterThanEqual);
@@ -157,7 +161,7 @@ void Builder::join(std::size_t start, std::optional<Slot> result) {
         if (op.endsBlock && !staysInside(op.targets[0])) return;
         if (op.run == handlers::branch && op.mode == handlers::ePlain) branches.push_back(&op);
         if (op.endsBlock || op.pure) continue;
-        if (op.run != handlers::copy && op.run != handlers::spoil && op.run != handlers::undefine) return;
+        if (!setsVariable(op)) return;
         written.insert(op.result);
     }
     if (branches.empty()) return;

@@ -36,7 +36,7 @@ public:
     Slot variable(std::uint64_t slots);
 
     Scalar apply(Code code, Scalar a, Scalar b = {}, Scalar c = {});
-    Scalar convert(Code code, Scalar a, unsigned width, std::optional<Rounding> rounding = {});
+    Scalar convert(Code code, Scalar a, unsigned width, std::optional<Rounding> mode = {});
     /// For each component. An operand with one component serves them all.
     Value each(Code code, const Value& a, const Value& b = {{}}, const Value& c = {{}});
     /// Combines the components from the first to the last.

@@ -25,7 +25,7 @@ std::vector<std::uint32_t> laneOrder(const std::array<std::uint32_t, 3>& size, c
         std::ranges::sort(order, {}, [&](std::uint32_t index) { return std::pair{index % subgroups, index}; });
     } else if (behaviour.order == LaneOrder::eTiles) {
         // As square as can be: 2x2, 4x2, 4x4, 8x4, 8x8. The rows of a 3D workgroup run on through its layers.
-        const std::uint32_t square = 1U << (std::bit_width(behaviour.lanes) - 1) / 2;
+        const std::uint32_t square = 1U << std::bit_width(behaviour.lanes / 2) / 2;
         const std::uint32_t height = std::min(square, std::bit_floor(size[1] * size[2]));
         const std::uint32_t width = behaviour.lanes / height;
         std::ranges::sort(order, {}, [&](std::uint32_t index) {
