@@ -15,7 +15,7 @@ foreach(suite bad-modules features)
 endforeach()
 
 foreach(lanes 4 8 16)
-  foreach(suite device device-clusters device-rotation)
+  foreach(suite device device-64-bit device-clusters device-rotation)
     lavapipe_test(simulator.${suite}.${lanes}-lanes ${lanes} simulator-tests --test-suite=${suite})
     set_tests_properties(simulator.${suite}.${lanes}-lanes PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
   endforeach()

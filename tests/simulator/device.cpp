@@ -59,8 +59,12 @@ Device::Device() : state_(std::make_unique<State>()) {
             .get<vk::PhysicalDeviceSubgroupProperties>();
     state_->subgroupSize = subgroups.subgroupSize;
     if (subgroups.supportedOperations & vk::SubgroupFeatureFlagBits::eClustered) state_->features.insert("clustered");
-    // Against the specification, Debian 12's lavapipe can round 0.5 and 1.5 to 1.
-    if (!state_->name.starts_with("llvmpipe (LLVM 15.")) state_->features.insert("ties-to-even");
+    // Against the specification, lavapipe can round 0.5 and 1.5 to 1.
+    const bool isLavapipe = state_->name.starts_with("llvmpipe");
+    if (!isLavapipe) state_->features.insert("ties-to-even");
+    // At 16 lanes, Mesa 26 overruns its stack in lp_build_pack(). Mesa 22, which has only Vulkan 1.3, does not.
+    if (!isLavapipe || subgroups.subgroupSize < 16 || VK_API_VERSION_MINOR(physical.getProperties().apiVersion) < 4)
+        state_->features.insert("64-bit");
     for (const vk::ExtensionProperties& extension : physical.enumerateDeviceExtensionProperties())
         state_->features.insert(extension.extensionName.data());
     auto core = physical.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan11Features,

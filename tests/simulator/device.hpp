@@ -17,7 +17,7 @@ public:
 
     [[nodiscard]] std::string_view name() const;
     [[nodiscard]] std::uint32_t subgroupSize() const;
-    /// A Vulkan extension, "clustered" for those operations, or "ties-to-even".
+    /// A Vulkan extension, "clustered" for those operations, "ties-to-even" or "64-bit".
     [[nodiscard]] bool has(std::string_view feature) const;
 
     /// Runs a shader over bindings 0 and 1. Returns the CPU seconds that the dispatch took in this process.

@@ -189,6 +189,12 @@ TEST_CASE("Specialization sets values, lengths and the workgroup") {
     CHECK(Bench{3}.run(sim::Kernel{spirv, "main", {{0, 2}, {1, 4}, {2, 1}}}) == Numbers{0U - 9, 0U - 9, 0});
 }
 
+TEST_CASE("Ties round to even") {
+    CHECK(Bench{8}.run(R"(KERNEL(4, uint, ivec2)
+        void main() { outputs[ID] = ivec2(roundEven(float(ID) - 0.5), roundEven(double(ID) - 0.5)); })") ==
+          Numbers{0, 0, 0, 0, 2, 2, 2, 2});
+}
+
 TEST_CASE("Multiply-adds that are newer than SPIRV-Tools") {
     CHECK(Bench{2}.run(R"(KERNEL(1, uint, uint)
         spirv_instruction(extensions = ["SPV_KHR_fma"], capabilities = [6030], id = 4427) float fused(float a, float b, float c);

@@ -162,26 +162,27 @@ Expressions forAllNumbers() {
 
 TEST_SUITE_BEGIN("device");
 
-TEST_CASE("integers of each width") {
-    for (const NumberType& type : std::span{numberTypes}.first(8)) {
-        Expressions all = forAllNumbers();
-        add(all, {"a & b", "a | b", "a ^ b", "~a", "int8_t(a)", "uint8_t(a)", "int16_t(a)", "uint16_t(a)", "int(a)",
-                  "uint(a)", "int64_t(a) >> 8", "uint64_t(a) >> 8"});
-        add(all, {"a << b", "a >> b"}, "b >= T(0) && b < T(BITS)");
-        add(all, {"a / b"}, "b != T(0) && b != T(-1)");
-        add(all, {"a % b"}, "b > T(0) && a >= T(0)");
-        add(all, {"float(a)", "double(a)", "float16_t(a)"}, type.isSigned ? "a > T(-100) && a < T(100)" : "a < T(100)");
-        add(all,
-            {"subgroupAdd(c)", "subgroupMul(c | T(1))", "subgroupAnd(c)", "subgroupOr(c)", "subgroupXor(c)",
-             "subgroupInclusiveAdd(c)", "subgroupExclusiveAdd(c)", "subgroupExclusiveMul(c)", "subgroupExclusiveMin(c)",
-             "subgroupExclusiveMax(c)", "subgroupExclusiveAnd(c)", "subgroupInclusiveOr(c)", "subgroupExclusiveXor(c)"},
-            "ID % 5 != 0");
-        if (type.isSigned) add(all, {"abs(a)", "sign(a)"});
-        compareOn(type, all);
-    }
+void compareIntegers(const NumberType& type) {
+    Expressions all = forAllNumbers();
+    add(all, {"a & b", "a | b", "a ^ b", "~a", "int8_t(a)", "uint8_t(a)", "int16_t(a)", "uint16_t(a)", "int(a)",
+              "uint(a)", "int64_t(a) >> 8", "uint64_t(a) >> 8"});
+    add(all, {"a << b", "a >> b"}, "b >= T(0) && b < T(BITS)");
+    add(all, {"a / b"}, "b != T(0) && b != T(-1)");
+    add(all, {"a % b"}, "b > T(0) && a >= T(0)");
+    add(all, {"float(a)", "double(a)", "float16_t(a)"}, type.isSigned ? "a > T(-100) && a < T(100)" : "a < T(100)");
+    add(all,
+        {"subgroupAdd(c)", "subgroupMul(c | T(1))", "subgroupAnd(c)", "subgroupOr(c)", "subgroupXor(c)",
+         "subgroupInclusiveAdd(c)", "subgroupExclusiveAdd(c)", "subgroupExclusiveMul(c)", "subgroupExclusiveMin(c)",
+         "subgroupExclusiveMax(c)", "subgroupExclusiveAnd(c)", "subgroupInclusiveOr(c)", "subgroupExclusiveXor(c)"},
+        "ID % 5 != 0");
+    if (type.isSigned) add(all, {"abs(a)", "sign(a)"});
+    compareOn(type, all);
 }
 
-TEST_CASE("the bits of 32-bit integers") {
+TEST_CASE("integers of up to 32 bits") { std::ranges::for_each(std::span{numberTypes}.first(6), compareIntegers); }
+
+/// Some of these pass through 64 bits.
+void compareBitsOfWords() {
     for (const NumberType& type : std::span{numberTypes}.subspan(4, 2)) {
         Expressions all;
         add(all,
@@ -242,39 +243,38 @@ TEST_CASE("ballots, votes and masks") {
     compareOn(numberTypes[4], all);
 }
 
-TEST_CASE("floats of each width") {
-    for (const NumberType& type : std::span{numberTypes}.subspan(8)) {
-        Expressions all = forAllNumbers();
-        add(all, {"abs(a)", "sign(a)", "floor(a)", "ceil(a)", "trunc(a)", "step(a, b)", "int(a)", "int64_t(a)",
-                  "int8_t(a)", "uint(abs(a))", "uint16_t(abs(a))", "double(a)", "whole(a)", "significand(a)",
-                  "exponent(a)", "ldexp(a, int(ID % 7) - 3)"});
-        add(all, {"roundEven(a)"}, test::device().has("ties-to-even") ? "true" : "fract(a) != T(0.5)");
-        add(all, {"round(a)"}, "fract(a) != T(0.5)");
-        add(all, {"float(a)"}, "true", type.bits == 64 ? 0x1p29 : 0);
-        add(all, {"fract(a)", "fma(a, b, T(0.5))", "length(u.xyz)", "distance(u.xy, v.zw)"}, "true",
-            0x1p3 * (type.bits == 64 ? 0x1p29 : 1));
-        const std::string small = "abs(a) < T(4) && abs(b) < T(4) && abs(c) < T(4)";
-        add(all,
-            {"mix(a, b, c)", "dot(u, v)", "cross(u.xyz, v.xyz)[ID % 3]", "reflect(u.xy, V2(0.6, 0.8)).y",
-             "faceforward(u.xy, V2(1, 0), v.xy).y"},
-            small, 64);
-        add(all,
-            {"subgroupAdd(c)", "subgroupInclusiveAdd(c)", "subgroupExclusiveAdd(c)", "subgroupExclusiveMul(c / T(2))"},
-            small, 64);
-        add(all, {"subgroupExclusiveMin(c)", "subgroupExclusiveMax(c)"});
-        // Vulkan asks no more of a double here than of a float.
-        const double single = type.bits == 64 ? 0x1p29 : 1;
-        add(all, {"a / b", "normalize(u.xy).x"}, "b != T(0)", 8 * single);
-        add(all, {"sqrt(a)", "inversesqrt(a)"}, "a > T(0)", 8 * single);
-        add(all, {"smoothstep(a, b, c)"}, "a + T(0.25) < b", 32 * single);
-        add(all, {"refract(normalize(u.xy), V2(0.6, 0.8), T(0.7)).x"}, "b != T(0)", 32 * single);
-        add(all, {"mod(a, b)"}, small + " && b != T(0) && abs(fract(a / b) - T(0.5)) < T(0.4)", 16 * single);
-        compareOn(type, all, R"(T whole(T x) { T i, f = modf(x, i); return i * T(2) + f; }
+void compareFloats(const NumberType& type) {
+    Expressions all = forAllNumbers();
+    add(all, {"abs(a)", "sign(a)", "floor(a)", "ceil(a)", "trunc(a)", "step(a, b)", "int(a)", "int64_t(a)", "int8_t(a)",
+              "uint(abs(a))", "uint16_t(abs(a))", "double(a)", "whole(a)", "significand(a)", "exponent(a)",
+              "ldexp(a, int(ID % 7) - 3)"});
+    add(all, {"roundEven(a)"}, test::device().has("ties-to-even") ? "true" : "fract(a) != T(0.5)");
+    add(all, {"round(a)"}, "fract(a) != T(0.5)");
+    add(all, {"float(a)"}, "true", type.bits == 64 ? 0x1p29 : 0);
+    add(all, {"fract(a)", "fma(a, b, T(0.5))", "length(u.xyz)", "distance(u.xy, v.zw)"}, "true",
+        0x1p3 * (type.bits == 64 ? 0x1p29 : 1));
+    const std::string small = "abs(a) < T(4) && abs(b) < T(4) && abs(c) < T(4)";
+    add(all,
+        {"mix(a, b, c)", "dot(u, v)", "cross(u.xyz, v.xyz)[ID % 3]", "reflect(u.xy, V2(0.6, 0.8)).y",
+         "faceforward(u.xy, V2(1, 0), v.xy).y"},
+        small, 64);
+    add(all, {"subgroupAdd(c)", "subgroupInclusiveAdd(c)", "subgroupExclusiveAdd(c)", "subgroupExclusiveMul(c / T(2))"},
+        small, 64);
+    add(all, {"subgroupExclusiveMin(c)", "subgroupExclusiveMax(c)"});
+    // Vulkan asks no more of a double here than of a float.
+    const double single = type.bits == 64 ? 0x1p29 : 1;
+    add(all, {"a / b", "normalize(u.xy).x"}, "b != T(0)", 8 * single);
+    add(all, {"sqrt(a)", "inversesqrt(a)"}, "a > T(0)", 8 * single);
+    add(all, {"smoothstep(a, b, c)"}, "a + T(0.25) < b", 32 * single);
+    add(all, {"refract(normalize(u.xy), V2(0.6, 0.8), T(0.7)).x"}, "b != T(0)", 32 * single);
+    add(all, {"mod(a, b)"}, small + " && b != T(0) && abs(fract(a / b) - T(0.5)) < T(0.4)", 16 * single);
+    compareOn(type, all, R"(T whole(T x) { T i, f = modf(x, i); return i * T(2) + f; }
             T significand(T x) { int e; return frexp(x, e); }
             int exponent(T x) { int e; frexp(x, e); return e; }
         )");
-    }
 }
+
+TEST_CASE("floats of up to 32 bits") { std::ranges::for_each(std::span{numberTypes}.subspan(8, 2), compareFloats); }
 
 TEST_CASE("transcendental functions, within Vulkan's bounds") {
     for (const NumberType& type : std::span{numberTypes}.subspan(8, 2)) {
@@ -302,8 +302,8 @@ TEST_CASE("matrices and packed floats") {
          "inverse(mat2(u) + mat2(9))[ID % 2][ID / 2 % 2]", "inverse(mat3(u, v, c) + mat3(15))[ID % 3][ID / 3 % 3]",
          "inverse(mat4(u, v, u.wzyx, v.yxwz) + mat4(20))[ID % 4][ID / 4 % 4]"},
         small, 256);
-    // A half or a tie may be rounded either way, so these pack what needs neither.
-    add(all, {"packHalf2x16(floor(u.xy * 4) / 4) >> 8", "packUnorm4x8(floor(u * 5) / 5) >> 8",
+    // A half or a tie may be rounded either way, and a zero may lose its sign, so these pack none.
+    add(all, {"packHalf2x16(floor(u.xy * 4) / 4 + 0.125) >> 8", "packUnorm4x8(floor(u * 5) / 5) >> 8",
               "packUnorm2x16(floor(u.xy * 5) / 5) >> 8", "packSnorm4x8(floor(u * 3) / 3) >> 8",
               "packSnorm2x16(floor(u.xy * 7) / 7) >> 8", "quantize(floor(a * 4) / 4)",
               "unpackHalf2x16(0x3C01C500u + ID * 0x10003u)[ID % 2]"});
@@ -343,6 +343,16 @@ TEST_CASE("atomics") {
 }
 
 TEST_SUITE_END();
+
+TEST_CASE("64-bit numbers" * doctest::test_suite("device-64-bit")) {
+    if (!test::device().has("64-bit")) {
+        std::cout << "Skipped: the device's compiler crashes on these.\n";
+        return;
+    }
+    std::ranges::for_each(std::span{numberTypes}.subspan(6, 2), compareIntegers);
+    compareFloats(numberTypes[10]);
+    compareBitsOfWords();
+}
 
 TEST_CASE("clusters" * doctest::test_suite("device-clusters")) {
     if (!test::device().has("clustered")) {
