@@ -174,7 +174,8 @@ void Decoder::store(const Pointer& pointer, const Value& value) {
 }
 
 void Decoder::decodeAtomic(const Instruction& in, std::optional<Code> code) {
-    const std::uint32_t acquiring = spv::MemorySemanticsAcquireMask | spv::MemorySemanticsAcquireReleaseMask |
+    const std::uint32_t acquiring = std::uint32_t{spv::MemorySemanticsAcquireMask} |
+                                    spv::MemorySemanticsAcquireReleaseMask |
                                     spv::MemorySemanticsSequentiallyConsistentMask;
     const Pointer target = pointer(in[0]);
     if (target.inRegisters()) refuseInvalid("an atomic is private to an invocation");

@@ -35,8 +35,8 @@ Scalar identityOf(Builder& build, Code code, unsigned width) {
     case glsl(GLSLstd450UMin): return build.constant(ones(width), width);
     case glsl(GLSLstd450SMin): return build.constant(ones(width) >> 1, width);
     case glsl(GLSLstd450SMax): return build.constant(~(ones(width) >> 1), width);
-    case glsl(GLSLstd450FMin): return build.real(INFINITY, width);
-    case glsl(GLSLstd450FMax): return build.real(-INFINITY, width);
+    case glsl(GLSLstd450FMin): return build.real(HUGE_VAL, width);
+    case glsl(GLSLstd450FMax): return build.real(-HUGE_VAL, width);
     default: return build.constant(0, width);
     }
 }

@@ -89,7 +89,8 @@ void branch(Subgroup& group, const Op& op) {
     std::size_t count = 0;
     for (const std::size_t lane : group.active()) {
         const Cell& cell = condition[lane];
-        const std::uint64_t goes = (cell.shade.tag == 0 ? cell.bits != 0 : decide(group, op, lane, cell)) ? 1 : 0;
+        const bool holds = cell.shade.tag == 0 ? cell.bits != 0 : decide(group, op, lane, cell);
+        const std::uint64_t goes = holds ? 1 : 0;
         taken[lane / 64] |= goes << lane % 64;
         count += goes;
     }

@@ -9,7 +9,7 @@ std::string Faults::strayTarget(Shade shade) const {
     const std::string& name = program_->names[op.name];
     if (shade.has(Shade::partial)) return name + ", out of bounds";
     if (op.run == handlers::index) {
-        const std::string element = name + "[" + std::to_string(signExtend(shade.detail, 32)) + "]";
+        std::string element = name + "[" + std::to_string(signExtend(shade.detail, 32)) + "]";
         if (op.limit == 0) return element;
         return element + ", though " + name + " has " + std::to_string(op.limit) +
                (op.limit == 1 ? " element" : " elements");
