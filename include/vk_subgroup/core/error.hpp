@@ -41,7 +41,7 @@ struct Error {
 
     /// What is wrong, with its numbers.
     [[nodiscard]] std::string cause() const {
-        const std::string text = fill(wording.cause_) + '.';
+        std::string text = fill(wording.cause_) + '.';
         if (!shaderIndex) return text;
         return "The shader at index " + std::to_string(*shaderIndex) + " blocks a common size. " + text;
     }

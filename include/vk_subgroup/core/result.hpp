@@ -44,19 +44,19 @@ public:
 
     /// `next(value())`, which gives a Result, or else this error.
     template <class Next>
-    constexpr std::invoke_result_t<Next, const T&> and_then(Next next) const {
+    [[nodiscard]] constexpr std::invoke_result_t<Next, const T&> and_then(Next next) const {
         if (has_value()) return next(value());
         return error();
     }
     /// `change(value())` as a Result, or else this error.
     template <class Change>
-    constexpr Result<std::invoke_result_t<Change, const T&>> transform(Change change) const {
+    [[nodiscard]] constexpr Result<std::invoke_result_t<Change, const T&>> transform(Change change) const {
         if (has_value()) return change(value());
         return error();
     }
     /// This value, or else `recover(error())`, which gives a Result.
     template <class Recover>
-    constexpr Result or_else(Recover recover) const {
+    [[nodiscard]] constexpr Result or_else(Recover recover) const {
         return has_value() ? *this : recover(error());
     }
 

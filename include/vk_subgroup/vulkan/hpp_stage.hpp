@@ -41,7 +41,7 @@ public:
               HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
         requires(sizeof...(Extras) != 0)
     [[nodiscard]] StageChain<Extras...> chain(const Handle& shaderModule) const& {
-        return chain(shaderModule, Extras{}...);
+        return chain(shaderModule, Extras{}...); // NOLINT(clang-analyzer-core.StackAddressEscape): as above.
     }
 
 #ifdef VK_EXT_shader_object

@@ -89,9 +89,9 @@ private:
     /// Each size that counts. The WorkgroupSize built-in beats any execution mode.
     [[nodiscard]] std::vector<Axes> declaredWorkgroups(const Facts& facts) const {
         std::vector<Axes> sizes;
+        sizes.reserve(outline_.builtInWorkgroups.size());
         for (const Id id : outline_.builtInWorkgroups)
-            sizes.push_back({facts[id].at(0), facts[id].at(1),
-                             facts[id].at(2)}); // NOLINT(performance-inefficient-vector-operation)
+            sizes.push_back({facts[id].at(0), facts[id].at(1), facts[id].at(2)});
         for (const Instruction mode : sizes.empty() ? std::span{modes()} : std::span<const Instruction>{}) {
             if (mode[2] == spv::ExecutionModeLocalSize) sizes.push_back({{{mode[3]}, {mode[4]}, {mode[5]}}});
             if (mode[2] == spv::ExecutionModeLocalSizeId)
