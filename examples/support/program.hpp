@@ -21,9 +21,8 @@ inline std::uint32_t number(const Arguments& arguments, std::size_t index, std::
     if (index >= arguments.size()) return fallback;
     const std::string_view text = arguments[index];
     std::uint32_t value = 0;
-    const char* const last = text.data() + text.size();
-    const auto [end, problem] = std::from_chars(text.data(), last, value);
-    if (problem == std::errc{} && end == last) return value;
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (problem == std::errc{} && end == text.data() + text.size()) return value;
     throw std::runtime_error("'" + std::string{text} + "' is no whole number from 0 to 4294967295.");
 }
 

@@ -32,7 +32,7 @@ struct Gpu {
     }
 
     static constexpr vk::DescriptorType storage = vk::DescriptorType::eStorageBuffer;
-    static constexpr std::uint32_t family = 0;
+    std::uint32_t family = 0;
     vk::raii::PhysicalDevice physical;
     vk::PhysicalDeviceProperties properties = physical.getProperties();
     vksg::EnabledCapabilities caps;

@@ -109,7 +109,7 @@ TEST_CASE("Stages that are built together share a size") {
     const StageBuilder scatter = fillOnIntel().specialize(0, 512U);
 
     const auto stages = vksg::buildTogether({histogram, scatter});
-    if (!stages) return fail(stages.error().message());
+    REQUIRE(stages);
 
     CHECK(brief(stages->at(0).plan()) == "require 16, require-full: 16 full");
     CHECK(brief(stages->at(1).plan()) == "require 16: 16");

@@ -15,9 +15,6 @@ inline const std::vector<std::uint32_t> fill{
 #include "fill.comp.inc"
 };
 
-/// As the manual's snippets give up.
-inline void fail(const std::string& reason) { FAIL(reason); }
-
 inline vksg::StageBuilder fillOnIntel() { return {on(vksg::devices::intelUhd), fill}; }
 
 /// The sType of each struct behind `head`.

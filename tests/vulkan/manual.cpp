@@ -10,7 +10,11 @@ constexpr vksg::Shader scan{.workgroup = {256, 1, 1}, .operations = VK_SUBGROUP_
 static_assert(vksg::runsOnAll(vksg::devices::desktop, scan, vksg::Request{}.sizeBetween(4, 64)));
 static_assert(!vksg::runsOnAll(vksg::devices::desktop, scan, vksg::Request{}.requireSize(32)));
 
+void fail(const std::string& reason) { FAIL(reason); }
+
 } // namespace
+
+// NOLINTBEGIN(readability-avoid-return-with-void-value): the snippets give up with `return fail(...)`.
 
 TEST_CASE("Manual: falling back to another shader") {
     const auto caps = on(vksg::devices::amdGcn);
@@ -26,18 +30,18 @@ TEST_CASE("Manual: falling back to another shader") {
 
 TEST_CASE("Manual: the verbs that verify prints") {
     const auto& spirv = fill;
-    std::string failure;
-    const auto fail = [&](const std::string& message) { failure = message; };
-    const auto build = [&](const vksg::EnabledCapabilities& caps) {
-        const auto stage = vksg::StageBuilder{caps, spirv}.sizeBetween(32, 128).build();
-        if (!stage) return fail(stage.error().message());
-        CHECK(brief(stage->plan()) == "nothing: 64");
-    };
-    build(on(vksg::devices::amdGcn));
-    CHECK(failure.empty());
-    build(on(vksg::devices::maliG710));
-    CHECK(failure.starts_with(
-        "Subgroup sizes 32..128 are unavailable: this device runs only 16. Accept 16, or use another shader."));
+    const auto caps = on(vksg::devices::amdGcn);
+
+    const auto stage = vksg::StageBuilder{caps, spirv}.sizeBetween(32, 128).build();
+    if (!stage) return fail(stage.error().message());
+
+    CHECK(brief(stage->plan()) == "nothing: 64");
+    const auto onMali = vksg::StageBuilder{on(vksg::devices::maliG710), spirv}.sizeBetween(32, 128).build();
+    CHECK(
+        rejected(onMali, eSizeOutOfRange)
+            .message()
+            .starts_with(
+                "Subgroup sizes 32..128 are unavailable: this device runs only 16. Accept 16, or use another shader."));
 }
 
 TEST_CASE("Manual: the message of a rejection") {
@@ -93,3 +97,5 @@ TEST_CASE("Manual: keeping hand-written code, and checking it") {
     CHECK(brief(attached) == "require 32: 32");
     CHECK(logged.starts_with("local_size_x is 16, which does not fill subgroups of 32."));
 }
+
+// NOLINTEND(readability-avoid-return-with-void-value)

@@ -48,11 +48,7 @@ TEST_CASE_FIXTURE(Lavapipe, "A queue family that cannot compute is named") {
 TEST_CASE_FIXTURE(Lavapipe, "Where the driver does not say which width a pipeline got, the answer is unknown") {
     const Stage stage = accepted(StageBuilder{gpu.caps, fill}.anySize().build());
     const vk::raii::Pipeline pipeline = gpu.pipeline(stage.createInfo(gpu.load(fill)));
-    const vk::raii::Device& device = gpu.device;
-
-    const vksg::PipelineSize compiled = vksg::probePipeline(device, pipeline, stage);
-    if (compiled.verdict == vksg::PipelineSize::Verdict::eBroken) return fail("The driver broke its promise.");
-
+    const PipelineSize compiled = probePipeline(gpu.device, pipeline, stage);
     CHECK(compiled.verdict == PipelineSize::Verdict::eUnknown);
     CHECK(compiled.sizes.empty());
 }
