@@ -45,7 +45,7 @@ compiles(custom-namespace "${cxx}" -include "${CMAKE_CURRENT_SOURCE_DIR}/custom_
 compiles(x11 "${cxx}" -include X11/Xlib.h -DVK_USE_PLATFORM_XLIB_KHR)
 compiles(unreal "${VK_SUBGROUP_CLANG}" -include "${CMAKE_CURRENT_SOURCE_DIR}/unreal.hpp")
 compiles(libc++ "${VK_SUBGROUP_CLANG}" -stdlib=libc++)
-compiles(32-bits "${cxx}" -m32)
+compiles(32-bits "${cxx}" -m32 -DVULKAN_HPP_NO_SPACESHIP_OPERATOR) # vulkan.hpp 1.4.341 itself needs that macro.
 compiles(oldest-clang "${VK_SUBGROUP_OLDEST_CLANG}")
 compiles(oldest-gcc "${VK_SUBGROUP_OLDEST_GCC}")
 compiles(mingw "${VK_SUBGROUP_MINGW}" -include windows.h -include "${CMAKE_CURRENT_SOURCE_DIR}/min_max.hpp")

@@ -46,11 +46,12 @@ struct Radv {
         const vk::raii::ShaderModule code = gpu.load(spirv);
         for (const auto& [x, y] :
              {std::pair{1U, 1U}, {8, 8}, {16, 1}, {32, 1}, {32, 3}, {48, 1}, {64, 1}, {96, 1}, {128, 2}, {1024, 1}}) {
+            const std::string workgroup = std::to_string(x) + " x " + std::to_string(y);
             for (const Request& request : requests()) {
                 const auto stage = StageBuilder{caps, spirv, request}.specialize(0, x).specialize(1, y).build();
                 if (!stage) continue;
                 const PipelineSize compiled = probePipeline(gpu.device, gpu.pipeline(stage->createInfo(code)), *stage);
-                INFO(x, " x ", y, ", ", test::brief(stage->plan()), ", compiled for ", compiled.sizes.toString());
+                INFO(workgroup, ", ", test::brief(stage->plan()), ", compiled for ", compiled.sizes.toString());
                 CHECK(compiled.verdict == Verdict::eAsPromised);
                 ++pipelines[compiled.sizes.smallest().value()];
             }

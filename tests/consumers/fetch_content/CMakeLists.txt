@@ -6,6 +6,7 @@ add_library(Vulkan::Headers INTERFACE IMPORTED)
 target_compile_options(Vulkan::Headers INTERFACE -DOWN_VULKAN_HEADERS)
 
 include(FetchContent)
+find_package(Git REQUIRED) # FetchContent would do this, and its functions would count as ours.
 FetchContent_Declare(vk-subgroup GIT_REPOSITORY "${VK_SUBGROUP_URL}" GIT_TAG main)
 get_cmake_property(commands_before COMMANDS)
 FetchContent_MakeAvailable(vk-subgroup)
