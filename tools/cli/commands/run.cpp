@@ -69,7 +69,7 @@ void runAs(const Target& target, const RunOptions& options, std::vector<Run>& ru
     std::uint32_t widths = target.defaultWidth;
     for (std::uint32_t done = 0; done != widths && (runs.empty() || !runs.back().stopped);) {
         const std::uint32_t width = done == 0 ? target.defaultWidth : std::bit_floor(widths & ~done);
-        const std::string device = target.id + (done == 0 ? "" : ":" + std::to_string(width));
+        const std::string device = target.id + (done == 0 ? "" : ':' + std::to_string(width));
         std::cerr << "vk-subgroup: running as " << device << '\n';
         runs.push_back(runOnDriver(options.command, device, options.maxSteps));
         widths |= runs.back().report.widths;

@@ -61,7 +61,7 @@ public:
     Manifest read() && {
         const toml::table file = parse();
         manifest_.fleet.folder = folder_;
-        std::vector<Option> options = fleetOptions(manifest_.fleet);
+        const std::vector<Option> options = fleetOptions(manifest_.fleet);
         for (const auto& [key, node] : entriesOf(file)) {
             if (key == "shaders") {
                 for (const auto& [name, shader] : entriesOf(tableOf(*node, key))) readShader(name, *shader);
@@ -201,7 +201,7 @@ private:
                 atLineOf(*node, [&] { parseClaim(shader.options.claim); });
             }
         }
-        if (shader.file.empty()) throw BadInput{shader.place, "The shader \"" + name + "\" has no \"file\"."};
+        if (shader.file.empty()) throw BadInput{shader.place, "The shader \"" + name + R"(" has no "file".)"};
         manifest_.shaders.push_back(std::move(shader));
     }
 
