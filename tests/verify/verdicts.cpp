@@ -33,7 +33,12 @@ TEST_CASE("Sizes that agree are grouped, since the reference may be the wrong on
     CHECK(verifier.json("--size 4..16").at("reference") == 16);
     CHECK(verifier.json("--size 4..16").at("sizes").size() == 3);
     CHECK(verifier.json("--allow differs").at("ok") == true);
-    test::Verifier{shaderIn("faults/reused_partials")}.expectText("--size 32..64", 1, {"add --reference 64"});
+}
+
+TEST_CASE("A size is not called wrong for differing from a reference that has faults") {
+    const test::Verifier verifier{shaderIn("faults/reused_partials")};
+    verifier.expectText("", 1, {"is wrong at 1..32, which leaves nothing sure to compare 64..128 with"});
+    verifier.expectText("--size 32..64", 1, {"is wrong at 32, which", "add --reference 64"});
 }
 
 TEST_CASE("Short subgroups are a fault only when no size is claimed") {

@@ -95,18 +95,23 @@ std::string findingsText(const Verification& result) {
     return text;
 }
 
-/// Sizes that agree with each other and fail only by the comparison. One size alone counts if the reference has faults.
-SizeSet rivalsOfReference(const Verification& result) {
-    if (!result.reference) return {};
+/// Sizes that fail only by the comparison with the reference size.
+SizeSet onlyDiffering(const Verification& result) {
     SizeSet clean;
     for (const Trial& trial : result.sizes)
         if (std::ranges::all_of(trial.faults,
                                 [](const sim::Fault& x) { return x.note || x.kind == sim::FaultKind::eDiffers; }))
             clean = clean | sizeOf(trial);
+    return result.reference ? clean & result.wrong : SizeSet{};
+}
+
+/// Such sizes that agree with each other. One size alone counts if the reference has faults.
+SizeSet rivalsOfReference(const Verification& result) {
+    if (!result.reference) return {};
     const SubgroupSize reference = SizeSet::all().nearest(*result.reference);
     SizeSet rivals;
     for (const SizeSet group : result.agreeing) {
-        const SizeSet rival = group & clean & result.wrong;
+        const SizeSet rival = group & onlyDiffering(result);
         if (rival.hasSeveral() || (!rivals.hasSeveral() && !rival.empty() && result.wrong.contains(reference)))
             rivals = rival;
     }
@@ -161,7 +166,12 @@ std::string madeUpText(const std::vector<std::string>& buffers) {
 std::string verifyHeadline(const Verification& result) {
     const std::string shader = printable(result.shader);
     if (!result.cannotTell.empty()) return shader + " cannot be judged";
-    if (result.right.empty()) return shader + " is wrong at " + ranges(result.wrong);
+    if (result.right.empty()) {
+        // No size vouches for the reference, and its own faults may or may not have spoiled its results.
+        const SizeSet open = onlyDiffering(result);
+        return shader + " is wrong at " + ranges(result.wrong - open) +
+               (open.empty() ? "" : ", which leaves nothing sure to compare " + ranges(open) + " with");
+    }
     if (exitOf(result) == Exit::ePassed)
         return shader + ": no fault found at " + ranges(result.right) + " with these inputs";
     std::string conditions;
