@@ -50,6 +50,7 @@ TEST_CASE("What the simulator does not run is refused by name") {
         return spirv;
     };
     expectRefusal(withCapability(6022), Cause::eUnsupported, "cooperative matrices");
+    expectRefusal(withCapability(4229), Cause::eUnsupported, "4-bit floats");
     expectRefusal(withCapability(60'000), Cause::eInvalid, "not valid SPIR-V");
     spirv = withBody("spirv_instruction(extensions = [\"SPV_EXT_future\"], id = 205) int count(uint x);",
                      "outputs[0] = count(ID);");
