@@ -30,6 +30,7 @@ TEST_CASE("A run that shows nothing is no pass") {
 TEST_CASE("Sizes that agree are grouped, since the reference may be the wrong one") {
     const test::Verifier verifier{shaderIn("twins/ballot_word.bad")};
     verifier.expectText("--reference 64", 1, {"is right at 64", "1..32 agree with each other", "add --reference 32"});
+    verifier.expectText("--size 64 --reference 32", 1, {"shader.spv is wrong at 64 64 differs:"});
     CHECK(verifier.json("--size 4..16").at("reference") == 16);
     CHECK(verifier.json("--size 4..16").at("sizes").size() == 3);
     CHECK(verifier.json("--allow differs").at("ok") == true);

@@ -105,14 +105,17 @@ SizeSet onlyDiffering(const Verification& result) {
     return result.reference ? clean & result.wrong : SizeSet{};
 }
 
-/// Such sizes that agree with each other. One size alone counts if the reference has faults.
+bool referenceHasFaults(const Verification& result) {
+    return result.reference && result.wrong.contains(SizeSet::all().nearest(*result.reference));
+}
+
+/// Sizes that only differ, and agree with each other. One size alone counts if the reference has faults.
 SizeSet rivalsOfReference(const Verification& result) {
-    if (!result.reference) return {};
-    const SubgroupSize reference = SizeSet::all().nearest(*result.reference);
+    const SizeSet differing = onlyDiffering(result);
     SizeSet rivals;
     for (const SizeSet group : result.agreeing) {
-        const SizeSet rival = group & onlyDiffering(result);
-        if (rival.hasSeveral() || (!rivals.hasSeveral() && !rival.empty() && result.wrong.contains(reference)))
+        const SizeSet rival = group & differing;
+        if (rival.hasSeveral() || (!rivals.hasSeveral() && !rival.empty() && referenceHasFaults(result)))
             rivals = rival;
     }
     return rivals;
@@ -168,7 +171,7 @@ std::string verifyHeadline(const Verification& result) {
     if (!result.cannotTell.empty()) return shader + " cannot be judged";
     if (result.right.empty()) {
         // No size vouches for the reference, and its own faults may or may not have spoiled its results.
-        const SizeSet open = onlyDiffering(result);
+        const SizeSet open = referenceHasFaults(result) ? onlyDiffering(result) : SizeSet{};
         return shader + " is wrong at " + ranges(result.wrong - open) +
                (open.empty() ? "" : ", which leaves nothing sure to compare " + ranges(open) + " with");
     }
