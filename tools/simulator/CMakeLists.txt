@@ -15,3 +15,6 @@ set_target_properties(vk-subgroup-simulator PROPERTIES
 target_compile_options(vk-subgroup-simulator PRIVATE ${vk_subgroup_warnings} -O2 -ffp-contract=off)
 target_link_libraries(vk-subgroup-simulator PRIVATE
   SPIRV-Headers::SPIRV-Headers $<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-static,SPIRV-Tools>)
+
+add_subdirectory(images)
+target_link_libraries(vk-subgroup-simulator PUBLIC vk-subgroup-images)

@@ -1,0 +1,68 @@
+#include "cube.hpp"
+
+#include <cmath>
+
+namespace vksg::sim::images {
+namespace {
+
+struct SignedAxis {
+    std::size_t axis;
+    int sign;
+};
+
+/// The axes that run across a face, down it, and out of it.
+constexpr std::array<std::array<SignedAxis, 3>, 6> faceAxes{{{{{2, -1}, {1, -1}, {0, 1}}},
+                                                             {{{2, 1}, {1, -1}, {0, -1}}},
+                                                             {{{0, 1}, {2, 1}, {1, 1}}},
+                                                             {{{0, 1}, {2, -1}, {1, -1}}},
+                                                             {{{0, 1}, {1, -1}, {2, 1}}},
+                                                             {{{0, -1}, {1, -1}, {2, -1}}}}};
+
+template <class Number>
+std::array<Number, 3> seenFrom(std::uint32_t face, const std::array<Number, 3>& vector) {
+    std::array<Number, 3> seen{};
+    for (std::size_t i = 0; i < 3; ++i) {
+        const auto [axis, sign] = faceAxes.at(face)[i];
+        seen[i] = static_cast<Number>(sign) * vector[axis];
+    }
+    return seen;
+}
+
+} // namespace
+
+std::uint32_t faceOf(const Direction& direction) {
+    std::uint32_t major = 0;
+    for (std::uint32_t axis = 1; axis < 3; ++axis) {
+        if (std::abs(direction[axis]) >= std::abs(direction[major])) major = axis;
+    }
+    return 2 * major + (direction[major] < 0 ? 1 : 0);
+}
+
+std::array<float, 2> pointOnFace(std::uint32_t face, const Direction& direction) {
+    const auto [across, down, out] = seenFrom(face, direction);
+    return {(across / out + 1) / 2, (down / out + 1) / 2};
+}
+
+std::array<float, 2> changeOnFace(std::uint32_t face, const Direction& direction, const Direction& change) {
+    const Direction at = seenFrom(face, direction);
+    const Direction by = seenFrom(face, change);
+    const auto along = [&](std::size_t i) { return (at[2] * by[i] - at[i] * by[2]) / (2 * at[2] * at[2]); };
+    return {along(0), along(1)};
+}
+
+FaceTexel acrossEdge(const FaceTexel& texel, std::int32_t width) {
+    // In half texels from the cube's centre, the faces are `width` away. Folding the texel over the edge moves it one
+    // unit inwards from its old face.
+    const std::array<std::int32_t, 3> seen{2 * texel.x + 1 - width, 2 * texel.y + 1 - width, width - 1};
+    std::array<std::int32_t, 3> centre{};
+    std::uint32_t face = texel.face;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const auto [axis, sign] = faceAxes.at(texel.face)[i];
+        centre[axis] = sign * seen[i];
+        if (std::abs(seen[i]) > width) face = 2 * static_cast<std::uint32_t>(axis) + (centre[axis] < 0 ? 1 : 0);
+    }
+    const auto [across, down, out] = seenFrom(face, centre);
+    return {face, (across + width - 1) / 2, (down + width - 1) / 2};
+}
+
+} // namespace vksg::sim::images

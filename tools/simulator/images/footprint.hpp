@@ -1,0 +1,45 @@
+#pragma once
+
+#include "addressing.hpp"
+#include "sampling.hpp"
+
+/// Which texels a lookup reads, and with what weights.
+namespace vksg::sim::images {
+
+using Floats = Column<float>;
+
+/// Where lookups fall in an image, whatever the level. A cube's direction has become a face and a point on it.
+struct Points {
+    Points(const ImageView& view, const Lookups& lookups);
+
+    std::array<Floats, 3> coordinates;
+    Words layer; ///< Six times a cube's layer, and its face.
+};
+
+/// The two levels that each lookup lies between, and its filter.
+struct LevelChoice {
+    LevelChoice(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const Points& points);
+
+    Words level;
+    Floats weightOfNext;
+    Words isLinear;
+    bool needsNext = false;
+};
+
+/// One texel for each lookup.
+struct Tap {
+    Words offsets; ///< The border is `nowhere`, and so is the texel that a cube lacks at each corner.
+    Floats weights;
+};
+
+/// The texels of one level around each point. The taps count along x first, then y, then z.
+struct Footprint {
+    /// Unless `whole`, it leaves out the taps that have no weight in any lookup.
+    Footprint(const Levels& levels, const Sampler& sampler, const Lookups& lookups, const Points& points,
+              const Words& isLinear, bool whole);
+
+    std::size_t size = 0;
+    std::array<Tap, 8> taps;
+};
+
+} // namespace vksg::sim::images

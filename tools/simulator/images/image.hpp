@@ -1,0 +1,82 @@
+#pragma once
+
+#include "format.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+/// Plain descriptions of images and samplers. The memory is the caller's.
+namespace vksg::sim {
+
+/// Width, height, and then depth or layers. A cube has six layers.
+using Extent = std::array<std::uint32_t, 3>;
+
+/// With all its levels and layers. An offset into an image therefore fits 32 bits.
+inline constexpr std::uint64_t maxImageBytes = std::uint64_t{1} << 31U;
+
+/// The texels of one level. They lie side by side, row after row and layer after layer, with no padding.
+struct ImageLevel {
+    std::uint64_t offset = 0; ///< In bytes.
+    Extent extent{1, 1, 1};
+
+    [[nodiscard]] std::uint64_t texels() const { return std::uint64_t{extent[0]} * extent[1] * extent[2]; }
+    bool operator==(const ImageLevel&) const = default;
+};
+
+/// Where a component of a view comes from. The values follow VkComponentSwizzle.
+enum class Swizzle : std::uint8_t { eIdentity, eZero, eOne, eRed, eGreen, eBlue, eAlpha };
+
+/// An image or a texel buffer, as a shader sees it. The shader's type says how many dimensions it has.
+/// A texel buffer has one level of one row. A view without a format is a null descriptor, and reads as zeros.
+struct ImageView {
+    const Format* format = nullptr;
+    std::span<std::byte> memory{}; ///< It holds every level, and has at most maxImageBytes.
+    std::vector<ImageLevel> levels{};
+    std::array<Swizzle, 4> swizzle{};
+};
+
+/// The defaults are those of a zeroed VkSamplerCreateInfo, but for maxLod. The enums' values are Vulkan's.
+struct Sampler {
+    enum class Filter : std::uint8_t { eNearest, eLinear };
+    enum class Address : std::uint8_t { eRepeat, eMirroredRepeat, eClampToEdge, eClampToBorder, eMirrorClampToEdge };
+    enum class Compare : std::uint8_t {
+        eNever,
+        eLess,
+        eEqual,
+        eLessOrEqual,
+        eGreater,
+        eNotEqual,
+        eGreaterOrEqual,
+        eAlways
+    };
+    enum class Border : std::uint8_t { eTransparentBlack, eOpaqueBlack, eOpaqueWhite };
+    enum class Reduction : std::uint8_t { eWeightedAverage, eMin, eMax };
+
+    Filter magnify = Filter::eNearest;
+    Filter minify = Filter::eNearest;
+    Filter betweenLevels = Filter::eNearest;
+    std::array<Address, 3> address{};
+    Compare compare = Compare::eNever; ///< For the instructions that compare depth.
+    Border border = Border::eTransparentBlack;
+    Reduction reduction = Reduction::eWeightedAverage;
+    bool unnormalized = false; ///< Coordinates count texels.
+    float lodBias = 0;
+    float minLod = 0;
+    float maxLod = 1000;
+
+    bool operator==(const Sampler&) const = default;
+};
+
+/// How many levels lead from `extent` down to one texel. Only a volume shrinks in depth.
+std::uint32_t fullLevelCount(Extent extent, bool isVolume);
+
+/// The first `count` levels of an image, one after another. The extents of a compressed format count blocks.
+std::vector<ImageLevel> layOutLevels(const Format& format, Extent extent, std::uint32_t count, bool isVolume);
+
+/// Where the last of the levels ends.
+std::uint64_t bytesOf(const Format& format, std::span<const ImageLevel> levels);
+
+} // namespace vksg::sim

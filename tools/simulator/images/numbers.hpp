@@ -1,0 +1,86 @@
+#pragma once
+
+#include "columns.hpp"
+
+#include <cmath>
+
+/// The ways in which a format holds one number. Each function is free of branches, or rare.
+namespace vksg::sim::images {
+
+constexpr std::uint32_t lowBits(std::uint32_t count) { return UINT32_MAX >> (32 - count); }
+
+constexpr std::int32_t signExtended(std::uint32_t field, std::uint32_t bits) {
+    return static_cast<std::int32_t>(field << (32 - bits)) >> (32 - bits);
+}
+
+/// `steps` is the field that stands for 1.
+inline float fromNormalized(std::int32_t field, std::uint32_t steps) {
+    return std::max(static_cast<float>(field) / static_cast<float>(steps), -1.0F);
+}
+
+/// NaN gives 0.
+inline std::uint32_t toNormalized(float value, float lowest, std::uint32_t steps) {
+    const double scaled = static_cast<double>(limited(std::isnan(value) ? 0 : value, lowest, 1)) * steps;
+    return static_cast<std::uint32_t>(static_cast<std::int32_t>(scaled + std::copysign(0.5, scaled)));
+}
+
+inline float fromSrgb(float value) {
+    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+}
+
+inline float toSrgb(float value) {
+    return value <= 0.0031308F ? value * 12.92F : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
+}
+
+// Floats of 16, 11 and 10 bits all have 5 bits of exponent. These two take and give the bits of a magnitude.
+
+inline constexpr std::uint32_t smallFloatBias = (127 - 15) << 23U;
+inline constexpr std::uint32_t infinityBits = 0x7F800000;
+
+inline std::uint32_t fromSmallFloat(std::uint32_t field, std::uint32_t mantissaBits) {
+    const std::uint32_t exponent = field >> mantissaBits;
+    const std::uint32_t aligned = field << (23 - mantissaBits);
+    const std::uint32_t subnormal = asBits(asFloat(aligned + asBits(0x1p-14F)) - 0x1p-14F);
+    const std::uint32_t normal = exponent == 31 ? aligned | infinityBits : aligned + smallFloatBias;
+    return exponent == 0 ? subnormal : normal;
+}
+
+/// Ties go to even, and what is too large becomes infinite.
+inline std::uint32_t toSmallFloat(std::uint32_t magnitude, std::uint32_t mantissaBits) {
+    const std::uint32_t dropped = 23 - mantissaBits;
+    const std::uint32_t infinity = 31U << mantissaBits;
+    // Adding a float whose last place is the smallest subnormal does the rounding.
+    const std::uint32_t anchor = asBits(0x1p-14F) + (dropped << 23U);
+    const std::uint32_t subnormal = asBits(asFloat(magnitude) + asFloat(anchor)) - anchor;
+    const std::uint32_t half = lowBits(dropped - 1) + (magnitude >> dropped & 1U);
+    const std::uint32_t normal = std::min((magnitude - smallFloatBias + half) >> dropped, infinity);
+    const std::uint32_t number = magnitude < asBits(0x1p-14F) ? subnormal : normal;
+    return magnitude > infinityBits ? infinity | 1U << (mantissaBits - 1) : number;
+}
+
+/// Negative numbers give 0, and finite ones stay finite.
+inline std::uint32_t toUnsignedFloat(std::uint32_t bits, std::uint32_t mantissaBits) {
+    const std::uint32_t magnitude = bits & lowBits(31);
+    const std::uint32_t field = toSmallFloat(magnitude, mantissaBits);
+    if (magnitude > infinityBits) return field;
+    if (bits != magnitude) return 0;
+    return magnitude == infinityBits ? field : std::min(field, (31U << mantissaBits) - 1);
+}
+
+// E5B9G9R9: three mantissas of 9 bits, and above them one exponent.
+
+/// The value of a mantissa of 1.
+inline float sharedUnit(std::uint32_t exponent) { return asFloat((exponent + 127 - 15 - 9) << 23U); }
+
+inline std::uint32_t toSharedExponent(std::array<float, 3> colour) {
+    for (float& value : colour) value = limited(value, 0, 511 * sharedUnit(31));
+    const auto mantissa = [](float value, std::uint32_t exponent) {
+        return static_cast<std::uint32_t>(std::lround(value / sharedUnit(exponent)));
+    };
+    std::uint32_t exponent = 0;
+    while (mantissa(std::ranges::max(colour), exponent) > 511) ++exponent;
+    return exponent << 27U | mantissa(colour[2], exponent) << 18U | mantissa(colour[1], exponent) << 9U |
+           mantissa(colour[0], exponent);
+}
+
+} // namespace vksg::sim::images

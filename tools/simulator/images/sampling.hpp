@@ -1,0 +1,51 @@
+#pragma once
+
+#include "columns.hpp"
+#include "image.hpp"
+
+#include <functional>
+
+/// Sampling and gathering, from "Image Operations" in the specification. Any coordinates are safe, NaN included.
+namespace vksg::sim::images {
+
+/// The fractions of a texel and of a level that filters tell apart, as on GPUs.
+inline constexpr std::uint32_t filterPrecisionBits = 8;
+inline constexpr float maxLodBias = 16;
+
+/// What the shader's type says of an image.
+struct Shape {
+    std::uint32_t dimensions = 2; ///< A cube has 2.
+    bool isCube = false;
+    bool isArray = false;
+};
+
+/// The operands of a batch of lookups. Each points at one value for every lookup, and null stands for zeros.
+struct Lookups {
+    using Operand = const std::uint32_t*;
+    using Vector = std::array<Operand, 3>;
+
+    std::size_t count = 0;
+    Shape shape{};
+    Vector coordinates{}; ///< Floats: one for each dimension, or a cube's direction.
+    Operand layer = nullptr;
+    Vector offset{}; ///< Signed integers, in texels.
+    Operand lod = nullptr;
+    std::array<Vector, 2> gradients{}; ///< If these are given, they decide the level.
+    Operand minLod = nullptr;          ///< Null is no limit.
+    Operand reference = nullptr;       ///< If it is given, texels are compared with it.
+};
+
+/// Is told the offset of a texel that each lookup reads, as often as the filter needs. It may be empty.
+/// A texel that has no weight is not read, and neither is the border: those are `nowhere`.
+using OnRead = std::function<void(std::span<const std::uint32_t> offsets)>;
+
+// The view must have a level, and a format with texels.
+
+void sample(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const OnRead& onRead,
+            Texels& results);
+
+/// One component of the four texels that a linear filter would read from the first level.
+void gather(const ImageView& view, const Sampler& sampler, const Lookups& lookups, std::uint32_t component,
+            const OnRead& onRead, Texels& results);
+
+} // namespace vksg::sim::images

@@ -1,0 +1,153 @@
+#include "texels.hpp"
+
+#include "numbers.hpp"
+
+#include <cstring>
+
+namespace vksg::sim::images {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+using Numeric = Format::Numeric;
+
+/// The bytes of each texel, as up to four words. No component lies in two of them.
+using RawTexels = std::array<Words, 4>;
+
+/// Calls `work` with the size of a texel as a constant, so that copying one is a move or two.
+void withSize(std::uint32_t bytes, auto work) {
+    [&]<std::size_t... sizes>(std::index_sequence<sizes...>) {
+        ((bytes == sizes ? work(std::integral_constant<std::size_t, sizes>{}) : void()), ...);
+    }(std::index_sequence<1, 2, 3, 4, 6, 8, 12, 16>{});
+}
+
+void load(std::uint32_t bytes, const std::byte* memory, std::span<const std::uint32_t> offsets, RawTexels& raw) {
+    static constexpr std::array<std::byte, 16> zeros{};
+    withSize(bytes, [&](auto size) {
+        for (std::size_t i = 0; i < offsets.size(); ++i) {
+            const std::byte* texel = offsets[i] == nowhere ? zeros.data() : memory + offsets[i];
+            for (std::size_t first = 0; first < size; first += 4) {
+                std::uint32_t word = 0;
+                std::memcpy(&word, texel + first, std::min<std::size_t>(size - first, 4));
+                raw[first / 4][i] = word;
+            }
+        }
+    });
+}
+
+void store(std::uint32_t bytes, const RawTexels& raw, std::span<const std::uint32_t> offsets, std::byte* memory) {
+    withSize(bytes, [&](auto size) {
+        for (std::size_t i = 0; i < offsets.size(); ++i) {
+            if (offsets[i] == nowhere) continue;
+            for (std::size_t first = 0; first < size; first += 4)
+                std::memcpy(memory + offsets[i] + first, &raw[first / 4][i], std::min<std::size_t>(size - first, 4));
+        }
+    });
+}
+
+const std::array<std::uint32_t, 256> linearOfSrgb = [] {
+    std::array<std::uint32_t, 256> table{};
+    for (std::size_t i = 0; i < table.size(); ++i) table.at(i) = asBits(fromSrgb(static_cast<float>(i) / 255));
+    return table;
+}();
+
+/// Alpha is linear even in an sRGB format.
+Numeric numericOf(const Format& format, std::size_t component) {
+    return format.numeric == Numeric::eSrgb && component == 3 ? Numeric::eUnorm : format.numeric;
+}
+
+void decodeComponent(Numeric numeric, Format::Component component, const Words& words, std::size_t count, Words& out) {
+    const std::uint32_t bits = component.bits;
+    const std::uint32_t mask = lowBits(bits);
+    const auto each = [&, shift = component.firstBit % 32](auto convert) {
+        for (std::size_t i = 0; i < count; ++i) out[i] = convert(words[i] >> shift & mask);
+    };
+    using Field = std::uint32_t;
+    switch (numeric) {
+    case Numeric::eUnorm:
+        return each([=](Field field) { return asBits(fromNormalized(static_cast<std::int32_t>(field), mask)); });
+    case Numeric::eSnorm:
+        return each([=](Field field) { return asBits(fromNormalized(signExtended(field, bits), mask / 2)); });
+    case Numeric::eSrgb: return each([](Field field) { return linearOfSrgb[field]; });
+    case Numeric::eSint: return each([=](Field field) { return static_cast<Field>(signExtended(field, bits)); });
+    case Numeric::eUfloat: return each([=](Field field) { return fromSmallFloat(field, bits - 5); });
+    case Numeric::eSharedExponent:
+        each([](Field field) { return asBits(static_cast<float>(field)); });
+        for (std::size_t i = 0; i < count; ++i) out[i] = asBits(asFloat(out[i]) * sharedUnit(words[i] >> 27U));
+        return;
+    default:
+        if (numeric == Numeric::eUint || bits == 32) return each([](Field field) { return field; });
+        return each([](Field field) { return fromSmallFloat(field & lowBits(15), 10) | field >> 15U << 31U; });
+    }
+}
+
+/// An integer that does not fit is clamped, as GPUs do.
+void encodeComponent(Numeric numeric, Format::Component component, const Words& in, std::size_t count, Words& words) {
+    const std::uint32_t bits = component.bits;
+    const std::uint32_t mask = lowBits(bits);
+    const auto each = [&, shift = component.firstBit % 32](auto convert) {
+        for (std::size_t i = 0; i < count; ++i) words[i] |= (convert(in[i]) & mask) << shift;
+    };
+    using Value = std::uint32_t;
+    switch (numeric) {
+    case Numeric::eUnorm: return each([=](Value value) { return toNormalized(asFloat(value), 0, mask); });
+    case Numeric::eSnorm: return each([=](Value value) { return toNormalized(asFloat(value), -1, mask / 2); });
+    case Numeric::eSrgb: return each([=](Value value) { return toNormalized(toSrgb(asFloat(value)), 0, mask); });
+    case Numeric::eUint: return each([=](Value value) { return std::min(value, mask); });
+    case Numeric::eSint:
+        return each([highest = static_cast<std::int32_t>(mask / 2)](Value value) {
+            return static_cast<Value>(std::clamp(static_cast<std::int32_t>(value), -highest - 1, highest));
+        });
+    case Numeric::eUfloat: return each([=](Value value) { return toUnsignedFloat(value, bits - 5); });
+    default:
+        if (bits == 32) return each([](Value value) { return value; });
+        return each([](Value value) { return toSmallFloat(value & lowBits(31), 10) | value >> 31U << 15U; });
+    }
+}
+
+} // namespace
+
+VKSG_VECTORIZED void decode(const Format& format, const std::byte* memory, std::span<const std::uint32_t> offsets,
+                            Texels& texels) {
+    RawTexels raw;
+    load(format.bytes, memory, offsets, raw);
+    for (std::size_t index = 0; index < 4; ++index) {
+        const Format::Component component = format.components[index];
+        if (component.bits == 0) continue;
+        decodeComponent(numericOf(format, index), component, raw[component.firstBit / 32], offsets.size(),
+                        texels[index]);
+    }
+}
+
+VKSG_VECTORIZED void encode(const Format& format, const Texels& texels, std::span<const std::uint32_t> offsets,
+                            std::byte* memory) {
+    const std::size_t count = offsets.size();
+    RawTexels raw;
+    for (std::size_t word = 0; 4 * word < format.bytes; ++word) std::fill_n(raw[word].begin(), count, 0);
+    if (format.numeric == Numeric::eSharedExponent) {
+        for (std::size_t i = 0; i < count; ++i)
+            raw[0][i] = toSharedExponent({asFloat(texels[0][i]), asFloat(texels[1][i]), asFloat(texels[2][i])});
+    } else {
+        for (std::size_t index = 0; index < 4; ++index) {
+            const Format::Component component = format.components[index];
+            if (component.bits == 0) continue;
+            encodeComponent(numericOf(format, index), component, texels[index], count, raw[component.firstBit / 32]);
+        }
+    }
+    store(format.bytes, raw, offsets, memory);
+}
+
+Texel decodeOne(const Format& format, const std::byte* memory) {
+    Texels texels;
+    for (Words& component : texels) component[0] = 0;
+    decode(format, memory, std::array{0U}, texels);
+    return {texels[0][0], texels[1][0], texels[2][0], texels[3][0]};
+}
+
+void encodeOne(const Format& format, const Texel& texel, std::byte* memory) {
+    Texels texels;
+    for (std::size_t index = 0; index < 4; ++index) texels[index][0] = texel[index];
+    encode(format, texels, std::array{0U}, memory);
+}
+
+} // namespace vksg::sim::images

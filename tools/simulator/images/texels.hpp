@@ -1,0 +1,27 @@
+#pragma once
+
+#include "columns.hpp"
+#include "format.hpp"
+
+#include <span>
+
+/// Decoding and encoding, for shaders, copies and made-up inputs alike. The format must have texels. A component is a
+/// 32-bit integer if the format's are integers, and otherwise a float. Offsets are in bytes, and within the memory.
+namespace vksg::sim::images {
+
+/// Fills the components that the format has. A texel that is `nowhere` gives zeros.
+void decode(const Format& format, const std::byte* memory, std::span<const std::uint32_t> offsets, Texels& texels);
+
+/// Rounds to the nearest value that the format has. A texel that is `nowhere` is dropped.
+void encode(const Format& format, const Texels& texels, std::span<const std::uint32_t> offsets, std::byte* memory);
+
+/// The bits of 1, as a component.
+inline std::uint32_t oneOf(const Format& format) { return format.isInteger() ? 1 : asBits(1); }
+
+using Texel = std::array<std::uint32_t, 4>;
+
+/// The components that the format lacks are 0.
+Texel decodeOne(const Format& format, const std::byte* memory);
+void encodeOne(const Format& format, const Texel& texel, std::byte* memory);
+
+} // namespace vksg::sim::images
