@@ -1,4 +1,20 @@
+# Each folder uses only those that come before it here.
+
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Threads REQUIRED)
+
+# vk_subgroup_part(<name> <source>...): a library that the program and the driver can both link.
+function(vk_subgroup_part name)
+  add_library(vk-subgroup-${name} STATIC ${ARGN})
+  target_include_directories(vk-subgroup-${name} PUBLIC "${PROJECT_SOURCE_DIR}/tools")
+  set_target_properties(vk-subgroup-${name} PROPERTIES CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
 add_subdirectory(simulator)
+add_subdirectory(support)
+add_subdirectory(report)
+add_subdirectory(devices)
 add_subdirectory(cli)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   add_subdirectory(driver)

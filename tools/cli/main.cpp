@@ -1,6 +1,6 @@
-#include "commands/command.hpp"
-#include "input/files.hpp"
-#include "output/terminal.hpp"
+#include "cli/commands.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -10,7 +10,7 @@
 #include <new>
 #include <span>
 
-namespace cli {
+namespace tools {
 namespace {
 
 std::vector<Command> allCommands() {
@@ -79,17 +79,17 @@ Exit run(std::span<char*> words) {
 }
 
 } // namespace
-} // namespace cli
+} // namespace tools
 
 int main(int argc, char** argv) {
     try {
-        const cli::Exit exit = cli::run({argv, static_cast<std::size_t>(argc)});
-        if (!std::cout.flush()) throw cli::BadInput{"Standard output", "It cannot be written."};
+        const tools::Exit exit = tools::run({argv, static_cast<std::size_t>(argc)});
+        if (!std::cout.flush()) throw tools::BadInput{"Standard output", "It cannot be written."};
         return static_cast<int>(exit);
     } catch (const std::bad_alloc&) {
-        cli::printProblem("There is not enough memory.");
+        tools::printProblem("There is not enough memory.");
     } catch (const std::exception& error) {
-        cli::printProblem(error.what());
+        tools::printProblem(error.what());
     }
-    return static_cast<int>(cli::Exit::eNoAnswer);
+    return static_cast<int>(tools::Exit::eNoAnswer);
 }

@@ -3,8 +3,8 @@
 find_package(Threads REQUIRED)
 
 # What the driver and the program share.
-add_library(vk-subgroup-report OBJECT report.cpp)
-target_include_directories(vk-subgroup-report PUBLIC .)
+add_library(vk-subgroup-journal OBJECT report.cpp)
+target_include_directories(vk-subgroup-journal PUBLIC .)
 
 add_library(vk-subgroup-driver MODULE journal.cpp loader_interface.cpp simulated_device.cpp
   chapters/command_buffers.cpp chapters/copy_commands.cpp chapters/debugging.cpp chapters/descriptor_binding.cpp
@@ -12,14 +12,14 @@ add_library(vk-subgroup-driver MODULE journal.cpp loader_interface.cpp simulated
   chapters/extensions.cpp chapters/features.cpp chapters/initialization.cpp chapters/limits.cpp
   chapters/memory_allocation.cpp chapters/pipelines.cpp chapters/queries.cpp chapters/resource_creation.cpp
   chapters/synchronization.cpp chapters/unsupported.cpp)
-target_link_libraries(vk-subgroup-driver PRIVATE vk-subgroup vk-subgroup-report vk-subgroup-simulator Threads::Threads)
+target_link_libraries(vk-subgroup-driver PRIVATE vk-subgroup vk-subgroup-journal vk-subgroup-simulator Threads::Threads)
 target_compile_definitions(vk-subgroup-driver PRIVATE VK_NO_PROTOTYPES
   "DRIVER_VERSION=VK_MAKE_API_VERSION(0, ${PROJECT_VERSION_MAJOR}, ${PROJECT_VERSION_MINOR}, ${PROJECT_VERSION_PATCH})")
 # The loader closes a driver with each instance, and ours remembers what it has reported.
 target_link_options(vk-subgroup-driver PRIVATE
   "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" -Wl,-z,nodelete -Wl,--no-undefined)
 
-foreach(target vk-subgroup-report vk-subgroup-driver)
+foreach(target vk-subgroup-journal vk-subgroup-driver)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   # Vulkan's structs are mostly zeros.
   target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
@@ -39,7 +39,7 @@ if(VK_SUBGROUP_INSTALL)
   install(FILES "${manifest}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/vk-subgroup")
 endif()
 
-target_sources(vk-subgroup-cli PRIVATE ../cli/commands/run.cpp ../cli/run/process.cpp ../cli/run/results.cpp)
+target_sources(vk-subgroup-cli PRIVATE ../cli/run/command.cpp ../cli/run/process.cpp ../cli/run/results.cpp)
 set_property(SOURCE ../cli/main.cpp TARGET_DIRECTORY vk-subgroup-cli APPEND PROPERTY COMPILE_DEFINITIONS HAS_DRIVER)
-target_link_libraries(vk-subgroup-cli PRIVATE vk-subgroup-report vk-subgroup-simulator)
+target_link_libraries(vk-subgroup-cli PRIVATE vk-subgroup-journal vk-subgroup-simulator)
 add_dependencies(vk-subgroup-cli vk-subgroup-driver)

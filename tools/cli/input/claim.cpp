@@ -1,14 +1,14 @@
-#include "input/claim.hpp"
+#include "cli/input/claim.hpp"
 
-#include "input/files.hpp"
-#include "input/numbers.hpp"
-#include "output/device_facts.hpp"
-#include "output/terminal.hpp"
+#include "devices/device_facts.hpp"
+#include "support/files.hpp"
+#include "support/numbers.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 #include <cstddef>
 
-namespace cli {
+namespace tools {
 namespace {
 
 VkShaderStageFlags parseStage(const std::string& text) {
@@ -46,15 +46,16 @@ std::vector<Option> claimOptions(ClaimOptions& options) {
         {"--any", "", "It is right at every size", &options.any},
         {"--full", "", "It needs every lane to be active", &options.full},
         {"--size-constant", "ID", "This specialization constant gets the size; repeatable", &options.sizeConstants},
-        {"--spec", "ID=VALUE", "Set a specialization constant; repeatable", &options.constants},
+        {"--spec", "ID=VALUE", "Set a specialization constant; repeatable", &options.constants, Option::Form::ePairs},
         {"--ignore-absent", "", "Skip constants that the shader lacks, as after an optimizer", &options.ignoreAbsent},
-        {"--entry", "NAME", "The entry point, if there are several", &options.entry},
+        {"--entry", "NAME", "The entry point, if there are several", &options.entry, Option::Form::eText},
     };
 }
 
 std::vector<Option> pipelineOptions(ClaimOptions& options) {
     return {
-        {"--stage", "NAME", "The entry point's stage, such as compute, if several share its name", &options.stage},
+        {"--stage", "NAME", "The entry point's stage, such as compute, if several share its name", &options.stage,
+         Option::Form::eText},
         {"--prefer", "N", "Try this size first; repeat it for an order", &options.prefer},
         {"--clamp", "N", "Take the legal size nearest to N", &options.clamp},
         {"--guarded-clusters", "", "No cluster larger than the subgroup ever runs", &options.guardedClusters},
@@ -99,4 +100,4 @@ Claim parseClaim(const ClaimOptions& options) {
     return claim;
 }
 
-} // namespace cli
+} // namespace tools

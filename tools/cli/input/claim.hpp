@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/command.hpp"
+#include "cli/input/command.hpp"
 
 #include <vk_subgroup/core.hpp>
 
@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cli {
+namespace tools {
 
 /// What the user says about a shader, as typed in options or in a manifest.
 struct ClaimOptions {
@@ -57,4 +57,4 @@ vksg::SubgroupSize parseSize(const std::string& option, std::string_view text);
 /// "32", "32..64" or "32-64", or several of those with commas between them.
 vksg::SizeSet parseSizes(const std::string& option, std::string_view text);
 
-} // namespace cli
+} // namespace tools

@@ -1,8 +1,9 @@
-#include "input/manifest.hpp"
+#include "cli/input/manifest.hpp"
 
-#include "input/files.hpp"
-#include "input/numbers.hpp"
-#include "output/terminal.hpp"
+#include "cli/input/fleet_options.hpp"
+#include "support/files.hpp"
+#include "support/numbers.hpp"
+#include "support/text.hpp"
 
 #include <toml++/toml.h>
 
@@ -11,7 +12,7 @@
 #include <map>
 #include <utility>
 
-namespace cli {
+namespace tools {
 namespace {
 
 namespace fs = std::filesystem;
@@ -137,12 +138,11 @@ private:
         return pairs;
     }
 
-    /// The help's name for an option's value says what it takes.
     [[nodiscard]] std::vector<std::string> textsOf(const Option& option, const std::string& key,
                                                    const toml::node& node) const {
-        const bool mayBePairs = option.value.find("[=") != std::string::npos;
-        if (mayBePairs ? node.is_table() : option.value.find('=') != std::string::npos) return pairsOf(node, key);
-        const bool isText = option.value.starts_with("NAME") || option.value == "VERSION" || option.value == "KIND";
+        if (option.form == Option::Form::ePairs || (option.form == Option::Form::eNamesOrPairs && node.is_table()))
+            return pairsOf(node, key);
+        const bool isText = option.form == Option::Form::eText;
         if (isText && std::holds_alternative<std::optional<std::string>*>(option.target)) return {stringOf(node, key)};
         std::vector<std::string> texts;
         for (const toml::node* item : itemsOf(node)) {
@@ -256,4 +256,4 @@ Manifest readManifest(const std::string& path, const std::optional<std::string>&
     return Reader{path, shaderFolder}.read();
 }
 
-} // namespace cli
+} // namespace tools

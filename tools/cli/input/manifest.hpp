@@ -1,15 +1,15 @@
 #pragma once
 
-#include "commands/verify.hpp"
+#include "cli/input/claim.hpp"
+#include "cli/input/verify_options.hpp"
 #include "devices/fleet.hpp"
-#include "input/claim.hpp"
 
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace cli {
+namespace tools {
 
 struct ManifestOptions {
     std::optional<std::string> path;
@@ -45,4 +45,4 @@ struct Manifest {
 /// Opens no shader. Throws BadInput, with the line.
 Manifest readManifest(const std::string& path, const std::optional<std::string>& shaderFolder);
 
-} // namespace cli
+} // namespace tools

@@ -1,20 +1,17 @@
-#include "input/shader_file.hpp"
+#include "cli/input/shader_file.hpp"
 
 #include "devices/facts.hpp"
-#include "input/files.hpp"
-#include "input/numbers.hpp"
-#include "output/failure.hpp"
+#include "report/failure.hpp"
+#include "support/files.hpp"
+#include "support/scalar.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstdlib>
-#include <limits>
 #include <new>
 #include <optional>
 #include <vector>
 
-namespace cli {
+namespace tools {
 namespace {
 
 using vksg::SpecConstant;
@@ -25,42 +22,10 @@ T valueOf(const vksg::Result<T>& result, const std::string& path) {
     return *result;
 }
 
-using Bits = std::optional<std::uint64_t>;
-
-Bits integerBits(std::string_view text, const SpecConstant& constant) {
-    const std::uint64_t mask = UINT64_MAX >> (64 - 8 * constant.bytes);
-    if (const auto number = parseInteger<std::uint64_t>(text))
-        return *number <= (constant.isSigned ? mask / 2 : mask) ? number : std::nullopt;
-    const auto negative = parseInteger<std::int64_t>(text);
-    if (!negative || !constant.isSigned || ~static_cast<std::uint64_t>(*negative) > mask / 2) return std::nullopt;
-    return static_cast<std::uint64_t>(*negative) & mask;
-}
-
-/// The nearest 16-bit float to a number that is in its range.
-std::uint64_t halfBits(double number) {
-    const int exponent = std::max(std::ilogb(number), -14);
-    const double steps = std::nearbyint(std::ldexp(std::abs(number), 10 - exponent));
-    return (std::signbit(number) ? 0x8000U : 0U) + static_cast<std::uint64_t>(1024 * (exponent + 14) + steps);
-}
-
-Bits floatBits(const std::string& text, std::uint32_t bytes) {
-    char* end = nullptr;
-    const double number = std::strtod(text.c_str(), &end);
-    if (text.empty() || *end != '\0' || !std::isfinite(number)) return std::nullopt;
-    if (bytes == sizeof(double)) return std::bit_cast<std::uint64_t>(number);
-    if (bytes == sizeof(float) && std::abs(number) <= std::numeric_limits<float>::max())
-        return std::bit_cast<std::uint32_t>(static_cast<float>(number));
-    if (bytes == 2 && std::abs(number) <= 65504) return halfBits(number);
-    return std::nullopt;
-}
-
-/// Empty if `text` is no value of the constant's type.
-Bits bitsOf(const SpecConstant& constant, const std::string& text) {
-    if (constant.kind == SpecConstant::Kind::eFloat) return floatBits(text, constant.bytes);
-    if (constant.kind == SpecConstant::Kind::eInteger) return integerBits(text, constant);
-    if (text == "true" || text == "1") return VK_TRUE;
-    if (text == "false" || text == "0") return VK_FALSE;
-    return std::nullopt;
+ScalarType scalarTypeOf(const SpecConstant& constant) {
+    using enum ScalarType::Kind;
+    if (constant.kind == SpecConstant::Kind::eInteger) return {constant.isSigned ? eSigned : eUnsigned, constant.bytes};
+    return {constant.kind == SpecConstant::Kind::eBool ? eBool : eFloat, constant.bytes};
 }
 
 vksg::Constant::Type typeOf(const SpecConstant& constant) {
@@ -69,21 +34,17 @@ vksg::Constant::Type typeOf(const SpecConstant& constant) {
     return constant.kind == SpecConstant::Kind::eBool ? eBool : eFloat;
 }
 
-std::string describeType(const SpecConstant& constant) {
-    if (constant.kind == SpecConstant::Kind::eBool) return "true or false";
-    const char* integer = constant.isSigned ? "a signed integer" : "an unsigned integer";
-    return (constant.kind == SpecConstant::Kind::eFloat ? "a float" : integer) +
-           (" of " + std::to_string(8 * constant.bytes)) + " bits";
-}
-
 /// One that the module lacks gets no value: the library rejects or ignores it.
 vksg::Constant constantOf(const ShaderFile& file, std::uint32_t id, const std::string& text, vksg::IfAbsent ifAbsent) {
     const std::optional<SpecConstant> declared = file.module.findConstant(id);
     if (!declared) return {.id = id, .ifAbsent = ifAbsent};
-    if (const Bits bits = bitsOf(*declared, text))
+    const ScalarType type = scalarTypeOf(*declared);
+    const std::optional<std::uint64_t> bits = parseScalar(text, type);
+    // A generated header could not spell an infinity or a NaN.
+    if (bits && (type.kind != ScalarType::Kind::eFloat || std::isfinite(floatValue(*bits, type.bytes))))
         return {id, typeOf(*declared), ifAbsent, static_cast<std::uint16_t>(declared->bytes), *bits};
     throw BadInput{"--spec " + std::to_string(id) + '=' + text,
-                   "In " + file.path + ", that constant is " + describeType(*declared) + ". Give a value that fits."};
+                   "In " + file.path + ", that constant is " + describe(type) + ". Give a value that fits."};
 }
 
 vksg::Request requestOf(const ShaderFile& file, const Claim& claim) {
@@ -114,8 +75,9 @@ ShaderFile readShaderFile(const std::string& path) try {
         throw BadInput{
             path,
             std::string{bytes.empty() ? "The file is empty. " : "This is not SPIR-V. "} +
-                "A shader is a binary file, as `glslc shader.comp -o shader.spv` writes it, and not source text or "
-                "a C array. A device's JSON goes after --devices, and a manifest after --manifest."};
+                "A shader is a binary file, as `glslc --target-env=vulkan1.2 -g shader.comp -o shader.spv` writes it, "
+                "and not source text or a C array. A device's JSON goes after --devices, and a manifest after "
+                "--manifest."};
     }
     vksg::Module module = valueOf(read, path);
     if (bytes.size() % sizeof words[0] != 0)
@@ -145,4 +107,4 @@ Pipeline makePipeline(const ShaderFile& file, const Claim& claim) {
     return {shader, request};
 }
 
-} // namespace cli
+} // namespace tools

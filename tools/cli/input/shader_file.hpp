@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/claim.hpp"
+#include "cli/input/claim.hpp"
 
 #include <vk_subgroup/spirv.hpp>
 
@@ -10,7 +10,7 @@
 #include <vector>
 
 /// Everything here throws BadInput.
-namespace cli {
+namespace tools {
 
 struct ShaderFile {
     std::string path;
@@ -32,4 +32,4 @@ struct Pipeline {
 /// Throws if no device could get past a fault in the shader or the claim.
 Pipeline makePipeline(const ShaderFile& file, const Claim& claim);
 
-} // namespace cli
+} // namespace tools

@@ -1,7 +1,7 @@
-#include "run/process.hpp"
+#include "cli/run/process.hpp"
 
 #include "environment.hpp"
-#include "input/files.hpp"
+#include "support/files.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>
@@ -15,7 +15,7 @@
 #include <fstream>
 #include <system_error>
 
-namespace cli {
+namespace tools {
 namespace {
 
 namespace fs = std::filesystem;
@@ -119,4 +119,4 @@ Run runOnDriver(std::vector<std::string> command, const std::string& device,
             .report = vksg::driver::readReports(stream)};
 }
 
-} // namespace cli
+} // namespace tools

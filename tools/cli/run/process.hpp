@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace cli {
+namespace tools {
 
 /// One run of the user's command.
 struct Run {
@@ -24,4 +24,4 @@ struct Run {
 Run runOnDriver(std::vector<std::string> command, const std::string& device,
                 const std::optional<std::string>& maxSteps);
 
-} // namespace cli
+} // namespace tools

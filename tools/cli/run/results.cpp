@@ -1,6 +1,6 @@
-#include "run/results.hpp"
+#include "cli/run/results.hpp"
 
-#include "output/terminal.hpp"
+#include "support/text.hpp"
 
 #include "simulator.hpp"
 
@@ -8,7 +8,7 @@
 #include <cstring>
 #include <map>
 
-namespace cli {
+namespace tools {
 namespace {
 
 using vksg::driver::Finding;
@@ -117,4 +117,4 @@ std::string resultsText(std::span<const Run> runs, const Tolerance& tolerance) {
     return text + '\n' + tableText(runs, tolerance);
 }
 
-} // namespace cli
+} // namespace tools

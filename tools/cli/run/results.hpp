@@ -1,14 +1,14 @@
 #pragma once
 
-#include "commands/command.hpp"
-#include "run/process.hpp"
+#include "cli/input/command.hpp"
+#include "cli/run/process.hpp"
 
 #include <set>
 #include <span>
 #include <string>
 
 /// What the runs of a command amount to.
-namespace cli {
+namespace tools {
 
 /// Which findings fail a run.
 struct Tolerance {
@@ -21,4 +21,4 @@ Exit verdictOn(std::span<const Run> runs, const Tolerance& tolerance);
 /// Each finding once, why a run checked nothing, and a table with a row for each run.
 std::string resultsText(std::span<const Run> runs, const Tolerance& tolerance);
 
-} // namespace cli
+} // namespace tools

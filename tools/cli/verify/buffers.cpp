@@ -1,8 +1,8 @@
-#include "verify/buffers.hpp"
+#include "cli/verify/buffers.hpp"
 
-#include "input/files.hpp"
-#include "input/numbers.hpp"
-#include "output/terminal.hpp"
+#include "support/files.hpp"
+#include "support/numbers.hpp"
+#include "support/text.hpp"
 
 #include <floats.hpp>
 
@@ -10,7 +10,7 @@
 #include <cstring>
 #include <random>
 
-namespace cli {
+namespace tools {
 namespace {
 
 using Fill = BufferInput::Fill;
@@ -238,4 +238,4 @@ std::vector<BufferInput> makeBuffers(const sim::Interface& interface, const std:
     return buffers;
 }
 
-} // namespace cli
+} // namespace tools

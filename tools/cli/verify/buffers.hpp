@@ -1,8 +1,8 @@
 #pragma once
 
-#include "verify/settings.hpp"
+#include "cli/verify/settings.hpp"
 
-namespace cli {
+namespace tools {
 
 using Bytes = std::vector<std::byte>;
 
@@ -54,4 +54,4 @@ std::pair<const sim::Layout*, std::uint64_t> lastArray(const sim::Layout& block)
 std::vector<BufferInput> makeBuffers(const sim::Interface& interface, const std::map<BufferName, sim::Block>& addressed,
                                      const VerifyOptions& options, const Settings& settings);
 
-} // namespace cli
+} // namespace tools

@@ -1,4 +1,4 @@
-#include "verify/compare.hpp"
+#include "cli/verify/compare.hpp"
 
 #include <cell.hpp>
 #include <floats.hpp>
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <utility>
 
-namespace cli {
+namespace tools {
 namespace {
 
 using Kind = sim::Layout::Kind;
@@ -289,4 +289,4 @@ Comparison compare(const std::vector<BufferInput>& inputs, const Results& actual
     return comparison;
 }
 
-} // namespace cli
+} // namespace tools

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "verify/buffers.hpp"
+#include "cli/verify/buffers.hpp"
 
-namespace cli {
+namespace tools {
 
 /// How a run left the buffers, or how it should have.
 struct Results {
@@ -38,4 +38,4 @@ struct Rerun {
 Comparison compare(const std::vector<BufferInput>& inputs, const Results& actual, const Results& wanted,
                    std::span<const Rerun> reruns = {});
 
-} // namespace cli
+} // namespace tools

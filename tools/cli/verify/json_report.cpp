@@ -1,8 +1,8 @@
-#include "verify/report.hpp"
+#include "cli/verify/report.hpp"
 
 #include <nlohmann/json.hpp>
 
-namespace cli {
+namespace tools {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -72,4 +72,4 @@ std::string verifyJson(const Verification& result) {
     return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
-} // namespace cli
+} // namespace tools

@@ -1,8 +1,8 @@
-#include "verify/push_constants.hpp"
+#include "cli/verify/push_constants.hpp"
 
-#include "input/files.hpp"
-#include "input/numbers.hpp"
-#include "output/terminal.hpp"
+#include "support/files.hpp"
+#include "support/numbers.hpp"
+#include "support/text.hpp"
 
 #include <floats.hpp>
 
@@ -10,7 +10,7 @@
 #include <cmath>
 #include <cstring>
 
-namespace cli {
+namespace tools {
 namespace {
 
 using Kind = sim::Layout::Kind;
@@ -132,4 +132,4 @@ PushConstants makePushConstants(const std::string& path, const sim::Interface& i
                              (hasAddress ? ". The value @1 is the address of --buffer 1." : ".")};
 }
 
-} // namespace cli
+} // namespace tools

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "verify/buffers.hpp"
+#include "cli/verify/buffers.hpp"
 
-namespace cli {
+namespace tools {
 
 struct PushConstants {
     Bytes bytes;
@@ -13,4 +13,4 @@ struct PushConstants {
 PushConstants makePushConstants(const std::string& path, const sim::Interface& interface,
                                 const std::vector<std::string>& assignments);
 
-} // namespace cli
+} // namespace tools

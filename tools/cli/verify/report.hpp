@@ -1,11 +1,11 @@
 #pragma once
 
-#include "verify/verification.hpp"
+#include "cli/verify/verification.hpp"
 
-namespace cli {
+namespace tools {
 
 std::string verifyHeadline(const Verification& result);
 std::string verifyText(const Verification& result);
 std::string verifyJson(const Verification& result);
 
-} // namespace cli
+} // namespace tools

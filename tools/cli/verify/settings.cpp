@@ -1,13 +1,13 @@
-#include "verify/settings.hpp"
+#include "cli/verify/settings.hpp"
 
-#include "input/files.hpp"
-#include "input/numbers.hpp"
-#include "output/terminal.hpp"
+#include "support/files.hpp"
+#include "support/numbers.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 #include <ranges>
 
-namespace cli {
+namespace tools {
 namespace {
 
 std::array<std::uint32_t, 3> parseGroups(const std::string& text) {
@@ -53,4 +53,4 @@ Settings parseSettings(const VerifyOptions& options) {
     return settings;
 }
 
-} // namespace cli
+} // namespace tools

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "commands/verify.hpp"
+#include "cli/input/verify_options.hpp"
 
 #include <simulator.hpp>
 
 #include <set>
 
-namespace cli {
+namespace tools {
 
 namespace sim = vksg::sim;
 
@@ -28,4 +28,4 @@ Settings parseSettings(const VerifyOptions& options);
 /// The parts of `text` between commas.
 std::vector<std::string> splitAtCommas(const std::string& text);
 
-} // namespace cli
+} // namespace tools

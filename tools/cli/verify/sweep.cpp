@@ -1,9 +1,9 @@
-#include "verify/sweep.hpp"
+#include "cli/verify/sweep.hpp"
 
 #include <algorithm>
 #include <iterator>
 
-namespace cli {
+namespace tools {
 namespace {
 
 using vksg::SizeSet;
@@ -137,4 +137,4 @@ const Results& Sweep::referenceAgain(Variant variant) {
     return referenceReruns_.at(variant);
 }
 
-} // namespace cli
+} // namespace tools

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "verify/verification.hpp"
-#include "verify/workers.hpp"
-#include "verify/workload.hpp"
+#include "cli/verify/verification.hpp"
+#include "cli/verify/workers.hpp"
+#include "cli/verify/workload.hpp"
 
-namespace cli {
+namespace tools {
 
 /// Runs one workload under many behaviours, and compares each run with one truth.
 class Sweep {
@@ -52,4 +52,4 @@ private:
     bool wrote_ = false;
 };
 
-} // namespace cli
+} // namespace tools

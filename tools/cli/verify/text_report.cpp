@@ -1,11 +1,11 @@
-#include "output/terminal.hpp"
-#include "verify/report.hpp"
+#include "cli/verify/report.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 #include <tuple>
 #include <utility>
 
-namespace cli {
+namespace tools {
 namespace {
 
 using vksg::SizeSet;
@@ -209,4 +209,4 @@ std::string verifyText(const Verification& result) {
                             std::to_string(result.devices) + " reference devices can give");
 }
 
-} // namespace cli
+} // namespace tools

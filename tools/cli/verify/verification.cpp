@@ -1,13 +1,13 @@
-#include "verify/verification.hpp"
+#include "cli/verify/verification.hpp"
 
-#include "devices/judge.hpp"
-#include "verify/sweep.hpp"
+#include "cli/check/judge.hpp"
+#include "cli/verify/sweep.hpp"
 
 #include <vk_subgroup/devices.hpp>
 
 #include <algorithm>
 
-namespace cli {
+namespace tools {
 namespace {
 
 using vksg::SizeSet;
@@ -148,4 +148,4 @@ Exit exitOf(const Verification& result) {
                     !fails(result.roundRobin));
 }
 
-} // namespace cli
+} // namespace tools

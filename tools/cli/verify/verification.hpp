@@ -1,9 +1,9 @@
 #pragma once
 
-#include "input/shader_file.hpp"
-#include "verify/settings.hpp"
+#include "cli/input/shader_file.hpp"
+#include "cli/verify/settings.hpp"
 
-namespace cli {
+namespace tools {
 
 /// A run under one behaviour. Its faults are notes or not as --allow and --strict have it.
 struct Trial {
@@ -47,4 +47,4 @@ Verification verifyAtAllSizes(const ShaderFile& file, const VerifyOptions& optio
 
 Exit exitOf(const Verification& result);
 
-} // namespace cli
+} // namespace tools

@@ -1,4 +1,4 @@
-#include "verify/workers.hpp"
+#include "cli/verify/workers.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -8,7 +8,7 @@
 
 #include <unistd.h>
 
-namespace cli {
+namespace tools {
 
 using namespace std::chrono_literals;
 
@@ -50,4 +50,4 @@ void Workers::run(std::size_t count, std::size_t bytesEach, const std::function<
         if (failure) std::rethrow_exception(failure);
 }
 
-} // namespace cli
+} // namespace tools

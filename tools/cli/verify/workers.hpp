@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <functional>
 
-namespace cli {
+namespace tools {
 
 /// Runs jobs on all cores, and shows their progress on a terminal once they have taken a second.
 class Workers {
@@ -26,4 +26,4 @@ private:
     bool shown_ = false;
 };
 
-} // namespace cli
+} // namespace tools

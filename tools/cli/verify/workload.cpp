@@ -1,11 +1,11 @@
-#include "verify/workload.hpp"
+#include "cli/verify/workload.hpp"
 
-#include "input/files.hpp"
+#include "support/files.hpp"
 
 #include <algorithm>
 #include <bit>
 
-namespace cli {
+namespace tools {
 namespace {
 
 using Fill = BufferInput::Fill;
@@ -145,4 +145,4 @@ std::optional<Results> Workload::expected() const {
     return results;
 }
 
-} // namespace cli
+} // namespace tools

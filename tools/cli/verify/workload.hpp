@@ -1,12 +1,12 @@
 #pragma once
 
-#include "input/shader_file.hpp"
-#include "verify/compare.hpp"
-#include "verify/push_constants.hpp"
+#include "cli/input/shader_file.hpp"
+#include "cli/verify/compare.hpp"
+#include "cli/verify/push_constants.hpp"
 
 #include <mutex>
 
-namespace cli {
+namespace tools {
 
 /// How a second run differs from the first, as sim::Dispatch has it.
 enum class Variant { ePlain, eRescheduled, eUnrounded };
@@ -52,4 +52,4 @@ private:
     std::vector<BufferInput> buffers_;
 };
 
-} // namespace cli
+} // namespace tools

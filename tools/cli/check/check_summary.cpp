@@ -1,0 +1,153 @@
+#include "cli/check/check_report.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+
+namespace tools {
+namespace {
+
+/// The failures of all shaders that break one rule.
+struct Cause {
+    std::vector<std::string_view> shaders;
+    std::vector<bool> devices; ///< In step with the fleet's.
+    Failure example;           ///< The message that one shader gets from the most devices.
+    std::string exampleOf;
+    std::size_t exampleDevices = 0;
+};
+
+/// The folder that all of the subjects' names begin with, with its last separator. Empty if there is none.
+std::string_view commonFolder(std::span<const Subject> subjects) {
+    std::string_view common = subjects.front().name;
+    for (const Subject& subject : subjects) common = {common.begin(), std::ranges::mismatch(common, subject.name).in1};
+    return common.substr(0, common.find_last_of("/\\") + 1);
+}
+
+class Summary : public CheckReport {
+public:
+    Summary(std::span<const Subject> subjects, const Fleet& fleet)
+        : subjects_(subjects), fleet_(fleet), folder_(commonFolder(subjects)) {
+        table_.push_back({"Shader", "Sizes", "Workgroup", "Devices", ""});
+    }
+
+    void add(const Reach& reach) override {
+        const std::size_t failures = reach.countFailures();
+        if (const auto& candidate = reach.subject.candidate) {
+            table_.push_back({printable(nameOf(reach.subject)), describeClaim(*candidate),
+                              describeWorkgroup(reach, *candidate),
+                              std::to_string(reach.countPasses()) + " of " + std::to_string(fleet_.devices.size()),
+                              describeOutcome(reach, failures)});
+        }
+        if (failures == 0) ++passed_;
+        else addCauses(reach);
+    }
+
+    void addUnreadable(const Subject& subject) override {
+        table_.push_back({printable(nameOf(subject)), "", "", "", paint(Colour::eRed, "cannot be checked")});
+        ++unreadable_;
+    }
+
+    void finish(std::span<const std::string> notes) override {
+        if (!folder_.empty()) std::cout << "In " << printable(folder_) << '\n';
+        std::cout << tabulate(table_) << '\n';
+        std::vector<const Cause*> causes;
+        causes.reserve(causes_.size());
+        for (const auto& [rule, cause] : causes_) causes.push_back(&cause);
+        std::ranges::sort(causes, std::greater{}, [](const Cause* cause) {
+            return std::tuple{cause->shaders.size(), std::ranges::count(cause->devices, true), cause->example.rule()};
+        });
+        for (const Cause* cause : causes) std::cout << describe(*cause);
+        for (const std::string& note : notes) std::cout << paint(Colour::eYellow, "Note: ") << printable(note) << '\n';
+        if (!causes.empty() || !notes.empty()) std::cout << '\n';
+        if (const std::string omissions = fleet_.describeOmissions(); !omissions.empty())
+            std::cout << omissions << '\n';
+        std::cout << totals() << '\n';
+    }
+
+private:
+    [[nodiscard]] std::string_view nameOf(const Subject& subject) const {
+        return std::string_view{subject.name}.substr(folder_.size());
+    }
+
+    [[nodiscard]] std::string describeOutcome(const Reach& reach, std::size_t failures) const {
+        const auto count = [&](Excuse excuse) {
+            return static_cast<std::size_t>(std::ranges::count(reach.excuses, excuse));
+        };
+        std::string text =
+            failures == 0 ? paint(Colour::eGreen, "ok") : paint(Colour::eRed, "fails on " + std::to_string(failures));
+        if (reach.isFallback) text += ", as a fallback";
+        if (const auto fallback = reach.subject.fallback; fallback && count(Excuse::eFallback) != 0)
+            text += ", " + std::to_string(count(Excuse::eFallback)) + " by " + printable(nameOf(subjects_[*fallback]));
+        if (count(Excuse::eException) != 0) text += ", " + std::to_string(count(Excuse::eException)) + " excepted";
+        return text;
+    }
+
+    void addCauses(const Reach& reach) {
+        std::vector<std::vector<std::size_t>> failing(reach.verdicts.size()); // By kind.
+        for (std::size_t device = 0; device < fleet_.devices.size(); ++device) {
+            if (reach.failsOn(device)) failing[fleet_.kindOf[device]].push_back(device);
+        }
+        const std::string_view name = nameOf(reach.subject);
+        struct Alike {
+            std::size_t first;
+            std::size_t count = 0;
+        };
+        std::map<std::string_view, Alike> byMessage;
+        for (const std::vector<std::size_t>& devices : failing) {
+            if (devices.empty()) continue;
+            const auto& failure = std::get<Failure>(reach.on(devices[0]));
+            Cause& cause = causes_[failure.rule()];
+            if (cause.shaders.empty() || cause.shaders.back() != name) cause.shaders.push_back(name);
+            cause.devices.resize(fleet_.devices.size());
+            for (const std::size_t device : devices) cause.devices[device] = true;
+            Alike& alike = byMessage.try_emplace(failure.message, Alike{devices[0]}).first->second;
+            alike.count += devices.size();
+            if (alike.count <= cause.exampleDevices) continue;
+            cause.example = failure;
+            cause.exampleOf = std::string{name} + " on " + fleet_.devices[alike.first].label;
+            cause.exampleDevices = alike.count;
+        }
+    }
+
+    [[nodiscard]] std::string describe(const Cause& cause) const {
+        const auto heading = [&](Colour colour, const std::string& label) {
+            return paint(colour, label) + someOf(cause.shaders, screenWidth - label.size()) + "\n  ";
+        };
+        if (cause.example.code == noClaimCode)
+            return heading(Colour::eYellow, "No size is claimed: ") + wrap(cause.example.message, 2);
+        std::vector<std::string_view> names;
+        for (std::size_t index = 0; const Device& device : fleet_.devices) {
+            if (cause.devices[index++]) names.push_back(device.id.empty() ? device.label : device.id);
+        }
+        const std::string where = " on " + counted(names.size(), "device") + ": ";
+        return (cause.example.isUnknown() ? heading(Colour::eYellow, "Unknown" + where)
+                                          : heading(Colour::eRed, "Rejected" + where)) +
+               wrap(printable(cause.exampleOf + ": " + cause.example.message), 2) + "  - " +
+               someOf(names, screenWidth - 4) + '\n';
+    }
+
+    [[nodiscard]] std::string totals() const {
+        std::string text = std::to_string(passed_) + " of " + counted(subjects_.size(), "shader") +
+                           (passed_ == 1 ? " passes " : " pass ") + std::string{checksMade} + " on " +
+                           counted(fleet_.devices.size(), "device");
+        if (unreadable_ != 0) text += ", and " + std::to_string(unreadable_) + " cannot be checked";
+        return text + '.';
+    }
+
+    std::span<const Subject> subjects_;
+    const Fleet& fleet_;
+    std::string_view folder_; // It is said once, and left out of the names.
+    std::vector<std::vector<std::string>> table_;
+    std::map<decltype(Failure{}.rule()), Cause> causes_;
+    std::size_t passed_ = 0;
+    std::size_t unreadable_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<CheckReport> summaryReport(std::span<const Subject> subjects, const Fleet& fleet) {
+    return std::make_unique<Summary>(subjects, fleet);
+}
+
+} // namespace tools

@@ -1,0 +1,142 @@
+#include "cli/check/check_report.hpp"
+#include "report/plan_text.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <tuple>
+#include <utility>
+
+namespace tools {
+namespace {
+
+constexpr std::size_t indent = 4;
+
+/// Indices of devices.
+using Group = std::vector<std::size_t>;
+
+/// The parts of `group` that agree in `keyOf`, the largest first.
+std::vector<Group> split(const Group& group, const auto& keyOf) {
+    std::map<decltype(keyOf(std::size_t{})), std::size_t> places;
+    std::vector<Group> parts;
+    for (const std::size_t device : group) {
+        const auto [place, isNew] = places.try_emplace(keyOf(device), parts.size());
+        if (isNew) parts.emplace_back();
+        parts[place->second].push_back(device);
+    }
+    std::ranges::sort(parts, [](const Group& a, const Group& b) {
+        return a.size() != b.size() ? a.size() > b.size() : a.front() < b.front();
+    });
+    return parts;
+}
+
+class Paragraphs {
+public:
+    explicit Paragraphs(const Reach& reach) : reach_(reach) {}
+
+    [[nodiscard]] std::string text() const {
+        Group passed;
+        Group failed;
+        for (std::size_t device = 0; device < reach_.fleet.devices.size(); ++device)
+            (passes(reach_.on(device)) ? passed : failed).push_back(device);
+        std::string text;
+        for (const Group& group : split(passed, [&](std::size_t device) { return way(plan(device)); }))
+            text += describePasses(group);
+        for (const Group& group : split(failed, [&](std::size_t device) { return failure(device).rule(); }))
+            text += describeFailures(group);
+        return text;
+    }
+
+private:
+    static std::tuple<bool, bool, bool, bool, bool> way(const vksg::Plan& plan) {
+        return {plan.requiredSize.has_value(), plan.allowVarying, plan.requireFull, plan.full,
+                plan.minSize == plan.maxSize};
+    }
+
+    [[nodiscard]] const vksg::Plan& plan(std::size_t device) const { return std::get<vksg::Plan>(reach_.on(device)); }
+    [[nodiscard]] const Failure& failure(std::size_t device) const { return std::get<Failure>(reach_.on(device)); }
+
+    static std::string heading(const Group& group, Colour colour, const std::string& outcome, const std::string& text) {
+        const std::string label = std::to_string(group.size()) + " " + outcome + ":";
+        return "  " + paint(colour, label) + wrap(label + " " + printable(text), indent).substr(label.size());
+    }
+
+    /// One line with as many names as fit, and then `remark`.
+    [[nodiscard]] std::string names(const Group& group, const std::string& remark = "") const {
+        std::vector<std::string_view> labels;
+        for (const std::size_t device : group) labels.emplace_back(reach_.fleet.devices[device].label);
+        return pad("", indent) + "- " + someOf(labels, screenWidth - indent - 2 - remark.size()) + remark + "\n";
+    }
+
+    [[nodiscard]] std::string describePasses(const Group& group) const {
+        vksg::SizeSet sizes;
+        for (const std::size_t device : group)
+            sizes = sizes | vksg::SizeSet{plan(device).minSize, plan(device).maxSize};
+        const vksg::Plan& first = plan(group[0]);
+        std::string text = first.full ? "Full subgroups of " : "Subgroups of ";
+        text += first.minSize == first.maxSize
+                    ? sizes.toList()
+                    : "the driver's choice within " + interval(sizes.smallest().value(), sizes.largest().value());
+        text += ", with " + describeControls(first, "a required size") + " set.";
+        return heading(group, Colour::eGreen, "ok", text) + names(group);
+    }
+
+    /// The commonest message stands for all that break the same rule.
+    [[nodiscard]] std::string describeFailures(const Group& group) const {
+        const Group commonest =
+            split(group, [&](std::size_t device) { return std::string_view{failure(device).message}; }).front();
+        const Failure& first = failure(commonest[0]);
+        const std::size_t others = group.size() - commonest.size();
+        const bool isOpen = first.isUnknown() || first.code == noClaimCode;
+        return heading(group, isOpen ? Colour::eYellow : Colour::eRed, isOpen ? "unknown" : "rejected", first.message) +
+               names(commonest, others == 0 ? "" : " (+" + std::to_string(others) + " with other details)");
+    }
+
+    const Reach& reach_;
+};
+
+} // namespace
+
+std::string describeClaim(const Candidate& candidate) {
+    const vksg::Terms terms = candidate.pipeline.request.terms();
+    std::string sizes = terms.accepted() == vksg::SizeSet::all() ? "any" : terms.accepted().toString();
+    if (candidate.lacksClaim()) sizes = "not claimed";
+    return terms.full ? sizes + ", full" : sizes;
+}
+
+std::string describeWorkgroup(const Reach& reach, const Candidate& candidate) {
+    std::vector<vksg::Workgroup> workgroups;
+    for (const Verdict& verdict : reach.verdicts) {
+        if (const auto* plan = std::get_if<vksg::Plan>(&verdict)) workgroups.push_back(plan->workgroup);
+    }
+    const vksg::Shader& shader = candidate.pipeline.shader;
+    if (workgroups.empty() && shader.shapeBySize) {
+        for (const vksg::SubgroupSize size : candidate.pipeline.request.terms().accepted())
+            workgroups.push_back((*shader.shapeBySize)[size.log2()].workgroup);
+    }
+    if (workgroups.empty()) workgroups.push_back(shader.workgroup);
+    if (workgroups[0] == vksg::Workgroup{}) return "";
+    std::string text;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const auto [least, most] = std::ranges::minmax(workgroups, {}, [&](const auto& one) { return one[axis]; });
+        text.append(axis == 0 ? "" : " x ").append(interval(least[axis], most[axis]));
+    }
+    return candidate.widened ? text + " (default)" : text;
+}
+
+std::string detailText(const Reach& reach) {
+    std::string text = printable(reach.subject.name) + " passes " + std::string{checksMade} + " on " +
+                       std::to_string(reach.countPasses()) + " of " + counted(reach.fleet.devices.size(), "device") +
+                       "\n";
+    if (const auto& candidate = reach.subject.candidate) {
+        const std::string workgroup = describeWorkgroup(reach, *candidate);
+        text +=
+            "  Sizes: " + describeClaim(*candidate) + (workgroup.empty() ? "" : ". Workgroup: ") + workgroup + ".\n";
+    }
+    text += Paragraphs{reach}.text();
+    const std::string omissions = reach.fleet.describeOmissions();
+    return omissions.empty() ? text : text + omissions + '\n';
+}
+
+} // namespace tools

@@ -1,0 +1,122 @@
+#include "cli/check/judge.hpp"
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+#include <vk_subgroup/devices.hpp>
+
+#include <algorithm>
+
+namespace tools {
+namespace {
+
+using vksg::Capabilities;
+
+constexpr std::string_view defaultSize = "subgroupSize";
+constexpr std::string_view smallestSize = "minSubgroupSize";
+constexpr std::string_view largestSize = "maxSubgroupSize";
+
+void assumeWorst(Capabilities& device, const Fact& fact) {
+    fact.assume(device, fact.worst);
+    // Of an unknown range any size may run, but none is sure to be there for the asking.
+    if (fact.name == smallestSize || fact.name == largestSize) device.requiredSubgroupSizeStages = 0;
+}
+
+/// The device at its best. Sizes have no single best value, so where one is missing each size gets a turn.
+std::vector<Capabilities> bestCases(const Device& device) {
+    std::vector<Capabilities> cases{device.capabilities};
+    if (!device.lacks(defaultSize) && !device.lacks(smallestSize) && !device.lacks(largestSize)) return cases;
+    const vksg::SizeSet widths = vksg::widths(device.capabilities);
+    for (const vksg::SubgroupSize size : widths.empty() ? vksg::SizeSet::all() : widths) {
+        Capabilities& narrow = cases.emplace_back(device.capabilities);
+        if (device.lacks(defaultSize)) narrow.subgroupSize = size.value();
+        if (device.lacks(smallestSize)) narrow.minSubgroupSize = std::min(size.value(), narrow.subgroupSize);
+        if (device.lacks(largestSize)) narrow.maxSubgroupSize = std::max(size.value(), narrow.subgroupSize);
+    }
+    return cases;
+}
+
+vksg::Result<vksg::Plan> choose(const Capabilities& device, const Pipeline& pipeline) {
+    return vksg::choose(vksg::assumeEnabled(device), pipeline.shader, pipeline.request);
+}
+
+Failure unknown(std::span<const std::string_view> needed) {
+    return {.code = "unknown",
+            .message =
+                "The answer needs " + join(needed, " and ") +
+                ", which the device's description leaves open. Check against the device's own `vulkaninfo --json`."};
+}
+
+/// The missing facts that `passing` cannot do without.
+std::vector<std::string_view> neededFacts(const Device& device, Capabilities passing, const Pipeline& pipeline) {
+    std::vector<std::string_view> needed;
+    for (const Fact* fact : device.missing) {
+        Capabilities worse = passing;
+        assumeWorst(worse, *fact);
+        if (choose(worse, pipeline)) passing = worse;
+        else needed.push_back(fact->name);
+    }
+    return needed;
+}
+
+Failure rejection(const vksg::Error& error, const Device& device, const Candidate& candidate) {
+    const std::optional<std::uint32_t> id = candidate.pipeline.shader.workgroupConstants[0];
+    if (!id || !candidate.widened || !choose(device.capabilities, *candidate.widened)) return failureOf(error);
+    const std::string number = std::to_string(*id);
+    return failureOf(error, "local_size_x is 1 only by default: if your program sets constant " + number +
+                                ", give its value with --spec " + number + "=N.");
+}
+
+Verdict decide(const Device& device, const Candidate& candidate) {
+    const Pipeline& pipeline = candidate.pipeline;
+    Capabilities worst = device.capabilities;
+    for (const Fact* fact : device.missing) assumeWorst(worst, *fact);
+    const vksg::Result<vksg::Plan> atWorst = choose(worst, pipeline);
+    if (atWorst) return *atWorst;
+    if (device.missing.empty()) return rejection(atWorst.error(), device, candidate);
+
+    for (const Capabilities& best : bestCases(device)) {
+        if (choose(best, pipeline)) return unknown(neededFacts(device, best, pipeline));
+    }
+    // The obstacle that remains at best is a real one, but only what works at worst can be recommended.
+    vksg::Error error = choose(device.capabilities, pipeline).error();
+    if (device.lacks(error.limit)) return unknown({&error.limit, 1});
+    error.workingSizes = atWorst.error().workingSizes;
+    error.workingRange = atWorst.error().workingRange;
+    return rejection(error, device, candidate);
+}
+
+std::optional<Pipeline> widen(const ShaderFile& file, Claim claim, const vksg::Shader& shader) {
+    const std::optional<std::uint32_t> id = shader.workgroupConstants[0];
+    if (!id || shader.workgroup[0] != 1 || std::ranges::count(claim.sizeConstants, *id) != 0) return std::nullopt;
+    // Every subgroup size divides 128, and every device allows a workgroup of that size.
+    if (!claim.constants.emplace(*id, "128").second) return std::nullopt;
+    try {
+        return makePipeline(file, claim);
+    } catch (const BadInput&) {
+        return std::nullopt; // The shader takes no such value, so there is none to suggest.
+    }
+}
+
+} // namespace
+
+Candidate::Candidate(const ShaderFile& file, const Claim& claim)
+    : pipeline(makePipeline(file, claim)), widened(widen(file, claim, pipeline.shader)) {}
+
+Verdict judge(const Device& device, const Candidate& candidate) {
+    Verdict verdict = decide(device, candidate);
+    if (!passes(verdict) || !candidate.lacksClaim()) return verdict;
+    return Failure{.code = noClaimCode,
+                   .message =
+                       "The shader uses subgroups, and no size is claimed for it. Say at which sizes it is right "
+                       "with --size or --any. `vk-subgroup verify` finds them."};
+}
+
+std::size_t referenceDevicesReached(const ShaderFile& file, const Claim& claim) {
+    const Pipeline pipeline = makePipeline(file, claim);
+    return static_cast<std::size_t>(std::ranges::count_if(vksg::devices::all, [&](const vksg::ReferenceDevice& device) {
+        return choose(device.capabilities, pipeline).has_value();
+    }));
+}
+
+} // namespace tools

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cli/input/shader_file.hpp"
+#include "devices/device.hpp"
+#include "report/failure.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <variant>
+
+namespace tools {
+
+/// A shader, ready to be held against devices. It keeps none of the shader's code.
+struct Candidate {
+    /// Throws as makePipeline() does.
+    Candidate(const ShaderFile& file, const Claim& claim);
+
+    Pipeline pipeline;
+    /// If local_size_x is 1 only because no value was given for its constant: the pipeline with a usual value.
+    std::optional<Pipeline> widened;
+
+    /// It uses subgroups, and nothing says at which sizes it is right.
+    [[nodiscard]] bool lacksClaim() const {
+        return pipeline.shader.usesSubgroups() && !pipeline.request.terms().namesSizes;
+    }
+};
+
+using Verdict = std::variant<vksg::Plan, Failure>;
+
+inline bool passes(const Verdict& verdict) { return std::holds_alternative<vksg::Plan>(verdict); }
+
+inline constexpr std::string_view noClaimCode = "no-size-claimed";
+
+/// A plan or a rejection only where it holds whatever the device's missing facts are.
+Verdict judge(const Device& device, const Candidate& candidate);
+
+/// How many of vksg::devices::all are sure to run the shader as claimed. Throws as makePipeline() does.
+std::size_t referenceDevicesReached(const ShaderFile& file, const Claim& claim);
+
+} // namespace tools

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cli/input/command.hpp"
+
+namespace tools {
+
+Command checkCommand();
+Command verifyCommand();
+Command runCommand();
+Command infoCommand();
+Command probeCommand();
+
+} // namespace tools

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cli/input/claim.hpp"
+#include "cli/input/command.hpp"
+
+#include <filesystem>
+
+namespace tools {
+
+/// What to run a shader with, as typed in options or in a manifest.
+struct VerifyOptions {
+    ClaimOptions claim;
+    std::optional<std::string> groups;
+    std::vector<std::string> buffers;
+    std::vector<std::string> push;
+    std::optional<std::string> reference;
+    std::vector<std::string> expect;
+    std::vector<std::string> unordered;
+    std::vector<std::string> scratch;
+    std::optional<std::string> seed;
+    std::optional<std::string> steps;
+    std::vector<std::string> allow;
+    bool strict = false;
+    std::filesystem::path folder; ///< Where the relative paths of buffers start.
+};
+
+/// The options that write to `options`, but for the claim's.
+std::vector<Option> verifyOptions(VerifyOptions& options);
+
+} // namespace tools

@@ -1,0 +1,132 @@
+#include "cli/verify/many_shaders.hpp"
+
+#include "cli/input/shader_file.hpp"
+#include "cli/verify/one_shader.hpp"
+#include "report/json.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <iostream>
+
+namespace tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class Skip : std::uint8_t { eNo, eNoSubgroups, eUnverified };
+
+struct Examined {
+    std::string name;
+    VerifyReport report;
+    Skip skip = Skip::eNo;
+
+    [[nodiscard]] std::string_view outcome() const {
+        constexpr std::array<std::string_view, 3> outcomes{"right", "wrong", "no-answer"};
+        return skip == Skip::eNo ? outcomes.at(static_cast<std::size_t>(report.exit)) : "skipped";
+    }
+};
+
+Examined examine(const ManifestShader& shader) {
+    const auto skipped = [&](Skip skip, const std::string& why) {
+        return Examined{shader.name, {Exit::ePassed, "skipped: " + why, "", "null"}, skip};
+    };
+    if (shader.verify == false) return skipped(Skip::eUnverified, "the manifest says verify = false");
+    try {
+        if (!shader.verify) {
+            const Claim claim = parseClaim(shader.options.claim);
+            const vksg::Shader code = makePipeline(readShaderFile(shader.file), claim).shader;
+            if (!code.usesSubgroups() && claim.sizeConstants.empty())
+                return skipped(Skip::eNoSubgroups, "it uses no subgroups");
+            if (code.stage != VK_SHADER_STAGE_COMPUTE_BIT)
+                return skipped(Skip::eUnverified, "only compute shaders can be run");
+        }
+        return {shader.name, verifyShader(shader.file, shader.options)};
+    } catch (const std::runtime_error& error) {
+        printProblem(shader.place + ": " + error.what());
+        return {shader.name, {Exit::eNoAnswer, "cannot be run", "", "null"}};
+    }
+}
+
+void printJson(std::span<const Examined> findings) {
+    for (const Examined& finding : findings) {
+        std::cout << (&finding == findings.data() ? "[\n" : ",\n") << R"({"shader":)" << dump(finding.name)
+                  << R"(,"outcome":")" << finding.outcome() << R"(","report":)" << finding.report.json << '}';
+    }
+    std::cout << "\n]\n";
+}
+
+void printText(std::span<const Examined> findings) {
+    std::vector<std::vector<std::string>> table;
+    for (const Examined& finding : findings) table.push_back({printable(finding.name), finding.report.headline});
+    std::cout << tabulate(table) << '\n';
+    for (const Examined& finding : findings) {
+        if (finding.report.exit != Exit::ePassed && !finding.report.text.empty())
+            std::cout << printable(finding.name) << ": " << finding.report.text << '\n';
+    }
+    const auto count = [&](std::string_view outcome) {
+        return static_cast<std::size_t>(std::ranges::count(findings, outcome, &Examined::outcome));
+    };
+    if (count("no-answer") != 0)
+        std::cout << "A shader's verify table gives it its inputs, and verify = false leaves it out.\n";
+    std::cout << "Of " << counted(findings.size(), "shader") << ": " << count("right") << " with no fault found, "
+              << count("wrong") << " wrong, " << count("no-answer") << " with no answer, " << count("skipped")
+              << " skipped.\n";
+}
+
+/// As Make reads a path.
+std::string escaped(const std::string& path) {
+    std::string text;
+    for (const char letter : path) {
+        if (letter == ' ' || letter == '#') text += '\\';
+        if (letter == '$') text += '$';
+        text += letter;
+    }
+    return text;
+}
+
+void writeStamp(const std::string& stamp, const std::string& manifestPath, const Manifest& manifest) {
+    std::string rule = escaped(stamp) + ':';
+    const auto add = [&](const fs::path& input) {
+        std::error_code isNoPath;
+        if (fs::is_regular_file(input, isNoPath)) rule += " \\\n  " + escaped(fs::absolute(input).generic_string());
+    };
+    add(manifestPath);
+    for (const ManifestShader& shader : manifest.shaders) {
+        add(shader.file);
+        for (const auto* buffers : {&shader.options.buffers, &shader.options.expect}) {
+            for (const std::string& buffer : *buffers) add(shader.options.folder / buffer.substr(buffer.find('=') + 1));
+        }
+    }
+    writeFile(stamp + ".d", rule + '\n');
+    if (!fs::exists(stamp)) writeFile(stamp, "");
+    fs::last_write_time(stamp, fs::file_time_type::clock::now());
+}
+
+} // namespace
+
+std::vector<Option> verifyManifestOptions(VerifyManifestOptions& options) {
+    return joinOptions(
+        {manifestOptions(options.manifest),
+         {{"--stamp", "FILE", "After a pass, touch this file and write the depfile FILE.d", &options.stamp}}});
+}
+
+Exit verifyManifest(const std::string& path, const VerifyManifestOptions& options, bool json) {
+    const Manifest manifest = readManifest(path, options.manifest.shaderFolder);
+    std::vector<Examined> findings;
+    Exit exit = Exit::ePassed;
+    for (const ManifestShader& shader : manifest.shaders)
+        exit = std::max(exit, findings.emplace_back(examine(shader)).report.exit);
+    const auto any = [&](Skip skip) { return std::ranges::count(findings, skip, &Examined::skip) != 0; };
+    if (any(Skip::eUnverified) && !any(Skip::eNo)) {
+        throw BadInput{path, "Nothing would be verified: each shader with subgroups has verify = false or is no "
+                             "compute shader. Run `check` alone, which in CMake is NO_VERIFY."};
+    }
+    (json ? printJson : printText)(findings);
+    if (options.stamp && exit == Exit::ePassed) writeStamp(*options.stamp, path, manifest);
+    return exit;
+}
+
+} // namespace tools

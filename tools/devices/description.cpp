@@ -1,0 +1,75 @@
+#include "devices/description.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+
+namespace tools {
+namespace {
+
+constexpr Fact::Value no{};
+constexpr Fact::Value yes{VK_TRUE};
+
+/// `no` for a fact that the device does not have, and nothing where the description leaves it open.
+std::optional<Fact::Value> settle(const Fact& fact, const Description::Entry& entry, std::uint32_t vulkanMinor) {
+    const bool inCore = vulkanMinor >= fact.origin.sinceMinor;
+    const bool offered = inCore || entry.revision != 0;
+    if (fact.kind == Fact::Kind::eExtension) {
+        if (offered || !entry.unrecorded) return offered ? yes : no;
+        return std::nullopt;
+    }
+    // Vulkan 1.0 cannot be asked for the structs of extensions.
+    if (vulkanMinor == 0 && !inCore) return no;
+    // Revision 1 of size control has both features and no struct to say so.
+    if (!inCore && entry.revision == 1 && fact.kind == Fact::Kind::eBool &&
+        fact.origin.extension == VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)
+        return yes;
+    if (entry.disputed) return std::nullopt;
+    return entry.value || offered || entry.unrecorded ? entry.value : no;
+}
+
+} // namespace
+
+void Description::Entry::state(const Fact::Value& stated) {
+    disputed = disputed || value.value_or(stated) != stated;
+    value = stated;
+}
+
+void Description::add(const Description& other) {
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+        Entry& ours = entries[index];
+        const Entry& theirs = other.entries[index];
+        if (theirs.value) ours.state(*theirs.value);
+        ours.disputed = ours.disputed || theirs.disputed;
+        ours.revision = std::max(ours.revision, theirs.revision);
+    }
+    namesDevice = namesDevice || other.namesDevice;
+    hasDriverId = hasDriverId || other.hasDriverId;
+    namesMoltenVk = namesMoltenVk || other.namesMoltenVk;
+}
+
+const Description::Entry& Description::entry(std::string_view fact) const {
+    return entries.at(static_cast<std::size_t>(std::ranges::find(facts(), fact, &Fact::name) - facts().begin()));
+}
+
+Device Description::device(std::string key, std::string label, std::uint32_t vulkanMinor) const {
+    Device device{std::move(key),
+                  std::move(label),
+                  {.apiVersion = VK_MAKE_API_VERSION(0, 1, vulkanMinor, 0), .shaderStages = basicStages}};
+    vksg::Capabilities& known = device.capabilities;
+    for (std::size_t index = 0; const Fact& fact : facts()) {
+        const std::optional<Fact::Value> value = settle(fact, entries[index++], vulkanMinor);
+        if (!value) device.missing.push_back(&fact);
+        else if (*value != no) fact.set(known, *value);
+    }
+    std::erase_if(device.missing, [&](const Fact* fact) { return (fact->stages & known.shaderStages) != 0; });
+    for (const Fact* fact : device.missing) fact->assume(known, fact->best);
+
+    if ((known.supportedOperations & VK_SUBGROUP_FEATURE_PARTITIONED_BIT_NV) == 0)
+        known.features.set(vksg::Feature::eSubgroupPartitionedNV, false);
+    if (namesMoltenVk || (!hasDriverId && entry(vksg::toString(vksg::Feature::ePortabilitySubset)).revision != 0))
+        known.driverID = VK_DRIVER_ID_MOLTENVK;
+    return device;
+}
+
+} // namespace tools

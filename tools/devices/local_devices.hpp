@@ -1,0 +1,38 @@
+#pragma once
+
+#include "devices/device.hpp"
+#include "report/failure.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// The devices of this machine, as plain data, so that no other file needs Vulkan-Hpp.
+namespace tools {
+
+/// A vksg::ProbeRun.
+struct Measurement {
+    vksg::Plan plan;
+    std::array<std::uint32_t, 2> builtInSize; ///< The least and the most.
+    std::array<std::uint32_t, 2> liveLanes;
+    std::uint32_t subgroups;
+    std::uint32_t builtInSubgroups;
+    bool confirmed;
+};
+
+struct Probe {
+    Device device;
+    std::vector<Measurement> runs{};
+    std::optional<Failure> error{}; ///< Why there are no runs.
+
+    [[nodiscard]] bool confirmed() const { return !error && std::ranges::all_of(runs, &Measurement::confirmed); }
+};
+
+/// Both open the Vulkan loader, and throw if it finds no device.
+std::vector<Device> localDevices();
+std::vector<Probe> probeLocalDevices();
+
+} // namespace tools

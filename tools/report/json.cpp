@@ -1,0 +1,64 @@
+#include "report/json.hpp"
+
+namespace tools {
+namespace {
+
+Json numberOrNull(std::uint32_t number) { return number == 0 ? Json() : Json(number); }
+
+} // namespace
+
+std::string dump(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
+std::string dumpLines(const Json& array) {
+    std::string text = "[";
+    for (const Json& element : array) text.append(text.size() == 1 ? "\n" : ",\n").append(dump(element));
+    return text + "\n]\n";
+}
+
+Json toJson(vksg::SizeSet sizes) {
+    Json list = Json::array();
+    for (const vksg::SubgroupSize size : sizes) list.push_back(size.value());
+    return list;
+}
+
+Json toJson(const Failure& failure) {
+    return {{"code", failure.code}, {"vuid", stringOrNull(failure.vuid)}, {"message", failure.message}};
+}
+
+void setPlan(Json& object, const vksg::Plan& plan) {
+    object["requiredSize"] = plan.requiredSize ? Json(plan.requiredSize->value()) : Json();
+    object["allowVarying"] = plan.allowVarying;
+    object["requireFull"] = plan.requireFull;
+    object["minSize"] = plan.minSize.value();
+    object["maxSize"] = plan.maxSize.value();
+    object["full"] = plan.full;
+    object["workgroup"] = plan.workgroup;
+}
+
+void setPlace(Json& object, const Place& place) {
+    object["file"] = stringOrNull(place.file);
+    object["line"] = numberOrNull(place.line);
+    object["source"] = stringOrNull(place.source);
+    object["function"] = stringOrNull(place.function);
+    object["instruction"] = numberOrNull(place.instruction);
+}
+
+Json toJson(const Finding& finding, Severity severity) {
+    Json object{{"kind", finding.kind}, {"message", finding.message}, {"count", finding.count}};
+    setPlace(object, finding.place);
+    object["allowed"] = severity == Severity::eAllowed;
+    object["waiver"] = severity == Severity::eRefusal ? Json() : Json(waiverFor(finding));
+    if (!finding.shaders.empty()) object["shaders"] = finding.shaders;
+    if (!finding.runs.empty()) object["runs"] = finding.runs;
+    return object;
+}
+
+void setFindings(Json& object, std::span<const Finding> findings, const Waivers& waivers) {
+    for (const char* list : {"faults", "notes"}) object[list] = Json::array();
+    for (const Finding& finding : findings) {
+        const Severity severity = waivers.severityOf(finding);
+        object[severity == Severity::eFault ? "faults" : "notes"].push_back(toJson(finding, severity));
+    }
+}
+
+} // namespace tools

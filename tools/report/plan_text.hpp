@@ -1,0 +1,22 @@
+#pragma once
+
+#include "support/text.hpp"
+
+#include <vk_subgroup/core.hpp>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tools {
+
+/// What the plan puts in a create info, with `required` for the required size.
+inline std::string describeControls(const vksg::Plan& plan, std::string_view required) {
+    std::vector<std::string_view> controls;
+    if (plan.requiredSize) controls.push_back(required);
+    if (plan.allowVarying) controls.emplace_back("allow-varying");
+    if (plan.requireFull) controls.emplace_back("require-full");
+    return controls.empty() ? "nothing" : join(controls, " and ");
+}
+
+} // namespace tools

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tools {
+
+/// Ends the program with exit code 2 and one line that names the file or option, then the cause.
+struct BadInput : std::runtime_error {
+    BadInput(std::string_view subject, std::string_view cause)
+        : std::runtime_error(std::string{subject}.append(": ").append(cause)) {}
+};
+
+inline BadInput outOfMemory(std::string_view path) { return {path, "There is not enough memory to read this file."}; }
+
+/// The bytes of a file or pipe, of 256 MiB at the most. "-" is standard input.
+std::string readFile(const std::string& path);
+
+/// Leaves a file alone if it has these bytes already, so that a build sees no change.
+void writeFile(const std::string& path, const std::string& bytes);
+
+/// The JSON files and the broken links in and below a folder, in the order of their names. Links are followed.
+std::vector<std::string> jsonFiles(const std::string& folder);
+
+} // namespace tools

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+/// The values of constants and of the members of buffers, as users write them.
+namespace tools {
+
+struct ScalarType {
+    enum class Kind : std::uint8_t { eBool, eUnsigned, eSigned, eFloat };
+    Kind kind = Kind::eUnsigned;
+    std::uint32_t bytes = 4;
+};
+
+/// The bits of a value. An integer may be written as 0x1F, and an unsigned one as true or false, since that is how a
+/// buffer holds a bool. Empty if `text` is no value of the type, or does not fit.
+std::optional<std::uint64_t> parseScalar(std::string_view text, ScalarType type);
+
+/// What parseScalar() turns into these bits.
+std::string scalarText(std::uint64_t bits, ScalarType type);
+
+/// "an unsigned integer of 32 bits"
+std::string describe(ScalarType type);
+
+std::int64_t signedValue(std::uint64_t bits, std::uint32_t bytes);
+double floatValue(std::uint64_t bits, std::uint32_t bytes);
+/// Of the nearest float.
+std::uint64_t floatBits(double value, std::uint32_t bytes);
+
+} // namespace tools

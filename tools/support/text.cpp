@@ -1,0 +1,133 @@
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <cstdlib>
+#include <iostream>
+
+#ifndef _WIN32
+#include <unistd.h>
+#endif
+
+namespace tools {
+namespace {
+
+/// The UTF-8 character that `text` begins with, or its first byte if it begins with none.
+std::string_view firstCharacter(std::string_view text) {
+    const auto leadingOnes = [](char byte) {
+        return static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(byte)));
+    };
+    const std::size_t length = leadingOnes(text[0]);
+    const bool whole = length >= 2 && length <= 4 && length <= text.size() &&
+                       std::ranges::all_of(text.substr(1, length - 1), [&](char c) { return leadingOnes(c) == 1; });
+    return text.substr(0, whole ? length : 1);
+}
+
+/// C0, DEL and C1, and a stray byte that a terminal might take for C1.
+bool isControl(std::string_view character) {
+    if (character.size() == 1) return character < " " || character > "~";
+    return character < "\xC2\xA0";
+}
+
+bool showsColour() {
+#ifdef _WIN32
+    return false; // Its console takes escape sequences only on request.
+#else
+    return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+#endif
+}
+
+} // namespace
+
+std::string printable(std::string_view text, std::size_t most) {
+    std::string safe;
+    while (!text.empty() && safe.size() < most) {
+        const std::string_view character = firstCharacter(text);
+        if (character == "\t") safe += ' ';
+        else safe += isControl(character) ? "?" : character;
+        text.remove_prefix(character.size());
+    }
+    return text.empty() ? safe : safe + "...";
+}
+
+std::string join(std::span<const std::string_view> words, std::string_view last) {
+    std::string text{words.empty() ? "none" : words[0]};
+    for (std::size_t index = 1; index < words.size(); ++index)
+        text.append(index + 1 == words.size() ? last : ", ").append(words[index]);
+    return text;
+}
+
+std::string someOf(std::span<const std::string_view> names, std::size_t room) {
+    room -= std::string_view{"... and 99999 more"}.size();
+    std::string line;
+    std::size_t shown = 0;
+    for (; shown < names.size(); ++shown) {
+        if (shown != 0 && line.size() + names[shown].size() + 2 > room) break;
+        line += shown == 0 ? "" : "; ";
+        line += printable(names[shown], room - line.size());
+    }
+    return shown == names.size() ? line : line + " and " + std::to_string(names.size() - shown) + " more";
+}
+
+std::string wrap(std::string_view text, std::size_t indent) {
+    const std::size_t room = screenWidth - indent;
+    std::string lines;
+    while (text.size() > room) {
+        const std::size_t space = text.rfind(' ', std::max(room, text.find(' ')));
+        if (space == std::string_view::npos) break;
+        lines.append(text.substr(0, space)).append("\n").append(indent, ' ');
+        text.remove_prefix(space + 1);
+    }
+    return lines.append(text).append("\n");
+}
+
+std::string_view trim(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+std::string upperCase(std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    return text;
+}
+
+std::string pad(std::string text, std::size_t width) {
+    text.resize(std::max(text.size() + 1, width), ' ');
+    return text;
+}
+
+std::string tabulate(const std::vector<std::vector<std::string>>& rows) {
+    constexpr std::size_t widest = 48; // A longer cell pushes the rest of its own row aside.
+    std::vector<std::size_t> widths;
+    for (const std::vector<std::string>& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column < row.size(); ++column)
+            widths[column] = std::clamp(row[column].size() + 2, widths[column], widest);
+    }
+    std::string text;
+    for (const std::vector<std::string>& row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) text += pad(row[column], widths[column]);
+        text.erase(text.find_last_not_of(' ') + 1).append("\n");
+    }
+    return text;
+}
+
+std::string interval(std::uint32_t least, std::uint32_t most) {
+    return std::to_string(least) + (least == most ? "" : ".." + std::to_string(most));
+}
+
+std::string paint(Colour colour, const std::string& text) {
+    if (!showsColour()) return text;
+    return "\x1B[" + std::to_string(static_cast<int>(colour)) + "m" + text + "\x1B[0m";
+}
+
+std::string problemLine(std::string_view problem) { return "vk-subgroup: " + printable(problem) + '\n'; }
+
+void printProblem(std::string_view problem) { std::cerr << problemLine(problem); }
+
+} // namespace tools
