@@ -3,6 +3,8 @@
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_library(VK_SUBGROUP_LOADER vulkan HINTS "${VK_SUBGROUP_TEST_STACK}/lib" REQUIRED)
+find_program(VK_SUBGROUP_VULKANINFO vulkaninfo HINTS "${VK_SUBGROUP_TEST_STACK}/bin" REQUIRED)
+set(VK_SUBGROUP_WGPU "" CACHE PATH "Prefix of wgpu-native 27 and its headers, to run a WebGPU program on the driver")
 
 # driver_shader(<output> <target environment> <source>): with source lines, which the reports quote.
 macro(driver_shader output environment source)
@@ -29,7 +31,7 @@ add_library(driver-test-gpu OBJECT gpu.cpp)
 target_link_libraries(driver-test-gpu PUBLIC vk-subgroup "${VK_SUBGROUP_LOADER}" Threads::Threads)
 
 vk_subgroup_program(dispatch dispatch.cpp)
-doctest_program(driver-tests commands.cpp descriptors.cpp devices.cpp)
+doctest_program(driver-tests commands.cpp descriptors.cpp devices.cpp objects.cpp)
 foreach(target driver-test-gpu dispatch driver-tests)
   target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
 endforeach()
@@ -38,10 +40,12 @@ target_link_libraries(driver-tests PRIVATE driver-test-gpu)
 target_compile_definitions(driver-tests PRIVATE "WORK=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 add_dependencies(driver-tests vk-subgroup-driver driver-test-shaders)
 
-doctest_program(run-tests run.cpp)
-target_link_libraries(run-tests PRIVATE nlohmann_json::nlohmann_json)
+doctest_program(run-tests requirements.cpp run.cpp)
+target_link_libraries(run-tests PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(run-tests PRIVATE
   "WORK=\"${CMAKE_CURRENT_BINARY_DIR}\"" "PROGRAM=\"$<TARGET_FILE:vk-subgroup-cli>\""
+  "DRIVER_FOLDER=\"$<TARGET_FILE_DIR:vk-subgroup-driver>\"" "VULKANINFO=\"${VK_SUBGROUP_VULKANINFO}\""
+  "REGISTRY=\"${VK_SUBGROUP_TEST_STACK}/share/vulkan/registry/vk.xml\""
   "DISPATCH=\"$<TARGET_FILE:dispatch>\"" "INSTALL=\"'${CMAKE_COMMAND}' --install '${PROJECT_BINARY_DIR}'\"")
 add_dependencies(run-tests vk-subgroup-cli dispatch driver-test-shaders)
 
@@ -62,9 +66,10 @@ function(simulated_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 endfunction()
 
-foreach(suite commands descriptors devices)
+foreach(suite commands descriptors devices objects)
   simulated_test(driver.${suite} driver-tests --test-suite=${suite})
 endforeach()
+simulated_test(driver.requirements run-tests --test-suite=requirements)
 # `run` itself must turn the loader away from lavapipe.
 lavapipe_test(run.command 8 run-tests --test-suite=run)
 lavapipe_test(run.twins 8 run-tests --test-suite=twins)
@@ -80,4 +85,18 @@ if(VK_SUBGROUP_BUILD_EXAMPLES)
   lavapipe_test(simulated.tuned_reduction 8 ${on_wide_devices} -- $<TARGET_FILE:reduction> 1 1)
 else()
   skipped_test(simulated.examples "VK_SUBGROUP_BUILD_EXAMPLES is off.")
+endif()
+
+if(VK_SUBGROUP_WGPU)
+  vk_subgroup_program(webgpu webgpu.cpp)
+  target_compile_options(webgpu PRIVATE -Wno-missing-field-initializers)
+  target_include_directories(webgpu SYSTEM PRIVATE "${VK_SUBGROUP_WGPU}/include")
+  target_link_libraries(webgpu PRIVATE "${VK_SUBGROUP_WGPU}/lib/libwgpu_native.so")
+  set(sum vk-subgroup-cli run -- $<TARGET_FILE:webgpu> "${CMAKE_CURRENT_SOURCE_DIR}/shaders/sum.wgsl")
+  lavapipe_test(simulated.webgpu 8 ${sum} right)
+  lavapipe_test(simulated.webgpu_fault 8 ${sum} assumes_32)
+  set_tests_properties(simulated.webgpu_fault PROPERTIES
+    PASS_REGULAR_EXPRESSION "\nnvidia +passed +1 +none\n.*\nintelUhd:16 +exit code 1 +1 +[0-9] undefined")
+else()
+  skipped_test(simulated.webgpu "VK_SUBGROUP_WGPU is not set.")
 endif()

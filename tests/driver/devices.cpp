@@ -79,12 +79,12 @@ TEST_CASE("a feature reads the same in its own struct and in its version's") {
         VkPhysicalDeviceVulkan13Features v13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &small};
         VkPhysicalDeviceVulkan12Features v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &v13};
         VkPhysicalDeviceFeatures2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v12};
-        all.features.inheritedQueries = v12.shaderOutputLayer = v13.dynamicRendering = VK_TRUE;
+        all.features.inheritedQueries = v12.shaderOutputLayer = v13.textureCompressionASTC_HDR = VK_TRUE;
         vkGetPhysicalDeviceFeatures2(instance.physical, &all);
         CHECK(Numbers{control.subgroupSizeControl, v13.subgroupSizeControl} == Numbers(2, hasControl));
         CHECK(Numbers{all.features.shaderInt16, small.shaderInt8, v12.shaderInt8, v12.subgroupBroadcastDynamicId,
                       v13.shaderIntegerDotProduct} == Numbers(5, VK_TRUE));
-        CHECK(Numbers{all.features.inheritedQueries, v12.shaderOutputLayer, v13.dynamicRendering} ==
+        CHECK(Numbers{all.features.inheritedQueries, v12.shaderOutputLayer, v13.textureCompressionASTC_HDR} ==
               Numbers(3, VK_FALSE));
     }
 }
@@ -125,7 +125,7 @@ TEST_CASE("what the device lacks is refused with Vulkan's error") {
     VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
     CHECK(createDevice(instance, &features, "VK_KHR_maintenance1") == VK_SUCCESS);
     CHECK(createDevice(instance, &features, "VK_EXT_subgroup_size_control") == VK_ERROR_EXTENSION_NOT_PRESENT);
-    features.features.samplerAnisotropy = VK_TRUE;
+    features.features.geometryShader = VK_TRUE;
     CHECK(createDevice(instance, &features, "VK_KHR_maintenance1") == VK_ERROR_FEATURE_NOT_PRESENT);
     VkImageFormatProperties format{};
     CHECK(vkGetPhysicalDeviceImageFormatProperties(instance.physical, VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_TYPE_2D,

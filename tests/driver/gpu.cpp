@@ -11,6 +11,7 @@ namespace test {
 namespace {
 
 constexpr VkShaderStageFlags compute = VK_SHADER_STAGE_COMPUTE_BIT;
+constexpr std::uint32_t mappableType = 1;
 
 template <class Function>
 Function instanceFunction(VkInstance instance, const char* name) {
@@ -133,7 +134,8 @@ Buffer Gpu::buffer(const Numbers& numbers) {
     VkDeviceMemory memory = make(vkAllocateMemory, vkFreeMemory,
                                  {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                   .pNext = addressed ? &flags : nullptr,
-                                  .allocationSize = needs.alignment + needs.size});
+                                  .allocationSize = needs.alignment + needs.size,
+                                  .memoryTypeIndex = mappableType});
     expectSuccess(vkBindBufferMemory(device, handle, memory, needs.alignment));
     void* data = nullptr;
     expectSuccess(vkMapMemory(device, memory, needs.alignment, VK_WHOLE_SIZE, 0, &data));

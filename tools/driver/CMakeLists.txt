@@ -9,6 +9,7 @@ target_include_directories(vk-subgroup-journal PUBLIC .)
 add_library(vk-subgroup-driver MODULE journal.cpp loader_interface.cpp simulated_device.cpp
   chapters/command_buffers.cpp chapters/copy_commands.cpp chapters/debugging.cpp chapters/descriptor_binding.cpp
   chapters/descriptor_sets.cpp chapters/devices_and_queues.cpp chapters/dispatching_commands.cpp
+  chapters/drawing.cpp chapters/private_data.cpp
   chapters/extensions.cpp chapters/features.cpp chapters/initialization.cpp chapters/limits.cpp
   chapters/memory_allocation.cpp chapters/pipelines.cpp chapters/queries.cpp chapters/resource_creation.cpp
   chapters/synchronization.cpp chapters/unsupported.cpp)

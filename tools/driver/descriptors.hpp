@@ -29,6 +29,11 @@ struct VkDescriptorSetLayout_T {
     std::map<std::uint32_t, Binding> bindings;
 };
 
+struct VkDescriptorUpdateTemplate_T {
+    std::vector<VkDescriptorUpdateTemplateEntry> entries;
+    VkPipelineBindPoint point; ///< Of a template that pushes.
+};
+
 struct VkDescriptorSet_T {
     struct Binding {
         VkDescriptorType type{};

@@ -31,12 +31,14 @@ EntryPoints descriptorBindingEntryPoints();
 EntryPoints descriptorSetEntryPoints();
 EntryPoints deviceEntryPoints();
 EntryPoints dispatchEntryPoints();
+EntryPoints drawingEntryPoints();
 EntryPoints extensionEntryPoints();
 EntryPoints featureEntryPoints();
 EntryPoints initializationEntryPoints();
 EntryPoints limitEntryPoints();
 EntryPoints memoryEntryPoints();
 EntryPoints pipelineEntryPoints();
+EntryPoints privateDataEntryPoints();
 EntryPoints queryEntryPoints();
 EntryPoints resourceEntryPoints();
 EntryPoints synchronizationEntryPoints();
@@ -73,7 +75,8 @@ struct Idle<Result (*)(Arguments...)> {
 };
 
 template <class Object>
-void destroy(VkDevice /*device*/, Object* object, const VkAllocationCallbacks* /*allocator*/) {
+void destroy(VkDevice device, Object* object, const VkAllocationCallbacks* /*allocator*/) {
+    device->forget(object);
     delete object;
 }
 
@@ -84,6 +87,21 @@ void destroy(VkDevice /*device*/, Object* object, const VkAllocationCallbacks* /
 #define VKSG_NEWER_ENTRY(name) EntryPoint(#name, Guarded<name>::call)
 /// Offers a function whose whole effect holds anyway on this driver.
 #define VKSG_NOTHING_TO_DO(name) EntryPoint(#name, Idle<PFN_##name>::call)
+
+/// Records that the program calls `function`, which cannot be done for that reason, and gives Vulkan's error. A program
+/// that ignores errors may go on to others, and each reason is told once.
+VkResult refuseCall(const char* function, const char* reason);
+
+template <class Pointer, class... Arguments>
+auto refusedCall(const char* function, const char* reason, Arguments... arguments) {
+    return failedCall<std::invoke_result_t<Pointer, Arguments...>>(Guarded<refuseCall>::call(function, reason),
+                                                                   arguments...);
+}
+
+/// Offers a function that refuses. Programs load all of core Vulkan, whether or not they call it.
+#define VKSG_REFUSED(name, reason) VKSG_REFUSED_AS(name, PFN_##name, reason)
+#define VKSG_REFUSED_AS(name, Pointer, reason)                                                                         \
+    EntryPoint(#name, Pointer{[](auto... arguments) { return refusedCall<Pointer>(#name, reason, arguments...); }})
 
 /// A struct's type as a number: it may be one that the headers do not know.
 inline std::uint32_t typeOf(const void* anyStruct) {

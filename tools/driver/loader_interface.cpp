@@ -17,12 +17,26 @@ using Table = std::map<std::string_view, PFN_vkVoidFunction>;
 
 Table allEntryPoints() {
     Table table;
-    for (const EntryPoints& chapter :
-         {EntryPoints{VKSG_ENTRY(vkGetDeviceProcAddr)}, commandBufferEntryPoints(), copyEntryPoints(),
-          debuggingEntryPoints(), descriptorBindingEntryPoints(), descriptorSetEntryPoints(), deviceEntryPoints(),
-          dispatchEntryPoints(), extensionEntryPoints(), featureEntryPoints(), unsupportedEntryPoints(),
-          initializationEntryPoints(), limitEntryPoints(), memoryEntryPoints(), pipelineEntryPoints(),
-          queryEntryPoints(), resourceEntryPoints(), synchronizationEntryPoints()}) {
+    for (const EntryPoints& chapter : {EntryPoints{VKSG_ENTRY(vkGetDeviceProcAddr)},
+                                       commandBufferEntryPoints(),
+                                       copyEntryPoints(),
+                                       debuggingEntryPoints(),
+                                       descriptorBindingEntryPoints(),
+                                       descriptorSetEntryPoints(),
+                                       deviceEntryPoints(),
+                                       dispatchEntryPoints(),
+                                       drawingEntryPoints(),
+                                       privateDataEntryPoints(),
+                                       extensionEntryPoints(),
+                                       featureEntryPoints(),
+                                       unsupportedEntryPoints(),
+                                       initializationEntryPoints(),
+                                       limitEntryPoints(),
+                                       memoryEntryPoints(),
+                                       pipelineEntryPoints(),
+                                       queryEntryPoints(),
+                                       resourceEntryPoints(),
+                                       synchronizationEntryPoints()}) {
         for (const EntryPoint& entry : chapter) table.emplace(entry.name, entry.function);
     }
     return table;

@@ -26,10 +26,14 @@ namespace vksg::driver {
 inline constexpr std::size_t queueFamilies = 2;
 inline constexpr std::size_t queuesInFamily = 16;
 inline constexpr std::uint32_t maxSets = 32;
-inline constexpr std::uint32_t maxDescriptors = 4096; ///< The longest array that the simulator indexes.
+inline constexpr std::uint32_t maxDescriptors = 500000; ///< What Vulkan demands of descriptor indexing.
+inline constexpr std::uint32_t maxImageExtent = 16384;
+inline constexpr std::uint32_t maxImageDepth = 2048; ///< Also the width and height of a 3D image.
+inline constexpr std::uint32_t maxImageLayers = 2048;
 inline constexpr std::uint32_t maxPushConstantBytes = 256;
 inline constexpr std::array<std::uint32_t, 3> maxGroups{INT32_MAX, 65535, 65535};
 inline constexpr VkDeviceSize heapBytes = VkDeviceSize{8} << 30U;
+inline constexpr std::uint32_t allMemoryTypes = 0b111;
 inline constexpr VkDeviceSize bufferAlignment = 64;
 inline constexpr std::array<std::uint8_t, VK_UUID_SIZE> driverUuid{"vk-subgroup"};
 
@@ -79,6 +83,8 @@ struct VkDevice_T : vksg::driver::Dispatchable {
     void update(const std::function<void()>& change);
     /// VK_SUCCESS once `condition` holds under `state`, or else VK_TIMEOUT or VK_ERROR_DEVICE_LOST.
     VkResult wait(std::uint64_t nanoseconds, const std::function<bool()>& condition);
+    /// Drops the private data of an object, whose handle the next object may get.
+    void forget(const void* object);
 
     VkPhysicalDevice physical = nullptr;
     std::set<std::string, std::less<>> enabled; ///< Features and extensions.
@@ -90,6 +96,7 @@ struct VkDevice_T : vksg::driver::Dispatchable {
     std::condition_variable changed;
     bool lost = false;
     std::set<VkBuffer> addressedBuffers; ///< Those whose address the program has taken.
+    std::set<VkPrivateDataSlot> slots;
 };
 
 struct VkDeviceMemory_T {

@@ -12,11 +12,20 @@ struct VkShaderModule_T {
     std::string name{};
 };
 
-struct VkPipeline_T {
-    vksg::sim::Kernel kernel;
-    vksg::driver::Subgroups subgroups;
+namespace vksg::driver {
+
+/// What a compute pipeline runs.
+struct ComputeStage {
+    sim::Kernel kernel;
+    Subgroups subgroups;
     bool isRobust;
     std::string code;    ///< Tells its module from others, in every process.
     std::string outline; ///< What to call it when it has neither a name nor source lines.
-    std::string name;    ///< The program's name for it or its module.
+};
+
+} // namespace vksg::driver
+
+struct VkPipeline_T {
+    std::unique_ptr<vksg::driver::ComputeStage> stage{}; ///< Null in a graphics pipeline.
+    std::string name{};                                  ///< The program's name for it or its module.
 };

@@ -3,12 +3,28 @@
 #include <vk_subgroup/devices.hpp>
 
 #include <algorithm>
+#include <map>
 
 namespace vksg::driver {
 namespace {
 
 constexpr std::uint32_t intelVendor = 0x8086;
 constexpr std::uint32_t appleVendor = 0x106B;
+
+/// The conformance version in a reference device's report. Programs hide a driver that has none, and so it is as much
+/// a fact of the imitated device as its vendor is. The devices that are missing here report none.
+VkConformanceVersion conformanceOf(std::string_view id) {
+    const std::map<std::string_view, VkConformanceVersion> reported{
+        {"nvidia", {1, 4, 1, 0}},     {"amdGcn", {1, 4, 0, 0}},       {"amdGcnWindows", {1, 3, 3, 1}},
+        {"amdRdna", {1, 2, 7, 1}},    {"amdRdna4", {1, 4, 0, 0}},     {"amdRdnaOldDriver", {1, 2, 0, 2}},
+        {"intelUhd", {1, 4, 0, 0}},   {"intelArc", {1, 4, 0, 0}},     {"intelXe2", {1, 4, 0, 0}},
+        {"appleM3", {1, 3, 8, 0}},    {"adreno506", {1, 2, 0, 1}},    {"adreno650", {1, 2, 0, 1}},
+        {"adreno830", {1, 3, 8, 0}},  {"adrenoTurnip", {1, 2, 7, 1}}, {"maliG52", {1, 1, 4, 3}},
+        {"maliG710", {1, 3, 8, 4}},   {"powerVrRogue", {1, 1, 3, 1}}, {"lavapipe", {1, 3, 1, 1}},
+        {"swiftShader", {1, 3, 3, 1}}};
+    const auto found = reported.find(id);
+    return found == reported.end() ? VkConformanceVersion{} : found->second;
+}
 
 std::optional<SubgroupSize> sizeNamed(std::string_view text) {
     for (const SubgroupSize size : SizeSet::all()) {
@@ -29,7 +45,7 @@ SimulatedDevice deviceOfSize(SubgroupSize size) {
         device.quadOperationsInAllStages = false;
         device.features.set(Feature::eShaderSubgroupUniformControlFlow, false);
     }
-    return {"GPU with subgroups of " + std::to_string(size.value()), device, size};
+    return {"GPU with subgroups of " + std::to_string(size.value()), device, size, conformanceOf(devices::nvidia.id)};
 }
 
 SubgroupSize defaultSize(const Capabilities& device) { return widths(device).nearest(device.subgroupSize); }
@@ -38,7 +54,8 @@ std::optional<SimulatedDevice> deviceNamed(std::string_view name) {
     if (const std::optional<SubgroupSize> size = sizeNamed(name)) return deviceOfSize(*size);
     const auto* found = std::ranges::find(devices::all, name, &ReferenceDevice::id);
     if (found == devices::all.end()) return std::nullopt;
-    return SimulatedDevice{std::string{found->name}, found->capabilities, defaultSize(found->capabilities)};
+    return SimulatedDevice{std::string{found->name}, found->capabilities, defaultSize(found->capabilities),
+                           conformanceOf(found->id)};
 }
 
 /// These drivers choose a width even where gl_SubgroupSize has to say the default. Apple's own GPUs keep to it.

@@ -15,6 +15,7 @@ struct SimulatedDevice {
     std::string name;
     Capabilities capabilities;
     SubgroupSize width; ///< Where the driver has a choice, it takes the nearest to this.
+    VkConformanceVersion conformance;
 };
 
 /// Reads "amdGcn", "intelUhd:8" or "64". Empty if there is no such device, or it has no such width.

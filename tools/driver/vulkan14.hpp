@@ -59,17 +59,33 @@ struct PushDescriptorSetWithTemplateInfo : StructHeader {
     const void* pData;
 };
 
-/// The first members of VkPhysicalDeviceVulkan14Properties. The rest is about images.
+struct PipelineCreateFlags2 : StructHeader {
+    static constexpr std::uint32_t type = 1000470005;
+    std::uint64_t flags;
+};
+
+/// The members of VkPhysicalDeviceVulkan14Properties that come before those of host image copies.
 struct Vulkan14Properties {
     static constexpr std::uint32_t type = 56;
-    std::array<std::uint32_t, 3> ofVertices;
+    std::uint32_t lineSubPixelPrecisionBits;
+    std::uint32_t maxVertexAttribDivisor;
+    VkBool32 supportsNonZeroFirstInstance;
     std::uint32_t maxPushDescriptors;
-    std::array<std::uint32_t, 11> ofRendering;
+    std::array<VkBool32, 2> ofLocalRead;
+    std::array<VkBool32, 6> ofMaintenance5;
+    VkBool32 blockTexelViewCompatibleMultipleLayers;
+    std::uint32_t maxCombinedImageSamplerDescriptorCount;
+    VkBool32 fragmentShadingRateClampCombinerInputs;
     VkPipelineRobustnessBufferBehaviorEXT defaultRobustnessStorageBuffers;
     VkPipelineRobustnessBufferBehaviorEXT defaultRobustnessUniformBuffers;
     VkPipelineRobustnessBufferBehaviorEXT defaultRobustnessVertexInputs;
     VkPipelineRobustnessImageBehaviorEXT defaultRobustnessImages;
 };
+
+inline constexpr std::uint32_t maintenance5PropertiesType = 1000470001;
+inline constexpr std::uint32_t maintenance6PropertiesType = 1000545001;
+inline constexpr std::uint32_t derivativesPropertiesType = 1000511000;
+inline constexpr std::uint32_t divisorPropertiesType = 1000525000;
 
 inline constexpr std::uint32_t vulkan14 = VK_MAKE_API_VERSION(0, 1, 4, 0);
 

@@ -32,6 +32,7 @@ VkResult vkAllocateCommandBuffers(VkDevice device, const VkCommandBufferAllocate
         auto made = std::make_unique<VkCommandBuffer_T>();
         made->device = device;
         commands = made.get();
+        device->forget(commands);
         info->commandPool->buffers.emplace(commands, std::move(made));
     }
     return VK_SUCCESS;

@@ -5,6 +5,12 @@
 namespace vksg::driver {
 namespace {
 
+/// Nothing is drawn, so what is bound for graphics alone is dropped.
+VkPipelineBindPoint pointOf(VkShaderStageFlags stages) {
+    return (stages & VK_SHADER_STAGE_COMPUTE_BIT) == 0 ? VK_PIPELINE_BIND_POINT_GRAPHICS
+                                                       : VK_PIPELINE_BIND_POINT_COMPUTE;
+}
+
 std::size_t dynamicDescriptors(const VkDescriptorSet_T& set) {
     std::size_t count = 0;
     for (const auto& [number, binding] : set.bindings)
@@ -12,9 +18,10 @@ std::size_t dynamicDescriptors(const VkDescriptorSet_T& set) {
     return count;
 }
 
-void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint /*point*/, VkPipelineLayout /*layout*/,
+void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout /*layout*/,
                              std::uint32_t first, std::uint32_t count, const VkDescriptorSet* sets,
                              std::uint32_t offsetCount, const std::uint32_t* dynamicOffsets) {
+    if (point != VK_PIPELINE_BIND_POINT_COMPUTE) return;
     std::span offsets{dynamicOffsets, offsetCount};
     for (VkDescriptorSet set : std::span{sets, count}) {
         const std::size_t own = set == nullptr ? 0 : dynamicDescriptors(*set);
@@ -25,9 +32,8 @@ void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint /*poi
 }
 
 void vkCmdBindDescriptorSets2(VkCommandBuffer commands, const BindDescriptorSetsInfo* info) {
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, info->layout, info->firstSet,
-                            info->descriptorSetCount, info->pDescriptorSets, info->dynamicOffsetCount,
-                            info->pDynamicOffsets);
+    vkCmdBindDescriptorSets(commands, pointOf(info->stageFlags), info->layout, info->firstSet, info->descriptorSetCount,
+                            info->pDescriptorSets, info->dynamicOffsetCount, info->pDynamicOffsets);
 }
 
 /// A fresh set with what was pushed before, since the dispatches that are already recorded keep the old one.
@@ -45,28 +51,30 @@ VkDescriptorSet_T& setToPush(VkCommandBuffer commands, VkPipelineLayout layout, 
     return *set;
 }
 
-void vkCmdPushDescriptorSet(VkCommandBuffer commands, VkPipelineBindPoint /*point*/, VkPipelineLayout layout,
+void vkCmdPushDescriptorSet(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout,
                             std::uint32_t index, std::uint32_t count, const VkWriteDescriptorSet* writes) {
+    if (point != VK_PIPELINE_BIND_POINT_COMPUTE) return;
     VkDescriptorSet_T& set = setToPush(commands, layout, index);
     for (const VkWriteDescriptorSet& write : std::span{writes, count}) set.write(write);
 }
 
 void vkCmdPushDescriptorSet2(VkCommandBuffer commands, const PushDescriptorSetInfo* info) {
-    vkCmdPushDescriptorSet(commands, VK_PIPELINE_BIND_POINT_COMPUTE, info->layout, info->set,
-                           info->descriptorWriteCount, info->pDescriptorWrites);
+    vkCmdPushDescriptorSet(commands, pointOf(info->stageFlags), info->layout, info->set, info->descriptorWriteCount,
+                           info->pDescriptorWrites);
 }
 
 void vkCmdPushDescriptorSetWithTemplate(VkCommandBuffer commands, VkDescriptorUpdateTemplate pattern,
                                         VkPipelineLayout layout, std::uint32_t index, const void* data) {
-    setToPush(commands, layout, index).write(*pattern, data);
+    if (pattern->point == VK_PIPELINE_BIND_POINT_COMPUTE) setToPush(commands, layout, index).write(*pattern, data);
 }
 
 void vkCmdPushDescriptorSetWithTemplate2(VkCommandBuffer commands, const PushDescriptorSetWithTemplateInfo* info) {
     vkCmdPushDescriptorSetWithTemplate(commands, info->descriptorUpdateTemplate, info->layout, info->set, info->pData);
 }
 
-void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout /*layout*/, VkShaderStageFlags /*stages*/,
+void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout /*layout*/, VkShaderStageFlags stages,
                         std::uint32_t offset, std::uint32_t size, const void* values) {
+    if (pointOf(stages) != VK_PIPELINE_BIND_POINT_COMPUTE) return;
     if (std::uint64_t{offset} + size > maxPushConstantBytes) {
         throw Failure{invalidUsage, "Push constants pass maxPushConstantsSize, which is " +
                                         std::to_string(maxPushConstantBytes) + "."};

@@ -1,10 +1,6 @@
 #include "descriptors.hpp"
 #include "entry_points.hpp"
 
-struct VkDescriptorUpdateTemplate_T {
-    std::vector<VkDescriptorUpdateTemplateEntry> entries;
-};
-
 /// It never runs out, which Vulkan allows.
 struct VkDescriptorPool_T {
     std::map<VkDescriptorSet, std::unique_ptr<VkDescriptorSet_T>> sets;
@@ -110,7 +106,7 @@ VkResult vkResetDescriptorPool(VkDevice /*device*/, VkDescriptorPool pool, VkDes
     return VK_SUCCESS;
 }
 
-VkResult vkAllocateDescriptorSets(VkDevice /*device*/, const VkDescriptorSetAllocateInfo* info, VkDescriptorSet* sets) {
+VkResult vkAllocateDescriptorSets(VkDevice device, const VkDescriptorSetAllocateInfo* info, VkDescriptorSet* sets) {
     const auto* counts = findIn<const VkDescriptorSetVariableDescriptorCountAllocateInfo>(
         info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO);
     for (std::uint32_t index = 0; index < info->descriptorSetCount; ++index) {
@@ -118,6 +114,7 @@ VkResult vkAllocateDescriptorSets(VkDevice /*device*/, const VkDescriptorSetAllo
         auto made = std::make_unique<VkDescriptorSet_T>(*info->pSetLayouts[index],
                                                         hasCount ? counts->pDescriptorCounts[index] : 0);
         sets[index] = made.get();
+        device->forget(sets[index]);
         info->descriptorPool->sets.emplace(sets[index], std::move(made));
     }
     return VK_SUCCESS;
@@ -149,7 +146,7 @@ VkResult vkCreateDescriptorUpdateTemplate(VkDevice /*device*/, const VkDescripto
                                           const VkAllocationCallbacks* /*allocator*/,
                                           VkDescriptorUpdateTemplate* pattern) {
     const std::span entries{info->pDescriptorUpdateEntries, info->descriptorUpdateEntryCount};
-    *pattern = new VkDescriptorUpdateTemplate_T{{entries.begin(), entries.end()}};
+    *pattern = new VkDescriptorUpdateTemplate_T{{entries.begin(), entries.end()}, info->pipelineBindPoint};
     return VK_SUCCESS;
 }
 

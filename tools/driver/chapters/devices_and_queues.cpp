@@ -67,8 +67,14 @@ void vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice /*physical*/, st
                                                VkQueueFamilyProperties2* families) {
     const std::vector<VkQueueFamilyProperties> all = allFamilies();
     if (families == nullptr || *count > queueFamilies) *count = queueFamilies;
-    for (std::uint32_t index = 0; families != nullptr && index < *count; ++index)
+    for (std::uint32_t index = 0; families != nullptr && index < *count; ++index) {
         families[index].queueFamilyProperties = all[index];
+        if (auto* priorities = findIn<VkQueueFamilyGlobalPriorityPropertiesKHR>(
+                families[index].pNext, VK_STRUCTURE_TYPE_QUEUE_FAMILY_GLOBAL_PRIORITY_PROPERTIES_KHR)) {
+            priorities->priorityCount = 1;
+            priorities->priorities[0] = VK_QUEUE_GLOBAL_PRIORITY_MEDIUM_KHR;
+        }
+    }
 }
 
 VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,

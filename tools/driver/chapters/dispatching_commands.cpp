@@ -30,10 +30,10 @@ void addBindings(std::vector<sim::Binding>& bindings, std::uint32_t index, const
 /// Descriptors are read when the dispatch runs, since some may be updated after they are bound. Only the sets that the
 /// shader uses are read, since the program may have freed the others.
 sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound) {
-    const sim::Interface& interface = bound.pipeline->kernel.interface();
+    const sim::Interface& interface = bound.pipeline->stage->kernel.interface();
     sim::Dispatch dispatch;
     dispatch.pushConstants = bound.pushConstants;
-    dispatch.robust = bound.pipeline->isRobust;
+    dispatch.robust = bound.pipeline->stage->isRobust;
     dispatch.stepLimit = device->physical->stepLimit;
     const std::scoped_lock lock{device->state};
     for (const auto& [index, set] : bound.sets) {
@@ -50,7 +50,7 @@ sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound) {
 Finding findingOf(const sim::Fault& fault, const VkPipeline_T& pipeline, const std::string& name) {
     const sim::Place& place = fault.place;
     const bool hasSource = place.line != 0 && !place.source.empty();
-    const std::string where = (hasSource ? place.file + '\n' + place.source : pipeline.code) + '\n' +
+    const std::string where = (hasSource ? place.file + '\n' + place.source : pipeline.stage->code) + '\n' +
                               std::to_string(place.line == 0 ? place.instruction : place.line);
     const std::string_view kind = sim::name(fault.kind);
     Finding finding = findingAbout(where + std::string{kind} + (fault.note ? " note" : ""), kind, fault.message);
@@ -60,7 +60,7 @@ Finding findingOf(const sim::Fault& fault, const VkPipeline_T& pipeline, const s
     finding.file = place.file;
     finding.line = place.line;
     finding.source = place.source;
-    if (!name.empty() || place.file.empty()) finding.shaders = {name.empty() ? pipeline.outline : name};
+    if (!name.empty() || place.file.empty()) finding.shaders = {name.empty() ? pipeline.stage->outline : name};
     return finding;
 }
 
@@ -81,11 +81,11 @@ void run(VkDevice device, const BoundState& bound, const Groups& base, const Gro
     sim::Dispatch dispatch = dispatchOf(device, bound);
     dispatch.baseGroup = base;
     dispatch.groups = groups;
-    const sim::Outcome outcome = pipeline.kernel.run(dispatch, pipeline.subgroups.behaviour);
+    const sim::Outcome outcome = pipeline.stage->kernel.run(dispatch, pipeline.stage->subgroups.behaviour);
 
     Report report{.dispatches = 1};
-    if (pipeline.subgroups.widths.hasSeveral()) {
-        for (const SubgroupSize width : pipeline.subgroups.widths) report.widths |= width.value();
+    if (pipeline.stage->subgroups.widths.hasSeveral()) {
+        for (const SubgroupSize width : pipeline.stage->subgroups.widths) report.widths |= width.value();
     }
     const std::scoped_lock lock{device->state};
     for (const sim::Fault& fault : outcome.faults) report.findings.add(findingOf(fault, pipeline, pipeline.name));
@@ -96,7 +96,8 @@ void run(VkDevice device, const BoundState& bound, const Groups& base, const Gro
 }
 
 const BoundState& stateToDispatch(VkCommandBuffer commands) {
-    if (commands->bound.pipeline == nullptr) throw Failure{invalidUsage, "A dispatch has no pipeline bound."};
+    if (commands->bound.pipeline == nullptr || !commands->bound.pipeline->stage)
+        throw Failure{invalidUsage, "A dispatch has no compute pipeline bound."};
     return commands->bound;
 }
 

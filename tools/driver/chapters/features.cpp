@@ -7,64 +7,66 @@ namespace {
 // A feature struct is a row of VkBool32, so its members' names describe it, even where the headers lack it.
 
 /// Every member of VkPhysicalDeviceFeatures, of the structs of Vulkan 1.1 to 1.4, and of our other extensions, in
-/// order. A '+' marks those that every simulated device has. Others are offered if the real device's report has them.
+/// order. A '+' marks those that every simulated device has: what Vulkan 1.4 demands, and what the simulator can run.
+/// The features about subgroups are offered if the real device's report has them.
 constexpr std::string_view allMembers =
     // 1.0
-    "+robustBufferAccess fullDrawIndexUint32 imageCubeArray independentBlend geometryShader tessellationShader "
-    "sampleRateShading dualSrcBlend logicOp multiDrawIndirect drawIndirectFirstInstance depthClamp depthBiasClamp "
-    "fillModeNonSolid depthBounds wideLines largePoints alphaToOne multiViewport samplerAnisotropy "
-    "textureCompressionETC2 textureCompressionASTC_LDR textureCompressionBC occlusionQueryPrecise "
-    "pipelineStatisticsQuery vertexPipelineStoresAndAtomics fragmentStoresAndAtomics "
-    "shaderTessellationAndGeometryPointSize shaderImageGatherExtended shaderStorageImageExtendedFormats "
-    "shaderStorageImageMultisample shaderStorageImageReadWithoutFormat shaderStorageImageWriteWithoutFormat "
-    "+shaderUniformBufferArrayDynamicIndexing shaderSampledImageArrayDynamicIndexing "
-    "+shaderStorageBufferArrayDynamicIndexing shaderStorageImageArrayDynamicIndexing shaderClipDistance "
+    "+robustBufferAccess +fullDrawIndexUint32 +imageCubeArray +independentBlend geometryShader tessellationShader "
+    "+sampleRateShading dualSrcBlend logicOp multiDrawIndirect +drawIndirectFirstInstance +depthClamp +depthBiasClamp "
+    "fillModeNonSolid depthBounds wideLines +largePoints alphaToOne multiViewport +samplerAnisotropy "
+    "textureCompressionETC2 textureCompressionASTC_LDR +textureCompressionBC occlusionQueryPrecise "
+    "pipelineStatisticsQuery vertexPipelineStoresAndAtomics +fragmentStoresAndAtomics "
+    "shaderTessellationAndGeometryPointSize +shaderImageGatherExtended +shaderStorageImageExtendedFormats "
+    "shaderStorageImageMultisample +shaderStorageImageReadWithoutFormat +shaderStorageImageWriteWithoutFormat "
+    "+shaderUniformBufferArrayDynamicIndexing +shaderSampledImageArrayDynamicIndexing "
+    "+shaderStorageBufferArrayDynamicIndexing +shaderStorageImageArrayDynamicIndexing shaderClipDistance "
     "shaderCullDistance +shaderFloat64 +shaderInt64 +shaderInt16 shaderResourceResidency shaderResourceMinLod "
     "sparseBinding sparseResidencyBuffer sparseResidencyImage2D sparseResidencyImage3D sparseResidency2Samples "
     "sparseResidency4Samples sparseResidency8Samples sparseResidency16Samples sparseResidencyAliased "
     "variableMultisampleRate inheritedQueries "
     // 1.1
     "+storageBuffer16BitAccess +uniformAndStorageBuffer16BitAccess +storagePushConstant16 storageInputOutput16 "
-    "multiview multiviewGeometryShader multiviewTessellationShader +variablePointersStorageBuffer +variablePointers "
-    "protectedMemory samplerYcbcrConversion shaderDrawParameters "
+    "+multiview multiviewGeometryShader multiviewTessellationShader +variablePointersStorageBuffer +variablePointers "
+    "protectedMemory +samplerYcbcrConversion shaderDrawParameters "
     // 1.2
-    "samplerMirrorClampToEdge drawIndirectCount +storageBuffer8BitAccess +uniformAndStorageBuffer8BitAccess "
+    "+samplerMirrorClampToEdge drawIndirectCount +storageBuffer8BitAccess +uniformAndStorageBuffer8BitAccess "
     "+storagePushConstant8 +shaderBufferInt64Atomics +shaderSharedInt64Atomics +shaderFloat16 +shaderInt8 "
-    "+descriptorIndexing shaderInputAttachmentArrayDynamicIndexing shaderUniformTexelBufferArrayDynamicIndexing "
-    "shaderStorageTexelBufferArrayDynamicIndexing +shaderUniformBufferArrayNonUniformIndexing "
-    "shaderSampledImageArrayNonUniformIndexing +shaderStorageBufferArrayNonUniformIndexing "
-    "shaderStorageImageArrayNonUniformIndexing shaderInputAttachmentArrayNonUniformIndexing "
-    "shaderUniformTexelBufferArrayNonUniformIndexing shaderStorageTexelBufferArrayNonUniformIndexing "
-    "+descriptorBindingUniformBufferUpdateAfterBind descriptorBindingSampledImageUpdateAfterBind "
-    "descriptorBindingStorageImageUpdateAfterBind +descriptorBindingStorageBufferUpdateAfterBind "
-    "descriptorBindingUniformTexelBufferUpdateAfterBind descriptorBindingStorageTexelBufferUpdateAfterBind "
+    "+descriptorIndexing shaderInputAttachmentArrayDynamicIndexing +shaderUniformTexelBufferArrayDynamicIndexing "
+    "+shaderStorageTexelBufferArrayDynamicIndexing +shaderUniformBufferArrayNonUniformIndexing "
+    "+shaderSampledImageArrayNonUniformIndexing +shaderStorageBufferArrayNonUniformIndexing "
+    "+shaderStorageImageArrayNonUniformIndexing shaderInputAttachmentArrayNonUniformIndexing "
+    "+shaderUniformTexelBufferArrayNonUniformIndexing +shaderStorageTexelBufferArrayNonUniformIndexing "
+    "+descriptorBindingUniformBufferUpdateAfterBind +descriptorBindingSampledImageUpdateAfterBind "
+    "+descriptorBindingStorageImageUpdateAfterBind +descriptorBindingStorageBufferUpdateAfterBind "
+    "+descriptorBindingUniformTexelBufferUpdateAfterBind +descriptorBindingStorageTexelBufferUpdateAfterBind "
     "+descriptorBindingUpdateUnusedWhilePending +descriptorBindingPartiallyBound "
     "+descriptorBindingVariableDescriptorCount +runtimeDescriptorArray samplerFilterMinmax +scalarBlockLayout "
-    "imagelessFramebuffer +uniformBufferStandardLayout shaderSubgroupExtendedTypes separateDepthStencilLayouts "
+    "+imagelessFramebuffer +uniformBufferStandardLayout shaderSubgroupExtendedTypes +separateDepthStencilLayouts "
     "+hostQueryReset +timelineSemaphore +bufferDeviceAddress bufferDeviceAddressCaptureReplay "
     "bufferDeviceAddressMultiDevice +vulkanMemoryModel +vulkanMemoryModelDeviceScope "
     "+vulkanMemoryModelAvailabilityVisibilityChains shaderOutputViewportIndex shaderOutputLayer "
     "subgroupBroadcastDynamicId "
     // 1.3
-    "robustImageAccess +inlineUniformBlock +descriptorBindingInlineUniformBlockUpdateAfterBind "
-    "+pipelineCreationCacheControl privateData shaderDemoteToHelperInvocation shaderTerminateInvocation "
+    "+robustImageAccess +inlineUniformBlock +descriptorBindingInlineUniformBlockUpdateAfterBind "
+    "+pipelineCreationCacheControl +privateData +shaderDemoteToHelperInvocation +shaderTerminateInvocation "
     "subgroupSizeControl computeFullSubgroups +synchronization2 textureCompressionASTC_HDR "
-    "+shaderZeroInitializeWorkgroupMemory dynamicRendering +shaderIntegerDotProduct maintenance4 "
+    "+shaderZeroInitializeWorkgroupMemory +dynamicRendering +shaderIntegerDotProduct maintenance4 "
     // 1.4
-    "globalPriorityQuery shaderSubgroupRotate shaderSubgroupRotateClustered shaderFloatControls2 +shaderExpectAssume "
-    "rectangularLines bresenhamLines smoothLines stippledRectangularLines stippledBresenhamLines stippledSmoothLines "
-    "vertexAttributeInstanceRateDivisor vertexAttributeInstanceRateZeroDivisor indexTypeUint8 "
-    "dynamicRenderingLocalRead +maintenance5 +maintenance6 pipelineProtectedAccess +pipelineRobustness hostImageCopy "
+    "+globalPriorityQuery shaderSubgroupRotate shaderSubgroupRotateClustered +shaderFloatControls2 "
+    "+shaderExpectAssume rectangularLines +bresenhamLines smoothLines stippledRectangularLines stippledBresenhamLines "
+    "stippledSmoothLines +vertexAttributeInstanceRateDivisor vertexAttributeInstanceRateZeroDivisor +indexTypeUint8 "
+    "+dynamicRenderingLocalRead +maintenance5 +maintenance6 pipelineProtectedAccess +pipelineRobustness hostImageCopy "
     "+pushDescriptor "
     // Extensions
     "+shaderBufferFloat32Atomics +shaderBufferFloat32AtomicAdd +shaderBufferFloat64Atomics "
     "+shaderBufferFloat64AtomicAdd +shaderSharedFloat32Atomics +shaderSharedFloat32AtomicAdd "
     "+shaderSharedFloat64Atomics +shaderSharedFloat64AtomicAdd shaderImageFloat32Atomics shaderImageFloat32AtomicAdd "
-    "sparseImageFloat32Atomics sparseImageFloat32AtomicAdd "
-    "+workgroupMemoryExplicitLayout +workgroupMemoryExplicitLayoutScalarBlockLayout "
-    "+workgroupMemoryExplicitLayout8BitAccess +workgroupMemoryExplicitLayout16BitAccess "
-    "+robustBufferAccess2 robustImageAccess2 +nullDescriptor "
-    "shaderSubgroupUniformControlFlow shaderMaximalReconvergence ";
+    "sparseImageFloat32Atomics sparseImageFloat32AtomicAdd +workgroupMemoryExplicitLayout "
+    "+workgroupMemoryExplicitLayoutScalarBlockLayout +workgroupMemoryExplicitLayout8BitAccess "
+    "+workgroupMemoryExplicitLayout16BitAccess +robustBufferAccess2 +robustImageAccess2 +nullDescriptor "
+    "shaderSubgroupUniformControlFlow shaderMaximalReconvergence shaderQuadControl shaderSubgroupClock "
+    "shaderDeviceClock computeDerivativeGroupQuads computeDerivativeGroupLinear +maintenance8 "
+    "+shaderRelaxedExtendedInstruction ";
 
 /// Each struct's members are a run of allMembers.
 struct FeatureStruct {
@@ -113,6 +115,14 @@ constexpr auto featureStructs = std::to_array<FeatureStruct>({
     {VKSG_TYPE(MAINTENANCE_4_FEATURES), "maintenance4"},
     {55, "globalPriorityQuery", 21}, // Vulkan 1.4
     {1000416000, "shaderSubgroupRotate", 2},
+    {VKSG_TYPE(GLOBAL_PRIORITY_QUERY_FEATURES_KHR), "globalPriorityQuery"},
+    {1000528000, "shaderFloatControls2"},
+    {VKSG_TYPE(LINE_RASTERIZATION_FEATURES_EXT), "rectangularLines", 6},
+    {VKSG_TYPE(VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT), "vertexAttributeInstanceRateDivisor", 2},
+    {VKSG_TYPE(INDEX_TYPE_UINT8_FEATURES_EXT), "indexTypeUint8"},
+    {1000232000, "dynamicRenderingLocalRead"},
+    {VKSG_TYPE(PIPELINE_PROTECTED_ACCESS_FEATURES_EXT), "pipelineProtectedAccess"},
+    {1000270000, "hostImageCopy"},
     {1000544000, "shaderExpectAssume"},
     {1000470000, "maintenance5"},
     {1000545000, "maintenance6"},
@@ -122,6 +132,11 @@ constexpr auto featureStructs = std::to_array<FeatureStruct>({
     {VKSG_TYPE(ROBUSTNESS_2_FEATURES_EXT), "robustBufferAccess2", 3},
     {VKSG_TYPE(SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR), "shaderSubgroupUniformControlFlow"},
     {1000434000, "shaderMaximalReconvergence"},
+    {1000235000, "shaderQuadControl"},
+    {VKSG_TYPE(SHADER_CLOCK_FEATURES_KHR), "shaderSubgroupClock", 2},
+    {VKSG_TYPE(COMPUTE_SHADER_DERIVATIVES_FEATURES_NV), "computeDerivativeGroupQuads", 2}, // And KHR.
+    {1000574000, "maintenance8"},
+    {1000558000, "shaderRelaxedExtendedInstruction"},
 });
 #undef VKSG_TYPE
 

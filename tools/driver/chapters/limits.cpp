@@ -1,4 +1,5 @@
-// The facts about subgroups and workgroups are the real device's. All others are the same on every simulated one.
+// The facts about subgroups and workgroups are the real device's. All others are the same on every simulated one, and
+// at least what "Required Limits" in the specification asks of Vulkan 1.4. Those of absent features are 0.
 
 #include "entry_points.hpp"
 #include "physical_device.hpp"
@@ -11,32 +12,94 @@ constexpr std::uint32_t maxPushDescriptors = 32;
 constexpr std::uint32_t maxDynamicDescriptors = 32;
 constexpr std::uint32_t maxInlineBlocks = 32;
 constexpr std::uint32_t maxInlineBytes = 4096;
+constexpr std::uint32_t maxAttachments = 8;
+constexpr std::uint32_t maxStageComponents = 128;
+constexpr VkDeviceSize texelBufferAlignment = 16;
+constexpr VkSampleCountFlags sampleCounts = VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_4_BIT;
 
 VkPhysicalDeviceLimits limitsOf(const Capabilities& device) {
-    return {.maxUniformBufferRange = 65536,
+    return {.maxImageDimension1D = maxImageExtent,
+            .maxImageDimension2D = maxImageExtent,
+            .maxImageDimension3D = maxImageDepth,
+            .maxImageDimensionCube = maxImageExtent,
+            .maxImageArrayLayers = maxImageLayers,
+            .maxTexelBufferElements = 1U << 27U,
+            .maxUniformBufferRange = 65536,
             .maxStorageBufferRange = UINT32_MAX,
             .maxPushConstantsSize = maxPushConstantBytes,
             .maxMemoryAllocationCount = 1U << 15U,
+            .maxSamplerAllocationCount = 1U << 15U,
             .bufferImageGranularity = 1,
             .maxBoundDescriptorSets = maxSets,
+            .maxPerStageDescriptorSamplers = maxDescriptors,
             .maxPerStageDescriptorUniformBuffers = maxDescriptors,
             .maxPerStageDescriptorStorageBuffers = maxDescriptors,
+            .maxPerStageDescriptorSampledImages = maxDescriptors,
+            .maxPerStageDescriptorStorageImages = maxDescriptors,
+            .maxPerStageDescriptorInputAttachments = maxAttachments,
             .maxPerStageResources = maxDescriptors,
+            .maxDescriptorSetSamplers = maxDescriptors,
             .maxDescriptorSetUniformBuffers = maxDescriptors,
             .maxDescriptorSetUniformBuffersDynamic = maxDynamicDescriptors,
             .maxDescriptorSetStorageBuffers = maxDescriptors,
             .maxDescriptorSetStorageBuffersDynamic = maxDynamicDescriptors,
+            .maxDescriptorSetSampledImages = maxDescriptors,
+            .maxDescriptorSetStorageImages = maxDescriptors,
+            .maxDescriptorSetInputAttachments = maxAttachments,
+            .maxVertexInputAttributes = 32,
+            .maxVertexInputBindings = 32,
+            .maxVertexInputAttributeOffset = 2047,
+            .maxVertexInputBindingStride = 2048,
+            .maxVertexOutputComponents = maxStageComponents,
+            .maxFragmentInputComponents = maxStageComponents,
+            .maxFragmentOutputAttachments = maxAttachments,
+            .maxFragmentCombinedOutputResources = maxDescriptors,
             .maxComputeSharedMemorySize = device.compute.sharedMemory,
             .maxComputeWorkGroupCount = {maxGroups[0], maxGroups[1], maxGroups[2]},
             .maxComputeWorkGroupInvocations = device.compute.invocations,
             .maxComputeWorkGroupSize = {device.compute.size[0], device.compute.size[1], device.compute.size[2]},
+            .subPixelPrecisionBits = 8,
+            .subTexelPrecisionBits = 8,
+            .mipmapPrecisionBits = 8,
+            .maxDrawIndexedIndexValue = UINT32_MAX,
+            .maxDrawIndirectCount = 1,
+            .maxSamplerLodBias = 15,
+            .maxSamplerAnisotropy = 16,
+            .maxViewports = 1,
+            .maxViewportDimensions = {maxImageExtent, maxImageExtent},
+            .viewportBoundsRange = {-2.0F * maxImageExtent, 2.0F * maxImageExtent - 1},
             .minMemoryMapAlignment = 4096,
-            .minTexelBufferOffsetAlignment = 16,
+            .minTexelBufferOffsetAlignment = texelBufferAlignment,
             .minUniformBufferOffsetAlignment = bufferAlignment,
             .minStorageBufferOffsetAlignment = 16,
+            .minTexelOffset = -8,
+            .maxTexelOffset = 7,
+            .minTexelGatherOffset = -32,
+            .maxTexelGatherOffset = 31,
+            .minInterpolationOffset = -0.5F,
+            .maxInterpolationOffset = 0.4375F,
+            .subPixelInterpolationOffsetBits = 4,
+            .maxFramebufferWidth = maxImageExtent,
+            .maxFramebufferHeight = maxImageExtent,
+            .maxFramebufferLayers = maxImageLayers,
+            .framebufferColorSampleCounts = sampleCounts,
+            .framebufferDepthSampleCounts = sampleCounts,
+            .framebufferStencilSampleCounts = sampleCounts,
+            .framebufferNoAttachmentsSampleCounts = sampleCounts,
+            .maxColorAttachments = maxAttachments,
+            .sampledImageColorSampleCounts = sampleCounts,
+            .sampledImageIntegerSampleCounts = sampleCounts,
+            .sampledImageDepthSampleCounts = sampleCounts,
+            .sampledImageStencilSampleCounts = sampleCounts,
+            .storageImageSampleCounts = VK_SAMPLE_COUNT_1_BIT,
+            .maxSampleMaskWords = 1,
             .timestampComputeAndGraphics = VK_TRUE,
             .timestampPeriod = 1,
             .discreteQueuePriorities = 2,
+            .pointSizeRange = {1, 256},
+            .lineWidthRange = {1, 1},
+            .pointSizeGranularity = 0.125F,
+            .standardSampleLocations = VK_TRUE,
             .optimalBufferCopyOffsetAlignment = 1,
             .optimalBufferCopyRowPitchAlignment = 1,
             .nonCoherentAtomSize = 1};
@@ -60,6 +123,8 @@ VkPhysicalDeviceVulkan11Properties propertiesOf11(const Capabilities& device) {
                                                   .subgroupSupportedOperations = device.supportedOperations,
                                                   .subgroupQuadOperationsInAllStages =
                                                       device.quadOperationsInAllStages ? VK_TRUE : VK_FALSE,
+                                                  .maxMultiviewViewCount = 6,
+                                                  .maxMultiviewInstanceIndex = INT32_MAX,
                                                   .maxPerSetDescriptors = maxDescriptors,
                                                   .maxMemoryAllocationSize = heapBytes};
     std::ranges::copy(driverUuid, properties.deviceUUID);
@@ -67,11 +132,11 @@ VkPhysicalDeviceVulkan11Properties propertiesOf11(const Capabilities& device) {
     return properties;
 }
 
-/// The conformance version stays 0.0.0.0, as the loader's policy demands of a driver that has not passed.
-VkPhysicalDeviceVulkan12Properties propertiesOf12(const Capabilities& device) {
-    return {.driverID = static_cast<VkDriverId>(device.driverID),
+VkPhysicalDeviceVulkan12Properties propertiesOf12(const SimulatedDevice& device) {
+    return {.driverID = static_cast<VkDriverId>(device.capabilities.driverID),
             .driverName = "vk-subgroup",
             .driverInfo = "A simulator that runs compute shaders on the CPU",
+            .conformanceVersion = device.conformance,
             .denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
             .roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
             .shaderSignedZeroInfNanPreserveFloat16 = VK_TRUE,
@@ -85,14 +150,25 @@ VkPhysicalDeviceVulkan12Properties propertiesOf12(const Capabilities& device) {
             .shaderRoundingModeRTEFloat64 = VK_TRUE,
             .maxUpdateAfterBindDescriptorsInAllPools = UINT32_MAX,
             .robustBufferAccessUpdateAfterBind = VK_TRUE,
+            .maxPerStageDescriptorUpdateAfterBindSamplers = maxDescriptors,
             .maxPerStageDescriptorUpdateAfterBindUniformBuffers = maxDescriptors,
             .maxPerStageDescriptorUpdateAfterBindStorageBuffers = maxDescriptors,
+            .maxPerStageDescriptorUpdateAfterBindSampledImages = maxDescriptors,
+            .maxPerStageDescriptorUpdateAfterBindStorageImages = maxDescriptors,
+            .maxPerStageDescriptorUpdateAfterBindInputAttachments = maxAttachments,
             .maxPerStageUpdateAfterBindResources = maxDescriptors,
+            .maxDescriptorSetUpdateAfterBindSamplers = maxDescriptors,
             .maxDescriptorSetUpdateAfterBindUniformBuffers = maxDescriptors,
             .maxDescriptorSetUpdateAfterBindUniformBuffersDynamic = maxDynamicDescriptors,
             .maxDescriptorSetUpdateAfterBindStorageBuffers = maxDescriptors,
             .maxDescriptorSetUpdateAfterBindStorageBuffersDynamic = maxDynamicDescriptors,
-            .maxTimelineSemaphoreValueDifference = UINT64_MAX};
+            .maxDescriptorSetUpdateAfterBindSampledImages = maxDescriptors,
+            .maxDescriptorSetUpdateAfterBindStorageImages = maxDescriptors,
+            .maxDescriptorSetUpdateAfterBindInputAttachments = maxAttachments,
+            .supportedDepthResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+            .supportedStencilResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+            .maxTimelineSemaphoreValueDifference = UINT64_MAX,
+            .framebufferIntegerColorSampleCounts = sampleCounts};
 }
 
 /// Packed dot products count as fast, so that programs run the shaders that use them.
@@ -109,8 +185,8 @@ VkPhysicalDeviceVulkan13Properties propertiesOf13(const Capabilities& device) {
             .maxInlineUniformTotalSize = maxInlineBlocks * maxInlineBytes,
             .integerDotProduct4x8BitPackedUnsignedAccelerated = VK_TRUE,
             .integerDotProduct4x8BitPackedSignedAccelerated = VK_TRUE,
-            .storageTexelBufferOffsetAlignmentBytes = 16,
-            .uniformTexelBufferOffsetAlignmentBytes = 16,
+            .storageTexelBufferOffsetAlignmentBytes = texelBufferAlignment,
+            .uniformTexelBufferOffsetAlignmentBytes = texelBufferAlignment,
             .maxBufferSize = heapBytes};
 }
 
@@ -139,7 +215,8 @@ private:
 
 #define VKSG_TYPE(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
 
-void fillCore(const Chain& chain, const Capabilities& device) {
+void fillCore(const Chain& chain, const SimulatedDevice& simulated) {
+    const Capabilities& device = simulated.capabilities;
     const VkPhysicalDeviceVulkan11Properties v11 = propertiesOf11(device);
     chain.fill(VKSG_TYPE(VULKAN_1_1_PROPERTIES), v11.deviceUUID, v11.maxMemoryAllocationSize);
     chain.fill(VKSG_TYPE(ID_PROPERTIES), v11.deviceUUID, v11.deviceLUIDValid);
@@ -149,12 +226,15 @@ void fillCore(const Chain& chain, const Capabilities& device) {
     chain.fill(VKSG_TYPE(PROTECTED_MEMORY_PROPERTIES), v11.protectedNoFault);
     chain.fill(VKSG_TYPE(MAINTENANCE_3_PROPERTIES), v11.maxPerSetDescriptors, v11.maxMemoryAllocationSize);
 
-    const VkPhysicalDeviceVulkan12Properties v12 = propertiesOf12(device);
+    const VkPhysicalDeviceVulkan12Properties v12 = propertiesOf12(simulated);
     chain.fill(VKSG_TYPE(VULKAN_1_2_PROPERTIES), v12.driverID, v12.framebufferIntegerColorSampleCounts);
     chain.fill(VKSG_TYPE(DRIVER_PROPERTIES), v12.driverID, v12.conformanceVersion);
     chain.fill(VKSG_TYPE(FLOAT_CONTROLS_PROPERTIES), v12.denormBehaviorIndependence, v12.shaderRoundingModeRTZFloat64);
     chain.fill(VKSG_TYPE(DESCRIPTOR_INDEXING_PROPERTIES), v12.maxUpdateAfterBindDescriptorsInAllPools,
                v12.maxDescriptorSetUpdateAfterBindInputAttachments);
+    chain.fill(VKSG_TYPE(DEPTH_STENCIL_RESOLVE_PROPERTIES), v12.supportedDepthResolveModes, v12.independentResolve);
+    chain.fill(VKSG_TYPE(SAMPLER_FILTER_MINMAX_PROPERTIES), v12.filterMinmaxSingleComponentFormats,
+               v12.filterMinmaxImageComponentMapping);
     chain.fill(VKSG_TYPE(TIMELINE_SEMAPHORE_PROPERTIES), v12.maxTimelineSemaphoreValueDifference);
 
     const VkPhysicalDeviceVulkan13Properties v13 = propertiesOf13(device);
@@ -164,17 +244,28 @@ void fillCore(const Chain& chain, const Capabilities& device) {
                v13.maxDescriptorSetUpdateAfterBindInlineUniformBlocks);
     chain.fill(VKSG_TYPE(SHADER_INTEGER_DOT_PRODUCT_PROPERTIES), v13.integerDotProduct8BitUnsignedAccelerated,
                v13.integerDotProductAccumulatingSaturating64BitMixedSignednessAccelerated);
+    chain.fill(VKSG_TYPE(TEXEL_BUFFER_ALIGNMENT_PROPERTIES), v13.storageTexelBufferOffsetAlignmentBytes,
+               v13.uniformTexelBufferOffsetSingleTexelAlignment);
     chain.fill(VKSG_TYPE(MAINTENANCE_4_PROPERTIES), v13.maxBufferSize);
 }
 
 void fillNewer(const Chain& chain, const Capabilities& device) {
     constexpr auto unchecked = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT;
-    const Vulkan14Properties v14{.maxPushDescriptors = maxPushDescriptors,
+    const Vulkan14Properties v14{.lineSubPixelPrecisionBits = 8,
+                                 .maxVertexAttribDivisor = UINT32_MAX,
+                                 .maxPushDescriptors = maxPushDescriptors,
+                                 .maxCombinedImageSamplerDescriptorCount = 1,
                                  .defaultRobustnessStorageBuffers = unchecked,
                                  .defaultRobustnessUniformBuffers = unchecked,
                                  .defaultRobustnessVertexInputs = unchecked,
                                  .defaultRobustnessImages = VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_DISABLED_EXT};
     chain.fill(Vulkan14Properties::type, v14);
+    chain.fill(VKSG_TYPE(LINE_RASTERIZATION_PROPERTIES_EXT), v14.lineSubPixelPrecisionBits);
+    chain.fill(divisorPropertiesType, v14.maxVertexAttribDivisor, v14.supportsNonZeroFirstInstance);
+    chain.fill(maintenance5PropertiesType, v14.ofMaintenance5);
+    chain.fill(maintenance6PropertiesType, v14.blockTexelViewCompatibleMultipleLayers,
+               v14.fragmentShadingRateClampCombinerInputs);
+    chain.fill(derivativesPropertiesType, VkBool32{VK_FALSE});
     chain.fill(VKSG_TYPE(PUSH_DESCRIPTOR_PROPERTIES_KHR), v14.maxPushDescriptors);
     chain.fill(VKSG_TYPE(PIPELINE_ROBUSTNESS_PROPERTIES_EXT), v14.defaultRobustnessStorageBuffers,
                v14.defaultRobustnessImages);
@@ -189,7 +280,7 @@ void fillNewer(const Chain& chain, const Capabilities& device) {
 void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* properties) {
     vkGetPhysicalDeviceProperties(physical, &properties->properties);
     const Chain chain{properties->pNext};
-    fillCore(chain, physical->simulated.capabilities);
+    fillCore(chain, physical->simulated);
     fillNewer(chain, physical->simulated.capabilities);
 }
 

@@ -3,17 +3,20 @@
 
 #include <sys/mman.h>
 
+#include <bit>
+
 namespace vksg::driver {
 namespace {
 
-/// One type that is everything to everyone.
+/// The types of a discrete GPU: its own memory, the host's, and its own as the host sees it. All three are the same.
 void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice /*physical*/, VkPhysicalDeviceMemoryProperties* memory) {
-    *memory = {.memoryTypeCount = 1,
-               .memoryTypes = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                    VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
-                                0}},
-               .memoryHeapCount = 1,
-               .memoryHeaps = {{heapBytes, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}};
+    constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    constexpr VkMemoryPropertyFlags visible =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    *memory = {.memoryTypeCount = std::popcount(allMemoryTypes),
+               .memoryTypes = {{local, 0}, {visible, 1}, {local | visible, 0}},
+               .memoryHeapCount = 2,
+               .memoryHeaps = {{heapBytes, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {heapBytes, 0}}};
 }
 
 void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties2* memory) {
@@ -32,9 +35,9 @@ VkResult vkAllocateMemory(VkDevice /*device*/, const VkMemoryAllocateInfo* info,
     return VK_SUCCESS;
 }
 
-void vkFreeMemory(VkDevice /*device*/, VkDeviceMemory memory, const VkAllocationCallbacks* /*allocator*/) {
+void vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* allocator) {
     if (memory != nullptr) munmap(memory->bytes.data(), memory->bytes.size());
-    delete memory;
+    destroy(device, memory, allocator);
 }
 
 VkResult vkMapMemory(VkDevice /*device*/, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize /*size*/,

@@ -1,6 +1,7 @@
 #include "entry_points.hpp"
 #include "physical_device.hpp"
 #include "pipeline.hpp"
+#include "vulkan14.hpp"
 
 #include <vk_subgroup/spirv.hpp>
 
@@ -110,44 +111,63 @@ sim::Kernel kernelOf(const VkShaderModule_T& module, const StageInfo& stage) {
     }
 }
 
-VkResult createPipeline(VkDevice device, const VkComputePipelineCreateInfo* info, VkPipeline* pipeline) {
+VkResult createComputePipeline(VkDevice device, const VkComputePipelineCreateInfo* info, VkPipeline* pipeline) {
     const StageInfo& stage = info->stage;
     const VkShaderModule_T module = moduleOf(device, stage);
     const Words spirv = module.words;
     const sim::Kernel kernel = kernelOf(module, stage);
     const Workgroup workgroup = kernel.interface().workgroupSize;
     const std::string_view bytes{reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes()};
-    auto made = std::make_unique<VkPipeline_T>(
-        VkPipeline_T{.kernel = kernel,
+    auto made = std::make_unique<ComputeStage>(
+        ComputeStage{.kernel = kernel,
                      .subgroups = subgroupsOf(device->physical->simulated, spirv[1], workgroup, controlsOf(stage)),
                      .isRobust = isRobust(device, *info),
                      .code = std::to_string(std::hash<std::string_view>{}(bytes)),
-                     .outline = outlineOf(spirv, stage.pName),
-                     .name = module.name});
+                     .outline = outlineOf(spirv, stage.pName)});
     if (const std::optional<Error> error = brokenRule(device, spirv, stage, workgroup)) {
         Finding finding = findingAbout(made->code + std::string{error->vuid}, invalidKind, error->message());
-        finding.shaders = {made->name.empty() ? made->outline : made->name};
+        finding.shaders = {module.name.empty() ? made->outline : module.name};
         Report report;
         report.findings.add(finding);
         record(report);
     }
-    *pipeline = made.release();
+    *pipeline = new VkPipeline_T{std::move(made), module.name};
     return VK_SUCCESS;
 }
 
-VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache /*cache*/, std::uint32_t count,
-                                  const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks* /*allocator*/,
-                                  VkPipeline* pipelines) {
+/// It can be bound, and it is the calls that draw which are refused.
+VkResult createGraphicsPipeline(VkDevice /*device*/, const VkGraphicsPipelineCreateInfo* /*info*/,
+                                VkPipeline* pipeline) {
+    *pipeline = new VkPipeline_T;
+    return VK_SUCCESS;
+}
+
+void giveNoFeedback(const void* chain) {
+    const auto* feedback = findIn<const VkPipelineCreationFeedbackCreateInfo>(
+        chain, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
+    if (feedback == nullptr) return;
+    *feedback->pPipelineCreationFeedback = {};
+    std::fill_n(feedback->pPipelineStageCreationFeedbacks, feedback->pipelineStageCreationFeedbackCount,
+                VkPipelineCreationFeedback{});
+}
+
+template <auto create, class Info>
+VkResult createPipelines(VkDevice device, VkPipelineCache /*cache*/, std::uint32_t count, const Info* infos,
+                         const VkAllocationCallbacks* /*allocator*/, VkPipeline* pipelines) {
     std::fill_n(pipelines, count, nullptr);
     VkResult overall = VK_SUCCESS;
-    for (std::uint32_t index = 0; index < count; ++index) {
-        const VkResult result = Guarded<createPipeline>::call(device, &infos[index], &pipelines[index]);
+    for (const Info& info : std::span{infos, count}) {
+        giveNoFeedback(info.pNext);
+        const VkResult result = Guarded<create>::call(device, &info, pipelines++);
         if (result == VK_SUCCESS) continue;
         overall = result;
-        if ((infos[index].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) != 0) break;
+        const auto* wide = findIn<const PipelineCreateFlags2>(info.pNext, PipelineCreateFlags2::type);
+        if (((wide == nullptr ? info.flags : wide->flags) & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) != 0) break;
     }
     return overall;
 }
+constexpr PFN_vkCreateComputePipelines vkCreateComputePipelines = createPipelines<createComputePipeline>;
+constexpr PFN_vkCreateGraphicsPipelines vkCreateGraphicsPipelines = createPipelines<createGraphicsPipeline>;
 
 VkResult vkCreateShaderModule(VkDevice /*device*/, const VkShaderModuleCreateInfo* info,
                               const VkAllocationCallbacks* /*allocator*/, VkShaderModule* module) {
@@ -182,6 +202,7 @@ EntryPoints pipelineEntryPoints() {
     return {VKSG_ENTRY(vkCreateShaderModule),
             VKSG_ENTRY_AS(vkDestroyShaderModule, destroy<VkShaderModule_T>),
             VKSG_ENTRY(vkCreateComputePipelines),
+            VKSG_ENTRY(vkCreateGraphicsPipelines),
             VKSG_ENTRY_AS(vkDestroyPipeline, destroy<VkPipeline_T>),
             VKSG_ENTRY(vkCmdBindPipeline),
             VKSG_ENTRY(vkCreatePipelineCache),

@@ -4,21 +4,21 @@
 #include <optional>
 
 struct VkQueryPool_T {
-    std::vector<std::optional<std::uint64_t>> timestamps; ///< Empty until available.
+    std::vector<std::optional<std::uint64_t>> values; ///< Empty until available.
 };
 
 namespace vksg::driver {
 namespace {
 
 struct Queries {
-    [[nodiscard]] std::span<std::optional<std::uint64_t>> timestamps() const {
-        if (std::uint64_t{first} + count > pool->timestamps.size())
+    [[nodiscard]] std::span<std::optional<std::uint64_t>> values() const {
+        if (std::uint64_t{first} + count > pool->values.size())
             throw Failure{invalidUsage, "A query lies outside its pool."};
-        return std::span{pool->timestamps}.subspan(first, count);
+        return std::span{pool->values}.subspan(first, count);
     }
 
     [[nodiscard]] bool available() const {
-        return std::ranges::all_of(timestamps(), [](const auto& time) { return time.has_value(); });
+        return std::ranges::all_of(values(), [](const auto& value) { return value.has_value(); });
     }
 
     /// The bytes that store() spans.
@@ -32,9 +32,9 @@ struct Queries {
             const auto narrow = static_cast<std::uint32_t>(wide);
             std::memcpy(to, width(flags) == sizeof wide ? static_cast<const void*>(&wide) : &narrow, width(flags));
         };
-        for (const std::optional<std::uint64_t>& time : timestamps()) {
-            if (time) put(results, *time);
-            if ((flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0) put(results + width(flags), time ? 1 : 0);
+        for (const std::optional<std::uint64_t>& value : values()) {
+            if (value) put(results, *value);
+            if ((flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0) put(results + width(flags), value ? 1 : 0);
             results += stride;
         }
     }
@@ -48,14 +48,14 @@ struct Queries {
 
 VkResult vkCreateQueryPool(VkDevice /*device*/, const VkQueryPoolCreateInfo* info,
                            const VkAllocationCallbacks* /*allocator*/, VkQueryPool* pool) {
-    if (info->queryType != VK_QUERY_TYPE_TIMESTAMP)
-        throw Failure{VK_ERROR_FEATURE_NOT_PRESENT, "A simulated device has no queries but timestamps."};
+    if (info->queryType != VK_QUERY_TYPE_TIMESTAMP && info->queryType != VK_QUERY_TYPE_OCCLUSION)
+        throw Failure{VK_ERROR_FEATURE_NOT_PRESENT, "A simulated device has only timestamps and occlusion queries."};
     *pool = new VkQueryPool_T{std::vector<std::optional<std::uint64_t>>(info->queryCount)};
     return VK_SUCCESS;
 }
 
 void vkResetQueryPool(VkDevice device, VkQueryPool pool, std::uint32_t first, std::uint32_t count) {
-    device->update([&] { std::ranges::fill(Queries{pool, first, count}.timestamps(), std::nullopt); });
+    device->update([&] { std::ranges::fill(Queries{pool, first, count}.values(), std::nullopt); });
 }
 
 void vkCmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, std::uint32_t first, std::uint32_t count) {
@@ -65,9 +65,16 @@ void vkCmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, std::uint32
 /// The host's clock. It measures the simulator, and says nothing of any GPU.
 template <class Stage>
 void cmdWriteTimestamp(VkCommandBuffer commands, Stage /*stage*/, VkQueryPool pool, std::uint32_t query) {
-    commands->add([device = commands->device, slot = Queries{pool, query, 1}.timestamps()] {
+    commands->add([device = commands->device, slot = Queries{pool, query, 1}.values()] {
         const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
         device->update([&] { slot.front() = static_cast<std::uint64_t>(now.count()); });
+    });
+}
+
+/// Nothing is drawn, so no sample passes.
+void vkCmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, std::uint32_t query) {
+    commands->add([device = commands->device, slot = Queries{pool, query, 1}.values()] {
+        device->update([&] { slot.front() = 0; });
     });
 }
 
@@ -102,6 +109,8 @@ EntryPoints queryEntryPoints() {
             VKSG_ENTRY(vkCmdResetQueryPool),
             VKSG_ENTRY_AS(vkCmdWriteTimestamp, cmdWriteTimestamp<VkPipelineStageFlagBits>),
             VKSG_ENTRY_AS(vkCmdWriteTimestamp2, cmdWriteTimestamp<VkPipelineStageFlags2>),
+            VKSG_NOTHING_TO_DO(vkCmdBeginQuery),
+            VKSG_ENTRY(vkCmdEndQuery),
             VKSG_ENTRY(vkGetQueryPoolResults),
             VKSG_ENTRY(vkCmdCopyQueryPoolResults)};
 }

@@ -22,14 +22,13 @@ VkResult vkCreateBuffer(VkDevice /*device*/, const VkBufferCreateInfo* info, con
     return VK_SUCCESS;
 }
 
-void vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks* /*allocator*/) {
-    const std::scoped_lock lock{device->state};
-    device->addressedBuffers.erase(buffer);
-    delete buffer;
+void vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks* allocator) {
+    device->update([&] { device->addressedBuffers.erase(buffer); });
+    destroy(device, buffer, allocator);
 }
 
 VkMemoryRequirements requirementsOf(VkDeviceSize bytes) {
-    return {(bytes + bufferAlignment - 1) / bufferAlignment * bufferAlignment, bufferAlignment, 1};
+    return {(bytes + bufferAlignment - 1) / bufferAlignment * bufferAlignment, bufferAlignment, allMemoryTypes};
 }
 
 void fillRequirements(VkDeviceSize bytes, VkMemoryRequirements2& needs) {
