@@ -128,7 +128,7 @@ TEST_CASE("what the device lacks is refused with Vulkan's error") {
     features.features.geometryShader = VK_TRUE;
     CHECK(createDevice(instance, &features, "VK_KHR_maintenance1") == VK_ERROR_FEATURE_NOT_PRESENT);
     VkImageFormatProperties format{};
-    CHECK(vkGetPhysicalDeviceImageFormatProperties(instance.physical, VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_TYPE_2D,
+    CHECK(vkGetPhysicalDeviceImageFormatProperties(instance.physical, VK_FORMAT_R8G8B8A8_SRGB, VK_IMAGE_TYPE_2D,
                                                    VK_IMAGE_TILING_OPTIMAL, VK_IMAGE_USAGE_STORAGE_BIT, 0,
                                                    &format) == VK_ERROR_FORMAT_NOT_SUPPORTED);
 }

@@ -42,14 +42,10 @@ void openWindow() {
     vkDestroyInstance(instance, nullptr);
 }
 
-/// As a careless program would, it goes on after the first error.
-void useImage(const test::Gpu& gpu) {
-    const VkImageCreateInfo imageInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO};
-    VkImage image = nullptr;
-    const VkResult result = vkCreateImage(gpu.device, &imageInfo, nullptr, &image);
-    VkMemoryRequirements needs{};
-    vkGetImageMemoryRequirements(gpu.device, image, &needs);
-    test::expectSuccess(result);
+/// In a format that no simulated device has.
+void useImage(test::Gpu& gpu) {
+    gpu.make(vkCreateImage, vkDestroyImage,
+             {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, .format = VK_FORMAT_ASTC_4x4_UNORM_BLOCK});
 }
 
 void run(const test::Stage& stage, const Words& words) {

@@ -11,7 +11,6 @@ namespace test {
 namespace {
 
 constexpr VkShaderStageFlags compute = VK_SHADER_STAGE_COMPUTE_BIT;
-constexpr std::uint32_t mappableType = 1;
 
 template <class Function>
 Function instanceFunction(VkInstance instance, const char* name) {
@@ -93,9 +92,12 @@ Gpu::Gpu(Options options) {
     if (control.computeFullSubgroups == VK_TRUE) extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
     else if (!is13) features.pNext = nullptr;
 
+    VkQueueFamilyProperties family{};
+    std::uint32_t families = 1;
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, &families, &family);
     const std::array<float, queues> priorities{};
     const VkDeviceQueueCreateInfo queueInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                            .queueCount = queues,
+                                            .queueCount = std::min(queues, family.queueCount),
                                             .pQueuePriorities = priorities.data()};
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .pNext = &features,
@@ -117,28 +119,37 @@ void Gpu::atEnd(std::function<void()> step) {
     cleanUp_.push_back(std::move(step));
 }
 
+VkDeviceMemory Gpu::memory(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted) {
+    VkPhysicalDeviceMemoryProperties offered{};
+    vkGetPhysicalDeviceMemoryProperties(physical, &offered);
+    std::uint32_t type = 0;
+    while ((needs.memoryTypeBits >> type & 1U) == 0 || (offered.memoryTypes[type].propertyFlags & wanted) != wanted)
+        ++type;
+    const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                          .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    return make(vkAllocateMemory, vkFreeMemory,
+                {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                 .pNext = properties.apiVersion >= VK_API_VERSION_1_3 ? &flags : nullptr,
+                 .allocationSize = needs.alignment + needs.size,
+                 .memoryTypeIndex = type});
+}
+
 Buffer Gpu::buffer(const Numbers& numbers) {
     const bool addressed = properties.apiVersion >= VK_API_VERSION_1_3;
     const VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                      VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                     VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+                                     VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                                     VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
     VkBuffer handle = make(vkCreateBuffer, vkDestroyBuffer,
                            {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                             .size = numbers.size() * sizeof(std::uint32_t),
                             .usage = addressed ? usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : usage});
     VkMemoryRequirements needs{};
     vkGetBufferMemoryRequirements(device, handle, &needs);
-    const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                          .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    // Not at the start of its memory, which would hide a lost offset.
-    VkDeviceMemory memory = make(vkAllocateMemory, vkFreeMemory,
-                                 {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                  .pNext = addressed ? &flags : nullptr,
-                                  .allocationSize = needs.alignment + needs.size,
-                                  .memoryTypeIndex = mappableType});
-    expectSuccess(vkBindBufferMemory(device, handle, memory, needs.alignment));
+    VkDeviceMemory room = memory(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    expectSuccess(vkBindBufferMemory(device, handle, room, needs.alignment));
     void* data = nullptr;
-    expectSuccess(vkMapMemory(device, memory, needs.alignment, VK_WHOLE_SIZE, 0, &data));
+    expectSuccess(vkMapMemory(device, room, needs.alignment, VK_WHOLE_SIZE, 0, &data));
     const std::span mapped{static_cast<std::uint32_t*>(data), numbers.size()};
     std::ranges::copy(numbers, mapped.begin());
     return {handle, mapped};

@@ -85,6 +85,8 @@ public:
         return reinterpret_cast<Function>(vkGetDeviceProcAddr(device, name));
     }
 
+    /// For a resource at the offset `needs.alignment`, since one at the start would hide a lost offset.
+    VkDeviceMemory memory(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted);
     Buffer buffer(const Numbers& numbers);
     /// With 8 bytes of push constants.
     Layout layout(const std::vector<VkDescriptorSetLayoutBinding>& bindings, VkDescriptorSetLayoutCreateFlags flags = 0,

@@ -100,9 +100,9 @@ TEST_CASE_FIXTURE(Runs, "a workgroup that passes the step limit loses the device
     CHECK(output.out == "VkResult -4\n");
 }
 
-TEST_CASE_FIXTURE(Runs, "a program that needs graphics or images is told so in one line") {
+TEST_CASE_FIXTURE(Runs, "a program that needs what the device lacks is told so in one line") {
     expect(1, R"(-- env -u VKSG_VALIDATE "$DISPATCH" add.spv image)",
-           {"refused: The program calls vkCreateImage, but a simulated device has no images.\n", "images"});
+           {"refused: The program uses VkFormat 157, which a simulated device lacks.\n"});
     expect(1, R"(-- env -u VKSG_VALIDATE "$DISPATCH" image.spv)",
            {"refused: No pipeline can be made of .*[Ii]mage", "\nnvidia .*not checked, 1 refused"});
     expect(1, R"(-- "$DISPATCH" add.spv window)", {"No dispatch ran: .* has no graphics, images or windows.\n"});

@@ -12,8 +12,10 @@ add_library(vk-subgroup-driver MODULE journal.cpp loader_interface.cpp simulated
   chapters/drawing.cpp chapters/private_data.cpp
   chapters/extensions.cpp chapters/features.cpp chapters/initialization.cpp chapters/limits.cpp
   chapters/memory_allocation.cpp chapters/pipelines.cpp chapters/queries.cpp chapters/resource_creation.cpp
+  images.cpp chapters/clears_and_blits.cpp chapters/formats.cpp chapters/image_copies.cpp chapters/image_creation.cpp
+  chapters/samplers.cpp
   chapters/synchronization.cpp chapters/unsupported.cpp)
-target_link_libraries(vk-subgroup-driver PRIVATE vk-subgroup vk-subgroup-journal vk-subgroup-simulator Threads::Threads)
+target_link_libraries(vk-subgroup-driver PRIVATE vk-subgroup vk-subgroup-journal vk-subgroup-simulator fmt::fmt Threads::Threads)
 target_compile_definitions(vk-subgroup-driver PRIVATE VK_NO_PROTOTYPES
   "DRIVER_VERSION=VK_MAKE_API_VERSION(0, ${PROJECT_VERSION_MAJOR}, ${PROJECT_VERSION_MINOR}, ${PROJECT_VERSION_PATCH})")
 # The loader closes a driver with each instance, and ours remembers what it has reported.

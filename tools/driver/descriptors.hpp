@@ -1,5 +1,6 @@
 #pragma once
 
+#include "images.hpp"
 #include "objects.hpp"
 
 #include <map>
@@ -7,11 +8,21 @@
 
 namespace vksg::driver {
 
-/// A range of a buffer. It is cut to what the buffer has only when its dynamic offset is known.
+/// What its type does not use is empty, and so is all of it if it is null or was never written.
 struct Descriptor {
-    Bytes buffer{}; ///< Empty if the descriptor is null or was never written.
+    /// Takes on another's contents, but keeps an immutable sampler.
+    void assign(Descriptor other) {
+        other.hasImmutableSampler = hasImmutableSampler;
+        if (hasImmutableSampler) other.sampler = sampler;
+        *this = std::move(other);
+    }
+
+    Bytes buffer{}; ///< The range is cut to what the buffer has only when the dynamic offset is known.
     VkDeviceSize offset = 0;
     VkDeviceSize range = 0;
+    std::shared_ptr<const sim::ImageView> image{}; ///< Or a texel buffer.
+    std::shared_ptr<const sim::Sampler> sampler{};
+    bool hasImmutableSampler = false;
 };
 
 constexpr bool isDynamic(VkDescriptorType type) {
@@ -25,6 +36,7 @@ struct VkDescriptorSetLayout_T {
         VkDescriptorType type{};
         std::uint32_t count = 0; ///< Of an inline uniform block, its bytes.
         bool hasVariableCount = false;
+        std::vector<std::shared_ptr<const vksg::sim::Sampler>> immutableSamplers{};
     };
     std::map<std::uint32_t, Binding> bindings;
 };

@@ -24,6 +24,7 @@ struct EntryPoint {
 using EntryPoints = std::vector<EntryPoint>;
 
 // One for each file in chapters/.
+EntryPoints clearAndBlitEntryPoints();
 EntryPoints commandBufferEntryPoints();
 EntryPoints copyEntryPoints();
 EntryPoints debuggingEntryPoints();
@@ -34,6 +35,9 @@ EntryPoints dispatchEntryPoints();
 EntryPoints drawingEntryPoints();
 EntryPoints extensionEntryPoints();
 EntryPoints featureEntryPoints();
+EntryPoints formatEntryPoints();
+EntryPoints imageCopyEntryPoints();
+EntryPoints imageEntryPoints();
 EntryPoints initializationEntryPoints();
 EntryPoints limitEntryPoints();
 EntryPoints memoryEntryPoints();
@@ -41,6 +45,7 @@ EntryPoints pipelineEntryPoints();
 EntryPoints privateDataEntryPoints();
 EntryPoints queryEntryPoints();
 EntryPoints resourceEntryPoints();
+EntryPoints samplerEntryPoints();
 EntryPoints synchronizationEntryPoints();
 EntryPoints unsupportedEntryPoints();
 

@@ -36,7 +36,12 @@ Table allEntryPoints() {
                                        pipelineEntryPoints(),
                                        queryEntryPoints(),
                                        resourceEntryPoints(),
-                                       synchronizationEntryPoints()}) {
+                                       synchronizationEntryPoints(),
+                                       formatEntryPoints(),
+                                       imageEntryPoints(),
+                                       samplerEntryPoints(),
+                                       imageCopyEntryPoints(),
+                                       clearAndBlitEntryPoints()}) {
         for (const EntryPoint& entry : chapter) table.emplace(entry.name, entry.function);
     }
     return table;

@@ -26,6 +26,11 @@ struct BindMemoryStatus : StructHeader {
     VkResult* pResult;
 };
 
+struct DeviceImageSubresourceInfo : StructHeader {
+    const VkImageCreateInfo* pCreateInfo;
+    const VkImageSubresource2EXT* pSubresource;
+};
+
 struct BindDescriptorSetsInfo : StructHeader {
     VkShaderStageFlags stageFlags;
     VkPipelineLayout layout;

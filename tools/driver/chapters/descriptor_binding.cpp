@@ -43,8 +43,9 @@ VkDescriptorSet_T& setToPush(VkCommandBuffer commands, VkPipelineLayout layout, 
     if (bound.pushed) {
         for (const auto& [number, old] : bound.pushed->bindings) {
             const auto same = set->bindings.find(number);
-            if (same != set->bindings.end() && same->second.descriptors.size() == old.descriptors.size())
-                same->second.descriptors = old.descriptors;
+            if (same == set->bindings.end() || same->second.descriptors.size() != old.descriptors.size()) continue;
+            for (std::size_t element = 0; element < old.descriptors.size(); ++element)
+                same->second.descriptors[element].assign(old.descriptors[element]);
         }
     }
     bound = {.set = set.get(), .pushed = set};

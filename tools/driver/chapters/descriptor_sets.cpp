@@ -1,6 +1,8 @@
 #include "descriptors.hpp"
 #include "entry_points.hpp"
 
+#include <bit>
+
 /// It never runs out, which Vulkan allows.
 struct VkDescriptorPool_T {
     std::map<VkDescriptorSet, std::unique_ptr<VkDescriptorSet_T>> sets;
@@ -13,6 +15,14 @@ using Binding = VkDescriptorSet_T::Binding;
 
 constexpr bool isBuffer(VkDescriptorType type) {
     return isDynamic(type) || type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+constexpr bool isTexelBuffer(VkDescriptorType type) {
+    return type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+}
+
+constexpr bool hasSampler(VkDescriptorType type) {
+    return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 }
 
 /// The descriptors or bytes that an update names. One that passes the end of a binding goes on in the next.
@@ -32,7 +42,31 @@ std::vector<Item*> consecutive(VkDescriptorSet_T& set, std::vector<Item> Binding
     return found;
 }
 
-/// No image, sampler or buffer view can exist, so a write of another type writes nothing but nulls.
+/// A template may leave it unaligned.
+template <class Info>
+Info infoAt(const std::byte* from) {
+    std::array<std::byte, sizeof(Info)> bytes{};
+    std::copy_n(from, bytes.size(), bytes.begin());
+    return std::bit_cast<Info>(bytes);
+}
+
+/// The handles that the type or an immutable sampler makes needless may be garbage.
+Descriptor descriptorAt(const std::byte* from, VkDescriptorType type, bool hasImmutableSampler) {
+    if (isBuffer(type)) {
+        const auto info = infoAt<VkDescriptorBufferInfo>(from);
+        return {info.buffer == nullptr ? Bytes{} : info.buffer->bytes, info.offset, info.range};
+    }
+    if (isTexelBuffer(type)) {
+        const auto [view] = infoAt<std::array<VkBufferView, 1>>(from);
+        return {.image = view == nullptr ? nullptr : view->view};
+    }
+    const auto info = infoAt<VkDescriptorImageInfo>(from);
+    Descriptor descriptor;
+    if (type != VK_DESCRIPTOR_TYPE_SAMPLER && info.imageView != nullptr) descriptor.image = info.imageView->view;
+    if (hasSampler(type) && !hasImmutableSampler && info.sampler != nullptr) descriptor.sampler = info.sampler->sampler;
+    return descriptor;
+}
+
 void writeEntry(VkDescriptorSet_T& set, const VkDescriptorUpdateTemplateEntry& entry, const void* data) {
     const std::byte* from = static_cast<const std::byte*>(data) + entry.offset;
     const auto targets = [&](auto items) {
@@ -40,25 +74,24 @@ void writeEntry(VkDescriptorSet_T& set, const VkDescriptorUpdateTemplateEntry& e
     };
     if (entry.descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {
         for (std::byte* byte : targets(&Binding::inlineBytes)) *byte = *from++;
-    } else if (isBuffer(entry.descriptorType)) {
+    } else {
         for (Descriptor* descriptor : targets(&Binding::descriptors)) {
-            VkDescriptorBufferInfo info{};
-            std::memcpy(&info, from, sizeof info);
-            *descriptor = {info.buffer == nullptr ? Bytes{} : info.buffer->bytes, info.offset, info.range};
+            descriptor->assign(descriptorAt(from, entry.descriptorType, descriptor->hasImmutableSampler));
             from += entry.stride;
         }
     }
 }
 
 void copy(const VkCopyDescriptorSet& info) {
-    const auto copyItems = [&](auto items) {
+    const auto copyItems = [&](auto items, auto assign) {
         const auto from = consecutive(*info.srcSet, items, info.srcBinding, info.srcArrayElement, info.descriptorCount);
         const auto to = consecutive(*info.dstSet, items, info.dstBinding, info.dstArrayElement, info.descriptorCount);
-        for (std::size_t index = 0; index < to.size(); ++index) *to[index] = *from[index];
+        for (std::size_t index = 0; index < to.size(); ++index) std::invoke(assign, *to[index], *from[index]);
     };
     const VkDescriptorType type = info.srcSet->bindings[info.srcBinding].type;
-    if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) copyItems(&Binding::inlineBytes);
-    else if (isBuffer(type)) copyItems(&Binding::descriptors);
+    if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK)
+        copyItems(&Binding::inlineBytes, [](std::byte& to, std::byte from) { to = from; });
+    else copyItems(&Binding::descriptors, &Descriptor::assign);
 }
 
 VkResult vkCreateDescriptorSetLayout(VkDevice /*device*/, const VkDescriptorSetLayoutCreateInfo* info,
@@ -71,7 +104,10 @@ VkResult vkCreateDescriptorSetLayout(VkDevice /*device*/, const VkDescriptorSetL
         const bool isVariable =
             flags != nullptr && index < flags->bindingCount &&
             (flags->pBindingFlags[index] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
-        made.bindings[binding.binding] = {binding.descriptorType, binding.descriptorCount, isVariable};
+        auto& pattern = made.bindings[binding.binding] = {binding.descriptorType, binding.descriptorCount, isVariable};
+        if (!hasSampler(binding.descriptorType) || binding.pImmutableSamplers == nullptr) continue;
+        for (VkSampler sampler : std::span{binding.pImmutableSamplers, binding.descriptorCount})
+            pattern.immutableSamplers.push_back(sampler->sampler);
     }
     *layout = new VkDescriptorSetLayout_T{std::move(made)};
     return VK_SUCCESS;
@@ -176,18 +212,24 @@ VkDescriptorSet_T::VkDescriptorSet_T(const VkDescriptorSetLayout_T& layout, std:
         Binding& binding = bindings[number] = {pattern.type};
         const std::uint32_t count = pattern.hasVariableCount ? variableCount : pattern.count;
         if (pattern.type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) binding.inlineBytes.resize(count);
-        else if (vksg::driver::isBuffer(pattern.type)) binding.descriptors.resize(count);
+        else binding.descriptors.resize(count);
+        for (std::size_t index = 0; index < count && index < pattern.immutableSamplers.size(); ++index)
+            binding.descriptors[index] = {.sampler = pattern.immutableSamplers[index], .hasImmutableSampler = true};
     }
 }
 
 void VkDescriptorSet_T::write(const VkWriteDescriptorSet& info) {
     const auto* block = vksg::driver::findIn<const VkWriteDescriptorSetInlineUniformBlock>(
         info.pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
-    const bool isInline = block != nullptr && info.descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
-    vksg::driver::writeEntry(*this,
-                             {info.dstBinding, info.dstArrayElement, info.descriptorCount, info.descriptorType, 0,
-                              sizeof(VkDescriptorBufferInfo)},
-                             isInline ? block->pData : info.pBufferInfo);
+    const VkDescriptorType type = info.descriptorType;
+    const auto writeFrom = [&](const void* data, std::size_t stride) {
+        vksg::driver::writeEntry(*this, {info.dstBinding, info.dstArrayElement, info.descriptorCount, type, 0, stride},
+                                 data);
+    };
+    if (block != nullptr && type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) writeFrom(block->pData, 1);
+    else if (vksg::driver::isBuffer(type)) writeFrom(info.pBufferInfo, sizeof(VkDescriptorBufferInfo));
+    else if (vksg::driver::isTexelBuffer(type)) writeFrom(info.pTexelBufferView, sizeof(VkBufferView));
+    else writeFrom(info.pImageInfo, sizeof(VkDescriptorImageInfo));
 }
 
 void VkDescriptorSet_T::write(const VkDescriptorUpdateTemplate_T& pattern, const void* data) {

@@ -40,7 +40,7 @@ constexpr std::string_view allMembers =
     "+descriptorBindingStorageImageUpdateAfterBind +descriptorBindingStorageBufferUpdateAfterBind "
     "+descriptorBindingUniformTexelBufferUpdateAfterBind +descriptorBindingStorageTexelBufferUpdateAfterBind "
     "+descriptorBindingUpdateUnusedWhilePending +descriptorBindingPartiallyBound "
-    "+descriptorBindingVariableDescriptorCount +runtimeDescriptorArray samplerFilterMinmax +scalarBlockLayout "
+    "+descriptorBindingVariableDescriptorCount +runtimeDescriptorArray +samplerFilterMinmax +scalarBlockLayout "
     "+imagelessFramebuffer +uniformBufferStandardLayout shaderSubgroupExtendedTypes +separateDepthStencilLayouts "
     "+hostQueryReset +timelineSemaphore +bufferDeviceAddress bufferDeviceAddressCaptureReplay "
     "bufferDeviceAddressMultiDevice +vulkanMemoryModel +vulkanMemoryModelDeviceScope "
@@ -60,7 +60,7 @@ constexpr std::string_view allMembers =
     // Extensions
     "+shaderBufferFloat32Atomics +shaderBufferFloat32AtomicAdd +shaderBufferFloat64Atomics "
     "+shaderBufferFloat64AtomicAdd +shaderSharedFloat32Atomics +shaderSharedFloat32AtomicAdd "
-    "+shaderSharedFloat64Atomics +shaderSharedFloat64AtomicAdd shaderImageFloat32Atomics shaderImageFloat32AtomicAdd "
+    "+shaderSharedFloat64Atomics +shaderSharedFloat64AtomicAdd +shaderImageFloat32Atomics +shaderImageFloat32AtomicAdd "
     "sparseImageFloat32Atomics sparseImageFloat32AtomicAdd +workgroupMemoryExplicitLayout "
     "+workgroupMemoryExplicitLayoutScalarBlockLayout +workgroupMemoryExplicitLayout8BitAccess "
     "+workgroupMemoryExplicitLayout16BitAccess +robustBufferAccess2 +robustImageAccess2 +nullDescriptor "

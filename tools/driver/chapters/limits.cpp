@@ -167,6 +167,8 @@ VkPhysicalDeviceVulkan12Properties propertiesOf12(const SimulatedDevice& device)
             .maxDescriptorSetUpdateAfterBindInputAttachments = maxAttachments,
             .supportedDepthResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
             .supportedStencilResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+            .filterMinmaxSingleComponentFormats = VK_TRUE,
+            .filterMinmaxImageComponentMapping = VK_TRUE,
             .maxTimelineSemaphoreValueDifference = UINT64_MAX,
             .framebufferIntegerColorSampleCounts = sampleCounts};
 }

@@ -1,5 +1,4 @@
-#include "entry_points.hpp"
-#include "vulkan14.hpp"
+#include "resources.hpp"
 
 vksg::driver::Bytes VkBuffer_T::range(VkDeviceSize offset, VkDeviceSize size) const {
     if (offset <= bytes.size() && (size == VK_WHOLE_SIZE || size <= bytes.size() - offset))
@@ -11,6 +10,25 @@ vksg::driver::Bytes VkBuffer_T::range(VkDeviceSize offset, VkDeviceSize size) co
 }
 
 namespace vksg::driver {
+
+VkMemoryRequirements requirementsOf(VkDeviceSize bytes) {
+    return {(bytes + bufferAlignment - 1) / bufferAlignment * bufferAlignment, bufferAlignment, allMemoryTypes};
+}
+
+void fillRequirements(VkDeviceSize bytes, VkMemoryRequirements2& needs) {
+    needs.memoryRequirements = requirementsOf(bytes);
+    if (auto* own = findIn<VkMemoryDedicatedRequirements>(needs.pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS))
+        own->prefersDedicatedAllocation = own->requiresDedicatedAllocation = VK_FALSE;
+}
+
+Bytes memoryToBind(const std::string& resource, const VkDeviceMemory_T& memory, VkDeviceSize offset,
+                   VkDeviceSize length) {
+    const VkDeviceSize room = memory.bytes.size();
+    if (offset <= room && length <= room - offset) return memory.bytes.subspan(offset, length);
+    throw Failure{invalidUsage, resource + " of " + std::to_string(length) + " bytes is bound at offset " +
+                                    std::to_string(offset) + " of memory that has " + std::to_string(room) + "."};
+}
+
 namespace {
 
 static_assert(VK_WHOLE_SIZE == std::dynamic_extent);
@@ -25,16 +43,6 @@ VkResult vkCreateBuffer(VkDevice /*device*/, const VkBufferCreateInfo* info, con
 void vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks* allocator) {
     device->update([&] { device->addressedBuffers.erase(buffer); });
     destroy(device, buffer, allocator);
-}
-
-VkMemoryRequirements requirementsOf(VkDeviceSize bytes) {
-    return {(bytes + bufferAlignment - 1) / bufferAlignment * bufferAlignment, bufferAlignment, allMemoryTypes};
-}
-
-void fillRequirements(VkDeviceSize bytes, VkMemoryRequirements2& needs) {
-    needs.memoryRequirements = requirementsOf(bytes);
-    if (auto* own = findIn<VkMemoryDedicatedRequirements>(needs.pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS))
-        own->prefersDedicatedAllocation = own->requiresDedicatedAllocation = VK_FALSE;
 }
 
 void vkGetBufferMemoryRequirements(VkDevice /*device*/, VkBuffer buffer, VkMemoryRequirements* needs) {
@@ -52,24 +60,14 @@ void vkGetDeviceBufferMemoryRequirements(VkDevice /*device*/, const VkDeviceBuff
 }
 
 VkResult vkBindBufferMemory(VkDevice /*device*/, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
-    const VkDeviceSize room = memory->bytes.size();
-    if (offset > room || buffer->length > room - offset) {
-        throw Failure{invalidUsage, "A buffer of " + std::to_string(buffer->length) + " bytes is bound at offset " +
-                                        std::to_string(offset) + " of memory that has " + std::to_string(room) + "."};
-    }
-    buffer->bytes = memory->bytes.subspan(offset, buffer->length);
+    buffer->bytes = memoryToBind("A buffer", *memory, offset, buffer->length);
     return VK_SUCCESS;
 }
 
 VkResult vkBindBufferMemory2(VkDevice device, std::uint32_t count, const VkBindBufferMemoryInfo* infos) {
-    VkResult overall = VK_SUCCESS;
-    for (const VkBindBufferMemoryInfo& info : std::span{infos, count}) {
-        const VkResult result = Guarded<vkBindBufferMemory>::call(device, info.buffer, info.memory, info.memoryOffset);
-        if (const auto* status = findIn<BindMemoryStatus>(info.pNext, BindMemoryStatus::type))
-            *status->pResult = result;
-        if (result != VK_SUCCESS) overall = result;
-    }
-    return overall;
+    return bindEach(std::span{infos, count}, [&](const VkBindBufferMemoryInfo& info) {
+        return Guarded<vkBindBufferMemory>::call(device, info.buffer, info.memory, info.memoryOffset);
+    });
 }
 
 /// A device address is the host's.

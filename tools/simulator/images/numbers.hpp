@@ -78,7 +78,7 @@ inline std::uint32_t toSharedExponent(std::array<float, 3> colour) {
         return static_cast<std::uint32_t>(std::lround(value / sharedUnit(exponent)));
     };
     std::uint32_t exponent = 0;
-    while (mantissa(std::ranges::max(colour), exponent) > 511) ++exponent;
+    while (std::ranges::max(colour) >= 511.5F * sharedUnit(exponent)) ++exponent;
     return exponent << 27U | mantissa(colour[2], exponent) << 18U | mantissa(colour[1], exponent) << 9U |
            mantissa(colour[0], exponent);
 }
