@@ -29,9 +29,9 @@ int main() try {
     deviceChain.get().setQueueCreateInfos(queueInfo);
 
     const vksg::Capabilities supported = vksg::query(physicalDevice, VK_API_VERSION_1_3); // the instance's apiVersion
-    vksg::DeviceFeatures features{supported};
-    const vksg::EnabledCapabilities caps = features.addTo(deviceChain); // or a plain vk::DeviceCreateInfo
-    const vk::raii::Device device{physicalDevice, deviceChain.get()};
+    const vksg::DeviceSetup setup{supported, deviceChain};
+    const vksg::EnabledCapabilities caps = setup.enabled();
+    const vk::raii::Device device{physicalDevice, setup.createInfo()};
 
     const vk::raii::ShaderModule module{device, vk::ShaderModuleCreateInfo{{}, spirv}};
     const vk::raii::PipelineLayout layout{device, vk::PipelineLayoutCreateInfo{}};

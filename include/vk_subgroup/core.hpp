@@ -1,11 +1,12 @@
 #pragma once
 
-/// Sizes, capabilities, requests and the choice: constexpr functions of plain data, over vulkan_core.h alone.
+/// Sizes, capabilities, requests and the choice: functions of plain data, over vulkan_core.h alone.
 
 #include "version.hpp"
 
 #ifdef VK_SUBGROUP_VERSION
 #include "core/choose.hpp"
 #include "core/common_size.hpp"
+#include "core/print.hpp"
 #include "core/promises.hpp"
 #endif

@@ -12,10 +12,10 @@
 #else
 // NOLINTBEGIN(modernize-macro-to-enum): they are for #if.
 #define VK_SUBGROUP_VERSION_MAJOR 0
-#define VK_SUBGROUP_VERSION_MINOR 2
+#define VK_SUBGROUP_VERSION_MINOR 3
 #define VK_SUBGROUP_VERSION_PATCH 0
 // NOLINTEND(modernize-macro-to-enum)
-/// 200 for 0.2.0, and 10203 for 1.2.3.
+/// 300 for 0.3.0, and 10203 for 1.2.3.
 #define VK_SUBGROUP_VERSION                                                                                            \
     (VK_SUBGROUP_VERSION_MAJOR * 10000 + VK_SUBGROUP_VERSION_MINOR * 100 + VK_SUBGROUP_VERSION_PATCH)
 #endif

@@ -6,6 +6,7 @@
 
 #ifdef VK_SUBGROUP_VERSION
 #include "c_api.hpp"
+#include "vulkan/device_setup.hpp"
 #include "vulkan/hpp_query.hpp"
 #include "vulkan/hpp_stage.hpp"
 #endif

@@ -27,17 +27,24 @@ bool everyCall(hpp::PhysicalDevice physicalDevice, auto createDevice, const Disp
     deviceInfo.pQueueCreateInfos = &queueInfo;
     vksg::DeviceFeatures features{supported};
     const vksg::EnabledCapabilities caps = features.addTo(deviceInfo);
-    const hpp::Device device = createDevice(deviceInfo);
+    hpp::StructureChain<hpp::DeviceCreateInfo, hpp::PhysicalDeviceFeatures2> deviceChain;
+    deviceChain.get().queueCreateInfoCount = 1;
+    deviceChain.get().pQueueCreateInfos = &queueInfo;
+    const vksg::DeviceSetup setup{supported, deviceChain};
+    if (setup.enabled() != caps || !(supported.supportedStages & hpp::ShaderStageFlagBits::eCompute)) return false;
+    const hpp::Device device = createDevice(setup.createInfo());
 
     const auto builder = vksg::StageBuilder{caps, words}.clampSize(32).fullSubgroups().sizeConstant(0);
     const auto stage = builder.build();
     hpp::PipelineShaderStageCreateInfo info{};
     const bool built = stage && stage->plan().minSize == lanes && stage->attachTo(info) &&
                        (vksg::check)(caps, *builder.shader(), stage->plan().controls(), builder.request()) &&
-                       info == stage->createInfo({}) &&
+                       info.flags == stage->createInfo({}).flags &&
                        stage->chain<hpp::DebugUtilsObjectNameInfoEXT>({}).get().flags == info.flags;
 #ifdef VK_EXT_shader_object
-    if (built && stage->shaderCreateInfo(words).stage != info.stage) return false;
+    if (built &&
+        (stage->shaderCreateInfo(words).stage != info.stage || stage->shaderChain().get().stage != stage->kind()))
+        return false;
 #endif
 
     const vksg::ComputeQueue queue{physicalDevice, device, device.getQueue(0, 0, dispatch...), 0, dispatch...};

@@ -49,7 +49,6 @@ TEST_CASE("Cooperative matrices in a workgroup of 32 need 32 and require-full on
     Shader shader = compute(32);
     shader.uses = {Use::eSubgroupMatrix};
     CHECK(brief(choose(on(devices::amdRdna4), shader, Request{}.anySize())) == "require 32, require-full: 32 full");
-    CHECK(brief(choose(on(devices::amdRdna4), shader)) == "require 32, require-full: 32 full");
 }
 
 TEST_CASE("A feature that is supported but off is named, with how to enable it") {

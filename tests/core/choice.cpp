@@ -78,7 +78,7 @@ TEST_CASE("The largest workgroup for a size") {
 TEST_CASE("A request that contradicts itself says so") {
     CHECK(says(rejected(choose(intel, compute(64), Request{}.sizeBetween(32, 8)), eContradiction), "wrong order"));
     CHECK(says(rejected(choose(intel, compute(64), Request{}.sizeBetween(8, 16).requireSize(32)), eContradiction),
-               "only 32, and another only 8..16"));
+               "only 8 or 16, and another only 32"));
     rejected(choose(intel, compute(64), Request{}.sizeIn({})), eContradiction);
 }
 

@@ -33,6 +33,7 @@ Shader with(EnumSet<Use> uses, Shader shader = compute(64)) {
 
 Shader running(VkSubgroupFeatureFlags operations, Shader shader = compute(64)) {
     shader.operations = operations;
+    shader.isComplete = true;
     return shader;
 }
 
@@ -123,25 +124,25 @@ TEST_CASE("Operations and their stages") {
     const auto swiftShader = on(devices::swiftShader);
     CHECK(verdict(choose(swiftShader, running(VK_SUBGROUP_FEATURE_QUAD_BIT, staged(VK_SHADER_STAGE_VERTEX_BIT)))) ==
           "06342");
-    CHECK(verdict(choose(swiftShader, running(VK_SUBGROUP_FEATURE_QUAD_BIT, staged(VK_SHADER_STAGE_FRAGMENT_BIT)))) ==
-          "valid");
+    CHECK(verdict(check(swiftShader, running(VK_SUBGROUP_FEATURE_QUAD_BIT, staged(VK_SHADER_STAGE_FRAGMENT_BIT)),
+                        {})) == "valid");
 }
 
 TEST_CASE("Rotate follows the features, not the bits") {
     Capabilities device = arc.supported;
     device.supportedOperations = 0xFF;
-    CHECK(verdict(choose(assumeEnabled(device), running(detail::rotateClusteredBit))) == "valid");
+    CHECK(verdict(check(assumeEnabled(device), running(detail::rotateClusteredBit), {})) == "valid");
     CHECK(verdict(choose(without(Feature::eShaderSubgroupRotate), running(detail::rotateBit))) == "08740");
     CHECK(verdict(choose(without(Feature::eShaderSubgroupRotateClustered), running(detail::rotateClusteredBit))) ==
           "09566");
 }
 
 TEST_CASE("Either partitioned extension serves") {
-    CHECK(verdict(choose(on(devices::nvidia), running(detail::partitionedBit))) == "valid");
+    CHECK(verdict(check(on(devices::nvidia), running(detail::partitionedBit), {})) == "valid");
     CHECK(verdict(choose(arc, running(detail::partitionedBit))) == "08740");
     Capabilities device = arc.supported;
     device.features.set(Feature::eShaderSubgroupPartitioned);
-    CHECK(verdict(choose(assumeEnabled(device), running(detail::partitionedBit))) == "valid");
+    CHECK(verdict(check(assumeEnabled(device), running(detail::partitionedBit), {})) == "valid");
 }
 
 TEST_CASE("Features that the code needs") {

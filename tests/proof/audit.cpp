@@ -71,12 +71,15 @@ vksg::Result<Plan> Audit::choose(const Wish& wish) {
         const Outcome& chosen = outcome(wish, plan->controls());
         auditPlan(wish, *plan, chosen);
         auditOrder(wish, *plan, chosen);
+        if (!wish.saysEnoughFor(chosen)) report(tally_->unsound, wish, "no size is claimed, yet it is accepted");
         if (Claim& claim = claimOn(chosen); !claim.acceptedFor) claim.acceptedFor = wish;
         return plan;
     }
     ++tally_->rejected;
+    if (plan.error().code == ErrorCode::eNoSizeClaimed && !wish.saysEnoughFor(outcome(wish, {}))) return plan;
     for (const Outcome& way : outcomes(wish)) {
-        if (!wish.isMetBy(way) || !wish.allows(way)) continue;
+        // The library never requires a size that the driver would not hold to.
+        if (!wish.isMetBy(way) || !wish.allows(way) || (way.controls.requiredSize && !way.exact())) continue;
         report(tally_->incomplete, wish, way.controls, " would do, yet: ", plan.error().message());
         break;
     }
@@ -218,10 +221,11 @@ bool Audit::forces(const Wish& wish, const Outcome& outcome) const {
     const bool needsFull = wish.full || shader_.uses.contains(vksg::Use::eSubgroupMatrix) ||
                            shader_.uses.contains(vksg::Use::eWorkgroupMatrix);
     if (!wish.allows(outcome)) return false;
-    if (!controls.requiredSize)
-        return wish.accepts(outcome.sizes) && (needsFull || !controls.requireFull || outcome.exact());
+    // With no SPIR-V version, require-full pins no size, but it is still the way to a true gl_SubgroupSize.
+    const bool fullHelps = needsFull || outcome.exact() || shader_.spirvVersion == 0;
+    if (!controls.requiredSize) return wish.accepts(outcome.sizes) && (fullHelps || !controls.requireFull);
     return wish.accepts({*controls.requiredSize, *controls.requiredSize}) && !controls.allowVarying &&
-           (needsFull || !controls.requireFull);
+           (needsFull || !controls.requireFull || outcome.needsFlagToPin);
 }
 
 Claim& Audit::claimOn(const Outcome& outcome) {

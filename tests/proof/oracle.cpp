@@ -59,25 +59,45 @@ public:
         moduleRules();
         operationRules();
         modeRules();
-        const bool full = (controls_.requireFull || isSpirv16()) && widthFitsEverySize() && !mayRunShort();
-        const bool deceived = uses(Use::eSubgroupSize) && (!sizes_ || mayRunShort());
-        return {controls_, shape_,   sizes_.value_or(Sizes{}), sizes_.has_value(),
-                full,      deceived, ignoresFlags(),           std::move(broken_)};
+        const bool full = (controls_.requireFull || heedsSpirv16()) && widthFitsEverySize() && !mayRunShort();
+        const bool readsSize = shader_.isComplete ? uses(Use::eSubgroupSize) : usesSubgroups();
+        const bool deceived = readsSize && (!sizes_ || mayRunShort());
+        return {controls_, shape_,         sizes_.value_or(Sizes{}), sizes_.has_value(), full,
+                deceived,  ignoresFlags(), usesSubgroups(),          isTurnip(),         std::move(broken_)};
     }
 
 private:
     [[nodiscard]] std::optional<Sizes> sizesThatMayRun() const {
         if (!isIn(device_.supportedStages)) return std::nullopt;
-        if (controls_.requiredSize) return Sizes{*controls_.requiredSize, *controls_.requiredSize};
+        if (controls_.requiredSize) {
+            // Turnip takes a required size as an upper bound, until the flag asks for full subgroups.
+            const std::uint32_t size = *controls_.requiredSize;
+            const bool isBound = isTurnip() && !controls_.requireFull && widthsOf(device_);
+            return Sizes{isBound ? std::min(size, widthsOf(device_)->smallest) : size, size};
+        }
         // The built-in reads the default size unless it may vary, but only full subgroups make that the true width.
         const bool mayVary = controls_.allowVarying || isSpirv16();
         const bool pinned = controls_.requireFull && !mayVary && !ignoresFlags() && isSize(device_.subgroupSize);
         return pinned ? Sizes{device_.subgroupSize, device_.subgroupSize} : widthsOf(device_);
     }
 
-    /// The built-in stays at the default size, and the driver still has several widths to choose from.
+    /// The built-in stays at one size, and the driver still has several widths to choose from.
     [[nodiscard]] bool mayRunShort() const {
-        return !controls_.allowVarying && !isSpirv16() && sizes_ && !sizes_->exact();
+        if (!sizes_ || sizes_->exact()) return false;
+        if (controls_.requiredSize) return true;
+        // SPIR-V 1.6 lets the size vary beside the require-full flag, which still fills the subgroups.
+        return !controls_.allowVarying && !heedsSpirv16() && !(controls_.requireFull && !ignoresFlags());
+    }
+
+    /// Turnip and MoltenVK go by the flags alone. That does harm only where they have a narrower width to run.
+    [[nodiscard]] bool heedsSpirv16() const {
+        const std::optional<Sizes> widths = widthsOf(device_);
+        return isSpirv16() && (!(isTurnip() || ignoresFlags()) || !widths || widths->exact());
+    }
+
+    [[nodiscard]] bool usesSubgroups() const {
+        return shader_.operations != 0 || uses(Use::eSubgroupSize) || uses(Use::eSubgroupBuiltIns) ||
+               uses(Use::eSubgroupMatrix) || uses(Use::eWorkgroupMatrix);
     }
 
     [[nodiscard]] vksg::Shape shapeThatRuns() const {
@@ -152,8 +172,12 @@ private:
         const LimitRules rules = limitRules();
         demand(rules.limits.invocations != 0, noVuid);
         if (rules.memoryVuid.empty()) return;
-        if (rules.limits.sharedMemory == 0) demand(shape_.sharedMemory <= rules.leastMemory, noVuid);
-        else demand(shape_.sharedMemory <= rules.limits.sharedMemory, rules.memoryVuid);
+        const bool isKnown = rules.limits.sharedMemory != 0 && shape_.sharedMemory != UINT64_MAX;
+        const std::uint32_t most = isKnown ? rules.limits.sharedMemory : rules.leastMemory;
+        demand(shape_.sharedMemory <= most, isKnown ? rules.memoryVuid : noVuid);
+        if (!uses(Use::eSplitBarrier) || !isIn(VK_SHADER_STAGE_COMPUTE_BIT)) return;
+        demand(shape_.sharedMemory + device_.splitBarrierReservedSharedMemory <= most,
+               isKnown ? "VUID-RuntimeSpirv-OpControlBarrierArriveEXT-13562" : noVuid);
     }
 
     void workgroupRules() {
@@ -176,6 +200,7 @@ private:
                "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985");
         demand(hasWorkgroup(), noVuid); // Whatever the mask says, no other stage has full subgroups.
         demand(controls_.requireFull || isSpirv16(), "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770");
+        if (isSpirv16()) demand(controls_.requireFull || heedsSpirv16(), noVuid);
         if (uses(Use::eSubgroupMatrix))
             demand(widthFitsEverySize(), "VUID-VkPipelineShaderStageCreateInfo-module-08987");
         if (!uses(Use::eWorkgroupMatrix)) return;
@@ -226,10 +251,14 @@ private:
                                 (shader_.spirvVersion == 0 || shader_.spirvVersion >= vksg::spirvVersion(1, 5));
         if (uses(Use::eDynamicQuadBroadcast)) demand(dynamicIds, "VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06276");
         if (uses(Use::eDynamicBroadcast)) demand(dynamicIds, "VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06277");
+        const bool hasClusters = (shader_.operations & (VK_SUBGROUP_FEATURE_CLUSTERED_BIT | 0x400U)) != 0;
+        const bool sizesThem =
+            shader_.isComplete || shader_.clusterSize != 1 || shader_.clusterBySize || shader_.shapeBySize;
+        demand(!hasClusters || sizesThem, noVuid);
+        const std::uint32_t said = controls_.requiredSize.value_or(device_.subgroupSize);
         for (const std::uint32_t width : everySize) {
             if (!Sizes{width, width}.within(sizes_.value_or(Sizes{}))) continue;
-            const std::uint32_t cluster =
-                clusterWhenTold(mayRunShort() && isSize(device_.subgroupSize) ? device_.subgroupSize : width);
+            const std::uint32_t cluster = clusterWhenTold(mayRunShort() && isSize(said) ? said : width);
             demand(std::has_single_bit(cluster) && cluster <= width, noVuid);
         }
     }
@@ -265,6 +294,7 @@ private:
     [[nodiscard]] bool ignoresFlags() const {
         return device_.driverID == VK_DRIVER_ID_MOLTENVK && device_.vendorID != 0x106B;
     }
+    [[nodiscard]] bool isTurnip() const { return device_.driverID == VK_DRIVER_ID_MESA_TURNIP; }
     [[nodiscard]] bool knowsWorkgroup() const { return hasWorkgroup() && !uses(Use::eTileShading); }
     [[nodiscard]] std::uint32_t vulkanMinor() const { return VK_API_VERSION_MINOR(device_.apiVersion); }
     [[nodiscard]] bool hasWorkgroup() const {

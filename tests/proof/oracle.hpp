@@ -32,11 +32,13 @@ inline constexpr std::string_view noVuid = "no VUID";
 struct Outcome {
     vksg::Controls controls;
     vksg::Shape shape;
-    Sizes sizes;                          ///< Those that may run.
-    bool known = false;                   ///< The device's report says so; otherwise `sizes` rules nothing out.
-    bool full = false;                    ///< Every lane is sure to start active.
-    bool deceived = false;                ///< The shader reads gl_SubgroupSize, which may not be the width that runs.
-    bool ignoresFullFlag = false;         ///< The driver does not hold to its default size for require-full.
+    Sizes sizes;                  ///< Those that may run.
+    bool known = false;           ///< The device's report says so; otherwise `sizes` rules nothing out.
+    bool full = false;            ///< Every lane is sure to start active.
+    bool deceived = false;        ///< The shader reads gl_SubgroupSize, which may not be the width that runs.
+    bool ignoresFullFlag = false; ///< The driver does not hold to its default size for require-full.
+    bool needsClaim = false;      ///< The shader uses subgroups, so choose() wants to be told something about them.
+    bool needsFlagToPin = false;  ///< The driver holds to a required size only with require-full.
     std::vector<std::string_view> broken; ///< The VUID of each rule that it breaks.
 
     [[nodiscard]] bool exact() const { return known && sizes.smallest == sizes.largest; }

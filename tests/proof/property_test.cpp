@@ -26,26 +26,27 @@ public:
     explicit Arbitrary(std::uint32_t seed) : engine_(seed) {}
 
     vksg::EnabledCapabilities device() {
-        vksg::Capabilities device{.apiVersion = VK_MAKE_API_VERSION(0, 1, oneIn(4) ? below(6) : 3, 0),
-                                  .vendorID = oneOf({0x8086U, 0x106BU, 0x1002U}),
-                                  .driverID = oneIn(4) ? std::uint32_t{VK_DRIVER_ID_MOLTENVK} : 0,
-                                  .shaderStages = oneIn(4) ? mask() : UINT32_MAX,
-                                  .subgroupSize = number(32),
-                                  .supportedStages = mask(),
-                                  .supportedOperations = mask(),
-                                  .quadOperationsInAllStages = oneIn(2),
-                                  .minSubgroupSize = number(8),
-                                  .maxSubgroupSize = number(64),
-                                  .maxComputeWorkgroupSubgroups = number(32),
-                                  .requiredSubgroupSizeStages = oneIn(3) ? 0 : mask(),
-                                  .features = features(),
-                                  .compute = limits(),
-                                  .task = limits(),
-                                  .mesh = limits(),
-                                  .taskNV = limits(),
-                                  .meshNV = limits(),
-                                  .cooperativeMatrixSupportedStages = mask(),
-                                  .cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = number(256)};
+        vksg::Capabilities device{
+            .apiVersion = VK_MAKE_API_VERSION(0, 1, oneIn(4) ? below(6) : 3, 0),
+            .vendorID = oneOf({0x8086U, 0x106BU, 0x1002U}),
+            .driverID = oneIn(2) ? oneOf<std::uint32_t>({VK_DRIVER_ID_MOLTENVK, VK_DRIVER_ID_MESA_TURNIP}) : 0,
+            .shaderStages = oneIn(4) ? mask() : UINT32_MAX,
+            .subgroupSize = number(32),
+            .supportedStages = mask(),
+            .supportedOperations = mask(),
+            .quadOperationsInAllStages = oneIn(2),
+            .minSubgroupSize = number(8),
+            .maxSubgroupSize = number(64),
+            .maxComputeWorkgroupSubgroups = number(32),
+            .requiredSubgroupSizeStages = oneIn(3) ? 0 : mask(),
+            .features = features(),
+            .compute = limits(),
+            .task = limits(),
+            .mesh = limits(),
+            .taskNV = limits(),
+            .meshNV = limits(),
+            .cooperativeMatrixSupportedStages = mask(),
+            .cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = number(256)};
         if (oneIn(6)) device.minSubgroupSize = device.maxSubgroupSize = oneOf({0U, device.subgroupSize});
         return {device, features()};
     }
@@ -60,10 +61,11 @@ public:
                             .declaredOperations = oneIn(8) ? 1U << below(11) : 0};
         shader.features.set(oneOf({Feature::eMaintenance4, Feature::eShaderSubgroupExtendedTypes}), oneIn(8));
         if (oneIn(4)) shader.uses.set(oneOf({Use::eSubgroupMatrix, Use::eWorkgroupMatrix}));
-        while (oneIn(4))
-            shader.uses.set(static_cast<Use>(below(static_cast<std::uint32_t>(Use::eSubgroupBuiltIns) + 1)));
+        while (oneIn(4)) shader.uses.set(static_cast<Use>(below(static_cast<std::uint32_t>(Use::eSplitBarrier) + 1)));
         if (oneIn(5)) shader.uses.set(Use::eSubgroupSize);
-        if (oneIn(12)) shader.sharedMemory = oneOf({16384U, 16385U, 32769U, wild()});
+        if (oneIn(12)) shader.sharedMemory = oneOf<std::uint64_t>({16384, 16385, 32764, 32769, wild(), UINT64_MAX});
+        if (shader.sharedMemory != 0 && oneIn(2)) shader.uses.set(Use::eSplitBarrier);
+        shader.isComplete = !oneIn(4);
         if (oneIn(80)) shader.emptyArray = 1;
         if (oneIn(12)) {
             shader.clusterBySize = {1, 1, 1, number(8), 1, number(32), number(64), 1};
@@ -81,8 +83,8 @@ public:
     }
 
     Wish wish() {
-        Wish wish{.any = oneIn(4), .full = oneIn(3), .constant = oneIn(4)};
-        if (oneIn(4)) wish.required = size();
+        Wish wish{.any = oneIn(3), .full = oneIn(3), .constant = oneIn(4)};
+        if (oneIn(5)) wish.required = size();
         if (oneIn(4)) wish.between = oneIn(3) ? Sizes{size(), size()} : Sizes{1U << below(5), 16U << below(4)};
         while (oneIn(wish.listed.empty() ? 16 : 2)) wish.listed.push_back(size());
         while (oneIn(3)) wish.preferred.push_back(size());
@@ -122,7 +124,7 @@ private:
 
     vksg::FeatureSet features() {
         vksg::FeatureSet features;
-        for (const Feature feature : vksg::allFeatures) features.set(feature, !oneIn(8));
+        for (const Feature feature : vksg::allFeatures) features.set(feature, !oneIn(10));
         return features;
     }
 
@@ -159,6 +161,7 @@ TEST_CASE("arbitrary numbers get the oracle's answer and a whole message") {
     std::cout << tally << '\n';
     // The cases reach both answers, and every code that a decision can give but that of an overfull request.
     CHECK(tally.accepted > tally.rejected / 8);
+    CHECK(codes.erase(vksg::ErrorCode::eNoSizeClaimed) == 1);
     CHECK(codes.size() == static_cast<std::size_t>(vksg::ErrorCode::eEmptyArray));
 }
 

@@ -28,7 +28,8 @@ struct Wish {
         if (required) request.requireSize(size(*required));
         if (between) request.sizeBetween(size(between->smallest), size(between->largest));
         vksg::SizeSet set;
-        for (const std::uint32_t lanes : listed) request.sizeIn(set = set | vksg::SizeSet{size(lanes)});
+        for (const std::uint32_t lanes : listed) set = set | vksg::SizeSet{size(lanes)};
+        if (!listed.empty()) request.sizeIn(set);
         for (const std::uint32_t lanes : preferred) request.preferSize(size(lanes));
         if (clamp) request.clampSize(*clamp);
         if (any) request.anySize();
@@ -52,6 +53,10 @@ struct Wish {
     [[nodiscard]] bool isMetBy(const Outcome& outcome) const {
         return outcome.valid() && accepts(outcome.sizes) && (outcome.full || !full) && (outcome.exact() || !constant) &&
                (outcome.known || !clamp) && !(outcome.deceived && namesSizes());
+    }
+
+    [[nodiscard]] bool saysEnoughFor(const Outcome& outcome) const {
+        return !outcome.needsClaim || namesSizes() || full || constant;
     }
 
     /// Allow-varying is only for a caller who has said which sizes are correct, or whose full subgroups need it.

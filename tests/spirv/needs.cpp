@@ -27,7 +27,8 @@ TEST_CASE("Needs follow the entry point's calls") {
     CHECK(vertex == Shader{.stage = VK_SHADER_STAGE_VERTEX_BIT,
                            .spirvVersion = spirvVersion(1, 3),
                            .declaredOperations = VK_SUBGROUP_FEATURE_QUAD_BIT | VK_SUBGROUP_FEATURE_CLUSTERED_BIT,
-                           .origin = vertex.origin});
+                           .origin = vertex.origin,
+                           .isComplete = true});
     CHECK_FALSE(vertex.usesSubgroups());
     accepted(choose(on(devices::maliG710), vertex)); // Which has no subgroups in vertex shaders.
 
@@ -36,7 +37,7 @@ TEST_CASE("Needs follow the entry point's calls") {
     };
     CHECK(fragmentWith(4).operations == VK_SUBGROUP_FEATURE_CLUSTERED_BIT);
     CHECK(fragmentWith(4).uses == EnumSet<Use>{Use::eMaximalReconvergence});
-    accepted(choose(on(devices::maliG710), fragmentWith(16)));
+    accepted(choose(on(devices::maliG710), fragmentWith(16), Request{}.anySize()));
     rejected(choose(on(devices::maliG710), fragmentWith(32)), eClusterTooLarge);
     rejected(choose(on(devices::maliG710), fragmentWith(3)), eInvalidShader);
 }

@@ -38,7 +38,8 @@ TEST_CASE("Attaching keeps the caller's chain, flags and constants, and twice is
 
     vk::PipelineShaderStageCreateInfo other;
     accepted(stage.attachTo(other));
-    CHECK(other == stage.createInfo({}));
+    CHECK(requiredSizeOf(other) == 16);
+    CHECK(constantsOf(other) == constantsOf(stage.createInfo({})));
     CHECK(chainOf(info).size() == 2);
 }
 
@@ -70,10 +71,34 @@ TEST_CASE("What contradicts the plan is an error, and the create info is untouch
     refuses(sixteen, Info{StageFlag::eAllowVaryingSubgroupSize}, "02754");
     refuses(sixteen, Info{StageFlag::eRequireFullSubgroups}, "02757");
     refuses(sixteen, Info{}.setPName("other"), "another entry point");
-    refuses(sixteen, Info{}.setPSpecializationInfo(&width.info), "change the workgroup size");
+    refuses(sixteen, Info{}.setPSpecializationInfo(&width.info), "another workgroup size");
     refuses(fillOnIntel().sizeConstant(0), Info{}.setPSpecializationInfo(&width.info), "constant 0 another value");
     refuses(fillOnIntel().anySize(), Info{}.setPNext(&eight), "02754");
     // Apple's 32 rests on require-full alone, which allow-varying would undo.
     refuses(StageBuilder{on(devices::appleM1), compute(64)}.requireSize(32), Info{StageFlag::eAllowVaryingSubgroupSize},
             "at 4, 8 or 16, and you accept only 32");
+}
+
+TEST_CASE("A create info that holds other code is a conflict") {
+    std::vector<std::uint32_t> other = fill;
+    other[2] += 1; // Another generator's number is enough.
+    const Stage stage = accepted(fillOnIntel().specialize(0, 128U).fullSubgroups().build());
+    const auto attachInline = [](const Stage& to, const std::vector<std::uint32_t>& words) {
+        const vk::ShaderModuleCreateInfo inlined{{}, words};
+        auto info = vk::PipelineShaderStageCreateInfo{}.setPNext(&inlined);
+        return to.attachTo(info);
+    };
+    accepted(attachInline(stage, fill));
+    CHECK(says(rejected(attachInline(stage, other), eConflict), "other SPIR-V"));
+
+    // A description is held against the code, whose workgroup is 1 by default.
+    accepted(attachInline(accepted(StageBuilder{on(devices::intelUhd), compute(1)}.build()), fill));
+    rejected(attachInline(accepted(StageBuilder{on(devices::intelUhd), compute(128)}.build()), fill), eConflict);
+
+#ifdef VK_EXT_shader_object
+    vk::ShaderCreateInfoEXT object;
+    object.setCodeType(vk::ShaderCodeTypeEXT::eSpirv).setCode<std::uint32_t>(other);
+    rejected(stage.attachTo(object), eConflict);
+    accepted(stage.attachTo(object.setCode<std::uint32_t>(fill)));
+#endif
 }

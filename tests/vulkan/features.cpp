@@ -111,8 +111,8 @@ TEST_CASE("Behind a struct that it cannot copy, addTo() leaves a feature off and
     CHECK(vulkan13.computeFullSubgroups == VK_FALSE);
     CHECK(says(rejected(choose(caps, compute(64), Request{}.fullSubgroups()), eNotEnabled), "addInPlace()"));
 
-    CHECK(features.addTo(chain).enabled.contains(Feature::eComputeFullSubgroups));
-    CHECK(vulkan13.computeFullSubgroups == VK_TRUE);
+    CHECK(DeviceSetup{supported, chain}.enabled().enabled.contains(Feature::eComputeFullSubgroups));
+    CHECK(vulkan13.computeFullSubgroups == VK_FALSE);
 }
 
 TEST_CASE("What addTo() returns outlives the DeviceFeatures and the create info") {

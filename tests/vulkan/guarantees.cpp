@@ -33,7 +33,7 @@ std::string planOf(const StageBuilder& builder) {
 std::vector<std::uint32_t> reportsThatTake(const Spirv& spirv) {
     std::vector<std::uint32_t> reports;
     for (const ReferenceDevice& device : devices::all) {
-        if (builderOn(device, spirv).build()) reports.push_back(device.report);
+        if (builderOn(device, spirv).anySize().build()) reports.push_back(device.report);
     }
     return reports;
 }
@@ -52,7 +52,7 @@ TEST_CASE("Every size constant gets the size") {
 
 TEST_CASE("A value must be of the constant's type") {
     const auto given = [](std::uint32_t id, auto value) {
-        return planOf(builderOn(devices::nvidia, typed).specialize(id, value));
+        return planOf(builderOn(devices::nvidia, typed).anySize().specialize(id, value));
     };
     CHECK(given(2, 2) == "constant-wrong-type");
     CHECK(given(2, true) == "constant-wrong-type");
@@ -71,8 +71,8 @@ TEST_CASE("Whole specialization infos merge, and may hold ids that the shader la
     const std::array<VkSpecializationMapEntry, 3> entries{{{1, 0, 4}, {77, 0, 4}, {3, 4, 4}}};
     const VkSpecializationInfo first{2, entries.data(), 8, values.data()};
     const VkSpecializationInfo second{1, &entries[2], 8, values.data()};
-    const Stage stage =
-        accepted(StageBuilder{on(devices::nvidia), typed, Request{}.specialize(first).specialize(second)}.build());
+    const Stage stage = accepted(
+        StageBuilder{on(devices::nvidia), typed, Request{}.specialize(first).specialize(second)}.anySize().build());
     CHECK(constantsOf(stage.createInfo({})) == Constants{{1, 7}, {3, 9}, {77, 7}});
 }
 
@@ -106,7 +106,7 @@ TEST_CASE("A size that makes an array empty is no candidate") {
 }
 
 TEST_CASE("Shared memory must fit, at the size that is chosen") {
-    CHECK(planOf(builderOn(devices::nvidia, partials).specialize(1, 6144U)) == "nothing: 32");
+    CHECK(planOf(builderOn(devices::nvidia, partials).specialize(1, 6144U).anySize()) == "nothing: 32");
     const Error error =
         rejected(builderOn(devices::nvidia, partials).specialize(1, 6145U).build(), eSharedMemoryTooLarge);
     CHECK(error.vuid.ends_with("06530"));
@@ -173,7 +173,7 @@ TEST_CASE("Memory barriers and atomics of Subgroup scope need a stage with subgr
     }};
     for (const Spirv& spirv : shaders) {
         CHECK(rejected(builderOn(devices::maliG710, spirv).build(), eNotForStage).vuid.ends_with("06343"));
-        accepted(builderOn(devices::nvidia, spirv).build());
+        accepted(builderOn(devices::nvidia, spirv).anySize().build());
     }
 }
 
@@ -186,11 +186,13 @@ TEST_CASE("A cluster that the constants or gl_SubgroupSize rule out asks for no 
     CHECK(planOf(builderOn(devices::amdRdna, guards).specialize(0, 2U).anySize()) == "allow-varying: 32..64");
     CHECK(planOf(builderOn(devices::amdRdna, guards).preferSize(32).sizeConstant(1)) == "require 32: 32");
     // Left alone, this driver says 64 while it may run 32, and the guard is deceived.
-    CHECK(planOf(builderOn(devices::amdRdna, guards).specialize(0, 2U)) == "require 64: 64");
+    const Shader deceived = accepted(builderOn(devices::amdRdna, guards).specialize(0, 2U).shader());
+    rejected(check(on(devices::amdRdna), deceived, {}), eClusterTooLarge);
 }
 
 TEST_CASE("The reference devices record their legacy ballot extension, and Adreno 650 its SPIR-V 1.4") {
-    accepted(choose(on(devices::nvidia), {.workgroup = {64, 1, 1}, .features = {Feature::eSubgroupBallotEXT}}));
+    accepted(choose(on(devices::nvidia), {.workgroup = {64, 1, 1}, .features = {Feature::eSubgroupBallotEXT}},
+                    Request{}.anySize()));
     accepted(choose(on(devices::adreno650), inSpirv(4, compute(64))));
 }
 
@@ -218,4 +220,24 @@ TEST_CASE("addTo() writes to no struct of the caller's") {
     const auto* copy =
         static_cast<const VkPhysicalDeviceVulkan13Features*>(detail::findInChain(info.pNext, readOnly.sType));
     CHECK(copy->dynamicRendering == VK_TRUE);
+}
+
+TEST_CASE("A width that nobody gave is blamed on its constant") {
+    CHECK(says(rejected(fillOnIntel().fullSubgroups().build(), ePartialSubgroups),
+               "local_size_x, which follows specialization constant 0, is 1,"));
+    CHECK(says(rejected(fillOnIntel().specialize(0, 2048U).build(), eWorkgroupTooLarge), "specialization constant 0"));
+}
+
+TEST_CASE("A builder cannot widen the request that it was given") {
+    constexpr Request only32 = Request{}.sizeBetween(32, 32);
+    CHECK(planOf(StageBuilder{on(devices::intelUhd), fill, only32}.sizeBetween(4, 64)) == "require 32: 32");
+}
+
+TEST_CASE("A Shader refuses constants that are its own in another order of values") {
+    const Module spirv = accepted(Module::read(fill));
+    for (std::uint32_t width = 1; width <= 16; ++width) {
+        const Shader shader = accepted(spirv.shader(Request{}.specialize(0, width).specialize(1, width + 1)));
+        rejected(choose(on(devices::nvidia), shader, Request{}.specialize(0, width + 1).specialize(1, width)),
+                 eConflict);
+    }
 }

@@ -6,7 +6,8 @@ using namespace test;
 
 namespace {
 
-constexpr vksg::Shader scan{.workgroup = {256, 1, 1}, .operations = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT};
+constexpr vksg::Shader scan{
+    .workgroup = {256, 1, 1}, .operations = vk::SubgroupFeatureFlagBits::eArithmetic, .isComplete = true};
 static_assert(vksg::runsOnAll(vksg::devices::desktop, scan, vksg::Request{}.sizeBetween(4, 64)));
 static_assert(!vksg::runsOnAll(vksg::devices::desktop, scan, vksg::Request{}.requireSize(32)));
 

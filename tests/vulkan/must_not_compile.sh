@@ -4,10 +4,13 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 source=must_not_compile.txt
+# Old headers have no shader objects, so the lines under that #ifdef cannot fail.
+objects=$("$@" -dM -E -include vulkan/vulkan_core.h -x c++ /dev/null | grep -c 'define VK_EXT_shader_object ' || true)
 
 { LC_ALL=C "$@" -std=c++20 -fsyntax-only -Werror=unused-result -x c++ $source 2>&1 || true; } |
-    awk -v source=$source '
-    NR == FNR { if (split($0, parts, "// fails: ") == 2) expected[FNR] = parts[2]; next }
+    awk -v source=$source -v objects="$objects" '
+    NR == FNR && /^#(ifdef|endif)/ { skips = /^#ifdef/ && !objects }
+    NR == FNR { if (!skips && split($0, parts, "// fails: ") == 2) expected[FNR] = parts[2]; next }
     index($0, source ":") == 1 { split($0, place, ":"); line = place[2] + 0 }
     /error: / { failed[line] = 1 }
     !/\/\/ fails: / { said[line] = said[line] $0 "\n" }

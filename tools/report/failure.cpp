@@ -1,31 +1,26 @@
 #include "report/failure.hpp"
 
-#include <array>
 #include <utility>
 
 namespace tools {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 9> translations{{
-    {"sizeConstant()", "--size-constant"},
-    {"specialize()", "--spec"},
-    {"fullSubgroups()", "--full"},
-    {"guardedClusters()", "--guarded-clusters"},
-    {"entryPoint()", "--entry"},
-    {"and its stage if", "and --stage if"},
-    {"IfAbsent::eIgnore", "--ignore-absent"},
-    {"this device, or the instance's apiVersion,", "this device"},
-    {"Give them to a StageBuilder instead", "Give it fewer"},
-}};
+constexpr vksg::Vocabulary options{.sizeVerbs = "--size",
+                                   .anySize = "--any",
+                                   .fullSubgroups = "--full",
+                                   .guardedClusters = "--guarded-clusters",
+                                   .sizeConstant = "--size-constant",
+                                   .specialize = "--spec",
+                                   .ignoreAbsent = "--ignore-absent",
+                                   .entryPoint = "--entry",
+                                   .entryStage = "--stage",
+                                   .versionLimiter = "this device",
+                                   .makeRoom = "Give it fewer"};
 
 } // namespace
 
 Failure failureOf(const vksg::Error& error, std::string_view advice) {
-    std::string message = error.cause() + ' ' + error.remedy();
-    for (const auto& [verb, option] : translations) {
-        if (const std::size_t at = message.find(verb); at != std::string::npos)
-            message.replace(at, verb.size(), option);
-    }
+    std::string message = error.cause(options) + ' ' + error.remedy(options);
     if (!advice.empty()) message.append(" ").append(advice);
     if (!error.vuid.empty()) message.append(" [").append(error.vuid).append("]");
     const std::string_view lacking = error.code == vksg::ErrorCode::eNotSupported ? error.name : "";

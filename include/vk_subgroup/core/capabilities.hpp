@@ -25,17 +25,17 @@ struct Capabilities {
     std::uint32_t vendorID = 0;
     std::uint32_t driverID = 0;                                             ///< A VkDriverId.
     VkQueueFlags queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT; ///< Of all queue families together.
-    VkShaderStageFlags shaderStages = VK_SHADER_STAGE_ALL; ///< All but those that the device is known to lack.
+    StageFlags shaderStages = VK_SHADER_STAGE_ALL; ///< All but those that the device is known to lack.
 
-    std::uint32_t subgroupSize = 0;                 ///< The default size.
-    VkShaderStageFlags supportedStages = 0;         ///< Those that have subgroup operations.
-    VkSubgroupFeatureFlags supportedOperations = 0; ///< For rotate and partitioned, `features` decides.
+    std::uint32_t subgroupSize = 0;         ///< The default size.
+    StageFlags supportedStages = 0;         ///< Those that have subgroup operations.
+    OperationFlags supportedOperations = 0; ///< For rotate and partitioned, `features` decides.
     bool quadOperationsInAllStages = false;
 
     std::uint32_t minSubgroupSize = 0;
     std::uint32_t maxSubgroupSize = 0;
     std::uint32_t maxComputeWorkgroupSubgroups = 0;
-    VkShaderStageFlags requiredSubgroupSizeStages = 0;
+    StageFlags requiredSubgroupSizeStages = 0;
 
     FeatureSet features{}; ///< Supported, which is not yet enabled.
 
@@ -45,9 +45,10 @@ struct Capabilities {
     WorkgroupLimits taskNV{};
     WorkgroupLimits meshNV{};
 
-    VkShaderStageFlags cooperativeMatrixSupportedStages = 0;
+    StageFlags cooperativeMatrixSupportedStages = 0;
     std::uint32_t cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = 0;
-    std::uint32_t subgroupRotateRevision = 0; ///< Of VK_KHR_shader_subgroup_rotate.
+    std::uint32_t subgroupRotateRevision = 0;           ///< Of VK_KHR_shader_subgroup_rotate.
+    std::uint32_t splitBarrierReservedSharedMemory = 8; ///< Unless it is reported, the most that Vulkan allows.
 
     friend constexpr bool operator==(const Capabilities&, const Capabilities&) = default;
 };
@@ -87,17 +88,4 @@ constexpr SizeSet reportedRange(const Capabilities& device) {
 }
 
 } // namespace detail
-
-/// The sizes that the driver may really run when nothing pins one. It is empty if the report does not tell.
-[[nodiscard]] constexpr SizeSet widths(const Capabilities& device) {
-    constexpr std::uint32_t intel = 0x8086;
-    const SizeSet range = detail::reportedRange(device);
-    const auto defaultSize = SubgroupSize::from(device.subgroupSize);
-    if (!defaultSize) return device.subgroupSize == 0 ? range : SizeSet{};
-    // Intel's drivers without size control report 32 and compile for 8, 16 or 32.
-    if (range.empty() && device.vendorID == intel && *defaultSize == 32) return SizeSet::between(8, 32);
-    const SizeSet reported = range | SizeSet{*defaultSize};
-    return SizeSet::between(reported.smallest(), reported.largest());
-}
-
 } // namespace vksg

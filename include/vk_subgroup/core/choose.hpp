@@ -20,16 +20,18 @@ constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& s
         shader.origin->constants != originOf({}, request.constants()).constants) {
         return otherConstants();
     }
-    const Terms terms = request.terms();
-    if (!terms.accepted().empty()) return checkShader(caps, shader);
-    const bool listedMisses = (terms.listed & terms.range).empty();
-    const char* cause = "One size verb accepts only {sizes}, and another only {accepted}";
-    if (terms.listed.empty()) cause = "The set given to sizeIn() is empty";
-    if (terms.range.empty()) cause = "The ends of sizeBetween() are in the wrong order";
-    return Error{.code = ErrorCode::eContradiction,
-                 .wording = {cause, "Correct the request"},
-                 .sizes = listedMisses ? terms.listed : terms.required,
-                 .accepted = listedMisses ? terms.range : terms.range & terms.listed};
+    if (!request.terms().accepted().empty()) return checkShader(caps, shader);
+    return Error{.code = ErrorCode::eContradiction, .wording = {"The request accepts no size", "Correct it"}};
+}
+
+/// A shader that uses subgroups is seldom right at every size by accident, and without a verb some drivers give it a
+/// false gl_SubgroupSize. Full subgroups and a size constant each make that true.
+constexpr Violation checkSizesAreClaimed(const Shader& shader, const Terms& terms) {
+    if (!shader.usesSubgroups() || terms.namesSizes || terms.full || terms.hasSizeConstant) return {};
+    return Error{.code = ErrorCode::eNoSizeClaimed,
+                 .wording = {"The shader uses subgroups, and no size is claimed for it",
+                             "Say at which sizes it is right with {sizeVerbs} or {anySize}. `vk-subgroup verify` "
+                             "finds them"}};
 }
 
 } // namespace detail
@@ -38,8 +40,10 @@ constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& s
 constexpr Result<Plan> choose(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {}) {
     if (const auto violation = detail::checkInputs(caps, shader, request)) return *violation;
     const detail::Chooser chooser{caps, shader, request.terms()};
-    if (const std::optional<Controls> found = chooser.search()) return chooser.plan(*found);
-    return chooser.explain();
+    const std::optional<Controls> found = chooser.search();
+    if (!found) return chooser.explain();
+    if (const auto violation = detail::checkSizesAreClaimed(shader, request.terms())) return *violation;
+    return chooser.plan(*found);
 }
 
 /// Judges flags and a size that were chosen elsewhere: their guarantee if they are valid and meet the request.

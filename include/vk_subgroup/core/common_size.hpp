@@ -25,7 +25,7 @@ constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass
                 .accepted = terms.accepted()};
     }
     const SizeSet runnable = wanted & widths(caps.supported);
-    terms.required = {(runnable.empty() ? wanted : runnable).nearest(caps.supported.subgroupSize)};
+    terms.sizes = {(runnable.empty() ? wanted : runnable).nearest(caps.supported.subgroupSize)};
     Error error = Chooser{caps, pass.shader, terms}.explain();
     error.workingSizes = error.workingSizes & left;
     error.workingRange = {};

@@ -2,6 +2,7 @@
 
 #include "error_code.hpp"
 #include "size_set.hpp"
+#include "vocabulary.hpp"
 
 namespace vksg {
 
@@ -11,7 +12,8 @@ struct Error {
     class Wording {
     public:
         constexpr Wording() = default;
-        /// `cause` and `fix` are literals. `quote` is copied, and cut short if it is long.
+        /// `cause` and `fix` are literals, in which a {name} stands for that member of the Error or the Vocabulary.
+        /// `quote` is copied, and cut short if it is long.
         constexpr Wording(const char* cause, const char* fix = "", std::string_view quote = {})
             : cause_(cause), fix_(fix) {
             for (std::size_t index = 0; index < quote.size() && index + 1 < quote_.size(); ++index)
@@ -38,17 +40,18 @@ struct Error {
     SizeSet workingSizes{};                   ///< requireSize() would succeed with each of these.
     SizeSet workingRange{};                   ///< If not empty, sizeBetween() its two ends would succeed.
     std::optional<std::size_t> shaderIndex{}; ///< Of several shaders that must share a size, the one that blocks it.
+    bool followsConstant = false;             ///< `name` is an axis of the workgroup, and depends on constant `id`.
 
     /// What is wrong, with its numbers.
-    [[nodiscard]] std::string cause() const {
-        std::string text = fill(wording.cause_) + '.';
+    [[nodiscard]] std::string cause(const Vocabulary& words = {}) const {
+        std::string text = fill(wording.cause_, words) + '.';
         if (!shaderIndex) return text;
         return "The shader at index " + std::to_string(*shaderIndex) + " blocks a common size. " + text;
     }
 
     /// What to do about it.
-    [[nodiscard]] std::string remedy() const {
-        const std::string fix = fill(wording.fix_);
+    [[nodiscard]] std::string remedy(const Vocabulary& words = {}) const {
+        const std::string fix = fill(wording.fix_, words);
         if (workingSizes.empty() && workingRange.empty()) return (fix.empty() ? "Use another shader" : fix) + '.';
         const std::string others =
             workingSizes.empty() ? "every size in " + workingRange.toString() : workingSizes.toList();
@@ -56,31 +59,51 @@ struct Error {
     }
 
     /// The cause, the remedy, and the VUID in brackets.
-    [[nodiscard]] std::string message() const {
-        std::string text = cause() + ' ' + remedy();
+    [[nodiscard]] std::string message(const Vocabulary& words = {}) const {
+        std::string text = cause(words) + ' ' + remedy(words);
         return vuid.empty() ? text : text.append(" [").append(vuid).append("]");
     }
 
 private:
-    [[nodiscard]] std::string fill(std::string_view pattern) const {
+    [[nodiscard]] std::string fill(std::string_view pattern, const Vocabulary& words) const {
         std::string text;
         for (std::size_t open = 0; (open = pattern.find('{')) != std::string_view::npos;) {
             const std::size_t close = pattern.find('}', open);
-            text.append(pattern.substr(0, open)).append(member(pattern.substr(open + 1, close - open - 1)));
+            text.append(pattern.substr(0, open)).append(member(pattern.substr(open + 1, close - open - 1), words));
             pattern.remove_prefix(close + 1);
         }
         return text.append(pattern);
     }
 
-    [[nodiscard]] std::string member(std::string_view key) const {
+    [[nodiscard]] std::string member(std::string_view key, const Vocabulary& words) const {
         if (key == "found") return std::to_string(found);
         if (key == "allowed") return std::to_string(allowed);
         if (key == "id") return std::to_string(id);
+        if (key == "axis")
+            return std::string{name} +
+                   (followsConstant ? ", which follows specialization constant " + std::to_string(id) + ',' : "");
         if (key == "sizes") return sizes.toList();
         if (key == "accepted") return accepted.toString();
         if (key == "unwanted") return (sizes - accepted).toList();
+        return std::string{phrase(key, words)};
+    }
+
+    [[nodiscard]] std::string_view phrase(std::string_view key, const Vocabulary& words) const {
         if (key == "quote") return wording.quote_.data();
-        return std::string{key == "limit" ? limit : name};
+        if (key == "limit") return limit;
+        if (key == "sizeVerbs") return words.sizeVerbs;
+        if (key == "anySize") return words.anySize;
+        if (key == "fullSubgroups") return words.fullSubgroups;
+        if (key == "guardedClusters") return words.guardedClusters;
+        if (key == "sizeConstant") return words.sizeConstant;
+        if (key == "specialize") return words.specialize;
+        if (key == "ignoreAbsent") return words.ignoreAbsent;
+        if (key == "entryPoint") return words.entryPoint;
+        if (key == "entryStage") return words.entryStage;
+        if (key == "versionLimiter") return words.versionLimiter;
+        if (key == "enableFeatures") return words.enableFeatures;
+        if (key == "makeRoom") return words.makeRoom;
+        return name;
     }
 };
 

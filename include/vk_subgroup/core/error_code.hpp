@@ -50,6 +50,8 @@ enum class ErrorCode : std::uint8_t {
     ePipelineFailed,
     eDeviceLost,
     eVulkanFailed,
+    // Later codes go last, so that the numbers of the others stay.
+    eNoSizeClaimed,
 };
 
 /// A stable name for logs and JSON, such as "not-enabled".
@@ -63,9 +65,10 @@ enum class ErrorCode : std::uint8_t {
         "empty-module", "not-spirv", "byte-swapped", "truncated-module", "malformed-module", "no-such-entry-point",
         "ambiguous-entry-point", "no-such-constant", "constant-outside-data", "constant-wrong-size",
         "constant-wrong-type", "constant-repeated", "size-constant-not-integer",
-        "conflict", "no-timestamps", "no-correct-candidate", "pipeline-failed", "device-lost", "vulkan-failed"};
+        "conflict", "no-timestamps", "no-correct-candidate", "pipeline-failed", "device-lost", "vulkan-failed",
+        "no-size-claimed"};
     // clang-format on
-    static_assert(names.size() == static_cast<std::size_t>(ErrorCode::eVulkanFailed) + 1);
+    static_assert(names.size() == static_cast<std::size_t>(ErrorCode::eNoSizeClaimed) + 1);
     return names[static_cast<std::size_t>(code)];
 }
 

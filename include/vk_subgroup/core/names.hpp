@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vulkan/vulkan_core.h>
+#include "flags.hpp"
 
 #include <array>
 #include <bit>
@@ -38,6 +38,14 @@ constexpr std::string_view nameOfLowestBit(VkFlags mask, const std::array<const 
     return detail::nameOfLowestBit(operation,
                                    std::array{"basic", "vote", "arithmetic", "ballot", "shuffle", "shuffle-relative",
                                               "clustered", "quad", "partitioned", "rotate", "rotate-clustered"});
+}
+
+/// The same for Vulkan-Hpp's types.
+[[nodiscard]] constexpr std::string_view stageName(detail::HppBits<VkShaderStageFlagBits> auto stage) {
+    return stageName(static_cast<VkFlags>(stage));
+}
+[[nodiscard]] constexpr std::string_view operationName(detail::HppBits<VkSubgroupFeatureFlagBits> auto operation) {
+    return operationName(static_cast<VkFlags>(operation));
 }
 
 } // namespace vksg

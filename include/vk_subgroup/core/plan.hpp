@@ -32,11 +32,22 @@ struct Plan {
         return {requiredSize ? std::optional{requiredSize->value()} : std::nullopt, allowVarying, requireFull};
     }
 
+    /// Such as "full subgroups of 32, size required, require-full flag".
+    [[nodiscard]] std::string toString() const {
+        std::string text = full ? "full subgroups of " : "subgroups of ";
+        text += SizeSet::between(minSize, maxSize).toString();
+        if (requiredSize) text += ", size required";
+        if (allowVarying) text += ", allow-varying flag";
+        if (requireFull) text += ", require-full flag";
+        return text;
+    }
+
     friend constexpr bool operator==(const Plan&, const Plan&) = default;
 };
 
 } // namespace vksg
 
+/// A plan has neither the code nor the constants, so key a cache of pipelines on Stage::key() instead.
 template <>
 struct std::hash<vksg::Plan> {
     constexpr std::size_t operator()(const vksg::Plan& plan) const noexcept {

@@ -205,4 +205,16 @@ inline constexpr std::array all{
 
 namespace devices = detail::reports::table;
 
+/// The widths below `size` that some reference device is expected to run while gl_SubgroupSize reads `size`, for a
+/// compute shader of that SPIR-V version and a create info with no flags.
+[[nodiscard]] constexpr SizeSet shortWidths(SubgroupSize size, std::uint32_t spirv) {
+    SizeSet sizes;
+    for (const ReferenceDevice& device : devices::all) {
+        if (detail::checkSpirvVersion(assumeEnabled(device.capabilities), {.spirvVersion = spirv})) continue;
+        const ExpectedSubgroups expected = expectedSubgroups(device.capabilities, spirv);
+        if (expected.builtInSize == size) sizes = sizes | expected.widths;
+    }
+    return sizes - SizeSet{size};
+}
+
 } // namespace vksg

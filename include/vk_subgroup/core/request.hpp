@@ -35,7 +35,7 @@ private:
 
     constexpr void overflow(std::string_view what, std::size_t room) {
         fail(Error{.code = ErrorCode::eOverLimit,
-                   .wording = {"A Request holds at most {allowed} {name}", "Give them to a StageBuilder instead"},
+                   .wording = {"A Request holds at most {allowed} {name}", "{makeRoom}"},
                    .allowed = room,
                    .name = what});
     }

@@ -4,11 +4,20 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 #include <type_traits>
 #include <utility>
-#include <variant>
 
 namespace vksg {
+namespace detail {
+
+/// For a mistake in the calling program that no return value can report.
+[[noreturn]] inline void abortWith(const char* mistake, const std::string& reason) {
+    static_cast<void>(std::fprintf(stderr, "vk-subgroup: %s. %s\n", mistake, reason.c_str()));
+    std::abort();
+}
+
+} // namespace detail
 
 /// A value or an Error, under the names of std::expected, and the same with and without exceptions.
 /// Asking for the one that it does not hold prints the reason and aborts.
@@ -18,17 +27,20 @@ public:
     using value_type = T;
     using error_type = Error;
 
-    constexpr Result(T value) : state_(std::move(value)) {}
-    constexpr Result(const Error& error) : state_(error) {}
+    constexpr Result(T value) : value_(std::move(value)) {}
+    constexpr Result(const Error& error) : error_(error) {}
 
-    [[nodiscard]] constexpr bool has_value() const { return state_.index() == 0; }
+    [[nodiscard]] constexpr bool has_value() const { return value_.has_value(); }
     constexpr explicit operator bool() const { return has_value(); }
 
-    [[nodiscard]] constexpr T& value() & { return get<T>(state_); }
-    [[nodiscard]] constexpr const T& value() const& { return get<T>(state_); }
+    [[nodiscard]] constexpr T& value() & { return valueOf(*this); }
+    [[nodiscard]] constexpr const T& value() const& { return valueOf(*this); }
     [[nodiscard]] constexpr T value() && { return std::move(value()); }
     [[nodiscard]] constexpr T value_or(T fallback) const { return has_value() ? value() : std::move(fallback); }
-    [[nodiscard]] constexpr const Error& error() const& { return get<Error>(state_); }
+    [[nodiscard]] constexpr const Error& error() const& {
+        if (value_) detail::abortWith("a Result was used untested", "error() was called on a value.");
+        return error_;
+    }
     [[nodiscard]] constexpr Error error() const&& { return error(); }
 
     constexpr T& operator*() & { return value(); }
@@ -61,19 +73,14 @@ public:
     }
 
 private:
-    template <class Wanted>
-    static constexpr auto& get(auto& state) {
-        if (!std::holds_alternative<Wanted>(state)) abortWith(std::get_if<Error>(&state));
-        return std::get<Wanted>(state);
+    static constexpr auto& valueOf(auto& result) {
+        if (!result.value_) detail::abortWith("a Result was used untested", result.error_.message());
+        return *result.value_;
     }
 
-    [[noreturn]] static void abortWith(const Error* error) {
-        const std::string reason = error != nullptr ? error->message() : "error() was called on a value.";
-        static_cast<void>(std::fprintf(stderr, "vk-subgroup: a Result was used untested. %s\n", reason.c_str()));
-        std::abort();
-    }
-
-    std::variant<T, Error> state_;
+    // A std::variant would be smaller, but is slow to compile.
+    std::optional<T> value_;
+    Error error_{};
 };
 
 } // namespace vksg

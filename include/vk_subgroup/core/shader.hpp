@@ -26,6 +26,7 @@ enum class Use : std::uint8_t {
     eTileShading,          ///< Execution mode TileShadingRateQCOM, under which the driver picks the workgroup.
     eSubgroupSize,         ///< It reads gl_SubgroupSize.
     eSubgroupBuiltIns,     ///< It reads another built-in about subgroups, such as gl_SubgroupID.
+    eSplitBarrier,         ///< A barrier's arrive or wait, for which the driver may reserve shared memory.
 };
 
 /// The part of a shader that the size constant can change. Shader has the same members.
@@ -40,6 +41,9 @@ struct Shape {
 
 /// One entry point after specialization. Module::shader() reads it from SPIR-V; it can also be written by hand.
 struct Shader {
+    /// The `sharedMemory` of a shader that keeps there a type whose size the reader cannot tell.
+    static constexpr std::uint64_t unknownMemory = UINT64_MAX;
+
     /// Hashes of what Module::shader() was given, so that the shader cannot be used with anything else.
     struct Origin {
         std::uint64_t constants = 0;
@@ -48,13 +52,13 @@ struct Shader {
         friend constexpr bool operator==(Origin, Origin) = default;
     };
 
-    VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
+    ShaderStage stage = VK_SHADER_STAGE_COMPUTE_BIT;
     std::uint32_t spirvVersion = 0; ///< With 0, a plan promises only what holds in every version that the device takes.
     Workgroup workgroup{};          ///< Compute, task and mesh only. A 0 is rejected.
     std::uint32_t clusterSize = 1;  ///< The largest that may run; 0 if one is undefined or no power of two.
-    VkSubgroupFeatureFlags operations = 0;         ///< Those that this entry point can execute.
-    VkSubgroupFeatureFlags declaredOperations = 0; ///< Those that its module declares, which bind even if unused.
-    FeatureSet features{};                         ///< Needed beyond what the operations and uses imply.
+    OperationFlags operations = 0;  ///< Those that this entry point can execute.
+    OperationFlags declaredOperations = 0; ///< Those that its module declares, which bind even if unused.
+    FeatureSet features{};                 ///< Needed beyond what the operations and uses imply.
     EnumSet<Use> uses{};
     std::uint64_t sharedMemory = 0;            ///< In bytes.
     std::optional<std::uint32_t> emptyArray{}; ///< A specialization constant that leaves an array no valid length.
@@ -67,6 +71,9 @@ struct Shader {
     /// For each axis of the workgroup, the specialization constant that it depends on.
     std::array<std::optional<std::uint32_t>, 3> workgroupConstants{};
     std::optional<Origin> origin{};
+    /// Whether `uses` and `clusterSize` leave nothing out. Otherwise a shader that uses subgroups is taken to read
+    /// gl_SubgroupSize, and one with clustered operations must give a `clusterSize` above 1.
+    bool isComplete = false;
 
     /// Whether what the shader computes can depend on the subgroup size.
     [[nodiscard]] constexpr bool usesSubgroups() const {
@@ -94,14 +101,18 @@ namespace detail {
 constexpr Shader::Origin originOf(std::string_view entryName, Constants constants) {
     Shader::Origin origin{.entryPoint = Hasher{}.addLetters(entryName).value()};
     for (const Constant& one : constants) {
-        origin.constants += Hasher{}.add({one.id, one.isSize() ? 0U : one.bytes, one.bits}).value();
-        if (one.isSize()) origin.entryPoint += Hasher{}.add({one.id, one.bytes}).value();
+        origin.constants += Hasher{}.add({one.id, one.isSize() ? 0U : one.bytes, one.bits}).summand();
+        if (one.isSize()) origin.entryPoint += Hasher{}.add({one.id, one.bytes}).summand();
     }
     return origin;
 }
 
 constexpr bool hasWorkgroup(VkShaderStageFlagBits stage) {
     return has(VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT, stage);
+}
+
+constexpr bool mayReadSize(const Shader& shader) {
+    return shader.isComplete ? shader.uses.contains(Use::eSubgroupSize) : shader.usesSubgroups();
 }
 
 constexpr bool usesMatrices(const Shader& shader) {

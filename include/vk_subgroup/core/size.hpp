@@ -36,6 +36,11 @@ public:
     friend constexpr bool operator==(SubgroupSize size, Number lanes) {
         return std::cmp_equal(size.lanes_, lanes);
     }
+    template <std::integral Number>
+    friend constexpr std::strong_ordering operator<=>(SubgroupSize size, Number lanes) {
+        if (size == lanes) return std::strong_ordering::equal;
+        return std::cmp_less(size.lanes_, lanes) ? std::strong_ordering::less : std::strong_ordering::greater;
+    }
 
 private:
     constexpr explicit SubgroupSize() = default;

@@ -2,6 +2,7 @@
 
 #include "../detail/rules/specialization_rules.hpp"
 #include "constant.hpp"
+#include "flags.hpp"
 #include "size_set.hpp"
 
 #include <array>
@@ -10,9 +11,7 @@ namespace vksg {
 
 /// What the verbs have said about subgroups.
 struct Terms {
-    SizeSet required = SizeSet::all();       ///< From requireSize().
-    SizeSet range = SizeSet::all();          ///< From sizeBetween().
-    SizeSet listed = SizeSet::all();         ///< From sizeIn().
+    SizeSet sizes = SizeSet::all();          ///< What requireSize(), sizeBetween() and sizeIn() have left.
     std::array<std::uint8_t, 8> preferred{}; ///< Distinct sizes in order, then zeros.
     std::optional<std::uint32_t> clampTo{};
     bool namesSizes = false; ///< A size verb was given, which promises a truthful gl_SubgroupSize.
@@ -20,33 +19,30 @@ struct Terms {
     bool hasSizeConstant = false;
     bool guardedClusters = false;
 
-    [[nodiscard]] constexpr SizeSet accepted() const { return required & range & listed; }
+    [[nodiscard]] constexpr SizeSet accepted() const { return sizes; }
 };
 
-/// The verbs of Request and StageBuilder. Different size verbs narrow each other, and a repeated one replaces its
-/// earlier value, except preferSize(). On a temporary each returns a value, so that no reference can dangle.
+/// The verbs of Request and StageBuilder. Size verbs only ever narrow the sizes that are accepted, whether repeated
+/// or not. On a temporary each returns a value, so that no reference can dangle.
 template <class Self>
 class Verbs {
 public:
     /// Exactly this size, or a rejection.
-    constexpr Self& requireSize(SubgroupSize size) & {
-        terms_.required = {size};
-        return anySize();
-    }
+    constexpr Self& requireSize(SubgroupSize size) & { return narrow({size}); }
 
     /// The sizes that the shader is correct for, both ends included.
     constexpr Self& sizeBetween(SubgroupSize smallest, SubgroupSize largest) & {
-        terms_.range = SizeSet::between(smallest, largest);
-        return anySize();
+        if (smallest > largest) contradict("The ends of sizeBetween() are in the wrong order", {});
+        return narrow(SizeSet::between(smallest, largest));
     }
 
     /// The sizes that the shader is correct for, one by one, as in sizeIn({32, 128}).
     constexpr Self& sizeIn(SizeSet sizes) & {
-        terms_.listed = sizes;
-        return anySize();
+        if (sizes.empty()) contradict("The set given to sizeIn() is empty", {});
+        return narrow(sizes);
     }
 
-    /// The legal size nearest to `lanes` by ratio; a tie goes up.
+    /// The legal size nearest to `lanes` by ratio; a tie goes up. It replaces an earlier clampSize().
     constexpr Self& clampSize(std::uint32_t lanes) & {
         terms_.clampTo = lanes;
         return anySize();
@@ -95,10 +91,9 @@ public:
     }
 
     /// Needed when a module has several entry points. `stages`, in C or Vulkan-Hpp, tells apart those of one name.
-    template <class Stages = VkShaderStageFlags>
-    constexpr Self& entryPoint(std::string_view name, Stages stages = VK_SHADER_STAGE_ALL) & {
+    constexpr Self& entryPoint(std::string_view name, StageFlags stages = VK_SHADER_STAGE_ALL) & {
         self().setEntryName(name);
-        entryStages_ = static_cast<VkShaderStageFlags>(stages);
+        entryStages_ = stages;
         return self();
     }
 
@@ -119,13 +114,12 @@ public:
     }
     constexpr Self specialize(const Constant& constant) && { return std::move(specialize(constant)); }
     Self specialize(const VkSpecializationInfo& constants) && { return std::move(specialize(constants)); }
-    template <class Stages = VkShaderStageFlags>
-    constexpr Self entryPoint(std::string_view name, Stages stages = VK_SHADER_STAGE_ALL) && {
+    constexpr Self entryPoint(std::string_view name, StageFlags stages = VK_SHADER_STAGE_ALL) && {
         return std::move(entryPoint(name, stages));
     }
 
     [[nodiscard]] constexpr Terms terms() const { return terms_; }
-    [[nodiscard]] constexpr VkShaderStageFlags entryStages() const { return entryStages_; }
+    [[nodiscard]] constexpr StageFlags entryStages() const { return entryStages_; }
     /// The first thing that a verb was given and could not take. Every decision reports it.
     [[nodiscard]] constexpr std::optional<Error> mistake() const { return mistake_; }
 
@@ -137,12 +131,24 @@ private:
         term = true;
         return self();
     }
+    constexpr Self& narrow(SizeSet sizes) {
+        if ((terms_.sizes & sizes).empty())
+            contradict("One size verb accepts only {sizes}, and another only {accepted}", sizes);
+        terms_.sizes = terms_.sizes & sizes;
+        return anySize();
+    }
+    constexpr void contradict(const char* cause, SizeSet sizes) {
+        fail(Error{.code = ErrorCode::eContradiction,
+                   .wording = {cause, "Correct the request"},
+                   .sizes = terms_.sizes,
+                   .accepted = sizes});
+    }
     constexpr void fail(const std::optional<Error>& error) {
         if (!mistake_) mistake_ = error;
     }
 
     Terms terms_;
-    VkShaderStageFlags entryStages_ = VK_SHADER_STAGE_ALL;
+    StageFlags entryStages_ = VK_SHADER_STAGE_ALL;
     std::optional<Error> mistake_;
 };
 

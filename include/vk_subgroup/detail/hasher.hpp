@@ -20,6 +20,8 @@ public:
         return *this;
     }
     [[nodiscard]] constexpr std::uint64_t value() const { return state_; }
+    /// For adding up the hashes of things whose order does not count. Sums of plain FNV hashes often collide.
+    [[nodiscard]] constexpr std::uint64_t summand() const { return Hasher{}.add({state_}).value(); }
 
 private:
     static constexpr std::uint64_t prime = 0x100000001B3;

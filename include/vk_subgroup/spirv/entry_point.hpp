@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vulkan/vulkan_core.h>
+#include "../core/flags.hpp"
 
 #include <string>
 
@@ -8,7 +8,7 @@ namespace vksg {
 
 struct EntryPoint {
     std::string name;
-    VkShaderStageFlagBits stage;
+    ShaderStage stage;
 };
 
 } // namespace vksg

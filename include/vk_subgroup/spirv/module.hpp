@@ -86,7 +86,7 @@ private:
         if (matches > 1) {
             return Error{.code = ErrorCode::eAmbiguousEntryPoint,
                          .wording = {"{found} entry points could be meant; the module has {quote}",
-                                     "Name one with entryPoint(), and its stage if several share the name", list},
+                                     "Name one with {entryPoint}, and {entryStage} if several share the name", list},
                          .found = matches};
         }
         std::string quote{name.empty() ? "to use" : name};

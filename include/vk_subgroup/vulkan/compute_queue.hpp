@@ -15,6 +15,8 @@ struct ComputeQueue {
         read(static_cast<VkPhysicalDevice>(physicalDevice), dispatcher);
     }
 
+    ComputeQueue(vk::PhysicalDevice, vk::Device, vk::Queue, unsigned, const Dispatch&&) = delete; // It would dangle.
+
     template <RaiiOf<vk::PhysicalDevice> PhysicalDevice, RaiiOf<vk::Device> Device, HandleOf<vk::Queue> Queue>
     ComputeQueue(const PhysicalDevice& physicalDevice, const Device& logicalDevice, const Queue& lent,
                  std::uint32_t index)

@@ -43,25 +43,35 @@ public:
     /// Adds to a create info that is otherwise complete, and returns what a device made from it has on. It writes to
     /// `info` alone: a struct of yours that holds one of the features is replaced in the chain by a copy. That cannot
     /// be done behind a struct that the library does not know, and such a feature stays off; see addInPlace().
-    EnabledCapabilities addTo(VkDeviceCreateInfo& info) & { return add(info, false); }
+    /// A vk::StructureChain must not lead out of itself, so give that to DeviceSetup, and none of its members to this.
+    EnabledCapabilities addTo(VkDeviceCreateInfo& info) & {
+        return add(info, [](const void*) { return false; });
+    }
 
     /// The same, but it sets the features in your own structs, wherever they stand. So none of them may be const.
-    EnabledCapabilities addInPlace(VkDeviceCreateInfo& info) & { return add(info, true); }
+    EnabledCapabilities addInPlace(VkDeviceCreateInfo& info) & {
+        return add(info, [](const void*) { return true; });
+    }
 
-    /// addInPlace() for a vk::StructureChain.
     template <template <class...> class Chain, std::convertible_to<const VkDeviceCreateInfo&> Info, class... Structs>
-    EnabledCapabilities addTo(Chain<Info, Structs...>& chain) & {
-        return addInPlace(chain.template get<Info>());
+    EnabledCapabilities addTo(Chain<Info, Structs...>& /*chain*/) & {
+        static_assert(sizeof(Info) == 0,
+                      "A StructureChain cannot safely lead to other structs. Write "
+                      "vksg::DeviceSetup setup{supported, chain}, and use setup.createInfo() and setup.enabled().");
+        return {};
     }
 
 private:
+    friend class DeviceSetup;
+
     /// What one call has put into its create info.
     struct Additions {
         std::forward_list<detail::FeatureStruct> structs;
         std::vector<const char*> extensions;
     };
 
-    EnabledCapabilities add(VkDeviceCreateInfo& info, bool inPlace) {
+    /// `mayWrite(member)` says whether a feature may be set where it stands in the caller's chain.
+    EnabledCapabilities add(VkDeviceCreateInfo& info, auto mayWrite) {
         Additions& added = *additions_.emplace_front(std::make_shared<Additions>());
         const FeatureSet wanted = supported_.features - detail::applicationFeatures;
         for (const auto& [feature, single, aggregate] : detail::featurePlaces) {
@@ -71,7 +81,7 @@ private:
             if (detail::findMember(info.pNext, place) == nullptr) {
                 info.pNext = &added.structs.emplace_front(
                     detail::FeatureStruct{static_cast<VkStructureType>(place.in.sType), const_cast<void*>(info.pNext)});
-            } else if (!inPlace && !copyChain(info, place.in.sType, added)) {
+            } else if (!mayWrite(detail::findMember(info.pNext, place)) && !copyChain(info, place.in.sType, added)) {
                 continue;
             }
             constexpr VkBool32 on = VK_TRUE;

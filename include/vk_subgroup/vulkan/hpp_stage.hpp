@@ -1,17 +1,11 @@
 #pragma once
 
-#include "hpp.hpp"
 #include "stage_builder.hpp"
+#include "stage_chain.hpp"
 
 namespace vksg {
 
-/// A stage's create info and the required-size struct, followed by the caller's structs.
-template <Extends<vk::PipelineShaderStageCreateInfo>... Extras>
-    requires EachOnce<vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo, Extras...>
-using StageChain = vk::StructureChain<vk::PipelineShaderStageCreateInfo,
-                                      vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo, Extras...>;
-
-/// A valid shader stage, in the types of Vulkan-Hpp. c::Stage has the lifetimes, and attachTo().
+/// A valid shader stage, in the types of Vulkan-Hpp. c::Stage has the lifetimes, and PlannedStage has attachTo().
 class Stage : public c::Stage {
 public:
     template <HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
@@ -22,17 +16,16 @@ public:
         return info;
     }
 
-    /// The create info as a chain that ends in copies of `extras`. The required-size struct is linked only if the plan
-    /// has a size.
+    template <HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
+    void createInfo(const Handle&) const&& = delete; // Keep the stage in a variable: the result points into it.
+
+    /// The create info as a chain that ends in copies of `extras`, and keeps this stage alive. The required-size struct
+    /// is linked only if the plan has a size. An inline module with other code than the stage's aborts.
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras,
               HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
-    [[nodiscard]] StageChain<Extras...> chain(const Handle& shaderModule, const Extras&... extras) const& {
-        using RequiredSize = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo;
-        vk::PipelineShaderStageCreateInfo head = createInfo(shaderModule);
-        head.pNext = nullptr;
-        StageChain<Extras...> result{head, RequiredSize{}, extras...};
-        result.template get<RequiredSize>().requiredSubgroupSize = plan().controls().requiredSize.value_or(0);
-        if (!plan().requiredSize) result.template unlink<RequiredSize>();
+    [[nodiscard]] StageChain<Extras...> chain(const Handle& shaderModule, const Extras&... extras) const {
+        const StageChain<Extras...> result{sharedState(), createInfo(shaderModule), extras...};
+        state().expectOwnCode(detail::codeIn(result.get()));
         return result; // NOLINT(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
     }
 
@@ -40,23 +33,32 @@ public:
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras,
               HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
         requires(sizeof...(Extras) != 0)
-    [[nodiscard]] StageChain<Extras...> chain(const Handle& shaderModule) const& {
+    [[nodiscard]] StageChain<Extras...> chain(const Handle& shaderModule) const {
         return chain(shaderModule, Extras{}...); // NOLINT(clang-analyzer-core.StackAddressEscape): as above.
     }
 
 #ifdef VK_EXT_shader_object
-    [[nodiscard]] vk::ShaderCreateInfoEXT shaderCreateInfo(std::span<const std::uint32_t> spirv) const& {
+    [[nodiscard]] vk::ShaderCreateInfoEXT shaderCreateInfo(BorrowedWords spirv = {}) const& {
         vk::ShaderCreateInfoEXT info{};
         static_cast<VkShaderCreateInfoEXT&>(info) = c::Stage::shaderCreateInfo(spirv);
         return info;
     }
-#endif
 
-    template <class Handle = vk::ShaderModule>
-    void createInfo(const Handle&) const&& = delete; // Keep the stage in a variable: the result points into it.
-    template <class..., class Any = vk::ShaderModule>
-    void chain(const Any&, const auto&...) const&& = delete; // Keep the stage in a variable: the result points into it.
-    void shaderCreateInfo(const auto&) const&& = delete;     // Keep the stage in a variable: the result points into it.
+    void shaderCreateInfo(BorrowedWords = {}) const&& = delete; // Keep the stage in a variable.
+
+    /// shaderCreateInfo() as a chain that ends in copies of `extras`, and keeps this stage and its code alive.
+    template <Extends<vk::ShaderCreateInfoEXT>... Extras>
+    [[nodiscard]] ShaderChain<Extras...> shaderChain(const Extras&... extras) const {
+        return {sharedState(), shaderCreateInfo(), extras...};
+    }
+
+    /// The same with empty extras, as in shaderChain<vk::ValidationFeaturesEXT>().
+    template <Extends<vk::ShaderCreateInfoEXT>... Extras>
+        requires(sizeof...(Extras) != 0)
+    [[nodiscard]] ShaderChain<Extras...> shaderChain() const {
+        return {sharedState(), shaderCreateInfo(), Extras{}...};
+    }
+#endif
 
 private:
     friend BasicStageBuilder<Stage>;

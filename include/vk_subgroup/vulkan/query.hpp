@@ -20,6 +20,7 @@ void queryLimits(VkPhysicalDevice device, const DeviceOffer& offer, const Dispat
     VkPhysicalDeviceMeshShaderPropertiesNV meshNV{};
     FeatureStruct matrix;
     FeatureStruct matrix2;
+    FeatureStruct splitBarrier;
     offer.ask(head, subgroup, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
     offer.ask(head, control, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES);
     offer.ask(head, driver, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
@@ -27,6 +28,7 @@ void queryLimits(VkPhysicalDevice device, const DeviceOffer& offer, const Dispat
     offer.ask(head, meshNV, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_NV);
     offer.ask(head, matrix, cooperativeMatrixProperties);
     offer.ask(head, matrix2, cooperativeMatrix2Properties);
+    offer.ask(head, splitBarrier, splitBarrierProperties);
     if (head.pNext != nullptr) dispatch.vkGetPhysicalDeviceProperties2(device, &head);
 
     const VkPhysicalDeviceLimits& limits = offer.properties.limits;
@@ -47,6 +49,7 @@ void queryLimits(VkPhysicalDevice device, const DeviceOffer& offer, const Dispat
     caps.meshNV = limitsOf(meshNV.maxMeshWorkGroupInvocations, meshNV.maxMeshWorkGroupSize);
     caps.cooperativeMatrixSupportedStages = matrix.members[0];
     caps.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = matrix2.members[0];
+    if (offer.mayAskFor(splitBarrierProperties)) caps.splitBarrierReservedSharedMemory = splitBarrier.members[0];
 }
 
 /// `chain` has the device's answers for the mesh and ray tracing structs.

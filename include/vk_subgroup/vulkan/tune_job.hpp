@@ -9,7 +9,7 @@
 namespace vksg {
 
 struct TuneJob {
-    std::span<const std::uint32_t> spirv{}; ///< The words that the builder was made from.
+    BorrowedWords spirv{}; ///< The words that the builder was made from.
     vk::PipelineLayout layout{};
     std::vector<Knob> knobs{};
 

@@ -17,7 +17,7 @@ struct Tuning {
     std::size_t untried = 0;        ///< Those that the budget left no time for. A setting not yet listed counts as one.
     std::uint64_t key = 0;          ///< tuningKey() of this job.
 
-    [[nodiscard]] const Candidate& winner() const { return ranking.front().candidate; }
+    [[nodiscard]] Candidate winner() const { return ranking.front().candidate; }
 };
 
 namespace detail {

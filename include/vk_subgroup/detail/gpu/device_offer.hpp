@@ -7,9 +7,10 @@
 
 namespace vksg::detail {
 
-// Both begin with the one number that matters here, so a FeatureStruct can stand in for them.
+// Each begins with the one number that matters here, so a FeatureStruct can stand in for them.
 inline constexpr std::uint32_t cooperativeMatrixProperties = 1000506002;
 inline constexpr std::uint32_t cooperativeMatrix2Properties = 1000593002;
+inline constexpr std::uint32_t splitBarrierProperties = 1000305001;
 
 /// What can be learnt of a device with Vulkan 1.0, and so which structs it may be asked for.
 class DeviceOffer {
@@ -78,6 +79,7 @@ public:
         case rayTracingFeatures.sType: return revision("VK_KHR_ray_tracing_pipeline") != 0;
         case cooperativeMatrixProperties: return offers(Feature::eCooperativeMatrix);
         case cooperativeMatrix2Properties: return offers(Feature::eCooperativeMatrixWorkgroupScope);
+        case splitBarrierProperties: return revision("VK_EXT_shader_split_barrier") != 0;
         default: break;
         }
         const auto holds = [&](const FeaturePlace& place) { return place.single.in.sType == sType; };

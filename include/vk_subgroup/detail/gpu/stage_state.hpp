@@ -1,15 +1,10 @@
 #pragma once
 
 #include "feature_structs.hpp"
+#include "links.hpp"
 #include "recipe.hpp"
 
-#include <forward_list>
-#include <mutex>
-
 namespace vksg::detail {
-
-inline constexpr VkStructureType requiredSizeType =
-    VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO;
 
 /// The two flags have other values in a shader object's create info than in a pipeline's.
 template <class Info>
@@ -17,38 +12,28 @@ inline constexpr VkFlags allowVaryingBit = std::same_as<Info, VkPipelineShaderSt
 template <class Info>
 inline constexpr VkFlags requireFullBit = allowVaryingBit<Info> << 1U;
 
-/// The structs that a create info points at. They point at each other, so they never move.
-struct Links {
-    Links(Constants constants, const Plan& plan, const void* next)
-        : requiredSize{requiredSizeType, const_cast<void*>(next), plan.controls().requiredSize.value_or(0)} {
-        for (const Constant& constant : constants) {
-            // Drivers read the values in place, so each is aligned for the widest type.
-            withUnsignedType(constant.bytes, [&]<class Unsigned>(Unsigned value) {
-                value = static_cast<Unsigned>(constant.isSize() ? plan.minSize.value() : constant.bits);
-                entries.push_back(
-                    {constant.id, static_cast<std::uint32_t>(sizeof data[0] * data.size()), sizeof value});
-                std::memcpy(&data.emplace_back(), &value, sizeof value);
-            });
-        }
-        specialization = {static_cast<std::uint32_t>(entries.size()), entries.data(), sizeof data[0] * data.size(),
-                          data.data()};
-    }
-    Links(const Links&) = delete;
-    Links& operator=(const Links&) = delete;
+/// The SPIR-V that a create info holds itself, in an inline module. It is empty if there is none.
+inline Words codeIn(const VkPipelineShaderStageCreateInfo& info) {
+    VkShaderModuleCreateInfo inlined{};
+    if (const void* found = findInChain(info.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO))
+        std::memcpy(&inlined, found, sizeof inlined);
+    return inlined.pCode == nullptr ? Words{} : Words{inlined.pCode, inlined.codeSize / 4};
+}
 
-    std::vector<VkSpecializationMapEntry> entries;
-    std::vector<std::uint64_t> data;
-    VkSpecializationInfo specialization{};
-    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo requiredSize;
-};
+#ifdef VK_EXT_shader_object
+inline Words codeIn(const VkShaderCreateInfoEXT& info) {
+    if (info.codeType != VK_SHADER_CODE_TYPE_SPIRV_EXT || info.pCode == nullptr) return {};
+    return {static_cast<const std::uint32_t*>(info.pCode), info.codeSize / 4};
+}
+#endif
 
 /// What all copies of a stage share. `Info` below is VkPipelineShaderStageCreateInfo or VkShaderCreateInfoEXT.
 class StageState {
 public:
     /// `resolved` has been through Recipe::resolve().
     StageState(Recipe resolved, const Terms& terms, VkShaderStageFlagBits kind, const Plan& chosen)
-        : recipe(std::move(resolved)), stage(kind), plan(chosen), terms_(terms), own_(recipe.constants, plan, nullptr) {
-    }
+        : recipe(std::move(resolved)), stage(kind), plan(chosen), terms_(terms),
+          own_(recipe.entryName, recipe.constants, plan, nullptr) {}
 
     template <class Info>
     void fill(Info& info) const {
@@ -65,6 +50,7 @@ public:
                          .name = stageName(stage)};
         }
         Recipe merged = recipe;
+        if (const auto violation = mergeCode(codeIn(info), merged)) return *violation;
         if (const auto violation = mergeConstants(info.pSpecializationInfo, merged)) return *violation;
         const void* existing = findInChain(info.pNext, requiredSizeType);
         Controls controls{plan.controls().requiredSize, plan.allowVarying || has(info.flags, allowVaryingBit<Info>),
@@ -75,11 +61,30 @@ public:
         if (!outcome) return outcome;
 
         const bool addsSize = plan.requiredSize && existing == nullptr;
-        const bool needsOwnLinks = info.pSpecializationInfo != nullptr || (addsSize && info.pNext != nullptr);
-        const std::scoped_lock lock{mutex_};
-        write(info, needsOwnLinks ? attached_.emplace_front(merged.constants, plan, info.pNext) : own_, addsSize);
+        write(info, lastingLinks(recipe.entryName, merged.constants, plan, addsSize ? info.pNext : nullptr), addsSize);
         return outcome;
     }
+
+    /// For the calls that return no Result.
+    void expectOwnCode(Words theirs) const {
+        if (const auto violation = checkOwnCode(theirs))
+            abortWith("a stage was given other code", violation->message());
+    }
+
+    [[nodiscard]] std::uint64_t key() const {
+        std::uint64_t constants = 0;
+        for (const Constant& one : recipe.constants)
+            constants += Hasher{}.add({one.id, one.bytes, bitsUnder(plan, one)}).summand();
+        Hasher hasher;
+        hasher.add({static_cast<std::uint64_t>(stage), plan.controls().requiredSize.value_or(0),
+                    plan.allowVarying ? 1U : 0U, plan.requireFull ? 1U : 0U, constants, recipe.entryName.size()});
+        hasher.addLetters(recipe.entryName);
+        for (const std::uint32_t word : code()) hasher.add({word});
+        return hasher.value();
+    }
+
+    /// It is empty if the stage was built from a Shader.
+    [[nodiscard]] Words code() const { return recipe.spirv ? Words{recipe.spirv->words()} : Words{}; }
 
     const Recipe recipe;
     const VkShaderStageFlagBits stage;
@@ -90,9 +95,25 @@ private:
     void write(Info& info, const Links& links, bool addsSize) const {
         info.flags |= (plan.allowVarying ? allowVaryingBit<Info> : 0) | (plan.requireFull ? requireFullBit<Info> : 0);
         info.stage = stage;
-        info.pName = recipe.entryName.c_str();
+        if (info.pName == nullptr) info.pName = links.name.c_str();
         if (addsSize) info.pNext = &links.requiredSize;
         if (!links.entries.empty()) info.pSpecializationInfo = &links.specialization;
+    }
+
+    [[nodiscard]] Violation checkOwnCode(Words theirs) const {
+        if (theirs.empty() || !recipe.spirv || std::ranges::equal(theirs, code())) return {};
+        return Error{.code = ErrorCode::eConflict,
+                     .wording = {"The create info holds other SPIR-V than the stage was built from",
+                                 "Build the stage from those words"}};
+    }
+
+    /// A stage that was built from a description is judged again by the code, where the create info has that.
+    Violation mergeCode(Words theirs, Recipe& merged) const {
+        if (theirs.empty() || recipe.spirv) return checkOwnCode(theirs);
+        const Result<Module> read = Module::read(theirs);
+        if (!read) return read.error();
+        merged.spirv = *read;
+        return {};
     }
 
     Violation mergeConstants(const VkSpecializationInfo* theirs, Recipe& merged) const {
@@ -101,7 +122,7 @@ private:
         const Violation invalid = readSpecialization(*theirs, [&](const Constant& their) {
             const Constant* our = findConstant(recipe.constants, their.id);
             if (our == nullptr) merged.set(their);
-            else if (their.bytes != our->bytes || their.bits != (our->isSize() ? plan.minSize.value() : our->bits))
+            else if (their.bytes != our->bytes || their.bits != bitsUnder(plan, *our))
                 conflict = Error{.code = ErrorCode::eConflict,
                                  .wording = {"The create info gives specialization constant {id} another value than "
                                              "the stage does",
@@ -133,30 +154,28 @@ private:
 
     Result<Plan> recheck(const Shader& shader, const Controls& controls) const {
         Terms promised = terms_;
-        promised.range = SizeSet::between(plan.minSize, plan.maxSize);
+        promised.sizes = promised.sizes & SizeSet::between(plan.minSize, plan.maxSize);
         const Result<Plan> outcome = (check)(recipe.caps, shader, controls, Request{promised});
         if (!outcome) {
-            return Error{.code = ErrorCode::eConflict,
-                         .vuid = outcome.error().vuid,
-                         .limit = outcome.error().limit,
-                         .wording = {"The create info contradicts the plan. {quote}",
-                                     "Take its own subgroup flags and required size out, and pass its constants to "
-                                     "specialize()",
-                                     withoutFullStop(outcome.error().cause())}};
+            return Error{
+                .code = ErrorCode::eConflict,
+                .vuid = outcome.error().vuid,
+                .limit = outcome.error().limit,
+                .wording = {"The create info contradicts the plan. {quote}",
+                            "Take its own subgroup flags and required size out, and pass its constants to {specialize}",
+                            withoutFullStop(outcome.error().cause())}};
         }
         if (outcome->workgroup == plan.workgroup) return outcome;
-        return Error{.code = ErrorCode::eConflict,
-                     .wording = {"The create info's specialization constants change the workgroup size that the plan "
-                                 "was made for",
-                                 "Pass them to specialize() before build()"}};
+        return Error{
+            .code = ErrorCode::eConflict,
+            .wording = {"The create info's code or constants give another workgroup size than the plan was made for",
+                        "Build the stage from that code, and pass the constants to {specialize} before build()"}};
     }
 
     static std::string withoutFullStop(const std::string& sentence) { return sentence.substr(0, sentence.size() - 1); }
 
     Terms terms_;
     Links own_;
-    mutable std::mutex mutex_;
-    mutable std::forward_list<Links> attached_;
 };
 
 } // namespace vksg::detail

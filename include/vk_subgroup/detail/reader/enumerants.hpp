@@ -102,6 +102,7 @@ enum Op : std::uint16_t {
     OpGroupNonUniformLogicalXor = 364,
     OpGroupNonUniformQuadBroadcast = 365,
     OpGroupNonUniformQuadSwap = 366,
+    OpTypeUntypedPointerKHR = 4417,
     OpUntypedVariableKHR = 4418,
     OpUntypedAccessChainKHR = 4419,
     OpUntypedInBoundsPtrAccessChainKHR = 4424,
@@ -117,6 +118,7 @@ enum Op : std::uint16_t {
     OpGroupNonUniformQuadAnyKHR = 5111,
     OpReorderThreadWithHitObjectNV = 5279,
     OpReorderThreadWithHintNV = 5280,
+    OpTypeVectorIdEXT = 5288,
     OpGroupNonUniformPartitionNV = 5296,
     OpHitObjectReorderExecuteShaderEXT = 5310,
     OpHitObjectTraceReorderExecuteEXT = 5311,
@@ -131,6 +133,8 @@ enum Op : std::uint16_t {
     OpAtomicFMinEXT = 5614,
     OpAtomicFMaxEXT = 5615,
     OpAtomicFAddEXT = 6035,
+    OpControlBarrierArriveINTEL = 6142,
+    OpControlBarrierWaitINTEL = 6143,
 };
 
 enum Capability : std::uint16_t {

@@ -30,6 +30,7 @@ struct Fact {
     std::uint32_t lanes = 0; // 1 for a scalar, and 0 for what is no vector either.
     bool isFloat = false;
     bool isSigned = false;
+    bool hasSize = false;    // It is false for a type that the reader does not know, and for all that holds one.
     std::uint64_t bytes = 0; // As shared memory: by its decorations, or else by the std430 rules.
     std::uint64_t alignment = 1;
     std::array<Number, 4> numbers{};
@@ -55,7 +56,10 @@ constexpr bool definesConstant(std::uint32_t opcode) {
            isReplicate(opcode);
 }
 
-constexpr bool definesType(std::uint32_t opcode) { return opcode >= spv::OpTypeBool && opcode <= spv::OpTypePointer; }
+constexpr bool definesType(std::uint32_t opcode) {
+    return (opcode >= spv::OpTypeBool && opcode <= spv::OpTypePointer) || opcode == spv::OpTypeUntypedPointerKHR ||
+           opcode == spv::OpTypeVectorIdEXT;
+}
 
 /// The sizes of a module's types and the values of its integers. SPIR-V defines each id before its use, so taking the
 /// instructions in order needs no recursion. A specialization is a second Facts, laid over the module's defaults.
@@ -81,14 +85,12 @@ public:
         case spv::OpTypeBool: makeScalar(fact, 1, 4); break;
         case spv::OpTypeInt: fact.isSigned = type[3] != 0, makeScalar(fact, type[2], type[2] / 8); break;
         case spv::OpTypeFloat: fact.isFloat = true, makeScalar(fact, type[2], type[2] / 8); break;
+        case spv::OpTypeUntypedPointerKHR:
         case spv::OpTypePointer: makeScalar(fact, 0, 8); break;
-        case spv::OpTypeVector:
-            fact.bits = element.bits, fact.lanes = type[3], fact.isFloat = element.isFloat;
-            fact.bytes = times(element.bytes, fact.lanes);
-            fact.alignment = times(element.alignment, fact.lanes == 2 ? 2 : 4);
-            break;
-        case spv::OpTypeMatrix: fact.bytes = times(stride, type[3]); break;
-        case spv::OpTypeArray: fact.bytes = times(stride, valueOf(type[3]).value_or(0)); break;
+        case spv::OpTypeVector: makeVector(fact, element, type[3]); break;
+        case spv::OpTypeVectorIdEXT: makeVector(fact, element, valueOf(type[3])); break;
+        case spv::OpTypeMatrix: makeRow(fact, element, stride, type[3]); break;
+        case spv::OpTypeArray: makeRow(fact, element, stride, valueOf(type[3])); break;
         case spv::OpTypeStruct: layOutStruct(fact); break;
         default: break;
         }
@@ -132,13 +134,29 @@ private:
         fact.bits = bits;
         fact.lanes = 1;
         fact.bytes = fact.alignment = (std::max)(bytes, 1U);
+        fact.hasSize = true;
+    }
+
+    static void makeRow(Fact& fact, const Fact& element, std::uint64_t stride, Value count) {
+        fact.bytes = times(stride, count.value_or(0));
+        fact.hasSize = element.hasSize && count;
+    }
+
+    static void makeVector(Fact& fact, const Fact& element, Value lanes) {
+        makeRow(fact, element, element.bytes, lanes);
+        fact.bits = element.bits;
+        fact.lanes = static_cast<std::uint32_t>(lanes.value_or(0));
+        fact.isFloat = element.isFloat;
+        fact.alignment = times(element.alignment, fact.lanes == 1 || fact.lanes == 2 ? fact.lanes : 4);
     }
 
     void layOutStruct(Fact& fact) const {
+        fact.hasSize = true;
         for (const Id id : fact.definition.words(2)) {
             const Fact& member = (*this)[id];
             fact.bytes = times(roundUp(fact.bytes, member.alignment) + member.bytes, 1);
             fact.alignment = (std::max)(fact.alignment, member.alignment);
+            fact.hasSize = fact.hasSize && member.hasSize;
         }
         const auto last = fact.decorations.lastMember;
         fact.bytes = last ? last->first + (*this)[fact.definition[std::size_t{2} + last->second]].bytes

@@ -43,13 +43,14 @@ private:
     void enter(Id label) {
         const auto edge = edges_.lower_bound({label, 0});
         isLive_ = allIsLive_ || block_ == 0 || (edge != edges_.end() && edge->first == label);
-        passed_[block_ = label] = isLive_;
+        passed_.insert(block_ = label);
+        if (!isLive_) skipped_.insert(label);
     }
 
     void branchTo(Id label) {
         edges_.insert({label, block_});
         // Compilers put a block after all that lead to it but a loop's end. SPIR-V does not demand that.
-        if (const auto found = passed_.find(label); found != passed_.end() && !found->second) isOutOfOrder_ = true;
+        if (skipped_.contains(label)) isOutOfOrder_ = true;
     }
 
     void run(Instruction instruction, std::vector<Id>& callees) {
@@ -118,7 +119,8 @@ private:
     Facts facts_;
     bool allIsLive_;
     std::set<std::pair<Id, Id>> edges_; // Those that can be taken: the block that each leads to, and from.
-    std::map<Id, bool> passed_;         // The blocks so far, and whether each is live.
+    std::set<Id> passed_;               // The blocks so far.
+    std::set<Id> skipped_;              // Those of them that are not live.
     std::set<Id> wideValues_;           // A switch on one of these has literals of two words.
     Id block_ = 0;
     bool isLive_ = true;

@@ -159,9 +159,14 @@ constexpr bool isAtomic(std::uint32_t opcode) {
            opcode == spv::OpAtomicFMaxEXT || opcode == spv::OpAtomicFAddEXT;
 }
 
+constexpr bool isSplitBarrier(std::uint32_t opcode) {
+    return opcode == spv::OpControlBarrierArriveINTEL || opcode == spv::OpControlBarrierWaitINTEL;
+}
+
 /// The ids of the scopes of a barrier or an atomic.
 constexpr Words scopesOf(Instruction instruction) {
-    if (instruction.opcode() == spv::OpControlBarrier) return instruction.words(1, 2);
+    if (instruction.opcode() == spv::OpControlBarrier || isSplitBarrier(instruction.opcode()))
+        return instruction.words(1, 2);
     if (instruction.opcode() == spv::OpMemoryBarrier) return instruction.words(1, 1);
     if (instruction.opcode() == spv::OpAtomicStore) return instruction.words(2, 1);
     return isAtomic(instruction.opcode()) ? instruction.words(4, 1) : Words{};

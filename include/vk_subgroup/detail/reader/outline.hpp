@@ -38,7 +38,8 @@ struct Outline {
     std::vector<Id> matrixScopes;
     std::vector<Id> sizeVariables; // gl_SubgroupSize.
     std::map<Id, Id> sharedTypes;  // Of each variable in shared memory.
-    std::map<Id, int> localWrites; // For each private variable: 1 for a store, and more for any other use but a load.
+    // For each private variable: 1 for a store, and more for any other use but a load.
+    std::map<Id, std::uint32_t> localWrites;
     bool hasMatrixLengths = false; // Constants that only the driver can compute.
 };
 
@@ -51,6 +52,7 @@ public:
         if (Violation violation = checkFraming(words)) return violation;
         outline_.words.assign(words.begin(), words.end());
         outline_.common.spirvVersion = words[1];
+        outline_.common.isComplete = true;
         const Words instructions = Words{outline_.words}.subspan(headerWords);
         forEachInstruction(instructions, [this](Instruction instruction) {
             if (instruction.opcode() == spv::OpFunction) {
@@ -64,8 +66,7 @@ public:
         if (function_ != nullptr || outline_.functions.empty())
             return truncated("The SPIR-V module ends before its functions do, after {found} words", words.size());
         for (const auto& [feature, capability, extension] : requirements) {
-            if ((capability == 0 || capabilities_.contains(capability)) &&
-                (extension.empty() || extensions_.contains(extension))) {
+            if ((capability == 0 || capabilities_.contains(capability)) && (extension.empty() || declares(extension))) {
                 outline_.common.features.set(feature);
             }
         }
@@ -74,6 +75,13 @@ public:
     }
 
 private:
+    [[nodiscard]] bool declares(std::string_view extension) const {
+        for (const Instruction declaration : extensions_) {
+            if (declaration.string(1) == extension) return true;
+        }
+        return false;
+    }
+
     void readDeclaration(Instruction instruction) {
         const std::uint32_t opcode = instruction.opcode();
         if (definesType(opcode)) readType(instruction);
@@ -83,7 +91,7 @@ private:
             outline_.common.declaredOperations |= operationsOfCapability(instruction[1]);
             capabilities_.insert(instruction[1]);
             break;
-        case spv::OpExtension: extensions_.insert(instruction.string(1)); break;
+        case spv::OpExtension: extensions_.push_back(instruction); break;
         case spv::OpEntryPoint:
         case spv::OpExecutionMode:
         case spv::OpExecutionModeId: deferred_.push_back(instruction); break;
@@ -121,7 +129,8 @@ private:
     void readType(Instruction type) {
         facts_.defineType(type);
         hasExtendedTypes_ = hasExtendedTypes_ || isExtended(type[1]);
-        if (type.opcode() == spv::OpTypeArray || type.opcode() == spv::OpTypeStruct)
+        if (type.opcode() == spv::OpTypeArray || type.opcode() == spv::OpTypeStruct ||
+            type.opcode() == spv::OpTypeVectorIdEXT)
             outline_.specializable.push_back(type);
     }
 
@@ -146,7 +155,6 @@ private:
         const std::uint32_t builtIn = facts_[variable[2]].decorations.builtIn.value_or(0);
         if (variable[3] == spv::StorageClassWorkgroup) outline_.sharedTypes[variable[2]] = type;
         if (builtIn == spv::BuiltInSubgroupSize) outline_.sizeVariables.push_back(variable[2]);
-        if (!usesOfBuiltIn(builtIn).empty()) builtInUses_[variable[2]] = usesOfBuiltIn(builtIn);
     }
 
     void readCode(Instruction instruction, Function& function) {
@@ -158,14 +166,14 @@ private:
         if (opcode == spv::OpFunctionCall) function.callees.push_back(instruction[3]);
         if (opcode == spv::OpReadClockKHR && facts_.valueOf(instruction[3]) == spv::ScopeSubgroup)
             outline_.common.features.set(Feature::eShaderSubgroupClock);
+        if (isSplitBarrier(opcode)) outline_.common.uses.set(Use::eSplitBarrier);
         if (repacksInvocations(opcode)) function.uses.set(Use::eRayRepack);
         for (const Id scope : scopesOf(instruction)) {
             if (facts_.valueOf(scope) == spv::ScopeSubgroup) function.operations |= VK_SUBGROUP_FEATURE_BASIC_BIT;
         }
         for (const Id variable : pointersOf(instruction)) {
             if (outline_.sharedTypes.contains(variable)) function.sharedVariables.push_back(variable);
-            if (const auto found = builtInUses_.find(variable); found != builtInUses_.end())
-                function.uses = function.uses | found->second;
+            function.uses = function.uses | usesOfBuiltIn(facts_[variable].decorations.builtIn.value_or(0));
         }
         // Within a function, an instruction whose first operand is a type defines its second.
         if (hasExtendedTypes_ && isExtended(instruction[1]) && definesType(facts_[instruction[1]].definition.opcode()))
@@ -251,8 +259,7 @@ private:
     Function* function_ = nullptr;
     std::vector<Instruction> deferred_; // Entry points and execution modes.
     std::set<std::uint32_t> capabilities_;
-    std::set<std::string, std::less<>> extensions_;
-    std::map<Id, EnumSet<Use>> builtInUses_;
+    std::vector<Instruction> extensions_;
     std::set<Id> extendedValues_;
     bool hasExtendedTypes_ = false;
     bool hasClusters_ = false;

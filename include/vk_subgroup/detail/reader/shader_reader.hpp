@@ -128,6 +128,7 @@ private:
         std::uint64_t others = 0;
         for (const Id variable : sharedVariables_) {
             const Fact& type = facts[outline_.sharedTypes.at(variable)];
+            if (!type.hasSize) return Shader::unknownMemory;
             if (type.decorations.isBlock) blocks = (std::max)(blocks, type.bytes);
             else others = roundUp(others, type.alignment) + type.bytes;
         }
@@ -137,7 +138,7 @@ private:
     /// An array of no elements makes the whole module invalid. A length that went below 0 has its highest bit set.
     [[nodiscard]] std::optional<std::uint32_t> emptyArray(const Facts& facts) const {
         for (const Instruction type : outline_.specializable) {
-            if (type.opcode() != spv::OpTypeArray) continue;
+            if (type.opcode() != spv::OpTypeArray && type.opcode() != spv::OpTypeVectorIdEXT) continue;
             const Fact& length = facts[type[3]];
             const auto [value, specId] = length.at(0);
             const bool isNegative =

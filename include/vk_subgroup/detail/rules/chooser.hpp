@@ -72,11 +72,12 @@ private:
     }
 
     [[nodiscard]] constexpr bool needsFullFlag() const {
-        return (terms.full || usesMatrices(shader)) && !(isSpirv16 && hasWorkgroup(shader.stage));
+        return (terms.full || usesMatrices(shader)) && !(fillsUnasked && hasWorkgroup(shader.stage));
     }
 
     [[nodiscard]] constexpr Controls asRequired(SubgroupSize size) const {
-        return {.requiredSize = size.value(), .requireFull = needsFullFlag()};
+        const bool runsShort = sizesThatMayRun({.requiredSize = size.value()}).hasSeveral();
+        return {.requiredSize = size.value(), .requireFull = needsFullFlag() || (runsShort && knowsWorkgroup)};
     }
 
     /// Allow-varying makes gl_SubgroupSize tell the truth. With require-full it also measures the workgroup against the

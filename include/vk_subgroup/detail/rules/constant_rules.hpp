@@ -14,7 +14,7 @@ inline Violation checkSizeConstantsAreFree(Constants constants) {
         if (findConstant(constants, constant.id) == &constant) continue;
         return Error{.code = ErrorCode::eConstantRepeated,
                      .wording = {"Specialization constant {id} is given a value and is also a size constant",
-                                 "Leave it out of specialize(): the chosen size goes there"},
+                                 "Leave it out of {specialize}: the chosen size goes there"},
                      .id = constant.id};
     }
     return {};
@@ -41,7 +41,7 @@ inline Violation checkConstant(const Constant& given, const SpecConstant& declar
         return Error{.code = ErrorCode::eSizeConstantNotInteger,
                      .wording = {"Specialization constant {id} is not of one integer type, so it cannot hold the "
                                  "subgroup size",
-                                 "Pass the id of an integer constant to sizeConstant()"},
+                                 "Pass the id of an integer constant to {sizeConstant}"},
                      .id = given.id};
     }
     if (given.bytes != declared.bytes) {
@@ -70,7 +70,7 @@ inline Error noSuchConstant(std::uint32_t id, std::span<const SpecConstant> decl
     for (const std::uint32_t each : ids) list.append(list.empty() ? "" : ", ").append(std::to_string(each));
     return {.code = ErrorCode::eNoSuchConstant,
             .wording = {"The shader has no specialization constant {id}; it has {quote}",
-                        "Correct the id, or add IfAbsent::eIgnore if an optimizer removed the constant",
+                        "Correct the id, or add {ignoreAbsent} if an optimizer removed the constant",
                         list.empty() ? std::string_view{"none"} : list},
             .id = id};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../core/plan.hpp"
+#include "../../core/drivers.hpp"
 #include "../../core/verbs.hpp"
 #include "workgroup_rules.hpp"
 
@@ -18,11 +18,16 @@ struct Guarantees {
     SizeSet range = reportedRange(device);
     SizeSet widths = vksg::widths(device);
 
+    // A driver's habits only ever take from what Vulkan promises, since the driver may give them up.
+    EnumSet<Habit> habits = habitsOf(device);
+    bool honoursDefault = !habits.contains(Habit::eIgnoresRequireFull);
+    bool honoursSpirv16 =
+        !(habits.contains(Habit::eIgnoresSpirv16) && habits.contains(Habit::eRunsShort) && widths.hasSeveral());
+
     // From SPIR-V 1.6 on, the size may vary and subgroups are full without any flag.
     bool isSpirv16 = shader.spirvVersion >= spirvVersion(1, 6);
     bool mayBeSpirv16 = isSpirv16 || (shader.spirvVersion == 0 && vulkanMinor(device) >= 3);
-    // MoltenVK cannot set the width of a GPU that is not Apple's: it reports 64 and runs 32, whatever the flags.
-    bool honoursDefault = device.driverID != VK_DRIVER_ID_MOLTENVK || device.vendorID == 0x106B;
+    bool fillsUnasked = isSpirv16 && honoursSpirv16;
     bool knowsWorkgroup = hasWorkgroup(shader.stage) && !shader.uses.contains(Use::eTileShading);
 
     /// Empty if unknown.
@@ -30,13 +35,20 @@ struct Guarantees {
         if (!has(device.supportedStages, shader.stage)) return {};
         const bool pinsDefault = controls.requireFull && !controls.allowVarying && honoursDefault && !mayBeSpirv16;
         const auto pinned = SubgroupSize::from(controls.requiredSize.value_or(pinsDefault ? device.subgroupSize : 0));
-        return pinned ? SizeSet{*pinned} : widths;
+        if (!pinned) return widths;
+        const bool runsShort = habits.contains(Habit::eRunsRequiredShort) && !controls.requireFull;
+        return SizeSet{*pinned} | (runsShort ? widths & SizeSet::between(1, *pinned) : SizeSet{});
     }
 
-    /// Whether gl_SubgroupSize is the width that runs. Otherwise it stays at the default while fewer lanes may run.
+    /// Whether gl_SubgroupSize is the width that runs. Otherwise it reads builtInSize() while fewer lanes may run.
     [[nodiscard]] constexpr bool isTruthful(const Controls& controls) const {
-        return !widths.hasSeveral() || controls.requiredSize || controls.allowVarying || isSpirv16 ||
+        if (controls.requiredSize) return !sizesThatMayRun(controls).hasSeveral();
+        return !widths.hasSeveral() || controls.allowVarying || fillsUnasked ||
                (controls.requireFull && honoursDefault);
+    }
+
+    [[nodiscard]] constexpr std::uint32_t builtInSize(const Controls& controls) const {
+        return controls.requiredSize.value_or(device.subgroupSize);
     }
 
     [[nodiscard]] constexpr Shape shapeAt(SubgroupSize size) const {
@@ -47,7 +59,7 @@ struct Guarantees {
 
     [[nodiscard]] constexpr bool isFull(const Controls& controls) const {
         const SizeSet sizes = sizesThatMayRun(controls);
-        return (controls.requireFull || isSpirv16) && isTruthful(controls) && !sizes.empty() &&
+        return (controls.requireFull || fillsUnasked) && isTruthful(controls) && !sizes.empty() &&
                sizes.largest().divides(shapeAt(sizes.largest()).workgroup[0]);
     }
 

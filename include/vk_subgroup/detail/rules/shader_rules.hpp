@@ -14,8 +14,7 @@ constexpr Violation checkFeature(const EnabledCapabilities& caps, Feature featur
     const FeatureInfo info = describe(feature);
     Error error{.code = ErrorCode::eNotSupported, .vuid = vuid, .limit = info.name, .name = who};
     if (caps.supported.features.contains(feature)) {
-        const char* fix = "Call DeviceFeatures::addTo() before you create the device, or addInPlace() if your chain "
-                          "has feature structs of its own";
+        const char* fix = "{enableFeatures}";
         if (applicationFeatures.contains(feature)) fix = "Enable it, with {quote}, when you create the device";
         if (info.extension.empty()) fix = "Chain a VkPhysicalDeviceVulkan12Features when you create the device";
         error.code = ErrorCode::eNotEnabled;
@@ -34,9 +33,10 @@ constexpr Violation checkFeature(const EnabledCapabilities& caps, Feature featur
 
 constexpr Violation checkStageExists(const EnabledCapabilities& caps, const Shader& shader) {
     if (caps.supported.shaderStages == 0) {
-        return Error{.code = ErrorCode::eNotEnabled,
-                     .wording = {"These EnabledCapabilities are default-constructed, and describe no device",
-                                 "Assign them the result of DeviceFeatures::addTo() or enabled()"}};
+        return Error{
+            .code = ErrorCode::eNotEnabled,
+            .wording = {"These EnabledCapabilities are default-constructed, and describe no device",
+                        "Assign them the result of DeviceSetup::enabled(), DeviceFeatures::addTo() or enabled()"}};
     }
     const LimitRule& rule = limitRuleOf(shader);
     const bool lacksLimits = hasWorkgroup(shader.stage) && (caps.supported.*rule.limits).invocations == 0;
@@ -61,7 +61,7 @@ constexpr Violation checkSpirvVersion(const EnabledCapabilities& caps, const Sha
     return Error{.code = ErrorCode::eSpirvTooNew,
                  .vuid = vuid,
                  .limit = "apiVersion",
-                 .wording = {"The shader is SPIR-V 1.{found}, but this device, or the instance's apiVersion, takes "
+                 .wording = {"The shader is SPIR-V 1.{found}, but {versionLimiter} takes "
                              "1.{allowed} at most",
                              "Compile it for an older Vulkan version"},
                  .found = (shader.spirvVersion >> 8U) & 0xFFU,

@@ -43,7 +43,7 @@ private:
                          .vuid = controls.requireFull ? "VUID-VkPipelineShaderStageCreateInfo-flags-08988" : "",
                          .wording = {"Only compute, task and mesh shaders can have full subgroups, and this is a "
                                      "{name} shader",
-                                     "Drop fullSubgroups(), and let the shader cope with inactive lanes"},
+                                     "Drop {fullSubgroups}, and let the shader cope with inactive lanes"},
                          .name = stageName(shader.stage)};
         }
         if (controls.requireFull && !caps.usable().contains(Feature::eComputeFullSubgroups)) {
@@ -120,34 +120,33 @@ private:
         return {.code = ErrorCode::eUnknownSize,
                 .limit = "subgroupSize",
                 .wording = {vulkanMinor(device) == 0
-                                ? "The subgroup size is unknown: this device, or the instance's apiVersion, has only "
-                                  "Vulkan 1.0"
+                                ? "The subgroup size is unknown: {versionLimiter} has only Vulkan 1.0"
                                 : "The subgroup size is unknown: this device reports {found}",
                             "Use a shader that does not depend on the size"},
                 .found = device.subgroupSize,
                 .allowed = vulkanMinor(device)};
     }
 
-    [[nodiscard]] constexpr Error untruthfulSize(std::string_view consequence) const {
+    [[nodiscard]] constexpr Error untruthfulSize(const Controls& controls, std::string_view consequence) const {
         const bool isOff = (device.features - caps.enabled).contains(Feature::eSubgroupSizeControl);
         const bool isOn = caps.usable().contains(Feature::eSubgroupSizeControl);
         Error error{.code = isOff ? ErrorCode::eNotEnabled : ErrorCode::eNotSupported,
                     .limit = toString(Feature::eSubgroupSizeControl),
                     .wording = {"Without {limit}, gl_SubgroupSize says {found} while {sizes} lanes may run, {name}",
-                                isOff ? "Call DeviceFeatures::addTo() before you create the device" : ""},
-                    .found = device.subgroupSize,
+                                isOff ? "{enableFeatures}" : ""},
+                    .found = builtInSize(controls),
                     .sizes = widths,
                     .name = consequence};
         if (isOn) {
             error.code = ErrorCode::ePartialSubgroups;
             error.wording = {"gl_SubgroupSize says {found} while {sizes} lanes may run, {name}",
-                             "Set the allow-varying flag"};
+                             controls.requiredSize ? "Set the require-full flag" : "Set the allow-varying flag"};
         }
         return error;
     }
 
     [[nodiscard]] constexpr Violation checkSizes(const Controls& controls, SizeSet sizes, SizeSet accepted) const {
-        const bool needsTruth = terms.namesSizes && shader.uses.contains(Use::eSubgroupSize);
+        const bool needsTruth = terms.namesSizes && mayReadSize(shader);
         if (sizes.empty() && (accepted != SizeSet::all() || terms.clampTo || terms.hasSizeConstant || terms.full ||
                               usesMatrices(shader) || needsTruth)) {
             return unknownSize();
@@ -163,18 +162,30 @@ private:
                 .sizes = sizes,
                 .accepted = accepted};
         }
-        if (needsTruth && !isTruthful(controls)) return untruthfulSize("and the shader reads it");
-        return {};
+        if (!needsTruth || isTruthful(controls)) return {};
+        return untruthfulSize(controls, shader.uses.contains(Use::eSubgroupSize)
+                                            ? "and the shader reads it"
+                                            : "and a Shader that is not marked isComplete may read it");
     }
 
     /// No VUID: SPIR-V leaves a cluster larger than the subgroup undefined.
     [[nodiscard]] constexpr Violation checkClusters(const Controls& controls, SizeSet sizes) const {
+        if (!shader.isComplete && !terms.guardedClusters &&
+            has(shader.operations, VK_SUBGROUP_FEATURE_CLUSTERED_BIT | rotateClusteredBit) && shader.clusterSize == 1 &&
+            !shader.clusterBySize && !(terms.hasSizeConstant && shader.shapeBySize)) {
+            return Error{
+                .code = ErrorCode::eClusterTooLarge,
+                .wording =
+                    {"The Shader has clustered operations and no clusterSize, so a cluster may have {found} lanes",
+                     "Give its clusterSize, or say {guardedClusters}"},
+                .found = 128};
+        }
         for (const SubgroupSize size : sizes.empty() ? SizeSet::all() : sizes) {
             // The shader's guards go by gl_SubgroupSize, whether or not that is true.
             const bool isFalse = !sizes.empty() && !isTruthful(controls);
-            const auto said = isFalse ? SubgroupSize::from(device.subgroupSize).value_or(size) : size;
+            const auto said = isFalse ? SubgroupSize::from(builtInSize(controls)).value_or(size) : size;
             const std::uint32_t ifSaid = shapeAt(said).clusterSize;
-            const std::uint32_t ifTrue = shapeAt(mayBeSpirv16 ? size : said).clusterSize;
+            const std::uint32_t ifTrue = shapeAt(mayBeSpirv16 && honoursSpirv16 ? size : said).clusterSize;
             const std::uint32_t cluster = ifSaid > ifTrue ? ifSaid : ifTrue;
             if (!std::has_single_bit(ifSaid) || !std::has_single_bit(ifTrue)) {
                 return Error{.code = ErrorCode::eInvalidShader,
@@ -185,7 +196,7 @@ private:
             if (sizes.empty()) return unknownSize();
             return Error{.code = ErrorCode::eClusterTooLarge,
                          .wording = {"The shader works in clusters of {found}, but the driver may run it at {allowed}",
-                                     "Use smaller clusters, or say guardedClusters() if those never run at that size"},
+                                     "Use smaller clusters, or say {guardedClusters} if those never run at that size"},
                          .found = cluster,
                          .allowed = size.value()};
         }
@@ -233,7 +244,8 @@ private:
     [[nodiscard]] constexpr Violation checkMatrices(const Controls& controls, SizeSet sizes,
                                                     const Workgroup& workgroup) const {
         if (!usesMatrices(shader)) return {};
-        if (!controls.requireFull && !isSpirv16) return unfilled("VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770");
+        if (!controls.requireFull && !fillsUnasked)
+            return unfilled(isSpirv16 ? "" : "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770");
         const bool workgroupScope = shader.uses.contains(Use::eWorkgroupMatrix);
         const std::string_view vuid = workgroupScope ? "VUID-VkPipelineShaderStageCreateInfo-module-10169"
                                                      : "VUID-VkPipelineShaderStageCreateInfo-module-08987";
@@ -267,7 +279,7 @@ private:
         }
         if (!terms.full || isFull(controls)) return {};
         if (!sizes.largest().divides(x)) return partial({}, x, sizes.largest());
-        return controls.requireFull ? untruthfulSize("so subgroups are not full") : unfilled({});
+        return controls.requireFull ? untruthfulSize(controls, "so subgroups are not full") : unfilled({});
     }
 
     /// With require-full, local_size_x must be a multiple of this.
@@ -277,20 +289,22 @@ private:
         return {"VUID-VkPipelineShaderStageCreateInfo-flags-02759", device.subgroupSize};
     }
 
-    static constexpr Error unfilled(std::string_view vuid) {
+    [[nodiscard]] constexpr Error unfilled(std::string_view vuid) const {
         return {.code = ErrorCode::ePartialSubgroups,
                 .vuid = vuid,
                 .wording = {"The shader needs full subgroups, and nothing makes the driver fill them",
-                            "Set the require-full flag, or compile to SPIR-V 1.6"}};
+                            isSpirv16 ? "Set the require-full flag"
+                                      : "Set the require-full flag, or compile to SPIR-V 1.6"}};
     }
 
-    static constexpr Error partial(std::string_view vuid, std::uint32_t x, SubgroupSize size) {
-        return {.code = ErrorCode::ePartialSubgroups,
-                .vuid = vuid,
-                .wording = {"local_size_x is {found}, which does not fill subgroups of {allowed}",
-                            "Make it a multiple of {allowed}"},
-                .found = x,
-                .allowed = size.value()};
+    [[nodiscard]] constexpr Error partial(std::string_view vuid, std::uint32_t x, SubgroupSize size) const {
+        return aboutAxis({.code = ErrorCode::ePartialSubgroups,
+                          .vuid = vuid,
+                          .wording = {"{axis} is {found}, which does not fill subgroups of {allowed}",
+                                      "Make it a multiple of {allowed}"},
+                          .found = x,
+                          .allowed = size.value()},
+                         shader, 0);
     }
 };
 

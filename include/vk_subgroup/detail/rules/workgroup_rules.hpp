@@ -62,25 +62,34 @@ constexpr std::string_view axisName(std::size_t axis) {
     return std::array{"local_size_x", "local_size_y", "local_size_z"}[axis];
 }
 
+/// Names an axis in `error`, and the constant that it depends on: the fault is often that this was never given.
+constexpr Error aboutAxis(Error error, const Shader& shader, std::size_t axis) {
+    error.name = axisName(axis);
+    error.id = shader.workgroupConstants[axis].value_or(0);
+    error.followsConstant = shader.workgroupConstants[axis].has_value();
+    return error;
+}
+
 /// What makes a workgroup invalid on every device.
 constexpr Violation checkWorkgroupIsValid(const Shader& shader, const Workgroup& workgroup) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (workgroup[axis] != 0) continue;
         const std::optional<std::uint32_t> constant = shader.workgroupConstants[axis];
-        return Error{.code = ErrorCode::eInvalidWorkgroup,
-                     .wording = constant ? Error::Wording{"{name} is 0 after specialization constant {id} is applied",
-                                                          "Give that constant another value with specialize()"}
-                                         : Error::Wording{"{name} is 0", "Give the shader a workgroup size"},
-                     .id = constant.value_or(0),
-                     .name = axisName(axis)};
+        return aboutAxis({.code = ErrorCode::eInvalidWorkgroup,
+                          .wording = constant
+                                         ? Error::Wording{"{name} is 0 after specialization constant {id} is applied",
+                                                          "Give that constant another value with {specialize}"}
+                                         : Error::Wording{"{name} is 0", "Give the shader a workgroup size"}},
+                         shader, axis);
     }
     for (std::size_t axis = 0; axis < 2 && shader.uses.contains(Use::eDerivativeQuads); ++axis) {
         if (workgroup[axis] % 2 == 0) continue;
-        return Error{.code = ErrorCode::eInvalidWorkgroup,
-                     .vuid = "VUID-StandaloneSpirv-DerivativeGroupQuadsKHR-10151",
-                     .wording = {"{name} is {found}, but derivatives in quads need an even number", "Make it even"},
-                     .found = workgroup[axis],
-                     .name = axisName(axis)};
+        return aboutAxis(
+            {.code = ErrorCode::eInvalidWorkgroup,
+             .vuid = "VUID-StandaloneSpirv-DerivativeGroupQuadsKHR-10151",
+             .wording = {"{axis} is {found}, but derivatives in quads need an even number", "Make it even"},
+             .found = workgroup[axis]},
+            shader, axis);
     }
     if (!shader.uses.contains(Use::eDerivativeLinear) || invocations(workgroup) % 4 == 0) return {};
     return Error{.code = ErrorCode::eInvalidWorkgroup,
@@ -96,13 +105,14 @@ constexpr Violation checkWorkgroup(const Capabilities& device, const Shader& sha
     const WorkgroupLimits& limits = device.*rule.limits;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (workgroup[axis] <= limits.size[axis]) continue;
-        return Error{.code = ErrorCode::eWorkgroupTooLarge,
-                     .vuid = rule.vuids[axis],
-                     .limit = rule.sizeName,
-                     .wording = {"{name} is {found}, but this device's {limit} is {allowed}", "Shrink the workgroup"},
-                     .found = workgroup[axis],
-                     .allowed = limits.size[axis],
-                     .name = axisName(axis)};
+        return aboutAxis(
+            {.code = ErrorCode::eWorkgroupTooLarge,
+             .vuid = rule.vuids[axis],
+             .limit = rule.sizeName,
+             .wording = {"{axis} is {found}, but this device's {limit} is {allowed}", "Shrink the workgroup"},
+             .found = workgroup[axis],
+             .allowed = limits.size[axis]},
+            shader, axis);
     }
     if (invocations(workgroup) <= limits.invocations) return {};
     return Error{.code = ErrorCode::eWorkgroupTooLarge,
@@ -117,14 +127,33 @@ constexpr Violation checkWorkgroup(const Capabilities& device, const Shader& sha
 constexpr Violation checkSharedMemory(const Capabilities& device, const Shader& shader, std::uint64_t bytes) {
     const LimitRule& rule = limitRuleOf(shader);
     const std::uint32_t most = (device.*rule.limits).sharedMemory;
-    if (rule.memoryName.empty() || bytes <= (most == 0 ? rule.leastMemory : most)) return {};
+    if (rule.memoryName.empty()) return {};
+    if (bytes == Shader::unknownMemory) {
+        return Error{.code = ErrorCode::eUnknownLimit,
+                     .wording = {"The shader keeps a type of unknown size in shared memory, which may not fit",
+                                 "Use a newer vk-subgroup, or set the Shader's sharedMemory yourself"}};
+    }
+    const bool reserves = shader.uses.contains(Use::eSplitBarrier) && shader.stage == VK_SHADER_STAGE_COMPUTE_BIT;
+    const std::uint32_t reserved = reserves ? device.splitBarrierReservedSharedMemory : 0;
+    const std::uint32_t room = most == 0 ? rule.leastMemory : most;
+    if (bytes <= room && reserved <= room - bytes) return {};
     if (most == 0) {
         return Error{.code = ErrorCode::eUnknownLimit,
                      .limit = rule.memoryName,
                      .wording = {"The shader uses {found} bytes of shared memory, and this device's {limit} is unknown",
                                  "State that limit, or stay within the {allowed} bytes that every device has"},
                      .found = bytes,
-                     .allowed = rule.leastMemory};
+                     .allowed = reserved < room ? room - reserved : 0};
+    }
+    if (bytes <= most) {
+        return Error{
+            .code = ErrorCode::eSharedMemoryTooLarge,
+            .vuid = "VUID-RuntimeSpirv-OpControlBarrierArriveEXT-13562",
+            .limit = "splitBarrierReservedSharedMemory",
+            .wording = {"The shader uses {found} bytes of shared memory, but its split barrier leaves {allowed}",
+                        "Shrink its shared arrays"},
+            .found = bytes,
+            .allowed = reserved < most ? most - reserved : 0};
     }
     return Error{.code = ErrorCode::eSharedMemoryTooLarge,
                  .vuid = rule.vuids[4],

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <concepts>
+#include <type_traits>
+
+namespace vksg {
+namespace detail {
+
+/// `Enum` is Vulkan-Hpp's twin of the C enum `Bit`. It is known by its enumerators, so that core needs no vulkan.hpp.
+template <class Enum, class Bit>
+concept HppBit =
+    std::is_enum_v<Enum> && ((std::same_as<Bit, VkShaderStageFlagBits> && requires { Enum::eTessellationControl; }) ||
+                             (std::same_as<Bit, VkSubgroupFeatureFlagBits> && requires { Enum::eShuffleRelative; }));
+
+template <class Mask, class Bit>
+inline constexpr bool isHppMask = false;
+template <template <class> class Mask, class Enum, class Bit>
+    requires HppBit<Enum, Bit> && std::same_as<typename Mask<Enum>::MaskType, VkFlags>
+inline constexpr bool isHppMask<Mask<Enum>, Bit> = true;
+
+template <class Type, class Bit>
+concept HppBits = HppBit<Type, Bit> || isHppMask<Type, Bit>;
+
+/// A `Value` of the C API, which is one `Bit` or a mask of them, that also converts from and to Vulkan-Hpp's types.
+template <class Bit, class Value>
+class Flags {
+    static constexpr bool isMask = !std::is_enum_v<Value>;
+    using Mask = Flags<Bit, VkFlags>;
+
+public:
+    constexpr Flags() = default;
+    constexpr Flags(Value value) : value_(value) {}
+    template <HppBits<Bit> Hpp>
+        requires(isMask || std::is_enum_v<Hpp>)
+    constexpr Flags(Hpp value) : value_(static_cast<Value>(static_cast<VkFlags>(value))) {}
+    template <std::same_as<Bit> Single>
+    constexpr Flags(Flags<Bit, Single> bit) : value_(bit.value()) {}
+
+    [[nodiscard]] constexpr Value value() const { return value_; }
+    constexpr operator Value() const { return value_; }
+    template <HppBits<Bit> Hpp>
+        requires(!isMask || !std::is_enum_v<Hpp>)
+    constexpr operator Hpp() const {
+        return static_cast<Hpp>(static_cast<VkFlags>(value_));
+    }
+
+    constexpr Flags& operator&=(Flags other) { return *this = value_ & other.value_; }
+    constexpr Flags& operator|=(Flags other) { return *this = value_ | other.value_; }
+    constexpr Flags& operator^=(Flags other) { return *this = value_ ^ other.value_; }
+
+    // The built-in operators serve for the C API's types.
+    friend constexpr Mask operator&(Flags a, HppBits<Bit> auto b) { return Mask{a} &= b; }
+    friend constexpr Mask operator&(HppBits<Bit> auto a, Flags b) { return b & a; }
+    friend constexpr Mask operator|(Flags a, HppBits<Bit> auto b) { return Mask{a} |= b; }
+    friend constexpr Mask operator|(HppBits<Bit> auto a, Flags b) { return b | a; }
+    friend constexpr bool operator==(Flags a, HppBits<Bit> auto b) { return Mask{a}.value() == Mask{b}.value(); }
+
+private:
+    Value value_{};
+};
+
+} // namespace detail
+
+/// A VkShaderStageFlagBits or a vk::ShaderStageFlagBits, whichever you write or read.
+using ShaderStage = detail::Flags<VkShaderStageFlagBits, VkShaderStageFlagBits>;
+/// A VkShaderStageFlags or a vk::ShaderStageFlags.
+using StageFlags = detail::Flags<VkShaderStageFlagBits, VkFlags>;
+/// A VkSubgroupFeatureFlags or a vk::SubgroupFeatureFlags.
+using OperationFlags = detail::Flags<VkSubgroupFeatureFlagBits, VkFlags>;
+
+} // namespace vksg
