@@ -12,13 +12,13 @@ macro(driver_shader output environment source)
   list(APPEND driver_shaders ${output})
 endmacro()
 
-foreach(name add image lanes neighbour stray)
+foreach(name add harmless lanes slots stray)
   driver_shader(${name}.spv vulkan1.1 shaders/${name}.comp)
 endforeach()
 driver_shader(address.spv vulkan1.2 shaders/address.comp)
 driver_shader(arrays.spv vulkan1.2 shaders/arrays.comp)
 driver_shader(lanes-1.6.spv vulkan1.3 shaders/lanes.comp)
-vk_subgroup_compile_shader(stray-bare.spv vulkan1.1 shaders/stray.comp)
+vk_subgroup_compile_shader(stray-bare.spv vulkan1.1 shaders/stray.comp -g0)
 file(GLOB twins CONFIGURE_DEPENDS ../verify/twins/*.comp)
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/twins")
 foreach(source IN LISTS twins)
@@ -40,14 +40,15 @@ target_link_libraries(driver-tests PRIVATE driver-test-gpu)
 target_compile_definitions(driver-tests PRIVATE "WORK=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 add_dependencies(driver-tests vk-subgroup-driver driver-test-shaders)
 
-doctest_program(run-tests requirements.cpp run.cpp)
+doctest_program(run-tests requirements.cpp run.cpp save.cpp)
 target_link_libraries(run-tests PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(run-tests PRIVATE
   "WORK=\"${CMAKE_CURRENT_BINARY_DIR}\"" "PROGRAM=\"$<TARGET_FILE:vk-subgroup-cli>\""
   "DRIVER_FOLDER=\"$<TARGET_FILE_DIR:vk-subgroup-driver>\"" "VULKANINFO=\"${VK_SUBGROUP_VULKANINFO}\""
   "REGISTRY=\"${VK_SUBGROUP_TEST_STACK}/share/vulkan/registry/vk.xml\""
+  "DRIVER_TESTS=\"$<TARGET_FILE:driver-tests>\""
   "DISPATCH=\"$<TARGET_FILE:dispatch>\"" "INSTALL=\"'${CMAKE_COMMAND}' --install '${PROJECT_BINARY_DIR}'\"")
-add_dependencies(run-tests vk-subgroup-cli dispatch driver-test-shaders)
+add_dependencies(run-tests vk-subgroup-cli dispatch driver-tests)
 
 # Simulated devices have features that a layer from before Vulkan 1.4 does not know. It objects to their structs,
 # and warns of their extensions under a number of its own.
@@ -72,6 +73,7 @@ endforeach()
 simulated_test(driver.requirements run-tests --test-suite=requirements)
 # `run` itself must turn the loader away from lavapipe.
 lavapipe_test(run.command 8 run-tests --test-suite=run)
+lavapipe_test(run.save 8 run-tests --test-suite=save)
 lavapipe_test(run.twins 8 run-tests --test-suite=twins)
 
 # The project's own programs, which check their results, at the sizes that lavapipe cannot run.

@@ -108,6 +108,18 @@ TEST_CASE_FIXTURE(Adder, "an inline block, and an array of variable length that 
     CHECK(outputs.numbers() == Numbers{30, 60, 90, 0});
 }
 
+TEST_CASE_FIXTURE(ValidGpu, "two bindings overlap in one buffer") {
+    const Buffer both = buffer({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
+    const Layout two = layoutOfTwo();
+    VkDescriptorSet set = setOfTwo(two, {both.handle, 0, 32}, {both.handle, 16, 32});
+    VkPipeline adding = pipeline({shader("add"), VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT}, two);
+    run([&](VkCommandBuffer commands) {
+        bind(commands, adding, two, set, 10);
+        vkCmdDispatch(commands, 2, 1, 1);
+    });
+    CHECK(both.numbers() == Numbers{1, 2, 3, 4, 11, 12, 7, 8, 9, 10, 11, 12});
+}
+
 TEST_CASE_FIXTURE(Adder, "a shader follows a device address") {
     const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, inputs.handle};
     const VkDeviceAddress address = vkGetBufferDeviceAddress(device, &info) + 4;

@@ -95,7 +95,7 @@ TEST_CASE("a required size changes what runs") {
     for (const std::uint32_t size : {32U, 64U})
         CHECK(lanesOn("amdRdna", {shader("lanes"), full, size}) == Numbers{size, size});
     for (const std::uint32_t size : {64U, 128U})
-        CHECK(lanesOn("adrenoTurnip", {shader("lanes"), 0, size}) == Numbers{size, size});
+        CHECK(lanesOn("adrenoTurnip:64", {shader("lanes"), full, size}) == Numbers{size, size});
     for (const vksg::SubgroupSize size : vksg::SizeSet::all())
         CHECK(lanesOn(std::to_string(size.value()), {shader("lanes")}) == Numbers(2, size.value()));
 }
@@ -117,6 +117,19 @@ TEST_CASE("Intel and MoltenVK run short subgroups") {
     CHECK(lanesOn("appleM1:8", {shader("lanes")}) == Numbers{32, 32});
     CHECK(lanesOn("amdRdnaMac:32", {shader("lanes"), full}) == Numbers{64, 32});
     CHECK(lanesOn("amdRdnaMac:32", {shader("lanes"), vary | full}) == Numbers{32, 32});
+}
+
+TEST_CASE("Turnip runs 64 lanes of 128 unless the require-full flag is set") {
+    for (const char* name : {"lanes", "lanes-1.6"}) {
+        CHECK(lanesOn("adrenoTurnip:64", {shader(name)}) == Numbers{128, 64});
+        CHECK(lanesOn("adrenoTurnip:64", {shader(name), 0, 128}) == Numbers{128, 64});
+        CHECK(lanesOn("adrenoTurnip:64", {shader(name), full, 128}) == Numbers{128, 128});
+    }
+}
+
+TEST_CASE("MoltenVK lets the size vary for the flag, and not for SPIR-V 1.6") {
+    CHECK(lanesOn("appleM3:8", {shader("lanes-1.6")}) == Numbers{32, 32});
+    CHECK(lanesOn("appleM3:8", {shader("lanes-1.6"), vary}) == Numbers{8, 8});
 }
 
 TEST_CASE("what the device lacks is refused with Vulkan's error") {

@@ -1,7 +1,7 @@
 // A user's program, for the tests of `vk-subgroup run`. It dispatches four workgroups of one shader over 16,384 random
 // bytes at binding 0 and as many zeros at binding 1, and prints a hash of the latter.
-// Usage: dispatch FILE [full] [vary] [require=N] [groups=N] [name=NAME] [robust] [threads] [window] [image] [crash]
-//        [hang]
+// Usage: dispatch FILE [full] [vary] [require=N] [constant=N] [groups=N] [words=N] [name=NAME] [robust] [plain]
+//        [extension=NAME] [threads] [window] [image] [draw] [crash] [hang]
 
 #include "gpu.hpp"
 
@@ -28,6 +28,7 @@ test::Stage stageOf(const std::string& file, const Words& words) {
     if (words.contains("full")) stage.flags |= VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     if (words.contains("vary")) stage.flags |= VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
     stage.requiredSize = numberOf(words, "require", 0);
+    stage.constant0 = numberOf(words, "constant", 0);
     if (words.contains("name")) stage.name = words.at("name");
     return stage;
 }
@@ -50,9 +51,12 @@ void useImage(test::Gpu& gpu) {
 
 void run(const test::Stage& stage, const Words& words) {
     if (words.contains("window")) openWindow();
-    test::Gpu gpu{{.robust = words.contains("robust")}};
+    test::Gpu gpu{{.robust = words.contains("robust"),
+                   .plain = words.contains("plain"),
+                   .extension = words.contains("extension") ? words.at("extension") : ""}};
+    if (words.contains("draw")) gpu.run([](VkCommandBuffer commands) { vkCmdDraw(commands, 3, 1, 0, 0); });
     if (words.contains("image")) useImage(gpu);
-    test::Numbers inputs(4096);
+    test::Numbers inputs(numberOf(words, "words", 4096));
     std::ranges::generate(inputs, std::mt19937{1});
     const std::uint32_t groups = numberOf(words, "groups", 4);
     const auto onQueue = [&](std::uint32_t queue) { return gpu.dispatch(stage, inputs, groups, queue); };

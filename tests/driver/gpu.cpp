@@ -74,7 +74,7 @@ std::string Instance::complaints() {
     return complaints_;
 }
 
-Gpu::Gpu(Options options) {
+Gpu::Gpu(const Options& options) {
     VkPhysicalDeviceVulkan13Features v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
     VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v13};
     VkPhysicalDeviceSubgroupSizeControlFeatures control{
@@ -91,6 +91,8 @@ Gpu::Gpu(Options options) {
     std::vector<const char*> extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
     if (control.computeFullSubgroups == VK_TRUE) extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
     else if (!is13) features.pNext = nullptr;
+    if (options.plain) features.pNext = nullptr;
+    if (!options.extension.empty()) extensions.push_back(options.extension.c_str());
 
     VkQueueFamilyProperties family{};
     std::uint32_t families = 1;

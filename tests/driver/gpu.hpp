@@ -63,9 +63,11 @@ class Gpu : public Instance {
 public:
     struct Options {
         bool robust = false;
+        bool plain = false; ///< With no feature on.
+        std::string extension{};
     };
 
-    explicit Gpu(Options options);
+    explicit Gpu(const Options& options);
     Gpu(const Gpu&) = delete;
     Gpu& operator=(const Gpu&) = delete;
     ~Gpu();

@@ -1,39 +1,16 @@
-#include "cli/program.hpp"
-
-#include <regex>
-#include <vector>
+#include "runs.hpp"
 
 namespace test {
-namespace {
-
-std::ptrdiff_t occurrences(const std::string& text, const std::string& pattern) {
-    const std::regex wanted{pattern};
-    return std::distance(std::sregex_iterator{text.begin(), text.end(), wanted}, std::sregex_iterator{});
-}
-
-struct Runs : Shell {
-    /// Runs `vk-subgroup run`, with $DISPATCH for the program of dispatch.cpp, and expects that exit code and each
-    /// pattern once in the report.
-    // NOLINTNEXTLINE(modernize-use-nodiscard)
-    Output expect(int status, const std::string& arguments, const std::vector<std::string>& patterns = {}) const {
-        Output output = shell("export DISPATCH='" DISPATCH "'; '" PROGRAM "' run " + arguments);
-        INFO(arguments, "\n", output.out, output.err);
-        CHECK(output.status == status);
-        for (const std::string& pattern : patterns) CHECK_MESSAGE(occurrences(output.err, pattern) == 1, pattern);
-        return output;
-    }
-};
-
-} // namespace
 
 TEST_SUITE_BEGIN("run");
 
 TEST_CASE_FIXTURE(Runs, "by default it runs as devices that span the behaviours, and as each width of them") {
-    const Output output =
-        expect(0, R"(-- "$DISPATCH" add.spv)",
-               {"\nnvidia +passed +1 +none", "\namdGcn +passed", "\nintelUhd +passed", "\nintelUhd:16 +passed",
-                "\nintelUhd:8 +passed", "\nadrenoTurnip +passed +1 +none\n$"});
-    CHECK(occurrences(output.err, "running as") == 6);
+    const Output output = expect(0, R"(-- "$DISPATCH" add.spv)",
+                                 {"\nNo fault was found in 7 runs.\n", "\nnvidia +passed +1 +none", "\namdGcn +passed",
+                                  "\nintelUhd +passed", "\nintelUhd:16 +passed", "\nintelUhd:8 +passed",
+                                  "\nadrenoTurnip +passed", "\nadrenoTurnip:64 +passed +1 +none\n$"});
+    CHECK(occurrences(output.err, "running as") == 7);
+    expect(0, R"(--device amdGcn,maliG52 -- "$DISPATCH" add.spv)", {"in 2 runs", "\nmaliG52 +passed"});
 }
 
 TEST_CASE_FIXTURE(Runs, "a device runs once more for each width that a pipeline leaves open") {
@@ -52,32 +29,99 @@ TEST_CASE_FIXTURE(Runs, "a fault names its shader and line, once for all devices
         1,
         R"(--size 64 --device nvidia -- sh -c 'for i in 1 2 3; do "$DISPATCH" stray.spv threads name=scatter & done; wait')",
         {R"(stray\.comp:7 \(scatter\): out-of-bounds: )", R"(\| outputs\[4096u \+ gl_WorkGroupID\.x\] = 1u;)",
-         "96 times, on nvidia and size 64", "\nsize 64 +passed +12 +1 out-of-bounds\n"});
+         "96 times, in every run", "\nsize 64 +passed +12 +1 out-of-bounds\n"});
 }
 
-TEST_CASE_FIXTURE(Runs, "a shader without a name or source lines is told by its size") {
+TEST_CASE_FIXTURE(Runs,
+                  "without a name or source lines, a fault has its module's size, its binding and its instruction") {
     const std::string bytes = std::to_string(std::filesystem::file_size(path("stray-bare.spv")));
     expect(1, R"(--size 32 -- "$DISPATCH" stray-bare.spv)",
-           {"\nthe shader of " + bytes + " bytes: out-of-bounds: .*instruction [0-9]+", "Compile the shaders with -g"});
+           {"\ninstruction [0-9]+.*the shader of " + bytes + " bytes.*: out-of-bounds: .*binding ?1", R"(\| OpStore )",
+            "Compile the shaders with -g"});
 }
 
-TEST_CASE_FIXTURE(Runs, "faults outlive a crash, and a signal to stop") {
+TEST_CASE_FIXTURE(Runs,
+                  "the answer comes first, then the faults that the command never got past, and notes are counted") {
+    const std::string script = R"("$DISPATCH" add.spv groups=5000; "$DISPATCH" harmless.spv; )"
+                               R"([ "$VK_SUBGROUP_DEVICE" = 8 ] || ! "$DISPATCH" stray.spv)";
+    const Output output =
+        expect(1, "--size 8,16 -- sh -c '" + script + "'",
+               {"\nThe command failed on size 16.\nFound [0-9] faults, the likeliest cause first.\n\n.*stray.comp:7",
+                "Not shown: 1 note", "add --allow out-of-bounds@stray.comp:7"});
+    CHECK(contains(output.err, "add.comp:9"));
+    CHECK(!contains(output.err, "harmless.comp"));
+}
+
+TEST_CASE_FIXTURE(Runs, "--json takes standard output, and says what the text does") {
+    const Output output = expect(
+        1, R"(--json --size 8 --allow race@absent.comp:3 -- sh -c 'echo noise; "$DISPATCH" stray.spv name=scatter')",
+        {"noise"});
+    const Json report = Json::parse(output.out);
+    CHECK(report.at("outcome") == "wrong");
+    CHECK(report.at("runs") == Json::parse(R"([{"name": "size 8", "outcome": "wrong", "exitCode": 0, "signal": null,
+                                                "dispatches": 1, "unchecked": null}])"));
+    REQUIRE(report.at("faults").size() == 1);
+    const Json& fault = report.at("faults").front();
+    CHECK(Json{fault.at("kind"), fault.at("line"), fault.at("count"), fault.at("shaders"), fault.at("runs")} ==
+          Json::parse(R"(["out-of-bounds", 7, 4, ["scatter"], ["size 8"]])"));
+    CHECK(report.at("needlessWaivers") == Json::array({"race@absent.comp:3"}));
+    CHECK(Json::parse(expect(2, "--json --size 8 -- true").out).at("outcome") == "no-answer");
+}
+
+TEST_CASE_FIXTURE(Runs, "faults outlive a crash") {
     expect(1, R"(--size 32 -- "$DISPATCH" stray.spv crash)", {"out-of-bounds: ", "signal 9 .* 1 +1 out-of-bounds"});
-    const Output output = shell("mkfifo ready; '" PROGRAM "' run -- '" DISPATCH "' stray.spv hang >ready & "
-                                "read -r hash <ready; kill $!; wait $!");
-    INFO(output.err);
-    CHECK(output.status == 1);
-    CHECK(occurrences(output.err, "running as") == 1);
-    CHECK(occurrences(output.err, "\nnvidia +signal 15 .* 1 +1 out-of-bounds") == 1);
+}
+
+TEST_CASE_FIXTURE(Runs, "a signal to stop gives what was found so far, exit code 2, and leaves no file") {
+    for (const std::string signal : {"INT", "QUIT", "TERM", "HUP"}) {
+        const Output output = shell("ulimit -c 0; mkfifo " + signal +
+                                    "; mkdir -p temp; TMPDIR=temp env --default-signal '" PROGRAM "' run -- '" DISPATCH
+                                    "' stray.spv hang >" +
+                                    signal + " & read -r hash <" + signal + "; kill -" + signal + " $!; wait $!");
+        INFO(signal, output.err);
+        CHECK(output.status == 2);
+        CHECK(occurrences(output.err, "running as") == 1);
+        CHECK(occurrences(output.err, "\nnvidia +interrupted +1 +1 out-of-bounds") == 1);
+        CHECK(std::filesystem::is_empty(path("temp")));
+    }
+}
+
+TEST_CASE_FIXTURE(Runs, "no fault is lost to a process that can write no file, or that cannot reach us") {
+    expect(1, R"(--size 32 -- sh -c 'ulimit -f 0; env -u VKSG_VALIDATE "$DISPATCH" stray.spv >/dev/null')",
+           {"passed +1 +1 out-of-bounds"});
+    expect(2,
+           R"(--size 32 -- sh -c 'VK_SUBGROUP_REPORT=/absent/socket "$DISPATCH" stray.spv 2>&1 | grep -m1 cannot >&2')",
+           {"cannot report to `vk-subgroup run`", "passed +0 +not checked"});
+}
+
+TEST_CASE_FIXTURE(Runs, "a process that outlives the command is heard out for a while, and then named") {
+    expect(1, R"(--size 32 -- sh -c '"$DISPATCH" add.spv; (sleep 0.1; env -u VKSG_VALIDATE "$DISPATCH" stray.spv) &')",
+           {"passed +2 +1 out-of-bounds"});
+    expect(2, R"(--size 32 -- sh -c '"$DISPATCH" add.spv; sleep 60 & echo $! >id')", {"ended before sleep, whose"});
+    CHECK(shell("kill $(cat id)").status == 0);
+}
+
+TEST_CASE_FIXTURE(Runs, "TMPDIR may be empty or long, and a bad one is named") {
+    const std::string run = " '" PROGRAM "' run --size 8 -- '" DISPATCH "' add.spv";
+    const std::string longName(200, 'x');
+    CHECK(shell("TMPDIR=" + run).status == 0);
+    CHECK(shell("mkdir " + longName + "; TMPDIR=" + longName + run).status == 0);
+    const Output output = shell("TMPDIR=absent" + run);
+    CHECK(output.status == 2);
+    CHECK(contains(output.err, "absent: No temporary socket can be made here"));
 }
 
 TEST_CASE_FIXTURE(Runs, "allowed faults, notes and robust access do not fail") {
-    expect(0, R"(--size 32 --allow out-of-bounds -- "$DISPATCH" stray.spv)", {"none, 1 allowed"});
-    expect(1, R"(--size 32 --allow race -- "$DISPATCH" stray.spv)");
+    for (const std::string waiver : {"out-of-bounds", "stray.comp:7", "out-of-bounds@scatter"}) {
+        const Output output =
+            expect(0, "--size 32 --allow " + waiver + R"( -- "$DISPATCH" stray.spv name=scatter)", {"none, 1 allowed"});
+        CHECK(!contains(output.err, "Nothing needed"));
+    }
+    expect(1, R"(--size 32 --allow race -- "$DISPATCH" stray.spv)", {"Nothing needed --allow race,"});
+    expect(1, R"(--size 32 --allow out-of-bounds@stray.comp:8 -- "$DISPATCH" stray.spv)", {"Nothing needed"});
     expect(0, R"(--size 32 -- "$DISPATCH" stray.spv robust)", {" none\n"});
-    expect(0, R"(--size 8 -- "$DISPATCH" neighbour.spv)", {R"(race \(note\): )", "none, 1 note"});
-    expect(1, R"(--size 8 --strict -- "$DISPATCH" neighbour.spv)", {" 1 race\n"});
-    expect(1, R"(--size 1 -- "$DISPATCH" neighbour.spv)", {" 2 race, 1 undefined\n"});
+    expect(0, R"(--size 8 -- "$DISPATCH" harmless.spv)", {"none, 1 note"});
+    expect(1, R"(--size 8 --strict -- "$DISPATCH" harmless.spv)", {"harmless.comp:[0-9]+: race: ", " 1 race\n"});
 }
 
 TEST_CASE_FIXTURE(Runs, "an invalid stage is a fault, and still runs") {
@@ -85,6 +129,10 @@ TEST_CASE_FIXTURE(Runs, "an invalid stage is a fault, and still runs") {
            {"the shader of [0-9]+ bytes: invalid: .*-0276", "passed +1 +1 invalid"});
     expect(1, R"(--device nvidia -- env -u VKSG_VALIDATE "$DISPATCH" add.spv full)", {"-02759"});
     expect(0, R"(--device nvidia --allow invalid -- env -u VKSG_VALIDATE "$DISPATCH" add.spv full)");
+    const Output output =
+        expect(1, R"(--device intelUhd -- env -u VKSG_VALIDATE "$DISPATCH" lanes.spv require=16 plain)",
+               {"invalid: .*subgroupSizeControl.*-02755"});
+    CHECK(!contains(output.err, "addTo"));
     write("empty.spv", "text");
     expect(1, R"(--device nvidia -- env -u VKSG_VALIDATE "$DISPATCH" empty.spv)", {"invalid: No pipeline can be made"});
 }
@@ -103,15 +151,20 @@ TEST_CASE_FIXTURE(Runs, "a workgroup that passes the step limit loses the device
 TEST_CASE_FIXTURE(Runs, "a program that needs what the device lacks is told so in one line") {
     expect(1, R"(-- env -u VKSG_VALIDATE "$DISPATCH" add.spv image)",
            {"refused: The program uses VkFormat 157, which a simulated device lacks.\n"});
-    expect(1, R"(-- env -u VKSG_VALIDATE "$DISPATCH" image.spv)",
-           {"refused: No pipeline can be made of .*[Ii]mage", "\nnvidia .*not checked, 1 refused"});
-    expect(1, R"(-- "$DISPATCH" add.spv window)", {"No dispatch ran: .* has no graphics, images or windows.\n"});
+    expect(1, R"(--size 8 -- env -u VKSG_VALIDATE "$DISPATCH" add.spv draw)",
+           {"refused: The program calls vkCmdDraw, but a simulated device cannot draw.\n", "not checked, 1 refused"});
+    expect(1, R"(--size 8 -- "$DISPATCH" add.spv window)",
+           {"VK_KHR_surface", "created no instance. It may need a window"});
+    expect(1, R"(--size 8 -- env -u VKSG_VALIDATE "$DISPATCH" add.spv extension=VK_KHR_ray_query)",
+           {"VK_KHR_ray_query", "created an instance and no device"});
 }
 
 TEST_CASE_FIXTURE(Runs, "a command that fails or checks nothing is no pass") {
-    expect(2, "-- true", {"No dispatch ran: the command did not load", "\nnvidia +passed +0 +not checked"});
+    expect(2, "-- true", {"The command did not load", "\nnvidia +passed +0 +not checked"});
     expect(1, R"(--size 8 -- sh -c '"$DISPATCH" add.spv; exit 7')", {"exit code 7 +1 +none"});
     expect(2, R"(--size 8 --size 16 -- sh -c '[ "$VK_SUBGROUP_DEVICE" = 8 ] || "$DISPATCH" add.spv')");
+    expect(2, R"(--size 8 --allow endless --max-steps 10 -- sh -c '"$DISPATCH" lanes.spv; true')",
+           {"The device was lost"});
     expect(2, "-- ./absent", {R"(\./absent: It cannot be started: No such file)"});
 }
 
@@ -120,7 +173,8 @@ TEST_CASE_FIXTURE(Runs, "arguments, input, output and the environment pass throu
     CHECK(expect(2, R"(--size 8 -- printf '%s|' --size '[a,b]' '' -- 'x  y' --help '"q"')").out ==
           R"(--size|[a,b]||--|x  y|--help|"q"|)");
     CHECK(expect(2, "--size 8 -- cat <input").out == "typed");
-    const std::string others = "env | grep -Ev '^(_|VK_DRIVER_FILES|VK_ICD_FILENAMES|VK_SUBGROUP_[A-Z]+)=' | sort";
+    const std::string others =
+        "env | grep -Ev '^(_|VK_DRIVER_FILES|VK_ICD_FILENAMES|VK_LOADER_DEBUG|VK_SUBGROUP_[A-Z]+)=' | sort";
     CHECK(shell("'" PROGRAM "' run --size 8 -- " + others).out == shell(others).out);
 }
 
@@ -131,6 +185,7 @@ TEST_CASE_FIXTURE(Runs, "a shader's names cannot steer the terminal or split the
 
 TEST_CASE_FIXTURE(Runs, "bad options are refused before anything runs") {
     expectRefusal("run --device amd -- true", "--device amd", "amdGcn");
+    expectRefusal("run --device nvidia, -- true", "--device", "no such device");
     expectRefusal("run --size 48 -- true", "--size", "power of two");
     expectRefusal("run --allow differs -- true", "--allow differs", "out-of-bounds");
     expectRefusal("run --max-steps 1e9 -- true", "--max-steps 1e9", "whole number");

@@ -1,12 +1,9 @@
 # The driver, and the half of `vk-subgroup run` that needs it.
 
-find_package(Threads REQUIRED)
+vk_subgroup_part(protocol protocol.cpp)
+target_link_libraries(vk-subgroup-protocol PUBLIC vk-subgroup-report)
 
-# What the driver and the program share.
-add_library(vk-subgroup-journal OBJECT report.cpp)
-target_include_directories(vk-subgroup-journal PUBLIC .)
-
-add_library(vk-subgroup-driver MODULE journal.cpp loader_interface.cpp simulated_device.cpp
+add_library(vk-subgroup-driver MODULE capture.cpp execution.cpp journal.cpp loader_interface.cpp simulated_device.cpp
   chapters/command_buffers.cpp chapters/copy_commands.cpp chapters/debugging.cpp chapters/descriptor_binding.cpp
   chapters/descriptor_sets.cpp chapters/devices_and_queues.cpp chapters/dispatching_commands.cpp
   chapters/drawing.cpp chapters/private_data.cpp
@@ -15,14 +12,15 @@ add_library(vk-subgroup-driver MODULE journal.cpp loader_interface.cpp simulated
   images.cpp chapters/clears_and_blits.cpp chapters/formats.cpp chapters/image_copies.cpp chapters/image_creation.cpp
   chapters/samplers.cpp
   chapters/synchronization.cpp chapters/unsupported.cpp)
-target_link_libraries(vk-subgroup-driver PRIVATE vk-subgroup vk-subgroup-journal vk-subgroup-simulator fmt::fmt Threads::Threads)
+target_link_libraries(vk-subgroup-driver PRIVATE vk-subgroup vk-subgroup-protocol vk-subgroup-simulator fmt::fmt Threads::Threads)
+target_include_directories(vk-subgroup-driver PRIVATE .)
 target_compile_definitions(vk-subgroup-driver PRIVATE VK_NO_PROTOTYPES
   "DRIVER_VERSION=VK_MAKE_API_VERSION(0, ${PROJECT_VERSION_MAJOR}, ${PROJECT_VERSION_MINOR}, ${PROJECT_VERSION_PATCH})")
 # The loader closes a driver with each instance, and ours remembers what it has reported.
 target_link_options(vk-subgroup-driver PRIVATE
   "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" -Wl,-z,nodelete -Wl,--no-undefined)
 
-foreach(target vk-subgroup-journal vk-subgroup-driver)
+foreach(target vk-subgroup-protocol vk-subgroup-driver)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   # Vulkan's structs are mostly zeros.
   target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
@@ -42,7 +40,9 @@ if(VK_SUBGROUP_INSTALL)
   install(FILES "${manifest}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/vk-subgroup")
 endif()
 
-target_sources(vk-subgroup-cli PRIVATE ../cli/run/command.cpp ../cli/run/process.cpp ../cli/run/results.cpp)
+target_sources(vk-subgroup-cli PRIVATE ../cli/run/case_folder.cpp ../cli/run/case_manifest.cpp ../cli/run/cases.cpp
+  ../cli/run/command.cpp ../cli/run/inbox.cpp ../cli/run/process.cpp ../cli/run/results.cpp
+  ../cli/run/results_json.cpp ../cli/run/results_text.cpp)
 set_property(SOURCE ../cli/main.cpp TARGET_DIRECTORY vk-subgroup-cli APPEND PROPERTY COMPILE_DEFINITIONS HAS_DRIVER)
-target_link_libraries(vk-subgroup-cli PRIVATE vk-subgroup-journal vk-subgroup-simulator)
+target_link_libraries(vk-subgroup-cli PRIVATE vk-subgroup-protocol vk-subgroup-simulator)
 add_dependencies(vk-subgroup-cli vk-subgroup-driver)

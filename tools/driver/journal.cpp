@@ -1,25 +1,22 @@
 #include "journal.hpp"
 
-#include "environment.hpp"
+#include "report/finding_text.hpp"
 
-#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <sys/socket.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <new>
+#include <set>
+#include <system_error>
 
 namespace vksg::driver {
 namespace {
-
-/// One write() to a file in append mode, which the writes of other processes cannot split.
-bool append(const std::string& path, const std::string& text) {
-    const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-    if (file < 0) return false;
-    const bool whole = write(file, text.data(), text.size()) == std::ssize(text);
-    return close(file) == 0 && whole;
-}
 
 class Journal {
 public:
@@ -27,60 +24,79 @@ public:
         if (const char* path = std::getenv(reportVariable)) path_ = path;
     }
 
-    void record(const Report& report) {
+    void record(const Event& event) {
         const std::scoped_lock lock{mutex_};
-        Report entry = report;
-        entry.findings = {};
-        std::string news;
-        for (const Finding& finding : report.findings.all()) {
-            if (told_.insert(finding.place).second) {
-                entry.findings.add(finding);
-                news += "vk-subgroup: " + describe(finding);
-            } else {
-                entry.findings.add({finding.place, finding.kind, finding.note, finding.count, finding.shaders});
-            }
+        if (path_.empty()) {
+            print(event);
+            return;
         }
-        if (!append(path_, serialize(entry))) static_cast<void>(std::fputs(news.c_str(), stderr));
+        try {
+            sendAll(encode(event));
+        } catch (const std::system_error& error) {
+            print(event);
+            throw Failure{VK_ERROR_INITIALIZATION_FAILED,
+                          fmt::format("This process cannot report to `vk-subgroup run` through {}, so it may not use "
+                                      "the simulated device: {}.",
+                                      path_, error.code().message())};
+        }
     }
 
 private:
+    /// The connection stays open, and so outlasts a change of user. A forked process makes its own.
+    void sendAll(std::string_view bytes) {
+        if (owner_ != getpid()) socket_ = connectTo(path_);
+        owner_ = getpid();
+        while (!bytes.empty()) {
+            const ssize_t sent = send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+            if (sent >= 0) bytes.remove_prefix(static_cast<std::size_t>(sent));
+            else if (errno != EINTR) throw std::system_error(errno, std::generic_category());
+        }
+    }
+
+    void print(const Event& event) {
+        for (const tools::Finding& finding : event.findings) {
+            if (!printed_.insert(finding.identity).second) continue;
+            const std::string text = "vk-subgroup: " + findingText(finding, tools::Waivers{}.severityOf(finding));
+            static_cast<void>(std::fputs(text.c_str(), stderr));
+        }
+    }
+
     std::string path_;
     std::mutex mutex_;
-    std::set<std::uint64_t> told_;
+    File socket_;
+    pid_t owner_ = 0;
+    std::set<std::uint64_t> printed_;
 };
 
 } // namespace
 
-void record(const Report& report) {
+void record(const Event& event) {
     // Never destroyed: programs call Vulkan from the destructors of their own globals.
     static Journal& journal = *new Journal;
-    journal.record(report);
-}
-
-Finding findingAbout(const std::string& topic, std::string_view kind, const std::string& message) {
-    return {.place = std::hash<std::string>{}(topic), .kind = std::string{kind}, .message = message};
+    journal.record(event);
 }
 
 VkResult recordFailure() noexcept {
-    const auto tell = [](VkResult result, const std::string& message) {
-        Report report;
-        report.findings.add(findingAbout(message, result == invalidUsage ? invalidKind : refusedKind, message));
-        record(report);
-        return result;
-    };
+    VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
     try {
+        std::string message;
         try {
             throw;
         } catch (const Failure& failure) {
-            return tell(failure.result, failure.what());
+            result = failure.result;
+            message = failure.what();
         } catch (const std::bad_alloc&) {
-            return tell(VK_ERROR_OUT_OF_HOST_MEMORY, "The simulator has run out of memory.");
+            message = "The simulator has run out of memory.";
         } catch (const std::exception& error) {
-            return tell(VK_ERROR_UNKNOWN, error.what());
+            result = VK_ERROR_UNKNOWN;
+            message = error.what();
         }
+        const std::string_view kind = result == invalidUsage ? tools::invalidKind : tools::refusedKind;
+        record({.findings = {tools::findingAbout(message, kind, message)}});
     } catch (...) {
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
+        return result;
     }
+    return result;
 }
 
 } // namespace vksg::driver

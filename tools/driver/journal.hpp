@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report.hpp"
+#include "protocol.hpp"
 
 #include <vulkan/vulkan_core.h>
 
@@ -10,11 +10,9 @@
 /// How the driver tells of what it saw and of what it will not do.
 namespace vksg::driver {
 
-/// Appends to the report file, or else prints each new finding. Any thread may call it.
-void record(const Report& report);
-
-/// A finding that belongs to no instruction. Those with the same `topic` are one.
-Finding findingAbout(const std::string& topic, std::string_view kind, const std::string& message);
+/// Sends the event to `run`, or without one prints each new finding. Any thread may call it.
+/// Throws a Failure if `run` cannot be reached, so that no work goes on that nobody hears of.
+void record(const Event& event);
 
 /// Ends a call with `result`, and what() is reported: as a fault if the call was invalid, and otherwise as refused.
 struct Failure : std::runtime_error {

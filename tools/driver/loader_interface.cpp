@@ -66,7 +66,7 @@ PFN_vkVoidFunction physicalDeviceFunction(VkInstance /*instance*/, const char* n
 VkResult negotiate(std::uint32_t* version) {
     if (*version < interfaceVersion) return VK_ERROR_INCOMPATIBLE_DRIVER;
     *version = interfaceVersion;
-    record({.loaded = true});
+    record({.progress = Progress::eLoaded});
     return VK_SUCCESS;
 }
 

@@ -79,6 +79,8 @@ struct VkDevice_T : vksg::driver::Dispatchable {
     VkResult submit(VkQueue queue, std::vector<vksg::driver::Step> steps);
     /// Runs all that can run.
     VkResult advance();
+    /// Drops the work that is left. From then on every submission and wait gives VK_ERROR_DEVICE_LOST.
+    void lose();
     /// Makes a change under `state`, and wakes the threads that wait.
     void update(const std::function<void()>& change);
     /// VK_SUCCESS once `condition` holds under `state`, or else VK_TIMEOUT or VK_ERROR_DEVICE_LOST.

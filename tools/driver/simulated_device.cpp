@@ -8,9 +8,6 @@
 namespace vksg::driver {
 namespace {
 
-constexpr std::uint32_t intelVendor = 0x8086;
-constexpr std::uint32_t appleVendor = 0x106B;
-
 /// The conformance version in a reference device's report. Programs hide a driver that has none, and so it is as much
 /// a fact of the imitated device as its vendor is. The devices that are missing here report none.
 VkConformanceVersion conformanceOf(std::string_view id) {
@@ -58,12 +55,6 @@ std::optional<SimulatedDevice> deviceNamed(std::string_view name) {
                            conformanceOf(found->id)};
 }
 
-/// These drivers choose a width even where gl_SubgroupSize has to say the default. Apple's own GPUs keep to it.
-bool runsShortSubgroups(const Capabilities& device) {
-    return device.vendorID == intelVendor ||
-           (device.driverID == VK_DRIVER_ID_MOLTENVK && device.vendorID != appleVendor);
-}
-
 /// No driver chooses a width at which the workgroup has more subgroups than the GPU can hold.
 SizeSet wideEnough(SizeSet sizes, const Capabilities& device, const Workgroup& workgroup) {
     const std::uint64_t invocations = std::uint64_t{workgroup[0]} * workgroup[1] * workgroup[2];
@@ -87,18 +78,13 @@ std::optional<SimulatedDevice> findSimulatedDevice(std::string_view text) {
 
 Subgroups subgroupsOf(const SimulatedDevice& device, std::uint32_t spirv, const Workgroup& workgroup,
                       const Controls& controls) {
-    const Capabilities& facts = device.capabilities;
-    const auto exactly = [](SubgroupSize size) { return Subgroups{{size}, {.size = size.value()}}; };
-    const std::optional<SubgroupSize> required = SubgroupSize::from(controls.requiredSize.value_or(0));
-    if (required && widths(facts).contains(*required)) return exactly(*required);
-
-    const Result<Plan> plan = check(assumeEnabled(facts), {.spirvVersion = spirv, .workgroup = workgroup}, controls);
-    const bool mayVary = controls.allowVarying || spirv >= spirvVersion(1, 6);
-    if (!plan || (!mayVary && !runsShortSubgroups(facts))) return exactly(defaultSize(facts));
-
-    const SizeSet sizes = wideEnough(SizeSet::between(plan->minSize, plan->maxSize), facts, workgroup);
-    const std::uint32_t lanes = sizes.nearest(device.width.value()).value();
-    return {sizes, {.size = mayVary ? lanes : facts.subgroupSize, .lanes = lanes}};
+    const ExpectedSubgroups expected = expectedSubgroups(device.capabilities, spirv, controls);
+    const SizeSet sizes = wideEnough(expected.widths, device.capabilities, workgroup);
+    const SubgroupSize lanes = sizes.nearest(device.width.value());
+    const bool mayBeShort = expected.builtInSize && sizes != SizeSet{*expected.builtInSize};
+    return {.widths = sizes,
+            .behaviour = {.size = expected.builtInSize.value_or(lanes).value(), .lanes = lanes.value()},
+            .full = !mayBeShort && workgroup[0] % sizes.largest().value() == 0};
 }
 
 } // namespace vksg::driver

@@ -24,7 +24,15 @@ std::optional<SimulatedDevice> findSimulatedDevice(std::string_view text);
 struct Subgroups {
     SizeSet widths; ///< The driver chooses among these.
     sim::Behaviour behaviour;
+    bool full = false; ///< At each of the widths, every subgroup is full.
 };
+
+/// Sizes are powers of two, so their sum tells them all.
+inline std::uint32_t sumOf(SizeSet sizes) {
+    std::uint32_t sum = 0;
+    for (const SubgroupSize size : sizes) sum += size.value();
+    return sum;
+}
 
 /// An invalid stage runs too, as on real drivers: at the size that it requires if there is one, or else the default.
 Subgroups subgroupsOf(const SimulatedDevice& device, std::uint32_t spirv, const Workgroup& workgroup,

@@ -1,26 +1,28 @@
 #include "cli/run/process.hpp"
 
-#include "environment.hpp"
 #include "support/files.hpp"
 
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
-#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 #include <system_error>
 
-namespace tools {
+namespace tools::runner {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string sentenceOf(int error) { return std::generic_category().message(error) + "."; }
+constexpr std::chrono::milliseconds pollingTime{10};
+/// Helpers such as Python's resource tracker end soon after the program that started them.
+constexpr std::chrono::seconds graceTime{2};
 
 std::string driverManifest() {
     const fs::path folder = fs::canonical("/proc/self/exe").parent_path();
@@ -33,30 +35,14 @@ std::string driverManifest() {
     return manifest;
 }
 
-/// An empty file for the driver to append to. Its path is absolute, since the command may change its folder.
-class ReportFile {
-public:
-    ReportFile() {
-        const int file = mkstemp(path_.data());
-        if (file < 0) throw BadInput{path_, sentenceOf(errno)};
-        close(file);
-    }
-    ReportFile(const ReportFile&) = delete;
-    ReportFile& operator=(const ReportFile&) = delete;
-    ~ReportFile() { unlink(path_.c_str()); }
-
-    [[nodiscard]] const std::string& path() const { return path_; }
-
-private:
-    std::string path_ = fs::absolute(fs::temp_directory_path() / "vk-subgroup-XXXXXX");
-};
-
 void pointLoaderAtDriver() {
     const std::string manifest = driverManifest();
     setenv("VK_DRIVER_FILES", manifest.c_str(), 1);
     setenv("VK_ICD_FILENAMES", manifest.c_str(), 1); // For loaders before 1.3.207.
     unsetenv("VK_LOADER_DRIVERS_SELECT");
     unsetenv("VK_LOADER_DRIVERS_DISABLE");
+    // The loader turns down an extension that we lack without asking the driver, so only it can name that one.
+    setenv("VK_LOADER_DEBUG", "error", 0);
 }
 
 std::atomic<pid_t> child = 0;
@@ -70,7 +56,7 @@ void stopChild(int number, siginfo_t* origin, void* /*context*/) {
 
 /// Outlives Ctrl+C or a job's time limit, in order to report what was found until then.
 void catchStopSignals() {
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) {
         struct sigaction action{};
         sigaction(number, nullptr, &action);
         if (action.sa_handler == SIG_IGN) continue; // The command inherits that.
@@ -80,43 +66,90 @@ void catchStopSignals() {
     }
 }
 
-/// The status that waitpid() gives.
-int execute(std::vector<std::string>& command) {
+pid_t start(Launch& launch) {
     std::vector<char*> words;
-    words.reserve(command.size() + 1);
-    for (std::string& word : command) words.push_back(word.data());
+    words.reserve(launch.command.size() + 1);
+    for (std::string& word : launch.command) words.push_back(word.data());
     words.push_back(nullptr);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (!launch.keepsOutput) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     pid_t process = 0;
-    if (const int error = posix_spawnp(&process, words[0], nullptr, nullptr, words.data(), environ); error != 0)
-        throw BadInput{command[0], "It cannot be started: " + sentenceOf(error)};
-    child = process;
-    if (toldToStop) kill(process, SIGTERM);
+    const int error = posix_spawnp(&process, words[0], &actions, nullptr, words.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0)
+        throw BadInput{launch.command[0], "It cannot be started: " + std::generic_category().message(error) + "."};
+    return process;
+}
+
+/// Collects the children that have ended, orphans included, and says whether any is left.
+bool reap(Ending& ending) {
     int status = 0;
-    const pid_t ended = waitpid(process, &status, 0);
-    child = 0;
-    if (ended < 0) throw BadInput{command[0], "Its result is lost: " + sentenceOf(errno)};
-    return status;
+    pid_t ended = 0;
+    while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (ended != child) continue;
+        child = 0;
+        ending.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+        ending.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    }
+    return ended == 0;
+}
+
+/// The names of our children, by their ids.
+std::map<std::string, std::string> children() {
+    std::map<std::string, std::string> found;
+    for (const fs::directory_entry& entry : fs::directory_iterator{"/proc"}) {
+        std::string line; // "ID (NAME) STATE PARENT ..."
+        std::getline(std::ifstream{entry.path() / "stat"}, line);
+        const std::size_t open = line.find('(');
+        const std::size_t close = line.rfind(')');
+        char state = 0;
+        pid_t parent = 0;
+        if (close != std::string::npos && std::istringstream{line.substr(close + 1)} >> state >> parent &&
+            parent == getpid()) {
+            found[entry.path().filename()] = line.substr(open + 1, close - open - 1);
+        }
+    }
+    return found;
+}
+
+/// Hears out what the command has left behind, and names what still runs after that. `older` were there before it.
+void awaitOrphans(Inbox& inbox, const std::map<std::string, std::string>& older, Ending& ending) {
+    const auto deadline = std::chrono::steady_clock::now() + graceTime;
+    for (bool isLate = false; !isLate;) {
+        isLate = std::chrono::steady_clock::now() > deadline;
+        ending.survivors.clear();
+        if (reap(ending)) {
+            for (const auto& [id, name] : children()) {
+                if (!older.contains(id)) ending.survivors.push_back(name);
+            }
+        }
+        const bool isBusy =
+            inbox.receive(ending.survivors.empty() && !inbox.hasSenders() ? pollingTime.zero() : pollingTime);
+        if (ending.survivors.empty() && (isBusy || inbox.hasSenders())) ending.survivors = {"another process"};
+        if (ending.survivors.empty()) return;
+    }
 }
 
 } // namespace
 
-Run runOnDriver(std::vector<std::string> command, const std::string& device,
-                const std::optional<std::string>& maxSteps) {
+Ending runOnDriver(Launch launch, const Inbox::Reader& reader) {
     pointLoaderAtDriver();
     catchStopSignals();
-    const ReportFile reports;
-    setenv(vksg::driver::reportVariable, reports.path().c_str(), 1);
-    setenv(vksg::driver::deviceVariable, device.c_str(), 1);
-    if (maxSteps) setenv(vksg::driver::stepLimitVariable, maxSteps->c_str(), 1);
+    static_cast<void>(std::signal(SIGCHLD, SIG_DFL)); // While it is ignored, exit codes are lost.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);                 // The command's orphans become our children.
+    Inbox inbox{reader};
+    launch.variables[vksg::driver::reportVariable] = inbox.path();
+    for (const auto& [name, value] : launch.variables) setenv(name.c_str(), value.c_str(), 1);
 
-    const int status = execute(command);
-    std::ifstream stream{reports.path(), std::ios::binary};
-    if (!stream) throw BadInput{reports.path(), "The command has removed the file that collects the faults."};
-    return {.device = device,
-            .exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-            .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-            .stopped = toldToStop,
-            .report = vksg::driver::readReports(stream)};
+    Ending ending;
+    const auto older = reap(ending) ? children() : std::map<std::string, std::string>{};
+    child = start(launch);
+    if (toldToStop) kill(child, SIGTERM);
+    while (reap(ending) && child != 0) inbox.receive(pollingTime);
+    awaitOrphans(inbox, older, ending);
+    ending.stopped = toldToStop;
+    return ending;
 }
 
-} // namespace tools
+} // namespace tools::runner

@@ -70,7 +70,7 @@ public:
 
     void execute(VkCommandBuffer commands) {
         // The program has ignored vkEndCommandBuffer's error, and must not take the work for done.
-        if (commands->error != VK_SUCCESS) queue_->device->update([&] { queue_->device->lost = true; });
+        if (commands->error != VK_SUCCESS) queue_->device->lose();
         steps_.insert(steps_.end(), commands->steps.begin(), commands->steps.end());
     }
 

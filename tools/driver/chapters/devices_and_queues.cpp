@@ -26,9 +26,14 @@ VkResult VkDevice_T::advance() {
         }
     } catch (...) {
         vksg::driver::recordFailure();
-        update([&] { lost = true; });
+        lose();
     }
     return isLost() ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+}
+
+void VkDevice_T::lose() {
+    update([&] { lost = true; });
+    vksg::driver::record({.lostWork = true});
 }
 
 void VkDevice_T::update(const std::function<void()>& change) {
@@ -96,7 +101,7 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* inf
         made->enabled.insert(name);
     }
     for (const std::string_view name : requestedFeatures(facts, *info)) made->enabled.emplace(name);
-    record({.devices = 1});
+    record({.progress = Progress::eDevice});
     *device = made.release();
     return VK_SUCCESS;
 }

@@ -46,24 +46,6 @@ sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound) {
     return dispatch;
 }
 
-/// A line of source is one place, in however many modules and unrolled copies it stands.
-Finding findingOf(const sim::Fault& fault, const VkPipeline_T& pipeline, const std::string& name) {
-    const sim::Place& place = fault.place;
-    const bool hasSource = place.line != 0 && !place.source.empty();
-    const std::string where = (hasSource ? place.file + '\n' + place.source : pipeline.stage->code) + '\n' +
-                              std::to_string(place.line == 0 ? place.instruction : place.line);
-    const std::string_view kind = sim::name(fault.kind);
-    Finding finding = findingAbout(where + std::string{kind} + (fault.note ? " note" : ""), kind, fault.message);
-    if (place.line == 0) finding.message += " (instruction " + std::to_string(place.instruction) + ")";
-    finding.note = fault.note;
-    finding.count = fault.count;
-    finding.file = place.file;
-    finding.line = place.line;
-    finding.source = place.source;
-    if (!name.empty() || place.file.empty()) finding.shaders = {name.empty() ? pipeline.stage->outline : name};
-    return finding;
-}
-
 /// No layer sees the counts of an indirect dispatch, and garbage would run for days.
 void checkCounts(const Groups& base, const Groups& groups) {
     for (std::size_t axis = 0; axis < groups.size(); ++axis) {
@@ -77,22 +59,12 @@ void checkCounts(const Groups& base, const Groups& groups) {
 void run(VkDevice device, const BoundState& bound, const Groups& base, const Groups& groups) {
     if (std::ranges::count(groups, 0U) != 0) return;
     checkCounts(base, groups);
-    const VkPipeline_T& pipeline = *bound.pipeline;
     sim::Dispatch dispatch = dispatchOf(device, bound);
     dispatch.baseGroup = base;
     dispatch.groups = groups;
-    const sim::Outcome outcome = pipeline.stage->kernel.run(dispatch, pipeline.stage->subgroups.behaviour);
-
-    Report report{.dispatches = 1};
-    if (pipeline.stage->subgroups.widths.hasSeveral()) {
-        for (const SubgroupSize width : pipeline.stage->subgroups.widths) report.widths |= width.value();
-    }
-    const std::scoped_lock lock{device->state};
-    for (const sim::Fault& fault : outcome.faults) report.findings.add(findingOf(fault, pipeline, pipeline.name));
-    record(report);
-    if (outcome.finished) return;
-    device->lost = true; // As a GPU's watchdog would have it.
-    device->changed.notify_all();
+    std::string name;
+    device->update([&] { name = bound.pipeline->name; });
+    if (!execute(*bound.pipeline->stage, name, dispatch)) device->lose(); // As a GPU's watchdog would have it.
 }
 
 const BoundState& stateToDispatch(VkCommandBuffer commands) {

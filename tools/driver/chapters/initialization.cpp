@@ -1,5 +1,4 @@
 #include "entry_points.hpp"
-#include "environment.hpp"
 #include "physical_device.hpp"
 #include "vulkan14.hpp"
 
@@ -50,6 +49,7 @@ VkResult vkEnumerateInstanceVersion(std::uint32_t* version) {
 VkResult vkCreateInstance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
                           VkInstance* instance) {
     const std::uint32_t version = info->pApplicationInfo == nullptr ? 0 : info->pApplicationInfo->apiVersion;
+    record({.progress = Progress::eInstance});
     *instance = new VkInstance_T{{}, {{}, chosenDevice(), std::max(version, VK_API_VERSION_1_0), chosenStepLimit()}};
     return VK_SUCCESS;
 }

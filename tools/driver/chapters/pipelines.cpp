@@ -3,6 +3,7 @@
 #include "pipeline.hpp"
 #include "vulkan14.hpp"
 
+#include <fmt/core.h>
 #include <vk_subgroup/spirv.hpp>
 
 /// There is nothing to keep in it.
@@ -16,7 +17,8 @@ using StageInfo = VkPipelineShaderStageCreateInfo;
 
 VkShaderModule_T moduleFrom(const VkShaderModuleCreateInfo& info) {
     const Words words{info.pCode, info.codeSize / sizeof(std::uint32_t)};
-    return {{words.begin(), words.end()}};
+    const std::string_view bytes{reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+    return {std::make_shared<Code>(std::vector(words.begin(), words.end()), std::hash<std::string_view>{}(bytes))};
 }
 
 /// Since maintenance5, a stage may bring its code and a name in its chain.
@@ -102,34 +104,45 @@ std::string outlineOf(Words spirv, std::string_view entry) {
 
 sim::Kernel kernelOf(const VkShaderModule_T& module, const StageInfo& stage) {
     try {
-        return sim::Kernel{module.words, stage.pName, constantsOf(stage)};
+        return sim::Kernel{module.code->words, stage.pName, constantsOf(stage)};
     } catch (const sim::Refusal& refusal) {
         throw Failure{refusal.cause == sim::Refusal::Cause::eInvalid ? invalidUsage : VK_ERROR_FEATURE_NOT_PRESENT,
                       "No pipeline can be made of " +
-                          (module.name.empty() ? outlineOf(module.words, stage.pName) : module.name) + ". " +
+                          (module.name.empty() ? outlineOf(module.code->words, stage.pName) : module.name) + ". " +
                           refusal.what()};
     }
+}
+
+std::uint64_t identityOf(const Code& code, const StageInfo& stage) {
+    const Controls controls = controlsOf(stage);
+    std::string facts = fmt::format("{} {} {} {} {}", code.hash, stage.pName, controls.requiredSize.value_or(0),
+                                    controls.allowVarying, controls.requireFull);
+    for (const auto& [id, bits] : constantsOf(stage)) facts += fmt::format(" {}={}", id, bits);
+    return std::hash<std::string>{}(facts);
 }
 
 VkResult createComputePipeline(VkDevice device, const VkComputePipelineCreateInfo* info, VkPipeline* pipeline) {
     const StageInfo& stage = info->stage;
     const VkShaderModule_T module = moduleOf(device, stage);
-    const Words spirv = module.words;
+    const Words spirv = module.code->words;
     const sim::Kernel kernel = kernelOf(module, stage);
     const Workgroup workgroup = kernel.interface().workgroupSize;
-    const std::string_view bytes{reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes()};
     auto made = std::make_unique<ComputeStage>(
-        ComputeStage{.kernel = kernel,
+        ComputeStage{.code = module.code,
+                     .entry = stage.pName,
+                     .constants = constantsOf(stage),
+                     .kernel = kernel,
                      .subgroups = subgroupsOf(device->physical->simulated, spirv[1], workgroup, controlsOf(stage)),
                      .isRobust = isRobust(device, *info),
-                     .code = std::to_string(std::hash<std::string_view>{}(bytes)),
+                     .identity = identityOf(*module.code, stage),
                      .outline = outlineOf(spirv, stage.pName)});
     if (const std::optional<Error> error = brokenRule(device, spirv, stage, workgroup)) {
-        Finding finding = findingAbout(made->code + std::string{error->vuid}, invalidKind, error->message());
+        // The library's remedies name its own calls, which this program may never have made.
+        tools::Finding finding =
+            tools::findingAbout(fmt::format("{} {}", module.code->hash, error->vuid), tools::invalidKind,
+                                fmt::format("{} [{}]", error->cause(), error->vuid));
         finding.shaders = {module.name.empty() ? made->outline : module.name};
-        Report report;
-        report.findings.add(finding);
-        record(report);
+        record({.findings = {finding}});
     }
     *pipeline = new VkPipeline_T{std::move(made), module.name};
     return VK_SUCCESS;

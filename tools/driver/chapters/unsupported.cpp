@@ -13,11 +13,9 @@ constexpr const char* noReplay = "lacks the feature bufferDeviceAddressCaptureRe
 } // namespace
 
 VkResult refuseCall(const char* function, const char* reason) {
-    Report report;
-    report.findings.add(
-        findingAbout(reason, refusedKind,
-                     std::string{"The program calls "} + function + ", but a simulated device " + reason + "."));
-    record(report);
+    const std::string message =
+        std::string{"The program calls "} + function + ", but a simulated device " + reason + ".";
+    record({.findings = {tools::findingAbout(reason, tools::refusedKind, message)}});
     return VK_ERROR_FEATURE_NOT_PRESENT;
 }
 

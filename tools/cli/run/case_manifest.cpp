@@ -1,0 +1,151 @@
+#include "cli/run/case_manifest.hpp"
+
+#include "report/json.hpp"
+#include "report/sizes_text.hpp"
+#include "support/scalar.hpp"
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+#include <vk_subgroup/spirv.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <set>
+
+namespace tools::runner {
+namespace {
+
+/// TOML reads JSON's strings, if they have no escaped surrogates and no DEL.
+std::string stringOf(std::string_view text) {
+    std::string quoted;
+    for (const char letter : Json(text).dump(-1, ' ', false, Json::error_handler_t::replace))
+        quoted += letter == '\x7F' ? "\\u007F" : std::string{letter};
+    return quoted;
+}
+
+/// A comment has no escapes, and must be valid UTF-8.
+std::string commentOf(std::string text) {
+    std::ranges::replace_if(text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+    return "# " + text + '\n';
+}
+
+/// Fit for a key, a file's name on any system, and a C++ constant.
+std::string identifierOf(std::string_view text) {
+    std::string name;
+    for (const char letter : text.substr(0, 48)) {
+        const bool isPlain =
+            (letter >= '0' && letter <= '9') || (letter >= 'A' && letter <= 'Z') || (letter >= 'a' && letter <= 'z');
+        if (isPlain) name += letter;
+        else if (!name.empty() && !name.ends_with('_')) name += '_';
+    }
+    if (name.ends_with('_')) name.pop_back();
+    if (name.empty()) return "shader";
+    return name.front() <= '9' ? "shader_" + name : name;
+}
+
+vksg::SizeSet sizesIn(std::uint32_t sum) {
+    vksg::SizeSet sizes;
+    for (const vksg::SubgroupSize size : vksg::SizeSet::all()) {
+        if ((sum & size.value()) != 0) sizes = sizes | vksg::SizeSet{size};
+    }
+    return sizes;
+}
+
+std::string constantText(std::uint64_t bits, const vksg::SpecConstant& type) {
+    using enum vksg::SpecConstant::Kind;
+    if (type.kind == eBool) return bits == 0 ? "false" : "true";
+    if (type.kind == eInteger && (type.isSigned || type.bytes < 8))
+        return scalarText(bits, {type.isSigned ? ScalarType::Kind::eSigned : ScalarType::Kind::eUnsigned, type.bytes});
+    return fmt::format("\"{:#x}\"", bits);
+}
+
+/// Vulkan ignores the constants that a module lacks, and a manifest would not.
+std::string constantsText(const Case& saved) {
+    std::vector<std::uint32_t> words(saved.spirv->size() / sizeof(std::uint32_t));
+    std::memcpy(words.data(), saved.spirv->data(), words.size() * sizeof(std::uint32_t));
+    const vksg::Result<vksg::Module> module = vksg::Module::read(words);
+    std::vector<std::string> pairs;
+    for (const auto& [id, bits] : saved.capture.constants) {
+        if (const auto type = module ? module->findConstant(id) : std::nullopt)
+            pairs.push_back(fmt::format("{} = {}", id, constantText(bits, *type)));
+    }
+    return pairs.empty() ? "" : fmt::format("spec = {{ {} }}\n", fmt::join(pairs, ", "));
+}
+
+/// A size at which the program was seen to work. Where it passed at every one of several, that singles out none.
+std::string referenceText(const Case& saved) {
+    const std::uint32_t claimed = saved.capture.widths;
+    const std::uint32_t passed = saved.passedWidths & claimed;
+    if (passed == 0 || (passed == claimed && !std::has_single_bit(claimed))) return "";
+    return fmt::format("verify.reference = {}\n", sizesIn(passed).nearest(32).value());
+}
+
+class Writer {
+public:
+    void add(const Case& saved) {
+        const vksg::driver::Capture& capture = saved.capture;
+        const std::string name = newName(identifierOf(capture.name) + '_' + identifierOf(saved.devices.front()));
+        std::string& text = manifest.text;
+        text += '\n' + commentOf(fmt::format("{} on {}", capture.name, fmt::join(saved.devices, ", ")));
+        if (!saved.faults.empty()) text += commentOf(fmt::format("It had {}", fmt::join(saved.faults, ", ")));
+        text += fmt::format("[shaders.{}]\nfile = \"{}\"\nentry = {}\nsize = \"{}\"\n", name,
+                            fileOf(saved.spirv, name + ".spv"), stringOf(capture.entry),
+                            sizesText(sizesIn(capture.widths)));
+        if (capture.full) text += "full = true\n";
+        text += constantsText(saved) + referenceText(saved);
+        text += fmt::format("verify.groups = [{}]\n", fmt::join(capture.groups, ", "));
+        for (const std::string& flag : capture.flags) text += fmt::format("verify.{} = true\n", flag);
+        if (capture.stepLimit != 0)
+            text += fmt::format("verify.max-steps = {}\n", std::min<std::uint64_t>(capture.stepLimit, INT64_MAX));
+        if (!saved.allowed.empty()) {
+            std::vector<std::string> waivers;
+            std::ranges::transform(saved.allowed, std::back_inserter(waivers), stringOf);
+            text += fmt::format("verify.allow = [{}]\n", fmt::join(waivers, ", "));
+        }
+        for (std::size_t index = 0; index < capture.inputs.size(); ++index)
+            addInput(name, capture.inputs[index], saved.files[index]);
+    }
+
+    CaseManifest manifest;
+
+private:
+    void addInput(const std::string& entry, const vksg::driver::Input& input, const Blob& file) {
+        const bool isInTable = !input.name.empty();
+        const std::string fileName = fmt::format("{}.{}.bin", entry, isInTable ? input.name : "push");
+        manifest.text += fmt::format("verify.{}{} = \"{}{}\"\n", input.key, isInTable ? '.' + stringOf(input.name) : "",
+                                     input.text, file ? fileOf(file, fileName) : "");
+    }
+
+    /// Some file systems take no notice of case.
+    std::string newName(const std::string& wanted) {
+        std::string name = wanted;
+        for (std::size_t& copies = copiesOfName_[upperCase(wanted)]; !names_.insert(upperCase(name)).second;)
+            name = fmt::format("{}_{}", wanted, ++copies + 1);
+        return name;
+    }
+
+    /// Equal files are written once, under the name of the first.
+    std::string fileOf(const Blob& bytes, const std::string& wanted) {
+        const auto [known, isNew] = nameOfFile_.emplace(bytes, wanted);
+        if (isNew) manifest.files[wanted] = bytes;
+        return known->second;
+    }
+
+    std::set<std::string> names_;
+    std::map<std::string, std::size_t> copiesOfName_;
+    std::map<Blob, std::string> nameOfFile_;
+};
+
+} // namespace
+
+CaseManifest manifestOf(std::span<const Case> cases, std::span<const std::string> leftOut) {
+    Writer writer;
+    writer.manifest.text =
+        commentOf("Dispatches that `vk-subgroup run --save` saw. Check them with `verify --manifest`.");
+    for (const std::string& sentence : leftOut) writer.manifest.text += commentOf(sentence);
+    for (const Case& saved : cases) writer.add(saved);
+    return writer.manifest;
+}
+
+} // namespace tools::runner

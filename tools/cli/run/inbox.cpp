@@ -1,0 +1,86 @@
+#include "cli/run/inbox.hpp"
+
+#include "support/files.hpp"
+
+#include <fmt/core.h>
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <random>
+#include <system_error>
+
+namespace tools::runner {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void throwErrno() { throw std::system_error(errno, std::generic_category()); }
+
+} // namespace
+
+Inbox::Inbox(Reader reader) : reader_(std::move(reader)) {
+    const char* chosen = std::getenv("TMPDIR");
+    const fs::path parent = chosen == nullptr || *chosen == '\0' ? "/tmp" : chosen;
+    try {
+        std::string folder = fs::absolute(parent / "vk-subgroup-XXXXXX");
+        if (mkdtemp(folder.data()) == nullptr) throwErrno();
+        folder_ = folder;
+        // Any user may connect who knows the socket's name, and only the command's environment has that.
+        std::random_device random;
+        path_ = fmt::format("{}/{:x}{:x}{:x}", folder_, random(), random(), random());
+        listener_ = vksg::driver::listenAt(path_);
+        fs::permissions(path_, fs::perms::all);
+        fs::permissions(folder_, fs::perms::owner_all | fs::perms::group_exec | fs::perms::others_exec);
+    } catch (const std::system_error& error) {
+        unlink(path_.c_str());
+        rmdir(folder_.c_str());
+        throw BadInput{parent.string(), fmt::format("No temporary socket can be made here: {}. Set TMPDIR to another "
+                                                    "folder.",
+                                                    error.code().message())};
+    }
+}
+
+Inbox::~Inbox() {
+    unlink(path_.c_str());
+    rmdir(folder_.c_str());
+}
+
+bool Inbox::readFrom(Sender& sender) {
+    std::array<char, 65536> chunk;
+    const ssize_t count = read(sender.socket.get(), chunk.data(), chunk.size());
+    if (count <= 0) return count < 0 && errno == EINTR;
+    sender.unread.append(chunk.data(), static_cast<std::size_t>(count));
+    std::string_view rest = sender.unread;
+    while (std::optional<vksg::driver::Event> event = vksg::driver::decode(rest)) reader_(std::move(*event));
+    sender.unread.erase(0, sender.unread.size() - rest.size());
+    return true;
+}
+
+bool Inbox::receive(std::chrono::milliseconds wait) {
+    std::vector<pollfd> ends;
+    ends.reserve(senders_.size() + 1);
+    for (const Sender& sender : senders_) ends.push_back({sender.socket.get(), POLLIN, 0});
+    ends.push_back({listener_.get(), POLLIN, 0});
+    const int ready = poll(ends.data(), ends.size(), static_cast<int>(wait.count()));
+    if (ready < 0 && errno != EINTR) throwErrno();
+    if (ready <= 0) return ready != 0;
+
+    for (std::size_t index = 0; index < senders_.size(); ++index) {
+        if (ends[index].revents != 0 && !readFrom(senders_[index])) senders_[index].socket = vksg::driver::File{};
+    }
+    std::erase_if(senders_, [](const Sender& sender) { return sender.socket.get() < 0; });
+    if (ends.back().revents != 0) {
+        const int socket = accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC);
+        if (socket < 0) throwErrno();
+        senders_.push_back({vksg::driver::File{socket}});
+    }
+    return true;
+}
+
+} // namespace tools::runner

@@ -1,0 +1,61 @@
+#include "capture.hpp"
+#include "journal.hpp"
+#include "pipeline.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+namespace vksg::driver {
+namespace {
+
+/// A line of source is one place, in however many modules and unrolled copies it stands.
+tools::Finding findingOf(const sim::Fault& fault, const ComputeStage& stage, const std::string& name) {
+    tools::Finding finding = tools::findingOf(fault);
+    const tools::Place& place = finding.place;
+    const std::string module = place.source.empty() ? std::to_string(stage.code->hash) : place.source;
+    finding.identity = std::hash<std::string>{}(fmt::format("{}\n{}\n{} {} {}", module, place.file,
+                                                            place.line == 0 ? place.instruction : place.line,
+                                                            finding.kind, finding.note));
+    if (!name.empty() || place.file.empty()) finding.shaders = {name.empty() ? stage.outline : name};
+    return finding;
+}
+
+/// The name of its source file, or else of its entry point.
+std::string ownNameOf(const ComputeStage& stage) {
+    for (const auto& block : stage.kernel.interface().subgroupOperations) {
+        if (!block.place.file.empty()) return std::filesystem::path{block.place.file}.stem();
+    }
+    return stage.entry == "main" ? "shader" : stage.entry;
+}
+
+/// Whether a dispatch may make a better case than the stage's earlier ones.
+bool isWorthSending(ComputeStage& stage, const Capture& capture, const std::vector<tools::Finding>& findings) {
+    Sent& sent = capture.whyLeftOut.empty() ? stage.saved : stage.leftOut;
+    bool isNew = capture.merit > sent.merit;
+    sent.merit = std::max(sent.merit, capture.merit);
+    for (const tools::Finding& finding : findings) isNew = sent.findings.insert(finding.identity).second || isNew;
+    return isNew;
+}
+
+} // namespace
+
+bool execute(ComputeStage& stage, const std::string& name, const sim::Dispatch& dispatch) {
+    static const bool saves = std::getenv(saveVariable) != nullptr;
+    Event event{.dispatches = 1, .widths = stage.subgroups.widths.hasSeveral() ? sumOf(stage.subgroups.widths) : 0};
+    // Only the run shows whether the inputs are worth keeping, and it changes them.
+    std::optional<Capture> capture = saves ? std::optional{captureOf(stage, dispatch)} : std::nullopt;
+    const sim::Outcome outcome = stage.kernel.run(dispatch, stage.subgroups.behaviour);
+    for (const sim::Fault& fault : outcome.faults) event.findings.push_back(findingOf(fault, stage, name));
+    if (capture) {
+        capture->name = name.empty() ? ownNameOf(stage) : name;
+        capture->merit = meritOf(outcome);
+        if (outcome.steps > sim::defaultStepLimit / 8 || !outcome.finished) capture->stepLimit = dispatch.stepLimit;
+        if (isWorthSending(stage, *capture, event.findings)) event.capture = std::move(capture);
+    }
+    record(event);
+    return outcome.finished;
+}
+
+} // namespace vksg::driver
