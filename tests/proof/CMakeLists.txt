@@ -1,4 +1,4 @@
-# docs/proof.md describes the method.
+# docs/evidence.md describes the method.
 
 doctest_program(proof-properties audit.cpp oracle.cpp property_test.cpp)
 sanitize(proof-properties address,undefined)

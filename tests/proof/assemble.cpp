@@ -172,7 +172,7 @@ private:
     }
 
     [[nodiscard]] Spirv model() const {
-        switch (shader_.stage) {
+        switch (shader_.stage.value()) {
         case VK_SHADER_STAGE_VERTEX_BIT: return ModelVertex;
         case VK_SHADER_STAGE_FRAGMENT_BIT: return ModelFragment;
         case VK_SHADER_STAGE_TASK_BIT_EXT: return ModelTask;

@@ -15,8 +15,9 @@ namespace {
 using enum vksg::Feature;
 
 // A report without subgroups in compute shaders would make its whole group reject every shader.
-static_assert(vksg::runsOnAll(vksg::devices::all,
-                              {.workgroup = {64, 1, 1}, .operations = VK_SUBGROUP_FEATURE_BASIC_BIT}));
+static_assert(vksg::runsOnAll(
+    vksg::devices::all, {.workgroup = {64, 1, 1}, .operations = VK_SUBGROUP_FEATURE_BASIC_BIT, .isComplete = true},
+    vksg::Request{}.anySize()));
 
 /// Few of the devices have shader objects or matrices of Workgroup scope, so those are lent where they could be.
 impostor::Persona personaOf(const vksg::ReferenceDevice& device) {

@@ -2,6 +2,8 @@
 
 #include "fixtures.hpp"
 
+#include <set>
+
 using namespace vksg;
 using namespace test;
 
@@ -233,11 +235,14 @@ TEST_CASE("A builder cannot widen the request that it was given") {
     CHECK(planOf(StageBuilder{on(devices::intelUhd), fill, only32}.sizeBetween(4, 64)) == "require 32: 32");
 }
 
-TEST_CASE("A Shader refuses constants that are its own in another order of values") {
+TEST_CASE("A Shader tells apart constants whose values add up alike") {
     const Module spirv = accepted(Module::read(fill));
+    std::set<std::uint64_t> origins;
     for (std::uint32_t width = 1; width <= 16; ++width) {
-        const Shader shader = accepted(spirv.shader(Request{}.specialize(0, width).specialize(1, width + 1)));
-        rejected(choose(on(devices::nvidia), shader, Request{}.specialize(0, width + 1).specialize(1, width)),
-                 eConflict);
+        for (std::uint32_t rounds = 1; rounds <= 16; ++rounds) {
+            const Shader shader = accepted(spirv.shader(Request{}.specialize(0, width).specialize(1, rounds)));
+            origins.insert(shader.origin.value_or(Shader::Origin{}).constants);
+        }
     }
+    CHECK(origins.size() == 256);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "set_iterator.hpp"
+#include "../detail/set_iterator.hpp"
 
 #include <initializer_list>
 
@@ -22,8 +22,8 @@ public:
     [[nodiscard]] constexpr bool containsAny(EnumSet other) const { return (bits_ & other.bits_) != 0; }
     [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
     [[nodiscard]] constexpr std::size_t size() const { return static_cast<std::size_t>(std::popcount(bits_)); }
-    [[nodiscard]] constexpr SetIterator<Enum> begin() const { return SetIterator<Enum>{bits_}; }
-    [[nodiscard]] static constexpr SetIterator<Enum> end() { return {}; }
+    [[nodiscard]] constexpr detail::SetIterator<Enum> begin() const { return detail::SetIterator<Enum>{bits_}; }
+    [[nodiscard]] static constexpr detail::SetIterator<Enum> end() { return {}; }
 
     friend constexpr EnumSet operator|(EnumSet a, EnumSet b) { return EnumSet(a.bits_ | b.bits_); }
     friend constexpr EnumSet operator&(EnumSet a, EnumSet b) { return EnumSet(a.bits_ & b.bits_); }

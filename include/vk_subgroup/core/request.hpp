@@ -6,7 +6,7 @@ namespace vksg {
 
 /// What a shader needs of its subgroups, and which code of a module is meant. It copies all that it is given, and can
 /// be a constexpr variable; so it has room for 128 constants and a name of 255 bytes. A StageBuilder has no limit.
-class Request : public Verbs<Request> {
+class Request : public detail::Verbs<Request> {
 public:
     constexpr Request() = default;
     constexpr explicit Request(const Terms& terms) : Verbs(terms) {}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "set_iterator.hpp"
+#include "../detail/set_iterator.hpp"
 #include "size.hpp"
 
 #include <initializer_list>
@@ -10,9 +10,9 @@ namespace vksg {
 
 /// A set of subgroup sizes. It is a forward range, from the smallest up.
 class SizeSet {
-public:
-    using Iterator = SetIterator<SubgroupSize>;
+    using Iterator = detail::SetIterator<SubgroupSize>;
 
+public:
     constexpr SizeSet() = default;
     constexpr SizeSet(std::initializer_list<SubgroupSize> sizes) {
         for (const SubgroupSize size : sizes) mask_ |= size.value();

@@ -22,6 +22,8 @@ struct Terms {
     [[nodiscard]] constexpr SizeSet accepted() const { return sizes; }
 };
 
+namespace detail {
+
 /// The verbs of Request and StageBuilder. Size verbs only ever narrow the sizes that are accepted, whether repeated
 /// or not. On a temporary each returns a value, so that no reference can dangle.
 template <class Self>
@@ -75,7 +77,7 @@ public:
     template <class Value>
         requires std::is_arithmetic_v<Value>
     constexpr Self& specialize(std::uint32_t id, Value value, IfAbsent ifAbsent = IfAbsent::eReject) & {
-        return specialize(detail::typedConstant(id, value, ifAbsent));
+        return specialize(typedConstant(id, value, ifAbsent));
     }
 
     /// The same from its bits, as for a float of 16 bits.
@@ -86,7 +88,7 @@ public:
 
     /// Copies all of these constants. As in Vulkan, the shader need not have them. Takes a vk::SpecializationInfo too.
     Self& specialize(const VkSpecializationInfo& constants) & {
-        fail(detail::readSpecialization(constants, [this](const Constant& one) { specialize(one); }));
+        fail(readSpecialization(constants, [this](const Constant& one) { specialize(one); }));
         return self();
     }
 
@@ -152,4 +154,5 @@ private:
     std::optional<Error> mistake_;
 };
 
+} // namespace detail
 } // namespace vksg

@@ -17,7 +17,8 @@ struct ComputeQueue {
 
     ComputeQueue(vk::PhysicalDevice, vk::Device, vk::Queue, unsigned, const Dispatch&&) = delete; // It would dangle.
 
-    template <RaiiOf<vk::PhysicalDevice> PhysicalDevice, RaiiOf<vk::Device> Device, HandleOf<vk::Queue> Queue>
+    template <detail::RaiiOf<vk::PhysicalDevice> PhysicalDevice, detail::RaiiOf<vk::Device> Device,
+              detail::HandleOf<vk::Queue> Queue>
     ComputeQueue(const PhysicalDevice& physicalDevice, const Device& logicalDevice, const Queue& lent,
                  std::uint32_t index)
         : device(*logicalDevice), queue(detail::rawHandle<vk::Queue>(lent)), familyIndex(index),
@@ -42,7 +43,8 @@ private:
     }
 };
 
-template <RaiiOf<vk::PhysicalDevice> PhysicalDevice, RaiiOf<vk::Device> Device, HandleOf<vk::Queue> Queue>
+template <detail::RaiiOf<vk::PhysicalDevice> PhysicalDevice, detail::RaiiOf<vk::Device> Device,
+          detail::HandleOf<vk::Queue> Queue>
 ComputeQueue(const PhysicalDevice&, const Device&, const Queue&, std::uint32_t)
     -> ComputeQueue<std::remove_cvref_t<decltype(*std::declval<const Device&>().getDispatcher())>>;
 

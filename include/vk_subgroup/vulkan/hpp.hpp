@@ -10,6 +10,8 @@ namespace vksg {
 
 namespace vk = ::VULKAN_HPP_NAMESPACE;
 
+namespace detail {
+
 /// A vk::raii object or a unique handle that owns a `Handle`.
 template <class Owner, class Handle>
 concept OwnerOf =
@@ -23,12 +25,6 @@ concept RaiiOf = OwnerOf<Owner, Handle> && requires(const Owner& owner) { owner.
 template <class Any, class Handle>
 concept HandleOf = std::constructible_from<Handle, const Any&> || OwnerOf<Any, Handle>;
 
-/// Vulkan allows `Struct` in the pNext chain of `Base`.
-template <class Struct, class Base>
-concept Extends = static_cast<bool>(vk::StructExtends<Struct, Base>::value);
-
-namespace detail {
-
 template <class Handle>
 typename Handle::CType rawHandle(const HandleOf<Handle> auto& any) {
     if constexpr (OwnerOf<std::remove_cvref_t<decltype(any)>, Handle>) return static_cast<typename Handle::CType>(*any);
@@ -39,6 +35,10 @@ template <class Type, class... Types>
 inline constexpr int timesAmong = (0 + ... + (std::is_same_v<Type, Types> ? 1 : 0));
 
 } // namespace detail
+
+/// Vulkan allows `Struct` in the pNext chain of `Base`.
+template <class Struct, class Base>
+concept Extends = static_cast<bool>(vk::StructExtends<Struct, Base>::value);
 
 /// No struct stands twice.
 template <class... Structs>

@@ -12,7 +12,7 @@ template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
     return query(static_cast<VkPhysicalDevice>(physicalDevice), instanceVersion, dispatch);
 }
 
-template <RaiiOf<vk::PhysicalDevice> PhysicalDevice>
+template <detail::RaiiOf<vk::PhysicalDevice> PhysicalDevice>
 [[nodiscard]] Capabilities query(const PhysicalDevice& physicalDevice, std::uint32_t instanceVersion) {
     return query(*physicalDevice, instanceVersion, *physicalDevice.getDispatcher());
 }
@@ -43,7 +43,7 @@ queryProperties(vk::PhysicalDevice physicalDevice, std::uint32_t instanceVersion
     return chain; // NOLINT(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
 }
 
-template <Extends<vk::PhysicalDeviceProperties2>... Extras, RaiiOf<vk::PhysicalDevice> PhysicalDevice>
+template <Extends<vk::PhysicalDeviceProperties2>... Extras, detail::RaiiOf<vk::PhysicalDevice> PhysicalDevice>
 [[nodiscard]] PropertiesChain<Extras...> queryProperties(const PhysicalDevice& physicalDevice,
                                                          std::uint32_t instanceVersion) {
     return queryProperties<Extras...>(*physicalDevice, instanceVersion, *physicalDevice.getDispatcher());

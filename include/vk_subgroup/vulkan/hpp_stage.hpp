@@ -8,7 +8,7 @@ namespace vksg {
 /// A valid shader stage, in the types of Vulkan-Hpp. c::Stage has the lifetimes, and PlannedStage has attachTo().
 class Stage : public c::Stage {
 public:
-    template <HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
+    template <detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
     [[nodiscard]] vk::PipelineShaderStageCreateInfo createInfo(const Handle& shaderModule) const& {
         vk::PipelineShaderStageCreateInfo info{};
         static_cast<VkPipelineShaderStageCreateInfo&>(info) =
@@ -16,13 +16,13 @@ public:
         return info;
     }
 
-    template <HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
+    template <detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
     void createInfo(const Handle&) const&& = delete; // Keep the stage in a variable: the result points into it.
 
     /// The create info as a chain that ends in copies of `extras`, and keeps this stage alive. The required-size struct
     /// is linked only if the plan has a size. An inline module with other code than the stage's aborts.
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras,
-              HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
+              detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
     [[nodiscard]] StageChain<Extras...> chain(const Handle& shaderModule, const Extras&... extras) const {
         const StageChain<Extras...> result{sharedState(), createInfo(shaderModule), extras...};
         state().expectOwnCode(detail::codeIn(result.get()));
@@ -31,7 +31,7 @@ public:
 
     /// The same with empty extras, as in chain<vk::DebugUtilsObjectNameInfoEXT>(module).
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras,
-              HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
+              detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
         requires(sizeof...(Extras) != 0)
     [[nodiscard]] StageChain<Extras...> chain(const Handle& shaderModule) const {
         return chain(shaderModule, Extras{}...); // NOLINT(clang-analyzer-core.StackAddressEscape): as above.

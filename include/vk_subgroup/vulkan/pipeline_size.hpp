@@ -40,7 +40,7 @@ template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
     return result;
 }
 
-template <RaiiOf<vk::Device> Device, HandleOf<vk::Pipeline> Pipeline>
+template <detail::RaiiOf<vk::Device> Device, detail::HandleOf<vk::Pipeline> Pipeline>
 [[nodiscard]] PipelineSize probePipeline(const Device& device, const Pipeline& pipeline, const PlannedStage& stage) {
     return probePipeline(*device, vk::Pipeline(detail::rawHandle<vk::Pipeline>(pipeline)), stage,
                          *device.getDispatcher());

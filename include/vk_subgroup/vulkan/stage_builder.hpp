@@ -8,7 +8,7 @@ namespace vksg {
 /// From a shader and the verbs to a stage. It copies all that it is given, and reports errors in build().
 /// Use it as StageBuilder with Vulkan-Hpp, or as c::StageBuilder with the C API.
 template <class StageType>
-class BasicStageBuilder : public Verbs<BasicStageBuilder<StageType>> {
+class BasicStageBuilder : public detail::Verbs<BasicStageBuilder<StageType>> {
 public:
     using Stage = StageType;
 
@@ -27,7 +27,7 @@ public:
 
     /// `shader` describes the code after specialization. Its entry point is "main" unless entryPoint() says otherwise.
     BasicStageBuilder(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {})
-        : Verbs<BasicStageBuilder>(request.terms()),
+        : detail::Verbs<BasicStageBuilder>(request.terms()),
           recipe_{
               .caps = caps, .described = shader, .constants{request.constants().begin(), request.constants().end()}} {
         this->entryPoint(request.entryName(), request.entryStages());
@@ -64,7 +64,7 @@ public:
     [[nodiscard]] std::vector<Constant> constants() const { return recipe_.constants; }
 
 private:
-    friend Verbs<BasicStageBuilder>;
+    friend detail::Verbs<BasicStageBuilder>;
     void setEntryName(std::string_view name) { recipe_.entryName = name; }
     void setConstant(const Constant& constant) { recipe_.set(constant); }
 

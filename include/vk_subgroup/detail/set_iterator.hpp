@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace vksg {
+namespace vksg::detail {
 
 /// Walks an EnumSet or a SizeSet in ascending order. It does not refer to the set.
 template <class Member>
@@ -37,4 +37,4 @@ private:
     std::uint64_t rest_ = 0;
 };
 
-} // namespace vksg
+} // namespace vksg::detail
