@@ -18,6 +18,7 @@ add_library(vk-subgroup::vk-subgroup ALIAS vk-subgroup)
 target_include_directories(vk-subgroup INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_features(vk-subgroup INTERFACE cxx_std_20)
 target_link_libraries(vk-subgroup INTERFACE Vulkan::Headers)
+set_target_properties(vk-subgroup PROPERTIES VK_SUBGROUP_VERSION ${PROJECT_VERSION} EXPORT_PROPERTIES VK_SUBGROUP_VERSION)
 
 # For the project's own programs. These hold in this folder and below, so none reaches a consumer.
 set(CMAKE_CXX_STANDARD 20)
@@ -39,8 +40,8 @@ if(VK_SUBGROUP_BUILD_EXAMPLES OR VK_SUBGROUP_BUILD_TESTS OR VK_SUBGROUP_BUILD_BE
 endif()
 if(VK_SUBGROUP_BUILD_CLI)
   add_subdirectory(tools)
-  include(cmake/vk-subgroup-check.cmake)
 endif()
+include(cmake/vk-subgroup-check.cmake)
 if(VK_SUBGROUP_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()

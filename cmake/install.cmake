@@ -5,13 +5,12 @@ install(DIRECTORY include/ TYPE INCLUDE)
 install(TARGETS vk-subgroup EXPORT vk-subgroup-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT vk-subgroup-targets NAMESPACE vk-subgroup:: DESTINATION "${package_dir}")
 write_basic_package_version_file(vk-subgroup-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
-install(FILES cmake/vk-subgroup-config.cmake cmake/vk-subgroup-vulkan-headers.cmake
+install(FILES cmake/vk-subgroup-config.cmake cmake/vk-subgroup-check.cmake cmake/vk-subgroup-vulkan-headers.cmake
               "${PROJECT_BINARY_DIR}/vk-subgroup-config-version.cmake" DESTINATION "${package_dir}")
 
 if(VK_SUBGROUP_BUILD_CLI)
   install(TARGETS vk-subgroup-cli EXPORT vk-subgroup-cli-targets)
   install(EXPORT vk-subgroup-cli-targets NAMESPACE vk-subgroup:: DESTINATION "${package_dir}")
-  install(FILES cmake/vk-subgroup-check.cmake DESTINATION "${package_dir}")
 endif()
 
 file(RELATIVE_PATH include_from_pkgconfig "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")

@@ -7,8 +7,35 @@
 #
 # Runs `vk-subgroup check` on the shaders, with REQUEST as its options, in the default build.
 #
-# Relative paths start at the current source folder.
+# Relative paths start at the current source folder. The program is the one that came with the library, or else an
+# installed one, whose path is cached in VK_SUBGROUP_PROGRAM.
 cmake_policy(VERSION 3.21...3.31)
+
+function(_vk_subgroup_find_program result caller)
+  if(TARGET vk-subgroup::vk-subgroup-cli)
+    set(${result} vk-subgroup::vk-subgroup-cli PARENT_SCOPE)
+    return()
+  endif()
+  find_program(VK_SUBGROUP_PROGRAM vk-subgroup PATHS "$ENV{HOME}/.local/bin" NO_CMAKE_FIND_ROOT_PATH)
+  execute_process(COMMAND "${VK_SUBGROUP_PROGRAM}" --version OUTPUT_VARIABLE answer ERROR_QUIET)
+  string(REGEX MATCH "[0-9]+\\.[0-9]+\\." its_series "${answer}")
+  get_target_property(version vk-subgroup::vk-subgroup VK_SUBGROUP_VERSION)
+  string(FIND "${version}" "${its_series}" at)
+  if(its_series AND at EQUAL 0)
+    set(${result} "${VK_SUBGROUP_PROGRAM}" PARENT_SCOPE)
+    return()
+  endif()
+
+  # A program of another release decides by other rules, and could pass what the library then rejects.
+  set(problem "none is installed")
+  if(VK_SUBGROUP_PROGRAM)
+    set(problem "${VK_SUBGROUP_PROGRAM} is another version or does not run")
+  endif()
+  unset(VK_SUBGROUP_PROGRAM CACHE)
+  message(FATAL_ERROR "vk_subgroup_check(${caller}) needs the program vk-subgroup ${version}, and ${problem}. "
+    "Run scripts/install-program in vk-subgroup's sources, or set VK_SUBGROUP_PROGRAM to its path. "
+    "With FetchContent, VK_SUBGROUP_BUILD_CLI=ON builds it as part of this project.")
+endfunction()
 
 function(vk_subgroup_check name)
   cmake_parse_arguments(PARSE_ARGV 1 arg NO_VERIFY "MANIFEST;SHADER_FOLDER" "DEPENDS;SHADERS;REQUEST;DEVICES")
@@ -20,7 +47,7 @@ function(vk_subgroup_check name)
   if("" IN_LIST ARGV)
     message(FATAL_ERROR "vk_subgroup_check(${name}): An argument is empty. Is a variable's name mistyped?")
   endif()
-  set(program vk-subgroup::vk-subgroup-cli)
+  _vk_subgroup_find_program(program ${name})
   set(with_manifest "${arg_MANIFEST}${arg_SHADER_FOLDER}${arg_DEPENDS}")
 
   # `check` runs in every build, because a stamp file would miss a change inside a folder of devices.

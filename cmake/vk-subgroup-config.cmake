@@ -1,6 +1,6 @@
 include("${CMAKE_CURRENT_LIST_DIR}/vk-subgroup-vulkan-headers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/vk-subgroup-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/vk-subgroup-check.cmake")
 
-# These two are installed only with the program.
+# This is installed only with the program.
 include("${CMAKE_CURRENT_LIST_DIR}/vk-subgroup-cli-targets.cmake" OPTIONAL)
-include("${CMAKE_CURRENT_LIST_DIR}/vk-subgroup-check.cmake" OPTIONAL)
