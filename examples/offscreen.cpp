@@ -90,8 +90,8 @@ bool offscreen(const support::Arguments& arguments) {
     const vksg::Stage geometry = support::valueOrThrow(geometryBuilder.build());
     const vksg::Stage fragment =
         support::valueOrThrow(vksg::StageBuilder{gpu.caps, fragmentSpirv}.clampSize(32).build());
-    std::cout << "Device: " << gpu.name() << "\nFragment: " << support::describe(fragment.plan()) << '\n';
-    if (withMesh) std::cout << "Mesh: " << support::describe(geometry.plan()) << '\n';
+    std::cout << "Device: " << gpu.name() << "\nFragment: " << fragment.plan() << '\n';
+    if (withMesh) std::cout << "Mesh: " << geometry.plan() << '\n';
 
     const vk::raii::PipelineLayout layout{gpu.device, vk::PipelineLayoutCreateInfo{}};
     const vk::raii::Pipeline pipeline = makePipeline(

@@ -74,7 +74,7 @@ bool prefixSum(const support::Arguments& arguments) {
     const vksg::Stage scanStage = support::valueOrThrow(
         vksg::StageBuilder{gpu.caps, scanBlocks}.sizeBetween(4, 128).preferSize(32).fullSubgroups().build());
     const vksg::Stage addStage = support::valueOrThrow(vksg::StageBuilder{gpu.caps, addOffsets}.build());
-    std::cout << "Plan: " << support::describe(scanStage.plan()) << '\n';
+    std::cout << "Plan: " << scanStage.plan() << '\n';
     showRejection(gpu.caps);
 
     const std::vector<Level> levels = levelsFor(length);

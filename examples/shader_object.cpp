@@ -24,7 +24,8 @@ bool shaderObject(const support::Arguments& /*arguments*/) {
 
     const auto stage = vksg::StageBuilder{gpu.caps, spirv}.clampSize(32).fullSubgroups().sizeConstant(0).build();
     if (!stage) throw std::runtime_error(stage.error().message());
-    vk::ShaderCreateInfoEXT info = stage->shaderCreateInfo(spirv);
+    auto shaderChain = stage->shaderChain();
+    vk::ShaderCreateInfoEXT& info = shaderChain.get();
     info.setSetLayouts(*bindings.setLayout).setPushConstantRanges(support::Bindings::pushConstants);
     const vk::raii::ShaderEXT shader{gpu.device, info};
 
@@ -33,7 +34,7 @@ bool shaderObject(const support::Arguments& /*arguments*/) {
         bindings.bind(*commands);
         commands.dispatch(1, 1, 1);
     });
-    std::cout << gpu.name() << ": " << support::describe(stage->plan()) << '\n';
+    std::cout << gpu.name() << ": " << stage->plan() << '\n';
     const std::uint32_t size = stage->plan().minSize.value();
     return std::ranges::count(lanes.numbers(), size) == 2 * std::ptrdiff_t{size};
 }

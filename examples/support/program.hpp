@@ -32,15 +32,6 @@ T valueOrThrow(vksg::Result<T> result) {
     return std::move(*result);
 }
 
-inline std::string describe(const vksg::Plan& plan) {
-    std::string text = std::string{plan.full ? "full " : ""} + "subgroups of " + std::to_string(plan.minSize.value());
-    if (plan.maxSize != plan.minSize) text += " to " + std::to_string(plan.maxSize.value());
-    if (plan.requiredSize) text += ", size required";
-    if (plan.allowVarying) text += ", allow-varying flag";
-    if (plan.requireFull) text += ", require-full flag";
-    return text;
-}
-
 /// Runs `example`, which says whether its result was right.
 inline int run(int argc, char** argv, bool (*example)(const Arguments&)) noexcept {
     bool right = false;

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Builds examples/first.cpp outside the source tree by one route, and runs it.
-# Usage: consume.sh ROUTE VCPKG_PROGRAM
+# Usage: consume.sh ROUTE VCPKG_PROGRAM VK_SUBGROUP_PROGRAM
 set -euxo pipefail
-route=$1 vcpkg_program=$2
+route=$1 vcpkg_program=$2 built_program=$3
 projects=$(cd "$(dirname "$0")" && pwd)
 root=$projects/../..
 work=$(mktemp -d)
@@ -42,18 +42,61 @@ copy() {
     c++ -std=c++20 -Ithird_party first.cpp -o build/app
 }
 
-fetch_content() {
+commit_library() {
     git -C "$library" init --quiet --initial-branch=main
     git -C "$library" add .
     git -C "$library" -c user.name=test -c user.email=test@example.invalid commit --quiet --message=test
+}
+
+# The README's first example, from nothing but its text.
+readme() {
+    block() { awk -v fence="\`\`\`$1" '$0 == fence { on = 1; next } on && /^```/ { exit } on' "$root/README.md"; }
+    commit_library
+    rm first.comp.inc
+    block cpp >first.cpp
+    block glsl >first.comp
+    block cmake >CMakeLists.txt
+    cmake -B build -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "-DVK_SUBGROUP_URL=$library"
+    cmake --build build
+}
+
+# A project that fetches the library and installs a target that links to it, and then a user of that project.
+export_set() {
+    commit_library
+    cmake -S "$projects/export_set" -B engine -G Ninja "-DVK_SUBGROUP_URL=$library"
+    cmake --install engine --prefix prefix
+    rm -rf "$library" engine
+    sed 's/vk-subgroup::vk-subgroup/engine::engine/; s/find_package(vk-subgroup/find_package(engine/' \
+        "$projects/find_package/CMakeLists.txt" >CMakeLists.txt
+    cmake -B build -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "-DCMAKE_PREFIX_PATH=$work/prefix"
+    cmake --build build
+}
+
+fetch_content() {
+    commit_library
     with_cmake fetch_content "-DVK_SUBGROUP_URL=file://$library"
     grep -q OWN_VULKAN_HEADERS build/compile_commands.json
 
-    # With the program, a shader that needs exactly 32 lanes fails the build, and both simulating commands work.
     glslangValidator --quiet --target-env vulkan1.1 -o first.spv "$root/examples/shaders/first.comp"
-    cmake -S . -B checked -G Ninja "-DVK_SUBGROUP_URL=file://$library" -DVK_SUBGROUP_BUILD_CLI=ON
-    if cmake --build checked --parallel 1 --target shaders >log; then return 1; fi
-    grep "^first.spv passes .* on [0-9]* of [0-9]* devices" log
+    configure() { cmake -S . -B checked -G Ninja "-DVK_SUBGROUP_URL=file://$library" -DWITH_CHECK=ON "$@"; }
+    needs_32_lanes_and_fails() {
+        if cmake --build checked --parallel 1 --target shaders >log; then return 1; fi
+        grep "^first.spv passes .* on [0-9]* of [0-9]* devices" log
+    }
+
+    # Without the tools, the check says how to get a program of its version, and takes one from the path.
+    printf '#!/bin/sh\necho 0.2.0\n' >older
+    chmod +x older
+    for unfit in absent older; do
+        if configure "-DVK_SUBGROUP_PROGRAM=$work/$unfit" 2>log; then return 1; fi
+        grep scripts/install-program log
+    done
+    PATH=$(dirname "$built_program"):$PATH configure
+    needs_32_lanes_and_fails
+
+    # With them, both simulating commands work too.
+    configure -DVK_SUBGROUP_BUILD_CLI=ON
+    needs_32_lanes_and_fails
     local program=checked/_deps/vk-subgroup-build/tools/cli/vk-subgroup
     glslangValidator --quiet --target-env vulkan1.1 -o sum.spv "$root/examples/shaders/faulty_sum.comp"
     "$program" verify sum.spv --size 32..128
@@ -104,7 +147,8 @@ vcpkg() {
 }
 
 "$route"
-test "$(VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation build/app 2>&1)" = "The pipeline runs 8 full subgroups of 8 lanes on llvmpipe."
+VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation build/app >output 2>&1
+test "$(cut -d: -f1 output)" = $'Subgroup size 32 is unavailable\nThe pipeline runs full subgroups of 8, require-full flag'
 
 # The library brought nothing to build, no warning flag and no loader.
 if [[ -f build/compile_commands.json ]]; then

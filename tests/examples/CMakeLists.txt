@@ -12,22 +12,22 @@ lavapipe_test(reduction 8 reduction 1 2)
 lavapipe_test(offscreen 8 offscreen)
 
 # These know nothing of the layer, so the loader adds it and any word of it spoils the output.
-foreach(example first c_api)
-  if(TARGET ${example})
-    lavapipe_test(${example} 8 ${CMAKE_COMMAND} -E env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-                  $<TARGET_FILE:${example}>)
-    set_tests_properties(${example} PROPERTIES PASS_REGULAR_EXPRESSION "^The pipeline runs 8 full subgroups of 8 lanes( on llvmpipe)?.\n$")
-  else()
-    skipped_test(${example} "volk was not found.")
-  endif()
-endforeach()
+set(validated ${CMAKE_COMMAND} -E env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation)
+lavapipe_test(first 8 ${validated} $<TARGET_FILE:first>)
+set_tests_properties(first PROPERTIES PASS_REGULAR_EXPRESSION
+  "^Subgroup size 32 is unavailable[^\n]*\nThe pipeline runs full subgroups of 8, require-full flag\n$")
+if(TARGET c_api)
+  lavapipe_test(c_api 8 ${validated} $<TARGET_FILE:c_api>)
+  set_tests_properties(c_api PROPERTIES PASS_REGULAR_EXPRESSION "^The pipeline runs 8 full subgroups of 8 lanes.\n$")
+else()
+  skipped_test(c_api "volk was not found.")
+endif()
 
 # Built for Vulkan 1.3, this shader needs maintenance4.
 if(TARGET c_api)
   vk_subgroup_compile_shader(reduce.spv vulkan1.3 "${PROJECT_SOURCE_DIR}/examples/shaders/reduce.comp")
   add_custom_target(c_api-shader ALL DEPENDS reduce.spv)
-  lavapipe_test(c_api.reduce 8 ${CMAKE_COMMAND} -E env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-                $<TARGET_FILE:c_api> reduce.spv)
+  lavapipe_test(c_api.reduce 8 ${validated} $<TARGET_FILE:c_api> reduce.spv)
   set_tests_properties(c_api.reduce PROPERTIES PASS_REGULAR_EXPRESSION "^The pipeline runs 1 full subgroups of 8 lanes.\n$")
 endif()
 

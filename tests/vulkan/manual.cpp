@@ -1,6 +1,6 @@
 // The snippets of the manual that no example has.
 
-#include "fixtures.hpp"
+#include "lavapipe.hpp"
 
 using namespace test;
 
@@ -98,5 +98,40 @@ TEST_CASE("Manual: keeping hand-written code, and checking it") {
     CHECK(brief(attached) == "require 32: 32");
     CHECK(logged.starts_with("local_size_x is 16, which does not fill subgroups of 32."));
 }
+
+TEST_CASE("Manual: a device that someone else created") {
+    const vksg::Capabilities supported = vksg::devices::amdRdna.capabilities;
+
+    const vksg::EnabledCapabilities caps{supported, {vksg::Feature::eSubgroupSizeControl}};
+
+    CHECK(brief(vksg::choose(caps, scan, vksg::Request{}.requireSize(32))) == "require 32: 32");
+    rejected(vksg::choose(caps, scan, vksg::Request{}.fullSubgroups()), eNotEnabled);
+}
+
+TEST_SUITE_BEGIN("device");
+
+TEST_CASE_FIXTURE(Lavapipe, "Manual: structure chains") {
+    const vk::raii::PhysicalDevice& physicalDevice = gpu.physical;
+
+    const vksg::Capabilities supported = vksg::query(physicalDevice, VK_API_VERSION_1_3); // the instance's apiVersion
+    const bool hasBallot = (supported.supportedOperations & vk::SubgroupFeatureFlagBits::eBallot) != 0;
+    const auto properties =
+        vksg::queryProperties<vk::PhysicalDeviceDriverProperties>(physicalDevice, VK_API_VERSION_1_3);
+    const auto& subgroups = properties.get<vk::PhysicalDeviceSubgroupProperties>();
+
+    const float priority = 1;
+    const vk::DeviceQueueCreateInfo queue{{}, 0, 1, &priority};
+    vk::StructureChain<vk::DeviceCreateInfo, vk::PhysicalDeviceVulkan13Features> deviceChain;
+    deviceChain.get().setQueueCreateInfos(queue);
+    const vksg::DeviceSetup setup{supported, deviceChain};
+    const vk::raii::Device device{physicalDevice, setup.createInfo()};
+    const vksg::EnabledCapabilities caps = setup.enabled();
+
+    CHECK(hasBallot);
+    CHECK(subgroups.subgroupSize == lanes());
+    CHECK(caps.enabled.contains(vksg::Feature::eComputeFullSubgroups));
+}
+
+TEST_SUITE_END();
 
 // NOLINTEND(readability-avoid-return-with-void-value)
