@@ -15,9 +15,9 @@ public:
     constexpr BorrowedWords() = default;
     constexpr BorrowedWords(const std::uint32_t* words, std::size_t count) : Span(words, count) {}
     template <std::convertible_to<Span> Words>
-    constexpr BorrowedWords(Words& words) : Span(words) {}
+    constexpr BorrowedWords(Words& borrowed) : Span(borrowed) {}
     template <class Word, std::size_t Extent>
-    constexpr BorrowedWords(std::span<Word, Extent> words) : Span(words) {}
+    constexpr BorrowedWords(std::span<Word, Extent> borrowed) : Span(borrowed) {}
 
     template <std::convertible_to<Span> Words>
         requires(!std::ranges::enable_borrowed_range<Words> && !std::same_as<Words, BorrowedWords>)
