@@ -12,6 +12,6 @@ foreach(steps 3 28 128 1024)
   target_sources(vk-subgroup-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/steps${steps}.spv")
 endforeach()
 
-if(TARGET vk-subgroup-cli)
-  add_subdirectory(verify)
+if(TARGET vk-subgroup-driver)
+  add_subdirectory(simulator)
 endif()

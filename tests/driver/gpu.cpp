@@ -6,11 +6,20 @@
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
+#include <utility>
 
 namespace test {
 namespace {
 
 constexpr VkShaderStageFlags compute = VK_SHADER_STAGE_COMPUTE_BIT;
+
+/// The features of an extension that is newer than some headers. Vulkan reads only the first three members.
+struct NewerFeatures {
+    std::uint32_t type;
+    void* next;
+    std::array<VkBool32, 2> features;
+    const char* extension;
+};
 
 template <class Function>
 Function instanceFunction(VkInstance instance, const char* name) {
@@ -74,18 +83,27 @@ std::string Instance::complaints() {
     return complaints_;
 }
 
+bool Instance::offers(std::string_view extension) const {
+    std::uint32_t count = 0;
+    vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr);
+    std::vector<VkExtensionProperties> all(count);
+    vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, all.data());
+    return std::ranges::any_of(all, [&](const VkExtensionProperties& one) { return one.extensionName == extension; });
+}
+
 Gpu::Gpu(const Options& options) {
     VkPhysicalDeviceVulkan13Features v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
     VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v13};
+    VkPhysicalDeviceVulkan11Features v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &v12};
     VkPhysicalDeviceSubgroupSizeControlFeatures control{
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
 #ifdef VK_VERSION_1_4
     VkPhysicalDeviceVulkan14Features v14{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_FEATURES};
-    if (properties.apiVersion >= VK_API_VERSION_1_4) v13.pNext = &v14;
+    if (properties.apiVersion >= VK_API_VERSION_1_4 && !options.newer) v13.pNext = &v14;
 #endif
     const bool is13 = properties.apiVersion >= VK_API_VERSION_1_3;
     VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                       .pNext = is13 ? static_cast<void*>(&v12) : &control};
+                                       .pNext = is13 ? static_cast<void*>(&v11) : &control};
     vkGetPhysicalDeviceFeatures2(physical, &features);
     features.features.robustBufferAccess = options.robust ? VK_TRUE : VK_FALSE;
     std::vector<const char*> extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
@@ -93,6 +111,13 @@ Gpu::Gpu(const Options& options) {
     else if (!is13) features.pNext = nullptr;
     if (options.plain) features.pNext = nullptr;
     if (!options.extension.empty()) extensions.push_back(options.extension.c_str());
+    std::array<NewerFeatures, 2> newer{{{1000416000, nullptr, {VK_TRUE, VK_TRUE}, "VK_KHR_shader_subgroup_rotate"},
+                                        {1000434000, nullptr, {VK_TRUE}, "VK_KHR_shader_maximal_reconvergence"}}};
+    for (NewerFeatures& more : newer) {
+        if (!options.newer || !offers(more.extension)) continue;
+        extensions.push_back(more.extension);
+        more.next = std::exchange(features.pNext, &more);
+    }
 
     VkQueueFamilyProperties family{};
     std::uint32_t families = 1;
@@ -200,7 +225,7 @@ VkDescriptorSet Gpu::setOfTwo(const Layout& layout, VkDescriptorBufferInfo first
 }
 
 VkPipeline Gpu::pipeline(const Stage& stage, const Layout& layout, VkPipelineCache cache) {
-    const Numbers words = readWords(stage.file);
+    const Numbers words = stage.file.empty() ? stage.words : readWords(stage.file);
     VkShaderModule module =
         make(vkCreateShaderModule, vkDestroyShaderModule,
              {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size() * 4, words.data()});

@@ -35,6 +35,7 @@ struct Stage {
     std::uint32_t requiredSize = 0;
     std::uint32_t constant0 = 0; ///< 0 leaves the shader's own.
     std::string name{};
+    Numbers words{}; ///< In place of the file.
 };
 
 /// An instance, under the validation layer if VKSG_VALIDATE is set.
@@ -47,6 +48,8 @@ public:
 
     /// The layer's warnings and errors so far.
     [[nodiscard]] std::string complaints();
+
+    [[nodiscard]] bool offers(std::string_view extension) const;
 
     VkInstance instance = nullptr;
     VkPhysicalDevice physical = nullptr;
@@ -65,6 +68,8 @@ public:
         bool robust = false;
         bool plain = false; ///< With no feature on.
         std::string extension{};
+        bool newer =
+            false; ///< With rotation and maximal reconvergence where it has them, which older layers do not know.
     };
 
     explicit Gpu(const Options& options);

@@ -4,12 +4,12 @@ add_library(test-compilers INTERFACE)
 target_compile_definitions(test-compilers INTERFACE "GLSLANG=\"${VK_SUBGROUP_GLSLANG}\""
   "SPIRV_AS=\"${VK_SUBGROUP_SPIRV_AS}\"" "TESTS=\"${PROJECT_SOURCE_DIR}/tests\"")
 
-doctest_program(simulator-tests bad_modules.cpp device.cpp features.cpp fuzz_target.cpp instructions.cpp programs.cpp)
+doctest_program(simulator-tests bad_modules.cpp checks.cpp features.cpp fuzz_target.cpp instructions.cpp programs.cpp)
 set_target_properties(simulator-tests PROPERTIES UNITY_BUILD ON)
-set_source_files_properties(device.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(simulator-tests PRIVATE vk-subgroup-simulator test-compilers)
+target_compile_options(simulator-tests PRIVATE -Wno-missing-field-initializers)
+target_link_libraries(simulator-tests PRIVATE vk-subgroup-simulator test-compilers driver-test-gpu)
 
-foreach(suite bad-modules features)
+foreach(suite bad-modules checks features)
   add_test(NAME simulator.${suite} COMMAND simulator-tests --test-suite=${suite})
   set_tests_properties(simulator.${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 ")
 endforeach()

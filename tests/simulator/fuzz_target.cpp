@@ -1,4 +1,4 @@
-// For libFuzzer, and for bad_modules.cpp. docs/verify.md has the command.
+// For libFuzzer, and for bad_modules.cpp. docs/evidence.md has the command.
 
 #include "fuzz_target.hpp"
 
@@ -53,7 +53,9 @@ bool runsOrIsRefused(std::span<const std::uint32_t> words) {
         dispatch.pushConstants = std::as_bytes(std::span{push});
         dispatch.stepLimit = 200'000;
         dispatch.robust = (choice & 64) != 0;
-        dispatch.rescheduled = dispatch.unrounded = (choice & 128) != 0;
+        dispatch.traced = (choice & 128) != 0;
+        dispatch.unrounded = (choice & 256) != 0;
+        dispatch.schedule = choice / 512 % 3;
         for (std::uint32_t i = 0; i < 3; ++i) {
             const std::span memory = std::span{arena}.subspan(margin + i * (length + margin), length);
             std::ranges::generate(memory, [random = std::minstd_rand{choice}, i]() mutable {

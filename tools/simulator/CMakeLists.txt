@@ -2,19 +2,27 @@ find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Headers REQUIRED)
 
 add_library(vk-subgroup-simulator STATIC
-  decode/allocation.cpp decode/builder.cpp decode/decoder.cpp decode/expressions.cpp decode/extended.cpp
-  decode/flow.cpp decode/functions.cpp decode/module.cpp decode/pointers.cpp decode/subgroups.cpp decode/types.cpp
+  operations.cpp
+  checks/bounds.cpp checks/convergence.cpp checks/faults.cpp checks/history.cpp checks/ordering.cpp checks/races.cpp
+  checks/rounding.cpp checks/stored_marks.cpp checks/timeline.cpp checks/undefined.cpp
+  decode/allocation.cpp decode/analysis.cpp decode/atomics.cpp decode/builder.cpp decode/decoder.cpp
+  decode/expressions.cpp decode/extended.cpp decode/fences.cpp decode/flow.cpp decode/functions.cpp decode/module.cpp
+  decode/patterns.cpp decode/pointers.cpp decode/simplify.cpp decode/subgroups.cpp decode/types.cpp
   decode/validate.cpp decode/variables.cpp
-  execute/access.cpp execute/control.cpp execute/faults.cpp execute/integers.cpp execute/lanes.cpp execute/memory.cpp
-  execute/reals.cpp execute/registers.cpp execute/run.cpp execute/shading.cpp)
+  execute/arithmetic.cpp execute/atomics.cpp execute/backup.cpp execute/control.cpp execute/crossing.cpp
+  execute/integers.cpp execute/invocations.cpp execute/locate.cpp execute/memory.cpp execute/memory_map.cpp
+  execute/reals.cpp execute/run.cpp execute/subgroup.cpp execute/variables.cpp execute/watch.cpp
+  execute/zeroed_array.cpp)
 target_include_directories(vk-subgroup-simulator INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_features(vk-subgroup-simulator PUBLIC cxx_std_20)
 set_target_properties(vk-subgroup-simulator PROPERTIES
   CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 # Optimized in every configuration, since a debug build of it would make every check ten times as slow.
-target_compile_options(vk-subgroup-simulator PRIVATE ${vk_subgroup_warnings} -O2 -ffp-contract=off)
+# The other options let loops over lanes be vectorized, and change no result. No function passes a vector to another.
+target_compile_options(vk-subgroup-simulator PRIVATE
+  -O2 -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -Wno-psabi -Wno-missing-field-initializers)
 target_link_libraries(vk-subgroup-simulator PRIVATE
-  SPIRV-Headers::SPIRV-Headers $<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-static,SPIRV-Tools>)
+  fmt::fmt SPIRV-Headers::SPIRV-Headers $<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-static,SPIRV-Tools>)
 
 add_subdirectory(images)
 target_link_libraries(vk-subgroup-simulator PUBLIC vk-subgroup-images)

@@ -7,6 +7,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -41,21 +42,26 @@ struct Behaviour {
     LaneOrder order = LaneOrder::eIndex;
 };
 
+/// Bits that the caller gives to its inputs, to learn from a traced run which of them had a hand in a fault.
+using Sources = std::uint16_t;
+
 /// The memory behind one descriptor. Bindings may overlap. Memory that the shader only reads is never written.
 struct Binding {
     std::uint32_t set = 0;
     std::uint32_t binding = 0;
     std::uint32_t element = 0; ///< The index in an array of descriptors.
     std::span<std::byte> memory;
+    Sources sources = 0;
 };
 
 /// Memory that buffer device addresses from `address` on stand for. Any other address is out of bounds.
 struct AddressRange {
     std::uint64_t address = 0;
     std::span<std::byte> memory;
+    Sources sources = 0;
 };
 
-/// A step is one scalar operation of one invocation. This many take a second or two.
+/// A step is one scalar operation of one invocation. This many take a few seconds if only one lane is active.
 inline constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 28;
 
 struct Dispatch {
@@ -64,24 +70,44 @@ struct Dispatch {
     std::vector<Binding> bindings; ///< One that is missing acts as an empty buffer.
     std::vector<AddressRange> addresses;
     std::span<const std::byte> pushConstants;
+    Sources pushSources = 0;
+
     /// As robustBufferAccess: outside a bound buffer, a read gives 0 and a write is dropped, with no fault.
     bool robust = false;
+    bool nullDescriptor = false; ///< As that feature: the same holds for a binding that is missing or empty.
+    bool maintenance8 = false;   ///< As that feature: the remainder of a negative number is defined.
+
     /// A workgroup that takes more steps is an `endless` fault, and ends the run.
     std::uint64_t stepLimit = defaultStepLimit;
     /// A dispatch that takes more steps in all is refused, and so is one that is well on its way to twice as many.
     std::uint64_t totalStepLimit = std::numeric_limits<std::uint64_t>::max();
 
-    // A second run with one of these shows whether a difference comes of the order of atomics, or of rounding.
-    bool rescheduled = false; ///< The last subgroup goes first, and each gives way after every atomic.
-    bool unrounded = false;   ///< Floats compare, and turn into integers, as exact arithmetic would have them.
+    /// Who gets to an atomic first. With 0, subgroups and lanes go in order. With 1 they go in reverse, and with a
+    /// greater number in an order shuffled by it; in both, a subgroup gives way after every atomic.
+    std::uint32_t schedule = 0;
+    /// Also follows rounding errors, the order of atomics and Sources through every value, for Outcome::written and
+    /// Fault::sources. The buffers end the same, and the run takes many times as long.
+    bool traced = false;
+    /// In a traced run: floats compare, and turn into integers, as exact arithmetic would have them.
+    bool unrounded = false;
 };
 
-/// A run never reports eDiffers, which comes of comparing two.
-enum class FaultKind { eDiffers, eOutOfBounds, eUndefined, eRace, eBarrier, eCluster, eEndless };
+/// A run never reports eDiffers, which comes of comparing two. The last two are only ever notes.
+enum class FaultKind {
+    eDiffers,
+    eOutOfBounds,
+    eUndefined,
+    eRace,
+    eBarrier,
+    eCluster,
+    eEndless,
+    eProgress,
+    eReconvergence
+};
 
 /// The names that users see, in the order of FaultKind.
-inline constexpr std::array<std::string_view, 7> faultKindNames{"differs", "out-of-bounds", "undefined", "race",
-                                                                "barrier", "cluster",       "endless"};
+inline constexpr std::array<std::string_view, 9> faultKindNames{
+    "differs", "out-of-bounds", "undefined", "race", "barrier", "cluster", "endless", "progress", "reconvergence"};
 constexpr std::string_view name(FaultKind kind) { return faultKindNames.at(static_cast<std::size_t>(kind)); }
 
 /// An instruction of the module. The strings are the module's own bytes, and empty where it does not say.
@@ -91,6 +117,7 @@ struct Place {
     std::string file;
     std::uint32_t line = 0; ///< 0 when unknown.
     std::string source;     ///< The text of that line.
+    std::string assembly;   ///< Of a Fault's place that has no line: the instruction, as spirv-dis shows it.
 };
 
 /// All that went wrong in one way at one place.
@@ -100,28 +127,51 @@ struct Fault {
     std::string message; ///< Tells of the first time. It quotes the module's names as they are.
     Place place;
     std::uint64_t count = 1;
-    std::uint32_t origin = 0; ///< Of an undefined value: the instruction that made it.
+    std::uint32_t origin = 0;       ///< Of an undefined value: the instruction that made it.
+    bool betweenWorkgroups = false; ///< Of a race: every time, the other access was another workgroup's.
+    bool betweenWrites = false;     ///< Of a race: every time, both accesses were plain writes.
+    /// In a traced run: the inputs that, every time, had a hand in the index, address, shift, divisor or lane number
+    /// that was at fault. Of an `endless` fault, those that decided the subgroup's branches.
+    Sources sources = 0;
+};
+
+/// How a value in a buffer depends on the order in which invocations reached an atomic. These are upper bounds: only a
+/// run with another Dispatch::schedule shows that the order does make a difference.
+struct OrderDependence {
+    bool ofValue : 1 = false;   ///< It was computed from what an atomic returned, or it is the last to be exchanged.
+    bool ofAddress : 1 = false; ///< Where it was stored was computed from that.
+    /// It was set inside an `if` or a loop that such a value decided, or after a `break` or `return` that it decided.
+    bool ofBranch : 1 = false;
+
+    [[nodiscard]] bool any() const { return ofValue || ofAddress || ofBranch; }
+    bool operator==(const OrderDependence&) const = default;
 };
 
 /// What the last write to a scalar of a buffer says about comparing it with another run's.
 struct Written {
-    std::uint32_t bytes = 0;  ///< The scalar's size, or 0 if none that was written starts here.
-    bool isFloat = false;     ///< Also true of a float stored as its bits.
+    std::uint32_t bytes = 0; ///< The scalar's size, or 0 if none that was written starts here.
+    bool isFloat = false;    ///< In a traced run, this is also true of a float stored as its bits.
+    // Only a traced run knows these.
     double roundingError = 0; ///< How far it lies from the result of exact arithmetic.
-    bool fromAtomic = false;  ///< What an atomic operation returned had a hand in writing it.
+    OrderDependence order;
 };
 
 struct Outcome {
     std::vector<Fault> faults;    ///< And notes, in the order of their first occurrence.
-    std::vector<bool> reached;    ///< For each of Interface::subgroupOperations, whether it ran.
+    std::vector<bool> reached;    ///< For each of Interface::blocks, whether it ran.
+    std::vector<bool> read;       ///< For each of Interface::buffers, whether a load or an atomic reached it.
     bool finished = true;         ///< False after an `endless` fault.
     bool wrote = false;           ///< Whether any buffer was written.
     bool atomicsCompeted = false; ///< Invocations of one workgroup took values from one atomic variable.
-    bool roundingDecided = false; ///< Dispatch::unrounded would have made a difference.
+    bool roundingDecided = false; ///< In a traced run: Dispatch::unrounded would have made a difference.
     std::uint64_t steps = 0;      ///< Of the workgroup that took the most.
+    std::uint64_t totalSteps = 0;
     /// For each of Interface::buffers that an access ran past, the bytes that it would have needed.
     std::map<std::size_t, std::uint64_t> overruns;
-    /// Takes an address in the dispatch's memory, and does not read it.
+    /// The same for each of Dispatch::addresses, where it is the last to start before a stray address.
+    std::map<std::size_t, std::uint64_t> addressOverruns;
+    /// Takes an address in the dispatch's memory, and does not read it. It holds on to the run's record of accesses,
+    /// which is up to four times the size of what was written.
     std::function<Written(const std::byte*)> written;
 };
 
@@ -167,9 +217,16 @@ struct Buffer : Block {
     bool atomic = false;
 };
 
+/// A basic block of a function that the entry point can call. All calls share it.
+struct CodeBlock {
+    Place place;          ///< Its first instruction that has a line, or else its label.
+    bool isEmpty = false; ///< It does nothing but jump or return.
+};
+
 struct SubgroupOperation {
     std::string name;
     Place place;
+    std::size_t block = 0; ///< In Interface::blocks.
 };
 
 /// What a specialized entry point needs and does.
@@ -179,21 +236,41 @@ struct Interface {
     std::vector<Buffer> buffers;
     Block pushConstants;                           ///< Without a layout if none is used.
     std::map<std::uint64_t, std::uint64_t> pushed; ///< Where each range of them that can be read begins and ends.
+    std::vector<CodeBlock> blocks;                 ///< The same for every specialization of an entry point.
     std::vector<SubgroupOperation> subgroupOperations;
+    /// The constants that it compares a value with or switches on, after specialization. Integers are sign-extended.
+    std::set<std::int64_t> comparedIntegers;
+    std::set<double> comparedFloats;
+    /// Along each axis: whether it reads gl_WorkGroupID or gl_GlobalInvocationID, and so tells workgroups apart.
+    std::array<bool, 3> readsWorkgroupId{};
     bool usesAddresses = false;
 };
 
 /// The bits of specialization constants, by id. Ids that the module lacks are ignored, as in Vulkan.
 using Specialization = std::map<std::uint32_t, std::uint64_t>;
 
+class Module;
 struct Program;
 
-/// A validated and decoded entry point. Copies are cheap, and any number of threads may run one at once.
+/// A validated module, for any number of Kernels. Copies are cheap, and any number of threads may use one at once.
+class Shader {
+public:
+    /// Keeps nothing of its argument. Throws Refusal.
+    explicit Shader(std::span<const std::uint32_t> spirv);
+
+private:
+    friend class Kernel;
+    std::shared_ptr<const Module> module_;
+};
+
+/// A specialized and decoded entry point. Copies are cheap, and any number of threads may run one at once.
 class Kernel {
 public:
-    /// An empty `entry` means the only compute entry point. Keeps nothing of its arguments. Throws Refusal.
+    /// An empty `entry` means the only compute entry point. Throws Refusal.
+    explicit Kernel(const Shader& shader, std::string_view entry = {}, const Specialization& specialization = {});
     explicit Kernel(std::span<const std::uint32_t> spirv, std::string_view entry = {},
-                    const Specialization& specialization = {});
+                    const Specialization& specialization = {})
+        : Kernel(Shader{spirv}, entry, specialization) {}
 
     [[nodiscard]] const Interface& interface() const;
 

@@ -1,6 +1,6 @@
 #include "cli/verify/compare.hpp"
 
-#include <cell.hpp>
+#include <bits.hpp>
 #include <floats.hpp>
 
 #include <algorithm>

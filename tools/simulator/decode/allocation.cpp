@@ -1,125 +1,86 @@
-// The passes that make a decoded program small and quick. None changes what it does.
+#include "analysis.hpp"
 
-#include "../execute/handlers.hpp"
-#include "builder.hpp"
-
+#include <algorithm>
+#include <queue>
 #include <ranges>
-#include <utility>
 
 namespace vksg::sim {
 namespace {
 
-bool isTemporary(Slot slot) { return (slot & (temporaryBit | constantBit)) == temporaryBit; }
-
-struct Temporary {
-    std::uint32_t block = 0;
-    std::uint32_t lastUse = 0; ///< 0 if it has none.
-    bool local = true;         ///< It is used only after its definition, in the same block.
-    Slot replacement = noSlot;
-};
-
-class Temporaries {
+/// Temporaries share registers. An operation's result never gets an operand's, since a lane may read another's.
+class Allocator {
 public:
-    explicit Temporaries(const std::vector<Op>& ops) {
-        std::uint32_t block = 1;
-        for (std::uint32_t i = 0; i < ops.size(); ++i) {
-            for (const Slot slot : ops[i].in | std::views::filter(isTemporary)) {
-                (*this)[slot].lastUse = i;
-                (*this)[slot].local &= (*this)[slot].block == block;
-            }
-            if (isTemporary(ops[i].result)) (*this)[ops[i].result].block = block;
-            block += ops[i].endsBlock ? 1U : 0U;
-        }
+    Allocator(Program& program, std::span<const Cell> constants, Slot temporaries)
+        : program_(&program), constants_(constants), lifetimes_(lifetimesOf(program.ops, temporaries)),
+          ofTemporaries_(temporaries, nowhere), ofConstants_(constants.size(), nowhere) {}
+
+    [[nodiscard]] Position neededBefore(Slot temporary) const {
+        const Lifetime& lifetime = lifetimes_[temporary ^ temporaryBit];
+        return lifetime.outlivesLoop ? lifetime.end + 1 : 0;
     }
 
-    Temporary& operator[](Slot slot) {
-        const std::size_t index = slot ^ temporaryBit;
-        if (index >= all_.size()) all_.resize(index + 1);
-        return all_[index];
+    Slot registerOf(Slot slot, Position position) {
+        if (isVariable(slot)) return slot;
+        Slot& given = isConstant(slot) ? ofConstants_[slot ^ constantBit] : ofTemporaries_[slot ^ temporaryBit];
+        if (given != nowhere) return given;
+        if (isConstant(slot)) program_->constants.emplace_back(program_->registers, constants_[slot ^ constantBit]);
+        const Lifetime* lifetime = isConstant(slot) ? nullptr : &lifetimes_[slot ^ temporaryBit];
+        if (lifetime == nullptr || lifetime->outlivesLoop || lifetime->definition != position)
+            return given = program_->registers++;
+        for (; !taken_.empty() && taken_.top().first < position; taken_.pop()) spare_.push_back(taken_.top().second);
+        if (spare_.empty()) spare_.push_back(program_->registers++);
+        given = spare_.back();
+        spare_.pop_back();
+        taken_.emplace(lifetime->end, given);
+        return given;
     }
 
 private:
-    std::vector<Temporary> all_;
+    using Lease = std::pair<Position, Slot>;
+
+    Program* program_;
+    std::span<const Cell> constants_;
+    std::vector<Lifetime> lifetimes_;
+    std::vector<Slot> ofTemporaries_;
+    std::vector<Slot> ofConstants_;
+    std::priority_queue<Lease, std::vector<Lease>, std::greater<>> taken_;
+    std::vector<Slot> spare_;
 };
 
-/// Reads a variable in place of its copy, where nothing writes it in between.
-void forwardCopies(Program& program) {
-    Temporaries temporaries{program.ops};
-    std::vector<std::size_t> nextWrite(program.registers, program.ops.size());
-    std::size_t nextUnknownWrite = program.ops.size();
-    for (std::size_t i = program.ops.size(); i-- > 0;) {
-        const Op& op = program.ops[i];
-        if (op.run == handlers::scatter || op.cost > 1) nextUnknownWrite = i;
-        if (op.result < program.registers) nextWrite[op.result] = i;
-        if (op.run != handlers::copy || !isTemporary(op.result) || op.in[0] >= program.registers) continue;
-        Temporary& copy = temporaries[op.result];
-        if (copy.local && copy.lastUse < std::min(nextWrite[op.in[0]], nextUnknownWrite)) copy.replacement = op.in[0];
-    }
-    for (Op& op : program.ops)
-        for (Slot& slot : op.in)
-            if (isTemporary(slot) && temporaries[slot].replacement != noSlot) slot = temporaries[slot].replacement;
-}
-
-/// Returns the new index of each operation, or of the next one that is kept.
-std::vector<std::uint32_t> dropUnused(std::vector<Op>& ops) {
-    std::unordered_map<Slot, std::uint32_t> uses;
-    for (const Op& op : ops)
-        for (const Slot slot : op.in) ++uses[slot];
-    for (Op& op : ops | std::views::reverse) {
-        if (!isTemporary(op.result) || uses[op.result] != 0) continue;
-        op.result = noSlot;
-        if (!op.pure) continue;
-        op.run = nullptr;
-        for (const Slot slot : op.in) --uses[slot];
-    }
-    std::vector<std::uint32_t> indices;
-    std::uint32_t kept = 0;
-    for (Op& op : ops) {
-        indices.push_back(op.index = kept);
-        kept += op.run != nullptr ? 1U : 0U;
-    }
-    std::erase_if(ops, [](const Op& op) { return op.run == nullptr; });
-    return indices;
-}
-
-/// An operation's result never shares a register with its operands, since a lane may read another's.
-void assignRegisters(Program& program) {
-    Temporaries temporaries{program.ops};
-    std::vector<Slot> spare;
-    const auto assign = [&](Temporary& temporary) {
-        if (temporary.replacement != noSlot) return temporary.replacement;
-        if (!temporary.local || spare.empty()) return temporary.replacement = program.registers++;
-        temporary.replacement = spare.back();
-        spare.pop_back();
-        return temporary.replacement;
-    };
-    for (Op& op : program.ops) {
-        if (isTemporary(op.result)) op.result = assign(temporaries[op.result]);
-        for (Slot& slot : op.in) {
-            if (!isTemporary(slot)) continue;
-            Temporary& temporary = temporaries[slot];
-            slot = assign(temporary);
-            if (!temporary.local || temporary.lastUse != op.index) continue;
-            spare.push_back(slot);
-            temporary.lastUse = 0;
-        }
-    }
+void keepUsedBuiltIns(Program& program) {
+    std::vector<bool> isRead(program.registers);
+    for (const Op& op : program.ops)
+        for (const Slot slot : op.in | std::views::filter(isVariable)) isRead[slot] = true;
+    std::erase_if(program.builtIns, [&](const BuiltIn& builtIn) { return !isRead[builtIn.slot]; });
+    for (const BuiltIn& builtIn : program.builtIns)
+        if (builtIn.which == spv::BuiltInWorkgroupId) program.interface.readsWorkgroupId.at(builtIn.component) = true;
 }
 
 } // namespace
 
-void allocateRegisters(Program& program, std::span<const std::uint32_t> labelPositions) {
-    forwardCopies(program);
-    const std::vector<std::uint32_t> indices = dropUnused(program.ops);
-    assignRegisters(program);
-    program.entry = indices.at(labelPositions[program.entry]);
-    std::uint32_t cost = 0;
-    for (Op& op : program.ops) {
-        cost += op.cost;
-        if (!op.endsBlock) continue;
-        op.cost = std::exchange(cost, 0);
-        for (std::uint32_t& target : op.targets) target = indices.at(labelPositions[target]);
+void allocateRegisters(Program& program, std::span<const Cell> constants, Slot temporaries) {
+    keepUsedBuiltIns(program);
+    const Liveness liveness = livenessOf(program);
+    Allocator allocator{program, constants, temporaries};
+    std::uint32_t steps = 0;
+    for (Position i = 0; i < program.ops.size(); ++i) {
+        Op& op = program.ops[i];
+        op.index = i;
+        op.run = std::visit([](const auto& kind) { return handlerFor(kind); }, op.payload);
+        // A Spoil leaves inactive lanes alone.
+        for (const Slot slot : op.is<Spoil>() ? op.out.first(0) : op.out) {
+            op.setsVariable |= isVariable(slot);
+            op.resultsNeededBefore = std::max(op.resultsNeededBefore, isVariable(slot) ? liveness.neededBefore[slot]
+                                                                                       : allocator.neededBefore(slot));
+        }
+        for (const std::span slots : {op.in, op.out})
+            for (Slot& slot : slots) slot = allocator.registerOf(slot, i);
+        steps += static_cast<std::uint32_t>(std::max({std::size_t{1}, op.out.size(), op.in.size() / 2}));
+        if (op.exit() == nullptr) continue;
+        op.resultsNeededBefore = nowhere;
+        op.exit()->steps = std::exchange(steps, 0);
     }
+    program.isContended = std::vector<std::atomic<bool>>(program.accesses.size());
 }
 
 } // namespace vksg::sim

@@ -1,10 +1,8 @@
 #include "builder.hpp"
 
-#include "../execute/handlers.hpp"
 #include "../floats.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 namespace vksg::sim {
@@ -12,30 +10,19 @@ namespace {
 
 constexpr std::size_t maxWork = std::size_t{1} << 24;
 constexpr std::size_t maxSlots = std::size_t{1} << 20;
-constexpr std::size_t maxOps = std::size_t{1} << opIndexBits;
+constexpr std::size_t maxOps = std::size_t{1} << 20;
 constexpr std::size_t longestSelect = 1024;
 
-bool setsVariable(const Op& op) {
-    return op.run == handlers::copy || op.run == handlers::spoil || op.run == handlers::undefine;
-}
-
-bool turnsFloatIntoDecision(Code code) {
-    return code == spv::OpConvertFToU || code == spv::OpConvertFToS ||
-           (code >= spv::OpFOrdEqual && code <= spv::OpFUnordGreaterThanEqual);
-}
+std::uint8_t narrowed(unsigned width) { return static_cast<std::uint8_t>(width); }
 
 } // namespace
 
-Builder::Builder(Program& program) : program_(&program) {
-    // Index 0 stands for no operation.
-    program.ops.push_back({.run = handlers::retire, .endsBlock = true});
-    labels_.push_back(0);
-}
+Builder::Builder(Program& program) : program_(&program) {}
 
-Slot Builder::addConstant(Cell cell) {
+Slot Builder::addConstant(const Cell& cell) {
     spend(4);
-    program_->constants.push_back(cell);
-    return static_cast<Slot>(program_->constants.size() - 1) | constantBit;
+    constants_.push_back(cell);
+    return static_cast<Slot>(constants_.size() - 1) | constantBit;
 }
 
 Scalar Builder::constant(std::uint64_t bits, unsigned width) {
@@ -47,14 +34,19 @@ Scalar Builder::constant(std::uint64_t bits, unsigned width) {
 Scalar Builder::real(double value, unsigned width) { return constant(fromReal(value, width), width); }
 
 std::optional<std::uint64_t> Builder::known(Scalar scalar) const {
-    if ((scalar.slot & constantBit) == 0) return std::nullopt;
-    return program_->constants[scalar.slot ^ constantBit].bits;
+    if (!isConstant(scalar.slot)) return std::nullopt;
+    return constants_[scalar.slot ^ constantBit].bits;
 }
 
-Slot Builder::table(const Value& constants) {
-    const Slot first = static_cast<Slot>(program_->constants.size()) | constantBit;
-    for (const Scalar scalar : constants) addConstant(program_->constants.at(scalar.slot ^ constantBit));
-    return first;
+Scalar Builder::undefined(Cause cause, unsigned width) {
+    if (!inFunction) return {addConstant({0, {.undefined = {.cause = cause}}}), width};
+    return produce(Undefine{{}, cause, &*program_->names.emplace().first}, width);
+}
+
+Scalar Builder::builtIn(spv::BuiltIn which, std::uint32_t component) {
+    const auto [entry, isNew] = builtIns_.try_emplace({which, component});
+    if (isNew) program_->builtIns.push_back({entry->second = variable(1), which, component});
+    return {entry->second, 32};
 }
 
 Slot Builder::variable(std::uint64_t slots) {
@@ -63,40 +55,107 @@ Slot Builder::variable(std::uint64_t slots) {
     return std::exchange(program_->registers, program_->registers + static_cast<Slot>(slots));
 }
 
-Op Builder::scalarOp(Code code, unsigned width) const {
-    const ScalarOperation& operation = *findScalar(code);
-    Op op{.run = operation.run, .pure = true, .scalar = operation.apply};
-    op.width = static_cast<std::uint8_t>(width);
-    op.resultWidth = operation.givesBool ? 1 : op.width;
-    if (rounding.contains(width)) op.rounding = rounding.at(width);
-    op.flushes = flushes.contains(width);
-    return op;
+Scalar Builder::read(Scalar variable) {
+    if (!held_.contains(variable.slot)) held_[variable.slot] = produce(Copy{}, variable.width, {variable}).slot;
+    return {held_[variable.slot], variable.width};
 }
 
-Scalar Builder::compute(Code code, const Op& op, std::initializer_list<Scalar> operands) {
-    if (std::ranges::all_of(operands, [&](Scalar scalar) { return known(scalar).has_value(); })) {
-        std::array<Cell, 3> cells;
-        std::ranges::transform(operands, cells.begin(),
-                               [&](Scalar x) { return program_->constants[x.slot ^ constantBit]; });
-        const Cell result = op.scalar(op, cells[0], cells[1], cells[2]);
-        if (result.shade.clear()) return constant(result.bits, op.resultWidth);
+void Builder::write(Slot variable, Scalar value) {
+    append(Copy{}, {value}, std::array{variable}, value.width);
+    held_[variable] = value.slot;
+}
+
+void Builder::undefine(Slot first, std::uint32_t slots, const std::string& name) {
+    spend(slots);
+    std::vector<Slot> all(slots);
+    for (Slot i = 0; i < slots; ++i) all[i] = first + i;
+    held_.erase(held_.lower_bound(first), held_.lower_bound(first + slots));
+    append(Undefine{{}, Cause::eUnwritten, &*program_->names.insert(name).first}, {}, all);
+}
+
+Arithmetic Builder::arithmetic(Code code, unsigned width) const {
+    const ScalarOperation* operation = findScalar(code);
+    Arithmetic result{{}, operation, {narrowed(width), narrowed(width), narrowed(width)}};
+    result.resultWidth = operation->givesBool ? 1 : narrowed(width);
+    if (!operation->givesFloat) return result;
+    if (rounding.contains(width)) result.rounding = rounding.at(width);
+    result.flushes = flushes.contains(width);
+    return result;
+}
+
+Scalar Builder::computeAsIs(Arithmetic arithmetic, const std::array<Scalar, 3>& operands) {
+    const Value used(operands.begin(), operands.begin() + arithmetic.operation->operands);
+    for (std::size_t i = 0; i < 3; ++i) arithmetic.widths[i] = narrowed(used[i < used.size() ? i : 0].width);
+    if (std::ranges::all_of(used, isConstant, &Scalar::slot)) {
+        Operands cells;
+        std::ranges::transform(used, cells.begin(), [&](Scalar x) { return constants_[x.slot ^ constantBit]; });
+        // The driver's compiler folds a constant remainder as SPIR-V defines it.
+        Dispatch folding;
+        folding.maintenance8 = true;
+        const Cell result = evaluate(arithmetic, cells, 0, folding);
+        if (!result.marks.undefined) return constant(result.bits, arithmetic.resultWidth);
         // An undefined result is left to run, so that it has a place.
-        if (!result.shade.undefined() || !inFunction) return {addConstant(result), op.resultWidth};
+        if (!inFunction) return {addConstant(result), arithmetic.resultWidth};
     }
-    const Scalar result = produce(op, op.resultWidth, operands);
-    return turnsFloatIntoDecision(code) ? produce({.run = handlers::decided, .pure = true}, result.width, {result})
-                                        : result;
+    const auto [entry, isNew] = computed_.try_emplace({arithmetic.operation,
+                                                       {operands[0].slot, operands[1].slot, operands[2].slot},
+                                                       arithmetic.widths[0],
+                                                       arithmetic.resultWidth,
+                                                       arithmetic.rounding,
+                                                       arithmetic.flushes});
+    if (isNew) entry->second = produce(arithmetic, arithmetic.resultWidth, used).slot;
+    return {entry->second, arithmetic.resultWidth};
+}
+
+/// Arithmetic on half floats is done in 32 bits, which are enough for its result to round as if it had been exact.
+Scalar Builder::compute(Arithmetic arithmetic, std::array<Scalar, 3> operands) {
+    const ScalarOperation* conversion = findScalar(spv::OpFConvert);
+    if (arithmetic.operation == conversion) return computeAsIs(arithmetic, operands);
+    for (Scalar& operand : operands)
+        if (arithmetic.operation->takesFloats && operand.width == 16)
+            operand = computeAsIs({{}, conversion}, {operand});
+    if (!arithmetic.operation->givesFloat || arithmetic.resultWidth != 16) return computeAsIs(arithmetic, operands);
+    const Scalar wide = computeAsIs({{}, arithmetic.operation, {}, 32, arithmetic.rounding}, operands);
+    arithmetic.operation = conversion;
+    return computeAsIs(arithmetic, {wide});
+}
+
+/// What specialization constants commonly leave behind.
+std::optional<Scalar> Builder::shortcut(Code code, Scalar a, Scalar b, Scalar c) {
+    const auto is = [&](Scalar x, std::uint64_t bits) { return x.slot == constant(bits, x.width).slot; };
+    const auto otherThan = [&](std::uint64_t identity) {
+        if (is(a, identity)) return std::optional{b};
+        return is(b, identity) ? std::optional{a} : std::nullopt;
+    };
+    switch (code) {
+    case spv::OpIAdd:
+    case spv::OpLogicalOr:
+    case spv::OpBitwiseOr: return otherThan(0);
+    case spv::OpIMul:
+    case spv::OpLogicalAnd: return otherThan(1);
+    case spv::OpSelect:
+        if (is(a, 1)) return b;
+        return is(a, 0) ? std::optional{c} : std::nullopt;
+    default: return std::nullopt;
+    }
 }
 
 Scalar Builder::apply(Code code, Scalar a, Scalar b, Scalar c) {
-    return compute(code, scalarOp(code, code == spv::OpSelect ? b.width : a.width), {a, b, c});
+    if (const std::optional<Scalar> result = shortcut(code, a, b, c)) return *result;
+    if (const std::uint64_t divisor = known(b).value_or(0); std::has_single_bit(divisor)) {
+        const Scalar distance = constant(static_cast<unsigned>(std::countr_zero(divisor)));
+        if (code == spv::OpUDiv) return compute(arithmetic(spv::OpShiftRightLogical, a.width), {a, distance});
+        if (code == spv::OpUMod)
+            return compute(arithmetic(spv::OpBitwiseAnd, a.width), {a, constant(divisor - 1, a.width)});
+    }
+    return compute(arithmetic(code, code == spv::OpSelect ? b.width : a.width), {a, b, c});
 }
 
 Scalar Builder::convert(Code code, Scalar a, unsigned width, std::optional<Rounding> mode) {
-    Op op = scalarOp(code, width);
-    op.width = static_cast<std::uint8_t>(a.width);
-    op.rounding = mode.value_or(op.rounding);
-    return compute(code, op, {a});
+    if (a.width == width && (code == spv::OpUConvert || code == spv::OpSConvert)) return a;
+    Arithmetic conversion = arithmetic(code, width);
+    conversion.rounding = mode.value_or(conversion.rounding);
+    return compute(conversion, {a});
 }
 
 Value Builder::each(Code code, const Value& a, const Value& b, const Value& c) {
@@ -114,66 +173,114 @@ Scalar Builder::fold(Code code, const Value& value) {
     return total;
 }
 
-Scalar Builder::undefined(Cause cause, unsigned width, std::uint32_t name) {
-    if (!inFunction) return {addConstant({0, Shade::undefinedBy(cause, 0)}), width};
-    return produce({.run = handlers::undefine, .pure = true, .mode = static_cast<std::uint32_t>(cause), .name = name},
-                   width);
-}
-
-void Builder::emit(Op op, std::initializer_list<Scalar> operands) {
+void Builder::append(const Payload& payload, const Value& operands, std::span<const Slot> results, unsigned width) {
     if (!inFunction) refuseInvalid("a constant cannot be computed");
+    if (!isReachable_) return;
     if (program_->ops.size() == maxOps)
         refuseTooLarge("The shader has too many operations once its calls are inlined", maxOps);
-    std::ranges::transform(operands, op.in.begin(), &Scalar::slot);
-    op.instruction = instruction;
-    program_->ops.push_back(op);
+    const std::size_t count = operands.size() + results.size();
+    const std::span slots{std::pmr::polymorphic_allocator<Slot>{&program_->operands}.allocate(count), count};
+    std::ranges::copy(results, std::ranges::transform(operands, slots.begin(), &Scalar::slot).out);
+    program_->hasWideValues |= width > 32 || std::ranges::any_of(operands, [](Scalar x) { return x.width > 32; });
+    program_->ops.push_back({.width = narrowed(width),
+                             .in = slots.first(operands.size()),
+                             .out = slots.last(results.size()),
+                             .payload = payload,
+                             .instruction = instruction});
 }
 
-Scalar Builder::produce(Op op, unsigned width, std::initializer_list<Scalar> operands) {
-    op.result = temporaries_++ | temporaryBit;
-    op.resultWidth = static_cast<std::uint8_t>(width);
-    emit(op, operands);
-    return {op.result, width};
-}
-
-void Builder::copy(Slot to, Scalar from) {
-    if ((to & constantBit) == 0) emit({.run = handlers::copy, .result = to}, {from});
+Value Builder::emit(const Payload& payload, const Value& operands, std::size_t results, unsigned width) {
+    spend(results);
+    std::vector<Slot> slots;
+    Value value;
+    for (std::size_t i = 0; i < results; ++i)
+        value.push_back({slots.emplace_back(temporaries_++ | temporaryBit), width});
+    append(payload, operands, slots, width);
+    if (std::holds_alternative<StoreOwn>(payload)) held_.clear();
+    return value;
 }
 
 Builder::Label Builder::newLabel() {
-    labels_.push_back(0);
+    labels_.emplace_back();
     return static_cast<Label>(labels_.size() - 1);
 }
 
-void Builder::place(Label label) { labels_.at(label) = static_cast<std::uint32_t>(program_->ops.size()); }
+void Builder::forget() {
+    held_.clear();
+    computed_.clear();
+}
 
-void Builder::jump(Label label) { emit({.run = handlers::jump, .endsBlock = true, .targets = {label, 0}}); }
+void Builder::place(Label label, bool isLoopHeader) {
+    std::vector<Op>& ops = program_->ops;
+    Target& target = labels_.at(label);
+    isReachable_ = target.jumps != 0;
+    covered_.clear();
+    if (target.jumps == 1 && !isLoopHeader && ops.back().is<Jump>() && ops.back().exit()->targets[0] == label) {
+        ops.pop_back();
+        covered_ = std::move(program_->blocks.back());
+        program_->blocks.pop_back();
+        // What an unreachable block in between has computed was never appended.
+        if (skippedBlock_) forget();
+    } else {
+        forget();
+    }
+    skippedBlock_ = !isReachable_;
+    target.position = static_cast<Position>(ops.size());
+}
+
+template <class Kind>
+void Builder::endBlock(Kind exit, std::array<Label, 2> targets, const Value& operands) {
+    if (!isReachable_) return;
+    exit.targets = targets;
+    exit.block = static_cast<std::uint32_t>(program_->blocks.size());
+    program_->blocks.push_back(std::exchange(covered_, {}));
+    for (const Label target : targets)
+        if (target != nowhere) ++labels_.at(target).jumps;
+    append(exit, operands, {});
+    isReachable_ = false;
+}
+
+void Builder::jump(Label label) { endBlock(Jump{}, {label, nowhere}); }
+
+void Builder::branch(Scalar condition, Label yes, Label no) {
+    if (condition.slot == constant(0).slot) jump(no);
+    else if (condition.slot == constant(1).slot) jump(yes);
+    else endBlock(Branch{}, {yes, no}, {condition, {}});
+}
+
+void Builder::barrier(const Fence& fence) {
+    const Label next = newLabel();
+    endBlock(WorkgroupBarrier{{}, fence}, {next, nowhere});
+    place(next);
+}
 
 void Builder::join(std::size_t start, std::optional<Slot> result) {
     const std::size_t end = position();
-    if (end - start > longestSelect) return;
+    if (!isReachable_ || start > end || end - start > longestSelect) return;
     std::set<Slot> written;
     std::vector<Op*> branches;
     for (std::size_t i = start; i < end; ++i) {
         Op& op = program_->ops[i];
-        const auto staysInside = [&](Label target) { return labels_[target] > i && labels_[target] <= end; };
-        if (op.run == handlers::branch && !staysInside(op.targets[1])) return;
-        if (op.endsBlock && !staysInside(op.targets[0])) return;
-        if (op.run == handlers::branch && op.mode == handlers::ePlain) branches.push_back(&op);
-        if (op.endsBlock || op.pure) continue;
-        if (!setsVariable(op)) return;
-        written.insert(op.result);
+        if (op.effect() == Effect::eOnOthers || op.is<WorkgroupBarrier>()) return;
+        spend(op.out.size() / 8);
+        for (const Slot slot : op.out)
+            if (isVariable(slot)) written.insert(slot);
+        const auto leaves = [&](Label target) {
+            return target != nowhere && (labels_[target].position <= i || labels_[target].position > end);
+        };
+        if (op.exit() != nullptr && std::ranges::any_of(op.exit()->targets, leaves)) return;
+        if (op.is<Branch>() && op.as<Branch>().kind == Branch::Kind::ePlain) branches.push_back(&op);
     }
     if (branches.empty()) return;
-    const Scalar doubt{variable(1), 1};
+    const Scalar condition{variable(1), 1};
     for (Op* branch : branches) {
-        branch->mode = result && branch == branches.front() ? handlers::eShortCircuit : handlers::eSelects;
-        branch->result = doubt.slot;
+        const bool isShortCircuit = result && branch == &program_->ops[start];
+        std::get<Branch>(branch->payload).kind = isShortCircuit ? Branch::Kind::eShortCircuit : Branch::Kind::eSelects;
+        branch->in[1] = condition.slot;
     }
-    if (result && branches.size() == 1) written.erase(*result);
-    for (const Slot slot : written) emit({.run = handlers::spoil, .result = slot}, {doubt});
-    // Clears it for the next time. As a pure operation, it is nothing that an outer branch would spoil.
-    emit({.run = handlers::copy, .result = doubt.slot, .pure = true});
+    if (result && branches.size() == 1 && branches[0] == &program_->ops[start]) written.erase(*result);
+    forget();
+    append(Spoil{}, {condition}, std::vector(written.begin(), written.end()));
 }
 
 void Builder::spend(std::size_t work) {
@@ -181,9 +288,25 @@ void Builder::spend(std::size_t work) {
     if (work_ > maxWork) refuseTooLarge("The shader has too many scalars once its calls are inlined", maxWork);
 }
 
-void Builder::finish(Label entry) {
-    program_->entry = entry;
-    allocateRegisters(*program_, labels_);
+void Builder::finish(const std::function<void()>& prologue) {
+    std::vector<Op>& ops = program_->ops;
+    isReachable_ = true;
+    endBlock(Retire{}, {nowhere, nowhere});
+    const auto body = static_cast<Position>(ops.size());
+    isReachable_ = true;
+    forget();
+    // Position 0 is no access, and takes the blame for undefined constants.
+    append(Undefine{{}, Cause::eUnwritten, &*program_->names.emplace().first}, {}, {});
+    prologue();
+    std::rotate(ops.begin(), ops.begin() + body, ops.end());
+    for (Op& op : ops) {
+        if (op.exit() == nullptr) continue;
+        for (Position& target : op.exit()->targets)
+            if (target != nowhere) target = labels_[target].position + static_cast<Position>(ops.size()) - body;
+    }
+    simplify(*program_, temporaries_);
+    findPatterns(*program_);
+    allocateRegisters(*program_, constants_, temporaries_);
 }
 
 } // namespace vksg::sim

@@ -1,13 +1,11 @@
 #include "decoder.hpp"
 
-#include "../execute/handlers.hpp"
-
 #include <algorithm>
 
 namespace vksg::sim {
 namespace {
 
-constexpr std::uint64_t maxInvocations = std::uint64_t{1} << (32 - opIndexBits);
+constexpr std::uint64_t maxInvocations = 4096;
 
 bool declaresType(const Instruction& in) {
     return in.opcode == spv::OpTypeForwardPointer || (in.result != 0 && in.opcodeName().starts_with("OpType"));
@@ -15,8 +13,10 @@ bool declaresType(const Instruction& in) {
 
 } // namespace
 
-Kernel::Kernel(std::span<const std::uint32_t> spirv, std::string_view entry, const Specialization& specialization) {
-    const auto program = std::make_shared<Program>(spirv);
+Shader::Shader(std::span<const std::uint32_t> spirv) : module_(std::make_shared<const Module>(spirv)) {}
+
+Kernel::Kernel(const Shader& shader, std::string_view entry, const Specialization& specialization) {
+    const auto program = std::make_shared<Program>(shader.module_);
     try {
         Decoder{*program, specialization}.decode(entry);
     } catch (const std::out_of_range&) {
@@ -28,13 +28,15 @@ Kernel::Kernel(std::span<const std::uint32_t> spirv, std::string_view entry, con
 const Interface& Kernel::interface() const { return program_->interface; }
 
 Decoder::Decoder(Program& program, const Specialization& specialization)
-    : program_(&program), module_(&program.module), specialization_(&specialization), build_(program),
-      types_(program.types), constantVariables_(findConstantVariables(program.module)) {
+    : program_(&program), module_(program.module.get()), specialization_(&specialization), build_(program),
+      types_(program.types) {
     program.variables.push_back({.block = {"", std::make_shared<Layout>()}});
 }
 
 void Decoder::decode(std::string_view entryName) {
     const Id entry = findEntry(entryName);
+    constantVariables_ = findConstantVariables(*module_, entry);
+    reconvergesMaximally_ = module_->reconvergesMaximally(entry);
     const std::vector<Instruction>& all = module_->instructions();
     for (const Instruction& in : all)
         if (in.function == 0) declare(in);
@@ -52,17 +54,14 @@ void Decoder::decode(std::string_view entryName) {
         refuseTooLarge("The workgroup has too many invocations", maxInvocations);
 
     build_.inFunction = true;
-    const Builder::Label body = build_.newLabel();
-    const Builder::Label end = build_.newLabel();
-    build_.place(body);
-    decodeCalls(entry, end);
-    build_.emit({.run = handlers::retire, .endsBlock = true});
+    decodeCalls(entry, build_.newLabel());
+    settleCoherence();
+    for (Variable& variable : program_->variables)
+        variable.smallestAccess = std::min(variable.smallestAccess, smallestPointerAccess_);
     // Only now is it known which global variables are used.
-    const Builder::Label start = build_.newLabel();
-    build_.place(start);
-    for (const Instruction* global : globals_) initialize(*global, variables_.at(global->result));
-    build_.jump(body);
-    build_.finish(start);
+    build_.finish([&] {
+        for (const Instruction* global : globals_) initialize(*global, variables_.at(global->result));
+    });
 }
 
 Id Decoder::findEntry(std::string_view name) const {
@@ -81,6 +80,7 @@ Id Decoder::findEntry(std::string_view name) const {
 }
 
 void Decoder::declare(const Instruction& in) {
+    if (in.opcode == spv::OpMemoryModel) usesVulkanMemoryModel_ = in[1] == spv::MemoryModelVulkan;
     if (declaresType(in)) {
         types_.declare(in, in.opcode == spv::OpTypeArray ? constantOf(in[1]) : 0);
         return;
@@ -114,6 +114,8 @@ void Decoder::applyExecutionMode(const Instruction& in) {
     case spv::ExecutionModeLocalSize: program_->interface.workgroupSize = {in[2], in[3], in[4]}; break;
     case spv::ExecutionModeLocalSizeId: setWorkgroupSize({scalar(in[2]), scalar(in[3]), scalar(in[4])}); break;
     case spv::ExecutionModeRoundingModeRTZ: build_.rounding[in[2]] = Rounding::eTowardZero; break;
+    case spv::ExecutionModeDerivativeGroupQuadsNV: program_->quads = Quads::eSquare; break;
+    case spv::ExecutionModeDerivativeGroupLinearNV: program_->quads = Quads::eLinear; break;
     case spv::ExecutionModeDenormFlushToZero: build_.flushes[in[2]] = true; break;
     default: break;
     }
@@ -168,14 +170,5 @@ Value Decoder::fill(Id type, const std::function<Scalar(unsigned)>& make) {
 }
 
 unsigned Decoder::widthOfType(Id type) const { return widthOf(*partsOf(*types_[type].memory).at(0).scalar); }
-
-std::uint32_t Decoder::nameIndex(const std::string& name) {
-    const auto [entry, isNew] = names_.try_emplace(name, static_cast<std::uint32_t>(program_->names.size()));
-    if (isNew) {
-        build_.spend(name.size() / 8);
-        program_->names.push_back(name);
-    }
-    return entry->second;
-}
 
 } // namespace vksg::sim

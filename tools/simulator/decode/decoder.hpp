@@ -1,28 +1,9 @@
 #pragma once
 
-#include "builder.hpp"
 #include "functions.hpp"
-#include "types.hpp"
+#include "pointer.hpp"
 
 namespace vksg::sim {
-
-/// A pointer as the decoder knows it: most of it is settled before the shader runs.
-struct Pointer {
-    Scalar base{};
-    std::uint64_t offset = 0;
-    Id pointee = 0;
-    const Layout* layout = nullptr; ///< Of the pointee where it lies.
-    std::uint32_t storage = 0;      ///< A spv::StorageClass.
-    std::uint32_t variable = 0;     ///< In Program::variables, or 0 if only the run can tell.
-    std::string name;
-    bool atDescriptors = false; ///< It points at an array of buffers.
-    bool isVolatile = false;
-
-    [[nodiscard]] bool inRegisters() const {
-        return storage == spv::StorageClassFunction || storage == spv::StorageClassPrivate ||
-               storage == spv::StorageClassInput;
-    }
-};
 
 /// Turns an entry point into a Program. It does not trust the validator with safety: whatever it is given, the
 /// program names only slots and operations that exist. A lookup that fails throws std::out_of_range.
@@ -47,7 +28,6 @@ private:
     /// A value of a type, with each scalar made by `make` from its width.
     Value fill(Id type, const std::function<Scalar(unsigned)>& make);
     [[nodiscard]] unsigned widthOfType(Id type) const;
-    std::uint32_t nameIndex(const std::string& name);
 
     // flow.cpp: blocks, branches and calls.
     struct Frame {
@@ -55,6 +35,7 @@ private:
         std::size_t block = 0; ///< In its order.
         std::size_t instruction = 0;
         const Instruction* call = nullptr;
+        std::size_t codeBlock = 0;
         std::size_t start = 0; ///< The position of its first operation.
         Builder::Label after = 0;
         Value result;
@@ -70,6 +51,7 @@ private:
     void leave();
     bool decodeFlow(const Instruction& in, const BasicBlock& block);
     void startBlock(Id id, const BasicBlock& block);
+    void decodeBranch(const Instruction& in, const BasicBlock& block);
     void decodeSwitch(const Instruction& in);
     void feedPhis(const BasicBlock& block);
     void feed(const Instruction& phi, const Value& value);
@@ -78,6 +60,14 @@ private:
     const Value& incoming(const Instruction& phi);
     Value newVariables(Id type);
     Value copyOf(const Value& variables);
+
+    // fences.cpp
+    bool decodeBarrier(const Instruction& in);
+    Scope scopeOf(Id id);
+    Fence fenceOf(Id scope, Id semantics);
+    /// The pointer, with what the memory operands of a load or store say.
+    Pointer withAccess(Pointer pointer, std::span<const std::uint32_t> memoryOperands);
+    void settleCoherence();
 
     // variables.cpp
     Pointer pointer(Id id);
@@ -89,19 +79,29 @@ private:
     void noteUse(const Pointer& pointer, bool reads, bool writes, bool atomic = false);
     /// The pointer as a value that the shader can keep.
     Scalar address(const Pointer& pointer);
+    Scalar advance(Scalar address, Scalar index, std::uint64_t stride);
 
-    // pointers.cpp: loads, stores and atomics.
+    // pointers.cpp: access chains, loads and stores.
     bool decodeMemory(const Instruction& in);
     Pointer accessChain(const Instruction& in);
     void descend(Pointer& pointer, Id indexId);
-    Op accessOp(Handler handler, const Pointer& pointer, const Part& part);
+    /// Makes the pointer one whose address is computed, `index` elements on.
+    void rebase(Pointer& pointer, Scalar index, std::uint64_t stride);
+    Scalar subscriptOf(Scalar index);
+    /// A new site for `count` scalars from `first` on, with the operands that give its address.
+    std::pair<Access*, Value> newAccess(const Pointer& pointer, const Part& first, std::size_t count,
+                                        Access::Role role);
     [[nodiscard]] std::optional<Slot> fixedSlot(const Pointer& pointer, const Part& part) const;
     Value load(const Pointer& pointer);
     void store(const Pointer& pointer, const Value& value);
-    void decodeAtomic(const Instruction& in, std::optional<Code> code);
+
+    // atomics.cpp
+    bool decodeAtomic(const Instruction& in);
+    Scalar atomicOn(const Instruction& in, const Pointer& target, const Part& part, std::size_t component);
 
     // expressions.cpp and extended.cpp: instructions that only compute. Each gives nothing for one that is not its own.
     Value expression(const Instruction& in);
+    void noteComparison(const Instruction& in);
     Value componentwise(Code code, std::span<const Id> operands);
     std::optional<Value> composite(const Instruction& in);
     std::optional<Value> arithmetic(const Instruction& in);
@@ -116,14 +116,17 @@ private:
 
     // subgroups.cpp
     bool decodeSubgroup(const Instruction& in);
-    void markSubgroupOperation(const Instruction& in);
+    void listSubgroupOperation(const Instruction& in);
     std::optional<Value> vote(const Instruction& in);
     std::optional<Value> ballotQuery(const Instruction& in);
     std::optional<Value> shuffle(const Instruction& in);
     std::optional<Value> groupArithmetic(const Instruction& in);
+    std::optional<Value> derivative(const Instruction& in);
+    Value fromLane(Value value, Scalar lane);
+    Scalar uniform(Scalar value, const char* what, bool inQuad = false);
     Scalar clusterSize(Id id);
     Value builtIn(spv::BuiltIn which, unsigned components);
-    Scalar laneId() { return builtIn(spv::BuiltInSubgroupLocalInvocationId, 1)[0]; }
+    Scalar laneId() { return build_.builtIn(spv::BuiltInSubgroupLocalInvocationId); }
     Scalar combine(Code code, Scalar value, std::uint32_t operation = spv::GroupOperationReduce, Scalar key = {});
     Value firstLane(const Value& value);
     Value allEqual(Id id);
@@ -138,10 +141,18 @@ private:
     std::unordered_map<Id, Pointer> variables_; ///< Each is declared when it is first used.
     std::vector<const Instruction*> globals_;   ///< Those that each invocation must set up.
     std::map<Id, Id> constantVariables_;
-    std::map<std::string, std::uint32_t> names_;
     std::map<Id, Function> functions_;
     std::vector<Frame> frames_;
-    std::map<std::uint32_t, std::size_t> subgroupOperations_; ///< By instruction.
+    std::set<std::uint32_t> subgroupOperations_;   ///< Their instructions.
+    std::map<Id, std::size_t> codeBlocks_;         ///< By label, in Interface::blocks.
+    std::map<std::uint32_t, const Value*> tables_; ///< By variable.
+    bool usesVulkanMemoryModel_ = false;
+    bool reconvergesMaximally_ = false;
+    std::uint32_t smallestPointerAccess_ = 8;
+    /// In the Vulkan memory model, a fence can make these coherent. The widest that does so for writes, and for reads.
+    std::vector<Access*> nonPrivate_;
+    Scope madeAvailable_ = Scope::eInvocation;
+    Scope madeVisible_ = Scope::eInvocation;
 };
 
 } // namespace vksg::sim

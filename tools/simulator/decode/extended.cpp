@@ -81,7 +81,7 @@ Value Decoder::extended(const Instruction& in) {
     Value x = value(in[2]);
     if (which == GLSLstd450Ldexp) {
         Value exponents = value(in[3]);
-        for (Scalar& part : exponents) part = build_.convert(spv::OpConvertSToF, part, x.at(0).width);
+        for (Scalar& part : exponents) part = build_.convert(spv::OpConvertSToF, part, std::max(x.at(0).width, 32U));
         return build_.each(glsl(which), x, exponents);
     }
     const bool modf = which == GLSLstd450Modf || which == GLSLstd450ModfStruct;

@@ -1,11 +1,25 @@
 // Blocks, branches and calls. Each call is decoded in its place, as a driver inlines it.
 
-#include "../execute/handlers.hpp"
 #include "decoder.hpp"
 
-#include <set>
+#include <algorithm>
 
 namespace vksg::sim {
+namespace {
+
+CodeBlock describe(const Module& module, const BasicBlock& block) {
+    const auto acts = [&](const Instruction& in) {
+        constexpr std::array idle{spv::OpLabel,     spv::OpBranch, spv::OpReturn,  spv::OpUnreachable,
+                                  spv::OpLoopMerge, spv::OpPhi,    spv::OpVariable};
+        return !module.isNonSemantic(in) &&
+               std::ranges::count(idle, static_cast<spv::Op>(in.opcode & spv::OpCodeMask)) == 0;
+    };
+    const auto first = std::ranges::find_if(block.instructions, acts);
+    const bool isEmpty = first == block.instructions.end();
+    return {module.place(isEmpty ? block.instructions.back().index : first->index), isEmpty};
+}
+
+} // namespace
 
 void Decoder::decodeCalls(Id entry, Builder::Label end) {
     enter(entry, nullptr, end);
@@ -24,7 +38,9 @@ void Decoder::decodeCalls(Id entry, Builder::Label end) {
             ++frame.block;
             feedPhis(block);
         }
-        if (module_->isNonSemantic(in) || decodeFlow(in, block) || decodeMemory(in) || decodeSubgroup(in)) continue;
+        if (module_->isNonSemantic(in) || decodeFlow(in, block) || decodeBarrier(in) || decodeMemory(in) ||
+            decodeAtomic(in) || decodeSubgroup(in))
+            continue;
         define(in.result, expression(in));
     }
 }
@@ -67,44 +83,36 @@ bool Decoder::decodeFlow(const Instruction& in, const BasicBlock& block) {
     case spv::OpLoopMerge: break;
     case spv::OpBranch: build_.jump(label(in[0])); break;
     case spv::OpBranchConditional:
-        build_.emit({.run = handlers::branch, .endsBlock = true, .targets = {label(in[1]), label(in[2])}},
-                    {scalar(in[0])});
-        if (block.exits.size() == 1)
-            frames_.back().branches[block.exits[0]] = {build_.position() - 1, block.shortCircuit.has_value()};
-        break;
-    case spv::OpSwitch:
-        if (block.exits.size() == 1) frames_.back().branches[block.exits[0]] = {build_.position(), false};
-        decodeSwitch(in);
-        break;
+    case spv::OpSwitch: decodeBranch(in, block); break;
     case spv::OpReturnValue: {
         const Value result = value(in[0]);
-        for (std::size_t i = 0; i < result.size(); ++i) build_.copy(frames_.back().result.at(i).slot, result[i]);
+        for (std::size_t i = 0; i < result.size(); ++i) build_.write(frames_.back().result.at(i).slot, result[i]);
         [[fallthrough]];
     }
     case spv::OpUnreachable:
     case spv::OpReturn: build_.jump(frames_.back().after); break;
     case spv::OpFunctionCall: enter(in[0], &in, build_.newLabel()); break;
-    case spv::OpMemoryBarrier: build_.emit({.run = handlers::memoryBarrier}); break;
-    case spv::OpControlBarrier:
-        if (constantOf(in[0]) == spv::ScopeSubgroup) {
-            markSubgroupOperation(in);
-            build_.emit({.run = handlers::subgroupBarrier});
-        } else {
-            build_.emit({.run = handlers::workgroupBarrier, .endsBlock = true});
-        }
-        if ((constantOf(in[2]) & spv::MemorySemanticsUniformMemoryMask) != 0)
-            build_.emit({.run = handlers::memoryBarrier});
-        break;
     default: return false;
     }
     return true;
 }
 
 void Decoder::startBlock(Id id, const BasicBlock& block) {
-    build_.place(label(id));
+    build_.place(label(id), block.exits.size() == 2);
+    const auto [entry, isNew] = codeBlocks_.try_emplace(id, codeBlocks_.size());
+    if (isNew) program_->interface.blocks.push_back(describe(*module_, block));
+    build_.cover(frames_.back().codeBlock = entry->second);
     if (!frames_.back().branches.contains(id)) return;
     const auto [branch, isShortCircuit] = frames_.back().branches.at(id);
     build_.join(branch, isShortCircuit ? std::optional{incoming(*block.phis.at(0)).at(0).slot} : std::nullopt);
+}
+
+void Decoder::decodeBranch(const Instruction& in, const BasicBlock& block) {
+    const Scalar condition = scalar(in[0]);
+    if (block.exits.size() == 1 && !build_.known(condition))
+        frames_.back().branches[block.exits[0]] = {build_.position(), block.shortCircuit.has_value()};
+    if (in.opcode == spv::OpSwitch) decodeSwitch(in);
+    else build_.branch(condition, label(in[1]), label(in[2]));
 }
 
 void Decoder::decodeSwitch(const Instruction& in) {
@@ -113,8 +121,9 @@ void Decoder::decodeSwitch(const Instruction& in) {
     for (std::size_t i = 2; i < in.operands.size(); i += literalWords + 1) {
         const std::uint64_t literal = literalWords == 2 ? std::uint64_t{in[i + 1]} << 32 | in[i] : in[i];
         const Builder::Label next = build_.newLabel();
-        build_.emit({.run = handlers::branch, .endsBlock = true, .targets = {label(in[i + literalWords]), next}},
-                    {build_.apply(spv::OpIEqual, selector, build_.constant(literal, selector.width))});
+        program_->interface.comparedIntegers.insert(signExtend(literal, selector.width));
+        build_.branch(build_.apply(spv::OpIEqual, selector, build_.constant(literal, selector.width)),
+                      label(in[i + literalWords]), next);
         build_.place(next);
     }
     build_.jump(label(in[1]));
@@ -122,6 +131,7 @@ void Decoder::decodeSwitch(const Instruction& in) {
 
 /// A block sets the values for all of its successors: whichever block a lane comes from was the last to do so.
 void Decoder::feedPhis(const BasicBlock& block) {
+    if (!build_.isReachable()) return;
     const Id from = block.instructions.front().result;
     for (const Id successor : std::set(block.successors.begin(), block.successors.end())) {
         for (const Instruction* phi : frames_.back().function->blocks.at(successor).phis) {
@@ -143,7 +153,7 @@ void Decoder::feedPhis(const BasicBlock& block) {
 void Decoder::feed(const Instruction& phi, const Value& value) {
     const auto [entry, isFirst] = frames_.back().unanimous.try_emplace(phi.result, value.size());
     for (std::size_t i = 0; i < value.size(); ++i) {
-        build_.copy(incoming(phi).at(i).slot, value[i]);
+        build_.write(incoming(phi).at(i).slot, value[i]);
         std::optional<Slot>& same = entry->second.at(i);
         same = isFirst || same == value[i].slot ? std::optional{value[i].slot} : std::nullopt;
     }
@@ -177,8 +187,7 @@ Value Decoder::newVariables(Id type) {
 
 Value Decoder::copyOf(const Value& variables) {
     Value copy;
-    for (const Scalar variable : variables)
-        copy.push_back(build_.produce({.run = handlers::copy, .pure = true}, variable.width, {variable}));
+    for (const Scalar variable : variables) copy.push_back(build_.read(variable));
     return copy;
 }
 

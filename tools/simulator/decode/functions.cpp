@@ -67,34 +67,82 @@ void markShortCircuit(const Module& module, Function& function, Id label) {
 }
 
 /// Follows the pointers into variables, and forgets a variable once it is used but to load, or to store a constant.
-struct ConstantSearch {
-    const Module* module;
-    std::unordered_map<Id, Id> variableOf;
-    std::map<Id, Id> constants; ///< 0 until one is stored.
+class ConstantSearch {
+public:
+    ConstantSearch(const Module& module, Id entry) : module_(&module), entry_(entry) {}
+
+    void visit(const Instruction& in) {
+        if (in.opcode == spv::OpFunction) block_ = firstBlock_ = 0;
+        if (in.opcode == spv::OpLabel) block_ = in.result;
+        if (in.opcode == spv::OpLabel && firstBlock_ == 0) firstBlock_ = in.result;
+        hasCalled_ = in.opcode == spv::OpFunctionCall || (hasCalled_ && in.opcode != spv::OpFunction);
+        if (in.opcode == spv::OpVariable) {
+            declare(in);
+        } else if (isAccessChain(in) && variableOf_.contains(in[0])) {
+            variableOf_[in.result] = variableOf_.at(in[0]);
+        } else if (in.opcode == spv::OpStore && found_.contains(in[0]) && found_[in[0]].constant == 0 &&
+                   isConstant(in[1])) {
+            Candidate& candidate = found_[in[0]];
+            const bool isGlobal = module_->definition(in[0]).function == 0;
+            candidate.constant = in[1];
+            candidate.store = {block_, in.index};
+            candidate.comesFirst = block_ == firstBlock_ && (!isGlobal || (in.function == entry_ && !hasCalled_));
+        } else if (in.opcode == spv::OpLoad) {
+            if (variableOf_.contains(in[0]) && found_.contains(variableOf_.at(in[0])))
+                found_[variableOf_.at(in[0])].loads.push_back({block_, in.index});
+        } else if (in.function != 0 && !module_->isNonSemantic(in)) {
+            // A literal that equals such an id only costs speed.
+            for (const std::uint32_t word : in.operands)
+                if (variableOf_.contains(word)) found_.erase(variableOf_.at(word));
+        }
+    }
+
+    [[nodiscard]] std::map<Id, Id> constants() const {
+        std::map<Id, Id> result;
+        for (const auto& [variable, candidate] : found_)
+            if (candidate.constant != 0 && candidate.isAlwaysSet()) result[variable] = candidate.constant;
+        return result;
+    }
+
+private:
+    struct Site {
+        Id block = 0;
+        std::uint32_t instruction = 0;
+    };
+    struct Candidate {
+        Id constant = 0;
+        bool comesFirst =
+            false; ///< It has an initializer, or is stored in a block that runs before any other that sees it.
+        Site store{};
+        std::vector<Site> loads{};
+
+        [[nodiscard]] bool isAlwaysSet() const {
+            return std::ranges::all_of(loads, [&](const Site& load) {
+                return load.block == store.block ? load.instruction > store.instruction : comesFirst;
+            });
+        }
+    };
 
     [[nodiscard]] bool isConstant(Id id) const {
-        const std::uint32_t opcode = module->definition(id).opcode;
+        const std::uint32_t opcode = module_->definition(id).opcode;
         return opcode == spv::OpConstantComposite || opcode == spv::OpSpecConstantComposite;
     }
 
-    void visit(const Instruction& in) {
-        if (in.opcode == spv::OpVariable) {
-            const bool initialized = in.operands.size() > 1;
-            if (initialized && !isConstant(in[1])) return;
-            if (in[0] != spv::StorageClassFunction && in[0] != spv::StorageClassPrivate) return;
-            variableOf[in.result] = in.result;
-            constants[in.result] = initialized ? in[1] : 0;
-        } else if (isAccessChain(in) && variableOf.contains(in[0])) {
-            variableOf[in.result] = variableOf.at(in[0]);
-        } else if (in.opcode == spv::OpStore && constants.contains(in[0]) && constants[in[0]] == 0 &&
-                   isConstant(in[1])) {
-            constants[in[0]] = in[1];
-        } else if (in.function != 0 && in.opcode != spv::OpLoad && !module->isNonSemantic(in)) {
-            // A literal that equals such an id only costs speed.
-            for (const std::uint32_t word : in.operands)
-                if (variableOf.contains(word)) constants.erase(variableOf.at(word));
-        }
+    void declare(const Instruction& in) {
+        const bool initialized = in.operands.size() > 1;
+        if (initialized && !isConstant(in[1])) return;
+        if (in[0] != spv::StorageClassFunction && in[0] != spv::StorageClassPrivate) return;
+        variableOf_[in.result] = in.result;
+        found_[in.result] = {initialized ? in[1] : 0, initialized};
     }
+
+    const Module* module_;
+    Id entry_;
+    Id block_ = 0;
+    Id firstBlock_ = 0;
+    bool hasCalled_ = false;
+    std::unordered_map<Id, Id> variableOf_;
+    std::map<Id, Candidate> found_;
 };
 
 } // namespace
@@ -117,11 +165,10 @@ Function readFunction(const Module& module, Id id) {
     return function;
 }
 
-std::map<Id, Id> findConstantVariables(const Module& module) {
-    ConstantSearch search{&module, {}, {}};
+std::map<Id, Id> findConstantVariables(const Module& module, Id entry) {
+    ConstantSearch search{module, entry};
     for (const Instruction& in : module.instructions()) search.visit(in);
-    std::erase_if(search.constants, [](const auto& entry) { return entry.second == 0; });
-    return std::move(search.constants);
+    return search.constants();
 }
 
 } // namespace vksg::sim

@@ -29,7 +29,8 @@ struct Function {
 
 Function readFunction(const Module& module, Id id);
 
-/// The variables that only ever hold one constant, as glslang's do for each table that is indexed, with that constant.
-std::map<Id, Id> findConstantVariables(const Module& module);
+/// The variables that hold one constant whenever they are read, as glslang's do for each table that is indexed, with
+/// that constant.
+std::map<Id, Id> findConstantVariables(const Module& module, Id entry);
 
 } // namespace vksg::sim

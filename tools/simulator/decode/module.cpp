@@ -1,5 +1,6 @@
 #include "module.hpp"
 
+#include <fmt/core.h>
 #include <spirv-tools/libspirv.h>
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
@@ -22,6 +23,20 @@ std::string textOf(std::span<const std::uint32_t> words, std::size_t longest) {
     return text;
 }
 
+using Context = std::unique_ptr<spv_context_t, void (*)(spv_context)>;
+
+Context newContext() { return {spvContextCreate(SPV_ENV_VULKAN_1_3), spvContextDestroy}; }
+
+/// The module with an older instruction of the same shape for each that SPIRV-Tools may not know.
+std::vector<std::uint32_t> withOlderOpcodes(std::vector<std::uint32_t> words) {
+    for (std::size_t i = 5; i < words.size(); i += words[i] >> spv::WordCountShift) {
+        const std::uint32_t length = words[i] & ~spv::OpCodeMask;
+        if (newer::isMultiplyAdd(words[i] & spv::OpCodeMask)) words[i] = length | spv::OpSelect;
+        if (newer::isQuadVote(words[i] & spv::OpCodeMask)) words[i] = length | spv::OpCopyObject;
+    }
+    return words;
+}
+
 std::vector<Instruction> parse(const std::vector<std::uint32_t>& words) {
     struct Parser {
         std::span<const std::uint32_t> rest;
@@ -36,12 +51,8 @@ std::vector<Instruction> parse(const std::vector<std::uint32_t>& words) {
         rest = rest.subspan(parsed->num_words);
         return SPV_SUCCESS;
     };
-    const std::unique_ptr<spv_context_t, void (*)(spv_context)> context{spvContextCreate(SPV_ENV_VULKAN_1_3),
-                                                                        spvContextDestroy};
-    std::vector<std::uint32_t> older = words;
-    for (std::size_t i = 5; i < older.size(); i += older[i] >> spv::WordCountShift)
-        if (newer::isMultiplyAdd(older[i] & spv::OpCodeMask)) older[i] = (older[i] & ~spv::OpCodeMask) | spv::OpSelect;
-    if (spvBinaryParse(context.get(), &parser, older.data(), older.size(), nullptr, add, nullptr) != SPV_SUCCESS)
+    const std::vector<std::uint32_t> older = withOlderOpcodes(words);
+    if (spvBinaryParse(newContext().get(), &parser, older.data(), older.size(), nullptr, add, nullptr) != SPV_SUCCESS)
         refuseInvalid("its debug information is damaged");
     return std::move(parser.instructions);
 }
@@ -61,7 +72,7 @@ std::string Instruction::text(std::size_t operand) const { return textOf(from(op
 
 std::string Instruction::opcodeName() const { return std::string{"Op"} + spvOpcodeString(opcode); }
 
-Module::Module(std::span<const std::uint32_t> spirv) : words_(validated(spirv)), instructions_(parse(words_)) {
+Module::Module(std::span<const std::uint32_t> spirv) : source_(validated(spirv)), instructions_(parse(source_.words)) {
     for (Instruction& instruction : instructions_) {
         if (instruction.result != 0) definitions_.emplace(instruction.result, instruction.index);
         annotate(instruction);
@@ -174,6 +185,26 @@ Place Module::place(std::uint32_t instruction) const {
         place.source = text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
     }
     return place;
+}
+
+std::string Module::assembly(std::uint32_t instruction) const {
+    std::call_once(disassembled_, [&] {
+        const std::vector<std::uint32_t> words = withOlderOpcodes(source_.words);
+        const auto options =
+            std::uint32_t{SPV_BINARY_TO_TEXT_OPTION_SHOW_BYTE_OFFSET} | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
+        spv_text text = nullptr;
+        if (spvBinaryToText(newContext().get(), words.data(), words.size(), options, &text, nullptr) == SPV_SUCCESS)
+            disassembly_.assign(text->str, text->length);
+        spvTextDestroy(text);
+    });
+    // Each line ends with the offset of its instruction.
+    const Instruction& in = instructions_.at(instruction);
+    const auto word = in.operands.data() - source_.words.data() - 1 - (in.type != 0 ? 1 : 0) - (in.result != 0 ? 1 : 0);
+    const std::size_t end = disassembly_.rfind(fmt::format("; 0x{:08x}\n", 4 * word));
+    if (end == std::string::npos) return in.opcodeName();
+    const std::size_t start = disassembly_.rfind('\n', end) + 1;
+    const std::string line = disassembly_.substr(start, std::min(end - start, longestText));
+    return line.substr(0, line.find_last_not_of(' ') + 1);
 }
 
 } // namespace vksg::sim

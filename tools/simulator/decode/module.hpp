@@ -4,6 +4,7 @@
 
 #include <spirv/unified1/spirv.hpp>
 
+#include <mutex>
 #include <optional>
 #include <unordered_map>
 
@@ -27,10 +28,11 @@ inline constexpr std::uint32_t opQuadAny = 5111;
 inline constexpr std::uint32_t opFDot2MixAcc32 = 6916;
 inline constexpr std::uint32_t opFDot2MixAcc16 = 6917;
 
-/// These take three ids, the last of the result's type. SPIRV-Tools is shown older instructions in their place.
+/// SPIRV-Tools is shown older instructions in place of these. They take only ids, the last of the result's type.
 constexpr bool isMultiplyAdd(std::uint32_t opcode) {
     return opcode == opFma || opcode == opFDot2MixAcc32 || opcode == opFDot2MixAcc16;
 }
+constexpr bool isQuadVote(std::uint32_t opcode) { return opcode == opQuadAll || opcode == opQuadAny; }
 } // namespace newer
 
 struct Instruction {
@@ -50,8 +52,13 @@ struct Instruction {
     [[nodiscard]] std::string opcodeName() const;
 };
 
-/// Checks a module with SPIRV-Tools, and returns it without the newer declarations that mean nothing here.
-std::vector<std::uint32_t> validated(std::span<const std::uint32_t> spirv);
+struct Validated {
+    std::vector<std::uint32_t> words;   ///< Without the newer declarations that SPIRV-Tools may not know.
+    std::set<Id> maximallyReconverging; ///< What one of those said of entry points.
+};
+
+/// Checks a module with SPIRV-Tools.
+Validated validated(std::span<const std::uint32_t> spirv);
 
 /// A valid module's instructions, with its names, decorations and source text indexed.
 class Module {
@@ -72,6 +79,9 @@ public:
     [[nodiscard]] std::string instructionSet(const Instruction& instruction) const;
     [[nodiscard]] bool isNonSemantic(const Instruction& instruction) const;
     [[nodiscard]] Place place(std::uint32_t instruction) const;
+    /// As spirv-dis shows it.
+    [[nodiscard]] std::string assembly(std::uint32_t instruction) const;
+    [[nodiscard]] bool reconvergesMaximally(Id entry) const { return source_.maximallyReconverging.contains(entry); }
 
 private:
     using Target = std::pair<Id, std::uint32_t>;
@@ -79,7 +89,7 @@ private:
     void followSource(const Instruction& instruction);
     void addText(const std::string& text);
 
-    std::vector<std::uint32_t> words_;
+    Validated source_;
     std::vector<Instruction> instructions_;
     std::unordered_map<Id, std::uint32_t> definitions_;
     std::map<Target, std::string> names_;
@@ -88,6 +98,8 @@ private:
     Id textFile_ = 0;
     std::size_t textBytes_ = 0;
     Instruction position_;
+    mutable std::once_flag disassembled_;
+    mutable std::string disassembly_;
 };
 
 } // namespace vksg::sim

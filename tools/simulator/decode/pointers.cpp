@@ -1,45 +1,37 @@
-// Access chains, loads, stores and atomics.
+// Access chains, loads and stores.
 
-#include "../execute/handlers.hpp"
 #include "decoder.hpp"
 
 namespace vksg::sim {
 namespace {
 
-/// What each atomic instruction does to the old value. The rest load, or replace it.
-const std::map<std::uint32_t, std::optional<Code>> atomics{
-    {spv::OpAtomicLoad, {}},
-    {spv::OpAtomicStore, {}},
-    {spv::OpAtomicExchange, {}},
-    {spv::OpAtomicCompareExchange, {}},
-    {spv::OpAtomicIIncrement, spv::OpIAdd},
-    {spv::OpAtomicIDecrement, spv::OpISub},
-    {spv::OpAtomicIAdd, spv::OpIAdd},
-    {spv::OpAtomicISub, spv::OpISub},
-    {spv::OpAtomicSMin, glsl(GLSLstd450SMin)},
-    {spv::OpAtomicUMin, glsl(GLSLstd450UMin)},
-    {spv::OpAtomicSMax, glsl(GLSLstd450SMax)},
-    {spv::OpAtomicUMax, glsl(GLSLstd450UMax)},
-    {spv::OpAtomicAnd, spv::OpBitwiseAnd},
-    {spv::OpAtomicOr, spv::OpBitwiseOr},
-    {spv::OpAtomicXor, spv::OpBitwiseXor},
-    {spv::OpAtomicFAddEXT, spv::OpFAdd},
-    {spv::OpAtomicFMinEXT, glsl(GLSLstd450FMin)},
-    {spv::OpAtomicFMaxEXT, glsl(GLSLstd450FMax)},
-};
+using Base = Access::Base;
+using Role = Access::Role;
 
-std::uint32_t flagsOf(const Pointer& pointer) {
-    if (pointer.storage == spv::StorageClassPhysicalStorageBuffer) return handlers::ePhysical;
-    const bool bound = pointer.storage == spv::StorageClassStorageBuffer || pointer.storage == spv::StorageClassUniform;
-    return bound ? handlers::eDescriptor : 0U;
+/// One access takes no more scalars than this.
+constexpr std::size_t longestAccess = 16;
+/// Each scalar of a constant table takes this many bytes.
+constexpr std::uint32_t tableStride = sizeof(std::uint64_t);
+
+/// How many scalars from `first` on one access can take: those of one kind that lie side by side.
+std::size_t runFrom(const std::vector<Part>& parts, const Value& value, std::size_t first) {
+    const Part& start = parts.at(first);
+    std::size_t count = 1;
+    for (; first + count < parts.size() && count < longestAccess; ++count) {
+        const Part& next = parts[first + count];
+        if (next.offset != start.offset + count * start.scalar->bytes || next.scalar->kind != start.scalar->kind ||
+            next.scalar->bytes != start.scalar->bytes || value.at(first + count).width != value[first].width)
+            break;
+    }
+    return count;
 }
 
-/// Shaders that predate atomic loads pass flags between workgroups through volatile buffers, and that works.
-bool actsAsAtomic(const Pointer& pointer) { return pointer.isVolatile && flagsOf(pointer) != 0; }
-
-Pointer withAccess(Pointer pointer, std::span<const std::uint32_t> memoryOperands) {
-    pointer.isVolatile |= !memoryOperands.empty() && (memoryOperands[0] & spv::MemoryAccessVolatileMask) != 0;
-    return pointer;
+/// Shares out 2^31 among the subscripts, so that their sum cannot wrap around.
+void limitSubscripts(std::vector<Subscript>& subscripts) {
+    for (Subscript& subscript : subscripts) {
+        const std::uint64_t share = ones(31) / subscripts.size() / std::max(subscript.stride, 1U);
+        subscript.greatestSafe = static_cast<std::uint32_t>(std::min<std::uint64_t>(share, subscript.length - 1U));
+    }
 }
 
 } // namespace
@@ -47,7 +39,11 @@ Pointer withAccess(Pointer pointer, std::span<const std::uint32_t> memoryOperand
 bool Decoder::decodeMemory(const Instruction& in) {
     switch (in.opcode) {
     case spv::OpVariable: initialize(in, pointer(in.result)); break;
-    case spv::OpCopyObject: alias(in.result, in[0]); break;
+    case spv::OpCopyObject:
+        alias(in.result, in[0]);
+        if (pointers_.contains(in.result) && module_->decoration(in.result, spv::DecorationNonUniform))
+            pointers_.at(in.result).isNonUniform = true;
+        break;
     case spv::OpAccessChain:
     case spv::OpInBoundsAccessChain:
     case spv::OpPtrAccessChain: define(in.result, accessChain(in)); break;
@@ -57,37 +53,46 @@ bool Decoder::decodeMemory(const Instruction& in) {
         break;
     case spv::OpCopyMemory: store(pointer(in[0]), load(pointer(in[1]))); break;
     case spv::OpArrayLength: {
-        const Pointer block = pointer(in[0]);
+        Pointer block = pointer(in[0]);
+        if (block.inRegisters()) refuseInvalid("an array of unknown length is private to an invocation");
+        block.isNonUniform = true; // Compilers often leave the decoration off here, and no memory is accessed.
         const Layout::Member& array = block.layout->members.at(in[1]);
-        const Op op{.run = handlers::arrayLength,
-                    .pure = true,
-                    .amount = block.offset + array.offset,
-                    .limit = std::max<std::uint64_t>(array.layout->stride, 1)};
-        define(in.result, Value{build_.produce(op, widthOfType(in.type), {block.base})});
+        const Layout longest{.kind = Layout::Kind::eUnsigned, .bytes = 8, .members = {}};
+        const auto [access, operands] = newAccess(block, {array.offset, &longest}, 1, Role::eRead);
+        const ArrayLength length{{}, access, std::max<std::uint64_t>(array.layout->stride, 1)};
+        define(in.result, Value{build_.produce(length, widthOfType(in.type), operands)});
         break;
     }
-    default:
-        if (!atomics.contains(in.opcode)) return false;
-        decodeAtomic(in, atomics.at(in.opcode));
+    default: return false;
     }
     return true;
 }
 
 Pointer Decoder::accessChain(const Instruction& in) {
     Pointer result = pointer(in[0]);
+    result.isNonUniform |= module_->decoration(in.result, spv::DecorationNonUniform).has_value();
     if (in.opcode == spv::OpPtrAccessChain) {
-        const Scalar element = scalar(in[1]);
         const auto stride = module_->decoration(module_->definition(in[0]).type, spv::DecorationArrayStride);
-        const Op op{.run = handlers::index,
-                    .width = static_cast<std::uint8_t>(element.width),
-                    .pure = true,
-                    .mode = flagsOf(result) | handlers::eSignedIndex,
-                    .amount = stride ? *stride : result.layout->bytes};
-        result.base = build_.produce(op, 64, {address(result), element});
-        result.offset = 0;
+        rebase(result, scalar(in[1]), stride ? *stride : result.layout->bytes);
     }
     for (const Id index : in.from(in.opcode == spv::OpPtrAccessChain ? 2 : 1)) descend(result, index);
     return result;
+}
+
+void Decoder::rebase(Pointer& pointer, Scalar index, std::uint64_t stride) {
+    pointer.root = advance(address(pointer), index, stride);
+    if (pointer.base != Base::eAddress) pointer.base = Base::ePointer;
+    pointer.offset = 0;
+    pointer.subscripts.clear();
+    pointer.indices.clear();
+}
+
+/// An index of 64 bits that does not fit 32 is out of bounds all the same.
+Scalar Decoder::subscriptOf(Scalar index) {
+    if (index.width == 64)
+        index =
+            build_.apply(glsl(GLSLstd450SClamp), index, build_.constant(~ones(31), 64), build_.constant(ones(31), 64));
+    return build_.convert(spv::OpSConvert, index, 32);
 }
 
 void Decoder::descend(Pointer& pointer, Id indexId) {
@@ -97,6 +102,7 @@ void Decoder::descend(Pointer& pointer, Id indexId) {
         const auto index = static_cast<std::uint32_t>(constantOf(indexId));
         const Layout::Member& member = layout.members.at(index);
         pointer.isVolatile |= module_->decoration(pointer.pointee, spv::DecorationVolatile, index).has_value();
+        if (module_->decoration(pointer.pointee, spv::DecorationCoherent, index)) pointer.coherence = Scope::eDevice;
         pointer.offset += member.offset;
         pointer.layout = member.layout.get();
         pointer.pointee = type[index];
@@ -105,17 +111,20 @@ void Decoder::descend(Pointer& pointer, Id indexId) {
     }
     const Scalar index = scalar(indexId);
     const std::optional<std::uint64_t> known = build_.known(index);
-    if (known && *known < layout.length && !pointer.atDescriptors) {
+    if (pointer.atDescriptors) {
+        pointer.base = Base::eDescriptor;
+        pointer.root = subscriptOf(index);
+        pointer.isNonUniform |= module_->decoration(indexId, spv::DecorationNonUniform).has_value();
+    } else if (known && *known < (layout.length != 0 ? layout.length : ones(std::min(index.width - 1, 24U)))) {
         pointer.offset += *known * layout.stride;
+    } else if (pointer.base == Base::eAddress && layout.length == 0 && index.width == 64) {
+        rebase(pointer, index, layout.stride);
     } else {
-        const Op op{.run = handlers::index,
-                    .width = static_cast<std::uint8_t>(index.width),
-                    .pure = true,
-                    .mode = flagsOf(pointer),
-                    .amount = pointer.atDescriptors ? ones(pointer::offsetBits) + 1 : layout.stride,
-                    .limit = layout.length,
-                    .name = nameIndex(pointer.name)};
-        pointer.base = build_.produce(op, 64, {pointer.base, index});
+        const auto fitted = [](std::uint64_t number) { return static_cast<std::uint32_t>(std::min(number, ones(31))); };
+        pointer.subscripts.push_back({fitted(layout.stride), fitted(layout.length), pointer.name});
+        pointer.indices.push_back(subscriptOf(index));
+        if (pointer.storage == spv::StorageClassPushConstant && !known)
+            build_.emit(CheckPushIndex{}, {pointer.indices.back()});
     }
     pointer.atDescriptors = false;
     pointer.layout = layout.members.at(0).layout.get();
@@ -123,78 +132,102 @@ void Decoder::descend(Pointer& pointer, Id indexId) {
     pointer.name += "[" + (known ? std::to_string(*known) : "...") + "]";
 }
 
-Op Decoder::accessOp(Handler handler, const Pointer& pointer, const Part& part) {
-    return {.run = handler,
-            .width = static_cast<std::uint8_t>(widthOf(*part.scalar)),
-            .mode = flagsOf(pointer) | (part.scalar->kind == Layout::Kind::eFloat ? handlers::eFloat : 0U),
-            .amount = pointer.offset + part.offset,
-            .name = nameIndex(pointer.name),
-            .variable = pointer.variable};
+std::pair<Access*, Value> Decoder::newAccess(const Pointer& pointer, const Part& first, std::size_t count, Role role) {
+    build_.spend(16 + (1 + pointer.subscripts.size()) * pointer.name.size() / 4);
+    Access& access = program_->accesses.emplace_back();
+    access = {.base = pointer.base,
+              .variable = pointer.variable,
+              .offset = pointer.offset + first.offset,
+              .subscripts = pointer.subscripts,
+              .count = static_cast<std::uint32_t>(count),
+              .bytes = static_cast<std::uint32_t>(first.scalar->bytes),
+              .isFloat = first.scalar->kind == Layout::Kind::eFloat,
+              .name = pointer.name,
+              .role = role,
+              .isVolatile = pointer.isVolatile,
+              .coherence = pointer.isVolatile || pointer.storage == spv::StorageClassWorkgroup ? Scope::eDevice
+                                                                                               : pointer.coherence,
+              .site = static_cast<std::uint32_t>(program_->accesses.size() - 1)};
+    if (pointer.isNonPrivate) nonPrivate_.push_back(&access);
+
+    Variable& variable = program_->variables[pointer.variable];
+    variable.isIndexed = pointer.inRegisters() && variable.home == Variable::Home::eRegisters;
+    if (variable.home == Variable::Home::eTable) {
+        access.offset *= tableStride;
+        for (Subscript& subscript : access.subscripts) subscript.stride *= tableStride;
+    }
+    limitSubscripts(access.subscripts);
+    // Nothing is that large, and now no sum of offsets wraps around.
+    access.offset = std::min(access.offset, ones(40));
+
+    // The checks keep their records by the largest unit that every access is made of.
+    std::uint64_t multiples = access.bytes | access.offset;
+    for (const Subscript& subscript : access.subscripts) multiples |= subscript.stride;
+    std::uint32_t* smallest = &variable.smallestAccess;
+    if (pointer.base == Base::ePointer) smallest = &smallestPointerAccess_;
+    if (pointer.base == Base::eAddress) smallest = &program_->smallestAddressedAccess;
+    *smallest = 1U << std::countr_zero(multiples | *smallest | (pointer.base == Base::ePointer ? 4 : 8));
+
+    Value operands = pointer.indices;
+    // VUID-RuntimeSpirv-subgroupSize-10149
+    const bool mustBeUniform = pointer.base == Base::eDescriptor && !pointer.isNonUniform;
+    if (pointer.base != Base::eVariable)
+        operands.insert(operands.begin(),
+                        mustBeUniform ? uniform(pointer.root, "an index into descriptors that lacks nonuniformEXT")
+                                      : pointer.root);
+    return {&access, operands};
 }
 
 std::optional<Slot> Decoder::fixedSlot(const Pointer& pointer, const Part& part) const {
-    if (!pointer.inRegisters() || pointer.variable == 0 || !build_.known(pointer.base)) return std::nullopt;
+    if (!pointer.inRegisters() || !pointer.subscripts.empty()) return std::nullopt;
     const Variable& variable = program_->variables[pointer.variable];
     const std::uint64_t offset = pointer.offset + part.offset;
-    if (offset >= variable.block.layout->bytes) return std::nullopt;
+    if (offset >= variable.block.layout->bytes) refuseInvalid("an access chain leaves its variable");
     return variable.start + static_cast<Slot>(offset);
 }
 
 Value Decoder::load(const Pointer& pointer) {
-    noteUse(pointer, !actsAsAtomic(pointer), false, actsAsAtomic(pointer));
+    noteUse(pointer, true, false);
     const std::vector<Part> parts = partsOf(*pointer.layout);
-    Value value = fill(pointer.pointee, [](unsigned width) { return Scalar{noSlot, width}; });
-    for (std::size_t i = 0; i < value.size(); ++i) {
+    const bool isTable = tables_.contains(pointer.variable);
+    Value value = fill(pointer.pointee, [](unsigned width) { return Scalar{.width = width}; });
+    for (std::size_t i = 0, count = 1; i < value.size(); i += std::exchange(count, 1)) {
         const unsigned width = value[i].width;
         if (const std::optional<Slot> slot = fixedSlot(pointer, parts.at(i))) {
-            value[i] = (*slot & constantBit) != 0 ? Scalar{*slot, width} : copyOf({{*slot, width}})[0];
+            value[i] = isTable ? tables_.at(pointer.variable)->at(*slot) : build_.read({*slot, width});
             continue;
         }
-        Op op = accessOp(pointer.inRegisters() ? handlers::gather : handlers::load, pointer, parts[i]);
-        op.pure = true;
-        if (actsAsAtomic(pointer)) {
-            op.run = handlers::atomic;
-            op.mode |= handlers::eOnlyReads;
-        }
-        value[i] = build_.produce(op, width, {pointer.base});
+        if (!isTable) count = runFrom(parts, value, i);
+        const auto [access, operands] = newAccess(pointer, parts[i], count, Role::eRead);
+        if (isTable) access->bytes = std::max(width / 8, 1U);
+        const bool isOwn = pointer.inRegisters() && !isTable;
+        const Value scalars = isOwn ? build_.emit(LoadOwn{{}, access}, operands, count, width)
+                                    : build_.emit(Load{{}, access}, operands, count, 8 * access->bytes);
+        // In memory, a Boolean takes a word.
+        for (std::size_t j = 0; j < count; ++j)
+            value[i + j] = scalars[j].width == width
+                               ? scalars[j]
+                               : build_.apply(spv::OpINotEqual, scalars[j], build_.constant(0, scalars[j].width));
     }
     return value;
 }
 
 void Decoder::store(const Pointer& pointer, const Value& value) {
+    if (tables_.contains(pointer.variable)) refuseInvalid("a constant is written");
     noteUse(pointer, false, true);
     const std::vector<Part> parts = partsOf(*pointer.layout);
-    const Handler toMemory = actsAsAtomic(pointer) ? handlers::atomic : handlers::store;
-    for (std::size_t i = 0; i < value.size(); ++i) {
-        if (const std::optional<Slot> slot = fixedSlot(pointer, parts.at(i))) build_.copy(*slot, value[i]);
-        else
-            build_.emit(accessOp(pointer.inRegisters() ? handlers::scatter : toMemory, pointer, parts[i]),
-                        {pointer.base, value[i]});
+    for (std::size_t i = 0, count = 1; i < value.size(); i += std::exchange(count, 1)) {
+        if (const std::optional<Slot> slot = fixedSlot(pointer, parts.at(i))) {
+            build_.write(*slot, value[i]);
+            continue;
+        }
+        count = runFrom(parts, value, i);
+        auto [access, operands] = newAccess(pointer, parts[i], count, Role::eWrite);
+        const std::span scalars = std::span{value}.subspan(i, count);
+        operands.insert(operands.end(), scalars.begin(), scalars.end());
+        if (pointer.inRegisters()) build_.emit(StoreOwn{{}, access}, operands, 0, value[i].width);
+        else build_.emit(Store{{}, access}, operands, 0, 8 * access->bytes);
     }
-}
-
-void Decoder::decodeAtomic(const Instruction& in, std::optional<Code> code) {
-    const std::uint32_t acquiring = std::uint32_t{spv::MemorySemanticsAcquireMask} |
-                                    spv::MemorySemanticsAcquireReleaseMask |
-                                    spv::MemorySemanticsSequentiallyConsistentMask;
-    const Pointer target = pointer(in[0]);
-    if (target.inRegisters()) refuseInvalid("an atomic is private to an invocation");
-    const bool onlyReads = in.opcode == spv::OpAtomicLoad;
-    const bool compares = in.opcode == spv::OpAtomicCompareExchange;
-    noteUse(target, false, !onlyReads, true);
-    const std::vector<Part> parts = partsOf(*target.layout);
-    Value old;
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        Op op = accessOp(handlers::atomic, target, parts[i]);
-        if (code) op.scalar = findScalar(*code)->apply;
-        if (onlyReads) op.mode |= handlers::eOnlyReads;
-        if (compares) op.mode |= handlers::eCompares;
-        if ((constantOf(in[2]) & acquiring) != 0) op.mode |= handlers::eAcquires;
-        const Scalar operand =
-            in.operands.size() > 3 ? value(in[compares ? 4 : 3]).at(i) : build_.constant(1, op.width);
-        old.push_back(build_.produce(op, op.width, {target.base, operand, compares ? scalar(in[5]) : Scalar{}}));
-    }
-    if (in.result != 0) define(in.result, old);
 }
 
 } // namespace vksg::sim

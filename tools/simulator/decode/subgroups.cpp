@@ -1,6 +1,5 @@
 // Subgroup operations, in terms of a few that cross lanes.
 
-#include "../execute/handlers.hpp"
 #include "decoder.hpp"
 
 #include <cmath>
@@ -41,13 +40,6 @@ Scalar identityOf(Builder& build, Code code, unsigned width) {
     }
 }
 
-/// The four words of a ballot.
-Value ballotWords(Builder& build, Op op, Scalar operand) {
-    Value words;
-    for (op.amount = 0; op.amount < 4; ++op.amount) words.push_back(build.produce(op, 32, {operand}));
-    return words;
-}
-
 /// The lowest or highest lane in a ballot.
 Scalar findLane(Builder& build, const Value& ballot, bool highest) {
     Scalar lane = build.undefined(Cause::eNoSuchElement, 32);
@@ -60,12 +52,16 @@ Scalar findLane(Builder& build, const Value& ballot, bool highest) {
     return lane;
 }
 
+/// A bit past the subgroup's size is undefined.
 Scalar extractBit(Builder& build, const Value& ballot, Scalar lane) {
-    Scalar word = build.undefined(Cause::eNoSuchElement, 32);
+    const Scalar missing = build.undefined(Cause::eNoSuchElement, 32);
+    const Scalar size = build.convert(spv::OpUConvert, build.builtIn(spv::BuiltInSubgroupSize), lane.width);
+    Scalar word = ballot.at(0);
     const Scalar which = build.apply(spv::OpShiftRightLogical, lane, build.constant(5));
-    for (std::size_t i = 0; i < 4; ++i)
+    for (std::size_t i = 1; i < 4; ++i)
         word = build.apply(spv::OpSelect, build.apply(spv::OpIEqual, which, build.constant(i, lane.width)),
                            ballot.at(i), word);
+    word = build.apply(spv::OpSelect, build.apply(spv::OpULessThan, lane, size), word, missing);
     const Scalar shift = build.apply(spv::OpBitwiseAnd, lane, build.constant(31, lane.width));
     return build.convert(spv::OpUConvert, build.apply(spv::OpShiftRightLogical, word, shift), 1);
 }
@@ -77,42 +73,64 @@ Code equalityOf(const Layout& layout) {
 } // namespace
 
 bool Decoder::decodeSubgroup(const Instruction& in) {
-    for (const auto family : {&Decoder::vote, &Decoder::ballotQuery, &Decoder::shuffle, &Decoder::groupArithmetic}) {
+    for (const auto family :
+         {&Decoder::vote, &Decoder::ballotQuery, &Decoder::shuffle, &Decoder::groupArithmetic, &Decoder::derivative}) {
         if (std::optional<Value> result = (this->*family)(in)) {
             define(in.result, *std::move(result));
-            markSubgroupOperation(in);
+            listSubgroupOperation(in);
+            // A query of a ballot takes nothing from other lanes.
+            if (family != &Decoder::ballotQuery) build_.emit(CheckReconvergence{{}, reconvergesMaximally_});
             return true;
         }
     }
     return false;
 }
 
-void Decoder::markSubgroupOperation(const Instruction& in) {
-    std::vector<SubgroupOperation>& operations = program_->interface.subgroupOperations;
-    const auto [entry, isNew] = subgroupOperations_.try_emplace(in.index, operations.size());
-    if (isNew) operations.push_back({in.opcodeName(), module_->place(in.index)});
-    build_.emit({.run = handlers::reach, .amount = entry->second});
+void Decoder::listSubgroupOperation(const Instruction& in) {
+    if (!subgroupOperations_.insert(in.index).second) return;
+    program_->interface.subgroupOperations.push_back(
+        {in.opcodeName(), module_->place(in.index), frames_.back().codeBlock});
 }
 
 Value Decoder::builtIn(spv::BuiltIn which, unsigned components) {
     Value value;
-    for (unsigned i = 0; i < components; ++i)
-        value.push_back(build_.produce({.run = handlers::builtIn, .pure = true, .mode = which, .amount = i}, 32));
+    for (unsigned i = 0; i < std::min(components, 4U); ++i) {
+        const Scalar size = build_.constant(program_->interface.workgroupSize.at(i % 3));
+        if (which == spv::BuiltInWorkgroupSize) {
+            value.push_back(size);
+        } else if (which == spv::BuiltInGlobalInvocationId) {
+            const Scalar first = build_.apply(spv::OpIMul, build_.builtIn(spv::BuiltInWorkgroupId, i), size);
+            value.push_back(build_.apply(spv::OpIAdd, first, build_.builtIn(spv::BuiltInLocalInvocationId, i)));
+        } else {
+            value.push_back(build_.builtIn(which, i));
+        }
+    }
     return value;
 }
 
 Scalar Decoder::combine(Code code, Scalar value, std::uint32_t operation, Scalar key) {
-    Op op = build_.scalarOp(code, value.width);
-    op.run = handlers::combine;
-    op.mode = operation;
-    return build_.produce(op, value.width, {value, identityOf(build_, code, value.width), key});
+    if (operation > spv::GroupOperationExclusiveScan) refuseInvalid("a group operation is unknown");
+    // Half floats are combined in 32 bits, as all arithmetic on them is.
+    const bool widens = value.width == 16 && findScalar(code)->takesFloats;
+    if (widens) value = build_.convert(spv::OpFConvert, value, 32);
+    const Combine kind{{}, build_.arithmetic(code, value.width), static_cast<Combine::Extent>(operation)};
+    const Scalar total = build_.produce(kind, value.width, {value, identityOf(build_, code, value.width), key});
+    return widens ? build_.convert(spv::OpFConvert, total, 16) : total;
 }
 
 Value Decoder::firstLane(const Value& value) {
     Value first;
-    for (const Scalar part : value)
-        first.push_back(build_.produce({.run = handlers::firstLane, .pure = true}, part.width, {part}));
+    for (const Scalar part : value) first.push_back(build_.produce(FirstLane{}, part.width, {part}));
     return first;
+}
+
+Value Decoder::fromLane(Value value, Scalar lane) {
+    for (Scalar& part : value) part = build_.produce(Shuffle{}, part.width, {part, lane});
+    return value;
+}
+
+Scalar Decoder::uniform(Scalar value, const char* what, bool inQuad) {
+    return build_.known(value) ? value : build_.produce(RequireUniform{{}, what, inQuad}, value.width, {value});
 }
 
 Value Decoder::allEqual(Id id) {
@@ -123,7 +141,7 @@ Value Decoder::allEqual(Id id) {
 
 Scalar Decoder::clusterSize(Id id) {
     const std::uint64_t lanes = constantOf(id);
-    build_.emit({.run = handlers::checkCluster, .amount = lanes});
+    build_.emit(CheckCluster{{}, lanes});
     return build_.constant(lanes);
 }
 
@@ -145,14 +163,13 @@ std::optional<Value> Decoder::vote(const Instruction& in) {
     case spv::OpSubgroupFirstInvocationKHR:
     case spv::OpGroupNonUniformBroadcastFirst: return firstLane(value(last()));
     case spv::OpSubgroupBallotKHR:
-    case spv::OpGroupNonUniformBallot:
-        return ballotWords(build_, {.run = handlers::ballot, .pure = true}, scalar(last()));
+    case spv::OpGroupNonUniformBallot: return build_.emit(Ballot{}, {scalar(last())}, 4);
     case spv::OpGroupNonUniformPartitionNV: {
         Value peers{build_.constant(ones(32))};
         for (const Scalar part : value(in[0])) {
-            Op op = build_.scalarOp(equalityOf(*types_[module_->definition(in[0]).type].memory), part.width);
-            op.run = handlers::match;
-            peers = build_.each(spv::OpBitwiseAnd, peers, ballotWords(build_, op, part));
+            const Match match{
+                {}, build_.arithmetic(equalityOf(*types_[module_->definition(in[0]).type].memory), part.width)};
+            peers = build_.each(spv::OpBitwiseAnd, peers, build_.emit(match, {part}, 4));
         }
         return peers;
     }
@@ -170,7 +187,11 @@ std::optional<Value> Decoder::ballotQuery(const Instruction& in) {
         return build_.each(spv::OpBitwiseAnd, value(id), mask);
     };
     switch (in.opcode) {
-    case spv::OpGroupNonUniformInverseBallot: return Value{extractBit(build_, value(in[1]), laneId())};
+    case spv::OpGroupNonUniformInverseBallot: {
+        Value ballot = within(in[1]);
+        for (Scalar& word : ballot) word = uniform(word, "the mask of an inverse ballot");
+        return Value{extractBit(build_, ballot, laneId())};
+    }
     case spv::OpGroupNonUniformBallotBitExtract: return Value{extractBit(build_, value(in[1]), scalar(in[2]))};
     case spv::OpGroupNonUniformBallotFindLSB: return Value{findLane(build_, within(in[1]), false)};
     case spv::OpGroupNonUniformBallotFindMSB: return Value{findLane(build_, within(in[1]), true)};
@@ -181,7 +202,8 @@ std::optional<Value> Decoder::ballotQuery(const Instruction& in) {
 }
 
 std::optional<Value> Decoder::shuffle(const Instruction& in) {
-    const auto operand = [&] { return build_.convert(spv::OpUConvert, scalar(in[2]), 32); };
+    const bool isOld = in.opcode == spv::OpSubgroupReadInvocationKHR;
+    const auto operand = [&] { return build_.convert(spv::OpUConvert, scalar(in[isOld ? 1 : 2]), 32); };
     // The lane at `place`, wrapped around, in the same cluster as this one.
     const auto inCluster = [&](Scalar lanes, Scalar place) {
         const Scalar low = build_.apply(spv::OpISub, lanes, build_.constant(1));
@@ -190,26 +212,40 @@ std::optional<Value> Decoder::shuffle(const Instruction& in) {
     };
     Scalar source;
     switch (in.opcode) {
-    case spv::OpSubgroupReadInvocationKHR: source = scalar(in[1]); break;
-    case spv::OpGroupNonUniformBroadcast:
-    case spv::OpGroupNonUniformShuffle: source = scalar(in[2]); break;
+    case spv::OpSubgroupReadInvocationKHR:
+    case spv::OpGroupNonUniformBroadcast: source = uniform(operand(), "the lane of a broadcast"); break;
+    case spv::OpGroupNonUniformShuffle: source = operand(); break;
     case spv::OpGroupNonUniformShuffleXor: source = build_.apply(spv::OpBitwiseXor, laneId(), operand()); break;
     case spv::OpGroupNonUniformShuffleUp: source = build_.apply(spv::OpISub, laneId(), operand()); break;
     case spv::OpGroupNonUniformShuffleDown: source = build_.apply(spv::OpIAdd, laneId(), operand()); break;
-    case spv::OpGroupNonUniformQuadBroadcast: source = inCluster(build_.constant(4), operand()); break;
+    case spv::OpGroupNonUniformQuadBroadcast:
+        source = inCluster(build_.constant(4), uniform(operand(), "the index of a quad broadcast", true));
+        break;
     case spv::OpGroupNonUniformQuadSwap:
         source = build_.apply(spv::OpBitwiseXor, laneId(), build_.apply(spv::OpIAdd, operand(), build_.constant(1)));
         break;
     case spv::OpGroupNonUniformRotateKHR:
         source = inCluster(in.operands.size() > 3 ? clusterSize(in[3]) : builtIn(spv::BuiltInSubgroupSize, 1)[0],
-                           build_.apply(spv::OpIAdd, laneId(), operand()));
+                           build_.apply(spv::OpIAdd, laneId(), uniform(operand(), "the distance of a rotation")));
         break;
     default: return std::nullopt;
     }
-    Value result = value(in[in.opcode == spv::OpSubgroupReadInvocationKHR ? 0 : 1]);
-    for (Scalar& part : result)
-        part = build_.produce({.run = handlers::shuffle, .pure = true}, part.width, {part, source});
-    return result;
+    return fromLane(value(in[isOld ? 0 : 1]), source);
+}
+
+/// The difference across a quad: in a lane's own row or column, or in the first for a coarse one.
+std::optional<Value> Decoder::derivative(const Instruction& in) {
+    if (in.opcode < spv::OpDPdx || in.opcode > spv::OpFwidthCoarse) return std::nullopt;
+    const auto along = [&](std::uint32_t step) {
+        const std::uint32_t cleared = in.opcode >= spv::OpDPdxCoarse ? 3 : step;
+        const Scalar near = build_.apply(spv::OpBitwiseAnd, laneId(), build_.constant(~cleared));
+        const Scalar far = build_.apply(spv::OpBitwiseOr, near, build_.constant(step));
+        return build_.each(spv::OpFSub, fromLane(value(in[0]), far), fromLane(value(in[0]), near));
+    };
+    // The opcodes come in threes: along x, along y, and the width.
+    if (const std::uint32_t which = (in.opcode - spv::OpDPdx) % 3; which < 2) return along(which + 1);
+    return build_.each(spv::OpFAdd, build_.each(glsl(GLSLstd450FAbs), along(1)),
+                       build_.each(glsl(GLSLstd450FAbs), along(2)));
 }
 
 std::optional<Value> Decoder::groupArithmetic(const Instruction& in) {

@@ -30,20 +30,37 @@ const std::map<std::uint32_t, const char*> unsupportedCapabilities{
     {5425, "long vectors"},
 };
 
-/// The simulator always reconverges, never takes the liberties of fast math, and knows its own multiply-adds.
+constexpr std::uint32_t maximallyReconverges = 6023;
+
+/// Extensions that gave a vendor's instructions a new name.
+const std::map<std::string, std::string> olderExtensionNames{
+    {"SPV_EXT_shader_subgroup_partitioned", "SPV_NV_shader_subgroup_partitioned"},
+    {"SPV_KHR_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives"},
+};
+
+/// The simulator never takes the liberties of fast math, and knows its own multiply-adds and quad votes.
 bool meansNothing(const Instruction& instruction) {
-    constexpr std::uint32_t maximallyReconverges = 6023;
     constexpr std::uint32_t fastMathDefault = 6028;
-    constexpr std::uint32_t floatControls2 = 6029;
-    constexpr std::array multiplyAdds{6030U, 6912U, 6913U};
+    constexpr std::array capabilities{5087U, 6029U, 6030U, 6912U, 6913U}; // Quad control, float controls 2, products.
+    constexpr std::array modes{5088U, 5089U, maximallyReconverges};       // The first two are of quad control.
     switch (instruction.opcode) {
-    case spv::OpCapability:
-        return instruction[0] == floatControls2 || std::ranges::count(multiplyAdds, instruction[0]) != 0;
-    case spv::OpExecutionMode: return instruction[1] == maximallyReconverges;
+    case spv::OpCapability: return std::ranges::count(capabilities, instruction[0]) != 0;
+    case spv::OpExecutionMode: return std::ranges::count(modes, instruction[1]) != 0;
     case spv::OpExecutionModeId: return instruction[1] == fastMathDefault;
     case spv::OpDecorate: return instruction[1] == spv::DecorationFPFastMathMode;
     default: return false;
     }
+}
+
+/// The operands as any SPIRV-Tools knows them.
+std::vector<std::uint32_t> olderOperands(const Instruction& instruction) {
+    std::vector<std::uint32_t> words(instruction.operands.begin(), instruction.operands.end());
+    if (instruction.opcode == spv::OpSource && !words.empty()) words[0] = spv::SourceLanguageUnknown;
+    if (instruction.opcode != spv::OpExtension || !olderExtensionNames.contains(instruction.text(0))) return words;
+    const std::string& name = olderExtensionNames.at(instruction.text(0));
+    words.assign(name.size() / 4 + 1, 0);
+    for (std::size_t i = 0; i < name.size(); ++i) words[i / 4] |= static_cast<std::uint32_t>(name[i]) << 8 * (i % 4);
+    return words;
 }
 
 /// Splits off the first instruction, whose type and result count as operands.
@@ -67,11 +84,14 @@ void checkHeader(std::span<const std::uint32_t> spirv) {
     if (spirv[1] > 0x10600) refuseUnsupported("a version of SPIR-V after 1.6");
 }
 
-void runValidator(const std::vector<std::uint32_t>& words, const std::string& extensions) {
+/// `unsupported` names a capability that was taken out, and so explains any failure.
+void runValidator(const std::vector<std::uint32_t>& words, const std::string& extensions, const char* unsupported) {
     spvtools::SpirvTools tools{SPV_ENV_VULKAN_1_3};
     std::string problem;
+    bool hasUnknownExtension = false;
     tools.SetMessageConsumer([&](spv_message_level_t level, const char*, const spv_position_t&, const char* text) {
         if (level <= SPV_MSG_ERROR && problem.empty()) problem = text;
+        hasUnknownExtension |= std::string_view{text}.starts_with("Found unrecognized extension");
     });
     spvtools::ValidatorOptions options;
     options.SetScalarBlockLayout(true);
@@ -79,16 +99,19 @@ void runValidator(const std::vector<std::uint32_t>& words, const std::string& ex
     options.SetAllowLocalSizeId(true);
     options.SetFriendlyNames(false);
     if (tools.Validate(words.data(), words.size(), options)) return;
+    if (unsupported != nullptr) refuseUnsupported(unsupported);
     problem = problem.substr(0, std::min<std::size_t>(problem.find('\n'), 400));
     if (problem.ends_with('.')) problem.pop_back();
     // These come from the parser, for a number that its grammar lacks.
     const bool unknownNumber = problem.starts_with("Invalid opcode") ||
                                (problem.starts_with("Invalid ") && problem.find(" operand: ") != std::string::npos);
-    if (!unknownNumber || extensions.empty()) refuseInvalid(problem);
+    const bool lacksExtension = hasUnknownExtension && problem.find("extension") != std::string::npos;
+    if (!(unknownNumber || lacksExtension) || extensions.empty()) refuseInvalid(problem);
     throw Refusal{Refusal::Cause::eUnsupported,
                   std::string{"The simulator was built with SPIRV-Tools "} + spvSoftwareVersionString() +
                       ", which is too old for this module (" + problem + "). The module uses " + extensions +
-                      ". Build vk-subgroup with a newer SPIRV-Tools."};
+                      ". Install a newer SPIRV-Tools, such as the Vulkan SDK's, and build vk-subgroup again with "
+                      "CMAKE_PREFIX_PATH set to its folder."};
 }
 
 } // namespace
@@ -105,32 +128,35 @@ void refuseTooLarge(const std::string& what, std::uint64_t limit) {
     throw Refusal{Refusal::Cause::eTooLarge, what + ": the simulator's limit is " + std::to_string(limit) + "."};
 }
 
-std::vector<std::uint32_t> validated(std::span<const std::uint32_t> spirv) {
+Validated validated(std::span<const std::uint32_t> spirv) {
     checkHeader(spirv);
-    std::vector<std::uint32_t> kept(spirv.begin(), spirv.begin() + headerWords);
+    Validated result{{spirv.begin(), spirv.begin() + headerWords}, {}};
     // Debug information changes faster than validators do, so the validator does not see it.
-    std::vector<std::uint32_t> semantic = kept;
+    std::vector<std::uint32_t> semantic = result.words;
     std::set<Id> nonSemanticSets;
     std::string extensions;
+    const char* unsupported = nullptr;
     for (auto rest = spirv.subspan(headerWords); !rest.empty();) {
-        Instruction instruction = take(rest);
-        if (meansNothing(instruction)) continue;
-        if (instruction.opcode == newer::opExtInstWithForwardRefs) instruction.opcode = spv::OpExtInst;
-        if (instruction.opcode == spv::OpCapability && unsupportedCapabilities.contains(instruction[0]))
-            refuseUnsupported(unsupportedCapabilities.at(instruction[0]));
-        if (instruction.opcode == spv::OpExtension && extensions.size() < 400)
-            extensions += (extensions.empty() ? "" : ", ") + instruction.text(0).substr(0, 100);
-        if (instruction.opcode == spv::OpExtInstImport && instruction.text(1).starts_with("NonSemantic."))
-            nonSemanticSets.insert(instruction[0]);
-        append(kept, instruction);
-        if (newer::isMultiplyAdd(instruction.opcode))
-            append(semantic, {.opcode = spv::OpCopyObject,
-                              .operands = std::array{instruction[0], instruction[1], instruction[4]}});
-        else if (instruction.opcode != spv::OpExtInst || !nonSemanticSets.contains(instruction[2]))
-            append(semantic, instruction);
+        Instruction in = take(rest);
+        if (in.opcode == spv::OpExecutionMode && in[1] == maximallyReconverges)
+            result.maximallyReconverging.insert(in[0]);
+        // A module that declares such a capability and does not use it is valid without.
+        const bool isUnsupported = in.opcode == spv::OpCapability && unsupportedCapabilities.contains(in[0]);
+        if (isUnsupported && unsupported == nullptr) unsupported = unsupportedCapabilities.at(in[0]);
+        if (isUnsupported || meansNothing(in)) continue;
+        if (in.opcode == newer::opExtInstWithForwardRefs) in.opcode = spv::OpExtInst;
+        if (in.opcode == spv::OpExtension && extensions.size() < 400)
+            extensions += (extensions.empty() ? "" : ", ") + in.text(0).substr(0, 100);
+        if (in.opcode == spv::OpExtInstImport && in.text(1).starts_with("NonSemantic.")) nonSemanticSets.insert(in[0]);
+        const std::vector<std::uint32_t> operands = olderOperands(in);
+        in.operands = operands;
+        append(result.words, in);
+        if (newer::isMultiplyAdd(in.opcode) || newer::isQuadVote(in.opcode))
+            append(semantic, {.opcode = spv::OpCopyObject, .operands = std::array{in[0], in[1], operands.back()}});
+        else if (in.opcode != spv::OpExtInst || !nonSemanticSets.contains(in[2])) append(semantic, in);
     }
-    runValidator(semantic, extensions);
-    return kept;
+    runValidator(semantic, extensions, unsupported);
+    return result;
 }
 
 } // namespace vksg::sim

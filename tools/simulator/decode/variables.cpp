@@ -1,12 +1,17 @@
 // Where each variable lives, and what the Interface says of it.
 
-#include "../execute/handlers.hpp"
 #include "decoder.hpp"
+
+#include <algorithm>
 
 namespace vksg::sim {
 namespace {
 
 constexpr std::uint64_t maxSharedBytes = std::uint64_t{1} << 20;
+
+bool isZeroedShared(const Instruction& in) {
+    return in.opcode == spv::OpVariable && in[0] == spv::StorageClassWorkgroup && in.operands.size() > 1;
+}
 
 bool isBuiltInOfCompute(std::uint32_t builtIn) {
     return (builtIn >= spv::BuiltInNumWorkgroups && builtIn <= spv::BuiltInLocalInvocationIndex) ||
@@ -22,23 +27,28 @@ Pointer Decoder::pointer(Id id) {
     const Instruction& in = module_->definition(id);
     if (in.opcode == spv::OpVariable) return variables_.contains(id) ? variables_.at(id) : declareVariable(in);
     const Instruction& type = module_->definition(in.type);
-    Pointer pointer{.base = scalar(id), .pointee = type[1], .storage = type[0], .name = module_->name(type[1])};
-    pointer.layout = (pointer.inRegisters() ? types_[type[1]].slots : types_[type[1]].memory).get();
+    const bool isAddress = type[0] == spv::StorageClassPhysicalStorageBuffer;
+    Pointer pointer{.base = isAddress ? Access::Base::eAddress : Access::Base::ePointer,
+                    .root = scalar(id),
+                    .pointee = type[1],
+                    .storage = type[0],
+                    .name = module_->name(type[1])};
+    if (pointer.inRegisters()) refuseInvalid("a pointer to an invocation's own variable is chosen at run time");
+    pointer.layout = types_[type[1]].memory.get();
+    pointer.isNonUniform = true;
     if (pointer.name.empty()) pointer.name = "pointer";
     return pointer;
 }
 
 Pointer Decoder::declareVariable(const Instruction& in) {
-    if (program_->variables.size() == pointer::maxVariables)
-        refuseTooLarge("The shader has too many variables", pointer::maxVariables);
     Pointer pointer{.pointee = module_->definition(in.type)[1], .storage = in[0], .name = module_->name(in.result)};
     pointer.variable = static_cast<std::uint32_t>(program_->variables.size());
-    pointer.base = build_.constant(pointer::to(pointer.variable), 64);
     pointer.isVolatile = module_->decoration(in.result, spv::DecorationVolatile).has_value();
+    if (module_->decoration(in.result, spv::DecorationCoherent)) pointer.coherence = Scope::eDevice;
     const Type& type = types_[pointer.pointee];
     const bool hasMembers = type.memory->kind == Layout::Kind::eStruct;
     if (pointer.name.empty() && (!hasMembers || module_->name(pointer.pointee, 0).empty()))
-        pointer.name = "%" + std::to_string(in.result);
+        pointer.name = (pointer.storage == spv::StorageClassWorkgroup ? "shared %" : "%") + std::to_string(in.result);
     Variable variable{.block = {pointer.name, pointer.inRegisters() ? type.slots : type.memory}};
     pointer.layout = variable.block.layout.get();
     switch (pointer.storage) {
@@ -49,7 +59,7 @@ Pointer Decoder::declareVariable(const Instruction& in) {
     case spv::StorageClassUniform:
     case spv::StorageClassStorageBuffer: declareBuffer(in, pointer, variable); break;
     case spv::StorageClassPushConstant:
-        variable.storage = Variable::Storage::ePushConstants;
+        variable.home = Variable::Home::ePushConstants;
         program_->interface.pushConstants = variable.block;
         break;
     default: refuseUnsupported("storage class " + std::to_string(pointer.storage));
@@ -62,7 +72,10 @@ void Decoder::declareInRegisters(const Instruction& in, Pointer& pointer, Variab
     if (const auto constant = constantVariables_.find(in.result); constant != constantVariables_.end()) {
         const Value& table = values_.at(constant->second);
         if (table.size() != pointer.layout->bytes) refuseInvalid("a constant does not fit its variable");
-        variable.start = build_.table(table);
+        variable.home = Variable::Home::eTable;
+        build_.spend(table.size());
+        for (const Scalar part : table) variable.table.push_back(build_.known(part).value_or(0));
+        tables_[pointer.variable] = &table;
         if (const std::string name = module_->name(constant->second); !name.empty()) pointer.name = name;
         return;
     }
@@ -74,9 +87,10 @@ void Decoder::declareShared(const Instruction& in, Variable& variable) {
     std::uint64_t& total = program_->interface.sharedBytes;
     // Blocks all start at the same place, and are never mixed with other shared variables.
     const bool isBlock = module_->decoration(module_->definition(in.type)[1], spv::DecorationBlock).has_value();
-    variable.storage = Variable::Storage::eShared;
+    variable.home = Variable::Home::eShared;
     variable.start = isBlock ? 0 : static_cast<std::uint32_t>((total + 7) / 8 * 8);
-    variable.zeroed = in.operands.size() > 1;
+    // One block's initializer also clears the others, even if the code never names that one.
+    variable.zeroed = isBlock ? std::ranges::any_of(module_->instructions(), isZeroedShared) : isZeroedShared(in);
     total = std::max(total, variable.start + variable.block.layout->bytes);
     if (total > maxSharedBytes) refuseTooLarge("The shader has too many bytes of shared memory", maxSharedBytes);
 }
@@ -88,21 +102,21 @@ void Decoder::declareBuffer(const Instruction& in, Pointer& pointer, Variable& v
     if (pointer.name.starts_with('%')) pointer.name = variable.block.name = "binding" + std::to_string(buffer.binding);
     pointer.atDescriptors = pointer.layout->kind == Layout::Kind::eArray;
     if (pointer.atDescriptors) {
-        constexpr std::uint64_t most = ones(pointer::descriptorBits) + 1;
+        constexpr std::uint64_t most = std::uint64_t{1} << pointer::descriptorBits;
         if (pointer.layout->length > most) refuseTooLarge("An array has too many buffers", most);
         buffer.descriptors = static_cast<std::uint32_t>(pointer.layout->length);
         variable.block.layout = pointer.layout->members[0].layout;
     }
     static_cast<Block&>(buffer) = variable.block;
-    variable.storage = Variable::Storage::eBuffer;
+    variable.home = Variable::Home::eBuffer;
     variable.start = static_cast<std::uint32_t>(program_->interface.buffers.size());
     program_->interface.buffers.push_back(std::move(buffer));
 }
 
 void Decoder::initialize(const Instruction& in, const Pointer& pointer) {
-    const Slot start = program_->variables[pointer.variable].start;
+    const Variable& variable = program_->variables[pointer.variable];
     const auto slots = static_cast<std::uint32_t>(pointer.layout->bytes);
-    if ((start & constantBit) != 0 || slots == 0 || !pointer.inRegisters()) return;
+    if (variable.home != Variable::Home::eRegisters || slots == 0) return;
     build_.instruction = in.index;
     if (pointer.storage == spv::StorageClassInput) {
         const std::uint32_t which = module_->decoration(in.result, spv::DecorationBuiltIn).value_or(0);
@@ -111,26 +125,23 @@ void Decoder::initialize(const Instruction& in, const Pointer& pointer) {
     } else if (in.operands.size() > 1) {
         store(pointer, value(in[1]));
     } else {
-        build_.emit({.run = handlers::undefine,
-                     .result = start,
-                     .mode = static_cast<std::uint32_t>(Cause::eUnwritten),
-                     .cost = slots,
-                     .name = nameIndex(pointer.name)});
+        build_.undefine(variable.start, slots, pointer.name);
     }
 }
 
 void Decoder::noteUse(const Pointer& pointer, bool reads, bool writes, bool atomic) {
     if (pointer.storage == spv::StorageClassPhysicalStorageBuffer) {
         program_->interface.usesAddresses = true;
+        program_->readsAddresses |= reads || atomic;
         program_->writesAddresses |= writes;
     }
     const Variable& variable = program_->variables[pointer.variable];
-    if (variable.storage == Variable::Storage::ePushConstants) {
+    if (variable.home == Variable::Home::ePushConstants) {
         std::uint64_t& end = program_->interface.pushed[pointer.offset];
-        end = std::max(end, build_.known(pointer.base) ? pointer.offset + pointer.layout->bytes
+        end = std::max(end, pointer.subscripts.empty() ? pointer.offset + pointer.layout->bytes
                                                        : variable.block.layout->bytes);
     }
-    if (variable.storage != Variable::Storage::eBuffer) return;
+    if (variable.home != Variable::Home::eBuffer) return;
     Buffer& buffer = program_->interface.buffers[variable.start];
     buffer.read |= reads;
     buffer.written |= writes;
@@ -138,10 +149,22 @@ void Decoder::noteUse(const Pointer& pointer, bool reads, bool writes, bool atom
 }
 
 Scalar Decoder::address(const Pointer& pointer) {
+    if (pointer.inRegisters()) refuseInvalid("a pointer to an invocation's own variable is kept as a value");
+    if (pointer.variable >= pointer::maxVariables)
+        refuseTooLarge("A shader with variable pointers has too many variables", pointer::maxVariables);
     if (pointer.variable != 0) noteUse(pointer, true, true);
-    if (pointer.offset == 0) return pointer.base;
-    return build_.produce({.run = handlers::index, .pure = true, .mode = handlers::ePhysical, .amount = pointer.offset},
-                          64, {pointer.base, build_.constant(1)});
+    const bool isNamed = pointer.base == Access::Base::eVariable || pointer.base == Access::Base::eDescriptor;
+    Scalar sum = isNamed ? build_.constant(pointer::to(pointer.variable), 64) : pointer.root;
+    if (pointer.base == Access::Base::eDescriptor)
+        sum = advance(sum, pointer.root, std::uint64_t{1} << pointer::offsetBits);
+    for (std::size_t i = 0; i < pointer.indices.size(); ++i)
+        sum = advance(sum, pointer.indices[i], pointer.subscripts[i].stride);
+    return build_.apply(spv::OpIAdd, sum, build_.constant(pointer.offset, 64));
+}
+
+Scalar Decoder::advance(Scalar address, Scalar index, std::uint64_t stride) {
+    const Scalar steps = build_.convert(spv::OpSConvert, index, 64);
+    return build_.apply(spv::OpIAdd, address, build_.apply(spv::OpIMul, steps, build_.constant(stride, 64)));
 }
 
 } // namespace vksg::sim

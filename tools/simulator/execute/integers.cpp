@@ -1,114 +1,183 @@
 // The operations whose result is an integer or a Boolean.
 
 #include "../floats.hpp"
-#include "shading.hpp"
+#include "lift.hpp"
 
-#include <algorithm>
+#include <spirv/unified1/spirv.hpp>
+
 #include <cmath>
+#include <unordered_map>
 
 namespace vksg::sim {
 namespace {
 
-using Bits = std::uint64_t;
-
-/// An operand, read as unsigned, signed or float.
+/// An operand in a word of 32 or 64 bits, read as unsigned, signed or float.
+template <class Unsigned>
 struct In {
-    Bits u;
-    const Op* op;
-    [[nodiscard]] unsigned width() const { return op->width; }
-    [[nodiscard]] std::int64_t s() const { return signExtend(u, op->width); }
-    [[nodiscard]] double f() const { return toReal(u, op->width); }
+    using Word = Unsigned;
+    using Signed = std::make_signed_t<Word>;
+    static constexpr unsigned wordBits = 8 * sizeof(Word);
+
+    Word u;
+    unsigned width;
+    unsigned resultWidth;
+
+    [[nodiscard]] Signed s() const { return static_cast<Signed>(u << (wordBits - width)) >> (wordBits - width); }
+    [[nodiscard]] auto f() const {
+        if constexpr (wordBits == 32) return std::bit_cast<float>(u);
+        else return toReal(u, width);
+    }
 };
 
-template <class Function>
-Bits bitsOf(const Op& op, Bits a, Bits b, Bits c) {
-    return static_cast<Bits>(callWith(Function{}, In{a, &op}, In{b, &op}, In{c, &op})) & ones(op.resultWidth);
+template <class Function, Hazard danger>
+struct Kernel {
+    static constexpr unsigned operands = operandsOf<Function, In<std::uint32_t>>();
+    static constexpr Hazard hazard = danger;
+    static constexpr bool rounds = false;
+
+    template <class Word>
+    [[gnu::always_inline]] static auto call(const Arithmetic& arithmetic, Word a, Word b, Word c) {
+        const auto in = [&](Word word) { return In<Word>{word, arithmetic.widths[0], arithmetic.resultWidth}; };
+        return callWith(Function{}, in(a), in(b), in(c));
+    }
+    static constexpr bool givesBool = std::is_same_v<decltype(call(Arithmetic{}, 0U, 0U, 0U)), bool>;
+
+    static std::uint64_t bits(const Arithmetic& arithmetic, std::uint64_t a, std::uint64_t b, std::uint64_t c) {
+        return static_cast<std::uint64_t>(call(arithmetic, a, b, c)) & ones(arithmetic.resultWidth);
+    }
+    [[gnu::always_inline]] static std::uint32_t word(const Arithmetic& arithmetic, std::uint32_t a, std::uint32_t b,
+                                                     std::uint32_t c) {
+        const auto result = static_cast<std::uint32_t>(call(arithmetic, a, b, c));
+        return givesBool ? result : result & ~0U >> (32U - arithmetic.resultWidth);
+    }
+};
+
+template <Hides hides = Hides::eNever, Hazard hazard = Hazard::eNone, bool combines = false, class Function>
+ScalarOperation of(Function /*function*/) {
+    using Lifted = Kernel<Function, hazard>;
+    return lifted<Lifted, combines>({.givesBool = Lifted::givesBool, .hides = hides});
 }
 
-/// Operands for which the result is undefined. It still has the bits that hardware is likely to give.
-enum class Hazard { eNone, eShift, eDivision, eField };
-
-template <Hazard hazard>
-Cause causeOf(const Op& op, Bits a, Bits b, Bits c) {
-    if (hazard == Hazard::eShift && b >= op.width && a != 0) return Cause::eLongShift;
-    if (hazard == Hazard::eField && (b > op.width || c > op.width - b)) return Cause::eLongShift;
-    if (hazard == Hazard::eDivision && b == 0) return Cause::eDivisionByZero;
-    return Cause::eNone;
+template <Hides hides = Hides::eNever>
+ScalarOperation combiner(auto function) {
+    return of<hides, Hazard::eNone, true>(function);
 }
-
-template <class Function, Hides hides, Hazard hazard>
-Cell applyToBits(const Op& op, const Cell& a, const Cell& b, const Cell& c) {
-    Cell result{bitsOf<Function>(op, a.bits, b.bits, c.bits), {}};
-    if (!a.shade.clear() || !b.shade.clear() || !c.shade.clear()) [[unlikely]]
-        result.shade = shadeOfBits(op, bitsOf<Function>, hides, a, b, c);
-    const Cause cause = causeOf<hazard>(op, a.bits, b.bits, c.bits);
-    if (cause != Cause::eNone && !result.shade.undefined()) [[unlikely]]
-        result.shade = Shade::undefinedBy(cause, op.index, b.bits + c.bits);
-    return result;
-}
-
-template <Hides hides = Hides::eNever, Hazard hazard = Hazard::eNone, class Function>
-ScalarOperation of(Function function) {
-    return lifted<applyToBits<Function, hides, hazard>>(
-        std::is_same_v<decltype(callWith(function, In{}, In{}, In{})), bool>);
-}
-
 ScalarOperation bitwise(auto function) { return of<Hides::eByBit>(function); }
 ScalarOperation shift(auto function) { return of<Hides::eByShift, Hazard::eShift>(function); }
 ScalarOperation field(auto function) { return of<Hides::eByShift, Hazard::eField>(function); }
 ScalarOperation division(auto function) { return of<Hides::eNever, Hazard::eDivision>(function); }
-
-Bits distance(In shift) { return shift.u & (shift.width() - 1); }
-
-Bits extract(In value, In offset, In count) {
-    return count.u == 0 ? 0 : value.u >> (offset.u & 63) & ones(static_cast<unsigned>(std::min<Bits>(count.u, 64)));
+ScalarOperation signedRemainder(auto function) { return of<Hides::eNever, Hazard::eSignedRemainder>(function); }
+ScalarOperation ofFloats(auto function) {
+    ScalarOperation operation = of(function);
+    operation.takesFloats = true;
+    return operation;
 }
 
-Bits extractSigned(In value, In offset, In count) {
-    const auto width = static_cast<unsigned>(std::clamp<Bits>(count.u, 1, 64));
-    return static_cast<Bits>(signExtend(extract(value, offset, count), width));
+// std::min and std::max take references, which keeps some loops from being vectorized.
+auto least(auto a, auto b) { return b < a ? b : a; }
+auto greatest(auto a, auto b) { return a < b ? b : a; }
+
+auto distance(auto shift) { return shift.u & (shift.width - 1); }
+
+template <class Word>
+Word lowBits(Word value, Word count) {
+    return count >= 8 * sizeof(Word) ? value : value & ((Word{1} << count % (8 * sizeof(Word))) - 1);
 }
 
-Bits quotient(In a, In b) {
-    if (b.u == 0) return ~Bits{0};
-    return b.s() == -1 ? 0 - a.u : static_cast<Bits>(a.s() / b.s());
+auto extract(auto value, auto offset, auto count) { return lowBits(value.u >> offset.u % value.wordBits, count.u); }
+
+template <class Word>
+Word extractSigned(In<Word> value, In<Word> offset, In<Word> count) {
+    const Word sign = Word{1} << (count.u - 1) % value.wordBits;
+    return (extract(value, offset, count) ^ sign) - sign;
 }
 
-std::int64_t remainder(In a, In b) { return b.u == 0 || b.s() == -1 ? 0 : a.s() % b.s(); }
-
-std::int64_t modulo(In a, In b) {
-    const std::int64_t rest = remainder(a, b);
-    return rest != 0 && (rest < 0) != (b.s() < 0) ? rest + b.s() : rest;
+/// CPUs divide vectors only of floats, and a double holds the quotient of 32-bit numbers closely enough.
+template <class Word>
+Word quotient(Word a, Word b) {
+    const Word divisor = b == 0 ? 1 : b;
+    Word result = 0;
+    if constexpr (sizeof(Word) == 8) {
+        result = a / divisor;
+    } else {
+        const auto real = [](Word x) { return static_cast<std::int32_t>(x ^ 0x8000'0000U) + 0x1p31; };
+        const auto whole = static_cast<Word>(static_cast<std::int32_t>(least(real(a) / real(divisor), 0x1p31 - 1)));
+        result = divisor == 1 ? a : whole;
+    }
+    return b == 0 ? ~Word{0} : result;
 }
 
-Bits highProduct(In a, In b) {
-    __extension__ using Wide = unsigned __int128;
-    return static_cast<Bits>(Wide{a.u} * b.u >> a.width());
+auto magnitude(auto a) {
+    using Word = decltype(a.u);
+    return a.s() < 0 ? 0 - static_cast<Word>(a.s()) : a.u;
 }
 
-Bits highSignedProduct(In a, In b) { return highProduct(a, b) - (a.s() < 0 ? b.u : 0) - (b.s() < 0 ? a.u : 0); }
-
-Bits reversed(In a) {
-    Bits result = 0;
-    for (unsigned i = 0; i < a.width(); ++i) result = result << 1 | (a.u >> i & 1);
-    return result;
+auto signedQuotient(auto a, auto b) {
+    const auto result = quotient(magnitude(a), magnitude(b));
+    return (a.s() ^ b.s()) < 0 ? 0 - result : result;
 }
 
-int highestBit(Bits bits) { return 63 - std::countl_zero(bits); }
+auto remainder(auto a, auto b) { return a.u - signedQuotient(a, b) * b.u; }
+
+auto modulo(auto a, auto b) {
+    const decltype(a) rest{remainder(a, b), a.width, a.resultWidth};
+    return rest.s() != 0 && (rest.s() ^ b.s()) < 0 ? rest.u + b.u : rest.u;
+}
+
+template <class Word>
+Word highProduct(In<Word> a, In<Word> b) {
+    __extension__ using Wide = std::conditional_t < sizeof(Word) == 4, std::uint64_t, unsigned __int128 > ;
+    return static_cast<Word>(Wide{a.u} * b.u >> a.width);
+}
+
+auto highSignedProduct(auto a, auto b) { return highProduct(a, b) - (a.s() < 0 ? b.u : 0) - (b.s() < 0 ? a.u : 0); }
+
+/// Each step swaps neighbouring runs of bits, twice as long as those before.
+template <class Word>
+Word reversed(In<Word> a) {
+    Word bits = a.u;
+#pragma GCC unroll 6
+    for (unsigned run = 1; run < a.wordBits; run *= 2) {
+        const Word even = ~Word{0} / ((Word{1} << run) + 1);
+        bits = (bits & even) << run | (bits >> run & even);
+    }
+    return bits >> (a.wordBits - a.width);
+}
+
+/// Unlike std::popcount, this is vectorized.
+template <class Word>
+Word countBits(Word bits) {
+    constexpr Word all = ~Word{0};
+    bits -= bits >> 1 & all / 3;
+    bits = (bits & all / 5) + (bits >> 2 & all / 5);
+    return ((bits + (bits >> 4)) & all / 17) * (all / 255) >> (8 * sizeof(Word) - 8);
+}
+
+template <class Word>
+Word highestBit(Word bits) {
+#pragma GCC unroll 6
+    for (unsigned run = 1; run < 8 * sizeof(Word); run *= 2) bits |= bits >> run;
+    return countBits(bits) - 1;
+}
 
 // Out of range is undefined, but every GPU saturates, and shaders rely on it.
-Bits toUnsigned(In a) {
-    if (a.f() >= std::ldexp(1.0, a.op->resultWidth)) return ~Bits{0};
-    return a.f() > 0 ? static_cast<Bits>(a.f()) : 0;
+template <class Word>
+Word toUnsigned(In<Word> a) {
+    const auto limit = 2 * static_cast<decltype(a.f())>(Word{1} << (a.resultWidth - 1));
+    const auto inRange = a.f() > 0 && a.f() < limit ? a.f() : 0;
+    return a.f() >= limit ? ~Word{0} : static_cast<Word>(inRange);
 }
 
-Bits toSigned(In a) {
-    const Bits greatest = ones(a.op->resultWidth) >> 1;
-    if (std::abs(a.f()) >= std::ldexp(0.5, a.op->resultWidth)) return a.f() > 0 ? greatest : ~greatest;
-    return std::isnan(a.f()) ? 0 : static_cast<Bits>(static_cast<std::int64_t>(a.f()));
+template <class Word>
+Word toSigned(In<Word> a) {
+    const Word sign = Word{1} << (a.resultWidth - 1);
+    const auto limit = static_cast<decltype(a.f())>(sign);
+    const auto inRange = static_cast<Word>(static_cast<In<Word>::Signed>(std::abs(a.f()) < limit ? a.f() : 0));
+    const Word saturated = a.f() > 0 ? sign - 1 : sign;
+    return std::abs(a.f()) >= limit ? saturated : inRange;
 }
 
-int exponentOf(In a) {
+int exponentOf(auto a) {
     int exponent = 0;
     return std::isfinite(std::frexp(a.f(), &exponent)) ? exponent : 0;
 }
@@ -117,80 +186,82 @@ using Table = std::unordered_map<Code, ScalarOperation>;
 
 Table arithmetic() {
     return {
-        {spv::OpIAdd, of([](In a, In b) { return a.u + b.u; })},
-        {spv::OpISub, of([](In a, In b) { return a.u - b.u; })},
-        {spv::OpIMul, of<Hides::eByZero>([](In a, In b) { return a.u * b.u; })},
-        {spv::OpSNegate, of([](In a) { return 0 - a.u; })},
-        {spv::OpUDiv, division([](In a, In b) { return b.u == 0 ? ~Bits{0} : a.u / b.u; })},
-        {spv::OpUMod, division([](In a, In b) { return b.u == 0 ? ~Bits{0} : a.u % b.u; })},
-        {spv::OpSDiv, division([](In a, In b) { return quotient(a, b); })},
-        {spv::OpSRem, division([](In a, In b) { return remainder(a, b); })},
-        {spv::OpSMod, division([](In a, In b) { return modulo(a, b); })},
-        {spv::OpUMulExtended, of([](In a, In b) { return highProduct(a, b); })},
-        {spv::OpSMulExtended, of([](In a, In b) { return highSignedProduct(a, b); })},
-        {glsl(GLSLstd450SAbs), of([](In a) { return a.s() < 0 ? 0 - a.u : a.u; })},
-        {glsl(GLSLstd450SSign), of([](In a) { return std::clamp<std::int64_t>(a.s(), -1, 1); })},
-        {glsl(GLSLstd450UMin), of<Hides::eByZero>([](In a, In b) { return std::min(a.u, b.u); })},
-        {glsl(GLSLstd450UMax), of<Hides::eByZero>([](In a, In b) { return std::max(a.u, b.u); })},
-        {glsl(GLSLstd450SMin), of([](In a, In b) { return std::min(a.s(), b.s()); })},
-        {glsl(GLSLstd450SMax), of([](In a, In b) { return std::max(a.s(), b.s()); })},
-        {glsl(GLSLstd450UClamp), of([](In a, In b, In c) { return std::min(std::max(a.u, b.u), c.u); })},
-        {glsl(GLSLstd450SClamp), of([](In a, In b, In c) { return std::min(std::max(a.s(), b.s()), c.s()); })},
-        {glsl(GLSLstd450FrexpStruct), of([](In a) { return exponentOf(a); })},
-        {spv::OpConvertFToU, of([](In a) { return toUnsigned(a); })},
-        {spv::OpConvertFToS, of([](In a) { return toSigned(a); })},
-        {spv::OpSelect, lifted<select>()},
+        {spv::OpIAdd, combiner([](auto a, auto b) { return a.u + b.u; })},
+        {spv::OpISub, of([](auto a, auto b) { return a.u - b.u; })},
+        {spv::OpIMul, combiner<Hides::eByZero>([](auto a, auto b) { return a.u * b.u; })},
+        {spv::OpSNegate, of([](auto a) { return 0 - a.u; })},
+        {spv::OpUDiv, division([](auto a, auto b) { return quotient(a.u, b.u); })},
+        {spv::OpUMod, division([](auto a, auto b) { return a.u - quotient(a.u, b.u) * b.u; })},
+        {spv::OpSDiv, division([](auto a, auto b) { return signedQuotient(a, b); })},
+        {spv::OpSRem, signedRemainder([](auto a, auto b) { return remainder(a, b); })},
+        {spv::OpSMod, signedRemainder([](auto a, auto b) { return modulo(a, b); })},
+        {spv::OpUMulExtended, of([](auto a, auto b) { return highProduct(a, b); })},
+        {spv::OpSMulExtended, of([](auto a, auto b) { return highSignedProduct(a, b); })},
+        {glsl(GLSLstd450SAbs), of([](auto a) { return magnitude(a); })},
+        {glsl(GLSLstd450SSign), of([](auto a) { return least(greatest(a.s(), -1), 1); })},
+        {glsl(GLSLstd450UMin), combiner<Hides::eByZero>([](auto a, auto b) { return least(a.u, b.u); })},
+        {glsl(GLSLstd450UMax), combiner<Hides::eByZero>([](auto a, auto b) { return greatest(a.u, b.u); })},
+        {glsl(GLSLstd450SMin), combiner([](auto a, auto b) { return least(a.s(), b.s()); })},
+        {glsl(GLSLstd450SMax), combiner([](auto a, auto b) { return greatest(a.s(), b.s()); })},
+        {glsl(GLSLstd450UClamp), of([](auto a, auto b, auto c) { return least(greatest(a.u, b.u), c.u); })},
+        {glsl(GLSLstd450SClamp), of([](auto a, auto b, auto c) { return least(greatest(a.s(), b.s()), c.s()); })},
+        {glsl(GLSLstd450FrexpStruct), ofFloats([](auto a) { return exponentOf(a); })},
+        {spv::OpConvertFToU, ofFloats([](auto a) { return toUnsigned(a); })},
+        {spv::OpConvertFToS, ofFloats([](auto a) { return toSigned(a); })},
+        {spv::OpSelect, of<Hides::eBySelect>([](auto a, auto b, auto c) { return a.u != 0 ? b.u : c.u; })},
     };
 }
 
 Table bitOperations() {
     return {
-        {spv::OpUConvert, bitwise([](In a) { return a.u; })},
-        {spv::OpSConvert, bitwise([](In a) { return a.s(); })},
-        {spv::OpNot, bitwise([](In a) { return ~a.u; })},
-        {spv::OpBitwiseAnd, bitwise([](In a, In b) { return a.u & b.u; })},
-        {spv::OpBitwiseOr, bitwise([](In a, In b) { return a.u | b.u; })},
-        {spv::OpBitwiseXor, bitwise([](In a, In b) { return a.u ^ b.u; })},
-        {spv::OpBitReverse, bitwise([](In a) { return reversed(a); })},
-        {spv::OpShiftLeftLogical, shift([](In a, In b) { return a.u << distance(b); })},
-        {spv::OpShiftRightLogical, shift([](In a, In b) { return a.u >> distance(b); })},
-        {spv::OpShiftRightArithmetic, shift([](In a, In b) { return a.s() >> distance(b); })},
-        {spv::OpBitFieldUExtract, field([](In a, In b, In c) { return extract(a, b, c); })},
-        {spv::OpBitFieldSExtract, field([](In a, In b, In c) { return extractSigned(a, b, c); })},
-        {spv::OpBitFieldInsert, field([](In a, In b, In c) { return extract(a, {0, a.op}, c) << (b.u & 63); })},
-        {spv::OpBitCount, of([](In a) { return std::popcount(a.u); })},
-        {glsl(GLSLstd450FindILsb), of([](In a) { return highestBit(a.u & (0 - a.u)); })},
-        {glsl(GLSLstd450FindUMsb), of([](In a) { return highestBit(a.u); })},
-        {glsl(GLSLstd450FindSMsb), of([](In a) { return highestBit(static_cast<Bits>(std::max(a.s(), ~a.s()))); })},
+        {spv::OpUConvert, bitwise([](auto a) { return a.u; })},
+        {spv::OpSConvert, bitwise([](auto a) { return a.s(); })},
+        {spv::OpNot, bitwise([](auto a) { return ~a.u; })},
+        {spv::OpBitwiseAnd, combiner<Hides::eByBit>([](auto a, auto b) { return a.u & b.u; })},
+        {spv::OpBitwiseOr, combiner<Hides::eByBit>([](auto a, auto b) { return a.u | b.u; })},
+        {spv::OpBitwiseXor, combiner<Hides::eByBit>([](auto a, auto b) { return a.u ^ b.u; })},
+        {spv::OpBitReverse, bitwise([](auto a) { return reversed(a); })},
+        {spv::OpShiftLeftLogical, shift([](auto a, auto b) { return a.u << distance(b); })},
+        {spv::OpShiftRightLogical, shift([](auto a, auto b) { return a.u >> distance(b); })},
+        {spv::OpShiftRightArithmetic, shift([](auto a, auto b) { return a.s() >> distance(b); })},
+        {spv::OpBitFieldUExtract, field([](auto a, auto b, auto c) { return extract(a, b, c); })},
+        {spv::OpBitFieldSExtract, field([](auto a, auto b, auto c) { return extractSigned(a, b, c); })},
+        {spv::OpBitFieldInsert, field([](auto a, auto b, auto c) { return lowBits(a.u, c.u) << b.u % a.wordBits; })},
+        {spv::OpBitCount, of([](auto a) { return countBits(a.u); })},
+        {glsl(GLSLstd450FindILsb), of([](auto a) { return highestBit(a.u & (0 - a.u)); })},
+        {glsl(GLSLstd450FindUMsb), of([](auto a) { return highestBit(a.u); })},
+        {glsl(GLSLstd450FindSMsb), of([](auto a) { return highestBit(magnitude(a) - (a.s() < 0 ? 1 : 0)); })},
     };
 }
 
+/// An ordered comparison with NaN is false, so an unordered one is the opposite of another.
 Table comparisons() {
+    const auto differ = [](auto a, auto b) { return a.f() < b.f() || a.f() > b.f(); };
     return {
-        {spv::OpIEqual, of([](In a, In b) { return a.u == b.u; })},
-        {spv::OpINotEqual, of([](In a, In b) { return a.u != b.u; })},
-        {spv::OpULessThan, of<Hides::eByZero>([](In a, In b) { return a.u < b.u; })},
-        {spv::OpULessThanEqual, of<Hides::eByZero>([](In a, In b) { return a.u <= b.u; })},
-        {spv::OpUGreaterThan, of<Hides::eByZero>([](In a, In b) { return a.u > b.u; })},
-        {spv::OpUGreaterThanEqual, of<Hides::eByZero>([](In a, In b) { return a.u >= b.u; })},
-        {spv::OpSLessThan, of([](In a, In b) { return a.s() < b.s(); })},
-        {spv::OpSLessThanEqual, of([](In a, In b) { return a.s() <= b.s(); })},
-        {spv::OpSGreaterThan, of([](In a, In b) { return a.s() > b.s(); })},
-        {spv::OpSGreaterThanEqual, of([](In a, In b) { return a.s() >= b.s(); })},
-        {spv::OpIsNan, of([](In a) { return std::isnan(a.f()); })},
-        {spv::OpIsInf, of([](In a) { return std::isinf(a.f()); })},
-        {spv::OpFOrdEqual, of([](In a, In b) { return a.f() == b.f(); })},
-        {spv::OpFOrdNotEqual, of([](In a, In b) { return std::islessgreater(a.f(), b.f()); })},
-        {spv::OpFOrdLessThan, of([](In a, In b) { return a.f() < b.f(); })},
-        {spv::OpFOrdLessThanEqual, of([](In a, In b) { return a.f() <= b.f(); })},
-        {spv::OpFOrdGreaterThan, of([](In a, In b) { return a.f() > b.f(); })},
-        {spv::OpFOrdGreaterThanEqual, of([](In a, In b) { return a.f() >= b.f(); })},
-        {spv::OpFUnordEqual, of([](In a, In b) { return !std::islessgreater(a.f(), b.f()); })},
-        {spv::OpFUnordNotEqual, of([](In a, In b) { return a.f() != b.f(); })},
-        {spv::OpFUnordLessThan, of([](In a, In b) { return !std::isgreaterequal(a.f(), b.f()); })},
-        {spv::OpFUnordLessThanEqual, of([](In a, In b) { return !std::isgreater(a.f(), b.f()); })},
-        {spv::OpFUnordGreaterThan, of([](In a, In b) { return !std::islessequal(a.f(), b.f()); })},
-        {spv::OpFUnordGreaterThanEqual, of([](In a, In b) { return !std::isless(a.f(), b.f()); })},
+        {spv::OpIEqual, of([](auto a, auto b) { return a.u == b.u; })},
+        {spv::OpINotEqual, of([](auto a, auto b) { return a.u != b.u; })},
+        {spv::OpULessThan, of<Hides::eByZero>([](auto a, auto b) { return a.u < b.u; })},
+        {spv::OpULessThanEqual, of<Hides::eByZero>([](auto a, auto b) { return a.u <= b.u; })},
+        {spv::OpUGreaterThan, of<Hides::eByZero>([](auto a, auto b) { return a.u > b.u; })},
+        {spv::OpUGreaterThanEqual, of<Hides::eByZero>([](auto a, auto b) { return a.u >= b.u; })},
+        {spv::OpSLessThan, of([](auto a, auto b) { return a.s() < b.s(); })},
+        {spv::OpSLessThanEqual, of([](auto a, auto b) { return a.s() <= b.s(); })},
+        {spv::OpSGreaterThan, of([](auto a, auto b) { return a.s() > b.s(); })},
+        {spv::OpSGreaterThanEqual, of([](auto a, auto b) { return a.s() >= b.s(); })},
+        {spv::OpIsNan, ofFloats([](auto a) { return std::isnan(a.f()); })},
+        {spv::OpIsInf, ofFloats([](auto a) { return std::isinf(a.f()); })},
+        {spv::OpFOrdEqual, ofFloats([](auto a, auto b) { return a.f() == b.f(); })},
+        {spv::OpFOrdNotEqual, ofFloats(differ)},
+        {spv::OpFOrdLessThan, ofFloats([](auto a, auto b) { return a.f() < b.f(); })},
+        {spv::OpFOrdLessThanEqual, ofFloats([](auto a, auto b) { return a.f() <= b.f(); })},
+        {spv::OpFOrdGreaterThan, ofFloats([](auto a, auto b) { return a.f() > b.f(); })},
+        {spv::OpFOrdGreaterThanEqual, ofFloats([](auto a, auto b) { return a.f() >= b.f(); })},
+        {spv::OpFUnordEqual, ofFloats([](auto a, auto b) { return !decltype(differ){}(a, b); })},
+        {spv::OpFUnordNotEqual, ofFloats([](auto a, auto b) { return a.f() != b.f(); })},
+        {spv::OpFUnordLessThan, ofFloats([](auto a, auto b) { return !(a.f() >= b.f()); })},
+        {spv::OpFUnordLessThanEqual, ofFloats([](auto a, auto b) { return !(a.f() > b.f()); })},
+        {spv::OpFUnordGreaterThan, ofFloats([](auto a, auto b) { return !(a.f() <= b.f()); })},
+        {spv::OpFUnordGreaterThanEqual, ofFloats([](auto a, auto b) { return !(a.f() < b.f()); })},
     };
 }
 

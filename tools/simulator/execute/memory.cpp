@@ -1,143 +1,244 @@
-// Loads, stores and atomics in buffers and shared memory.
+// Loads and stores in buffers, shared memory and constant tables.
 
-#include "access.hpp"
-#include "bounds.hpp"
-#include "handlers.hpp"
+#include "locate.hpp"
+#include "watch.hpp"
 
-#include <cstring>
-
-namespace vksg::sim::handlers {
+namespace vksg::sim {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-inline std::uint64_t readBits(const Access& access) {
-    std::uint64_t bits = 0;
-    if (access.size == 4) std::memcpy(&bits, access.data, 4);
-    else if (access.size == 2) std::memcpy(&bits, access.data, 2);
-    else if (access.size == 1) std::memcpy(&bits, access.data, 1);
-    else std::memcpy(&bits, access.data, 8);
-    return bits & ones(access.op->width);
+template <class Scalar>
+VKSG_INLINE Scalar scalarAt(const std::byte* place) {
+    Scalar scalar;
+    std::memcpy(&scalar, place, sizeof scalar);
+    return scalar;
 }
 
-/// The region that a pointer is in, or null, and its offset there.
-inline std::pair<const Region*, std::uint64_t> locate(const Run& run, const Op& op, std::uint64_t bits) {
-    if ((op.mode & ePhysical) != 0) {
-        const auto after = std::ranges::upper_bound(run.addressable, bits + op.amount, {}, &Region::address);
-        if (after == run.addressable.begin()) return {};
-        return {&*std::prev(after), bits + op.amount - std::prev(after)->address};
-    }
-    if (pointer::variable(bits) >= run.regions.size()) return {};
-    const std::vector<Region>& descriptors = run.regions[pointer::variable(bits)];
-    if (pointer::descriptor(bits) >= descriptors.size()) return {};
-    return {&descriptors[pointer::descriptor(bits)], pointer::offset(bits) + op.amount};
+/// The low word of a scalar in shared memory that nothing has written.
+template <class Scalar>
+constexpr auto fillerWord = static_cast<std::uint32_t>(static_cast<Scalar>(ones(64) / 255 * StoredMarks::filler));
+
+/// The lanes whose value StoredMarks must look at.
+template <class Scalar>
+VKSG_INLINE LaneMask lanesWithStoredMarks(const Subgroup& group, const Places& places, const Row& values) {
+    const Memory* memory = places.region->memory;
+    if (group.traced) return memory != nullptr || places.region->sources != 0 ? places.lanes : LaneMask{};
+    if (memory == nullptr) return {};
+    if (memory->marks.needsAll(sizeof(Scalar))) return places.lanes;
+    if (!memory->marks.startsUnwritten()) return {};
+    const auto isFiller = [&](std::uint32_t i) { return values.chunk(i) == fillerWord<Scalar>; };
+    if (values.spread == Row::uniform) return values[0] == fillerWord<Scalar> ? places.lanes : LaneMask{};
+    return places.lanes & lanesWhere(group.lanes(), isFiller);
 }
 
-/// Nothing reaches memory but through the result's `data`.
-inline Access resolve(Subgroup& group, const Op& op, std::size_t lane, const Cell& address) {
-    const auto [region, offset] = locate(*group.run, op, address.bits);
-    const std::size_t size = op.width == 1 ? 4 : op.width / 8U;
-    const bool inside = region != nullptr && offset <= region->memory.size() && size <= region->memory.size() - offset;
-    return {&group, &op, lane, region, inside ? region->memory.data() + offset : nullptr, size};
+[[gnu::noinline]] void loadMarks(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
+                                 Slot result, LaneMask lanes) {
+    lanes.forEach([&](std::uint32_t lane) {
+        const Marks marks = marksInMemory(group, access, *places.region, places.of(lane) + skip);
+        if (!marks.any()) return;
+        group.setMarks(result, lane, marks);
+        if (marks.undefined.origin != access.op || marks.undefined.cause != Cause::eUnwritten) return;
+        // Zero does less harm than the filler while the run goes on.
+        group.makeVarying(result);
+        group.setBits(result, lane, 8 * access.bytes, 0);
+    });
 }
 
-void writeCell(const Access& access, const Cell& address, Cell value, bool atomic) {
-    Run& run = *access.group->run;
-    if (!access.region->shared) {
-        run.outcome.wrote = true;
-        if (value.shade.undefined()) {
-            run.faults.reportUse(*access.op, value.shade, [&] {
-                return run.who(*access.group, access.lane) + " sets " + access.name() + " to";
+template <class Scalar>
+[[gnu::noinline]] void loadLaneByLane(Subgroup& group, const Op& op) {
+    const Access& access = *op.as<Load>().access;
+    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
+        const Slot result = op.out[scalar];
+        LaneAddresses addresses{group, op, access, scalar};
+        group.setUniform(result, 0);
+        group.makeVarying(result);
+        for (Places places; addresses.next(places);) {
+            places.lanes.forEach([&](std::uint32_t lane) {
+                group.setBits(result, lane, 8 * sizeof(Scalar),
+                              scalarAt<Scalar>(&places.region->bytes[places.of(lane)]));
+                // What a stray index happens to reach is no race.
+                if (addresses[lane].marks.undefined) places.lanes &= ~LaneMask::only(lane);
             });
-            value.shade = {};
+            if (!places.lanes.any()) continue;
+            loadMarks(group, access, places, 0, result, lanesWithStoredMarks<Scalar>(group, places, group[result]));
+            watchRead(group, access, places, op.out.subspan(scalar, 1));
         }
-        if ((access.op->mode & eFloat) != 0 && value.shade.detail == 0) value.shade.tag |= Shade::isFloat;
+        group.active().forEach([&](std::uint32_t lane) {
+            const Marks& address = addresses[lane].marks;
+            if (!address.any()) return;
+            Marks marks = address.undefined ? address : group.marks(result, lane);
+            marks.inherit(address);
+            group.setMarks(result, lane, marks);
+        });
     }
-    if (address.shade.has(Shade::ordered) || access.group->steered) value.shade.tag |= Shade::placed;
-    access.write(value.shade, readBits(access) != value.bits, atomic);
-    if (access.size == 4) std::memcpy(access.data, &value.bits, 4);
-    else std::memcpy(access.data, &value.bits, access.size);
 }
 
-/// Notes when the order of invocations, which the subgroup size changes, decides what an atomic gives them.
-void watchCompetition(const Access& access) {
-    Run& run = *access.group->run;
-    if (run.outcome.atomicsCompeted) return;
-    const auto position = access.group->first + static_cast<std::uint32_t>(access.lane);
-    run.outcome.atomicsCompeted = run.atomicTakers.try_emplace(access.data, position).first->second != position;
+template <class Scalar>
+VKSG_INLINE void loadRow(const Subgroup& group, const Places& places, const std::byte* data, bool isDense, Slot slot) {
+    if (places.areOne()) {
+        group.setUniform(slot, scalarAt<Scalar>(data + places.lowest));
+        return;
+    }
+    using Word = std::conditional_t<sizeof(Scalar) == 8, std::uint32_t, Scalar>;
+    const std::uint32_t lanes = group.lanes();
+    Row& result = group[slot];
+    for (std::size_t plane = 0; plane < sizeof(Scalar) / sizeof(Word); ++plane, data += sizeof(Word)) {
+        std::uint32_t* words = result.words() + plane * lanes;
+        if (isDense && sizeof(Scalar) == sizeof(Word)) {
+            const std::byte* first = data + places.lowest;
+            for (std::uint32_t i = 0; i < lanes; i += chunkLanes, first += chunkLanes * sizeof(Word)) {
+#pragma omp simd
+                for (std::size_t j = 0; j < chunkLanes; ++j) (words + i)[j] = scalarAt<Word>(first + j * sizeof(Word));
+            }
+            continue;
+        }
+        for (std::uint32_t i = 0; i < lanes; i += chunkLanes)
+            storeChunk(words + i, gather<Word>(data, &places.offsets[i]));
+    }
+    result.setPlain(Row::varying);
 }
 
-/// Returns the old value.
-Cell modify(const Access& access, const Cell& address, Cell value, const Cell& expected) {
-    const Op& op = *access.op;
-    Cell old{readBits(access), access.read(true)};
-    if ((op.mode & eOnlyReads) != 0) return old;
-    const bool compares = (op.mode & eCompares) != 0;
-    if (op.result != noSlot || op.scalar == nullptr) watchCompetition(access);
-    if (op.scalar != nullptr) value = op.scalar(op, old, value, {});
-    // The last to exchange wins, and so does the first to claim an empty slot. A loop that retries from the value it
-    // found is an update like any other.
-    else if (!compares || (op.in[2] & constantBit) != 0) value.shade.tag |= Shade::ordered;
-    else value.shade.tag &= ~Shade::ordered;
-    if (!compares || old.bits == expected.bits) {
-        writeCell(access, address, value, true);
-        access.group->run->ordering.release(*access.group, access.region->shared);
+template <class Scalar>
+void load(Subgroup& group, const Op& op) {
+    const Access& access = *op.as<Load>().access;
+    Places places;
+    if (!locate(group, op, access, places)) [[unlikely]] {
+        loadLaneByLane<Scalar>(group, op);
+        return;
     }
-    old.shade.tag |= Shade::ordered;
-    return old;
+    const std::byte* data = places.region->bytes.data() + places.start;
+    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
+        const std::uint32_t skip = scalar * std::uint32_t{sizeof(Scalar)};
+        const Slot result = op.out[scalar];
+        loadRow<Scalar>(group, places, data + skip, places.areConsecutive && access.count == 1, result);
+        if (const LaneMask lanes = lanesWithStoredMarks<Scalar>(group, places, group[result]); lanes.any()) [[unlikely]]
+            loadMarks(group, access, places, skip, result, lanes);
+    }
+    if (places.region->memory != nullptr) watchRead(group, access, places, op.out);
+}
+
+/// `addresses` is null where no address has marks.
+[[gnu::noinline]] void storeMarks(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
+                                  Slot value, LaneMask lanes, const LaneAddresses* addresses) {
+    const Region& region = *places.region;
+    lanes.forEach([&](std::uint32_t lane) {
+        const std::uint64_t offset = places.of(lane) + skip;
+        const Marks marks = marksToStore(group, access, region, offset, lane, group.marks(value, lane),
+                                         addresses != nullptr ? (*addresses)[lane].marks : Marks{});
+        region.memory->marks.store(region.start + offset, access.bytes, marks);
+    });
+}
+
+[[gnu::noinline]] void signalByStore(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip) {
+    signal(group, access, *places.region);
+    places.lanes.forEach(
+        [&](std::uint32_t lane) { exchangeSignals(group, access, *places.region, places.of(lane) + skip); });
+}
+
+/// Lanes write in order, so where two share a place, the second finds the first one's value.
+template <class Scalar>
+VKSG_INLINE void storeRow(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip, Slot slot,
+                          const LaneAddresses* addresses) {
+    std::byte* data = places.region->bytes.data() + places.start + skip;
+    const Row& values = group[slot];
+    LaneWords unchanged;
+    if (places.areConsecutive && access.count == 1 && sizeof(Scalar) <= 4) {
+        std::byte* first = data + places.lowest;
+        for (std::uint32_t i = 0; i < group.lanes(); i += chunkLanes, first += chunkLanes * sizeof(Scalar)) {
+            const std::uint32_t* words = values.words() + (i & values.spread);
+            std::uint32_t* same = &unchanged[i];
+#pragma omp simd
+            for (std::size_t j = 0; j < chunkLanes; ++j) {
+                const auto value = static_cast<Scalar>(words[j]);
+                same[j] = scalarAt<Scalar>(first + j * sizeof value) == value ? 1 : 0;
+                std::memcpy(first + j * sizeof value, &value, sizeof value);
+            }
+        }
+    } else {
+        const std::uint32_t offsetSpread = places.areOne() ? Row::uniform : Row::varying;
+        const std::uint32_t* offsets = places.areOne() ? &places.lowest : places.offsets.data();
+        const std::uint32_t spread = values.spread;
+        const std::uint32_t* words = values.words();
+        const std::size_t high = group.lanes();
+        places.lanes.forEach([&](std::uint32_t lane) {
+            auto value = static_cast<Scalar>(words[lane & spread]);
+            if constexpr (sizeof value == 8) value |= Scalar{words[high + (lane & spread)]} << 32;
+            std::byte* place = data + offsets[lane & offsetSpread];
+            unchanged[lane] = scalarAt<Scalar>(place) == value ? 1 : 0;
+            std::memcpy(place, &value, sizeof value);
+        });
+    }
+    const LaneMask marked = lanesWithStoredMarks<Scalar>(group, places, values) | (values.marked & places.lanes);
+    if (marked.any()) storeMarks(group, access, places, skip, slot, marked, addresses);
+    places.region->memory->history.write(group, access, places, skip, unchanged);
+    if (access.isVolatile) signalByStore(group, access, places, skip);
+}
+
+template <class Scalar>
+[[gnu::noinline]] void storeLaneByLane(Subgroup& group, const Op& op) {
+    const Access& access = *op.as<Store>().access;
+    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
+        LaneAddresses addresses{group, op, access, scalar};
+        for (Places places; addresses.next(places);)
+            if (prepareWrite(group, places, access.bytes))
+                storeRow<Scalar>(group, access, places, 0, op.in[access.addressOperands() + scalar], &addresses);
+    }
+}
+
+template <class Scalar>
+void store(Subgroup& group, const Op& op) {
+    const Access& access = *op.as<Store>().access;
+    Places places;
+    if (!locate(group, op, access, places)) [[unlikely]] {
+        storeLaneByLane<Scalar>(group, op);
+        return;
+    }
+    if (!prepareWrite(group, places, access.count * access.bytes)) return;
+    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar)
+        storeRow<Scalar>(group, access, places, scalar * access.bytes, op.in[access.addressOperands() + scalar],
+                         nullptr);
+}
+
+void arrayLength(Subgroup& group, const Op& op) {
+    const auto& length = op.as<ArrayLength>();
+    const Access& access = *length.access;
+    const auto lengthAt = [&](std::uint64_t base) {
+        const auto [region, start] = regionOf(*group.run, access, base);
+        const std::uint64_t offset = start + access.offset;
+        const std::uint64_t bytes =
+            region != nullptr ? std::max<std::uint64_t>(region->bytes.size(), offset) - offset : 0;
+        return bytes / length.stride & ones(op.width);
+    };
+    group.setUniform(op.out[0], lengthAt(0));
+    if (access.base == Access::Base::eVariable) return;
+    group.makeVarying(op.out[0]);
+    group.active().forEach([&](std::uint32_t lane) {
+        const Cell base = group.read(op.in[0], lane, access.base == Access::Base::eDescriptor ? 32 : 64);
+        group.write(op.out[0], lane, op.width, {lengthAt(base.bits), base.marks.spoiling()});
+    });
 }
 
 } // namespace
 
-void load(Subgroup& group, const Op& op) {
-    const Row address = group.in(op.in[0]);
-    Cell* result = group.out(op.result);
-    for (const std::size_t lane : group.active()) {
-        const Access access = resolve(group, op, lane, address[lane]);
-        Cell cell{access.data != nullptr ? readBits(access) : 0, {}};
-        if (access.data == nullptr || address[lane].shade.undefined())
-            cell.shade = checkPointer(group, op, lane, address[lane], access.data != nullptr, false);
-        else if (access.region->watched) cell.shade = access.read(false);
-        cell.shade.tag |= address[lane].shade.tag & Shade::ordered;
-        result[lane] = cell;
+Handler handlerFor(const Load& kind) {
+    switch (kind.access->bytes) {
+    case 1: return fastest<load<std::uint8_t>>();
+    case 2: return fastest<load<std::uint16_t>>();
+    case 4: return fastest<load<std::uint32_t>>();
+    default: return fastest<load<std::uint64_t>>();
     }
 }
 
-void store(Subgroup& group, const Op& op) {
-    const Row address = group.in(op.in[0]);
-    const Row value = group.in(op.in[1]);
-    for (const std::size_t lane : group.active()) {
-        const Access access = resolve(group, op, lane, address[lane]);
-        if (access.data == nullptr || address[lane].shade.undefined())
-            checkPointer(group, op, lane, address[lane], access.data != nullptr, true);
-        if (access.data != nullptr && access.region->watched) writeCell(access, address[lane], value[lane], false);
+Handler handlerFor(const Store& kind) {
+    switch (kind.access->bytes) {
+    case 1: return fastest<store<std::uint8_t>>();
+    case 2: return fastest<store<std::uint16_t>>();
+    case 4: return fastest<store<std::uint32_t>>();
+    default: return fastest<store<std::uint64_t>>();
     }
 }
 
-void atomic(Subgroup& group, const Op& op) {
-    const Row address = group.in(op.in[0]);
-    const bool writes = (op.mode & eOnlyReads) == 0;
-    for (const std::size_t lane : group.active()) {
-        const Access access = resolve(group, op, lane, address[lane]);
-        const Shade stray = checkPointer(group, op, lane, address[lane], access.data != nullptr, writes);
-        Cell old;
-        if (access.data != nullptr && (access.region->watched || !writes))
-            old = modify(access, address[lane], group.in(op.in[1])[lane], group.in(op.in[2])[lane]);
-        if (stray.undefined()) old.shade = stray;
-        old.shade.tag |= Shade::fromAtomic;
-        if (op.result != noSlot) group.out(op.result)[lane] = old;
-    }
-    if ((op.mode & eAcquires) != 0) group.run->ordering.acquire(group);
-    if (group.run->dispatch->rescheduled) group.giveWay();
-}
+Handler handlerFor(const ArrayLength& /*kind*/) { return arrayLength; }
 
-void arrayLength(Subgroup& group, const Op& op) {
-    for (const std::size_t lane : group.active()) {
-        const auto [region, offset] = locate(*group.run, op, group.in(op.in[0])[lane].bits);
-        const std::uint64_t bytes =
-            region != nullptr ? std::max<std::uint64_t>(region->memory.size(), offset) - offset : 0;
-        group.out(op.result)[lane] = {bytes / op.limit & ones(op.resultWidth), {}};
-    }
-}
-
-} // namespace vksg::sim::handlers
+} // namespace vksg::sim

@@ -1,92 +1,114 @@
-// The operations whose result is a float. Each is computed in double precision and rounded once.
+// The operations whose result is a float. The builder widens half floats, so only conversions see them.
 
+#include "../decode/module.hpp"
 #include "../floats.hpp"
-#include "shading.hpp"
+#include "lift.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
 namespace vksg::sim {
 namespace {
 
-template <class Real>
-using RealFunction = Real (*)(Real, Real, Real);
+using Bits = std::uint64_t;
 
-template <class Function, class Real>
-Real evaluate(Real a, Real b, Real c) {
-    return static_cast<Real>(callWith(Function{}, a, b, c));
-}
-
-/// GPUs give some lane's number for one that is absent, so a factor of zero hides it. Other undefined floats may be
-/// NaN.
-void hideAbsentLane(std::array<Cell, 3>& operands, unsigned width, RealFunction<double> function) {
-    for (Cell& cell : operands) {
-        if (cell.shade.cause() != Cause::eAbsentLane) continue;
-        const auto with = [&](double guess) {
-            const auto real = [&](const Cell& x) { return &x == &cell ? guess : toReal(x.bits, width); };
-            return function(real(operands[0]), real(operands[1]), real(operands[2]));
-        };
-        if (with(-1e300) == with(0.3) && with(0.3) == with(1e300)) cell.shade = {};
-        return;
+/// The bits of the float that the operation's modes turn `value` into.
+[[gnu::noinline]] Bits rounded(const Arithmetic& arithmetic, long double value) {
+    const unsigned width = arithmetic.resultWidth;
+    Bits bits = width == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
+                            : fromReal(static_cast<double>(value), width);
+    const double nearest = toReal(bits, width);
+    if (arithmetic.rounding != Rounding::eNearest && nearest != value && !std::isnan(value)) {
+        const bool outward = arithmetic.rounding == (value > 0 ? Rounding::eUp : Rounding::eDown);
+        const bool wentOutward = std::abs(nearest) > std::abs(value);
+        if (outward != wentOutward) bits = outward ? bits + 1 : bits - 1;
     }
-}
-
-Cell applyToAnyFloat(const Op& op, std::array<Cell, 3> operands, RealFunction<double> function,
-                     RealFunction<long double> finer) {
-    const unsigned width = op.width;
-    hideAbsentLane(operands, width, function);
-    const auto& [a, b, c] = operands;
-    const double value = function(toReal(a.bits, width), toReal(b.bits, width), toReal(c.bits, width));
-    const std::array exact{exactReal(a, width), exactReal(b, width), exactReal(c, width)};
-    if (width == 64) return roundedResult(op, value, finer(exact[0], exact[1], exact[2]), a, b, c);
-    const double exactValue =
-        function(static_cast<double>(exact[0]), static_cast<double>(exact[1]), static_cast<double>(exact[2]));
-    return roundedResult(op, value, exactValue, a, b, c);
-}
-
-/// Whether the operand is defined, and its error, if any, is a float's.
-bool isPlain(const Cell& cell) { return cell.shade.tag == Shade::isFloat || cell.shade.clear(); }
-
-/// The same as applyToAnyFloat, with a short way for finite 32-bit floats in the default modes.
-template <class Function>
-Cell applyToFloats(const Op& op, const Cell& a, const Cell& b, const Cell& c) {
-    if (op.width == 32 && op.resultWidth == 32 && op.rounding == Rounding::eNearest && !op.flushes && isPlain(a) &&
-        isPlain(b) && isPlain(c)) {
-        const auto exact = [](const Cell& x) { return toReal(x.bits, 32) + std::bit_cast<float>(x.shade.detail); };
-        const auto value =
-            static_cast<float>(evaluate<Function>(toReal(a.bits, 32), toReal(b.bits, 32), toReal(c.bits, 32)));
-        const auto error = static_cast<float>(evaluate<Function>(exact(a), exact(b), exact(c)) - value);
-        if (std::isfinite(error))
-            return {std::bit_cast<std::uint32_t>(value), {Shade::isFloat, std::bit_cast<std::uint32_t>(error)}};
-    }
-    return applyToAnyFloat(op, {a, b, c}, evaluate<Function, double>, evaluate<Function, long double>);
+    const Bits sign = Bits{1} << (width - 1);
+    return arithmetic.flushes && (bits & fromReal(INFINITY, width)) == 0 ? bits & sign : bits;
 }
 
 template <class Function>
+struct Kernel {
+    static constexpr unsigned operands = operandsOf<Function, float>();
+    static constexpr Hazard hazard = Hazard::eNone;
+    static constexpr bool rounds = true;
+
+    template <class Real>
+    [[gnu::always_inline]] static Real call(Real a, Real b, Real c) {
+        return static_cast<Real>(callWith(Function{}, a, b, c));
+    }
+    [[gnu::always_inline]] static std::uint32_t word(const Arithmetic& /*arithmetic*/, std::uint32_t a, std::uint32_t b,
+                                                     std::uint32_t c) {
+        const auto real = [](std::uint32_t bits) { return std::bit_cast<float>(bits); };
+        return std::bit_cast<std::uint32_t>(call(real(a), real(b), real(c)));
+    }
+    [[gnu::noinline]] static Bits bits(const Arithmetic& arithmetic, Bits a, Bits b, Bits c) {
+        const unsigned width = arithmetic.widths[0];
+        const bool byDefault = arithmetic.rounding == Rounding::eNearest && !arithmetic.flushes;
+        if (byDefault && width == 32 && arithmetic.resultWidth == 32)
+            return word(arithmetic, static_cast<std::uint32_t>(a), static_cast<std::uint32_t>(b),
+                        static_cast<std::uint32_t>(c));
+        const double value = call(toReal(a, width), toReal(b, width), toReal(c, width));
+        return byDefault ? fromReal(value, arithmetic.resultWidth) : rounded(arithmetic, value);
+    }
+    static long double exact(const Arithmetic& arithmetic, long double a, long double b, long double c) {
+        if (arithmetic.widths[0] == 64) return call(a, b, c);
+        return call(static_cast<double>(a), static_cast<double>(b), static_cast<double>(c));
+    }
+};
+
+template <bool combines = false, class Function>
 ScalarOperation of(Function /*function*/) {
-    return lifted<applyToFloats<Function>>();
+    return lifted<Kernel<Function>, combines>(
+        {.takesFloats = true, .givesFloat = true, .exact = Kernel<Function>::exact});
 }
+
+ScalarOperation combiner(auto function) { return of<true>(function); }
 
 template <bool isSigned>
-Cell fromInteger(const Op& op, const Cell& a, const Cell& b, const Cell& c) {
-    const long double whole =
-        isSigned ? static_cast<long double>(signExtend(a.bits, op.width)) : static_cast<long double>(a.bits);
-    // A 64-bit integer may not be rounded twice on its way to 32 bits.
-    const bool direct = op.width == 64 && op.resultWidth == 32 && op.rounding == Rounding::eNearest;
-    const double value = direct ? static_cast<float>(whole) : static_cast<double>(whole);
-    return roundedResult(op, value, whole + (a.shade.has(Shade::isFloat) ? 0 : a.shade.error()), a, b, c);
+struct FromInteger {
+    static constexpr unsigned operands = 1;
+    static constexpr Hazard hazard = Hazard::eNone;
+    static constexpr bool rounds = true;
+
+    [[gnu::always_inline]] static std::uint32_t word(const Arithmetic& arithmetic, std::uint32_t a, std::uint32_t /*b*/,
+                                                     std::uint32_t /*c*/) {
+        const unsigned unused = 32U - arithmetic.widths[0];
+        return std::bit_cast<std::uint32_t>(
+            isSigned ? static_cast<float>(static_cast<std::int32_t>(a << unused) >> unused) : static_cast<float>(a));
+    }
+    static Bits bits(const Arithmetic& arithmetic, Bits a, Bits /*b*/, Bits /*c*/) {
+        return rounded(arithmetic, isSigned ? static_cast<long double>(signExtend(a, arithmetic.widths[0]))
+                                            : static_cast<long double>(a));
+    }
+};
+
+/// It has no `exact`, since its operand is no float.
+template <bool isSigned>
+ScalarOperation fromInteger() {
+    return lifted<FromInteger<isSigned>>({.givesFloat = true, .isSigned = isSigned});
+}
+
+// As std::fmin and std::fmax, which are not vectorized.
+template <class Real>
+Real least(Real x, Real y) {
+    return y < x || std::isnan(x) ? y : x;
+}
+
+template <class Real>
+Real greatest(Real x, Real y) {
+    return y > x || std::isnan(x) ? y : x;
 }
 
 template <class Real>
 Real quantized(Real x) {
     const double half = toReal(fromReal(static_cast<double>(x), 16), 16);
-    return std::abs(half) < 0x1p-14 ? std::copysign(0.0, half) : half;
+    return static_cast<Real>(std::abs(half) < 0x1p-14 ? std::copysign(0.0, half) : half);
 }
 
 template <class Real>
 Real smoothStep(Real low, Real high, Real x) {
-    const Real t = std::fmin(std::fmax((x - low) / (high - low), Real{0}), Real{1});
+    const Real t = least(greatest((x - low) / (high - low), Real{0}), Real{1});
     return t * t * (3 - 2 * t);
 }
 
@@ -98,7 +120,7 @@ Real significand(Real x) {
 
 template <class Real>
 Real scaled(Real x, Real exponent) {
-    return std::ldexp(x, static_cast<int>(std::fmin(std::fmax(exponent, Real{-9999}), Real{9999})));
+    return std::ldexp(x, static_cast<int>(least(greatest(exponent, Real{-9999}), Real{9999})));
 }
 
 template <class Real>
@@ -111,25 +133,25 @@ using Table = std::unordered_map<Code, ScalarOperation>;
 
 Table wholeTable() {
     Table table{
-        {spv::OpConvertUToF, lifted<fromInteger<false>>()},
-        {spv::OpConvertSToF, lifted<fromInteger<true>>()},
+        {spv::OpConvertUToF, fromInteger<false>()},
+        {spv::OpConvertSToF, fromInteger<true>()},
         {spv::OpFConvert, of([](auto x) { return x; })},
         {spv::OpQuantizeToF16, of([](auto x) { return quantized(x); })},
         {spv::OpFNegate, of([](auto x) { return -x; })},
-        {spv::OpFAdd, of([](auto x, auto y) { return x + y; })},
+        {spv::OpFAdd, combiner([](auto x, auto y) { return x + y; })},
         {spv::OpFSub, of([](auto x, auto y) { return x - y; })},
-        {spv::OpFMul, of([](auto x, auto y) { return x * y; })},
+        {spv::OpFMul, combiner([](auto x, auto y) { return x * y; })},
         {spv::OpFDiv, of([](auto x, auto y) { return x / y; })},
         {spv::OpFRem, of([](auto x, auto y) { return std::fmod(x, y); })},
         {spv::OpFMod, of([](auto x, auto y) { return modulo(x, y); })},
         {glsl(GLSLstd450Fma), of([](auto x, auto y, auto z) { return std::fma(x, y, z); })},
-        {glsl(GLSLstd450RoundEven), of([](auto x) { return std::nearbyint(x); })},
+        {glsl(GLSLstd450RoundEven), of([](auto x) { return std::rint(x); })},
         {glsl(GLSLstd450Trunc), of([](auto x) { return std::trunc(x); })},
         {glsl(GLSLstd450Floor), of([](auto x) { return std::floor(x); })},
         {glsl(GLSLstd450Ceil), of([](auto x) { return std::ceil(x); })},
         {glsl(GLSLstd450Fract), of([](auto x) { return x - std::floor(x); })},
         {glsl(GLSLstd450FAbs), of([](auto x) { return std::abs(x); })},
-        {glsl(GLSLstd450FSign), of([](auto x) { return std::abs(x) > 0 ? std::copysign(1, x) : 0; })},
+        {glsl(GLSLstd450FSign), of([](auto x) { return std::abs(x) > 0 ? std::copysign(decltype(x){1}, x) : 0; })},
         {glsl(GLSLstd450Radians), of([](auto x) { return x * (std::numbers::pi / 180); })},
         {glsl(GLSLstd450Degrees), of([](auto x) { return x * (180 / std::numbers::pi); })},
         {glsl(GLSLstd450Sin), of([](auto x) { return std::sin(x); })},
@@ -152,9 +174,9 @@ Table wholeTable() {
         {glsl(GLSLstd450Log2), of([](auto x) { return std::log2(x); })},
         {glsl(GLSLstd450Sqrt), of([](auto x) { return std::sqrt(x); })},
         {glsl(GLSLstd450InverseSqrt), of([](auto x) { return 1 / std::sqrt(x); })},
-        {glsl(GLSLstd450FMin), of([](auto x, auto y) { return std::fmin(x, y); })},
-        {glsl(GLSLstd450FMax), of([](auto x, auto y) { return std::fmax(x, y); })},
-        {glsl(GLSLstd450FClamp), of([](auto x, auto low, auto high) { return std::fmin(std::fmax(x, low), high); })},
+        {glsl(GLSLstd450FMin), combiner([](auto x, auto y) { return least(x, y); })},
+        {glsl(GLSLstd450FMax), combiner([](auto x, auto y) { return greatest(x, y); })},
+        {glsl(GLSLstd450FClamp), of([](auto x, auto low, auto high) { return least(greatest(x, low), high); })},
         {glsl(GLSLstd450FMix), of([](auto x, auto y, auto a) { return x * (1 - a) + y * a; })},
         {glsl(GLSLstd450Step), of([](auto edge, auto x) { return x < edge ? 0 : 1; })},
         {glsl(GLSLstd450SmoothStep), of([](auto low, auto high, auto x) { return smoothStep(low, high, x); })},

@@ -1,61 +1,70 @@
 #pragma once
 
-#include "faults.hpp"
-#include "ordering.hpp"
+#include "../checks/faults.hpp"
+#include "../checks/races.hpp"
+#include "../checks/steering.hpp"
+#include "memory_map.hpp"
 
 namespace vksg::sim {
 
-/// Memory that a pointer can reach.
-struct Region {
-    std::span<std::byte> memory;
-    bool watched = false; ///< Whether anything in the dispatch can write it.
-    bool shared = false;
-    bool zeroed = false;
-    std::uint64_t address = 0; ///< For buffer device addresses.
-};
-
-/// One dispatch under one behaviour. Its members are the handlers' to use.
+/// One attempt at a dispatch, under one behaviour. Its members are the handlers' and the checks' to use.
 class Run {
 public:
-    Run(const Program& decoded, const Dispatch& work, const Behaviour& device);
+    /// `earlyReads` is what an earlier attempt found. With `stampsAll`, it never lacks stamps.
+    Run(const Program& decoded, const Dispatch& work, const Behaviour& device, std::vector<Races::EarlyRead> earlyReads,
+        bool stampsAll);
     Run(const Run&) = delete;
     Run& operator=(const Run&) = delete;
 
-    Outcome execute();
+    /// Stops early if it lacks stamps.
+    void execute();
+    /// But for Outcome::written.
+    Outcome takeOutcome();
 
-    /// "invocation 40 (lane 8 of subgroup 1)", by position among the lanes of the workgroup.
-    [[nodiscard]] std::string invocationAt(std::uint32_t position) const;
+    /// "invocation 40 (subgroup 1, lane 8)"
+    [[nodiscard]] std::string invocationAt(const Subgroup& group, std::uint32_t lane) const;
     /// The same, with its workgroup.
-    [[nodiscard]] std::string who(const Subgroup& group, std::size_t lane) const;
+    [[nodiscard]] std::string who(const Subgroup& group, std::uint32_t lane) const;
+    [[nodiscard]] std::string workgroupName() const;
+
+    /// Memory for one operation's own use.
+    Row* spareRows(std::size_t count) {
+        if (spare_.size() < count) spare_.resize(count);
+        return spare_.data();
+    }
 
     const Program* program;
     const Dispatch* dispatch;
     Behaviour behaviour;
-    std::vector<std::uint32_t> invocations; ///< The gl_LocalInvocationIndex at each position.
+    std::vector<std::uint32_t> invocations; ///< The gl_LocalInvocationIndex in each lane of each subgroup.
     std::uint32_t subgroupCount;
+    std::vector<Subgroup> subgroups;      ///< By turn.
+    std::vector<std::uint32_t> laneTurns; ///< The order in which lanes get to an atomic.
     std::array<std::uint32_t, 3> workgroup{};
-    std::vector<std::vector<Region>> regions; ///< By variable and descriptor.
-    std::vector<Region> addressable;          ///< By address.
-    std::shared_ptr<Shadow> shadow = std::make_shared<Shadow>();
-    Ordering ordering;
+    std::uint64_t workgroupSteps = 0;
+    std::shared_ptr<MemoryMap> memory;
+
     Faults faults;
+    Ordering ordering;
+    Races races;
+    Steering steering;
+    std::vector<std::uint8_t> isContended; ///< By site. See History.
+    bool lacksStamps = false;
+
     Outcome outcome;
-    /// Until atomics have competed: the position that took a value from each atomic in this workgroup.
+    std::vector<std::uint8_t> blocksRun;
+    /// Until atomics have competed: the invocation that took a value from each atomic in this workgroup.
     std::unordered_map<const std::byte*, std::uint32_t> atomicTakers;
 
 private:
-    void bindMemory();
+    void startWorkgroup();
     void runWorkgroup();
     void checkPace() const;
-    void passBarrier();
     void reportEndless();
-    [[nodiscard]] std::string workgroupName() const;
 
-    std::vector<std::byte> sharedMemory_;
-    std::vector<std::byte> pushConstants_;
-    std::vector<Cell> registers_;
-    std::vector<Subgroup> subgroups_;
-    std::uint64_t totalSteps_ = 0;
+    ZeroedArray<Row> rows_;
+    ZeroedArray<Marks> marks_;
+    std::vector<Row> spare_;
     std::uint64_t workgroupsDone_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "../program.hpp"
+#include "../operations.hpp"
+#include "lane_mask.hpp"
 
 #include <spirv/unified1/GLSL.std.450.h>
 
@@ -10,11 +11,40 @@ namespace vksg::sim {
 using Code = std::uint32_t;
 constexpr Code glsl(std::uint32_t instruction) { return 0x10000 + instruction; }
 
-/// An operation on up to three scalars, and the same over all active lanes.
+/// How an operation can make an undefined operand harmless.
+enum class Hides : std::uint8_t {
+    eNever,
+    eByZero,   ///< When its least and greatest values give one result, all do: x * 0.
+    eByBit,    ///< Each bit of the result follows one bit of each operand: x & mask.
+    eByShift,  ///< The same of its first operand, and eByZero of the rest.
+    eBySelect, ///< Its first operand chooses one of the others.
+};
+
+/// Operands for which the result is undefined. It still has the bits that hardware is likely to give.
+enum class Hazard : std::uint8_t { eNone, eShift, eField, eDivision, eSignedRemainder };
+
+/// A function of up to three scalars. It is written once, in integers.cpp or reals.cpp, and lift.hpp makes the rest.
 struct ScalarOperation {
-    ScalarFunction apply = nullptr;
-    Handler run = nullptr;
+    using Bits = std::uint64_t;
+
+    unsigned operands = 0;
+    bool takesFloats = false;
+    bool givesFloat = false;
     bool givesBool = false;
+    bool isSigned = false; ///< Of a conversion from an integer to a float.
+    Hides hides = Hides::eNever;
+    Hazard hazard = Hazard::eNone;
+
+    /// For one lane, at any width.
+    Bits (*bits)(const Arithmetic&, Bits, Bits, Bits) = nullptr;
+    /// From floats to a float: the value without rounding, as far as the host can tell.
+    long double (*exact)(const Arithmetic&, long double, long double, long double) = nullptr;
+    /// For a row of lanes, where all widths are at most 32 bits, and floats have just that and the default modes.
+    Handler narrow = nullptr;
+    Handler anyWidth = nullptr;
+    /// Of one that a subgroup can combine values by, under the conditions of `narrow`: the running totals of some
+    /// lanes.
+    void (*scan)(const Arithmetic&, const std::uint32_t* values, LaneMask lanes, std::uint32_t* totals) = nullptr;
 };
 
 const ScalarOperation* findIntegerOperation(Code code);
@@ -27,5 +57,16 @@ inline const ScalarOperation* findScalar(Code code) {
     const ScalarOperation* integer = findIntegerOperation(code);
     return integer != nullptr ? integer : findFloatOperation(code);
 }
+
+/// Whether ScalarOperation::narrow will do.
+bool isNarrow(const Arithmetic& arithmetic);
+
+using Operands = std::array<Cell, 3>;
+
+/// One lane's result with its marks. `origin` is the operation to blame if it makes an undefined value.
+Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, const Dispatch& dispatch);
+
+/// The slow way of an Arithmetic operation, for operands with marks or hazards, and for traced runs.
+void computeLaneByLane(Subgroup& group, const Op& op);
 
 } // namespace vksg::sim

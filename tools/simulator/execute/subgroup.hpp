@@ -1,80 +1,82 @@
 #pragma once
 
-#include "../program.hpp"
-
-#include <bitset>
+#include "registers.hpp"
 
 namespace vksg::sim {
 
-inline constexpr std::uint32_t maxLanes = 128;
-using LaneMask = std::bitset<maxLanes>;
-
-class Run;
-
-/// A slot's cell for each lane. All lanes share a constant's.
-struct Row {
-    const Cell* cells;
-    std::size_t laneMask;
-    const Cell& operator[](std::size_t lane) const { return cells[lane & laneMask]; }
-};
-
-/// Lanes that run in step.
-class Subgroup {
+/// Lanes that run in step. When they part, those that are furthest behind run, and the others are parked.
+class Subgroup : public Registers {
 public:
     enum class State { eRunning, eWaiting, eDone };
+    struct Parked {
+        Position next;
+        LaneMask lanes;
+    };
 
-    /// `registers` has `width` cells for each slot. The last subgroup of a workgroup may have fewer `lanes`.
-    Subgroup(Run& owner, std::uint32_t index, std::uint32_t width, std::uint32_t lanes, Cell* registers);
+    Subgroup(Run& owner, const Registers& registers, std::uint32_t subgroupId, std::uint32_t place,
+             std::uint32_t count);
 
     void start();
     /// Runs until a barrier, the end, or the time to let others run. Returns the steps taken.
     std::uint64_t resume();
     /// Lets the others run at the end of this block.
-    void giveWay() { turn_ = 0; }
+    void giveWay() { turnEnd_ = 0; }
 
-    [[nodiscard]] Row in(Slot slot) const {
-        if ((slot & constantBit) != 0) return {constants_ + (slot ^ constantBit), 0};
-        return {out(slot), maxLanes - 1};
+    [[nodiscard]] LaneMask active() const { return active_; }
+    [[nodiscard]] std::uint32_t activeCount() const { return activeCount_; }
+    /// Whether every lane of a row is active.
+    [[nodiscard]] bool isFull() const { return activeCount_ == lanes(); }
+    [[nodiscard]] bool hasActiveMarks(Slot slot) const { return ((*this)[slot].marked & active_).any(); }
+    /// With the one that is furthest behind last.
+    [[nodiscard]] const std::vector<Parked>& parked() const { return parked_; }
+    /// Whether inactive lanes may still need what the operation overwrites.
+    [[nodiscard]] bool mustKeepInactive(const Op& op) const { return op.resultsNeededBefore > firstParked_; }
+
+    /// Counts the block that an exit ends.
+    void account(const Exit& exit) {
+        steps_ += std::uint64_t{exit.steps} * activeCount_;
+        blocksRun_[exit.block] = 1;
     }
-    [[nodiscard]] Cell* out(Slot slot) const { return registers_ + std::size_t{slot} * width_; }
-    [[nodiscard]] std::span<const std::uint8_t> active() const { return {active_.data(), activeCount_}; }
-    [[nodiscard]] bool isActive(std::uint64_t lane) const { return lane < maxLanes && mask_[lane]; }
-    [[nodiscard]] const LaneMask& mask() const { return mask_; }
-
     /// Sends all active lanes on.
-    void jump(std::uint32_t target) {
-        if (parked_.empty() || target < parked_.back().next) next = target;
-        else split(target, mask_, target);
+    void jump(Position target) {
+        if (target < firstParked_) next = target;
+        else split(target, active_, target);
     }
     /// Sends some active lanes to one target, and the rest to another.
-    void split(std::uint32_t target, const LaneMask& some, std::uint32_t otherwise);
+    void split(Position target, LaneMask some, Position otherwise);
     /// Ends the active lanes, and goes on with those that are furthest behind.
     void retire();
+    void waitAt(const Op& op) {
+        barrier = &op;
+        state = State::eWaiting;
+        giveWay();
+    }
+    /// Of this turn.
+    [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
     Run* run;
-    std::uint32_t id;
-    std::uint32_t first; ///< Lane 0's position among the lanes of the workgroup.
-    std::uint32_t live;
-    std::uint32_t next = 0;
+    bool traced;
+    std::uint32_t id;   ///< gl_SubgroupID.
+    std::uint32_t turn; ///< Its place in the order in which subgroups run.
+    LaneMask present;   ///< The lanes that hold an invocation.
+    Position next = 0;
     State state = State::eDone;
-    bool steered = false;        ///< The order of atomics has decided one of its branches.
     const Op* barrier = nullptr; ///< Where it waits.
 
 private:
-    struct Parked {
-        std::uint32_t next;
-        LaneMask lanes;
-    };
-    void park(std::uint32_t target, const LaneMask& lanes);
+    static void runBlocks(Subgroup& group);
+    static void runKeepingInactive(Subgroup& group, const Op& op);
+    void runTracedBlocks();
+    void park(Position target, LaneMask lanes);
 
-    Cell* registers_;
-    const Cell* constants_;
-    std::size_t width_;
-    std::size_t activeCount_ = 0;
-    std::uint64_t turn_ = 0;     ///< In steps.
-    std::vector<Parked> parked_; ///< With the earliest last.
-    LaneMask mask_;
-    std::array<std::uint8_t, maxLanes> active_{};
+    LaneMask active_;
+    std::uint32_t activeCount_ = 0;
+    Position firstParked_ = 0;
+    std::uint64_t steps_ = 0;
+    std::uint64_t turnEnd_ = 0;
+    std::uint8_t* blocksRun_;
+    Handler keepInactive_;
+    std::vector<Parked> parked_;
 };
 
 } // namespace vksg::sim

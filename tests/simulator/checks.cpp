@@ -1,0 +1,418 @@
+// What each check must find, beside a correct twin in which it must find nothing.
+
+#include "compile.hpp"
+
+#include <doctest/doctest.h>
+#include <simulator.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace checks {
+namespace {
+
+namespace sim = vksg::sim;
+using Kind = sim::FaultKind;
+
+struct Setup {
+    std::uint32_t size = 32;
+    std::uint32_t groups = 1;
+    bool maintenance8 = false;
+    bool nullDescriptor = false;
+};
+
+/// Binding 0 counts up from 1, as does its second descriptor. Bindings 1 and 2 start as zeros, and 3 is missing.
+struct Result {
+    Result(const test::Words& spirv, const Setup& setup) {
+        std::iota(inputs.begin(), inputs.end(), 1U);
+        const auto bytes = [](std::vector<std::uint32_t>& words) { return std::as_writable_bytes(std::span{words}); };
+        const std::array<std::uint32_t, 4> push{};
+        sim::Dispatch dispatch;
+        dispatch.groups = {setup.groups, 1, 1};
+        dispatch.bindings = {
+            {0, 0, 0, bytes(inputs)}, {0, 0, 1, bytes(inputs)}, {0, 1, 0, bytes(outputs)}, {0, 2, 0, bytes(state)}};
+        dispatch.pushConstants = std::as_bytes(std::span{push});
+        dispatch.maintenance8 = setup.maintenance8;
+        dispatch.nullDescriptor = setup.nullDescriptor;
+        faults = sim::Kernel{spirv}.run(dispatch, {setup.size}).faults;
+        for (const sim::Fault& fault : faults) text += (fault.note ? "note: " : "fault: ") + fault.message + "\n";
+    }
+
+    std::vector<std::uint32_t> inputs = std::vector<std::uint32_t>(1024);
+    std::vector<std::uint32_t> outputs = std::vector<std::uint32_t>(1024);
+    std::vector<std::uint32_t> state = std::vector<std::uint32_t>(1024);
+    std::vector<sim::Fault> faults;
+    std::string text;
+};
+
+/// A shader with holes, each written `$1` to `$9`, so that twins differ only in what fills them.
+class Twins {
+public:
+    explicit Twins(std::string glsl, Setup setup = {}) : glsl_(std::move(glsl)), setup_(setup) {}
+    [[nodiscard]] Twins at(Setup setup) const { return Twins{glsl_, setup}; }
+
+    using Fills = std::vector<std::string>;
+    void isClean(const Fills& fills = {}) const {
+        const Result result = run(fills);
+        CHECK_MESSAGE(result.faults.empty(), source(fills), result.text);
+    }
+    void hasFault(const Fills& fills, Kind kind, const std::string& words) const { has(fills, kind, words, false); }
+    /// And no fault.
+    void hasNote(const Fills& fills, Kind kind, const std::string& words) const { has(fills, kind, words, true); }
+
+    [[nodiscard]] Result run(const Fills& fills = {}) const { return {test::compile(source(fills)), setup_}; }
+
+private:
+    [[nodiscard]] std::string source(const Fills& fills) const {
+        std::string text = glsl_;
+        for (std::size_t hole = text.find('$'); hole != std::string::npos; hole = text.find('$'))
+            text.replace(hole, 2, fills.at(static_cast<std::size_t>(text[hole + 1] - '1')));
+        return text + "\n";
+    }
+
+    void has(const Fills& fills, Kind kind, const std::string& words, bool note) const {
+        const Result result = run(fills);
+        INFO(source(fills), result.text);
+        CHECK(std::ranges::any_of(result.faults, [&](const sim::Fault& fault) {
+            return fault.kind == kind && fault.note == note && fault.message.find(words) != std::string::npos;
+        }));
+        if (note) CHECK(std::ranges::all_of(result.faults, &sim::Fault::note));
+    }
+
+    std::string glsl_;
+    Setup setup_;
+};
+
+TEST_SUITE_BEGIN("checks");
+
+TEST_CASE("Lanes of one subgroup race unless a barrier that both reach lies between") {
+    const Twins exchange{R"(KERNEL(32, uint, uint) $1 shared uint s[32];
+        void main() { s[INDEX] = inputs[ID]; $2; outputs[ID] = s[INDEX ^ 1]; })"};
+    const std::string isVolatile = "spirv_decorate(21)"; // Older compilers refuse `volatile shared`.
+    exchange.hasFault({"", ""}, Kind::eRace, "reads s[1], which invocation 1 (subgroup 0, lane 1) wrote");
+    exchange.hasFault({"", "memoryBarrierShared()"}, Kind::eRace, "no barrier between");
+    exchange.hasFault({"", "if (INDEX == 0) subgroupBarrier()"}, Kind::eRace, "no barrier between");
+    exchange.hasFault({"", "if (INDEX != 7) subgroupBarrier()"}, Kind::eRace, "invocation 6 ");
+    exchange.hasNote({isVolatile, ""}, Kind::eRace, "volatile");
+    exchange.hasNote({"", "subgroupMemoryBarrierShared()"}, Kind::eRace, "in step");
+    exchange.at({.size = 1}).hasFault({isVolatile, ""}, Kind::eRace, "no barrier between");
+    exchange.isClean({"", "subgroupBarrier()"});
+    exchange.isClean({"", "if (INDEX < 8) subgroupBarrier(); else subgroupBarrier()"});
+    // Lanes 0 and 1 never meet, but each meets lane 2 after the other has.
+    exchange.isClean(
+        {"",
+         "if (INDEX != 0) subgroupBarrier(); if (INDEX != 1) subgroupBarrier(); if (INDEX != 0) subgroupBarrier()"});
+}
+
+TEST_CASE("A write races with any of the lanes that read before it") {
+    const Twins reuse{R"(KERNEL(64, uint, uint) shared uint s[64];
+        void main() {
+            s[INDEX] = inputs[ID];
+            barrier();
+            const uint seen = $1;
+            $2;
+            if (INDEX == $3) s[0] = 77;
+            outputs[ID] = seen;
+        })"};
+    for (const std::string writer : {"0", "31", "63"}) {
+        reuse.at({.size = 64}).hasFault({"s[0]", "", writer}, Kind::eRace, "writes s[0]");
+        reuse.at({.size = 64}).hasFault({"s[INDEX % 2]", "", writer}, Kind::eRace, "writes s[0]");
+        reuse.hasFault({"s[0]", "subgroupBarrier()", writer}, Kind::eRace, "s[0]");
+        reuse.at({.size = 64}).isClean({"s[0]", "subgroupBarrier()", writer});
+        reuse.isClean({"s[0]", "barrier()", writer});
+        reuse.isClean({"s[1 + INDEX / 2]", "", writer});
+    }
+}
+
+TEST_CASE("A volatile buffer is no atomic") {
+    const Twins total{R"(KERNEL(128, uint, uint) layout(binding = 2) volatile coherent buffer State { uint total; };
+        void main() { const uint sum = subgroupAdd(inputs[ID]); if (subgroupElect()) $1; })"};
+    total.hasFault({"total += sum"}, Kind::eRace, "total");
+    total.isClean({"atomicAdd(total, sum)"});
+}
+
+TEST_CASE("The remainder of a negative number needs maintenance8") {
+    const Twins remainder{"KERNEL(32, int, int) void main() { outputs[ID] = $1; }"};
+    remainder.hasFault({"(inputs[ID] - 2) % 3"}, Kind::eUndefined, "maintenance8");
+    remainder.hasFault({"inputs[ID] % -3"}, Kind::eUndefined, "maintenance8");
+    remainder.hasFault({"int((int64_t(inputs[ID]) - 2) % 3)"}, Kind::eUndefined, "maintenance8");
+    remainder.isClean({"(inputs[ID] + 1) % 3"});
+    remainder.isClean({"ID > 0 ? (inputs[ID] - 2) % 3 : 0"});
+    remainder.at({.maintenance8 = true}).isClean({"(inputs[ID] - 2) % 3"});
+}
+
+TEST_CASE("Data behind a flag needs a fence of the right scope, and coherent memory") {
+    const Twins last{R"(KERNEL(64, uint, uint) layout(binding = 2) $1 buffer State { uint finished, posted[]; };
+        void main() {
+            posted[ID] = inputs[ID];
+            $2;
+            if (INDEX != 0 || atomicAdd(finished, 1) != gl_NumWorkGroups.x - 1) return;
+            $3;
+            for (uint i = 0; i < 64 * gl_NumWorkGroups.x; ++i) outputs[0] += posted[i];
+        })",
+                     {.groups = 3}};
+    const std::string fence = "memoryBarrierBuffer()";
+    last.isClean({"coherent", fence + "; barrier()", fence});
+    last.isClean({"coherent", fence + "; barrier(); if (INDEX == 0) " + fence, fence});
+    last.hasNote({"coherent", fence + "; barrier()", ""}, Kind::eRace, "on each side");
+    last.hasFault({"", fence + "; barrier()", fence}, Kind::eRace, "another workgroup wrote");
+    last.hasFault({"coherent", "barrier()", fence}, Kind::eRace, "another workgroup wrote");
+    last.hasFault({"coherent", "groupMemoryBarrier(); barrier()", fence}, Kind::eRace, "another workgroup wrote");
+    last.hasFault({"coherent", "memoryBarrierShared(); barrier()", fence}, Kind::eRace, "another workgroup wrote");
+    last.hasFault({"coherent", fence, fence}, Kind::eRace, "posted[32]");
+}
+
+TEST_CASE("The Vulkan memory model's scopes and semantics are followed") {
+    const Twins last{R"(#extension GL_KHR_memory_scope_semantics : require
+        #pragma use_vulkan_memory_model
+        KERNEL(1, uint, uint) layout(binding = 2) $1 buffer State { uint finished, posted[]; };
+        void main() {
+            posted[ID] = inputs[ID];
+            if (atomicAdd(finished, 1, $2, gl_StorageSemantics$3, $4) != 2) return;
+            outputs[0] = posted[0] + posted[1];
+        })",
+                     {.groups = 3}};
+    const std::string both = "gl_SemanticsAcquireRelease";
+    last.isClean({"devicecoherent", "gl_ScopeDevice", "Buffer", both});
+    last.isClean({"nonprivate", "gl_ScopeQueueFamily", "Buffer",
+                  both + " | gl_SemanticsMakeAvailable | gl_SemanticsMakeVisible"});
+    last.hasFault({"nonprivate", "gl_ScopeDevice", "Buffer", both}, Kind::eRace, "posted[0]");
+    last.hasFault({"workgroupcoherent", "gl_ScopeDevice", "Buffer", both}, Kind::eRace, "posted[0]");
+    last.hasFault({"devicecoherent", "gl_ScopeDevice", "Shared", both}, Kind::eRace, "posted[0]");
+    last.hasFault({"devicecoherent", "gl_ScopeDevice", "Buffer", "gl_SemanticsAcquire"}, Kind::eRace, "posted[0]");
+    last.hasFault({"devicecoherent", "gl_ScopeWorkgroup", "Buffer", both}, Kind::eRace, "too narrow");
+}
+
+TEST_CASE("A ticket hands over nothing that was written after it") {
+    Twins{R"(KERNEL(1, uint, uint) layout(binding = 2) coherent buffer State { uint tickets, done, posted[]; };
+        void main() {
+            const uint ticket = atomicAdd(tickets, 1);
+            memoryBarrierBuffer();
+            posted[ticket + 1] = posted[ticket] + 1;
+            memoryBarrierBuffer();
+            atomicAdd(done, 1);
+        })",
+          {.groups = 2}}
+        .hasFault({}, Kind::eRace, "posted[1]");
+}
+
+TEST_CASE("barrier() alone does not cover a buffer") {
+    const Twins exchange{R"(KERNEL(64, uint, uint) layout(binding = 2) coherent buffer State { uint state[]; };
+        void main() { state[ID] = inputs[ID]; $1; barrier(); outputs[ID] = state[ID ^ 63]; })"};
+    exchange.hasNote({""}, Kind::eRace, "does not cover this memory");
+    exchange.isClean({"memoryBarrierBuffer()"});
+    exchange.isClean({"groupMemoryBarrier()"});
+}
+
+TEST_CASE("What must be uniform is, in a subgroup of 32, and is not in one of 64") {
+    const Twins shader{R"(#extension GL_EXT_nonuniform_qualifier : require
+        layout(local_size_x = 64) in;
+        layout(binding = 0) readonly buffer In { uint v[]; } sources[2];
+        layout(binding = 1) buffer Out { uint outputs[]; };
+        layout(push_constant) uniform Push { uint pushed[2]; };
+        spirv_instruction(extensions = ["SPV_KHR_subgroup_rotate"], capabilities = [6026], id = 4431)
+        uint rotate(uint scope, uint value, uint delta);
+        void main() { outputs[ID] = $1; })"};
+    const Twins wide = shader.at({.size = 64});
+    const auto check = [&](const std::string& expression, const std::string& words) {
+        shader.isClean({expression});
+        wide.hasFault({expression}, Kind::eUndefined, words);
+    };
+    check("subgroupBroadcast(ID, LANE & 32)", "the lane of a broadcast");
+    check("sources[ID / 32].v[ID]", "nonuniformEXT");
+    check("uint(subgroupInverseBallot(uvec4(1 + ID / 32)))", "inverse ballot");
+    check("rotate(3, ID, ID / 32)", "rotation");
+    wide.isClean({"subgroupShuffle(ID, LANE & 32)"});
+    wide.isClean({"sources[nonuniformEXT(ID / 32)].v[ID]"});
+    wide.isClean({"subgroupQuadBroadcast(ID, ID / 4 % 4)"});
+    wide.hasFault({"subgroupQuadBroadcast(ID, ID / 2 % 4)"}, Kind::eUndefined, "of a quad");
+    shader.isClean({"pushed[ID / 32]"});
+    wide.hasNote({"pushed[ID / 32]"}, Kind::eUndefined, "push constants");
+}
+
+TEST_CASE("A ballot has no bits past the subgroup's size") {
+    const Twins bit{"KERNEL(128, uint, uint) void main() { outputs[ID] = "
+                    "uint(subgroupBallotBitExtract(subgroupBallot(true), 64)); }"};
+    bit.at({.size = 64}).hasFault({}, Kind::eUndefined, "does not exist");
+    bit.at({.size = 128}).isClean();
+}
+
+TEST_CASE("A variable that is set on one path only is not set on the other") {
+    const Twins tile{R"(KERNEL(64, uint, uint) $1
+        void main() { $2 if (gl_SubgroupSize == 32) tile = uvec2(8, 4); outputs[ID] = tile[ID % 2]; })"};
+    for (const Twins::Fills& where : {Twins::Fills{"", "uvec2 tile;"}, {"uvec2 tile;", ""}}) {
+        tile.isClean(where);
+        tile.at({.size = 16}).hasFault(where, Kind::eUndefined, "tile");
+    }
+}
+
+TEST_CASE("Waiting for another workgroup is a note unless tickets order them") {
+    const Twins chain{R"(KERNEL(1, uint, uint) layout(binding = 2) $2 buffer State { uint tickets, flags[]; };
+        void main() {
+            const uint id = $1;
+            uint before = 1;
+            for (bool ready = id == 0; !ready;) if ((before = $3) != 0) ready = true;
+            atomicExchange(flags[id], before + 1);
+        })",
+                      {.groups = 3}};
+    const std::string read = "atomicOr(flags[id - 1], 0)";
+    chain.hasNote({"ID", "", read}, Kind::eProgress, "waits for another workgroup to write flags[0]");
+    chain.isClean({"atomicAdd(tickets, 1)", "", read});
+    chain.hasNote({"atomicAdd(tickets, 1)", "volatile", "flags[id - 1]"}, Kind::eRace, "waits for the write");
+    chain.hasFault({"atomicAdd(tickets, 1)", "coherent", "flags[id - 1]"}, Kind::eRace, "flags[0]");
+}
+
+TEST_CASE("A subgroup operation on the way out of a loop needs maximal reconvergence") {
+    const Twins waterfall{R"($1 KERNEL(32, uint, uint)
+        void main() {
+            for (bool done = false; !done;)
+                if (ID % 3 == subgroupBroadcastFirst(ID % 3)) { outputs[ID] = subgroupAdd(1u); $2; }
+        })"};
+    waterfall.hasNote({"", "break"}, Kind::eReconvergence, "maximal reconvergence");
+    waterfall.hasNote({"", "return"}, Kind::eReconvergence, "maximal reconvergence");
+    waterfall.isClean({"", "done = true"});
+    waterfall.isClean({R"(spirv_execution_mode(extensions = ["SPV_KHR_maximal_reconvergence"], 6023);)", "break"});
+}
+
+TEST_CASE("Writes of one value are a note, and of two a fault") {
+    const Twins store{R"(KERNEL(64, uint, uint) shared uint s[2];
+        void main() { $1; barrier(); outputs[ID] = s[gl_SubgroupID]; })"};
+    store.hasNote({"s[gl_SubgroupID] = subgroupAdd(ID)"}, Kind::eRace, "the same in either order");
+    store.hasFault({"s[gl_SubgroupID] = subgroupInclusiveAdd(1u)"}, Kind::eRace, "writes s[0]");
+    store.hasFault({"s[gl_SubgroupID] = uint(LANE == 9)"}, Kind::eRace, "writes s[0]");
+    store.isClean({"if (subgroupElect()) s[gl_SubgroupID] = 5"});
+}
+
+TEST_CASE("A racing read is a fault only if its value is used, whichever comes first") {
+    for (const std::string order : {"$1; if (mine) s[INDEX] = 9;", "if (mine) s[INDEX] = 9; $1;"}) {
+        const Twins dropped{R"(KERNEL(64, uint, uint) shared uint s[8];
+            void main() {
+                const bool mine = INDEX < 8;
+                if (mine) s[INDEX] = 1;
+                barrier();
+                )" + order + " outputs[ID] = v; }"};
+        for (const Twins& twins : {dropped, dropped.at({.size = 64})}) {
+            twins.hasNote({"uint v = mix(0u, s[min(INDEX, 7u)], mine)"}, Kind::eRace, "no effect");
+            twins.hasNote({"uint v = 0, unused = s[7]"}, Kind::eRace, "no effect");
+            twins.hasFault({"uint v = mix(0u, s[min(INDEX, 7u)], INDEX < 9)"}, Kind::eRace, "s[7]");
+            twins.isClean({"uint v = 0; if (mine) v = s[INDEX]"});
+        }
+    }
+}
+
+TEST_CASE("A look ahead of an atomic is a note, unless what it saw is kept") {
+    const Twins best{R"(KERNEL(128, uint, uint) layout(binding = 2) coherent buffer State { uint best; };
+        void main() { const uint v = subgroupMax(inputs[ID]); if (subgroupElect()) { $1; } })"};
+    best.hasNote({"if (v > best) atomicMax(best, v)"}, Kind::eRace, "best");
+    best.hasFault({"if (v > best) best = v"}, Kind::eRace, "best");
+    best.hasFault({"const uint seen = best; atomicAdd(best, v); outputs[ID] = seen"}, Kind::eRace, "best");
+    best.hasFault({"atomicMax(best, v); if (v == best) outputs[ID] = 1"}, Kind::eRace, "best");
+    best.isClean({"atomicMax(best, v)"});
+}
+
+TEST_CASE("Derivative groups decide the quads") {
+    const Twins quads{R"(#extension GL_NV_compute_shader_derivatives : require
+        KERNEL(8, uint, uint) layout(local_size_y = 8) in; layout(derivative_group_$1NV) in;
+        void main() { outputs[INDEX] = subgroupQuadSwapVertical(INDEX) + 100 * uint(dFdy(float(INDEX))); })"};
+    const Result square = quads.run({"quads"});
+    const Result linear = quads.run({"linear"});
+    CHECK(square.text + linear.text == "");
+    for (std::uint32_t i = 0; i < 64; ++i) {
+        CHECK(square.outputs[i] == (i ^ 8) + 800);
+        CHECK(linear.outputs[i] == (i ^ 2) + 200);
+    }
+}
+
+TEST_CASE("A null descriptor reads as zeros") {
+    const Twins missing{R"(KERNEL(8, uint, uint) layout(binding = 3) readonly buffer Missing { uint v[]; };
+        void main() { outputs[ID] = 5 + v[ID]; })"};
+    missing.hasFault({}, Kind::eOutOfBounds, "v[0]");
+    const Result result = missing.at({.nullDescriptor = true}).run();
+    CHECK(result.text == "");
+    CHECK(result.outputs[7] == 5);
+}
+
+TEST_CASE("Shared blocks that alias one with an initializer read as zeros") {
+    const auto shader = [](const std::string& initializer) {
+        return test::assemble(R"(OpCapability Shader
+            OpCapability WorkgroupMemoryExplicitLayoutKHR
+            OpExtension "SPV_KHR_workgroup_memory_explicit_layout"
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint GLCompute %main "main" %result %cleared %view
+            OpExecutionMode %main LocalSize 1 1 1
+            OpDecorate %Word Block
+            OpMemberDecorate %Word 0 Offset 0
+            OpDecorate %cleared Aliased
+            OpDecorate %view Aliased
+            OpDecorate %result DescriptorSet 0
+            OpDecorate %result Binding 1
+            %void = OpTypeVoid
+            %Main = OpTypeFunction %void
+            %uint = OpTypeInt 32 0
+            %Word = OpTypeStruct %uint
+            %zeros = OpConstantNull %Word
+            %Shared = OpTypePointer Workgroup %Word
+            %Buffer = OpTypePointer StorageBuffer %Word
+            %cleared = OpVariable %Shared Workgroup )" +
+                              initializer + R"(
+            %view = OpVariable %Shared Workgroup
+            %result = OpVariable %Buffer StorageBuffer
+            %main = OpFunction %void None %Main
+            %start = OpLabel
+            OpCopyMemory %result %view
+            OpReturn
+            OpFunctionEnd)");
+    };
+    CHECK(Result{shader("%zeros"), {}}.text == "");
+    const Result unwritten{shader(""), {}};
+    CHECK(unwritten.faults.at(0).kind == Kind::eUndefined);
+    CHECK(unwritten.faults.at(0).place.assembly.starts_with("OpCopyMemory %"));
+}
+
+TEST_CASE("Shared memory is unwritten in each workgroup, whatever values are put there") {
+    const Twins stale{R"(KERNEL(4, uint, uint) shared $1 s[4];
+        void main() { if ($2) s[INDEX] = $1(0xA7A7A7A7); barrier(); outputs[ID] = uint(s[3 - INDEX]); })",
+                      {.groups = 2}};
+    for (const std::string type : {"uint", "uint8_t", "uint64_t"}) {
+        stale.isClean({type, "true"});
+        stale.hasFault({type, "gl_WorkGroupID.x == 0"}, Kind::eUndefined, "of workgroup 1");
+    }
+}
+
+TEST_CASE("A run that starts again leaves the buffers as one run would") {
+    const Twins inPlace{R"(KERNEL(64, uint, uint) shared uint s[64];
+        void main() {
+            outputs[ID] += 1;
+            s[INDEX] = 1;
+            barrier();
+            const uint dropped = s[INDEX ^ 1] * ($1);
+            s[INDEX] = 2;
+            atomicAdd(outputs[1000], 1 + dropped);
+        })",
+                        {.groups = 3}};
+    const Result result = inPlace.run({"inputs[0] - 1"});
+    CHECK(result.faults.at(0).note);
+    CHECK(std::ranges::count(result.outputs, 1U) == 192);
+    CHECK(result.outputs[1000] == 192);
+}
+
+TEST_CASE("Races are still found once the record of times has filled up") {
+    const Twins many{R"(KERNEL(2, uint, uint) shared uint s[2];
+        void main() {
+            if (ID == 0) outputs[0] = 1;
+            if (INDEX == 0) atomicAdd(outputs[1], 1);
+            s[INDEX] = ID;
+            if (gl_WorkGroupID.x != $2) barrier();
+            atomicMax(outputs[2], s[INDEX ^ 1]);
+            if (ID == 2 * gl_NumWorkGroups.x - 1) outputs[$1] = 2;
+        })",
+                     {.groups = 100'000}};
+    many.isClean({"3", "~0u"});
+    many.hasFault({"0", "~0u"}, Kind::eRace, "outputs[0], which another workgroup wrote");
+    many.hasFault({"3", "99999"}, Kind::eRace, "of workgroup 99999 reads s[1]");
+}
+
+TEST_SUITE_END();
+
+} // namespace
+} // namespace checks

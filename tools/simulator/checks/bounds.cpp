@@ -1,0 +1,128 @@
+#include "bounds.hpp"
+
+#include "../execute/run.hpp"
+#include "undefined.hpp"
+
+#include <fmt/core.h>
+
+namespace vksg::sim {
+namespace {
+
+using Base = Access::Base;
+
+/// What the operands of an access come to for one lane.
+struct Indexing {
+    std::uint64_t base = 0;
+    std::uint64_t offset = 0; ///< It wraps around if it is negative.
+    Marks marks;
+    Undefined stray;
+    Sources straySources = 0;
+};
+
+Indexing indexingOf(const Subgroup& group, const Op& op, const Access& access, std::uint32_t lane) {
+    Indexing result{.offset = access.offset};
+    const auto take = [&](std::size_t operand, unsigned width) {
+        const Cell cell = group.read(op.in[operand], lane, width);
+        if (cell.marks.undefined && !result.marks.undefined) result.marks = cell.marks.spoiling();
+        result.marks.inherit(cell.marks);
+        return cell;
+    };
+    if (access.base != Base::eVariable) result.base = take(0, access.base == Base::eDescriptor ? 32 : 64).bits;
+    for (std::size_t i = 0; i < access.subscripts.size(); ++i) {
+        const Subscript& subscript = access.subscripts[i];
+        const Cell index = take(access.firstSubscript() + i, 32);
+        result.offset += static_cast<std::uint64_t>(signExtend(index.bits, 32) * subscript.stride);
+        if (result.stray || index.bits <= (subscript.length != 0 ? subscript.length - 1 : ones(31))) continue;
+        result.stray = {op.index, static_cast<std::uint32_t>(index.bits), Cause::eOutOfBounds, false,
+                        static_cast<std::uint8_t>(i + 1)};
+        result.straySources = index.marks.sources;
+    }
+    return result;
+}
+
+/// Notes how large the memory would have had to be. Returns whether the device makes the access harmless.
+bool overrun(Run& run, const Access& access, const Region* region, std::uint64_t offset) {
+    const auto raise = [&](std::uint64_t& needed) { needed = std::max(needed, std::min(offset, ones(32)) + 8); };
+    if (access.base == Base::eAddress) {
+        if (region != nullptr) raise(run.outcome.addressOverruns[run.memory->addressRangeOf(*region)]);
+        return false;
+    }
+    const Variable& variable = run.program->variables[access.variable];
+    if (variable.home != Variable::Home::eBuffer) return access.base == Base::ePointer && run.dispatch->robust;
+    if (run.dispatch->robust || (run.dispatch->nullDescriptor && (region == nullptr || region->bytes.empty())))
+        return true;
+    raise(run.outcome.overruns[variable.start]);
+    return false;
+}
+
+} // namespace
+
+std::pair<const Region*, std::uint64_t> regionOf(const Run& run, const Access& access, std::uint64_t base) {
+    switch (access.base) {
+    case Base::eAddress: return run.memory->atAddress(base);
+    case Base::ePointer:
+        return {run.memory->region(pointer::variable(base), pointer::descriptor(base)), pointer::offset(base)};
+    default: return {run.memory->region(access.variable, static_cast<std::uint32_t>(base)), 0};
+    }
+}
+
+LaneAddress checkAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
+                         std::uint32_t scalar) {
+    Run& run = *group.run;
+    const Variable& variable = run.program->variables[access.variable];
+    const bool isOwn = access.base == Base::eVariable && variable.home == Variable::Home::eRegisters;
+    Indexing indexing = indexingOf(group, op, access, lane);
+    indexing.offset += std::uint64_t{scalar} * access.bytes;
+    // An address belongs to the range that it ends up in.
+    if (access.base == Base::eAddress) indexing.base += std::exchange(indexing.offset, 0);
+    const auto [region, start] = regionOf(run, access, indexing.base);
+    const std::uint64_t offset = start + indexing.offset;
+    std::uint64_t size = region != nullptr ? region->bytes.size() : 0;
+    if (isOwn) size = variable.block.layout->bytes;
+
+    LaneAddress address{.isInside = offset <= size && access.bytes <= size - offset,
+                        .offset = static_cast<std::uint32_t>(std::min(offset, ones(32))),
+                        .marks = indexing.marks};
+    if (address.isInside) address.region = region;
+    run.races.addSources(access, address.marks.sources);
+    if (address.marks.undefined) {
+        if (scalar == 0)
+            reportUse(group, op, lane, address.marks, [&] { return fmt::format("addresses {} with", access.name); });
+        address.marks.undefined = {};
+        return address;
+    }
+    if (address.isInside ? !indexing.stray : overrun(run, access, region, offset)) return address;
+
+    Marks stray = address.marks;
+    stray.undefined = indexing.stray ? indexing.stray : Undefined{op.index, address.offset, Cause::eOutOfBounds};
+    if (indexing.stray) stray.sources = indexing.straySources;
+    if (access.role == Access::Role::eRead || access.isAtomic) address.marks = stray;
+    if (access.role != Access::Role::eRead) {
+        run.faults.report(FaultKind::eOutOfBounds, op, stray.sources, [&] {
+            return fmt::format("{} writes {}", run.who(group, lane), describeStray(*run.program, stray.undefined));
+        });
+    }
+    return address;
+}
+
+std::string nameAt(const Program& program, const Access& access, std::uint64_t offset) {
+    if (access.variable == 0) return access.name;
+    return program.variables[access.variable].block.fieldAt(offset).name;
+}
+
+std::string describeStray(const Program& program, const Undefined& stray) {
+    const Access& access = *program.ops[stray.origin].access();
+    if (stray.partial) return access.name + ", out of bounds";
+    if (stray.subscript != 0 && stray.subscript <= access.subscripts.size()) {
+        const Subscript& subscript = access.subscripts[stray.subscript - 1U];
+        const std::string element = fmt::format("{}[{}]", subscript.array, signExtend(stray.detail, 32));
+        if (subscript.length == 0) return element;
+        return fmt::format("{}, though {} has {} element{}", element, subscript.array, subscript.length,
+                           subscript.length == 1 ? "" : "s");
+    }
+    if (access.base == Base::eAddress) return access.name + ", at an address that is in no buffer";
+    if (access.variable == 0) return fmt::format("{} at offset {}, past its end", access.name, stray.detail);
+    return nameAt(program, access, stray.detail) + ", past the end of its memory";
+}
+
+} // namespace vksg::sim

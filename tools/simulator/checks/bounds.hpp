@@ -1,0 +1,33 @@
+#pragma once
+
+#include "../execute/places.hpp"
+#include "../program.hpp"
+
+/// Accesses out of bounds.
+///
+/// Invariant: no lane reaches memory outside its region. A write outside its array or region is a fault. Such a read
+/// gives an undefined value, and so is a fault only if that is used. Robust access excuses only the end of a buffer.
+namespace vksg::sim {
+
+/// Where one lane accesses one scalar.
+struct LaneAddress {
+    const Region* region = nullptr; ///< Null if it is outside, or in an invocation's own variable.
+    bool isInside = false;
+    std::uint32_t offset = 0;
+    /// What a value that is read from there inherits. It is undefined if the access is out of bounds.
+    Marks marks;
+};
+
+/// The exact way, for a row with an index that has marks, or that is not plainly within bounds. It reports faults.
+LaneAddress checkAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane, std::uint32_t scalar);
+
+/// The region of an access that starts from a base with this value, and how far into it that lies. It may be outside.
+std::pair<const Region*, std::uint64_t> regionOf(const Run& run, const Access& access, std::uint64_t base);
+
+/// "sums[3]", for an offset in the region.
+std::string nameAt(const Program& program, const Access& access, std::uint64_t offset);
+
+/// What a stray read asked for: "sums[8], though sums has 8 elements".
+std::string describeStray(const Program& program, const Undefined& stray);
+
+} // namespace vksg::sim

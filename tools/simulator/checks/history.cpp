@@ -1,0 +1,283 @@
+#include "history.hpp"
+
+#include "../execute/run.hpp"
+
+namespace vksg::sim {
+namespace {
+
+using Role = Access::Role;
+using Relation = Ordering::Relation;
+
+constexpr std::size_t indexOf(Role role) { return static_cast<std::size_t>(role); }
+
+/// The common cases, where a granule has one stamp at most, and a new access plainly does not race with it.
+/// `Word` is a stamp or a chunk of them.
+struct Shortcut {
+    Timeline::Starts starts;
+    Stamp invocationMask;
+    bool writes;
+
+    /// The granule's next stamp, or 0 if this is no such case.
+    template <class Word>
+    [[nodiscard, gnu::always_inline]] Word next(Word old, Word mine, Word unchanged) const {
+        const Word none{};
+        const auto isEmpty = old < starts.relevant;
+        const auto isOwn = old >= starts.workgroup && ((old ^ mine) & (invocationMask | stamp::moreBit)) == 0;
+        const auto isReadBeforeBarrier =
+            (old & (stamp::roleMask | stamp::moreBit)) == 0 && old - starts.workgroup < starts.phase - starts.workgroup;
+        if (writes) {
+            // An invocation that repeats its own change has still made it.
+            const auto hasChanged = isEmpty == 0 && ((old ^ old >> 1) & 1) != 0;
+            return isEmpty || isOwn || isReadBeforeBarrier ? mine | (hasChanged ? none : unchanged) : none;
+        }
+        const auto replaces = isEmpty || isReadBeforeBarrier || (isOwn && ((old ^ mine) & stamp::roleMask) == 0);
+        const auto isCovered = isOwn && (old & stamp::writeBit) != 0 && old >= starts.now;
+        const Word kept = isCovered ? old : none;
+        return replaces ? mine : kept;
+    }
+};
+
+/// Atomics race only with those beyond their scope.
+bool areAtomicTogether(const Earlier& earlier, const Subgroup& group, const Access& access) {
+    if (!access.isAtomic || !earlier.access->isAtomic) return false;
+    Scope distance = earlier.turn == group.turn ? Scope::eSubgroup : Scope::eWorkgroup;
+    if (earlier.clock < group.run->ordering.workgroupStart()) distance = Scope::eDevice;
+    return std::min(access.coherence, earlier.access->coherence) >= distance;
+}
+
+} // namespace
+
+History::History(Timeline& timeline, Storage storage, std::uint32_t id, std::uint64_t bytes, unsigned granuleShift)
+    : timeline_(&timeline), storage_(storage), id_(id), shift_(granuleShift), granules_((bytes >> granuleShift) + 2),
+      stampRow_(fastest<stampRow>()) {}
+
+void History::read(Subgroup& group, const Access& access, const Places& places, std::uint32_t bytes) {
+    const Visit visit{&group, &access, &places, 0, bytes, nullptr};
+    if (!needsStamps(visit)) return;
+    if (group.run->races.wasFoundRacing(access)) taintAsFound(visit);
+    stampRow_(this, &visit);
+}
+
+void History::write(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
+                    const LaneWords& unchanged) {
+    const Visit visit{&group, &access, &places, skip, access.bytes, &unchanged};
+    if (needsStamps(visit)) stampRow_(this, &visit);
+}
+
+inline bool History::needsStamps(const Visit& visit) {
+    Run& run = *visit.group->run;
+    const Access& access = *visit.access;
+    if (storage_ == Storage::eShared && coveredSince_ != run.ordering.sharedSettled()) {
+        coveredSince_ = run.ordering.sharedSettled();
+        for (Cover& cover : covers_) {
+            for (const std::uint32_t site : cover.sites) isListed_[site] = 0;
+            cover.sites.clear();
+            cover.stamped = cover.unstamped = {};
+        }
+    }
+    const std::uint64_t start = visit.places->region->start + visit.places->start + visit.skip;
+    const Range range{start + visit.places->lowest, start + visit.places->highest + visit.bytes};
+    const bool isSharedAtomic =
+        access.role == Role::eAtomicWrite && storage_ == Storage::eShared && access.coherence >= Scope::eWorkgroup;
+    bool stamps = run.isContended[access.site] != 0 || (access.role != Role::eRead && !isSharedAtomic);
+    for (std::size_t other = 0; other < covers_.size(); ++other) {
+        if (other == indexOf(access.role)) continue;
+        if (covers_[other].unstamped.overlaps(range)) contend(run, covers_[other]);
+        stamps = stamps || covers_[other].stamped.overlaps(range);
+    }
+    Cover& own = covers_[indexOf(access.role)];
+    (stamps ? own.stamped : own.unstamped).add(range);
+    if (stamps) return true;
+    if (isListed_.empty()) isListed_.resize(run.isContended.size());
+    if (std::exchange(isListed_[access.site], 1) == 0) own.sites.push_back(access.site);
+    return false;
+}
+
+void History::contend(Run& run, Cover& cover) {
+    for (const std::uint32_t site : cover.sites) {
+        run.isContended[site] = 1;
+        run.program->isContended[site].store(true, std::memory_order_relaxed);
+    }
+    // So that reads which come too late for this attempt at least join the next.
+    cover.unstamped = {};
+    run.lacksStamps = true;
+}
+
+std::uint64_t History::granuleOf(const Visit& visit, std::uint32_t lane, std::uint32_t byte) const {
+    return (visit.places->region->start + visit.places->of(lane) + visit.skip + byte) >> shift_;
+}
+
+void History::stampRow(History* history, const Visit* visit) {
+    const Subgroup& group = *visit->group;
+    const Places& places = *visit->places;
+    Timeline& timeline = *history->timeline_;
+    if (!history->main_) {
+        history->main_ = ZeroedArray<Stamp>{history->granules_};
+        timeline.enrol(*history, history->granules_);
+    }
+    const Stamp first = timeline.stampFor(group.run->ordering, group, *visit->access);
+    const Shortcut shortcut{timeline.starts(), timeline.invocationMask(), visit->access->role == Role::eWrite};
+    const unsigned shift = history->shift_;
+    static const LaneWords noneUnchanged{};
+    const LaneWords& unchanged = shortcut.writes ? *visit->unchanged : noneUnchanged;
+    for (std::uint32_t byte = 0; byte < visit->bytes; byte += 1U << shift) {
+        if (places.areOne() && places.lanes.first() != places.lanes.last()) {
+            history->stampOnePlace(*visit, first, byte);
+            continue;
+        }
+        Stamp* stamps = history->main_.data() + ((places.region->start + places.start + visit->skip + byte) >> shift);
+        LaneMask rest = places.lanes;
+        if (places.areConsecutive && places.highest - places.lowest == (group.lanes() - 1) << shift) {
+            Stamp* row = stamps + (places.lowest >> shift);
+            rest = lanesWhere(group.lanes(), [&](std::uint32_t i) {
+                const Chunk old = loadChunk(row + i);
+                const Chunk next =
+                    shortcut.next(old, first + (laneNumbers(i) << stamp::laneShift), loadChunk(&unchanged[i]));
+                storeChunk(row + i, next != 0 ? next : old);
+                return next == 0;
+            });
+        }
+        const std::uint32_t spread = places.areOne() ? Row::uniform : Row::varying;
+        const std::uint32_t* offsets = places.areOne() ? &places.lowest : places.offsets.data();
+        rest.forEach([&](std::uint32_t lane) {
+            Stamp& place = stamps[offsets[lane & spread] >> shift];
+            const Stamp mine = first + (lane << stamp::laneShift);
+            if (const Stamp next = shortcut.next(place, mine, unchanged[lane])) place = next;
+            else history->stampSlowly(*visit, lane, byte, mine);
+        });
+    }
+}
+
+/// Where all lanes do the same to one place, the first and the last stand for the others, unless one of them races.
+[[gnu::noinline]] void History::stampOnePlace(const Visit& visit, Stamp first, std::uint32_t byte) {
+    const LaneMask lanes = visit.places->lanes;
+    const auto races = [&](std::uint32_t lane) {
+        return stampSlowly(visit, lane, byte, first + (lane << stamp::laneShift));
+    };
+    bool needsAll = races(lanes.first()) || visit.group->run->ordering.hasPartedLanes(*visit.group);
+    LaneMask between = lanes & ~LaneMask::only(lanes.first()) & ~LaneMask::only(lanes.last());
+    if (visit.access->role == Role::eWrite)
+        between.forEach([&](std::uint32_t lane) { needsAll = needsAll || (*visit.unchanged)[lane] == 0; });
+    if (needsAll) std::exchange(between, {}).forEach(races);
+    if (races(lanes.last()) && visit.access->role == Role::eRead) between.forEach(races);
+}
+
+/// Returns whether the access races.
+[[gnu::noinline]] bool History::stampSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte, Stamp mine) {
+    const Subgroup& group = *visit.group;
+    const Access& access = *visit.access;
+    Run& run = *group.run;
+    const std::uint64_t granule = granuleOf(visit, lane, byte);
+    Record record = load(granule, timeline_->starts().relevant);
+    const bool unchanged = visit.unchanged != nullptr && (*visit.unchanged)[lane] != 0;
+    bool races = false;
+    const auto check = [&](Stamp other) {
+        if (other == 0) return;
+        const Earlier earlier = timeline_->decode(other);
+        if (earlier.clock == Earlier::forgotten || areAtomicTogether(earlier, group, access)) return;
+        const Relation relation = run.ordering.relation(earlier, group, lane, access, storage_);
+        if (relation == Relation::eOrdered) return;
+        races = true;
+        const bool isRepeated =
+            access.role == Role::eRead && other == record.write && mayHaveWrittenToo(record, visit, lane, mine);
+        run.races.report({earlier, &group, lane, &access, visit.places->of(lane) + visit.skip + byte, byte,
+                          Races::placeOf(id_, granule), relation, unchanged || isRepeated});
+    };
+    check(record.write);
+    if (!unchanged || access.role != Role::eWrite) check(record.repeat);
+    check(record.atomics.latest);
+    check(record.atomics.furthest);
+    if (access.role != Role::eRead) {
+        check(record.reads.latest);
+        check(record.reads.furthest);
+    }
+    if (access.role != Role::eWrite) keep(access.role == Role::eRead ? record.reads : record.atomics, mine);
+    else if (!unchanged) record = {.write = mine};
+    else (record.write == 0 ? record.write : record.repeat) = mine | stamp::roleMask;
+    store(granule, record);
+    return races;
+}
+
+void History::keep(Pair& pair, Stamp mine) const {
+    const Timeline::Starts& starts = timeline_->starts();
+    const bool isAtomic = (mine & stamp::roleMask) != 0;
+    const auto distance = [&](Stamp other) {
+        if (other < starts.workgroup) return other >= starts.relevant ? 4 : 0;
+        if (((other ^ mine) & timeline_->invocationMask()) == 0) return 0;
+        // A barrier puts a read behind everything in its workgroup, but an atomic may still lack a fence.
+        if (other < starts.phase) return isAtomic ? 1 : 0;
+        return ((other ^ mine) & timeline_->turnMask()) != 0 ? 3 : 2;
+    };
+    const int latest = distance(pair.latest);
+    const int furthest = distance(pair.furthest);
+    if (furthest <= latest) pair.furthest = latest != 0 ? pair.latest : 0;
+    pair.latest = mine;
+}
+
+/// Where many write one value, a reader needs to come after only one of them. Just the first and the last are known,
+/// but invocations take turns in order, so any that lies between those two may have written too.
+bool History::mayHaveWrittenToo(const Record& record, const Visit& visit, std::uint32_t lane, Stamp mine) const {
+    if (record.repeat == 0) return false;
+    const Ordering& ordering = visit.group->run->ordering;
+    if (ordering.relation(timeline_->decode(record.repeat), *visit.group, lane, *visit.access, storage_) <
+        Relation::eSameSubgroupFenced)
+        return true;
+    const Stamp workgroup = timeline_->starts().workgroup;
+    const auto rank = [&](Stamp stamp) { return stamp < workgroup ? 0 : (stamp & timeline_->invocationMask()) + 1; };
+    const auto [low, high] = std::minmax({rank(record.write), rank(record.repeat)});
+    return low <= rank(mine) && rank(mine) <= high;
+}
+
+void History::taintAsFound(const Visit& visit) const {
+    Run& run = *visit.group->run;
+    visit.places->lanes.forEach([&](std::uint32_t lane) {
+        for (std::uint32_t byte = 0; byte < visit.bytes; byte += 1U << shift_)
+            run.races.taintIfFound(*visit.group, lane, *visit.access, Races::placeOf(id_, granuleOf(visit, lane, byte)),
+                                   byte);
+    });
+}
+
+inline History::Record History::load(std::uint64_t granule, Stamp relevant) const {
+    Record record;
+    const Stamp main = main_[granule];
+    if (main < relevant) return record;
+    if ((main & stamp::moreBit) != 0)
+        record = {0,
+                  more_[0].get(granule),
+                  {more_[1].get(granule), more_[2].get(granule)},
+                  {more_[3].get(granule), more_[4].get(granule)}};
+    const Stamp plain = main & ~stamp::moreBit;
+    if ((main & stamp::writeBit) != 0) record.write = plain;
+    else ((main & stamp::roleMask) == 0 ? record.reads : record.atomics).latest = plain;
+    return record;
+}
+
+inline void History::store(std::uint64_t granule, const Record& record) {
+    std::array others{record.repeat, record.reads.latest, record.reads.furthest, record.atomics.latest,
+                      record.atomics.furthest};
+    const Stamp main = record.write != 0 ? record.write : std::exchange(others[others[3] != 0 ? 3 : 1], 0);
+    const bool hasMore = (others[0] | others[1] | others[2] | others[3] | others[4]) != 0;
+    main_[granule] = main | (hasMore ? stamp::moreBit : 0);
+    for (std::size_t i = 0; hasMore && i < others.size(); ++i) more_[i].set(granule, others[i], granules_);
+}
+
+const Access* History::writerOf(std::uint64_t offset) const {
+    if (!main_) return nullptr;
+    const Record record = load(offset >> shift_, 1);
+    return timeline_->decode(std::max({record.write, record.repeat, record.atomics.latest})).access;
+}
+
+void History::renumber(const std::vector<Stamp>& events, unsigned eventShift) {
+    const Stamp rest = (Stamp{1} << eventShift) - 1;
+    const auto update = [&](Stamp& stamp) {
+        if (stamp != 0) stamp = events[stamp >> eventShift] | (stamp & rest);
+    };
+    for (std::uint64_t granule = 0; granule < granules_; ++granule) {
+        update(main_[granule]);
+        if ((main_[granule] & stamp::moreBit) == 0) continue;
+        for (const ZeroedArray<Stamp>& plane : more_)
+            if (plane) update(plane[granule]);
+    }
+}
+
+} // namespace vksg::sim

@@ -1,0 +1,136 @@
+#include "undefined.hpp"
+
+#include "../execute/lift.hpp"
+#include "../execute/run.hpp"
+#include "../floats.hpp"
+#include "bounds.hpp"
+
+#include <fmt/core.h>
+
+namespace vksg::sim {
+namespace {
+
+std::uint64_t undefinedBits(const Undefined& undefined, unsigned width) {
+    if (!undefined) return 0;
+    return undefined.partial && width <= 32 ? undefined.detail & ones(width) : ones(width);
+}
+
+/// The bits of the result that change as the operands' undefined bits go from all clear to all set.
+std::uint64_t affectedBits(const Arithmetic& arithmetic, const Operands& operands) {
+    const Hides hides = arithmetic.operation->hides;
+    if (hides == Hides::eNever) return ones(arithmetic.resultWidth);
+    const bool byBit = hides == Hides::eByBit ||
+                       (hides == Hides::eByShift && !operands[1].marks.undefined && !operands[2].marks.undefined);
+    std::array<std::uint64_t, 3> unknown{};
+    unsigned which = 0;
+    for (unsigned i = 0; i < 3; ++i) {
+        const Undefined& undefined = operands[i].marks.undefined;
+        unknown[i] = undefinedBits(byBit ? undefined : undefined.inAllBits(), arithmetic.widths[i]);
+        which |= undefined ? 1U << i : 0;
+    }
+    const auto resultWith = [&](unsigned set) {
+        const auto bits = [&](unsigned i) {
+            return (set >> i & 1) != 0 ? operands[i].bits | unknown[i] : operands[i].bits & ~unknown[i];
+        };
+        return arithmetic.operation->bits(arithmetic, bits(0), bits(1), bits(2));
+    };
+    std::uint64_t affected = 0;
+    const std::uint64_t least = resultWith(0);
+    for (unsigned set = which; set != 0; set = (set - 1) & which) affected |= resultWith(set) ^ least;
+    return byBit || affected == 0 ? affected : ones(arithmetic.resultWidth);
+}
+
+/// GPUs give some lane's number for one that is absent, so a factor of zero hides it. Other undefined floats may be
+/// NaN.
+void hideAbsentLane(const Arithmetic& arithmetic, Operands& operands) {
+    const auto absent =
+        std::ranges::find(operands, Cause::eAbsentLane, [](auto& x) { return x.marks.undefined.cause; });
+    if (absent == operands.end()) return;
+    const auto with = [&](double guess) {
+        const auto real = [&](const Cell& x) { return &x == &*absent ? guess : toReal(x.bits, arithmetic.widths[0]); };
+        return arithmetic.operation->exact(arithmetic, real(operands[0]), real(operands[1]), real(operands[2]));
+    };
+    if (const long double result = with(0.3); with(-1e300) == result && with(1e300) == result) absent->marks = {};
+}
+
+Marks hazardOf(const Arithmetic& arithmetic, const Operands& operands, Position origin, bool hasNegativeRemainders) {
+    const auto& [a, b, c] = operands;
+    const Hazard hazard = arithmetic.operation->hazard;
+    if (hazard == Hazard::eNone || !isHazardous(hazard, arithmetic.widths[0], a.bits, b.bits, c.bits)) return {};
+    Marks marks{.undefined = {origin, static_cast<std::uint32_t>(b.bits + c.bits), Cause::eLongShift},
+                .sources = static_cast<Sources>(b.marks.sources | c.marks.sources)};
+    if (hazard == Hazard::eShift) return a.bits != 0 ? marks : Marks{};
+    if (hazard == Hazard::eField) return marks;
+    marks.undefined.cause = b.bits == 0 ? Cause::eDivisionByZero : Cause::eNegativeRemainder;
+    if (b.bits == 0) return marks;
+    if (signExtend(a.bits, arithmetic.widths[0]) < 0) marks.sources = a.marks.sources;
+    return hasNegativeRemainders ? Marks{} : marks;
+}
+
+std::string describeOrigin(const Run& run, const Undefined& undefined, const Op& use) {
+    const Op& op = run.program->ops[undefined.origin];
+    const std::string where = run.faults.lineOf(op, use);
+    const bool hasDetail = !undefined.partial;
+    switch (undefined.cause) {
+    case Cause::eUnwritten: {
+        std::string name = op.is<Undefine>() ? *op.as<Undefine>().name : "";
+        if (const Access* access = op.access())
+            name = hasDetail ? nameAt(*run.program, *access, undefined.detail) : access->name;
+        return fmt::format("a value from {}{}, which nothing has written", name.empty() ? "a variable" : name, where);
+    }
+    case Cause::eAbsentLane:
+        return fmt::format("a value from {}{}, which is absent or inactive",
+                           hasDetail ? fmt::format("lane {}", signExtend(undefined.detail, 32)) : "a lane", where);
+    case Cause::eLongShift:
+        return fmt::format("the result of a shift{}{}, which is too long for {} bits",
+                           hasDetail ? fmt::format(" by {}", undefined.detail) : "", where, op.width);
+    case Cause::eDivisionByZero: return "the result of a division by zero" + where;
+    case Cause::eNegativeRemainder:
+        return fmt::format("the remainder of a negative number{}, which is undefined without maintenance8", where);
+    case Cause::eNotUniform:
+        return fmt::format("a value that depends on {}{}, which must be the same in all lanes of a {} and is not",
+                           op.as<RequireUniform>().what, where, op.as<RequireUniform>().inQuad ? "quad" : "subgroup");
+    case Cause::eOutOfBounds: return "a value read from " + describeStray(*run.program, undefined);
+    default: return fmt::format("a component or a ballot's bit that does not exist{}", where);
+    }
+}
+
+} // namespace
+
+Marks undefinedResult(const Arithmetic& arithmetic, Operands& operands, Position origin, bool hasNegativeRemainders) {
+    if (arithmetic.operation->exact != nullptr) hideAbsentLane(arithmetic, operands);
+    const auto source = std::ranges::find_if(operands, [](const Cell& x) { return bool{x.marks.undefined}; });
+    if (source == operands.end()) return hazardOf(arithmetic, operands, origin, hasNegativeRemainders);
+    const std::uint64_t affected = affectedBits(arithmetic, operands);
+    if (affected == 0) return {};
+    Marks marks = source->marks.spoiling();
+    // The index of a stray read, or an absent lane's number, says more than which of its bits are left.
+    const Cause cause = marks.undefined.cause;
+    const bool keepsBits = marks.undefined.partial || cause == Cause::eUnwritten || cause == Cause::eRace;
+    if (keepsBits && arithmetic.resultWidth <= 32 && affected != ones(arithmetic.resultWidth))
+        marks.undefined = {marks.undefined.origin, static_cast<std::uint32_t>(affected), cause, true};
+    return marks;
+}
+
+void spoilSelection(Marks& chosen, const Cell& condition, const Cell& a, const Cell& b) {
+    const bool matters = a.bits != b.bits || a.marks.undefined || b.marks.undefined;
+    if (condition.marks.undefined && !chosen.undefined && matters) chosen = condition.marks.spoiling();
+}
+
+void reportUse(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
+               const std::function<std::string()>& use) {
+    Run& run = *group.run;
+    const Undefined& undefined = marks.undefined;
+    if (undefined.cause == Cause::eRace || undefined.cause == Cause::ePeek) {
+        run.races.noteUse(undefined.origin);
+        return;
+    }
+    const Op& origin = run.program->ops[undefined.origin];
+    const bool isStray = undefined.cause == Cause::eOutOfBounds;
+    Fault& fault = run.faults.report(
+        isStray ? FaultKind::eOutOfBounds : FaultKind::eUndefined, isStray ? origin : op, marks.sources,
+        [&] { return fmt::format("{} {} {}", run.who(group, lane), use(), describeOrigin(run, undefined, op)); });
+    if (fault.count == 1 && !isStray) fault.origin = origin.instruction;
+}
+
+} // namespace vksg::sim

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "../execute/scalar.hpp"
+
+/// Undefined values.
+///
+/// Invariant: a bit that a real GPU could give either way is marked undefined, and the mark follows it through
+/// arithmetic, variables and shared memory. It is a fault only where the value is used: in a buffer, a branch or an
+/// address. So `lane > 0 ? subgroupShuffleUp(x, 1) : 0` is right, and `subgroupShuffleUp(x, 1) + 0` is not.
+namespace vksg::sim {
+
+/// The marks of a result as far as it is undefined, and otherwise none. It clears the mark of an operand that it hides.
+Marks undefinedResult(const Arithmetic& arithmetic, Operands& operands, Position origin, bool hasNegativeRemainders);
+
+/// What an undefined condition does to the marks of the value that it chose.
+void spoilSelection(Marks& chosen, const Cell& condition, const Cell& a, const Cell& b);
+
+/// An undefined value is used by a lane. `use` gives what it does with it: "branches on".
+void reportUse(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
+               const std::function<std::string()>& use);
+
+} // namespace vksg::sim

@@ -1,0 +1,175 @@
+#include "analysis.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace vksg::sim {
+namespace {
+
+/// Once the search has visited this many blocks in all, the remaining variables count as needed everywhere.
+constexpr std::size_t maxLivenessWork = std::size_t{1} << 25;
+
+struct Blocks {
+    explicit Blocks(const std::vector<Op>& ops) {
+        starts.push_back(0);
+        for (Position i = 0; i < ops.size(); ++i) {
+            of.push_back(static_cast<std::uint32_t>(starts.size() - 1));
+            if (ops[i].exit() != nullptr) starts.push_back(i + 1);
+        }
+        predecessors.resize(starts.size());
+        for (std::uint32_t block = 0; block + 1 < starts.size(); ++block)
+            for (const Position target : ops[starts[block + 1] - 1].exit()->targets)
+                if (target != nowhere) predecessors[of.at(target)].push_back(block);
+    }
+
+    std::vector<Position> starts;
+    std::vector<std::uint32_t> of; ///< By position.
+    std::vector<std::vector<std::uint32_t>> predecessors;
+};
+
+struct Mention {
+    enum class Kind { eRead, eWrite, eSpoil };
+    Position position;
+    Kind kind;
+};
+
+/// Follows one variable after another back from its reads. Each table holds the last variable that it was true of.
+class LivenessSearch {
+public:
+    explicit LivenessSearch(const std::vector<Op>& ops)
+        : blocks_(ops), overwrites_(blocks_.starts.size(), none), liveIn_(overwrites_), liveOut_(overwrites_) {}
+
+    [[nodiscard]] bool isSpent() const { return work_ > maxLivenessWork; }
+
+    Position spread(Slot variable, const std::vector<Mention>& mentions) {
+        Position neededBefore = 0;
+        std::vector<std::uint32_t> open;
+        const auto reach = [&](std::uint32_t block) {
+            if (overwrites_[block] == variable || std::exchange(liveIn_[block], variable) == variable) return;
+            neededBefore = std::max(neededBefore, blocks_.starts[block] + 1);
+            open.push_back(block);
+        };
+        for (const auto& [position, kind] : mentions) {
+            if (kind == Mention::Kind::eRead) reach(blocks_.of[position]);
+            if (kind == Mention::Kind::eWrite) overwrites_[blocks_.of[position]] = variable;
+        }
+        while (!open.empty()) {
+            const std::vector<std::uint32_t>& predecessors = blocks_.predecessors[open.back()];
+            open.pop_back();
+            work_ += predecessors.size();
+            for (const std::uint32_t block : predecessors) {
+                liveOut_[block] = variable;
+                reach(block);
+            }
+        }
+        return neededBefore;
+    }
+
+    /// After spread().
+    void findDeadWrites(Slot variable, const std::vector<Mention>& mentions, Liveness& liveness) const {
+        std::uint32_t block = none;
+        bool isLive = false;
+        for (const auto& [position, kind] : mentions | std::views::reverse) {
+            if (std::exchange(block, blocks_.of[position]) != blocks_.of[position])
+                isLive = liveOut_[block] == variable;
+            if (kind != Mention::Kind::eRead && !isLive) liveness.deadWrites.emplace(position, variable);
+            if (kind != Mention::Kind::eSpoil) isLive = kind == Mention::Kind::eRead;
+        }
+    }
+
+private:
+    static constexpr std::uint32_t none = ~0U;
+    Blocks blocks_;
+    std::vector<Slot> overwrites_;
+    std::vector<Slot> liveIn_;
+    std::vector<Slot> liveOut_;
+    std::size_t work_ = 0;
+};
+
+} // namespace
+
+void eraseOps(std::vector<Op>& ops, const std::vector<bool>& erased) {
+    std::vector<Position> moved;
+    Position kept = 0;
+    for (std::size_t i = 0; i < ops.size(); ++i) {
+        moved.push_back(kept);
+        if (!erased[i]) ops[kept++] = ops[i];
+    }
+    ops.resize(kept);
+    for (Op& op : ops) {
+        if (op.exit() == nullptr) continue;
+        for (Position& target : op.exit()->targets)
+            if (target != nowhere) target = moved.at(target);
+    }
+}
+
+Loops::Loops(const std::vector<Op>& ops) {
+    for (Position i = 0; i < ops.size(); ++i)
+        if (const Exit* exit = ops[i].exit(); exit != nullptr && std::ranges::min(exit->targets) <= i)
+            loops_.push_back({std::ranges::min(exit->targets), i + 1});
+    std::ranges::sort(loops_, {}, [](const Loop& loop) { return std::pair{loop.begin, ~loop.end}; });
+    auto next = loops_.begin();
+    const Loop* current = nullptr;
+    for (Position i = 0; i < ops.size(); ++i) {
+        while (current != nullptr && current->end <= i) current = current->outer;
+        for (; next != loops_.end() && next->begin == i; ++next) next->outer = std::exchange(current, &*next);
+        innermost_.push_back(current);
+    }
+}
+
+std::vector<Lifetime> lifetimesOf(const std::vector<Op>& ops, Slot temporaries) {
+    std::vector<Lifetime> lifetimes(temporaries);
+    for (Position i = 0; i < ops.size(); ++i) {
+        for (const Slot slot : ops[i].in | std::views::filter(isTemporary)) {
+            lifetimes[slot ^ temporaryBit].end = i;
+            lifetimes[slot ^ temporaryBit].isUsed = true;
+        }
+        for (const Slot slot : ops[i].out | std::views::filter(isTemporary))
+            lifetimes[slot ^ temporaryBit].definition = i;
+    }
+    const Loops loops{ops};
+    for (Lifetime& lifetime : lifetimes) {
+        if (lifetime.definition == nowhere) continue;
+        lifetime.end = std::max(lifetime.end, lifetime.definition);
+        for (const auto* loop = loops.around(lifetime.end); loop != nullptr && loop->begin > lifetime.definition;
+             loop = loop->outer)
+            lifetime.end = std::max(lifetime.end, loop->end - 1);
+        const auto* home = loops.around(lifetime.definition);
+        lifetime.outlivesLoop = home != nullptr && lifetime.end >= home->end;
+    }
+    return lifetimes;
+}
+
+std::vector<bool> indexedSlots(const Program& program) {
+    std::vector<bool> indexed(program.registers);
+    for (const Variable& variable : program.variables)
+        if (variable.isIndexed) std::fill_n(indexed.begin() + variable.start, variable.block.layout->bytes, true);
+    return indexed;
+}
+
+Liveness livenessOf(const Program& program) {
+    const std::vector<Op>& ops = program.ops;
+    const std::vector<bool> indexed = indexedSlots(program);
+    const auto isFollowed = [&](Slot slot) { return isVariable(slot) && !indexed[slot]; };
+    std::vector<std::vector<Mention>> mentions(program.registers);
+    std::vector<bool> isWritten(program.registers);
+    for (Position i = 0; i < ops.size(); ++i) {
+        for (const Slot slot : ops[i].in | std::views::filter(isFollowed))
+            mentions[slot].push_back({i, Mention::Kind::eRead});
+        for (const Slot slot : ops[i].out | std::views::filter(isFollowed)) {
+            mentions[slot].push_back({i, ops[i].is<Spoil>() ? Mention::Kind::eSpoil : Mention::Kind::eWrite});
+            isWritten[slot] = true;
+        }
+    }
+    // Lanes that wait at the last operation only retire.
+    Liveness liveness{std::vector(program.registers, static_cast<Position>(ops.size() - 1)), {}};
+    LivenessSearch search{ops};
+    for (Slot variable = 0; variable < program.registers && !search.isSpent(); ++variable) {
+        if (!isWritten[variable]) continue;
+        liveness.neededBefore[variable] = search.spread(variable, mentions[variable]);
+        search.findDeadWrites(variable, mentions[variable], liveness);
+    }
+    return liveness;
+}
+
+} // namespace vksg::sim

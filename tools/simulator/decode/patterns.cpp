@@ -1,0 +1,137 @@
+// What the shape of the code says about its loops, branches and accesses.
+
+#include "../execute/scalar.hpp"
+#include "analysis.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace vksg::sim {
+namespace {
+
+/// How far ahead of a read an atomic is looked for, and how many operations are searched in all for loops that wait.
+constexpr Position longestPeek = 256;
+constexpr std::size_t maxWaitSearch = std::size_t{1} << 24;
+
+/// Keeps a CheckReconvergence only in a block from which its loop cannot go round again.
+void placeReconvergenceChecks(std::vector<Op>& ops) {
+    std::vector<bool> erased(ops.size());
+    {
+        const Loops loops{ops};
+        std::vector<bool> goesRound(ops.size() + 1);
+        for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
+            const Loops::Loop* loop = loops.around(i);
+            const auto leadsRound = [&](Position target) {
+                return target < loop->end && (target <= i || loops.around(target) != loop || goesRound[target]);
+            };
+            const Exit* exit = ops[i].exit();
+            goesRound[i] = loop == nullptr ||
+                           (exit != nullptr ? std::ranges::any_of(exit->targets, leadsRound) : goesRound[i + 1]);
+            erased[i] = ops[i].is<CheckReconvergence>() && (goesRound[i] || ops[i].as<CheckReconvergence>().isPromised);
+        }
+    }
+    eraseOps(ops, erased);
+    const Loops loops{ops};
+    for (Position i = 0; i < ops.size(); ++i)
+        if (auto* check = std::get_if<CheckReconvergence>(&ops[i].payload);
+            check != nullptr && loops.around(i) != nullptr)
+            check->loopEnd = loops.around(i)->end;
+}
+
+/// A branch's lanes meet at the first position that no jump from between the two leads past.
+void findRejoins(std::vector<Op>& ops) {
+    for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
+        auto* branch = std::get_if<Branch>(&ops[i].payload);
+        if (branch == nullptr) continue;
+        Position rejoin = i + 1;
+        for (Position at = i; at < rejoin; ++at) {
+            const Exit* exit = ops[at].exit();
+            if (exit == nullptr) continue;
+            for (const Position target : exit->targets)
+                if (target != nowhere) rejoin = std::max(rejoin, target);
+            if (at == i || !ops[at].is<Branch>()) continue;
+            rejoin = std::max(rejoin, ops[at].as<Branch>().rejoin);
+            at = ops[at].as<Branch>().rejoin - 1;
+        }
+        branch->rejoin = rejoin;
+    }
+}
+
+/// Whether what an operation gives decides when its loop ends, by way of values, variables or branches.
+bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& loop) {
+    std::set<Slot> follows(ops[read].out.begin(), ops[read].out.end());
+    Position steeredUntil = 0;
+    // Twice round, since the test may stand before the read.
+    for (Position step = 1; step < 2 * (loop.end - loop.begin); ++step) {
+        const Position i = loop.begin + (read - loop.begin + step) % (loop.end - loop.begin);
+        if (i == loop.begin) steeredUntil = 0;
+        const Op& op = ops[i];
+        if (op.is<Spoil>()) continue;
+        if (i >= steeredUntil && std::ranges::none_of(op.in, [&](Slot slot) { return follows.contains(slot); }))
+            continue;
+        follows.insert(op.out.begin(), op.out.end());
+        if (op.is<Branch>()) steeredUntil = std::max(steeredUntil, op.as<Branch>().rejoin);
+        if (steeredUntil >= loop.end) return true;
+    }
+    return false;
+}
+
+/// `end` is that of the read's loop, or of the program.
+Access::Peek peekOf(const std::vector<Op>& ops, Position read, Position end) {
+    const Access& access = *ops[read].access();
+    bool isFirstEffect = true;
+    for (Position i = read + 1; i < std::min(end, read + longestPeek); ++i) {
+        const Op& op = ops[i];
+        if (op.is<WorkgroupBarrier>()) break;
+        if (op.is<Atomic>() && op.access()->variable == access.variable && op.access()->name == access.name) {
+            if (op.as<Atomic>().compares) return Access::Peek::eBeforeCompareExchange;
+            if (isFirstEffect) return Access::Peek::eBeforeUpdate;
+        }
+        if (op.is<Atomic>() || op.is<Store>()) isFirstEffect = false;
+    }
+    return Access::Peek::eNo;
+}
+
+void describeAccesses(Program& program) {
+    const std::vector<Op>& ops = program.ops;
+    std::set<Slot> operands;
+    for (const Op& op : ops) operands.insert(op.in.begin(), op.in.end());
+    const bool hasAtomics = std::ranges::any_of(ops, &Op::is<Atomic>);
+    const Loops loops{ops};
+    std::size_t searched = 0;
+    std::uint32_t block = 0;
+    bool signals = false;
+    bool listens = false;
+    for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
+        const Op& op = ops[i];
+        if (op.exit() != nullptr) block = op.exit()->block;
+        Access* access = op.is<ArrayLength>() ? nullptr : op.access();
+        if (access == nullptr) continue;
+        access->op = i;
+        access->block = block;
+        access->isUsed = std::ranges::any_of(op.out, [&](Slot slot) { return operands.contains(slot); });
+        const bool reads = access->role == Access::Role::eRead;
+        const Loops::Loop* loop = loops.around(i);
+        if (loop != nullptr && reads && (access->isAtomic || access->isVolatile)) {
+            searched += loop->end - loop->begin;
+            access->waits = searched > maxWaitSearch || decidesExit(ops, i, *loop);
+        }
+        if (hasAtomics && reads && !access->isAtomic)
+            access->peek = peekOf(ops, i, loop != nullptr ? loop->end : static_cast<Position>(ops.size()));
+        signals |= access->signals();
+        listens |= access->listens();
+        program.takesTickets |= op.is<Atomic>() && op.as<Atomic>().update.operation == findScalar(spv::OpIAdd) &&
+                                access->isUsed && program.variables[access->variable].home != Variable::Home::eShared;
+    }
+    program.handsOver = signals && listens;
+}
+
+} // namespace
+
+void findPatterns(Program& program) {
+    placeReconvergenceChecks(program.ops);
+    findRejoins(program.ops);
+    describeAccesses(program);
+}
+
+} // namespace vksg::sim

@@ -1,0 +1,123 @@
+// The passes that make a decoded program small and quick. None changes what it does.
+
+#include "analysis.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace vksg::sim {
+namespace {
+
+/// For each Copy, the next position that may write the variable that `variableOf` picks from it.
+std::vector<Position> nextWrites(const Program& program, Slot variableOf(const Op&)) {
+    const std::vector<bool> indexed = indexedSlots(program);
+    std::vector<Position> result(program.ops.size(), nowhere);
+    std::vector<Position> next(program.registers, nowhere);
+    Position nextIndexed = nowhere;
+    for (auto i = static_cast<Position>(program.ops.size()); i-- > 0;) {
+        const Op& op = program.ops[i];
+        if (op.is<Copy>() && isVariable(variableOf(op)))
+            result[i] = std::min(next[variableOf(op)], indexed[variableOf(op)] ? nextIndexed : nowhere);
+        for (const Slot slot : op.out | std::views::filter(isVariable)) next[slot] = i;
+        if (op.is<StoreOwn>()) nextIndexed = i;
+    }
+    return result;
+}
+
+/// Temporaries that a variable stands in for.
+class Renaming {
+public:
+    explicit Renaming(Slot temporaries) : variables_(temporaries, nowhere) {}
+    void add(Slot temporary, Slot variable) { variables_[temporary ^ temporaryBit] = variable; }
+    void applyTo(std::span<Slot> slots) const {
+        for (Slot& slot : slots)
+            if (isTemporary(slot) && variables_[slot ^ temporaryBit] != nowhere) slot = variables_[slot ^ temporaryBit];
+    }
+
+private:
+    std::vector<Slot> variables_;
+};
+
+/// Reads a variable in place of its copy, where nothing writes it in between.
+void forwardCopies(Program& program, Slot temporaries) {
+    const std::vector<Lifetime> lifetimes = lifetimesOf(program.ops, temporaries);
+    const std::vector<Position> writes = nextWrites(program, [](const Op& op) { return op.in[0]; });
+    Renaming renaming{temporaries};
+    for (Position i = 0; i < program.ops.size(); ++i) {
+        const Op& op = program.ops[i];
+        if (op.is<Copy>() && isVariable(op.in[0]) && isTemporary(op.out[0]) &&
+            lifetimes[op.out[0] ^ temporaryBit].end < writes[i])
+            renaming.add(op.out[0], op.in[0]);
+    }
+    for (const Op& op : program.ops) renaming.applyTo(op.in);
+}
+
+/// Returns whether anything went.
+bool dropUnused(Program& program, Slot temporaries) {
+    std::vector<Op>& ops = program.ops;
+    const Liveness liveness = livenessOf(program);
+    std::vector<bool> isUsed(temporaries);
+    std::vector<bool> erased(ops.size());
+    // Position 0 stays, for undefined constants to name.
+    for (auto i = static_cast<Position>(ops.size()); i-- > 1;) {
+        Op& op = ops[i];
+        const auto isDead = [&](Slot slot) {
+            return isTemporary(slot) ? !isUsed[slot ^ temporaryBit] : liveness.deadWrites.contains({i, slot});
+        };
+        if (op.is<Undefine>() || op.is<Spoil>())
+            op.out = op.out.first(op.out.size() - std::ranges::remove_if(op.out, isDead).size());
+        erased[i] = op.effect() == Effect::eNone && std::ranges::all_of(op.out, isDead);
+        if (erased[i]) continue;
+        for (const Slot slot : op.in | std::views::filter(isTemporary)) isUsed[slot ^ temporaryBit] = true;
+    }
+    eraseOps(ops, erased);
+    return ops.size() < erased.size();
+}
+
+/// Lets an operation write a variable itself, in place of a temporary that is then copied there.
+void mergeCopies(Program& program, Slot temporaries) {
+    std::vector<Op>& ops = program.ops;
+    const std::vector<Lifetime> lifetimes = lifetimesOf(ops, temporaries);
+    const std::vector<Position> writes = nextWrites(program, [](const Op& op) { return op.out[0]; });
+    const std::vector<bool> indexed = indexedSlots(program);
+    std::vector<Position> lastMention(program.registers);
+    std::vector<bool> erased(ops.size());
+    Renaming renaming{temporaries};
+    Position blockStart = 0;
+    for (Position i = 0; i < ops.size(); ++i) {
+        const Op& op = ops[i];
+        renaming.applyTo(op.in);
+        if (op.is<Copy>() && isTemporary(op.in[0]) && isVariable(op.out[0]) && !indexed[op.out[0]]) {
+            const Lifetime& value = lifetimes[op.in[0] ^ temporaryBit];
+            Position& mention = lastMention[op.out[0]];
+            erased[i] = value.definition >= blockStart && value.definition < i && value.end < writes[i] &&
+                        (mention < value.definition || (mention == value.definition && ops[mention].is<Arithmetic>()));
+            if (erased[i]) {
+                renaming.add(op.in[0], op.out[0]);
+                mention = value.end;
+            }
+        }
+        for (const std::span slots : {op.in, op.out})
+            for (const Slot slot : slots | std::views::filter(isVariable))
+                lastMention[slot] = std::max(lastMention[slot], i);
+        if (op.exit() != nullptr) blockStart = i + 1;
+    }
+    for (const Op& op : ops) {
+        renaming.applyTo(op.in);
+        renaming.applyTo(op.out);
+    }
+    eraseOps(ops, erased);
+}
+
+} // namespace
+
+void simplify(Program& program, Slot temporaries) {
+    // Dropping a write can leave a variable unread, and so on along a chain, but the first rounds do nearly all.
+    constexpr int mostRounds = 3;
+    dropUnused(program, temporaries);
+    forwardCopies(program, temporaries);
+    for (int round = 0; round < mostRounds && dropUnused(program, temporaries);) ++round;
+    mergeCopies(program, temporaries);
+}
+
+} // namespace vksg::sim

@@ -1,0 +1,104 @@
+// The choice of a way to run an Arithmetic operation, and the slow way, which joins the checks to its value.
+
+#include "../checks/rounding.hpp"
+#include "../checks/undefined.hpp"
+#include "lift.hpp"
+#include "run.hpp"
+
+#include <spirv/unified1/spirv.hpp>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace vksg::sim {
+namespace {
+
+#ifdef __x86_64__
+/// Compilers do not vectorize these two conversions, between which all arithmetic on half floats is done.
+template <bool widens>
+[[VKSG_AVX2]] void convertHalves(Subgroup& group, const Op& op) {
+    const Row& from = group[op.in[0]];
+    if (group.hasActiveMarks(op.in[0]) || group.traced) {
+        computeLaneByLane(group, op);
+        return;
+    }
+    Row& to = group[op.out[0]];
+    const std::uint32_t last = group.lastChunk() & from.spread;
+    for (std::uint32_t i = 0; i <= last; i += chunkLanes) {
+        // NOLINTBEGIN(portability-simd-intrinsics)
+        __m256i words;
+        std::memcpy(&words, from.words() + i, sizeof words);
+        if constexpr (widens)
+            words = _mm256_castps_si256(
+                _mm256_cvtph_ps(_mm_packus_epi32(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1))));
+        else words = _mm256_cvtepu16_epi32(_mm256_cvtps_ph(_mm256_castsi256_ps(words), _MM_FROUND_TO_NEAREST_INT));
+        std::memcpy(to.words() + i, &words, sizeof words);
+        // NOLINTEND(portability-simd-intrinsics)
+    }
+    to.setPlain(from.spread);
+}
+#endif
+
+bool hasDefaultModes(const Arithmetic& arithmetic) {
+    return arithmetic.rounding == Rounding::eNearest && !arithmetic.flushes;
+}
+
+} // namespace
+
+bool isNarrow(const Arithmetic& arithmetic) {
+    const ScalarOperation& operation = *arithmetic.operation;
+    if (operation.takesFloats && arithmetic.widths[0] != 32) return false;
+    if (operation.givesFloat && (arithmetic.resultWidth != 32 || !hasDefaultModes(arithmetic))) return false;
+    return std::max(std::ranges::max(arithmetic.widths), arithmetic.resultWidth) <= 32;
+}
+
+Handler handlerFor(const Arithmetic& arithmetic) {
+#ifdef __x86_64__
+    if (arithmetic.operation == findScalar(spv::OpFConvert) && hasDefaultModes(arithmetic) && hasAvx2()) {
+        if (arithmetic.widths[0] == 16 && arithmetic.resultWidth == 32) return convertHalves<true>;
+        if (arithmetic.widths[0] == 32 && arithmetic.resultWidth == 16) return convertHalves<false>;
+    }
+#endif
+    return isNarrow(arithmetic) ? arithmetic.operation->narrow : arithmetic.operation->anyWidth;
+}
+
+Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, const Dispatch& dispatch) {
+    const auto& [a, b, c] = operands;
+    Cell result{arithmetic.operation->bits(arithmetic, a.bits, b.bits, c.bits), {}};
+    if (arithmetic.operation->hides == Hides::eBySelect) {
+        // What is not chosen has no hand in the result.
+        result.marks = (a.bits != 0 ? b : c).marks;
+        spoilSelection(result.marks, a, b, c);
+        result.marks.inherit(a.marks);
+    } else {
+        result.marks = undefinedResult(arithmetic, operands, origin, dispatch.maintenance8);
+        if (dispatch.traced)
+            for (const Cell& operand : operands) result.marks.inherit(operand.marks);
+    }
+    if (dispatch.traced && !result.marks.undefined)
+        result.marks.rounding = roundingErrorOf(arithmetic, operands, result.bits);
+    return result;
+}
+
+void computeLaneByLane(Subgroup& group, const Op& op) {
+    const auto& arithmetic = op.as<Arithmetic>();
+    Run& run = *group.run;
+    const bool decides = arithmetic.operation->takesFloats && !arithmetic.operation->givesFloat;
+    group.makeVarying(op.out[0]);
+    group.active().forEach([&](std::uint32_t lane) {
+        Operands operands;
+        for (std::size_t i = 0; i < op.in.size(); ++i) operands[i] = group.read(op.in[i], lane, arithmetic.widths[i]);
+        Cell result = evaluate(arithmetic, operands, op.index, *run.dispatch);
+        if (decides && result.marks.rounding.amount != 0) {
+            run.outcome.roundingDecided = true;
+            if (run.dispatch->unrounded) {
+                result.bits = exactBits(result, arithmetic.resultWidth);
+                result.marks.rounding = {};
+            }
+        }
+        group.write(op.out[0], lane, arithmetic.resultWidth, result);
+    });
+}
+
+} // namespace vksg::sim

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "../operations.hpp"
+#include "lane_mask.hpp"
+
+#include <cstring>
+
+/// The vectors that rows of lanes are computed in, and the choice of an instruction set for them.
+namespace vksg::sim {
+
+inline constexpr std::uint32_t chunkLanes = 8;
+using Chunk = std::uint32_t __attribute__((vector_size(4 * chunkLanes)));
+using SignedChunk = std::int32_t __attribute__((vector_size(4 * chunkLanes)));
+
+/// A word for each lane.
+struct alignas(32) LaneWords : std::array<std::uint32_t, maxLanes> {};
+
+// Functions that pass a Chunk are always inlined, since how they would pass it depends on the instruction set.
+#define VKSG_INLINE [[gnu::always_inline]] inline
+
+VKSG_INLINE Chunk loadChunk(const void* from) {
+    Chunk chunk;
+    std::memcpy(&chunk, from, sizeof chunk);
+    return chunk;
+}
+
+VKSG_INLINE void storeChunk(void* to, Chunk chunk) { std::memcpy(to, &chunk, sizeof chunk); }
+
+VKSG_INLINE Chunk splat(std::uint32_t word) { return Chunk{} + word; }
+
+VKSG_INLINE Chunk laneNumbers(std::uint32_t first) { return Chunk{0, 1, 2, 3, 4, 5, 6, 7} + first; }
+
+/// Holds for those of the chunk's lanes that are in the mask.
+VKSG_INLINE SignedChunk isIn(LaneMask lanes, std::uint32_t first) {
+    return (splat(static_cast<std::uint32_t>(lanes.from(first))) & splat(1) << laneNumbers(0)) != 0;
+}
+
+/// The scalar at each of some offsets, in bytes.
+template <class Scalar>
+VKSG_INLINE Chunk gather(const void* base, const std::uint32_t* offsets) {
+    const auto at = [&](std::size_t i) -> std::uint32_t {
+        Scalar scalar;
+        std::memcpy(&scalar, static_cast<const std::byte*>(base) + offsets[i], sizeof scalar);
+        return scalar;
+    };
+    return Chunk{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
+}
+
+/// Combines a chunk's words, in any order.
+template <class Combine>
+VKSG_INLINE std::uint32_t across(Chunk a, Combine combine) {
+    const Chunk b = combine(a, Chunk{a[4], a[5], a[6], a[7], a[0], a[1], a[2], a[3]});
+    const Chunk c = combine(b, Chunk{b[2], b[3], b[0], b[1], b[6], b[7], b[4], b[5]});
+    return combine(c, Chunk{c[1], c[0], c[3], c[2], c[5], c[4], c[7], c[6]})[0];
+}
+
+VKSG_INLINE std::uint32_t unionOf(Chunk chunk) { return across(chunk, std::bit_or{}); }
+VKSG_INLINE std::uint32_t greatestOf(Chunk chunk) {
+    return across(chunk, [](Chunk a, Chunk b) { return a > b ? a : b; });
+}
+
+/// The lanes, among the first `lanes`, where a test holds. It takes the first lane of a chunk, and compares chunks.
+template <class Test>
+VKSG_INLINE LaneMask lanesWhere(std::uint32_t lanes, Test test) {
+    LaneMask found;
+    for (std::uint32_t word = 0; word < lanes; word += 32) {
+        Chunk bits{};
+        Chunk weights = splat(1) << laneNumbers(0);
+        for (std::uint32_t i = word; i < std::min(lanes, word + 32); i += chunkLanes, weights <<= chunkLanes)
+            bits |= test(i) ? weights : Chunk{};
+        found |= LaneMask::at(word, unionOf(bits));
+    }
+    return found;
+}
+
+#ifdef __x86_64__
+#define VKSG_AVX2 gnu::target("avx2,fma,f16c,bmi,bmi2,popcnt")
+
+inline bool hasAvx2() {
+    return __builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0 &&
+           __builtin_cpu_supports("bmi2") != 0;
+}
+
+template <auto function, class... Arguments>
+[[VKSG_AVX2, gnu::flatten]] void withAvx2(Arguments... arguments) {
+    function(arguments...);
+}
+#endif
+
+/// The function, compiled for the best instruction set that this CPU has. All that it calls is compiled into it, so its
+/// rare cases belong in other files, or in functions that are never inlined.
+template <auto function>
+decltype(function) fastest() {
+#ifdef __x86_64__
+    if (hasAvx2()) return withAvx2<function>;
+#endif
+    return function;
+}
+
+} // namespace vksg::sim

@@ -1,0 +1,174 @@
+// What a lane takes from other lanes.
+
+#include "run.hpp"
+#include "scalar.hpp"
+
+namespace vksg::sim {
+namespace {
+
+/// One word of a ballot. A lane whose vote is undefined spoils only its own bit.
+Cell gatherVotes(LaneMask voters, std::uint32_t word, auto voteOf) {
+    Cell result;
+    (voters & LaneMask::at(32 * word, ~0U)).forEach([&](std::uint32_t lane) {
+        const Cell vote = voteOf(lane);
+        result.bits |= (vote.bits & 1) << lane % 32;
+        if (const Undefined& undefined = vote.marks.undefined) {
+            result.marks.undefined = {undefined.origin, result.marks.undefined.detail | 1U << lane % 32,
+                                      undefined.cause, true};
+            result.marks.sources = vote.marks.sources;
+        }
+        result.marks.inherit(vote.marks);
+    });
+    return result;
+}
+
+void markAll(const Subgroup& group, Slot slot, const Marks& marks) {
+    if (marks.any()) group.active().forEach([&](std::uint32_t lane) { group.setMarks(slot, lane, marks); });
+}
+
+[[gnu::noinline]] void markBallot(Subgroup& group, const Op& op) {
+    const auto voteOf = [&](std::uint32_t lane) { return group.read(op.in[0], lane, 1); };
+    for (std::uint32_t word = 0; word < 4; ++word)
+        markAll(group, op.out[word], gatherVotes(group.active(), word, voteOf).marks);
+}
+
+void ballot(Subgroup& group, const Op& op) {
+    const Row& vote = group[op.in[0]];
+    const LaneMask votes = group.active() & lanesWhere(group.lanes(), [&](auto i) { return vote.chunk(i) != 0; });
+    for (std::uint32_t word = 0; word < 4; ++word) group.setUniform(op.out[word], votes.from(32 * word));
+    if (group.hasActiveMarks(op.in[0])) markBallot(group, op);
+}
+
+void match(Subgroup& group, const Op& op) {
+    const Arithmetic& equality = op.as<Match>().equality;
+    const auto valueOf = [&](std::uint32_t lane) { return group.read(op.in[0], lane, equality.widths[0]); };
+    const bool plain = !group.hasActiveMarks(op.in[0]);
+    for (std::uint32_t word = 0; word < 4; ++word) {
+        group[op.out[word]].setPlain(Row::varying);
+        group.active().forEach([&](std::uint32_t lane) {
+            const Cell own = valueOf(lane);
+            const auto voteOf = [&](std::uint32_t other) -> Cell {
+                if (other == lane) return {1, {}};
+                if (plain) return {equality.operation->bits(equality, own.bits, valueOf(other).bits, 0), {}};
+                return evaluate(equality, {own, valueOf(other)}, op.index, *group.run->dispatch);
+            };
+            group.write(op.out[word], lane, 32, gatherVotes(group.active(), word, voteOf));
+        });
+    }
+}
+
+void firstLane(Subgroup& group, const Op& op) {
+    const std::uint32_t first = group.active().first();
+    group.setUniform(op.out[0], group.bits(op.in[0], first, op.width));
+    if (group[op.in[0]].marked.has(first)) markAll(group, op.out[0], group.marks(op.in[0], first));
+}
+
+[[gnu::noinline]] void shuffleLaneByLane(Subgroup& group, const Op& op, LaneMask lanes) {
+    lanes.forEach([&](std::uint32_t lane) {
+        const Cell source = group.read(op.in[1], lane, 32);
+        const auto from = static_cast<std::uint32_t>(source.bits);
+        // Hardware ignores the high bits of a lane's number.
+        const std::uint32_t likely = from & (group.run->behaviour.size - 1);
+        Cell result = group.read(op.in[0], group.active().has(likely) ? likely : lane, op.width);
+        if (source.marks.undefined) result.marks = source.marks.spoiling();
+        else if (!group.active().has(from))
+            result.marks = {.undefined = {op.index, from, Cause::eAbsentLane}, .sources = source.marks.sources};
+        result.marks.inherit(source.marks);
+        group.write(op.out[0], lane, op.width, result);
+    });
+}
+
+void shuffle(Subgroup& group, const Op& op) {
+    const Row& value = group[op.in[0]];
+    const Row& source = group[op.in[1]];
+    Row& result = group[op.out[0]];
+    const LaneMask plain = group.active() & ~value.marked;
+    if (source.spread == Row::uniform && plain.has(source[0]) && !group.hasActiveMarks(op.in[1])) {
+        group.setUniform(op.out[0], group.bits(op.in[0], source[0], op.width));
+        return;
+    }
+    const std::uint32_t lanes = group.lanes();
+    const std::uint32_t within = (lanes - 1) & value.spread;
+    LaneWords offsets;
+    for (std::uint32_t i = 0; i < lanes; i += chunkLanes) storeChunk(&offsets[i], (source.chunk(i) & within) * 4);
+    for (std::uint32_t plane = 0; plane < (op.width > 32 ? 2 * lanes : lanes); plane += lanes)
+        for (std::uint32_t i = 0; i < lanes; i += chunkLanes)
+            storeChunk(result.words() + plane + i, gather<std::uint32_t>(value.words() + plane, &offsets[i]));
+    result.setPlain(Row::varying);
+    const LaneMask fromPlain = lanesWhere(lanes, [&](auto i) {
+        const Chunk from = source.chunk(i);
+        SignedChunk found{};
+        for (std::uint32_t word = 0; word < lanes; word += 32)
+            found |= from - word < 32 && (splat(static_cast<std::uint32_t>(plain.from(word))) >> from % 32 & 1) != 0;
+        return found;
+    });
+    if (const LaneMask rest = group.active() & (~fromPlain | source.marked); rest.any())
+        shuffleLaneByLane(group, op, rest);
+}
+
+[[gnu::noinline]] void combineLaneByLane(Subgroup& group, const Op& op, LaneMask lanes) {
+    const auto& combine = op.as<Combine>();
+    Cell total = group.read(op.in[1], lanes.first(), op.width);
+    lanes.forEach([&](std::uint32_t lane) {
+        const Cell before = total;
+        const Cell value = group.read(op.in[0], lane, op.width);
+        total = lane == lanes.first() ? value
+                                      : evaluate(combine.arithmetic, {total, value}, op.index, *group.run->dispatch);
+        group.write(op.out[0], lane, op.width, combine.extent == Combine::Extent::eExclusive ? before : total);
+    });
+    if (combine.extent != Combine::Extent::eAll) return;
+    lanes.forEach([&](std::uint32_t lane) { group.write(op.out[0], lane, op.width, total); });
+}
+
+void combineAmong(Subgroup& group, const Op& op, LaneMask lanes) {
+    const auto& combine = op.as<Combine>();
+    const Row& value = group[op.in[0]];
+    if ((value.marked & lanes).any() || group.traced || !isNarrow(combine.arithmetic)) {
+        combineLaneByLane(group, op, lanes);
+        return;
+    }
+    std::uint32_t* totals = group[op.out[0]].words();
+    LaneWords spread;
+    if (value.spread == Row::uniform) std::fill_n(spread.begin(), group.lanes(), value[0]);
+    const std::uint32_t* values = value.spread == Row::uniform ? spread.data() : value.words();
+    combine.arithmetic.operation->scan(combine.arithmetic, values, lanes, totals);
+    if (combine.extent == Combine::Extent::eExclusive) {
+        std::uint32_t before = group[op.in[1]][0];
+        lanes.forEach([&](std::uint32_t lane) { std::swap(totals[lane], before); });
+    } else if (combine.extent == Combine::Extent::eAll) {
+        const std::uint32_t total = totals[lanes.last()];
+        if (lanes == group.active()) group.setUniform(op.out[0], total);
+        else lanes.forEach([&](std::uint32_t lane) { totals[lane] = total; });
+    }
+}
+
+void combine(Subgroup& group, const Op& op) {
+    const Row& key = group[op.in[2]];
+    group[op.out[0]].setPlain(Row::varying);
+    for (LaneMask rest = group.active(); rest.any();) {
+        const std::uint32_t wanted = key[rest.first()];
+        LaneMask lanes = rest;
+        if (key.spread != Row::uniform)
+            lanes &= lanesWhere(group.lanes(), [&](auto i) { return key.chunk(i) == wanted; });
+        combineAmong(group, op, lanes);
+        rest &= ~lanes;
+    }
+}
+
+/// The time depends on the order in which subgroups run, as what an atomic returns does.
+void readClock(Subgroup& group, const Op& op) {
+    group.setUniform(op.out[0], group.run->outcome.totalSteps + group.run->workgroupSteps + group.steps());
+    if (group.traced) markAll(group, op.out[0], {.order = {.ofValue = true}});
+    group.run->outcome.atomicsCompeted = true;
+}
+
+} // namespace
+
+Handler handlerFor(const Ballot& /*kind*/) { return fastest<ballot>(); }
+Handler handlerFor(const Match& /*kind*/) { return match; }
+Handler handlerFor(const FirstLane& /*kind*/) { return fastest<firstLane>(); }
+Handler handlerFor(const Shuffle& /*kind*/) { return fastest<shuffle>(); }
+Handler handlerFor(const Combine& /*kind*/) { return fastest<combine>(); }
+Handler handlerFor(const ReadClock& /*kind*/) { return readClock; }
+
+} // namespace vksg::sim

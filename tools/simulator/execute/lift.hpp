@@ -1,0 +1,146 @@
+#pragma once
+
+#include "scalar.hpp"
+#include "subgroup.hpp"
+
+/// Lifts a function of scalars over a row of lanes.
+namespace vksg::sim {
+
+/// Calls a function with as many of three operands as it takes.
+template <class Function, class T>
+[[gnu::always_inline]] constexpr auto callWith(Function function, T a, T b, T c) {
+    if constexpr (std::is_invocable_v<Function, T>) return function(a);
+    else if constexpr (std::is_invocable_v<Function, T, T>) return function(a, b);
+    else return function(a, b, c);
+}
+
+template <class Function, class T>
+constexpr unsigned operandsOf() {
+    if constexpr (std::is_invocable_v<Function, T>) return 1;
+    else return std::is_invocable_v<Function, T, T> ? 2 : 3;
+}
+
+/// Whether the result may be undefined, for words or for chunks of them.
+template <class Word>
+[[gnu::always_inline]] constexpr auto isHazardous(Hazard hazard, unsigned width, Word a, Word b, Word c) {
+    switch (hazard) {
+    case Hazard::eShift: return b >= width;
+    case Hazard::eField: return b > width || c > width - b;
+    case Hazard::eSignedRemainder: return b == 0 || (a | b) >> (width - 1) != 0;
+    default: return b == 0;
+    }
+}
+
+/// The rows of an operation. Where it has fewer than three operands, the first stands in.
+template <unsigned operands>
+struct OperandRows {
+    OperandRows(const Subgroup& group, const Op& op)
+        : a(&group[op.in[0]]), b(operands > 1 ? &group[op.in[1]] : a), c(operands > 2 ? &group[op.in[2]] : a) {}
+
+    [[nodiscard]] std::uint32_t spread() const { return a->spread | b->spread | c->spread; }
+    [[nodiscard]] bool arePlain(const Subgroup& group) const {
+        return !((a->marked | b->marked | c->marked) & group.active()).any();
+    }
+
+    const Row* a;
+    const Row* b;
+    const Row* c;
+};
+
+// A Kernel has `operands`, `hazard` and `rounds`, and the functions `bits` and `word`, which is for 32 bits at most.
+
+template <class Kernel>
+void overNarrowRow(Subgroup& group, const Op& op) {
+    const Arithmetic arithmetic = op.as<Arithmetic>();
+    const OperandRows<Kernel::operands> rows{group, op};
+    bool plain = rows.arePlain(group) && !(Kernel::rounds && group.traced);
+    if constexpr (Kernel::hazard != Hazard::eNone) {
+        const auto test = [&](auto a, auto b, auto c) {
+            return isHazardous(Kernel::hazard, arithmetic.widths[0], a, b, c);
+        };
+        const Row& b = *rows.b;
+        const Row& c = Kernel::hazard == Hazard::eField ? *rows.c : b;
+        const Row& a = Kernel::hazard == Hazard::eSignedRemainder ? *rows.a : b;
+        if ((a.spread | b.spread | c.spread) == Row::uniform) plain = plain && !test(a[0], b[0], c[0]);
+        else if (plain)
+            plain = !(lanesWhere(group.lanes(), [&](auto i) { return test(a.chunk(i), b.chunk(i), c.chunk(i)); }) &
+                      group.active())
+                         .any();
+    }
+    if (!plain) [[unlikely]] {
+        computeLaneByLane(group, op);
+        return;
+    }
+    Row& result = group[op.out[0]];
+    const std::size_t spreadA = rows.a->spread;
+    const std::size_t spreadB = rows.b->spread;
+    const std::size_t spreadC = rows.c->spread;
+    const std::uint32_t spread = rows.spread();
+    // The first chunk comes last, since the result may take the place of a uniform operand.
+    for (std::size_t first = group.lastChunk() & spread;; first -= chunkLanes) {
+        const std::uint32_t* a = rows.a->words() + (first & spreadA);
+        const std::uint32_t* b = rows.b->words() + (first & spreadB);
+        const std::uint32_t* c = rows.c->words() + (first & spreadC);
+        std::uint32_t* out = result.words() + first;
+#pragma omp simd
+        for (std::size_t i = 0; i < chunkLanes; ++i) out[i] = Kernel::word(arithmetic, a[i], b[i], c[i]);
+        if (first == 0) break;
+    }
+    result.setPlain(spread);
+}
+
+template <class Kernel>
+void overAnyRow(Subgroup& group, const Op& op) {
+    const Arithmetic arithmetic = op.as<Arithmetic>();
+    const OperandRows<Kernel::operands> rows{group, op};
+    const auto withOperands = [&](std::uint32_t lane, auto use) {
+        const auto operand = [&](unsigned i) {
+            return i < Kernel::operands ? group.bits(op.in[i], lane, arithmetic.widths[i]) : 0;
+        };
+        return use(operand(0), operand(1), operand(2));
+    };
+    const auto resultOf = [&](std::uint32_t lane) {
+        return withOperands(lane, [&](auto... operands) { return Kernel::bits(arithmetic, operands...); });
+    };
+    bool plain = rows.arePlain(group) && !(Kernel::rounds && group.traced);
+    if constexpr (Kernel::hazard != Hazard::eNone) {
+        const auto test = [&](auto... operands) {
+            return isHazardous(Kernel::hazard, arithmetic.widths[0], operands...);
+        };
+        group.active().forEach([&](std::uint32_t lane) { plain = plain && !withOperands(lane, test); });
+    }
+    if (!plain) {
+        computeLaneByLane(group, op);
+    } else if (rows.spread() == Row::uniform) {
+        group.setUniform(op.out[0], resultOf(0));
+    } else {
+        group.makeVarying(op.out[0]);
+        group.active().forEach(
+            [&](std::uint32_t lane) { group.setBits(op.out[0], lane, arithmetic.resultWidth, resultOf(lane)); });
+        group[op.out[0]].setPlain(Row::varying);
+    }
+}
+
+template <class Kernel>
+void scanRow(const Arithmetic& given, const std::uint32_t* values, LaneMask lanes, std::uint32_t* totals) {
+    const Arithmetic arithmetic = given;
+    const std::uint32_t first = lanes.first();
+    std::uint32_t total = totals[first] = values[first];
+    (lanes & ~LaneMask::only(first)).forEach([&](std::uint32_t lane) {
+        totals[lane] = total = Kernel::word(arithmetic, total, values[lane], 0);
+    });
+}
+
+/// Fills in what follows from the kernel.
+template <class Kernel, bool combines = false>
+ScalarOperation lifted(ScalarOperation operation) {
+    operation.operands = Kernel::operands;
+    operation.hazard = Kernel::hazard;
+    operation.bits = Kernel::bits;
+    operation.narrow = fastest<overNarrowRow<Kernel>>();
+    operation.anyWidth = overAnyRow<Kernel>;
+    if constexpr (combines) operation.scan = scanRow<Kernel>;
+    return operation;
+}
+
+} // namespace vksg::sim

@@ -1,0 +1,99 @@
+#include "subgroup.hpp"
+
+#include "run.hpp"
+
+namespace vksg::sim {
+namespace {
+
+/// Past every operation, and yet before what those that end a block need.
+constexpr Position noneParked = nowhere - 1;
+
+/// A subgroup that spins on a flag must let the one that sets it run.
+constexpr std::uint64_t stepsPerTurn = 8192;
+
+} // namespace
+
+Subgroup::Subgroup(Run& owner, const Registers& registers, std::uint32_t subgroupId, std::uint32_t place,
+                   std::uint32_t count)
+    : Registers(registers), run(&owner), traced(owner.dispatch->traced), id(subgroupId), turn(place),
+      present(LaneMask::below(count)), blocksRun_(owner.blocksRun.data()),
+      keepInactive_(fastest<runKeepingInactive>()) {}
+
+void Subgroup::start() {
+    state = State::eRunning;
+    parked_.assign(1, {0, present});
+    retire();
+}
+
+std::uint64_t Subgroup::resume() {
+    steps_ = 0;
+    turnEnd_ = stepsPerTurn * present.count();
+    if (traced) runTracedBlocks();
+    else runBlocks(*this);
+    return steps_;
+}
+
+void Subgroup::runBlocks(Subgroup& group) {
+    const Op* ops = group.run->program->ops.data();
+    while (group.steps_ < group.turnEnd_) {
+        const Op* op = ops + group.next;
+        for (;; ++op) {
+            for (; !group.mustKeepInactive(*op); ++op) op->run(group, *op);
+            if (op->resultsNeededBefore == nowhere) break;
+            group.keepInactive_(group, *op);
+        }
+        op->run(group, *op);
+    }
+}
+
+void Subgroup::runTracedBlocks() {
+    const Op* ops = run->program->ops.data();
+    while (steps_ < turnEnd_) {
+        run->steering.enterBlock(*this);
+        const Op* op = ops + next;
+        for (; op->resultsNeededBefore != nowhere; ++op) {
+            (mustKeepInactive(*op) ? keepInactive_ : op->run)(*this, *op);
+            if (op->setsVariable)
+                for (const Slot slot : op->out) run->steering.markSet(*this, slot, active_);
+        }
+        op->run(*this, *op);
+    }
+}
+
+/// Handlers set the marks of active lanes only, so the words and the masks are all that needs to be put back.
+void Subgroup::runKeepingInactive(Subgroup& group, const Op& op) {
+    Row* saved = group.run->spareRows(op.out.size() * group.stride());
+    for (std::size_t i = 0; i < op.out.size(); ++i) group.copy(saved[i * group.stride()], group[op.out[i]]);
+    op.run(group, op);
+    for (std::size_t i = 0; i < op.out.size(); ++i)
+        group.blend(group[op.out[i]], saved[i * group.stride()], ~group.active_);
+}
+
+void Subgroup::park(Position target, LaneMask lanes) {
+    if (!lanes.any()) return;
+    auto place = parked_.end();
+    while (place != parked_.begin() && std::prev(place)->next < target) --place;
+    if (place != parked_.begin() && std::prev(place)->next == target) std::prev(place)->lanes |= lanes;
+    else parked_.insert(place, {target, lanes});
+}
+
+void Subgroup::split(Position target, LaneMask some, Position otherwise) {
+    park(std::max(target, otherwise), target > otherwise ? some : active_ & ~some);
+    park(std::min(target, otherwise), target > otherwise ? active_ & ~some : some);
+    retire();
+}
+
+void Subgroup::retire() {
+    if (parked_.empty()) {
+        state = State::eDone;
+        giveWay();
+        return;
+    }
+    next = parked_.back().next;
+    active_ = parked_.back().lanes;
+    activeCount_ = active_.count();
+    parked_.pop_back();
+    firstParked_ = parked_.empty() ? noneParked : parked_.back().next;
+}
+
+} // namespace vksg::sim

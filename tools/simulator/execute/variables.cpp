@@ -1,0 +1,122 @@
+// The variables that each invocation has to itself, which lie in registers.
+
+#include "locate.hpp"
+
+namespace vksg::sim {
+namespace {
+
+VKSG_INLINE void copyRow(const Subgroup& group, Slot to, Slot from) {
+    group.copy(group[to], group[from]);
+    if (group.hasActiveMarks(from)) group.copyMarks(to, from, group.active() & group[from].marked);
+}
+
+void copy(Subgroup& group, const Op& op) { copyRow(group, op.out[0], op.in[0]); }
+
+void undefine(Subgroup& group, const Op& op) {
+    const Marks marks{.undefined = {op.index, 0, op.as<Undefine>().cause}};
+    const bool keepsOthers = group.mustKeepInactive(op);
+    for (const Slot slot : op.out) {
+        group.setUniform(slot, 0);
+        if (!keepsOthers) group.setAllMarks(slot, group.active(), marks);
+        else group.active().forEach([&](std::uint32_t lane) { group.setMarks(slot, lane, marks); });
+    }
+}
+
+void spoil(Subgroup& group, const Op& op) {
+    const Slot condition = op.in[0];
+    (group[condition].marked & group.active()).forEach([&](std::uint32_t lane) {
+        const Marks marks = group.marks(condition, lane).spoiling();
+        for (const Slot slot : op.out) group.setMarks(slot, lane, marks);
+    });
+    group[condition].marked &= ~group.active();
+}
+
+/// The variable's first slot, and whether the places of all lanes are plainly within it.
+VKSG_INLINE std::pair<Slot, bool> locateOwn(const Subgroup& group, const Op& op, const Access& access, Places& places) {
+    const Variable& variable = group.run->program->variables[access.variable];
+    places.start = access.offset;
+    return {variable.start, addSubscripts(group, op, access, variable.block.layout->bytes, places)};
+}
+
+[[gnu::noinline]] void loadOwnLaneByLane(Subgroup& group, const Op& op, Slot first, const Places* places) {
+    const Access& access = *op.as<LoadOwn>().access;
+    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
+        const Slot result = op.out[scalar];
+        group[result].setPlain(Row::varying);
+        group.active().forEach([&](std::uint32_t lane) {
+            if (places != nullptr) {
+                const Slot slot = first + static_cast<Slot>(places->of(lane)) + scalar;
+                group.setBits(result, lane, op.width, group.bits(slot, lane, op.width));
+                if (group[slot].marked.has(lane)) group.setMarks(result, lane, group.marks(slot, lane));
+                return;
+            }
+            const LaneAddress address = checkAddress(group, op, access, lane, scalar);
+            Cell cell = address.isInside ? group.read(first + address.offset, lane, op.width) : Cell{};
+            cell.bits &= ones(op.width);
+            if (address.marks.undefined) cell.marks = address.marks;
+            cell.marks.inherit(address.marks);
+            group.write(result, lane, op.width, cell);
+        });
+    }
+}
+
+void loadOwn(Subgroup& group, const Op& op) {
+    const Access& access = *op.as<LoadOwn>().access;
+    Places places;
+    const auto [first, isPlain] = locateOwn(group, op, access, places);
+    if (!isPlain || !places.areOne()) {
+        loadOwnLaneByLane(group, op, first, isPlain ? &places : nullptr);
+        return;
+    }
+    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar)
+        copyRow(group, op.out[scalar], first + static_cast<Slot>(places.of(0)) + scalar);
+}
+
+[[gnu::noinline]] void storeOwnLaneByLane(Subgroup& group, const Op& op, Slot first, const Places* places) {
+    const Access& access = *op.as<StoreOwn>().access;
+    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
+        const Slot value = op.in[access.addressOperands() + scalar];
+        group.active().forEach([&](std::uint32_t lane) {
+            Cell cell = group.read(value, lane, op.width);
+            Slot slot = first;
+            if (places != nullptr) {
+                slot += static_cast<Slot>(places->of(lane)) + scalar;
+            } else {
+                const LaneAddress address = checkAddress(group, op, access, lane, scalar);
+                if (!address.isInside) return;
+                slot += address.offset;
+                cell.marks.inherit(address.marks);
+            }
+            group.makeVarying(slot);
+            group.write(slot, lane, op.width, cell);
+            if (group.traced) group.run->steering.markSet(group, slot, LaneMask::only(lane));
+        });
+    }
+}
+
+void storeOwn(Subgroup& group, const Op& op) {
+    const Access& access = *op.as<StoreOwn>().access;
+    Places places;
+    const auto [first, isPlain] = locateOwn(group, op, access, places);
+    if (!isPlain || !places.areOne() || group.traced) {
+        storeOwnLaneByLane(group, op, first, isPlain ? &places : nullptr);
+        return;
+    }
+    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
+        const Slot to = first + static_cast<Slot>(places.of(0)) + scalar;
+        const Slot from = op.in[access.addressOperands() + scalar];
+        if (group.parked().empty()) group.copy(group[to], group[from]);
+        else group.blend(group[to], group[from], group.active());
+        if (group.hasActiveMarks(from)) group.copyMarks(to, from, group.active() & group[from].marked);
+    }
+}
+
+} // namespace
+
+Handler handlerFor(const Copy& /*kind*/) { return fastest<copy>(); }
+Handler handlerFor(const Undefine& /*kind*/) { return fastest<undefine>(); }
+Handler handlerFor(const Spoil& /*kind*/) { return spoil; }
+Handler handlerFor(const LoadOwn& /*kind*/) { return fastest<loadOwn>(); }
+Handler handlerFor(const StoreOwn& /*kind*/) { return fastest<storeOwn>(); }
+
+} // namespace vksg::sim

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace vksg::sim {
+
+/// Gives zeros, aligned for any vector. Only the pages that are written take memory or time.
+void* allocateZeros(std::size_t bytes);
+struct ReleaseZeros {
+    std::size_t bytes;
+    void operator()(void* memory) const;
+};
+
+/// An array of a plain type whose zero bytes are its default.
+template <class T>
+class ZeroedArray {
+public:
+    ZeroedArray() = default;
+    explicit ZeroedArray(std::size_t count)
+        : elements_(static_cast<T*>(allocateZeros(count * sizeof(T))), {count * sizeof(T)}) {}
+
+    [[nodiscard]] T* data() const { return elements_.get(); }
+    T& operator[](std::size_t index) const { return data()[index]; }
+    explicit operator bool() const { return data() != nullptr; }
+
+    /// For an array that is only allocated once it is needed, and reads as zeros until then.
+    [[nodiscard]] T get(std::size_t index) const { return *this ? data()[index] : T{}; }
+    void set(std::size_t index, const T& value, std::size_t count) {
+        if (get(index) == value) return;
+        if (!*this) *this = ZeroedArray{count};
+        data()[index] = value;
+    }
+
+private:
+    std::unique_ptr<T, ReleaseZeros> elements_;
+};
+
+} // namespace vksg::sim
