@@ -72,8 +72,8 @@ private:
         if (controls_.requiredSize) {
             // Turnip takes a required size as an upper bound, until the flag asks for full subgroups.
             const std::uint32_t size = *controls_.requiredSize;
-            const bool isBound = isTurnip() && !controls_.requireFull && widthsOf(device_);
-            return Sizes{isBound ? std::min(size, widthsOf(device_)->smallest) : size, size};
+            const std::uint32_t narrowest = widthsOf(device_).value_or(Sizes{size, size}).smallest;
+            return Sizes{isTurnip() && !controls_.requireFull ? std::min(size, narrowest) : size, size};
         }
         // The built-in reads the default size unless it may vary, but only full subgroups make that the true width.
         const bool mayVary = controls_.allowVarying || isSpirv16();
@@ -86,7 +86,7 @@ private:
         if (!sizes_ || sizes_->exact()) return false;
         if (controls_.requiredSize) return true;
         // SPIR-V 1.6 lets the size vary beside the require-full flag, which still fills the subgroups.
-        return !controls_.allowVarying && !heedsSpirv16() && !(controls_.requireFull && !ignoresFlags());
+        return !controls_.allowVarying && !heedsSpirv16() && (!controls_.requireFull || ignoresFlags());
     }
 
     /// Turnip and MoltenVK go by the flags alone. That does harm only where they have a narrower width to run.
