@@ -120,13 +120,19 @@ TEST_CASE_FIXTURE(Project, "The header compiles, and has each value's exact bits
     write("project/shaders.toml", std::string{storedManifest} + R"(
         [shaders."all types"]
         file = "spirv/types.spv"
-        spec = { 0 = true, 1 = -128, 2 = "18446744073709551615", 3 = -0.1, 4 = 0.1, 5 = 1e-300 })");
+        spec = { 0 = true, 1 = -128, 2 = "18446744073709551615", 3 = -0.1, 4 = 0.1, 5 = 1e-300 }
+        [shaders.NULL]
+        file = "spirv/types.spv"
+        spec = { 4 = "0x3F800000" }
+        [shaders.SUM]
+        file = "spirv/types.spv")");
     REQUIRE(run("check --manifest project/shaders.toml --header requests.hpp").status == 0);
     write("use.cpp", R"(#include "requests.hpp"
         constexpr auto values = shaders::all_types.constants();
         static_assert(values[0].bits == 1 && values[1].bits == 0x80 && values[1].bytes == 1);
         static_assert(values[2].bits == UINT64_MAX && values[3].bits == 0xAE66 && values[3].bytes == 2);
         static_assert(values[4].bits == 0x3DCCCCCD && std::bit_cast<double>(values[5].bits) == 1e-300);
+        static_assert(shaders::NULL_.constants()[0].bits == 0x3F800000 && shaders::SUM.constants().empty());
         static_assert(shaders::default_.entryName() == "main");)");
     const Output compiler =
         shell("'" CXX "' -std=c++20 -fsyntax-only -Wall -Wextra -Wconversion -Werror " INCLUDES " use.cpp");
@@ -253,7 +259,7 @@ TEST_CASE_FIXTURE(Project, "verify holds each shader to its claim, and stamps on
     for (const char* input : {"/m.toml", "/tile.spv", "/two_steps.spv", "/project/numbers.bin"})
         CHECK(contains(read(path("stamp.d")), input));
 
-    const Output json = with(claiming("8..64") + "[shaders.b]\nfile = 'two_steps.spv'\nany = true", "verify --json");
+    const Output json = with(claiming("8..64") + "[shaders.b]\nfile = 'absent.spv'\nany = true", "verify --json");
     CHECK(json.status == 2);
     CHECK(contains(json.err, "m.toml:7: "));
     const Json results = Json::parse(json.out);

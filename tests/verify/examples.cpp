@@ -37,7 +37,8 @@ TEST_CASE("prefix_sum") {
 TEST_CASE("reduction") {
     expectClaim("reduction.cpp", ".anySize();");
     const test::Verifier verifier{exampleShader("reduce.comp")};
-    verifier.expectText("--push quadCount=100", 2, {"local_size_x is 1 only by default. Give it with --spec 0=N"});
+    verifier.expectText("--push quadCount=100", 2,
+                        {"local_size_x is 1 only by the default of specialization constant 0", "--spec 0=VALUE"});
     for (const std::string constants : {"--spec 0=256 --spec 1=4", "--spec 0=100"})
         CHECK(verifier.json("--any --strict --groups 3 --push quadCount=4001 " + constants).at("ok") == true);
 }

@@ -7,45 +7,93 @@ namespace {
 TEST_SUITE_BEGIN("inputs");
 
 TEST_CASE("Buffers that are not named are made to suit the shader") {
-    test::Verifier{"KERNEL(64, float, float) void main() { outputs[ID * 1000] = inputs[ID * 500]; }"}.expectText(
-        "", 0, {"made up: 0=random:131072, 1=zero:262144"});
-    test::Verifier{"KERNEL(64, uint, uint) void main() { outputs[ID] = inputs[inputs[ID]]; }"}.expectText(
-        "", 0, {"(with integers below 16)"});
+    for (const std::string body :
+         {"outputs[ID * 1000] = inputs[ID * 500];", "outputs[ID] = inputs[inputs[ID]];", "outputs[inputs[ID]] = ID;",
+          "outputs[ID] = (1000 / inputs[ID]) << inputs[ID + 1];"}) {
+        const test::Json result = test::Verifier{"KERNEL(64, uint, uint) void main() {" + body + "}"}.json();
+        CHECK_MESSAGE(result.at("ok") == true, body, result.dump());
+        CHECK(result.at("madeUp") == test::Json{"0", "1"});
+    }
     test::Verifier{"KERNEL(64, uint, uint) void main() { outputs[ID + 0x10000000] = 1; }"}.expectText(
-        "", 2, {"cannot be judged", "runs past the end of buffer 1"});
+        "", 2, {"is undecided at 1..128", "may not suit the shader", "--buffer 1=FILE"});
 }
 
-TEST_CASE("Random floats are finite, and the seed decides them") {
+TEST_CASE("A made-up address points at a buffer that grows") {
+    for (const std::string name :
+         {"cases/pointer_in_buffer", "cases/made_up_address_overrun", "pairs/split_address.good"})
+        CHECK(test::Verifier{test::shaderIn(name)}.json("--size 16..32").at("ok") == true);
+}
+
+TEST_CASE("The search is the same each time, and the seed changes it") {
     const test::Verifier verifier{R"(KERNEL(64, float, float)
-        void main() { outputs[ID] = inputs[ID] + (abs(inputs[ID]) <= 1 && ID > 0 ? 0 : gl_SubgroupSize); })"};
-    const test::Json result = verifier.json("--size 16..32");
+        void main() { outputs[ID] = inputs[ID] + (ID > 0 ? 0 : gl_SubgroupSize); })"};
+    const std::string options = "--size 16..32 --reference 32";
+    const test::Json result = verifier.json(options);
     CHECK(result.at("sizes").at(0).at("faults").at(0).at("count") == 1);
-    CHECK(result == verifier.json("--size 16..32"));
-    CHECK(result != verifier.json("--size 16..32 --seed 2"));
+    CHECK(result == verifier.json(options));
+    CHECK(result != verifier.json(options + " --seed 2"));
 }
 
-TEST_CASE("Push constants are never guessed") {
+TEST_CASE("The options that are printed give the fault again, from one input") {
+    for (const std::string name : {"rare_mode", "marked_keys", "count_beside_total", "scene_of_pointers"}) {
+        const test::Verifier verifier{test::shaderIn("mistakes/" + name, "--target-env vulkan1.2 -DMENDED=false")};
+        const test::Json fault = verifier.json().at("sizes").at(6).at("faults").at(0);
+        const test::Json again = verifier.json(fault.at("reproduce"));
+        INFO(name, again.dump());
+        CHECK(again.at("tried").at("inputs") == 1);
+        CHECK(again.at("sizes").at(6).at("faults").at(0).at("message") == fault.at("message"));
+    }
+}
+
+TEST_CASE("Push constants are given by name, by offset or as a file") {
     const test::Verifier verifier{R"(KERNEL(1, uint, uint)
         layout(push_constant) uniform Push { ivec2 shift; float scale; uint unused; } p;
         void main() { outputs[0] = uint(float(p.shift.x - p.shift.y) * p.scale); })"};
-    verifier.refuses("", "--push", "shift[0] (int at 0), shift[1] (int at 4), scale (float at 8).");
     verifier.writeWords("truth", {25});
-    for (const std::string push : {"--push shift=7,-3 --push p.scale=2.5", "--push 0=7,-3,2.5"})
+    verifier.writeWords("push", {7, 0xFFFFFFFD, 0x3F800000});
+    for (const std::string push :
+         {"--push shift=7,-3 --push p.scale=2.5", "--push 0=7,-3,2.5", "--push-file push --push scale=2.5"})
         CHECK(verifier.json(push + " --expect 1=truth").at("ok") == true);
-    verifier.refuses("--push size=1", "--push size=1", "no such push constant");
-    verifier.refuses("--push shift=1.5", "--push shift=1.5", "no value for shift[0]");
+    verifier.expectText("--expect 1=truth", 2, {"some of the inputs were made up", "--push 'shift[0]=VALUE'"});
+    verifier.refuses("--push size=1", "--push size=1",
+                     "It has shift[0] (int at 0), shift[1] (int at 4), scale (float at 8)");
+    verifier.refuses("--push shift=1.5", "--push shift=1.5", "no value for p.shift[0]");
     verifier.refuses("--push shift=1,2,3", "--push", "room for 2 values");
     verifier.refuses("--push scale", "--push", "NAME=VALUE");
+    verifier.refuses("--push-file truth", "--push-file truth", "reads up to byte");
 }
 
-TEST_CASE("A push constant can hold a buffer's address") {
+TEST_CASE("The members of buffers are set as push constants are, addresses too") {
     const test::Verifier verifier{R"(#extension GL_EXT_buffer_reference : require
-        layout(buffer_reference) buffer Numbers { uint at[]; };
-        layout(push_constant) uniform Push { Numbers from, to; };
-        layout(local_size_x = 64) in;
-        void main() { if (subgroupElect()) atomicAdd(to.at[0], from.at[0] * min(gl_SubgroupSize, 16)); })"};
-    verifier.refuses("", "from (address at 0)", "@1");
-    CHECK(verifier.json("--push from=@0 --push to=@1 --reference 4").at("rightSizes") == test::sizesFrom(1, 16));
+        #extension GL_EXT_buffer_reference_uvec2 : require
+        layout(buffer_reference) buffer Numbers { uint bias, at[]; };
+        layout(binding = 0) uniform Scene { Numbers whole; uvec2 split; uint count; } scene;
+        layout(binding = 1) buffer Out { uint count, total; };
+        void main() { total = scene.whole.bias + scene.whole.at[2] + Numbers(scene.split).bias + scene.count + count; })"};
+    verifier.writeWords("truth", {10000, 11111});
+    verifier.writeWords("hundred", {0, 100});
+    const std::string rest =
+        " --set 5.at=0,0,10 --set scene.whole=@5 --set split=@6+4 --buffer 6=hundred --set 0+16=1000 "
+        "--set 1.count=10000 --buffer 5=zero:16 --expect 1=truth";
+    CHECK(verifier.json("--set bias=1" + rest).at("ok") == true);
+    CHECK(verifier.json("--set bias=2" + rest).at("ok") == false);
+    verifier.refuses("--set count=1", "--set count=1", "Write 0.count");
+    verifier.refuses("--set counter=1", "--set counter=1", "0.count (uint at 16)");
+    verifier.refuses("--set total=1 --buffer 1=zero:4", "total is set", "has only 4 bytes");
+}
+
+TEST_CASE("Bindings may share memory, lie at an address or be null") {
+    const test::Verifier verifier{"KERNEL(4, uint, uint) void main() { outputs[ID] = inputs[ID] + 1; }"};
+    verifier.writeWords("heap", {1, 2, 3, 4, 0, 0, 0, 0});
+    verifier.writeWords("after", {1, 2, 3, 4, 2, 3, 4, 5});
+    verifier.writeWords("ones", {1, 1, 1, 1});
+    const std::string heap = "--buffer 0x1000=heap --expect 0x1000=after --buffer 0=@0x1000:16 --buffer 1=@0x1000";
+    CHECK(verifier.json(heap + "+16").at("ok") == true);
+    verifier.expectText(heap + "+4", 1, {"race"});
+    verifier.refuses(heap + "+16:32", "--buffer 1=", "outside the 32 bytes");
+    verifier.expectText("--buffer 0=null --expect 1=ones", 1, {"out-of-bounds"});
+    verifier.expectText("--buffer 0=null --expect 1=ones --null-descriptor", 0, {});
+    verifier.expectText("--buffer 0=zero:4 --expect 1=ones --robust", 0, {});
 }
 
 TEST_CASE("Constants, sets and arrays of buffers") {
@@ -78,6 +126,9 @@ TEST_CASE("A bad option is refused with its cause") {
         {"--scratch 1=4", "only the name"},
         {"--allow races", "The kinds are"},
         {"--reference 3", "power of two"},
+        {"--allow race@", "race@scan.comp:14"},
+        {"--fill nonsense", "one of random"},
+        {"--buffer 0=@0", "own memory"},
         {"--seed -1", "number"},
         {"--max-steps 0", "number"},
     };
@@ -85,7 +136,8 @@ TEST_CASE("A bad option is refused with its cause") {
         verifier.refuses(arguments, arguments.substr(0, arguments.find(' ')), cause);
     verifier.refuses("--buffer 0=absent", "absent", "");
     verifier.refuses("--entry other", "shader.spv", "other");
-    verifier.expectRefusal("verify long", "long", "not SPIR-V");
+    verifier.expectRefusal("verify long", "long", "glslc --target-env");
+    CHECK_FALSE(test::contains(verifier.run("verify shader.spv --entry steps").err, "--max-steps"));
 }
 
 TEST_SUITE_END();

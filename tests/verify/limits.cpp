@@ -16,7 +16,12 @@ TEST_SUITE_BEGIN("limits");
 
 TEST_CASE("An endless loop meets the default limit") {
     expectUnderCaps("KERNEL(64, uint, uint) void main() { outputs[ID] = 1; while (inputs[0] == 0) {} }",
-                    "--size 32 --buffer 0=zero:4", 1, "raise --max-steps");
+                    "--size 32 --reference 32 --buffer 0=zero:4", 1, "raise --max-steps");
+}
+
+TEST_CASE("A search ends although every input keeps the shader busy") {
+    expectUnderCaps("KERNEL(64, uint, uint) void main() { outputs[ID] = 1; while ((inputs[ID] | 1) != 0) {} }", "", 2,
+                    "--buffer 0=FILE");
 }
 
 TEST_CASE("A narrow size may take more steps than the limit, if the reference does not") {
@@ -45,6 +50,13 @@ TEST_CASE("A module's names stay text") {
     const test::Verifier verifier{spirv};
     CHECK(verifier.json().at("ok") == false);
     CHECK_FALSE(test::contains(verifier.run("verify shader.spv").out, "\33"));
+}
+
+TEST_CASE("A tab in a line of source is a space") {
+    const std::string source =
+        "#version 450\nlayout(binding = 0) buffer B { uint b[1]; };\nvoid main() {\tb[b[0] + 1] = 1; }";
+    const test::Verifier verifier{test::runCompiler("'" GLSLANG "' --quiet -V -g tab.comp", "tab.comp", source)};
+    verifier.expectText("--buffer 0=zero:4", 1, {"void main() { b[b[0] + 1]"});
 }
 
 TEST_SUITE_END();

@@ -1,26 +1,16 @@
 // The shaders in faults/ and idioms/, as compiled and as optimized. Their comments say what must come of them:
 //   // verify OPTIONS
 //   // right at 16..128
+//   // cannot tell: PART OF THE REASON
 //   // KIND at 1..8: PART OF THE MESSAGE    (on the line that the fault must name)
 
 #include "verifier.hpp"
 
 namespace {
 
+using test::after;
 using test::Json;
-
-/// What follows `start` on its line.
-std::string after(const std::string& source, const std::string& start) {
-    const std::size_t found = source.find(start);
-    if (found == std::string::npos) return "";
-    return source.substr(found + start.size(), source.find('\n', found + 1) - found - start.size());
-}
-
-Json sizesIn(const std::string& range) {
-    if (range == "none") return Json::array();
-    const auto number = [](const std::string& text) { return static_cast<unsigned>(std::stoul(text)); };
-    return test::sizesFrom(number(range), number(after(range, "..")));
-}
+using test::sizesIn;
 
 void checkPlace(const Json& result, const std::string& source, const std::string& kind) {
     const std::string start = "; // " + kind + " at ";
@@ -48,7 +38,8 @@ void forEachShader(const std::string& folder, auto check) {
             if (optimized) verifier.optimize();
             const std::string options = after(source, "\n// verify ");
             INFO(file.path().filename(), std::string{optimized ? ", optimized" : ""});
-            check(verifier.json(options), source, optimized);
+            const std::string right = after(source, "// right at ");
+            check(verifier.jsonAnswering(options, right.empty() ? Json::array() : sizesIn(right)), source, optimized);
         }
     }
 }
@@ -64,10 +55,12 @@ TEST_CASE("Each planted fault is found at its sizes and place" * doctest::test_s
 }
 
 TEST_CASE("Correct idioms raise no fault" * doctest::test_suite("idioms")) {
-    forEachShader("idioms", [](const Json& result, const std::string& /*source*/, bool /*optimized*/) {
+    forEachShader("idioms", [](const Json& result, const std::string& source, bool /*optimized*/) {
         INFO(result.dump().substr(0, 1500));
-        CHECK(result.at("ok") == true);
-        CHECK(result.at("rightSizes") == test::sizesFrom(1, 128));
+        for (const Json& trial : result.at("sizes")) CHECK(trial.at("faults").empty());
+        const std::string doubt = after(source, "// cannot tell: ");
+        CHECK(result.at("ok") == (doubt.empty() ? Json(true) : Json()));
+        CHECK(test::contains(result.at("cannotTell").dump(), doubt));
     });
 }
 

@@ -6,7 +6,8 @@
 
 namespace {
 
-test::Words shaderIn(const std::string& name) { return test::compileFile(TESTS "/verify/" + name + ".comp"); }
+using test::shaderIn;
+using test::sizesFrom;
 
 TEST_SUITE_BEGIN("verdicts");
 
@@ -20,35 +21,103 @@ TEST_CASE("A run that shows nothing is no pass") {
         })"};
     verifier.expectText("--push level=0", 2, {"wrote to no buffer"});
     verifier.expectText("--push level=1", 2, {"reached none of its subgroup operations"});
-    verifier.expectText(
-        "--push level=2", 0,
-        {"no fault found at 1..128 with these inputs", "never reached 1 subgroup operation: OpGroupNonUniformUMin"});
+    verifier.expectText("--push level=2", 0,
+                        {"no fault found at 1..128", "No input reached this place", "OpGroupNonUniformUMin"});
+    verifier.expectText("", 0, {"and reached all the code"});
     verifier.expectText("--push level=2 --scratch 1", 2, {"no buffer to compare"});
     CHECK(verifier.json("--push level=0").at("rightSizes").empty());
 }
 
-TEST_CASE("Sizes that agree are grouped, since the reference may be the wrong one") {
-    const test::Verifier verifier{shaderIn("twins/ballot_word.bad")};
-    verifier.expectText("--reference 64", 1, {"is right at 64", "1..32 agree with each other", "add --reference 32"});
-    verifier.expectText("--size 64 --reference 32", 1, {"shader.spv is wrong at 64 64 differs:"});
-    CHECK(verifier.json("--size 4..16").at("reference") == 16);
-    CHECK(verifier.json("--size 4..16").at("sizes").size() == 3);
+TEST_CASE("Results that are never finite are no pass") {
+    test::Verifier{"KERNEL(64, float, float) void main() { outputs[ID] = subgroupAdd(log(-1 - abs(inputs[ID]))); }"}
+        .expectText("", 2, {"not finite"});
+}
+
+TEST_CASE("A constant whose default keeps an input unread is named") {
+    const test::Verifier verifier{shaderIn("cases/default_count")};
+    verifier.expectText("", 2, {"never read buffer 0", "constant 0 (count)", "--spec 0=VALUE"});
+    verifier.expectText("--spec 0=64 --reference 32", 1, {"right at 32..128, and wrong at 1..16"});
+    test::Verifier{shaderIn("cases/idle_loop")}.expectText("", 2, {"did not follow its inputs", "--spec 0=VALUE"});
+}
+
+TEST_CASE("No size is right for being 32") {
+    for (const std::string name : {"pairs/wave64_sum.bad", "cases/no_two_agree", "cases/guarded_ticket"}) {
+        const test::Json result = test::Verifier{shaderIn(name)}.json();
+        CHECK(result.at("undecidedSizes") == sizesFrom(1, 128));
+        CHECK(result.at("verbs").is_null());
+    }
+    const test::Verifier verifier{shaderIn("pairs/wave64_sum.bad")};
+    verifier.expectText("", 2, {"1 | 2 | 4 | 8 | 16 | 32 | 64..128", "with --reference N"});
+    verifier.expectText("--reference 64", 1, {"right at 64..128, and wrong at 1..32", "Use .sizeBetween(64, 128)"});
     CHECK(verifier.json("--allow differs").at("ok") == true);
 }
 
-TEST_CASE("A size is not called wrong for differing from a reference that has faults") {
-    const test::Verifier verifier{shaderIn("faults/reused_partials")};
-    verifier.expectText("", 1, {"is wrong at 1..32, which leaves nothing sure to compare 64..128 with"});
-    verifier.expectText("--size 32..64", 1, {"is wrong at 32, which", "add --reference 64"});
+TEST_CASE("A claim is tested against all sizes") {
+    const test::Verifier twoLevels{shaderIn("pairs/two_level_1024.bad")};
+    twoLevels.expectText("--size 16", 1, {"shader.spv is wrong at 16.", "Only sizes 32..128 agree"});
+    CHECK(twoLevels.json("--size 32,128").at("verbs") == ".sizeIn({32, 128})");
+    CHECK(twoLevels.json("--size 32,128").at("sizes").size() == 2);
+    twoLevels.write("m.toml", "shaders.a = { file = 'shader.spv', size = 16 }");
+    CHECK(twoLevels.run("verify --manifest m.toml").status == 1);
+
+    const test::Verifier unlike{shaderIn("cases/no_two_agree")};
+    unlike.expectText("--size 32", 0, {"no fault found at 32, where its results were compared with nothing"});
+    CHECK(unlike.json("--size 32").at("verbs").is_null());
+    unlike.expectText("--size 32..64", 1, {"cannot be right at all of 32..64"});
+}
+
+TEST_CASE("A reference with a fault is no truth") {
+    test::Verifier{shaderIn("faults/reused_partials")}.expectText("--reference 32", 1,
+                                                                  {"right at 64..128", "wrong at 1..32"});
+}
+
+TEST_CASE("A buffer with a place for each subgroup is not held against any size") {
+    const test::Verifier verifier{shaderIn("pairs/partials_per_subgroup.good")};
+    verifier.expectText("", 2, {"its own place in buffer 1", "--scratch 1"});
+    verifier.expectText("--reference 32", 2, {"right at 32, and undecided at 1..16, 64..128"});
+}
+
+TEST_CASE("Workgroups that collide are a question until their number is given") {
+    const test::Verifier verifier{shaderIn("pairs/plain_total.bad")};
+    verifier.expectText("", 2, {"unless the shader is dispatched once", "--groups 1 or --groups N"});
+    verifier.expectText("--groups 1", 0, {});
+    verifier.expectText("--groups 2", 1, {"race"});
+    test::Verifier{"KERNEL(64, uint, uint) void main() { outputs[ID] = subgroupMax(1u); }"}.expectText(
+        "--buffer 1=zero:256", 0, {"in 1 workgroup"});
+}
+
+TEST_CASE("A size that the shader cannot be given is left out by name") {
+    test::Verifier{shaderIn("cases/growing_workgroup")}.expectText("--size-constant 0", 0,
+                                                                   {"no fault found at 1..64", "Size 128 is left out"});
+}
+
+TEST_CASE("A waiver names a kind, a place or both, and is reported once it is needless") {
+    const test::Verifier verifier{shaderIn("cases/spare_bits")};
+    const std::string waiver = verifier.json().at("sizes").at(0).at("faults").at(0).at("waiver");
+    CHECK(waiver == "undefined@spare_bits.comp:15");
+    for (const std::string& allowed : {waiver, std::string{"undefined"}, std::string{"cases/spare_bits.comp:15"}})
+        verifier.expectText("--allow " + allowed, 0, {"1 allowed finding"});
+    for (const std::string other : {"race@spare_bits.comp:15", "spare_bits.comp:14", "bits.comp:15"})
+        verifier.expectText("--allow " + other, 1, {"Nothing needed --allow " + other});
+    verifier.write("m.toml", "shaders.a = { file = 'shader.spv', verify = { allow = ['" + waiver + "', 'race'] } }");
+    const test::Output output = verifier.run("verify --manifest m.toml");
+    CHECK(output.status == 0);
+    CHECK(test::contains(output.out, "Nothing needed --allow race"));
 }
 
 TEST_CASE("Short subgroups are a fault only when no size is claimed") {
     const test::Verifier verifier{shaderIn("twins/reported_stride.bad")};
-    verifier.expectText("", 1, {"but only with full subgroups", "Use .anySize().fullSubgroups()"});
+    verifier.expectText("", 1, {"right at 1..128 only with full subgroups", "Use .anySize().fullSubgroups()"});
     verifier.expectText("--size 16..32", 0, {"Note: it needs full subgroups"});
     verifier.expectText("--any", 0, {"Note: it needs full subgroups"});
     verifier.expectText("--size 16..32 --strict", 1, {"It needs full subgroups"});
     verifier.expectText("--full --strict", 0, {"no fault found"});
+    test::Verifier{shaderIn("cases/spirv16_short")}.expectText("", 1, {"needs full subgroups"});
+    test::Verifier{shaderIn("cases/spirv16_short", "--target-env vulkan1.3")}.expectText("", 0, {});
+}
+
+TEST_CASE("The lanes of a workgroup that is one subgroup come in tiles too") {
+    test::Verifier{shaderIn("pairs/quad_2d.bad")}.expectText("--size 64", 1, {"is a tile", "No verb fixes"});
 }
 
 TEST_CASE("--full rules out sizes that the workgroup does not fill") {
@@ -56,28 +125,38 @@ TEST_CASE("--full rules out sizes that the workgroup does not fill") {
         void main() { outputs[ID] = subgroupShuffle(inputs[0], gl_SubgroupSize - 1); })"};
     verifier.expectText("", 1, {"wrong at 32..128"});
     verifier.expectText(
-        "--full", 0, {"no fault found at 1..16", "full subgroups of 32..128", ".sizeBetween(1, 16).fullSubgroups()"});
-    verifier.expectText("--full --size 64", 2, {"does not divide"});
+        "--full", 0, {"no fault found at 1..16", "Sizes 32..128 are left out", ".sizeBetween(1, 16).fullSubgroups()"});
+    test::Verifier{shaderIn("cases/square_workgroup")}.expectText("--full --size 32", 2,
+                                                                  {"divides local_size_x, which is 8"});
 }
 
 TEST_CASE("What only the specification allows is a note") {
     const test::Verifier order{R"(KERNEL(128, uint, uint)
         void main() { outputs[ID] = subgroupBroadcastFirst(INDEX) + subgroupExclusiveAdd(1u); })"};
-    order.expectText("", 0, {"Note: it assumes that lanes follow"});
-    order.expectText("--strict", 1, {"only in index order"});
-    const test::Verifier lanes{R"(KERNEL(32, uint, uint) shared uint line[32];
-        void main() { line[INDEX] = inputs[ID]; outputs[ID] = line[31 - INDEX]; })"};
-    lanes.expectText("--size 32", 0, {"note: race"});
-    lanes.expectText("--size 32 --strict", 1, {"wrong at 32"});
+    order.expectText("", 0, {"Note: it fails when invocations are dealt out"});
+    order.expectText("--strict", 1, {"only with lanes in index order"});
+    const test::Verifier sameValue{shaderIn("pairs/same_value_store.bad")};
+    sameValue.expectText("--size 32", 0, {"race (note)"});
+    sameValue.expectText("--size 32 --strict", 1, {"wrong at 32"});
 }
 
 TEST_CASE("An append buffer can be compared in any order") {
     const test::Verifier append{shaderIn("idioms/append_buffer")};
-    append.expectText("", 0, {"depends on the order of atomics", "--unordered 1"});
+    append.expectText("", 0, {"only because of the order of atomics in buffer 1"});
+    append.expectText("--any --strict", 1, {});
     CHECK(append.json("--unordered 1").at("sizes").at(0).at("notes").empty());
     const test::Verifier mixedUp{R"(KERNEL(64, uint, uvec2) layout(binding = 2) buffer Counter { uint count; };
         void main() { for (uint i = 0; i < 2; ++i) outputs[atomicAdd(count, 1)] = uvec2(ID, gl_SubgroupSize > 32 ? ID ^ 1 : ID); })"};
-    CHECK(mixedUp.json("--unordered 1").at("rightSizes") == test::sizesFrom(1, 32));
+    for (const std::string options : {"", "--unordered 1"})
+        CHECK(mixedUp.json(options + " --reference 32").at("rightSizes") == sizesFrom(1, 32));
+}
+
+TEST_CASE("The order of atomics excuses no difference from what is expected, unless that is asked for") {
+    const test::Verifier verifier{R"(KERNEL(4, uint, uint) layout(binding = 2) buffer Counter { uint count; };
+        void main() { outputs[atomicAdd(count, 1)] = ID + 1; })"};
+    verifier.writeWords("reversed", {4, 3, 2, 1});
+    verifier.expectText("--expect 1=reversed", 1, {"wrong at 1..128"});
+    verifier.expectText("--expect 1=reversed --unordered 1", 0, {});
 }
 
 TEST_CASE("--expect gives the truth, to within rounding") {

@@ -12,6 +12,26 @@ inline Json sizesFrom(unsigned least, unsigned most) {
     return sizes;
 }
 
+/// Of "none", "32" or "16..128".
+inline Json sizesIn(const std::string& range) {
+    if (range == "none") return Json::array();
+    const auto number = [](const std::string& text) { return static_cast<unsigned>(std::stoul(text)); };
+    const std::size_t dots = range.find("..");
+    return sizesFrom(number(range), number(dots == std::string::npos ? range : range.substr(dots + 2)));
+}
+
+/// What follows `start` on its line.
+inline std::string after(const std::string& source, const std::string& start) {
+    const std::size_t found = source.find(start);
+    if (found == std::string::npos) return "";
+    return source.substr(found + start.size(), source.find('\n', found + 1) - found - start.size());
+}
+
+/// A GLSL file below tests/verify, by its name without the extension.
+inline Words shaderIn(const std::string& name, const std::string& options = "--target-env vulkan1.2") {
+    return runCompiler("'" GLSLANG "' --quiet -V -g " + options + " '" TESTS "/verify/" + name + ".comp'");
+}
+
 /// Verifies one shader, which is shader.spv in its folder.
 class Verifier : public Shell {
 public:
@@ -33,6 +53,18 @@ public:
         if (result.at("ok").is_null()) CHECK(output.status == 2);
         else CHECK(output.status == (result.at("ok") == true ? 0 : 1));
         return result;
+    }
+
+    /// Runs again if it is asked for a size or for the workgroups, as a user would who knows the `right` sizes.
+    [[nodiscard]] Json jsonAnswering(const std::string& arguments, const Json& right) const {
+        Json result = json(arguments);
+        if (result.at("undecidedSizes").empty()) return result;
+        const std::string advice = result.at("advice");
+        const std::string groups = contains(advice, "--groups 1 or") ? " --groups 4" : "";
+        const std::string reference = contains(advice, "--reference") && !right.empty()
+                                          ? " --reference " + std::clamp(Json(32), right.front(), right.back()).dump()
+                                          : "";
+        return groups.empty() && reference.empty() ? result : json(arguments + groups + reference);
     }
 
     void expectText(const std::string& arguments, int status, std::initializer_list<std::string> parts) const {

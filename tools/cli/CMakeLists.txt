@@ -6,13 +6,10 @@ add_executable(vk-subgroup-cli main.cpp
   check/judge.cpp check/request_header.cpp
   info/command.cpp info/device_json.cpp info/device_text.cpp
   input/claim.cpp input/manifest.cpp input/shader_file.cpp input/verify_options.cpp
-  verify/command.cpp verify/many_shaders.cpp
-  verify/buffers.cpp verify/compare.cpp verify/json_report.cpp verify/push_constants.cpp verify/settings.cpp
-  verify/sweep.cpp verify/text_report.cpp verify/verification.cpp verify/workers.cpp verify/workload.cpp)
+  verify/advice.cpp verify/command.cpp verify/job.cpp verify/json_report.cpp verify/many_shaders.cpp
+  verify/one_shader.cpp verify/text_report.cpp)
 add_executable(vk-subgroup::vk-subgroup-cli ALIAS vk-subgroup-cli)
 set_target_properties(vk-subgroup-cli PROPERTIES OUTPUT_NAME vk-subgroup)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "PROGRAM_VERSION=\"${PROJECT_VERSION}\"")
-# These walk whole buffers, so they are optimized in every configuration, as the simulator is.
-set_source_files_properties(verify/buffers.cpp verify/compare.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(vk-subgroup-cli PRIVATE
-  vk-subgroup-devices vk-subgroup-simulator CLI11::CLI11 Threads::Threads tomlplusplus::tomlplusplus)
+  vk-subgroup-devices vk-subgroup-verifier CLI11::CLI11 tomlplusplus::tomlplusplus)

@@ -43,9 +43,9 @@ std::string findingText(const Finding& finding, Severity severity, std::string_v
     return remark.empty() ? text : fmt::format("{}    {}\n", text, printable(remark));
 }
 
-std::string needlessWaiversText(const Waivers& waivers, std::span<const Finding> findings) {
+std::string needlessWaiversText(std::span<const std::string> needless) {
     std::string text;
-    for (const std::string& waiver : waivers.needless(findings))
+    for (const std::string& waiver : needless)
         text += fmt::format("Nothing needed --allow {}, so it can be removed.\n", printable(waiver));
     return text;
 }

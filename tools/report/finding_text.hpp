@@ -15,7 +15,7 @@ std::string placeText(const Place& place);
 /// A line with the place, the kind and the message, then indented lines with the source and with `remark`, if any.
 std::string findingText(const Finding& finding, Severity severity, std::string_view remark = "");
 
-/// A sentence for each waiver that covers none of `findings`, each on its line.
-std::string needlessWaiversText(const Waivers& waivers, std::span<const Finding> findings);
+/// A sentence for each of Waivers::needless(), each on its line.
+std::string needlessWaiversText(std::span<const std::string> needless);
 
 } // namespace tools

@@ -40,9 +40,10 @@ std::optional<std::uint64_t> parseWhole(std::string_view text, ScalarType type) 
 } // namespace
 
 std::optional<std::uint64_t> parseScalar(std::string_view text, ScalarType type) {
-    if (type.kind == Kind::eFloat) return parseFloat(text, type.bytes);
+    if (type.kind == Kind::eFloat)
+        return text.starts_with("0x") ? parseWhole(text, type) : parseFloat(text, type.bytes);
     if (type.kind != Kind::eSigned && (text == "true" || text == "false")) return text == "true" ? 1 : 0;
-    if (type.kind == Kind::eBool && text != "0" && text != "1") return std::nullopt;
+    if (type.kind == Kind::eBool && parseWhole(text, type).value_or(2) > 1) return std::nullopt;
     return parseWhole(text, type);
 }
 

@@ -14,8 +14,8 @@ struct ScalarType {
     std::uint32_t bytes = 4;
 };
 
-/// The bits of a value. An integer may be written as 0x1F, and an unsigned one as true or false, since that is how a
-/// buffer holds a bool. Empty if `text` is no value of the type, or does not fit.
+/// The bits of a value. The bits themselves may be written as 0x1F, and an unsigned integer as true or false, since
+/// that is how a buffer holds a bool. Empty if `text` is no value of the type, or does not fit.
 std::optional<std::uint64_t> parseScalar(std::string_view text, ScalarType type);
 
 /// What parseScalar() turns into these bits.

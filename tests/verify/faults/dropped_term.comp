@@ -2,6 +2,7 @@
 // right at 1..32
 #version 460
 #extension GL_GOOGLE_include_directive : require
+// verify --groups 1
 #include "../../simulator/prelude.glsl"
 
 KERNEL(256, float, float)

@@ -2,6 +2,7 @@
 // right at 64..128
 #version 460
 #extension GL_GOOGLE_include_directive : require
+// verify --groups 1
 #include "../../simulator/prelude.glsl"
 
 KERNEL(64, uint, uint)

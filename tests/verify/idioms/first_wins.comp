@@ -1,6 +1,8 @@
 // Whichever invocation first finds a match reports it.
 #version 460
 #extension GL_GOOGLE_include_directive : require
+// verify --groups 1
+// cannot tell: order of atomics
 #include "../../simulator/prelude.glsl"
 
 KERNEL(128, uint, uint)

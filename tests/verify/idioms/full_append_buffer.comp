@@ -2,6 +2,7 @@
 // verify --buffer 1=zero:400
 #version 460
 #extension GL_GOOGLE_include_directive : require
+// cannot tell: order of atomics
 #include "../../simulator/prelude.glsl"
 
 KERNEL(128, uint, uint)

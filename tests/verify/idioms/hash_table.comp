@@ -1,6 +1,7 @@
 // Keys that collide are placed in the order in which they come.
 #version 460
 #extension GL_GOOGLE_include_directive : require
+// verify --groups 1
 #include "../../simulator/prelude.glsl"
 
 KERNEL(128, uint, uint)

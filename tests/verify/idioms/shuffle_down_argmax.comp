@@ -1,5 +1,5 @@
 // The high lanes compare with values from beyond the subgroup, and only lane 0 is used.
-// verify --full
+// verify --groups 1 --full
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../../simulator/prelude.glsl"

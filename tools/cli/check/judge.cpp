@@ -3,8 +3,6 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 
-#include <vk_subgroup/devices.hpp>
-
 #include <algorithm>
 
 namespace tools {
@@ -110,13 +108,6 @@ Verdict judge(const Device& device, const Candidate& candidate) {
                    .message =
                        "The shader uses subgroups, and no size is claimed for it. Say at which sizes it is right "
                        "with --size or --any. `vk-subgroup verify` finds them."};
-}
-
-std::size_t referenceDevicesReached(const ShaderFile& file, const Claim& claim) {
-    const Pipeline pipeline = makePipeline(file, claim);
-    return static_cast<std::size_t>(std::ranges::count_if(vksg::devices::all, [&](const vksg::ReferenceDevice& device) {
-        return choose(device.capabilities, pipeline).has_value();
-    }));
 }
 
 } // namespace tools

@@ -35,7 +35,4 @@ inline constexpr std::string_view noClaimCode = "no-size-claimed";
 /// A plan or a rejection only where it holds whatever the device's missing facts are.
 Verdict judge(const Device& device, const Candidate& candidate);
 
-/// How many of vksg::devices::all are sure to run the shader as claimed. Throws as makePipeline() does.
-std::size_t referenceDevicesReached(const ShaderFile& file, const Claim& claim);
-
 } // namespace tools

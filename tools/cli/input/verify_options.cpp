@@ -1,27 +1,32 @@
 #include "cli/input/verify_options.hpp"
 
-#include "simulator/simulator.hpp"
-
 namespace tools {
 
 std::vector<Option> verifyOptions(VerifyOptions& options) {
+    using enum Option::Form;
     return {
-        {"--groups", "X[,Y[,Z]]", "How many workgroups to dispatch; 1 unless given", &options.groups},
-        {"--buffer", "[SET.]BINDING=SOURCE", "Fill a buffer from random:BYTES, zero:BYTES or a file; repeatable",
-         &options.buffers, Option::Form::ePairs},
-        {"--push", "NAME=VALUE", "Set a push constant, by name or offset; repeatable", &options.push,
-         Option::Form::ePairs},
-        {"--reference", "N", "The size to compare with; 32, or the nearest claimed", &options.reference},
-        {"--expect", "[SET.]BINDING=FILE", "Compare with what a buffer should hold instead; repeatable",
-         &options.expect, Option::Form::ePairs},
-        {"--unordered", "[SET.]BINDING[=BYTES]", "Compare a buffer's records in any order; repeatable",
-         &options.unordered, Option::Form::eNamesOrPairs},
-        {"--scratch", "[SET.]BINDING", "Do not compare a buffer; repeatable", &options.scratch},
-        {"--seed", "N", "The seed of random buffers", &options.seed},
-        {"--max-steps", "N",
-         "The steps that a workgroup may take; " + std::to_string(vksg::sim::defaultStepLimit) + " unless given",
-         &options.steps},
-        {"--allow", "KIND", "Make faults of this kind notes; repeatable", &options.allow, Option::Form::eText},
+        {"--reference", "N", "A size at which you have seen the shader work", &options.reference},
+        {"--expect", "BUFFER=FILE", "What a buffer should hold at the end; repeatable", &options.expect, ePairs},
+        {"--groups", "X[,Y[,Z]]", "How many workgroups to dispatch", &options.groups},
+        {"--buffer", "BUFFER=SOURCE", "Fill a buffer from a file, random:BYTES or zero:BYTES; repeatable",
+         &options.buffers, ePairs},
+        {"--set", "MEMBER=VALUE", "Set a member of a buffer; repeatable", &options.members, ePairs},
+        {"--push", "NAME=VALUE", "Set a push constant, by name or offset; repeatable", &options.push, ePairs},
+        {"--push-file", "FILE", "Take the bytes of the push constants from this file", &options.pushFile, eText},
+        {"--fill", "NAME", "Make up data in this one way, such as small or sparse", &options.fill, eText},
+        {"--length", "N", "Make up this one value for push constants and other single integers", &options.length},
+        {"--seed", "N", "The seed of random values", &options.seed},
+        {"--robust", "", "Outside a buffer, read 0 and drop writes, as robustBufferAccess does", &options.robust},
+        {"--null-descriptor", "", "Treat a null buffer in that way too, as nullDescriptor does",
+         &options.nullDescriptor},
+        {"--maintenance8", "", "Define the remainder of a negative number, as that feature does",
+         &options.maintenance8},
+        {"--unordered", "BUFFER[=BYTES]", "Compare a buffer's records in any order; repeatable", &options.unordered,
+         eNamesOrPairs},
+        {"--scratch", "BUFFER", "Do not compare a buffer; repeatable", &options.scratch},
+        {"--max-steps", "N", "Call a workgroup endless after this many steps", &options.steps},
+        {"--allow", "KIND@PLACE", "Accept a kind of fault, those at a place, or one kind there; repeatable",
+         &options.allow, eText},
         {"--strict", "", "Make notes faults", &options.strict},
     };
 }

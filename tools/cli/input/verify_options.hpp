@@ -12,7 +12,14 @@ struct VerifyOptions {
     ClaimOptions claim;
     std::optional<std::string> groups;
     std::vector<std::string> buffers;
+    std::vector<std::string> members;
     std::vector<std::string> push;
+    std::optional<std::string> pushFile;
+    std::optional<std::string> fill;
+    std::optional<std::string> length;
+    bool robust = false;
+    bool nullDescriptor = false;
+    bool maintenance8 = false;
     std::optional<std::string> reference;
     std::vector<std::string> expect;
     std::vector<std::string> unordered;

@@ -142,7 +142,7 @@ std::string resultsText(const Results& results) {
         closing = fmt::format("Not shown: {} on what only the specification forbids. --strict shows notes.\n",
                               counted(notes, "note"));
     }
-    if (results.isAllChecked()) closing += needlessWaiversText(results.waivers, results.findings);
+    if (results.isAllChecked()) closing += needlessWaiversText(results.waivers.needless(results.findings));
     closing += nextStep(results);
     return '\n' + headline(results) + findingsText(results, Severity::eFault) +
            findingsText(results, Severity::eRefusal) + uncheckedText(results) + '\n' + tableText(results) +

@@ -1,26 +1,12 @@
 #include "cli/commands.hpp"
 #include "cli/verify/many_shaders.hpp"
 #include "cli/verify/one_shader.hpp"
-#include "cli/verify/report.hpp"
 #include "support/files.hpp"
-#include "support/text.hpp"
 
 #include <iostream>
 #include <memory>
 
 namespace tools {
-
-VerifyReport verifyShader(const std::string& path, const VerifyOptions& options) {
-    const Settings settings = parseSettings(options);
-    const ShaderFile file = readShaderFile(path);
-    try {
-        const Verification result = verifyAtAllSizes(file, options, settings);
-        return {exitOf(result), verifyHeadline(result), verifyText(result), verifyJson(result)};
-    } catch (const sim::Refusal& refusal) {
-        const bool isSteps = std::string_view{refusal.what()}.find("steps") != std::string_view::npos;
-        throw BadInput{path, printable(refusal.what()) + (isSteps ? " Use fewer --groups, or raise --max-steps." : "")};
-    }
-}
 
 Command verifyCommand() {
     struct Arguments {
@@ -49,8 +35,10 @@ Command verifyCommand() {
             .options = joinOptions({arguments->aboutShader(),
                                     verifyManifestOptions(arguments->many),
                                     {{"--json", "", "Print JSON", &arguments->json}}}),
-            .footer = "Runs the shader on a simulator at each size, looks for faults, and compares the buffers.\n"
-                      "Exits with 0 if it is right at every size that ran, 1 if not, and 2 if it cannot tell.",
+            .footer =
+                "Runs the shader on a simulator at each size, looks for faults, and compares the buffers.\n"
+                "It makes up every input that you do not give. BUFFER is a binding: 1, 0.1 with its set, or 1[2].\n"
+                "Exits with 0 if it is right at every size asked for, 1 if not, and 2 if it cannot tell.",
             .run = run};
 }
 

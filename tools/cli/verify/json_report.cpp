@@ -1,75 +1,98 @@
+#include "cli/verify/advice.hpp"
 #include "cli/verify/report.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace tools {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using namespace verifier;
 
-Json orNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-Json listOf(vksg::SizeSet sizes) {
-    Json list = Json::array();
-    for (const vksg::SubgroupSize size : sizes) list.push_back(size.value());
-    return list;
-}
-
-Json withPlace(Json object, const sim::Place& place) {
-    object["file"] = orNull(place.file);
-    object["line"] = place.line == 0 ? Json() : Json(place.line);
-    object["source"] = orNull(place.source);
-    object["function"] = orNull(place.function);
+Json toJson(const Sighting& sighting, const Waivers& waivers) {
+    Json object = tools::toJson(sighting.finding, waivers.severityOf(sighting.finding));
+    object["reproduce"] = stringOrNull(optionsToReproduce(sighting));
     return object;
 }
 
-Json withFaults(Json object, const Trial& trial, bool judged) {
-    object["ok"] = judged ? Json(trial.passed()) : Json();
+Json withFindings(Json object, const Trial& trial, const Waivers& waivers) {
     for (const char* list : {"faults", "notes"}) object[list] = Json::array();
-    for (const sim::Fault& fault : trial.faults)
-        object[fault.note ? "notes" : "faults"].push_back(withPlace(
-            {{"kind", sim::name(fault.kind)}, {"message", fault.message}, {"count", fault.count}}, fault.place));
+    for (const Sighting& sighting : trial.sightings)
+        object[waivers.isFault(sighting.finding) ? "faults" : "notes"].push_back(toJson(sighting, waivers));
     return object;
 }
 
-Json variations(const Verification& result) {
-    const std::array orders{"index", "tiles", "round-robin"};
+Json sizesOf(const Conclusion& conclusion) {
+    const Verdict& verdict = conclusion.verdict;
     Json list = Json::array();
-    for (const Variation* variation : {&result.shortSubgroups, &result.tiles, &result.roundRobin}) {
-        for (const Trial& trial : variation->trials) {
-            const auto [size, lanes, order] = trial.behaviour;
-            list.push_back(withFaults({{"size", size},
-                                       {"lanes", lanes == 0 ? size : lanes},
-                                       {"order", orders.at(static_cast<std::size_t>(order))},
-                                       {"counts", variation->counts}},
-                                      trial, result.cannotTell.empty()));
-        }
+    for (const Trial& trial : verdict.sizes) {
+        const SubgroupSize size = SizeSet::all().nearest(trial.behaviour.size);
+        const Json ok = verdict.undecided.contains(size) ? Json() : Json(verdict.right.contains(size));
+        list.push_back(withFindings({{"size", size.value()}, {"ok", ok}, {"blocksReached", trial.blocksReached}}, trial,
+                                    conclusion.job.waivers));
     }
     return list;
 }
 
+Json variationsOf(const Conclusion& conclusion) {
+    constexpr std::array orders{"index", "tiles", "round-robin"};
+    Json list = Json::array();
+    for (const Variation& variation : conclusion.verdict.variations) {
+        const auto [size, lanes, order] = variation.behaviour;
+        list.push_back(withFindings({{"size", size},
+                                     {"lanes", lanes == 0 ? size : lanes},
+                                     {"order", orders.at(static_cast<std::size_t>(order))},
+                                     {"counts", variation.counts},
+                                     {"ok", !variation.failed}},
+                                    variation, conclusion.job.waivers));
+    }
+    return list;
+}
+
+void setCoverage(Json& json, const Verdict& verdict) {
+    const Effort& effort = verdict.effort;
+    json["madeUp"] = effort.madeUp;
+    json["tried"] = {{"inputs", effort.inputs},
+                     {"setAside", effort.setAside},
+                     {"groups", effort.groups},
+                     {"outOfBudget", effort.outOfBudget}};
+    json["blocks"] = verdict.blocks;
+    json["unreached"] = Json::array();
+    for (const auto& [place, operation] : verdict.unreached) {
+        Json object{{"operation", stringOrNull(operation)}};
+        setPlace(object, place);
+        json["unreached"].push_back(std::move(object));
+    }
+}
+
 } // namespace
 
-std::string verifyJson(const Verification& result) {
+Json toJson(const Conclusion& conclusion) {
+    constexpr std::array<std::string_view, 6> bases{"", "expect", "reference", "unanimity", "majority", "claim"};
+    const Verdict& verdict = conclusion.verdict;
     Json json;
-    json["shader"] = result.shader;
-    json["ok"] = result.cannotTell.empty() ? Json(exitOf(result) == Exit::ePassed) : Json();
-    json["cannotTell"] = orNull(result.cannotTell);
-    json["reference"] = result.reference ? Json(*result.reference) : Json();
-    json["rightSizes"] = listOf(result.right);
-    json["needsFull"] = result.shortSubgroups.failed();
-    json["assumesLaneOrder"] = result.tiles.failed() || result.roundRobin.failed();
-    json["verbs"] = orNull(result.verbs);
-    json["devicesReached"] = result.devicesReached;
-    json["madeUp"] = result.madeUp;
-    for (const char* list : {"agreeing", "unreached", "sizes"}) json[list] = Json::array();
-    for (const vksg::SizeSet group : result.agreeing) json["agreeing"].push_back(listOf(group));
-    for (const auto& [name, place] : result.unreached)
-        json["unreached"].push_back(withPlace({{"operation", name}}, place));
-    for (const Trial& trial : result.sizes)
-        json["sizes"].push_back(withFaults({{"size", trial.behaviour.size}}, trial, result.cannotTell.empty()));
-    json["variations"] = variations(result);
-    return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+    json["shader"] = conclusion.job.shader;
+    json["ok"] = verdict.answer == Answer::eUndecided ? Json() : Json(verdict.answer == Answer::ePassed);
+    json["cannotTell"] = stringOrNull(reasonForDoubt(conclusion));
+    json["obstacle"] =
+        verdict.doubt && verdict.doubt->sighting ? toJson(*verdict.doubt->sighting, conclusion.job.waivers) : Json();
+    json["advice"] = nextStep(conclusion);
+    json["rightSizes"] = toJson(verdict.right);
+    json["undecidedSizes"] = toJson(verdict.undecided);
+    json["leftOut"] = Json::array();
+    for (const auto& [sizes, reason] : verdict.leftOut)
+        json["leftOut"].push_back({{"sizes", toJson(sizes)}, {"reason", reason}});
+    json["basis"] = stringOrNull(bases.at(static_cast<std::size_t>(verdict.basis)));
+    json["reference"] = verdict.reference ? Json(verdict.reference->value()) : Json();
+    json["comparedWithNothing"] = verdict.comparedWithNothing;
+    json["agreeing"] = Json::array();
+    for (const SizeSet group : verdict.agreeing) json["agreeing"].push_back(toJson(group));
+    json["needsFull"] = verdict.needsFull;
+    json["assumesLaneOrder"] = verdict.assumesLaneOrder;
+    json["verbs"] = stringOrNull(conclusion.verbs);
+    json["devicesReached"] = conclusion.devicesReached;
+    json["needlessWaivers"] = verdict.needlessWaivers;
+    setCoverage(json, verdict);
+    json["sizes"] = sizesOf(conclusion);
+    json["variations"] = variationsOf(conclusion);
+    return json;
 }
 
 } // namespace tools

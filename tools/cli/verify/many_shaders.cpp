@@ -1,6 +1,7 @@
 #include "cli/verify/many_shaders.hpp"
 
 #include "cli/input/shader_file.hpp"
+#include "cli/verify/job.hpp"
 #include "cli/verify/one_shader.hpp"
 #include "report/json.hpp"
 #include "support/files.hpp"
@@ -50,28 +51,30 @@ Examined examine(const ManifestShader& shader) {
     }
 }
 
-void printJson(std::span<const Examined> findings) {
-    for (const Examined& finding : findings) {
-        std::cout << (&finding == findings.data() ? "[\n" : ",\n") << R"({"shader":)" << dump(finding.name)
-                  << R"(,"outcome":")" << finding.outcome() << R"(","report":)" << finding.report.json << '}';
+void printJson(std::span<const Examined> results) {
+    for (const Examined& result : results) {
+        std::cout << (&result == results.data() ? "[\n" : ",\n") << R"({"shader":)" << dump(result.name)
+                  << R"(,"outcome":")" << result.outcome() << R"(","report":)" << result.report.json << '}';
     }
     std::cout << "\n]\n";
 }
 
-void printText(std::span<const Examined> findings) {
+void printText(std::span<const Examined> results) {
     std::vector<std::vector<std::string>> table;
-    for (const Examined& finding : findings) table.push_back({printable(finding.name), finding.report.headline});
+    for (const Examined& result : results) table.push_back({printable(result.name), result.report.headline});
     std::cout << tabulate(table) << '\n';
-    for (const Examined& finding : findings) {
-        if (finding.report.exit != Exit::ePassed && !finding.report.text.empty())
-            std::cout << printable(finding.name) << ": " << finding.report.text << '\n';
+    for (const Examined& result : results) {
+        if (result.report.exit != Exit::ePassed && !result.report.text.empty())
+            std::cout << printable(result.name) << ": " << result.report.text << '\n';
+        else if (!result.report.needlessWaivers.empty())
+            std::cout << printable(result.name) << ": " << result.report.needlessWaivers << '\n';
     }
     const auto count = [&](std::string_view outcome) {
-        return static_cast<std::size_t>(std::ranges::count(findings, outcome, &Examined::outcome));
+        return static_cast<std::size_t>(std::ranges::count(results, outcome, &Examined::outcome));
     };
     if (count("no-answer") != 0)
         std::cout << "A shader's verify table gives it its inputs, and verify = false leaves it out.\n";
-    std::cout << "Of " << counted(findings.size(), "shader") << ": " << count("right") << " with no fault found, "
+    std::cout << "Of " << counted(results.size(), "shader") << ": " << count("right") << " with no fault found, "
               << count("wrong") << " wrong, " << count("no-answer") << " with no answer, " << count("skipped")
               << " skipped.\n";
 }
@@ -96,9 +99,7 @@ void writeStamp(const std::string& stamp, const std::string& manifestPath, const
     add(manifestPath);
     for (const ManifestShader& shader : manifest.shaders) {
         add(shader.file);
-        for (const auto* buffers : {&shader.options.buffers, &shader.options.expect}) {
-            for (const std::string& buffer : *buffers) add(shader.options.folder / buffer.substr(buffer.find('=') + 1));
-        }
+        for (const fs::path& input : inputFiles(shader.options)) add(input);
     }
     writeFile(stamp + ".d", rule + '\n');
     if (!fs::exists(stamp)) writeFile(stamp, "");
@@ -115,16 +116,16 @@ std::vector<Option> verifyManifestOptions(VerifyManifestOptions& options) {
 
 Exit verifyManifest(const std::string& path, const VerifyManifestOptions& options, bool json) {
     const Manifest manifest = readManifest(path, options.manifest.shaderFolder);
-    std::vector<Examined> findings;
+    std::vector<Examined> results;
     Exit exit = Exit::ePassed;
     for (const ManifestShader& shader : manifest.shaders)
-        exit = std::max(exit, findings.emplace_back(examine(shader)).report.exit);
-    const auto any = [&](Skip skip) { return std::ranges::count(findings, skip, &Examined::skip) != 0; };
+        exit = std::max(exit, results.emplace_back(examine(shader)).report.exit);
+    const auto any = [&](Skip skip) { return std::ranges::count(results, skip, &Examined::skip) != 0; };
     if (any(Skip::eUnverified) && !any(Skip::eNo)) {
         throw BadInput{path, "Nothing would be verified: each shader with subgroups has verify = false or is no "
                              "compute shader. Run `check` alone, which in CMake is NO_VERIFY."};
     }
-    (json ? printJson : printText)(findings);
+    (json ? printJson : printText)(results);
     if (options.stamp && exit == Exit::ePassed) writeStamp(*options.stamp, path, manifest);
     return exit;
 }

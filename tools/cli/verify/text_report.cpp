@@ -1,212 +1,256 @@
+#include "cli/verify/advice.hpp"
 #include "cli/verify/report.hpp"
+#include "report/finding_text.hpp"
+#include "report/sizes_text.hpp"
 #include "support/text.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>
-#include <utility>
 
 namespace tools {
 namespace {
 
-using vksg::SizeSet;
-using vksg::SubgroupSize;
+using namespace verifier;
 
-constexpr std::size_t mostPlaces = 8;
+constexpr std::size_t mostFaults = 3;
+constexpr std::size_t mostNotes = 3;
+constexpr std::size_t mostUnreached = 5;
 
-/// "1..8, 32"
-std::string ranges(SizeSet sizes) {
-    std::string text;
-    std::uint32_t first = 0;
-    for (const SubgroupSize size : sizes) {
-        if (first == 0) first = size.value();
-        if (const auto next = SubgroupSize::from(std::uint64_t{2} * size.value()); next && sizes.contains(*next))
-            continue;
-        text += (text.empty() ? "" : ", ") + interval(std::exchange(first, 0), size.value());
-    }
-    return text;
-}
+std::string paragraph(const std::string& text) { return wrap(printable(text), 0); }
 
-SizeSet sizeOf(const Trial& trial) { return {SizeSet::all().nearest(trial.behaviour.size)}; }
-
-std::string paragraph(const std::string& text) { return "  " + wrap(printable(text), 2); }
-
-std::string placeText(const sim::Place& place) {
-    if (place.line == 0) return place.function.empty() ? "" : "in " + place.function + "()";
-    return place.file + ":" + std::to_string(place.line) + (place.source.empty() ? "" : ": " + place.source);
-}
-
-/// One fault, at all the sizes that have it. It is told as the size nearest to the reference had it.
-struct Finding {
-    const sim::Fault* fault;
-    std::uint32_t size;
+/// One finding, at all the sizes that have it. It is told as the size nearest to 32 had it.
+struct Entry {
+    const Sighting* sighting;
     SizeSet sizes;
-    std::ptrdiff_t rank; ///< How many faults came before it. The first at each size is likely the cause of the rest.
+    std::size_t rank; ///< How many faults came before it. The first at a size is likely the cause of the rest.
+    Severity severity;
 };
 
-std::vector<Finding> gather(const Verification& result) {
-    std::vector<Finding> findings;
-    for (const Trial& trial : result.sizes) {
-        for (const sim::Fault& fault : trial.faults) {
-            auto same = std::ranges::find_if(findings, [&](const Finding& other) {
-                return other.fault->kind == fault.kind && other.fault->note == fault.note &&
-                       other.fault->place.instruction == fault.place.instruction && other.fault->origin == fault.origin;
-            });
-            const std::ptrdiff_t rank = &fault - trial.faults.data();
-            if (same == findings.end()) same = findings.insert(same, {&fault, trial.behaviour.size, {}, rank});
-            if (trial.behaviour.size <= result.reference.value_or(32))
-                *same = {&fault, trial.behaviour.size, same->sizes, rank};
-            same->sizes = same->sizes | sizeOf(trial);
+std::vector<Entry> gather(const Conclusion& conclusion) {
+    std::map<std::uint64_t, Entry> byIdentity;
+    for (const Trial& trial : conclusion.verdict.sizes) {
+        const SubgroupSize size = SizeSet::all().nearest(trial.behaviour.size);
+        std::size_t rank = 0;
+        for (const Sighting& sighting : trial.sightings) {
+            const Severity severity = conclusion.job.waivers.severityOf(sighting.finding);
+            Entry& entry = byIdentity[sighting.finding.identity];
+            const SizeSet sizes = entry.sizes | SizeSet{size};
+            if (sizes.nearest(32) == size) entry = {&sighting, {}, rank, severity};
+            entry.sizes = sizes;
+            rank += severity == Severity::eFault ? 1 : 0;
         }
     }
-    std::ranges::sort(findings, {}, [](const Finding& finding) {
-        return std::tuple{finding.fault->note, finding.rank, finding.sizes.smallest().value(), finding.size};
+    std::vector<Entry> entries;
+    entries.reserve(byIdentity.size());
+    for (const auto& [identity, entry] : byIdentity) entries.push_back(entry);
+    // A fault with a place says more than a difference does, and one at a common size matters more.
+    std::ranges::sort(entries, {}, [](const Entry& entry) {
+        const Finding& finding = entry.sighting->finding;
+        const auto distance = std::abs(static_cast<int>(entry.sizes.nearest(32).log2()) - 5);
+        return std::tuple{entry.severity,
+                          entry.rank,
+                          finding.place.instruction == 0,
+                          distance,
+                          finding.place.instruction,
+                          std::string_view{finding.message}};
     });
-    return findings;
+    return entries;
 }
 
-/// The rest of a line that is filled up to `indent`, and the place below it.
-std::string faultText(const sim::Fault& fault, const std::string& circumstance, std::size_t indent) {
-    const bool differs = fault.kind == sim::FaultKind::eDiffers;
-    std::string text = std::string{sim::name(fault.kind)} + ": ";
-    if (fault.note) text = differs ? "note: " : "note: " + text;
-    text += (differs ? "" : circumstance) + fault.message;
-    if (fault.count > 1) text += " (" + std::to_string(fault.count) + (differs ? " values differ)" : " times)");
-    if (fault.kind == sim::FaultKind::eEndless) text += ". If it only needs more, raise --max-steps";
-    const std::string place = placeText(fault.place);
-    return wrap(printable(text), indent) +
-           (place.empty() ? "" : std::string(indent + 2, ' ') + printable(place, 2 * screenWidth) + "\n");
+std::string sightingText(const Sighting& sighting, Severity severity, std::string remark, bool withOptions) {
+    const Finding& finding = sighting.finding;
+    if (finding.kind == name(sim::FaultKind::eEndless)) remark += " If it only needs longer, raise --max-steps.";
+    std::string text = findingText(finding, severity, trim(remark));
+    const std::string options = withOptions ? optionsToReproduce(sighting) : "";
+    return options.empty() ? text : fmt::format("{}    For this input alone, add {}\n", text, printable(options));
 }
 
-std::string findingsText(const Verification& result) {
-    const std::vector<Finding> findings = gather(result);
-    const std::span shown = std::span{findings}.first(std::min(findings.size(), mostPlaces));
-    std::size_t column = 0;
-    for (const Finding& finding : shown) column = std::max(column, ranges(finding.sizes).size() + 2);
+std::string remarkOf(const Entry& entry) {
+    const Finding& finding = entry.sighting->finding;
+    const bool isDifference = finding.kind == name(sim::FaultKind::eDiffers);
+    std::string times;
+    if (finding.count > 1) times = fmt::format("{} {}", finding.count, isDifference ? "values differ" : "times");
+    if (!entry.sizes.hasSeveral())
+        return fmt::format("At size {}{}.", sizesText(entry.sizes), times.empty() ? "" : ", " + times);
+    return fmt::format("At sizes {}. This is size {}{}.", sizesText(entry.sizes), entry.sizes.nearest(32).value(),
+                       times.empty() ? "" : ", " + times);
+}
+
+/// Notes are only counted beside faults.
+std::string findingsText(const Conclusion& conclusion) {
+    const std::vector<Entry> entries = gather(conclusion);
+    const auto count = [&](Severity severity) {
+        return static_cast<std::size_t>(std::ranges::count(entries, severity, &Entry::severity));
+    };
+    const std::size_t faults = count(Severity::eFault);
+    const std::size_t shown = faults != 0 ? std::min(faults, mostFaults) : std::min(count(Severity::eNote), mostNotes);
     std::string text;
-    for (const auto& [fault, size, sizes, rank] : shown)
-        text += "  " + pad(ranges(sizes), column) +
-                faultText(*fault, sizes.hasSeveral() ? "at size " + std::to_string(size) + ", " : "", column + 2);
-    if (shown.size() < findings.size())
-        text += paragraph("--json lists " + counted(findings.size() - shown.size(), "more place") + ".");
-    if (std::ranges::any_of(shown, [](const Finding& x) {
-            return x.fault->kind != sim::FaultKind::eDiffers && x.fault->place.line == 0;
-        }))
-        text += paragraph("Compile the shader with -g to see the lines.");
-    return text;
-}
-
-/// Sizes that fail only by the comparison with the reference size.
-SizeSet onlyDiffering(const Verification& result) {
-    SizeSet clean;
-    for (const Trial& trial : result.sizes)
-        if (std::ranges::all_of(trial.faults,
-                                [](const sim::Fault& x) { return x.note || x.kind == sim::FaultKind::eDiffers; }))
-            clean = clean | sizeOf(trial);
-    return result.reference ? clean & result.wrong : SizeSet{};
-}
-
-bool referenceHasFaults(const Verification& result) {
-    return result.reference && result.wrong.contains(SizeSet::all().nearest(*result.reference));
-}
-
-/// Sizes that only differ, and agree with each other. One size alone counts if the reference has faults.
-SizeSet rivalsOfReference(const Verification& result) {
-    const SizeSet differing = onlyDiffering(result);
-    SizeSet rivals;
-    for (const SizeSet group : result.agreeing) {
-        const SizeSet rival = group & differing;
-        if (rival.hasSeveral() || (!rivals.hasSeveral() && !rival.empty() && referenceHasFaults(result)))
-            rivals = rival;
+    bool lacksLine = false;
+    for (const Entry& entry : std::span{entries}.first(shown)) {
+        text += sightingText(*entry.sighting, entry.severity, remarkOf(entry), text.empty() && faults != 0);
+        const Place& place = entry.sighting->finding.place;
+        lacksLine = lacksLine || (place.line == 0 && place.instruction != 0);
     }
-    return rivals;
+    std::vector<std::string> rest;
+    const std::size_t notes = count(Severity::eNote) - (faults == 0 ? shown : 0);
+    if (faults > shown) rest.push_back(counted(faults - shown, "more fault"));
+    if (notes != 0) rest.push_back(counted(notes, faults == 0 ? "more note" : "note"));
+    if (count(Severity::eAllowed) != 0) rest.push_back(counted(count(Severity::eAllowed), "allowed finding"));
+    if (!rest.empty())
+        text += paragraph(
+            fmt::format("--json lists {}.", join(std::vector<std::string_view>(rest.begin(), rest.end()), " and ")));
+    return lacksLine ? text + "Compile the shader with -g to see the lines.\n" : text;
 }
 
-std::string agreementText(const Verification& result) {
-    if (result.agreeing.size() < 2) return "";
-    std::string text;
-    for (const SizeSet group : result.agreeing)
-        if (group.hasSeveral())
-            text += text.empty() ? "Sizes " + ranges(group) + " agree with each other" : "; so do " + ranges(group);
-    text += text.empty() ? "No two sizes agree with each other." : ".";
-    if (const SizeSet rivals = rivalsOfReference(result); !rivals.empty())
-        text += " If the results at " + ranges(rivals) + " are the right ones, add --reference " +
-                std::to_string(rivals.nearest(32).value()) + ".";
+std::string doubtText(const Conclusion& conclusion) {
+    const std::optional<Doubt>& doubt = conclusion.verdict.doubt;
+    if (!doubt) return "";
+    const std::string reason = paragraph(reasonForDoubt(conclusion));
+    if (!doubt->sighting) return reason;
+    return reason + sightingText(*doubt->sighting, Severity::eFault, "", doubt->kind == Doubt::Kind::eUnsuitable);
+}
+
+/// The failure that counts most, and of those the nearest to size 32.
+const Variation* worstFailure(const Verdict& verdict, const auto& isMeant) {
+    const auto key = [](const Variation& x) {
+        return std::tuple{x.counts, !x.drivers.empty(),
+                          x.behaviour.size <= 32 ? x.behaviour.size : 1024 / x.behaviour.size / 2};
+    };
+    const Variation* worst = nullptr;
+    for (const Variation& variation : verdict.variations) {
+        if (variation.failed && isMeant(variation) && (worst == nullptr || key(variation) > key(*worst)))
+            worst = &variation;
+    }
+    return worst;
+}
+
+std::string variationText(const Conclusion& conclusion, const Variation* variation, std::string_view what) {
+    if (variation == nullptr) return "";
+    const auto [size, lanes, order] = variation->behaviour;
+    const std::string who = variation->drivers.empty()
+                                ? "Vulkan allows that, but no GPU is known to do it."
+                                : fmt::format("That is known of {}.", fmt::join(variation->drivers, "; "));
+    const std::string text = paragraph(fmt::format("{} {} {}", variation->counts ? "It" : "Note: it", what, who));
+    if (!variation->counts) return text;
+    const Sighting& first = *std::ranges::find_if(variation->sightings, [&](const Sighting& sighting) {
+        return conclusion.job.waivers.isFault(sighting.finding);
+    });
+    const std::string when = lanes != 0 ? fmt::format("When gl_SubgroupSize is {} and {} lanes run.", size, lanes)
+                                        : fmt::format("At size {}.", size);
+    return text + sightingText(first, Severity::eFault, when, conclusion.verdict.wrong.empty());
+}
+
+std::string variationsText(const Conclusion& conclusion) {
+    const Verdict& verdict = conclusion.verdict;
+    const Variation* order = worstFailure(verdict, [](const Variation& x) { return x.behaviour.lanes == 0; });
+    const Variation* lanes = conclusion.job.full
+                                 ? nullptr
+                                 : worstFailure(verdict, [](const Variation& x) { return x.behaviour.lanes != 0; });
+    const bool inTiles = order != nullptr && order->behaviour.order == sim::LaneOrder::eTiles;
+    const std::string ofOrder =
+        variationText(conclusion, order,
+                      inTiles ? "fails when a subgroup is a tile of the workgroup, and not consecutive invocations."
+                              : "fails when invocations are dealt out to the subgroups like cards.");
+    const std::string ofLanes = variationText(
+        conclusion, lanes, "needs full subgroups: it fails when fewer lanes run than gl_SubgroupSize says.");
+    return inTiles ? ofOrder + ofLanes : ofLanes + ofOrder;
+}
+
+std::string unreachedText(const std::vector<Unreached>& unreached) {
+    if (unreached.empty()) return "";
+    std::string text = fmt::format("No input reached {}:\n", unreached.size() == 1 ? "this place" : "these places");
+    for (const auto& [place, operation] : std::span{unreached}.first(std::min(unreached.size(), mostUnreached))) {
+        const std::string what =
+            place.line != 0 && !trim(place.source).empty() ? std::string{trim(place.source)} : operation;
+        text += fmt::format("    {}{}\n", placeText(place), what.empty() ? "" : ": " + printable(what, screenWidth));
+    }
+    if (unreached.size() <= mostUnreached) return text;
+    return fmt::format("{}    --json lists {} more.\n", text, unreached.size() - mostUnreached);
+}
+
+std::string effortText(const Verdict& verdict) {
+    const Effort& effort = verdict.effort;
+    if (effort.inputs + effort.setAside == 0) return "";
+    std::vector<std::string> groups;
+    groups.reserve(effort.groups.size());
+    for (const Groups& counts : effort.groups) groups.push_back(dispatchText(counts, "x"));
+    std::string text = fmt::format(
+        "Tried {} at {}", counted(effort.inputs + effort.setAside, effort.hasMadeUpInputs ? "made-up input" : "input"),
+        sizesText(effort.sizes));
+    if (!groups.empty())
+        text += fmt::format(" in {} workgroup{}",
+                            join(std::vector<std::string_view>(groups.begin(), groups.end()), " and "),
+                            groups == std::vector<std::string>{"1"} ? "" : "s");
+    if (effort.setAside != 0 && effort.inputs != 0) text += fmt::format(", of which {} told nothing", effort.setAside);
+    if (effort.inputs != 0 && verdict.unreached.empty()) text += ", and reached all the code";
+    text += effort.outOfBudget ? ". The search ended at its budget." : ".";
+    if (effort.groupsFollowSize) text += " The number of workgroups that it needs follows the size.";
     return paragraph(text);
 }
 
-/// The failure nearest to size 32.
-std::string variationText(const Variation& variation, const std::string& what) {
-    const Trial* shown = nullptr;
-    for (const Trial& trial : variation.trials)
-        if (!trial.passed() && (shown == nullptr || trial.behaviour.size <= 32)) shown = &trial;
-    if (shown == nullptr) return "";
-    const sim::Behaviour& behaviour = shown->behaviour;
-    const std::string size = std::to_string(behaviour.size);
-    const std::string when = behaviour.lanes != 0 ? "When gl_SubgroupSize is " + size + " and " +
-                                                        std::to_string(behaviour.lanes) + " lanes run:"
-                                                  : "At size " + size + ":";
-    return paragraph((variation.counts ? "It " : "Note: it ") + what + " " + when) + "    " +
-           faultText(*std::ranges::find(shown->faults, false, &sim::Fault::note), "", 4);
+std::string basisText(const Verdict& verdict) {
+    const bool differs = std::ranges::any_of(verdict.sizes, [&](const Trial& trial) {
+        return verdict.wrong.contains(SizeSet::all().nearest(trial.behaviour.size)) &&
+               std::ranges::any_of(trial.sightings, [](const Sighting& x) { return x.comparedWith.has_value(); });
+    });
+    if (verdict.basis != Basis::eMajority || !differs || !verdict.reference) return "";
+    const auto group =
+        std::ranges::find_if(verdict.agreeing, [&](SizeSet sizes) { return sizes.contains(*verdict.reference); });
+    return paragraph(fmt::format(
+        "Only sizes {} agree with each other, so their results count as right. --reference N overrules that.",
+        sizesText(*group)));
 }
 
-std::string unreachedText(const std::vector<sim::SubgroupOperation>& unreached) {
-    if (unreached.empty()) return "";
-    std::string text = paragraph("These inputs never reached " + counted(unreached.size(), "subgroup operation") + ":");
-    for (const auto& [name, place] : std::span{unreached}.first(std::min(unreached.size(), mostPlaces)))
-        text += "    " + printable(name + " " + placeText(place), 2 * screenWidth) + "\n";
-    return unreached.size() > mostPlaces ? text + "    --json lists the rest.\n" : text;
-}
-
-std::string madeUpText(const std::vector<std::string>& buffers) {
-    if (buffers.empty()) return "";
-    std::string text;
-    for (const std::string& buffer : buffers) text += (text.empty() ? "" : ", ") + buffer;
-    return paragraph("Buffers that were made up: " + printable(text, 4 * screenWidth) + ".");
+std::string conditionsOf(const Verdict& verdict) {
+    const auto fails = [&](bool isShort) {
+        return std::ranges::any_of(verdict.variations, [&](const Variation& x) {
+            return x.counts && x.failed && (x.behaviour.lanes != 0) == isShort;
+        });
+    };
+    if (fails(true)) return fails(false) ? " only with full subgroups in index order" : " only with full subgroups";
+    return fails(false) ? " only with lanes in index order" : "";
 }
 
 } // namespace
 
-std::string verifyHeadline(const Verification& result) {
-    const std::string shader = printable(result.shader);
-    if (!result.cannotTell.empty()) return shader + " cannot be judged";
-    if (result.right.empty()) {
-        // No size vouches for the reference, and its own faults may or may not have spoiled its results.
-        const SizeSet open = referenceHasFaults(result) ? onlyDiffering(result) : SizeSet{};
-        return shader + " is wrong at " + ranges(result.wrong - open) +
-               (open.empty() ? "" : ", which leaves nothing sure to compare " + ranges(open) + " with");
-    }
-    if (exitOf(result) == Exit::ePassed)
-        return shader + ": no fault found at " + ranges(result.right) + " with these inputs";
-    std::string conditions;
-    if (result.shortSubgroups.counts && result.shortSubgroups.failed()) conditions = " with full subgroups";
-    if (result.tiles.failed() || (result.roundRobin.counts && result.roundRobin.failed()))
-        conditions += " in index order";
-    if (result.wrong.empty()) return shader + " is right at " + ranges(result.right) + ", but only" + conditions;
-    return shader + " is right at " + ranges(result.right) + conditions + ", and wrong at " + ranges(result.wrong);
+std::string headlineOf(const Conclusion& conclusion) {
+    const Verdict& verdict = conclusion.verdict;
+    const std::string shader = printable(conclusion.job.shader);
+    const std::string_view alone = verdict.comparedWithNothing ? ", where its results were compared with nothing" : "";
+    if (verdict.answer == Answer::ePassed)
+        return fmt::format("{}: no fault found at {}{}", shader, sizesText(verdict.right), alone);
+    if (verdict.right.empty() && verdict.wrong.empty() && verdict.answer == Answer::eFailed)
+        return fmt::format("{} cannot be right at all of {}", shader, sizesText(verdict.undecided));
+    std::vector<std::string> parts;
+    if (!verdict.right.empty())
+        parts.push_back(fmt::format("right at {}{}{}", sizesText(verdict.right), conditionsOf(verdict), alone));
+    if (!verdict.wrong.empty()) parts.push_back("wrong at " + sizesText(verdict.wrong));
+    if (!verdict.undecided.empty()) parts.push_back("undecided at " + sizesText(verdict.undecided));
+    if (parts.empty()) return shader + " cannot be run";
+    return fmt::format("{} is {}", shader, join(std::vector<std::string_view>(parts.begin(), parts.end()), ", and "));
 }
 
-std::string verifyText(const Verification& result) {
-    const std::array colours{Colour::eGreen, Colour::eRed, Colour::eYellow};
-    std::string text = paint(colours.at(static_cast<std::size_t>(exitOf(result))), verifyHeadline(result)) + "\n";
-    if (!result.cannotTell.empty()) text += paragraph("These runs cannot tell, since " + result.cannotTell + ".");
-    text += findingsText(result) + agreementText(result);
-    if (!result.notFull.empty())
-        text += paragraph("The workgroup does not divide into full subgroups of " + ranges(result.notFull) +
-                          ", so --full rules that out.");
-    if (!result.fullClaimed)
-        text += variationText(result.shortSubgroups,
-                              "needs full subgroups, which Intel and MoltenVK give only when asked.");
-    text += variationText(result.tiles, "assumes that lanes follow gl_LocalInvocationIndex, but AMD and Intel may take "
-                                        "them from tiles of the workgroup. No verb can rule that out.");
-    if (!result.tiles.failed())
-        text += variationText(result.roundRobin, "assumes that lanes follow gl_LocalInvocationIndex, which Vulkan does "
-                                                 "not promise. They were dealt round-robin, as no known GPU does.");
-    text += unreachedText(result.unreached) + madeUpText(result.madeUp);
-    if (result.verbs.empty()) return text;
-    if (exitOf(result) != Exit::ePassed && !result.wrong.empty())
-        text += paragraph("No fault was found at " + ranges(result.right) + " with these inputs.");
-    return text + paragraph("Use " + result.verbs + ", which " + std::to_string(result.devicesReached) + " of " +
-                            std::to_string(result.devices) + " reference devices can give");
+std::string textOf(const Conclusion& conclusion) {
+    const Verdict& verdict = conclusion.verdict;
+    constexpr std::array colours{Colour::eGreen, Colour::eRed, Colour::eYellow};
+    const std::string findings = findingsText(conclusion) + basisText(verdict);
+    const std::string doubt = doubtText(conclusion);
+    const std::string variations = variationsText(conclusion);
+    std::string remarks = unreachedText(verdict.unreached);
+    if (verdict.gate && !verdict.unreached.empty() && !verdict.doubt)
+        remarks += paragraph(fmt::format("More would run with another value of {}.", constantText(*verdict.gate)));
+    remarks += needlessWaiversText(verdict.needlessWaivers);
+    for (const auto& [sizes, reason] : verdict.leftOut)
+        remarks += paragraph(fmt::format("{} {} left out. {}", sizes.hasSeveral() ? "Sizes" : "Size",
+                                         sizesText(sizes) + (sizes.hasSeveral() ? " are" : " is"), reason));
+    // What decides the answer comes first.
+    const std::array parts = verdict.wrong.empty() ? std::array{doubt, variations, findings, remarks}
+                                                   : std::array{findings, doubt, variations, remarks};
+    std::string text = paint(colours.at(static_cast<std::size_t>(verdict.answer)), headlineOf(conclusion) + '.') + '\n';
+    for (const std::string& part : parts) text += part.empty() ? "" : '\n' + part;
+    return fmt::format("{}\n{}{}", text, effortText(verdict), paragraph(nextStep(conclusion)));
 }
 
 } // namespace tools

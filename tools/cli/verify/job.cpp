@@ -1,0 +1,157 @@
+#include "cli/verify/job.hpp"
+
+#include "support/files.hpp"
+#include "support/numbers.hpp"
+#include "support/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+
+namespace tools {
+namespace {
+
+using namespace verifier;
+
+/// An option's value, cut at its first =.
+struct Pair {
+    Pair(std::string_view option, const std::string& text)
+        : origin(fmt::format("{} {}", option, text)), name(trim(std::string_view{text}.substr(0, text.find('=')))),
+          value(text.substr(std::min(text.find('='), text.size() - 1) + 1)) {}
+
+    [[nodiscard]] BufferName buffer() const { return parseBufferName(origin, name); }
+
+    std::string origin;
+    std::string name;
+    std::string value;
+};
+
+std::vector<std::string> splitAtCommas(const std::string& text) {
+    std::vector<std::string> parts;
+    for (const auto part : std::views::split(text, ',')) parts.emplace_back(trim({part.begin(), part.end()}));
+    return parts;
+}
+
+Groups parseGroups(const std::string& text) {
+    Groups groups{1, 1, 1};
+    const std::vector<std::string> parts = splitAtCommas(text);
+    for (std::size_t i = 0; i < std::min(parts.size(), groups.size()); ++i)
+        groups.at(i) = parseInteger<std::uint32_t>(parts[i]).value_or(0);
+    if (parts.empty() || parts.size() > groups.size() || std::ranges::count(groups, 0U) != 0)
+        throw BadInput{"--groups " + text, "Give one to three positive numbers, such as 64 or 8,8."};
+    return groups;
+}
+
+std::uint64_t parseCount(const std::string& origin, std::string_view text, std::uint64_t least, std::uint64_t most) {
+    const std::optional<std::uint64_t> count = parseInteger<std::uint64_t>(text);
+    if (count && *count >= least && *count <= most) return *count;
+    throw BadInput{origin, fmt::format("Give a number from {} to {}.", least, most)};
+}
+
+SharedBytes readBytes(const std::string& origin, const std::string& path, const VerifyOptions& options) {
+    if (path.empty()) throw BadInput{origin, "Say after = what the buffer holds."};
+    const std::string text = readFile((options.folder / path).string());
+    const std::span bytes = std::as_bytes(std::span{text});
+    return std::make_shared<Bytes>(bytes.begin(), bytes.end());
+}
+
+/// BUFFER[+OFFSET][:BYTES]
+Alias parseAlias(const std::string& origin, std::string_view text) {
+    Alias alias;
+    if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
+        alias.bytes = parseCount(origin, text.substr(colon + 1), 1, maxBufferBytes);
+        text = text.substr(0, colon);
+    }
+    const std::size_t plus = text.find('+');
+    if (plus != std::string_view::npos) alias.offset = parseCount(origin, text.substr(plus + 1), 0, maxBufferBytes);
+    alias.target = parseBufferName(origin, text.substr(0, plus));
+    return alias;
+}
+
+GivenBuffer parseBuffer(const Pair& pair, const VerifyOptions& options) {
+    const std::string_view source = pair.value;
+    const auto size = [&] { return parseCount(pair.origin, source.substr(source.find(':') + 1), 1, maxBufferBytes); };
+    GivenBuffer given{pair.origin, pair.buffer(), NullDescriptor{}};
+    if (source.starts_with("random:")) given.contents = RandomValues{size()};
+    else if (source.starts_with("zero:")) given.contents = Zeros{size()};
+    else if (source.starts_with('@')) given.contents = parseAlias(pair.origin, source.substr(1));
+    else if (source != "null") given.contents = readBytes(pair.origin, pair.value, options);
+    return given;
+}
+
+std::vector<Assignment> parseAssignments(std::string_view option, const std::vector<std::string>& texts) {
+    std::vector<Assignment> assignments;
+    for (const std::string& text : texts) {
+        const Pair pair{option, text};
+        if (pair.value.empty()) throw BadInput{pair.origin, "Write it as NAME=VALUE."};
+        assignments.push_back({pair.origin, pair.name, splitAtCommas(pair.value)});
+    }
+    return assignments;
+}
+
+Fill parseFill(const std::string& name) {
+    if (const std::optional<Fill> fill = findFill(name)) return *fill;
+    std::vector<std::string_view> names;
+    for (const Fill& fill : standardFills()) names.push_back(fill.name);
+    throw BadInput{"--fill " + name, fmt::format("Give a number, or one of {}.", join(names, " and "))};
+}
+
+void addInputs(Job& job, const VerifyOptions& options) {
+    if (options.groups) job.groups = parseGroups(*options.groups);
+    for (const std::string& text : options.buffers) job.buffers.push_back(parseBuffer({"--buffer", text}, options));
+    job.members = parseAssignments("--set", options.members);
+    job.pushConstants = parseAssignments("--push", options.push);
+    if (const std::optional<std::string>& path = options.pushFile) {
+        const std::string origin = "--push-file " + *path;
+        job.pushBytes = {origin, {}, readBytes(origin, *path, options)};
+    }
+    if (options.fill) job.fill = parseFill(*options.fill);
+    if (options.length) job.length = parseCount("--length " + *options.length, *options.length, 0, UINT64_MAX);
+    if (options.seed) job.seed = parseCount("--seed " + *options.seed, *options.seed, 0, UINT64_MAX);
+    job.robust = options.robust;
+    job.nullDescriptor = options.nullDescriptor;
+    job.maintenance8 = options.maintenance8;
+}
+
+void addJudging(Job& job, const VerifyOptions& options) {
+    if (options.reference) job.reference = parseSize("--reference " + *options.reference, *options.reference);
+    for (const std::string& text : options.expect) {
+        const Pair pair{"--expect", text};
+        job.expectations.push_back({pair.origin, pair.buffer(), readBytes(pair.origin, pair.value, options)});
+    }
+    for (const std::string& text : options.unordered) {
+        const Pair pair{"--unordered", text};
+        job.unordered.push_back(
+            {pair.origin, pair.buffer(), pair.value.empty() ? 0 : parseNumber(pair.origin, pair.value)});
+    }
+    for (const std::string& text : options.scratch) {
+        const Pair pair{"--scratch", text};
+        if (!pair.value.empty()) throw BadInput{pair.origin, "It takes only the name of a buffer."};
+        job.scratch.push_back({pair.origin, pair.buffer()});
+    }
+    if (options.steps)
+        job.stepLimit = parseCount("--max-steps " + *options.steps, *options.steps, 1, 1'000'000'000'000'000);
+    job.waivers = {options.allow, options.strict, vksg::sim::faultKindNames};
+}
+
+} // namespace
+
+verifier::Job makeJob(const ShaderFile& file, const Claim& claim, const VerifyOptions& options) {
+    Job job{file.path,           file.module, claim.entry, constantBits(file, claim),
+            claim.sizeConstants, claim.sizes, claim.full};
+    addInputs(job, options);
+    addJudging(job, options);
+    return job;
+}
+
+std::vector<std::filesystem::path> inputFiles(const VerifyOptions& options) {
+    std::vector<std::filesystem::path> paths;
+    for (const auto* texts : {&options.buffers, &options.expect}) {
+        for (const std::string& text : *texts) paths.push_back(options.folder / Pair{"", text}.value);
+    }
+    if (options.pushFile) paths.push_back(options.folder / *options.pushFile);
+    return paths;
+}
+
+} // namespace tools

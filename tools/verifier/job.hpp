@@ -1,0 +1,116 @@
+#pragma once
+
+#include "report/waivers.hpp"
+#include "simulator/simulator.hpp"
+#include "verifier/buffer_name.hpp"
+#include "verifier/fills.hpp"
+
+#include <vk_subgroup/spirv.hpp>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+/// What to verify. Each `origin` says where a wish came from, for the message if the shader cannot meet it.
+namespace tools::verifier {
+
+namespace sim = vksg::sim;
+using vksg::SizeSet;
+using vksg::SubgroupSize;
+
+using Bytes = std::vector<std::byte>;
+using SharedBytes = std::shared_ptr<Bytes>;
+using Groups = std::array<std::uint32_t, 3>;
+
+inline constexpr std::size_t maxBufferBytes = std::size_t{1} << 28;
+
+struct Zeros {
+    std::size_t bytes;
+};
+
+/// Random values of the buffer's declared types.
+struct RandomValues {
+    std::size_t bytes;
+};
+
+/// The memory of another buffer, or a part of it.
+struct Alias {
+    BufferName target;
+    std::size_t offset = 0;
+    std::optional<std::size_t> bytes{};
+};
+
+struct NullDescriptor {};
+
+struct GivenBuffer {
+    std::string origin;
+    BufferName name;
+    std::variant<SharedBytes, Zeros, RandomValues, Alias, NullDescriptor> contents;
+};
+
+/// What a buffer should hold at the end, from its start.
+struct Expectation {
+    std::string origin;
+    BufferName name;
+    SharedBytes bytes;
+};
+
+/// A buffer that is not compared place by place.
+struct Exemption {
+    std::string origin;
+    BufferName name;
+    std::uint64_t recordBytes = 0; ///< If it is compared in any order. 0 stands for the elements of its last array.
+};
+
+/// Values for the scalars of a member. They are text, since only the shader knows their types.
+struct Assignment {
+    std::string origin;
+    std::string member;
+    std::vector<std::string> values;
+};
+
+struct Progress {
+    std::size_t inputs = 0;
+    std::size_t runs = 0;
+};
+
+struct Job {
+    std::string shader; ///< Its name, for messages.
+    vksg::Module module;
+    std::string entry{};
+    sim::Specialization constants{};
+    std::vector<std::uint32_t> sizeConstants{};
+
+    std::optional<SizeSet> claimed{};
+    bool full = false;
+    std::optional<SubgroupSize> reference{};
+
+    // Whatever these leave open is made up.
+    std::optional<Groups> groups{};
+    std::vector<GivenBuffer> buffers{};
+    std::vector<Assignment> members{};
+    std::optional<GivenBuffer> pushBytes{};
+    std::vector<Assignment> pushConstants{};
+    std::optional<Fill> fill{};
+    std::optional<std::uint64_t> length{}; ///< For every integer outside a long array.
+    std::uint64_t seed = 1;
+
+    std::vector<Expectation> expectations{};
+    std::vector<Exemption> unordered{};
+    std::vector<Exemption> scratch{};
+
+    // The device's features, as sim::Dispatch has them.
+    bool robust = false;
+    bool nullDescriptor = false;
+    bool maintenance8 = false;
+
+    std::optional<std::uint64_t> stepLimit{};
+    Waivers waivers{};
+    /// Called a few times a second on the caller's thread, if it is set.
+    std::function<void(Progress)> showProgress{};
+};
+
+} // namespace tools::verifier
