@@ -161,12 +161,11 @@ VkDeviceMemory Gpu::memory(const VkMemoryRequirements& needs, VkMemoryPropertyFl
                  .memoryTypeIndex = type});
 }
 
-Buffer Gpu::buffer(const Numbers& numbers) {
+Buffer Gpu::buffer(const Numbers& numbers, VkBufferUsageFlags otherUsage) {
     const bool addressed = properties.apiVersion >= VK_API_VERSION_1_3;
     const VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                      VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                     VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-                                     VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+                                     VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | otherUsage;
     VkBuffer handle = make(vkCreateBuffer, vkDestroyBuffer,
                            {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                             .size = numbers.size() * sizeof(std::uint32_t),

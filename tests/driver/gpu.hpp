@@ -94,7 +94,7 @@ public:
 
     /// For a resource at the offset `needs.alignment`, since one at the start would hide a lost offset.
     VkDeviceMemory memory(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted);
-    Buffer buffer(const Numbers& numbers);
+    Buffer buffer(const Numbers& numbers, VkBufferUsageFlags otherUsage = 0);
     /// With 8 bytes of push constants.
     Layout layout(const std::vector<VkDescriptorSetLayoutBinding>& bindings, VkDescriptorSetLayoutCreateFlags flags = 0,
                   const void* next = nullptr);

@@ -1,10 +1,10 @@
-doctest_program(image-tests both.cpp picture.cpp texels.cpp transfers.cpp)
+doctest_program(image-tests both.cpp formats.cpp lookups.cpp picture.cpp sampling.cpp texels.cpp transfers.cpp)
 target_link_libraries(image-tests PRIVATE driver-test-gpu vk-subgroup-images test-compilers)
 target_compile_options(image-tests PRIVATE -Wno-missing-field-initializers)
 target_compile_definitions(image-tests PRIVATE "DRIVER=\"$<TARGET_FILE_DIR:vk-subgroup-driver>/vk_subgroup_icd.json\"")
 add_dependencies(image-tests vk-subgroup-driver)
 
-foreach(suite texels transfers)
+foreach(suite formats sampling texels transfers)
   lavapipe_test(images.${suite} 8 image-tests --test-suite=${suite})
   set_tests_properties(images.${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 ")
 endforeach()

@@ -58,7 +58,11 @@ bool Both::offer(const sim::Format& format, VkFormatFeatureFlags features, bool 
         vkGetPhysicalDeviceFormatProperties(gpu.physical, static_cast<VkFormat>(format.id), &uses);
         return ((inBuffer ? uses.bufferFeatures : uses.optimalTilingFeatures) & features) == features;
     };
-    return offers(*simulated) && offers(*real);
+    if (!offers(*simulated)) return false;
+    const std::string name = real->properties.deviceName;
+    if (name.starts_with("llvmpipe")) CHECK_MESSAGE(offers(*real), format.name, " cannot be compared with lavapipe.");
+    else if (!offers(*real)) MESSAGE(format.name, " is not compared, since ", name, " lacks it.");
+    return offers(*real);
 }
 
 void Both::compare(const sim::Format& format, std::uint32_t steps, const std::function<Bytes(Gpu&)>& work) const {

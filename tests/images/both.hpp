@@ -18,6 +18,7 @@ public:
     ~Both();
 
     /// Whether both devices have these features for the format, in optimal images or else in buffers.
+    /// Lavapipe must have whatever the simulated device has.
     [[nodiscard]] bool offer(const vksg::sim::Format& format, VkFormatFeatureFlags features,
                              bool inBuffer = false) const;
 

@@ -97,10 +97,10 @@ Bytes Image::read() const {
     return bytes;
 }
 
-Buffer bufferOf(Gpu& gpu, const Bytes& bytes) {
+Buffer bufferOf(Gpu& gpu, const Bytes& bytes, VkBufferUsageFlags otherUsage) {
     Numbers words((bytes.size() + 3) / 4);
     std::memcpy(words.data(), bytes.data(), bytes.size());
-    return gpu.buffer(words);
+    return gpu.buffer(words, otherUsage);
 }
 
 Bytes bytesOf(const Buffer& buffer) {

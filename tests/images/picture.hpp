@@ -50,7 +50,7 @@ private:
     std::size_t bytes_ = 0;
 };
 
-Buffer bufferOf(Gpu& gpu, const Bytes& bytes);
+Buffer bufferOf(Gpu& gpu, const Bytes& bytes, VkBufferUsageFlags otherUsage = 0);
 Bytes bytesOf(const Buffer& buffer);
 
 } // namespace test

@@ -1,11 +1,13 @@
 // Formats and their numbers, with no device.
 
 #include <doctest/doctest.h>
+#include <images/description.hpp>
 #include <images/texels.hpp>
 
 #include <cmath>
 #include <cstring>
 #include <random>
+#include <stdexcept>
 
 namespace test {
 namespace {
@@ -37,6 +39,27 @@ TEST_SUITE("texels") {
         CHECK(sim::findFormat("R8_USCALED") == nullptr);
         for (std::uint32_t declared = 1; declared <= 41; ++declared)
             CHECK(sim::findDeclaredFormat(declared) != nullptr);
+    }
+
+    TEST_CASE("Images and samplers are read back from their texts") {
+        using enum sim::Swizzle;
+        const sim::ImageView view{sim::findFormat("rg16f"), {}, {{0, {8, 4, 3}}, {}}, {eBlue, eIdentity, eZero, eOne}};
+        const sim::ImageDescription image = sim::parseImage(textOf(view) + ", file=a, b.bin");
+        CHECK(image.format == view.format);
+        CHECK(image.extent == std::vector<std::uint32_t>{8, 4, 3});
+        CHECK(image.levels == 2);
+        CHECK(image.swizzle == std::array{eBlue, eGreen, eZero, eOne});
+        CHECK(image.file == "a, b.bin");
+        for (const char* text : {"8x", "0x4", "1x2x3x4", "levels=0", "swizzle=rgb", "BC7_SRGB_BLOCK", "a.bin", "file="})
+            CHECK_THROWS_AS(sim::parseImage(text), std::invalid_argument);
+
+        const sim::Sampler sampler = sim::parseSampler("nearest, repeat,v=clamp-to-border,reduction=max,bias=-0.1");
+        CHECK(sampler.address[1] == sim::Sampler::Address::eClampToBorder);
+        CHECK(sampler.lodBias == -0.1F);
+        for (const sim::Sampler& each : {sampler, sim::usualSampler, sim::Sampler{.unnormalized = true}})
+            CHECK(sim::parseSampler(textOf(each)) == each);
+        for (const char* text : {"cubic", "mag=cubic", "bias=nan", "min"})
+            CHECK_THROWS_AS(sim::parseSampler(text), std::invalid_argument);
     }
 
     TEST_CASE("Packed formats lie as the specification draws them") {

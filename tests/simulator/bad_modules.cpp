@@ -39,9 +39,9 @@ TEST_CASE("A module that is cut short is refused at every length") {
 }
 
 TEST_CASE("What the simulator does not run is refused by name") {
-    expectRefusal(withBody("layout(binding = 2, r32ui) uniform uimage2D picture;",
-                           "outputs[0] = imageLoad(picture, ivec2(0)).x;"),
-                  Cause::eUnsupported, "images");
+    expectRefusal(withBody("layout(binding = 2, r32ui) uniform uimage2DMS picture;",
+                           "outputs[0] = imageLoad(picture, ivec2(0), 0).x;"),
+                  Cause::eUnsupported, "multisampled images");
     expectRefusal(test::compile("void main() { gl_Position = vec4(0); }", "--target-env vulkan1.2 -S vert"),
                   Cause::eUnsupported, "a stage other than compute");
     test::Words spirv = withBody("", "");

@@ -12,6 +12,8 @@ add_library(vk-subgroup-simulator STATIC
   execute/arithmetic.cpp execute/atomics.cpp execute/backup.cpp execute/control.cpp execute/crossing.cpp
   execute/integers.cpp execute/invocations.cpp execute/locate.cpp execute/memory.cpp execute/memory_map.cpp
   execute/reals.cpp execute/run.cpp execute/subgroup.cpp execute/variables.cpp execute/watch.cpp
+  checks/texel_marks.cpp decode/image_variables.cpp decode/images.cpp
+  execute/image_reads.cpp execute/image_row.cpp execute/image_writes.cpp
   execute/zeroed_array.cpp)
 target_include_directories(vk-subgroup-simulator INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_features(vk-subgroup-simulator PUBLIC cxx_std_20)

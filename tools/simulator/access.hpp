@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image_access.hpp"
 #include "simulator.hpp"
 
 namespace vksg::sim {
@@ -48,6 +49,7 @@ struct Access {
     bool isVolatile = false;
     bool overwrites = true;               ///< What it writes does not depend on what was there.
     Scope coherence = Scope::eInvocation; ///< Who may see a write, or whose writes a read may see, after a fence.
+    ImageAccess image{};
 
     // The whole program decides these.
     std::uint32_t site = 0; ///< Its index in Program::accesses.

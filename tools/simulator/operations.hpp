@@ -98,6 +98,28 @@ Handler handlerFor(const Store& /*kind*/);
 Handler handlerFor(const Atomic& /*kind*/);
 Handler handlerFor(const ArrayLength& /*kind*/);
 
+// execute/image_reads.cpp and execute/image_writes.cpp. Access::image says which operands they have.
+
+/// Gives four components.
+struct ReadImage : With<Effect::eOnChecks> {
+    Access* access = nullptr;
+};
+struct WriteImage : With<Effect::eOnOthers> {
+    Access* access = nullptr;
+};
+/// Gives the Extent of a level, and then the number of levels.
+struct MeasureImage : With<Effect::eNone> {
+    Access* access = nullptr;
+};
+/// Gives a texel's index in the image's memory, for an Atomic. Outside the image, that lies past the end.
+struct LocateTexel : With<Effect::eNone> {
+    Access* access = nullptr;
+};
+Handler handlerFor(const ReadImage& /*kind*/);
+Handler handlerFor(const WriteImage& /*kind*/);
+Handler handlerFor(const MeasureImage& /*kind*/);
+Handler handlerFor(const LocateTexel& /*kind*/);
+
 // execute/crossing.cpp
 
 /// Four words with a bit for each lane where in[0] holds.
@@ -185,10 +207,10 @@ Handler handlerFor(const Retire& /*kind*/);
 Handler handlerFor(const Branch& /*kind*/);
 Handler handlerFor(const WorkgroupBarrier& /*kind*/);
 
-using Payload =
-    std::variant<Arithmetic, Copy, Undefine, Spoil, LoadOwn, StoreOwn, Load, Store, Atomic, ArrayLength, Ballot, Match,
-                 FirstLane, Shuffle, Combine, ReadClock, RequireUniform, CheckPushIndex, CheckCluster,
-                 CheckReconvergence, Fence, SubgroupBarrier, Jump, Retire, Branch, WorkgroupBarrier>;
+using Payload = std::variant<Arithmetic, Copy, Undefine, Spoil, LoadOwn, StoreOwn, Load, Store, Atomic, ArrayLength,
+                             ReadImage, WriteImage, MeasureImage, LocateTexel, Ballot, Match, FirstLane, Shuffle,
+                             Combine, ReadClock, RequireUniform, CheckPushIndex, CheckCluster, CheckReconvergence,
+                             Fence, SubgroupBarrier, Jump, Retire, Branch, WorkgroupBarrier>;
 
 struct Op {
     Handler run = nullptr;

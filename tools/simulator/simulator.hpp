@@ -1,5 +1,7 @@
 #pragma once
 
+#include "images/image.hpp"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -7,6 +9,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <stdexcept>
@@ -22,7 +25,7 @@ class Refusal : public std::runtime_error {
 public:
     enum class Cause {
         eInvalid,     ///< The module or the call breaks a rule.
-        eUnsupported, ///< Images, cooperative matrices, another stage, or SPIR-V newer than the simulator.
+        eUnsupported, ///< Cooperative matrices, another stage, or SPIR-V newer than the simulator.
         eTooLarge,    ///< A stated limit is passed.
     };
     Refusal(Cause reason, const std::string& message) : std::runtime_error(message), cause(reason) {}
@@ -52,6 +55,8 @@ struct Binding {
     std::uint32_t element = 0; ///< The index in an array of descriptors.
     std::span<std::byte> memory;
     Sources sources = 0;
+    std::shared_ptr<const ImageView> image{}; ///< In place of `memory`.
+    std::shared_ptr<const Sampler> sampler{};
 };
 
 /// Memory that buffer device addresses from `address` on stand for. Any other address is out of bounds.
@@ -170,6 +175,8 @@ struct Outcome {
     std::map<std::size_t, std::uint64_t> overruns;
     /// The same for each of Dispatch::addresses, where it is the last to start before a stray address.
     std::map<std::size_t, std::uint64_t> addressOverruns;
+    /// For each of Interface::buffers that had whole coordinates outside its image, an extent that would hold those.
+    std::map<std::size_t, Extent> imageReach;
     /// Takes an address in the dispatch's memory, and does not read it. It holds on to the run's record of accesses,
     /// which is up to four times the size of what was written.
     std::function<Written(const std::byte*)> written;
@@ -207,7 +214,7 @@ struct Block {
     [[nodiscard]] Field scalarAt(std::uint64_t offset) const;
 };
 
-/// A buffer that the entry point uses. Several may share a binding.
+/// A buffer, an image or a sampler that the entry point uses. Several may share a binding.
 struct Buffer : Block {
     std::uint32_t set = 0;
     std::uint32_t binding = 0;
@@ -215,6 +222,10 @@ struct Buffer : Block {
     bool read = false;             ///< Other than by atomics.
     bool written = false;
     bool atomic = false;
+    std::optional<ImageType> image{}; ///< Of an image or a texel buffer, whose layout means nothing.
+    bool hasSampler = false;
+
+    [[nodiscard]] bool isSampler() const { return hasSampler && !image; }
 };
 
 /// A basic block of a function that the entry point can call. All calls share it.

@@ -21,7 +21,8 @@ void addBindings(std::vector<sim::Binding>& bindings, std::uint32_t index, const
         std::uint32_t element = 0;
         for (const Descriptor& descriptor : binding.descriptors) {
             const Bytes memory = memoryOf(descriptor, isDynamic(binding.type) ? *dynamicOffset++ : 0);
-            if (!memory.empty()) bindings.push_back({index, number, element, memory});
+            if (!memory.empty() || descriptor.image || descriptor.sampler)
+                bindings.push_back({index, number, element, memory, 0, descriptor.image, descriptor.sampler});
             ++element;
         }
     }

@@ -21,10 +21,25 @@ constexpr Features withoutFormat = VKSG_USE(STORAGE_READ_WITHOUT_FORMAT) | VKSG_
 
 bool isColour(const sim::Format& format) { return format.hasTexels() && !format.hasDepth && !format.hasStencil; }
 
-/// As on GPUs, shaders write neither sRGB nor texels of three whole components.
+/// Few GPUs have these, and so programs do not count on them.
+bool isRare(const sim::Format& format) {
+    constexpr std::array<std::uint32_t, 7> rare{
+        VK_FORMAT_R4G4_UNORM_PACK8, VK_FORMAT_R4G4B4A4_UNORM_PACK16,   VK_FORMAT_R8_SRGB,
+        VK_FORMAT_R8G8_SRGB,        VK_FORMAT_A2R10G10B10_SINT_PACK32, VK_FORMAT_A2B10G10R10_SINT_PACK32,
+        VK_FORMAT_D16_UNORM_S8_UINT};
+    return std::ranges::count(rare, format.id) != 0;
+}
+
+/// Null unless the driver offers the format.
+const sim::Format* offered(VkFormat id) {
+    const sim::Format* format = sim::findFormat(id);
+    return format == nullptr || isRare(*format) ? nullptr : format;
+}
+
+/// Those that a shader can declare, and those that hold the same bytes in another order or as one word.
 bool isStorable(const sim::Format& format) {
-    return isColour(format) && std::has_single_bit(format.bytes) && format.numeric != Numeric::eSrgb &&
-           format.numeric != Numeric::eSharedExponent;
+    return !format.glslName.empty() || format.id == VK_FORMAT_B8G8R8A8_UNORM ||
+           (format.name.starts_with("A8B8G8R8") && format.numeric != Numeric::eSrgb);
 }
 
 bool hasAtomics(const sim::Format& format) {
@@ -49,9 +64,11 @@ Features imageFeatures(const sim::Format& format) {
 }
 
 Features bufferFeatures(const sim::Format& format) {
-    if (!isColour(format) || format.numeric == Numeric::eSrgb || format.is64Bit) return 0;
+    if (!isColour(format) || format.numeric == Numeric::eSrgb || format.numeric == Numeric::eSharedExponent ||
+        format.is64Bit)
+        return 0;
     Features features = VKSG_USE(VERTEX_BUFFER);
-    if (isStorable(format) || format.bytes == 12) features |= VKSG_USE(UNIFORM_TEXEL_BUFFER);
+    if (format.bytes != 3 && format.bytes != 6) features |= VKSG_USE(UNIFORM_TEXEL_BUFFER);
     if (isStorable(format)) features |= VKSG_USE(STORAGE_TEXEL_BUFFER) | withoutFormat;
     return hasAtomics(format) ? features | VKSG_USE(STORAGE_TEXEL_BUFFER_ATOMIC) : features;
 }
@@ -73,7 +90,7 @@ bool isAttachable(Features features) {
 #undef VKSG_USE
 
 void vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice /*physical*/, VkFormat id, VkFormatProperties2* uses) {
-    const sim::Format* format = sim::findFormat(id);
+    const sim::Format* format = offered(id);
     const Features image = format == nullptr ? 0 : imageFeatures(*format);
     const Features buffer = format == nullptr ? 0 : bufferFeatures(*format);
     const auto older = [](Features features) { return static_cast<VkFormatFeatureFlags>(features & INT32_MAX); };
@@ -93,7 +110,7 @@ VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice /*physical*/,
                                                   VkImageCreateFlags flags, VkImageFormatProperties* limits) {
     constexpr VkImageCreateFlags unsupported = VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_DISJOINT_BIT;
     *limits = {};
-    const sim::Format* format = sim::findFormat(id);
+    const sim::Format* format = offered(id);
     const Features features = format == nullptr ? 0 : imageFeatures(*format);
     const bool viewsDecide = (flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) != 0;
     if (features == 0 || (flags & unsupported) != 0 || !(viewsDecide || allows(features, usage)))

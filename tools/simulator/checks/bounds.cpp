@@ -1,6 +1,7 @@
 #include "bounds.hpp"
 
 #include "../execute/run.hpp"
+#include "../images/description.hpp"
 #include "undefined.hpp"
 
 #include <fmt/core.h>
@@ -40,6 +41,14 @@ Indexing indexingOf(const Subgroup& group, const Op& op, const Access& access, s
     return result;
 }
 
+/// Null unless the access is to an image or a texel buffer.
+const ImageType* imageTypeOf(const Program& program, const Access& access) {
+    const Variable& variable = program.variables[access.variable];
+    if (variable.home != Variable::Home::eBuffer) return nullptr;
+    const std::optional<ImageType>& type = program.interface.buffers[variable.start].image;
+    return type ? &*type : nullptr;
+}
+
 /// Notes how large the memory would have had to be. Returns whether the device makes the access harmless.
 bool overrun(Run& run, const Access& access, const Region* region, std::uint64_t offset) {
     const auto raise = [&](std::uint64_t& needed) { needed = std::max(needed, std::min(offset, ones(32)) + 8); };
@@ -49,6 +58,8 @@ bool overrun(Run& run, const Access& access, const Region* region, std::uint64_t
     }
     const Variable& variable = run.program->variables[access.variable];
     if (variable.home != Variable::Home::eBuffer) return access.base == Base::ePointer && run.dispatch->robust;
+    if (const ImageType* type = imageTypeOf(*run.program, access); type != nullptr && !type->isTexelBuffer)
+        return run.dispatch->nullDescriptor || (region != nullptr && region->image != nullptr);
     if (run.dispatch->robust || (run.dispatch->nullDescriptor && (region == nullptr || region->bytes.empty())))
         return true;
     raise(run.outcome.overruns[variable.start]);
@@ -105,7 +116,9 @@ LaneAddress checkAddress(Subgroup& group, const Op& op, const Access& access, st
     return address;
 }
 
-std::string nameAt(const Program& program, const Access& access, std::uint64_t offset) {
+std::string nameAt(const Program& program, const Access& access, std::uint64_t offset, const ImageView* image) {
+    if (const ImageType* type = imageTypeOf(program, access); type != nullptr && image != nullptr)
+        return fmt::format("{} of {}", nameOfTexel(*image, type->shape, offset, false), access.name);
     if (access.variable == 0) return access.name;
     return program.variables[access.variable].block.fieldAt(offset).name;
 }
@@ -119,6 +132,12 @@ std::string describeStray(const Program& program, const Undefined& stray) {
         if (subscript.length == 0) return element;
         return fmt::format("{}, though {} has {} element{}", element, subscript.array, subscript.length,
                            subscript.length == 1 ? "" : "s");
+    }
+    if (const ImageType* type = imageTypeOf(program, access)) {
+        if (stray.subscript != 0 || !type->isTexelBuffer)
+            return access.name + ", which has no image or no sampler bound";
+        const std::int64_t texel = access.isAtomic ? stray.detail / access.bytes : signExtend(stray.detail, 32);
+        return fmt::format("texel ({}) of {}, outside that texel buffer", texel, access.name);
     }
     if (access.base == Base::eAddress) return access.name + ", at an address that is in no buffer";
     if (access.variable == 0) return fmt::format("{} at offset {}, past its end", access.name, stray.detail);

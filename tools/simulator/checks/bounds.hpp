@@ -6,7 +6,8 @@
 /// Accesses out of bounds.
 ///
 /// Invariant: no lane reaches memory outside its region. A write outside its array or region is a fault. Such a read
-/// gives an undefined value, and so is a fault only if that is used. Robust access excuses only the end of a buffer.
+/// gives an undefined value, and so is a fault only if that is used. Robust access excuses only the end of a buffer
+/// or a texel buffer. Outside an image a read gives zeros and a write does nothing, which is no fault.
 namespace vksg::sim {
 
 /// Where one lane accesses one scalar.
@@ -24,8 +25,9 @@ LaneAddress checkAddress(Subgroup& group, const Op& op, const Access& access, st
 /// The region of an access that starts from a base with this value, and how far into it that lies. It may be outside.
 std::pair<const Region*, std::uint64_t> regionOf(const Run& run, const Access& access, std::uint64_t base);
 
-/// "sums[3]", for an offset in the region.
-std::string nameAt(const Program& program, const Access& access, std::uint64_t offset);
+/// "sums[3]", for an offset in the region, or "texel (3, 1) of picture" if that has an image.
+std::string nameAt(const Program& program, const Access& access, std::uint64_t offset,
+                   const ImageView* image = nullptr);
 
 /// What a stray read asked for: "sums[8], though sums has 8 elements".
 std::string describeStray(const Program& program, const Undefined& stray);

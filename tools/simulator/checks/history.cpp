@@ -59,8 +59,8 @@ void History::read(Subgroup& group, const Access& access, const Places& places, 
 }
 
 void History::write(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
-                    const LaneWords& unchanged) {
-    const Visit visit{&group, &access, &places, skip, access.bytes, &unchanged};
+                    std::uint32_t bytes, const LaneWords& unchanged) {
+    const Visit visit{&group, &access, &places, skip, bytes, &unchanged};
     if (needsStamps(visit)) stampRow_(this, &visit);
 }
 
@@ -180,8 +180,9 @@ void History::stampRow(History* history, const Visit* visit) {
         races = true;
         const bool isRepeated =
             access.role == Role::eRead && other == record.write && mayHaveWrittenToo(record, visit, lane, mine);
-        run.races.report({earlier, &group, lane, &access, visit.places->of(lane) + visit.skip + byte, byte,
-                          Races::placeOf(id_, granule), relation, unchanged || isRepeated});
+        run.races.report({earlier, &group, lane, &access, visit.places->region->image,
+                          visit.places->of(lane) + visit.skip + byte, byte, Races::placeOf(id_, granule), relation,
+                          unchanged || isRepeated});
     };
     check(record.write);
     if (!unchanged || access.role != Role::eWrite) check(record.repeat);

@@ -24,8 +24,8 @@ public:
 
     /// Each lane reads `bytes` at its place. Those that race, and must not use what they got, go to Races::tainted.
     void read(Subgroup& group, const Access& access, const Places& places, std::uint32_t bytes);
-    /// Each lane writes the access's scalar, `skip` bytes past its place. `unchanged` is 1 where the value stays.
-    void write(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
+    /// Each lane writes `bytes`, `skip` bytes past its place. `unchanged` is 1 where the value stays.
+    void write(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip, std::uint32_t bytes,
                const LaneWords& unchanged);
 
     /// The last access to have written a byte, if any has.

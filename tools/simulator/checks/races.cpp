@@ -60,7 +60,7 @@ std::string describe(const Races::Conflict& conflict, const char* excuse) {
     const bool apart = earlier.clock < run.ordering.workgroupStart();
     std::string text =
         fmt::format("{} {} {}, which {} {}{}", run.who(*conflict.group, conflict.lane),
-                    now.role == Role::eRead ? "reads" : "writes", nameAt(program, now, conflict.offset),
+                    now.role == Role::eRead ? "reads" : "writes", nameAt(program, now, conflict.offset, conflict.image),
                     apart ? "another workgroup" : run.invocationAt(run.subgroups[earlier.turn], earlier.lane),
                     earlier.access->role == Role::eRead ? "read" : "wrote",
                     run.faults.lineOf(program.ops[earlier.access->op], program.ops[now.op]));

@@ -16,8 +16,9 @@ public:
         const Subgroup* group;
         std::uint32_t lane;
         const Access* access;
-        std::uint64_t offset; ///< In the region.
-        std::uint32_t byte;   ///< Among those that the lane accesses.
+        const ImageView* image; ///< Of the region.
+        std::uint64_t offset;   ///< In the region.
+        std::uint32_t byte;     ///< Among those that the lane accesses.
         std::uint64_t place;
         Ordering::Relation relation;
         bool isOneValue; ///< It writes what is there, or reads what it may have written itself.

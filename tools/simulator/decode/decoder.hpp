@@ -1,6 +1,7 @@
 #pragma once
 
 #include "functions.hpp"
+#include "image_operands.hpp"
 #include "pointer.hpp"
 
 namespace vksg::sim {
@@ -99,6 +100,32 @@ private:
     bool decodeAtomic(const Instruction& in);
     Scalar atomicOn(const Instruction& in, const Pointer& target, const Part& part, std::size_t component);
 
+    // image_variables.cpp
+    void declareImage(const Instruction& in, Pointer& pointer, Variable& variable);
+    Buffer& descriptorOf(const Pointer& pointer);
+    ImageType& typeOfImage(const Pointer& image);
+    Picked pick(Id id);
+    bool decodeImageValue(const Instruction& in);
+    /// A new site, with all its operands.
+    std::pair<Access*, Value> newImageAccess(Picked picked, ImageOperands operands, const OptionalOperands& optional,
+                                             Access::Role role);
+
+    // images.cpp
+    bool decodeImage(const Instruction& in);
+    void defineTexel(const Instruction& in, const Value& components);
+    ImageOperands wholeCoordinates(const Pointer& image, Id coordinates, const OptionalOperands& optional);
+    ImageOperands samplerOperands(const Instruction& in, ImageShape shape, const OptionalOperands& optional,
+                                  std::uint32_t form);
+    Value readImage(const Picked& picked, const ImageOperands& operands, const OptionalOperands& optional,
+                    ImageAccess::Reading reading, std::uint32_t component = 0);
+    Value fetchTexel(const Instruction& in);
+    Value sampleTexels(const Instruction& in, std::uint32_t form);
+    Value gatherTexels(const Instruction& in, bool compares);
+    Value queryLevel(const Instruction& in);
+    Value measureImage(const Instruction& in);
+    void writeTexel(const Instruction& in);
+    Pointer texelPointer(const Instruction& in);
+
     // expressions.cpp and extended.cpp: instructions that only compute. Each gives nothing for one that is not its own.
     Value expression(const Instruction& in);
     void noteComparison(const Instruction& in);
@@ -122,6 +149,8 @@ private:
     std::optional<Value> shuffle(const Instruction& in);
     std::optional<Value> groupArithmetic(const Instruction& in);
     std::optional<Value> derivative(const Instruction& in);
+    /// From one lane of a quad to the one that is `step` on. A coarse change is the first lane's in all four.
+    Value changeInQuad(const Value& value, std::uint32_t step, bool isCoarse);
     Value fromLane(Value value, Scalar lane);
     Scalar uniform(Scalar value, const char* what, bool inQuad = false);
     Scalar clusterSize(Id id);

@@ -38,8 +38,8 @@ void Decoder::decodeCalls(Id entry, Builder::Label end) {
             ++frame.block;
             feedPhis(block);
         }
-        if (module_->isNonSemantic(in) || decodeFlow(in, block) || decodeBarrier(in) || decodeMemory(in) ||
-            decodeAtomic(in) || decodeSubgroup(in))
+        if (module_->isNonSemantic(in) || decodeFlow(in, block) || decodeBarrier(in) || decodeImage(in) ||
+            decodeMemory(in) || decodeAtomic(in) || decodeSubgroup(in))
             continue;
         define(in.result, expression(in));
     }

@@ -87,7 +87,7 @@ Access::Peek peekOf(const std::vector<Op>& ops, Position read, Position end) {
             if (op.as<Atomic>().compares) return Access::Peek::eBeforeCompareExchange;
             if (isFirstEffect) return Access::Peek::eBeforeUpdate;
         }
-        if (op.is<Atomic>() || op.is<Store>()) isFirstEffect = false;
+        if (op.is<Atomic>() || op.is<Store>() || op.is<WriteImage>()) isFirstEffect = false;
     }
     return Access::Peek::eNo;
 }
@@ -105,7 +105,8 @@ void describeAccesses(Program& program) {
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         const Op& op = ops[i];
         if (op.exit() != nullptr) block = op.exit()->block;
-        Access* access = op.is<ArrayLength>() ? nullptr : op.access();
+        const bool onlyAsks = op.is<ArrayLength>() || op.is<MeasureImage>() || op.is<LocateTexel>();
+        Access* access = onlyAsks ? nullptr : op.access();
         if (access == nullptr) continue;
         access->op = i;
         access->block = block;

@@ -22,6 +22,7 @@ struct Pointer {
     bool isVolatile = false;
     bool isNonPrivate = false;
     Scope coherence = Scope::eInvocation;
+    std::shared_ptr<Pointer> sampler{}; ///< That OpSampledImage has joined to an image.
 
     [[nodiscard]] bool inRegisters() const {
         return storage == spv::StorageClassFunction || storage == spv::StorageClassPrivate ||

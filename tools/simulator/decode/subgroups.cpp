@@ -237,15 +237,18 @@ std::optional<Value> Decoder::shuffle(const Instruction& in) {
 std::optional<Value> Decoder::derivative(const Instruction& in) {
     if (in.opcode < spv::OpDPdx || in.opcode > spv::OpFwidthCoarse) return std::nullopt;
     const auto along = [&](std::uint32_t step) {
-        const std::uint32_t cleared = in.opcode >= spv::OpDPdxCoarse ? 3 : step;
-        const Scalar near = build_.apply(spv::OpBitwiseAnd, laneId(), build_.constant(~cleared));
-        const Scalar far = build_.apply(spv::OpBitwiseOr, near, build_.constant(step));
-        return build_.each(spv::OpFSub, fromLane(value(in[0]), far), fromLane(value(in[0]), near));
+        return changeInQuad(value(in[0]), step, in.opcode >= spv::OpDPdxCoarse);
     };
     // The opcodes come in threes: along x, along y, and the width.
     if (const std::uint32_t which = (in.opcode - spv::OpDPdx) % 3; which < 2) return along(which + 1);
     return build_.each(spv::OpFAdd, build_.each(glsl(GLSLstd450FAbs), along(1)),
                        build_.each(glsl(GLSLstd450FAbs), along(2)));
+}
+
+Value Decoder::changeInQuad(const Value& value, std::uint32_t step, bool isCoarse) {
+    const Scalar near = build_.apply(spv::OpBitwiseAnd, laneId(), build_.constant(~(isCoarse ? 3 : step)));
+    const Scalar far = build_.apply(spv::OpBitwiseOr, near, build_.constant(step));
+    return build_.each(spv::OpFSub, fromLane(value, far), fromLane(value, near));
 }
 
 std::optional<Value> Decoder::groupArithmetic(const Instruction& in) {

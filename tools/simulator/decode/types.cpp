@@ -117,7 +117,7 @@ void Types::declare(const Instruction& in, std::uint64_t length) {
     case spv::OpTypeStruct: types_[in.result] = structure(in); break;
     case spv::OpTypeImage:
     case spv::OpTypeSampler:
-    case spv::OpTypeSampledImage: types_[in.result].unsupported = "images or samplers"; break;
+    case spv::OpTypeSampledImage: types_[in.result] = scalarType(Kind::eUnsigned, 32); break; // See Decoder::pick().
     default: types_[in.result].unsupported = in.opcodeName();
     }
     if (types_[in.result].depth > maxDepth) refuseTooLarge("A type is nested too deeply", maxDepth);

@@ -10,7 +10,7 @@ struct Type {
     LayoutPointer memory; ///< In bytes: as decorated, and otherwise packed.
     LayoutPointer slots;  ///< In registers, where each scalar takes one.
     unsigned depth = 0;
-    std::string unsupported; ///< What it is or holds, if that is an image or the like.
+    std::string unsupported; ///< What it is or holds, if the simulator does not run that.
 };
 
 /// A scalar of a composite.

@@ -58,6 +58,7 @@ Pointer Decoder::declareVariable(const Instruction& in) {
     case spv::StorageClassWorkgroup: declareShared(in, variable); break;
     case spv::StorageClassUniform:
     case spv::StorageClassStorageBuffer: declareBuffer(in, pointer, variable); break;
+    case spv::StorageClassUniformConstant: declareImage(in, pointer, variable); break;
     case spv::StorageClassPushConstant:
         variable.home = Variable::Home::ePushConstants;
         program_->interface.pushConstants = variable.block;

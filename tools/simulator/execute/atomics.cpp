@@ -32,7 +32,7 @@ void watchCompetition(const Subgroup& group, std::uint32_t lane, const std::byte
     const Region& region = *update.places->region;
     const std::uint64_t offset = update.places->of(lane);
     const unsigned width = update.op->width;
-    Cell old{bits, marksInMemory(group, *atomic.access, region, offset)};
+    Cell old{bits, marksInMemory(group, *atomic.access, region, offset, atomic.access->bytes)};
     if (old.marks.undefined.origin == atomic.access->op && !old.marks.undefined.partial &&
         old.marks.undefined.cause == Cause::eUnwritten && bits == ones(width) / 255 * StoredMarks::filler)
         old.bits = 0;
@@ -95,7 +95,7 @@ void updateLanes(const Update& update) {
     };
     inTurn(updateLane);
     // The access itself comes before the signal that it gives.
-    region.memory->history.write(group, access, places, 0, unchanged);
+    region.memory->history.write(group, access, places, 0, access.bytes, unchanged);
     if (!run.ordering.handsOver()) return;
     signal(group, access, region);
     inTurn([&](std::uint32_t lane) { exchangeSignals(group, access, region, places.of(lane)); });

@@ -35,7 +35,7 @@ VKSG_INLINE LaneMask lanesWithStoredMarks(const Subgroup& group, const Places& p
 [[gnu::noinline]] void loadMarks(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
                                  Slot result, LaneMask lanes) {
     lanes.forEach([&](std::uint32_t lane) {
-        const Marks marks = marksInMemory(group, access, *places.region, places.of(lane) + skip);
+        const Marks marks = marksInMemory(group, access, *places.region, places.of(lane) + skip, access.bytes);
         if (!marks.any()) return;
         group.setMarks(result, lane, marks);
         if (marks.undefined.origin != access.op || marks.undefined.cause != Cause::eUnwritten) return;
@@ -171,7 +171,7 @@ VKSG_INLINE void storeRow(Subgroup& group, const Access& access, const Places& p
     }
     const LaneMask marked = lanesWithStoredMarks<Scalar>(group, places, values) | (values.marked & places.lanes);
     if (marked.any()) storeMarks(group, access, places, skip, slot, marked, addresses);
-    places.region->memory->history.write(group, access, places, skip, unchanged);
+    places.region->memory->history.write(group, access, places, skip, access.bytes, unchanged);
     if (access.isVolatile) signalByStore(group, access, places, skip);
 }
 

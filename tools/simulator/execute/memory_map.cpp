@@ -18,10 +18,19 @@ Region regionOver(std::span<std::byte> bytes, Sources sources) {
     return {.bytes = bytes, .sources = sources};
 }
 
+/// Races are between whole texels, but a traced run keeps the marks of each scalar.
+Memory::Use useOf(const ImageView& view, const Buffer& declared, bool traced) {
+    const Format& format = *view.format;
+    const std::uint32_t sizes = (traced ? format.scalarBytes() : format.bytes) | (declared.atomic ? 4 : 16);
+    return {
+        view.memory, Storage::eImage, 1U << std::countr_zero(sizes), declared.read || declared.atomic, declared.written,
+        false,       &format};
+}
+
 } // namespace
 
 Memory::Memory(const Use& use, Timeline& timeline, std::uint32_t id)
-    : bytes(use.bytes), storage(use.storage), isRead(use.isRead),
+    : bytes(use.bytes), storage(use.storage), isRead(use.isRead), format(use.format),
       history(timeline, use.storage, id, use.bytes.size(), shiftOf(use)),
       marks(use.bytes, shiftOf(use), use.storage == Storage::eShared && !use.isZeroed),
       backup(use.storage != Storage::eShared && use.isRead ? use.bytes : std::span<std::byte>{}) {}
@@ -58,7 +67,14 @@ void MemoryMap::bindVariable(const Program& program, const Dispatch& dispatch, s
         if (binding.set != buffer.set || binding.binding != buffer.binding) continue;
         Region& region = binding.element == 0 ? first : variables_[index].others[binding.element];
         if (!bound.insert(&region).second) continue;
-        region = regionOver(binding.memory, binding.sources);
+        const ImageView* view = buffer.image ? binding.image.get() : nullptr;
+        region = regionOver(view != nullptr ? view->memory : binding.memory, binding.sources);
+        region.image = view;
+        region.sampler = binding.sampler.get();
+        if (view != nullptr) {
+            claims.push_back({useOf(*view, buffer, dispatch.traced), &region});
+            continue;
+        }
         claims.push_back(
             {{region.bytes, Storage::eBuffer, variable.smallestAccess, buffer.read || buffer.atomic, buffer.written},
              &region});
@@ -98,6 +114,7 @@ void MemoryMap::merge(std::vector<Claim> claims) {
             all.isRead |= last->use.isRead;
             all.isWritten |= last->use.isWritten;
             all.isZeroed |= last->use.isZeroed;
+            if (last->use.isWritten && last->use.format != nullptr) all.format = last->use.format;
         }
         if (!all.isWritten) continue;
         const bool isShared = all.storage == Storage::eShared;
@@ -146,12 +163,15 @@ Written MemoryMap::writtenAt(const std::byte* place) const {
     const Memory& memory = *std::prev(after);
     const std::uint64_t offset = addressOf(place) - addressOf(memory.bytes.data());
     const Access* writer = offset < memory.bytes.size() ? memory.history.writerOf(offset) : nullptr;
-    if (writer == nullptr || offset % writer->bytes != 0 || writer->bytes > memory.bytes.size() - offset) return {};
-    const Marks marks = memory.marks.load(offset, writer->bytes);
+    if (writer == nullptr) return {};
+    const Format* format = writer->image.operands[ImageAccess::eTexel] != 0 ? memory.format : nullptr;
+    const std::uint32_t bytes = format != nullptr ? format->scalarBytes() : writer->bytes;
+    const bool isFloat = format != nullptr ? format->hasFloatScalars() : writer->isFloat;
+    if (offset % bytes != 0 || bytes > memory.bytes.size() - offset) return {};
+    const Marks marks = memory.marks.load(offset, bytes);
     const RoundingError& error = marks.rounding;
     // A float's bits that were last computed as an integer carry an integer's error.
-    return {writer->bytes, error.ofFloat || (writer->isFloat && error.amount == 0), std::abs(error.amount),
-            marks.order};
+    return {bytes, error.ofFloat || (isFloat && error.amount == 0), std::abs(error.amount), marks.order};
 }
 
 } // namespace vksg::sim

@@ -16,7 +16,8 @@ struct Memory {
         std::uint32_t granule = 8; ///< A power of two that divides the size and the offset of every access.
         bool isRead = false;
         bool isWritten = false;
-        bool isZeroed = false; ///< Of shared memory.
+        bool isZeroed = false;          ///< Of shared memory.
+        const Format* format = nullptr; ///< Of an image.
     };
 
     Memory(const Use& use, Timeline& timeline, std::uint32_t id);
@@ -24,6 +25,7 @@ struct Memory {
     std::span<std::byte> bytes;
     Storage storage;
     bool isRead;
+    const Format* format;
     History history;
     StoredMarks marks;
     Backup backup;

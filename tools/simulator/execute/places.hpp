@@ -12,6 +12,8 @@ struct Region {
     Memory* memory = nullptr; ///< Null if nothing in the dispatch can write them.
     std::uint64_t start = 0;  ///< Of the bytes in that memory.
     Sources sources = 0;
+    const ImageView* image = nullptr; ///< If the bytes are texels.
+    const Sampler* sampler = nullptr;
 };
 
 /// Where some lanes access one region. All of them are within it.

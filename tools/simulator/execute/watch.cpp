@@ -14,9 +14,10 @@ bool reachesDevice(const Access& access, const Region& region) {
 
 } // namespace
 
-Marks marksInMemory(const Subgroup& group, const Access& access, const Region& region, std::uint64_t offset) {
+Marks marksInMemory(const Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
+                    std::uint32_t bytes) {
     Marks marks;
-    if (region.memory != nullptr) marks = region.memory->marks.load(region.start + offset, access.bytes);
+    if (region.memory != nullptr) marks = region.memory->marks.load(region.start + offset, bytes);
     if (marks.undefined.cause == Cause::eUnwritten && marks.undefined.origin == 0 && !marks.undefined.partial)
         marks.undefined = {access.op, static_cast<std::uint32_t>(offset), Cause::eUnwritten};
     // Which value lies there follows from where values were put.
@@ -60,7 +61,7 @@ Marks marksToStore(Subgroup& group, const Access& access, const Region& region, 
     const Run& run = *group.run;
     if (value.undefined && region.memory->storage != Storage::eShared) {
         reportUse(group, run.program->ops[access.op], lane, value,
-                  [&] { return fmt::format("sets {} to", nameAt(*run.program, access, offset)); });
+                  [&] { return fmt::format("sets {} to", nameAt(*run.program, access, offset, region.image)); });
         value.undefined = {};
     }
     if (!group.traced) return value;
@@ -90,7 +91,7 @@ void exchangeSignals(Subgroup& group, const Access& access, const Region& region
         return fmt::format(
             "{} waits for another workgroup to write {}. Vulkan does not promise that the other ever runs "
             "meanwhile, and Apple's GPUs may not run it",
-            run.workgroupName(), nameAt(*run.program, access, offset));
+            run.workgroupName(), nameAt(*run.program, access, offset, region.image));
     });
 }
 

@@ -17,7 +17,8 @@ Marks marksToStore(Subgroup& group, const Access& access, const Region& region, 
                    std::uint32_t lane, Marks value, const Marks& address);
 
 /// What a read gets from memory besides its bits.
-Marks marksInMemory(const Subgroup& group, const Access& access, const Region& region, std::uint64_t offset);
+Marks marksInMemory(const Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
+                    std::uint32_t bytes);
 
 /// An atomic or volatile access may hand data over. Call signal() once before a row, and then this for each lane.
 void signal(Subgroup& group, const Access& access, const Region& region);

@@ -1,9 +1,10 @@
 # Formats, texels and sampling, as functions of plain data. It knows nothing of shaders.
 add_library(vk-subgroup-images STATIC
-  addressing.cpp cube.cpp footprint.cpp format.cpp image.cpp sampling.cpp texels.cpp)
+  addressing.cpp cube.cpp description.cpp footprint.cpp format.cpp image.cpp sampling.cpp texels.cpp)
 target_include_directories(vk-subgroup-images INTERFACE ..)
-target_link_libraries(vk-subgroup-images PRIVATE Vulkan::Headers)
+target_link_libraries(vk-subgroup-images PRIVATE Vulkan::Headers fmt::fmt)
 target_compile_features(vk-subgroup-images PUBLIC cxx_std_20)
 set_target_properties(vk-subgroup-images PROPERTIES CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-# Its loops vectorize only if floats need not trap or set errno.
+# The loops over texels vectorize only if floats need not trap or set errno. Names and text need no such effort.
 target_compile_options(vk-subgroup-images PRIVATE -O3 -ffp-contract=off -fno-trapping-math -fno-math-errno)
+set_source_files_properties(description.cpp format.cpp PROPERTIES COMPILE_OPTIONS -O1)

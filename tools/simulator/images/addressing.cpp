@@ -5,7 +5,7 @@
 namespace vksg::sim::images {
 
 Levels::Levels(const ImageView& view, std::span<const std::uint32_t> indices)
-    : count(indices.size()), texelBytes(view.format == nullptr ? 0 : view.format->bytes) {
+    : count(indices.size()), texelBytes(view.format->bytes) {
     const auto fill = [&](std::size_t first, std::size_t length) {
         const ImageLevel level = indices[first] < view.levels.size() ? view.levels[indices[first]] : ImageLevel{0, {}};
         std::fill_n(&offset[first], length, static_cast<std::uint32_t>(level.offset));
@@ -18,7 +18,8 @@ Levels::Levels(const ImageView& view, std::span<const std::uint32_t> indices)
         for (std::size_t i = 0; i < count; ++i) fill(i, 1);
 }
 
-VKSG_VECTORIZED void locate(const Levels& levels, const Words& x, const Words& y, const Words& z, Words& offsets) {
+VKSG_VECTORIZED void locate(const Levels& levels, const Positions& positions, Words& offsets) {
+    const auto [x, y, z] = positions;
     const auto& [width, height, depth] = levels.extent;
     const std::uint32_t bytes = levels.texelBytes;
     for (std::size_t i = 0, count = levels.count; i < count; ++i) {
@@ -29,6 +30,13 @@ VKSG_VECTORIZED void locate(const Levels& levels, const Words& x, const Words& y
     }
 }
 
+std::optional<std::size_t> sourceOf(const ImageView& view, std::size_t component) {
+    const Swizzle source = view.swizzle.at(component);
+    if (source == Swizzle::eIdentity) return component;
+    if (source < Swizzle::eRed) return std::nullopt;
+    return (static_cast<std::size_t>(source) - static_cast<std::size_t>(Swizzle::eRed)) % 4;
+}
+
 void present(const ImageView& view, std::size_t count, Texels& texels) {
     const std::uint32_t one = oneOf(*view.format);
     for (std::size_t index = 0; index < 4; ++index) {
@@ -37,10 +45,8 @@ void present(const ImageView& view, std::size_t count, Texels& texels) {
     if (view.swizzle == std::array<Swizzle, 4>{}) return;
     const Texels stored = texels;
     for (std::size_t index = 0; index < 4; ++index) {
-        const Swizzle source = view.swizzle[index];
-        if (source >= Swizzle::eRed)
-            texels[index] = stored.at(static_cast<std::size_t>(source) - static_cast<std::size_t>(Swizzle::eRed));
-        else if (source != Swizzle::eIdentity) texels[index].fill(source == Swizzle::eOne ? one : 0);
+        if (const std::optional<std::size_t> source = sourceOf(view, index)) texels[index] = stored[*source];
+        else texels[index].fill(view.swizzle[index] == Swizzle::eOne ? one : 0);
     }
 }
 

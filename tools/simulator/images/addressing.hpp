@@ -3,11 +3,13 @@
 #include "columns.hpp"
 #include "image.hpp"
 
+#include <optional>
+
 /// From whole coordinates to offsets in a view's memory, and from a format's components to a view's.
 namespace vksg::sim::images {
 
 /// Column, row, and depth or layer. A negative number is a large one, and so lies outside.
-using Positions = std::array<Words, 3>;
+using Positions = std::array<const std::uint32_t*, 3>;
 
 /// The level that each texel of a batch is in. One that the view lacks has no texels.
 struct Levels {
@@ -20,7 +22,10 @@ struct Levels {
 };
 
 /// A position outside its level is `nowhere`.
-void locate(const Levels& levels, const Words& x, const Words& y, const Words& z, Words& offsets);
+void locate(const Levels& levels, const Positions& positions, Words& offsets);
+
+/// The component of the format that one of the view shows. Empty if that is a constant.
+std::optional<std::size_t> sourceOf(const ImageView& view, std::size_t component);
 
 /// Supplies the components that the view's format lacks, and applies its swizzle.
 void present(const ImageView& view, std::size_t count, Texels& texels);

@@ -19,6 +19,8 @@ using Column = std::array<Value, maxBatch>;
 /// The bits of floats, or integers.
 using Words = Column<std::uint32_t>;
 
+inline constexpr Words zeros{};
+
 /// Red, green, blue and alpha.
 using Texels = std::array<Words, 4>;
 

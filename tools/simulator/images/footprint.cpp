@@ -10,7 +10,6 @@ namespace {
 using Address = Sampler::Address;
 using Filter = Sampler::Filter;
 
-constexpr Words zeros{};
 constexpr float filterSteps = 1U << filterPrecisionBits;
 
 const std::uint32_t* orZeros(Lookups::Operand operand) { return operand == nullptr ? zeros.data() : operand; }
@@ -91,7 +90,7 @@ VKSG_VECTORIZED void findSpan(const Floats& coordinates, bool unnormalized, cons
 
 /// A cube ignores the sampler's address modes. The nearest texel is on the face, and a linear filter goes on across
 /// the edge. Where both coordinates leave the face there is no texel.
-void locateOnCube(const Levels& levels, Positions at, const Words& isLinear, Words& offsets) {
+void locateOnCube(const Levels& levels, std::array<Words, 3> at, const Words& isLinear, Words& offsets) {
     for (std::size_t i = 0; i < levels.count; ++i) {
         const std::int32_t width = asSigned(levels.extent[0][i]);
         const std::int32_t reach = isLinear[i] != 0 ? 1 : 0;
@@ -104,7 +103,7 @@ void locateOnCube(const Levels& levels, Positions at, const Words& isLinear, Wor
         at[1][i] = static_cast<std::uint32_t>(texel.y);
         at[2][i] += texel.face - face;
     }
-    locate(levels, at[0], at[1], at[2], offsets);
+    locate(levels, {at[0].data(), at[1].data(), at[2].data()}, offsets);
 }
 
 /// The missing texel at a cube's corner is the mean of the three that meet there.
@@ -170,10 +169,10 @@ LevelChoice::LevelChoice(const ImageView& view, const Sampler& sampler, const Lo
     const std::size_t alike = differences == 0 ? lookups.count : 1;
 
     for (std::size_t i = 0; i < lookups.count; i += alike) {
-        const float asked = hasGradients ? lodOfGradients(view, lookups, points, i) : asFloat(lods[i]);
+        asked[i] = (hasGradients ? lodOfGradients(view, lookups, points, i) : 0) + asFloat(lods[i]) + bias;
         const float least =
             std::max(sampler.minLod, lookups.minLod == nullptr ? sampler.minLod : asFloat(lookups.minLod[i]));
-        const float lod = limited(asked + bias, least, sampler.maxLod);
+        const float lod = limited(asked[i], least, sampler.maxLod);
         const float exact = limited(lod, 0, lastLevel);
         const float chosen = blends(sampler.betweenLevels) ? snapped(exact) : std::ceil(exact + 0.5F) - 1;
         const float fraction = chosen - std::floor(chosen);
@@ -208,7 +207,7 @@ Footprint::Footprint(const Levels& levels, const Sampler& sampler, const Lookups
         const Words& z = dimensions > 2 ? spans[2].texel[corner >> 2U] : points.layer;
         Tap& tap = taps[size++];
         if (isCube) locateOnCube(levels, {x, y, z}, isLinear, tap.offsets);
-        else locate(levels, x, y, z, tap.offsets);
+        else locate(levels, {x.data(), y.data(), z.data()}, tap.offsets);
         weigh(std::span{spans}.first(dimensions), corner, count, tap.weights);
     }
     if (isCube) shareCorners(std::span{taps}.first(size), count);

@@ -20,6 +20,7 @@ struct Points {
 struct LevelChoice {
     LevelChoice(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const Points& points);
 
+    Floats asked; ///< Before any limit. Only lookups with gradients each have theirs.
     Words level;
     Floats weightOfNext;
     Words isLinear;

@@ -46,6 +46,12 @@ struct Format {
     std::vector<Plane> planes{}; ///< Depth and stencil, or luma and chroma. Empty unless it is planar.
 
     [[nodiscard]] bool isInteger() const { return numeric == Numeric::eUint || numeric == Numeric::eSint; }
+    /// What a texel is made of: the bytes of each component, or of the whole texel if components share bytes.
+    [[nodiscard]] std::uint32_t scalarBytes() const {
+        const std::uint32_t bits = components[0].bits;
+        return is64Bit || (bits != 8 && bits != 16 && bits != 32) ? bytes : bits / 8;
+    }
+    [[nodiscard]] bool hasFloatScalars() const { return numeric == Numeric::eSfloat; }
     [[nodiscard]] bool hasTexels() const { return numeric != Numeric::eCompressed && numeric != Numeric::ePlanar; }
 };
 

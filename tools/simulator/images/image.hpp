@@ -26,11 +26,31 @@ struct ImageLevel {
     bool operator==(const ImageLevel&) const = default;
 };
 
+/// How a shader addresses an image.
+struct ImageShape {
+    std::uint32_t dimensions = 2; ///< A cube has 2.
+    bool isCube = false;
+    bool isArray = false;
+
+    [[nodiscard]] bool isVolume() const { return dimensions == 3; }
+};
+
+/// What a shader says of an image or a texel buffer.
+struct ImageType {
+    ImageShape shape{};
+    bool isTexelBuffer = false;
+    bool isStorage = false;
+    Format::Numeric numeric = Format::Numeric::eSfloat; ///< Of what it reads and writes. Or else eUint or eSint.
+    bool is64Bit = false;
+    const Format* format = nullptr; ///< Null unless the shader declares one.
+    bool isMeasured = false;        ///< The shader asks for its extent.
+};
+
 /// Where a component of a view comes from. The values follow VkComponentSwizzle.
 enum class Swizzle : std::uint8_t { eIdentity, eZero, eOne, eRed, eGreen, eBlue, eAlpha };
 
 /// An image or a texel buffer, as a shader sees it. The shader's type says how many dimensions it has.
-/// A texel buffer has one level of one row. A view without a format is a null descriptor, and reads as zeros.
+/// A texel buffer has one level of one row.
 struct ImageView {
     const Format* format = nullptr;
     std::span<std::byte> memory{}; ///< It holds every level, and has at most maxImageBytes.

@@ -129,6 +129,15 @@ void sample(const ImageView& view, const Sampler& sampler, const Lookups& lookup
     present(view, count, results);
 }
 
+void queryLevel(const ImageView& view, const Sampler& sampler, const Lookups& lookups, Texels& results) {
+    const LevelChoice choice{view, sampler, lookups, {view, lookups}};
+    results = {};
+    for (std::size_t i = 0; i < lookups.count; ++i) {
+        results[0][i] = asBits(static_cast<float>(choice.level[i]) + choice.weightOfNext[i]);
+        results[1][i] = asBits(choice.asked[i]);
+    }
+}
+
 void gather(const ImageView& view, const Sampler& sampler, const Lookups& lookups, std::uint32_t component,
             const OnRead& onRead, Texels& results) {
     constexpr std::array<std::size_t, 4> tapOfResult{2, 3, 1, 0};

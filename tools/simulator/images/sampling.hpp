@@ -12,25 +12,18 @@ namespace vksg::sim::images {
 inline constexpr std::uint32_t filterPrecisionBits = 8;
 inline constexpr float maxLodBias = 16;
 
-/// What the shader's type says of an image.
-struct Shape {
-    std::uint32_t dimensions = 2; ///< A cube has 2.
-    bool isCube = false;
-    bool isArray = false;
-};
-
 /// The operands of a batch of lookups. Each points at one value for every lookup, and null stands for zeros.
 struct Lookups {
     using Operand = const std::uint32_t*;
     using Vector = std::array<Operand, 3>;
 
     std::size_t count = 0;
-    Shape shape{};
+    ImageShape shape{};
     Vector coordinates{}; ///< Floats: one for each dimension, or a cube's direction.
     Operand layer = nullptr;
     Vector offset{}; ///< Signed integers, in texels.
     Operand lod = nullptr;
-    std::array<Vector, 2> gradients{}; ///< If these are given, they decide the level.
+    std::array<Vector, 2> gradients{}; ///< If these are given, they decide the level, and `lod` is a bias.
     Operand minLod = nullptr;          ///< Null is no limit.
     Operand reference = nullptr;       ///< If it is given, texels are compared with it.
 };
@@ -43,6 +36,9 @@ using OnRead = std::function<void(std::span<const std::uint32_t> offsets)>;
 
 void sample(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const OnRead& onRead,
             Texels& results);
+
+/// As textureQueryLod(): the level that sample() would read, and the one that the gradients ask for.
+void queryLevel(const ImageView& view, const Sampler& sampler, const Lookups& lookups, Texels& results);
 
 /// One component of the four texels that a linear filter would read from the first level.
 void gather(const ImageView& view, const Sampler& sampler, const Lookups& lookups, std::uint32_t component,

@@ -35,12 +35,21 @@ void load(std::uint32_t bytes, const std::byte* memory, std::span<const std::uin
     });
 }
 
-void store(std::uint32_t bytes, const RawTexels& raw, std::span<const std::uint32_t> offsets, std::byte* memory) {
+void store(std::uint32_t bytes, const RawTexels& raw, std::span<const std::uint32_t> offsets, std::byte* memory,
+           std::uint32_t* unchanged) {
     withSize(bytes, [&](auto size) {
         for (std::size_t i = 0; i < offsets.size(); ++i) {
             if (offsets[i] == nowhere) continue;
-            for (std::size_t first = 0; first < size; first += 4)
-                std::memcpy(memory + offsets[i] + first, &raw[first / 4][i], std::min<std::size_t>(size - first, 4));
+            std::byte* texel = memory + offsets[i];
+            std::uint32_t changes = 0;
+            for (std::size_t first = 0; first < size; first += 4) {
+                const std::size_t length = std::min<std::size_t>(size - first, 4);
+                std::uint32_t old = 0;
+                std::memcpy(&old, texel + first, length);
+                changes |= old ^ raw[first / 4][i];
+                std::memcpy(texel + first, &raw[first / 4][i], length);
+            }
+            unchanged[i] = changes == 0 ? 1 : 0;
         }
     });
 }
@@ -120,7 +129,7 @@ VKSG_VECTORIZED void decode(const Format& format, const std::byte* memory, std::
 }
 
 VKSG_VECTORIZED void encode(const Format& format, const Texels& texels, std::span<const std::uint32_t> offsets,
-                            std::byte* memory) {
+                            std::byte* memory, std::uint32_t* unchanged) {
     const std::size_t count = offsets.size();
     RawTexels raw;
     for (std::size_t word = 0; 4 * word < format.bytes; ++word) std::fill_n(raw[word].begin(), count, 0);
@@ -134,7 +143,8 @@ VKSG_VECTORIZED void encode(const Format& format, const Texels& texels, std::spa
             encodeComponent(numericOf(format, index), component, texels[index], count, raw[component.firstBit / 32]);
         }
     }
-    store(format.bytes, raw, offsets, memory);
+    Words unwanted;
+    store(format.bytes, raw, offsets, memory, unchanged != nullptr ? unchanged : unwanted.data());
 }
 
 Texel decodeOne(const Format& format, const std::byte* memory) {

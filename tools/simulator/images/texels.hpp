@@ -12,8 +12,10 @@ namespace vksg::sim::images {
 /// Fills the components that the format has. A texel that is `nowhere` gives zeros.
 void decode(const Format& format, const std::byte* memory, std::span<const std::uint32_t> offsets, Texels& texels);
 
-/// Rounds to the nearest value that the format has. A texel that is `nowhere` is dropped.
-void encode(const Format& format, const Texels& texels, std::span<const std::uint32_t> offsets, std::byte* memory);
+/// Rounds to the nearest value that the format has. A texel that is `nowhere` is dropped. Texels are written in order,
+/// and `unchanged`, if it is given, gets 1 for each that found its own bytes there and otherwise 0.
+void encode(const Format& format, const Texels& texels, std::span<const std::uint32_t> offsets, std::byte* memory,
+            std::uint32_t* unchanged = nullptr);
 
 /// The bits of 1, as a component.
 inline std::uint32_t oneOf(const Format& format) { return format.isInteger() ? 1 : asBits(1); }

@@ -1,0 +1,169 @@
+#include "image_row.hpp"
+
+#include "../checks/rounding.hpp"
+
+#include <fmt/core.h>
+
+namespace vksg::sim {
+namespace {
+
+static_assert(maxLanes <= images::maxBatch);
+
+std::size_t bufferOf(const Subgroup& group, const Access& access) {
+    return group.run->program->variables[access.variable].start;
+}
+
+void findPlacesInRow(const Subgroup* group, LaneMask lanes, const std::uint32_t* offsets, std::uint32_t bytes,
+                     Places* places) {
+    Chunk lowest = ~Chunk{};
+    Chunk highest{};
+    Chunk gaps{};
+    places->lanes = lanesWhere(group->lanes(), [&](std::uint32_t i) {
+        const Chunk offset = loadChunk(offsets + i);
+        const SignedChunk counts = isIn(lanes, i) && offset != images::nowhere;
+        storeChunk(&places->offsets[i], offset);
+        lowest = counts && offset < lowest ? offset : lowest;
+        highest = counts && offset > highest ? offset : highest;
+        gaps |= counts ? offset ^ (laneNumbers(i) * bytes + offsets[0]) : ~Chunk{};
+        return counts;
+    });
+    places->lowest = ~greatestOf(~lowest);
+    places->highest = greatestOf(highest);
+    places->areConsecutive = unionOf(gaps) == 0;
+}
+
+} // namespace
+
+ImageRow::ImageRow(Subgroup& subgroup, const Op& operation)
+    : group(subgroup), op(operation), access(*operation.access()),
+      type(*subgroup.run->program->interface.buffers[bufferOf(subgroup, access)].image), rest_(subgroup.active()) {}
+
+const Region* ImageRow::takeDescriptor(std::size_t which, std::uint32_t variable) {
+    const Row& elements = group[slotOf(which)];
+    const std::uint32_t element = elements[lanes.first()];
+    if (elements.spread != Row::uniform) {
+        lanes.forEach([&](std::uint32_t lane) {
+            if (elements[lane] != element) lanes &= ~LaneMask::only(lane);
+        });
+    }
+    return group.run->memory->region(variable, element);
+}
+
+bool ImageRow::next() {
+    if (!rest_.any()) return false;
+    lanes = rest_;
+    isExact_ = false;
+    region = takeDescriptor(ImageAccess::eImage, access.variable);
+    view = region != nullptr ? region->image : nullptr;
+    const Region* ofSampler = needsSampler() ? takeDescriptor(ImageAccess::eSampler, access.image.sampler) : nullptr;
+    sampler = ofSampler != nullptr ? ofSampler->sampler : nullptr;
+    rest_ &= ~lanes;
+    if (view == nullptr || view->format->hasTexels() || op.is<MeasureImage>()) return true;
+    const bool isCompressed = view->format->numeric == Format::Numeric::eCompressed;
+    throw Refusal{Refusal::Cause::eUnsupported,
+                  fmt::format("The shader reads {}, which is in {}, and the simulator does not decode {} images.",
+                              access.name, view->format->name, isCompressed ? "compressed" : "multi-planar")};
+}
+
+const std::uint32_t* ImageRow::operand(std::size_t which) {
+    if (access.image.operands[which] == 0) return nullptr;
+    const Slot slot = slotOf(which);
+    const Row& row = group[slot];
+    if (row.spread == Row::varying && !isExact_) return row.words();
+    images::Words& words = spread_[which];
+    std::fill_n(words.begin(), group.lanes(), row[0]);
+    if (isExact_) {
+        lanes.forEach([&](std::uint32_t lane) {
+            words[lane] = static_cast<std::uint32_t>(exactBits(group.read(slot, lane, 32), 32));
+        });
+    }
+    return words.data();
+}
+
+std::span<const Slot> ImageRow::address() const {
+    const std::uint8_t firstOfTexel = access.image.operands[ImageAccess::eTexel];
+    return firstOfTexel == 0 ? op.in : op.in.first(firstOfTexel - 1U);
+}
+
+bool ImageRow::useExactOperands() {
+    for (const Slot slot : address()) {
+        (group[slot].marked & lanes).forEach([&](std::uint32_t lane) {
+            isExact_ = isExact_ || group.marks(slot, lane).rounding.amount != 0;
+        });
+    }
+    return isExact_;
+}
+
+Marks ImageRow::marksOfAddress(std::uint32_t lane) const {
+    Marks marks;
+    for (const Slot slot : address()) {
+        const Marks own = group.marks(slot, lane);
+        if (own.undefined && !marks.undefined) marks = own.spoiling();
+        marks.inherit(own);
+    }
+    return marks;
+}
+
+LaneMask ImageRow::markedAddresses() const {
+    LaneMask marked;
+    for (const Slot slot : address()) marked |= group[slot].marked;
+    return marked & lanes;
+}
+
+void ImageRow::locate(images::Words& offsets) {
+    const auto orZeros = [&](std::size_t which) {
+        const std::uint32_t* words = operand(which);
+        return words != nullptr ? words : images::zeros.data();
+    };
+    constexpr std::size_t x = ImageAccess::eCoordinates;
+    const images::Levels levels{*view, {orZeros(ImageAccess::eLod), group.lanes()}};
+    images::locate(levels, {orZeros(x), orZeros(x + 1), orZeros(x + 2)}, offsets);
+    (LaneMask::below(group.lanes()) & ~lanes).forEach([&](std::uint32_t lane) { offsets[lane] = images::nowhere; });
+}
+
+void ImageRow::findPlaces(std::span<const std::uint32_t> offsets, Places& places) const {
+    static const auto find = fastest<findPlacesInRow>();
+    places.region = region;
+    find(&group, lanes, offsets.data(), view->format->bytes, &places);
+}
+
+LaneMask ImageRow::noteOutside(const images::Words& offsets) {
+    const auto isNowhere = [&](std::uint32_t i) { return loadChunk(&offsets[i]) == images::nowhere; };
+    const LaneMask outside = lanes & lanesWhere(group.lanes(), isNowhere);
+    Run& run = *group.run;
+    if (!outside.any() || (type.isTexelBuffer && run.dispatch->robust)) return {};
+    const auto valueOf = [&](std::size_t which, std::uint32_t lane) {
+        return access.image.operands[which] == 0 ? 0 : group[slotOf(which)][lane];
+    };
+    Extent& reach = run.outcome.imageReach[bufferOf(group, access)];
+    outside.forEach([&](std::uint32_t lane) {
+        const std::uint32_t level = valueOf(ImageAccess::eLod, lane);
+        for (std::size_t axis = 0; axis < reach.size() && level < view->levels.size(); ++axis) {
+            const std::uint64_t index = valueOf(ImageAccess::eCoordinates + axis, lane);
+            const std::uint64_t length = (index + 1) << (axis < type.shape.dimensions ? level : 0);
+            // No image is large enough for a negative coordinate.
+            if (length <= maxImageBytes) reach[axis] = std::max(reach[axis], static_cast<std::uint32_t>(length));
+        }
+    });
+    return type.isTexelBuffer ? outside : LaneMask{};
+}
+
+Marks ImageRow::strayMarks(std::uint32_t lane) const {
+    Marks marks = marksOfAddress(lane);
+    if (marks.undefined) return marks;
+    const std::uint32_t detail = group[slotOf(isBound() ? ImageAccess::eCoordinates : ImageAccess::eImage)][lane];
+    marks.undefined = {op.index, detail, Cause::eOutOfBounds, false, static_cast<std::uint8_t>(isBound() ? 0 : 1)};
+    return marks;
+}
+
+void ImageRow::setResult(std::size_t index, const images::Words& words) const {
+    Row& row = group[op.out[index]];
+    if (lanes == group.active() || lanes.has(group.active().first())) {
+        std::copy_n(words.begin(), group.lanes(), row.words());
+        row.setPlain(Row::varying);
+        return;
+    }
+    lanes.forEach([&](std::uint32_t lane) { row.words()[lane] = words[lane]; });
+}
+
+} // namespace vksg::sim
