@@ -82,7 +82,7 @@ Comparison Comparer::compareUpTo(std::size_t end, std::size_t index, const Run& 
     std::array<Difference, 2> firsts{{{"", {}, 0}, {"", {}, 0}}}; // Those that the order cannot explain, and the rest.
     forEachDisagreement(ours, theirs, inOrder, nature, [&](const SamplePair& pair) {
         Difference& first = firsts.at(b != nullptr && (pair[0].order.any() || pair[1].order.any()) ? 1 : 0);
-        if (first.count++ == 0) first = {resource.describe(pair[0].offset), {pair[0].text(), pair[1].text()}};
+        if (first.count++ == 0) first = {ours.describe(pair[0].offset), {pair[0].text(), pair[1].text()}};
         return isFinal;
     });
     if (firsts[0].count != 0) return {Relation::eDiffers, firsts[0]};

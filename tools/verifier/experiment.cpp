@@ -55,8 +55,11 @@ private:
 
     bool grow(std::span<const Run> runs) {
         bool grew = false;
-        for (const Run& run : runs)
-            grew = (run.outcome.finished && runner_->maker().grow(result_.input, run.neededBytes)) || grew;
+        for (const Run& run : runs) {
+            if (!run.outcome.finished) continue;
+            grew = runner_->maker().grow(result_.input, run.neededBytes) || grew;
+            grew = runner_->maker().grow(result_.input, run.reaches) || grew;
+        }
         return grew;
     }
 

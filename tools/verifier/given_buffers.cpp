@@ -2,6 +2,7 @@
 
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "verifier/wishes.hpp"
 
 #include <fmt/core.h>
 
@@ -13,73 +14,22 @@ namespace tools::verifier {
 namespace {
 
 constexpr std::size_t maxTotalBytes = std::size_t{1} << 30;
-/// The elements of an array of descriptors that are made up, at the most, and if its length is unknown.
-constexpr std::uint32_t mostDescriptors = 1024;
-constexpr std::uint32_t usualDescriptors = 16;
 
 sim::Block untypedBlock(const BufferName& name) { return pointeeBlock("buffer " + name.text(), {}); }
 
-bool isNamed(const Resource& resource, const BufferName& name) { return resource.name && name.covers(*resource.name); }
-
-std::vector<BufferName> descriptorsOf(const sim::Buffer& declared, const Job& job) {
-    const BufferName whole{{}, declared.set, declared.binding};
-    if (declared.descriptors == 1) return {whole};
-    std::set<std::uint32_t> elements;
-    const std::uint32_t count = declared.descriptors == 0 ? usualDescriptors : declared.descriptors;
-    for (std::uint32_t element = 0; element < std::min(count, mostDescriptors); ++element) elements.insert(element);
-    for (const GivenBuffer& given : job.buffers) {
-        const std::uint32_t element = given.name.element.value_or(0);
-        if (whole.covers(given.name) && (declared.descriptors == 0 || element < count)) elements.insert(element);
-    }
-    std::vector<BufferName> names;
-    names.reserve(elements.size());
-    for (const std::uint32_t element : elements) names.push_back({{}, declared.set, declared.binding, element});
-    return names;
-}
-
 /// Declarations that share a binding share the memory, and the first that reads gives its type.
 void declare(Resource& resource, const BufferName& name, const sim::Buffer& declared) {
-    if (!resource.name || (declared.read && !resource.read)) resource.block = declared;
+    if (!resource.name || (declared.read && !resource.read)) {
+        resource.picture = declared.image ? std::optional{pictureOf(*declared.image)} : std::nullopt;
+        resource.block = resource.picture ? resource.picture->block(declared.name) : sim::Block{declared};
+    }
     resource.name = name;
     resource.label = name.text();
     resource.views = {{name, resource.block}};
-    resource.declaredBytes = std::max(resource.declaredBytes, declared.layout->bytes);
+    resource.declaredBytes = std::max(resource.declaredBytes, declared.image ? 0 : declared.layout->bytes);
     resource.read = resource.read || declared.read;
     resource.written = resource.written || declared.written;
     resource.atomic = resource.atomic || declared.atomic;
-}
-
-[[noreturn]] void refuseUnknown(const Resources& resources, const std::string& origin, const BufferName& name) {
-    std::vector<std::string_view> labels;
-    for (const Resource& resource : resources.all) {
-        if (std::ranges::any_of(resource.views, [&](const View& view) { return name.covers(view.name); }))
-            throw BadInput{origin, fmt::format("That buffer lies in buffer {}. Name that one.", resource.label)};
-        if (resource.name) labels.push_back(resource.label);
-    }
-    throw BadInput{origin, fmt::format("The shader uses no such buffer. It uses {}.", printable(join(labels), 200))};
-}
-
-/// A wish for one element comes after a wish for its whole array, and so overrules it.
-template <class Wish>
-std::vector<const Wish*> inOrder(const std::vector<Wish>& wishes) {
-    std::map<BufferName, const Wish*> byName;
-    for (const Wish& wish : wishes) {
-        if (!byName.emplace(wish.name, &wish).second) throw BadInput{wish.origin, "That buffer is given twice."};
-    }
-    std::vector<const Wish*> sorted;
-    sorted.reserve(byName.size());
-    for (const auto& [name, wish] : byName) sorted.push_back(wish);
-    return sorted;
-}
-
-void forEachNamed(Resources& resources, const auto& wish, const auto& apply) {
-    bool found = false;
-    for (Resource& resource : resources.all) {
-        if (!isNamed(resource, wish.name)) continue;
-        apply(resource);
-        found = true;
-    }
-    if (!found) refuseUnknown(resources, wish.origin, wish.name);
 }
 
 /// A stored expectation may rest on these values, so they never change. Floats lie between -1 and 1.
@@ -165,14 +115,15 @@ std::size_t findOrAdd(Resources& resources, const BufferName& name, const sim::B
 
 void addDeclaredBuffers(Resources& resources, const Job& job, const Subject& subject) {
     std::map<BufferName, Resource> byName;
-    for (const sim::Buffer& declared : subject.interface().buffers) {
-        for (const BufferName& name : descriptorsOf(declared, job)) declare(byName[name], name, declared);
-    }
-    for (const SubgroupSize size : job.sizeConstants.empty() ? SizeSet{} : subject.sizes()) {
-        for (const sim::Buffer& declared : subject.interface(size.value()).buffers) {
+    const auto declareAll = [&](const sim::Interface& interface) {
+        for (const sim::Buffer& declared : interface.buffers) {
+            if (declared.isSampler()) continue;
             for (const BufferName& name : descriptorsOf(declared, job)) declare(byName[name], name, declared);
         }
-    }
+    };
+    declareAll(subject.interface());
+    for (const SubgroupSize size : job.sizeConstants.empty() ? SizeSet{} : subject.sizes())
+        declareAll(subject.interface(size.value()));
     for (auto& [name, resource] : byName) resources.all.push_back(std::move(resource));
     for (const GivenBuffer& given : job.buffers) {
         if (!given.name.placedAt) continue;

@@ -39,7 +39,9 @@ Input InputMaker::make(const Recipe& recipe) const {
     Input input{recipe};
     for (std::size_t index = 0; index < resources_->all.size(); ++index) {
         const Resource& resource = resources_->all[index];
-        input.memory.push_back(resource.given ? resource.given : generate(index, recipe, firstSize(resource, recipe)));
+        const sim::Extent extent = input.extents.emplace_back(firstExtent(resource, recipe));
+        const std::size_t size = resource.picture ? resource.picture->bytes(extent) : firstSize(resource, recipe);
+        input.memory.push_back(resource.given ? resource.given : generate(index, recipe, size));
         const bool isMadeUp = resource.hasMadeUpData || resource.hasMadeUpMembers || startsHigh(resource, recipe.fill);
         input.sources.push_back(isMadeUp ? sourceBit(index) : sim::Sources{});
     }
@@ -61,6 +63,16 @@ std::size_t InputMaker::firstSize(const Resource& resource, const Recipe& recipe
     return size;
 }
 
+/// The same holds for an image whose extent the shader asks for.
+sim::Extent InputMaker::firstExtent(const Resource& resource, const Recipe& recipe) const {
+    if (!resource.picture) return {};
+    const Picture& picture = *resource.picture;
+    if (picture.givenExtent) return *picture.givenExtent;
+    if (picture.type.isTexelBuffer) return picture.extentOfBuffer(firstSize(resource, recipe));
+    const bool endsEarly = picture.type.isMeasured && saltOf(recipe.fill.name) % 2 == 0;
+    return picture.firstExtent(recipe.groups, subject_->interface().workgroupSize, endsEarly, largestSize(recipe));
+}
+
 std::size_t InputMaker::largestSize(const Recipe& recipe) const {
     const std::size_t share = (std::size_t{1} << 30) / resources_->all.size();
     return std::min({std::max(mostMadeUpBytes, 64 * invocations(recipe.groups)), maxBufferBytes, share});
@@ -74,6 +86,24 @@ bool InputMaker::grow(Input& input, const std::map<std::size_t, std::uint64_t>& 
     for (const auto& [index, needed] : neededBytes) {
         if (needed <= input.memory[index]->size()) continue;
         input.memory[index] = generate(index, input.recipe, std::min(largest, std::bit_ceil(needed + needed / 4)));
+        if (const std::optional<Picture>& picture = resources_->all[index].picture)
+            input.extents[index] = picture->extentOfBuffer(input.memory[index]->size());
+        grew = true;
+    }
+    return grew;
+}
+
+bool InputMaker::grow(Input& input, const std::map<std::size_t, sim::Extent>& reaches) const {
+    // All the images of an array grow together.
+    const std::size_t largest = std::min(largestSize(input.recipe), 4 * mostMadeUpBytes / resources_->all.size());
+    bool grew = false;
+    for (const auto& [index, reach] : reaches) {
+        const std::optional<Picture>& picture = resources_->all[index].picture;
+        if (!picture) continue;
+        const sim::Extent extent = picture->grown(input.extents[index], reach);
+        if (extent == input.extents[index] || picture->bytes(extent) > largest) continue;
+        input.extents[index] = extent;
+        input.memory[index] = generate(index, input.recipe, picture->bytes(extent));
         grew = true;
     }
     return grew;
@@ -105,6 +135,10 @@ void InputMaker::fillData(Bytes& bytes, std::size_t index, const Fill& fill) con
     const std::uint64_t salt = scramble(scramble(job_->seed) ^ index);
     const std::uint64_t workgroup = subject_->invocations();
     const bool forHalves = subject_->usesHalves();
+    if (resource.picture) {
+        resource.picture->fill(bytes, fill, {0, salt, workgroup, forHalves});
+        return;
+    }
     for (std::uint64_t offset = 0; offset < bytes.size();) {
         const bool inArray = element != nullptr && offset >= array.offset;
         const sim::Field field = inArray && isFlat ? sim::Field{"", offset, element} : resource.block.scalarAt(offset);

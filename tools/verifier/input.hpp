@@ -18,6 +18,7 @@ struct Input {
     Recipe recipe;
     std::vector<SharedBytes> memory{};   ///< In step with the resources.
     std::vector<sim::Sources> sources{}; ///< The same. They are 0 for a resource in which nothing is made up.
+    std::vector<sim::Extent> extents{};  ///< The same, for those that are pictures.
 };
 
 /// It refers to its arguments.
@@ -30,6 +31,8 @@ public:
 
     /// Enlarges the made-up resources that need more bytes than they have, up to a limit. Says whether any grew.
     bool grow(Input& input, const std::map<std::size_t, std::uint64_t>& neededBytes) const;
+    /// The same for images that accesses reached past. That is no fault, so one that cannot grow stays as it is.
+    bool grow(Input& input, const std::map<std::size_t, sim::Extent>& reaches) const;
 
     [[nodiscard]] MadeUp describe(const Recipe& recipe) const;
 
@@ -38,6 +41,7 @@ public:
 
 private:
     [[nodiscard]] std::size_t firstSize(const Resource& resource, const Recipe& recipe) const;
+    [[nodiscard]] sim::Extent firstExtent(const Resource& resource, const Recipe& recipe) const;
     [[nodiscard]] std::size_t largestSize(const Recipe& recipe) const;
     [[nodiscard]] SharedBytes generate(std::size_t index, const Recipe& recipe, std::size_t size) const;
     void fillData(Bytes& bytes, std::size_t index, const Fill& fill) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/waivers.hpp"
+#include "simulator/images/description.hpp"
 #include "simulator/simulator.hpp"
 #include "verifier/buffer_name.hpp"
 #include "verifier/fills.hpp"
@@ -51,6 +52,19 @@ struct GivenBuffer {
     std::variant<SharedBytes, Zeros, RandomValues, Alias, NullDescriptor> contents;
 };
 
+struct GivenImage {
+    std::string origin;
+    BufferName name;
+    sim::ImageDescription description;
+    SharedBytes texels{}; ///< What its file holds, if it has one.
+};
+
+struct GivenSampler {
+    std::string origin;
+    BufferName name;
+    sim::Sampler sampler;
+};
+
 /// What a buffer should hold at the end, from its start.
 struct Expectation {
     std::string origin;
@@ -91,6 +105,8 @@ struct Job {
     // Whatever these leave open is made up.
     std::optional<Groups> groups{};
     std::vector<GivenBuffer> buffers{};
+    std::vector<GivenImage> images{};
+    std::vector<GivenSampler> samplers{};
     std::vector<Assignment> members{};
     std::optional<GivenBuffer> pushBytes{};
     std::vector<Assignment> pushConstants{};

@@ -21,6 +21,7 @@ struct Role {
 /// What one run wrote where the order matters.
 struct Dependent {
     const Resource* resource;
+    const Contents* contents;
     std::vector<Sample> all{};
     std::vector<Sample> tickets{};
     std::vector<Sample> others{};
@@ -86,7 +87,7 @@ Mismatch sameRanges(const Dependent& a, const Dependent& b) {
     std::vector<Difference> unequal;
     for (const auto& [offset, room] : roomsOf(a)) {
         if (!theirs.contains(offset) || room == theirs.at(offset) || unequal.size() > lastRanges) continue;
-        unequal.push_back({fmt::format("the room from {} to the next offset", a.resource->describe(offset)),
+        unequal.push_back({fmt::format("the room from {} to the next offset", a.contents->describe(offset)),
                            {std::to_string(room), std::to_string(theirs.at(offset))}});
     }
     if (unequal.size() > lastRanges) return unequal[0];
@@ -137,7 +138,7 @@ bool addRoles(std::vector<Role>& roles, const Schedules& runs) {
 }
 
 Dependent dependentOf(const Contents& run, const std::vector<Role>& roles) {
-    Dependent dependent{&run.resource()};
+    Dependent dependent{&run.resource(), &run};
     for (std::size_t offset = 0; offset < roles.size();) {
         const Role role = roles[offset];
         if (!role.matters()) {
@@ -166,7 +167,7 @@ Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t en
     Mismatch unexcused;
     forEachDisagreement(a[0], b[0], roles.size(), Fill::Nature::eDelicate, [&](const SamplePair& pair) {
         if (!roles[pair[0].offset].matters())
-            unexcused = {a[0].resource().describe(pair[0].offset), {pair[0].text(), pair[1].text()}};
+            unexcused = {a[0].describe(pair[0].offset), {pair[0].text(), pair[1].text()}};
         return !unexcused;
     });
     if (unexcused) return {Relation::eDiffers, *unexcused};

@@ -3,6 +3,7 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "verifier/given_buffers.hpp"
+#include "verifier/given_images.hpp"
 #include "verifier/members.hpp"
 
 #include <fmt/core.h>
@@ -151,7 +152,11 @@ sim::Field Resource::scalarAt(std::uint64_t offset) const {
     return field;
 }
 
-std::string Resource::describe(std::uint64_t offset) const {
+std::string Resource::describe(std::uint64_t offset, const sim::Extent& extent) const {
+    if (picture) {
+        const std::string element = name && name->element ? fmt::format("[{}]", *name->element) : "";
+        return fmt::format("{} of {}{}", picture->describe(offset, extent), block.name, element);
+    }
     const auto [declaring, start] = blockAt(*this, offset);
     const sim::Field field = declaring->fieldAt(offset - start);
     if (field.scalar == nullptr || field.offset + start != offset || field.name.empty())
@@ -163,8 +168,11 @@ Resources planResources(const Job& job, const Subject& subject) {
     Resources resources{{pushConstantsOf(job, subject)}, {}};
     addDeclaredBuffers(resources, job, subject);
     addAliases(resources, job);
+    applyGivenImages(resources, job);
+    addSamplers(resources, job, subject);
     assignMembers(resources, job);
     applyGivenBuffers(resources, job);
+    checkPictures(resources, job, subject);
     checkMembersFit(resources, job);
     addPointees(resources, subject, false);
     const bool hasAddresses =

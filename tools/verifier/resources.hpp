@@ -1,6 +1,7 @@
 #pragma once
 
 #include "verifier/layouts.hpp"
+#include "verifier/picture.hpp"
 #include "verifier/subject.hpp"
 
 #include <algorithm>
@@ -23,7 +24,7 @@ struct Patch {
     std::uint64_t bits;
 };
 
-/// A buffer, or the push constants.
+/// A buffer, an image, or the push constants.
 struct Resource {
     std::optional<BufferName> name{}; ///< The push constants and what a made-up address points at have none.
     std::string label{};              ///< As options name it.
@@ -34,6 +35,7 @@ struct Resource {
     bool read = false;
     bool written = false;
     bool atomic = false;
+    std::optional<Picture> picture{};
 
     SharedBytes given{};           ///< Null if it is made up.
     bool hasMadeUpData = false;    ///< In long arrays. Outputs and the targets of atomics start at zero instead.
@@ -49,8 +51,8 @@ struct Resource {
     [[nodiscard]] bool isPatched(std::uint64_t offset) const;
     /// The declared scalar around a byte, with its offset in the resource.
     [[nodiscard]] sim::Field scalarAt(std::uint64_t offset) const;
-    /// "sums[3]", or "byte 12 of buffer 1".
-    [[nodiscard]] std::string describe(std::uint64_t offset) const;
+    /// "sums[3]", "byte 12 of buffer 1", or for a picture with that extent "texel (3, 1) of depth".
+    [[nodiscard]] std::string describe(std::uint64_t offset, const sim::Extent& extent = {1, 1, 1}) const;
 };
 
 /// A made-up integer outside any long array: most likely a length, a stride, an offset or a flag.
@@ -67,6 +69,7 @@ struct Resources {
 
     std::vector<Resource> all;
     std::vector<Parameter> parameters;
+    std::map<BufferName, sim::Sampler> samplers{};
 };
 
 /// The bit by which a traced run names the resource at that place. The last ones share a bit.

@@ -42,17 +42,37 @@ sim::Dispatch Runner::dispatchOf(const Input& input, const Run& run) const {
     dispatch.schedule = run.way.schedule;
     dispatch.traced = run.way.traced;
     dispatch.unrounded = run.way.unrounded;
+    std::map<BufferName, sim::Sampler> unbound = resources_->samplers;
+    const auto samplerOf = [&](const BufferName& name) {
+        const auto entry = unbound.extract(name);
+        return entry ? std::make_shared<const sim::Sampler>(entry.mapped()) : nullptr;
+    };
     for (std::size_t index = 0; index < run.memory.size(); ++index) {
         const Resource& resource = resources_->all[index];
         const std::span memory{*run.memory[index]};
+        std::shared_ptr<const sim::ImageView> image;
+        if (const std::optional<Picture>& picture = resource.picture)
+            image = std::make_shared<const sim::ImageView>(
+                sim::ImageView{picture->format, memory, picture->levels(input.extents[index]), picture->swizzle});
         for (const auto& [name, block, offset, bytes] : resource.views) {
             dispatch.bindings.push_back({.set = name.set,
                                          .binding = name.binding,
                                          .element = name.element.value_or(0),
                                          .memory = memory.subspan(offset, bytes.value_or(std::dynamic_extent)),
-                                         .sources = input.sources[index]});
+                                         .sources = input.sources[index],
+                                         .image = image,
+                                         .sampler = samplerOf(name)});
         }
         if (resource.address) dispatch.addresses.push_back({*resource.address, memory, input.sources[index]});
+    }
+    for (const auto& [name, sampler] : unbound) {
+        dispatch.bindings.push_back({name.set,
+                                     name.binding,
+                                     name.element.value_or(0),
+                                     {},
+                                     0,
+                                     nullptr,
+                                     std::make_shared<const sim::Sampler>(sampler)});
     }
     return dispatch;
 }
@@ -66,18 +86,27 @@ void Runner::noteOverruns(Run& run, const sim::Interface& interface) const {
             const auto overrun = run.outcome.addressOverruns.find(range++);
             if (overrun != run.outcome.addressOverruns.end()) needed = overrun->second;
         }
-        for (const auto& [declared, bytes] : run.outcome.overruns) {
+        const auto shows = [&](std::size_t declared) {
             const BufferName name{{}, interface.buffers[declared].set, interface.buffers[declared].binding};
-            if (std::ranges::any_of(resource.views, [&](const View& view) { return name.covers(view.name); }))
-                needed = std::max(needed, bytes);
+            return std::ranges::any_of(resource.views, [&](const View& view) { return name.covers(view.name); });
+        };
+        const std::optional<Picture>& picture = resource.picture;
+        if (resource.given || (picture && picture->givenExtent)) continue;
+        for (const auto& [declared, bytes] : run.outcome.overruns)
+            needed = std::max(needed, shows(declared) ? bytes : 0);
+        for (const auto& [declared, reach] : run.outcome.imageReach) {
+            if (!picture || !shows(declared)) continue;
+            if (picture->type.isTexelBuffer) needed = std::max(needed, picture->bytes({std::max(reach[0], 1U), 1, 1}));
+            // A shader that knows an image's extent would reach past any.
+            else if (!picture->type.isMeasured) run.reaches[index] = reach;
         }
-        if (needed != 0 && !resource.given) run.neededBytes[index] = needed;
+        if (needed != 0) run.neededBytes[index] = needed;
     }
 }
 
 Run Runner::run(const Input& input, const Way& way, const sim::Kernel* kernel) {
     if (kernel == nullptr) kernel = &subject_->kernel(way.behaviour.size);
-    Run run{way, input.memory};
+    Run run{.way = way, .memory = input.memory, .extents = input.extents};
     for (std::size_t index = 0; index < run.memory.size(); ++index) {
         if (resources_->all[index].written) run.memory[index] = std::make_shared<Bytes>(*input.memory[index]);
     }

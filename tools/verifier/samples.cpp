@@ -67,7 +67,7 @@ bool precedes(const Sample& a, const Sample& b) {
 }
 
 Contents::Contents(const Resource& resource, std::size_t index, const Run& run)
-    : resource_(&resource), bytes_(*run.memory[index]), outcome_(&run.outcome) {}
+    : resource_(&resource), bytes_(*run.memory[index]), outcome_(&run.outcome), extent_(run.extents[index]) {}
 
 Contents::Contents(const Resource& resource) : resource_(&resource), bytes_(*resource.expected) {
     typicalFloat_ = typicalFloat();

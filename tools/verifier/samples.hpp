@@ -40,6 +40,8 @@ public:
 
     [[nodiscard]] const Resource& resource() const { return *resource_; }
     [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+    /// Names the scalar at an offset, in a run's contents.
+    [[nodiscard]] std::string describe(std::size_t offset) const { return resource_->describe(offset, extent_); }
 
     /// The scalar around a byte: as it was written, or else as it is declared.
     [[nodiscard]] Sample around(std::size_t offset) const;
@@ -55,6 +57,7 @@ private:
     const Resource* resource_;
     std::span<const std::byte> bytes_;
     const sim::Outcome* outcome_ = nullptr;
+    sim::Extent extent_{1, 1, 1};
     std::optional<double> typicalFloat_;
 };
 

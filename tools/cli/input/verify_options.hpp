@@ -12,6 +12,8 @@ struct VerifyOptions {
     ClaimOptions claim;
     std::optional<std::string> groups;
     std::vector<std::string> buffers;
+    std::vector<std::string> images;
+    std::vector<std::string> samplers;
     std::vector<std::string> members;
     std::vector<std::string> push;
     std::optional<std::string> pushFile;

@@ -80,6 +80,22 @@ GivenBuffer parseBuffer(const Pair& pair, const VerifyOptions& options) {
     return given;
 }
 
+/// `parse` throws std::invalid_argument.
+auto parseItems(const Pair& pair, auto parse) {
+    if (pair.value.empty()) throw BadInput{pair.origin, "Write it as BINDING=ITEMS."};
+    try {
+        return parse(pair.value);
+    } catch (const std::invalid_argument& problem) {
+        throw BadInput{pair.origin, problem.what()};
+    }
+}
+
+GivenImage parseImage(const Pair& pair, const VerifyOptions& options) {
+    GivenImage given{pair.origin, pair.buffer(), parseItems(pair, sim::parseImage)};
+    if (!given.description.file.empty()) given.texels = readBytes(pair.origin, given.description.file, options);
+    return given;
+}
+
 std::vector<Assignment> parseAssignments(std::string_view option, const std::vector<std::string>& texts) {
     std::vector<Assignment> assignments;
     for (const std::string& text : texts) {
@@ -100,6 +116,11 @@ Fill parseFill(const std::string& name) {
 void addInputs(Job& job, const VerifyOptions& options) {
     if (options.groups) job.groups = parseGroups(*options.groups);
     for (const std::string& text : options.buffers) job.buffers.push_back(parseBuffer({"--buffer", text}, options));
+    for (const std::string& text : options.images) job.images.push_back(parseImage({"--image", text}, options));
+    for (const std::string& text : options.samplers) {
+        const Pair pair{"--sampler", text};
+        job.samplers.push_back({pair.origin, pair.buffer(), parseItems(pair, sim::parseSampler)});
+    }
     job.members = parseAssignments("--set", options.members);
     job.pushConstants = parseAssignments("--push", options.push);
     if (const std::optional<std::string>& path = options.pushFile) {
@@ -149,6 +170,10 @@ std::vector<std::filesystem::path> inputFiles(const VerifyOptions& options) {
     std::vector<std::filesystem::path> paths;
     for (const auto* texts : {&options.buffers, &options.expect}) {
         for (const std::string& text : *texts) paths.push_back(options.folder / Pair{"", text}.value);
+    }
+    for (const std::string& text : options.images) {
+        const std::string file = parseItems({"--image", text}, sim::parseImage).file;
+        if (!file.empty()) paths.push_back(options.folder / file);
     }
     if (options.pushFile) paths.push_back(options.folder / *options.pushFile);
     return paths;

@@ -1,0 +1,170 @@
+#include "verifier/given_images.hpp"
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "verifier/wishes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tools::verifier {
+namespace {
+
+using Numeric = sim::Format::Numeric;
+
+std::string nameOf(const Resource& resource) {
+    const std::string& name = resource.block.name;
+    return name.empty() ? "image " + resource.label : fmt::format("image {} ({})", resource.label, printable(name, 80));
+}
+
+std::string_view valuesOf(Numeric numeric, bool is64Bit) {
+    if (numeric == Numeric::eUint) return is64Bit ? "unsigned integers of 64 bits" : "unsigned integers";
+    if (numeric == Numeric::eSint) return is64Bit ? "signed integers of 64 bits" : "signed integers";
+    return "floats";
+}
+
+void checkFormat(const Resource& resource, const sim::Format& format, const std::string& origin) {
+    const sim::ImageType& type = resource.picture->type;
+    if (type.format != nullptr && type.format != &format)
+        throw BadInput{origin, fmt::format("The shader declares {} as {}.", nameOf(resource), type.format->glslName)};
+    const std::string_view needed = valuesOf(type.numeric, type.is64Bit);
+    if (const std::string_view held = valuesOf(format.numeric, format.is64Bit); held != needed)
+        throw BadInput{origin, fmt::format("That format holds {}, and the shader takes {} for {}.", held,
+                                           nameOf(resource), needed)};
+}
+
+/// What is wrong with it, as the end of a sentence, or nothing.
+std::string_view problemWith(const sim::Extent& extent, const sim::ImageType& type) {
+    const sim::ImageShape shape = type.shape;
+    const auto [width, height, depth] = extent;
+    if (shape.dimensions == 1 && height != 1)
+        return shape.isArray ? "is an array of rows, so give WIDTHx1xLAYERS" : "has one dimension";
+    if (shape.isCube && (width != height || depth % 6 != 0 || (!shape.isArray && depth != 6)))
+        return "is made of cubes, each with 6 square layers";
+    if (depth != 1 && !shape.isCube && !shape.isArray && !shape.isVolume()) return "has neither depth nor layers";
+    if (std::max({type.isTexelBuffer ? 1 : width, height, depth}) > maxImageLength)
+        return "can have at most 16384 texels along each axis";
+    return {};
+}
+
+sim::Extent extentOf(const Resource& resource, const GivenImage& given) {
+    const sim::ImageType& type = resource.picture->type;
+    sim::Extent extent{1, 1, type.shape.isCube ? 6U : 1U};
+    std::ranges::copy(given.description.extent, extent.begin());
+    std::string_view problem = problemWith(extent, type);
+    if (given.description.extent.size() < type.shape.dimensions)
+        problem = type.shape.isVolume() ? "needs WIDTHxHEIGHTxDEPTH" : "needs WIDTHxHEIGHT";
+    if (!problem.empty()) throw BadInput{given.origin, fmt::format("The shader's {} {}.", nameOf(resource), problem)};
+    return extent;
+}
+
+void checkLevels(const Resource& resource, const GivenImage& given) {
+    const Picture& picture = *resource.picture;
+    std::uint32_t most =
+        picture.givenExtent ? sim::fullLevelCount(*picture.givenExtent, picture.type.shape.isVolume()) : UINT32_MAX;
+    if (picture.type.isTexelBuffer) most = 1;
+    if (given.description.levels.value_or(1) > most)
+        throw BadInput{given.origin,
+                       fmt::format("There is room for only {} in {}.", counted(most, "level"), nameOf(resource))};
+}
+
+/// What the text leaves out stays as it was, so one for an element can add to one for its whole array.
+void apply(Resource& resource, const GivenImage& given) {
+    if (!resource.picture)
+        throw BadInput{given.origin, fmt::format("Binding {} is a buffer. Use --buffer.", resource.label)};
+    Picture& picture = *resource.picture;
+    const sim::ImageDescription& description = given.description;
+    if (description.format != nullptr) {
+        checkFormat(resource, *description.format, given.origin);
+        picture.format = description.format;
+    }
+    if (!description.extent.empty()) picture.givenExtent = extentOf(resource, given);
+    checkLevels(resource, given);
+    if (description.levels) picture.givenLevels = description.levels;
+    if (description.swizzle != decltype(description.swizzle){}) picture.swizzle = description.swizzle;
+    if (given.texels) resource.given = given.texels;
+    resource.block = picture.block(resource.block.name);
+    for (View& view : resource.views) view.block = resource.block;
+    if (!picture.givenExtent) return;
+    resource.declaredBytes = picture.bytes(*picture.givenExtent);
+    if (resource.declaredBytes > maxBufferBytes)
+        throw BadInput{given.origin, fmt::format("The texels of {} would take more than 256 MiB.", nameOf(resource))};
+}
+
+/// A file says how long a texel buffer is, and how many levels an image has.
+void fitToContents(Resource& resource, const Job& job) {
+    Picture& picture = *resource.picture;
+    const std::size_t size = resource.given->size();
+    if (picture.type.isTexelBuffer && !picture.givenExtent) picture.givenExtent = picture.extentOfBuffer(size);
+    if (!picture.givenExtent) {
+        throw BadInput{job.shader,
+                       fmt::format("The contents of {} are given, but not its extent. Add that to --image {}.",
+                                   nameOf(resource), resource.label)};
+    }
+    const sim::Extent& extent = *picture.givenExtent;
+    if (!picture.givenLevels) {
+        std::vector<sim::ImageLevel> levels = picture.levels(extent);
+        while (levels.size() > 1 && bytesOf(*picture.format, levels) != size) levels.pop_back();
+        picture.givenLevels = static_cast<std::uint32_t>(levels.size());
+    }
+    if (picture.bytes(extent) == size) return;
+    throw BadInput{
+        job.shader,
+        fmt::format("{} are given for {}, but {} texels of {} take {} in {}. A file holds raw texels, with no header.",
+                    counted(size, "byte"), nameOf(resource), fmt::join(extent, "x"), picture.format->name,
+                    picture.bytes(extent), counted(picture.levels(extent).size(), "level"))};
+}
+
+/// A binding can show another's memory only as the same image.
+void checkViews(const Resource& resource, const Job& job, const Subject& subject) {
+    for (const sim::Buffer& declared : subject.interface().buffers) {
+        const BufferName name{{}, declared.set, declared.binding};
+        for (const View& view : resource.views) {
+            if (!name.covers(view.name) || declared.isSampler()) continue;
+            const bool isWhole = view.offset == 0 && !view.bytes;
+            if (declared.image ? resource.picture && isWhole : !resource.picture || view.name != resource.name)
+                continue;
+            throw BadInput{job.shader, fmt::format("Binding {} is {}, so it cannot show {}binding {}.",
+                                                   view.name.text(), declared.image ? "an image" : "a buffer",
+                                                   isWhole ? "" : "a part of ", resource.label)};
+        }
+    }
+}
+
+} // namespace
+
+void applyGivenImages(Resources& resources, const Job& job) {
+    for (const GivenImage* given : inOrder(job.images))
+        forEachNamed(resources, *given, [&](Resource& named) { apply(named, *given); });
+}
+
+void checkPictures(Resources& resources, const Job& job, const Subject& subject) {
+    for (Resource& resource : resources.all) {
+        checkViews(resource, job, subject);
+        if (resource.picture && resource.given) fitToContents(resource, job);
+    }
+}
+
+void addSamplers(Resources& resources, const Job& job, const Subject& subject) {
+    for (const sim::Buffer& declared : subject.interface().buffers) {
+        if (!declared.hasSampler) continue;
+        for (const BufferName& name : descriptorsOf(declared, job)) resources.samplers[name] = sim::usualSampler;
+    }
+    for (const GivenSampler* given : inOrder(job.samplers)) {
+        std::vector<std::string> names;
+        bool found = false;
+        for (auto& [name, sampler] : resources.samplers) {
+            names.push_back(name.text());
+            if (!given->name.covers(name)) continue;
+            sampler = given->sampler;
+            found = true;
+        }
+        if (found) continue;
+        throw BadInput{given->origin,
+                       fmt::format("The shader uses no such sampler. It uses {}.",
+                                   printable(join(std::vector<std::string_view>{names.begin(), names.end()}), 200))};
+    }
+}
+
+} // namespace tools::verifier
