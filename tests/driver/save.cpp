@@ -29,6 +29,13 @@ TEST_CASE_FIXTURE(Saves, "a fault reproduces from the folder alone, at the sizes
     CHECK(contains(entry.dump(), "out-of-bounds"));
 }
 
+TEST_CASE_FIXTURE(Saves, "so does a fault that needs short subgroups, and only for the device that runs them") {
+    expect(1, R"(--device intelUhd,nvidia --save cases -- "$DISPATCH" last_lane.spv)", {"Saved 2 cases"});
+    const Json entries = verified(1);
+    CHECK(Json{entries.at(0).at("shader"), entries.at(0).at("outcome"), entries.at(1).at("outcome")} ==
+          Json{"last_lane_intelUhd", "wrong", "right"});
+}
+
 TEST_CASE_FIXTURE(Saves, "an entry claims only the sizes for which the host chose its constants") {
     expect(0, R"(--size 16..64 --save cases -- sh -c '"$DISPATCH" slots.spv constant=$((128 / VK_SUBGROUP_DEVICE))')",
            {"Saved 3 cases"});
@@ -71,7 +78,7 @@ TEST_CASE_FIXTURE(Saves, "a pipeline's name can neither leave the folder nor bre
 }
 
 TEST_CASE_FIXTURE(Saves, "what is too large is left out by name") {
-    const std::string large = R"(env -u VKSG_VALIDATE "$DISPATCH" stray.spv words=17000000 name=big)";
+    const std::string large = R"(env -u VKSG_VALIDATE "$DISPATCH" slots.spv words=8400000 name=big)";
     expect(1, "--size 8 --save cases -- " + large,
            {"Not saved: the faulty dispatch of big on size 8, because it can reach 65 MiB", "Nothing was saved"});
     CHECK(std::filesystem::is_empty(path("cases")));

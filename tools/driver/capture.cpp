@@ -66,13 +66,13 @@ std::vector<Region> regionsOf(std::vector<View> views) {
 }
 
 /// The memory goes by a binding that covers it, unless addresses lead to it. The other bindings are aliases.
-void addRegion(std::vector<Input>& inputs, const Region& region, bool emptyIsNull) {
+void addRegion(std::vector<Input>& inputs, const Region& region) {
     const auto whole =
         std::ranges::find(region.views, region.bytes.size(), [](auto& view) { return view.bytes.size(); });
     const bool isAddressed = whole == region.views.end() || std::ranges::count(region.views, "", &View::name) != 0;
     const std::string owner = isAddressed ? fmt::format("{:#x}", addressOf(region.bytes)) : whole->name;
     std::string bytes = textOf(region.bytes);
-    if (bytes.empty() && emptyIsNull) inputs.push_back({"buffer", owner, "null"});
+    if (bytes.empty()) inputs.push_back({"buffer", owner, "null"});
     else if (bytes.find_first_not_of('\0') != std::string::npos)
         inputs.push_back({"buffer", owner, "", std::move(bytes)});
     else inputs.push_back({"buffer", owner, fmt::format("zero:{}", bytes.size())});
@@ -106,10 +106,13 @@ Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
     for (const auto& [id, bits] : stage.constants) capture.constants.push_back({id, bits});
     capture.widths = sumOf(stage.subgroups.widths);
     capture.width = stage.subgroups.behaviour.lanes;
+    capture.mayBeShort = stage.subgroups.mayBeShort;
     capture.full = stage.subgroups.full;
     capture.groups = dispatch.groups;
     if (dispatch.robust) capture.flags.emplace_back("robust");
-    for (const Region& region : regions) addRegion(capture.inputs, region, false);
+    if (dispatch.nullDescriptor) capture.flags.emplace_back("null-descriptor");
+    if (dispatch.maintenance8) capture.flags.emplace_back("maintenance8");
+    for (const Region& region : regions) addRegion(capture.inputs, region);
     std::ranges::sort(capture.inputs, {}, &Input::name);
     if (const auto& layout = interface.pushConstants.layout) {
         const std::size_t size = std::min(layout->bytes, dispatch.pushConstants.size());
@@ -119,7 +122,7 @@ Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
 }
 
 std::uint64_t meritOf(const sim::Outcome& outcome) {
-    const bool isQuick = outcome.steps <= sim::defaultStepLimit / 8;
+    const bool isQuick = outcome.totalSteps <= sim::defaultStepLimit / 8;
     const auto reached = static_cast<std::uint64_t>(std::ranges::count(outcome.reached, true));
     return 1 + reached + (isQuick ? std::uint64_t{1} << 32U : 0) + (outcome.wrote ? std::uint64_t{1} << 33U : 0);
 }

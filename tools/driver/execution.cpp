@@ -24,7 +24,7 @@ tools::Finding findingOf(const sim::Fault& fault, const ComputeStage& stage, con
 
 /// The name of its source file, or else of its entry point.
 std::string ownNameOf(const ComputeStage& stage) {
-    for (const auto& block : stage.kernel.interface().subgroupOperations) {
+    for (const sim::CodeBlock& block : stage.kernel.interface().blocks) {
         if (!block.place.file.empty()) return std::filesystem::path{block.place.file}.stem();
     }
     return stage.entry == "main" ? "shader" : stage.entry;
@@ -51,7 +51,8 @@ bool execute(ComputeStage& stage, const std::string& name, const sim::Dispatch& 
     if (capture) {
         capture->name = name.empty() ? ownNameOf(stage) : name;
         capture->merit = meritOf(outcome);
-        if (outcome.steps > sim::defaultStepLimit / 8 || !outcome.finished) capture->stepLimit = dispatch.stepLimit;
+        if (outcome.totalSteps > sim::defaultStepLimit / 8 || !outcome.finished)
+            capture->stepLimit = dispatch.stepLimit;
         if (isWorthSending(stage, *capture, event.findings)) event.capture = std::move(capture);
     }
     record(event);

@@ -4,15 +4,27 @@
 #include "simulated_device.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace vksg::driver {
 
 /// The code of a module, which its pipelines share.
-struct Code {
-    std::vector<std::uint32_t> words;
-    std::uint64_t hash; ///< Tells it from others, in every process.
+class Code {
+public:
+    explicit Code(std::span<const std::uint32_t> spirv);
+
+    /// It is validated for the first compute pipeline, since most modules are for other stages or never used.
+    /// Any thread may call it. Throws sim::Refusal.
+    sim::Shader shader();
+
+    const std::vector<std::uint32_t> words;
+    const std::uint64_t hash; ///< Tells it from others, in every process.
+
+private:
+    std::mutex mutex_;
+    std::optional<sim::Shader> shader_;
 };
 
 /// What `run --save` has already been offered of a stage's dispatches.

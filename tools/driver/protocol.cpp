@@ -22,14 +22,16 @@ namespace {
 template <class Value, class Struct>
 concept Is = std::is_same_v<std::remove_const_t<Value>, Struct>;
 
-auto membersOf(Is<tools::Place> auto& x) { return std::tie(x.file, x.line, x.source, x.function, x.instruction); }
+auto membersOf(Is<tools::Place> auto& x) {
+    return std::tie(x.file, x.line, x.source, x.function, x.instruction, x.assembly);
+}
 auto membersOf(Is<tools::Finding> auto& x) {
     return std::tie(x.identity, x.kind, x.note, x.count, x.message, x.place, x.shaders);
 }
 auto membersOf(Is<Input> auto& x) { return std::tie(x.key, x.name, x.text, x.file); }
 auto membersOf(Is<Capture> auto& x) {
-    return std::tie(x.pipeline, x.name, x.whyLeftOut, x.spirv, x.entry, x.constants, x.widths, x.width, x.full,
-                    x.groups, x.flags, x.inputs, x.stepLimit, x.merit);
+    return std::tie(x.pipeline, x.name, x.whyLeftOut, x.spirv, x.entry, x.constants, x.widths, x.width, x.mayBeShort,
+                    x.full, x.groups, x.flags, x.inputs, x.stepLimit, x.merit);
 }
 auto membersOf(Is<Event> auto& x) {
     return std::tie(x.progress, x.dispatches, x.widths, x.lostWork, x.findings, x.capture);

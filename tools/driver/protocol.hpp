@@ -50,6 +50,7 @@ struct Capture {
     std::vector<ConstantBits> constants{};
     std::uint32_t widths = 0; ///< Those that the driver could have chosen among, as their sum.
     std::uint32_t width = 0;  ///< The one that it chose.
+    bool mayBeShort = false;  ///< At some of them, gl_SubgroupSize says more.
     bool full = false;        ///< At each of them, every subgroup is full.
     std::array<std::uint32_t, 3> groups{};
     std::vector<std::string> flags{}; ///< The keys of `verify` that are true.

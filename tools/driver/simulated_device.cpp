@@ -84,6 +84,7 @@ Subgroups subgroupsOf(const SimulatedDevice& device, std::uint32_t spirv, const 
     const bool mayBeShort = expected.builtInSize && sizes != SizeSet{*expected.builtInSize};
     return {.widths = sizes,
             .behaviour = {.size = expected.builtInSize.value_or(lanes).value(), .lanes = lanes.value()},
+            .mayBeShort = mayBeShort,
             .full = !mayBeShort && workgroup[0] % sizes.largest().value() == 0};
 }
 

@@ -24,7 +24,8 @@ std::optional<SimulatedDevice> findSimulatedDevice(std::string_view text);
 struct Subgroups {
     SizeSet widths; ///< The driver chooses among these.
     sim::Behaviour behaviour;
-    bool full = false; ///< At each of the widths, every subgroup is full.
+    bool mayBeShort; ///< At some width, gl_SubgroupSize says more.
+    bool full;       ///< At each of the widths, every subgroup is full.
 };
 
 /// Sizes are powers of two, so their sum tells them all.

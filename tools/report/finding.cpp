@@ -9,7 +9,7 @@
 namespace tools {
 
 Place placeOf(const vksg::sim::Place& place) {
-    return {place.file, place.line, place.source, place.function, place.instruction};
+    return {place.file, place.line, place.source, place.function, place.instruction, place.assembly};
 }
 
 Finding findingOf(const vksg::sim::Fault& fault, std::uint64_t module) {

@@ -28,6 +28,7 @@ struct Place {
     std::string source{};
     std::string function{};
     std::uint32_t instruction = 0; ///< Its index in the module; 0 for what belongs to no instruction.
+    std::string assembly{};        ///< That instruction, disassembled, where there is no line.
 };
 
 /// All that went wrong in one way at one place.

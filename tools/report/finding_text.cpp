@@ -38,7 +38,8 @@ std::string findingText(const Finding& finding, Severity severity, std::string_v
         where = where.empty() ? shaders : fmt::format("{} ({})", where, shaders);
     std::string text = fmt::format("{}{}{}{}: {}\n", where, where.empty() ? "" : ": ", finding.kind,
                                    qualifier(severity), printable(finding.message));
-    if (const std::string_view source = trim(finding.place.source); !source.empty())
+    const Place& place = finding.place;
+    if (const std::string_view source = trim(place.source.empty() ? place.assembly : place.source); !source.empty())
         text += fmt::format("    | {}\n", printable(source, 2 * screenWidth));
     return remark.empty() ? text : fmt::format("{}    {}\n", text, printable(remark));
 }

@@ -41,6 +41,7 @@ void setPlace(Json& object, const Place& place) {
     object["source"] = stringOrNull(place.source);
     object["function"] = stringOrNull(place.function);
     object["instruction"] = numberOrNull(place.instruction);
+    object["assembly"] = stringOrNull(place.assembly);
 }
 
 Json toJson(const Finding& finding, Severity severity) {

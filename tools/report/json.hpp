@@ -30,7 +30,7 @@ Json toJson(const Failure& failure);
 /// Sets the plan's members in `object`.
 void setPlan(Json& object, const vksg::Plan& plan);
 
-/// Sets `file`, `line`, `source`, `function` and `instruction`, each null where it is unknown.
+/// Sets `file`, `line`, `source`, `function`, `instruction` and `assembly`, each null where it is unknown.
 void setPlace(Json& object, const Place& place);
 
 /// `kind`, `message`, `count`, the place, `allowed` and `waiver`; also `shaders` and `runs` if it has any.

@@ -122,6 +122,7 @@ struct Job {
     bool robust = false;
     bool nullDescriptor = false;
     bool maintenance8 = false;
+    bool mayBeShort = false; ///< The program does not pin its size, so a claimed size may run under a larger one.
 
     std::optional<std::uint64_t> stepLimit{};
     Waivers waivers{};

@@ -30,7 +30,8 @@ void addShortSubgroups(std::vector<Variation>& variations, const Runner& runner,
         if (subject.invocations(size.value()) <= lanes.value()) continue;
         Variation& variation = variations.emplace_back(Variation{{{size.value(), lanes.value()}}});
         if (known.contains(lanes)) variation.drivers = driversThat(vksg::Habit::eRunsShort);
-        variation.counts = !job.full && (job.waivers.isStrict() || (known.contains(lanes) && !isPinned));
+        const bool isClaimed = job.mayBeShort && job.claimed && job.claimed->contains(lanes);
+        variation.counts = !job.full && (job.waivers.isStrict() || isClaimed || (known.contains(lanes) && !isPinned));
     }
 }
 

@@ -31,6 +31,7 @@ std::vector<Option> verifyOptions(VerifyOptions& options) {
         {"--max-steps", "N", "Call a workgroup endless after this many steps", &options.steps},
         {"--allow", "KIND@PLACE", "Accept a kind of fault, those at a place, or one kind there; repeatable",
          &options.allow, eText},
+        {"--short", "", "A claimed size may also run while gl_SubgroupSize says a larger one", &options.mayBeShort},
         {"--strict", "", "Make notes faults", &options.strict},
     };
 }

@@ -30,6 +30,7 @@ struct VerifyOptions {
     std::optional<std::string> steps;
     std::vector<std::string> allow;
     bool strict = false;
+    bool mayBeShort = false;
     std::filesystem::path folder; ///< Where the relative paths of buffers start.
 };
 

@@ -94,6 +94,7 @@ public:
                             sizesText(sizesIn(capture.widths)));
         if (capture.full) text += "full = true\n";
         text += constantsText(saved) + referenceText(saved);
+        if (capture.mayBeShort) text += "verify.short = true\n";
         text += fmt::format("verify.groups = [{}]\n", fmt::join(capture.groups, ", "));
         for (const std::string& flag : capture.flags) text += fmt::format("verify.{} = true\n", flag);
         if (capture.stepLimit != 0)
@@ -110,11 +111,15 @@ public:
     CaseManifest manifest;
 
 private:
+    /// A smaller input gets a file of its own, which can be edited without changing other entries.
+    static constexpr std::size_t smallFile = 4096;
+
     void addInput(const std::string& entry, const vksg::driver::Input& input, const Blob& file) {
         const bool isInTable = !input.name.empty();
         const std::string fileName = fmt::format("{}.{}.bin", entry, isInTable ? input.name : "push");
-        manifest.text += fmt::format("verify.{}{} = \"{}{}\"\n", input.key, isInTable ? '.' + stringOf(input.name) : "",
-                                     input.text, file ? fileOf(file, fileName) : "");
+        manifest.text += fmt::format(
+            "verify.{}{} = \"{}{}\"\n", input.key, isInTable ? '.' + stringOf(input.name) : "", input.text,
+            file ? fileOf(file->size() < smallFile ? std::make_shared<std::string>(*file) : file, fileName) : "");
     }
 
     /// Some file systems take no notice of case.

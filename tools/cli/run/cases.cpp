@@ -19,10 +19,11 @@ bool isBetter(const Case& next, const Case& old) {
 
 bool isSameDispatch(const Case& one, const Case& other) {
     const auto facts = [](const Case& x) {
-        return std::tie(x.capture.pipeline, x.capture.full, x.capture.groups, x.capture.flags, x.capture.inputs,
-                        x.files);
+        return std::tie(x.capture.pipeline, x.capture.mayBeShort, x.capture.full, x.capture.groups, x.capture.flags,
+                        x.capture.inputs, x.files);
     };
-    return facts(one) == facts(other);
+    // A width of one device may not be short on the other.
+    return facts(one) == facts(other) && (!one.capture.mayBeShort || one.capture.widths == other.capture.widths);
 }
 
 void addNew(std::vector<std::string>& list, const std::string& item) {
@@ -60,6 +61,7 @@ void Cases::offer(vksg::driver::Event event, const std::string& device) {
     Case next{.capture = std::move(*event.capture), .devices = {device}};
     for (const Finding& finding : event.findings) {
         if (waivers_.isFault(finding)) addNew(next.faults, waiverFor(finding));
+        if (waivers_.isFault(finding) && finding.note) addNew(next.capture.flags, "strict");
         if (waivers_.severityOf(finding) == Severity::eAllowed) addNew(next.allowed, waiverFor(finding));
     }
     const auto [index, isNew] = indexOfPipeline_.emplace(std::pair{device, next.capture.pipeline}, pipelines_.size());

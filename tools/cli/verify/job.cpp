@@ -153,6 +153,7 @@ void addJudging(Job& job, const VerifyOptions& options) {
     }
     if (options.steps)
         job.stepLimit = parseCount("--max-steps " + *options.steps, *options.steps, 1, 1'000'000'000'000'000);
+    job.mayBeShort = options.mayBeShort;
     job.waivers = {options.allow, options.strict, vksg::sim::faultKindNames};
 }
 

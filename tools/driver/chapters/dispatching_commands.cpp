@@ -35,6 +35,8 @@ sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound) {
     sim::Dispatch dispatch;
     dispatch.pushConstants = bound.pushConstants;
     dispatch.robust = bound.pipeline->stage->isRobust;
+    dispatch.nullDescriptor = device->enabled.contains("nullDescriptor");
+    dispatch.maintenance8 = device->enabled.contains("maintenance8");
     dispatch.stepLimit = device->physical->stepLimit;
     const std::scoped_lock lock{device->state};
     for (const auto& [index, set] : bound.sets) {

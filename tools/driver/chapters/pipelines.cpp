@@ -16,9 +16,7 @@ using Words = std::span<const std::uint32_t>;
 using StageInfo = VkPipelineShaderStageCreateInfo;
 
 VkShaderModule_T moduleFrom(const VkShaderModuleCreateInfo& info) {
-    const Words words{info.pCode, info.codeSize / sizeof(std::uint32_t)};
-    const std::string_view bytes{reinterpret_cast<const char*>(words.data()), words.size_bytes()};
-    return {std::make_shared<Code>(std::vector(words.begin(), words.end()), std::hash<std::string_view>{}(bytes))};
+    return {std::make_shared<Code>(Words{info.pCode, info.codeSize / sizeof(std::uint32_t)})};
 }
 
 /// Since maintenance5, a stage may bring its code and a name in its chain.
@@ -104,7 +102,7 @@ std::string outlineOf(Words spirv, std::string_view entry) {
 
 sim::Kernel kernelOf(const VkShaderModule_T& module, const StageInfo& stage) {
     try {
-        return sim::Kernel{module.code->words, stage.pName, constantsOf(stage)};
+        return sim::Kernel{module.code->shader(), stage.pName, constantsOf(stage)};
     } catch (const sim::Refusal& refusal) {
         throw Failure{refusal.cause == sim::Refusal::Cause::eInvalid ? invalidUsage : VK_ERROR_FEATURE_NOT_PRESENT,
                       "No pipeline can be made of " +
@@ -210,6 +208,16 @@ VkResult vkGetPipelineCacheData(VkDevice device, VkPipelineCache /*cache*/, std:
 }
 
 } // namespace
+
+Code::Code(Words spirv)
+    : words(spirv.begin(), spirv.end()),
+      hash(std::hash<std::string_view>{}({reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes()})) {}
+
+sim::Shader Code::shader() {
+    const std::scoped_lock lock{mutex_};
+    if (!shader_) shader_.emplace(words);
+    return *shader_;
+}
 
 EntryPoints pipelineEntryPoints() {
     return {VKSG_ENTRY(vkCreateShaderModule),
