@@ -67,7 +67,7 @@ TEST_CASE("faulty_sum") {
     test::Verifier{exampleShader("faulty_sum.comp")}.expectText(
         "", 1,
         {"shader.spv is right at 32..128, and wrong at 1..16", "writes sums[8], though sums has 8 elements",
-         "faulty_sum.comp:14: if (subgroupElect())", "Use .sizeBetween(32, 128), which"});
+         "faulty_sum.comp:14: out-of-bounds", "| if (subgroupElect())", "Use .sizeBetween(32, 128), which"});
 }
 
 TEST_SUITE_END();

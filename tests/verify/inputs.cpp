@@ -89,7 +89,7 @@ TEST_CASE("Bindings may share memory, lie at an address or be null") {
     verifier.writeWords("ones", {1, 1, 1, 1});
     const std::string heap = "--buffer 0x1000=heap --expect 0x1000=after --buffer 0=@0x1000:16 --buffer 1=@0x1000";
     CHECK(verifier.json(heap + "+16").at("ok") == true);
-    verifier.expectText(heap + "+4", 1, {"race"});
+    verifier.expectText(heap + "+8", 1, {"race"});
     verifier.refuses(heap + "+16:32", "--buffer 1=", "outside the 32 bytes");
     verifier.expectText("--buffer 0=null --expect 1=ones", 1, {"out-of-bounds"});
     verifier.expectText("--buffer 0=null --expect 1=ones --null-descriptor", 0, {});

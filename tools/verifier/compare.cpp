@@ -108,8 +108,9 @@ Comparison Comparer::compareResource(std::size_t index, const Run& a, const Run*
     };
     const std::array reach{reachOf(a), reachOf(*b)};
     const std::array sizes{a.way.behaviour.size, b->way.behaviour.size};
+    const std::array lanes{a.way.lanes(), b->way.lanes()};
     const std::array invocations{runner_->subject().invocations(sizes[0]), runner_->subject().invocations(sizes[1])};
-    const auto subgroups = [&](std::size_t side) { return (invocations.at(side) - 1) / sizes.at(side) + 1; };
+    const auto subgroups = [&](std::size_t side) { return (invocations.at(side) - 1) / lanes.at(side) + 1; };
     if (reach[0] == reach[1]) return whole;
     const std::size_t shared = array.offset + std::min(reach[0], reach[1]);
     if (reach[0] * invocations[1] == reach[1] * invocations[0]) return compareUpTo(shared, index, a, b);

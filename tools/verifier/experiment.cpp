@@ -66,7 +66,12 @@ private:
     /// One run comes first, to show how large the buffers must be and how many steps are usual. False if the input
     /// grew.
     bool runAll(bool mayGrow) {
-        Run first = runAlone({{sizes_[0].value()}, firstLimit_});
+        Run first = runAlone(
+            {{sizes_[0].value()}, result_.input.recipe.patient ? firstLimit_ : std::min(firstLimit_, stepsToTrace)});
+        if (!first.outcome.finished && first.way.stepLimit < firstLimit_) {
+            if (goesAstray(first)) return true;
+            first = runAlone({first.way.behaviour, firstLimit_});
+        }
         const SubgroupSize widest = std::ranges::max(sizes_);
         if (!first.outcome.finished && widest != sizes_[0]) {
             if (Run wide = runAlone({{widest.value()}, firstLimit_}); wide.outcome.finished) first = std::move(wide);
@@ -88,6 +93,19 @@ private:
             }
         });
         return !mayGrow || !grow(result_.runs);
+    }
+
+    /// A long loop over made-up indices that no buffer could hold is not worth waiting for.
+    bool goesAstray(const Run& unfinished) {
+        if (unfinished.neededBytes.empty() || runner_->maker().canGrow(result_.input.recipe, unfinished.neededBytes))
+            return false;
+        const std::vector<sim::Fault> faults = tracedFaults(unfinished);
+        const auto blamed = std::ranges::find_if(
+            faults, [](const sim::Fault& fault) { return fault.kind == Kind::eEndless && fault.sources != 0; });
+        if (blamed == faults.end()) return false;
+        result_.obstacle = faults[0];
+        result_.worth = Worth::eUnsuitable;
+        return true;
     }
 
     bool givesUpOn(const Run& endless) {

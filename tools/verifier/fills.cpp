@@ -9,7 +9,7 @@
 namespace tools::verifier {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+double lowest(Slot slot) { return slot.withInfinities ? -std::numeric_limits<double>::infinity() : -3; }
 
 /// From 0 to 1.
 double unit(Slot slot) { return static_cast<double>(slot.noise >> 11) * 0x1p-53; }
@@ -100,7 +100,7 @@ const std::vector<Fill>& standardFills() {
         // The integers of the two peaks are the bits of floats, and of pairs of half floats.
         {"last-peak", eOrdinary, [](Slot s) { return floatBits(positive(s), 4) & ~Integer{0x4000}; },
          [](Slot s) { return spiked(s, s.workgroup - 1); }},
-        {"infinite", eDelicate, [](Slot) { return ~Integer{}; }, [](Slot) { return -infinity; }},
+        {"infinite", eDelicate, [](Slot) { return ~Integer{}; }, lowest},
         {"binary", eDelicate, [](Slot s) { return s.noise % 2; },
          [](Slot s) { return static_cast<double>(s.noise % 2); }},
         {"wide", eDelicate, [](Slot s) { return (arbitrary(s) & UINT32_MAX) >> (s.noise >> 59); },
@@ -108,7 +108,7 @@ const std::vector<Fill>& standardFills() {
         {"medium", eLarge, [](Slot s) { return s.noise % (3 * s.workgroup); },
          [](Slot s) { return (s.forHalves ? 2 : 256) * unit(s); }},
         {"masked", eDelicate, [](Slot s) { return s.index / s.workgroup % 2 == 0 ? s.noise % 256 : 0; },
-         [](Slot s) { return s.index / s.workgroup % 2 == 0 ? signedUnit(s) : -infinity; }},
+         [](Slot s) { return s.index / s.workgroup % 2 == 0 ? signedUnit(s) : lowest(s); }},
         {"inner-peak", eOrdinary, twoHalves, [](Slot s) { return spiked(s, s.workgroup * 5 / 8 + 1); }},
         {"ones", eDelicate, [](Slot) { return Integer{1}; }, [](Slot) { return 1.0; }},
         {"zeros", eDelicate, [](Slot) { return Integer{}; }, [](Slot) { return 0.0; }},

@@ -16,6 +16,8 @@ struct Slot {
     std::uint64_t noise = 0;     ///< Random bits.
     std::uint64_t workgroup = 1; ///< The invocations of one.
     bool forHalves = false;      ///< The shader uses half floats, which large values would overflow at some sizes only.
+    bool withInfinities =
+        false; ///< The shader reckons with them. Any other need not cope with the NaNs that they breed.
 };
 
 /// A way to make up data. Each value is a function of its slot alone, so a buffer keeps its values as it grows.

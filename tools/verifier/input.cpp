@@ -57,7 +57,8 @@ std::size_t InputMaker::firstSize(const Resource& resource, const Recipe& recipe
         const bool endsEarly = subject_->asksForLengths() && !resource.written && saltOf(recipe.fill.name) % 2 == 0;
         const std::uint64_t elements = endsEarly ? all - subject_->invocations() * 3 / 14 : 4 * all + 37;
         const std::uint64_t stride = std::max<std::uint64_t>(array->layout->stride, 1);
-        size = array->offset + stride * std::clamp<std::uint64_t>(largestSize(recipe) / stride, 1, elements);
+        size = array->offset +
+               stride * std::clamp<std::uint64_t>(std::min(largestSize(recipe), mostMadeUpBytes) / stride, 1, elements);
     }
     for (const Patch& patch : resource.patches) size = std::max(size, patch.offset + patch.bytes);
     return size;
@@ -78,10 +79,13 @@ std::size_t InputMaker::largestSize(const Recipe& recipe) const {
     return std::min({std::max(mostMadeUpBytes, 64 * invocations(recipe.groups)), maxBufferBytes, share});
 }
 
+bool InputMaker::canGrow(const Recipe& recipe, const std::map<std::size_t, std::uint64_t>& neededBytes) const {
+    return std::ranges::all_of(neededBytes, [&](const auto& need) { return need.second <= largestSize(recipe); });
+}
+
 bool InputMaker::grow(Input& input, const std::map<std::size_t, std::uint64_t>& neededBytes) const {
     const std::size_t largest = largestSize(input.recipe);
-    const auto isHopeless = [&](const auto& need) { return need.second > largest; };
-    if (std::ranges::any_of(neededBytes, isHopeless)) return false;
+    if (!canGrow(input.recipe, neededBytes)) return false;
     bool grew = false;
     for (const auto& [index, needed] : neededBytes) {
         if (needed <= input.memory[index]->size()) continue;
@@ -135,8 +139,9 @@ void InputMaker::fillData(Bytes& bytes, std::size_t index, const Fill& fill) con
     const std::uint64_t salt = scramble(scramble(job_->seed) ^ index);
     const std::uint64_t workgroup = subject_->invocations();
     const bool forHalves = subject_->usesHalves();
+    const bool withInfinities = subject_->expectsInfinities();
     if (resource.picture) {
-        resource.picture->fill(bytes, fill, {0, salt, workgroup, forHalves});
+        resource.picture->fill(bytes, fill, {0, salt, workgroup, forHalves, withInfinities});
         return;
     }
     for (std::uint64_t offset = 0; offset < bytes.size();) {
@@ -149,7 +154,7 @@ void InputMaker::fillData(Bytes& bytes, std::size_t index, const Fill& fill) con
         const std::uint64_t within = inArray ? offset - array.offset : offset;
         const bool isRecord = inArray && element->kind == sim::Layout::Kind::eStruct;
         const Slot slot{within / (isRecord ? stride : field.scalar->bytes), scramble(salt + offset), workgroup,
-                        forHalves};
+                        forHalves, withInfinities};
         std::uint64_t bits = 0;
         if (field.scalar->kind != sim::Layout::Kind::eAddress) bits = fill.bitsAt(slot, typeOf(*field.scalar));
         else if (resource.addressesInArray.contains(within % stride))
@@ -178,7 +183,8 @@ MadeUp InputMaker::describe(const Recipe& recipe) const {
         return resource.hasMadeUpData || resource.hasMadeUpMembers || startsHigh(resource, recipe.fill);
     };
     if (!job_->fill && std::ranges::any_of(resources_->all, followsFill)) madeUp.fill = recipe.fill;
-    if (!job_->groups && std::ranges::count(subject_->interface().readsWorkgroupId, true) != 0)
+    if (!job_->groups && job_->expectations.empty() &&
+        std::ranges::count(subject_->interface().readsWorkgroupId, true) != 0)
         madeUp.groups = recipe.groups;
     const auto countOf = [&](std::uint64_t value) { return value == 0 ? 0 : std::ranges::count(recipe.values, value); };
     const auto usual = std::ranges::max_element(recipe.values, {}, countOf);

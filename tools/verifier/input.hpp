@@ -34,6 +34,8 @@ public:
     /// The same for images that accesses reached past. That is no fault, so one that cannot grow stays as it is.
     bool grow(Input& input, const std::map<std::size_t, sim::Extent>& reaches) const;
 
+    [[nodiscard]] bool canGrow(const Recipe& recipe, const std::map<std::size_t, std::uint64_t>& neededBytes) const;
+
     [[nodiscard]] MadeUp describe(const Recipe& recipe) const;
 
     /// The invocations of a dispatch.

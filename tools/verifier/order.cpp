@@ -15,6 +15,8 @@ struct Role {
     bool isTicket = false; ///< It has a fixed place, and comes of what an atomic returned.
     bool isPlaced = false; ///< What an atomic returned chose its place.
 
+    bool isSteered = false; ///< It was stored under a branch on that.
+
     [[nodiscard]] bool matters() const { return changes || isTicket || isPlaced; }
 };
 
@@ -131,6 +133,7 @@ bool addRoles(std::vector<Role>& roles, const Schedules& runs) {
             for (; offset < std::min(sample.end(), roles.size()); ++offset) {
                 roles[offset].isPlaced = roles[offset].isPlaced || sample.order.ofAddress;
                 roles[offset].isTicket = roles[offset].isTicket || sample.order.ofValue;
+                roles[offset].isSteered = roles[offset].isSteered || sample.order.ofBranch;
             }
         }
     }
@@ -163,7 +166,9 @@ Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t en
     const std::array changed{addRoles(roles, a), addRoles(roles, b)};
     if (!changed[0] && !changed[1]) return {Relation::eDiffers, inPlace};
 
-    // A branch on a ticket excuses only what another order is seen to change.
+    // A branch on a ticket excuses nothing unless another order is seen to change something that only it steers.
+    if (std::ranges::any_of(roles, [](Role role) { return role.changes && !role.isTicket && !role.isPlaced; }))
+        for (Role& role : roles) role.changes = role.changes || role.isSteered;
     Mismatch unexcused;
     forEachDisagreement(a[0], b[0], roles.size(), Fill::Nature::eDelicate, [&](const SamplePair& pair) {
         if (!roles[pair[0].offset].matters())

@@ -12,8 +12,7 @@ namespace {
 
 /// A row of few lanes costs nearly as much as a full one.
 std::uint64_t workOf(const Run& run) {
-    const sim::Behaviour& behaviour = run.way.behaviour;
-    const std::uint64_t lanes = behaviour.lanes != 0 ? behaviour.lanes : behaviour.size;
+    const std::uint64_t lanes = run.way.lanes();
     return run.outcome.totalSteps * (run.way.traced ? 24 + 24 / lanes : 1 + 16 / lanes);
 }
 
@@ -37,8 +36,7 @@ sim::Dispatch Runner::dispatchOf(const Input& input, const Run& run) const {
     dispatch.nullDescriptor = job_->nullDescriptor;
     dispatch.maintenance8 = job_->maintenance8;
     dispatch.stepLimit = run.way.stepLimit;
-    dispatch.totalStepLimit =
-        dispatchFactor * std::max(run.way.stepLimit, input.recipe.patient ? sim::defaultStepLimit : 0);
+    dispatch.totalStepLimit = dispatchFactor * std::max(run.way.stepLimit, sim::defaultStepLimit);
     dispatch.schedule = run.way.schedule;
     dispatch.traced = run.way.traced;
     dispatch.unrounded = run.way.unrounded;
@@ -115,7 +113,7 @@ Run Runner::run(const Input& input, const Way& way, const sim::Kernel* kernel) {
         run.outcome = kernel->run(dispatch, way.behaviour);
     } catch (const sim::Refusal& refusal) {
         if (refusal.cause != sim::Refusal::Cause::eTooLarge) throw;
-        work_ += dispatch.totalStepLimit / 4;
+        work_ += dispatch.totalStepLimit / 16;
         throw TooMuchWork{refusal.what()};
     }
     noteOverruns(run, kernel->interface());

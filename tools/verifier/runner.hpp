@@ -14,6 +14,7 @@ struct Way {
     bool traced = false;
     bool unrounded = false;
 
+    [[nodiscard]] std::uint32_t lanes() const { return behaviour.lanes != 0 ? behaviour.lanes : behaviour.size; }
     [[nodiscard]] SubgroupSize size() const { return SizeSet::all().nearest(behaviour.size); }
 };
 

@@ -9,6 +9,7 @@ namespace tools::verifier {
 namespace {
 
 constexpr Groups oneGroup{1, 1, 1};
+constexpr std::size_t fewInputs = 12;
 constexpr std::size_t mostTelling = 5;
 constexpr std::size_t mostConstants = 12;
 
@@ -70,7 +71,7 @@ private:
     }
 
     [[nodiscard]] bool isOver() {
-        const std::uint64_t budget = result_.effort.inputs == 0 ? 4 * searchBudget : searchBudget;
+        const std::uint64_t budget = result_.effort.inputs < fewInputs ? 4 * searchBudget : searchBudget;
         const bool isSpent = runner_->work() > budget || seen_.size() >= mostInputs;
         if (evidence_->sound().empty()) return true;
         result_.effort.outOfBudget = result_.effort.outOfBudget || (isSpent && isMadeUp_);

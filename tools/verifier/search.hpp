@@ -4,7 +4,7 @@
 
 namespace tools::verifier {
 
-/// No further input is tried once Runner::work() has passed this, or four times this if none has shown anything.
+/// No further input is tried once Runner::work() has passed this, or four times this while few have shown anything.
 inline constexpr std::uint64_t searchBudget = std::uint64_t{1} << 31;
 inline constexpr std::size_t mostInputs = 256;
 

@@ -5,6 +5,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 
 namespace tools::verifier {
@@ -45,6 +46,7 @@ void Subject::readWords() {
     for (std::size_t at = headerWords; at < words.size(); at += words[at] >> spv::WordCountShift) {
         const std::uint32_t opcode = words[at] & spv::OpCodeMask;
         opcodes_.insert(opcode);
+        hasInfinity_ = hasInfinity_ || (opcode == spv::OpConstant && (words[at + 3] & 0x7FFFFFFF) == 0x7F800000);
         usesHalves_ = usesHalves_ || (opcode == spv::OpTypeFloat && words[at + 2] == 16) ||
                       (opcode == spv::OpExtInst &&
                        (words[at + 4] == GLSLstd450PackHalf2x16 || words[at + 4] == GLSLstd450UnpackHalf2x16));
@@ -104,6 +106,12 @@ std::optional<sim::Kernel> Subject::withConstant(std::uint32_t size, std::uint32
     } catch (const sim::Refusal&) {
         return std::nullopt;
     }
+}
+
+bool Subject::expectsInfinities() const {
+    const auto isHuge = [](double value) { return std::abs(value) > 1e30; };
+    return hasInfinity_ || opcodes_.contains(spv::OpIsInf) || opcodes_.contains(spv::OpIsNan) ||
+           std::ranges::any_of(interface().comparedFloats, isHuge);
 }
 
 bool Subject::asksForLengths() const { return opcodes_.contains(spv::OpArrayLength); }

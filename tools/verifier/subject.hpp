@@ -38,6 +38,8 @@ public:
 
     [[nodiscard]] std::uint32_t spirvVersion() const { return job_->module.words()[1]; }
     [[nodiscard]] bool usesHalves() const { return usesHalves_; }
+    /// It tests for an infinity or has one among its constants.
+    [[nodiscard]] bool expectsInfinities() const;
     [[nodiscard]] bool asksForLengths() const;
 
     /// It has an atomic operation that would leave a zero as it is.
@@ -56,6 +58,7 @@ private:
     std::vector<LeftOut> leftOut_;
     std::set<std::uint32_t> opcodes_;
     bool usesHalves_ = false;
+    bool hasInfinity_ = false;
     std::map<std::uint32_t, std::string> constantNames_;
 };
 

@@ -47,8 +47,9 @@ void addLaneOrders(std::vector<Variation>& variations, const Runner& runner, Sub
 
 void tryOne(Variation& variation, Runner& runner, Comparer& comparer, const Input& input, const Run& plain) {
     const Job& job = runner.job();
-    const auto [size, lanes, order] = variation.behaviour;
-    const Run run = runner.run(input, {variation.behaviour, stepLimitBeside(plain, lanes != 0 ? lanes : size, job)});
+
+    const Run run =
+        runner.run(input, {variation.behaviour, stepLimitBeside(plain, Way{variation.behaviour}.lanes(), job)});
     std::vector<Finding> findings;
     for (const sim::Fault& fault : run.outcome.faults) {
         if (!fault.note || isFault(fault, job)) findings.push_back(tools::findingOf(fault));

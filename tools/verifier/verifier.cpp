@@ -39,11 +39,14 @@ std::vector<Unreached> unreachedOf(const sim::Interface& interface, const std::v
         if (listed.emplace(place.file, place.line, place.line == 0 ? place.instruction : 0).second)
             unreached.push_back({placeOf(place), operation});
     };
+    std::vector<bool> isTold = reached;
     for (const sim::SubgroupOperation& operation : interface.subgroupOperations) {
-        if (!reached[operation.block]) add(operation.place, operation.name);
+        if (reached[operation.block]) continue;
+        add(operation.place, operation.name);
+        isTold[operation.block] = true;
     }
     for (std::size_t block = 0; block < interface.blocks.size(); ++block) {
-        if (!reached[block] && !interface.blocks[block].isEmpty) add(interface.blocks[block].place, "");
+        if (!isTold[block] && !interface.blocks[block].isEmpty) add(interface.blocks[block].place, "");
     }
     return unreached;
 }

@@ -13,5 +13,5 @@ void main() {
     uint first = 0;
     if (subgroupElect()) first = atomicAdd(count, subgroupBallotBitCount(ballot));
     first = subgroupBroadcastFirst(first);
-    if (keep) outputs[first + bitCount(ballot.x & gl_SubgroupLtMask.x)] = inputs[ID]; // differs at 64..128: buffer 1 holds
+    if (keep) outputs[first + bitCount(ballot.x & gl_SubgroupLtMask.x)] = inputs[ID]; // race at 64..128: writes outputs[
 }

@@ -13,5 +13,5 @@ void main() {
     uint first = 0;
     if (subgroupElect()) first = atomicAdd(count, subgroupBallotBitCount(ballot));
     const uint slot = subgroupBroadcastFirst(first) + bitCount(ballot.x & gl_SubgroupLtMask.x);
-    if (keep && slot < outputs.length()) outputs[slot] = uvec2(slot, inputs[ID]); // differs at 64..128: buffer 1 holds
+    if (keep && slot < outputs.length()) outputs[slot] = uvec2(slot, inputs[ID]); // race at 64..128: writes outputs[
 }
