@@ -61,7 +61,7 @@ TEST_CASE("A claim is tested against all sizes") {
     CHECK(twoLevels.run("verify --manifest m.toml").status == 1);
 
     const test::Verifier unlike{shaderIn("cases/no_two_agree")};
-    unlike.expectText("--size 32", 0, {"no fault found at 32, where its results were compared with nothing"});
+    unlike.expectText("--size 32", 0, {"no fault found at 32. Its results at 32 were compared with nothing"});
     CHECK(unlike.json("--size 32").at("verbs").is_null());
     unlike.expectText("--size 32..64", 1, {"cannot be right at all of 32..64"});
 }

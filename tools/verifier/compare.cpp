@@ -79,19 +79,19 @@ Comparison Comparer::compareUpTo(std::size_t end, std::size_t index, const Run& 
     const bool isMadeUp = std::ranges::any_of(input_->sources, [](sim::Sources bits) { return bits != 0; });
     const Fill::Nature nature = isMadeUp ? input_->recipe.fill.nature : Fill::Nature::eOrdinary;
 
-    std::array<Difference, 2> firsts{{{"", {}, 0}, {"", {}, 0}}}; // Those that the order cannot explain, and the rest.
+    Difference first{"", {}, 0};
     forEachDisagreement(ours, theirs, inOrder, nature, [&](const SamplePair& pair) {
-        Difference& first = firsts.at(b != nullptr && (pair[0].order.any() || pair[1].order.any()) ? 1 : 0);
         if (first.count++ == 0) first = {ours.describe(pair[0].offset), {pair[0].text(), pair[1].text()}};
         return isFinal;
     });
-    if (firsts[0].count != 0) return {Relation::eDiffers, firsts[0]};
+    const bool orderMayMatter = isFinal && b != nullptr && (a.outcome.atomicsCompeted || b->outcome.atomicsCompeted);
+    if (first.count != 0 && !orderMayMatter) return {Relation::eDiffers, first};
     if (inOrder < end && !std::ranges::equal(ours.bytes().first(end), theirs.bytes().first(end))) {
         if (const auto odd = compareInAnyOrder(recordsFrom(ours, theirs, inOrder, end, recordBytes),
                                                recordsFrom(theirs, ours, inOrder, end, recordBytes), resource))
             return {Relation::eDiffers, *odd};
     }
-    return firsts[1].count == 0 || b == nullptr ? Comparison{} : compareOtherOrders(index, a, *b, inOrder, firsts[1]);
+    return first.count == 0 || b == nullptr ? Comparison{} : compareOtherOrders(index, a, *b, inOrder, first);
 }
 
 /// How far a dispatch gets in a buffer may rightly follow the size, because the workgroup does or because each subgroup

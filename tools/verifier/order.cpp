@@ -140,6 +140,20 @@ bool addRoles(std::vector<Role>& roles, const Schedules& runs) {
     return changed;
 }
 
+/// A few other orders change only some of what they could. A branch on a ticket still excuses nothing unless one
+/// changes something that only such a branch steers. What a loop on a ticket did not touch, as the first slot that a
+/// hash table tries, has no mark at all.
+void spreadChanges(std::vector<Role>& roles) {
+    const auto changesAlone = [&](bool isSteered) {
+        return std::ranges::any_of(roles, [&](Role role) {
+            return role.changes && !role.isTicket && !role.isPlaced && role.isSteered == isSteered;
+        });
+    };
+    const bool allSteered = changesAlone(true);
+    const bool all = changesAlone(false);
+    for (Role& role : roles) role.changes = role.changes || all || (allSteered && role.isSteered);
+}
+
 Dependent dependentOf(const Contents& run, const std::vector<Role>& roles) {
     Dependent dependent{&run.resource(), &run};
     for (std::size_t offset = 0; offset < roles.size();) {
@@ -166,9 +180,7 @@ Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t en
     const std::array changed{addRoles(roles, a), addRoles(roles, b)};
     if (!changed[0] && !changed[1]) return {Relation::eDiffers, inPlace};
 
-    // A branch on a ticket excuses nothing unless another order is seen to change something that only it steers.
-    if (std::ranges::any_of(roles, [](Role role) { return role.changes && !role.isTicket && !role.isPlaced; }))
-        for (Role& role : roles) role.changes = role.changes || role.isSteered;
+    spreadChanges(roles);
     Mismatch unexcused;
     forEachDisagreement(a[0], b[0], roles.size(), Fill::Nature::eDelicate, [&](const SamplePair& pair) {
         if (!roles[pair[0].offset].matters())

@@ -23,7 +23,7 @@ struct Comparison {
 /// A resource after traced runs that differ only in the order of their atomics. The first is the one to be judged.
 using Schedules = std::vector<Contents>;
 
-/// Judges two results whose every difference before `end` may depend on the order of atomics; `inPlace` is the first.
+/// Judges two results whose differences before `end` may come of the order of atomics; `inPlace` is the first.
 /// They are held to whatever the order is seen to leave alone.
 Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t end, const Difference& inPlace);
 

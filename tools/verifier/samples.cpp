@@ -51,7 +51,7 @@ bool agree(const Sample& a, const Sample& b, Fill::Nature nature) {
     const double y = realOf(b);
     if (std::isfinite(x) && std::isfinite(y))
         return std::abs(x - y) <= errors + 2 * epsilonOf(a) * std::max(std::abs(x), std::abs(y));
-    if (nature == Fill::Nature::eDelicate) return true;
+    if (nature == Fill::Nature::eDelicate || std::isinf(errors)) return true;
     if (std::isfinite(x) == std::isfinite(y)) return std::isnan(x) || std::isnan(y);
     // A sum of half floats may stall short of an overflow, but is far from exact then.
     const Sample& finite = std::isfinite(x) ? a : b;

@@ -48,6 +48,9 @@ std::vector<Unreached> unreachedOf(const sim::Interface& interface, const std::v
     for (std::size_t block = 0; block < interface.blocks.size(); ++block) {
         if (!isTold[block] && !interface.blocks[block].isEmpty) add(interface.blocks[block].place, "");
     }
+    std::ranges::stable_sort(unreached, {}, [](const Unreached& x) {
+        return std::tuple{x.operation.empty(), std::string_view{x.place.file}, x.place.line};
+    });
     return unreached;
 }
 

@@ -218,18 +218,22 @@ std::string conditionsOf(const Verdict& verdict) {
 std::string headlineOf(const Conclusion& conclusion) {
     const Verdict& verdict = conclusion.verdict;
     const std::string shader = printable(conclusion.job.shader);
-    const std::string_view alone = verdict.comparedWithNothing ? ", where its results were compared with nothing" : "";
+    const std::string alone =
+        verdict.comparedWithNothing
+            ? fmt::format(". Its results at {} were compared with nothing", sizesText(verdict.right))
+            : "";
     if (verdict.answer == Answer::ePassed)
         return fmt::format("{}: no fault found at {}{}", shader, sizesText(verdict.right), alone);
     if (verdict.right.empty() && verdict.wrong.empty() && verdict.answer == Answer::eFailed)
         return fmt::format("{} cannot be right at all of {}", shader, sizesText(verdict.undecided));
     std::vector<std::string> parts;
     if (!verdict.right.empty())
-        parts.push_back(fmt::format("right at {}{}{}", sizesText(verdict.right), conditionsOf(verdict), alone));
+        parts.push_back(fmt::format("right at {}{}", sizesText(verdict.right), conditionsOf(verdict)));
     if (!verdict.wrong.empty()) parts.push_back("wrong at " + sizesText(verdict.wrong));
     if (!verdict.undecided.empty()) parts.push_back("undecided at " + sizesText(verdict.undecided));
     if (parts.empty()) return shader + " cannot be run";
-    return fmt::format("{} is {}", shader, join(std::vector<std::string_view>(parts.begin(), parts.end()), ", and "));
+    return fmt::format("{} is {}{}", shader, join(std::vector<std::string_view>(parts.begin(), parts.end()), ", and "),
+                       alone);
 }
 
 std::string textOf(const Conclusion& conclusion) {

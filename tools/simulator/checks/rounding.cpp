@@ -16,7 +16,10 @@ long double exactReal(const Cell& cell, unsigned width) {
 
 RoundingError floatError(long double exact, std::uint64_t bits, unsigned width) {
     const double value = toReal(bits, width);
-    if (!std::isfinite(value)) return {.ofFloat = true};
+    // No overflow: rounding led to a pole or out of a function's domain, as with the root of a variance near zero.
+    const bool isLost =
+        !std::isfinite(value) && std::isfinite(toReal(fromReal(static_cast<double>(exact), width), width));
+    if (!std::isfinite(value)) return {isLost ? INFINITY : 0, true};
     return {std::isnan(exact) ? INFINITY : static_cast<float>(exact - value), true};
 }
 
@@ -50,6 +53,8 @@ RoundingError roundingErrorOf(const Arithmetic& arithmetic, const Operands& oper
     const auto& [width, widthB, widthC] = arithmetic.widths;
     const RoundingError& first = a.marks.rounding;
     if (operation.hides == Hides::eBySelect) return selectionError(operands, arithmetic.resultWidth);
+    if (std::isinf(first.amount) || std::isinf(b.marks.rounding.amount) || std::isinf(c.marks.rounding.amount))
+        return {INFINITY, operation.exact != nullptr || operation.givesFloat};
     if (operation.exact != nullptr) {
         const long double exact =
             operation.exact(arithmetic, exactReal(a, width), exactReal(b, width), exactReal(c, width));
