@@ -8,7 +8,7 @@ add_library(vk-subgroup-simulator STATIC
   decode/allocation.cpp decode/analysis.cpp decode/atomics.cpp decode/builder.cpp decode/decoder.cpp
   decode/expressions.cpp decode/extended.cpp decode/fences.cpp decode/flow.cpp decode/functions.cpp decode/module.cpp
   decode/patterns.cpp decode/pointers.cpp decode/simplify.cpp decode/subgroups.cpp decode/types.cpp
-  decode/validate.cpp decode/variables.cpp
+  decode/unrolling.cpp decode/validate.cpp decode/variables.cpp
   execute/arithmetic.cpp execute/atomics.cpp execute/backup.cpp execute/control.cpp execute/crossing.cpp
   execute/integers.cpp execute/invocations.cpp execute/locate.cpp execute/memory.cpp execute/memory_map.cpp
   execute/reals.cpp execute/run.cpp execute/subgroup.cpp execute/variables.cpp execute/watch.cpp

@@ -10,4 +10,13 @@ constexpr std::int64_t signExtend(std::uint64_t bits, unsigned width) {
     return static_cast<std::int64_t>(bits << (64 - width)) >> (64 - width);
 }
 
+/// Unlike std::popcount, this is vectorized, and is no call on a CPU without that instruction.
+template <class Word>
+constexpr Word countBits(Word bits) {
+    constexpr Word all = ~Word{0};
+    bits -= bits >> 1 & all / 3;
+    bits = (bits & all / 5) + (bits >> 2 & all / 5);
+    return ((bits + (bits >> 4)) & all / 17) * (all / 255) >> (8 * sizeof(Word) - 8);
+}
+
 } // namespace vksg::sim

@@ -85,6 +85,7 @@ struct Store : With<Effect::eOnOthers> {
 struct Atomic : With<Effect::eOnOthers> {
     Access* access = nullptr;
     Arithmetic update; ///< Of the old value and the operand. Without an operation, the operand is written as it is.
+    bool adds = false; ///< The update is an addition of integers, as most are.
     bool compares = false;
     bool retries = false; ///< What it compares with is no constant, as in a loop that starts again from what it found.
 };
@@ -222,6 +223,7 @@ struct Op {
     std::span<Slot> in;
     std::span<Slot> out;
     Payload payload;
+    Position resultsNeededFrom = 0; ///< A lane that waits before this does not need them.
     Position index = 0;
     std::uint32_t instruction = 0; ///< The module's instruction that it came from.
 

@@ -10,30 +10,43 @@ using Relation = Ordering::Relation;
 
 constexpr std::size_t indexOf(Role role) { return static_cast<std::size_t>(role); }
 
-/// The common cases, where a granule has one stamp at most, and a new access plainly does not race with it.
+/// The plane of History::more_ that holds the latest read.
+constexpr std::size_t readPlane = 1;
+
 /// `Word` is a stamp or a chunk of them.
+template <class Word>
+VKSG_INLINE Word all(Stamp stamp) {
+    if constexpr (std::is_same_v<Word, Stamp>) return stamp;
+    else return splat(stamp);
+}
+
+/// The common cases, where only one invocation has touched a granule, and a new access plainly does not race with it.
 struct Shortcut {
     Timeline::Starts starts;
-    Stamp invocationMask;
-    bool writes;
+    Stamp ownBits; ///< Those in which an invocation's stamp is like its next, if the granule has nobody else's.
+    Stamp readBit; ///< For a read, stamp::ownReadBit. Where the next stamp has it, the read goes into its own plane.
 
     /// The granule's next stamp, or 0 if this is no such case.
-    template <class Word>
+    template <bool writes, class Word>
     [[nodiscard, gnu::always_inline]] Word next(Word old, Word mine, Word unchanged) const {
         const Word none{};
-        const auto isEmpty = old < starts.relevant;
-        const auto isOwn = old >= starts.workgroup && ((old ^ mine) & (invocationMask | stamp::moreBit)) == 0;
-        const auto isReadBeforeBarrier =
-            (old & (stamp::roleMask | stamp::moreBit)) == 0 && old - starts.workgroup < starts.phase - starts.workgroup;
-        if (writes) {
+        const Word workgroup = all<Word>(starts.workgroup);
+        const auto isEmpty = old < all<Word>(starts.relevant);
+        const auto isOwn = old >= workgroup && ((old ^ mine) & all<Word>(ownBits)) == 0;
+        const auto isReadBeforeBarrier = (old & (stamp::roleMask | stamp::moreBit)) == 0 &&
+                                         old - workgroup < all<Word>(starts.phase - starts.workgroup);
+        if constexpr (writes) {
             // An invocation that repeats its own change has still made it.
-            const auto hasChanged = isEmpty == 0 && ((old ^ old >> 1) & 1) != 0;
-            return isEmpty || isOwn || isReadBeforeBarrier ? mine | (hasChanged ? none : unchanged) : none;
+            const Word hasChanged = isEmpty ? none : old ^ old >> 1;
+            return isEmpty || isOwn || isReadBeforeBarrier ? mine | (unchanged & ~hasChanged) : none;
+        } else {
+            const auto replaces = isEmpty || isReadBeforeBarrier || (isOwn && ((old ^ mine) & stamp::roleMask) == 0);
+            // What races with this access also races with a write that the invocation has made at the same time.
+            const Word beside = all<Word>(readBit) != 0 ? old | stamp::ownReadBit : none;
+            const Word afterOwnWrite = old >= all<Word>(starts.now) ? old : beside;
+            const Word kept = isOwn && (old & stamp::writeBit) != 0 ? afterOwnWrite : none;
+            return replaces ? mine : kept;
         }
-        const auto replaces = isEmpty || isReadBeforeBarrier || (isOwn && ((old ^ mine) & stamp::roleMask) == 0);
-        const auto isCovered = isOwn && (old & stamp::writeBit) != 0 && old >= starts.now;
-        const Word kept = isCovered ? old : none;
-        return replaces ? mine : kept;
     }
 };
 
@@ -49,45 +62,48 @@ bool areAtomicTogether(const Earlier& earlier, const Subgroup& group, const Acce
 
 History::History(Timeline& timeline, Storage storage, std::uint32_t id, std::uint64_t bytes, unsigned granuleShift)
     : timeline_(&timeline), storage_(storage), id_(id), shift_(granuleShift), granules_((bytes >> granuleShift) + 2),
-      stampRow_(fastest<stampRow>()) {}
+      stampRow_{fastest<stampRow<false>>(), fastest<stampRow<true>>()} {}
 
 void History::read(Subgroup& group, const Access& access, const Places& places, std::uint32_t bytes) {
     const Visit visit{&group, &access, &places, 0, bytes, nullptr};
     if (!needsStamps(visit)) return;
     if (group.run->races.wasFoundRacing(access)) taintAsFound(visit);
-    stampRow_(this, &visit);
+    stampRow_[0](this, &visit);
 }
 
 void History::write(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
                     std::uint32_t bytes, const LaneWords& unchanged) {
     const Visit visit{&group, &access, &places, skip, bytes, &unchanged};
-    if (needsStamps(visit)) stampRow_(this, &visit);
+    if (needsStamps(visit)) stampRow_[access.role == Role::eWrite ? 1 : 0](this, &visit);
+}
+
+void History::settle() {
+    for (Cover& cover : covers_) {
+        for (const std::uint32_t site : cover.sites) isListed_[site] = 0;
+        cover.sites.clear();
+        cover.stamped = cover.unstamped = {};
+    }
+    written_ = {};
 }
 
 inline bool History::needsStamps(const Visit& visit) {
     Run& run = *visit.group->run;
     const Access& access = *visit.access;
-    if (storage_ == Storage::eShared && coveredSince_ != run.ordering.sharedSettled()) {
-        coveredSince_ = run.ordering.sharedSettled();
-        for (Cover& cover : covers_) {
-            for (const std::uint32_t site : cover.sites) isListed_[site] = 0;
-            cover.sites.clear();
-            cover.stamped = cover.unstamped = {};
-        }
-    }
     const std::uint64_t start = visit.places->region->start + visit.places->start + visit.skip;
     const Range range{start + visit.places->lowest, start + visit.places->highest + visit.bytes};
-    const bool isSharedAtomic =
-        access.role == Role::eAtomicWrite && storage_ == Storage::eShared && access.coherence >= Scope::eWorkgroup;
-    bool stamps = run.isContended[access.site] != 0 || (access.role != Role::eRead && !isSharedAtomic);
+    const bool isPlainAtomic =
+        access.role == Role::eAtomicWrite && !run.program->hasNarrowAtomics && !run.dispatch->traced;
+    bool stamps = run.isContended[access.site] != 0 || (access.role != Role::eRead && !isPlainAtomic);
     for (std::size_t other = 0; other < covers_.size(); ++other) {
         if (other == indexOf(access.role)) continue;
         if (covers_[other].unstamped.overlaps(range)) contend(run, covers_[other]);
         stamps = stamps || covers_[other].stamped.overlaps(range);
     }
+    if (access.role != Role::eRead) written_.add(range);
     Cover& own = covers_[indexOf(access.role)];
     (stamps ? own.stamped : own.unstamped).add(range);
     if (stamps) return true;
+    if (isPlainAtomic) lastAtomic_ = &access;
     if (isListed_.empty()) isListed_.resize(run.isContended.size());
     if (std::exchange(isListed_[access.site], 1) == 0) own.sites.push_back(access.site);
     return false;
@@ -107,45 +123,63 @@ std::uint64_t History::granuleOf(const Visit& visit, std::uint32_t lane, std::ui
     return (visit.places->region->start + visit.places->of(lane) + visit.skip + byte) >> shift_;
 }
 
+template <bool writes>
 void History::stampRow(History* history, const Visit* visit) {
     const Subgroup& group = *visit->group;
     const Places& places = *visit->places;
     Timeline& timeline = *history->timeline_;
-    if (!history->main_) {
-        history->main_ = ZeroedArray<Stamp>{history->granules_};
-        timeline.enrol(*history, history->granules_);
-    }
+    if (!history->main_) history->allocate(*group.run, history->main_);
     const Stamp first = timeline.stampFor(group.run->ordering, group, *visit->access);
-    const Shortcut shortcut{timeline.starts(), timeline.invocationMask(), visit->access->role == Role::eWrite};
+    const Shortcut shortcut{timeline.starts(), timeline.invocationMask() | stamp::moreBit,
+                            visit->access->role == Role::eRead ? stamp::ownReadBit : 0};
     const unsigned shift = history->shift_;
-    static const LaneWords noneUnchanged{};
-    const LaneWords& unchanged = shortcut.writes ? *visit->unchanged : noneUnchanged;
+    static constexpr LaneWords noneUnchanged{};
+    const LaneWords& unchanged = writes ? *visit->unchanged : noneUnchanged;
     for (std::uint32_t byte = 0; byte < visit->bytes; byte += 1U << shift) {
         if (places.areOne() && places.lanes.first() != places.lanes.last()) {
             history->stampOnePlace(*visit, first, byte);
             continue;
         }
-        Stamp* stamps = history->main_.data() + ((places.region->start + places.start + visit->skip + byte) >> shift);
+        const std::uint64_t base = (places.region->start + places.start + visit->skip + byte) >> shift;
+        Stamp* stamps = history->main_.data() + base;
         LaneMask rest = places.lanes;
         if (places.areConsecutive && places.highest - places.lowest == (group.lanes() - 1) << shift) {
-            Stamp* row = stamps + (places.lowest >> shift);
             rest = lanesWhere(group.lanes(), [&](std::uint32_t i) {
-                const Chunk old = loadChunk(row + i);
-                const Chunk next =
-                    shortcut.next(old, first + (laneNumbers(i) << stamp::laneShift), loadChunk(&unchanged[i]));
-                storeChunk(row + i, next != 0 ? next : old);
+                const std::uint32_t granule = (places.lowest >> shift) + i;
+                const Chunk old = loadChunk(stamps + granule);
+                const Chunk mine = splat(first) + (laneNumbers(i) << stamp::laneShift);
+                const Chunk next = shortcut.next<writes>(old, mine, loadChunk(&unchanged[i]));
+                storeChunk(stamps + granule, next != 0 ? next : old);
+                if (const auto isBeside = (next & splat(shortcut.readBit)) != 0; !writes && isAny(isBeside)) {
+                    Stamp* reads = history->reads(*group.run) + base + granule;
+                    storeChunk(reads, isBeside ? mine : loadChunk(reads));
+                }
                 return next == 0;
             });
         }
         const std::uint32_t spread = places.areOne() ? Row::uniform : Row::varying;
         const std::uint32_t* offsets = places.areOne() ? &places.lowest : places.offsets.data();
-        rest.forEach([&](std::uint32_t lane) {
-            Stamp& place = stamps[offsets[lane & spread] >> shift];
+        rest.forEach([=, &group, &unchanged](std::uint32_t lane) {
+            const std::uint32_t granule = offsets[lane & spread] >> shift;
+            const Stamp old = stamps[granule];
             const Stamp mine = first + (lane << stamp::laneShift);
-            if (const Stamp next = shortcut.next(place, mine, unchanged[lane])) place = next;
-            else history->stampSlowly(*visit, lane, byte, mine);
+            const Stamp next = old < shortcut.starts.relevant ? mine | unchanged[lane]
+                                                              : shortcut.next<writes>(old, mine, unchanged[lane]);
+            if (next == 0) history->stampSlowly(*visit, lane, byte, mine);
+            else stamps[granule] = next;
+            if (!writes && (next & shortcut.readBit) != 0) history->reads(*group.run)[base + granule] = mine;
         });
     }
+}
+
+[[gnu::noinline]] void History::allocate(const Run& run, ZeroedArray<Stamp>& plane) {
+    plane = ZeroedArray<Stamp>{granules_, run.isLikelyToFill(granules_)};
+    if (&plane == &main_) timeline_->enrol(*this, granules_);
+}
+
+inline Stamp* History::reads(const Run& run) {
+    if (!more_[readPlane]) allocate(run, more_[readPlane]);
+    return more_[readPlane].data();
 }
 
 /// Where all lanes do the same to one place, the first and the last stand for the others, unless one of them races.
@@ -171,8 +205,7 @@ void History::stampRow(History* history, const Visit* visit) {
     Record record = load(granule, timeline_->starts().relevant);
     const bool unchanged = visit.unchanged != nullptr && (*visit.unchanged)[lane] != 0;
     bool races = false;
-    const auto check = [&](Stamp other) {
-        if (other == 0) return;
+    const auto checkStamp = [&](Stamp other) {
         const Earlier earlier = timeline_->decode(other);
         if (earlier.clock == Earlier::forgotten || areAtomicTogether(earlier, group, access)) return;
         const Relation relation = run.ordering.relation(earlier, group, lane, access, storage_);
@@ -183,6 +216,11 @@ void History::stampRow(History* history, const Visit* visit) {
         run.races.report({earlier, &group, lane, &access, visit.places->region->image,
                           visit.places->of(lane) + visit.skip + byte, byte, Races::placeOf(id_, granule), relation,
                           unchanged || isRepeated});
+    };
+    const auto check = [&](Stamp other) {
+        const bool isOwn =
+            other >= timeline_->starts().workgroup && ((other ^ mine) & timeline_->invocationMask()) == 0;
+        if (other != 0 && !isOwn) checkStamp(other);
     };
     check(record.write);
     if (!unchanged || access.role != Role::eWrite) check(record.repeat);
@@ -199,7 +237,7 @@ void History::stampRow(History* history, const Visit* visit) {
     return races;
 }
 
-void History::keep(Pair& pair, Stamp mine) const {
+inline void History::keep(Pair& pair, Stamp mine) const {
     const Timeline::Starts& starts = timeline_->starts();
     const bool isAtomic = (mine & stamp::roleMask) != 0;
     const auto distance = [&](Stamp other) {
@@ -247,7 +285,8 @@ inline History::Record History::load(std::uint64_t granule, Stamp relevant) cons
                   more_[0].get(granule),
                   {more_[1].get(granule), more_[2].get(granule)},
                   {more_[3].get(granule), more_[4].get(granule)}};
-    const Stamp plain = main & ~stamp::moreBit;
+    if ((main & stamp::ownReadBit) != 0) record.reads.latest = more_[readPlane][granule];
+    const Stamp plain = main & ~(stamp::moreBit | stamp::ownReadBit);
     if ((main & stamp::writeBit) != 0) record.write = plain;
     else ((main & stamp::roleMask) == 0 ? record.reads : record.atomics).latest = plain;
     return record;
@@ -263,9 +302,10 @@ inline void History::store(std::uint64_t granule, const Record& record) {
 }
 
 const Access* History::writerOf(std::uint64_t offset) const {
-    if (!main_) return nullptr;
-    const Record record = load(offset >> shift_, 1);
-    return timeline_->decode(std::max({record.write, record.repeat, record.atomics.latest})).access;
+    const Record record = main_ ? load(offset >> shift_, 1) : Record{};
+    const Access* writer = timeline_->decode(std::max({record.write, record.repeat, record.atomics.latest})).access;
+    const bool isAmongAtomics = covers_[indexOf(Role::eAtomicWrite)].unstamped.overlaps({offset, offset + 1});
+    return writer == nullptr && isAmongAtomics ? lastAtomic_ : writer;
 }
 
 void History::renumber(const std::vector<Stamp>& events, unsigned eventShift) {
@@ -275,6 +315,7 @@ void History::renumber(const std::vector<Stamp>& events, unsigned eventShift) {
     };
     for (std::uint64_t granule = 0; granule < granules_; ++granule) {
         update(main_[granule]);
+        if ((main_[granule] & stamp::ownReadBit) != 0) update(more_[readPlane][granule]);
         if ((main_[granule] & stamp::moreBit) == 0) continue;
         for (const ZeroedArray<Stamp>& plane : more_)
             if (plane) update(plane[granule]);

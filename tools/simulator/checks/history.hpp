@@ -15,7 +15,7 @@ namespace vksg::sim {
 ///
 /// Most reads never meet a write, and leave no stamp: only the range of bytes that they covered is kept. Should a write
 /// fall into that range after all, their places in the code are called contended, and the run starts again with stamps
-/// for those. The same holds for atomics in shared memory.
+/// for those. The same holds for atomics.
 class History {
 public:
     History(Timeline& timeline, Storage storage, std::uint32_t id, std::uint64_t bytes, unsigned granuleShift);
@@ -24,11 +24,23 @@ public:
 
     /// Each lane reads `bytes` at its place. Those that race, and must not use what they got, go to Races::tainted.
     void read(Subgroup& group, const Access& access, const Places& places, std::uint32_t bytes);
+    /// The quick way for a plain read that has gone without stamps before, far from any write. Returns whether it was
+    /// one.
+    bool readsUnopposed(const Access& access, const Places& places) {
+        if (access.site >= isListed_.size() || isListed_[access.site] == 0 || access.listens()) return false;
+        const std::uint64_t start = places.region->start + places.start;
+        const Range range{start + places.lowest, start + places.highest + std::uint64_t{access.count} * access.bytes};
+        if (written_.overlaps(range)) return false;
+        covers_[0].unstamped.add(range);
+        return true;
+    }
+    /// For shared memory: nothing so far can race any more.
+    void settle();
     /// Each lane writes `bytes`, `skip` bytes past its place. `unchanged` is 1 where the value stays.
     void write(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip, std::uint32_t bytes,
                const LaneWords& unchanged);
 
-    /// The last access to have written a byte, if any has.
+    /// The last access to have written a byte, if any has. A byte between two that atomics wrote may count as theirs.
     [[nodiscard]] const Access* writerOf(std::uint64_t offset) const;
 
     /// For the Timeline, which gives each old event's new stamp.
@@ -70,7 +82,10 @@ private:
 
     [[nodiscard]] bool needsStamps(const Visit& visit);
     void contend(Run& run, Cover& cover);
+    template <bool writes>
     static void stampRow(History* history, const Visit* visit);
+    void allocate(const Run& run, ZeroedArray<Stamp>& plane);
+    Stamp* reads(const Run& run);
     void stampOnePlace(const Visit& visit, Stamp first, std::uint32_t byte);
     bool stampSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte, Stamp mine);
     void keep(Pair& pair, Stamp mine) const;
@@ -86,10 +101,11 @@ private:
     std::uint32_t id_;
     unsigned shift_;
     std::uint64_t granules_;
-    Clock coveredSince_ = 0;
-    std::array<Cover, 3> covers_;        ///< By Access::Role.
-    std::vector<std::uint8_t> isListed_; ///< By site: whether it is in its role's `sites`.
-    void (*stampRow_)(History*, const Visit*);
+    Range written_;
+    const Access* lastAtomic_ = nullptr;                       ///< That left no stamp.
+    std::array<Cover, 3> covers_;                              ///< By Access::Role.
+    std::vector<std::uint8_t> isListed_;                       ///< By site: whether it is in its role's `sites`.
+    std::array<void (*)(History*, const Visit*), 2> stampRow_; ///< For plain writes, the second.
     /// The weightiest stamp of each granule, and the rest of its record if that has more.
     ZeroedArray<Stamp> main_;
     std::array<ZeroedArray<Stamp>, 5> more_;

@@ -7,13 +7,14 @@ namespace vksg::sim {
 class History;
 
 /// Who touched a place, how and when, in 32 bits. From the top, they are an event of the Timeline, the subgroup's turn,
-/// the lane, and the three bits below. Later events have greater numbers, and 0 is no access at all.
+/// the lane, and the four bits below. Later events have greater numbers, and 0 is no access at all.
 using Stamp = std::uint32_t;
 namespace stamp {
 inline constexpr Stamp roleMask = 3; ///< An Access::Role, or this value for a write that changed nothing.
 inline constexpr Stamp writeBit = 2;
-inline constexpr Stamp moreBit = 4; ///< In a History: the place has other stamps than this.
-inline constexpr unsigned laneShift = 3;
+inline constexpr Stamp moreBit = 4;    ///< In a History: the place has other stamps than this.
+inline constexpr Stamp ownReadBit = 8; ///< In a History: the only other is a read by the same invocation.
+inline constexpr unsigned laneShift = 4;
 } // namespace stamp
 
 /// Numbers the events of a run, each of which is one place in the code at one time, so that a stamp can be small.

@@ -18,7 +18,7 @@ std::uint64_t undefinedBits(const Undefined& undefined, unsigned width) {
 /// The bits of the result that change as the operands' undefined bits go from all clear to all set.
 std::uint64_t affectedBits(const Arithmetic& arithmetic, const Operands& operands) {
     const Hides hides = arithmetic.operation->hides;
-    if (hides == Hides::eNever) return ones(arithmetic.resultWidth);
+    if (hides == Hides::eNever || arithmetic.operation->givesFloat) return ones(arithmetic.resultWidth);
     const bool byBit = hides == Hides::eByBit ||
                        (hides == Hides::eByShift && !operands[1].marks.undefined && !operands[2].marks.undefined);
     std::array<std::uint64_t, 3> unknown{};
@@ -98,7 +98,8 @@ std::string describeOrigin(const Run& run, const Undefined& undefined, const Op&
 } // namespace
 
 Marks undefinedResult(const Arithmetic& arithmetic, Operands& operands, Position origin, bool hasNegativeRemainders) {
-    if (arithmetic.operation->exact != nullptr) hideAbsentLane(arithmetic, operands);
+    if (arithmetic.operation->givesFloat && arithmetic.operation->hides == Hides::eByZero)
+        hideAbsentLane(arithmetic, operands);
     const auto source = std::ranges::find_if(operands, [](const Cell& x) { return bool{x.marks.undefined}; });
     if (source == operands.end()) return hazardOf(arithmetic, operands, origin, hasNegativeRemainders);
     const std::uint64_t affected = affectedBits(arithmetic, operands);

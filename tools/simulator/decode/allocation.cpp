@@ -14,9 +14,9 @@ public:
         : program_(&program), constants_(constants), lifetimes_(lifetimesOf(program.ops, temporaries)),
           ofTemporaries_(temporaries, nowhere), ofConstants_(constants.size(), nowhere) {}
 
-    [[nodiscard]] Position neededBefore(Slot temporary) const {
+    [[nodiscard]] Need needOf(Slot temporary) const {
         const Lifetime& lifetime = lifetimes_[temporary ^ temporaryBit];
-        return lifetime.outlivesLoop ? lifetime.end + 1 : 0;
+        return lifetime.outlivesLoop ? Need{0, lifetime.end + 1} : Need{};
     }
 
     Slot registerOf(Slot slot, Position position) {
@@ -67,12 +67,14 @@ void allocateRegisters(Program& program, std::span<const Cell> constants, Slot t
         Op& op = program.ops[i];
         op.index = i;
         op.run = std::visit([](const auto& kind) { return handlerFor(kind); }, op.payload);
+        Need need;
         // A Spoil leaves inactive lanes alone.
         for (const Slot slot : op.is<Spoil>() ? op.out.first(0) : op.out) {
             op.setsVariable |= isVariable(slot);
-            op.resultsNeededBefore = std::max(op.resultsNeededBefore, isVariable(slot) ? liveness.neededBefore[slot]
-                                                                                       : allocator.neededBefore(slot));
+            need.add(isVariable(slot) ? liveness.needs[slot] : allocator.needOf(slot));
         }
+        op.resultsNeededFrom = need.from;
+        op.resultsNeededBefore = need.before;
         for (const std::span slots : {op.in, op.out})
             for (Slot& slot : slots) slot = allocator.registerOf(slot, i);
         steps += static_cast<std::uint32_t>(std::max({std::size_t{1}, op.out.size(), op.in.size() / 2}));

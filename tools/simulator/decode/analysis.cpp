@@ -41,12 +41,12 @@ public:
 
     [[nodiscard]] bool isSpent() const { return work_ > maxLivenessWork; }
 
-    Position spread(Slot variable, const std::vector<Mention>& mentions) {
-        Position neededBefore = 0;
+    Need spread(Slot variable, const std::vector<Mention>& mentions) {
+        Need need;
         std::vector<std::uint32_t> open;
         const auto reach = [&](std::uint32_t block) {
             if (overwrites_[block] == variable || std::exchange(liveIn_[block], variable) == variable) return;
-            neededBefore = std::max(neededBefore, blocks_.starts[block] + 1);
+            need.add({blocks_.starts[block], blocks_.starts[block] + 1});
             open.push_back(block);
         };
         for (const auto& [position, kind] : mentions) {
@@ -62,7 +62,7 @@ public:
                 reach(block);
             }
         }
-        return neededBefore;
+        return need;
     }
 
     /// After spread().
@@ -162,11 +162,11 @@ Liveness livenessOf(const Program& program) {
         }
     }
     // Lanes that wait at the last operation only retire.
-    Liveness liveness{std::vector(program.registers, static_cast<Position>(ops.size() - 1)), {}};
+    Liveness liveness{std::vector(program.registers, Need{0, static_cast<Position>(ops.size() - 1)}), {}};
     LivenessSearch search{ops};
     for (Slot variable = 0; variable < program.registers && !search.isSpent(); ++variable) {
         if (!isWritten[variable]) continue;
-        liveness.neededBefore[variable] = search.spread(variable, mentions[variable]);
+        liveness.needs[variable] = search.spread(variable, mentions[variable]);
         search.findDeadWrites(variable, mentions[variable], liveness);
     }
     return liveness;

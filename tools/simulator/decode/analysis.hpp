@@ -2,6 +2,8 @@
 
 #include "passes.hpp"
 
+#include <algorithm>
+
 /// What the passes ask about a program.
 namespace vksg::sim {
 
@@ -44,9 +46,15 @@ std::vector<Lifetime> lifetimesOf(const std::vector<Op>& ops, Slot temporaries);
 /// By slot: whether it is in a variable that LoadOwn or StoreOwn reach.
 std::vector<bool> indexedSlots(const Program& program);
 
+/// Only a lane that waits between these positions can need what a slot holds.
+struct Need {
+    Position from = nowhere;
+    Position before = 0;
+    void add(const Need& other) { *this = {std::min(from, other.from), std::max(before, other.before)}; }
+};
+
 struct Liveness {
-    /// By variable: no lane that waits at or after this position needs what it holds.
-    std::vector<Position> neededBefore;
+    std::vector<Need> needs; ///< By variable.
     /// The results that nothing reads before they are overwritten.
     std::set<std::pair<Position, Slot>> deadWrites;
 };

@@ -66,12 +66,16 @@ Scalar Decoder::atomicOn(const Instruction& in, const Pointer& target, const Par
     auto [access, operands] = newAccess(target, part, 1, reads ? Access::Role::eRead : Access::Role::eAtomicWrite);
     access->isAtomic = true;
     access->coherence = scopeOf(in[1]);
+    program_->hasNarrowAtomics |=
+        access->coherence < (target.storage == spv::StorageClassWorkgroup ? Scope::eWorkgroup : Scope::eDevice);
     if (reads) return build_.produce(Load{{}, access}, width, operands);
     const std::optional<Code> code = atomics.at(in.opcode);
     access->overwrites = !code && !compares;
     operands.insert(operands.end(), {operand, comparator});
     const Arithmetic update = code ? build_.arithmetic(*code, width) : Arithmetic{};
-    return build_.produce(Atomic{{}, access, update, compares, compares && !build_.known(comparator)}, width, operands);
+    return build_.produce(
+        Atomic{{}, access, update, code == spv::OpIAdd, compares, compares && !build_.known(comparator)}, width,
+        operands);
 }
 
 } // namespace vksg::sim

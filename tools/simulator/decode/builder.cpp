@@ -12,6 +12,8 @@ constexpr std::size_t maxWork = std::size_t{1} << 24;
 constexpr std::size_t maxSlots = std::size_t{1} << 20;
 constexpr std::size_t maxOps = std::size_t{1} << 20;
 constexpr std::size_t longestSelect = 1024;
+/// A block that knows the values of more variables passes none of them on.
+constexpr std::size_t mostHeld = 512;
 
 std::uint8_t narrowed(unsigned width) { return static_cast<std::uint8_t>(width); }
 
@@ -196,7 +198,11 @@ Value Builder::emit(const Payload& payload, const Value& operands, std::size_t r
     for (std::size_t i = 0; i < results; ++i)
         value.push_back({slots.emplace_back(temporaries_++ | temporaryBit), width});
     append(payload, operands, slots, width);
-    if (std::holds_alternative<StoreOwn>(payload)) held_.clear();
+    if (const auto* store = std::get_if<StoreOwn>(&payload)) {
+        const Variable& own = program_->variables[store->access->variable];
+        held_.erase(held_.lower_bound(own.start),
+                    held_.lower_bound(own.start + static_cast<Slot>(own.block.layout->bytes)));
+    }
     return value;
 }
 
@@ -215,17 +221,33 @@ void Builder::place(Label label, bool isLoopHeader) {
     Target& target = labels_.at(label);
     isReachable_ = target.jumps != 0;
     covered_.clear();
-    if (target.jumps == 1 && !isLoopHeader && ops.back().is<Jump>() && ops.back().exit()->targets[0] == label) {
+    const bool goesOn =
+        target.jumps == 1 && !isLoopHeader && ops.back().is<Jump>() && ops.back().exit()->targets[0] == label;
+    if (goesOn) {
         ops.pop_back();
         covered_ = std::move(program_->blocks.back());
         program_->blocks.pop_back();
-        // What an unreachable block in between has computed was never appended.
-        if (skippedBlock_) forget();
-    } else {
-        forget();
     }
+    // What an unreachable block in between has computed was never appended.
+    if (!goesOn || skippedBlock_) {
+        forget();
+        if (!isLoopHeader) held_ = std::move(target.constants);
+    }
+    target.constants.clear();
     skippedBlock_ = !isReachable_;
     target.position = static_cast<Position>(ops.size());
+}
+
+void Builder::passConstants(Target& target) {
+    spend(std::min(held_.size(), mostHeld) / 16);
+    const auto holds = [&](const auto& entry) {
+        const auto found = held_.find(entry.first);
+        return found != held_.end() && found->second == entry.second;
+    };
+    if (target.jumps++ != 0) std::erase_if(target.constants, std::not_fn(holds));
+    else if (held_.size() <= mostHeld)
+        std::ranges::copy_if(held_, std::inserter(target.constants, target.constants.end()),
+                             [](const auto& entry) { return isConstant(entry.second); });
 }
 
 template <class Kind>
@@ -235,7 +257,7 @@ void Builder::endBlock(Kind exit, std::array<Label, 2> targets, const Value& ope
     exit.block = static_cast<std::uint32_t>(program_->blocks.size());
     program_->blocks.push_back(std::exchange(covered_, {}));
     for (const Label target : targets)
-        if (target != nowhere) ++labels_.at(target).jumps;
+        if (target != nowhere) passConstants(labels_.at(target));
     append(exit, operands, {});
     isReachable_ = false;
 }
@@ -279,9 +301,11 @@ void Builder::join(std::size_t start, std::optional<Slot> result) {
         branch->in[1] = condition.slot;
     }
     if (result && branches.size() == 1 && branches[0] == &program_->ops[start]) written.erase(*result);
-    forget();
+    for (const Slot slot : written) held_.erase(slot);
     append(Spoil{}, {condition}, std::vector(written.begin(), written.end()));
 }
+
+bool Builder::hasRoom() const { return position() < maxOps / 32 && work_ < maxWork / 16; }
 
 void Builder::spend(std::size_t work) {
     work_ += work;

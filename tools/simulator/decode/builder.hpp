@@ -66,6 +66,8 @@ public:
     /// A short circuit starts with its branch, and gives the variable for its `result`.
     void join(std::size_t start, std::optional<Slot> result = {});
 
+    /// Whether the program is still small enough to grow for the sake of speed.
+    [[nodiscard]] bool hasRoom() const;
     /// Counts work, and refuses a module that takes too much.
     void spend(std::size_t work);
     /// Ends the program. What `prologue` builds, which must not branch, comes before all the rest.
@@ -80,6 +82,7 @@ private:
     struct Target {
         Position position = 0;
         std::uint32_t jumps = 0;
+        std::map<Slot, Slot> constants; ///< That variables hold on every way there so far.
     };
 
     Scalar compute(Arithmetic arithmetic, std::array<Scalar, 3> operands);
@@ -89,6 +92,7 @@ private:
     void append(const Payload& payload, const Value& operands, std::span<const Slot> results, unsigned width = 32);
     template <class Kind>
     void endBlock(Kind exit, std::array<Label, 2> targets, const Value& operands = {});
+    void passConstants(Target& target);
     void forget();
 
     Program* program_;

@@ -31,6 +31,12 @@ private:
     [[nodiscard]] unsigned widthOfType(Id type) const;
 
     // flow.cpp: blocks, branches and calls.
+    struct Unrolling {
+        std::size_t header = 0; ///< In the function's order.
+        SimpleLoop loop;
+        std::size_t start = 0; ///< The position of its first operation.
+        unsigned rounds = 0;   ///< That have begun.
+    };
     struct Frame {
         const Function* function = nullptr;
         std::size_t block = 0; ///< In its order.
@@ -40,6 +46,8 @@ private:
         std::size_t start = 0; ///< The position of its first operation.
         Builder::Label after = 0;
         Value result;
+        std::vector<Unrolling> unrolling; ///< With the innermost last.
+        bool needsRealLoop = false;       ///< Of the header that comes next.
         std::unordered_map<Id, Builder::Label> labels;
         std::unordered_map<Id, Value> incoming; ///< The variables through which each OpPhi gets its value.
         /// What each OpPhi has been given, for the scalars that were the same every time.
@@ -53,6 +61,9 @@ private:
     bool decodeFlow(const Instruction& in, const BasicBlock& block);
     void startBlock(Id id, const BasicBlock& block);
     void decodeBranch(const Instruction& in, const BasicBlock& block);
+    bool unrollsFrom(const BasicBlock& header);
+    bool decodeUnrolledTest(const Instruction& in, const BasicBlock& block);
+    void restartLoop();
     void decodeSwitch(const Instruction& in);
     void feedPhis(const BasicBlock& block);
     void feed(const Instruction& phi, const Value& value);

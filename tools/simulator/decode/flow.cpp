@@ -25,6 +25,7 @@ void Decoder::decodeCalls(Id entry, Builder::Label end) {
     enter(entry, nullptr, end);
     while (!frames_.empty()) {
         Frame& frame = frames_.back();
+        if (!frame.unrolling.empty() && frame.block == frame.unrolling.back().loop.end) restartLoop();
         if (frame.block == frame.function->order.size()) {
             leave();
             continue;
@@ -98,7 +99,10 @@ bool Decoder::decodeFlow(const Instruction& in, const BasicBlock& block) {
 }
 
 void Decoder::startBlock(Id id, const BasicBlock& block) {
-    build_.place(label(id), block.exits.size() == 2);
+    const bool unrolls = unrollsFrom(block);
+    build_.place(label(id), block.exits.size() == 2 && !unrolls);
+    // The jump back then leads to the next round's header.
+    if (unrolls) frames_.back().labels.erase(id);
     const auto [entry, isNew] = codeBlocks_.try_emplace(id, codeBlocks_.size());
     if (isNew) program_->interface.blocks.push_back(describe(*module_, block));
     build_.cover(frames_.back().codeBlock = entry->second);
@@ -108,6 +112,7 @@ void Decoder::startBlock(Id id, const BasicBlock& block) {
 }
 
 void Decoder::decodeBranch(const Instruction& in, const BasicBlock& block) {
+    if (decodeUnrolledTest(in, block)) return;
     const Scalar condition = scalar(in[0]);
     if (block.exits.size() == 1 && !build_.known(condition))
         frames_.back().branches[block.exits[0]] = {build_.position(), block.shortCircuit.has_value()};

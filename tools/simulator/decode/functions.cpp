@@ -66,6 +66,42 @@ void markShortCircuit(const Module& module, Function& function, Id label) {
     if (isAnd || isOr) header.shortCircuit = function.blocks.at(second).shortCircuit = {branch[0], second, isAnd};
 }
 
+bool onlyComputes(const Module& module, const BasicBlock& block) {
+    return std::ranges::all_of(block.instructions, [&](const Instruction& in) {
+        return (in.opcode >= spv::OpConvertFToU && in.opcode <= spv::OpBitCount) ||
+               (in.opcode >= spv::OpPhi && in.opcode <= spv::OpBranchConditional) || in.opcode == spv::OpLoad ||
+               in.opcode == spv::OpCompositeExtract || isAccessChain(in) || module.isNonSemantic(in);
+    });
+}
+
+void markSimpleLoop(const Module& module, Function& function, std::size_t start) {
+    constexpr std::size_t mostBlocks = 64;
+    const std::vector<Id>& order = function.order;
+    BasicBlock& header = function.blocks.at(order[start]);
+    if (header.exits.size() != 2) return;
+    const std::span ahead = std::span{order}.subspan(start, std::min(order.size() - start, mostBlocks));
+    const std::span loop{ahead.begin(), std::ranges::find(ahead, header.exits[0])};
+    if (loop.size() < 2 || loop.size() == ahead.size()) return;
+    const Id test = header.successors == std::vector{loop[1]} ? loop[1] : loop[0];
+    const BasicBlock& tester = function.blocks.at(test);
+    if (tester.instructions.back().opcode != spv::OpBranchConditional || !onlyComputes(module, header) ||
+        !onlyComputes(module, tester) || std::ranges::count(tester.successors, header.exits[0]) != 1 ||
+        function.blocks.at(loop.back()).successors != std::vector{loop[0]})
+        return;
+    for (const Id label : loop) {
+        const BasicBlock& block = function.blocks.at(label);
+        const auto leaves = [&](Id next) {
+            if (next == loop[0]) return label != loop.back();
+            return std::ranges::count(loop, next) == 0 && (label != test || next != header.exits[0]);
+        };
+        const auto isHeavy = [](const Instruction& in) { return in.opcode == spv::OpControlBarrier; };
+        if (block.successors.empty() || std::ranges::any_of(block.successors, leaves) ||
+            std::ranges::any_of(block.instructions, isHeavy))
+            return;
+    }
+    header.simpleLoop = {test, start + loop.size()};
+}
+
 /// Follows the pointers into variables, and forgets a variable once it is used but to load, or to store a constant.
 class ConstantSearch {
 public:
@@ -162,6 +198,7 @@ Function readFunction(const Module& module, Id id) {
     }
     function.order = structuredOrder(function, labels.at(0)->result);
     for (const Id label : function.order) markShortCircuit(module, function, label);
+    for (std::size_t i = 0; i < function.order.size(); ++i) markSimpleLoop(module, function, i);
     return function;
 }
 

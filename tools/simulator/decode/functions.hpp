@@ -12,12 +12,20 @@ struct ShortCircuit {
     bool isAnd = false;
 };
 
+/// A loop that is left only by a test at its top, which has no effect, and that has no barrier. As long as the
+/// test is constant, its rounds can be decoded one after another, and its counter becomes a constant in each.
+struct SimpleLoop {
+    Id test = 0;         ///< The block that ends with the test.
+    std::size_t end = 0; ///< Where its merge block is in Function::order.
+};
+
 struct BasicBlock {
     std::span<const Instruction> instructions; ///< From the label to the terminator.
     std::vector<const Instruction*> phis;
     std::vector<Id> successors;
     std::vector<Id> exits;                    ///< Of a header: its merge block, then its continue target.
     std::optional<ShortCircuit> shortCircuit; ///< That it begins or ends.
+    std::optional<SimpleLoop> simpleLoop;     ///< That it is the header of.
 };
 
 struct Function {

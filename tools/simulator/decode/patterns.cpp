@@ -1,6 +1,5 @@
 // What the shape of the code says about its loops, branches and accesses.
 
-#include "../execute/scalar.hpp"
 #include "analysis.hpp"
 
 #include <algorithm>
@@ -121,8 +120,8 @@ void describeAccesses(Program& program) {
             access->peek = peekOf(ops, i, loop != nullptr ? loop->end : static_cast<Position>(ops.size()));
         signals |= access->signals();
         listens |= access->listens();
-        program.takesTickets |= op.is<Atomic>() && op.as<Atomic>().update.operation == findScalar(spv::OpIAdd) &&
-                                access->isUsed && program.variables[access->variable].home != Variable::Home::eShared;
+        program.takesTickets |= op.is<Atomic>() && op.as<Atomic>().adds && access->isUsed &&
+                                program.variables[access->variable].home != Variable::Home::eShared;
     }
     program.handsOver = signals && listens;
 }

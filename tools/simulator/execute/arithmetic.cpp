@@ -20,7 +20,7 @@ template <bool widens>
 [[VKSG_AVX2]] void convertHalves(Subgroup& group, const Op& op) {
     const Row& from = group[op.in[0]];
     if (group.hasActiveMarks(op.in[0]) || group.traced) {
-        computeLaneByLane(group, op);
+        computeWithMarks(group, op);
         return;
     }
     Row& to = group[op.out[0]];
@@ -44,7 +44,85 @@ bool hasDefaultModes(const Arithmetic& arithmetic) {
     return arithmetic.rounding == Rounding::eNearest && !arithmetic.flushes;
 }
 
+Operands operandsIn(const Subgroup& group, const Op& op, std::uint32_t lane) {
+    Operands operands;
+    for (std::size_t i = 0; i < op.in.size(); ++i)
+        operands[i] = group.read(op.in[i], lane, op.as<Arithmetic>().widths[i]);
+    return operands;
+}
+
+std::array<std::uint64_t, 3> bitsIn(const Subgroup& group, const Op& op, std::uint32_t lane) {
+    std::array<std::uint64_t, 3> bits{};
+    for (std::size_t i = 0; i < op.in.size(); ++i) bits[i] = group.bits(op.in[i], lane, op.as<Arithmetic>().widths[i]);
+    return bits;
+}
+
+/// For conversions and modes that no loop over a row is made for.
+void computeEachLane(Subgroup& group, const Op& op) {
+    const auto& arithmetic = op.as<Arithmetic>();
+    if (group.traced || std::ranges::any_of(op.in, [&](Slot slot) { return group.hasActiveMarks(slot); })) {
+        computeWithMarks(group, op);
+        return;
+    }
+    group.makeVarying(op.out[0]);
+    group.active().forEach([&](std::uint32_t lane) {
+        const auto [a, b, c] = bitsIn(group, op, lane);
+        group.setBits(op.out[0], lane, arithmetic.resultWidth, arithmetic.operation->bits(arithmetic, a, b, c));
+    });
+    group[op.out[0]].setPlain(Row::varying);
+}
+
+void evaluateEachLane(Subgroup& group, const Op& op) {
+    const auto& arithmetic = op.as<Arithmetic>();
+    Run& run = *group.run;
+    const bool decides = arithmetic.operation->takesFloats && !arithmetic.operation->givesFloat;
+    group.makeVarying(op.out[0]);
+    group.active().forEach([&](std::uint32_t lane) {
+        Cell result = evaluate(arithmetic, operandsIn(group, op, lane), op.index, *run.dispatch);
+        if (decides && result.marks.rounding.amount != 0) {
+            run.outcome.roundingDecided = true;
+            if (run.dispatch->unrounded) {
+                result.bits = exactBits(result, arithmetic.resultWidth);
+                result.marks.rounding = {};
+            }
+        }
+        group.write(op.out[0], lane, arithmetic.resultWidth, result);
+    });
+}
+
+/// Sets the result's marks where an operand has any, and returns those of these lanes that it has marks in.
+LaneMask passOnUndefined(Subgroup& group, const Op& op) {
+    const auto& arithmetic = op.as<Arithmetic>();
+    LaneMask done;
+    for (const Slot operand : op.in) {
+        const LaneMask lanes = group[operand].marked & group.active() & ~done;
+        done |= lanes;
+        if (arithmetic.operation->hides == Hides::eNever) {
+            group.spoil(op.out[0], operand, lanes);
+            continue;
+        }
+        lanes.forEach([&](std::uint32_t lane) {
+            const Cell result = evaluate(arithmetic, operandsIn(group, op, lane), op.index, *group.run->dispatch);
+            group.setMarks(op.out[0], lane, result.marks);
+        });
+    }
+    return done & group[op.out[0]].marked;
+}
+
 } // namespace
+
+bool hasHazard(const Subgroup& group, const Op& op) {
+    const auto& arithmetic = op.as<Arithmetic>();
+    const Hazard hazard = arithmetic.operation->hazard;
+    const bool isOneLane =
+        (hazard == Hazard::eShift || hazard == Hazard::eDivision) && group[op.in[1]].spread == Row::uniform;
+    bool found = false;
+    (isOneLane ? LaneMask::only(0) : group.active()).forEach([&](std::uint32_t lane) {
+        const auto [a, b, c] = bitsIn(group, op, lane);
+        found = found || isHazardous(hazard, arithmetic.widths[0], a, b, c);
+    });
+    return found;
+}
 
 bool isNarrow(const Arithmetic& arithmetic) {
     const ScalarOperation& operation = *arithmetic.operation;
@@ -60,7 +138,12 @@ Handler handlerFor(const Arithmetic& arithmetic) {
         if (arithmetic.widths[0] == 32 && arithmetic.resultWidth == 16) return convertHalves<false>;
     }
 #endif
-    return isNarrow(arithmetic) ? arithmetic.operation->narrow : arithmetic.operation->anyWidth;
+    const ScalarOperation& operation = *arithmetic.operation;
+    if (isNarrow(arithmetic)) return operation.narrow;
+    const bool isOfDoubles = arithmetic.widths[0] == 64 && arithmetic.resultWidth == 64 && hasDefaultModes(arithmetic);
+    const bool isWide =
+        operation.givesFloat ? isOfDoubles : std::max(std::ranges::max(arithmetic.widths), arithmetic.resultWidth) > 32;
+    return isWide && operation.wide != nullptr ? operation.wide : computeEachLane;
 }
 
 Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, const Dispatch& dispatch) {
@@ -81,24 +164,19 @@ Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, 
     return result;
 }
 
-void computeLaneByLane(Subgroup& group, const Op& op) {
-    const auto& arithmetic = op.as<Arithmetic>();
-    Run& run = *group.run;
-    const bool decides = arithmetic.operation->takesFloats && !arithmetic.operation->givesFloat;
-    group.makeVarying(op.out[0]);
-    group.active().forEach([&](std::uint32_t lane) {
-        Operands operands;
-        for (std::size_t i = 0; i < op.in.size(); ++i) operands[i] = group.read(op.in[i], lane, arithmetic.widths[i]);
-        Cell result = evaluate(arithmetic, operands, op.index, *run.dispatch);
-        if (decides && result.marks.rounding.amount != 0) {
-            run.outcome.roundingDecided = true;
-            if (run.dispatch->unrounded) {
-                result.bits = exactBits(result, arithmetic.resultWidth);
-                result.marks.rounding = {};
-            }
-        }
-        group.write(op.out[0], lane, arithmetic.resultWidth, result);
-    });
+void computeWithMarks(Subgroup& group, const Op& op) {
+    if (group.traced || (op.as<Arithmetic>().operation->hazard != Hazard::eNone && hasHazard(group, op))) {
+        evaluateEachLane(group, op);
+        return;
+    }
+    // Only some lanes need their marks worked out. The values come from the handler, which is shown no marks.
+    std::array<LaneMask, 3> hidden;
+    for (std::size_t i = 0; i < op.in.size(); ++i) hidden[i] = group[op.in[i]].marked;
+    const LaneMask marked = passOnUndefined(group, op);
+    for (const Slot operand : op.in) group[operand].marked = {};
+    op.run(group, op);
+    for (std::size_t i = 0; i < op.in.size(); ++i) group[op.in[i]].marked = hidden[i];
+    group[op.out[0]].marked = marked;
 }
 
 } // namespace vksg::sim

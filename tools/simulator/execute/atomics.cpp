@@ -75,7 +75,8 @@ void updateLanes(const Update& update) {
         Scalar old = 0;
         std::memcpy(&old, place, sizeof old);
         std::uint64_t bits = group.bits(operand, lane, width);
-        if (operation != nullptr) bits = operation->bits(atomic.update, old, bits, 0);
+        if (atomic.adds) bits = static_cast<Scalar>(bits + old);
+        else if (operation != nullptr) bits = operation->bits(atomic.update, old, bits, 0);
         else if (atomic.compares && old != group.bits(update.operand(1), lane, width)) bits = old;
         group.setBits(result, lane, width, old);
         if (hasMarks ||

@@ -1,5 +1,7 @@
 #include "backup.hpp"
 
+#include "run.hpp"
+
 namespace vksg::sim {
 
 std::span<std::byte> Backup::pageAt(std::uint64_t page) const {
@@ -7,19 +9,21 @@ std::span<std::byte> Backup::pageAt(std::uint64_t page) const {
     return rest.first(std::min(rest.size(), pageBytes));
 }
 
-void Backup::savePage(std::uint64_t page) {
+void Backup::savePage(const Run& run, std::uint64_t page) {
     static constexpr std::array<std::byte, pageBytes> zeros{};
     isSaved_.resize(bytes_.size() / pageBytes + 1);
     isSaved_[page] = true;
     const std::span bytes = pageAt(page);
-    std::vector<std::byte>& copy = pages_.emplace_back(page, 0).second;
-    if (std::memcmp(bytes.data(), zeros.data(), bytes.size()) != 0) copy.assign(bytes.begin(), bytes.end());
+    if (std::memcmp(bytes.data(), zeros.data(), bytes.size()) == 0) return;
+    if (!copy_) copy_ = ZeroedArray<std::byte>{bytes_.size(), run.isLikelyToFill(bytes_.size() / 4)};
+    std::ranges::copy(bytes, &copy_[page * pageBytes]);
 }
 
 void Backup::restore() const {
-    for (const auto& [page, copy] : pages_) {
-        if (copy.empty()) std::ranges::fill(pageAt(page), std::byte{});
-        else std::ranges::copy(copy, pageAt(page).begin());
+    for (std::size_t page = 0; page < isSaved_.size(); ++page) {
+        if (!isSaved_[page]) continue;
+        if (copy_) std::copy_n(&copy_[page * pageBytes], pageAt(page).size(), pageAt(page).begin());
+        else std::ranges::fill(pageAt(page), std::byte{});
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "places.hpp"
+#include "zeroed_array.hpp"
 
 namespace vksg::sim {
 
@@ -11,19 +12,14 @@ public:
     explicit Backup(std::span<std::byte> bytes) : bytes_(bytes) {}
 
     /// Before each lane writes `bytes` at its place.
-    void save(const Places& places, std::uint32_t bytes) {
+    void save(const Run& run, const Places& places, std::uint32_t bytes) {
         if (bytes_.empty()) return;
         const std::uint64_t start = places.region->start;
         if (places.highest - places.lowest < pageBytes) {
-            save(start + places.start + places.lowest, places.highest - places.lowest + bytes);
+            save(run, start + places.start + places.lowest, places.highest - places.lowest + bytes);
             return;
         }
-        places.lanes.forEach([&](std::uint32_t lane) { save(start + places.of(lane), bytes); });
-    }
-    void save(std::uint64_t offset, std::uint64_t bytes) {
-        if (bytes_.empty()) return;
-        for (std::uint64_t page = offset / pageBytes; page <= (offset + bytes - 1) / pageBytes; ++page)
-            if (isSaved_.empty() || !isSaved_[page]) savePage(page);
+        places.lanes.forEach([&](std::uint32_t lane) { save(run, start + places.of(lane), bytes); });
     }
 
     void restore() const;
@@ -31,12 +27,16 @@ public:
 private:
     static constexpr std::size_t pageBytes = 4096;
 
+    void save(const Run& run, std::uint64_t offset, std::uint64_t bytes) {
+        for (std::uint64_t page = offset / pageBytes; page <= (offset + bytes - 1) / pageBytes; ++page)
+            if (isSaved_.empty() || !isSaved_[page]) savePage(run, page);
+    }
+    void savePage(const Run& run, std::uint64_t page);
     [[nodiscard]] std::span<std::byte> pageAt(std::uint64_t page) const;
-    void savePage(std::uint64_t page);
 
     std::span<std::byte> bytes_;
     std::vector<bool> isSaved_;
-    std::vector<std::pair<std::uint64_t, std::vector<std::byte>>> pages_; ///< One of zeros is empty.
+    ZeroedArray<std::byte> copy_; ///< Pages of zeros are not copied, and so cost nothing.
 };
 
 } // namespace vksg::sim

@@ -12,6 +12,8 @@ inline constexpr std::uint32_t chunkLanes = 8;
 using Chunk = std::uint32_t __attribute__((vector_size(4 * chunkLanes)));
 using SignedChunk = std::int32_t __attribute__((vector_size(4 * chunkLanes)));
 
+inline constexpr Chunk laneBits{1, 2, 4, 8, 16, 32, 64, 128};
+
 /// A word for each lane.
 struct alignas(32) LaneWords : std::array<std::uint32_t, maxLanes> {};
 
@@ -26,13 +28,20 @@ VKSG_INLINE Chunk loadChunk(const void* from) {
 
 VKSG_INLINE void storeChunk(void* to, Chunk chunk) { std::memcpy(to, &chunk, sizeof chunk); }
 
-VKSG_INLINE Chunk splat(std::uint32_t word) { return Chunk{} + word; }
+VKSG_INLINE Chunk splat(std::uint32_t word) {
+#ifdef __clang__
+    return Chunk{} + word;
+#else
+    // GCC would build that word by word, having planned it before it knows the instruction set.
+    return __builtin_shuffle(Chunk{word}, Chunk{});
+#endif
+}
 
-VKSG_INLINE Chunk laneNumbers(std::uint32_t first) { return Chunk{0, 1, 2, 3, 4, 5, 6, 7} + first; }
+VKSG_INLINE Chunk laneNumbers(std::uint32_t first) { return Chunk{0, 1, 2, 3, 4, 5, 6, 7} + splat(first); }
 
 /// Holds for those of the chunk's lanes that are in the mask.
 VKSG_INLINE SignedChunk isIn(LaneMask lanes, std::uint32_t first) {
-    return (splat(static_cast<std::uint32_t>(lanes.from(first))) & splat(1) << laneNumbers(0)) != 0;
+    return (splat(static_cast<std::uint32_t>(lanes.from(first))) & laneBits) != 0;
 }
 
 /// The scalar at each of some offsets, in bytes.
@@ -55,6 +64,10 @@ VKSG_INLINE std::uint32_t across(Chunk a, Combine combine) {
 }
 
 VKSG_INLINE std::uint32_t unionOf(Chunk chunk) { return across(chunk, std::bit_or{}); }
+VKSG_INLINE bool isAny(SignedChunk holds) { return unionOf(holds ? ~Chunk{} : Chunk{}) != 0; }
+VKSG_INLINE std::uint32_t leastOf(Chunk chunk) {
+    return across(chunk, [](Chunk a, Chunk b) { return a < b ? a : b; });
+}
 VKSG_INLINE std::uint32_t greatestOf(Chunk chunk) {
     return across(chunk, [](Chunk a, Chunk b) { return a > b ? a : b; });
 }
@@ -65,7 +78,7 @@ VKSG_INLINE LaneMask lanesWhere(std::uint32_t lanes, Test test) {
     LaneMask found;
     for (std::uint32_t word = 0; word < lanes; word += 32) {
         Chunk bits{};
-        Chunk weights = splat(1) << laneNumbers(0);
+        Chunk weights = laneBits;
         for (std::uint32_t i = word; i < std::min(lanes, word + 32); i += chunkLanes, weights <<= chunkLanes)
             bits |= test(i) ? weights : Chunk{};
         found |= LaneMask::at(word, unionOf(bits));

@@ -63,13 +63,17 @@ void firstLane(Subgroup& group, const Op& op) {
     if (group[op.in[0]].marked.has(first)) markAll(group, op.out[0], group.marks(op.in[0], first));
 }
 
+/// Whose value a lane gets when it asks for another's. Hardware ignores the high bits of a lane's number.
+std::uint32_t likelyLane(const Subgroup& group, std::uint32_t lane, std::uint32_t wanted) {
+    const std::uint32_t wrapped = wanted & (group.run->behaviour.size - 1);
+    return group.active().has(wrapped) ? wrapped : lane;
+}
+
 [[gnu::noinline]] void shuffleLaneByLane(Subgroup& group, const Op& op, LaneMask lanes) {
     lanes.forEach([&](std::uint32_t lane) {
         const Cell source = group.read(op.in[1], lane, 32);
         const auto from = static_cast<std::uint32_t>(source.bits);
-        // Hardware ignores the high bits of a lane's number.
-        const std::uint32_t likely = from & (group.run->behaviour.size - 1);
-        Cell result = group.read(op.in[0], group.active().has(likely) ? likely : lane, op.width);
+        Cell result = group.read(op.in[0], likelyLane(group, lane, from), op.width);
         if (source.marks.undefined) result.marks = source.marks.spoiling();
         else if (!group.active().has(from))
             result.marks = {.undefined = {op.index, from, Cause::eAbsentLane}, .sources = source.marks.sources};
@@ -90,20 +94,37 @@ void shuffle(Subgroup& group, const Op& op) {
     const std::uint32_t lanes = group.lanes();
     const std::uint32_t within = (lanes - 1) & value.spread;
     LaneWords offsets;
-    for (std::uint32_t i = 0; i < lanes; i += chunkLanes) storeChunk(&offsets[i], (source.chunk(i) & within) * 4);
+    for (std::uint32_t i = 0; i < lanes; i += chunkLanes)
+        storeChunk(&offsets[i], (source.chunk(i) & splat(within)) * 4);
     for (std::uint32_t plane = 0; plane < (op.width > 32 ? 2 * lanes : lanes); plane += lanes)
         for (std::uint32_t i = 0; i < lanes; i += chunkLanes)
             storeChunk(result.words() + plane + i, gather<std::uint32_t>(value.words() + plane, &offsets[i]));
     result.setPlain(Row::varying);
-    const LaneMask fromPlain = lanesWhere(lanes, [&](auto i) {
-        const Chunk from = source.chunk(i);
-        SignedChunk found{};
-        for (std::uint32_t word = 0; word < lanes; word += 32)
-            found |= from - word < 32 && (splat(static_cast<std::uint32_t>(plain.from(word))) >> from % 32 & 1) != 0;
-        return found;
-    });
-    if (const LaneMask rest = group.active() & (~fromPlain | source.marked); rest.any())
+    const auto takeFrom = [&](LaneMask sources) {
+        return lanesWhere(lanes, [&](auto i) {
+            const Chunk from = source.chunk(i);
+            SignedChunk found{};
+            for (std::uint32_t word = 0; word < lanes; word += 32)
+                found |= from - splat(word) < 32 &&
+                         (splat(static_cast<std::uint32_t>(sources.from(word))) >> from % 32 & 1) != 0;
+            return found;
+        });
+    };
+    const LaneMask rest = group.active() & (~takeFrom(plain) | source.marked);
+    if (!rest.any()) return;
+    if (group.traced || group.hasActiveMarks(op.in[1])) {
         shuffleLaneByLane(group, op, rest);
+        return;
+    }
+    const LaneMask absent = plain == group.active() ? rest : rest & ~takeFrom(group.active());
+    group.passMarks(
+        op.out[0], op.in[0], rest & ~absent, [](Marks&, std::uint32_t) {},
+        [&](std::uint32_t lane) { return source[lane]; });
+    group.passMarks(op.out[0], op.out[0], absent, [&](Marks& marks, std::uint32_t lane) {
+        marks = {.undefined = {op.index, source[lane], Cause::eAbsentLane}};
+        if (const std::uint32_t likely = likelyLane(group, lane, source[lane]); likely != (source[lane] & within))
+            group.setBits(op.out[0], lane, op.width, group.bits(op.in[0], likely, op.width));
+    });
 }
 
 [[gnu::noinline]] void combineLaneByLane(Subgroup& group, const Op& op, LaneMask lanes) {
@@ -149,7 +170,7 @@ void combine(Subgroup& group, const Op& op) {
         const std::uint32_t wanted = key[rest.first()];
         LaneMask lanes = rest;
         if (key.spread != Row::uniform)
-            lanes &= lanesWhere(group.lanes(), [&](auto i) { return key.chunk(i) == wanted; });
+            lanes &= lanesWhere(group.lanes(), [&](auto i) { return key.chunk(i) == splat(wanted); });
         combineAmong(group, op, lanes);
         rest &= ~lanes;
     }

@@ -45,6 +45,7 @@ struct Kernel {
     static std::uint64_t bits(const Arithmetic& arithmetic, std::uint64_t a, std::uint64_t b, std::uint64_t c) {
         return static_cast<std::uint64_t>(call(arithmetic, a, b, c)) & ones(arithmetic.resultWidth);
     }
+    static constexpr auto wideWord = bits;
     [[gnu::always_inline]] static std::uint32_t word(const Arithmetic& arithmetic, std::uint32_t a, std::uint32_t b,
                                                      std::uint32_t c) {
         const auto result = static_cast<std::uint32_t>(call(arithmetic, a, b, c));
@@ -142,15 +143,6 @@ Word reversed(In<Word> a) {
         bits = (bits & even) << run | (bits >> run & even);
     }
     return bits >> (a.wordBits - a.width);
-}
-
-/// Unlike std::popcount, this is vectorized.
-template <class Word>
-Word countBits(Word bits) {
-    constexpr Word all = ~Word{0};
-    bits -= bits >> 1 & all / 3;
-    bits = (bits & all / 5) + (bits >> 2 & all / 5);
-    return ((bits + (bits >> 4)) & all / 17) * (all / 255) >> (8 * sizeof(Word) - 8);
 }
 
 template <class Word>

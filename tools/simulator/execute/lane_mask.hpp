@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../bits.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -31,7 +33,7 @@ struct LaneMask {
     [[nodiscard]] constexpr bool has(std::uint32_t lane) const { return lane < maxLanes && (from(lane) & 1) != 0; }
     [[nodiscard]] constexpr bool any() const { return (low | high) != 0; }
     [[nodiscard]] constexpr std::uint32_t count() const {
-        return static_cast<std::uint32_t>(std::popcount(low) + std::popcount(high));
+        return static_cast<std::uint32_t>(countBits(low) + (high != 0 ? countBits(high) : 0));
     }
     // These two need a lane.
     [[nodiscard]] constexpr std::uint32_t first() const {

@@ -47,7 +47,8 @@ struct OperandRows {
     const Row* c;
 };
 
-// A Kernel has `operands`, `hazard` and `rounds`, and the functions `bits` and `word`, which is for 32 bits at most.
+// A Kernel has `operands`, `hazard` and `rounds`, and its function for one lane as `bits`, and for the loops over a row
+// as `word`, for 32 bits at most, and perhaps `wideWord`.
 
 template <class Kernel>
 void overNarrowRow(Subgroup& group, const Op& op) {
@@ -68,7 +69,7 @@ void overNarrowRow(Subgroup& group, const Op& op) {
                          .any();
     }
     if (!plain) [[unlikely]] {
-        computeLaneByLane(group, op);
+        computeWithMarks(group, op);
         return;
     }
     Row& result = group[op.out[0]];
@@ -89,36 +90,39 @@ void overNarrowRow(Subgroup& group, const Op& op) {
     result.setPlain(spread);
 }
 
+/// Whether an active lane's operands are hazardous, at any width.
+bool hasHazard(const Subgroup& group, const Op& op);
+
 template <class Kernel>
-void overAnyRow(Subgroup& group, const Op& op) {
+void overWideRow(Subgroup& group, const Op& op) {
     const Arithmetic arithmetic = op.as<Arithmetic>();
     const OperandRows<Kernel::operands> rows{group, op};
-    const auto withOperands = [&](std::uint32_t lane, auto use) {
-        const auto operand = [&](unsigned i) {
-            return i < Kernel::operands ? group.bits(op.in[i], lane, arithmetic.widths[i]) : 0;
-        };
-        return use(operand(0), operand(1), operand(2));
-    };
-    const auto resultOf = [&](std::uint32_t lane) {
-        return withOperands(lane, [&](auto... operands) { return Kernel::bits(arithmetic, operands...); });
-    };
-    bool plain = rows.arePlain(group) && !(Kernel::rounds && group.traced);
-    if constexpr (Kernel::hazard != Hazard::eNone) {
-        const auto test = [&](auto... operands) {
-            return isHazardous(Kernel::hazard, arithmetic.widths[0], operands...);
-        };
-        group.active().forEach([&](std::uint32_t lane) { plain = plain && !withOperands(lane, test); });
+    if (!rows.arePlain(group) || (Kernel::rounds && group.traced) ||
+        (Kernel::hazard != Hazard::eNone && hasHazard(group, op))) {
+        computeWithMarks(group, op);
+        return;
     }
-    if (!plain) {
-        computeLaneByLane(group, op);
-    } else if (rows.spread() == Row::uniform) {
-        group.setUniform(op.out[0], resultOf(0));
-    } else {
-        group.makeVarying(op.out[0]);
-        group.active().forEach(
-            [&](std::uint32_t lane) { group.setBits(op.out[0], lane, arithmetic.resultWidth, resultOf(lane)); });
-        group[op.out[0]].setPlain(Row::varying);
+    Row& result = group[op.out[0]];
+    const std::size_t high = group.lanes();
+    const std::uint32_t spread = rows.spread();
+    const auto highBits = [&](std::size_t i) { return arithmetic.widths[i] > 32 ? ~0U : 0U; };
+    const std::array keep{highBits(0), highBits(1), highBits(2)};
+    for (std::size_t first = group.lastChunk() & spread;; first -= chunkLanes) {
+        const std::uint32_t* a = rows.a->words() + (first & rows.a->spread);
+        const std::uint32_t* b = rows.b->words() + (first & rows.b->spread);
+        const std::uint32_t* c = rows.c->words() + (first & rows.c->spread);
+        std::uint32_t* out = result.words() + first;
+#pragma omp simd
+        for (std::size_t i = 0; i < chunkLanes; ++i) {
+            const std::uint64_t bits = Kernel::wideWord(arithmetic, std::uint64_t{a[high + i] & keep[0]} << 32 | a[i],
+                                                        std::uint64_t{b[high + i] & keep[1]} << 32 | b[i],
+                                                        std::uint64_t{c[high + i] & keep[2]} << 32 | c[i]);
+            out[i] = static_cast<std::uint32_t>(bits);
+            out[high + i] = static_cast<std::uint32_t>(bits >> 32);
+        }
+        if (first == 0) break;
     }
+    result.setPlain(spread);
 }
 
 template <class Kernel>
@@ -138,7 +142,7 @@ ScalarOperation lifted(ScalarOperation operation) {
     operation.hazard = Kernel::hazard;
     operation.bits = Kernel::bits;
     operation.narrow = fastest<overNarrowRow<Kernel>>();
-    operation.anyWidth = overAnyRow<Kernel>;
+    if constexpr (requires { Kernel::wideWord; }) operation.wide = fastest<overWideRow<Kernel>>();
     if constexpr (combines) operation.scan = scanRow<Kernel>;
     return operation;
 }

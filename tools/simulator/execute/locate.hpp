@@ -10,25 +10,24 @@ namespace vksg::sim {
 /// Adds `stride` times a row of indices to the offsets. Returns the greatest index.
 VKSG_INLINE std::uint32_t addIndices(const Subgroup& group, const Row& indices, std::uint32_t stride, Places& places) {
     const bool isFirst = places.areOne();
+    const Chunk shared = splat(places.lowest);
     const bool isFull = group.isFull();
     const Chunk standIn = splat(isFull ? 0 : indices[group.active().first()]);
     const LaneMask active = group.active();
     const std::uint32_t lanes = group.lanes();
-    Chunk greatest{};
     Chunk lowest = ~Chunk{};
     Chunk highest{};
     for (std::uint32_t i = 0; i < lanes; i += chunkLanes) {
         Chunk index = loadChunk(indices.words() + i);
         if (!isFull) index = isIn(active, i) ? index : standIn;
-        const Chunk offset = index * stride + (isFirst ? splat(places.lowest) : loadChunk(&places.offsets[i]));
-        storeChunk(&places.offsets[i], offset);
-        greatest = index > greatest ? index : greatest;
-        lowest = offset < lowest ? offset : lowest;
-        highest = offset > highest ? offset : highest;
+        storeChunk(&places.offsets[i], index * splat(stride) + (isFirst ? shared : loadChunk(&places.offsets[i])));
+        lowest = index < lowest ? index : lowest;
+        highest = index > highest ? index : highest;
     }
-    places.lowest = ~greatestOf(~lowest);
-    places.highest = greatestOf(highest);
-    return greatestOf(greatest);
+    const std::uint32_t greatest = greatestOf(highest);
+    places.lowest += leastOf(lowest) * stride;
+    places.highest += greatest * stride;
+    return greatest;
 }
 
 /// Takes the subscripts, once `places.start` is set. Returns whether all lanes are plainly within `size`.
@@ -48,7 +47,41 @@ VKSG_INLINE bool addSubscripts(const Subgroup& group, const Op& op, const Access
 }
 
 /// Sets the region and the start from a base that is an operand.
-bool locateBase(const Subgroup& group, const Op& op, const Access& access, Places& places);
+VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& access, Places& places) {
+    const Row& base = group[op.in[0]];
+    if (group.hasActiveMarks(op.in[0])) return false;
+    const bool isDescriptor = access.base == Access::Base::eDescriptor;
+    const std::uint64_t first = group.bits(op.in[0], group.active().first(), isDescriptor ? 32 : 64);
+    const auto [region, start] = regionOf(*group.run, access, first);
+    if (region == nullptr || start > region->bytes.size()) return false;
+    places.region = region;
+    if (base.spread == Row::uniform) {
+        places.start = start;
+        return true;
+    }
+    // Each lane's distance from the start of the first lane's region, in two words.
+    const Chunk originLow = splat(static_cast<std::uint32_t>(first - start));
+    const Chunk originHigh = splat(static_cast<std::uint32_t>((first - start) >> 32));
+    const Chunk standIn = splat(static_cast<std::uint32_t>(start));
+    Chunk lowest = ~Chunk{};
+    Chunk highest{};
+    for (std::uint32_t i = 0; i < group.lanes(); i += chunkLanes) {
+        const Chunk low = loadChunk(base.words() + i);
+        Chunk offset = low - originLow;
+        if (!isDescriptor)
+            offset = loadChunk(base.words() + group.lanes() + i) == (low < originLow ? originHigh + 1 : originHigh)
+                         ? offset
+                         : ~Chunk{};
+        offset = isIn(group.active(), i) ? offset : standIn;
+        storeChunk(&places.offsets[i], offset);
+        lowest = offset < lowest ? offset : lowest;
+        highest = offset > highest ? offset : highest;
+    }
+    places.lowest = leastOf(lowest);
+    places.highest = greatestOf(highest);
+    // The subscripts may add as much again without passing 32 bits.
+    return places.highest <= (isDescriptor ? 0 : ones(31));
+}
 
 VKSG_INLINE bool locate(const Subgroup& group, const Op& op, const Access& access, Places& places) {
     if (access.base == Access::Base::eVariable) places.region = &group.run->memory->region(access.variable);
@@ -59,7 +92,7 @@ VKSG_INLINE bool locate(const Subgroup& group, const Op& op, const Access& acces
     if (group.isFull() && places.highest - places.lowest == (group.lanes() - 1) * step) {
         Chunk differs{};
         for (std::uint32_t i = 0; i < group.lanes(); i += chunkLanes)
-            differs |= loadChunk(&places.offsets[i]) ^ (laneNumbers(i) * step + places.lowest);
+            differs |= loadChunk(&places.offsets[i]) ^ (laneNumbers(i) * splat(step) + splat(places.lowest));
         places.areConsecutive = unionOf(differs) == 0;
     }
     return true;

@@ -27,9 +27,11 @@ VKSG_INLINE LaneMask lanesWithStoredMarks(const Subgroup& group, const Places& p
     if (memory == nullptr) return {};
     if (memory->marks.needsAll(sizeof(Scalar))) return places.lanes;
     if (!memory->marks.startsUnwritten()) return {};
-    const auto isFiller = [&](std::uint32_t i) { return values.chunk(i) == fillerWord<Scalar>; };
     if (values.spread == Row::uniform) return values[0] == fillerWord<Scalar> ? places.lanes : LaneMask{};
-    return places.lanes & lanesWhere(group.lanes(), isFiller);
+    const auto isFiller = [&](std::uint32_t i) { return loadChunk(values.words() + i) == fillerWord<Scalar>; };
+    SignedChunk found{};
+    for (std::uint32_t i = 0; i < group.lanes(); i += chunkLanes) found |= isFiller(i);
+    return isAny(found) ? places.lanes & lanesWhere(group.lanes(), isFiller) : LaneMask{};
 }
 
 [[gnu::noinline]] void loadMarks(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
@@ -115,7 +117,8 @@ void load(Subgroup& group, const Op& op) {
         if (const LaneMask lanes = lanesWithStoredMarks<Scalar>(group, places, group[result]); lanes.any()) [[unlikely]]
             loadMarks(group, access, places, skip, result, lanes);
     }
-    if (places.region->memory != nullptr) watchRead(group, access, places, op.out);
+    Memory* memory = places.region->memory;
+    if (memory != nullptr && !memory->history.readsUnopposed(access, places)) watchRead(group, access, places, op.out);
 }
 
 /// `addresses` is null where no address has marks.

@@ -150,6 +150,11 @@ std::size_t MemoryMap::addressRangeOf(const Region& region) const {
 
 void MemoryMap::startWorkgroup() {
     for (Memory* memory : sharedMemories_) memory->marks.startWorkgroup();
+    settleShared();
+}
+
+void MemoryMap::settleShared() {
+    for (Memory* memory : sharedMemories_) memory->history.settle();
 }
 
 void MemoryMap::restore() const {

@@ -48,6 +48,8 @@ public:
     [[nodiscard]] std::size_t addressRangeOf(const Region& region) const;
 
     void startWorkgroup();
+    /// After a barrier that covers shared memory.
+    void settleShared();
     /// Puts back all that a second attempt could read.
     void restore() const;
     [[nodiscard]] Written writtenAt(const std::byte* place) const;

@@ -21,6 +21,7 @@ struct Places {
     const Region* region = nullptr;
     LaneMask lanes;
     std::uint64_t start = 0; ///< In the region. The offsets count from here.
+    /// No offset lies outside these two, and they are equal only if all offsets are.
     std::uint32_t lowest = 0;
     std::uint32_t highest = 0;
     /// Every lane of a row takes part, and each begins where the one before it ends.

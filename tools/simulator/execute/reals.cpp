@@ -42,6 +42,10 @@ struct Kernel {
         const auto real = [](std::uint32_t bits) { return std::bit_cast<float>(bits); };
         return std::bit_cast<std::uint32_t>(call(real(a), real(b), real(c)));
     }
+    [[gnu::always_inline]] static Bits wideWord(const Arithmetic& /*arithmetic*/, Bits a, Bits b, Bits c) {
+        const auto real = [](Bits bits) { return std::bit_cast<double>(bits); };
+        return std::bit_cast<Bits>(call(real(a), real(b), real(c)));
+    }
     [[gnu::noinline]] static Bits bits(const Arithmetic& arithmetic, Bits a, Bits b, Bits c) {
         const unsigned width = arithmetic.widths[0];
         const bool byDefault = arithmetic.rounding == Rounding::eNearest && !arithmetic.flushes;
@@ -64,6 +68,12 @@ ScalarOperation of(Function /*function*/) {
 }
 
 ScalarOperation combiner(auto function) { return of<true>(function); }
+
+ScalarOperation withFactor(auto function) {
+    ScalarOperation operation = combiner(function);
+    operation.hides = Hides::eByZero;
+    return operation;
+}
 
 template <bool isSigned>
 struct FromInteger {
@@ -92,12 +102,14 @@ ScalarOperation fromInteger() {
 // As std::fmin and std::fmax, which are not vectorized.
 template <class Real>
 Real least(Real x, Real y) {
-    return y < x || std::isnan(x) ? y : x;
+    const Real lesser = y < x ? y : x;
+    return std::isnan(x) ? y : lesser;
 }
 
 template <class Real>
 Real greatest(Real x, Real y) {
-    return y > x || std::isnan(x) ? y : x;
+    const Real greater = y > x ? y : x;
+    return std::isnan(x) ? y : greater;
 }
 
 template <class Real>
@@ -125,6 +137,8 @@ Real scaled(Real x, Real exponent) {
 
 template <class Real>
 Real modulo(Real x, Real y) {
+    // As GPUs compute it, which in doubles is exact for all but the largest quotients of floats, and quick.
+    if constexpr (std::is_same_v<Real, float>) return static_cast<float>(x - y * std::floor(double{x} / y));
     const Real rest = std::fmod(x, y);
     return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;
 }
@@ -140,11 +154,11 @@ Table wholeTable() {
         {spv::OpFNegate, of([](auto x) { return -x; })},
         {spv::OpFAdd, combiner([](auto x, auto y) { return x + y; })},
         {spv::OpFSub, of([](auto x, auto y) { return x - y; })},
-        {spv::OpFMul, combiner([](auto x, auto y) { return x * y; })},
+        {spv::OpFMul, withFactor([](auto x, auto y) { return x * y; })},
         {spv::OpFDiv, of([](auto x, auto y) { return x / y; })},
         {spv::OpFRem, of([](auto x, auto y) { return std::fmod(x, y); })},
         {spv::OpFMod, of([](auto x, auto y) { return modulo(x, y); })},
-        {glsl(GLSLstd450Fma), of([](auto x, auto y, auto z) { return std::fma(x, y, z); })},
+        {glsl(GLSLstd450Fma), withFactor([](auto x, auto y, auto z) { return std::fma(x, y, z); })},
         {glsl(GLSLstd450RoundEven), of([](auto x) { return std::rint(x); })},
         {glsl(GLSLstd450Trunc), of([](auto x) { return std::trunc(x); })},
         {glsl(GLSLstd450Floor), of([](auto x) { return std::floor(x); })},
@@ -177,7 +191,7 @@ Table wholeTable() {
         {glsl(GLSLstd450FMin), combiner([](auto x, auto y) { return least(x, y); })},
         {glsl(GLSLstd450FMax), combiner([](auto x, auto y) { return greatest(x, y); })},
         {glsl(GLSLstd450FClamp), of([](auto x, auto low, auto high) { return least(greatest(x, low), high); })},
-        {glsl(GLSLstd450FMix), of([](auto x, auto y, auto a) { return x * (1 - a) + y * a; })},
+        {glsl(GLSLstd450FMix), withFactor([](auto x, auto y, auto a) { return x * (1 - a) + y * a; })},
         {glsl(GLSLstd450Step), of([](auto edge, auto x) { return x < edge ? 0 : 1; })},
         {glsl(GLSLstd450SmoothStep), of([](auto low, auto high, auto x) { return smoothStep(low, high, x); })},
         {glsl(GLSLstd450Frexp), of([](auto x) { return significand(x); })},

@@ -16,12 +16,9 @@ struct alignas(32) Row {
     std::uint32_t spread;      ///< `uniform` or `varying`.
     std::uint32_t marksSpread; ///< The same for the marks.
 
-    // NOLINTBEGIN(bugprone-casting-through-void): the words are no member, since the run decides how many they are.
-    [[nodiscard]] std::uint32_t* words() { return static_cast<std::uint32_t*>(static_cast<void*>(this + 1)); }
-    [[nodiscard]] const std::uint32_t* words() const {
-        return static_cast<const std::uint32_t*>(static_cast<const void*>(this + 1));
-    }
-    // NOLINTEND(bugprone-casting-through-void)
+    // The words are no member, since the run decides how many they are.
+    [[nodiscard]] std::uint32_t* words() { return reinterpret_cast<std::uint32_t*>(this + 1); }
+    [[nodiscard]] const std::uint32_t* words() const { return reinterpret_cast<const std::uint32_t*>(this + 1); }
     [[nodiscard]] std::uint32_t operator[](std::uint32_t lane) const { return words()[lane & spread]; }
     [[nodiscard, gnu::always_inline]] Chunk chunk(std::uint32_t first) const {
         return loadChunk(words() + (first & spread));
@@ -38,12 +35,15 @@ class Registers {
 public:
     /// `lanes` is a power of two, and at least a chunk.
     Registers(Row* rows, Marks* marks, std::uint32_t lanes, bool wide)
-        : rows_(rows), marks_(marks), lanes_(lanes), planes_(wide ? 2 : 1), stride_(strideOf(lanes, wide)) {}
+        : rows_(rows), marks_(marks), lanes_(lanes), planes_(wide ? 2 : 1),
+          rowBytes_(sizeof(Row) * strideOf(lanes, wide)) {}
 
     /// How many times the size of its head a register takes.
     static std::size_t strideOf(std::uint32_t lanes, bool wide) { return 1 + (wide ? 2 : 1) * lanes / chunkLanes; }
 
-    Row& operator[](Slot slot) const { return rows_[slot * stride_]; }
+    Row& operator[](Slot slot) const {
+        return *reinterpret_cast<Row*>(reinterpret_cast<std::byte*>(rows_) + slot * rowBytes_);
+    }
     /// How many lanes a row has. Some may never be active.
     [[nodiscard]] std::uint32_t lanes() const { return lanes_; }
     /// The first lane of a row's last chunk.
@@ -91,7 +91,25 @@ public:
         *marksOf(slot) = marks;
     }
     [[gnu::noinline]] void copyMarks(Slot to, Slot from, LaneMask lanes) const {
-        lanes.forEach([&](std::uint32_t lane) { setMarks(to, lane, marks(from, lane)); });
+        passMarks(to, from, lanes & (*this)[from].marked, [](Marks&, std::uint32_t) {});
+    }
+
+    /// Gives some lanes the marks that another register has in those lanes, or in the lanes that `sourceOf` names.
+    template <class Change, class SourceOf = std::identity>
+    void passMarks(Slot to, Slot from, LaneMask lanes, Change change, SourceOf sourceOf = {}) const {
+        if (!lanes.any()) return;
+        if ((*this)[to].marksSpread == Row::uniform) spreadMarks(to);
+        const std::uint32_t spread = (*this)[from].marksSpread;
+        const Marks* source = marksOf(from);
+        Marks* target = marksOf(to);
+        lanes.forEach([&](std::uint32_t lane) { change(target[lane] = source[sourceOf(lane) & spread], lane); });
+        (*this)[to].marked |= lanes;
+    }
+    /// In a run that is not traced: these lanes of `from` are undefined, and make all bits of `to` so.
+    void spoil(Slot to, Slot from, LaneMask lanes) const {
+        passMarks(to, from, lanes, [](Marks& marks, std::uint32_t) {
+            if (marks.undefined.partial) marks.undefined.detail = ~0U;
+        });
     }
 
     [[nodiscard]] Cell read(Slot slot, std::uint32_t lane, unsigned width) const {
@@ -105,20 +123,25 @@ public:
 
     /// Copies the words of all lanes, and which lanes are marked, but not the marks.
     void copy(Row& to, const Row& from) const {
-        const std::uint32_t last = lastChunk() & from.spread;
-        for (std::uint32_t plane = 0; plane < planes_ * lanes_; plane += lanes_)
-            for (std::uint32_t i = plane; i <= plane + last; i += chunkLanes)
+        const std::size_t lanes = lanes_;
+        const std::size_t last = lastChunk() & from.spread;
+        for (std::size_t plane = planes_ * lanes; plane != 0;) {
+            plane -= lanes;
+            for (std::size_t i = plane; i <= plane + last; i += chunkLanes)
                 storeChunk(to.words() + i, loadChunk(from.words() + i));
+        }
         to.marked = from.marked;
         to.spread = from.spread;
     }
     /// The same for some lanes. The others keep what they have.
     void blend(Row& to, const Row& from, LaneMask lanes) const {
-        const std::uint32_t toSpread = to.spread;
-        const std::uint32_t fromSpread = from.spread;
-        for (std::uint32_t plane = 0; plane < planes_ * lanes_; plane += lanes_) {
+        const std::size_t toSpread = to.spread;
+        const std::size_t fromSpread = from.spread;
+        const std::uint32_t count = lanes_;
+        for (std::size_t plane = planes_ * std::size_t{count}; plane != 0;) {
+            plane -= count;
             // The first chunk comes last, since a uniform row has no other.
-            for (std::uint32_t i = lanes_; i != 0;) {
+            for (std::uint32_t i = count; i != 0;) {
                 i -= chunkLanes;
                 const Chunk kept = loadChunk(to.words() + plane + (i & toSpread));
                 const Chunk taken = loadChunk(from.words() + plane + (i & fromSpread));
@@ -128,7 +151,7 @@ public:
         to.marked = (to.marked & ~lanes) | (from.marked & lanes);
         to.spread = Row::varying;
     }
-    [[nodiscard]] std::size_t stride() const { return stride_; }
+    [[nodiscard]] std::size_t stride() const { return rowBytes_ / sizeof(Row); }
 
 private:
     [[nodiscard]] Marks* marksOf(Slot slot) const { return marks_ + std::size_t{slot} * lanes_; }
@@ -141,7 +164,7 @@ private:
     Marks* marks_;
     std::uint32_t lanes_;
     std::uint32_t planes_;
-    std::size_t stride_;
+    std::size_t rowBytes_;
 };
 
 } // namespace vksg::sim

@@ -94,6 +94,7 @@ void Run::runWorkgroup() {
         if (!running) {
             // The waiting subgroups go on, even if they are not all that should be there.
             ordering.passWorkgroupBarrier(checkBarrier(*this).as<WorkgroupBarrier>().fence);
+            if (ordering.sharedSettled() == ordering.now()) memory->settleShared();
             for (Subgroup& group : subgroups)
                 if (group.state == State::eWaiting) group.state = State::eRunning;
         } else if (workgroupSteps > dispatch->stepLimit) {
@@ -146,6 +147,12 @@ Outcome Run::takeOutcome() {
         for (std::size_t i = 0; i < buffers.size(); ++i) outcome.read[i] = outcome.read[i] || buffers[i].read;
     }
     return std::move(outcome);
+}
+
+bool Run::isLikelyToFill(std::uint64_t scalars) const {
+    constexpr double scalarsEach = 32;
+    const auto [x, y, z] = dispatch->groups;
+    return scalarsEach * static_cast<double>(invocations.size()) * x * y * z >= static_cast<double>(scalars);
 }
 
 std::string Run::workgroupName() const {

@@ -27,6 +27,9 @@ public:
     [[nodiscard]] std::string who(const Subgroup& group, std::uint32_t lane) const;
     [[nodiscard]] std::string workgroupName() const;
 
+    /// Whether the dispatch has so many invocations that it will likely touch most of that many scalars.
+    [[nodiscard]] bool isLikelyToFill(std::uint64_t scalars) const;
+
     /// Memory for one operation's own use.
     Row* spareRows(std::size_t count) {
         if (spare_.size() < count) spare_.resize(count);

@@ -14,7 +14,7 @@ constexpr Code glsl(std::uint32_t instruction) { return 0x10000 + instruction; }
 /// How an operation can make an undefined operand harmless.
 enum class Hides : std::uint8_t {
     eNever,
-    eByZero,   ///< When its least and greatest values give one result, all do: x * 0.
+    eByZero,   ///< When its least and greatest values give one result, all do: x * 0. Of floats, see undefined.cpp.
     eByBit,    ///< Each bit of the result follows one bit of each operand: x & mask.
     eByShift,  ///< The same of its first operand, and eByZero of the rest.
     eBySelect, ///< Its first operand chooses one of the others.
@@ -41,7 +41,7 @@ struct ScalarOperation {
     long double (*exact)(const Arithmetic&, long double, long double, long double) = nullptr;
     /// For a row of lanes, where all widths are at most 32 bits, and floats have just that and the default modes.
     Handler narrow = nullptr;
-    Handler anyWidth = nullptr;
+    Handler wide = nullptr; ///< The same for integers of any width, and for doubles. It may be null.
     /// Of one that a subgroup can combine values by, under the conditions of `narrow`: the running totals of some
     /// lanes.
     void (*scan)(const Arithmetic&, const std::uint32_t* values, LaneMask lanes, std::uint32_t* totals) = nullptr;
@@ -67,6 +67,6 @@ using Operands = std::array<Cell, 3>;
 Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, const Dispatch& dispatch);
 
 /// The slow way of an Arithmetic operation, for operands with marks or hazards, and for traced runs.
-void computeLaneByLane(Subgroup& group, const Op& op);
+void computeWithMarks(Subgroup& group, const Op& op);
 
 } // namespace vksg::sim

@@ -62,6 +62,17 @@ void Subgroup::runTracedBlocks() {
 
 /// Handlers set the marks of active lanes only, so the words and the masks are all that needs to be put back.
 void Subgroup::runKeepingInactive(Subgroup& group, const Op& op) {
+    const auto needsThem = [&](const Parked& lanes) {
+        return lanes.next >= op.resultsNeededFrom && lanes.next < op.resultsNeededBefore;
+    };
+    if (std::ranges::none_of(group.parked_, needsThem)) {
+        op.run(group, op);
+        return;
+    }
+    if (op.is<Copy>() && !group.hasActiveMarks(op.in[0])) {
+        group.blend(group[op.out[0]], group[op.in[0]], group.active_);
+        return;
+    }
     Row* saved = group.run->spareRows(op.out.size() * group.stride());
     for (std::size_t i = 0; i < op.out.size(); ++i) group.copy(saved[i * group.stride()], group[op.out[i]]);
     op.run(group, op);
@@ -69,8 +80,12 @@ void Subgroup::runKeepingInactive(Subgroup& group, const Op& op) {
         group.blend(group[op.out[i]], saved[i * group.stride()], ~group.active_);
 }
 
-void Subgroup::park(Position target, LaneMask lanes) {
-    if (!lanes.any()) return;
+inline void Subgroup::park(Position target, LaneMask lanes) {
+    if (target < firstParked_) {
+        parked_.push_back({target, lanes});
+        firstParked_ = target;
+        return;
+    }
     auto place = parked_.end();
     while (place != parked_.begin() && std::prev(place)->next < target) --place;
     if (place != parked_.begin() && std::prev(place)->next == target) std::prev(place)->lanes |= lanes;
@@ -78,8 +93,17 @@ void Subgroup::park(Position target, LaneMask lanes) {
 }
 
 void Subgroup::split(Position target, LaneMask some, Position otherwise) {
-    park(std::max(target, otherwise), target > otherwise ? some : active_ & ~some);
-    park(std::min(target, otherwise), target > otherwise ? active_ & ~some : some);
+    Parked nearer{target, some};
+    Parked further{otherwise, active_ & ~some};
+    if (!nearer.lanes.any() || (further.lanes.any() && otherwise < target)) std::swap(nearer, further);
+    if (further.lanes.any()) park(further.next, further.lanes);
+    if (nearer.next < firstParked_) {
+        next = nearer.next;
+        active_ = nearer.lanes;
+        activeCount_ = active_.count();
+        return;
+    }
+    park(nearer.next, nearer.lanes);
     retire();
 }
 

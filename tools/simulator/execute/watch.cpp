@@ -52,7 +52,7 @@ bool prepareWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
     if (memory == nullptr) return false;
     if (memory->storage == Storage::eShared) return true;
     group.run->outcome.wrote = true;
-    memory->backup.save(places, bytes);
+    memory->backup.save(*group.run, places, bytes);
     return true;
 }
 

@@ -14,10 +14,13 @@ constexpr std::align_val_t alignment{64};
 
 } // namespace
 
-void* allocateZeros(std::size_t bytes) {
+void* allocateZeros(std::size_t bytes, [[maybe_unused]] bool isDense) {
     if (bytes < smallestMapping) return std::memset(::operator new(bytes, alignment), 0, bytes);
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) throw std::bad_alloc{};
+#ifdef MADV_HUGEPAGE
+    if (isDense) madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
     return memory;
 }
 

@@ -5,8 +5,9 @@
 
 namespace vksg::sim {
 
-/// Gives zeros, aligned for any vector. Only the pages that are written take memory or time.
-void* allocateZeros(std::size_t bytes);
+/// Gives zeros, aligned for any vector. Only the pages that are written take memory or time. If most
+/// will be, `isDense` gets larger pages, which are quicker to come by.
+void* allocateZeros(std::size_t bytes, bool isDense);
 struct ReleaseZeros {
     std::size_t bytes;
     void operator()(void* memory) const;
@@ -17,8 +18,8 @@ template <class T>
 class ZeroedArray {
 public:
     ZeroedArray() = default;
-    explicit ZeroedArray(std::size_t count)
-        : elements_(static_cast<T*>(allocateZeros(count * sizeof(T))), {count * sizeof(T)}) {}
+    explicit ZeroedArray(std::size_t count, bool isDense = false)
+        : elements_(static_cast<T*>(allocateZeros(count * sizeof(T), isDense)), {count * sizeof(T)}) {}
 
     [[nodiscard]] T* data() const { return elements_.get(); }
     T& operator[](std::size_t index) const { return data()[index]; }
