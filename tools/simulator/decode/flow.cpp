@@ -114,8 +114,8 @@ void Decoder::startBlock(Id id, const BasicBlock& block) {
 void Decoder::decodeBranch(const Instruction& in, const BasicBlock& block) {
     if (decodeUnrolledTest(in, block)) return;
     const Scalar condition = scalar(in[0]);
-    if (block.exits.size() == 1 && !build_.known(condition))
-        frames_.back().branches[block.exits[0]] = {build_.position(), block.shortCircuit.has_value()};
+    if (block.exits.size() == 1)
+        frames_.back().branches[block.exits[0]] = {build_.position(), block.shortCircuit && !build_.known(condition)};
     if (in.opcode == spv::OpSwitch) decodeSwitch(in);
     else build_.branch(condition, label(in[1]), label(in[2]));
 }

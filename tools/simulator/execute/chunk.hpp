@@ -28,13 +28,12 @@ VKSG_INLINE Chunk loadChunk(const void* from) {
 
 VKSG_INLINE void storeChunk(void* to, Chunk chunk) { std::memcpy(to, &chunk, sizeof chunk); }
 
+/// As a loop, since GCC plans `Chunk{} + word` before it knows the instruction set, and then builds it word by word.
 VKSG_INLINE Chunk splat(std::uint32_t word) {
-#ifdef __clang__
-    return Chunk{} + word;
-#else
-    // GCC would build that word by word, having planned it before it knows the instruction set.
-    return __builtin_shuffle(Chunk{word}, Chunk{});
-#endif
+    alignas(Chunk) std::array<std::uint32_t, chunkLanes> words;
+#pragma omp simd
+    for (std::size_t i = 0; i < chunkLanes; ++i) words[i] = word;
+    return loadChunk(words.data());
 }
 
 VKSG_INLINE Chunk laneNumbers(std::uint32_t first) { return Chunk{0, 1, 2, 3, 4, 5, 6, 7} + splat(first); }
