@@ -51,8 +51,8 @@ struct Outputs {
 
 /// The shader must be free of faults.
 inline Outputs runOnBoth(const std::string& glsl, std::uint32_t groups, std::vector<std::uint64_t> input,
-                         std::size_t results) {
-    const Words spirv = compile(glsl);
+                         std::size_t results, const std::string& options = "") {
+    const Words spirv = compile(glsl, "--target-env vulkan1.2 " + options);
     Outputs outputs{std::vector<std::uint64_t>(results), std::vector<std::uint64_t>(results)};
     vksg::sim::Dispatch dispatch;
     dispatch.groups = {groups, 1, 1};

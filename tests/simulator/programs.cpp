@@ -30,7 +30,10 @@ const std::map<char, std::vector<std::string>> grammar{
      {"$V += $G;", "$V ^= $G; $S", "$P $S", "if ($C) { $S $S }", "if ($C) { $S } else { $S $S }", "$V += CALL($E, $V);",
       "for (uint i = 0u, n = $E % 4u; i < n; ++i) { $L $L }", "{ uint i = $E % 3u; do { $L } while (i-- > 0u); }",
       "switch ($E % 4u) { case 0u: $P case 1u: $P break; case 2u: break; default: $P }",
-      "if ($C && $C) { $V += $G; return $E; }"}},
+      "if ($C && $C) { $V += $G; return $E; }",
+      // The simulator unrolls these, wholly or in part.
+      "for (uint i = 0u; i < $N % 5u; ++i) { table[i] += $E; $L }", "for (uint i = 0u; i < 37u; ++i) { $P a += i; }",
+      "for (uint i = 0u; i < 4u; ++i) { for (uint j = i; j < 3u; ++j) table[j] ^= $E; if ($C) i += 1u; }"}},
     {'L', {"$V += $G + i;", "$S", "$S $L", "if ($C) { $V += $G; break; } $L", "if ($C) continue; $L"}},
 };
 
@@ -84,7 +87,8 @@ TEST_CASE("random programs" * doctest::test_suite("device")) {
         std::vector<std::uint64_t> input(std::size_t{2} * 67);
         std::ranges::generate(input, std::mt19937_64{seed});
         const std::string glsl = program(seed);
-        const auto [simulated, real] = test::runOnBoth(glsl, 2, input, input.size());
+        // Optimized code keeps its variables in OpPhi.
+        const auto [simulated, real] = test::runOnBoth(glsl, 2, input, input.size(), i % 2 == 0 ? "" : "-Os");
         CHECK_MESSAGE(simulated == real, "seed ", seed, ":\n", glsl);
     }
     test::summarize(count, "random programs");
