@@ -1,7 +1,7 @@
 // A user's program, for the tests of `vk-subgroup run`. It dispatches four workgroups of one shader over 16,384 random
 // bytes at binding 0 and as many zeros at binding 1, and prints a hash of the latter.
 // Usage: dispatch FILE [full] [vary] [require=N] [constant=N] [groups=N] [words=N] [name=NAME] [robust] [plain]
-//        [extension=NAME] [threads] [window] [image] [draw] [crash] [hang]
+//        [lenient] [extension=NAME] [threads] [window] [image] [draw] [crash] [hang]
 
 #include "gpu.hpp"
 
@@ -53,6 +53,7 @@ void run(const test::Stage& stage, const Words& words) {
     if (words.contains("window")) openWindow();
     test::Gpu gpu{{.robust = words.contains("robust"),
                    .plain = words.contains("plain"),
+                   .lenient = words.contains("lenient"),
                    .extension = words.contains("extension") ? words.at("extension") : ""}};
     if (words.contains("draw")) gpu.run([](VkCommandBuffer commands) { vkCmdDraw(commands, 3, 1, 0, 0); });
     if (words.contains("image")) useImage(gpu);

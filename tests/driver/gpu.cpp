@@ -109,6 +109,13 @@ Gpu::Gpu(const Options& options) {
     std::vector<const char*> extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
     if (control.computeFullSubgroups == VK_TRUE) extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
     else if (!is13) features.pNext = nullptr;
+    NewerFeatures maintenance8{1000574000, features.pNext, {VK_TRUE}, "VK_KHR_maintenance8"};
+    VkPhysicalDeviceRobustness2FeaturesEXT nulls{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT,
+                                                 &maintenance8, VK_FALSE, VK_FALSE, VK_TRUE};
+    if (options.lenient) {
+        extensions.insert(extensions.end(), {maintenance8.extension, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME});
+        features.pNext = &nulls;
+    }
     if (options.plain) features.pNext = nullptr;
     if (!options.extension.empty()) extensions.push_back(options.extension.c_str());
     std::array<NewerFeatures, 2> newer{{{1000416000, nullptr, {VK_TRUE, VK_TRUE}, "VK_KHR_shader_subgroup_rotate"},

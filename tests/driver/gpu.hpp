@@ -66,7 +66,8 @@ class Gpu : public Instance {
 public:
     struct Options {
         bool robust = false;
-        bool plain = false; ///< With no feature on.
+        bool plain = false;   ///< With no feature on.
+        bool lenient = false; ///< With nullDescriptor and maintenance8.
         std::string extension{};
         bool newer =
             false; ///< With rotation and maximal reconvergence where it has them, which older layers do not know.

@@ -119,9 +119,19 @@ TEST_CASE_FIXTURE(Runs, "allowed faults, notes and robust access do not fail") {
     }
     expect(1, R"(--size 32 --allow race -- "$DISPATCH" stray.spv)", {"Nothing needed --allow race,"});
     expect(1, R"(--size 32 --allow out-of-bounds@stray.comp:8 -- "$DISPATCH" stray.spv)", {"Nothing needed"});
+    expect(1, R"(--size 32 --allow out-of-bounds@a -- sh -c 'for n in a b; do "$DISPATCH" stray.spv name=$n; done')",
+           {R"(stray.comp:7 \(b\))", "1 out-of-bounds, 1 allowed"});
     expect(0, R"(--size 32 -- "$DISPATCH" stray.spv robust)", {" none\n"});
     expect(0, R"(--size 8 -- "$DISPATCH" harmless.spv)", {"none, 1 note"});
     expect(1, R"(--size 8 --strict -- "$DISPATCH" harmless.spv)", {"harmless.comp:[0-9]+: race: ", " 1 race\n"});
+}
+
+TEST_CASE_FIXTURE(Runs, "nullDescriptor and maintenance8 excuse what they define, once they are enabled") {
+    const std::string command = R"(--size 8 -- env -u VKSG_VALIDATE "$DISPATCH" )";
+    expect(1, command + "unbound.spv", {" 1 out-of-bounds\n"});
+    expect(0, command + "unbound.spv lenient");
+    expect(1, command + "remainder.spv", {" 1 undefined\n"});
+    expect(0, command + "remainder.spv lenient");
 }
 
 TEST_CASE_FIXTURE(Runs, "an invalid stage is a fault, and still runs") {

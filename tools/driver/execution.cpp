@@ -22,12 +22,13 @@ tools::Finding findingOf(const sim::Fault& fault, const ComputeStage& stage, con
     return finding;
 }
 
-/// The name of its source file, or else of its entry point.
+/// The name of its source file, or else its entry point and its size, as in a report.
 std::string ownNameOf(const ComputeStage& stage) {
     for (const sim::CodeBlock& block : stage.kernel.interface().blocks) {
         if (!block.place.file.empty()) return std::filesystem::path{block.place.file}.stem();
     }
-    return stage.entry == "main" ? "shader" : stage.entry;
+    return fmt::format("{}_{}", stage.entry == "main" ? "shader" : stage.entry,
+                       std::span{stage.code->words}.size_bytes());
 }
 
 /// Whether a dispatch may make a better case than the stage's earlier ones.

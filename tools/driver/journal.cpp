@@ -31,7 +31,7 @@ public:
             return;
         }
         try {
-            sendAll(encode(event));
+            deliver(encode(event));
         } catch (const std::system_error& error) {
             print(event);
             throw Failure{VK_ERROR_INITIALIZATION_FAILED,
@@ -42,15 +42,22 @@ public:
     }
 
 private:
-    /// The connection stays open, and so outlasts a change of user. A forked process makes its own.
-    void sendAll(std::string_view bytes) {
-        if (owner_ != getpid()) socket_ = connectTo(path_);
+    /// The connection stays open, and so outlasts a change of user. A process makes another if it is a fork, or has
+    /// closed its files. The old number may then be the program's, and is left alone.
+    void deliver(std::string_view bytes) {
+        if (owner_ == getpid() && sendAll(bytes)) return;
+        socket_ = connectTo(path_).release();
         owner_ = getpid();
+        if (!sendAll(bytes)) throw std::system_error(errno, std::generic_category());
+    }
+
+    [[nodiscard]] bool sendAll(std::string_view bytes) const {
         while (!bytes.empty()) {
-            const ssize_t sent = send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+            const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
             if (sent >= 0) bytes.remove_prefix(static_cast<std::size_t>(sent));
-            else if (errno != EINTR) throw std::system_error(errno, std::generic_category());
+            else if (errno != EINTR) return false;
         }
+        return true;
     }
 
     void print(const Event& event) {
@@ -63,7 +70,7 @@ private:
 
     std::string path_;
     std::mutex mutex_;
-    File socket_;
+    int socket_ = -1;
     pid_t owner_ = 0;
     std::set<std::uint64_t> printed_;
 };

@@ -114,7 +114,7 @@ std::optional<Event> decode(std::string_view& bytes) {
     return take<Event>(wire);
 }
 
-File::File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+File::File(File&& other) noexcept : descriptor_(other.release()) {}
 
 File& File::operator=(File&& other) noexcept {
     std::swap(descriptor_, other.descriptor_);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 /// What `vk-subgroup run` and the driver tell each other. Both come of one build, so nothing here is a stored format.
@@ -86,6 +87,7 @@ public:
     ~File();
 
     [[nodiscard]] int get() const { return descriptor_; }
+    [[nodiscard]] int release() { return std::exchange(descriptor_, -1); }
 
 private:
     int descriptor_;

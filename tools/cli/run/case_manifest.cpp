@@ -89,9 +89,8 @@ public:
         std::string& text = manifest.text;
         text += '\n' + commentOf(fmt::format("{} on {}", capture.name, fmt::join(saved.devices, ", ")));
         if (!saved.faults.empty()) text += commentOf(fmt::format("It had {}", fmt::join(saved.faults, ", ")));
-        text += fmt::format("[shaders.{}]\nfile = \"{}\"\nentry = {}\nsize = \"{}\"\n", name,
-                            fileOf(saved.spirv, name + ".spv"), stringOf(capture.entry),
-                            sizesText(sizesIn(capture.widths)));
+        text += fmt::format("[shaders.{}]\nfile = \"{}\"\nentry = {}\nsize = \"{}\"\n", name, moduleOf(saved),
+                            stringOf(capture.entry), sizesText(sizesIn(capture.widths)));
         if (capture.full) text += "full = true\n";
         text += constantsText(saved) + referenceText(saved);
         if (capture.mayBeShort) text += "verify.short = true\n";
@@ -120,6 +119,12 @@ private:
         manifest.text += fmt::format(
             "verify.{}{} = \"{}{}\"\n", input.key, isInTable ? '.' + stringOf(input.name) : "", input.text,
             file ? fileOf(file->size() < smallFile ? std::make_shared<std::string>(*file) : file, fileName) : "");
+    }
+
+    /// Devices share a module, so its name has none of theirs.
+    std::string moduleOf(const Case& saved) {
+        const bool isNew = !nameOfFile_.contains(saved.spirv);
+        return fileOf(saved.spirv, isNew ? newName(identifierOf(saved.capture.name)) + ".spv" : "");
     }
 
     /// Some file systems take no notice of case.

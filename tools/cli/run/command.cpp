@@ -65,7 +65,7 @@ Waivers waiversOf(const RunOptions& options) {
     return {options.allowed, options.strict, kinds};
 }
 
-Run runOnce(Run run, const RunOptions& options, Cases& cases) {
+Run runOnce(Run run, const RunOptions& options, const Waivers& waivers, Cases& cases) {
     // With --json, standard output is ours.
     Launch launch{options.command, {{vksg::driver::deviceVariable, run.name()}}, !options.json};
     if (options.maxSteps) launch.variables[vksg::driver::stepLimitVariable] = *options.maxSteps;
@@ -73,7 +73,7 @@ Run runOnce(Run run, const RunOptions& options, Cases& cases) {
     std::cerr << "vk-subgroup: running as " << run.name() << '\n';
     const std::string device = Run{run.device}.label();
     run.ending = runOnDriver(launch, [&](vksg::driver::Event event) {
-        run.add(event);
+        run.add(event, waivers);
         cases.offer(std::move(event), device);
     });
     cases.endRun(!run.ending.failed() && !run.ending.stopped);
@@ -81,12 +81,13 @@ Run runOnce(Run run, const RunOptions& options, Cases& cases) {
 }
 
 /// The first run on a device shows which widths its driver could have chosen, and each gets a run of its own.
-std::vector<Run> runAll(const std::vector<Target>& targets, const RunOptions& options, Cases& cases) {
+std::vector<Run> runAll(const std::vector<Target>& targets, const RunOptions& options, const Waivers& waivers,
+                        Cases& cases) {
     std::vector<Run> runs;
     for (const Target& target : targets) {
         for (std::uint32_t widths = target.defaultWidth, done = 0; done != widths;) {
             const std::uint32_t width = done == 0 ? 0 : std::bit_floor(widths & ~done);
-            runs.push_back(runOnce({target.id, width}, options, cases));
+            runs.push_back(runOnce({target.id, width}, options, waivers, cases));
             if (runs.back().ending.stopped) return runs;
             widths |= runs.back().widths;
             done |= width | target.defaultWidth;
@@ -104,7 +105,7 @@ Exit run(const RunOptions& options) {
     if (options.save) prepareFolder(*options.save);
 
     Cases cases{waivers};
-    Results results{runAll(targets, options, cases), waivers};
+    Results results{runAll(targets, options, waivers, cases), waivers};
     const auto print = [&] {
         if (options.json) std::cout << resultsJson(results);
         else std::cerr << resultsText(results);

@@ -27,12 +27,14 @@ std::string whyIdle(vksg::driver::Progress progress) {
 
 } // namespace
 
-void Run::add(const vksg::driver::Event& event) {
+void Run::add(const vksg::driver::Event& event, const Waivers& waivers) {
     progress = std::max(progress, event.progress);
     dispatches += event.dispatches;
     widths |= event.widths;
     lostWork = lostWork || event.lostWork;
     for (Finding finding : event.findings) {
+        // Pipelines share lines, and a waiver for one must not cover the others.
+        if (waivers.severityOf(finding) == Severity::eAllowed) finding.identity = ~finding.identity;
         finding.runs = {label()};
         findings.add(finding);
     }

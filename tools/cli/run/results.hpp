@@ -22,7 +22,7 @@ struct Run {
     bool lostWork = false;
     Findings findings{};
 
-    void add(const vksg::driver::Event& event);
+    void add(const vksg::driver::Event& event, const Waivers& waivers);
     /// As the driver's variable has it: "amdGcn", "intelUhd:8" or "64".
     [[nodiscard]] std::string name() const;
     /// The same for a report, where a bare size would read as a count.
