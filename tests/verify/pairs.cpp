@@ -62,7 +62,7 @@ TEST_CASE("The twins are right at exactly their sizes" * doctest::test_suite("tw
 void checkSizes(const test::Verifier& verifier, const std::string& options, const std::string& label, bool isExact) {
     const Json known = label == "all" || label == "note" ? test::sizesFrom(1, 128) : test::sizesIn(label);
     const Json first = verifier.json(options);
-    const Json last = first.at("undecidedSizes").empty() ? first : verifier.jsonAnswering(options, known);
+    const Json last = verifier.answering(first, options, known);
     INFO(last.dump().substr(0, 2000));
     for (const Json& result : {first, last}) {
         for (const Json& trial : result.at("sizes")) {

@@ -36,10 +36,12 @@ void forEachShader(const std::string& folder, auto check) {
         const test::Verifier verifier{test::compileFile(file.path())};
         for (const bool optimized : {false, true}) {
             if (optimized) verifier.optimize();
-            const std::string options = after(source, "\n// verify ");
+            // The optimizer changes what the checks see, and not which inputs matter.
+            const std::string options = after(source, "\n// verify ") + (optimized ? " --fill random" : "");
             INFO(file.path().filename(), std::string{optimized ? ", optimized" : ""});
             const std::string right = after(source, "// right at ");
-            check(verifier.jsonAnswering(options, right.empty() ? Json::array() : sizesIn(right)), source, optimized);
+            check(verifier.answering(verifier.json(options), options, right.empty() ? Json::array() : sizesIn(right)),
+                  source, optimized);
         }
     }
 }

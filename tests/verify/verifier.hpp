@@ -55,9 +55,8 @@ public:
         return result;
     }
 
-    /// Runs again if it is asked for a size or for the workgroups, as a user would who knows the `right` sizes.
-    [[nodiscard]] Json jsonAnswering(const std::string& arguments, const Json& right) const {
-        Json result = json(arguments);
+    /// Runs again if `result` asks for a size or for the workgroups, as a user would who knows the `right` sizes.
+    [[nodiscard]] Json answering(const Json& result, const std::string& arguments, const Json& right) const {
         if (result.at("undecidedSizes").empty()) return result;
         const std::string advice = result.at("advice");
         const std::string groups = contains(advice, "--groups 1 or") ? " --groups 4" : "";

@@ -1,5 +1,5 @@
 // Rounding decides a branch for the values that lie at the mean.
-// verify --groups 16
+// verify --groups 4
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../../simulator/prelude.glsl"

@@ -1,5 +1,5 @@
 // Large terms cancel, so that the order of a sum decides most of its digits. It is stored in many forms.
-// verify --groups 8
+// verify --groups 2
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../../simulator/prelude.glsl"

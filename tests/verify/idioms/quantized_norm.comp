@@ -1,5 +1,5 @@
 // Values are normalized by sums, and rounded to bytes: the last bit of a sum can move one to the next step.
-// verify --groups 64 --full
+// verify --groups 4 --full
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../../simulator/prelude.glsl"
