@@ -98,7 +98,7 @@ Comparison Comparer::compareUpTo(std::size_t end, std::size_t index, const Run& 
 /// takes a row. The program then dispatches to suit, and only what both runs cover can be compared.
 Comparison Comparer::compareResource(std::size_t index, const Run& a, const Run* b) {
     const Resource& resource = runner_->resources().all[index];
-    const Comparison whole = compareUpTo((b != nullptr ? a.memory[index] : resource.expected)->size(), index, a, b);
+    Comparison whole = compareUpTo((b != nullptr ? a.memory[index] : resource.expected)->size(), index, a, b);
     if (whole.relation != Relation::eDiffers || b == nullptr || !a.way.traced) return whole;
 
     const Member array = lastArray(*resource.block.layout);

@@ -162,7 +162,8 @@ private:
         for (const sim::Fault& fault : tracedFaults(run)) {
             if (fault.sources == 0) continue;
             if (fault.kind != Kind::eRace) return fault;
-            if (!race && !(isArbitrary && !fault.betweenWrites && (fault.sources & ~ofData) == 0)) race = fault;
+            const bool isOwn = isArbitrary && !fault.betweenWrites && (fault.sources & ~ofData) == 0;
+            if (!race && !isOwn) race = fault;
         }
         return race;
     }

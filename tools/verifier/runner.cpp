@@ -25,6 +25,13 @@ std::size_t Runner::writableBytes(const Input& input) const {
     return bytes;
 }
 
+void Runner::countInput(const Input& input) {
+    constexpr std::uint64_t workPerMadeUpByte = 16;
+    for (std::size_t index = 0; index < input.memory.size(); ++index)
+        work_ += resources_->all[index].given ? 0 : workPerMadeUpByte * input.memory[index]->size();
+    ++inputs_;
+}
+
 bool Runner::isSmall(const Input& input) const { return writableBytes(input) <= std::size_t{1} << 22; }
 
 sim::Dispatch Runner::dispatchOf(const Input& input, const Run& run) const {

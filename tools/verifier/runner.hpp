@@ -51,7 +51,7 @@ public:
 
     /// A measure of time that is the same on every machine: steps, weighted by what they cost.
     [[nodiscard]] std::uint64_t work() const { return work_; }
-    void countInput() { ++inputs_; }
+    void countInput(const Input& input);
 
 private:
     [[nodiscard]] std::size_t writableBytes(const Input& input) const;

@@ -177,7 +177,8 @@ std::vector<Record> recordsOf(std::span<const Sample> samples, std::size_t start
         records.back().push_back(sample);
     }
     // Floats sort last, since rounding may change their order.
-    for (Record& record : records) std::ranges::stable_partition(record, std::not_fn(isFloat));
+    for (Record& record : records)
+        std::ranges::sort(record, {}, [](const Sample& x) { return std::pair{isFloat(x), x.offset}; });
     return records;
 }
 

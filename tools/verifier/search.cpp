@@ -101,8 +101,9 @@ private:
             }
             Input input = runner_->maker().make(recipe);
             if (!seen_.insert(fingerprint(input, *resources_)).second) return std::nullopt;
-            runner_->countInput();
+
             Experiment made = conduct(*runner_, std::move(input), evidence_->sound(), longestRun_);
+            runner_->countInput(made.input);
             if (!learnCounters(made)) return made;
         }
     }
@@ -129,7 +130,7 @@ private:
 
     /// Falls back to one workgroup if several are too many.
     bool attempt(Recipe recipe, bool onlyForNewCode = false) {
-        while (!isOver()) {
+        while (recipe.patient || !isOver()) {
             const std::optional<Experiment> made = experiment(recipe);
             lastWorth_ = made ? made->worth : Worth::eUnsuitable;
             lastBlamed_ = made && made->obstacle ? made->obstacle->sources : 0;
@@ -189,24 +190,32 @@ private:
     }
 
     /// The parameters that may be counters are first tried at zero.
-    bool findFirst() {
-        for (const Fill& fill : fills_) {
-            for (const std::uint64_t length : lengths()) {
-                Recipe recipe{fill, groups_, valuesOf(length)};
-                Recipe cleared = recipe;
-                for (std::size_t parameter = 0; parameter < cleared.values.size(); ++parameter) {
-                    if (resources_->parameters[parameter].mayBeCounter) cleared.values[parameter] = 0;
-                }
-                const bool clears = cleared.values != recipe.values && !job_->length && fill.name == fills_[0].name;
-                if (clears && attemptFirst(cleared)) return adopt(recipe, length);
-                if (attemptFirst(recipe)) return adopt(recipe, length);
-                if (!isMadeUp_ || isOver()) return false;
-                if (lastWorth_ == Worth::eNothingFinite || (lastBlamed_ != 0 && !blamesParameter(lastBlamed_))) break;
-            }
+    bool attemptCleared(Recipe recipe) {
+        const Values lengths = recipe.values;
+        for (std::size_t parameter = 0; parameter < lengths.size(); ++parameter) {
+            if (resources_->parameters[parameter].mayBeCounter) recipe.values[parameter] = 0;
         }
+        return recipe.values != lengths && !job_->length && attemptFirst(recipe);
+    }
+
+    bool findFirstWith(const Fill& fill) {
+        for (const std::uint64_t length : lengths()) {
+            const Recipe recipe{fill, groups_, valuesOf(length)};
+            if ((fill.name == fills_[0].name && attemptCleared(recipe)) || attemptFirst(recipe))
+                return adopt(recipe, length);
+            // Another length does not mend the data.
+            if (lastWorth_ == Worth::eNothingFinite || (lastBlamed_ != 0 && !blamesParameter(lastBlamed_))) break;
+        }
+        return false;
+    }
+
+    /// If every input was cut short, one gets all the steps that the job allows.
+    bool findFirst() {
+        if (std::ranges::any_of(fills_, [&](const Fill& fill) { return findFirstWith(fill); })) return true;
         if (!slowest_) return false;
-        slowest_->patient = true;
-        return attemptFirst(*slowest_) && adopt(*slowest_, 0);
+        Recipe patient = *slowest_;
+        patient.patient = true;
+        return attemptFirst(patient) && adopt(patient, 0);
     }
 
     [[nodiscard]] bool blamesParameter(sim::Sources sources) const {
@@ -249,6 +258,7 @@ private:
 
     void tryFills() {
         std::vector<bool> showed;
+        showed.reserve(fills_.size());
         for (const Fill& fill : fills_)
             showed.push_back(attempt({fill, showed.size() % 4 == 0 ? groups_ : fewestGroups(), base_.values}));
         for (std::size_t index = 0; index < fills_.size() && !otherLengths_.empty(); ++index) {
@@ -265,7 +275,7 @@ private:
         std::vector<double> constants(interface.comparedFloats.begin(), interface.comparedFloats.end());
         for (const std::int64_t integer : interface.comparedIntegers) constants.push_back(static_cast<double>(integer));
         std::erase_if(constants, [](double value) { return std::isnan(value) || value == 0 || value == 1; });
-        std::ranges::stable_sort(constants, std::greater{}, [](double value) { return std::abs(value); });
+        std::ranges::sort(constants, std::greater{}, [](double value) { return std::pair{std::abs(value), value}; });
         for (std::size_t index = 0;
              index < constants.size() && (index < mostConstants / 4 || evidence_->leavesCodeUnreached()); ++index) {
             if (index < 4 * mostConstants)

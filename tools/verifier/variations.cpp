@@ -74,7 +74,7 @@ std::vector<Variation> tryVariations(Runner& runner, std::span<const Input> inpu
         addShortSubgroups(variations, runner, size, unfit);
         addLaneOrders(variations, runner, size);
     }
-    const std::vector<SubgroupSize> sizes(right.begin(), right.end());
+    const std::vector<SubgroupSize> sizes = byDistanceFrom32(right);
     const std::uint64_t start = runner.work();
     for (const Input& input : inputs) {
         if (runner.work() - start > searchBudget / 2) break;

@@ -11,8 +11,8 @@
 namespace tools::verifier {
 namespace {
 
-/// Before any memory is made for it.
-const Subject& checkDispatch(const Job& job, const Subject& subject) {
+/// Refuses a huge dispatch before any memory is made for it.
+Resources planIfFeasible(const Job& job, const Subject& subject) {
     constexpr std::uint64_t fewestSteps = 64;
     const std::uint64_t most =
         dispatchFactor * std::max(job.stepLimit.value_or(0), sim::defaultStepLimit) / fewestSteps;
@@ -20,7 +20,7 @@ const Subject& checkDispatch(const Job& job, const Subject& subject) {
     for (const std::uint32_t count : job.groups.value_or(Groups{1, 1, 1})) invocations *= count;
     if (invocations > static_cast<double>(most))
         throw TooMuchWork{fmt::format("The dispatch has more than {} invocations.", most)};
-    return subject;
+    return planResources(job, subject);
 }
 
 /// All are witnesses, unless the job has the truth. Then only the widths that short subgroups may have are needed too.
@@ -48,8 +48,8 @@ std::vector<Unreached> unreachedOf(const sim::Interface& interface, const std::v
     for (std::size_t block = 0; block < interface.blocks.size(); ++block) {
         if (!isTold[block] && !interface.blocks[block].isEmpty) add(interface.blocks[block].place, "");
     }
-    std::ranges::stable_sort(unreached, {}, [](const Unreached& x) {
-        return std::tuple{x.operation.empty(), std::string_view{x.place.file}, x.place.line};
+    std::ranges::sort(unreached, {}, [](const Unreached& x) {
+        return std::tuple{x.operation.empty(), std::string_view{x.place.file}, x.place.line, x.place.instruction};
     });
     return unreached;
 }
@@ -58,7 +58,7 @@ class Verification {
 public:
     explicit Verification(const Job& job)
         : job_(&job), subject_(job), asked_(job.claimed.value_or(SizeSet::all()) & subject_.sizes()),
-          resources_(planResources(job, checkDispatch(job, subject_))), runner_(job, subject_, resources_),
+          resources_(planIfFeasible(job, subject_)), runner_(job, subject_, resources_),
           evidence_(runner_, sizesToRun(job, subject_, asked_)) {}
 
     Verdict run() && {

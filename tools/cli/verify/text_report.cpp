@@ -107,7 +107,7 @@ std::string findingsText(const Conclusion& conclusion) {
 std::string doubtText(const Conclusion& conclusion) {
     const std::optional<Doubt>& doubt = conclusion.verdict.doubt;
     if (!doubt) return "";
-    const std::string reason = paragraph(reasonForDoubt(conclusion));
+    std::string reason = paragraph(reasonForDoubt(conclusion));
     if (!doubt->sighting) return reason;
     return reason + sightingText(*doubt->sighting, Severity::eFault, "", doubt->kind == Doubt::Kind::eUnsuitable);
 }
@@ -132,7 +132,7 @@ std::string variationText(const Conclusion& conclusion, const Variation* variati
     const std::string who = variation->drivers.empty()
                                 ? "Vulkan allows that, but no GPU is known to do it."
                                 : fmt::format("That is known of {}.", fmt::join(variation->drivers, "; "));
-    const std::string text = paragraph(fmt::format("{} {} {}", variation->counts ? "It" : "Note: it", what, who));
+    std::string text = paragraph(fmt::format("{} {} {}", variation->counts ? "It" : "Note: it", what, who));
     if (!variation->counts) return text;
     const Sighting& first = *std::ranges::find_if(variation->sightings, [&](const Sighting& sighting) {
         return conclusion.job.waivers.isFault(sighting.finding);
