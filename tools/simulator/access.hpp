@@ -58,6 +58,9 @@ struct Access {
     bool isUsed = false;     ///< Some operation takes what it reads.
     bool waits = false;      ///< It is an atomic or volatile read that decides when its loop ends.
     Peek peek = Peek::eNo;
+    /// Of a read that a subgroup operation takes at once: the operations that only its lanes come to after that one.
+    std::uint32_t exchangedFrom = 0;
+    std::uint32_t exchangedUntil = 0;
 
     [[nodiscard]] std::size_t firstSubscript() const { return base == Base::eVariable ? 0 : 1; }
     /// The values that it writes come after this many operands.

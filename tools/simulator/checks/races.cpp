@@ -37,6 +37,8 @@ const char* excuseFor(const Races::Conflict& conflict) {
     case Relation::eSameSubgroup:
         if (now.isVolatile && before.isVolatile)
             return "They run in step and the memory is volatile, but Vulkan wants subgroupBarrier() between them";
+        if (reader == &before && before.exchangedFrom < now.op && now.op < before.exchangedUntil)
+            return "A subgroup operation has taken what was read, but Vulkan wants subgroupBarrier() between them";
         break;
     default: break;
     }

@@ -91,12 +91,41 @@ Access::Peek peekOf(const std::vector<Op>& ops, Position read, Position end) {
     return Access::Peek::eNo;
 }
 
+/// A subgroup operation waits for the operands of all its lanes, so no GPU lets a later write of theirs overtake the
+/// read.
+void findExchange(const std::vector<Op>& ops, const Loops& loops, const std::vector<Position>& earliestJumpTo,
+                  Position read) {
+    const auto isAmong = [](const std::set<Slot>& slots) { return [&](Slot slot) { return slots.contains(slot); }; };
+    const auto last = static_cast<Position>(std::min<std::size_t>(ops.size(), read + longestPeek));
+    std::set<Slot> follows(ops[read].out.begin(), ops[read].out.end());
+    Position at = read + 1;
+    for (; at < last && ops[at].exit() == nullptr; ++at) {
+        const Op& op = ops[at];
+        const bool takes = std::ranges::any_of(op.in, isAmong(follows));
+        if (takes && (op.is<Shuffle>() || op.is<Combine>() || op.is<Ballot>() || op.is<Match>())) break;
+        for (const Slot slot : op.out) {
+            if (takes) follows.insert(slot);
+            else follows.erase(slot);
+        }
+    }
+    if (at == last || ops[at].exit() != nullptr) return;
+    Access& access = *ops[read].access();
+    access.exchangedFrom = at;
+    while (at < last && earliestJumpTo[at] >= read && loops.around(at) == loops.around(read)) ++at;
+    access.exchangedUntil = at;
+}
+
 void describeAccesses(Program& program) {
     const std::vector<Op>& ops = program.ops;
     std::set<Slot> operands;
     for (const Op& op : ops) operands.insert(op.in.begin(), op.in.end());
     const bool hasAtomics = std::ranges::any_of(ops, &Op::is<Atomic>);
     const Loops loops{ops};
+    std::vector<Position> earliestJumpTo(ops.size(), nowhere);
+    for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
+        for (const Position target : ops[i].exit() != nullptr ? ops[i].exit()->targets : Exit{}.targets)
+            if (target != nowhere) earliestJumpTo[target] = i;
+    }
     std::size_t searched = 0;
     std::uint32_t block = 0;
     bool signals = false;
@@ -118,6 +147,7 @@ void describeAccesses(Program& program) {
         }
         if (hasAtomics && reads && !access->isAtomic)
             access->peek = peekOf(ops, i, loop != nullptr ? loop->end : static_cast<Position>(ops.size()));
+        if (reads && !op.is<LoadOwn>()) findExchange(ops, loops, earliestJumpTo, i);
         signals |= access->signals();
         listens |= access->listens();
         program.takesTickets |= op.is<Atomic>() && op.as<Atomic>().adds && access->isUsed &&
