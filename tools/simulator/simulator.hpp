@@ -161,6 +161,12 @@ struct Written {
     OrderDependence order;
 };
 
+struct ImageReach {
+    std::uint64_t accesses = 0;
+    std::uint64_t outside = 0;
+    Extent extent{}; ///< It would hold those outside, unless their coordinates are negative.
+};
+
 struct Outcome {
     std::vector<Fault> faults;    ///< And notes, in the order of their first occurrence.
     std::vector<bool> reached;    ///< For each of Interface::blocks, whether it ran.
@@ -175,8 +181,8 @@ struct Outcome {
     std::map<std::size_t, std::uint64_t> overruns;
     /// The same for each of Dispatch::addresses, where it is the last to start before a stray address.
     std::map<std::size_t, std::uint64_t> addressOverruns;
-    /// For each of Interface::buffers that had whole coordinates outside its image, an extent that would hold those.
-    std::map<std::size_t, Extent> imageReach;
+    /// For each of Interface::buffers that is an image, and was accessed with whole coordinates.
+    std::map<std::size_t, ImageReach> imageReach;
     /// Takes an address in the dispatch's memory, and does not read it. It holds on to the run's record of accesses,
     /// which is up to four times the size of what was written.
     std::function<Written(const std::byte*)> written;

@@ -15,6 +15,15 @@ constexpr std::uint64_t fewSteps = std::uint64_t{1} << 24;
 constexpr std::uint64_t stepsToTrace = std::uint64_t{1} << 19;
 constexpr int mostGrowths = 8;
 
+/// Such a run reads zeros and writes nothing, so that it would agree with any other.
+bool isMostlyOutside(const Run& run) {
+    return std::ranges::any_of(run.reaches, [&](const auto& entry) {
+        const auto& [index, reach] = entry;
+        const bool isHeld = std::ranges::equal(reach.extent, run.extents[index], std::less_equal{});
+        return !isHeld && reach.outside > reach.accesses / 4 * 3;
+    });
+}
+
 class Conductor {
 public:
     Conductor(Runner& runner, Input input, SizeSet sizes, std::uint64_t longestRun)
@@ -226,7 +235,9 @@ private:
         const auto isNotFinite = [&](const Run& run) {
             return isMostlyNotFinite(runner_->resources(), result_.input, run);
         };
-        if (std::ranges::none_of(result_.runs, [](const Run& run) { return run.outcome.wrote; })) {
+        if (std::ranges::all_of(result_.runs, isMostlyOutside)) {
+            result_.worth = Worth::eMostlyOutside;
+        } else if (std::ranges::none_of(result_.runs, [](const Run& run) { return run.outcome.wrote; })) {
             result_.worth = Worth::eNothingWritten;
         } else if (std::ranges::all_of(result_.runs, isNotFinite)) {
             // A NaN explains a missing maximum, but no race.

@@ -8,6 +8,7 @@ namespace tools::verifier {
 enum class Worth : std::uint8_t {
     eShows,
     eNothingWritten, ///< Its faults count, but their absence does not.
+    eMostlyOutside,  ///< The same. Most accesses lay outside a made-up image that could not grow to hold them.
     eNothingFinite,  ///< The same.
     eUnsuitable,     ///< What was made up is at fault, and not the shader.
     eTooSlow,        ///< What was made up keeps the shader busy for too long.

@@ -97,14 +97,14 @@ bool InputMaker::grow(Input& input, const std::map<std::size_t, std::uint64_t>& 
     return grew;
 }
 
-bool InputMaker::grow(Input& input, const std::map<std::size_t, sim::Extent>& reaches) const {
+bool InputMaker::grow(Input& input, const std::map<std::size_t, sim::ImageReach>& reaches) const {
     // All the images of an array grow together.
     const std::size_t largest = std::min(largestSize(input.recipe), 4 * mostMadeUpBytes / resources_->all.size());
     bool grew = false;
     for (const auto& [index, reach] : reaches) {
         const std::optional<Picture>& picture = resources_->all[index].picture;
         if (!picture) continue;
-        const sim::Extent extent = picture->grown(input.extents[index], reach);
+        const sim::Extent extent = picture->grown(input.extents[index], reach.extent);
         if (extent == input.extents[index] || picture->bytes(extent) > largest) continue;
         input.extents[index] = extent;
         input.memory[index] = generate(index, input.recipe, picture->bytes(extent));

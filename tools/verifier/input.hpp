@@ -32,7 +32,7 @@ public:
     /// Enlarges the made-up resources that need more bytes than they have, up to a limit. Says whether any grew.
     bool grow(Input& input, const std::map<std::size_t, std::uint64_t>& neededBytes) const;
     /// The same for images that accesses reached past. That is no fault, so one that cannot grow stays as it is.
-    bool grow(Input& input, const std::map<std::size_t, sim::Extent>& reaches) const;
+    bool grow(Input& input, const std::map<std::size_t, sim::ImageReach>& reaches) const;
 
     [[nodiscard]] bool canGrow(const Recipe& recipe, const std::map<std::size_t, std::uint64_t>& neededBytes) const;
 

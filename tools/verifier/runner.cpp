@@ -100,8 +100,9 @@ void Runner::noteOverruns(Run& run, const sim::Interface& interface) const {
         for (const auto& [declared, bytes] : run.outcome.overruns)
             needed = std::max(needed, shows(declared) ? bytes : 0);
         for (const auto& [declared, reach] : run.outcome.imageReach) {
-            if (!picture || !shows(declared)) continue;
-            if (picture->type.isTexelBuffer) needed = std::max(needed, picture->bytes({std::max(reach[0], 1U), 1, 1}));
+            if (!picture || reach.outside == 0 || !shows(declared)) continue;
+            if (picture->type.isTexelBuffer)
+                needed = std::max(needed, picture->bytes({std::max(reach.extent[0], 1U), 1, 1}));
             // A shader that knows an image's extent would reach past any.
             else if (!picture->type.isMeasured) run.reaches[index] = reach;
         }

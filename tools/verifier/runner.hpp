@@ -23,7 +23,7 @@ struct Run {
     std::vector<SharedBytes> memory{};                  ///< As it was left. What no run can write is the input's own.
     sim::Outcome outcome{};                             ///< Only a traced run keeps `written`.
     std::map<std::size_t, std::uint64_t> neededBytes{}; ///< Of the made-up resources that it ran past.
-    std::map<std::size_t, sim::Extent> reaches{};       ///< The same for images.
+    std::map<std::size_t, sim::ImageReach> reaches{};   ///< The same for images.
     std::vector<sim::Extent> extents{};                 ///< The input's.
     std::vector<bool> wroteParameter{};
 };

@@ -320,6 +320,7 @@ private:
             slowest_ = recipe;
         Doubt doubt = doubtOf(made);
         if (made.worth == Worth::eNothingWritten) doubt.kind = Doubt::Kind::eNothingWritten;
+        if (made.worth == Worth::eMostlyOutside) doubt.kind = Doubt::Kind::eMostlyOutside;
         if (made.worth == Worth::eNothingFinite) doubt.kind = Doubt::Kind::eNothingFinite;
         if (made.worth == Worth::eGroupsCollide) doubt.kind = Doubt::Kind::eWorkgroupsCollide;
         if (!firstSetback_ && made.worth != Worth::eGroupsOverrun) firstSetback_ = doubt;

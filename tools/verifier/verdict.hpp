@@ -64,6 +64,7 @@ struct Doubt {
         eUnsuitable,         ///< What was made up led to `sighting`.
         eNothingWritten,     ///< No input led the shader to write.
         eNothingChanged,     ///< None led it to write other than what was there.
+        eMostlyOutside,      ///< Each led the shader far outside a made-up image.
         eNothingFinite,      ///< None gave finite results.
         eSubgroupsUnreached, ///< None of the subgroup operations ran.
         eNeverEnds,          ///< That is allowed, but leaves no results.

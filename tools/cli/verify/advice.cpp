@@ -75,6 +75,8 @@ std::string settle(const Conclusion& conclusion, const Doubt& doubt) {
     case Kind::eInputUnread:
     case Kind::eInputIgnored:
         return fmt::format("Give the value that your program uses, with --spec {}=VALUE.", doubt.constant.id);
+    case Kind::eMostlyOutside:
+        return "Give the extent that your program uses with --image, and its values with --push or --set.";
     case Kind::eNeverEnds: return "Raise --max-steps, or give inputs with which it ends.";
     case Kind::eAllScratch: return fmt::format("Leave a buffer out of --scratch, or {}.", askForTruth);
     case Kind::eWorkgroupsCollide:
@@ -121,6 +123,7 @@ std::string reasonForDoubt(const Conclusion& conclusion) {
         return doubt.sighting ? "What was made up may not suit the shader, so this is not held against it."
                               : "With what was made up, the shader takes too long.";
     case Kind::eNothingWritten: return "The shader wrote to no buffer.";
+    case Kind::eMostlyOutside: return "The shader reached far outside a made-up image, where nothing can be compared.";
     case Kind::eNothingFinite: return "Its results were not finite, and one NaN is as good as another.";
     case Kind::eSubgroupsUnreached: return "The shader reached none of its subgroup operations.";
     case Kind::eNeverEnds: return "The shader did not end, which leaves no results to compare.";

@@ -131,11 +131,14 @@ LaneMask ImageRow::noteOutside(const images::Words& offsets) {
     const auto isNowhere = [&](std::uint32_t i) { return loadChunk(&offsets[i]) == images::nowhere; };
     const LaneMask outside = lanes & lanesWhere(group.lanes(), isNowhere);
     Run& run = *group.run;
+    ImageReach& total = run.outcome.imageReach[bufferOf(group, access)];
+    total.accesses += lanes.count();
     if (!outside.any() || (type.isTexelBuffer && run.dispatch->robust)) return {};
     const auto valueOf = [&](std::size_t which, std::uint32_t lane) {
         return access.image.operands[which] == 0 ? 0 : group[slotOf(which)][lane];
     };
-    Extent& reach = run.outcome.imageReach[bufferOf(group, access)];
+    total.outside += outside.count();
+    Extent& reach = total.extent;
     outside.forEach([&](std::uint32_t lane) {
         const std::uint32_t level = valueOf(ImageAccess::eLod, lane);
         for (std::size_t axis = 0; axis < reach.size() && level < view->levels.size(); ++axis) {
