@@ -1,5 +1,7 @@
 #include "capture.hpp"
 
+#include "captured_images.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -28,13 +30,11 @@ std::string textOf(std::span<const std::byte> bytes) {
 /// The descriptors of each binding that the shader uses, or 0 where it does not say.
 using Used = std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t>;
 
-std::string nameOf(std::uint32_t set, std::uint32_t binding, std::uint32_t element, std::uint32_t descriptors) {
-    return fmt::format("{}.{}", set, binding) + (descriptors == 1 ? "" : fmt::format("[{}]", element));
-}
-
 std::vector<View> viewsOf(const sim::Interface& interface, const sim::Dispatch& dispatch) {
     Used used;
-    for (const sim::Buffer& buffer : interface.buffers) used[{buffer.set, buffer.binding}] = buffer.descriptors;
+    for (const sim::Buffer& buffer : interface.buffers) {
+        if (!buffer.image && !buffer.hasSampler) used[{buffer.set, buffer.binding}] = buffer.descriptors;
+    }
     std::map<std::string, Bytes> bound;
     for (const auto& [place, descriptors] : used) bound[nameOf(place.first, place.second, 0, descriptors)] = {};
     for (const sim::Binding& binding : dispatch.bindings) {
@@ -85,11 +85,15 @@ void addRegion(std::vector<Input>& inputs, const Region& region) {
 
 } // namespace
 
+std::string nameOf(std::uint32_t set, std::uint32_t binding, std::uint32_t element, std::uint32_t descriptors) {
+    return fmt::format("{}.{}", set, binding) + (descriptors == 1 ? "" : fmt::format("[{}]", element));
+}
+
 Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
     const sim::Interface& interface = stage.kernel.interface();
     const std::vector<Region> regions = regionsOf(viewsOf(interface, dispatch));
     const std::span<const std::byte> spirv = std::as_bytes(std::span{stage.code->words});
-    std::uint64_t bytes = spirv.size();
+    std::uint64_t bytes = spirv.size() + imageBytes(interface, dispatch);
     for (const Region& region : regions) bytes += region.bytes.size();
 
     Capture capture{.pipeline = stage.identity};
@@ -98,6 +102,8 @@ Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
                                          (bytes >> 20U) + 1, maxCaptureBytes >> 20U);
     } else if (dispatch.baseGroup != decltype(dispatch.baseGroup){}) {
         capture.whyLeftOut = "it starts at a base workgroup, which a manifest cannot say";
+    } else {
+        capture.whyLeftOut = captureImages(capture.inputs, interface, dispatch);
     }
     if (!capture.whyLeftOut.empty()) return capture;
 

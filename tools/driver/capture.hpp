@@ -5,6 +5,9 @@
 
 namespace vksg::driver {
 
+/// What a manifest calls one of the `descriptors` of a binding.
+std::string nameOf(std::uint32_t set, std::uint32_t binding, std::uint32_t element, std::uint32_t descriptors);
+
 /// Copies all that a dispatch is about to read, or says why it cannot be saved. Its name is left to the caller.
 Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch);
 

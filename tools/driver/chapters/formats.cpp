@@ -27,7 +27,7 @@ bool isRare(const sim::Format& format) {
         VK_FORMAT_R4G4_UNORM_PACK8, VK_FORMAT_R4G4B4A4_UNORM_PACK16,   VK_FORMAT_R8_SRGB,
         VK_FORMAT_R8G8_SRGB,        VK_FORMAT_A2R10G10B10_SINT_PACK32, VK_FORMAT_A2B10G10R10_SINT_PACK32,
         VK_FORMAT_D16_UNORM_S8_UINT};
-    return std::ranges::count(rare, format.id) != 0;
+    return format.is64Bit || std::ranges::count(rare, format.id) != 0;
 }
 
 /// Null unless the driver offers the format.
@@ -43,7 +43,7 @@ bool isStorable(const sim::Format& format) {
 }
 
 bool hasAtomics(const sim::Format& format) {
-    return format.is64Bit || (isColour(format) && format.bytes == 4 && format.components[0].bits == 32);
+    return isColour(format) && format.bytes == 4 && format.components[0].bits == 32;
 }
 
 Features imageFeatures(const sim::Format& format) {
@@ -58,15 +58,12 @@ Features imageFeatures(const sim::Format& format) {
     Features features = readable;
     if (isStorable(format)) features |= VKSG_USE(STORAGE_IMAGE) | withoutFormat;
     if (hasAtomics(format)) features |= VKSG_USE(STORAGE_IMAGE_ATOMIC);
-    if (format.is64Bit) return features;
     features |= VKSG_USE(BLIT_SRC) | VKSG_USE(BLIT_DST) | VKSG_USE(COLOR_ATTACHMENT);
     return format.isInteger() ? features : features | filterable | VKSG_USE(COLOR_ATTACHMENT_BLEND);
 }
 
 Features bufferFeatures(const sim::Format& format) {
-    if (!isColour(format) || format.numeric == Numeric::eSrgb || format.numeric == Numeric::eSharedExponent ||
-        format.is64Bit)
-        return 0;
+    if (!isColour(format) || format.numeric == Numeric::eSrgb || format.numeric == Numeric::eSharedExponent) return 0;
     Features features = VKSG_USE(VERTEX_BUFFER);
     if (format.bytes != 3 && format.bytes != 6) features |= VKSG_USE(UNIFORM_TEXEL_BUFFER);
     if (isStorable(format)) features |= VKSG_USE(STORAGE_TEXEL_BUFFER) | withoutFormat;
