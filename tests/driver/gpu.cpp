@@ -206,7 +206,9 @@ Layout Gpu::layoutOfTwo(VkDescriptorType type, VkDescriptorSetLayoutCreateFlags 
 VkDescriptorSet Gpu::set(const Layout& layout, const void* next) {
     std::vector<VkDescriptorPoolSize> sizes{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 8},
                                             {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC, 2},
-                                            {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
+                                            {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
+                                            {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1},
+                                            {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1}};
     const bool is13 = properties.apiVersion >= VK_API_VERSION_1_3;
     if (is13) sizes.push_back({VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK, 16});
     const VkDescriptorPoolInlineUniformBlockCreateInfo blocks{

@@ -76,7 +76,13 @@ Numbers dispatch(Gpu& gpu, const Lookups& lookups, VkWriteDescriptorSet write) {
     return found.numbers();
 }
 
-/// The results, and what is left in the image.
+bool isClose(float ours, float theirs, float tolerance) {
+    return ours == theirs || (std::isnan(ours) && std::isnan(theirs)) ||
+           std::abs(ours - theirs) <= tolerance * std::max(1.0F, std::abs(ours));
+}
+
+} // namespace
+
 std::pair<Numbers, Bytes> run(Gpu& gpu, const Lookups& lookups) {
     const Picture& picture = lookups.picture;
     if (lookups.type.ends_with("Buffer")) {
@@ -95,13 +101,6 @@ std::pair<Numbers, Bytes> run(Gpu& gpu, const Lookups& lookups) {
                                      VK_IMAGE_LAYOUT_GENERAL};
     return {dispatch(gpu, lookups, {.pImageInfo = &info}), image.read()};
 }
-
-bool isClose(float ours, float theirs, float tolerance) {
-    return ours == theirs || (std::isnan(ours) && std::isnan(theirs)) ||
-           std::abs(ours - theirs) <= tolerance * std::max(1.0F, std::abs(ours));
-}
-
-} // namespace
 
 void compare(const Both& both, const Lookups& lookups) {
     using vksg::sim::images::asFloat;

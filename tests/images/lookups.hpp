@@ -30,6 +30,9 @@ struct Lookups {
     std::uint32_t steps = 0; ///< By which the texels that it stores may differ.
 };
 
+/// The results, and what is left in the image.
+std::pair<Numbers, Bytes> run(Gpu& gpu, const Lookups& lookups);
+
 /// Expects the same results and the same image from both devices.
 void compare(const Both& both, const Lookups& lookups);
 

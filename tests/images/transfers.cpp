@@ -79,8 +79,7 @@ TEST_SUITE("transfers") {
         const Both both;
         int compared = 0;
         for (const Format& format : vksg::sim::allFormats()) {
-            if (!isColour(format) || !format.is64Bit || !both.offer(format, VK_FORMAT_FEATURE_TRANSFER_DST_BIT))
-                continue;
+            if (!isColour(format) || !both.offer(format, VK_FORMAT_FEATURE_TRANSFER_DST_BIT)) continue;
             const Picture picture{&format, VK_IMAGE_VIEW_TYPE_2D_ARRAY, {8, 4, 4}, 2};
             VkClearColorValue value{.float32 = {0.3F, 0.7F, 0.05F, 0.9F}};
             if (format.isInteger()) value = {.uint32 = {100, 7, 33, 1}};

@@ -77,7 +77,7 @@ TEST_CASE("Seeded damage gives a run within the buffers, or a refusal") {
     std::mt19937 random{1};
     constexpr std::size_t rounds = 300;
     std::size_t ran = 0;
-    const std::array names{"bitonic_sort", "cancellation", "hash_table", "look_back", "softmax"};
+    const std::array names{"bitonic_sort", "cancellation", "hash_table", "image_filters", "look_back", "softmax"};
     for (const std::string name : names) {
         test::Words words = test::compileFile(TESTS "/verify/idioms/" + name + ".comp");
         for (std::size_t round = 0; round < rounds; ++round) {

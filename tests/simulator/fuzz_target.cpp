@@ -11,10 +11,47 @@
 namespace test {
 namespace {
 
+namespace sim = vksg::sim;
+
 std::vector<std::uint32_t> wordsOf(const std::uint8_t* bytes, std::size_t size) {
     std::vector<std::uint32_t> words(size / 4);
     if (!words.empty()) std::memcpy(words.data(), bytes, 4 * words.size());
     return words;
+}
+
+/// Any format and sampler, over the memory of one of the three buffers. It need not suit the shader.
+void bindImages(const sim::Interface& interface, sim::Dispatch& dispatch, std::minstd_rand random) {
+    const auto any = [&]<class Enum>(Enum last) {
+        return static_cast<Enum>(random() % (static_cast<unsigned>(last) + 1));
+    };
+    const std::vector<sim::Binding> buffers = dispatch.bindings;
+    for (const sim::Buffer& declared : interface.buffers) {
+        if (!declared.image && !declared.hasSampler) continue;
+        const sim::Format* format = &sim::allFormats()[random() % sim::allFormats().size()];
+        if (!format->hasTexels()) format = sim::findFormat("r32ui");
+        const sim::Extent extent{1 + any(3U), 1 + any(2U), 1 + any(5U)};
+        sim::ImageView view{
+            format, {}, sim::layOutLevels(*format, extent, 1 + any(2U), any(1U) != 0), {any(sim::Swizzle::eAlpha)}};
+        view.memory = buffers[any(2U)].memory.last(bytesOf(*format, view.levels));
+        using Sampler = sim::Sampler;
+        const auto filter = [&] { return any(Sampler::Filter::eLinear); };
+        const auto address = [&] { return any(Sampler::Address::eMirrorClampToEdge); };
+        const Sampler sampler{filter(),
+                              filter(),
+                              filter(),
+                              {address(), address(), address()},
+                              any(Sampler::Compare::eAlways),
+                              any(Sampler::Border::eOpaqueWhite),
+                              any(Sampler::Reduction::eMax),
+                              any(7U) == 0};
+        dispatch.bindings.insert(dispatch.bindings.begin(), {declared.set,
+                                                             declared.binding,
+                                                             0,
+                                                             {},
+                                                             1,
+                                                             std::make_shared<sim::ImageView>(view),
+                                                             std::make_shared<Sampler>(sampler)});
+    }
 }
 
 } // namespace
@@ -39,7 +76,6 @@ void damage(std::span<std::uint32_t> words, std::mt19937& random) {
 }
 
 bool runsOrIsRefused(std::span<const std::uint32_t> words) {
-    namespace sim = vksg::sim;
     constexpr std::size_t margin = 256;
     constexpr std::size_t length = 2048;
     constexpr std::byte mark{0xA5};
@@ -64,12 +100,17 @@ bool runsOrIsRefused(std::span<const std::uint32_t> words) {
             dispatch.bindings.push_back({0, i, 0, memory});
             dispatch.addresses.push_back({std::uint64_t{4096} * (i + 1), memory});
         }
+        const std::span output = dispatch.bindings[1].memory;
+        bindImages(kernel.interface(), dispatch, std::minstd_rand{choice});
         const std::uint32_t size = 1U << choice % 8;
         const sim::Outcome outcome = kernel.run(
             dispatch, {size, (choice & 8) != 0 ? size / 2 : 0, static_cast<sim::LaneOrder>(choice / 16 % 4 % 3)});
         for (std::size_t i = 0; i < arena.size(); ++i)
             if (i % (length + margin) < margin && arena[i] != mark) std::abort();
-        for (std::size_t i = 0; i < 64; ++i) outcome.written(dispatch.bindings[1].memory.data() + i);
+        for (std::size_t i = 0; i < 64; ++i) {
+            outcome.written(&output[i]);
+            outcome.written(&output[length - 1 - i]);
+        }
         return true;
     } catch (const sim::Refusal& refusal) {
         if (!std::string_view{refusal.what()}.ends_with('.')) std::abort();

@@ -3,14 +3,14 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 find_program(VK_SUBGROUP_SPIRV_OPT spirv-opt REQUIRED)
 
-doctest_program(verify-tests examples.cpp inputs.cpp limits.cpp pairs.cpp planted.cpp verdicts.cpp)
+doctest_program(verify-tests examples.cpp images.cpp inputs.cpp limits.cpp pairs.cpp planted.cpp verdicts.cpp)
 set_target_properties(verify-tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(verify-tests PRIVATE nlohmann_json::nlohmann_json test-compilers)
 add_dependencies(verify-tests vk-subgroup-cli)
 target_compile_definitions(verify-tests PRIVATE "PROGRAM=\"$<TARGET_FILE:vk-subgroup-cli>\""
   "WORK=\"${CMAKE_CURRENT_BINARY_DIR}\"" "SPIRV_OPT=\"${VK_SUBGROUP_SPIRV_OPT}\"")
 
-foreach(suite examples faults idioms inputs limits mistakes pairs twins verdicts)
+foreach(suite examples faults idioms images inputs limits mistakes pairs twins verdicts)
   add_test(NAME verify.${suite} COMMAND verify-tests --test-suite=${suite})
   set_tests_properties(verify.${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 ")
 endforeach()
