@@ -15,7 +15,7 @@ std::uint64_t scalarOf(const Format& format, const std::byte* texel, std::size_t
 }
 
 std::size_t scalarOf(const Format& format, std::size_t component) {
-    return format.components[component].firstBit / (8 * format.scalarBytes());
+    return format.components[component].firstBit / std::max(8 * format.scalarBytes(), 8U);
 }
 
 /// Such a format stores a component's very bits.

@@ -19,9 +19,9 @@ public:
     [[nodiscard]] bool has(std::uint32_t bit) const { return !words_.empty() && (words_[0] & bit) != 0; }
     /// Grad has two.
     [[nodiscard]] Id id(std::uint32_t bit, std::size_t index = 0) const {
-        const std::uint32_t withoutId = spv::ImageOperandsNonPrivateTexelMask | spv::ImageOperandsVolatileTexelMask |
-                                        spv::ImageOperandsSignExtendMask | spv::ImageOperandsZeroExtendMask |
-                                        spv::ImageOperandsNontemporalMask;
+        // Those from NonPrivateTexel to Nontemporal.
+        constexpr std::uint32_t withoutId =
+            (2U << spv::ImageOperandsNontemporalShift) - (1U << spv::ImageOperandsNonPrivateTexelShift);
         const std::uint32_t before = words_[0] & (bit - 1) & ~withoutId;
         index +=
             1 + static_cast<std::size_t>(std::popcount(before) + std::popcount(before & spv::ImageOperandsGradMask));
@@ -33,7 +33,8 @@ private:
     std::span<const std::uint32_t> words_;
 };
 
-/// The operands of an image operation, by ImageAccess::Operand. The image's own is added when the access is made.
+/// The operands of an image operation, by their numbers in ImageAccess. The image's own is added when the access is
+/// made.
 struct ImageOperands {
     void set(std::size_t first, const Value& value) {
         for (const Scalar scalar : value) all.at(first++) = scalar;

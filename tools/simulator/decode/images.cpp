@@ -222,7 +222,7 @@ Value Decoder::gatherTexels(const Instruction& in, bool compares) {
     const std::uint64_t component = compares ? 0 : constantOf(in[2]);
     if (shape.dimensions != 2 || component > 3)
         refuseInvalid("a gather is not of one component of a 2D image or a cube");
-    if (optional.has(spv::ImageOperandsBiasMask | spv::ImageOperandsLodMask))
+    if (optional.has(spv::ImageOperandsBiasMask) || optional.has(spv::ImageOperandsLodMask))
         refuseUnsupported("a gather with a level");
     ImageOperands operands = samplerOperands(in, shape, optional, explicitLevel | (compares ? comparesDepth : 0));
     const auto gather = [&] {

@@ -115,17 +115,28 @@ void findExchange(const std::vector<Op>& ops, const Loops& loops, const std::vec
     access.exchangedUntil = at;
 }
 
-void describeAccesses(Program& program) {
-    const std::vector<Op>& ops = program.ops;
-    std::set<Slot> operands;
-    for (const Op& op : ops) operands.insert(op.in.begin(), op.in.end());
-    const bool hasAtomics = std::ranges::any_of(ops, &Op::is<Atomic>);
+void findExchanges(const std::vector<Op>& ops) {
     const Loops loops{ops};
     std::vector<Position> earliestJumpTo(ops.size(), nowhere);
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         for (const Position target : ops[i].exit() != nullptr ? ops[i].exit()->targets : Exit{}.targets)
             if (target != nowhere) earliestJumpTo[target] = i;
     }
+    for (Position i = 0; i < ops.size(); ++i)
+        if (ops[i].is<Load>() || ops[i].is<ReadImage>()) findExchange(ops, loops, earliestJumpTo, i);
+}
+
+/// Null for an operation that touches no memory, even if it asks about some.
+Access* memoryAccessOf(const Op& op) {
+    return op.is<ArrayLength>() || op.is<MeasureImage>() || op.is<LocateTexel>() ? nullptr : op.access();
+}
+
+void describeAccesses(Program& program) {
+    const std::vector<Op>& ops = program.ops;
+    std::set<Slot> operands;
+    for (const Op& op : ops) operands.insert(op.in.begin(), op.in.end());
+    const bool hasAtomics = std::ranges::any_of(ops, &Op::is<Atomic>);
+    const Loops loops{ops};
     std::size_t searched = 0;
     std::uint32_t block = 0;
     bool signals = false;
@@ -133,8 +144,7 @@ void describeAccesses(Program& program) {
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         const Op& op = ops[i];
         if (op.exit() != nullptr) block = op.exit()->block;
-        const bool onlyAsks = op.is<ArrayLength>() || op.is<MeasureImage>() || op.is<LocateTexel>();
-        Access* access = onlyAsks ? nullptr : op.access();
+        Access* access = memoryAccessOf(op);
         if (access == nullptr) continue;
         access->op = i;
         access->block = block;
@@ -147,7 +157,6 @@ void describeAccesses(Program& program) {
         }
         if (hasAtomics && reads && !access->isAtomic)
             access->peek = peekOf(ops, i, loop != nullptr ? loop->end : static_cast<Position>(ops.size()));
-        if (reads && !op.is<LoadOwn>()) findExchange(ops, loops, earliestJumpTo, i);
         signals |= access->signals();
         listens |= access->listens();
         program.takesTickets |= op.is<Atomic>() && op.as<Atomic>().adds && access->isUsed &&
@@ -161,6 +170,7 @@ void describeAccesses(Program& program) {
 void findPatterns(Program& program) {
     placeReconvergenceChecks(program.ops);
     findRejoins(program.ops);
+    findExchanges(program.ops);
     describeAccesses(program);
 }
 

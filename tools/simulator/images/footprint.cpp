@@ -58,13 +58,15 @@ VKSG_VECTORIZED void wrap(Address mode, const Words& lengths, std::size_t count,
     const auto mirror = [](std::int32_t index) { return index >= 0 ? index : -1 - index; };
     using Int = std::int32_t;
     switch (mode) {
-    case Address::eRepeat: return each(modulo);
+    case Address::eRepeat: each(modulo); break;
     case Address::eMirroredRepeat:
-        return each([=](Int index, Int length) { return length - 1 - mirror(modulo(index, 2 * length) - length); });
-    case Address::eClampToEdge: return each([](Int index, Int length) { return std::clamp(index, 0, length - 1); });
+        each([=](Int index, Int length) { return length - 1 - mirror(modulo(index, 2 * length) - length); });
+        break;
+    case Address::eClampToEdge: each([](Int index, Int length) { return std::clamp(index, 0, length - 1); }); break;
     case Address::eMirrorClampToEdge:
-        return each([=](Int index, Int length) { return std::min(mirror(index), length - 1); });
-    case Address::eClampToBorder: return;
+        each([=](Int index, Int length) { return std::min(mirror(index), length - 1); });
+        break;
+    case Address::eClampToBorder: break;
     }
 }
 

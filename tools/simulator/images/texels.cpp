@@ -74,19 +74,21 @@ void decodeComponent(Numeric numeric, Format::Component component, const Words& 
     using Field = std::uint32_t;
     switch (numeric) {
     case Numeric::eUnorm:
-        return each([=](Field field) { return asBits(fromNormalized(static_cast<std::int32_t>(field), mask)); });
+        each([=](Field field) { return asBits(fromNormalized(static_cast<std::int32_t>(field), mask)); });
+        break;
     case Numeric::eSnorm:
-        return each([=](Field field) { return asBits(fromNormalized(signExtended(field, bits), mask / 2)); });
-    case Numeric::eSrgb: return each([](Field field) { return linearOfSrgb[field]; });
-    case Numeric::eSint: return each([=](Field field) { return static_cast<Field>(signExtended(field, bits)); });
-    case Numeric::eUfloat: return each([=](Field field) { return fromSmallFloat(field, bits - 5); });
+        each([=](Field field) { return asBits(fromNormalized(signExtended(field, bits), mask / 2)); });
+        break;
+    case Numeric::eSrgb: each([](Field field) { return linearOfSrgb[field]; }); break;
+    case Numeric::eSint: each([=](Field field) { return static_cast<Field>(signExtended(field, bits)); }); break;
+    case Numeric::eUfloat: each([=](Field field) { return fromSmallFloat(field, bits - 5); }); break;
     case Numeric::eSharedExponent:
         each([](Field field) { return asBits(static_cast<float>(field)); });
         for (std::size_t i = 0; i < count; ++i) out[i] = asBits(asFloat(out[i]) * sharedUnit(words[i] >> 27U));
-        return;
+        break;
     default:
-        if (numeric == Numeric::eUint || bits == 32) return each([](Field field) { return field; });
-        return each([](Field field) { return fromSmallFloat(field & lowBits(15), 10) | field >> 15U << 31U; });
+        if (numeric == Numeric::eUint || bits == 32) each([](Field field) { return field; });
+        else each([](Field field) { return fromSmallFloat(field & lowBits(15), 10) | field >> 15U << 31U; });
     }
 }
 
@@ -99,18 +101,19 @@ void encodeComponent(Numeric numeric, Format::Component component, const Words& 
     };
     using Value = std::uint32_t;
     switch (numeric) {
-    case Numeric::eUnorm: return each([=](Value value) { return toNormalized(asFloat(value), 0, mask); });
-    case Numeric::eSnorm: return each([=](Value value) { return toNormalized(asFloat(value), -1, mask / 2); });
-    case Numeric::eSrgb: return each([=](Value value) { return toNormalized(toSrgb(asFloat(value)), 0, mask); });
-    case Numeric::eUint: return each([=](Value value) { return std::min(value, mask); });
+    case Numeric::eUnorm: each([=](Value value) { return toNormalized(asFloat(value), 0, mask); }); break;
+    case Numeric::eSnorm: each([=](Value value) { return toNormalized(asFloat(value), -1, mask / 2); }); break;
+    case Numeric::eSrgb: each([=](Value value) { return toNormalized(toSrgb(asFloat(value)), 0, mask); }); break;
+    case Numeric::eUint: each([=](Value value) { return std::min(value, mask); }); break;
     case Numeric::eSint:
-        return each([highest = static_cast<std::int32_t>(mask / 2)](Value value) {
+        each([highest = static_cast<std::int32_t>(mask / 2)](Value value) {
             return static_cast<Value>(std::clamp(static_cast<std::int32_t>(value), -highest - 1, highest));
         });
-    case Numeric::eUfloat: return each([=](Value value) { return toUnsignedFloat(value, bits - 5); });
+        break;
+    case Numeric::eUfloat: each([=](Value value) { return toUnsignedFloat(value, bits - 5); }); break;
     default:
-        if (bits == 32) return each([](Value value) { return value; });
-        return each([](Value value) { return toSmallFloat(value & lowBits(31), 10) | value >> 31U << 15U; });
+        if (bits == 32) each([](Value value) { return value; });
+        else each([](Value value) { return toSmallFloat(value & lowBits(31), 10) | value >> 31U << 15U; });
     }
 }
 
