@@ -16,6 +16,16 @@ std::uint64_t workOf(const Run& run) {
     return run.outcome.totalSteps * (run.way.traced ? 24 + 24 / lanes : 1 + 16 / lanes);
 }
 
+bool shows(const Resource& resource, const sim::Buffer& declared) {
+    const BufferName name{{}, declared.set, declared.binding};
+    return std::ranges::any_of(resource.views, [&](const View& view) { return name.covers(view.name); });
+}
+
+std::uint64_t overrunOfRange(const sim::Outcome& outcome, std::size_t range) {
+    const auto overrun = outcome.addressOverruns.find(range);
+    return overrun == outcome.addressOverruns.end() ? 0 : overrun->second;
+}
+
 } // namespace
 
 std::size_t Runner::writableBytes(const Input& input) const {
@@ -87,20 +97,13 @@ void Runner::noteOverruns(Run& run, const sim::Interface& interface) const {
     for (std::size_t index = 0; index < resources_->all.size(); ++index) {
         const Resource& resource = resources_->all[index];
         std::uint64_t needed = 0;
-        if (resource.address) {
-            const auto overrun = run.outcome.addressOverruns.find(range++);
-            if (overrun != run.outcome.addressOverruns.end()) needed = overrun->second;
-        }
-        const auto shows = [&](std::size_t declared) {
-            const BufferName name{{}, interface.buffers[declared].set, interface.buffers[declared].binding};
-            return std::ranges::any_of(resource.views, [&](const View& view) { return name.covers(view.name); });
-        };
+        if (resource.address) needed = overrunOfRange(run.outcome, range++);
         const std::optional<Picture>& picture = resource.picture;
         if (resource.given || (picture && picture->givenExtent)) continue;
         for (const auto& [declared, bytes] : run.outcome.overruns)
-            needed = std::max(needed, shows(declared) ? bytes : 0);
+            needed = std::max(needed, shows(resource, interface.buffers[declared]) ? bytes : 0);
         for (const auto& [declared, reach] : run.outcome.imageReach) {
-            if (!picture || reach.outside == 0 || !shows(declared)) continue;
+            if (!picture || reach.outside == 0 || !shows(resource, interface.buffers[declared])) continue;
             if (picture->type.isTexelBuffer)
                 needed = std::max(needed, picture->bytes({std::max(reach.extent[0], 1U), 1, 1}));
             // A shader that knows an image's extent would reach past any.

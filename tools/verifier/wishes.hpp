@@ -28,7 +28,7 @@ std::vector<const Wish*> inOrder(const std::vector<Wish>& wishes) {
 
 void forEachNamed(Resources& resources, const auto& wish, const auto& apply) {
     bool found = false;
-    for (Resource& resource : resources.all) {
+    for (auto& resource : resources.all) {
         if (!isNamed(resource, wish.name)) continue;
         apply(resource);
         found = true;

@@ -107,6 +107,16 @@ void writeRequest(std::ostream& code, const vksg::Request& request) {
     code << ')';
 }
 
+/// Only the compiler knows which names in capitals are macros, as NULL is.
+std::string safeName(const std::string& name) { return name == upperCase(name) ? name + '_' : name; }
+
+void writeDefinition(std::ostream& code, const std::string& name, const vksg::Request& request) {
+    writeRequest(code << "inline constexpr vksg::Request " << safeName(name) << " = ", request);
+    code << ";\n";
+    if (safeName(name) != name)
+        code << fmt::format("#ifndef {0}\ninline constexpr vksg::Request {0} = {0}_;\n#endif\n", name);
+}
+
 } // namespace
 
 std::string requestHeader(std::span<const Subject> subjects, const std::string& nameSpace) {
@@ -119,19 +129,13 @@ std::string requestHeader(std::span<const Subject> subjects, const std::string& 
     std::map<std::string, std::string> owners;
     for (const Subject& subject : subjects) {
         const std::string name = identifier(subject.name);
-        // Only the compiler knows which names in capitals are macros, as NULL is.
-        const bool mayBeMacro = name == upperCase(name);
-        const std::string safeName = mayBeMacro ? name + '_' : name;
-        for (const std::string& taken : std::set{name, safeName}) {
+        for (const std::string& taken : std::set{name, safeName(name)}) {
             if (const auto [owner, isNew] = owners.emplace(taken, subject.name); !isNew)
                 throw BadInput{owner->second + " and " + subject.name,
                                "Both would be " + taken + " in C++. Rename one."};
         }
-        if (!subject.candidate) continue;
-        writeRequest(code << "inline constexpr vksg::Request " << safeName << " = ",
-                     subject.candidate->pipeline.request);
-        code << ";\n";
-        if (mayBeMacro) code << fmt::format("#ifndef {0}\ninline constexpr vksg::Request {0} = {0}_;\n#endif\n", name);
+        if (const std::optional<Candidate>& candidate = subject.candidate)
+            writeDefinition(code, name, candidate->pipeline.request);
     }
     code << "\n} // namespace " << qualifiedName(nameSpace) << '\n';
     return std::move(code).str();
