@@ -1,4 +1,4 @@
-// For libFuzzer, and for bad_modules.cpp. docs/evidence.md has the command.
+// For libFuzzer, and for bad_modules.cpp. docs/architecture.md has the command.
 
 #include "fuzz_target.hpp"
 
