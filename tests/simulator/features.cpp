@@ -206,6 +206,40 @@ TEST_CASE("Multiply-adds that are newer than SPIRV-Tools") {
         })") == Numbers{10, 255010});
 }
 
+TEST_CASE("Subgroup operations that are newer than SPIRV-Tools, and the clock") {
+    CHECK(Bench{8}.run(R"(#extension GL_EXT_shader_realtime_clock : require
+        KERNEL(8, uint, uint)
+        spirv_instruction(extensions = ["SPV_KHR_quad_control"], capabilities = [5087], id = 5111) bool quadAny(bool x);
+        spirv_instruction(extensions = ["SPV_EXT_shader_subgroup_partitioned"], capabilities = [5297], id = 5296)
+        uvec4 peersOf(uint x);
+        void main() {
+            const uint64_t start = clockRealtimeEXT();
+            while (clockRealtimeEXT() < start + 1000) {}
+            outputs[ID] = 1000 * uint(quadAny(ID == 5)) + peersOf(ID % 2).x;
+        })") == Numbers{85, 170, 85, 170, 1085, 1170, 1085, 1170});
+}
+
+TEST_CASE("What does not affect execution causes no refusal") {
+    // The capability is that of cooperative matrices.
+    test::Words spirv = test::compile(R"(KERNEL(1, uint, uint)
+        spirv_instruction(extensions = ["SPV_EXT_future"], capabilities = [6022], id = 205) int count(uint x);
+        void main() { outputs[0] = count(inputs[7]); })");
+    constexpr std::uint32_t opSource = 3 << 16 | 3;
+    const auto source = std::ranges::find(spirv, opSource);
+    REQUIRE(source != spirv.end());
+    source[1] = 99; // A language that nobody knows yet.
+    CHECK(Bench{1}.run(sim::Kernel{spirv}) == Numbers{3});
+}
+
+TEST_CASE("Half floats round to even, and overflow") {
+    CHECK(Bench{2}.run(R"(KERNEL(1, uint, uint)
+        void main() {
+            const float16_t large = float16_t(inputs[128]) * 16.0hf;
+            outputs[0] = uint(large + 1.0hf) + uint(large + 3.0hf);
+            outputs[1] = uint(isinf(large * large));
+        })") == Numbers{2048 + 2052, 1});
+}
+
 TEST_CASE("Robust access drops what lies outside a buffer") {
     Bench bench{2};
     bench.dispatch.robust = true;

@@ -128,7 +128,7 @@ std::string describeStray(const Program& program, const Undefined& stray) {
     if (stray.partial) return access.name + ", out of bounds";
     if (stray.subscript != 0 && stray.subscript <= access.subscripts.size()) {
         const Subscript& subscript = access.subscripts[stray.subscript - 1U];
-        const std::string element = fmt::format("{}[{}]", subscript.array, signExtend(stray.detail, 32));
+        std::string element = fmt::format("{}[{}]", subscript.array, signExtend(stray.detail, 32));
         if (subscript.length == 0) return element;
         return fmt::format("{}, though {} has {} element{}", element, subscript.array, subscript.length,
                            subscript.length == 1 ? "" : "s");

@@ -20,8 +20,20 @@ VKSG_INLINE Word all(Stamp stamp) {
     else return splat(stamp);
 }
 
+constexpr LaneWords noneUnchanged{};
+
+/// Atomics race only with those beyond their scope.
+bool areAtomicTogether(const Earlier& earlier, const Subgroup& group, const Access& access) {
+    if (!access.isAtomic || !earlier.access->isAtomic) return false;
+    Scope distance = earlier.turn == group.turn ? Scope::eSubgroup : Scope::eWorkgroup;
+    if (earlier.clock < group.run->ordering.workgroupStart()) distance = Scope::eDevice;
+    return std::min(access.coherence, earlier.access->coherence) >= distance;
+}
+
+} // namespace
+
 /// The common cases, where only one invocation has touched a granule, and a new access plainly does not race with it.
-struct Shortcut {
+struct History::Shortcut {
     Timeline::Starts starts;
     Stamp ownBits; ///< Those in which an invocation's stamp is like its next, if the granule has nobody else's.
     Stamp readBit; ///< For a read, stamp::ownReadBit. Where the next stamp has it, the read goes into its own plane.
@@ -49,16 +61,6 @@ struct Shortcut {
         }
     }
 };
-
-/// Atomics race only with those beyond their scope.
-bool areAtomicTogether(const Earlier& earlier, const Subgroup& group, const Access& access) {
-    if (!access.isAtomic || !earlier.access->isAtomic) return false;
-    Scope distance = earlier.turn == group.turn ? Scope::eSubgroup : Scope::eWorkgroup;
-    if (earlier.clock < group.run->ordering.workgroupStart()) distance = Scope::eDevice;
-    return std::min(access.coherence, earlier.access->coherence) >= distance;
-}
-
-} // namespace
 
 History::History(Timeline& timeline, Storage storage, std::uint32_t id, std::uint64_t bytes, unsigned granuleShift)
     : timeline_(&timeline), storage_(storage), id_(id), shift_(granuleShift), granules_((bytes >> granuleShift) + 2),
@@ -123,6 +125,45 @@ std::uint64_t History::granuleOf(const Visit& visit, std::uint32_t lane, std::ui
     return (visit.places->region->start + visit.places->of(lane) + visit.skip + byte) >> shift_;
 }
 
+/// Takes a granule for each lane, from `granule` on. Returns the lanes that are no common case.
+template <bool writes>
+LaneMask History::stampConsecutive(const Visit& visit, const Shortcut& shortcut, std::uint64_t granule, Stamp first) {
+    const LaneWords& unchanged = writes ? *visit.unchanged : noneUnchanged;
+    Stamp* stamps = main_.data() + granule;
+    return lanesWhere(visit.group->lanes(), [&](std::uint32_t i) {
+        const Chunk old = loadChunk(stamps + i);
+        const Chunk mine = splat(first) + (laneNumbers(i) << stamp::laneShift);
+        const Chunk next = shortcut.next<writes>(old, mine, loadChunk(&unchanged[i]));
+        storeChunk(stamps + i, next != 0 ? next : old);
+        if (const auto isBeside = (next & splat(shortcut.readBit)) != 0; !writes && isAny(isBeside)) {
+            Stamp* beside = reads(*visit.group->run) + granule + i;
+            storeChunk(beside, isBeside ? mine : loadChunk(beside));
+        }
+        return next == 0;
+    });
+}
+
+template <bool writes>
+void History::stampEach(const Visit& visit, Shortcut shortcut, LaneMask lanes, std::uint32_t byte, Stamp first) {
+    const Places& places = *visit.places;
+    const std::uint32_t* unchanged = writes ? visit.unchanged->data() : noneUnchanged.data();
+    const unsigned shift = shift_;
+    const std::uint64_t base = (places.region->start + places.start + visit.skip + byte) >> shift;
+    Stamp* stamps = main_.data() + base;
+    const std::uint32_t spread = places.areOne() ? Row::uniform : Row::varying;
+    const std::uint32_t* offsets = places.areOne() ? &places.lowest : places.offsets.data();
+    lanes.forEach([&](std::uint32_t lane) {
+        const std::uint32_t granule = offsets[lane & spread] >> shift;
+        const Stamp old = stamps[granule];
+        const Stamp mine = first + (lane << stamp::laneShift);
+        const Stamp next =
+            old < shortcut.starts.relevant ? mine | unchanged[lane] : shortcut.next<writes>(old, mine, unchanged[lane]);
+        if (next == 0) stampSlowly(visit, lane, byte, mine);
+        else stamps[granule] = next;
+        if (!writes && (next & shortcut.readBit) != 0) reads(*visit.group->run)[base + granule] = mine;
+    });
+}
+
 template <bool writes>
 void History::stampRow(History* history, const Visit* visit) {
     const Subgroup& group = *visit->group;
@@ -133,42 +174,15 @@ void History::stampRow(History* history, const Visit* visit) {
     const Shortcut shortcut{timeline.starts(), timeline.invocationMask() | stamp::moreBit,
                             visit->access->role == Role::eRead ? stamp::ownReadBit : 0};
     const unsigned shift = history->shift_;
-    static constexpr LaneWords noneUnchanged{};
-    const LaneWords& unchanged = writes ? *visit->unchanged : noneUnchanged;
     for (std::uint32_t byte = 0; byte < visit->bytes; byte += 1U << shift) {
         if (places.areOne() && places.lanes.first() != places.lanes.last()) {
             history->stampOnePlace(*visit, first, byte);
             continue;
         }
-        const std::uint64_t base = (places.region->start + places.start + visit->skip + byte) >> shift;
-        Stamp* stamps = history->main_.data() + base;
         LaneMask rest = places.lanes;
-        if (places.areConsecutive && places.highest - places.lowest == (group.lanes() - 1) << shift) {
-            rest = lanesWhere(group.lanes(), [&](std::uint32_t i) {
-                const std::uint32_t granule = (places.lowest >> shift) + i;
-                const Chunk old = loadChunk(stamps + granule);
-                const Chunk mine = splat(first) + (laneNumbers(i) << stamp::laneShift);
-                const Chunk next = shortcut.next<writes>(old, mine, loadChunk(&unchanged[i]));
-                storeChunk(stamps + granule, next != 0 ? next : old);
-                if (const auto isBeside = (next & splat(shortcut.readBit)) != 0; !writes && isAny(isBeside)) {
-                    Stamp* reads = history->reads(*group.run) + base + granule;
-                    storeChunk(reads, isBeside ? mine : loadChunk(reads));
-                }
-                return next == 0;
-            });
-        }
-        const std::uint32_t spread = places.areOne() ? Row::uniform : Row::varying;
-        const std::uint32_t* offsets = places.areOne() ? &places.lowest : places.offsets.data();
-        rest.forEach([=, &group, &unchanged](std::uint32_t lane) {
-            const std::uint32_t granule = offsets[lane & spread] >> shift;
-            const Stamp old = stamps[granule];
-            const Stamp mine = first + (lane << stamp::laneShift);
-            const Stamp next = old < shortcut.starts.relevant ? mine | unchanged[lane]
-                                                              : shortcut.next<writes>(old, mine, unchanged[lane]);
-            if (next == 0) history->stampSlowly(*visit, lane, byte, mine);
-            else stamps[granule] = next;
-            if (!writes && (next & shortcut.readBit) != 0) history->reads(*group.run)[base + granule] = mine;
-        });
+        if (places.areConsecutive && places.highest - places.lowest == (group.lanes() - 1) << shift)
+            rest = history->stampConsecutive<writes>(*visit, shortcut, history->granuleOf(*visit, 0, byte), first);
+        history->stampEach<writes>(*visit, shortcut, rest, byte, first);
     }
 }
 

@@ -70,6 +70,7 @@ private:
         Pair reads;
         Pair atomics;
     };
+    struct Shortcut;
     /// One row's access to some granules of each lane.
     struct Visit {
         Subgroup* group;
@@ -81,9 +82,13 @@ private:
     };
 
     [[nodiscard]] bool needsStamps(const Visit& visit);
-    void contend(Run& run, Cover& cover);
+    static void contend(Run& run, Cover& cover);
     template <bool writes>
     static void stampRow(History* history, const Visit* visit);
+    template <bool writes>
+    LaneMask stampConsecutive(const Visit& visit, const Shortcut& shortcut, std::uint64_t granule, Stamp first);
+    template <bool writes>
+    void stampEach(const Visit& visit, Shortcut shortcut, LaneMask lanes, std::uint32_t byte, Stamp first);
     void allocate(const Run& run, ZeroedArray<Stamp>& plane);
     Stamp* reads(const Run& run);
     void stampOnePlace(const Visit& visit, Stamp first, std::uint32_t byte);

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 namespace vksg::sim {
 namespace {
 
@@ -127,10 +129,9 @@ void Races::taintIfFound(const Subgroup& group, std::uint32_t lane, const Access
 }
 
 std::vector<Races::EarlyRead> Races::earlyReads() const {
-    std::vector<EarlyRead> reads;
-    for (const auto& [op, read] : early_) reads.push_back(read);
-    const bool allAreUsed = std::ranges::all_of(early_, [&](const auto& entry) { return used_.contains(entry.first); });
-    return allAreUsed ? std::vector<EarlyRead>{} : reads;
+    if (std::ranges::all_of(early_, [&](const auto& entry) { return used_.contains(entry.first); })) return {};
+    const auto reads = early_ | std::views::values;
+    return {reads.begin(), reads.end()};
 }
 
 void Races::settle() {

@@ -43,9 +43,9 @@ std::uint64_t affectedBits(const Arithmetic& arithmetic, const Operands& operand
 /// GPUs give some lane's number for one that is absent, so a factor of zero hides it. Other undefined floats may be
 /// NaN.
 void hideAbsentLane(const Arithmetic& arithmetic, Operands& operands) {
-    const auto absent =
-        std::ranges::find(operands, Cause::eAbsentLane, [](auto& x) { return x.marks.undefined.cause; });
-    if (absent == operands.end()) return;
+    const std::span all{operands};
+    const auto absent = std::ranges::find(all, Cause::eAbsentLane, [](auto& x) { return x.marks.undefined.cause; });
+    if (absent == all.end()) return;
     const auto with = [&](double guess) {
         const auto real = [&](const Cell& x) { return &x == &*absent ? guess : toReal(x.bits, arithmetic.widths[0]); };
         return arithmetic.operation->exact(arithmetic, real(operands[0]), real(operands[1]), real(operands[2]));
@@ -100,8 +100,9 @@ std::string describeOrigin(const Run& run, const Undefined& undefined, const Op&
 Marks undefinedResult(const Arithmetic& arithmetic, Operands& operands, Position origin, bool hasNegativeRemainders) {
     if (arithmetic.operation->givesFloat && arithmetic.operation->hides == Hides::eByZero)
         hideAbsentLane(arithmetic, operands);
-    const auto source = std::ranges::find_if(operands, [](const Cell& x) { return bool{x.marks.undefined}; });
-    if (source == operands.end()) return hazardOf(arithmetic, operands, origin, hasNegativeRemainders);
+    const std::span all{operands};
+    const auto source = std::ranges::find_if(all, [](const Cell& x) { return bool{x.marks.undefined}; });
+    if (source == all.end()) return hazardOf(arithmetic, operands, origin, hasNegativeRemainders);
     const std::uint64_t affected = affectedBits(arithmetic, operands);
     if (affected == 0) return {};
     Marks marks = source->marks.spoiling();

@@ -276,6 +276,14 @@ void Builder::barrier(const Fence& fence) {
     place(next);
 }
 
+bool Builder::staysWithin(std::size_t position, std::size_t end) const {
+    const Op& op = program_->ops[position];
+    if (op.effect() == Effect::eOnOthers || op.is<WorkgroupBarrier>()) return false;
+    return op.exit() == nullptr || std::ranges::all_of(op.exit()->targets, [&](Label target) {
+               return target == nowhere || (labels_[target].position > position && labels_[target].position <= end);
+           });
+}
+
 void Builder::join(std::size_t start, std::optional<Slot> result) {
     const std::size_t end = position();
     if (!isReachable_ || start > end || end - start > longestSelect) return;
@@ -283,14 +291,9 @@ void Builder::join(std::size_t start, std::optional<Slot> result) {
     std::vector<Op*> branches;
     for (std::size_t i = start; i < end; ++i) {
         Op& op = program_->ops[i];
-        if (op.effect() == Effect::eOnOthers || op.is<WorkgroupBarrier>()) return;
+        if (!staysWithin(i, end)) return;
         spend(op.out.size() / 8);
-        for (const Slot slot : op.out)
-            if (isVariable(slot)) written.insert(slot);
-        const auto leaves = [&](Label target) {
-            return target != nowhere && (labels_[target].position <= i || labels_[target].position > end);
-        };
-        if (op.exit() != nullptr && std::ranges::any_of(op.exit()->targets, leaves)) return;
+        std::ranges::copy_if(op.out, std::inserter(written, written.end()), isVariable);
         if (op.is<Branch>() && op.as<Branch>().kind == Branch::Kind::ePlain) branches.push_back(&op);
     }
     if (branches.empty()) return;
@@ -322,7 +325,7 @@ void Builder::finish(const std::function<void()>& prologue) {
     // Position 0 is no access, and takes the blame for undefined constants.
     append(Undefine{{}, Cause::eUnwritten, &*program_->names.emplace().first}, {}, {});
     prologue();
-    std::rotate(ops.begin(), ops.begin() + body, ops.end());
+    std::ranges::rotate(ops, ops.begin() + body);
     for (Op& op : ops) {
         if (op.exit() == nullptr) continue;
         for (Position& target : op.exit()->targets)

@@ -92,6 +92,8 @@ private:
     void append(const Payload& payload, const Value& operands, std::span<const Slot> results, unsigned width = 32);
     template <class Kind>
     void endBlock(Kind exit, std::array<Label, 2> targets, const Value& operands = {});
+    /// Whether an operation affects only its own lanes' variables, and leads neither back nor past `end`.
+    [[nodiscard]] bool staysWithin(std::size_t position, std::size_t end) const;
     void passConstants(Target& target);
     void forget();
 

@@ -78,6 +78,10 @@ void append(std::vector<std::uint32_t>& words, const Instruction& instruction) {
     words.insert(words.end(), instruction.operands.begin(), instruction.operands.end());
 }
 
+void addToList(std::string& list, const std::string& name) {
+    if (list.size() < 400) list += (list.empty() ? "" : ", ") + name.substr(0, 100);
+}
+
 void checkHeader(std::span<const std::uint32_t> spirv) {
     if (spirv.size() < headerWords || spirv[0] != spv::MagicNumber) refuseInvalid("it does not begin as SPIR-V does");
     if (spirv.size() > maxWords) refuseTooLarge("The module has too many bytes", 4 * maxWords);
@@ -145,8 +149,7 @@ Validated validated(std::span<const std::uint32_t> spirv) {
         if (isUnsupported && unsupported == nullptr) unsupported = unsupportedCapabilities.at(in[0]);
         if (isUnsupported || meansNothing(in)) continue;
         if (in.opcode == newer::opExtInstWithForwardRefs) in.opcode = spv::OpExtInst;
-        if (in.opcode == spv::OpExtension && extensions.size() < 400)
-            extensions += (extensions.empty() ? "" : ", ") + in.text(0).substr(0, 100);
+        if (in.opcode == spv::OpExtension) addToList(extensions, in.text(0));
         if (in.opcode == spv::OpExtInstImport && in.text(1).starts_with("NonSemantic.")) nonSemanticSets.insert(in[0]);
         const std::vector<std::uint32_t> operands = olderOperands(in);
         in.operands = operands;

@@ -55,7 +55,7 @@ void watchCompetition(const Subgroup& group, std::uint32_t lane, const std::byte
 template <class Scalar>
 void updateLanes(const Update& update) {
     Subgroup& group = *update.group;
-    Run& run = *group.run;
+    const Run& run = *group.run;
     const Atomic& atomic = update.atomic();
     const Access& access = *atomic.access;
     const Places& places = *update.places;

@@ -89,8 +89,7 @@ VKSG_INLINE LaneMask lanesWhere(std::uint32_t lanes, Test test) {
 #define VKSG_AVX2 gnu::target("avx2,fma,f16c,bmi,bmi2,popcnt")
 
 inline bool hasAvx2() {
-    return __builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0 &&
-           __builtin_cpu_supports("bmi2") != 0;
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
 }
 
 template <auto function, class... Arguments>

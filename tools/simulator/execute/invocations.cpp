@@ -47,19 +47,23 @@ std::vector<std::uint32_t> laneOrder(const Program& program, const Behaviour& be
         if (program.quads == Quads::eSquare) return (index / width & ~1U) * width + (index % width & ~1U);
         return program.quads == Quads::eLinear ? index & ~3U : index;
     };
-    if (program.quads == Quads::eSquare) std::ranges::stable_sort(order, {}, leaderOf);
+    const auto sortBy = [&](auto keyOf) {
+        std::ranges::sort(order, {},
+                          [&](std::uint32_t index) { return std::tuple{keyOf(index), leaderOf(index), index}; });
+    };
+    if (program.quads == Quads::eSquare) sortBy(leaderOf);
     if (behaviour.order == LaneOrder::eRoundRobin) {
         const std::size_t subgroups = (order.size() + behaviour.lanes - 1) / behaviour.lanes;
         std::vector<std::size_t> hand(order.size());
         for (std::size_t i = 0; i < order.size(); ++i)
             hand[order[i]] = i / (program.quads == Quads::eAny ? 1 : 4) % subgroups;
-        std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return hand[index]; });
+        sortBy([&](std::uint32_t index) { return hand[index]; });
     } else if (behaviour.order == LaneOrder::eTiles) {
         // As square as can be: 2x2, 4x2, 4x4, 8x4, 8x8. Within a tile, lanes go by squares of four.
         const std::uint32_t square = 1U << std::bit_width(behaviour.lanes / 2) / 2;
         const std::uint32_t tileHeight = std::min(square, std::bit_floor(rows));
         const std::uint32_t tileWidth = behaviour.lanes / tileHeight;
-        std::ranges::stable_sort(order, {}, [&](std::uint32_t index) {
+        sortBy([&](std::uint32_t index) {
             const std::uint32_t x = leaderOf(index) % width;
             const std::uint32_t y = leaderOf(index) / width;
             return std::array{y / tileHeight, x / tileWidth, y / 2, x / 2};

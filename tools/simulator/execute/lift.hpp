@@ -47,6 +47,23 @@ struct OperandRows {
     const Row* c;
 };
 
+/// Whether an active lane's operands are hazardous, where none is wider than 32 bits.
+template <Hazard hazard, unsigned operands>
+bool hasNarrowHazard(const Subgroup& group, const OperandRows<operands>& rows, unsigned width) {
+    if constexpr (hazard == Hazard::eNone) {
+        return false;
+    } else {
+        const Row& b = *rows.b;
+        const Row& c = hazard == Hazard::eField ? *rows.c : b;
+        const Row& a = hazard == Hazard::eSignedRemainder ? *rows.a : b;
+        if ((a.spread | b.spread | c.spread) == Row::uniform) return isHazardous(hazard, width, a[0], b[0], c[0]);
+        const auto test = [&](std::uint32_t i) {
+            return isHazardous(hazard, width, a.chunk(i), b.chunk(i), c.chunk(i));
+        };
+        return (lanesWhere(group.lanes(), test) & group.active()).any();
+    }
+}
+
 // A Kernel has `operands`, `hazard` and `rounds`, and its function for one lane as `bits`, and for the loops over a row
 // as `word`, for 32 bits at most, and perhaps `wideWord`.
 
@@ -54,21 +71,8 @@ template <class Kernel>
 void overNarrowRow(Subgroup& group, const Op& op) {
     const Arithmetic arithmetic = op.as<Arithmetic>();
     const OperandRows<Kernel::operands> rows{group, op};
-    bool plain = rows.arePlain(group) && !(Kernel::rounds && group.traced);
-    if constexpr (Kernel::hazard != Hazard::eNone) {
-        const auto test = [&](auto a, auto b, auto c) {
-            return isHazardous(Kernel::hazard, arithmetic.widths[0], a, b, c);
-        };
-        const Row& b = *rows.b;
-        const Row& c = Kernel::hazard == Hazard::eField ? *rows.c : b;
-        const Row& a = Kernel::hazard == Hazard::eSignedRemainder ? *rows.a : b;
-        if ((a.spread | b.spread | c.spread) == Row::uniform) plain = plain && !test(a[0], b[0], c[0]);
-        else if (plain)
-            plain = !(lanesWhere(group.lanes(), [&](auto i) { return test(a.chunk(i), b.chunk(i), c.chunk(i)); }) &
-                      group.active())
-                         .any();
-    }
-    if (!plain) [[unlikely]] {
+    if (!rows.arePlain(group) || (Kernel::rounds && group.traced) ||
+        hasNarrowHazard<Kernel::hazard>(group, rows, arithmetic.widths[0])) [[unlikely]] {
         computeWithMarks(group, op);
         return;
     }

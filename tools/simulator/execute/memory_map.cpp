@@ -84,7 +84,7 @@ void MemoryMap::bindVariable(const Program& program, const Dispatch& dispatch, s
 void MemoryMap::bindAddresses(const Program& program, const Dispatch& dispatch, std::vector<Claim>& claims) {
     std::vector<std::size_t> order(dispatch.addresses.size());
     std::iota(order.begin(), order.end(), 0U);
-    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return dispatch.addresses[i].address; });
+    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair{dispatch.addresses[i].address, i}; });
     // An address is looked up in the last range that starts before it, so none may lie within an earlier one.
     for (const std::size_t i : order) {
         const auto& [address, memory, sources] = dispatch.addresses[i];
