@@ -134,7 +134,7 @@ std::optional<Ordering::Relation> Ordering::handover(const Earlier& earlier, con
     }
     // Whoever takes the last ticket has seen all the others taken, and may reset their counter.
     const bool resetsTickets =
-        earlier.access->isAtomic && earlier.access->isUsed && access.role == Access::Role::eWrite;
+        apart && earlier.access->isAtomic && earlier.access->isUsed && access.role == Access::Role::eWrite;
     if (release > heard) return resetsTickets ? std::optional{Relation::eHandoverWithoutFence} : std::nullopt;
     // Without `coherent`, a write may stay in one unit's cache, and a read may be served from another's.
     const Scope needed = apart ? Scope::eDevice : Scope::eWorkgroup;
