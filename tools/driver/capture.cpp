@@ -52,7 +52,7 @@ std::vector<View> viewsOf(const sim::Interface& interface, const sim::Dispatch& 
 }
 
 std::vector<Region> regionsOf(std::vector<View> views) {
-    std::ranges::stable_sort(views, {}, [](const View& view) { return addressOf(view.bytes); });
+    std::ranges::sort(views, {}, [](const View& view) { return std::pair{addressOf(view.bytes), view.name}; });
     std::vector<Region> regions;
     for (const View& view : views) {
         if (regions.empty() || addressOf(view.bytes) >= addressOf(regions.back().bytes) + regions.back().bytes.size())

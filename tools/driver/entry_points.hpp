@@ -106,7 +106,8 @@ auto refusedCall(const char* function, const char* reason, Arguments... argument
 /// Offers a function that refuses. Programs load all of core Vulkan, whether or not they call it.
 #define VKSG_REFUSED(name, reason) VKSG_REFUSED_AS(name, PFN_##name, reason)
 #define VKSG_REFUSED_AS(name, Pointer, reason)                                                                         \
-    EntryPoint(#name, Pointer{[](auto... arguments) { return refusedCall<Pointer>(#name, reason, arguments...); }})
+    EntryPoint(#name, static_cast<Pointer>(                                                                            \
+                          [](auto... arguments) { return refusedCall<Pointer>(#name, reason, arguments...); }))
 
 /// A struct's type as a number: it may be one that the headers do not know.
 inline std::uint32_t typeOf(const void* anyStruct) {

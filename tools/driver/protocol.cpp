@@ -66,7 +66,7 @@ Value take(std::string_view& wire) {
         std::apply([&]<class... Member>(Member&... members) { ((members = take<Member>(wire)), ...); },
                    membersOf(value));
     } else if constexpr (std::is_trivially_copyable_v<Value>) {
-        std::memcpy(&value, takeBytes(wire, sizeof value).data(), sizeof value);
+        takeBytes(wire, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     } else if constexpr (requires { value.has_value(); }) {
         if (take<bool>(wire)) value = take<typename Value::value_type>(wire);
     } else if constexpr (Is<Value, std::string>) {

@@ -113,8 +113,11 @@ std::vector<Case> Cases::all() const {
         indicesOfPipeline.emplace(next.capture.pipeline, cases.size());
         cases.push_back(std::move(next));
     }
-    std::ranges::stable_partition(cases, [](const Case& x) { return !x.faults.empty(); });
-    return cases;
+    std::vector<Case> ordered;
+    for (const bool isClean : {false, true})
+        std::ranges::copy_if(cases, std::back_inserter(ordered),
+                             [&](const Case& x) { return x.faults.empty() == isClean; });
+    return ordered;
 }
 
 std::vector<std::string> Cases::leftOut() const {

@@ -125,7 +125,7 @@ void awaitOrphans(Inbox& inbox, const std::map<std::string, std::string>& older,
             }
         }
         const bool isBusy =
-            inbox.receive(ending.survivors.empty() && !inbox.hasSenders() ? pollingTime.zero() : pollingTime);
+            inbox.receive(ending.survivors.empty() && !inbox.hasSenders() ? std::chrono::milliseconds{} : pollingTime);
         if (ending.survivors.empty() && (isBusy || inbox.hasSenders())) ending.survivors = {"another process"};
         if (ending.survivors.empty()) return;
     }

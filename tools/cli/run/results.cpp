@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
-#include <tuple>
 
 namespace tools::runner {
 namespace {
@@ -67,10 +67,10 @@ Results::Results(std::vector<Run> allRuns, Waivers allowed) : runs(std::move(all
         }
     }
     // What the command never got past is likelier to be the cause, and so is what came first.
-    findings = merged.all();
-    std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
-        return std::tuple{waivers.severityOf(finding), survived.contains(finding.identity)};
-    });
+    std::multimap<std::pair<Severity, bool>, Finding> ranked;
+    for (const Finding& finding : merged.all())
+        ranked.emplace(std::pair{waivers.severityOf(finding), survived.contains(finding.identity)}, finding);
+    for (const auto& [rank, finding] : ranked) findings.push_back(finding);
 }
 
 bool Results::isWrong(const Run& run) const {
