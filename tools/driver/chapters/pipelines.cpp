@@ -136,9 +136,8 @@ VkResult createComputePipeline(VkDevice device, const VkComputePipelineCreateInf
                      .outline = outlineOf(spirv, stage.pName)});
     if (const std::optional<Error> error = brokenRule(device, spirv, stage, workgroup)) {
         // The library's remedies name its own calls, which this program may never have made.
-        tools::Finding finding =
-            tools::findingAbout(fmt::format("{} {}", module.code->hash, error->vuid), tools::invalidKind,
-                                fmt::format("{} [{}]", error->cause(), error->vuid));
+        const std::string message = fmt::format("{} [{}]", error->cause(), error->vuid);
+        tools::Finding finding = tools::findingAbout(message, tools::invalidKind, message);
         finding.shaders = {module.name.empty() ? made->outline : module.name};
         record({.findings = {finding}});
     }
