@@ -24,7 +24,7 @@ bool isAlike(const sim::Format& format, std::uint32_t steps, std::size_t index, 
              const std::byte* theirs) {
     const sim::Format::Component component = format.components.at(index);
     if (component.bits == 0) return true;
-    const bool sameExponent = format.numeric != Numeric::eSharedExponent || ours[3] >> 3 == theirs[3] >> 3;
+    const bool sameExponent = format.numeric != Numeric::eSharedExponent || (ours[3] >> 3) == (theirs[3] >> 3);
     if (sameExponent && std::abs(fieldOf(format, component, ours) - fieldOf(format, component, theirs)) <= steps)
         return true;
     if (format.isInteger()) return false;

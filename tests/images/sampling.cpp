@@ -19,7 +19,7 @@ struct Kind {
     bool isArray;
 
     [[nodiscard]] bool isCube() const { return std::string_view{name}.starts_with("Cube"); }
-    [[nodiscard]] std::string part(const std::string& vector, std::size_t length) const {
+    [[nodiscard]] static std::string part(const std::string& vector, std::size_t length) {
         return vector + "." + std::string{"xyzw", length};
     }
     [[nodiscard]] std::string at() const { return part("at", dimensions + (isArray ? 1 : 0)); }
@@ -99,10 +99,10 @@ TEST_SUITE("sampling") {
         for (const Kind& kind : kinds) {
             const std::size_t lengths = (kind.isCube() ? 2 : kind.dimensions) + (kind.isArray ? 1 : 0);
             Lookups lookups = sampling(kind, VK_FILTER_NEAREST,
-                                       {"ivec4(textureSize(image, 1), " + kind.part("ivec3(0)", 4 - lengths) + ")",
+                                       {"ivec4(textureSize(image, 1), " + Kind::part("ivec3(0)", 4 - lengths) + ")",
                                         "ivec4(textureQueryLevels(image))"});
             if (!kind.isCube()) {
-                const std::string offset = kind.part("ivec3(1, 2, 1)", kind.dimensions);
+                const std::string offset = Kind::part("ivec3(1, 2, 1)", kind.dimensions);
                 lookups.expressions.push_back("texelFetch(image, " + kind.texel() + ", texel.w)");
                 lookups.expressions.push_back("texelFetchOffset(image, " + kind.texel() + ", 0, " + offset + ")");
                 lookups.expressions.push_back("textureLodOffset(image, " + kind.at() + ", lod, -" + offset + ")");
@@ -231,7 +231,7 @@ TEST_SUITE("sampling") {
             const std::size_t lengths = (kind.isCube() ? 2 : kind.dimensions) + (kind.isArray ? 1 : 0);
             Lookups lookups{kind.picture(),
                             std::string{"layout(r32ui) uniform uimage"} + kind.name,
-                            {"ivec4(imageSize(image), " + kind.part("ivec3(0)", 4 - lengths) + ")",
+                            {"ivec4(imageSize(image), " + Kind::part("ivec3(0)", 4 - lengths) + ")",
                              "DO(imageAtomicAdd(image, " + kind.texel() + ", value.x))"},
                             operandsFor(kind)};
             lookups.picture.format = findFormat("r32ui");

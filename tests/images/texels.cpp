@@ -78,7 +78,8 @@ TEST_SUITE("texels") {
         for (std::uint32_t bits = 0; bits <= UINT16_MAX; ++bits) {
             const auto value = static_cast<float>(std::bit_cast<Half>(static_cast<std::uint16_t>(bits)));
             const std::uint32_t decoded = sim::images::decodeOne(format, reinterpret_cast<const std::byte*>(&bits))[0];
-            wrong += (std::isnan(value) ? std::isnan(asFloat(decoded)) : decoded == asBits(value)) ? 0 : 1;
+            const bool isRight = std::isnan(value) ? std::isnan(asFloat(decoded)) : decoded == asBits(value);
+            wrong += isRight ? 0 : 1;
             if (!std::isfinite(value)) continue;
             for (const float near :
                  {asFloat(decoded + 0xFFF), asFloat(decoded + 0x1000), asFloat(decoded + 0x1001), value + 0x1p-25F}) {

@@ -18,8 +18,7 @@ using vksg::sim::Format;
 bool isColour(const Format& format) { return format.hasTexels() && !format.hasDepth && !format.hasStencil; }
 
 /// What `command` leaves in its second image.
-auto transfer(const Picture& from, const Picture& to,
-              const std::function<void(VkCommandBuffer, VkImage, VkImage)>& command) {
+auto transfer(const Picture& from, const Picture& to, auto command) {
     return [=](Gpu& gpu) {
         const Image source{gpu, from};
         const Image target{gpu, to};

@@ -24,8 +24,8 @@ std::string_view valuesOf(Numeric numeric, bool is64Bit) {
     return "floats";
 }
 
-void checkFormat(const Resource& resource, const sim::Format& format, const std::string& origin) {
-    const sim::ImageType& type = resource.picture->type;
+void checkFormat(const Resource& resource, const sim::ImageType& type, const sim::Format& format,
+                 const std::string& origin) {
     if (type.format != nullptr && type.format != &format)
         throw BadInput{origin, fmt::format("The shader declares {} as {}.", nameOf(resource), type.format->glslName)};
     const std::string_view needed = valuesOf(type.numeric, type.is64Bit);
@@ -48,8 +48,7 @@ std::string_view problemWith(const sim::Extent& extent, const sim::ImageType& ty
     return {};
 }
 
-sim::Extent extentOf(const Resource& resource, const GivenImage& given) {
-    const sim::ImageType& type = resource.picture->type;
+sim::Extent extentOf(const Resource& resource, const sim::ImageType& type, const GivenImage& given) {
     sim::Extent extent{1, 1, type.shape.isCube ? 6U : 1U};
     std::ranges::copy(given.description.extent, extent.begin());
     std::string_view problem = problemWith(extent, type);
@@ -59,8 +58,7 @@ sim::Extent extentOf(const Resource& resource, const GivenImage& given) {
     return extent;
 }
 
-void checkLevels(const Resource& resource, const GivenImage& given) {
-    const Picture& picture = *resource.picture;
+void checkLevels(const Resource& resource, const Picture& picture, const GivenImage& given) {
     std::uint32_t most =
         picture.givenExtent ? sim::fullLevelCount(*picture.givenExtent, picture.type.shape.isVolume()) : UINT32_MAX;
     if (picture.type.isTexelBuffer) most = 1;
@@ -76,11 +74,11 @@ void apply(Resource& resource, const GivenImage& given) {
     Picture& picture = *resource.picture;
     const sim::ImageDescription& description = given.description;
     if (description.format != nullptr) {
-        checkFormat(resource, *description.format, given.origin);
+        checkFormat(resource, picture.type, *description.format, given.origin);
         picture.format = description.format;
     }
-    if (!description.extent.empty()) picture.givenExtent = extentOf(resource, given);
-    checkLevels(resource, given);
+    if (!description.extent.empty()) picture.givenExtent = extentOf(resource, picture.type, given);
+    checkLevels(resource, picture, given);
     if (description.levels) picture.givenLevels = description.levels;
     if (description.swizzle != decltype(description.swizzle){}) picture.swizzle = description.swizzle;
     if (given.texels) resource.given = given.texels;
@@ -93,8 +91,7 @@ void apply(Resource& resource, const GivenImage& given) {
 }
 
 /// A file says how long a texel buffer is, and how many levels an image has.
-void fitToContents(Resource& resource, const Job& job) {
-    Picture& picture = *resource.picture;
+void fitToContents(const Resource& resource, Picture& picture, const Job& job) {
     const std::size_t size = resource.given->size();
     if (picture.type.isTexelBuffer && !picture.givenExtent) picture.givenExtent = picture.extentOfBuffer(size);
     if (!picture.givenExtent) {
@@ -142,7 +139,7 @@ void applyGivenImages(Resources& resources, const Job& job) {
 void checkPictures(Resources& resources, const Job& job, const Subject& subject) {
     for (Resource& resource : resources.all) {
         checkViews(resource, job, subject);
-        if (resource.picture && resource.given) fitToContents(resource, job);
+        if (resource.picture && resource.given) fitToContents(resource, *resource.picture, job);
     }
 }
 
