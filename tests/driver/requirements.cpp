@@ -101,18 +101,21 @@ TEST_CASE_FIXTURE(Described, "only the limits of absent features are 0, and the 
             CHECK_MESSAGE(value != 0, name);
         }
     }
-    const std::map<std::string, std::uint64_t> least{{"maxImageDimension2D", 8192},
-                                                     {"maxImageDimension3D", 512},
-                                                     {"maxImageArrayLayers", 2048},
-                                                     {"maxSamplerAllocationCount", 4000},
-                                                     {"maxSamplerLodBias", 14},
-                                                     {"maxFramebufferWidth", 7680},
-                                                     {"maxColorAttachments", 8},
-                                                     {"maxDrawIndexedIndexValue", UINT32_MAX},
-                                                     {"maxMultiviewInstanceIndex", (1U << 27U) - 1},
-                                                     {"maxPerStageUpdateAfterBindResources", 500000},
-                                                     {"maxDescriptorSetUpdateAfterBindSampledImages", 500000}};
-    for (const auto& [name, value] : least) CHECK_MESSAGE(device.at(name) >= value, name);
+    const std::map<std::string, double> least{{"maxImageDimension2D", 8192},
+                                              {"maxImageDimension3D", 512},
+                                              {"maxImageArrayLayers", 2048},
+                                              {"maxSamplerAllocationCount", 4000},
+                                              {"maxSamplerLodBias", 14},
+                                              {"maxFramebufferWidth", 7680},
+                                              {"maxColorAttachments", 8},
+                                              {"maxDrawIndexedIndexValue", UINT32_MAX},
+                                              {"maxMultiviewInstanceIndex", (1U << 27U) - 1},
+                                              {"maxPerStageUpdateAfterBindResources", 500000},
+                                              {"maxDescriptorSetUpdateAfterBindSampledImages", 500000}};
+    for (const auto& [name, minimum] : least) {
+        const double reported = device.at(name);
+        CHECK_MESSAGE(reported >= minimum, name);
+    }
 }
 
 TEST_CASE_FIXTURE(Described, "the conformance version and the subgroup extensions are the imitated device's") {

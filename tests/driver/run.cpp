@@ -73,11 +73,10 @@ TEST_CASE_FIXTURE(Runs, "faults outlive a crash") {
 }
 
 TEST_CASE_FIXTURE(Runs, "a signal to stop gives what was found so far, exit code 2, and leaves no file") {
-    for (const std::string signal : {"INT", "QUIT", "TERM", "HUP"}) {
-        const Output output = shell("ulimit -c 0; mkfifo " + signal +
-                                    "; mkdir -p temp; TMPDIR=temp env --default-signal '" PROGRAM "' run -- '" DISPATCH
-                                    "' stray.spv hang >" +
-                                    signal + " & read -r hash <" + signal + "; kill -" + signal + " $!; wait $!");
+    const std::string script = "; ulimit -c 0; mkfifo $S; mkdir -p temp; TMPDIR=temp env --default-signal '" PROGRAM
+                               "' run -- '" DISPATCH "' stray.spv hang >$S & read -r hash <$S; kill -$S $!; wait $!";
+    for (const std::string signal : {"S=INT", "S=QUIT", "S=TERM", "S=HUP"}) {
+        const Output output = shell(signal + script);
         INFO(signal, output.err);
         CHECK(output.status == 2);
         CHECK(occurrences(output.err, "running as") == 1);
