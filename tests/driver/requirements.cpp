@@ -112,10 +112,7 @@ TEST_CASE_FIXTURE(Described, "only the limits of absent features are 0, and the 
                                               {"maxMultiviewInstanceIndex", (1U << 27U) - 1},
                                               {"maxPerStageUpdateAfterBindResources", 500000},
                                               {"maxDescriptorSetUpdateAfterBindSampledImages", 500000}};
-    for (const auto& [name, minimum] : least) {
-        const double reported = device.at(name);
-        CHECK_MESSAGE(reported >= minimum, name);
-    }
+    for (const auto& limit : least) CHECK_MESSAGE(device.at(limit.first).get<double>() >= limit.second, limit.first);
 }
 
 TEST_CASE_FIXTURE(Described, "the conformance version and the subgroup extensions are the imitated device's") {
