@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(Shell, "Files that are no shaders") {
     write("array.h", "const uint32_t code[] = {0x07230203, 0x00010300};\n");
     write("gpu.json", fileOf(twoSizes()).dump());
     for (const std::string file : {"empty.spv", "source.comp", "array.h", "gpu.json"})
-        expectRefusal("check " + file, file, "`glslc shader.comp -o shader.spv`");
+        expectRefusal("check " + file, file, "`glslc --target-env=vulkan1.2 -g shader.comp -o shader.spv`");
     expectRefusal("check ragged.spv", "ragged.spv", "middle of a SPIR-V word");
 }
 

@@ -251,7 +251,7 @@ TEST_CASE_FIXTURE(Project, "verify holds each shader to its claim, and stamps on
     const Output wrong = with(claiming("4..64"), "verify --stamp stamp");
     INFO(wrong.out, wrong.err);
     CHECK(wrong.status == 1);
-    CHECK(contains(wrong.out, "wrong at 4"));
+    CHECK(contains(wrong.out, "cannot be right at all of 4..64"));
     CHECK_FALSE(std::filesystem::exists(path("stamp")));
 
     CHECK(with(claiming("8..64"), "verify --stamp stamp").status == 0);

@@ -262,6 +262,17 @@ TEST_CASE("Waiting for another workgroup is a note unless tickets order them") {
     chain.hasFault({"atomicAdd(tickets, 1)", "coherent", "flags[id - 1]"}, Kind::eRace, "flags[0]");
 }
 
+TEST_CASE("A loop that retries a compare-and-swap waits for nobody") {
+    Twins{R"(KERNEL(4, uint, uint)
+        void main() {
+            uint seen;
+            do seen = atomicAdd(outputs[0], 0);
+            while (atomicCompSwap(outputs[0], seen, seen + inputs[ID]) != seen);
+        })",
+          {.groups = 3}}
+        .isClean();
+}
+
 TEST_CASE("A subgroup operation on the way out of a loop needs maximal reconvergence") {
     const Twins waterfall{R"($1 KERNEL(32, uint, uint)
         void main() {

@@ -22,7 +22,8 @@ set_target_properties(vk-subgroup-simulator PROPERTIES
 # Optimized in every configuration, since a debug build of it would make every check ten times as slow.
 # The other options let loops over lanes be vectorized, and change no result. No function passes a vector to another.
 target_compile_options(vk-subgroup-simulator PRIVATE
-  -O2 -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -Wno-psabi -Wno-missing-field-initializers)
+  -O2 -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -Wno-psabi -Wno-missing-field-initializers
+  $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
 target_link_libraries(vk-subgroup-simulator PRIVATE
   fmt::fmt SPIRV-Headers::SPIRV-Headers $<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-static,SPIRV-Tools>)
 

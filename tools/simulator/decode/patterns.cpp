@@ -68,6 +68,8 @@ bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& l
         if (op.is<Spoil>()) continue;
         if (i >= steeredUntil && std::ranges::none_of(op.in, [&](Slot slot) { return follows.contains(slot); }))
             continue;
+        // A loop that retries a compare-and-swap from what it read waits for nobody.
+        if (op.is<Atomic>() && op.as<Atomic>().retries && follows.contains(op.in.back())) return false;
         follows.insert(op.out.begin(), op.out.end());
         if (op.is<Branch>()) steeredUntil = std::max(steeredUntil, op.as<Branch>().rejoin);
         if (steeredUntil >= loop.end) return true;

@@ -96,7 +96,7 @@ private:
         const SizeSet sizes = widths.empty() ? SizeSet::all() : widths;
         const char* cause = "The driver may run this stage at {unwanted}, and you accept only {accepted}: {quote}";
         if (terms.accepted().containsAll(sizes))
-            cause = "The driver may run this stage at {sizes}, and cannot be held to {found}: {quote}";
+            cause = "Size {found} cannot be required of this stage, for which the driver has {sizes}: {quote}";
         const char* why = "this device lacks subgroupSizeControl";
         if (code == ErrorCode::eNotForStage) why = "this device cannot require a size for the stage";
         if (code == ErrorCode::eUnknownSize) why = "this device reports no usable range of sizes";
