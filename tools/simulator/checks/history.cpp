@@ -67,7 +67,7 @@ History::History(Timeline& timeline, Storage storage, std::uint32_t id, std::uin
       stampRow_{fastest<stampRow<false>>(), fastest<stampRow<true>>()} {}
 
 void History::read(Subgroup& group, const Access& access, const Places& places, std::uint32_t bytes) {
-    const Visit visit{&group, &access, &places, 0, bytes, nullptr};
+    const Visit visit{&group, &access, &places, 0, bytes, &noneUnchanged};
     if (!needsStamps(visit)) return;
     if (group.run->races.wasFoundRacing(access)) taintAsFound(visit);
     stampRow_[0](this, &visit);
@@ -128,7 +128,7 @@ std::uint64_t History::granuleOf(const Visit& visit, std::uint32_t lane, std::ui
 /// Takes a granule for each lane, from `granule` on. Returns the lanes that are no common case.
 template <bool writes>
 LaneMask History::stampConsecutive(const Visit& visit, const Shortcut& shortcut, std::uint64_t granule, Stamp first) {
-    const LaneWords& unchanged = writes ? *visit.unchanged : noneUnchanged;
+    const LaneWords& unchanged = *visit.unchanged;
     Stamp* stamps = main_.data() + granule;
     return lanesWhere(visit.group->lanes(), [&](std::uint32_t i) {
         const Chunk old = loadChunk(stamps + i);
@@ -146,7 +146,7 @@ LaneMask History::stampConsecutive(const Visit& visit, const Shortcut& shortcut,
 template <bool writes>
 void History::stampEach(const Visit& visit, Shortcut shortcut, LaneMask lanes, std::uint32_t byte, Stamp first) {
     const Places& places = *visit.places;
-    const std::uint32_t* unchanged = writes ? visit.unchanged->data() : noneUnchanged.data();
+    const std::uint32_t* unchanged = visit.unchanged->data();
     const unsigned shift = shift_;
     const std::uint64_t base = (places.region->start + places.start + visit.skip + byte) >> shift;
     Stamp* stamps = main_.data() + base;
@@ -217,7 +217,7 @@ inline Stamp* History::reads(const Run& run) {
     Run& run = *group.run;
     const std::uint64_t granule = granuleOf(visit, lane, byte);
     Record record = load(granule, timeline_->starts().relevant);
-    const bool unchanged = visit.unchanged != nullptr && (*visit.unchanged)[lane] != 0;
+    const bool unchanged = (*visit.unchanged)[lane] != 0;
     bool races = false;
     const auto checkStamp = [&](Stamp other) {
         const Earlier earlier = timeline_->decode(other);

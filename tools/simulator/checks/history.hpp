@@ -78,7 +78,7 @@ private:
         const Places* places;
         std::uint32_t skip;
         std::uint32_t bytes;
-        const LaneWords* unchanged; ///< Null for a read.
+        const LaneWords* unchanged; ///< All zeros for a read.
     };
 
     [[nodiscard]] bool needsStamps(const Visit& visit);

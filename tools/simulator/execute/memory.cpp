@@ -85,7 +85,7 @@ VKSG_INLINE void loadRow(const Subgroup& group, const Places& places, const std:
     using Word = std::conditional_t<sizeof(Scalar) == 8, std::uint32_t, Scalar>;
     const std::uint32_t lanes = group.lanes();
     Row& result = group[slot];
-    for (std::size_t plane = 0; plane < (sizeof(Scalar) == 8 ? 2 : 1); ++plane, data += sizeof(Word)) {
+    for (std::size_t plane = 0; plane < (sizeof(Scalar) == 8 ? 2U : 1U); ++plane, data += sizeof(Word)) {
         std::uint32_t* words = result.words() + plane * lanes;
         if (isDense && sizeof(Scalar) == sizeof(Word)) {
             const std::byte* first = data + places.lowest;
