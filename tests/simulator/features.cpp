@@ -231,6 +231,12 @@ TEST_CASE("What does not affect execution causes no refusal") {
     CHECK(Bench{1}.run(sim::Kernel{spirv}) == Numbers{3});
 }
 
+TEST_CASE("An atomic may name its memory and no order, as naga's do") {
+    CHECK(Bench{1}.run(R"(KERNEL(4, uint, uint)
+        spirv_instruction(id = 234) uint add(spirv_by_reference uint place, uint scope, uint semantics, uint value);
+        void main() { add(outputs[0], 1, 0x40, 2); })") == Numbers{8});
+}
+
 TEST_CASE("Half floats round to even, and overflow") {
     CHECK(Bench{2}.run(R"(KERNEL(1, uint, uint)
         void main() {

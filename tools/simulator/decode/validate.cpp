@@ -78,6 +78,49 @@ void append(std::vector<std::uint32_t>& words, const Instruction& instruction) {
     words.insert(words.end(), instruction.operands.begin(), instruction.operands.end());
 }
 
+/// Which of an instruction's words after the first are memory semantics.
+std::vector<std::size_t> semanticsOf(std::uint32_t opcode) {
+    if (opcode == spv::OpControlBarrier || opcode == spv::OpAtomicStore) return {2};
+    if (opcode == spv::OpAtomicCompareExchange) return {4, 5};
+    const bool isAtomic = (opcode >= spv::OpAtomicLoad && opcode <= spv::OpAtomicXor) ||
+                          opcode == spv::OpAtomicFAddEXT || opcode == spv::OpAtomicFMinEXT ||
+                          opcode == spv::OpAtomicFMaxEXT;
+    return isAtomic ? std::vector<std::size_t>{4} : std::vector<std::size_t>{};
+}
+
+/// The module as the validator is shown it. Debug information changes faster than validators do, so it sees none. Nor
+/// does it see memory semantics, whose rules have been tightened since compilers such as naga, and which drivers take.
+class ValidatorsCopy {
+public:
+    explicit ValidatorsCopy(std::span<const std::uint32_t> header) : words_(header.begin(), header.end()) {}
+
+    void add(Instruction in) {
+        if (in.opcode == spv::OpExtInstImport && in.text(1).starts_with("NonSemantic.")) nonSemanticSets_.insert(in[0]);
+        if (in.opcode == spv::OpMemoryBarrier || (in.opcode == spv::OpExtInst && nonSemanticSets_.contains(in[2])))
+            return;
+        std::vector<std::uint32_t> operands(in.operands.begin(), in.operands.end());
+        if (newer::isMultiplyAdd(in.opcode) || newer::isQuadVote(in.opcode)) {
+            operands = {in[0], in[1], in.operands.back()};
+            in.opcode = spv::OpCopyObject;
+        }
+        for (const std::size_t i : semanticsOf(in.opcode))
+            if (i < operands.size()) operands[i] = relaxed_;
+        append(words_, {.opcode = in.opcode, .operands = operands});
+        if (in.opcode != spv::OpTypeInt || in[1] != 32 || relaxed_ != 0) return;
+        relaxed_ = words_[boundWord]++;
+        append(words_, {.opcode = spv::OpConstant, .operands = std::array{in[0], relaxed_, 0U}});
+    }
+
+    [[nodiscard]] const std::vector<std::uint32_t>& words() const { return words_; }
+
+private:
+    static constexpr std::size_t boundWord = 3;
+
+    std::vector<std::uint32_t> words_;
+    std::set<Id> nonSemanticSets_;
+    Id relaxed_ = 0; ///< A constant 0 of our own.
+};
+
 void addToList(std::string& list, const std::string& name) {
     if (list.size() < 400) list += (list.empty() ? "" : ", ") + name.substr(0, 100);
 }
@@ -135,9 +178,7 @@ void refuseTooLarge(const std::string& what, std::uint64_t limit) {
 Validated validated(std::span<const std::uint32_t> spirv) {
     checkHeader(spirv);
     Validated result{{spirv.begin(), spirv.begin() + headerWords}, {}};
-    // Debug information changes faster than validators do, so the validator does not see it.
-    std::vector<std::uint32_t> semantic = result.words;
-    std::set<Id> nonSemanticSets;
+    ValidatorsCopy shown{result.words};
     std::string extensions;
     const char* unsupported = nullptr;
     for (auto rest = spirv.subspan(headerWords); !rest.empty();) {
@@ -150,15 +191,12 @@ Validated validated(std::span<const std::uint32_t> spirv) {
         if (isUnsupported || meansNothing(in)) continue;
         if (in.opcode == newer::opExtInstWithForwardRefs) in.opcode = spv::OpExtInst;
         if (in.opcode == spv::OpExtension) addToList(extensions, in.text(0));
-        if (in.opcode == spv::OpExtInstImport && in.text(1).starts_with("NonSemantic.")) nonSemanticSets.insert(in[0]);
         const std::vector<std::uint32_t> operands = olderOperands(in);
         in.operands = operands;
         append(result.words, in);
-        if (newer::isMultiplyAdd(in.opcode) || newer::isQuadVote(in.opcode))
-            append(semantic, {.opcode = spv::OpCopyObject, .operands = std::array{in[0], in[1], operands.back()}});
-        else if (in.opcode != spv::OpExtInst || !nonSemanticSets.contains(in[2])) append(semantic, in);
+        shown.add(in);
     }
-    runValidator(semantic, extensions, unsupported);
+    runValidator(shown.words(), extensions, unsupported);
     return result;
 }
 
