@@ -3,6 +3,7 @@
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
+include(../cmake/unity.cmake)
 
 # vk_subgroup_part(<name> <source>...): a library that the program and the driver can both link.
 function(vk_subgroup_part name)
@@ -20,3 +21,4 @@ add_subdirectory(cli)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   add_subdirectory(driver)
 endif()
+vk_subgroup_unity_below(.)

@@ -7,15 +7,15 @@
 namespace tools::verifier {
 namespace {
 
-using Kind = Doubt::Kind;
+using DoubtKind = Doubt::Kind;
 
-constexpr std::size_t mostConstants = 32;
+constexpr std::size_t mostNamedConstants = 32;
 constexpr std::uint64_t stepsToLook = std::uint64_t{1} << 22;
 
 std::vector<vksg::SpecConstant> someUnsetConstants(const Subject& subject) {
     std::vector<vksg::SpecConstant> constants = subject.unsetConstants();
     std::erase_if(constants, [](const vksg::SpecConstant& x) { return x.kind == vksg::SpecConstant::Kind::eFloat; });
-    constants.resize(std::min(constants.size(), mostConstants));
+    constants.resize(std::min(constants.size(), mostNamedConstants));
     return constants;
 }
 
@@ -38,7 +38,7 @@ std::optional<Gate> tryConstant(Runner& runner, const Evidence& evidence, const 
 
 } // namespace
 
-Doubt doubtAbout(Kind kind, const Resources& resources, sim::Sources sources) {
+Doubt doubtAbout(DoubtKind kind, const Resources& resources, sim::Sources sources) {
     Doubt doubt{kind};
     const auto isMeant = [&](std::size_t index) { return sources == 0 || (sources & sourceBit(index)) != 0; };
     for (std::size_t index = Resources::pushConstants + 1; index < resources.all.size(); ++index) {
@@ -61,7 +61,7 @@ std::optional<Doubt> doubtWorkgroup(const Subject& subject) {
     for (const vksg::SpecConstant& constant : someUnsetConstants(subject)) {
         const std::optional<sim::Kernel> kernel = subject.withConstant(size, constant.specId, 64);
         if (kernel && kernel->interface().workgroupSize[0] != 1)
-            return Doubt{.kind = Kind::eWorkgroupUnset,
+            return Doubt{.kind = DoubtKind::eWorkgroupUnset,
                          .constant = {constant.specId, subject.nameOfConstant(constant.specId)}};
     }
     return std::nullopt;
@@ -86,8 +86,8 @@ std::optional<Gate> findGate(Runner& runner, const Evidence& evidence, const Inp
 
 std::optional<Doubt> doubtGate(const Gate& gate, const Evidence& evidence) {
     if (!gate.unread.empty())
-        return Doubt{.kind = Kind::eInputUnread, .buffers = gate.unread, .constant = gate.constant};
-    if (!evidence.followsInputs()) return Doubt{.kind = Kind::eInputIgnored, .constant = gate.constant};
+        return Doubt{.kind = DoubtKind::eInputUnread, .buffers = gate.unread, .constant = gate.constant};
+    if (!evidence.followsInputs()) return Doubt{.kind = DoubtKind::eInputIgnored, .constant = gate.constant};
     return std::nullopt;
 }
 
@@ -95,12 +95,12 @@ std::optional<Doubt> doubtCoverage(const Runner& runner, const Evidence& evidenc
     const std::vector<sim::SubgroupOperation>& operations = runner.subject().interface().subgroupOperations;
     const auto ran = [&](const sim::SubgroupOperation& operation) { return evidence.reached()[operation.block]; };
     if (!operations.empty() && std::ranges::none_of(operations, ran))
-        return doubtAbout(Kind::eSubgroupsUnreached, runner.resources());
+        return doubtAbout(DoubtKind::eSubgroupsUnreached, runner.resources());
     if (std::ranges::none_of(runner.resources().all, [](const Resource& x) { return x.written && !x.scratch; }))
-        return Doubt{Kind::eAllScratch};
+        return Doubt{DoubtKind::eAllScratch};
     const bool hasMadeUpData = std::ranges::any_of(runner.resources().all, &Resource::hasMadeUpData);
     if (hasMadeUpData && !evidence.changedAnything() && runner.job().expectations.empty())
-        return doubtAbout(Kind::eNothingChanged, runner.resources());
+        return doubtAbout(DoubtKind::eNothingChanged, runner.resources());
     return std::nullopt;
 }
 
@@ -114,18 +114,18 @@ Doubt doubtResults(const Runner& runner, const Evidence& evidence, SizeSet undec
                             evidence.agreement().withStanding(pivot, among, eRelaid);
     if (!unknown.empty() && differing.empty()) {
         const std::vector<std::string> relaid = evidence.resourcesWith(Relation::eRelaid, among);
-        return {.kind = relaid.empty() ? Kind::eOrderOfAtomics : Kind::eLayoutFollowsSize,
+        return {.kind = relaid.empty() ? DoubtKind::eOrderOfAtomics : DoubtKind::eLayoutFollowsSize,
                 .buffers = relaid.empty() ? evidence.resourcesWith(Relation::eUnknown, among) : relaid,
                 .sighting = evidence.contrast(unknown.nearest(32), pivot)};
     }
-    Doubt doubt{.kind = Kind::eLayoutFollowsSize, .buffers = evidence.resourcesFollowingSize()};
+    Doubt doubt{.kind = DoubtKind::eLayoutFollowsSize, .buffers = evidence.resourcesFollowingSize()};
     if (!differing.empty()) doubt.sighting = evidence.contrast(differing.nearest(32), pivot);
     const std::vector<std::string> unequal = evidence.resourcesWith(Relation::eDiffers, among);
     if (!doubt.buffers.empty() &&
         std::set(doubt.buffers.begin(), doubt.buffers.end()) == std::set(unequal.begin(), unequal.end()))
         return doubt;
     // A counter that differs while the results agree is likely a work queue's.
-    doubt.kind = Kind::eSizesDisagree;
+    doubt.kind = DoubtKind::eSizesDisagree;
     const auto differs = [&](const Resource& resource) { return std::ranges::count(unequal, resource.label) != 0; };
     const std::vector<Resource>& all = runner.resources().all;
     if (std::ranges::all_of(all, [&](const Resource& x) { return !differs(x) || x.atomic; }) &&

@@ -8,8 +8,6 @@
 namespace tools::verifier {
 namespace {
 
-using Kind = sim::FaultKind;
-
 /// A run of a made-up input gets at least this many steps, and enough to see what decides its loops if it never ends.
 constexpr std::uint64_t fewSteps = std::uint64_t{1} << 24;
 constexpr std::uint64_t stepsToTrace = std::uint64_t{1} << 19;
@@ -51,7 +49,7 @@ private:
         way.schedule = 1;
         Run reversed = runner_->run(result_.input, way);
         const bool races = std::ranges::any_of(reversed.outcome.faults, [&](const sim::Fault& fault) {
-            return fault.kind == Kind::eRace && !fault.note && isFault(fault, *job_);
+            return fault.kind == sim::FaultKind::eRace && !fault.note && isFault(fault, *job_);
         });
         return races ? reversed : run;
     }
@@ -109,8 +107,9 @@ private:
         if (unfinished.neededBytes.empty() || runner_->maker().canGrow(result_.input.recipe, unfinished.neededBytes))
             return false;
         const std::vector<sim::Fault> faults = tracedFaults(unfinished);
-        const auto blamed = std::ranges::find_if(
-            faults, [](const sim::Fault& fault) { return fault.kind == Kind::eEndless && fault.sources != 0; });
+        const auto blamed = std::ranges::find_if(faults, [](const sim::Fault& fault) {
+            return fault.kind == sim::FaultKind::eEndless && fault.sources != 0;
+        });
         if (blamed == faults.end()) return false;
         result_.obstacle = faults[0];
         result_.worth = Worth::eUnsuitable;
@@ -122,7 +121,7 @@ private:
         const auto blamed = std::ranges::find_if(faults, [](const sim::Fault& fault) { return fault.sources != 0; });
         if (blamed != faults.end()) {
             result_.obstacle = *blamed;
-            result_.worth = blamed->kind == Kind::eEndless ? Worth::eTooSlow : Worth::eUnsuitable;
+            result_.worth = blamed->kind == sim::FaultKind::eEndless ? Worth::eTooSlow : Worth::eUnsuitable;
         } else if (!result_.input.recipe.patient) {
             result_.worth = Worth::eTooSlow;
         }
@@ -141,7 +140,7 @@ private:
     std::vector<sim::Fault> tracedFaults(const Run& run) {
         std::vector<sim::Fault> faults = run.outcome.faults;
         std::erase_if(faults, [&](const sim::Fault& fault) { return !isFault(fault, *job_); });
-        const auto key = [](const sim::Fault& fault) { return findingOf(fault).identity; };
+        const auto key = [](const sim::Fault& fault) { return tools::findingOf(fault).identity; };
         const bool isMadeUp = std::ranges::any_of(result_.input.sources, [](sim::Sources bits) { return bits != 0; });
         if (isMadeUp && std::ranges::any_of(faults, [&](const sim::Fault& x) { return !sources_.contains(key(x)); })) {
             Way way = run.way;
@@ -150,13 +149,13 @@ private:
             sim::Sources ofLoops = 0;
             for (const sim::Fault& fault : runner_->run(result_.input, way).outcome.faults) {
                 sources_[key(fault)] = fault.sources;
-                if (fault.kind == Kind::eEndless) ofLoops = fault.sources;
+                if (fault.kind == sim::FaultKind::eEndless) ofLoops = fault.sources;
             }
             for (const sim::Fault& fault : faults) sources_.emplace(key(fault), run.outcome.finished ? 0 : ofLoops);
         }
         for (sim::Fault& fault : faults) {
             fault.sources = sources_[key(fault)];
-            if (fault.kind != Kind::eOutOfBounds || fault.sources != 0) continue;
+            if (fault.kind != sim::FaultKind::eOutOfBounds || fault.sources != 0) continue;
             for (const auto& [index, bytes] : run.neededBytes) fault.sources |= sourceBit(index);
         }
         return faults;
@@ -170,7 +169,7 @@ private:
         std::optional<sim::Fault> race;
         for (const sim::Fault& fault : tracedFaults(run)) {
             if (fault.sources == 0) continue;
-            if (fault.kind != Kind::eRace) return fault;
+            if (fault.kind != sim::FaultKind::eRace) return fault;
             const bool isOwn = isArbitrary && !fault.betweenWrites && (fault.sources & ~ofData) == 0;
             if (!race && !isOwn) race = fault;
         }
@@ -189,7 +188,7 @@ private:
         for (const Run& run : result_.runs) {
             const std::optional<sim::Fault> fault = blameOnInput(run);
             if (!obstacle) obstacle = fault;
-            if (!fault && (vouches(run) || !obstacle || obstacle->kind != Kind::eRace)) return;
+            if (!fault && (vouches(run) || !obstacle || obstacle->kind != sim::FaultKind::eRace)) return;
         }
         result_.obstacle = obstacle;
         result_.worth = Worth::eUnsuitable;
@@ -201,10 +200,10 @@ private:
                                                             ~sourcesWhere(&Resource::hasMadeUpData));
         if (ofParameters == 0) return;
         for (const Run& run : result_.runs) {
-            if (std::ranges::count(run.outcome.faults, Kind::eUndefined, &sim::Fault::kind) == 0) continue;
+            if (std::ranges::count(run.outcome.faults, sim::FaultKind::eUndefined, &sim::Fault::kind) == 0) continue;
             const std::vector<sim::Fault> faults = tracedFaults(run);
             const auto comesOfParameter = [&](const sim::Fault& fault) {
-                return fault.kind == Kind::eUndefined && (fault.sources & ofParameters) != 0;
+                return fault.kind == sim::FaultKind::eUndefined && (fault.sources & ofParameters) != 0;
             };
             if (faults.empty() || !std::ranges::all_of(faults, comesOfParameter)) continue;
             result_.spared = result_.spared | SizeSet{run.way.size()};
@@ -226,7 +225,7 @@ private:
         blame();
         if (result_.worth != Worth::eShows) return;
         if (!job_->groups && result_.input.recipe.groups != Groups{1, 1, 1}) {
-            if (allSizesHave([](const sim::Fault& fault) { return fault.kind == Kind::eOutOfBounds; }))
+            if (allSizesHave([](const sim::Fault& fault) { return fault.kind == sim::FaultKind::eOutOfBounds; }))
                 result_.worth = Worth::eGroupsOverrun;
             else if (allSizesHave([](const sim::Fault& fault) { return fault.betweenWorkgroups; }))
                 result_.worth = Worth::eGroupsCollide;
@@ -242,10 +241,11 @@ private:
         } else if (std::ranges::all_of(result_.runs, isNotFinite)) {
             // A NaN explains a missing maximum, but no race.
             const bool isMadeUp = sourcesWhere(&Resource::hasMadeUpData) != 0;
-            const bool strays = isMadeUp && allSizesHave([](const sim::Fault& fault) {
-                                    return fault.kind == Kind::eUndefined || fault.kind == Kind::eOutOfBounds;
-                                }) &&
-                                result_.input.recipe.fill.nature != Fill::Nature::eOrdinary;
+            const bool strays =
+                isMadeUp && allSizesHave([](const sim::Fault& fault) {
+                    return fault.kind == sim::FaultKind::eUndefined || fault.kind == sim::FaultKind::eOutOfBounds;
+                }) &&
+                result_.input.recipe.fill.nature != Fill::Nature::eOrdinary;
             result_.worth = strays ? Worth::eUnsuitable : Worth::eNothingFinite;
         }
         if (result_.counts()) spare();
@@ -271,7 +271,7 @@ std::uint64_t stepLimitBeside(const Run& finished, std::uint32_t lanes, const Jo
     return std::max(2 * plausible, job.stepLimit.value_or(std::clamp(32 * plausible, fewSteps, sim::defaultStepLimit)));
 }
 
-bool isFault(const sim::Fault& fault, const Job& job) { return job.waivers.isFault(findingOf(fault)); }
+bool isFault(const sim::Fault& fault, const Job& job) { return job.waivers.isFault(tools::findingOf(fault)); }
 
 bool hasFault(const Run& run, const Job& job) {
     return std::ranges::any_of(run.outcome.faults, [&](const sim::Fault& fault) { return isFault(fault, job); });

@@ -19,8 +19,9 @@ struct Target {
     std::uint64_t end;
 };
 
+using Kind = sim::Layout::Kind;
+
 std::string typeName(const sim::Layout& scalar) {
-    using Kind = sim::Layout::Kind;
     if (scalar.kind == Kind::eAddress) return "address";
     const char* integer = scalar.kind == Kind::eSigned ? "int" : "uint";
     const char* name = scalar.kind == Kind::eFloat ? "float" : integer;

@@ -10,9 +10,9 @@
 namespace tools::verifier {
 namespace {
 
-using Kind = ScalarType::Kind;
+using ScalarKind = ScalarType::Kind;
 
-bool isFloat(const Sample& sample) { return sample.type.kind == Kind::eFloat; }
+bool isFloat(const Sample& sample) { return sample.type.kind == ScalarKind::eFloat; }
 double realOf(const Sample& sample) { return floatValue(sample.bits, sample.type.bytes); }
 
 double epsilonOf(const Sample& sample) {
@@ -98,8 +98,8 @@ Sample Contents::around(std::size_t offset) const {
         const std::size_t start = offset - offset % size;
         const sim::Written written = start + size <= bytes_.size() ? writtenAt(start) : sim::Written{};
         if (written.bytes != size) continue;
-        const Kind integer = shape.type.kind == Kind::eSigned ? Kind::eSigned : Kind::eUnsigned;
-        return like({start, {written.isFloat && size > 1 ? Kind::eFloat : integer, size}});
+        const ScalarKind integer = shape.type.kind == ScalarKind::eSigned ? ScalarKind::eSigned : ScalarKind::eUnsigned;
+        return like({start, {written.isFloat && size > 1 ? ScalarKind::eFloat : integer, size}});
     }
     return like(shape);
 }

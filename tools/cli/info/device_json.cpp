@@ -8,7 +8,7 @@ namespace {
 
 Json identify(const Device& device) { return {{"device", device.key}, {"label", device.label}}; }
 
-Json describe(const Device& device) {
+Json jsonOf(const Device& device) {
     const vksg::Capabilities& supported = device.capabilities;
     Json object = identify(device);
     object["apiVersion"] = vulkanVersion(supported);
@@ -30,7 +30,7 @@ Json describe(const Device& device) {
     return object;
 }
 
-Json describe(const Measurement& run) {
+Json jsonOf(const Measurement& run) {
     Json object{{"ok", run.confirmed}};
     setPlan(object, run.plan);
     object["minSubgroups"] = run.plan.minSubgroups;
@@ -46,7 +46,7 @@ Json describe(const Measurement& run) {
 
 std::string infoJson(std::span<const Device> devices) {
     Json list = Json::array();
-    for (const Device& device : devices) list.push_back(describe(device));
+    for (const Device& device : devices) list.push_back(jsonOf(device));
     return dumpLines(list);
 }
 
@@ -56,7 +56,7 @@ std::string probeJson(std::span<const Probe> probes) {
         Json object = identify(probe.device);
         object["ok"] = probe.confirmed();
         object["runs"] = Json::array();
-        for (const Measurement& run : probe.runs) object["runs"].push_back(describe(run));
+        for (const Measurement& run : probe.runs) object["runs"].push_back(jsonOf(run));
         object["error"] = nullptr;
         if (const auto& error = probe.error) object["error"] = toJson(*error);
         list.push_back(object);
