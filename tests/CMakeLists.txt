@@ -5,6 +5,7 @@ option(VK_SUBGROUP_TEST_CONFIGURATIONS "Also test other compilers and each confi
 option(VK_SUBGROUP_TEST_CONSUMERS "Also test each way to consume the library" OFF)
 
 find_package(doctest REQUIRED)
+include(../cmake/unity.cmake)
 
 file(GLOB lavapipe "${VK_SUBGROUP_TEST_STACK}/share/vulkan/icd.d/lvp_icd*.json")
 if(NOT lavapipe)
@@ -77,3 +78,4 @@ if(VK_SUBGROUP_TEST_CONSUMERS)
 else()
   skipped_test(consumers "VK_SUBGROUP_TEST_CONSUMERS is off.")
 endif()
+vk_subgroup_unity_below(.)

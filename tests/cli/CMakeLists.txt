@@ -5,7 +5,6 @@ find_program(VK_SUBGROUP_VULKANINFO vulkaninfo HINTS "${VK_SUBGROUP_TEST_STACK}/
 
 doctest_program(cli-tests bad_input.cpp check.cpp device_files.cpp guarantees.cpp local_devices.cpp manifest.cpp
                 real_reports.cpp unknown.cpp)
-set_target_properties(cli-tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(cli-tests PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(cli-tests vk-subgroup-cli)
 target_compile_definitions(cli-tests PRIVATE

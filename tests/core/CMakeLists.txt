@@ -1,5 +1,4 @@
 doctest_program(core-tests cases.cpp choice.cpp claims.cpp drivers.cpp rules.cpp values.cpp)
-set_target_properties(core-tests PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(core-tests PRIVATE "PROJECT_VERSION=\"${PROJECT_VERSION}\"")
 add_test(NAME core COMMAND core-tests)
 

@@ -6,7 +6,6 @@ target_compile_definitions(test-compilers INTERFACE "GLSLANG=\"${VK_SUBGROUP_GLS
 
 doctest_program(simulator-tests bad_modules.cpp checks.cpp features.cpp fuzz_target.cpp images.cpp instructions.cpp
   programs.cpp)
-set_target_properties(simulator-tests PROPERTIES UNITY_BUILD ON)
 target_compile_options(simulator-tests PRIVATE -Wno-missing-field-initializers)
 target_link_libraries(simulator-tests PRIVATE vk-subgroup-simulator test-compilers driver-test-gpu)
 

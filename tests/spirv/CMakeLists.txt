@@ -1,5 +1,4 @@
 doctest_program(reader-tests bad_input.cpp constants.cpp needs.cpp shared_memory.cpp mutations.cpp fuzz_target.cpp)
-set_target_properties(reader-tests PROPERTIES UNITY_BUILD ON)
 sanitize(reader-tests address,undefined)
 vk_subgroup_shaders(reader-tests vulkan1.1 shaders/extended_types.comp shaders/specialized.comp
                     ../vulkan/shaders/guards.comp ../vulkan/shaders/partials.comp)

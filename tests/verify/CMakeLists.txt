@@ -4,7 +4,6 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_program(VK_SUBGROUP_SPIRV_OPT spirv-opt REQUIRED)
 
 doctest_program(verify-tests examples.cpp images.cpp inputs.cpp limits.cpp pairs.cpp planted.cpp verdicts.cpp)
-set_target_properties(verify-tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(verify-tests PRIVATE nlohmann_json::nlohmann_json test-compilers)
 add_dependencies(verify-tests vk-subgroup-cli)
 target_compile_definitions(verify-tests PRIVATE "PROGRAM=\"$<TARGET_FILE:vk-subgroup-cli>\""

@@ -1,8 +1,6 @@
 # One translation unit, since each costs a parse of vulkan.hpp. The suite "device" needs lavapipe.
 doctest_program(vulkan-tests attach.cpp builder.cpp features.cpp guarantees.cpp hpp_types.cpp lifetimes.cpp
                 manual.cpp probe.cpp query.cpp requests.cpp tune.cpp)
-set_target_properties(vulkan-tests PROPERTIES UNITY_BUILD ON)
-set_target_properties(vulkan-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 sanitize(vulkan-tests address)
 file(GLOB shaders shaders/*)
 vk_subgroup_shaders(vulkan-tests vulkan1.1 ${shaders} "${PROJECT_SOURCE_DIR}/include/vk_subgroup/detail/gpu/probe.comp")
