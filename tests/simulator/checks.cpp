@@ -19,6 +19,7 @@ struct Setup {
     std::uint32_t groups = 1;
     bool maintenance8 = false;
     bool nullDescriptor = false;
+    sim::Robustness robust{};
 };
 
 /// Binding 0 counts up from 1, as does its second descriptor. Bindings 1 and 2 start as zeros, and 3 is missing.
@@ -34,6 +35,7 @@ struct Result {
         dispatch.pushConstants = std::as_bytes(std::span{push});
         dispatch.maintenance8 = setup.maintenance8;
         dispatch.nullDescriptor = setup.nullDescriptor;
+        dispatch.robust = setup.robust;
         faults = sim::Kernel{spirv}.run(dispatch, {setup.size}).faults;
         for (const sim::Fault& fault : faults) text += (fault.note ? "note: " : "fault: ") + fault.message + "\n";
     }
@@ -341,6 +343,28 @@ TEST_CASE("A null descriptor reads as zeros") {
     const Result result = missing.at({.nullDescriptor = true}).run();
     CHECK(result.text == "");
     CHECK(result.outputs[7] == 5);
+}
+
+TEST_CASE("Uniform and storage buffers are each as robust as the pipeline says") {
+    using enum sim::BufferRobustness;
+    const Twins past{R"(KERNEL(1, uint, uint) layout(binding = 2) uniform Table { uvec4 table[1024]; };
+        void main() { $1; })"};
+    const Twins::Fills uniformRead{"outputs[0] = table[300 + ID].x"};
+    const Twins::Fills storageRead{"outputs[0] = inputs[1024 + ID]"};
+    const Twins::Fills write{"outputs[1024 + ID] = 1"};
+    const Twins uniform = past.at({.robust = {.uniformBuffers = eAccess2}});
+    uniform.isClean(uniformRead);
+    uniform.hasFault(storageRead, Kind::eOutOfBounds, "inputs[1024]");
+    uniform.hasFault(write, Kind::eOutOfBounds, "outputs[1024]");
+    const Twins storage = past.at({.robust = {.storageBuffers = eAccess2}});
+    storage.hasFault(uniformRead, Kind::eOutOfBounds, "table[300]");
+    storage.isClean(storageRead);
+    storage.isClean(write);
+    const Twins first = past.at({.robust = {eAccess, eAccess}});
+    first.hasFault(uniformRead, Kind::eOutOfBounds, "robustBufferAccess");
+    first.hasFault(storageRead, Kind::eOutOfBounds, "robustBufferAccess");
+    first.isClean({"const uint past = inputs[1024 + ID]; outputs[0] = ID > 0 ? past : 1"});
+    first.hasNote(write, Kind::eOutOfBounds, "robustBufferAccess");
 }
 
 TEST_CASE("Shared blocks that alias one with an initializer read as zeros") {

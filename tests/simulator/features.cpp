@@ -248,7 +248,7 @@ TEST_CASE("Half floats round to even, and overflow") {
 
 TEST_CASE("Robust access drops what lies outside a buffer") {
     Bench bench{2};
-    bench.dispatch.robust = true;
+    bench.dispatch.robust.storageBuffers = vksg::sim::BufferRobustness::eAccess2;
     CHECK(bench.run("KERNEL(4, uint, uint) void main() { outputs[ID] = inputs[255 + ID] + 1; }") == Numbers{256, 1});
 }
 

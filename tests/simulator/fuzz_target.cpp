@@ -88,7 +88,7 @@ bool runsOrIsRefused(std::span<const std::uint32_t> words) {
         dispatch.groups = {2, 1, 1};
         dispatch.pushConstants = std::as_bytes(std::span{push});
         dispatch.stepLimit = 200'000;
-        dispatch.robust = (choice & 64) != 0;
+        dispatch.robust.storageBuffers = static_cast<sim::BufferRobustness>(choice / 64 % 3);
         dispatch.traced = (choice & 128) != 0;
         dispatch.unrounded = (choice & 256) != 0;
         dispatch.schedule = choice / 512 % 3;

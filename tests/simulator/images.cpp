@@ -16,11 +16,12 @@ namespace sim = vksg::sim;
 /// Runs 64 invocations at 32 lanes. Binding 0 has two images of 8 x 8 texels in 4 levels, and binding 1 is a buffer.
 struct ImageRun {
     ImageRun(const std::string& declarations, const std::string& body, const char* formatName = "r32ui",
-             std::uint32_t groups = 1) {
+             std::uint32_t groups = 1, bool isRobust = false) {
         const sim::Format* format = sim::findFormat(formatName);
         const std::vector<sim::ImageLevel> levels = sim::layOutLevels(*format, {8, 8, 1}, 4, false);
         sim::Dispatch dispatch;
         dispatch.groups = {groups, 1, 1};
+        dispatch.robust.images = isRobust;
         dispatch.bindings = {{0, 1, 0, std::as_writable_bytes(std::span{outputs})}};
         for (std::uint32_t element = 0; element < texels.size(); ++element) {
             const std::span memory = std::as_writable_bytes(std::span{texels.at(element)});
@@ -115,14 +116,19 @@ TEST_CASE("An undefined value is a fault where it reaches a texel") {
     CHECK(ImageRun{storageImage, absent + "imageStore(picture, at, uvec4(1, absent, 0, 0));"}.findings == "");
     CHECK(ImageRun{storageImage, absent + "imageStore(picture, ivec2(absent + 8), uvec4(1));"}.says(
         "undefined", "addresses picture"));
-    const std::string load = absent + "uint read = imageLoad(picture, ivec2(absent)).x;";
+    const std::string load = absent + "uint read = imageLoad(picture, ivec2(absent % 8)).x;";
     CHECK(ImageRun{storageImage, load + "outputs[ID] = read;"}.says("undefined", "absent"));
     CHECK(ImageRun{storageImage, load + "outputs[ID] = LANE > 0 ? read : 0;"}.findings == "");
 }
 
-TEST_CASE("Nothing outside an image is a fault") {
-    const ImageRun run{storageImage, R"(imageStore(picture, at - 8, uvec4(INDEX));
-        outputs[ID] = imageLoad(picture, at + 8).x + imageAtomicAdd(picture, ivec2(-1, INDEX), 1) + 1;)"};
+TEST_CASE("A read outside an image is a note, unless image access is robust") {
+    const std::string store = "imageStore(picture, at - 8, uvec4(INDEX));";
+    const std::string reads =
+        "outputs[ID] = imageLoad(picture, at + 8).x + imageAtomicAdd(picture, ivec2(-1, INDEX), 1) + 1;";
+    CHECK(ImageRun{storageImage, store}.findings == "");
+    CHECK(ImageRun{storageImage, reads}.says("note", "robustImageAccess"));
+    CHECK(ImageRun{storageImage, "outputs[ID] = imageAtomicAdd(picture, at - 1, 1);"}.says("note", "outside"));
+    const ImageRun run{storageImage, store + reads, "r32ui", 1, true};
     CHECK(run.findings == "");
     CHECK(std::ranges::count(run.outputs, 1U) == 64);
 }

@@ -115,7 +115,7 @@ Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
     capture.mayBeShort = stage.subgroups.mayBeShort;
     capture.full = stage.subgroups.full;
     capture.groups = dispatch.groups;
-    if (dispatch.robust) capture.flags.emplace_back("robust");
+    if (dispatch.robust.storageBuffers != sim::BufferRobustness::eNone) capture.flags.emplace_back("robust");
     if (dispatch.nullDescriptor) capture.flags.emplace_back("null-descriptor");
     if (dispatch.maintenance8) capture.flags.emplace_back("maintenance8");
     for (const Region& region : regions) addRegion(capture.inputs, region);

@@ -177,6 +177,11 @@ struct Fence : With<Effect::eOnOthers> {
     std::array<bool, storageKinds> orders{};
     bool releases = true;
     bool acquires = true;
+
+    [[nodiscard]] bool covers(Storage storage) const { return orders[static_cast<std::size_t>(storage)]; }
+    [[nodiscard]] bool reachesOtherWorkgroups() const {
+        return scope == Scope::eDevice && (covers(Storage::eBuffer) || covers(Storage::eImage));
+    }
 };
 struct SubgroupBarrier : With<Effect::eOnOthers> {};
 

@@ -3,6 +3,7 @@
 #include "images/image.hpp"
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -45,7 +46,7 @@ struct Behaviour {
     LaneOrder order = LaneOrder::eIndex;
 };
 
-/// Bits that the caller gives to its inputs, to learn from a traced run which of them had a hand in a fault.
+/// Taint bits. The caller gives them to its inputs, and a traced run says which of those inputs a fault depends on.
 using Sources = std::uint16_t;
 
 /// The memory behind one descriptor. Bindings may overlap. Memory that the shader only reads is never written.
@@ -69,35 +70,57 @@ struct AddressRange {
 /// A step is one scalar operation of one invocation. This many take a few seconds if only one lane is active.
 inline constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 28;
 
+/// The schedule in which workgroups run one after another, each to its end, with subgroups and lanes in ascending
+/// order.
+inline constexpr std::uint32_t inOrder = 0;
+/// The schedule in which many workgroups are alive at once, and take turns at each atomic and fence on buffers or
+/// images. Workgroups, subgroups and lanes go in descending order.
+inline constexpr std::uint32_t interleaved = 1;
+
+/// What a device promises of an access past the end of a bound buffer.
+enum class BufferRobustness : std::uint8_t {
+    eNone,
+    eAccess,  ///< As robustBufferAccess: the value read is undefined, and a write is a note.
+    eAccess2, ///< As robustBufferAccess2: a read gives 0, and a write is dropped.
+};
+
+/// The robustness features of a pipeline. A texel buffer counts as a uniform or a storage buffer.
+struct Robustness {
+    BufferRobustness uniformBuffers = BufferRobustness::eNone;
+    BufferRobustness storageBuffers = BufferRobustness::eNone;
+    bool images = false; ///< As robustImageAccess. Without it, reading a texel outside an image is a note.
+};
+
 struct Dispatch {
     std::array<std::uint32_t, 3> groups{1, 1, 1};
     std::array<std::uint32_t, 3> baseGroup{};
-    std::vector<Binding> bindings; ///< One that is missing acts as an empty buffer.
+    std::vector<Binding> bindings; ///< A binding that is missing acts as an empty buffer.
     std::vector<AddressRange> addresses;
     std::span<const std::byte> pushConstants;
     Sources pushSources = 0;
 
-    /// As robustBufferAccess: outside a bound buffer, a read gives 0 and a write is dropped, with no fault.
-    bool robust = false;
-    bool nullDescriptor = false; ///< As that feature: the same holds for a binding that is missing or empty.
-    bool maintenance8 = false;   ///< As that feature: the remainder of a negative number is defined.
+    Robustness robust;
+    bool nullDescriptor = false; ///< As the Vulkan feature: a missing or empty binding reads as 0 and drops writes.
+    bool maintenance8 = false;   ///< As the Vulkan feature: the remainder of a negative number is defined.
 
-    /// A workgroup that takes more steps is an `endless` fault, and ends the run.
+    /// A workgroup that takes more steps is an `endless` fault, and ends the run. Steps that it spends waiting for
+    /// another live workgroup do not count.
     std::uint64_t stepLimit = defaultStepLimit;
-    /// A dispatch that takes more steps in all is refused, and so is one that is well on its way to twice as many.
+    /// A dispatch is refused once it has taken this many steps in all, or is on course to take twice as many.
     std::uint64_t totalStepLimit = std::numeric_limits<std::uint64_t>::max();
+    /// Another thread or a signal handler may set this flag, which ends the run within milliseconds.
+    const std::atomic<bool>* cancel = nullptr;
 
-    /// Who gets to an atomic first. With 0, subgroups and lanes go in order. With 1 they go in reverse, and with a
-    /// greater number in an order shuffled by it; in both, a subgroup gives way after every atomic.
-    std::uint32_t schedule = 0;
-    /// Also follows rounding errors, the order of atomics and Sources through every value, for Outcome::written and
-    /// Fault::sources. The buffers end the same, and the run takes many times as long.
+    /// `inOrder`, `interleaved`, or a greater number, which is the seed of an interleaving in shuffled order.
+    std::uint32_t schedule = inOrder;
+    /// A traced run also follows rounding errors, the order of atomics and Sources through every value, for
+    /// Outcome::written and Fault::sources. It leaves the same values in the buffers, and takes longer.
     bool traced = false;
-    /// In a traced run: floats compare, and turn into integers, as exact arithmetic would have them.
+    /// In a traced run, floats are compared, and converted to integers, as if no earlier operation had rounded.
     bool unrounded = false;
 };
 
-/// A run never reports eDiffers, which comes of comparing two. The last two are only ever notes.
+/// A run never reports eDiffers, which comes of comparing two runs. eReconvergence is always a note.
 enum class FaultKind {
     eDiffers,
     eOutOfBounds,
@@ -171,7 +194,8 @@ struct Outcome {
     std::vector<Fault> faults;    ///< And notes, in the order of their first occurrence.
     std::vector<bool> reached;    ///< For each of Interface::blocks, whether it ran.
     std::vector<bool> read;       ///< For each of Interface::buffers, whether a load or an atomic reached it.
-    bool finished = true;         ///< False after an `endless` fault.
+    bool finished = true;         ///< False after an `endless` or a `progress` fault, and after cancellation.
+    bool cancelled = false;       ///< Dispatch::cancel ended the run.
     bool wrote = false;           ///< Whether any buffer was written.
     bool atomicsCompeted = false; ///< Invocations of one workgroup took values from one atomic variable.
     bool roundingDecided = false; ///< In a traced run: Dispatch::unrounded would have made a difference.
@@ -225,7 +249,8 @@ struct Buffer : Block {
     std::uint32_t set = 0;
     std::uint32_t binding = 0;
     std::uint32_t descriptors = 1; ///< 0 for an array of unknown length.
-    bool read = false;             ///< Other than by atomics.
+    bool isUniform = false;        ///< Whether it is a uniform buffer or a uniform texel buffer.
+    bool read = false;             ///< Whether the shader reads it other than by atomics.
     bool written = false;
     bool atomic = false;
     std::optional<ImageType> image{}; ///< Of an image or a texel buffer, whose layout means nothing.
@@ -261,6 +286,9 @@ struct Interface {
     /// Along each axis: whether it reads gl_WorkGroupID or gl_GlobalInvocationID, and so tells workgroups apart.
     std::array<bool, 3> readsWorkgroupId{};
     bool usesAddresses = false;
+    bool hasAtomics = false; ///< Whether the shader has an atomic on any memory, shared memory included.
+    /// Whether the shader has an atomic, a volatile access or a fence of the device's scope on buffers or images.
+    bool synchronizes = false;
 };
 
 /// The bits of specialization constants, by id. Ids that the module lacks are ignored, as in Vulkan.

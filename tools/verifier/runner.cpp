@@ -49,7 +49,7 @@ sim::Dispatch Runner::dispatchOf(const Input& input, const Run& run) const {
     dispatch.groups = input.recipe.groups;
     dispatch.pushConstants = *run.memory[Resources::pushConstants];
     dispatch.pushSources = input.sources[Resources::pushConstants];
-    dispatch.robust = job_->robust;
+    if (job_->robust) dispatch.robust = {sim::BufferRobustness::eAccess2, sim::BufferRobustness::eAccess2, true};
     dispatch.nullDescriptor = job_->nullDescriptor;
     dispatch.maintenance8 = job_->maintenance8;
     dispatch.stepLimit = run.way.stepLimit;

@@ -34,7 +34,8 @@ sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound) {
     const sim::Interface& interface = bound.pipeline->stage->kernel.interface();
     sim::Dispatch dispatch;
     dispatch.pushConstants = bound.pushConstants;
-    dispatch.robust = bound.pipeline->stage->isRobust;
+    if (bound.pipeline->stage->isRobust)
+        dispatch.robust = {vksg::sim::BufferRobustness::eAccess2, vksg::sim::BufferRobustness::eAccess2, true};
     dispatch.nullDescriptor = device->enabled.contains("nullDescriptor");
     dispatch.maintenance8 = device->enabled.contains("maintenance8");
     dispatch.stepLimit = device->physical->stepLimit;

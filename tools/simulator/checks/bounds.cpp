@@ -57,11 +57,11 @@ bool overrun(Run& run, const Access& access, const Region* region, std::uint64_t
         return false;
     }
     const Variable& variable = run.program->variables[access.variable];
-    if (variable.home != Variable::Home::eBuffer) return access.base == Base::ePointer && run.dispatch->robust;
+    const bool givesZeros = robustnessOf(*run.program, *run.dispatch, access) == BufferRobustness::eAccess2;
+    if (variable.home != Variable::Home::eBuffer) return givesZeros;
     if (const ImageType* type = imageTypeOf(*run.program, access); type != nullptr && !type->isTexelBuffer)
         return run.dispatch->nullDescriptor || (region != nullptr && region->image != nullptr);
-    if (run.dispatch->robust || (run.dispatch->nullDescriptor && (region == nullptr || region->bytes.empty())))
-        return true;
+    if (givesZeros || (run.dispatch->nullDescriptor && (region == nullptr || region->bytes.empty()))) return true;
     raise(run.outcome.overruns[variable.start]);
     return false;
 }
@@ -108,12 +108,29 @@ LaneAddress checkAddress(Subgroup& group, const Op& op, const Access& access, st
     stray.undefined = indexing.stray ? indexing.stray : Undefined{op.index, address.offset, Cause::eOutOfBounds};
     if (indexing.stray) stray.sources = indexing.straySources;
     if (access.role == Access::Role::eRead || access.isAtomic) address.marks = stray;
-    if (access.role != Access::Role::eRead) {
-        run.faults.report(FaultKind::eOutOfBounds, op, stray.sources, [&] {
-            return fmt::format("{} writes {}", run.who(group, lane), describeStray(*run.program, stray.undefined));
-        });
-    }
+    if (access.role != Access::Role::eRead) reportStrayWrite(group, op, lane, stray);
     return address;
+}
+
+BufferRobustness robustnessOf(const Program& program, const Dispatch& dispatch, const Access& access) {
+    const Variable& variable = program.variables[access.variable];
+    if (variable.home != Variable::Home::eBuffer)
+        return access.base == Base::ePointer ? dispatch.robust.storageBuffers : BufferRobustness::eNone;
+    const Buffer& buffer = program.interface.buffers[variable.start];
+    if (buffer.image && !buffer.image->isTexelBuffer) return BufferRobustness::eNone;
+    return buffer.isUniform ? dispatch.robust.uniformBuffers : dispatch.robust.storageBuffers;
+}
+
+void reportStrayWrite(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& stray) {
+    Run& run = *group.run;
+    const bool isContained = stray.undefined.subscript == 0 &&
+                             robustnessOf(*run.program, *run.dispatch, *op.access()) == BufferRobustness::eAccess;
+    const auto describe = [&] {
+        return fmt::format("{} writes {}{}", run.who(group, lane), describeStray(*run.program, stray.undefined),
+                           isContained ? ". robustBufferAccess lets that change any value of the buffer" : "");
+    };
+    run.faults.report(FaultKind::eOutOfBounds, op, stray.sources, describe,
+                      isContained ? Faults::Severity::eNote : Faults::Severity::eFault);
 }
 
 std::string nameAt(const Program& program, const Access& access, std::uint64_t offset, const ImageView* image) {

@@ -25,6 +25,12 @@ LaneAddress checkAddress(Subgroup& group, const Op& op, const Access& access, st
 /// The region of an access that starts from a base with this value, and how far into it that lies. It may be outside.
 std::pair<const Region*, std::uint64_t> regionOf(const Run& run, const Access& access, std::uint64_t base);
 
+/// What the device promises for the buffer that an access goes to.
+BufferRobustness robustnessOf(const Program& program, const Dispatch& dispatch, const Access& access);
+
+/// Reports a lane's write out of bounds. `stray` describes the place, as the value read from there would.
+void reportStrayWrite(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& stray);
+
 /// "sums[3]", for an offset in the region, or "texel (3, 1) of picture" if that has an image.
 std::string nameAt(const Program& program, const Access& access, std::uint64_t offset,
                    const ImageView* image = nullptr);

@@ -90,7 +90,11 @@ std::string describeOrigin(const Run& run, const Undefined& undefined, const Op&
     case Cause::eNotUniform:
         return fmt::format("a value that depends on {}{}, which must be the same in all lanes of a {} and is not",
                            op.as<RequireUniform>().what, where, op.as<RequireUniform>().inQuad ? "quad" : "subgroup");
-    case Cause::eOutOfBounds: return "a value read from " + describeStray(*run.program, undefined);
+    case Cause::eOutOfBounds: {
+        const bool isRobust = robustnessOf(*run.program, *run.dispatch, *op.access()) == BufferRobustness::eAccess;
+        return fmt::format("a value read from {}{}", describeStray(*run.program, undefined),
+                           isRobust ? ". robustBufferAccess leaves that value undefined" : "");
+    }
     default: return fmt::format("a component or a ballot's bit that does not exist{}", where);
     }
 }

@@ -35,6 +35,7 @@ void Decoder::declareImage(const Instruction& in, Pointer& pointer, Variable& va
     declareBuffer(in, pointer, variable);
     Buffer& buffer = program_->interface.buffers.back();
     if (type->opcode == spv::OpTypeImage) buffer.image = imageTypeOf(*module_, *type);
+    buffer.isUniform = buffer.image && buffer.image->isTexelBuffer && !buffer.image->isStorage;
     // GLSL gives a texel buffer the type of a sampled image, though it has no sampler.
     buffer.hasSampler = hasSampler && !(buffer.image && buffer.image->isTexelBuffer);
 }

@@ -146,6 +146,9 @@ void describeAccesses(Program& program) {
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         const Op& op = ops[i];
         if (op.exit() != nullptr) block = op.exit()->block;
+        const Fence* fence =
+            op.is<WorkgroupBarrier>() ? &op.as<WorkgroupBarrier>().fence : std::get_if<Fence>(&op.payload);
+        program.interface.synchronizes |= fence != nullptr && fence->reachesOtherWorkgroups();
         Access* access = memoryAccessOf(op);
         if (access == nullptr) continue;
         access->op = i;
@@ -159,6 +162,9 @@ void describeAccesses(Program& program) {
         }
         if (hasAtomics && reads && !access->isAtomic)
             access->peek = peekOf(ops, i, loop != nullptr ? loop->end : static_cast<Position>(ops.size()));
+        program.interface.hasAtomics |= access->isAtomic;
+        program.interface.synchronizes |= (access->isAtomic || access->isVolatile) &&
+                                          program.variables[access->variable].home != Variable::Home::eShared;
         signals |= access->signals();
         listens |= access->listens();
         program.takesTickets |= op.is<Atomic>() && op.as<Atomic>().adds && access->isUsed &&

@@ -108,6 +108,9 @@ void Decoder::declareBuffer(const Instruction& in, Pointer& pointer, Variable& v
         buffer.descriptors = static_cast<std::uint32_t>(pointer.layout->length);
         variable.block.layout = pointer.layout->members[0].layout;
     }
+    const Id block = pointer.atDescriptors ? module_->definition(pointer.pointee)[0] : pointer.pointee;
+    buffer.isUniform =
+        pointer.storage == spv::StorageClassUniform && !module_->decoration(block, spv::DecorationBufferBlock);
     static_cast<Block&>(buffer) = variable.block;
     variable.home = Variable::Home::eBuffer;
     variable.start = static_cast<std::uint32_t>(program_->interface.buffers.size());

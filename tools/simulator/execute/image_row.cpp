@@ -1,5 +1,6 @@
 #include "image_row.hpp"
 
+#include "../checks/bounds.hpp"
 #include "../checks/rounding.hpp"
 
 #include <fmt/core.h>
@@ -133,10 +134,16 @@ LaneMask ImageRow::noteOutside(const images::Words& offsets) {
     Run& run = *group.run;
     ImageReach& total = run.outcome.imageReach[bufferOf(group, access)];
     total.accesses += lanes.count();
-    if (!outside.any() || (type.isTexelBuffer && run.dispatch->robust)) return {};
+    if (!outside.any() || robustnessOf(*run.program, *run.dispatch, access) == BufferRobustness::eAccess2) return {};
     const auto valueOf = [&](std::size_t which, std::uint32_t lane) {
         return access.image.operands[which] == 0 ? 0 : group[slotOf(which)][lane];
     };
+    if (!type.isTexelBuffer && !run.dispatch->robust.images && !op.is<WriteImage>()) {
+        run.faults.note(FaultKind::eOutOfBounds, op, [&] {
+            return fmt::format("{} reads outside the image {}. Without robustImageAccess, what it gets is undefined",
+                               run.who(group, outside.first()), access.name);
+        });
+    }
     total.outside += outside.count();
     Extent& reach = total.extent;
     outside.forEach([&](std::uint32_t lane) {

@@ -12,13 +12,8 @@ namespace vksg::sim {
 namespace {
 
 void reportStrays(const ImageRow& row, LaneMask lanes) {
-    Run& run = *row.group.run;
     lanes.forEach([&](std::uint32_t lane) {
-        const Marks stray = row.strayMarks(lane);
-        if (row.marksOfAddress(lane).undefined) return;
-        run.faults.report(FaultKind::eOutOfBounds, row.op, stray.sources, [&] {
-            return fmt::format("{} writes {}", run.who(row.group, lane), describeStray(*run.program, stray.undefined));
-        });
+        if (!row.marksOfAddress(lane).undefined) reportStrayWrite(row.group, row.op, lane, row.strayMarks(lane));
     });
 }
 

@@ -82,6 +82,11 @@ void Run::startWorkgroup() {
 void Run::runWorkgroup() {
     using State = Subgroup::State;
     while (true) {
+        if (dispatch->cancel != nullptr && dispatch->cancel->load(std::memory_order_relaxed)) {
+            outcome.cancelled = true;
+            outcome.finished = false;
+            break;
+        }
         bool running = false;
         bool waiting = false;
         for (Subgroup& group : subgroups) {
@@ -182,7 +187,7 @@ Outcome Kernel::run(const Dispatch& dispatch, const Behaviour& behaviour) const 
             earlyReads = run.races.earlyReads();
             again = !earlyReads.empty();
         }
-        if (again) {
+        if (again && !run.outcome.cancelled) {
             run.memory->restore();
             continue;
         }
