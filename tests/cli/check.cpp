@@ -112,6 +112,16 @@ TEST_CASE_FIXTURE(Shell, "Control characters in names are not printed") {
     expectRefusal("check sum.spv --devices gpu.json", "gpu.json", "A?[2J???? ");
 }
 
+TEST_CASE_FIXTURE(Shell, "Characters that reorder or hide text are spelt out") {
+    Json file = fileOf(twoSizes());
+    file["profiles"]["gpu"]["label"] = Json::parse(R"("a\u202Eb\u2066c\u200Bd\uDB40\uDC41\u05D0")");
+    write("gpu.json", file.dump());
+    write("overlong\xF0\x82\x80\xAE.spv", read(path("sum.spv")));
+    const std::string text = run("check overlong*.spv --devices gpu.json").out;
+    CHECK(text.starts_with("overlong?.spv"));
+    CHECK(contains(text, "a<U+202E>b<U+2066>c<U+200B>d<U+E0041>\xD7\x90"));
+}
+
 TEST_CASE_FIXTURE(Shell, "Messages name options, and never the library's verbs") {
     std::string all;
     for (const std::string arguments :

@@ -160,6 +160,23 @@ TEST_CASE_FIXTURE(Project, "Neither a header nor a stamp takes the place of the 
     }
 }
 
+TEST_CASE_FIXTURE(Project, "A header that cannot be written whole leaves the old one, and its link and mode stay") {
+    namespace fs = std::filesystem;
+    write("m.toml", "shaders.a.file = 'tile.spv'");
+    fs::create_directory(path("made"));
+    fs::create_symlink("made/h", path("link"));
+    const std::string command = "'" PROGRAM "' check --manifest m.toml --header link >/dev/null --namespace ";
+    REQUIRE(shell(command + "first").status == 0);
+    fs::permissions(path("made/h"), fs::perms::owner_all);
+    const std::string old = read(path("made/h"));
+    CHECK(shell("ulimit -f 0 && " + command + "second").status == 2);
+    CHECK(read(path("made/h")) == old);
+    CHECK(std::distance(fs::directory_iterator{path("made")}, {}) == 1);
+    CHECK(shell(command + "second").status == 0);
+    CHECK(contains(read(path("made/h")), "second"));
+    CHECK(fs::status(path("made/h")).permissions() == fs::perms::owner_all);
+}
+
 TEST_CASE_FIXTURE(Project, "A device needs one shader of a chain of fallbacks") {
     const std::string chain = R"(devices = ["nvidia", "amdGcn", "maliG710"]
         [shaders]

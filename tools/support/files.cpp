@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <random>
 #include <set>
 #include <system_error>
 
@@ -23,6 +25,12 @@ void checkSize(const std::string& path, std::uintmax_t bytes) {
     constexpr std::uintmax_t mostMebibytes = 256;
     if (bytes > mostMebibytes << 20U)
         throw BadInput{path, "It is larger than the limit of " + std::to_string(mostMebibytes) + " MiB."};
+}
+
+void writeStream(const fs::path& path, const std::string& bytes, std::ios::openmode mode = std::ios::trunc) {
+    std::ofstream file{path, std::ios::binary | mode};
+    if (file << bytes) file.close();
+    if (!file) throw std::system_error(errno, std::generic_category());
 }
 
 } // namespace
@@ -47,8 +55,31 @@ std::string readFile(const std::string& path) {
 }
 
 void writeFile(const std::string& path, const std::string& bytes) {
-    if (fs::is_regular_file(path) && readFile(path) == bytes) return;
-    if (!(std::ofstream{path, std::ios::binary} << bytes << std::flush)) throw systemError(path);
+#ifdef SIGXFSZ
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)); // A limit on the size of files is then an error like a full disk.
+#endif
+    fs::path temporary;
+    try {
+        const fs::file_status old = fs::status(path);
+        if (fs::exists(old) && !fs::is_regular_file(old)) { // A device or a pipe cannot be replaced.
+            writeStream(path, bytes);
+            return;
+        }
+        fs::path target = fs::absolute(path);
+        while (fs::is_symlink(target)) target = target.parent_path() / fs::read_symlink(target);
+        if (fs::exists(old)) {
+            if (fs::file_size(target) == bytes.size() && readFile(target.string()) == bytes) return;
+            writeStream(target, "", std::ios::app); // Fails for a read-only file, which a rename would replace.
+        }
+        temporary = target.parent_path() / (".vk-subgroup-" + std::to_string(std::random_device{}()));
+        writeStream(temporary, bytes);
+        if (fs::exists(old)) fs::permissions(temporary, old.permissions());
+        fs::rename(temporary, target);
+    } catch (const std::system_error& error) {
+        std::error_code ignored;
+        fs::remove(temporary, ignored);
+        throw BadInput{path, error.code().message() + '.'};
+    }
 }
 
 std::vector<std::string> jsonFiles(const std::string& folder) {

@@ -18,7 +18,8 @@ inline BadInput outOfMemory(std::string_view path) { return {path, "There is not
 /// The bytes of a file or pipe, of 256 MiB at the most. "-" is standard input.
 std::string readFile(const std::string& path);
 
-/// Leaves a file alone if it has these bytes already, so that a build sees no change.
+/// Replaces a file in one step, so that a failure such as a full disk leaves the old one whole. Throws BadInput.
+/// A file that has these bytes already is left alone, so that a build sees no change. Links are followed.
 void writeFile(const std::string& path, const std::string& bytes);
 
 /// The JSON files and the broken links in and below a folder, in the order of their names. Links are followed.

@@ -20,14 +20,14 @@ std::optional<Number> parseInteger(std::string_view text, int base = 10) {
     return number;
 }
 
-/// The shortest text that gives `number` back, and that is no integer's.
+/// The shortest text that parses back to `number`. A whole number gets ".0", so that it reads as a float.
 std::string floatText(std::floating_point auto number) {
     std::array<char, 32> letters{};
     const std::string text{letters.data(), std::to_chars(letters.data(), letters.data() + letters.size(), number).ptr};
     return text + (text.find_first_not_of("-0123456789") == std::string::npos ? ".0" : "");
 }
 
-/// The x of "1.x" or "1.x.y".
+/// Parses a Vulkan version, "1.x" or "1.x.y", and returns the minor version x.
 inline std::optional<std::uint32_t> parseVulkanMinor(std::string_view version) {
     if (!version.starts_with("1.")) return std::nullopt;
     version.remove_prefix(2);

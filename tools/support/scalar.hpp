@@ -14,19 +14,19 @@ struct ScalarType {
     std::uint32_t bytes = 4;
 };
 
-/// The bits of a value. The bits themselves may be written as 0x1F, and an unsigned integer as true or false, since
-/// that is how a buffer holds a bool. Empty if `text` is no value of the type, or does not fit.
+/// Parses a value into its bits. The bits themselves may be written as 0x1F, and an unsigned integer as true or false,
+/// since that is how a buffer holds a bool. Empty if `text` is no value of the type, or does not fit.
 std::optional<std::uint64_t> parseScalar(std::string_view text, ScalarType type);
 
-/// What parseScalar() turns into these bits.
+/// Formats a value so that parseScalar() gives the same bits back.
 std::string scalarText(std::uint64_t bits, ScalarType type);
 
-/// "an unsigned integer of 32 bits"
+/// Names a type for a message, as in "an unsigned integer of 32 bits".
 std::string describe(ScalarType type);
 
 std::int64_t signedValue(std::uint64_t bits, std::uint32_t bytes);
 double floatValue(std::uint64_t bits, std::uint32_t bytes);
-/// Of the nearest float.
+/// The bits of the float of that size which is nearest to `value`.
 std::uint64_t floatBits(double value, std::uint32_t bytes);
 
 } // namespace tools

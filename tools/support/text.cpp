@@ -1,6 +1,9 @@
 #include "support/text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cctype>
 #include <cstdlib>
@@ -24,10 +27,36 @@ std::string_view firstCharacter(std::string_view text) {
     return text.substr(0, whole ? length : 1);
 }
 
-/// C0, DEL and C1, and a stray byte that a terminal might take for C1.
-bool isControl(std::string_view character) {
-    if (character.size() == 1) return character < " " || character > "~";
-    return character < "\xC2\xA0";
+/// Decodes what firstCharacter() gave. Returns 0 for a stray byte, an overlong form, or a number that is no character.
+std::uint32_t codePointOf(std::string_view character) {
+    const auto lead = static_cast<unsigned char>(character[0]);
+    if (character.size() == 1) return lead < 0x80 ? lead : 0;
+    std::uint32_t code = lead & (0x7FU >> character.size());
+    for (const char byte : character.substr(1)) code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
+    constexpr std::array leastOfLength{0U, 0U, 0x80U, 0x800U, 0x10000U};
+    const bool isSurrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code < leastOfLength.at(character.size()) || code > 0x10FFFF || isSurrogate ? 0 : code;
+}
+
+/// Whether a character reorders text, breaks the line or is invisible: Unicode's format characters and separators.
+bool isInvisible(std::uint32_t code) {
+    constexpr std::array<std::array<std::uint32_t, 2>, 16> ranges{{{0xAD, 0xAD},
+                                                                   {0x34F, 0x34F},
+                                                                   {0x61C, 0x61C},
+                                                                   {0x115F, 0x1160},
+                                                                   {0x17B4, 0x17B5},
+                                                                   {0x180B, 0x180F},
+                                                                   {0x200B, 0x200F},
+                                                                   {0x2028, 0x202E},
+                                                                   {0x2060, 0x206F},
+                                                                   {0x3164, 0x3164},
+                                                                   {0xFEFF, 0xFEFF},
+                                                                   {0xFFA0, 0xFFA0},
+                                                                   {0xFFF0, 0xFFFB},
+                                                                   {0x1BCA0, 0x1BCA3},
+                                                                   {0x1D173, 0x1D17A},
+                                                                   {0xE0000, 0xE0FFF}}};
+    return std::ranges::any_of(ranges, [&](const auto& range) { return code >= range[0] && code <= range[1]; });
 }
 
 bool showsColour() {
@@ -44,8 +73,11 @@ std::string printable(std::string_view text, std::size_t most) {
     std::string safe;
     while (!text.empty() && safe.size() < most) {
         const std::string_view character = firstCharacter(text);
-        if (character == "\t") safe += ' ';
-        else safe += isControl(character) ? "?" : character;
+        const std::uint32_t code = codePointOf(character);
+        if (code == '\t') safe += ' ';
+        else if (code < ' ' || (code > '~' && code < 0xA0)) safe += '?';
+        else if (isInvisible(code)) safe += fmt::format("<U+{:04X}>", code);
+        else safe += character;
         text.remove_prefix(character.size());
     }
     return text.empty() ? safe : safe + "...";

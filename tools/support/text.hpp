@@ -12,41 +12,42 @@ namespace tools {
 
 inline constexpr std::size_t screenWidth = 100;
 
-/// `text` with a space for a tab and a '?' for any other control character, and cut to about `most` bytes.
+/// Makes a user's text safe for a terminal, and cuts it to about `most` bytes. A tab becomes a space, another control
+/// character or bad UTF-8 becomes '?', and a character that is invisible or reorders text is spelt out as <U+202E>.
 std::string printable(std::string_view text, std::size_t most = std::string::npos);
 
-/// "a, b and c", if `last` is " and "; "none" for no words.
+/// Joins words with commas, and with `last` before the final one: "a, b and c". No words give "none".
 std::string join(std::span<const std::string_view> words, std::string_view last = ", ");
 
-/// As many of `names` as fit in `room`, and then how many more there are.
+/// Lists as many of `names` as fit in `room` columns, and then says how many more there are.
 std::string someOf(std::span<const std::string_view> names, std::size_t room);
 
-/// The rest of a line that is filled up to `indent`, and as many more lines of that indent as `text` needs.
+/// Breaks `text` into lines that fit the screen. It starts at column `indent`, and later lines are indented as far.
 std::string wrap(std::string_view text, std::size_t indent);
 
-/// Without the spaces and tabs at its ends.
+/// Removes the spaces and tabs at both ends.
 std::string_view trim(std::string_view text);
 
-/// "1 device", "2 devices".
+/// A number and its noun, as in "1 device" or "2 devices".
 std::string counted(std::size_t count, std::string_view noun);
 
 std::string upperCase(std::string text);
 
-/// `text`, then spaces up to `width`, and at least one.
+/// Appends spaces to `text` up to `width`, and always at least one.
 std::string pad(std::string text, std::size_t width);
 
-/// A line for each row, in columns that fit their cells. Only a row's last cell may be painted.
+/// Lays out a table, with a line for each row. Only a row's last cell may have a colour.
 std::string tabulate(const std::vector<std::vector<std::string>>& rows);
 
-/// "8", or "8..32".
+/// A range as text: "8..32", or "8" if both ends are equal.
 std::string interval(std::uint32_t least, std::uint32_t most);
 
 enum class Colour : std::uint8_t { eRed = 31, eGreen = 32, eYellow = 33 };
 
-/// In colour if standard output is a terminal and NO_COLOR is not set.
+/// Colours `text`, if standard output is a terminal and NO_COLOR is not set.
 std::string paint(Colour colour, const std::string& text);
 
-/// One line, after the program's name, as printProblem() puts it on standard error.
+/// Formats an error as one line that starts with the program's name. printProblem() writes it to standard error.
 std::string problemLine(std::string_view problem);
 void printProblem(std::string_view problem);
 
