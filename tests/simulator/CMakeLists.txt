@@ -1,7 +1,9 @@
 find_program(VK_SUBGROUP_SPIRV_AS spirv-as REQUIRED)
+find_program(VK_SUBGROUP_SPIRV_OPT spirv-opt REQUIRED)
 
 add_library(test-compilers INTERFACE)
 target_compile_definitions(test-compilers INTERFACE "GLSLANG=\"${VK_SUBGROUP_GLSLANG}\""
+  "SPIRV_OPT=\"${VK_SUBGROUP_SPIRV_OPT}\""
   "SPIRV_AS=\"${VK_SUBGROUP_SPIRV_AS}\"" "TESTS=\"${PROJECT_SOURCE_DIR}/tests\"")
 
 doctest_program(simulator-tests bad_modules.cpp checks.cpp features.cpp fuzz_target.cpp images.cpp instructions.cpp
@@ -9,7 +11,7 @@ doctest_program(simulator-tests bad_modules.cpp checks.cpp features.cpp fuzz_tar
 target_compile_options(simulator-tests PRIVATE -Wno-missing-field-initializers)
 target_link_libraries(simulator-tests PRIVATE vk-subgroup-simulator test-compilers driver-test-gpu)
 
-foreach(suite bad-modules checks features images)
+foreach(suite bad-modules checks features images programs)
   add_test(NAME simulator.${suite} COMMAND simulator-tests --test-suite=${suite})
   set_tests_properties(simulator.${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 ")
 endforeach()

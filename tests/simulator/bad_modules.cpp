@@ -59,6 +59,13 @@ TEST_CASE("What the simulator does not run is refused by name") {
     expectRefusal(spirv, Cause::eUnsupported, "after 1.6");
 }
 
+TEST_CASE("When the decoder fails on what the validator let through, the simulator takes the blame") {
+    // The validator does not see the operands of OpFmaKHR, whose lengths differ here.
+    expectRefusal(withBody("spirv_instruction(id = 4427) vec3 fused(vec2 a, vec3 b, vec3 c);",
+                           "outputs[0] = uint(fused(vec2(ID), vec3(ID), vec3(ID)).z);"),
+                  Cause::eInternal, "bug in vk-subgroup");
+}
+
 TEST_CASE("What would take too much memory or time to load is refused") {
     expectRefusal(withBody("shared uint tile[1 << 28];", "tile[ID] = 1;"), Cause::eTooLarge, "shared memory");
     expectRefusal(withBody("uint own[1 << 14][1 << 14];", "own[ID][ID] = 1;"), Cause::eTooLarge,

@@ -24,7 +24,7 @@ inline constexpr const char* preamble = R"(#version 460
 #line 1
 )";
 
-/// The command finds `source` in a file of that name.
+/// Runs a compiler in a new folder, where it finds `source` in the file `name`.
 inline Words runCompiler(const std::string& command, const std::string& name = "empty",
                          const std::string& source = "") {
     const std::filesystem::path folder =
@@ -49,9 +49,15 @@ inline Words compile(const std::string& glsl, const std::string& options = "--ta
                        preamble + glsl);
 }
 
-/// With its lines.
+/// Compiles a shader from a file, with its source lines as debug information.
 inline Words compileFile(const std::string& path) {
     return runCompiler("'" GLSLANG "' --quiet -V -g --target-env vulkan1.2 '" + path + "'");
+}
+
+/// Runs `spirv-opt -O`, which inlines calls and keeps variables in OpPhi.
+inline Words optimize(const Words& spirv) {
+    return runCompiler("'" SPIRV_OPT "' -O --target-env=vulkan1.2 test.spv", "test.spv",
+                       {reinterpret_cast<const char*>(spirv.data()), 4 * spirv.size()});
 }
 
 inline Words assemble(const std::string& text) {

@@ -177,6 +177,83 @@ TEST_CASE("Variable pointers") {
     CHECK(Bench{2}.run(kernel) == Numbers{10, 5});
 }
 
+TEST_CASE("A pointer into shared memory follows its ArrayStride only in a block") {
+    // Sets tile[2] to 22 and tile[3] to 33, and reads *(&tile[1] + 1) through a pointer whose stride is 8.
+    const auto next = [](const std::string& decorations) {
+        return Bench{1}.run(sim::Kernel{test::assemble(R"(OpCapability Shader
+            OpCapability VariablePointers
+            OpCapability WorkgroupMemoryExplicitLayoutKHR
+            OpExtension "SPV_KHR_workgroup_memory_explicit_layout"
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint GLCompute %main "main" %tile %out
+            OpExecutionMode %main LocalSize 1 1 1
+            OpDecorate %Out Block
+            OpMemberDecorate %Out 0 Offset 0
+            OpDecorate %out DescriptorSet 0
+            OpDecorate %out Binding 1
+            OpDecorate %Element ArrayStride 8
+            )" + decorations + R"(
+            %void = OpTypeVoid
+            %Main = OpTypeFunction %void
+            %uint = OpTypeInt 32 0
+            %c0 = OpConstant %uint 0
+            %c1 = OpConstant %uint 1
+            %c2 = OpConstant %uint 2
+            %c3 = OpConstant %uint 3
+            %c22 = OpConstant %uint 22
+            %c33 = OpConstant %uint 33
+            %Array = OpTypeArray %uint %c22
+            %Tile = OpTypeStruct %Array
+            %Shared = OpTypePointer Workgroup %Tile
+            %Element = OpTypePointer Workgroup %uint
+            %Out = OpTypeStruct %uint
+            %Buffer = OpTypePointer StorageBuffer %Out
+            %Word = OpTypePointer StorageBuffer %uint
+            %tile = OpVariable %Shared Workgroup
+            %out = OpVariable %Buffer StorageBuffer
+            %main = OpFunction %void None %Main
+            %start = OpLabel
+            %t1 = OpAccessChain %Element %tile %c0 %c1
+            %t2 = OpAccessChain %Element %tile %c0 %c2
+            %t3 = OpAccessChain %Element %tile %c0 %c3
+            OpStore %t2 %c22
+            OpStore %t3 %c33
+            %next = OpPtrAccessChain %Element %t1 %c1
+            %value = OpLoad %uint %next
+            %word = OpAccessChain %Word %out %c0
+            OpStore %word %value
+            OpReturn
+            OpFunctionEnd)")})[0];
+    };
+    const std::string block = "OpDecorate %Tile Block OpMemberDecorate %Tile 0 Offset 0 ";
+    CHECK(next("") == 22);
+    CHECK(next(block + "OpDecorate %Array ArrayStride 4") == 33);
+    CHECK(next(block + "OpDecorate %Array ArrayStride 8") == 22);
+}
+
+TEST_CASE("An OpPhi may lie in a block that some rounds of an unrolled loop skip") {
+    CHECK(Bench{2}.run(R"(KERNEL(2, uint, uint)
+        void main() {
+            uint rises = 0;
+            for (uint i = 0; i < 4; ++i)
+                if (i > 0)
+                    if (inputs[ID * 4 + i] != 2 && inputs[ID * 4 + i] > inputs[ID * 4 + i - 1]) ++rises;
+            outputs[ID] = rises;
+        })") == Numbers{2, 3});
+}
+
+TEST_CASE("Degrees, radians and determinants round and sign their results as Vulkan's formulas do") {
+    CHECK(Bench{4}.run(R"(KERNEL(1, uint, uint)
+        void main() {
+            const float16_t zero = float16_t(inputs[0]), small = uint16BitsToFloat16(uint16_t(0x03f0 + inputs[0]));
+            outputs[0] = float16BitsToUint16(degrees(small));
+            outputs[1] = float16BitsToUint16(inverse(f16mat2(-3.0hf, zero, 7.0hf, zero))[1][1]);
+            outputs[2] = floatBitsToUint(determinant(mat2(-3.0, zero, 7.0, zero)));
+            for (uint i = 1; i < 256; ++i)
+                outputs[3] += uint(radians(float16_t(inputs[i])) != float16_t(inputs[i]) * 0.0174560546875hf);
+        })") == Numbers{0x1b0c, 0x7c00, 0x8000'0000, 0});
+}
+
 TEST_CASE("Specialization sets values, lengths and the workgroup") {
     const test::Words spirv = test::compile(R"(#extension GL_EXT_null_initializer : require
         layout(local_size_x_id = 0) in;

@@ -16,12 +16,13 @@ namespace sim = vksg::sim;
 /// Runs 64 invocations at 32 lanes. Binding 0 has two images of 8 x 8 texels in 4 levels, and binding 1 is a buffer.
 struct ImageRun {
     ImageRun(const std::string& declarations, const std::string& body, const char* formatName = "r32ui",
-             std::uint32_t groups = 1, bool isRobust = false) {
+             std::uint32_t groups = 1, bool isRobust = false, bool maintenance8 = false) {
         const sim::Format* format = sim::findFormat(formatName);
         const std::vector<sim::ImageLevel> levels = sim::layOutLevels(*format, {8, 8, 1}, 4, false);
         sim::Dispatch dispatch;
         dispatch.groups = {groups, 1, 1};
         dispatch.robust.images = isRobust;
+        dispatch.maintenance8 = maintenance8;
         dispatch.bindings = {{0, 1, 0, std::as_writable_bytes(std::span{outputs})}};
         for (std::uint32_t element = 0; element < texels.size(); ++element) {
             const std::span memory = std::as_writable_bytes(std::span{texels.at(element)});
@@ -131,6 +132,22 @@ TEST_CASE("A read outside an image is a note, unless image access is robust") {
     const ImageRun run{storageImage, store + reads, "r32ui", 1, true};
     CHECK(run.findings == "");
     CHECK(std::ranges::count(run.outputs, 1U) == 64);
+}
+
+TEST_CASE("With maintenance8, any instruction may take an offset that is not constant") {
+    // Old compilers lack the GLSL extension, so these name OpImageFetch and OpImageSampleExplicitLod with Lod | Offset.
+    const std::string declarations = R"(#extension GL_EXT_samplerless_texture_functions : require
+        layout(binding = 0) uniform utexture2D texels;
+        layout(binding = 0) uniform usampler2D picture;
+        spirv_instruction(capabilities = [25], id = 95) uvec4 fetch(utexture2D, ivec2, spirv_literal int, int, ivec2);
+        spirv_instruction(capabilities = [25], id = 88) uvec4 look(usampler2D, vec2, spirv_literal int, float, ivec2);)";
+    for (const std::string read : {"fetch(texels, ivec2(2, 0), 18, 1, ", "look(picture, vec2(0.6, 0), 18, 1.0, "}) {
+        const std::string body = "outputs[ID] = " + read + "ivec2(-int(INDEX % 3), 0)).x;";
+        const ImageRun run{declarations, body, "r32ui", 1, true, true};
+        CHECK(run.outputs[1] == 0);
+        CHECK(run.outputs[2] == 1);
+        CHECK_THROWS_WITH_AS(ImageRun(declarations, body), doctest::Contains("Offset-10213"), sim::Refusal);
+    }
 }
 
 TEST_CASE("Lanes pick from an array of images") {

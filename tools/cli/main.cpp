@@ -88,6 +88,8 @@ int main(int argc, char** argv) {
         return static_cast<int>(exit);
     } catch (const std::bad_alloc&) {
         tools::printProblem("There is not enough memory.");
+    } catch (const std::logic_error& error) {
+        tools::printProblem(std::string{"This is a bug in vk-subgroup. Please report it: "} + error.what());
     } catch (const std::exception& error) {
         tools::printProblem(error.what());
     }

@@ -39,6 +39,7 @@ struct Program {
     Types types{*module};
     Interface interface;
     Quads quads = Quads::eAny;
+    bool needsMaintenance8 = false; ///< An image instruction other than a gather has the operand Offset.
 
     std::vector<Op> ops;
     std::pmr::monotonic_buffer_resource operands; ///< What the operations' spans point into.

@@ -28,6 +28,7 @@ public:
         eInvalid,     ///< The module or the call breaks a rule.
         eUnsupported, ///< Cooperative matrices, another stage, or SPIR-V newer than the simulator.
         eTooLarge,    ///< A stated limit is passed.
+        eInternal,    ///< The simulator itself has a bug.
     };
     Refusal(Cause reason, const std::string& message) : std::runtime_error(message), cause(reason) {}
     Cause cause;

@@ -7,7 +7,7 @@
 namespace vksg::sim {
 namespace {
 
-/// Temporaries share registers. An operation's result never gets an operand's, since a lane may read another's.
+/// A linear-scan register allocator. A result never shares an operand's register, since lanes read each other's.
 class Allocator {
 public:
     Allocator(Program& program, std::span<const Cell> constants, Slot temporaries)
@@ -68,7 +68,7 @@ void allocateRegisters(Program& program, std::span<const Cell> constants, Slot t
         op.index = i;
         op.run = std::visit([](const auto& kind) { return handlerFor(kind); }, op.payload);
         Need need;
-        // A Spoil leaves inactive lanes alone.
+        // A Spoil operation never changes inactive lanes, so their values need no protection from it.
         for (const Slot slot : op.is<Spoil>() ? op.out.first(0) : op.out) {
             op.setsVariable |= isVariable(slot);
             need.add(isVariable(slot) ? liveness.needs[slot] : allocator.needOf(slot));

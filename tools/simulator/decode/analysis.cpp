@@ -6,7 +6,7 @@
 namespace vksg::sim {
 namespace {
 
-/// Once the search has visited this many blocks in all, the remaining variables count as needed everywhere.
+/// Once liveness analysis has visited this many blocks in all, the remaining variables count as live everywhere.
 constexpr std::size_t maxLivenessWork = std::size_t{1} << 25;
 
 struct Blocks {
@@ -23,7 +23,7 @@ struct Blocks {
     }
 
     std::vector<Position> starts;
-    std::vector<std::uint32_t> of; ///< By position.
+    std::vector<std::uint32_t> of; ///< The block that each operation is in.
     std::vector<std::vector<std::uint32_t>> predecessors;
 };
 
@@ -33,7 +33,7 @@ struct Mention {
     Kind kind;
 };
 
-/// Follows one variable after another back from its reads. Each table holds the last variable that it was true of.
+/// Finds where each variable is live, walking back from its reads. The tables hold the last variable to mark a block.
 class LivenessSearch {
 public:
     explicit LivenessSearch(const std::vector<Op>& ops)
@@ -65,7 +65,7 @@ public:
         return need;
     }
 
-    /// After spread().
+    /// Finds the writes that nothing reads. spread() must have just been called for the same variable.
     void findDeadWrites(Slot variable, const std::vector<Mention>& mentions, Liveness& liveness) const {
         std::uint32_t block = none;
         bool isLive = false;
@@ -161,7 +161,7 @@ Liveness livenessOf(const Program& program) {
             isWritten[slot] = true;
         }
     }
-    // Lanes that wait at the last operation only retire.
+    // Lanes that wait at the last operation only end there, so they need no variable.
     Liveness liveness{std::vector(program.registers, Need{0, static_cast<Position>(ops.size() - 1)}), {}};
     LivenessSearch search{ops};
     for (Slot variable = 0; variable < program.registers && !search.isSpent(); ++variable) {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-/// What the passes ask about a program.
+/// Analyses that the optimization passes share: loops, lifetimes and liveness.
 namespace vksg::sim {
 
-/// Erases operations, and moves every target along. None that ends a block may go.
+/// Erases operations, and adjusts the targets of all jumps. An operation that ends a block must not be erased.
 void eraseOps(std::vector<Op>& ops, const std::vector<bool>& erased);
 
-/// A loop is the operations from the target of a jump back up to that jump.
+/// The loops of a program. Each reaches from the target of a backward jump to that jump.
 class Loops {
 public:
     struct Loop {
@@ -23,7 +23,7 @@ public:
     Loops(const Loops&) = delete;
     Loops& operator=(const Loops&) = delete;
 
-    /// The innermost, or null.
+    /// The innermost loop that contains the operation, or null.
     [[nodiscard]] const Loop* around(Position position) const { return innermost_[position]; }
 
 private:
@@ -33,20 +33,19 @@ private:
 
 struct Lifetime {
     Position definition = nowhere;
-    /// The last position at which some lane may need it: a use in a loop that it was made before lasts to the loop's
-    /// end.
+    /// The last position that may read the temporary. One that is defined before a loop lives through all of the loop.
     Position end = 0;
     bool isUsed = false;
-    bool outlivesLoop = false; ///< Lanes that have left a loop hold it while others make it again.
+    bool outlivesLoop = false; ///< Lanes that left its loop still need the value while others redefine it.
 };
 
-/// By temporary, without `temporaryBit`.
+/// The lifetime of each temporary, indexed by its slot without `temporaryBit`.
 std::vector<Lifetime> lifetimesOf(const std::vector<Op>& ops, Slot temporaries);
 
-/// By slot: whether it is in a variable that LoadOwn or StoreOwn reach.
+/// For each slot, whether it belongs to a local array that is indexed at run time.
 std::vector<bool> indexedSlots(const Program& program);
 
-/// Only a lane that waits between these positions can need what a slot holds.
+/// The positions over which a slot is live. An inactive lane needs its value only if it will resume among them.
 struct Need {
     Position from = nowhere;
     Position before = 0;
@@ -54,12 +53,12 @@ struct Need {
 };
 
 struct Liveness {
-    std::vector<Need> needs; ///< By variable.
+    std::vector<Need> needs; ///< Where each variable is live.
     /// The results that nothing reads before they are overwritten.
     std::set<std::pair<Position, Slot>> deadWrites;
 };
 
-/// A Spoil counts neither as a read of its results nor as overwriting them.
+/// A Spoil operation only taints its results, so it counts neither as reading them nor as overwriting them.
 Liveness livenessOf(const Program& program);
 
 } // namespace vksg::sim

@@ -12,7 +12,7 @@ constexpr std::size_t maxWork = std::size_t{1} << 24;
 constexpr std::size_t maxSlots = std::size_t{1} << 20;
 constexpr std::size_t maxOps = std::size_t{1} << 20;
 constexpr std::size_t longestSelect = 1024;
-/// A block that knows the values of more variables passes none of them on.
+/// To bound the time, a block that knows the values of more variables than this passes none to its successors.
 constexpr std::size_t mostHeld = 512;
 
 std::uint8_t narrowed(unsigned width) { return static_cast<std::uint8_t>(width); }
@@ -96,7 +96,7 @@ Scalar Builder::computeAsIs(Arithmetic arithmetic, const std::array<Scalar, 3>& 
         folding.maintenance8 = true;
         const Cell result = evaluate(arithmetic, cells, 0, folding);
         if (!result.marks.undefined) return constant(result.bits, arithmetic.resultWidth);
-        // An undefined result is left to run, so that it has a place.
+        // An undefined result is not folded inside a function, so that a fault can name the instruction that made it.
         if (!inFunction) return {addConstant(result), arithmetic.resultWidth};
     }
     const auto [entry, isNew] = computed_.try_emplace({arithmetic.operation,
@@ -122,7 +122,7 @@ Scalar Builder::compute(Arithmetic arithmetic, std::array<Scalar, 3> operands) {
     return computeAsIs(arithmetic, {wide});
 }
 
-/// What specialization constants commonly leave behind.
+/// Simplifies x + 0, x * 1 and the like, which specialization constants often leave behind.
 std::optional<Scalar> Builder::shortcut(Code code, Scalar a, Scalar b, Scalar c) {
     const auto is = [&](Scalar x, std::uint64_t bits) { return x.slot == constant(bits, x.width).slot; };
     const auto otherThan = [&](std::uint64_t identity) {
@@ -228,7 +228,7 @@ void Builder::place(Label label, bool isLoopHeader) {
         covered_ = std::move(program_->blocks.back());
         program_->blocks.pop_back();
     }
-    // What an unreachable block in between has computed was never appended.
+    // Cached values are invalid after an unreachable block too, since its operations were never appended.
     if (!goesOn || skippedBlock_) {
         forget();
         if (!isLoopHeader) held_ = std::move(target.constants);
@@ -322,7 +322,7 @@ void Builder::finish(const std::function<void()>& prologue) {
     const auto body = static_cast<Position>(ops.size());
     isReachable_ = true;
     forget();
-    // Position 0 is no access, and takes the blame for undefined constants.
+    // Operation 0 is a placeholder, which faults name as the origin of undefined constants.
     append(Undefine{{}, Cause::eUnwritten, &*program_->names.emplace().first}, {}, {});
     prologue();
     std::ranges::rotate(ops, ops.begin() + body);

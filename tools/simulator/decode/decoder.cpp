@@ -19,8 +19,10 @@ Kernel::Kernel(const Shader& shader, std::string_view entry, const Specializatio
     const auto program = std::make_shared<Program>(shader.module_);
     try {
         Decoder{*program, specialization}.decode(entry);
-    } catch (const std::out_of_range&) {
-        refuseInvalid("an operand is not what its instruction needs");
+    } catch (const std::logic_error& error) {
+        throw Refusal{Refusal::Cause::eInternal,
+                      std::string{"The simulator failed on a module that SPIRV-Tools finds valid ("} + error.what() +
+                          "). This is a bug in vk-subgroup. Please report it with the module."};
     }
     program_ = program;
 }
@@ -34,16 +36,21 @@ Decoder::Decoder(Program& program, const Specialization& specialization)
 }
 
 void Decoder::decode(std::string_view entryName) {
-    const Id entry = findEntry(entryName);
+    const Instruction& entryPoint = findEntry(entryName);
+    const Id entry = entryPoint[1];
     constantVariables_ = findConstantVariables(*module_, entry);
     reconvergesMaximally_ = module_->reconvergesMaximally(entry);
     const std::vector<Instruction>& all = module_->instructions();
-    for (const Instruction& in : all)
+    for (const Instruction& in : all) {
         if (in.function == 0) declare(in);
+        if (in.opcode == spv::OpVariable && in[0] == spv::StorageClassWorkgroup &&
+            module_->decoration(module_->definition(in.type)[1], spv::DecorationBlock))
+            hasSharedBlocks_ |= std::ranges::count(entryPoint.from(2), in.result) != 0;
+    }
     for (const Instruction& in : all)
         if ((in.opcode == spv::OpExecutionMode || in.opcode == spv::OpExecutionModeId) && in[0] == entry)
             applyExecutionMode(in);
-    // A constant with this decoration overrules the execution mode.
+    // A constant that is decorated as WorkgroupSize overrules the execution mode.
     for (const Instruction& in : all)
         if (in.opcode == spv::OpDecorate && in[1] == spv::DecorationBuiltIn && in[2] == spv::BuiltInWorkgroupSize &&
             values_.contains(in[0]))
@@ -64,7 +71,7 @@ void Decoder::decode(std::string_view entryName) {
     });
 }
 
-Id Decoder::findEntry(std::string_view name) const {
+const Instruction& Decoder::findEntry(std::string_view name) const {
     std::vector<const Instruction*> found;
     std::string names;
     for (const Instruction& in : module_->instructions()) {
@@ -72,7 +79,7 @@ Id Decoder::findEntry(std::string_view name) const {
         if (names.size() < 400) names += (names.empty() ? "" : ", ") + in.text(2);
         if (name.empty() || in.text(2) == name) found.push_back(&in);
     }
-    if (found.size() == 1) return (*found[0])[1];
+    if (found.size() == 1) return *found[0];
     if (found.empty() && names.empty()) refuseUnsupported("a stage other than compute");
     const std::string problem = found.empty() ? "has no compute entry point named " + std::string{name}
                                               : "has several compute entry points, so one must be named";
@@ -94,7 +101,7 @@ void Decoder::declare(const Instruction& in) {
     case spv::OpSpecConstantTrue:
     case spv::OpSpecConstantFalse: declareScalarConstant(in); break;
     case spv::OpConstantNull:
-    case spv::OpUndef: break; // Made when they are used, since they can be huge.
+    case spv::OpUndef: break; // value() builds these on demand, since they can be huge.
     case spv::OpSpecConstantOp: define(in.result, expression({in[0], in.type, in.result, in.from(1), in.index})); break;
     default: define(in.result, expression(in));
     }
@@ -150,7 +157,8 @@ Value Decoder::value(Id id) {
     const Instruction& in = module_->definition(id);
     if (in.opcode == spv::OpConstantNull)
         return fill(in.type, [&](unsigned width) { return build_.constant(0, width); });
-    if (in.opcode == spv::OpUndef)
+    // An unreachable block may use an id from another unreachable block, which is never decoded.
+    if (in.opcode == spv::OpUndef || (!build_.isReachable() && in.opcode != spv::OpVariable && !pointers_.contains(id)))
         return fill(in.type, [&](unsigned width) { return build_.undefined(Cause::eUnwritten, width); });
     if (in.opcode == spv::OpVariable && !variables_.contains(id)) return {address(declareVariable(in))};
     return {address(in.opcode == spv::OpVariable ? variables_.at(id) : pointers_.at(id))};

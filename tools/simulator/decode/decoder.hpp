@@ -6,16 +6,16 @@
 
 namespace vksg::sim {
 
-/// Turns an entry point into a Program. It does not trust the validator with safety: whatever it is given, the
-/// program names only slots and operations that exist. A lookup that fails throws std::out_of_range.
+/// Turns an entry point into a Program. Even for an invalid module that the validator let through, the program names
+/// only slots and operations that exist: a lookup that fails throws std::out_of_range.
 class Decoder {
 public:
     Decoder(Program& program, const Specialization& specialization);
     void decode(std::string_view entry);
 
 private:
-    // decoder.cpp: what lies outside functions, and the values that ids stand for.
-    [[nodiscard]] Id findEntry(std::string_view name) const;
+    // decoder.cpp: the declarations outside functions, and the value of each id.
+    [[nodiscard]] const Instruction& findEntry(std::string_view name) const;
     void declare(const Instruction& in);
     void declareScalarConstant(const Instruction& in);
     void applyExecutionMode(const Instruction& in);
@@ -32,26 +32,26 @@ private:
 
     // flow.cpp: blocks, branches and calls.
     struct Unrolling {
-        std::size_t header = 0; ///< In the function's order.
+        std::size_t header = 0; ///< The index of the loop's header in Function::order.
         SimpleLoop loop;
-        std::size_t start = 0; ///< The position of its first operation.
-        unsigned rounds = 0;   ///< That have begun.
+        std::size_t start = 0; ///< The position of the loop's first operation.
+        unsigned rounds = 0;   ///< How many iterations have been started.
     };
     struct Frame {
         const Function* function = nullptr;
-        std::size_t block = 0; ///< In its order.
+        std::size_t block = 0; ///< The index of the current block in Function::order.
         std::size_t instruction = 0;
         const Instruction* call = nullptr;
         std::size_t codeBlock = 0;
-        std::size_t start = 0; ///< The position of its first operation.
+        std::size_t start = 0; ///< The position of the call's first operation.
         Builder::Label after = 0;
         Value result;
-        std::vector<Unrolling> unrolling; ///< With the innermost last.
-        bool needsRealLoop = false;       ///< Of the header that comes next.
+        std::vector<Unrolling> unrolling; ///< The loops that are being unrolled, with the innermost last.
+        bool needsRealLoop = false;       ///< The next loop header must not be unrolled.
         std::unordered_map<Id, Builder::Label> labels;
         std::unordered_map<Id, Value> incoming; ///< The variables through which each OpPhi gets its value.
-        /// What each OpPhi has been given, for the scalars that were the same every time.
-        std::unordered_map<Id, std::vector<std::optional<Slot>>> unanimous;
+        /// For each scalar of each OpPhi: the slot that all predecessors so far have passed, if they agree.
+        std::unordered_map<Id, std::vector<std::optional<Slot>>> commonInputs;
         /// The position of each `if` and `switch`, and whether it is a short circuit, by its merge block.
         std::unordered_map<Id, std::pair<std::size_t, bool>> branches;
     };
@@ -77,19 +77,26 @@ private:
     bool decodeBarrier(const Instruction& in);
     Scope scopeOf(Id id);
     Fence fenceOf(Id scope, Id semantics);
-    /// The pointer, with what the memory operands of a load or store say.
+    /// Applies the memory operands of a load or a store to a pointer: volatile, non-private and the coherence scope.
     Pointer withAccess(Pointer pointer, std::span<const std::uint32_t> memoryOperands);
     void settleCoherence();
 
     // variables.cpp
     Pointer pointer(Id id);
+    /// Whether Offset and ArrayStride decorations apply to the memory. In shared memory they apply only to blocks.
+    [[nodiscard]] bool hasExplicitLayout(const Pointer& pointer) const {
+        return pointer.storage != spv::StorageClassWorkgroup || hasSharedBlocks_;
+    }
+    [[nodiscard]] const LayoutPointer& layoutOf(const Pointer& pointer) const;
+    /// The bytes by which OpPtrAccessChain moves a pointer for each element.
+    std::uint64_t strideOf(Id pointerId);
     Pointer declareVariable(const Instruction& in);
     void declareInRegisters(const Instruction& in, Pointer& pointer, Variable& variable);
     void declareShared(const Instruction& in, Variable& variable);
     void declareBuffer(const Instruction& in, Pointer& pointer, Variable& variable);
     void initialize(const Instruction& in, const Pointer& pointer);
     void noteUse(const Pointer& pointer, bool reads, bool writes, bool atomic = false);
-    /// The pointer as a value that the shader can keep.
+    /// Encodes a pointer as a 64-bit value, which the shader can store, select or compare.
     Scalar address(const Pointer& pointer);
     Scalar advance(Scalar address, Scalar index, std::uint64_t stride);
 
@@ -97,10 +104,10 @@ private:
     bool decodeMemory(const Instruction& in);
     Pointer accessChain(const Instruction& in);
     void descend(Pointer& pointer, Id indexId);
-    /// Makes the pointer one whose address is computed, `index` elements on.
+    /// Turns the pointer into an address that is computed at run time, and advances that by `index` elements.
     void rebase(Pointer& pointer, Scalar index, std::uint64_t stride);
     Scalar subscriptOf(Scalar index);
-    /// A new site for `count` scalars from `first` on, with the operands that give its address.
+    /// Records an access to `count` scalars from `first` on. Returns it with the operands that give its address.
     std::pair<Access*, Value> newAccess(const Pointer& pointer, const Part& first, std::size_t count,
                                         Access::Role role);
     [[nodiscard]] std::optional<Slot> fixedSlot(const Pointer& pointer, const Part& part) const;
@@ -117,7 +124,7 @@ private:
     ImageType& typeOfImage(const Pointer& image);
     Picked pick(Id id);
     bool decodeImageValue(const Instruction& in);
-    /// A new site, with all its operands.
+    /// Records an access to an image. Returns it with all the operands of its operation.
     std::pair<Access*, Value> newImageAccess(Picked picked, ImageOperands operands, const OptionalOperands& optional,
                                              Access::Role role);
 
@@ -137,7 +144,7 @@ private:
     void writeTexel(const Instruction& in);
     Pointer texelPointer(const Instruction& in);
 
-    // expressions.cpp and extended.cpp: instructions that only compute. Each gives nothing for one that is not its own.
+    // expressions.cpp and extended.cpp: pure computation. An empty optional means that the opcode is of another family.
     Value expression(const Instruction& in);
     void noteComparison(const Instruction& in);
     Value componentwise(Code code, std::span<const Id> operands);
@@ -160,7 +167,7 @@ private:
     std::optional<Value> shuffle(const Instruction& in);
     std::optional<Value> groupArithmetic(const Instruction& in);
     std::optional<Value> derivative(const Instruction& in);
-    /// From one lane of a quad to the one that is `step` on. A coarse change is the first lane's in all four.
+    /// The difference across a quad, along x for `step` 1 and along y for 2. A coarse one is the same in all 4 lanes.
     Value changeInQuad(const Value& value, std::uint32_t step, bool isCoarse);
     Value fromLane(Value value, Scalar lane);
     Scalar uniform(Scalar value, const char* what, bool inQuad = false);
@@ -178,21 +185,22 @@ private:
     Types& types_;
     std::unordered_map<Id, Value> values_;
     std::unordered_map<Id, Pointer> pointers_;
-    std::unordered_map<Id, Pointer> variables_; ///< Each is declared when it is first used.
-    std::vector<const Instruction*> globals_;   ///< Those that each invocation must set up.
+    std::unordered_map<Id, Pointer> variables_; ///< A variable is added when it is first used.
+    std::vector<const Instruction*> globals_;   ///< The Private and Input variables, which each invocation sets up.
     std::map<Id, Id> constantVariables_;
     std::map<Id, Function> functions_;
     std::vector<Frame> frames_;
-    std::set<std::uint32_t> subgroupOperations_;   ///< Their instructions.
-    std::map<Id, std::size_t> codeBlocks_;         ///< By label, in Interface::blocks.
-    std::map<std::uint32_t, const Value*> tables_; ///< By variable.
+    std::set<std::uint32_t> subgroupOperations_;   ///< The instructions that the Interface already lists.
+    std::map<Id, std::size_t> codeBlocks_;         ///< For each label, its index in Interface::blocks.
+    std::map<std::uint32_t, const Value*> tables_; ///< The contents of each variable that is a constant table.
     bool usesVulkanMemoryModel_ = false;
     bool reconvergesMaximally_ = false;
+    bool hasSharedBlocks_ = false; ///< The entry point's shared variables are all blocks, which alias each other.
     std::uint32_t smallestPointerAccess_ = 8;
-    /// In the Vulkan memory model, a fence can make these coherent. The widest that does so for writes, and for reads.
+    /// The accesses that are marked NonPrivate, which a fence of the Vulkan memory model can make coherent.
     std::vector<Access*> nonPrivate_;
-    Scope madeAvailable_ = Scope::eInvocation;
-    Scope madeVisible_ = Scope::eInvocation;
+    Scope madeAvailable_ = Scope::eInvocation; ///< The widest scope of a fence with MakeAvailable.
+    Scope madeVisible_ = Scope::eInvocation;   ///< The widest scope of a fence with MakeVisible.
 };
 
 } // namespace vksg::sim

@@ -14,14 +14,14 @@ Value joined(Value a, const Value& b) {
     return a;
 }
 
-/// Every `stride`th scalar, `count` in all.
+/// Takes `count` scalars of `value`, starting at `first` and `stride` apart.
 Value slice(const Value& value, std::size_t first, std::size_t count, std::size_t stride = 1) {
     Value part;
     for (std::size_t i = 0; i < count; ++i) part.push_back(value.at(first + i * stride));
     return part;
 }
 
-/// Where the scalars that literal indices select begin, and how many they are.
+/// Returns the first scalar and the number of scalars of the part of a composite that `indices` select.
 std::pair<std::size_t, std::size_t> locate(const Layout& slots, std::span<const std::uint32_t> indices) {
     std::size_t first = 0;
     const Layout* inner = &slots;
@@ -36,7 +36,7 @@ std::pair<std::size_t, std::size_t> locate(const Layout& slots, std::span<const 
 Scalar saturatingAdd(Builder& build, Scalar a, Scalar b, bool isSigned) {
     const unsigned width = a.width;
     if (!isSigned) return build.apply(spv::OpIAdd, a, build.apply(glsl(GLSLstd450UMin), b, build.apply(spv::OpNot, a)));
-    // What b may be at the least and at the most, for a sum within range.
+    // Clamp b to the range in which a + b does not overflow.
     const Scalar zero = build.constant(0, width);
     const Scalar least = build.apply(spv::OpISub, build.constant(~(ones(width) >> 1), width),
                                      build.apply(glsl(GLSLstd450SMin), a, zero));
@@ -139,13 +139,12 @@ std::optional<Value> Decoder::arithmetic(const Instruction& in) {
     case spv::OpPtrEqual: return componentwise(spv::OpIEqual, in.operands);
     case spv::OpPtrNotEqual: return componentwise(spv::OpINotEqual, in.operands);
     case spv::OpPtrDiff: {
-        const auto stride = module_->decoration(module_->definition(in[0]).type, spv::DecorationArrayStride);
         const Scalar elements = build_.apply(spv::OpSDiv, componentwise(spv::OpISub, in.operands).at(0),
-                                             build_.constant(stride ? *stride : pointer(in[0]).layout->bytes, 64));
+                                             build_.constant(strideOf(in[0]), 64));
         return Value{build_.convert(spv::OpSConvert, elements, widthOfType(in.type))};
     }
     case spv::OpSelect: {
-        // Optimizers write && and || as selects, whose second operand can still hide an undefined first.
+        // Optimizers write && and || as selects. Turn them back, so that `undefined && false` is still false.
         const Instruction& condition = module_->definition(in[0]);
         if (in[2] == in[0]) return componentwise(spv::OpLogicalAnd, in.operands.first(2));
         if (in[1] == in[0] || (condition.opcode == spv::OpLogicalNot && condition[0] == in[2]))
@@ -183,7 +182,7 @@ std::optional<Value> Decoder::arithmetic(const Instruction& in) {
 }
 
 Value Decoder::conversion(const Instruction& in) {
-    // Rounding's values are SPIR-V's.
+    // The enum Rounding has the same values as SPIR-V's FPRoundingMode.
     std::optional<Rounding> rounding;
     if (const auto mode = module_->decoration(in.result, spv::DecorationFPRoundingMode))
         rounding = static_cast<Rounding>(*mode & 3);
@@ -217,7 +216,7 @@ Value Decoder::bitcast(const Value& value, unsigned width) {
 Scalar Decoder::dot(const Value& a, const Value& b) { return build_.fold(spv::OpFAdd, build_.each(spv::OpFMul, a, b)); }
 
 std::optional<Value> Decoder::product(const Instruction& in) {
-    // Matrices lie by columns. A vector on the left is one row, and on the right one column.
+    // Matrices are stored column by column. A vector on the left is one row, and on the right one column.
     const auto columns = [&](Id id) { return types_[module_->definition(id).type].slots->length; };
     const auto multiply = [&](std::size_t inner) {
         const Value left = value(in[0]);

@@ -3,6 +3,7 @@
 #include "decoder.hpp"
 
 #include <algorithm>
+#include <numbers>
 #include <numeric>
 
 namespace vksg::sim {
@@ -14,12 +15,12 @@ std::size_t sideOf(const Value& matrix) {
     refuseInvalid("a matrix is not square");
 }
 
-/// By Leibniz's sum over permutations, which are 24 at the most.
+/// Uses Leibniz's sum, which has at most 24 permutations.
 Scalar determinant(Builder& build, const Value& matrix) {
     const std::size_t side = sideOf(matrix);
     std::vector<std::size_t> rows(side);
     std::iota(rows.begin(), rows.end(), 0U);
-    Scalar sum = build.real(0, matrix[0].width);
+    Scalar sum = build.real(-0.0, matrix[0].width); // Unlike +0, adding -0 keeps the sign of a zero.
     for (bool more = true; more; more = std::ranges::next_permutation(rows).found) {
         Value factors;
         bool odd = false;
@@ -90,7 +91,7 @@ Value Decoder::extended(const Instruction& in) {
             refuseUnsupported("instruction " + std::to_string(which) + " of GLSL.std.450");
         return componentwise(glsl(which), in.from(2));
     }
-    // These have a second result, which goes through a pointer or into a struct.
+    // Modf and Frexp have a second result, which goes through a pointer or into a struct.
     Value result = build_.each(glsl(modf ? GLSLstd450Modf : GLSLstd450Frexp), x);
     const bool throughPointer = in.operands.size() > 3;
     const unsigned width = widthOfType(throughPointer ? pointer(in[3]).pointee : module_->definition(in.type)[1]);
@@ -112,6 +113,9 @@ std::optional<Value> Decoder::geometry(const Instruction& in) {
         return build_.each(spv::OpSelect, build_.each(spv::OpFOrdLessThan, x, number(0)), then, otherwise);
     };
     switch (in[1]) {
+    // Vulkan defines these two as products with a constant that is rounded to the operand's type.
+    case GLSLstd450Degrees: return times(a, number(180 / std::numbers::pi));
+    case GLSLstd450Radians: return times(a, number(std::numbers::pi / 180));
     case GLSLstd450Determinant: return Value{determinant(build_, a)};
     case GLSLstd450MatrixInverse: return inverse(build_, a);
     case GLSLstd450Length: return length(a);

@@ -101,7 +101,7 @@ bool Decoder::decodeFlow(const Instruction& in, const BasicBlock& block) {
 void Decoder::startBlock(Id id, const BasicBlock& block) {
     const bool unrolls = unrollsFrom(block);
     build_.place(label(id), block.exits.size() == 2 && !unrolls);
-    // The jump back then leads to the next round's header.
+    // The back edge of an unrolled loop gets a new label, which the next round's header places.
     if (unrolls) frames_.back().labels.erase(id);
     const auto [entry, isNew] = codeBlocks_.try_emplace(id, codeBlocks_.size());
     if (isNew) program_->interface.blocks.push_back(describe(*module_, block));
@@ -134,7 +134,7 @@ void Decoder::decodeSwitch(const Instruction& in) {
     build_.jump(label(in[1]));
 }
 
-/// A block sets the values for all of its successors: whichever block a lane comes from was the last to do so.
+/// A block writes the OpPhi variables of all its successors. The last write is then from the block that a lane left.
 void Decoder::feedPhis(const BasicBlock& block) {
     if (!build_.isReachable()) return;
     const Id from = block.instructions.front().result;
@@ -156,7 +156,7 @@ void Decoder::feedPhis(const BasicBlock& block) {
 }
 
 void Decoder::feed(const Instruction& phi, const Value& value) {
-    const auto [entry, isFirst] = frames_.back().unanimous.try_emplace(phi.result, value.size());
+    const auto [entry, isFirst] = frames_.back().commonInputs.try_emplace(phi.result, value.size());
     for (std::size_t i = 0; i < value.size(); ++i) {
         build_.write(incoming(phi).at(i).slot, value[i]);
         std::optional<Slot>& same = entry->second.at(i);
@@ -167,10 +167,11 @@ void Decoder::feed(const Instruction& phi, const Value& value) {
 /// A component that every path leaves alone does not depend on the branch, even if the branch is undefined.
 Value Decoder::phiValue(const Instruction& phi, const BasicBlock& block) {
     Value value = copyOf(incoming(phi));
+    // Taking the entry out starts afresh for the next round of an unrolled loop. An unreachable block has none.
+    const auto same = frames_.back().commonInputs.extract(phi.result);
     const bool awaitsBackEdge = block.exits.size() == 2;
-    if (awaitsBackEdge) return value;
-    const std::vector<std::optional<Slot>>& same = frames_.back().unanimous[phi.result];
-    for (std::size_t i = 0; i < same.size(); ++i) value.at(i).slot = same[i].value_or(value.at(i).slot);
+    if (awaitsBackEdge || same.empty()) return value;
+    for (std::size_t i = 0; i < value.size(); ++i) value[i].slot = same.mapped().at(i).value_or(value[i].slot);
     return value;
 }
 

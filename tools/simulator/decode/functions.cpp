@@ -11,7 +11,7 @@ bool isAccessChain(const Instruction& in) {
     return in.opcode == spv::OpAccessChain || in.opcode == spv::OpInBoundsAccessChain;
 }
 
-/// Notes what the instruction says of the block. Returns whether it is the terminator.
+/// Records an instruction in the block if it is a phi, a merge or a branch. Returns whether it ends the block.
 bool follow(const Module& module, const Instruction& in, BasicBlock& block) {
     switch (in.opcode) {
     case spv::OpPhi: block.phis.push_back(&in); return false;
@@ -28,7 +28,7 @@ bool follow(const Module& module, const Instruction& in, BasicBlock& block) {
     }
 }
 
-/// Reverse postorder, in a search that visits a header's exits first.
+/// Orders the blocks in reverse postorder. Visiting merge blocks and continue targets first puts them after the body.
 std::vector<Id> structuredOrder(const Function& function, Id entry) {
     std::vector<Id> order;
     std::set<Id> seen{entry};
@@ -102,7 +102,7 @@ void markSimpleLoop(const Module& module, Function& function, std::size_t start)
     header.simpleLoop = {test, start + loop.size()};
 }
 
-/// Follows the pointers into variables, and forgets a variable once it is used but to load, or to store a constant.
+/// Finds the variables whose only uses are loads and one store of a constant.
 class ConstantSearch {
 public:
     ConstantSearch(const Module& module, Id entry) : module_(&module), entry_(entry) {}
@@ -127,7 +127,7 @@ public:
             if (variableOf_.contains(in[0]) && found_.contains(variableOf_.at(in[0])))
                 found_[variableOf_.at(in[0])].loads.push_back({block_, in.index});
         } else if (in.function != 0 && !module_->isNonSemantic(in)) {
-            // A literal that equals such an id only costs speed.
+            // Any other use rules the variable out. Mistaking a literal for its id only costs speed.
             for (const std::uint32_t word : in.operands)
                 if (variableOf_.contains(word)) found_.erase(variableOf_.at(word));
         }
@@ -147,8 +147,7 @@ private:
     };
     struct Candidate {
         Id constant = 0;
-        bool comesFirst =
-            false; ///< It has an initializer, or is stored in a block that runs before any other that sees it.
+        bool comesFirst = false; ///< The constant is an initializer, or is stored before any other block can read it.
         Site store{};
         std::vector<Site> loads{};
 

@@ -4,7 +4,7 @@
 
 namespace vksg::sim {
 
-/// A branch that only spares the second operand of && or ||. If its condition is undefined, the second operand may
+/// A branch that only skips the second operand of && or ||. If its condition is undefined, the second operand may
 /// still decide the result, so such lanes compute that too.
 struct ShortCircuit {
     Id condition = 0;
@@ -23,22 +23,21 @@ struct BasicBlock {
     std::span<const Instruction> instructions; ///< From the label to the terminator.
     std::vector<const Instruction*> phis;
     std::vector<Id> successors;
-    std::vector<Id> exits;                    ///< Of a header: its merge block, then its continue target.
-    std::optional<ShortCircuit> shortCircuit; ///< That it begins or ends.
-    std::optional<SimpleLoop> simpleLoop;     ///< That it is the header of.
+    std::vector<Id> exits;                    ///< A header's merge block, then a loop header's continue target.
+    std::optional<ShortCircuit> shortCircuit; ///< The && or || that this block begins or ends.
+    std::optional<SimpleLoop> simpleLoop;     ///< The loop that this block is the header of.
 };
 
 struct Function {
     std::vector<Id> parameters;
     std::unordered_map<Id, BasicBlock> blocks;
-    /// What can be reached, each construct before its continue target and that before its merge block.
+    /// The reachable blocks in structured order: a construct, then its continue target, then its merge block.
     std::vector<Id> order;
 };
 
 Function readFunction(const Module& module, Id id);
 
-/// The variables that hold one constant whenever they are read, as glslang's do for each table that is indexed, with
-/// that constant.
+/// Maps each variable that only ever holds one constant to that constant. glslang makes one for each indexed table.
 std::map<Id, Id> findConstantVariables(const Module& module, Id entry);
 
 } // namespace vksg::sim

@@ -4,7 +4,14 @@
 
 namespace vksg::sim {
 
-/// What an image instruction works on. The decoder knows the variables, and only their elements are chosen at run time.
+/// The opcode that a sparse image instruction is decoded as. No simulated image is sparse, so every texel is resident.
+constexpr std::uint32_t withoutSparse(std::uint32_t opcode) {
+    if (opcode == spv::OpImageSparseRead) return spv::OpImageRead;
+    const bool isSparse = opcode >= spv::OpImageSparseSampleImplicitLod && opcode <= spv::OpImageSparseDrefGather;
+    return isSparse ? opcode - spv::OpImageSparseSampleImplicitLod + spv::OpImageSampleImplicitLod : opcode;
+}
+
+/// The image and the sampler that an instruction uses. Only their indices in descriptor arrays are left to run time.
 struct Picked {
     Pointer image;
     std::optional<Pointer> sampler{};
@@ -17,24 +24,25 @@ public:
     explicit OptionalOperands(std::span<const std::uint32_t> words) : words_(words) {}
 
     [[nodiscard]] bool has(std::uint32_t bit) const { return !words_.empty() && (words_[0] & bit) != 0; }
-    /// Grad has two.
-    [[nodiscard]] Id id(std::uint32_t bit, std::size_t index = 0) const {
-        // Those from NonPrivateTexel to Nontemporal.
+    /// The id of the operand that `bit` stands for. Grad has two, which `index` chooses between.
+    [[nodiscard]] Id id(std::uint32_t bit, std::size_t index = 0) const { return words_[positionOf(bit, index)]; }
+    /// The position of that id in the words, where the mask is at 0.
+    [[nodiscard]] std::size_t positionOf(std::uint32_t bit, std::size_t index = 0) const {
+        // The operands from NonPrivateTexel to Nontemporal are flags, and have no id.
         constexpr std::uint32_t withoutId =
             (2U << spv::ImageOperandsNontemporalShift) - (1U << spv::ImageOperandsNonPrivateTexelShift);
         const std::uint32_t before = words_[0] & (bit - 1) & ~withoutId;
         index +=
             1 + static_cast<std::size_t>(std::popcount(before) + std::popcount(before & spv::ImageOperandsGradMask));
         if (index >= words_.size()) refuseInvalid("an image operand is missing");
-        return words_[index];
+        return index;
     }
 
 private:
     std::span<const std::uint32_t> words_;
 };
 
-/// The operands of an image operation, by their numbers in ImageAccess. The image's own is added when the access is
-/// made.
+/// The operands of an image operation, indexed by the constants of ImageAccess. newImageAccess() adds the descriptors.
 struct ImageOperands {
     void set(std::size_t first, const Value& value) {
         for (const Scalar scalar : value) all.at(first++) = scalar;

@@ -65,7 +65,7 @@ Picked Decoder::pick(Id id) {
     return picked;
 }
 
-/// Loading an image or a sampler only names it, so each of these gives a pointer.
+/// Decodes OpLoad of a descriptor, OpImage and OpSampledImage. They read no memory, so each result stays a pointer.
 bool Decoder::decodeImageValue(const Instruction& in) {
     if (in.opcode == spv::OpLoad && pointer(in[0]).storage == spv::StorageClassUniformConstant) {
         define(in.result, pointer(in[0]));

@@ -9,14 +9,7 @@ using Numeric = Format::Numeric;
 using Reading = ImageAccess::Reading;
 using Role = Access::Role;
 
-/// The sparse instructions come in the order of the others. No image is sparse, so every texel is resident.
-std::uint32_t withoutSparse(std::uint32_t opcode) {
-    if (opcode == spv::OpImageSparseRead) return spv::OpImageRead;
-    const bool isSparse = opcode >= spv::OpImageSparseSampleImplicitLod && opcode <= spv::OpImageSparseDrefGather;
-    return isSparse ? opcode - spv::OpImageSparseSampleImplicitLod + spv::OpImageSampleImplicitLod : opcode;
-}
-
-/// The bits that tell the eight instructions that sample apart.
+/// The eight OpImageSample opcodes differ from OpImageSampleImplicitLod by a sum of these bits.
 constexpr std::uint32_t explicitLevel = 1;
 constexpr std::uint32_t comparesDepth = 2;
 constexpr std::uint32_t projects = 4;
@@ -37,7 +30,7 @@ Value integersOf(Builder& build, Value value, Code conversion = spv::OpSConvert)
     return value;
 }
 
-/// Of a position or a direction.
+/// The number of coordinates that a sampler takes, without the layer. A cube takes a direction.
 std::size_t componentsOf(ImageShape shape) { return shape.isCube ? 3 : shape.dimensions; }
 
 } // namespace
@@ -65,7 +58,7 @@ bool Decoder::decodeImage(const Instruction& in) {
     return true;
 }
 
-/// Converts components of 32 bits to those of the result. A texel of 64 bits is the first two together.
+/// Converts four 32-bit components to the instruction's result type. A 64-bit texel is made of the first two.
 void Decoder::defineTexel(const Instruction& in, const Value& components) {
     const bool isSparse = withoutSparse(in.opcode) != in.opcode;
     const bool isPair = in.opcode < spv::OpImageQueryFormat || isSparse;
@@ -106,6 +99,7 @@ Value Decoder::readImage(const Picked& picked, const ImageOperands& operands, co
                          Reading reading, std::uint32_t component) {
     if (reading != Reading::eFetch && !picked.sampler) refuseInvalid("an image is sampled without a sampler");
     noteUse(picked.image, true, false);
+    program_->needsMaintenance8 |= reading != Reading::eGather && optional.has(spv::ImageOperandsOffsetMask);
     const auto [access, all] = newImageAccess(picked, operands, optional, Role::eRead);
     access->image.reading = reading;
     access->image.component = component;
@@ -131,11 +125,12 @@ void Decoder::writeTexel(const Instruction& in) {
                      ? floatsOf(build_, texel)
                      : integersOf(build_, texel, numeric == Numeric::eSint ? spv::OpSConvert : spv::OpUConvert));
     noteUse(image, false, true);
+    program_->needsMaintenance8 |= optional.has(spv::ImageOperandsOffsetMask);
     const auto [access, all] = newImageAccess({image}, operands, optional, Role::eWrite);
     build_.emit(WriteImage{{}, access}, all);
 }
 
-/// To an atomic, an image is an array of texels, and a texel buffer is nothing else.
+/// Decodes OpImageTexelPointer. Atomics treat an image as a flat array of texels, and the pointer holds the index.
 Pointer Decoder::texelPointer(const Instruction& in) {
     Pointer texel = pick(in[0]).image;
     texel.isNonUniform |= module_->decoration(in.result, spv::DecorationNonUniform).has_value();
@@ -231,7 +226,7 @@ Value Decoder::gatherTexels(const Instruction& in, bool compares) {
     const std::uint32_t four = optional.has(spv::ImageOperandsOffsetsMask) ? spv::ImageOperandsOffsetsMask
                                                                            : spv::ImageOperandsConstOffsetsMask;
     if (!optional.has(four)) return gather();
-    // With an offset for each, a result is the texel that its own gather has at the top left.
+    // With four offsets, each result is the texel (i0, j0) of a gather at its own offset.
     const Value offsets = integersOf(build_, firstOf(value(optional.id(four)), 8));
     Value results;
     for (std::size_t i = 0; i < offsets.size(); i += 2) {

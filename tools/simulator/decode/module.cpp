@@ -9,7 +9,7 @@
 namespace vksg::sim {
 namespace {
 
-/// Names and lines of source are cut here, so that messages stay small.
+/// Names and lines of source are cut to this many bytes, so that messages stay small.
 constexpr std::size_t longestText = 300;
 constexpr std::size_t maxSourceBytes = std::size_t{1} << 24;
 
@@ -27,7 +27,7 @@ using Context = std::unique_ptr<spv_context_t, void (*)(spv_context)>;
 
 Context newContext() { return {spvContextCreate(SPV_ENV_VULKAN_1_3), spvContextDestroy}; }
 
-/// The module with an older instruction of the same shape for each that SPIRV-Tools may not know.
+/// Replaces each opcode that SPIRV-Tools may not know by an older one with the same kinds of operands.
 std::vector<std::uint32_t> withOlderOpcodes(std::vector<std::uint32_t> words) {
     for (std::size_t i = 5; i < words.size(); i += words[i] >> spv::WordCountShift) {
         const std::uint32_t length = words[i] & ~spv::OpCodeMask;

@@ -28,7 +28,7 @@ inline constexpr std::uint32_t opQuadAny = 5111;
 inline constexpr std::uint32_t opFDot2MixAcc32 = 6916;
 inline constexpr std::uint32_t opFDot2MixAcc16 = 6917;
 
-/// SPIRV-Tools is shown older instructions in place of these. They take only ids, the last of the result's type.
+/// SPIRV-Tools is shown older opcodes for these. Their operands are ids, and the last has the result's type.
 constexpr bool isMultiplyAdd(std::uint32_t opcode) {
     return opcode == opFma || opcode == opFDot2MixAcc32 || opcode == opFDot2MixAcc16;
 }
@@ -39,7 +39,7 @@ struct Instruction {
     std::uint32_t opcode = 0;
     Id type = 0;
     Id result = 0;
-    std::span<const std::uint32_t> operands; ///< The words after those.
+    std::span<const std::uint32_t> operands; ///< The words after the opcode, the type and the result.
     std::uint32_t index = 0;
     Id function = 0;
     Id file = 0;
@@ -53,8 +53,8 @@ struct Instruction {
 };
 
 struct Validated {
-    std::vector<std::uint32_t> words;   ///< Without the newer declarations that SPIRV-Tools may not know.
-    std::set<Id> maximallyReconverging; ///< What one of those said of entry points.
+    std::vector<std::uint32_t> words;   ///< The module, without the declarations that SPIRV-Tools may not know.
+    std::set<Id> maximallyReconverging; ///< The entry points that ask for maximal reconvergence.
 };
 
 /// Checks a module with SPIRV-Tools.
@@ -63,7 +63,7 @@ Validated validated(std::span<const std::uint32_t> spirv);
 /// A valid module's instructions, with its names, decorations and source text indexed.
 class Module {
 public:
-    static constexpr std::uint32_t whole = ~0U; ///< In place of a member's index.
+    static constexpr std::uint32_t whole = ~0U; ///< As a member's index, this means the id itself and no member.
 
     explicit Module(std::span<const std::uint32_t> spirv);
     Module(const Module&) = delete;
@@ -75,11 +75,11 @@ public:
     /// The decoration's first operand, or 0 if it has none.
     [[nodiscard]] std::optional<std::uint32_t> decoration(Id id, spv::Decoration which,
                                                           std::uint32_t member = whole) const;
-    /// Of an OpExtInst: the name of its set.
+    /// The name of the extended instruction set that an OpExtInst belongs to.
     [[nodiscard]] std::string instructionSet(const Instruction& instruction) const;
     [[nodiscard]] bool isNonSemantic(const Instruction& instruction) const;
     [[nodiscard]] Place place(std::uint32_t instruction) const;
-    /// As spirv-dis shows it.
+    /// The text of an instruction, as spirv-dis shows it.
     [[nodiscard]] std::string assembly(std::uint32_t instruction) const;
     [[nodiscard]] bool reconvergesMaximally(Id entry) const { return source_.maximallyReconverging.contains(entry); }
 
@@ -94,7 +94,7 @@ private:
     std::unordered_map<Id, std::uint32_t> definitions_;
     std::map<Target, std::string> names_;
     std::map<Target, std::map<std::uint32_t, std::uint32_t>> decorations_;
-    std::unordered_map<Id, std::vector<std::string>> lines_; ///< By the OpString that names the file.
+    std::unordered_map<Id, std::vector<std::string>> lines_; ///< The source text, by the id of its file's name.
     Id textFile_ = 0;
     std::size_t textBytes_ = 0;
     Instruction position_;

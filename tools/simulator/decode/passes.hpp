@@ -2,17 +2,17 @@
 
 #include "../program.hpp"
 
-/// What turns the operations that the Builder has appended into a program that can run, in this order.
+/// The passes that turn the Builder's operations into a program that can run. They are applied in this order.
 namespace vksg::sim {
 
-/// Until registers are allocated, a slot is a constant's, a temporary's, which is written once, or else a variable's.
+/// Before register allocation, these bits mark a slot as a constant or a write-once temporary. Others are variables.
 inline constexpr Slot constantBit = 1U << 31;
 inline constexpr Slot temporaryBit = 1U << 30;
 constexpr bool isConstant(Slot slot) { return (slot & constantBit) != 0; }
 constexpr bool isTemporary(Slot slot) { return (slot & (temporaryBit | constantBit)) == temporaryBit; }
 constexpr bool isVariable(Slot slot) { return slot < temporaryBit; }
 
-/// Drops copies, and whatever has no effect.
+/// Removes needless copies and dead code.
 void simplify(Program& program, Slot temporaries);
 
 /// Finds what the checks need to know of loops, branches and accesses.

@@ -8,7 +8,7 @@ namespace {
 using Base = Access::Base;
 using Role = Access::Role;
 
-/// One access takes no more scalars than this.
+/// The most scalars that one load or store operation moves.
 constexpr std::size_t longestAccess = 16;
 /// Each scalar of a constant table takes this many bytes.
 constexpr std::uint32_t tableStride = sizeof(std::uint64_t);
@@ -26,7 +26,7 @@ std::size_t runFrom(const std::vector<Part>& parts, const Value& value, std::siz
     return count;
 }
 
-/// Shares out 2^31 among the subscripts, so that their sum cannot wrap around.
+/// Sets the greatest index that each subscript may take unchecked, such that the sum of the offsets stays below 2^31.
 void limitSubscripts(std::vector<Subscript>& subscripts) {
     for (Subscript& subscript : subscripts) {
         const std::uint64_t share = ones(31) / subscripts.size() / std::max(subscript.stride, 1U);
@@ -71,10 +71,7 @@ bool Decoder::decodeMemory(const Instruction& in) {
 Pointer Decoder::accessChain(const Instruction& in) {
     Pointer result = pointer(in[0]);
     result.isNonUniform |= module_->decoration(in.result, spv::DecorationNonUniform).has_value();
-    if (in.opcode == spv::OpPtrAccessChain) {
-        const auto stride = module_->decoration(module_->definition(in[0]).type, spv::DecorationArrayStride);
-        rebase(result, scalar(in[1]), stride ? *stride : result.layout->bytes);
-    }
+    if (in.opcode == spv::OpPtrAccessChain) rebase(result, scalar(in[1]), strideOf(in[0]));
     for (const Id index : in.from(in.opcode == spv::OpPtrAccessChain ? 2 : 1)) descend(result, index);
     return result;
 }
@@ -87,7 +84,7 @@ void Decoder::rebase(Pointer& pointer, Scalar index, std::uint64_t stride) {
     pointer.indices.clear();
 }
 
-/// An index of 64 bits that does not fit 32 is out of bounds all the same.
+/// Narrows an index to 32 bits. A 64-bit index is clamped first, so one that is too large stays out of bounds.
 Scalar Decoder::subscriptOf(Scalar index) {
     if (index.width == 64)
         index =
@@ -157,10 +154,10 @@ std::pair<Access*, Value> Decoder::newAccess(const Pointer& pointer, const Part&
         for (Subscript& subscript : access.subscripts) subscript.stride *= tableStride;
     }
     limitSubscripts(access.subscripts);
-    // Nothing is that large, and now no sum of offsets wraps around.
+    // No buffer has 2^40 bytes, so the clamp hides no overrun, and it keeps sums of offsets from wrapping around.
     access.offset = std::min(access.offset, ones(40));
 
-    // The checks keep their records by the largest unit that every access is made of.
+    // The race check tracks memory in units: the largest power of two that divides each access's size and offset.
     std::uint64_t multiples = access.bytes | access.offset;
     for (const Subscript& subscript : access.subscripts) multiples |= subscript.stride;
     std::uint32_t* smallest = &variable.smallestAccess;

@@ -24,7 +24,7 @@ std::vector<Position> nextWrites(const Program& program, Slot variableOf(const O
     return result;
 }
 
-/// Temporaries that a variable stands in for.
+/// Replaces temporaries by the variables that hold the same values.
 class Renaming {
 public:
     explicit Renaming(Slot temporaries) : variables_(temporaries, nowhere) {}
@@ -52,13 +52,13 @@ void forwardCopies(Program& program, Slot temporaries) {
     for (const Op& op : program.ops) renaming.applyTo(op.in);
 }
 
-/// Returns whether anything went.
+/// Removes the operations whose results nothing reads. Returns whether there were any.
 bool dropUnused(Program& program, Slot temporaries) {
     std::vector<Op>& ops = program.ops;
     const Liveness liveness = livenessOf(program);
     std::vector<bool> isUsed(temporaries);
     std::vector<bool> erased(ops.size());
-    // Position 0 stays, for undefined constants to name.
+    // Operation 0 stays, because faults name it as the origin of undefined constants.
     for (auto i = static_cast<Position>(ops.size()); i-- > 1;) {
         Op& op = ops[i];
         const auto isDead = [&](Slot slot) {

@@ -1,4 +1,4 @@
-// Subgroup operations, in terms of a few that cross lanes.
+// Decodes subgroup instructions into a few cross-lane primitives, such as Shuffle, Ballot and Combine.
 
 #include "decoder.hpp"
 
@@ -52,7 +52,7 @@ Scalar findLane(Builder& build, const Value& ballot, bool highest) {
     return lane;
 }
 
-/// A bit past the subgroup's size is undefined.
+/// Reads one lane's bit from a ballot. A bit past the subgroup's size is undefined.
 Scalar extractBit(Builder& build, const Value& ballot, Scalar lane) {
     const Scalar missing = build.undefined(Cause::eNoSuchElement, 32);
     const Scalar size = build.convert(spv::OpUConvert, build.builtIn(spv::BuiltInSubgroupSize), lane.width);
@@ -145,7 +145,7 @@ Scalar Decoder::clusterSize(Id id) {
     return build_.constant(lanes);
 }
 
-/// The older extensions' instructions have no scope, so most operands are counted from the end.
+/// Decodes votes and ballots. Their KHR forms have no scope operand, so operands are counted from the end.
 std::optional<Value> Decoder::vote(const Instruction& in) {
     const auto last = [&] { return in[in.operands.size() - 1]; };
     switch (in.opcode) {
@@ -233,7 +233,7 @@ std::optional<Value> Decoder::shuffle(const Instruction& in) {
     return fromLane(value(in[isOld ? 0 : 1]), source);
 }
 
-/// The difference across a quad: in a lane's own row or column, or in the first for a coarse one.
+/// Decodes the derivative instructions, which are differences between the lanes of a quad.
 std::optional<Value> Decoder::derivative(const Instruction& in) {
     if (in.opcode < spv::OpDPdx || in.opcode > spv::OpFwidthCoarse) return std::nullopt;
     const auto along = [&](std::uint32_t step) {

@@ -10,14 +10,15 @@ using Kind = Layout::Kind;
 
 constexpr std::uint64_t maxParts = 1U << 16;
 constexpr unsigned maxDepth = 64;
-/// Sizes stop growing here, far past anything that runs, and so never wrap.
+/// Sizes of types are capped at this, which is far past any real buffer, so that they never wrap around.
 constexpr std::uint64_t hugeSize = std::uint64_t{1} << 40;
 
 LayoutPointer scalar(Kind kind, std::uint64_t bytes) { return std::make_shared<Layout>(Layout{kind, bytes, 0, 0, {}}); }
 
 Type scalarType(Kind kind, std::uint32_t bits) {
-    if (bits != 8 && bits != 16 && bits != 32 && bits != 64) return {{}, {}, 0, std::to_string(bits) + "-bit numbers"};
-    return {scalar(kind, bits / 8), scalar(kind, 1), 0, ""};
+    if (bits != 8 && bits != 16 && bits != 32 && bits != 64)
+        return {{}, {}, {}, 0, std::to_string(bits) + "-bit numbers"};
+    return {scalar(kind, bits / 8), scalar(kind, bits / 8), scalar(kind, 1), 0, ""};
 }
 
 LayoutPointer array(const LayoutPointer& element, std::uint64_t length, std::uint64_t stride) {
@@ -35,6 +36,11 @@ std::uint64_t alignmentOf(const Layout& layout) {
 std::uint64_t aligned(std::uint64_t offset, const Layout& layout) {
     const std::uint64_t alignment = alignmentOf(layout);
     return (offset + alignment - 1) / alignment * alignment;
+}
+
+void addMember(Layout& structure, const Layout::Member& member) {
+    structure.members.push_back(member);
+    structure.bytes = std::min(std::max(structure.bytes, member.offset + member.layout->bytes), hugeSize);
 }
 
 /// The member that starts last at or before `offset`.
@@ -102,6 +108,8 @@ unsigned widthOf(const Layout& scalar) {
     return scalar.kind == Kind::eBool ? 1 : 8 * static_cast<unsigned>(scalar.bytes);
 }
 
+std::uint64_t packedStride(const Layout& element) { return aligned(element.bytes, element); }
+
 void Types::declare(const Instruction& in, std::uint64_t length) {
     switch (in.opcode) {
     case spv::OpTypeBool: types_[in.result] = scalarType(Kind::eBool, 32); break;
@@ -117,7 +125,9 @@ void Types::declare(const Instruction& in, std::uint64_t length) {
     case spv::OpTypeStruct: types_[in.result] = structure(in); break;
     case spv::OpTypeImage:
     case spv::OpTypeSampler:
-    case spv::OpTypeSampledImage: types_[in.result] = scalarType(Kind::eUnsigned, 32); break; // See Decoder::pick().
+    case spv::OpTypeSampledImage:
+        types_[in.result] = scalarType(Kind::eUnsigned, 32);
+        break; // A placeholder: see decodeImageValue().
     default: types_[in.result].unsupported = in.opcodeName();
     }
     if (types_[in.result].depth > maxDepth) refuseTooLarge("A type is nested too deeply", maxDepth);
@@ -126,7 +136,7 @@ void Types::declare(const Instruction& in, std::uint64_t length) {
 Layout& Types::declarePointer(Id id) {
     std::shared_ptr<Layout>& layout = addresses_[id];
     if (!layout) layout = std::make_shared<Layout>(Layout{Kind::eAddress, 8, 0, 0, {}});
-    types_[id] = {layout, scalar(Kind::eAddress, 1), 0, ""};
+    types_[id] = {layout, layout, scalar(Kind::eAddress, 1), 0, ""};
     return *layout;
 }
 
@@ -139,14 +149,15 @@ const Type& Types::operator[](Id id) const {
 Type Types::composite(const Instruction& in, std::uint64_t length) const {
     const Type& element = types_.at(in[0]);
     if (!element.memory) return element;
-    const std::uint64_t packed = aligned(element.memory->bytes, *element.memory);
     const std::optional<std::uint64_t> stride = module_->decoration(in.result, spv::DecorationArrayStride);
-    return {array(element.memory, length, stride.value_or(packed)), array(element.slots, length, element.slots->bytes),
-            element.depth + 1, ""};
+    return {array(element.memory, length, stride.value_or(packedStride(*element.memory))),
+            array(element.packed, length, packedStride(*element.packed)),
+            array(element.slots, length, element.slots->bytes), element.depth + 1, ""};
 }
 
 Type Types::structure(const Instruction& in) const {
     Layout memory{Kind::eStruct, 0, 0, 0, {}};
+    Layout packed = memory;
     Layout slots = memory;
     unsigned depth = 0;
     for (std::uint32_t i = 0; i < in.operands.size(); ++i) {
@@ -156,14 +167,13 @@ Type Types::structure(const Instruction& in) const {
         if (name.empty()) name = "member" + std::to_string(i);
         const LayoutPointer layout = memberLayout(in, i);
         const std::optional<std::uint64_t> given = module_->decoration(in.result, spv::DecorationOffset, i);
-        const std::uint64_t offset = given.value_or(aligned(memory.bytes, *layout));
-        memory.members.push_back({name, offset, layout});
-        memory.bytes = std::min(std::max(memory.bytes, offset + layout->bytes), hugeSize);
-        slots.members.push_back({name, slots.bytes, member.slots});
-        slots.bytes = std::min(slots.bytes + member.slots->bytes, hugeSize);
+        addMember(memory, {name, given.value_or(aligned(memory.bytes, *layout)), layout});
+        addMember(packed, {name, aligned(packed.bytes, *member.packed), member.packed});
+        addMember(slots, {name, slots.bytes, member.slots});
         depth = std::max(depth, member.depth + 1);
     }
-    return {std::make_shared<Layout>(std::move(memory)), std::make_shared<Layout>(std::move(slots)), depth, ""};
+    return {std::make_shared<Layout>(std::move(memory)), std::make_shared<Layout>(std::move(packed)),
+            std::make_shared<Layout>(std::move(slots)), depth, ""};
 }
 
 /// A matrix takes its strides from the member that holds it, through any arrays between them.

@@ -7,13 +7,14 @@ namespace vksg::sim {
 using LayoutPointer = std::shared_ptr<const Layout>;
 
 struct Type {
-    LayoutPointer memory; ///< In bytes: as decorated, and otherwise packed.
-    LayoutPointer slots;  ///< In registers, where each scalar takes one.
+    LayoutPointer memory; ///< The layout in bytes, following any Offset and stride decorations.
+    LayoutPointer packed; ///< The layout in bytes, ignoring those decorations, as plain shared variables do.
+    LayoutPointer slots;  ///< The layout in registers, where each scalar takes one slot.
     unsigned depth = 0;
-    std::string unsupported; ///< What it is or holds, if the simulator does not run that.
+    std::string unsupported; ///< Names the type or its part that the simulator does not run. The layouts are then null.
 };
 
-/// A scalar of a composite.
+/// One scalar of a composite type, and its offset in the composite.
 struct Part {
     std::uint64_t offset = 0;
     const Layout* scalar = nullptr;
@@ -22,6 +23,8 @@ struct Part {
 /// The scalars of a value, in order. Refuses one that is too large to hold in registers.
 std::vector<Part> partsOf(const Layout& layout);
 unsigned widthOf(const Layout& scalar);
+/// The distance between the elements of an array that has no ArrayStride.
+std::uint64_t packedStride(const Layout& element);
 
 class Types {
 public:
@@ -40,7 +43,7 @@ private:
 
     const Module* module_;
     std::unordered_map<Id, Type> types_;
-    std::unordered_map<Id, std::shared_ptr<Layout>> addresses_; ///< Structs may hold one before its pointee is known.
+    std::unordered_map<Id, std::shared_ptr<Layout>> addresses_; ///< Pointer types, whose pointees may be set later.
 };
 
 } // namespace vksg::sim

@@ -6,7 +6,7 @@
 namespace vksg::sim {
 namespace {
 
-/// Past these, the remaining rounds are left to a real loop.
+/// Unrolling stops at either of these limits, and the remaining iterations run as an ordinary loop.
 constexpr unsigned mostRounds = 32;
 constexpr std::size_t mostOperations = 1024;
 
@@ -30,14 +30,14 @@ bool Decoder::decodeUnrolledTest(const Instruction& in, const BasicBlock& block)
     const Id next = in[holds.value_or(0) != 0 ? 1 : 2];
     if (holds && next == order[unrolling.loop.end]) {
         build_.jump(label(next));
-        // The body is decoded at least once, if only to list its blocks.
+        // A body that never runs is still decoded once, so that the Interface lists its blocks.
         if (unrolling.rounds != 0) frame.block = unrolling.loop.end;
         frame.unrolling.pop_back();
     } else if (holds && build_.isReachable() && build_.hasRoom() && unrolling.rounds++ < mostRounds &&
                build_.position() < unrolling.start + mostOperations) {
         build_.jump(label(next));
     } else {
-        // What this header has computed goes unused.
+        // Decode the rest as an ordinary loop, starting again from the header.
         build_.jump(label(order[unrolling.header]));
         restartLoop();
         frame.unrolling.pop_back();

@@ -1,4 +1,4 @@
-#include "module.hpp"
+#include "image_operands.hpp"
 
 #include <spirv-tools/libspirv.hpp>
 
@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t headerWords = 5;
 constexpr std::size_t maxWords = std::size_t{1} << 22;
 
-/// By number, since SPIRV-Headers and SPIRV-Tools may be too old to name them.
+/// Capabilities that the simulator does not run. Most are numbers, since SPIRV-Headers may be too old to name them.
 const std::map<std::uint32_t, const char*> unsupportedCapabilities{
     {spv::CapabilityKernel, "OpenCL kernels"},
     {spv::CapabilityCooperativeMatrixNV, "cooperative matrices"},
@@ -38,11 +38,11 @@ const std::map<std::string, std::string> olderExtensionNames{
     {"SPV_KHR_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives"},
 };
 
-/// The simulator never takes the liberties of fast math, and knows its own multiply-adds and quad votes.
+/// Whether a declaration can be dropped, because the simulator does not need it and an old SPIRV-Tools would refuse it.
 bool meansNothing(const Instruction& instruction) {
     constexpr std::uint32_t fastMathDefault = 6028;
-    constexpr std::array capabilities{5087U, 6029U, 6030U, 6912U, 6913U}; // Quad control, float controls 2, products.
-    constexpr std::array modes{5088U, 5089U, maximallyReconverges};       // The first two are of quad control.
+    constexpr std::array capabilities{5087U, 6029U, 6030U, 6912U, 6913U}; // Quad control, float controls 2, FMA, dots.
+    constexpr std::array modes{5088U, 5089U, maximallyReconverges};       // Quad control has the first two.
     switch (instruction.opcode) {
     case spv::OpCapability: return std::ranges::count(capabilities, instruction[0]) != 0;
     case spv::OpExecutionMode: return std::ranges::count(modes, instruction[1]) != 0;
@@ -52,7 +52,7 @@ bool meansNothing(const Instruction& instruction) {
     }
 }
 
-/// The operands as any SPIRV-Tools knows them.
+/// The operands, with a source language or an extension name replaced by one that an old SPIRV-Tools knows.
 std::vector<std::uint32_t> olderOperands(const Instruction& instruction) {
     std::vector<std::uint32_t> words(instruction.operands.begin(), instruction.operands.end());
     if (instruction.opcode == spv::OpSource && !words.empty()) words[0] = spv::SourceLanguageUnknown;
@@ -78,7 +78,7 @@ void append(std::vector<std::uint32_t>& words, const Instruction& instruction) {
     words.insert(words.end(), instruction.operands.begin(), instruction.operands.end());
 }
 
-/// Which of an instruction's words after the first are memory semantics.
+/// The positions of an instruction's memory semantics, among the words that follow its opcode.
 std::vector<std::size_t> semanticsOf(std::uint32_t opcode) {
     if (opcode == spv::OpControlBarrier || opcode == spv::OpAtomicStore) return {2};
     if (opcode == spv::OpAtomicCompareExchange) return {4, 5};
@@ -88,8 +88,22 @@ std::vector<std::size_t> semanticsOf(std::uint32_t opcode) {
     return isAtomic ? std::vector<std::size_t>{4} : std::vector<std::size_t>{};
 }
 
-/// The module as the validator is shown it. Debug information changes faster than validators do, so it sees none. Nor
-/// does it see memory semantics, whose rules have been tightened since compilers such as naga, and which drivers take.
+/// Removes the image operand Offset where only maintenance8 allows it. Kernel::run() checks for that feature.
+void dropTexelOffset(std::uint32_t opcode, std::vector<std::uint32_t>& operands) {
+    opcode = withoutSparse(opcode);
+    const bool isGather = opcode == spv::OpImageGather || opcode == spv::OpImageDrefGather;
+    if (opcode < spv::OpImageSampleImplicitLod || opcode > spv::OpImageWrite || isGather) return;
+    const bool comparesDepth = opcode < spv::OpImageFetch && (opcode - spv::OpImageSampleImplicitLod) % 4 >= 2;
+    const std::size_t mask = (opcode == spv::OpImageWrite ? 3U : 4U) + (comparesDepth ? 1U : 0U);
+    const OptionalOperands optional{std::span{operands}.subspan(std::min(mask, operands.size()))};
+    if (!optional.has(spv::ImageOperandsOffsetMask)) return;
+    const std::size_t offset = mask + optional.positionOf(spv::ImageOperandsOffsetMask);
+    operands.erase(operands.begin() + static_cast<std::ptrdiff_t>(offset));
+    operands[mask] ^= spv::ImageOperandsOffsetMask;
+}
+
+/// The copy of a module that SPIRV-Tools validates. It has no debug information, which changes faster than validators
+/// do. Its memory semantics are all relaxed, since new validators refuse some that naga writes and drivers accept.
 class ValidatorsCopy {
 public:
     explicit ValidatorsCopy(std::span<const std::uint32_t> header) : words_(header.begin(), header.end()) {}
@@ -103,6 +117,7 @@ public:
             operands = {in[0], in[1], in.operands.back()};
             in.opcode = spv::OpCopyObject;
         }
+        dropTexelOffset(in.opcode, operands);
         for (const std::size_t i : semanticsOf(in.opcode))
             if (i < operands.size()) operands[i] = relaxed_;
         append(words_, {.opcode = in.opcode, .operands = operands});
@@ -118,7 +133,7 @@ private:
 
     std::vector<std::uint32_t> words_;
     std::set<Id> nonSemanticSets_;
-    Id relaxed_ = 0; ///< A constant 0 of our own.
+    Id relaxed_ = 0; ///< The id of an added constant 0, which stands for relaxed memory semantics.
 };
 
 void addToList(std::string& list, const std::string& name) {
@@ -131,7 +146,7 @@ void checkHeader(std::span<const std::uint32_t> spirv) {
     if (spirv[1] > 0x10600) refuseUnsupported("a version of SPIR-V after 1.6");
 }
 
-/// `unsupported` names a capability that was taken out, and so explains any failure.
+/// Throws Refusal if the module is invalid. `unsupported` names a capability that was removed, which is then the cause.
 void runValidator(const std::vector<std::uint32_t>& words, const std::string& extensions, const char* unsupported) {
     spvtools::SpirvTools tools{SPV_ENV_VULKAN_1_3};
     std::string problem;
@@ -149,7 +164,7 @@ void runValidator(const std::vector<std::uint32_t>& words, const std::string& ex
     if (unsupported != nullptr) refuseUnsupported(unsupported);
     problem = problem.substr(0, std::min<std::size_t>(problem.find('\n'), 400));
     if (problem.ends_with('.')) problem.pop_back();
-    // These come from the parser, for a number that its grammar lacks.
+    // The parser of SPIRV-Tools gives these messages for an opcode or an enumerant that is newer than it.
     const bool unknownNumber = problem.starts_with("Invalid opcode") ||
                                (problem.starts_with("Invalid ") && problem.find(" operand: ") != std::string::npos);
     const bool lacksExtension = hasUnknownExtension && problem.find("extension") != std::string::npos;
@@ -185,7 +200,7 @@ Validated validated(std::span<const std::uint32_t> spirv) {
         Instruction in = take(rest);
         if (in.opcode == spv::OpExecutionMode && in[1] == maximallyReconverges)
             result.maximallyReconverging.insert(in[0]);
-        // A module that declares such a capability and does not use it is valid without.
+        // An unsupported capability is removed, so a module that declares it and never uses it still runs.
         const bool isUnsupported = in.opcode == spv::OpCapability && unsupportedCapabilities.contains(in[0]);
         if (isUnsupported && unsupported == nullptr) unsupported = unsupportedCapabilities.at(in[0]);
         if (isUnsupported || meansNothing(in)) continue;

@@ -34,10 +34,22 @@ Pointer Decoder::pointer(Id id) {
                     .storage = type[0],
                     .name = module_->name(type[1])};
     if (pointer.inRegisters()) refuseInvalid("a pointer to an invocation's own variable is chosen at run time");
-    pointer.layout = types_[type[1]].memory.get();
+    pointer.layout = layoutOf(pointer).get();
     pointer.isNonUniform = true;
     if (pointer.name.empty()) pointer.name = "pointer";
     return pointer;
+}
+
+const LayoutPointer& Decoder::layoutOf(const Pointer& pointer) const {
+    const Type& type = types_[pointer.pointee];
+    if (pointer.inRegisters()) return type.slots;
+    return hasExplicitLayout(pointer) ? type.memory : type.packed;
+}
+
+std::uint64_t Decoder::strideOf(Id pointerId) {
+    const Pointer base = pointer(pointerId);
+    const auto stride = module_->decoration(module_->definition(pointerId).type, spv::DecorationArrayStride);
+    return stride && hasExplicitLayout(base) ? *stride : packedStride(*base.layout);
 }
 
 Pointer Decoder::declareVariable(const Instruction& in) {
@@ -45,11 +57,10 @@ Pointer Decoder::declareVariable(const Instruction& in) {
     pointer.variable = static_cast<std::uint32_t>(program_->variables.size());
     pointer.isVolatile = module_->decoration(in.result, spv::DecorationVolatile).has_value();
     if (module_->decoration(in.result, spv::DecorationCoherent)) pointer.coherence = Scope::eDevice;
-    const Type& type = types_[pointer.pointee];
-    const bool hasMembers = type.memory->kind == Layout::Kind::eStruct;
+    const bool hasMembers = layoutOf(pointer)->kind == Layout::Kind::eStruct;
     if (pointer.name.empty() && (!hasMembers || module_->name(pointer.pointee, 0).empty()))
         pointer.name = (pointer.storage == spv::StorageClassWorkgroup ? "shared %" : "%") + std::to_string(in.result);
-    Variable variable{.block = {pointer.name, pointer.inRegisters() ? type.slots : type.memory}};
+    Variable variable{.block = {pointer.name, layoutOf(pointer)}};
     pointer.layout = variable.block.layout.get();
     switch (pointer.storage) {
     case spv::StorageClassFunction:
@@ -86,12 +97,11 @@ void Decoder::declareInRegisters(const Instruction& in, Pointer& pointer, Variab
 
 void Decoder::declareShared(const Instruction& in, Variable& variable) {
     std::uint64_t& total = program_->interface.sharedBytes;
-    // Blocks all start at the same place, and are never mixed with other shared variables.
-    const bool isBlock = module_->decoration(module_->definition(in.type)[1], spv::DecorationBlock).has_value();
     variable.home = Variable::Home::eShared;
-    variable.start = isBlock ? 0 : static_cast<std::uint32_t>((total + 7) / 8 * 8);
+    variable.start = hasSharedBlocks_ ? 0 : static_cast<std::uint32_t>((total + 7) / 8 * 8);
     // One block's initializer also clears the others, even if the code never names that one.
-    variable.zeroed = isBlock ? std::ranges::any_of(module_->instructions(), isZeroedShared) : isZeroedShared(in);
+    variable.zeroed =
+        hasSharedBlocks_ ? std::ranges::any_of(module_->instructions(), isZeroedShared) : isZeroedShared(in);
     total = std::max(total, variable.start + variable.block.layout->bytes);
     if (total > maxSharedBytes) refuseTooLarge("The shader has too many bytes of shared memory", maxSharedBytes);
 }

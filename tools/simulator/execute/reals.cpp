@@ -5,7 +5,6 @@
 #include "lift.hpp"
 
 #include <cmath>
-#include <numbers>
 
 namespace vksg::sim {
 namespace {
@@ -166,8 +165,6 @@ Table wholeTable() {
         {glsl(GLSLstd450Fract), of([](auto x) { return x - std::floor(x); })},
         {glsl(GLSLstd450FAbs), of([](auto x) { return std::abs(x); })},
         {glsl(GLSLstd450FSign), of([](auto x) { return std::abs(x) > 0 ? std::copysign(decltype(x){1}, x) : 0; })},
-        {glsl(GLSLstd450Radians), of([](auto x) { return x * (std::numbers::pi / 180); })},
-        {glsl(GLSLstd450Degrees), of([](auto x) { return x * (180 / std::numbers::pi); })},
         {glsl(GLSLstd450Sin), of([](auto x) { return std::sin(x); })},
         {glsl(GLSLstd450Cos), of([](auto x) { return std::cos(x); })},
         {glsl(GLSLstd450Tan), of([](auto x) { return std::tan(x); })},

@@ -178,6 +178,8 @@ std::string Run::who(const Subgroup& group, std::uint32_t lane) const {
 /// Most runs take one attempt. Another follows if reads went without stamps that they turned out to need, and one more
 /// if only a second look can tell whether a racing read was used.
 Outcome Kernel::run(const Dispatch& dispatch, const Behaviour& behaviour) const {
+    if (program_->needsMaintenance8 && !dispatch.maintenance8)
+        refuseInvalid("a texel offset that is not constant needs maintenance8 (VUID-RuntimeSpirv-Offset-10213)");
     std::vector<Races::EarlyRead> earlyReads;
     for (int attempt = 0;; ++attempt) {
         Run run{*program_, dispatch, behaviour, earlyReads, attempt >= mostHopefulAttempts};
