@@ -21,6 +21,6 @@ endif()
 
 find_path(VK_SUBGROUP_VOLK_DIR volk.c)
 if(VK_SUBGROUP_VOLK_DIR)
-  example(c_api vulkan1.1 first.comp)
+  example(c_api vulkan1.1 sized.comp)
   target_include_directories(c_api SYSTEM PRIVATE "${VK_SUBGROUP_VOLK_DIR}")
 endif()

@@ -28,7 +28,7 @@ int fail(const std::string& reason) {
 std::vector<uint32_t> loadShader(const char* path) {
     if (path == nullptr) {
         return {
-#include "first.comp.inc"
+#include "sized.comp.inc"
         };
     }
     std::vector<uint32_t> words(std::filesystem::file_size(path) / 4);
@@ -37,7 +37,7 @@ std::vector<uint32_t> loadShader(const char* path) {
 }
 
 /// Creates the pipeline, and destroys it again.
-bool compile(VkDevice device, std::span<const uint32_t> spirv, VkComputePipelineCreateInfo info) {
+bool compile(VkDevice device, VkComputePipelineCreateInfo info) {
     const std::array<VkDescriptorSetLayoutBinding, 2> buffers{
         {{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr},
          {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr}}};
@@ -47,32 +47,28 @@ bool compile(VkDevice device, std::span<const uint32_t> spirv, VkComputePipeline
     VkDescriptorSetLayout set = VK_NULL_HANDLE;
     const VkPipelineLayoutCreateInfo layout{
         VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set, 1, &constants};
-    const VkShaderModuleCreateInfo code{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, spirv.size_bytes(),
-                                        spirv.data()};
     VkPipeline pipeline = VK_NULL_HANDLE;
-    const bool made = vkCreateShaderModule(device, &code, nullptr, &info.stage.module) == VK_SUCCESS &&
-                      vkCreateDescriptorSetLayout(device, &setInfo, nullptr, &set) == VK_SUCCESS &&
+    const bool made = vkCreateDescriptorSetLayout(device, &setInfo, nullptr, &set) == VK_SUCCESS &&
                       vkCreatePipelineLayout(device, &layout, nullptr, &info.layout) == VK_SUCCESS &&
                       vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline) == VK_SUCCESS;
     vkDestroyPipeline(device, pipeline, nullptr);
     vkDestroyPipelineLayout(device, info.layout, nullptr);
     vkDestroyDescriptorSetLayout(device, set, nullptr);
-    vkDestroyShaderModule(device, info.stage.module, nullptr);
     return made;
 }
 
 int createPipeline(VkDevice device, const vksg::EnabledCapabilities& caps, std::span<const uint32_t> spirv) {
     auto pipelineInfo = make<VkComputePipelineCreateInfo>(VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO);
-    pipelineInfo.stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
 
     const auto stage = vksg::c::StageBuilder{caps, spirv}.sizeBetween(4, 64).fullSubgroups().sizeConstant(0).build();
     if (!stage) return fail(stage.error().message());
-    const auto plan = stage->attachTo(pipelineInfo.stage); // or stage->createInfo(module) for a fresh one
-    if (!plan) return fail(plan.error().message());
+    const auto chain = stage->chain(device, vkGetDeviceProcAddr); // creates and owns the module
+    if (!chain) return fail(chain.error().message());
+    pipelineInfo.stage = chain->get();
 
-    if (!compile(device, spirv, pipelineInfo)) return fail("The pipeline could not be created.");
-    std::cout << "The pipeline runs " << plan->minSubgroups << " full subgroups of " << plan->minSize.value()
-              << " lanes.\n";
+    if (!compile(device, pipelineInfo)) return fail("The pipeline could not be created.");
+    const vksg::Plan plan = stage->plan();
+    std::cout << "The pipeline runs " << plan.minSubgroups << " full subgroups of " << plan.minSize << " lanes.\n";
     return 0;
 }
 
@@ -89,11 +85,11 @@ int useFirstDevice(VkInstance instance, std::span<const uint32_t> spirv) {
     VkDevice device = VK_NULL_HANDLE;
 
     const vksg::InstanceFunctions functions{instance, vkGetInstanceProcAddr}; // volk's, or the loader's
-    vksg::DeviceFeatures features{vksg::query(physicalDevice, VK_API_VERSION_1_3, functions)};
-    const vksg::EnabledCapabilities caps = features.addTo(deviceInfo);
-    if (vkCreateDevice(physicalDevice, &deviceInfo, nullptr, &device) != VK_SUCCESS) return fail("No device was made.");
+    const vksg::c::DeviceSetup setup{vksg::query(physicalDevice, VK_API_VERSION_1_3, functions), deviceInfo};
+    const VkResult result = vkCreateDevice(physicalDevice, &setup.createInfo(), nullptr, &device);
+    if (result != VK_SUCCESS) return fail("The device could not be created.");
 
-    const int status = createPipeline(device, caps, spirv);
+    const int status = createPipeline(device, setup.enabled(), spirv);
     vkDestroyDevice(device, nullptr);
     return status;
 }

@@ -12,28 +12,20 @@ int main() try {
     const vk::raii::PhysicalDevice gpu = instance.enumeratePhysicalDevices().at(0);
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queue{{}, 0, 1, &priority};
+    const vk::DeviceCreateInfo deviceInfo{{}, queue};
     const std::vector<uint32_t> spirv{
 #include "first.comp.inc"
     };
 
-    // Query the subgroup properties, and create the device with its subgroup features on.
-    const vksg::DeviceSetup setup{vksg::query(gpu, application.apiVersion), vk::DeviceCreateInfo{{}, queue}};
+    const vksg::DeviceSetup setup{vksg::query(gpu, VK_API_VERSION_1_3), deviceInfo};
     const vk::raii::Device device{gpu, setup.createInfo()};
-
-    // The shader is right at 4 to 64 lanes if all are active, and takes the size in specialization constant 0.
-    const auto request = vksg::Request{}.sizeBetween(4, 64).fullSubgroups().sizeConstant(0);
-
-    // Ask for exactly 32 and hear why not, or clamp to the nearest size that is legal.
-    const auto exact = vksg::StageBuilder{setup.enabled(), spirv, request}.requireSize(32).build();
-    if (!exact) std::cout << exact.error() << '\n';
-    const auto stage = vksg::StageBuilder{setup.enabled(), spirv, request}.clampSize(32).build();
-    if (!stage) throw std::runtime_error(stage.error().message());
-
-    const vk::raii::ShaderModule module{device, vk::ShaderModuleCreateInfo{{}, spirv}};
     const vk::raii::PipelineLayout layout{device, vk::PipelineLayoutCreateInfo{}};
-    const auto chain = stage->chain(module); // a vk::StructureChain, with the required size where one is needed
+
+    // The shader is right at 4 to 64 lanes. Run it at the legal size that is nearest to 32.
+    const auto stage = vksg::StageBuilder{setup.enabled(), spirv}.sizeBetween(4, 64).clampSize(32).build().value();
+    const auto chain = stage.chain(device); // a vk::StructureChain that creates and owns the module
     const vk::raii::Pipeline pipeline{device, nullptr, vk::ComputePipelineCreateInfo{{}, chain.get(), *layout}};
-    std::cout << "The pipeline runs " << stage->plan() << '\n';
+    std::cout << "The pipeline runs " << stage.plan() << '\n';
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

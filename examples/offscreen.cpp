@@ -87,15 +87,15 @@ bool offscreen(const support::Arguments& arguments) {
     const auto& geometrySpirv = withMesh ? meshSpirv : vertexSpirv;
     vksg::StageBuilder geometryBuilder{gpu.caps, geometrySpirv};
     if (withMesh) geometryBuilder.clampSize(32).fullSubgroups();
-    const vksg::Stage geometry = support::valueOrThrow(geometryBuilder.build());
-    const vksg::Stage fragment =
-        support::valueOrThrow(vksg::StageBuilder{gpu.caps, fragmentSpirv}.clampSize(32).build());
+    const vksg::Stage geometry = geometryBuilder.build().value();
+    const vksg::Stage fragment = vksg::StageBuilder{gpu.caps, fragmentSpirv}.clampSize(32).build().value();
     std::cout << "Device: " << gpu.name() << "\nFragment: " << fragment.plan() << '\n';
     if (withMesh) std::cout << "Mesh: " << geometry.plan() << '\n';
 
     const vk::raii::PipelineLayout layout{gpu.device, vk::PipelineLayoutCreateInfo{}};
-    const vk::raii::Pipeline pipeline = makePipeline(
-        gpu, {geometry.createInfo(gpu.load(geometrySpirv)), fragment.createInfo(gpu.load(fragmentSpirv))}, *layout);
+    const auto geometryChain = geometry.chain(gpu.device);
+    const auto fragmentChain = fragment.chain(gpu.device);
+    const vk::raii::Pipeline pipeline = makePipeline(gpu, {geometryChain.get(), fragmentChain.get()}, *layout);
     const support::Buffer pixels = render(gpu, pipeline, withMesh);
 
     const auto keeps = [](const vksg::Plan& plan, std::uint32_t size) {

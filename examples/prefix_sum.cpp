@@ -71,9 +71,9 @@ bool prefixSum(const support::Arguments& arguments) {
     const support::Gpu gpu{instance};
     std::cout << "Device: " << gpu.name() << '\n';
 
-    const vksg::Stage scanStage = support::valueOrThrow(
-        vksg::StageBuilder{gpu.caps, scanBlocks}.sizeBetween(4, 128).preferSize(32).fullSubgroups().build());
-    const vksg::Stage addStage = support::valueOrThrow(vksg::StageBuilder{gpu.caps, addOffsets}.build());
+    const vksg::Stage scanStage =
+        vksg::StageBuilder{gpu.caps, scanBlocks}.sizeBetween(4, 128).preferSize(32).fullSubgroups().build().value();
+    const vksg::Stage addStage = vksg::StageBuilder{gpu.caps, addOffsets}.build().value();
     std::cout << "Plan: " << scanStage.plan() << '\n';
     showRejection(gpu.caps);
 
@@ -84,11 +84,12 @@ bool prefixSum(const support::Arguments& arguments) {
     const support::Buffer onHost = gpu.hostBuffer(levels.back().end() + 4);
     const support::Buffer onDevice = gpu.deviceBuffer(onHost.numbers().size());
     const support::Bindings bindings{gpu, {&onDevice}};
-    const auto pipeline = [&](const vksg::Stage& stage, std::span<const std::uint32_t> spirv) {
-        return gpu.device.createComputePipeline(nullptr, {{}, stage.createInfo(gpu.load(spirv)), *bindings.layout});
+    const auto pipeline = [&](const vksg::Stage& stage) {
+        const auto chain = stage.chain(gpu.device);
+        return gpu.device.createComputePipeline(nullptr, {{}, chain.get(), *bindings.layout});
     };
-    const vk::raii::Pipeline scan = pipeline(scanStage, scanBlocks);
-    const vk::raii::Pipeline add = pipeline(addStage, addOffsets);
+    const vk::raii::Pipeline scan = pipeline(scanStage);
+    const vk::raii::Pipeline add = pipeline(addStage);
 
     const auto record = [&](const vk::raii::CommandBuffer& commands) {
         const auto pass = [&](const vk::raii::Pipeline& shader, const Level& level) {

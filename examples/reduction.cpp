@@ -78,13 +78,11 @@ bool reduction(const support::Arguments& arguments) {
                             .verify = sumIsRight,
                             .repeats = support::number(arguments, 1, 100)};
     const auto tuning = vksg::tune(vksg::ComputeQueue{gpu.physical, gpu.device, gpu.queue, gpu.family}, builder, job);
-    if (!tuning) throw std::runtime_error(tuning.error().message());
-    const auto stage = tuning->winner().applyTo(builder).build();
-    if (!stage) throw std::runtime_error(stage.error().message());
+    const vksg::Stage stage = tuning.value().winner().applyTo(builder).build().value();
 
     printRanking(*tuning, static_cast<double>(input.size));
-    const vk::raii::Pipeline pipeline =
-        gpu.device.createComputePipeline(nullptr, {{}, stage->createInfo(gpu.load(reduce)), job.layout});
+    const auto chain = stage.chain(gpu.device);
+    const vk::raii::Pipeline pipeline = gpu.device.createComputePipeline(nullptr, {{}, chain.get(), job.layout});
     gpu.run([&](const vk::raii::CommandBuffer& commands) {
         clearOutput(*commands);
         support::barrier(commands);

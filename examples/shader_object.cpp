@@ -22,9 +22,9 @@ bool shaderObject(const support::Arguments& /*arguments*/) {
     const support::Buffer lanes = gpu.hostBuffer(256);
     const support::Bindings bindings{gpu, {&lanes}};
 
-    const auto stage = vksg::StageBuilder{gpu.caps, spirv}.clampSize(32).fullSubgroups().sizeConstant(0).build();
-    if (!stage) throw std::runtime_error(stage.error().message());
-    auto shaderChain = stage->shaderChain();
+    const auto stage =
+        vksg::StageBuilder{gpu.caps, spirv}.clampSize(32).fullSubgroups().sizeConstant(0).build().value();
+    auto shaderChain = stage.shaderChain();
     vk::ShaderCreateInfoEXT& info = shaderChain.get();
     info.setSetLayouts(*bindings.setLayout).setPushConstantRanges(support::Bindings::pushConstants);
     const vk::raii::ShaderEXT shader{gpu.device, info};
@@ -34,8 +34,8 @@ bool shaderObject(const support::Arguments& /*arguments*/) {
         bindings.bind(*commands);
         commands.dispatch(1, 1, 1);
     });
-    std::cout << gpu.name() << ": " << stage->plan() << '\n';
-    const std::uint32_t size = stage->plan().minSize.value();
+    std::cout << gpu.name() << ": " << stage.plan() << '\n';
+    const std::uint32_t size = stage.plan().minSize.value();
     return std::ranges::count(lanes.numbers(), size) == 2 * std::ptrdiff_t{size};
 }
 

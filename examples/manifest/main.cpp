@@ -18,14 +18,12 @@ std::vector<uint32_t> load(const char* path) {
 }
 
 void makePipeline(const vk::raii::Device& device, const vksg::EnabledCapabilities& caps) {
-    std::vector<uint32_t> spirv = load("sum.spv");
-    auto stage = vksg::StageBuilder{caps, spirv, shaders::sum}.build();
+    auto stage = vksg::StageBuilder{caps, load("sum.spv"), shaders::sum}.build();
     if (!stage) {
         std::cout << "Falling back. " << stage.error().cause() << '\n';
-        spirv = load("sum_portable.spv");
-        stage = vksg::StageBuilder{caps, spirv, shaders::sum_portable}.build();
+        stage = vksg::StageBuilder{caps, load("sum_portable.spv"), shaders::sum_portable}.build();
     }
-    if (!stage) throw std::runtime_error(stage.error().message());
+    const auto chain = stage.value().chain(device);
 
     constexpr auto compute = vk::ShaderStageFlagBits::eCompute;
     const std::array buffers{vk::DescriptorSetLayoutBinding{0, vk::DescriptorType::eStorageBuffer, 1, compute},
@@ -33,8 +31,7 @@ void makePipeline(const vk::raii::Device& device, const vksg::EnabledCapabilitie
     const vk::PushConstantRange count{compute, 0, sizeof(uint32_t)};
     const auto setLayout = device.createDescriptorSetLayout({{}, buffers});
     const auto layout = device.createPipelineLayout({{}, *setLayout, count});
-    const auto module = device.createShaderModule({{}, spirv});
-    const auto pipeline = device.createComputePipeline(nullptr, {{}, stage->createInfo(*module), *layout});
+    const auto pipeline = device.createComputePipeline(nullptr, {{}, chain.get(), *layout});
     std::cout << "The pipeline has workgroups of " << stage->plan().workgroup[0] << ".\n";
 }
 
@@ -48,10 +45,8 @@ int main() try {
 
     const std::array priorities{1.0F};
     const vk::DeviceQueueCreateInfo queue{{}, 0, priorities};
-    vk::DeviceCreateInfo info{{}, queue};
-    vksg::DeviceFeatures features{vksg::query(gpu, application.apiVersion)};
-    const vksg::EnabledCapabilities caps = features.addTo(info);
-    makePipeline(gpu.createDevice(info), caps);
+    const vksg::DeviceSetup setup{vksg::query(gpu, application.apiVersion), vk::DeviceCreateInfo{{}, queue}};
+    makePipeline(gpu.createDevice(setup.createInfo()), setup.enabled());
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

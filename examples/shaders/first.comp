@@ -1,12 +1,8 @@
 #version 450
-#extension GL_KHR_shader_subgroup_arithmetic : require
-
+#extension GL_KHR_shader_subgroup_ballot : require
 layout(local_size_x = 64) in;
-layout(constant_id = 0) const uint subgroupSize = 32;
-
-shared uint sums[64 / subgroupSize];
-
+shared uvec2 votes[64]; // Two words hold the ballot of up to 64 lanes.
 void main() {
-    const uint sum = subgroupAdd(gl_LocalInvocationIndex);
-    if (subgroupElect()) sums[gl_SubgroupID] = sum;
+    const uvec4 ballot = subgroupBallot(gl_LocalInvocationIndex % 3 == 0);
+    if (subgroupElect()) votes[gl_SubgroupID] = ballot.xy;
 }

@@ -40,18 +40,14 @@ struct Gpu {
         : physical(instance.devices.front()), properties(physical.getProperties()), family(findFamily()) {
         const float priority = 1;
         const vk::DeviceQueueCreateInfo queueInfo{{}, family, 1, &priority};
-        vk::DeviceCreateInfo deviceInfo{{}, queueInfo, {}, extensions, nullptr, ownFeatures};
-        vksg::DeviceFeatures features{vksg::query(physical, instance.apiVersion)};
-        caps = features.addTo(deviceInfo);
-        device = vk::raii::Device{physical, deviceInfo};
+        const vk::DeviceCreateInfo deviceInfo{{}, queueInfo, {}, extensions, nullptr, ownFeatures};
+        const vksg::DeviceSetup setup{vksg::query(physical, instance.apiVersion), deviceInfo};
+        device = vk::raii::Device{physical, setup.createInfo()};
+        caps = setup.enabled();
         queue = device.getQueue(family, 0);
     }
 
     [[nodiscard]] std::string name() const { return properties.deviceName.data(); }
-
-    [[nodiscard]] vk::raii::ShaderModule load(std::span<const std::uint32_t> spirv) const {
-        return {device, vk::ShaderModuleCreateInfo{{}, spirv.size_bytes(), spirv.data()}};
-    }
 
     [[nodiscard]] vk::raii::DeviceMemory allocate(const vk::MemoryRequirements& needs,
                                                   vk::MemoryPropertyFlags wanted) const {

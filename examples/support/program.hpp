@@ -2,8 +2,6 @@
 
 #include "instance.hpp"
 
-#include <vk_subgroup/core.hpp>
-
 #include <charconv>
 #include <cstdint>
 #include <iostream>
@@ -24,12 +22,6 @@ inline std::uint32_t number(const Arguments& arguments, std::size_t index, std::
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (problem == std::errc{} && end == text.data() + text.size()) return value;
     throw std::runtime_error("'" + std::string{text} + "' is no whole number from 0 to 4294967295.");
-}
-
-template <class T>
-T valueOrThrow(vksg::Result<T> result) {
-    if (!result) throw std::runtime_error(result.error().message());
-    return std::move(*result);
 }
 
 /// Runs `example`, which says whether its result was right.

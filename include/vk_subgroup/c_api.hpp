@@ -5,9 +5,7 @@
 #include "version.hpp"
 
 #ifdef VK_SUBGROUP_VERSION
-#include "spirv.hpp"
-#include "vulkan/device_features.hpp"
-#include "vulkan/instance_functions.hpp"
+#include "vulkan/device_setup.hpp"
 #include "vulkan/query.hpp"
 #include "vulkan/stage_builder.hpp"
 #endif

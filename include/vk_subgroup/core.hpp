@@ -6,7 +6,5 @@
 
 #ifdef VK_SUBGROUP_VERSION
 #include "core/choose.hpp"
-#include "core/common_size.hpp"
-#include "core/print.hpp"
 #include "core/promises.hpp"
 #endif

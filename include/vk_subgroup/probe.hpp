@@ -2,10 +2,173 @@
 
 /// Measures what a driver really runs. Drivers are known to report 64 and run 32.
 
-#include "version.hpp"
-
-#ifdef VK_SUBGROUP_VERSION
 #include "vk_subgroup.hpp"
-#include "vulkan/pipeline_size.hpp"
-#include "vulkan/probe_run.hpp"
+
+#if defined(VK_SUBGROUP_VERSION) && !defined(VULKAN_HPP_DISABLE_ENHANCED_MODE)
+#include "detail/gpu/host_buffer.hpp"
+#include "detail/gpu/probe_shader.hpp"
+
+namespace vksg {
+
+/// The width that a driver compiled one stage of a pipeline for, held against that stage's plan.
+struct PipelineSize {
+    enum class Verdict : std::uint8_t { eUnknown, eAsPromised, eBroken };
+
+    Verdict verdict = Verdict::eUnknown; ///< Unknown where the driver does not say.
+    SizeSet sizes{};                     ///< What it says. A stage may be compiled for several.
+};
+
+/// Asks the driver, through VK_KHR_pipeline_executable_properties, which DeviceSetup turns on where it exists.
+/// `pipeline` was created from `stage`. It takes plain handles, with an optional dispatcher as the last argument.
+template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
+[[nodiscard]] PipelineSize probePipeline(vk::Device device, vk::Pipeline pipeline, const detail::PlannedStage& stage,
+                                         const Dispatch& dispatch VULKAN_HPP_DEFAULT_DISPATCHER_ASSIGNMENT) {
+    if (!stage.capabilities().usable().contains(Feature::ePipelineExecutableInfo)) return {};
+    auto* const raw = static_cast<VkDevice>(device);
+    // The loader does not export it, so a static dispatcher cannot call it by name.
+    const auto getExecutables = reinterpret_cast<PFN_vkGetPipelineExecutablePropertiesKHR>(
+        dispatch.vkGetDeviceProcAddr(raw, "vkGetPipelineExecutablePropertiesKHR"));
+    const VkPipelineInfoKHR info{VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, nullptr, static_cast<VkPipeline>(pipeline)};
+    std::uint32_t count = 0;
+    if (getExecutables == nullptr || getExecutables(raw, &info, &count, nullptr) != VK_SUCCESS) return {};
+    std::vector<VkPipelineExecutablePropertiesKHR> executables(count, vk::PipelineExecutablePropertiesKHR{});
+    if (getExecutables(raw, &info, &count, executables.data()) != VK_SUCCESS) return {};
+
+    PipelineSize result;
+    for (const VkPipelineExecutablePropertiesKHR& executable : executables) {
+        const auto size = SubgroupSize::from(executable.subgroupSize);
+        if (size && detail::has(executable.stages, stage.kind())) result.sizes = result.sizes | SizeSet{*size};
+    }
+    if (result.sizes.empty()) return {};
+    const bool holds = SizeSet::between(stage.plan().minSize, stage.plan().maxSize).containsAll(result.sizes);
+    result.verdict = holds ? PipelineSize::Verdict::eAsPromised : PipelineSize::Verdict::eBroken;
+    return result;
+}
+
+template <detail::RaiiOf<vk::Device> Device, detail::HandleOf<vk::Pipeline> Pipeline>
+[[nodiscard]] PipelineSize probePipeline(const Device& device, const Pipeline& pipeline,
+                                         const detail::PlannedStage& stage) {
+    return probePipeline(*device, vk::Pipeline(detail::rawHandle<vk::Pipeline>(pipeline)), stage,
+                         *device.getDispatcher());
+}
+
+/// One workgroup of a tiny compute shader, under one way of asking for a size.
+struct ProbeRun {
+    struct Bounds {
+        std::uint32_t least = 0;
+        std::uint32_t most = 0;
+
+        friend constexpr bool operator==(Bounds, Bounds) = default;
+    };
+
+    Plan plan{};                        ///< The flags and size that were set, and what they promised.
+    Bounds builtInSize{};               ///< gl_SubgroupSize.
+    Bounds liveLanes{};                 ///< The invocations that shared a gl_SubgroupID.
+    std::uint32_t subgroups = 0;        ///< Counted with subgroupElect().
+    std::uint32_t builtInSubgroups = 0; ///< gl_NumSubgroups.
+
+    /// Whether what ran is what the plan promised.
+    [[nodiscard]] constexpr bool confirmed() const {
+        const bool sizeHolds = builtInSize.least >= plan.minSize.value() && builtInSize.most <= plan.maxSize.value();
+        // Only full subgroups promise how many lanes are alive.
+        const bool lanesHold = plan.full ? liveLanes == builtInSize : liveLanes.most <= builtInSize.most;
+        const bool countHolds =
+            subgroups == builtInSubgroups && subgroups >= plan.minSubgroups && subgroups <= plan.maxSubgroups;
+        return sizeHolds && lanesHold && countHolds;
+    }
+
+    friend constexpr bool operator==(const ProbeRun&, const ProbeRun&) = default;
+};
+
+namespace detail {
+
+/// As probe.comp writes it.
+struct LaneReport {
+    std::uint32_t size, subgroup, subgroups, elected;
+};
+
+/// As many invocations as the widest subgroup has, and as every device allows.
+inline constexpr std::uint32_t probeWidth = 128;
+
+inline ProbeRun summarize(const Plan& plan, std::span<const LaneReport> reports) {
+    ProbeRun run{.plan = plan, .builtInSize = {UINT32_MAX, 0}, .liveLanes = {UINT32_MAX, 0}};
+    const auto widen = [](ProbeRun::Bounds& bounds, std::uint32_t value) {
+        bounds = {(std::min)(bounds.least, value), (std::max)(bounds.most, value)};
+    };
+    for (const LaneReport& report : reports) {
+        widen(run.builtInSize, report.size);
+        widen(run.liveLanes,
+              static_cast<std::uint32_t>(std::ranges::count(reports, report.subgroup, &LaneReport::subgroup)));
+        run.subgroups += report.elected;
+        run.builtInSubgroups = (std::max)(run.builtInSubgroups, report.subgroups);
+    }
+    return run;
+}
+
+/// Every valid combination of flags and size, each with the widest workgroup that it allows.
+inline Result<std::vector<Plan>> probePlans(const EnabledCapabilities& caps, Shader shader) {
+    shader.workgroup = {1, 1, 1};
+    if (const Result<Plan> plainest = (check)(caps, shader, {}); !plainest) return plainest.error();
+
+    std::vector<Controls> ways;
+    for (const bool full : {false, true}) {
+        ways.push_back({.requireFull = full});
+        ways.push_back({.allowVarying = true, .requireFull = full});
+        for (const SubgroupSize size : SizeSet::all())
+            ways.push_back({.requiredSize = size.value(), .requireFull = full});
+    }
+    std::vector<Plan> plans;
+    for (const Controls& controls : ways) {
+        for (shader.workgroup[0] = probeWidth; shader.workgroup[0] != 0; shader.workgroup[0] /= 2) {
+            if (const Result<Plan> plan = (check)(caps, shader, controls)) {
+                plans.push_back(*plan);
+                break;
+            }
+        }
+    }
+    return plans;
+}
+
+template <class Dispatch>
+Result<std::vector<ProbeRun>> probeWith(std::span<const std::uint32_t> spirv, const EnabledCapabilities& caps,
+                                        const ComputeQueue<Dispatch>& queue) {
+    const Result<std::vector<Plan>> plans = probePlans(caps, *Module::read(spirv)->shader());
+    if (!plans) return plans.error();
+
+    std::array<LaneReport, probeWidth> reports{};
+    Workbench bench{queue, spirv};
+    const HostBuffer buffer = makeHostBuffer(bench, queue.memory, sizeof reports);
+    if (const auto& error = bench.error()) return *error;
+
+    std::vector<ProbeRun> runs;
+    for (const Plan& plan : *plans) {
+        const Recipe recipe{.entryName = "main", .constants = {{.id = 0, .bits = plan.workgroup[0]}}};
+        const StageState stage{recipe, {}, VK_SHADER_STAGE_COMPUTE_BIT, plan};
+        VkPipelineShaderStageCreateInfo info{};
+        stage.fill(info);
+        VkPipeline pipeline = bench.pipeline(info, buffer.layout);
+
+        std::memset(buffer.data, 0, sizeof reports);
+        bench.run([&](VkCommandBuffer commands) {
+            bench.api.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+            bench.api.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, buffer.layout, 0, 1,
+                                              &buffer.set, 0, nullptr);
+            bench.api.vkCmdDispatch(commands, 1, 1, 1);
+        });
+        if (const auto& error = bench.error()) return *error;
+        std::memcpy(reports.data(), buffer.data, sizeof reports);
+        runs.push_back(summarize(plan, std::span{reports}.first(plan.workgroup[0])));
+    }
+    return runs;
+}
+
+} // namespace detail
+
+/// Runs a built-in SPIR-V 1.3 compute shader once for each valid combination of flags and required size, and waits.
+template <class Dispatch>
+Result<std::vector<ProbeRun>> probe(const EnabledCapabilities& caps, const ComputeQueue<Dispatch>& queue) {
+    return detail::probeWith(detail::probeShader, caps, queue);
+}
+
+} // namespace vksg
 #endif

@@ -6,5 +6,122 @@
 
 #ifdef VK_SUBGROUP_VERSION
 #include "core.hpp"
-#include "spirv/module.hpp"
+#include "detail/reader/shader_reader.hpp"
+#include "detail/rules/constant_rules.hpp"
+
+#include <memory>
+
+namespace vksg {
+namespace detail {
+
+struct Recipe;
+
+/// A shared_ptr that is copied where it would be moved, so that an object that was moved from stays usable.
+template <class T>
+struct Shared : std::shared_ptr<T> {
+    Shared() = default;
+    template <class Other>
+    Shared(const std::shared_ptr<Other>& other) : std::shared_ptr<T>(other) {}
+    Shared(const Shared&) = default;
+    Shared& operator=(const Shared&) = default;
+};
+
+/// A span into a Module that keeps the module alive, so that it is safe to take from a temporary.
+template <class T>
+class ModuleSpan : public std::span<const T> {
+public:
+    ModuleSpan(std::span<const T> items, const Shared<const void>& owner) : std::span<const T>(items), owner_(owner) {}
+
+private:
+    Shared<const void> owner_;
+};
+
+} // namespace detail
+
+/// A SPIR-V module, read once for any number of builds. It is immutable and cheap to copy, and has its own words.
+class Module {
+public:
+    static Result<Module> read(std::span<const std::uint32_t> spirv) {
+        const auto outline = std::make_shared<detail::Outline>();
+        if (const auto violation = detail::Reader{*outline}.read(spirv)) return *violation;
+        return Module{outline};
+    }
+
+    [[nodiscard]] detail::ModuleSpan<std::uint32_t> words() const { return {outline_->words, outline_}; }
+    [[nodiscard]] detail::ModuleSpan<EntryPoint> entryPoints() const { return {outline_->entryPoints, outline_}; }
+    /// In the module's order. Several may share an id.
+    [[nodiscard]] detail::ModuleSpan<SpecConstant> constants() const { return {outline_->specConstants, outline_}; }
+
+    [[nodiscard]] std::optional<SpecConstant> findConstant(std::uint32_t id) const {
+        const auto found = std::ranges::find(outline_->specConstants, id, &SpecConstant::specId);
+        return found == outline_->specConstants.end() ? std::nullopt : std::optional{*found};
+    }
+
+    /// The index in entryPoints() of the one that the request names, or of the only one.
+    Result<std::size_t> findEntryPoint(const Request& request) const {
+        if (const auto mistake = request.mistake()) return *mistake;
+        return findEntryPoint(request.entryName(), request.entryStages());
+    }
+
+    /// The request's entry point under the request's constants.
+    Result<Shader> shader(const Request& request = {}) const {
+        const Result<std::size_t> index = findEntryPoint(request);
+        return index ? shader(*index, request.constants()) : index.error();
+    }
+
+private:
+    friend detail::Recipe;
+    explicit Module(const detail::Shared<const detail::Outline>& outline) : outline_(outline) {}
+
+    /// Gives each size constant the width that the module declares for it.
+    [[nodiscard]] std::vector<Constant> withWidths(detail::Constants constants) const {
+        std::vector<Constant> result{constants.begin(), constants.end()};
+        for (Constant& constant : result) {
+            if (constant.isSize())
+                constant.bytes = static_cast<std::uint16_t>(findConstant(constant.id).value_or(SpecConstant{}).bytes);
+        }
+        return result;
+    }
+
+    Result<Shader> shader(std::size_t index, detail::Constants given) const {
+        const std::vector<Constant> constants = withWidths(given);
+        if (const auto violation = detail::checkConstants(constants, outline_->specConstants)) return *violation;
+        return detail::ShaderReader{*outline_, index, constants}.read();
+    }
+
+    Result<std::size_t> findEntryPoint(std::string_view name, VkShaderStageFlags stages) const {
+        const std::vector<EntryPoint>& all = outline_->entryPoints;
+        const auto isMeant = [&](const EntryPoint& entry) {
+            return detail::has(stages, entry.stage) && (name.empty() || name == entry.name);
+        };
+        const auto matches = static_cast<std::size_t>(std::ranges::count_if(all, isMeant));
+        if (matches == 1) return static_cast<std::size_t>(std::ranges::find_if(all, isMeant) - all.begin());
+
+        std::string list;
+        for (const EntryPoint& entry : all)
+            list.append(list.empty() ? "" : ", ").append(entry.name).append(" (").append(stageName(entry.stage)) += ')';
+        if (matches > 1) {
+            return Error{.code = ErrorCode::eAmbiguousEntryPoint,
+                         .wording = {"{found} entry points could be meant; the module has {quote}",
+                                     "Name one with {entryPoint}, and {entryStage} if several share the name", list},
+                         .found = matches};
+        }
+        std::string quote{name.empty() ? "to use" : name};
+        quote.append(stages == VK_SHADER_STAGE_ALL ? "" : " in that stage").append("; the module has ");
+        return Error{.code = ErrorCode::eNoSuchEntryPoint,
+                     .vuid = "VUID-VkPipelineShaderStageCreateInfo-pName-00707",
+                     .wording = {"There is no entry point {quote}", "Name one that it has",
+                                 quote + (all.empty() ? "none" : list)}};
+    }
+
+    detail::Shared<const detail::Outline> outline_;
+};
+
+/// choose() for the entry point and constants that the request names.
+inline Result<Plan> choose(const EnabledCapabilities& caps, const Module& spirv, const Request& request = {}) {
+    const Result<Shader> shader = spirv.shader(request);
+    return shader ? choose(caps, *shader, request) : shader.error();
+}
+
+} // namespace vksg
 #endif

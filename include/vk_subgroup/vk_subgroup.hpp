@@ -2,11 +2,11 @@
 
 /// Queries a device, enables its subgroup features and builds shader stages, on Vulkan-Hpp.
 
-#include "version.hpp"
-
-#ifdef VK_SUBGROUP_VERSION
 #include "c_api.hpp"
-#include "vulkan/device_setup.hpp"
-#include "vulkan/hpp_query.hpp"
+
+#if defined(VK_SUBGROUP_VERSION) && defined(VULKAN_HPP_DISABLE_ENHANCED_MODE)
+#error "vk-subgroup needs vk::StructureChain: drop VULKAN_HPP_DISABLE_ENHANCED_MODE, or use <vk_subgroup/c_api.hpp>."
+#elif defined(VK_SUBGROUP_VERSION)
+#include "vulkan/hpp_device.hpp"
 #include "vulkan/hpp_stage.hpp"
 #endif

@@ -63,6 +63,7 @@ endfunction()
 
 file(CONFIGURE OUTPUT old/vulkan/vulkan_core.h CONTENT "#define VK_VERSION_1_3 1\n#define VK_HEADER_VERSION 238\n")
 refuses(old-headers "vk-subgroup needs Vulkan headers 1.3.239" -Iold)
+refuses(no-enhanced-mode "vk-subgroup needs vk::StructureChain" -DVULKAN_HPP_DISABLE_ENHANCED_MODE -include vk_subgroup/probe.hpp)
 set(standard -std=c++17)
 refuses(c++17 "vk-subgroup needs C..20")
 

@@ -25,8 +25,7 @@ bool everyCall(hpp::PhysicalDevice physicalDevice, auto createDevice, const Disp
     hpp::DeviceCreateInfo deviceInfo{};
     deviceInfo.queueCreateInfoCount = 1;
     deviceInfo.pQueueCreateInfos = &queueInfo;
-    vksg::DeviceFeatures features{supported};
-    const vksg::EnabledCapabilities caps = features.addTo(deviceInfo);
+    const vksg::EnabledCapabilities caps = vksg::DeviceSetup{supported, deviceInfo}.enabled();
     hpp::StructureChain<hpp::DeviceCreateInfo, hpp::PhysicalDeviceFeatures2> deviceChain;
     deviceChain.get().queueCreateInfoCount = 1;
     deviceChain.get().pQueueCreateInfos = &queueInfo;
@@ -36,15 +35,16 @@ bool everyCall(hpp::PhysicalDevice physicalDevice, auto createDevice, const Disp
 
     const auto builder = vksg::StageBuilder{caps, words}.clampSize(32).fullSubgroups().sizeConstant(0);
     const auto stage = builder.build();
-    hpp::PipelineShaderStageCreateInfo info{};
-    const bool built = stage && stage->plan().minSize == lanes && stage->attachTo(info) &&
+    const auto merged = stage->merged(hpp::PipelineShaderStageCreateInfo{});
+    const hpp::PipelineShaderStageCreateInfo info = merged->get();
+    const auto hasModule = [&](const auto& chain) { return chain.get().module && chain.get().flags == info.flags; };
+    const bool built = stage->plan().size() == lanes &&
                        (vksg::check)(caps, *builder.shader(), stage->plan().controls(), builder.request()) &&
-                       info.flags == stage->createInfo({}).flags &&
-                       stage->chain<hpp::DebugUtilsObjectNameInfoEXT>({}).get().flags == info.flags;
+                       info.flags == stage->createInfo({}).flags && hasModule(stage->chain(device, dispatch...)) &&
+                       !hasModule(stage->chain<hpp::DebugUtilsObjectNameInfoEXT>({}));
 #ifdef VK_EXT_shader_object
-    if (built &&
-        (stage->shaderCreateInfo(words).stage != info.stage || stage->shaderChain().get().stage != stage->kind()))
-        return false;
+    const auto object = stage->shaderChain();
+    if (stage->shaderCreateInfo(words).stage != info.stage || object.get().stage != stage->kind()) return false;
 #endif
 
     const vksg::ComputeQueue queue{physicalDevice, device, device.getQueue(0, 0, dispatch...), 0, dispatch...};

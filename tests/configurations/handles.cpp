@@ -12,6 +12,12 @@ bool takesEveryHandle(const vksg::Stage& stage, const vk::raii::ShaderModule& ra
            stage.createInfo(unique) == stage.createInfo(static_cast<VkShaderModule>(*unique));
 }
 
+bool takesEveryDevice(const vksg::Stage& stage, const vk::raii::Device& raii, const vk::UniqueDevice& unique) {
+    const std::array<vksg::ModuleChain<>, 4> chains{stage.chain(raii), stage.chain(*raii), stage.chain(unique),
+                                                    stage.chain(static_cast<VkDevice>(*unique))};
+    return chains[0].get().module != chains[3].get().module;
+}
+
 bool usesRaiiDispatchers(const vk::raii::PhysicalDevice& physicalDevice, const vk::raii::Device& device,
                          const vk::raii::Queue& queue) {
     const auto caps = vksg::assumeEnabled(vksg::query(physicalDevice, VK_API_VERSION_1_3));

@@ -11,9 +11,10 @@ static_assert(VK_SUBGROUP_VERSION >= 200);
 static_assert(vksg::runsOnAll(vksg::devices::desktop, {.workgroup = {64, 1, 1}}, vksg::Request{}.anySize()));
 
 // NOLINTNEXTLINE(misc-use-internal-linkage): nothing calls it, and it must still be compiled.
-bool attach(const vksg::InstanceFunctions& functions, VkPhysicalDevice physicalDevice, VkDeviceCreateInfo& deviceInfo,
-            std::span<const std::uint32_t> spirv, VkPipelineShaderStageCreateInfo& info) {
-    vksg::DeviceFeatures features{vksg::query(physicalDevice, VK_API_VERSION_1_3, functions)};
-    const auto stage = vksg::c::StageBuilder{features.addTo(deviceInfo), spirv}.anySize().specialize(1, 2.0F).build();
-    return stage && stage->attachTo(info);
+bool merge(const vksg::InstanceFunctions& functions, VkPhysicalDevice physicalDevice,
+           const VkDeviceCreateInfo& deviceInfo, std::span<const std::uint32_t> spirv,
+           const VkPipelineShaderStageCreateInfo& info, VkDevice device, PFN_vkGetDeviceProcAddr getDeviceProcAddr) {
+    const vksg::c::DeviceSetup setup{vksg::query(physicalDevice, VK_API_VERSION_1_3, functions), deviceInfo};
+    const auto stage = vksg::c::StageBuilder{setup.enabled(), spirv}.anySize().specialize(1, 2.0F).build();
+    return stage && stage->merged(info) && stage->chain(device, getDeviceProcAddr);
 }

@@ -77,7 +77,7 @@ fetch_content() {
     with_cmake fetch_content "-DVK_SUBGROUP_URL=file://$library"
     grep -q OWN_VULKAN_HEADERS build/compile_commands.json
 
-    glslangValidator --quiet --target-env vulkan1.1 -o first.spv "$root/examples/shaders/first.comp"
+    glslangValidator --quiet --target-env vulkan1.1 -o first.spv "$root/examples/shaders/sized.comp"
     configure() { cmake -S . -B checked -G Ninja "-DVK_SUBGROUP_URL=file://$library" -DWITH_CHECK=ON "$@"; }
     needs_32_lanes_and_fails() {
         if cmake --build checked --parallel 1 --target shaders >log; then return 1; fi
@@ -148,7 +148,7 @@ vcpkg() {
 
 "$route"
 VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation build/app >output 2>&1
-test "$(cut -d: -f1 output)" = $'Subgroup size 32 is unavailable\nThe pipeline runs full subgroups of 8, require-full flag'
+test "$(cat output)" = 'The pipeline runs subgroups of 8'
 
 # The library brought nothing to build, no warning flag and no loader.
 if [[ -f build/compile_commands.json ]]; then

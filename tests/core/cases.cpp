@@ -54,7 +54,7 @@ TEST_CASE("Cooperative matrices in a workgroup of 32 need 32 and require-full on
 TEST_CASE("A feature that is supported but off is named, with how to enable it") {
     const Error error = rejected(choose({devices::amdRdna.capabilities, {}}, compute(64), exactly(32)), eNotEnabled);
     CHECK(error.limit == "subgroupSizeControl");
-    CHECK(says(error, "DeviceFeatures::addTo"));
+    CHECK(says(error, "DeviceSetup"));
 }
 
 TEST_CASE("Intel runs 8 to 32 lanes and at most 56 subgroups") {

@@ -93,9 +93,11 @@ TEST_CASE("A set of sizes may have gaps") {
 TEST_CASE("A message has the cause and its numbers, then what to do, and the VUID last") {
     CHECK(brief(choose(intel, compute(1024), Request{}.requireSize(16))) ==
           "The workgroup has 1024 invocations, but at subgroup size 16 this device's maxComputeWorkgroupSubgroups "
-          "allows 896. Shrink the workgroup, or accept 32. [VUID-VkPipelineShaderStageCreateInfo-pNext-02756]");
+          "allows 896. Shrink the workgroup, or accept 32 if the shader is right there. "
+          "[VUID-VkPipelineShaderStageCreateInfo-pNext-02756]");
     CHECK(brief(choose(on(devices::amdGcn), compute(64), Request{}.requireSize(32))) ==
-          "Subgroup size 32 is unavailable: this device runs only 64. Accept 64, or use another shader. "
+          "Subgroup size 32 is unavailable: this device runs only 64. Accept 64 if the shader is right there, or use "
+          "another shader. "
           "[VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761]");
     CHECK(choose(on(devices::maliG52), compute(64), Request{}.fullSubgroups()).error().cause() ==
           "Full subgroups need computeFullSubgroups (Vulkan 1.3 or VK_EXT_subgroup_size_control), which this device "

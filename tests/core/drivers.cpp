@@ -31,6 +31,27 @@ TEST_CASE("SPIR-V 1.6 fills no subgroups on a driver that goes by the flags and 
     CHECK(brief(choose(on(devices::appleM3), shader, Request{}.fullSubgroups())) == "nothing: 4..32 full");
 }
 
+TEST_CASE("MoltenVK may run 64 lanes on an AMD GPU for which it reports only 32") {
+    Capabilities mac = devices::amdRdnaMac.capabilities;
+    mac.apiVersion = VK_API_VERSION_1_3;
+    mac.subgroupSize = mac.maxSubgroupSize = 32;
+    CHECK(widths(mac) == SizeSet{32, 64});
+    for (const std::uint32_t minor : {3U, 6U}) {
+        Shader shader = inSpirv(minor, compute(128));
+        shader.uses = {Use::eSubgroupSize};
+        for (const Request& request : {Request{}.requireSize(32), Request{}.requireSize(32).fullSubgroups(),
+                                       Request{}.requireDefaultSize(), Request{}.sizeConstant(0)})
+            rejected(choose(assumeEnabled(mac), shader, request), eNotForStage);
+        CHECK(brief(choose(assumeEnabled(mac), shader, Request{}.anySize())) == "allow-varying: 32..64");
+        rejected(choose({mac, {}}, shader, Request{}.anySize()), eNotEnabled);
+        CHECK(expectedSubgroups(mac, shader.spirvVersion).widths == SizeSet{32, 64});
+    }
+    mac.requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT;
+    rejected(choose(assumeEnabled(mac), compute(128), Request{}.requireSize(32)), eSizeOutOfRange);
+    mac.subgroupSize = mac.minSubgroupSize = mac.maxSubgroupSize = 64; // As older releases report those GPUs.
+    CHECK(widths(mac) == SizeSet{64});
+}
+
 TEST_CASE("What drivers are expected to run") {
     const auto expected = [](const ReferenceDevice& device, std::uint32_t minor, const Controls& controls = {}) {
         const auto [sizes, builtIn] = expectedSubgroups(device.capabilities, spirvVersion(1, minor), controls);

@@ -141,7 +141,7 @@ TEST_CASE_FIXTURE(Runs, "an invalid stage is a fault, and still runs") {
     const Output output =
         expect(1, R"(--device intelUhd -- env -u VKSG_VALIDATE "$DISPATCH" lanes.spv require=16 plain)",
                {"invalid: .*subgroupSizeControl.*-02755"});
-    CHECK(!contains(output.err, "addTo"));
+    CHECK(!contains(output.err, "DeviceSetup"));
     write("empty.spv", "text");
     expect(1, R"(--device nvidia -- env -u VKSG_VALIDATE "$DISPATCH" empty.spv)", {"invalid: No pipeline can be made"});
 }

@@ -14,8 +14,7 @@ lavapipe_test(offscreen 8 offscreen)
 # These know nothing of the layer, so the loader adds it and any word of it spoils the output.
 set(validated ${CMAKE_COMMAND} -E env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation)
 lavapipe_test(first 8 ${validated} $<TARGET_FILE:first>)
-set_tests_properties(first PROPERTIES PASS_REGULAR_EXPRESSION
-  "^Subgroup size 32 is unavailable[^\n]*\nThe pipeline runs full subgroups of 8, require-full flag\n$")
+set_tests_properties(first PROPERTIES PASS_REGULAR_EXPRESSION "^The pipeline runs subgroups of 8\n$")
 if(TARGET c_api)
   lavapipe_test(c_api 8 ${validated} $<TARGET_FILE:c_api>)
   set_tests_properties(c_api PROPERTIES PASS_REGULAR_EXPRESSION "^The pipeline runs 8 full subgroups of 8 lanes.\n$")

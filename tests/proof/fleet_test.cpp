@@ -68,7 +68,7 @@ TEST_CASE("every request gets the oracle's answer on every reported device, and 
         distinct.push_back(report);
         CAPTURE(report.number);
         const impostor::Persona persona = personaOf(knownPartOf(report.facts), report.sizeControlRevision);
-        for (const bool callsAddTo : {true, false}) sweep.run(persona, {newestVulkan(), callsAddTo});
+        for (const bool usesSetup : {true, false}) sweep.run(persona, {newestVulkan(), usesSetup});
     }
     std::cout << fleet.size() << " reports, " << distinct.size() << " of them distinct\n" << sweep;
     CHECK(sweep.decisions() >= 1'000'000);

@@ -18,7 +18,7 @@ namespace {
 using vksg::Feature;
 using StageBit = vk::ShaderStageFlagBits;
 
-/// The features that the swept shaders need and that DeviceFeatures leaves to the application.
+/// The features that the swept shaders need and that DeviceSetup leaves to the application.
 class OwnFeatures {
 public:
     OwnFeatures(const vksg::Capabilities& supported, const Application& application)
@@ -27,7 +27,7 @@ public:
         if (has(Feature::eSpirv14) && supported.apiVersion < VK_API_VERSION_1_2) {
             extensions.insert(extensions.end(), {"VK_KHR_spirv_1_4", "VK_KHR_shader_float_controls"});
         }
-        if (has(Feature::ePortabilitySubset) && !application.callsAddTo)
+        if (has(Feature::ePortabilitySubset) && !application.usesSetup)
             extensions.push_back("VK_KHR_portability_subset");
         if (supported.mesh.invocations != 0) add(mesh_, "VK_EXT_mesh_shader");
 #if VK_HEADER_VERSION >= 341
@@ -122,12 +122,12 @@ public:
         return used;
     }
 
-    std::optional<std::string_view> attach(const Wish& wish, const void* chain) {
+    std::optional<std::string_view> merge(const Wish& wish, const void* chain) {
         const vksg::Stage stage = *vksg::StageBuilder{caps_, spirv_, wish.request()}.build();
-        vk::PipelineShaderStageCreateInfo info{{}, stage_, *module_, "main", nullptr, chain};
-        const auto plan = stage.attachTo(info);
-        createPipeline(info);
-        return plan ? std::nullopt : std::optional{plan.error().vuid};
+        const vk::PipelineShaderStageCreateInfo info{{}, stage_, *module_, "main", nullptr, chain};
+        const auto merged = stage.merged(info);
+        createPipeline(merged ? merged->get() : info);
+        return merged ? std::nullopt : std::optional{merged.error().vuid};
     }
 
     void force(const Outcome& outcome) {
@@ -154,9 +154,9 @@ private:
         const float priority = 1;
         const vk::DeviceQueueCreateInfo queue{{}, 0, 1, &priority};
         const OwnFeatures own{supported, application};
-        vk::DeviceCreateInfo info{{}, queue, {}, own.extensions, nullptr, own.chain};
-        vksg::DeviceFeatures features{supported};
-        if (application.callsAddTo) features.addTo(info);
+        const vk::DeviceCreateInfo given{{}, queue, {}, own.extensions, nullptr, own.chain};
+        const vksg::DeviceSetup setup{supported, given};
+        const vk::DeviceCreateInfo info = application.usesSetup ? setup.createInfo() : given;
         device_ = vk::raii::Device{physicalDevice, info};
         return vksg::enabled(supported, info);
     }
@@ -214,8 +214,8 @@ bool Judge::hasCurrentLayer() {
 const vksg::EnabledCapabilities& Judge::caps() const { return device_->caps(); }
 void Judge::load(const vksg::Shader& shader) { device_->load(shader); }
 std::vector<vksg::Controls> Judge::build(const Wish& wish) { return device_->build(wish); }
-std::optional<std::string_view> Judge::attach(const Wish& wish, const void* chain) {
-    return device_->attach(wish, chain);
+std::optional<std::string_view> Judge::merge(const Wish& wish, const void* chain) {
+    return device_->merge(wish, chain);
 }
 void Judge::force(const Outcome& outcome) { device_->force(outcome); }
 

@@ -24,7 +24,7 @@ using Objections = std::vector<Objection>;
 /// shader objects need, where the device has them.
 struct Application {
     std::uint32_t instanceVersion = 0;
-    bool callsAddTo = true;
+    bool usesSetup = true;
     void* chain = nullptr; ///< Its own structs for the device's create info.
     std::vector<const char*> extensions{};
 };
@@ -48,9 +48,9 @@ public:
     /// Returns the flags and size that stood in each create info; none if the builder rejects.
     std::vector<vksg::Controls> build(const Wish& wish);
 
-    /// Attaches the stage to a create info with this pNext, and creates the pipeline from it even if that is refused.
+    /// Merges the stage with a create info with this pNext, and creates the pipeline from it even if that is refused.
     /// Returns the VUID of the refusal.
-    std::optional<std::string_view> attach(const Wish& wish, const void* chain);
+    std::optional<std::string_view> merge(const Wish& wish, const void* chain);
 
     /// Creates the pipeline without the library.
     void force(const Outcome& outcome);

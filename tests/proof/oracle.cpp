@@ -20,9 +20,16 @@ bool reportsRange(const vksg::Capabilities& device) {
            device.minSubgroupSize <= device.maxSubgroupSize;
 }
 
+/// MoltenVK reports 32 as the only size of AMD's GPUs, also of those that run 64.
+bool mayBeWiderThanReported(const vksg::Capabilities& device) {
+    return device.driverID == VK_DRIVER_ID_MOLTENVK && device.vendorID == 0x1002 && device.subgroupSize == 32 &&
+           (!reportsRange(device) || (device.minSubgroupSize == 32 && device.maxSubgroupSize == 32));
+}
+
 /// What the driver may really run when nothing pins a size; nothing if its report does not tell.
 std::optional<Sizes> widthsOf(const vksg::Capabilities& device) {
     const std::uint32_t usual = device.subgroupSize;
+    if (mayBeWiderThanReported(device)) return Sizes{32, 64};
     if (reportsRange(device)) {
         if (usual == 0) return Sizes{device.minSubgroupSize, device.maxSubgroupSize};
         if (!isSize(usual)) return std::nullopt;
@@ -69,6 +76,7 @@ public:
 private:
     [[nodiscard]] std::optional<Sizes> sizesThatMayRun() const {
         if (!isIn(device_.supportedStages)) return std::nullopt;
+        if (mayBeWiderThanReported(device_)) return widthsOf(device_);
         if (controls_.requiredSize) {
             // Turnip takes a required size as an upper bound, until the flag asks for full subgroups.
             const std::uint32_t size = *controls_.requiredSize;

@@ -23,12 +23,10 @@ std::vector<vksg::ProbeRun> probeClaiming(std::uint32_t size) {
 
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queue{{}, 0, 1, &priority};
-    vk::DeviceCreateInfo info{{}, queue};
-    vksg::DeviceFeatures features{supported};
-    features.addTo(info);
-    const vk::raii::Device device{physicalDevice, info};
-    const auto runs = vksg::probe(vksg::enabled(supported, info),
-                                  vksg::ComputeQueue{physicalDevice, device, device.getQueue(0, 0), 0});
+    const vksg::DeviceSetup setup{supported, vk::DeviceCreateInfo{{}, queue}};
+    const vk::raii::Device device{physicalDevice, setup.createInfo()};
+    const auto runs =
+        vksg::probe(setup.enabled(), vksg::ComputeQueue{physicalDevice, device, device.getQueue(0, 0), 0});
     if (!runs) FAIL(runs.error().message());
     return *runs;
 }

@@ -112,8 +112,8 @@ public:
     [[nodiscard]] std::uint32_t version() const { return visible_.apiVersion; }
 
     /// What enabled() reports, which must be what reached the driver.
-    [[nodiscard]] FeatureSet enabled(const Chain& chain, bool callsAddTo) const {
-        const FeatureSet features = sweep_->run(persona_, {instanceVersion_, callsAddTo, chain.head, chain.extensions});
+    [[nodiscard]] FeatureSet enabled(const Chain& chain, bool usesSetup) const {
+        const FeatureSet features = sweep_->run(persona_, {instanceVersion_, usesSetup, chain.head, chain.extensions});
         CHECK(features - bareExtensions == impostor::state().turnedOn);
         return features;
     }
@@ -139,14 +139,14 @@ void forEachSetting(void (*test)(const Caller&)) {
 
 TEST_SUITE_BEGIN("public-path");
 
-TEST_CASE("addTo() turns on every feature that has a struct of its own, in an empty chain") {
+TEST_CASE("DeviceSetup turns on every feature that has a struct of its own, in an empty chain") {
     forEachSetting([](const Caller& caller) {
         CHECK(caller.enabled(Chain{caller.version()}, true) ==
               caller.supported() - FeatureSet{eSubgroupBroadcastDynamicId});
     });
 }
 
-TEST_CASE("addTo() turns on every feature in a chain of aggregate structs") {
+TEST_CASE("DeviceSetup turns on every feature in a chain of aggregate structs") {
     forEachSetting([](const Caller& caller) {
         Chain chain{caller.version()};
         chain.addAggregates();
@@ -154,7 +154,7 @@ TEST_CASE("addTo() turns on every feature in a chain of aggregate structs") {
     });
 }
 
-TEST_CASE("addTo() uses the caller's own size control struct and extension name") {
+TEST_CASE("DeviceSetup uses the caller's own size control struct and extension name") {
     forEachSetting([](const Caller& caller) {
         Chain chain{caller.version()};
         const bool offered = caller.supported().contains(eSubgroupSizeControl);
@@ -180,17 +180,17 @@ TEST_CASE("enabled() sees what a caller turns on by hand") {
     });
 }
 
-TEST_CASE("attachTo() never leaves the required-size struct twice in a chain that it accepts") {
+TEST_CASE("merged() never leaves the required-size struct twice in a chain that it accepts") {
     Judge judge{personaOf(knownPartOf(vksg::devices::intelUhd.capabilities), 2), {newestVulkan()}};
     judge.load({.spirvVersion = vksg::spirvVersion(1, 3), .workgroup = {64, 1, 1}});
     VkPipelineShaderStageRequiredSubgroupSizeCreateInfo once{
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr, 16};
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo twice{once.sType, &once, 16};
 
-    CHECK(!judge.attach({.required = 16}, &once));
+    CHECK(!judge.merge({.required = 16}, &once));
     CHECK(Judge::objections().empty());
 
-    const std::string vuid{judge.attach({.required = 16}, &twice).value_or("")};
+    const std::string vuid{judge.merge({.required = 16}, &twice).value_or("")};
     const Objections objections = Judge::objections();
     REQUIRE(objections.size() == 1);
     CHECK(objections[0].vuid == vuid);

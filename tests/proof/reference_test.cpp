@@ -20,14 +20,14 @@ static_assert(vksg::runsOnAll(
     vksg::Request{}.anySize()));
 
 /// Few of the devices have shader objects or matrices of Workgroup scope, so those are lent where they could be.
-impostor::Persona personaOf(const vksg::ReferenceDevice& device) {
+impostor::Persona standInFor(const vksg::ReferenceDevice& device) {
     vksg::Capabilities facts = device.capabilities;
     facts.features.set(eShaderObject, facts.apiVersion >= VK_API_VERSION_1_3);
     if (facts.features.contains(eCooperativeMatrix)) {
         facts.features.set(eCooperativeMatrixWorkgroupScope);
         facts.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = 256;
     }
-    return proof::personaOf(knownPartOf(facts), facts.maxSubgroupSize == 0 ? 0 : 2);
+    return personaOf(knownPartOf(facts), facts.maxSubgroupSize == 0 ? 0 : 2);
 }
 
 TEST_SUITE_BEGIN("reference");
@@ -36,7 +36,7 @@ TEST_CASE("every request gets the oracle's answer on every reference device, and
     Sweep sweep{sweptShaders(), sweptWishes()};
     for (const vksg::ReferenceDevice& device : vksg::devices::all) {
         CAPTURE(device.name);
-        for (const bool callsAddTo : {true, false}) sweep.run(personaOf(device), {newestVulkan(), callsAddTo});
+        for (const bool usesSetup : {true, false}) sweep.run(standInFor(device), {newestVulkan(), usesSetup});
     }
     std::cout << sweep;
     CHECK(sweep.confirmed("VUID-RuntimeSpirv-Workgroup-06530"));
@@ -48,9 +48,9 @@ TEST_CASE("every request gets the oracle's answer on every reference device, and
 
 TEST_CASE("check(), the oracle and the layer agree on every combination of flags and size") {
     Sweep sweep{sweptShaders(), {{}, {.full = true}}};
-    sweep.crossExamine(personaOf(vksg::devices::intelXe2), {newestVulkan(), true});
-    sweep.crossExamine(personaOf(vksg::devices::amdRdna4), {newestVulkan(), true});
-    sweep.crossExamine(personaOf(vksg::devices::amdRdna4), {newestVulkan(), false});
+    sweep.crossExamine(standInFor(vksg::devices::intelXe2), {newestVulkan(), true});
+    sweep.crossExamine(standInFor(vksg::devices::amdRdna4), {newestVulkan(), true});
+    sweep.crossExamine(standInFor(vksg::devices::amdRdna4), {newestVulkan(), false});
     std::cout << sweep;
     CHECK(sweep.confirmed("VUID-VkPipelineShaderStageCreateInfo-pNext-02754"));
     CHECK(sweep.confirmed("VUID-VkPipelineShaderStageCreateInfo-flags-02784"));

@@ -39,6 +39,16 @@ vksg::Error rejected(const vksg::Result<T>& result, vksg::ErrorCode code) {
     return result.error();
 }
 
+/// Whether `call` throws the library's exception with this code.
+bool throws(vksg::ErrorCode code, auto call) {
+    try {
+        static_cast<void>(call());
+    } catch (const vksg::Exception& exception) {
+        return exception.error().code == code;
+    }
+    return false;
+}
+
 /// What goes in the create info and what then runs, such as "require 32, require-full: 32 full".
 inline std::string brief(const vksg::Plan& plan) {
     std::string text = plan.requiredSize ? "require " + std::to_string(plan.requiredSize->value()) : "";

@@ -13,10 +13,9 @@ struct Gpu {
     explicit Gpu(const Instance& instance) : physical(instance.devices.at(0)) {
         const float priority = 1;
         const vk::DeviceQueueCreateInfo queueInfo{{}, family, 1, &priority};
-        vk::DeviceCreateInfo info{{}, queueInfo};
-        vksg::DeviceFeatures features{vksg::query(physical, instance.apiVersion)};
-        caps = features.addTo(info);
-        device = physical.createDevice(info);
+        const vksg::DeviceSetup setup{vksg::query(physical, instance.apiVersion), vk::DeviceCreateInfo{{}, queueInfo}};
+        device = physical.createDevice(setup.createInfo());
+        caps = setup.enabled();
         queue = device.getQueue(family, 0);
         const vk::DescriptorSetLayoutBinding slot{0, storage, 1, vk::ShaderStageFlagBits::eCompute};
         setLayout = device.createDescriptorSetLayout({{}, slot});

@@ -48,7 +48,7 @@ TEST_CASE("first and c_api") {
         expectClaim(example, ".sizeBetween(4, 64).fullSubgroups().sizeConstant(0)");
     // It writes no buffer, so that there is nothing to compare and only the checkers can speak.
     const test::Json result =
-        test::Verifier{exampleShader("first.comp")}.json("--size 4..64 --full --size-constant 0 --strict");
+        test::Verifier{exampleShader("sized.comp")}.json("--size 4..64 --full --size-constant 0 --strict");
     CHECK(result.at("sizes").size() == 5);
     for (const test::Json& trial : result.at("sizes")) CHECK(trial.at("faults").empty());
 }

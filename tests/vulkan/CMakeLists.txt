@@ -1,5 +1,5 @@
 # One translation unit, since each costs a parse of vulkan.hpp. The suite "device" needs lavapipe.
-doctest_program(vulkan-tests attach.cpp builder.cpp features.cpp guarantees.cpp hpp_types.cpp lifetimes.cpp
+doctest_program(vulkan-tests merged.cpp builder.cpp features.cpp guarantees.cpp hpp_types.cpp lifetimes.cpp
                 manual.cpp probe.cpp query.cpp requests.cpp tune.cpp)
 sanitize(vulkan-tests address)
 file(GLOB shaders shaders/*)
@@ -11,6 +11,7 @@ foreach(lanes 4 8 16)
 endforeach()
 
 vk_subgroup_program(untested-result untested_result.cpp)
+target_compile_options(untested-result PRIVATE -fno-exceptions)
 add_test(NAME untested-result COMMAND untested-result)
 set_tests_properties(untested-result PROPERTIES PASS_REGULAR_EXPRESSION "Subgroup size 32 is unavailable")
 

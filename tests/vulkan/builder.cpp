@@ -99,9 +99,11 @@ TEST_CASE("A chain links the required size only when the plan has one, also in a
     CHECK(std::string_view{named.get<Name>().pObjectName} == "scan");
 
     const Stage open = accepted(fillOnIntel().anySize().build());
-    CHECK(chainOf(open.chain<Name>({}).get()) == typesOf<Name>());
-    CHECK(chainOf(open.chain({}).get()).empty());
-    CHECK(open.chain({}).get().flags == vk::PipelineShaderStageCreateFlagBits::eAllowVaryingSubgroupSize);
+    const StageChain<Name> withName = open.chain<Name>({});
+    const StageChain<> bare = open.chain({});
+    CHECK(chainOf(withName.get()) == typesOf<Name>());
+    CHECK(chainOf(bare.get()).empty());
+    CHECK(bare.get().flags == vk::PipelineShaderStageCreateFlagBits::eAllowVaryingSubgroupSize);
 }
 
 TEST_CASE("Stages that are built together share a size") {
@@ -126,13 +128,14 @@ TEST_CASE("Shader objects have flag values of their own") {
     CHECK(fresh.codeSize == 4 * fill.size());
 
     const Stage pinned = accepted(fillOnIntel().requireSize(16).sizeConstant(0).build());
-    vk::ShaderCreateInfoEXT own{vk::ShaderCreateFlagBitsEXT::eLinkStage}; // 0x1, a pipeline's allow-varying
-    accepted(pinned.attachTo(own));
+    // The link flag is 0x1, which in a pipeline would be allow-varying.
+    const auto merged = accepted(pinned.merged(vk::ShaderCreateInfoEXT{vk::ShaderCreateFlagBitsEXT::eLinkStage}));
+    const vk::ShaderCreateInfoEXT& own = merged.get();
     CHECK(own.flags == vk::ShaderCreateFlagBitsEXT::eLinkStage);
     CHECK(chainOf(own) == typesOf<vk::ShaderRequiredSubgroupSizeCreateInfoEXT>());
     CHECK(constantsOf(own) == Constants{{0, 16}});
 
-    vk::ShaderCreateInfoEXT varying{vk::ShaderCreateFlagBitsEXT::eAllowVaryingSubgroupSize};
-    rejected(pinned.attachTo(varying), eConflict);
+    const vk::ShaderCreateInfoEXT varying{vk::ShaderCreateFlagBitsEXT::eAllowVaryingSubgroupSize};
+    rejected(pinned.merged(varying), eConflict);
 }
 #endif

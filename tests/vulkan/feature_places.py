@@ -35,16 +35,18 @@ def main(program: str, registry_path: str) -> None:
     agreed = 0
     newer: list[str] = []
     for line in subprocess.check_output([program], text=True).splitlines():
-        name, extension, stype, count, index = line.split(",")
+        name, extension, stype, number = line.split(",")
         if int(stype) not in structs or (extension and extension not in extensions):
-            newer.append(name)
+            newer.append(name or stype)
             continue
         struct, members = structs[int(stype)]
-        assert members[int(index)] == name.removesuffix(" (NV)"), f"{line} is wrong for {struct}"
-        assert "Properties" in struct.removesuffix("PropertiesFeaturesKHR") or len(members) == int(count), line
+        if name:
+            assert members[int(number)] == name.removesuffix(" (NV)"), f"{line} is wrong for {struct}"
+        else:
+            assert int(number) == (55 if members == ["features"] else len(members)), f"{line} is wrong for {struct}"
         agreed += 1
     print(f"{agreed} places agree. Newer than this registry: {', '.join(newer) or 'none'}")
-    assert agreed >= 20
+    assert agreed >= 150
 
 
 if __name__ == "__main__":

@@ -23,103 +23,82 @@ TEST_CASE("Below 1.3 the extension is added beside the caller's, once") {
     const Capabilities supported = adreno650WithoutSpirv14();
     const std::vector own{"VK_KHR_swapchain", "VK_KHR_shader_subgroup_extended_types"};
     vk::PhysicalDevice16BitStorageFeatures storage{VK_TRUE};
-    vk::DeviceCreateInfo info{{}, {}, {}, own, nullptr, &storage};
-    CHECK(enabled(supported, info).enabled.empty());
+    const vk::DeviceCreateInfo given{{}, {}, {}, own, nullptr, &storage};
+    CHECK(enabled(supported, given).enabled.empty());
 
-    DeviceFeatures first{supported};
-    first.addTo(info);
-    DeviceFeatures moved = std::move(first);
-    moved.addTo(info);
+    const DeviceSetup once{supported, given};
+    const DeviceSetup twice{supported, once.createInfo()};
+    vk::DeviceCreateInfo info = twice.createInfo();
     CHECK(extensionsOf(info) == std::multiset<std::string>{own[0], own[1], "VK_EXT_subgroup_size_control"});
     CHECK(chainOf(info) ==
           typesOf<vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures, vk::PhysicalDeviceSubgroupSizeControlFeatures,
                   vk::PhysicalDevice16BitStorageFeatures>());
-    CHECK(enabled(supported, info) == assumeEnabled(supported));
+    CHECK(twice.enabled() == assumeEnabled(supported));
 
     info.enabledExtensionCount = 2;
     CHECK(enabled(supported, info).enabled == FeatureSet{Feature::eShaderSubgroupExtendedTypes});
 }
 
-TEST_CASE("One DeviceFeatures serves several create infos, however long their lists") {
-    const Capabilities supported = adreno650WithoutSpirv14();
-    const std::vector<const char*> many(16, "VK_KHR_swapchain");
-    vk::DeviceCreateInfo first{{}, {}, {}, many};
-    vk::DeviceCreateInfo second;
-    DeviceFeatures features{supported};
-    features.addTo(first);
-    features.addTo(second);
-    CHECK(extensionsOf(first).count(many[0]) == 16);
-    CHECK(enabled(supported, first) == assumeEnabled(supported));
-    CHECK(enabled(supported, second) == assumeEnabled(supported));
-}
-
-TEST_CASE("addInPlace() sets a feature in the caller's struct that holds it") {
+TEST_CASE("A feature is set in a copy of the caller's struct that holds it") {
     const Capabilities supported = devices::swiftShader.capabilities;
-    DeviceFeatures features{supported};
     vk::PhysicalDeviceVulkan12Features vulkan12;
-    vk::DeviceCreateInfo info;
-    SUBCASE("Aggregates") {
-        auto vulkan13 = vk::PhysicalDeviceVulkan13Features{}.setDynamicRendering(VK_TRUE).setPNext(&vulkan12);
-        features.addInPlace(info.setPNext(&vulkan13));
-        CHECK(chainOf(info) == typesOf<vk::PhysicalDeviceVulkan13Features, vk::PhysicalDeviceVulkan12Features>());
-        CHECK(vulkan13 == vk::PhysicalDeviceVulkan13Features{}
-                              .setDynamicRendering(VK_TRUE)
-                              .setSubgroupSizeControl(VK_TRUE)
-                              .setComputeFullSubgroups(VK_TRUE)
-                              .setMaintenance4(VK_TRUE)
-                              .setPNext(&vulkan12));
-        CHECK(enabled(supported, info) == assumeEnabled(supported));
-    }
-    SUBCASE("A single struct") {
-        vk::PhysicalDeviceSubgroupSizeControlFeatures control{VK_FALSE, VK_FALSE, &vulkan12};
-        features.addInPlace(info.setPNext(&control));
-        CHECK(chainOf(info) ==
-              typesOf<vk::PhysicalDeviceMaintenance4Features, vk::PhysicalDeviceSubgroupSizeControlFeatures,
-                      vk::PhysicalDeviceVulkan12Features>());
-        CHECK(control == vk::PhysicalDeviceSubgroupSizeControlFeatures{VK_TRUE, VK_TRUE, &vulkan12});
-    }
-    CHECK(vulkan12 ==
-          vk::PhysicalDeviceVulkan12Features{}.setShaderSubgroupExtendedTypes(VK_TRUE).setSubgroupBroadcastDynamicId(
-              VK_TRUE));
+    auto vulkan13 = vk::PhysicalDeviceVulkan13Features{}.setDynamicRendering(VK_TRUE).setPNext(&vulkan12);
+    const vk::PhysicalDeviceRobustness2FeaturesEXT robustness{VK_FALSE, VK_FALSE, VK_TRUE, &vulkan13};
+    const DeviceSetup aggregates{supported, vk::DeviceCreateInfo{}.setPNext(&robustness)};
+    const vk::DeviceCreateInfo info = aggregates.createInfo();
+    CHECK(aggregates.enabled() == assumeEnabled(supported));
+    CHECK(chainOf(info) == typesOf<vk::PhysicalDeviceRobustness2FeaturesEXT, vk::PhysicalDeviceVulkan13Features,
+                                   vk::PhysicalDeviceVulkan12Features>());
+    CHECK(linked<vk::PhysicalDeviceRobustness2FeaturesEXT>(info).nullDescriptor == VK_TRUE);
+    CHECK(linked<vk::PhysicalDeviceVulkan13Features>(info).setPNext(&vulkan12) ==
+          vk::PhysicalDeviceVulkan13Features{vulkan13}
+              .setSubgroupSizeControl(VK_TRUE)
+              .setComputeFullSubgroups(VK_TRUE)
+              .setMaintenance4(VK_TRUE));
     CHECK(info.enabledExtensionCount == 0);
+
+    const vk::PhysicalDeviceSubgroupSizeControlFeatures control{VK_FALSE, VK_FALSE, &vulkan12};
+    const c::DeviceSetup single{supported, vk::DeviceCreateInfo{}.setPNext(&control)};
+    CHECK(single.enabled() == assumeEnabled(supported));
+    CHECK(chainOf(single.createInfo()) ==
+          typesOf<vk::PhysicalDeviceMaintenance4Features, vk::PhysicalDeviceSubgroupSizeControlFeatures,
+                  vk::PhysicalDeviceVulkan12Features>());
+
+    CHECK((vulkan13.subgroupSizeControl == VK_FALSE && control.subgroupSizeControl == VK_FALSE));
+    CHECK(vulkan12 == vk::PhysicalDeviceVulkan12Features{});
 }
 
 TEST_CASE("Nothing unsupported is turned on, and cooperative matrices are left to the application") {
-    vk::DeviceCreateInfo info;
-    DeviceFeatures none{devices::adreno506.capabilities};
-    none.addTo(info);
-    CHECK(info == vk::DeviceCreateInfo{});
+    const DeviceSetup none{devices::adreno506.capabilities, {}};
+    CHECK(none.createInfo() == vk::DeviceCreateInfo{});
 
-    DeviceFeatures many{devices::nvidia.capabilities};
-    const FeatureSet on = many.addTo(info).enabled;
-    CHECK(on == enabled(devices::nvidia.capabilities, info).enabled);
+    const FeatureSet on = DeviceSetup{devices::nvidia.capabilities, {}}.enabled().enabled;
     CHECK(on.contains(Feature::eShaderSMBuiltins));
     CHECK_FALSE(on.containsAny({Feature::eSubgroupBroadcastDynamicId, Feature::eCooperativeMatrix,
                                 Feature::eCooperativeMatrixNV, Feature::eShaderObject}));
 }
 
-TEST_CASE("Behind a struct that it cannot copy, addTo() leaves a feature off and says so") {
+TEST_CASE("Behind a struct that the library does not know, a feature is already on or set-up fails") {
     const Capabilities supported = devices::swiftShader.capabilities;
-    DeviceFeatures features{supported};
-    vk::StructureChain<vk::DeviceCreateInfo, vk::PhysicalDeviceRobustness2FeaturesEXT,
-                       vk::PhysicalDeviceVulkan13Features>
-        chain;
-    const auto& vulkan13 = chain.get<vk::PhysicalDeviceVulkan13Features>();
+    vk::PhysicalDeviceVulkan13Features vulkan13;
+    const detail::StructHeader future{1'000'999'000, &vulkan13};
+    const auto info = vk::DeviceCreateInfo{}.setPNext(&future);
 
-    vk::DeviceCreateInfo info = chain.get();
-    const EnabledCapabilities caps = features.addTo(info);
-    CHECK(vulkan13.computeFullSubgroups == VK_FALSE);
-    CHECK(says(rejected(choose(caps, compute(64), Request{}.fullSubgroups()), eNotEnabled), "addInPlace()"));
+    const Error error = rejected(DeviceSetup::from(supported, info), eConflict);
+    CHECK((error.limit == "subgroupSizeControl" && error.found == future.sType));
+    CHECK(throws(eConflict, [&] { return c::DeviceSetup{supported, info}; }));
 
-    CHECK(DeviceSetup{supported, chain}.enabled().enabled.contains(Feature::eComputeFullSubgroups));
-    CHECK(vulkan13.computeFullSubgroups == VK_FALSE);
+    vulkan13.setSubgroupSizeControl(VK_TRUE).setComputeFullSubgroups(VK_TRUE).setMaintenance4(VK_TRUE);
+    const DeviceSetup setup{supported, info};
+    CHECK(setup.enabled().enabled.contains(Feature::eSubgroupSizeControl));
+    CHECK(detail::findInChain(setup.createInfo().pNext, future.sType) == &future);
 }
 
-TEST_CASE("What addTo() returns outlives the DeviceFeatures and the create info") {
-    const EnabledCapabilities caps = [] {
-        vk::DeviceCreateInfo info;
-        DeviceFeatures features{devices::amdRdna.capabilities};
-        return features.addTo(info);
-    }();
-    CHECK(brief(choose(caps, compute(64), Request{}.requireSize(32))) == "require 32: 32");
+TEST_CASE("A structure chain's own structs are copied whatever they are") {
+    const vk::StructureChain<vk::DeviceCreateInfo, vk::DeviceDeviceMemoryReportCreateInfoEXT,
+                             vk::PhysicalDeviceVulkan13Features>
+        chain;
+    rejected(DeviceSetup::from(devices::swiftShader.capabilities, chain.get()), eConflict);
+    CHECK(DeviceSetup{devices::swiftShader.capabilities, chain}.enabled().enabled.contains(
+        Feature::eSubgroupSizeControl));
 }

@@ -31,6 +31,14 @@ std::vector<vk::StructureType> typesOf() {
     return {Structs::structureType...};
 }
 
+/// A copy of the `Struct` that stands behind `head`.
+template <class Struct>
+Struct linked(const auto& head) {
+    const void* const found = vksg::detail::findInChain(head.pNext, static_cast<std::uint32_t>(Struct::structureType));
+    REQUIRE(found != nullptr);
+    return *static_cast<const Struct*>(found);
+}
+
 using RequiredSize = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo;
 
 /// That of the first struct in the chain.

@@ -207,7 +207,7 @@ TEST_CASE("A verb on a temporary gives a value, and a request keeps its own name
     for (const EntryPoint& entry : Module::read(fill)->entryPoints()) CHECK(entry.name == "main");
 }
 
-TEST_CASE("addTo() writes to no struct of the caller's") {
+TEST_CASE("DeviceSetup writes to no struct of the caller's") {
     static constexpr VkPhysicalDeviceVulkan13Features readOnly = [] {
         VkPhysicalDeviceVulkan13Features features{};
         features.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES;
@@ -215,13 +215,9 @@ TEST_CASE("addTo() writes to no struct of the caller's") {
         return features;
     }();
     const Capabilities supported = devices::swiftShader.capabilities;
-    DeviceFeatures features{supported};
-    auto info = vk::DeviceCreateInfo{}.setPNext(&readOnly);
-    features.addTo(info);
-    CHECK(enabled(supported, info).enabled.contains(Feature::eComputeFullSubgroups));
-    const auto* copy =
-        static_cast<const VkPhysicalDeviceVulkan13Features*>(detail::findInChain(info.pNext, readOnly.sType));
-    CHECK(copy->dynamicRendering == VK_TRUE);
+    const DeviceSetup setup{supported, vk::DeviceCreateInfo{}.setPNext(&readOnly)};
+    CHECK(setup.enabled().enabled.contains(Feature::eComputeFullSubgroups));
+    CHECK(linked<vk::PhysicalDeviceVulkan13Features>(setup.createInfo()).dynamicRendering == VK_TRUE);
 }
 
 TEST_CASE("A width that nobody gave is blamed on its constant") {

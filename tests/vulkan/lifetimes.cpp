@@ -33,6 +33,24 @@ auto passedAround(Make make) {
     return std::make_unique<decltype(make())>(*assigned);
 }
 
+/// A dispatcher that counts the shader modules that are alive, and keeps the code of the last one.
+struct ModuleCounter {
+    VkResult vkCreateShaderModule(VkDevice /*device*/, const VkShaderModuleCreateInfo* info, const void* /*allocator*/,
+                                  VkShaderModule* made) const {
+        code->assign(info->pCode, info->pCode + info->codeSize / 4);
+        *made = reinterpret_cast<VkShaderModule>(alive);
+        if (result == VK_SUCCESS) ++*alive;
+        return result;
+    }
+    void vkDestroyShaderModule(VkDevice /*device*/, VkShaderModule /*made*/, const void* /*allocator*/) const {
+        --*alive;
+    }
+
+    std::vector<std::uint32_t>* code;
+    int* alive;
+    VkResult result = VK_SUCCESS;
+};
+
 } // namespace
 
 TEST_CASE("Setting up a device leaves the caller's chain alone, and outlives it") {
@@ -106,36 +124,95 @@ TEST_CASE("A shader object's chain outlives the stage and the words") {
     CHECK(info.flags == vk::ShaderCreateFlagBitsEXT::eRequireFullSubgroups);
     CHECK(chainOf(info) == typesOf<vk::ShaderRequiredSubgroupSizeCreateInfoEXT, vk::ValidationFeaturesEXT>());
     CHECK(std::ranges::equal(std::span{static_cast<const std::uint32_t*>(info.pCode), info.codeSize / 4}, fill));
-    CHECK(accepted(fillOnIntel().build()).shaderChain().get().pNext == nullptr);
+    const ShaderChain<> plain = accepted(fillOnIntel().build()).shaderChain();
+    CHECK(plain.get().pNext == nullptr);
 }
 #endif
 
-TEST_CASE("A create info can be attached to by one stage after another, as in a hot reload") {
-    const std::string name = "main";
-    const ObjectName label;
-    vk::PipelineShaderStageCreateInfo named{{}, vk::ShaderStageFlagBits::eCompute, {}, name.c_str(), nullptr, &label};
-    vk::PipelineShaderStageCreateInfo empty;
-    for (int reload = 0; reload < 3; ++reload) {
-        const Stage stage = sixteenWide();
-        accepted(stage.attachTo(named));
-        accepted(stage.attachTo(empty));
+TEST_CASE("A merged create info outlives the stage, and the caller's name and constants") {
+    const auto merged = passedAround([] {
+        const auto name = std::make_unique<std::string>("main");
+        const Stage source = sixteenWide();
+        const auto given = source.createInfo({}).setPName(name->c_str()).setPNext(nullptr);
+        return accepted(sixteenWide().merged(given));
+    });
+    CHECK(isSixteenWide(merged->get()));
+}
+
+TEST_CASE("A set-up outlives the caller's queues, features, extension names and plain chain") {
+    const auto setup = passedAround([] {
+        const std::vector priorities{0.5F, 1.0F};
+        const std::vector queues{vk::DeviceQueueCreateInfo{{}, 3, priorities}};
+        const std::string name = "VK_EXT_robustness2";
+        const std::vector names{name.c_str()};
+        const auto features = std::make_unique<vk::PhysicalDeviceFeatures>(VK_TRUE);
+        const auto robustness = std::make_unique<vk::PhysicalDeviceRobustness2FeaturesEXT>(VK_TRUE);
+        return DeviceSetup{devices::swiftShader.capabilities,
+                           {{}, queues, {}, names, features.get(), robustness.get()}};
+    });
+    const vk::DeviceCreateInfo info = setup->createInfo();
+    CHECK((info.pQueueCreateInfos->queueFamilyIndex == 3 && info.pQueueCreateInfos->pQueuePriorities[1] == 1.0F));
+    CHECK(std::string_view{info.ppEnabledExtensionNames[0]} == "VK_EXT_robustness2");
+    CHECK(info.pEnabledFeatures->robustBufferAccess == VK_TRUE);
+    CHECK(linked<vk::PhysicalDeviceRobustness2FeaturesEXT>(info).robustBufferAccess2 == VK_TRUE);
+}
+
+TEST_CASE("A chain for main() with no constants can be returned as a plain vk::StructureChain") {
+    const auto make = []() -> vk::StructureChain<vk::PipelineShaderStageCreateInfo, RequiredSize> {
+        return fillOnIntel().requireSize(16).build().value().chain({});
+    };
+    const auto chain = make();
+    CHECK((std::string_view{chain.get().pName} == "main" && requiredSizeOf(chain.get()) == 16));
+    CHECK(constantsOf(chain.get()).empty());
+}
+
+TEST_CASE("A chain creates its module from the stage's code, and the last copy destroys it") {
+    std::vector<std::uint32_t> code;
+    int alive = 0;
+    const ModuleCounter counter{&code, &alive};
+    auto chain = passedAround([&] { return sixteenWide().chain<ObjectName>(vk::Device{}, counter); });
+    CHECK((alive == 1 && code == fill && chain->get().module));
+    CHECK(isSixteenWide(chain->get()));
+    CHECK(chainOf(chain->get()) == typesOf<RequiredSize, ObjectName>());
+    {
+        const auto sliced = []<class... Structs>(const vk::StructureChain<Structs...>& base) { return base; }(*chain);
+        chain.reset();
+        CHECK((alive == 1 && isSixteenWide(sliced.get())));
     }
-    CHECK(named.pName == name.c_str());
-    CHECK(chainOf(named) == typesOf<RequiredSize, ObjectName>());
-    CHECK(isSixteenWide(named));
-    CHECK(isSixteenWide(empty));
+    CHECK(alive == 0);
 
-    const Stage other = accepted(fillOnIntel().requireSize(8).build());
-    rejected(other.attachTo(empty), eConflict);
+    const Stage described = accepted(StageBuilder{on(devices::nvidia), compute(64)}.build());
+    CHECK(throws(eEmptyModule, [&] { return described.chain(vk::Device{}, counter); }));
+    const ModuleCounter failing{&code, &alive, VK_ERROR_OUT_OF_HOST_MEMORY};
+    CHECK(throws(eVulkanFailed, [&] { return sixteenWide().chain(vk::Device{}, failing); }));
+    CHECK(alive == 0);
 }
 
-TEST_CASE("Attaching the same again takes no more memory") {
-    vk::PipelineShaderStageCreateInfo first;
-    vk::PipelineShaderStageCreateInfo second;
-    accepted(sixteenWide().attachTo(first));
-    accepted(sixteenWide().attachTo(second));
-    CHECK(first == second);
+TEST_CASE("A chain keeps a temporary module alive") {
+    auto handle = std::make_shared<vk::ShaderModule>();
+    const std::weak_ptr watched = handle;
+    auto chain = std::make_unique<StageChain<>>(sixteenWide().chain(std::move(handle)));
+    CHECK((!watched.expired() && isSixteenWide(chain->get())));
+    chain.reset();
+    CHECK(watched.expired());
 }
+
+// NOLINTBEGIN(bugprone-use-after-move,performance-move-const-arg,clang-analyzer-cplusplus.Move): the test.
+TEST_CASE("What was moved from is still whole") {
+    const auto movedFrom = [](auto value) {
+        auto source = std::make_unique<decltype(value)>(value);
+        static_cast<void>(decltype(value){std::move(*source)});
+        return source;
+    };
+    CHECK(movedFrom(sixteenWide())->plan().size() == 16);
+    CHECK(isSixteenWide(movedFrom(sixteenWide().chain({}))->get()));
+    CHECK(movedFrom(accepted(Module::read(fill)))->words().size() == fill.size());
+    CHECK(movedFrom(fillOnIntel())->build());
+    CHECK(isSixteenWide(movedFrom(accepted(sixteenWide().merged(vk::PipelineShaderStageCreateInfo{})))->get()));
+    const auto setup = movedFrom(DeviceSetup{devices::nvidia.capabilities, {}});
+    CHECK(enabled(devices::nvidia.capabilities, setup->createInfo()) == setup->enabled());
+}
+// NOLINTEND(bugprone-use-after-move,performance-move-const-arg,clang-analyzer-cplusplus.Move)
 
 TEST_CASE("A create info lives as long as any copy of its stage, and a builder as long as itself") {
     vk::PipelineShaderStageCreateInfo info;

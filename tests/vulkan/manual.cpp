@@ -38,18 +38,18 @@ TEST_CASE("Manual: the verbs that verify prints") {
 
     CHECK(brief(stage->plan()) == "nothing: 64");
     const auto onMali = vksg::StageBuilder{on(vksg::devices::maliG710), spirv}.sizeBetween(32, 128).build();
-    CHECK(
-        rejected(onMali, eSizeOutOfRange)
-            .message()
-            .starts_with(
-                "Subgroup sizes 32..128 are unavailable: this device runs only 16. Accept 16, or use another shader."));
+    CHECK(rejected(onMali, eSizeOutOfRange)
+              .message()
+              .starts_with("Subgroup sizes 32..128 are unavailable: this device runs only 16. Accept 16 if the shader "
+                           "is right there, or use another shader."));
 }
 
 TEST_CASE("Manual: the message of a rejection") {
     const auto stage = vksg::StageBuilder{on(vksg::devices::amdGcn), fill}.requireSize(32).build();
     REQUIRE(!stage);
     CHECK(stage.error().message() ==
-          "Subgroup size 32 is unavailable: this device runs only 64. Accept 64, or use another shader. "
+          "Subgroup size 32 is unavailable: this device runs only 64. Accept 64 if the shader is right there, or use "
+          "another shader. "
           "[VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761]");
 }
 
@@ -67,7 +67,7 @@ TEST_CASE("Manual: a size from a configuration file") {
     vksg::StageBuilder builder = fillOnIntel();
     const std::uint32_t configured = 16;
 
-    if (const auto size = vksg::SubgroupSize::from(configured)) builder.requireSize(*size);
+    builder.requireSize(vksg::SubgroupSize::from(configured));
 
     CHECK(brief(accepted(builder.build()).plan()) == "require 16: 16");
 }
@@ -88,14 +88,13 @@ TEST_CASE("Manual: keeping hand-written code, and checking it") {
     std::string logged;
     const auto log = [&](const std::string& message) { logged = message; };
 
-    const auto stage = vksg::StageBuilder{caps, spirv}.requireSize(32).build();
-    if (!stage) return fail(stage.error().message());
-    const auto attached = stage->attachTo(pipelineInfo.stage); // keeps its pNext, flags and constants
-    if (!attached) return fail(attached.error().message());
+    const auto stage = vksg::StageBuilder{caps, spirv}.requireSize(32).build().value();
+    const auto merged = stage.merged(pipelineInfo.stage).value(); // keeps its pNext, flags and constants
+    pipelineInfo.stage = merged.get();
     const auto verdict = vksg::check(caps, shader, {.requiredSize = 32, .requireFull = true});
     if (!verdict) log(verdict.error().message());
 
-    CHECK(brief(attached) == "require 32: 32");
+    CHECK(brief(merged.plan()) == "require 32: 32");
     CHECK(logged.starts_with("local_size_x is 16, which does not fill subgroups of 32."));
 }
 

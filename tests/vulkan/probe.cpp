@@ -27,8 +27,8 @@ TEST_CASE_FIXTURE(Lavapipe, "The probe sees lavapipe's real width in every way o
     CHECK(runs->size() == 6);
     for (const ProbeRun& run : *runs) {
         CHECK(run.confirmed());
-        CHECK(run.builtInSize == Bounds{lanes(), lanes()});
-        CHECK(run.liveLanes == Bounds{lanes(), lanes()});
+        CHECK(run.builtInSize == ProbeRun::Bounds{lanes(), lanes()});
+        CHECK(run.liveLanes == ProbeRun::Bounds{lanes(), lanes()});
         CHECK(run.subgroups == 128 / lanes());
     }
 }

@@ -22,10 +22,10 @@ TEST_CASE("Many threads share capabilities, a module and a stage") {
                 const vk::DebugUtilsObjectNameInfoEXT name;
                 for (int round = 0; round < rounds; ++round) {
                     const auto own = StageBuilder{caps, spirv}.clampSize(9).sizeConstant(0).build();
-                    auto info = vk::PipelineShaderStageCreateInfo{}.setPNext(&name);
-                    const bool attached =
-                        shared.attachTo(info) && detail::headerOf(info.pNext).pNext == static_cast<const void*>(&name);
-                    if (own && own->plan().workgroup[0] == 8 && attached) ++count;
+                    const auto merged = shared.merged(vk::PipelineShaderStageCreateInfo{}.setPNext(&name));
+                    const bool keepsName =
+                        merged && detail::headerOf(merged->get().pNext).pNext == static_cast<const void*>(&name);
+                    if (own && own->plan().workgroup[0] == 8 && keepsName) ++count;
                 }
             });
         }

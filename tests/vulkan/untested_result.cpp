@@ -1,4 +1,4 @@
-// Uses a rejection as if it were a plan. CTest looks for the rejection's message.
+// Uses a rejection as if it were a plan, in a program without exceptions. CTest looks for the rejection's message.
 
 #include <vk_subgroup/devices.hpp>
 

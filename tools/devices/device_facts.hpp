@@ -12,7 +12,7 @@
 namespace tools {
 
 inline std::string vulkanVersion(const vksg::Capabilities& device) {
-    return "1." + std::to_string(vksg::vulkanMinor(device));
+    return "1." + std::to_string(VK_API_VERSION_MINOR(device.apiVersion));
 }
 
 /// vksg::stageName or vksg::operationName.
@@ -54,7 +54,8 @@ struct ExactSize {
 inline std::vector<ExactSize> exactSizes(const vksg::Capabilities& device, std::uint32_t stage) {
     const vksg::EnabledCapabilities caps = vksg::assumeEnabled(device);
     const vksg::Shader shader{.stage = static_cast<VkShaderStageFlagBits>(stage),
-                              .spirvVersion = vksg::spirvVersion(1, vksg::vulkanMinor(device) == 0 ? 0 : 3)};
+                              .spirvVersion =
+                                  vksg::spirvVersion(1, VK_API_VERSION_MINOR(device.apiVersion) == 0 ? 0 : 3)};
     std::vector<ExactSize> sizes;
     for (const vksg::SubgroupSize size : vksg::SizeSet::all()) {
         const std::uint32_t largest = vksg::largestWorkgroup(caps, size, shader);

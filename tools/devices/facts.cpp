@@ -15,7 +15,7 @@ constexpr Fact::Origin meshShaders{.extension = VK_EXT_MESH_SHADER_EXTENSION_NAM
 constexpr Fact::Origin meshShadersNV{.extension = VK_NV_MESH_SHADER_EXTENSION_NAME};
 
 Fact::Origin originOf(Feature feature) {
-    const vksg::FeatureInfo info = vksg::describe(feature);
+    const auto info = vksg::describe(feature);
     return {info.coreMinor == 0 ? UINT32_MAX : info.coreMinor, info.extension};
 }
 
@@ -94,7 +94,7 @@ std::vector<Fact> listFacts() {
               "maxMeshWorkGroupSize (NV)");
     addStages(all);
     for (const Feature feature : vksg::allFeatures) {
-        const vksg::FeatureInfo info = vksg::describe(feature);
+        const auto info = vksg::describe(feature);
         all.push_back({info.name, info.name == info.extension ? eExtension : eBool, originOf(feature),
                        [feature](Capabilities& device, const Fact::Value& value) {
                            device.features.set(feature, value[0] != 0);

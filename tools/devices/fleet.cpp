@@ -43,7 +43,7 @@ public:
 
     void add(Device device) {
         const vksg::Capabilities& facts = device.capabilities;
-        if (vksg::vulkanMinor(facts) < fleet_.oldestMinor) {
+        if (VK_API_VERSION_MINOR(facts.apiVersion) < fleet_.oldestMinor) {
             fleet_.tooOld.push_back(std::move(device));
             return;
         }

@@ -72,11 +72,10 @@ void measure(const vk::raii::PhysicalDevice& physical, Probe& probe) {
     const std::uint32_t family = computeFamily(physical);
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queueInfo{{}, family, 1, &priority};
-    vk::DeviceCreateInfo deviceInfo{{}, queueInfo};
-    vksg::DeviceFeatures features{supported};
-    const vksg::EnabledCapabilities caps = features.addTo(deviceInfo);
-    const vk::raii::Device device{physical, deviceInfo};
-    const auto runs = vksg::probe(caps, vksg::ComputeQueue{physical, device, device.getQueue(family, 0), family});
+    const vksg::DeviceSetup setup{supported, vk::DeviceCreateInfo{{}, queueInfo}};
+    const vk::raii::Device device{physical, setup.createInfo()};
+    const auto runs =
+        vksg::probe(setup.enabled(), vksg::ComputeQueue{physical, device, device.getQueue(family, 0), family});
     if (!runs) {
         probe.error = failureOf(runs.error());
         return;

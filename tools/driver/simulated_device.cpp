@@ -78,7 +78,7 @@ std::optional<SimulatedDevice> findSimulatedDevice(std::string_view text) {
 
 Subgroups subgroupsOf(const SimulatedDevice& device, std::uint32_t spirv, const Workgroup& workgroup,
                       const Controls& controls) {
-    const ExpectedSubgroups expected = expectedSubgroups(device.capabilities, spirv, controls);
+    const auto expected = expectedSubgroups(device.capabilities, spirv, controls);
     const SizeSet sizes = wideEnough(expected.widths, device.capabilities, workgroup);
     const SubgroupSize lanes = sizes.nearest(device.width.value());
     const bool mayBeShort = expected.builtInSize && sizes != SizeSet{*expected.builtInSize};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vk_subgroup/core/size_set.hpp>
+#include <vk_subgroup/core/size.hpp>
 
 #include <string>
 

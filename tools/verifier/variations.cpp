@@ -11,7 +11,7 @@ namespace {
 
 std::vector<std::string_view> driversThat(vksg::Habit habit) {
     std::vector<std::string_view> names;
-    for (const vksg::DriverHabits& row : vksg::driverHabits) {
+    for (const auto& row : vksg::driverHabits) {
         if (row.habits.contains(habit)) names.push_back(row.who);
     }
     return names;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "feature.hpp"
-#include "names.hpp"
-#include "size_set.hpp"
+#include "flags.hpp"
+#include "size.hpp"
 
 namespace vksg {
 
@@ -73,12 +73,10 @@ struct EnabledCapabilities {
     return {supported, supported.features};
 }
 
-/// The x of the usable version, Vulkan 1.x.
-[[nodiscard]] constexpr std::uint32_t vulkanMinor(const Capabilities& device) {
-    return VK_API_VERSION_MINOR(device.apiVersion);
-}
-
 namespace detail {
+
+/// The x of the device's usable version, Vulkan 1.x.
+constexpr std::uint32_t vulkanMinor(const Capabilities& device) { return VK_API_VERSION_MINOR(device.apiVersion); }
 
 /// minSubgroupSize..maxSubgroupSize, or nothing if those are no range of sizes.
 constexpr SizeSet reportedRange(const Capabilities& device) {

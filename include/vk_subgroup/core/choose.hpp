@@ -20,8 +20,10 @@ constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& s
         shader.origin->constants != originOf({}, request.constants()).constants) {
         return otherConstants();
     }
-    if (!request.terms().accepted().empty()) return checkShader(caps, shader);
-    return Error{.code = ErrorCode::eContradiction, .wording = {"The request accepts no size", "Correct it"}};
+    if (request.terms().accepted().empty())
+        return Error{.code = ErrorCode::eContradiction, .wording = {"The request accepts no size", "Correct it"}};
+    if (Violation violation = checkShader(caps, shader)) return violation;
+    return SizeRules{caps, shader, request.terms()}.checkDefaultSize(request.terms().accepted());
 }
 
 /// A shader that uses subgroups is seldom right at every size by accident, and without a verb some drivers give it a
@@ -30,8 +32,9 @@ constexpr Violation checkSizesAreClaimed(const Shader& shader, const Terms& term
     if (!shader.usesSubgroups() || terms.namesSizes || terms.full || terms.hasSizeConstant) return {};
     return Error{.code = ErrorCode::eNoSizeClaimed,
                  .wording = {"The shader uses subgroups, and no size is claimed for it",
-                             "Say at which sizes it is right with {sizeVerbs} or {anySize}. `vk-subgroup verify` "
-                             "finds them"}};
+                             "Say at which sizes it is right with {sizeVerbs}; `vk-subgroup verify` finds them. Or pin "
+                             "the device's default with {defaultSize}, or allow every size with {anySize}, if the "
+                             "shader is right there"}};
 }
 
 } // namespace detail
@@ -52,9 +55,9 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
                               const Request& request = {}) {
     if (const auto violation = detail::checkInputs(caps, shader, request)) return *violation;
     const detail::Chooser chooser{caps, shader, request.terms()};
-    detail::Violation violation = chooser.judge(controls, request.terms().accepted());
+    detail::Violation violation = chooser.judge(controls, chooser.terms.accepted());
     if (!violation) return chooser.plan(controls);
-    violation->workingSizes = chooser.pinnable(SizeSet::all() - request.terms().accepted());
+    violation->workingSizes = chooser.pinnable(SizeSet::all() - chooser.terms.accepted());
     return *violation;
 }
 
@@ -62,7 +65,8 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
 [[nodiscard]] constexpr SizeSet possibleSizes(const EnabledCapabilities& caps, const Shader& shader,
                                               const Request& request = {}) {
     if (detail::checkInputs(caps, shader, request)) return {};
-    return detail::Chooser{caps, shader, request.terms()}.pinnable(request.terms().accepted());
+    const detail::Chooser chooser{caps, shader, request.terms()};
+    return chooser.pinnable(chooser.terms.accepted());
 }
 
 /// The largest X for which an X x 1 x 1 workgroup can have exactly `size`; 0 if none can.
@@ -86,6 +90,59 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
         }
     }
     return largest;
+}
+
+/// One of several shaders that exchange lane-dependent data.
+struct Pass {
+    Shader shader{};
+    Request request{};
+};
+
+namespace detail {
+
+/// Why `pass` can have none of the sizes that the passes before it have `left`.
+constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass, SizeSet left) {
+    if (const auto violation = checkInputs(caps, pass.shader, pass.request)) return *violation;
+    Terms terms = pass.request.terms().on(caps.supported);
+    const SizeSet wanted = terms.accepted() & left;
+    if (wanted.empty()) {
+        return {.code = ErrorCode::eContradiction,
+                .wording = {"The shaders before it leave only {sizes}, and it accepts only {accepted}",
+                            "Add a size to one of the requests, if the shader is right there"},
+                .sizes = left,
+                .accepted = terms.accepted()};
+    }
+    const SizeSet runnable = wanted & widths(caps.supported);
+    terms.sizes = {(runnable.empty() ? wanted : runnable).nearest(caps.supported.subgroupSize)};
+    Error error = Chooser{caps, pass.shader, terms}.explain();
+    error.workingSizes = error.workingSizes & left;
+    error.workingRange = {};
+    return error;
+}
+
+} // namespace detail
+
+/// One exact size that every pass accepts and can be given; pass it to requireSize() of each.
+/// Earlier passes' wishes come first. A rejection has the blocking pass in Error::shaderIndex.
+constexpr Result<SubgroupSize> commonSize(const EnabledCapabilities& caps, std::span<const Pass> passes) {
+    SizeSet left = SizeSet::all();
+    for (std::size_t index = 0; index < passes.size(); ++index) {
+        const SizeSet remaining = left & possibleSizes(caps, passes[index].shader, passes[index].request);
+        if (remaining.empty()) {
+            Error error = detail::explainBlocker(caps, passes[index], left);
+            error.shaderIndex = index;
+            return error;
+        }
+        left = remaining;
+    }
+    for (const Pass& pass : passes) {
+        const Terms terms = pass.request.terms();
+        for (const std::uint8_t lanes : terms.preferred) {
+            if (const auto size = SubgroupSize::from(lanes); size && left.contains(*size)) return *size;
+        }
+        if (const auto lanes = terms.clampTo) return left.nearest(*lanes);
+    }
+    return left.nearest(caps.supported.subgroupSize);
 }
 
 } // namespace vksg

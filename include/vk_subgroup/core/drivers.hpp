@@ -14,7 +14,10 @@ enum class Habit : std::uint8_t {
     eIgnoresRequireFull, ///< It may do so in spite of the require-full flag.
     eIgnoresSpirv16,     ///< It goes by the flags alone: SPIR-V 1.6 neither frees the size nor fills the subgroups.
     eFillsInTiles,       ///< It may give a subgroup a tile of a 2D workgroup, and not consecutive invocations.
+    eHidesWidth64,       ///< The driver may run 64 lanes although it reports only 32.
 };
+
+namespace detail {
 
 struct DriverHabits {
     std::string_view who;
@@ -30,8 +33,18 @@ struct DriverHabits {
     }
 };
 
+/// The result of expectedSubgroups().
+struct ExpectedSubgroups {
+    SizeSet widths{};                          ///< The driver chooses among these.
+    std::optional<SubgroupSize> builtInSize{}; ///< What gl_SubgroupSize reads. Empty if it reads the chosen width.
+
+    friend constexpr bool operator==(ExpectedSubgroups, ExpectedSubgroups) = default;
+};
+
+} // namespace detail
+
 /// A device has the habits of every row that applies to it.
-inline constexpr std::array<DriverHabits, 7> driverHabits{{
+inline constexpr std::array<detail::DriverHabits, 8> driverHabits{{
     {.who = "Intel's GPUs",
      .habits = {Habit::eHidesWidths, Habit::eRunsShort},
      .vendorID = 0x8086,
@@ -45,6 +58,11 @@ inline constexpr std::array<DriverHabits, 7> driverHabits{{
      .driverID = VK_DRIVER_ID_MOLTENVK,
      .exceptVendorID = 0x106B,
      .source = "github.com/KhronosGroup/MoltenVK/issues/1553"},
+    {.who = "MoltenVK from 1.4.2 on, on AMD's GPUs",
+     .habits = {Habit::eHidesWidth64},
+     .vendorID = 0x1002,
+     .driverID = VK_DRIVER_ID_MOLTENVK,
+     .source = "commit 714c1245 of MoltenVK"},
     {.who = "Mesa on Adreno",
      .habits = {Habit::eRunsShort, Habit::eRunsRequiredShort, Habit::eIgnoresSpirv16},
      .driverID = VK_DRIVER_ID_MESA_TURNIP,
@@ -65,11 +83,21 @@ inline constexpr std::array<DriverHabits, 7> driverHabits{{
 
 [[nodiscard]] constexpr EnumSet<Habit> habitsOf(const Capabilities& device) {
     EnumSet<Habit> habits;
-    for (const DriverHabits& row : driverHabits) {
+    for (const auto& row : driverHabits) {
         if (row.appliesTo(device)) habits = habits | row.habits;
     }
     return habits;
 }
+
+namespace detail {
+
+/// Whether this device reports 32 as its only size, and may still run 64 lanes.
+constexpr bool hidesWidth64(const Capabilities& device) {
+    return device.subgroupSize == 32 && (reportedRange(device) - SizeSet{32}).empty() &&
+           habitsOf(device).contains(Habit::eHidesWidth64);
+}
+
+} // namespace detail
 
 /// The sizes that the driver may really run when nothing pins one. It is empty if the report does not tell.
 [[nodiscard]] constexpr SizeSet widths(const Capabilities& device) {
@@ -78,29 +106,24 @@ inline constexpr std::array<DriverHabits, 7> driverHabits{{
     if (!defaultSize) return device.subgroupSize == 0 ? range : SizeSet{};
     if (range.empty() && *defaultSize == 32 && habitsOf(device).contains(Habit::eHidesWidths))
         return SizeSet::between(8, 32);
+    if (detail::hidesWidth64(device)) return {32, 64};
     const SizeSet reported = range | SizeSet{*defaultSize};
     return SizeSet::between(reported.smallest(), reported.largest());
 }
 
-struct ExpectedSubgroups {
-    SizeSet widths{};                          ///< The driver chooses among these.
-    std::optional<SubgroupSize> builtInSize{}; ///< What gl_SubgroupSize reads. Empty if it reads the chosen width.
-
-    friend constexpr bool operator==(ExpectedSubgroups, ExpectedSubgroups) = default;
-};
-
 /// What a driver is known to do with a compute shader of that SPIR-V version. It is for imitating the driver, and is no
 /// guarantee: a Plan also covers whatever else Vulkan allows. A required size that the device lacks counts as none.
-[[nodiscard]] constexpr ExpectedSubgroups expectedSubgroups(const Capabilities& device, std::uint32_t spirv,
-                                                            const Controls& controls = {}) {
+[[nodiscard]] constexpr detail::ExpectedSubgroups expectedSubgroups(const Capabilities& device, std::uint32_t spirv,
+                                                                    const Controls& controls = {}) {
     const EnumSet<Habit> habits = habitsOf(device);
     const SizeSet all = widths(device);
     const auto required = SubgroupSize::from(controls.requiredSize.value_or(0));
-    const bool isRequired = required && all.contains(*required);
+    const bool isRequired = required && all.contains(*required) && !detail::hidesWidth64(device);
     const bool variesUnasked = spirv >= spirvVersion(1, 6) && !habits.contains(Habit::eIgnoresSpirv16);
     if (all.empty() || (!isRequired && (controls.allowVarying || variesUnasked))) return {all};
 
     const SubgroupSize size = isRequired ? *required : all.nearest(device.subgroupSize);
+    if (detail::hidesWidth64(device)) return {all, size};
     const bool isFilled = controls.requireFull && !habits.contains(Habit::eIgnoresRequireFull);
     const bool runsShort = !isFilled && habits.contains(isRequired ? Habit::eRunsRequiredShort : Habit::eRunsShort);
     return {runsShort ? all & SizeSet::between(1, size) : SizeSet{size}, size};

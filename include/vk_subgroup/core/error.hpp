@@ -1,10 +1,30 @@
 #pragma once
 
 #include "error_code.hpp"
-#include "size_set.hpp"
-#include "vocabulary.hpp"
+#include "size.hpp"
 
 namespace vksg {
+
+/// What an Error's text calls the things that its reader can change. The defaults are the library's names; a program
+/// or an engine that wraps the library passes its own, such as the names of its options.
+struct Vocabulary {
+    std::string_view sizeVerbs = "requireSize(), sizeBetween()";
+    std::string_view anySize = "anySize()";
+    std::string_view fullSubgroups = "fullSubgroups()";
+    std::string_view guardedClusters = "guardedClusters()";
+    std::string_view sizeConstant = "sizeConstant()";
+    std::string_view specialize = "specialize()";
+    std::string_view ignoreAbsent = "IfAbsent::eIgnore";
+    std::string_view entryPoint = "entryPoint()";
+    std::string_view entryStage = "its stage";
+    /// What limits the Vulkan version, as the subject of a sentence.
+    std::string_view versionLimiter = "this device, or the instance's apiVersion,";
+    /// The remedy for a subgroup feature that is supported but off.
+    std::string_view enableFeatures = "Create the device from the createInfo() of a DeviceSetup";
+    /// The remedy for more constants, or a longer name, than a Request has room for.
+    std::string_view makeRoom = "Give them to a StageBuilder instead";
+    std::string_view defaultSize = "requireDefaultSize()";
+};
 
 /// Why something was rejected. It is a plain value, and refers to nothing of the caller's.
 struct Error {
@@ -54,7 +74,8 @@ struct Error {
         const std::string fix = fill(wording.fix_, words);
         if (workingSizes.empty() && workingRange.empty()) return (fix.empty() ? "Use another shader" : fix) + '.';
         const std::string others =
-            workingSizes.empty() ? "every size in " + workingRange.toString() : workingSizes.toList();
+            (workingSizes.empty() ? "every size in " + workingRange.toString() : workingSizes.toList()) +
+            " if the shader is right there";
         return fix.empty() ? "Accept " + others + ", or use another shader." : fix + ", or accept " + others + '.';
     }
 
@@ -93,6 +114,7 @@ private:
         if (key == "limit") return limit;
         if (key == "sizeVerbs") return words.sizeVerbs;
         if (key == "anySize") return words.anySize;
+        if (key == "defaultSize") return words.defaultSize;
         if (key == "fullSubgroups") return words.fullSubgroups;
         if (key == "guardedClusters") return words.guardedClusters;
         if (key == "sizeConstant") return words.sizeConstant;
@@ -106,6 +128,15 @@ private:
         return name;
     }
 };
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, ErrorCode code) {
+    return out << toString(code);
+}
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Error& error) {
+    return out << error.message();
+}
 
 namespace detail {
 /// What a rule finds: nothing, if it holds.

@@ -9,7 +9,7 @@ namespace vksg {
 
 /// An optional feature or extension, which must be enabled when the device is created.
 enum class Feature : std::uint8_t {
-    // DeviceFeatures turns these on.
+    // DeviceSetup turns these on.
     eSubgroupSizeControl,
     eComputeFullSubgroups,
     eShaderSubgroupExtendedTypes,
@@ -59,14 +59,14 @@ enum class Feature : std::uint8_t {
 
 using FeatureSet = EnumSet<Feature>;
 
+namespace detail {
+
 /// Where Vulkan offers a feature.
 struct FeatureInfo {
     std::string_view extension;        ///< Empty if only core has it.
     std::string_view name = extension; ///< Its member in a feature struct, with " (NV)" where two structs share that.
     std::uint32_t coreMinor = 0;       ///< It is in core from Vulkan 1.coreMinor on; 0 if it never is.
 };
-
-namespace detail {
 
 inline constexpr std::array<FeatureInfo, 44> featureInfos{{
     {"VK_EXT_subgroup_size_control", "subgroupSizeControl", 3},
@@ -129,7 +129,8 @@ inline constexpr FeatureSet applicationFeatures = featuresFrom(Feature::eSpirv14
 
 inline constexpr FeatureSet allFeatures = detail::featuresFrom(Feature{});
 
-[[nodiscard]] constexpr FeatureInfo describe(Feature feature) {
+/// The feature's `extension`, its `name`, and the `coreMinor` version of Vulkan that has it in core.
+[[nodiscard]] constexpr detail::FeatureInfo describe(Feature feature) {
     return detail::featureInfos[static_cast<std::size_t>(feature)];
 }
 

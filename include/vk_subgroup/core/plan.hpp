@@ -28,6 +28,11 @@ struct Plan {
     std::uint32_t maxSubgroups = 0; ///< The most. Unless `full`, Vulkan bounds it only by the number of invocations.
     bool differsFromWish = false;   ///< Something other than the first preferSize(), or else clampSize(), may run.
 
+    /// The one size that runs. It is empty if the driver may choose among several.
+    [[nodiscard]] constexpr std::optional<SubgroupSize> size() const {
+        return minSize == maxSize ? std::optional{minSize} : std::nullopt;
+    }
+
     [[nodiscard]] constexpr Controls controls() const {
         return {requiredSize ? std::optional{requiredSize->value()} : std::nullopt, allowVarying, requireFull};
     }
@@ -44,6 +49,11 @@ struct Plan {
 
     friend constexpr bool operator==(const Plan&, const Plan&) = default;
 };
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Plan& plan) {
+    return out << plan.toString();
+}
 
 } // namespace vksg
 

@@ -43,7 +43,7 @@ enum class Promise : std::uint8_t {
 /// The promises that this report breaks. Vulkan 1.0 makes none.
 [[nodiscard]] constexpr EnumSet<Promise> brokenPromises(const Capabilities& device) {
     using enum Feature;
-    const std::uint32_t minor = vulkanMinor(device);
+    const std::uint32_t minor = detail::vulkanMinor(device);
     const SizeSet range = detail::reportedRange(device);
     const auto defaultSize = SubgroupSize::from(device.subgroupSize);
     const auto supports = [&](FeatureSet features) { return (features - device.features).empty(); };

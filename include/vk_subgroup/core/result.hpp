@@ -4,23 +4,36 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <optional>
-#include <type_traits>
-#include <utility>
+#include <stdexcept>
 
 namespace vksg {
+
+/// What the library throws where a call cannot return its Error. what() is the error's message.
+class Exception : public std::runtime_error {
+public:
+    explicit Exception(const Error& error) : std::runtime_error(error.message()), error_(error) {}
+    [[nodiscard]] const Error& error() const noexcept { return error_; }
+
+private:
+    Error error_;
+};
+
 namespace detail {
 
-/// For a mistake in the calling program that no return value can report.
-[[noreturn]] inline void abortWith(const char* mistake, const std::string& reason) {
-    static_cast<void>(std::fprintf(stderr, "vk-subgroup: %s. %s\n", mistake, reason.c_str()));
+/// Throws an Exception. In a program without exceptions, it prints the message and aborts.
+[[noreturn]] inline void throwOrAbort(const Error& error) {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    throw Exception{error};
+#else
+    static_cast<void>(std::fprintf(stderr, "vk-subgroup: %s\n", error.message().c_str()));
     std::abort();
+#endif
 }
 
 } // namespace detail
 
-/// A value or an Error, under the names of std::expected, and the same with and without exceptions.
-/// Asking for the one that it does not hold prints the reason and aborts.
+/// A value or an Error, with the members of std::expected. Asking for the one that it does not hold throws an
+/// Exception. In a program without exceptions, that prints the message and aborts.
 template <class T>
 class [[nodiscard]] Result {
 public:
@@ -38,7 +51,10 @@ public:
     [[nodiscard]] constexpr T value() && { return std::move(value()); }
     [[nodiscard]] constexpr T value_or(T fallback) const { return has_value() ? value() : std::move(fallback); }
     [[nodiscard]] constexpr const Error& error() const& {
-        if (value_) detail::abortWith("a Result was used untested", "error() was called on a value.");
+        if (value_) {
+            detail::throwOrAbort(
+                {.code = ErrorCode::eContradiction, .wording = {"This Result holds no error", "Test it first"}});
+        }
         return error_;
     }
     [[nodiscard]] constexpr Error error() const&& { return error(); }
@@ -74,7 +90,7 @@ public:
 
 private:
     static constexpr auto& valueOf(auto& result) {
-        if (!result.value_) detail::abortWith("a Result was used untested", result.error_.message());
+        if (!result.value_) detail::throwOrAbort(result.error_);
         return *result.value_;
     }
 

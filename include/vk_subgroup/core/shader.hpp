@@ -29,6 +29,11 @@ enum class Use : std::uint8_t {
     eSplitBarrier,         ///< A barrier's arrive or wait, for which the driver may reserve shared memory.
 };
 
+struct EntryPoint {
+    std::string name;
+    ShaderStage stage;
+};
+
 /// The part of a shader that the size constant can change. Shader has the same members.
 struct Shape {
     Workgroup workgroup{};

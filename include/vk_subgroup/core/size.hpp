@@ -1,11 +1,12 @@
 #pragma once
 
-#include <bit>
+#include "enum_set.hpp"
+
 #include <compare>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
+#include <iosfwd>
 #include <optional>
+#include <string>
 #include <utility>
 
 namespace vksg {
@@ -50,5 +51,85 @@ private:
 
     std::uint8_t lanes_ = 1;
 };
+
+/// A set of subgroup sizes. It is a forward range, from the smallest up.
+class SizeSet {
+    using Iterator = detail::SetIterator<SubgroupSize>;
+
+public:
+    constexpr SizeSet() = default;
+    constexpr SizeSet(std::initializer_list<SubgroupSize> sizes) {
+        for (const SubgroupSize size : sizes) mask_ |= size.value();
+    }
+
+    /// Both ends are included. It is empty if `first` is the larger.
+    [[nodiscard]] static constexpr SizeSet between(SubgroupSize first, SubgroupSize last) {
+        return fromMask((2 * last.value() - 1) & ~(first.value() - 1));
+    }
+    [[nodiscard]] static constexpr SizeSet all() { return fromMask(0xFF); }
+
+    [[nodiscard]] constexpr bool empty() const { return mask_ == 0; }
+    [[nodiscard]] constexpr std::size_t size() const { return static_cast<std::size_t>(std::popcount(mask_)); }
+    [[nodiscard]] constexpr bool hasSeveral() const { return size() > 1; }
+    [[nodiscard]] constexpr bool hasGaps() const { return !empty() && *this != between(smallest(), largest()); }
+    [[nodiscard]] constexpr bool contains(SubgroupSize size) const { return (mask_ & size.value()) != 0; }
+    [[nodiscard]] constexpr bool containsAll(SizeSet other) const { return (other - *this).empty(); }
+    [[nodiscard]] constexpr Iterator begin() const { return Iterator{mask_}; }
+    [[nodiscard]] static constexpr Iterator end() { return {}; }
+
+    /// The ends of the set. An empty set rules nothing out, so it gives 1 and 128.
+    [[nodiscard]] constexpr SubgroupSize smallest() const { return *Iterator{empty() ? 1 : mask_}; }
+    [[nodiscard]] constexpr SubgroupSize largest() const { return *Iterator{empty() ? 128 : std::bit_floor(mask_)}; }
+
+    /// The member nearest to `lanes` by ratio, and the larger one of a tie. An empty set gives 128.
+    [[nodiscard]] constexpr SubgroupSize nearest(std::uint32_t lanes) const {
+        const SizeSet below = fromMask(lanes == 0 ? 0 : mask_ & (2 * std::bit_floor(lanes) - 1));
+        const SizeSet above = *this - below;
+        if (above.empty()) return largest();
+        if (below.empty()) return smallest();
+        const bool goesUp = lanes * lanes >= below.largest().value() * above.smallest().value();
+        return goesUp ? above.smallest() : below.largest();
+    }
+
+    /// "32", "32 or 64", "8, 16 or 32".
+    [[nodiscard]] std::string toList() const {
+        std::string text;
+        for (const SubgroupSize member : *this) {
+            if (!text.empty()) text += member == largest() ? " or " : ", ";
+            text += std::to_string(member.value());
+        }
+        return text;
+    }
+
+    /// "32", "8..32", or a list where there are gaps.
+    [[nodiscard]] std::string toString() const {
+        if (!hasSeveral() || hasGaps()) return toList();
+        return std::to_string(smallest().value()) + ".." + std::to_string(largest().value());
+    }
+
+    friend constexpr SizeSet operator|(SizeSet a, SizeSet b) { return fromMask(a.mask_ | b.mask_); }
+    friend constexpr SizeSet operator&(SizeSet a, SizeSet b) { return fromMask(a.mask_ & b.mask_); }
+    friend constexpr SizeSet operator-(SizeSet a, SizeSet b) { return fromMask(a.mask_ & ~b.mask_); }
+    friend constexpr bool operator==(SizeSet, SizeSet) = default;
+
+private:
+    static constexpr SizeSet fromMask(std::uint32_t mask) {
+        SizeSet set;
+        set.mask_ = mask;
+        return set;
+    }
+
+    std::uint32_t mask_ = 0; // Each size is its own bit.
+};
+
+/// The stream operators are templates, so that only a file that prints needs <ostream>.
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, SubgroupSize size) {
+    return out << size.value();
+}
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, SizeSet sizes) {
+    return out << (sizes.empty() ? "none" : sizes.toString());
+}
 
 } // namespace vksg

@@ -1,11 +1,7 @@
 #pragma once
 
 #include "../detail/rules/specialization_rules.hpp"
-#include "constant.hpp"
-#include "flags.hpp"
-#include "size_set.hpp"
-
-#include <array>
+#include "capabilities.hpp"
 
 namespace vksg {
 
@@ -18,8 +14,17 @@ struct Terms {
     bool full = false;
     bool hasSizeConstant = false;
     bool guardedClusters = false;
+    bool defaultSize = false; ///< Of `sizes`, only the device's default is accepted.
 
     [[nodiscard]] constexpr SizeSet accepted() const { return sizes; }
+
+    /// These terms on one device: requireDefaultSize() becomes requireSize() of that device's default.
+    [[nodiscard]] constexpr Terms on(const Capabilities& device) const {
+        Terms terms = *this;
+        const auto size = SubgroupSize::from(device.subgroupSize);
+        if (defaultSize) terms.sizes = size ? sizes & SizeSet{*size} : SizeSet{};
+        return terms;
+    }
 };
 
 namespace detail {
@@ -31,6 +36,18 @@ class Verbs {
 public:
     /// Exactly this size, or a rejection.
     constexpr Self& requireSize(SubgroupSize size) & { return narrow({size}); }
+
+    /// Requires a size that is known only at run time, as in requireSize(SubgroupSize::from(lanes)).
+    /// If that number is no subgroup size, the request is rejected.
+    constexpr Self& requireSize(std::same_as<std::optional<SubgroupSize>> auto size) & {
+        if (size) return narrow({*size});
+        fail(Error{.code = ErrorCode::eInvalidSize,
+                   .wording = {"The required subgroup size is no power of two from 1 to 128", "Require one that is"}});
+        return self();
+    }
+
+    /// Requires exactly the device's default `subgroupSize`, for a shader that was generated or specialized for it.
+    constexpr Self& requireDefaultSize() & { return anySize().turnOn(terms_.defaultSize); }
 
     /// The sizes that the shader is correct for, both ends included.
     constexpr Self& sizeBetween(SubgroupSize smallest, SubgroupSize largest) & {
@@ -100,6 +117,10 @@ public:
     }
 
     constexpr Self requireSize(SubgroupSize size) && { return std::move(requireSize(size)); }
+    constexpr Self requireSize(std::same_as<std::optional<SubgroupSize>> auto size) && {
+        return std::move(requireSize(size));
+    }
+    constexpr Self requireDefaultSize() && { return std::move(requireDefaultSize()); }
     constexpr Self sizeBetween(SubgroupSize from, SubgroupSize to) && { return std::move(sizeBetween(from, to)); }
     constexpr Self sizeIn(SizeSet sizes) && { return std::move(sizeIn(sizes)); }
     constexpr Self clampSize(std::uint32_t lanes) && { return std::move(clampSize(lanes)); }

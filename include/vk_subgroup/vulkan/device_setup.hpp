@@ -1,51 +1,179 @@
 #pragma once
 
-#include "device_features.hpp"
-#include "hpp.hpp"
+#include "../detail/gpu/struct_sizes.hpp"
+#include "../spirv.hpp"
 
 namespace vksg {
+namespace detail {
 
-/// A copy of your device create info or structure chain, with the subgroup features turned on as by DeviceFeatures.
-/// What you pass is left as it is. The copy still points at your queues and extension names.
-class DeviceSetup {
+inline bool enables(std::span<const char* const> extensions, std::string_view extension) {
+    for (const char* name : extensions) {
+        if (extension == name) return true;
+    }
+    return false;
+}
+
+} // namespace detail
+
+/// The features that a device has on if it is created from `info`, which may be a vk::DeviceCreateInfo too.
+[[nodiscard]] inline EnabledCapabilities enabled(const Capabilities& supported, const VkDeviceCreateInfo& info) {
+    const std::uint32_t minor = detail::vulkanMinor(supported);
+    const std::span extensions{info.ppEnabledExtensionNames, info.enabledExtensionCount};
+    FeatureSet on;
+    for (const Feature feature : allFeatures)
+        on.set(feature, detail::isCore(feature, minor) || detail::enables(extensions, describe(feature).extension));
+    for (const auto& [feature, single, aggregate] : detail::featurePlaces) {
+        const bool inAggregate = detail::isCore(feature, minor) && detail::isSet(info.pNext, aggregate);
+        if (!inAggregate && !detail::isSet(info.pNext, single)) on.set(feature, false);
+    }
+    return {supported, on};
+}
+
+namespace detail {
+
+/// A deep copy of a device create info, in which features can be turned on without writing to the caller's structs.
+class DeviceInfoCopy {
 public:
-    DeviceSetup(const Capabilities& supported, const vk::DeviceCreateInfo& info)
-        : features_(supported), info_(info), enabled_(features_.addTo(info_)) {}
+    /// `sizeOf(address)` gives the size of a struct in the pNext chain, or 0 if that is unknown.
+    DeviceInfoCopy(const VkDeviceCreateInfo& given, auto sizeOf) : info(given), borrowed_(given.pNext) {
+        VkDeviceQueueCreateInfo* const queues = keep(info.pQueueCreateInfos, info.queueCreateInfoCount);
+        for (std::uint32_t index = 0; queues != nullptr && index < info.queueCreateInfoCount; ++index)
+            queues[index].pQueuePriorities = keep(queues[index].pQueuePriorities, queues[index].queueCount);
+        info.pQueueCreateInfos = queues;
+        info.pEnabledFeatures = keep(info.pEnabledFeatures, 1);
+        for (const char* name : std::span{info.ppEnabledExtensionNames, info.enabledExtensionCount})
+            extensions_.push_back(keep(name, std::strlen(name) + 1));
 
-    template <class... Extras>
-    DeviceSetup(const Capabilities& supported, const vk::StructureChain<vk::DeviceCreateInfo, Extras...>& chain)
-        : features_(supported) {
-        // Vulkan-Hpp's own copy would follow a pNext that leads out of the chain, and write there.
-        const std::tuple<vk::DeviceCreateInfo, Extras...>& original = chain;
-        const auto copy = std::make_shared<std::tuple<vk::DeviceCreateInfo, Extras...>>(original);
-        const auto relink = [&](auto& member) {
-            const std::uintptr_t offset = distance(&original, member.pNext);
-            if (offset < sizeof original) member.pNext = reinterpret_cast<char*>(copy.get()) + offset;
-        };
-        std::apply([&](auto&... members) { (relink(members), ...); }, *copy);
-        structs_ = copy;
-        info_ = std::get<0>(*copy);
-        enabled_ =
-            features_.add(info_, [&](const void* member) { return distance(copy.get(), member) < sizeof original; });
+        for (void* link = &info; borrowed_ != nullptr && sizeOf(borrowed_) != 0;) {
+            char* const copy = keep(static_cast<const char*>(borrowed_), sizeOf(borrowed_));
+            std::memcpy(static_cast<char*>(link) + offsetof(StructHeader, pNext), &copy, sizeof copy);
+            link = copy;
+            borrowed_ = headerOf(borrowed_).pNext;
+        }
     }
 
-    /// It is valid while this object, or a copy of it, lives.
-    [[nodiscard]] vk::DeviceCreateInfo createInfo() const& { return info_; }
-    void createInfo() const&& = delete; // Keep the setup in a variable: the result points into it.
+    /// Turns on each supported subgroup feature, with its extensions below the version that has it in core.
+    Violation turnOn(const Capabilities& supported) {
+        const FeatureSet wanted = supported.features - applicationFeatures;
+        for (const auto& [feature, single, aggregate] : featurePlaces) {
+            // An aggregate excludes the structs that it absorbed (VUID-VkDeviceCreateInfo-pNext-02830, -06532, -10360).
+            const MemberPlace place = findMember(info.pNext, aggregate) != nullptr ? aggregate : single;
+            if (!wanted.contains(feature) || place.sType == 0 || isSet(info.pNext, place)) continue;
+            if (findMember(borrowed_, place) != nullptr) return cannotReach(feature);
+            if (findMember(info.pNext, place) == nullptr) {
+                const FeatureStruct added{static_cast<VkStructureType>(place.sType), const_cast<void*>(info.pNext)};
+                info.pNext = keep(&added, 1);
+            }
+            constexpr VkBool32 on = VK_TRUE;
+            std::memcpy(const_cast<char*>(findMember(info.pNext, place)), &on, sizeof on);
+        }
+        for (const Feature feature : wanted) {
+            for (const std::string_view extension : extensionsFor(feature, vulkanMinor(supported))) {
+                // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the name is a string literal.
+                if (!extension.empty() && !enables(extensions_, extension)) extensions_.push_back(extension.data());
+            }
+        }
+        info.enabledExtensionCount = static_cast<std::uint32_t>(extensions_.size());
+        info.ppEnabledExtensionNames = extensions_.data();
+        return {};
+    }
 
-    /// What a device made from createInfo() has on.
-    [[nodiscard]] EnabledCapabilities enabled() const { return enabled_; }
+    VkDeviceCreateInfo info;
 
 private:
-    /// It wraps around to a huge number where `to` lies before `from`.
-    static std::uintptr_t distance(const void* from, const void* to) {
-        return reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from);
+    /// Copies `count` items into memory that this object owns. It returns null if there are none.
+    template <class Item>
+    Item* keep(const Item* items, std::size_t count) {
+        if (items == nullptr || count == 0) return nullptr;
+        const std::size_t bytes = sizeof(Item) * count;
+        return static_cast<Item*>(std::memcpy(blocks_.emplace_back((bytes + 7) / 8).data(), items, bytes));
     }
 
-    DeviceFeatures features_;
-    std::shared_ptr<const void> structs_;
-    vk::DeviceCreateInfo info_{};
+    [[nodiscard]] Error cannotReach(Feature feature) const {
+        return {.code = ErrorCode::eConflict,
+                .limit = toString(feature),
+                .wording = {"{limit} cannot be turned on: its struct stands in the pNext chain behind one with sType "
+                            "{found}, which the library does not know and so cannot copy",
+                            "Move that struct to the end of the chain, or turn the feature on yourself"},
+                .found = headerOf(borrowed_).sType};
+    }
+
+    const void* borrowed_; ///< The rest of the caller's chain, from the first struct whose size is unknown.
+    std::vector<const char*> extensions_;
+    std::vector<std::vector<std::uint64_t>> blocks_;
+};
+
+/// The part of a DeviceSetup that a temporary Result gives access to.
+struct FeaturesOfSetup {
+    /// What a device that was made from createInfo() supports and has on.
+    [[nodiscard]] EnabledCapabilities enabled() const { return enabled_; }
+    void createInfo() const = delete; // Keep the setup in a variable: the result points into it.
+
+protected:
     EnabledCapabilities enabled_;
 };
+
+/// A copy of your device create info with the subgroup features turned on. Use it as DeviceSetup with Vulkan-Hpp, or as
+/// c::DeviceSetup with the C API. It can be copied and returned, and your own structs are never written to.
+/// It owns the queues, their priorities, the features, the extension names and the structs of the pNext chain. It
+/// borrows a queue's pNext, layer names, what a chained struct points at, and the chain from the first struct it does
+/// not know.
+template <class Info>
+class BasicDeviceSetup : public FeaturesOfSetup {
+    static constexpr bool isC = std::same_as<Info, VkDeviceCreateInfo>;
+
+public:
+    using Temporary = FeaturesOfSetup;
+
+    /// Throws where from() would return an error.
+    BasicDeviceSetup(const Capabilities& supported, const Info& info) : BasicDeviceSetup(*from(supported, info)) {}
+    template <template <class...> class Chain, class... Extras>
+    BasicDeviceSetup(const Capabilities& supported, const Chain<Info, Extras...>& chain)
+        : BasicDeviceSetup(*from(supported, chain)) {}
+
+    /// Fails if a feature is off in a struct of yours that stands behind one that the library does not know.
+    static Result<BasicDeviceSetup> from(const Capabilities& supported, const Info& info) {
+        return make(supported, info, sizeOfDeviceStruct);
+    }
+
+    /// Takes a vk::StructureChain, whose own structs are all known by their types.
+    template <template <class...> class Chain, class... Extras>
+    static Result<BasicDeviceSetup> from(const Capabilities& supported, const Chain<Info, Extras...>& chain) {
+        return make(supported, chain.get(), [](const void* link) {
+            std::size_t size = sizeOfDeviceStruct(link);
+            ((size = headerOf(link).sType == static_cast<std::uint32_t>(Extras::structureType) ? sizeof(Extras) : size),
+             ...);
+            return size;
+        });
+    }
+
+    /// The create info to make the device from. It is valid while this object or a copy of it lives.
+    [[nodiscard]] std::conditional_t<isC, const Info&, Info> createInfo() const& {
+        if constexpr (isC) return copy_->info;
+        else return std::bit_cast<Info>(copy_->info);
+    }
+    void createInfo() const&& = delete; // Keep the setup in a variable: the result points into it.
+
+private:
+    BasicDeviceSetup() = default;
+
+    static Result<BasicDeviceSetup> make(const Capabilities& supported, const Info& info, auto sizeOf) {
+        const auto copy = std::make_shared<DeviceInfoCopy>(std::bit_cast<VkDeviceCreateInfo>(info), sizeOf);
+        if (const auto violation = copy->turnOn(supported)) return *violation;
+        BasicDeviceSetup setup;
+        setup.copy_ = copy;
+        setup.enabled_ = vksg::enabled(supported, copy->info);
+        return setup;
+    }
+
+    Shared<const DeviceInfoCopy> copy_;
+};
+
+} // namespace detail
+
+namespace c {
+/// Turns on the subgroup features in a copy of a VkDeviceCreateInfo.
+using DeviceSetup = detail::BasicDeviceSetup<VkDeviceCreateInfo>;
+} // namespace c
 
 } // namespace vksg

@@ -1,70 +1,189 @@
 #pragma once
 
+#include "hpp.hpp"
 #include "stage_builder.hpp"
-#include "stage_chain.hpp"
+
+namespace vksg::detail {
+
+/// The last element of a chain that owns its shader module. It is never linked. Because the element is part of the
+/// chain's type, the chain cannot be copied into a vk::StructureChain that would not keep the module alive.
+struct ModuleOwner {
+    static constexpr bool allowDuplicate = false;
+    VkStructureType sType{};
+    const void* pNext = nullptr;
+    Shared<const void> shaderModule{};
+};
+
+} // namespace vksg::detail
+
+template <>
+struct VULKAN_HPP_NAMESPACE::StructExtends<vksg::detail::ModuleOwner, vksg::vk::PipelineShaderStageCreateInfo>
+    : std::true_type {};
 
 namespace vksg {
+namespace detail {
 
-/// A valid shader stage, in the types of Vulkan-Hpp. c::Stage has the lifetimes, and PlannedStage has attachTo().
-class Stage : public c::Stage {
+/// Vulkan gives this one struct a second name for shader objects, vk::ShaderRequiredSubgroupSizeCreateInfoEXT.
+using RequiredSize = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo;
+
+/// A vk::StructureChain that keeps alive the name, the constants and the code that its create info points at.
+template <class Info, class... Extras>
+class OwningChain : public vk::StructureChain<Info, RequiredSize, Extras...> {
+    using Chain = vk::StructureChain<Info, RequiredSize, Extras...>;
+
 public:
-    template <detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
-    [[nodiscard]] vk::PipelineShaderStageCreateInfo createInfo(const Handle& shaderModule) const& {
-        vk::PipelineShaderStageCreateInfo info{};
-        static_cast<VkPipelineShaderStageCreateInfo&>(info) =
-            c::Stage::createInfo(detail::rawHandle<vk::ShaderModule>(shaderModule));
-        return info;
+    using Chain::Chain;
+
+    OwningChain(const Shared<const void>& owner, const Plan& plan, const Info& info, const Extras&... extras)
+        : Chain(info, RequiredSize{}, extras...), owner_(owner) {
+        // Vulkan-Hpp leaves the last struct's pNext as it was, and a copy of the chain would write to where that leads.
+        std::get<1 + sizeof...(Extras)>(static_cast<std::tuple<Info, RequiredSize, Extras...>&>(*this)).pNext = nullptr;
+        get<RequiredSize>().requiredSubgroupSize = plan.controls().requiredSize.value_or(0);
+        if (!plan.requiredSize) this->template unlink<RequiredSize>();
+        if constexpr (timesAmong<ModuleOwner, Extras...> != 0) this->template unlink<ModuleOwner>();
     }
 
-    template <detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
-    void createInfo(const Handle&) const&& = delete; // Keep the stage in a variable: the result points into it.
+    /// Works like vk::StructureChain::get(), except that calling it on a temporary chain does not compile.
+    template <class... Structs>
+    [[nodiscard]] decltype(auto) get() & {
+        return Chain::template get<Structs...>();
+    }
+    template <class... Structs>
+    [[nodiscard]] decltype(auto) get() const& {
+        return Chain::template get<Structs...>();
+    }
+    template <class... Structs>
+    void get() const&& = delete; // Keep the chain in a variable: the result points into it.
 
-    /// The create info as a chain that ends in copies of `extras`, and keeps this stage alive. The required-size struct
-    /// is linked only if the plan has a size. An inline module with other code than the stage's aborts.
+private:
+    Shared<const void> owner_;
+};
+
+/// A plain, C, unique or vk::raii device. A null handle is taken for a shader module.
+template <class Device>
+concept AnyDevice = HandleOf<Device, vk::Device> && !HandleOf<Device, vk::ShaderModule>;
+
+/// The dispatcher of a vk::raii device, or else Vulkan-Hpp's default one.
+template <class Device, class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
+    requires(!RaiiOf<Device, vk::Device>)
+const Dispatch& dispatcherOf(const Device& /*device*/, const Dispatch& given VULKAN_HPP_DEFAULT_DISPATCHER_ASSIGNMENT) {
+    return given; // NOLINT(bugprone-return-const-ref-from-parameter): the default dispatcher is static.
+}
+const auto& dispatcherOf(const RaiiOf<vk::Device> auto& device) { return *device.getDispatcher(); }
+
+} // namespace detail
+
+/// A pipeline stage's create info and the required-size struct, followed by the caller's structs.
+template <Extends<vk::PipelineShaderStageCreateInfo>... Extras>
+    requires EachOnce<vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo, Extras...>
+using StageChain = detail::OwningChain<vk::PipelineShaderStageCreateInfo, Extras...>;
+
+/// A StageChain that also owns its shader module. It must be destroyed before the device, and may be destroyed as soon
+/// as the pipeline exists.
+template <Extends<vk::PipelineShaderStageCreateInfo>... Extras>
+using ModuleChain = StageChain<Extras..., detail::ModuleOwner>;
+
+#ifdef VK_EXT_shader_object
+/// A shader object's create info and the required-size struct, followed by the caller's structs.
+template <Extends<vk::ShaderCreateInfoEXT>... Extras>
+    requires EachOnce<vk::ShaderRequiredSubgroupSizeCreateInfoEXT, Extras...>
+using ShaderChain = detail::OwningChain<vk::ShaderCreateInfoEXT, Extras...>;
+#endif
+
+/// A valid shader stage, in the types of Vulkan-Hpp. Each chain that it gives ends in copies of your `extras`, links
+/// the required-size struct only if the plan needs it, and can be copied, returned and used after the stage is gone.
+class Stage : public c::Stage {
+public:
+    /// Creates a shader module from the stage's code, and returns a chain that owns it. It throws if Vulkan fails, or
+    /// if the stage was built from a Shader and so has no code.
+    template <Extends<vk::PipelineShaderStageCreateInfo>... Extras, detail::AnyDevice Device>
+    [[nodiscard]] ModuleChain<Extras...> chain(const Device& device, const Extras&... extras) const {
+        return moduleChain(detail::rawHandle<vk::Device>(device), detail::dispatcherOf(device), extras...);
+    }
+
+    /// Creates the module through a dispatcher of your own. The structs named in `Extras` start empty.
+    template <Extends<vk::PipelineShaderStageCreateInfo>... Extras, detail::AnyDevice Device, class Dispatch>
+        requires requires { &Dispatch::vkCreateShaderModule; }
+    [[nodiscard]] ModuleChain<Extras...> chain(const Device& device, const Dispatch& dispatch) const {
+        return moduleChain(detail::rawHandle<vk::Device>(device), dispatch, Extras{}...);
+    }
+
+    /// The chain for a module that you made from the stage's code. A temporary unique or vk::raii module moves into the
+    /// chain, and any other is borrowed. It throws if `extras` has an inline module with other code than the stage's.
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras,
               detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
-    [[nodiscard]] StageChain<Extras...> chain(const Handle& shaderModule, const Extras&... extras) const {
-        const StageChain<Extras...> result{sharedState(), createInfo(shaderModule), extras...};
-        state().expectOwnCode(detail::codeIn(result.get()));
+    [[nodiscard]] StageChain<Extras...> chain(Handle&& shaderModule, const Extras&... extras) const {
+        const vk::PipelineShaderStageCreateInfo info = createInfo(shaderModule);
+        detail::Shared<const void> owner = state();
+        if constexpr (detail::OwnerOf<Handle, vk::ShaderModule> && !std::is_reference_v<Handle>)
+            owner = std::make_shared<std::pair<Stage, Handle>>(*this, std::forward<Handle>(shaderModule));
+        const StageChain<Extras...> result{owner, plan(), info, extras...};
+        state()->expectOwnCode(detail::codeIn(result.get()));
         return result; // NOLINT(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
     }
 
-    /// The same with empty extras, as in chain<vk::DebugUtilsObjectNameInfoEXT>(module).
-    template <Extends<vk::PipelineShaderStageCreateInfo>... Extras,
-              detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
-        requires(sizeof...(Extras) != 0)
-    [[nodiscard]] StageChain<Extras...> chain(const Handle& shaderModule) const {
-        return chain(shaderModule, Extras{}...); // NOLINT(clang-analyzer-core.StackAddressEscape): as above.
+    /// The chain for a device or a module with empty extras, as in chain<vk::DebugUtilsObjectNameInfoEXT>(device).
+    template <Extends<vk::PipelineShaderStageCreateInfo>... Extras, class Handle = vk::ShaderModule>
+        requires(sizeof...(Extras) != 0 && EachOnce<Extras...>)
+    [[nodiscard]] auto chain(Handle&& deviceOrModule) const {
+        // NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
+        return chain(std::forward<Handle>(deviceOrModule), Extras{}...);
     }
+
+    /// A create info for a module that you made from the stage's code. It is valid while any copy of the stage lives.
+    template <detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
+    [[nodiscard]] vk::PipelineShaderStageCreateInfo createInfo(const Handle& shaderModule) const& {
+        return std::bit_cast<vk::PipelineShaderStageCreateInfo>(
+            c::Stage::createInfo(detail::rawHandle<vk::ShaderModule>(shaderModule)));
+    }
+    template <detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
+    void createInfo(const Handle&) const&& = delete; // Keep the stage in a variable: the result points into it.
 
 #ifdef VK_EXT_shader_object
-    [[nodiscard]] vk::ShaderCreateInfoEXT shaderCreateInfo(BorrowedWords spirv = {}) const& {
-        vk::ShaderCreateInfoEXT info{};
-        static_cast<VkShaderCreateInfoEXT&>(info) = c::Stage::shaderCreateInfo(spirv);
-        return info;
+    /// Gives c::Stage::shaderCreateInfo() in the type of Vulkan-Hpp.
+    [[nodiscard]] vk::ShaderCreateInfoEXT shaderCreateInfo(detail::BorrowedWords spirv = {}) const& {
+        return std::bit_cast<vk::ShaderCreateInfoEXT>(c::Stage::shaderCreateInfo(spirv));
     }
+    void shaderCreateInfo(detail::BorrowedWords = {}) const&& = delete; // Keep the stage in a variable.
 
-    void shaderCreateInfo(BorrowedWords = {}) const&& = delete; // Keep the stage in a variable.
-
-    /// shaderCreateInfo() as a chain that ends in copies of `extras`, and keeps this stage and its code alive.
+    /// The chain for a shader object. It holds the stage's code.
     template <Extends<vk::ShaderCreateInfoEXT>... Extras>
     [[nodiscard]] ShaderChain<Extras...> shaderChain(const Extras&... extras) const {
-        return {sharedState(), shaderCreateInfo(), extras...};
+        return {state(), plan(), shaderCreateInfo(), extras...};
     }
 
-    /// The same with empty extras, as in shaderChain<vk::ValidationFeaturesEXT>().
+    /// The chain for a shader object with empty extras, as in shaderChain<vk::ValidationFeaturesEXT>().
     template <Extends<vk::ShaderCreateInfoEXT>... Extras>
         requires(sizeof...(Extras) != 0)
     [[nodiscard]] ShaderChain<Extras...> shaderChain() const {
-        return {sharedState(), shaderCreateInfo(), Extras{}...};
+        return {state(), plan(), shaderCreateInfo(), Extras{}...};
     }
 #endif
 
 private:
-    friend BasicStageBuilder<Stage>;
+    friend detail::BasicStageBuilder<Stage>;
     Stage() = default;
+
+    template <class... Extras>
+    ModuleChain<Extras...> moduleChain(VkDevice device, const auto& dispatch, const Extras&... extras) const {
+        const auto owned = createModule(device, dispatch).value();
+        return {owned, plan(), createInfo(*owned), extras..., detail::ModuleOwner{.shaderModule = owned}};
+    }
 };
 
-using StageBuilder = BasicStageBuilder<Stage>;
+/// Builds a Stage from SPIR-V and the verbs.
+using StageBuilder = detail::BasicStageBuilder<Stage>;
 
 } // namespace vksg
+
+// Structured bindings work as on a vk::StructureChain.
+// NOLINTBEGIN(bugprone-std-namespace-modification,cert-dcl58-cpp): these two are meant to be specialized.
+template <class Info, class... Extras>
+struct std::tuple_size<vksg::detail::OwningChain<Info, Extras...>>
+    : std::integral_constant<std::size_t,
+                             2 + sizeof...(Extras) - vksg::detail::timesAmong<vksg::detail::ModuleOwner, Extras...>> {};
+
+template <std::size_t Index, class Info, class... Extras>
+struct std::tuple_element<Index, vksg::detail::OwningChain<Info, Extras...>>
+    : std::tuple_element<Index, std::tuple<Info, vksg::detail::RequiredSize, Extras...>> {};
+// NOLINTEND(bugprone-std-namespace-modification,cert-dcl58-cpp)

@@ -72,9 +72,9 @@ void queryFeatures(VkPhysicalDevice device, const DeviceOffer& offer, const Disp
     VkPhysicalDeviceFeatures2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, nullptr, {}};
     std::vector<FeatureStruct> structs(featurePlaces.size() + 4);
     auto unused = structs.begin();
-    for (const StructLayout layout : {vulkan12Features, meshFeatures, meshFeaturesNV, rayTracingFeatures})
-        offer.ask(head, *unused++, layout.sType);
-    for (const FeaturePlace& place : featurePlaces) offer.ask(head, *unused++, place.single.in.sType);
+    for (const std::uint32_t sType : {vulkan12Features, meshFeatures, meshFeaturesNV, rayTracingFeatures})
+        offer.ask(head, *unused++, sType);
+    for (const FeaturePlace& place : featurePlaces) offer.ask(head, *unused++, place.single.sType);
     if (head.pNext != nullptr) dispatch.vkGetPhysicalDeviceFeatures2(device, &head);
     else dispatch.vkGetPhysicalDeviceFeatures(device, &head.features);
 
@@ -89,6 +89,29 @@ void queryFeatures(VkPhysicalDevice device, const DeviceOffer& offer, const Disp
 }
 
 } // namespace detail
+
+/// The functions that query() calls, from volk's vkGetInstanceProcAddr or the loader's. Any other table with these
+/// members serves as well, such as a dispatcher of Vulkan-Hpp.
+struct InstanceFunctions {
+    InstanceFunctions(VkInstance instance, PFN_vkGetInstanceProcAddr getInstanceProcAddr) {
+        const auto load = [&]<class Function>(Function& function, const char* name) {
+            function = reinterpret_cast<Function>(getInstanceProcAddr(instance, name));
+        };
+        load(vkEnumerateDeviceExtensionProperties, "vkEnumerateDeviceExtensionProperties");
+        load(vkGetPhysicalDeviceFeatures, "vkGetPhysicalDeviceFeatures");
+        load(vkGetPhysicalDeviceFeatures2, "vkGetPhysicalDeviceFeatures2");
+        load(vkGetPhysicalDeviceProperties, "vkGetPhysicalDeviceProperties");
+        load(vkGetPhysicalDeviceProperties2, "vkGetPhysicalDeviceProperties2");
+        load(vkGetPhysicalDeviceQueueFamilyProperties, "vkGetPhysicalDeviceQueueFamilyProperties");
+    }
+
+    PFN_vkEnumerateDeviceExtensionProperties vkEnumerateDeviceExtensionProperties{};
+    PFN_vkGetPhysicalDeviceFeatures vkGetPhysicalDeviceFeatures{};
+    PFN_vkGetPhysicalDeviceFeatures2 vkGetPhysicalDeviceFeatures2{};
+    PFN_vkGetPhysicalDeviceProperties vkGetPhysicalDeviceProperties{};
+    PFN_vkGetPhysicalDeviceProperties2 vkGetPhysicalDeviceProperties2{};
+    PFN_vkGetPhysicalDeviceQueueFamilyProperties vkGetPhysicalDeviceQueueFamilyProperties{};
+};
 
 /// What the device supports. `instanceVersion` is the apiVersion that the instance was created with, which Vulkan
 /// cannot be asked for; 0 means 1.0. `functions` is an InstanceFunctions, or any table with its members.

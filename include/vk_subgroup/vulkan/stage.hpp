@@ -1,16 +1,65 @@
 #pragma once
 
 #include "../detail/gpu/stage_state.hpp"
-#include "../spirv/borrowed_words.hpp"
 
 namespace vksg {
+
+template <class Info>
+class OwnedCreateInfo;
+
+namespace detail {
 
 template <class StageType>
 class BasicStageBuilder;
 
-/// The members of a stage whose results do not point into it, and so may be asked of a temporary.
+/// A span of SPIR-V words that will be used after the call, and so cannot be made from a temporary container.
+class BorrowedWords : public std::span<const std::uint32_t> {
+    using Span = std::span<const std::uint32_t>;
+
+public:
+    constexpr BorrowedWords() = default;
+    constexpr BorrowedWords(const std::uint32_t* words, std::size_t count) : Span(words, count) {}
+    template <std::convertible_to<Span> Words>
+    constexpr BorrowedWords(Words& borrowed) : Span(borrowed) {}
+    template <class Word, std::size_t Extent>
+    constexpr BorrowedWords(std::span<Word, Extent> borrowed) : Span(borrowed) {}
+
+    template <std::convertible_to<Span> Words>
+        requires(!std::ranges::enable_borrowed_range<Words> && !std::same_as<Words, BorrowedWords>)
+    BorrowedWords(const Words&&) = delete; // Keep the words in a variable: the result points into them.
+};
+
+/// The part of an OwnedCreateInfo that a temporary Result gives access to.
+struct PlanOfCreateInfo {
+    /// What is guaranteed to run with this create info.
+    [[nodiscard]] Plan plan() const { return plan_; }
+    void get() const = delete; // Keep the result in a variable: the create info points into it.
+
+protected:
+    Plan plan_;
+};
+
+/// A shader module that is destroyed with this object. It also keeps its stage alive.
+template <class Functions>
+struct OwnedModule {
+    OwnedModule(const Shared<const StageState>& state, VkDevice owner, const Functions& table)
+        : stage(state), device(owner), functions(table) {}
+    OwnedModule(const OwnedModule&) = delete;
+    OwnedModule& operator=(const OwnedModule&) = delete;
+    ~OwnedModule() {
+        if (handle != VK_NULL_HANDLE) functions.vkDestroyShaderModule(device, handle, nullptr);
+    }
+
+    Shared<const StageState> stage;
+    VkDevice device;
+    Functions functions;
+    VkShaderModule handle = VK_NULL_HANDLE;
+};
+
+/// The members of a stage whose results do not point into the stage, and so may be called on a temporary.
 class PlannedStage {
 public:
+    /// What goes into the create info, and what is then guaranteed to run.
     [[nodiscard]] Plan plan() const { return state_->plan; }
     [[nodiscard]] ShaderStage kind() const { return state_->stage; }
     [[nodiscard]] EnabledCapabilities capabilities() const { return state_->recipe.caps; }
@@ -19,13 +68,18 @@ public:
     /// the constants. A stage that was built from a Shader has no code, so add your module to its key.
     [[nodiscard]] std::uint64_t key() const { return state_->key(); }
 
-    /// Adds the plan to the caller's create info, keeping its pName, pNext, flags and constants, and returns what then
-    /// holds. If any of them, or code that it holds, contradicts the plan, the create info is left as it was.
-    /// What it adds outlives the stage. It takes Vulkan-Hpp's structs too, but never give it a member of a
-    /// vk::StructureChain: a copy of the chain would write to where the added struct leads.
-    Result<Plan> attachTo(VkPipelineShaderStageCreateInfo& info) const { return state_->attach(info); }
+    /// Copies your create info, of the C API or of Vulkan-Hpp, and adds the plan to the copy. Your flags, constants and
+    /// pNext chain are kept, and whatever contradicts the plan is an error. The copy owns the entry point's name, all
+    /// constants and a shader object's code. It borrows your module, your pNext chain and a shader object's layouts.
+    template <std::convertible_to<VkPipelineShaderStageCreateInfo> Info>
+    Result<OwnedCreateInfo<Info>> merged(const Info& info) const {
+        return merge<Info>(std::bit_cast<VkPipelineShaderStageCreateInfo>(info));
+    }
 #ifdef VK_EXT_shader_object
-    Result<Plan> attachTo(VkShaderCreateInfoEXT& info) const { return state_->attach(info); }
+    template <std::convertible_to<VkShaderCreateInfoEXT> Info>
+    Result<OwnedCreateInfo<Info>> merged(const Info& info) const {
+        return merge<Info>(std::bit_cast<VkShaderCreateInfoEXT>(info));
+    }
 #endif
 
     template <class Handle = VkShaderModule>
@@ -33,58 +87,114 @@ public:
 
 protected:
     PlannedStage() = default;
-    [[nodiscard]] const auto& state() const { return *state_; }
-    [[nodiscard]] const auto& sharedState() const { return state_; }
+    [[nodiscard]] const Shared<const StageState>& state() const { return state_; }
+
+    /// Creates a shader module from the stage's own code. The result owns the module and keeps the stage alive.
+    template <class Functions>
+    Result<std::shared_ptr<const VkShaderModule>> createModule(VkDevice device, const Functions& functions) const {
+        const Words code = state_->code();
+        if (code.empty()) {
+            return Error{.code = ErrorCode::eEmptyModule,
+                         .wording = {"This stage was built from a Shader, so it has no code to create a module from",
+                                     "Build it from the SPIR-V, or pass a module of your own"}};
+        }
+        const auto owned = std::make_shared<OwnedModule<Functions>>(state_, device, functions);
+        const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size_bytes(),
+                                            code.data()};
+        VkShaderModule handle = VK_NULL_HANDLE;
+        const VkResult result = functions.vkCreateShaderModule(device, &info, nullptr, &handle);
+        if (result != VK_SUCCESS) return vulkanFailure("vkCreateShaderModule", result);
+        owned->handle = handle;
+        return std::shared_ptr<const VkShaderModule>{owned, &owned->handle};
+    }
 
 private:
     template <class>
     friend class BasicStageBuilder;
 
-    std::shared_ptr<const detail::StageState> state_;
+    template <class Info>
+    Result<OwnedCreateInfo<Info>> merge(auto info) const {
+        Shared<const void> storage;
+        const Result<Plan> plan = state_->merge(info, storage);
+        if (!plan) return plan.error();
+        return OwnedCreateInfo<Info>{std::bit_cast<Info>(info), *plan, storage};
+    }
+
+    Shared<const StageState> state_;
+};
+
+} // namespace detail
+
+/// A create info together with what it points at. It can be copied and returned, and it outlives its stage.
+template <class Info>
+class OwnedCreateInfo : public detail::PlanOfCreateInfo {
+public:
+    using Temporary = detail::PlanOfCreateInfo;
+
+    OwnedCreateInfo(const Info& info, const Plan& plan, const detail::Shared<const void>& storage)
+        : info_(info), storage_(storage) {
+        plan_ = plan;
+    }
+
+    /// The create info, which is valid while this object or a copy of it lives.
+    [[nodiscard]] Info& get() & { return info_; }
+    [[nodiscard]] const Info& get() const& { return info_; }
+    void get() const&& = delete; // Keep the result in a variable: the create info points into it.
+
+private:
+    Info info_;
+    detail::Shared<const void> storage_;
 };
 
 namespace c {
 
-/// A valid shader stage, on the C API. Its create infos point into storage that all its copies share, and stay valid
-/// while any copy lives. Every member is safe to call from many threads.
-class Stage : public PlannedStage {
+/// A valid shader stage, on the C API. It is cheap to copy, and every member is safe to call from many threads.
+class Stage : public detail::PlannedStage {
 public:
     using Temporary = PlannedStage;
 
-    [[nodiscard]] VkPipelineShaderStageCreateInfo createInfo(VkShaderModule shaderModule) const& {
-        VkPipelineShaderStageCreateInfo info{};
-        info.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
-        info.module = shaderModule;
-        state().fill(info);
-        return info;
+    /// Creates a shader module from the stage's code, and returns a create info that owns it. The result must be
+    /// destroyed before the device, and may be destroyed as soon as the pipeline exists.
+    Result<OwnedCreateInfo<VkPipelineShaderStageCreateInfo>> chain(VkDevice device,
+                                                                   PFN_vkGetDeviceProcAddr getDeviceProcAddr) const {
+        const struct {
+            PFN_vkCreateShaderModule vkCreateShaderModule;
+            PFN_vkDestroyShaderModule vkDestroyShaderModule;
+        } functions{reinterpret_cast<PFN_vkCreateShaderModule>(getDeviceProcAddr(device, "vkCreateShaderModule")),
+                    reinterpret_cast<PFN_vkDestroyShaderModule>(getDeviceProcAddr(device, "vkDestroyShaderModule"))};
+        const auto owned = createModule(device, functions);
+        if (!owned) return owned.error();
+        return OwnedCreateInfo{createInfo(**owned), plan(), *owned};
     }
 
+    /// A create info for a module that you made from the stage's code. It is valid while any copy of the stage lives.
+    [[nodiscard]] VkPipelineShaderStageCreateInfo createInfo(VkShaderModule shaderModule) const& {
+        VkPipelineShaderStageCreateInfo info{};
+        info.module = shaderModule;
+        state()->fill(info);
+        return info;
+    }
     void createInfo(VkShaderModule) const&& = delete; // Keep the stage in a variable: the result points into it.
 
 #ifdef VK_EXT_shader_object
-    /// It refers to the stage's own copy of the code. A stage that was built from a Shader has none, and needs `spirv`;
-    /// any other aborts if `spirv` is other code. Set layouts, push constants and nextStage are the caller's to add.
-    [[nodiscard]] VkShaderCreateInfoEXT shaderCreateInfo(BorrowedWords spirv = {}) const& {
-        state().expectOwnCode(spirv);
-        const detail::Words code = spirv.empty() ? state().code() : detail::Words{spirv};
+    /// A create info for a shader object, to which you add set layouts, push constants and nextStage. It is valid while
+    /// any copy of the stage lives. Only a stage that was built from a Shader needs `spirv`; any other stage throws if
+    /// `spirv` is not its own code.
+    [[nodiscard]] VkShaderCreateInfoEXT shaderCreateInfo(detail::BorrowedWords spirv = {}) const& {
+        state()->expectOwnCode(spirv);
         VkShaderCreateInfoEXT info{};
-        info.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT;
-        info.codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT;
-        info.codeSize = code.size_bytes();
-        info.pCode = code.data();
-        state().fill(info);
+        state()->fill(info);
+        detail::complete(info, spirv);
         return info;
     }
-
-    void shaderCreateInfo(BorrowedWords = {}) const&& = delete; // Keep the stage in a variable.
+    void shaderCreateInfo(detail::BorrowedWords = {}) const&& = delete; // Keep the stage in a variable.
 #endif
 
 protected:
     Stage() = default;
 
 private:
-    template <class>
-    friend class vksg::BasicStageBuilder;
+    friend detail::BasicStageBuilder<Stage>;
 };
 
 } // namespace c

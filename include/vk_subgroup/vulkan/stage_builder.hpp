@@ -1,14 +1,14 @@
 #pragma once
 
-#include "../core/common_size.hpp"
 #include "stage.hpp"
 
 namespace vksg {
+namespace detail {
 
 /// From a shader and the verbs to a stage. It copies all that it is given, and reports errors in build().
 /// Use it as StageBuilder with Vulkan-Hpp, or as c::StageBuilder with the C API.
 template <class StageType>
-class BasicStageBuilder : public detail::Verbs<BasicStageBuilder<StageType>> {
+class BasicStageBuilder : public Verbs<BasicStageBuilder<StageType>> {
 public:
     using Stage = StageType;
 
@@ -27,7 +27,7 @@ public:
 
     /// `shader` describes the code after specialization. Its entry point is "main" unless entryPoint() says otherwise.
     BasicStageBuilder(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {})
-        : detail::Verbs<BasicStageBuilder>(request.terms()),
+        : Verbs<BasicStageBuilder>(request.terms()),
           recipe_{
               .caps = caps, .described = shader, .constants{request.constants().begin(), request.constants().end()}} {
         this->entryPoint(request.entryName(), request.entryStages());
@@ -35,13 +35,13 @@ public:
     }
 
     Result<Stage> build() const {
-        detail::Recipe recipe = recipe_;
+        Recipe recipe = recipe_;
         const Result<Shader> code = resolve(recipe);
         if (!code) return code.error();
         const Result<Plan> plan = choose(recipe.caps, *code, Request{this->terms()});
         if (!plan) return plan.error();
         Stage stage;
-        stage.state_ = std::make_shared<const detail::StageState>(std::move(recipe), this->terms(), code->stage, *plan);
+        stage.state_ = std::make_shared<const StageState>(std::move(recipe), this->terms(), code->stage, *plan);
         return stage;
     }
 
@@ -54,7 +54,7 @@ public:
         return request;
     }
     Result<Shader> shader() const {
-        detail::Recipe recipe = recipe_;
+        Recipe recipe = recipe_;
         return resolve(recipe);
     }
 
@@ -64,20 +64,22 @@ public:
     [[nodiscard]] std::vector<Constant> constants() const { return recipe_.constants; }
 
 private:
-    friend detail::Verbs<BasicStageBuilder>;
+    friend Verbs<BasicStageBuilder>;
     void setEntryName(std::string_view name) { recipe_.entryName = name; }
     void setConstant(const Constant& constant) { recipe_.set(constant); }
 
-    Result<Shader> resolve(detail::Recipe& recipe) const {
+    Result<Shader> resolve(Recipe& recipe) const {
         if (const auto mistake = this->mistake()) return *mistake;
         return recipe.resolve(this->entryStages());
     }
 
-    detail::Recipe recipe_;
+    Recipe recipe_;
 };
 
+} // namespace detail
+
 namespace c {
-using StageBuilder = BasicStageBuilder<Stage>;
+using StageBuilder = detail::BasicStageBuilder<Stage>;
 } // namespace c
 
 /// Builds stages for one device that all run at one exact size; see commonSize(). It takes any container of builders.
@@ -106,7 +108,7 @@ Result<std::vector<typename Builder::Stage>> buildTogether(const Builders& build
 }
 
 template <class Stage>
-Result<std::vector<Stage>> buildTogether(std::initializer_list<BasicStageBuilder<Stage>> builders) {
+Result<std::vector<Stage>> buildTogether(std::initializer_list<detail::BasicStageBuilder<Stage>> builders) {
     return buildTogether(std::span{builders});
 }
 

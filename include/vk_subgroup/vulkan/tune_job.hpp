@@ -1,15 +1,109 @@
 #pragma once
 
-#include "candidates.hpp"
 #include "compute_queue.hpp"
+#include "hpp_stage.hpp"
 
 #include <chrono>
 #include <functional>
 
 namespace vksg {
 
+/// A 32-bit specialization constant that the tuner may vary. The shader must have it, as an integer or a bool.
+struct Knob {
+    std::uint32_t id = 0;
+    std::vector<std::uint32_t> values{};
+};
+
+/// One legal way to run a shader. It is plain data: store `size` and `constants`, and applyTo() gives the stage back.
+struct Candidate {
+    struct Constant {
+        std::uint32_t id = 0;
+        std::uint32_t value = 0;
+
+        friend constexpr bool operator==(Constant, Constant) = default;
+    };
+
+    std::optional<SubgroupSize> size{}; ///< Empty if the driver chooses.
+    std::vector<Constant> constants{};  ///< In the order of the knobs.
+    Plan plan{};
+
+    [[nodiscard]] StageBuilder applyTo(StageBuilder builder) const {
+        for (const Constant& constant : constants) builder.specialize(constant.id, constant.value);
+        if (size) builder.requireSize(*size);
+        return builder;
+    }
+
+    friend bool operator==(const Candidate&, const Candidate&) = default;
+};
+
+namespace detail {
+
+inline Violation checkKnobs(std::span<const Knob> knobs) {
+    for (const Knob& knob : knobs) {
+        const bool repeated = std::ranges::count(knobs, knob.id, &Knob::id) > 1;
+        if (!repeated && !knob.values.empty()) continue;
+        return Error{.code = ErrorCode::eContradiction,
+                     .wording = {repeated ? "Specialization constant {id} has two knobs"
+                                          : "The knob for specialization constant {id} has no values",
+                                 "Give each constant one knob with at least one value"},
+                     .id = knob.id};
+    }
+    return {};
+}
+
+/// The ways to set the knobs are numbered with the last turning fastest. The count saturates.
+inline std::size_t countSettings(std::span<const Knob> knobs) {
+    std::size_t count = 1;
+    for (const Knob& knob : knobs)
+        count = count > SIZE_MAX / knob.values.size() ? SIZE_MAX : count * knob.values.size();
+    return count;
+}
+
+inline Candidate knobSetting(std::span<const Knob> knobs, std::size_t number) {
+    Candidate setting{.constants = std::vector<Candidate::Constant>(knobs.size())};
+    for (std::size_t index = knobs.size(); index-- > 0; number /= knobs[index].values.size())
+        setting.constants[index] = {knobs[index].id, knobs[index].values[number % knobs[index].values.size()]};
+    return setting;
+}
+
+struct CandidateList {
+    std::vector<Candidate> legal{};
+    std::size_t settingsLeft = 0;
+};
+
+/// It lists setting after setting for as long as `goOn(settings, candidates)` says so.
+inline Result<CandidateList> listCandidates(const StageBuilder& builder, std::span<const Knob> knobs, auto goOn) {
+    if (const auto violation = checkKnobs(knobs)) return *violation;
+    const EnabledCapabilities caps = builder.capabilities();
+    const Request request{builder.terms()};
+    CandidateList list{.settingsLeft = countSettings(knobs)};
+    for (std::size_t number = 0; list.settingsLeft > 0 && goOn(number, list.legal.size());
+         ++number, --list.settingsLeft) {
+        const Candidate setting = knobSetting(knobs, number);
+        const Result<Shader> shader = setting.applyTo(builder).shader();
+        if (!shader && shader.error().code == ErrorCode::eInvalidWorkgroup) continue;
+        if (!shader) return shader.error();
+        const Result<Plan> open = choose(caps, *shader, request);
+        if (open && open->minSize != open->maxSize) list.legal.push_back({std::nullopt, setting.constants, *open});
+        for (const SubgroupSize size : possibleSizes(caps, *shader, request))
+            list.legal.push_back({size, setting.constants, *choose(caps, *shader, Request{request}.requireSize(size))});
+    }
+    if (list.legal.empty()) return knobSetting(knobs, 0).applyTo(builder).build().error();
+    return list;
+}
+
+} // namespace detail
+
+/// Every legal setting of the knobs at every size that can be had with it, and with the driver's choice where the
+/// builder leaves that open. If there is none, the reason why the first setting is rejected. It needs no device.
+inline Result<std::vector<Candidate>> candidates(const StageBuilder& builder, std::span<const Knob> knobs) {
+    auto list = detail::listCandidates(builder, knobs, [](std::size_t, std::size_t) { return true; });
+    if (!list) return list.error();
+    return std::move(list->legal);
+}
+
 struct TuneJob {
-    BorrowedWords spirv{}; ///< The words that the builder was made from.
+    detail::BorrowedWords spirv{}; ///< The words that the builder was made from.
     vk::PipelineLayout layout{};
     std::vector<Knob> knobs{};
 
@@ -65,6 +159,7 @@ template <class Dispatch>
     if (sizeConstants.size() > 1) addAll(sizeConstants);
     if (terms.accepted().hasGaps()) hasher.addLetters(terms.accepted().toList());
     if (terms.guardedClusters) hasher.addLetters("guardedClusters");
+    if (terms.defaultSize) hasher.addLetters("requireDefaultSize");
     return hasher.value();
 }
 

@@ -63,9 +63,9 @@ public:
         switch (sType) {
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES:
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES:
-        case vulkan12Features.sType: return vulkanMinor >= 2;
+        case vulkan12Features: return vulkanMinor >= 2;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES: return vulkanMinor >= 3;
-        case vulkan14Features.sType + 1: return vulkanMinor >= 4; // Its properties.
+        case vulkan14Features + 1: return vulkanMinor >= 4; // Its properties.
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES:
             return vulkanMinor >= 2 || revision("VK_KHR_driver_properties") != 0;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES:
@@ -73,16 +73,16 @@ public:
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES:
             return offers(Feature::eSubgroupSizeControl) && !impliesSizeControl();
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT:
-        case meshFeatures.sType: return revision("VK_EXT_mesh_shader") != 0;
+        case meshFeatures: return revision("VK_EXT_mesh_shader") != 0;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_NV:
-        case meshFeaturesNV.sType: return revision("VK_NV_mesh_shader") != 0;
-        case rayTracingFeatures.sType: return revision("VK_KHR_ray_tracing_pipeline") != 0;
+        case meshFeaturesNV: return revision("VK_NV_mesh_shader") != 0;
+        case rayTracingFeatures: return revision("VK_KHR_ray_tracing_pipeline") != 0;
         case cooperativeMatrixProperties: return offers(Feature::eCooperativeMatrix);
         case cooperativeMatrix2Properties: return offers(Feature::eCooperativeMatrixWorkgroupScope);
         case splitBarrierProperties: return revision("VK_EXT_shader_split_barrier") != 0;
         default: break;
         }
-        const auto holds = [&](const FeaturePlace& place) { return place.single.in.sType == sType; };
+        const auto holds = [&](const FeaturePlace& place) { return place.single.sType == sType; };
         return std::ranges::none_of(featurePlaces, holds) || std::ranges::any_of(featurePlaces, [&](const auto& place) {
                    return holds(place) && offers(place.feature);
                });

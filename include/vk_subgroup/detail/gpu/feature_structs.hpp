@@ -17,87 +17,66 @@ struct FeatureStruct {
     std::array<VkBool32, sizeof(VkPhysicalDeviceFeatures) / sizeof(VkBool32)> members{};
 };
 
-struct StructLayout {
-    std::uint32_t sType = 0; // 0 if there is no such struct.
-    std::uint32_t members = 0;
-};
-
+/// One VkBool32 of a feature struct: the struct's sType, or 0 for none, and the member's index after pNext.
 struct MemberPlace {
-    StructLayout in{};
+    std::uint32_t sType = 0;
     std::uint32_t index = 0;
 };
 
+/// The two structs in which Vulkan may keep one feature.
 struct FeaturePlace {
     Feature feature;
-    MemberPlace single;      // In the extension's struct.
-    MemberPlace aggregate{}; // In VkPhysicalDeviceVulkan1xFeatures.
+    MemberPlace single;      ///< In the extension's own struct.
+    MemberPlace aggregate{}; ///< In VkPhysicalDeviceVulkan1xFeatures.
 };
 
-inline constexpr StructLayout vulkan12Features{51, 47};
-inline constexpr StructLayout vulkan13Features{53, 15};
-inline constexpr StructLayout vulkan14Features{55, 21};
-inline constexpr StructLayout meshFeatures{1000328000, 5};
-inline constexpr StructLayout meshFeaturesNV{1000202000, 2};
-inline constexpr StructLayout rayTracingFeatures{1000347000, 5};
+inline constexpr std::uint32_t vulkan12Features = 51, vulkan13Features = 53, vulkan14Features = 55;
+inline constexpr std::uint32_t meshFeatures = 1000328000, meshFeaturesNV = 1000202000, rayTracingFeatures = 1000347000;
 
 inline constexpr auto featurePlaces = [] {
     using enum Feature;
-    constexpr StructLayout derivatives{1000201000, 2};
-    constexpr StructLayout matrices{1000659000, 5};
-    constexpr StructLayout matricesNV{1000593000, 7};
+    constexpr std::uint32_t derivatives = 1000201000;
+    constexpr std::uint32_t matrices = 1000659000;
+    constexpr std::uint32_t matricesNV = 1000593000;
     return std::to_array<FeaturePlace>({
-        {eSubgroupSizeControl, {{1000225002, 2}, 0}, {vulkan13Features, 7}},
-        {eComputeFullSubgroups, {{1000225002, 2}, 1}, {vulkan13Features, 8}},
-        {eShaderSubgroupExtendedTypes, {{1000175000, 1}, 0}, {vulkan12Features, 34}},
+        {eSubgroupSizeControl, {1000225002, 0}, {vulkan13Features, 7}},
+        {eComputeFullSubgroups, {1000225002, 1}, {vulkan13Features, 8}},
+        {eShaderSubgroupExtendedTypes, {1000175000, 0}, {vulkan12Features, 34}},
         {eSubgroupBroadcastDynamicId, {}, {vulkan12Features, 46}},
-        {eShaderSubgroupRotate, {{1000416000, 2}, 0}, {vulkan14Features, 1}},
-        {eShaderSubgroupRotateClustered, {{1000416000, 2}, 1}, {vulkan14Features, 2}},
-        {eShaderSubgroupUniformControlFlow, {{1000323000, 1}, 0}},
-        {eShaderMaximalReconvergence, {{1000434000, 1}, 0}},
-        {eShaderQuadControl, {{1000235000, 1}, 0}},
-        {eShaderSubgroupPartitioned, {{1000662000, 1}, 0}},
-        {eShaderSubgroupClock, {{1000181000, 2}, 0}},
-        {eShaderSMBuiltins, {{1000154000, 1}, 0}},
-        {eShaderCoreBuiltins, {{1000497000, 1}, 0}},
-        {eMaintenance4, {{1000413000, 1}, 0}, {vulkan13Features, 14}},
-        {ePipelineExecutableInfo, {{1000269000, 1}, 0}},
-        {eShaderObject, {{1000482000, 1}, 0}},
+        {eShaderSubgroupRotate, {1000416000, 0}, {vulkan14Features, 1}},
+        {eShaderSubgroupRotateClustered, {1000416000, 1}, {vulkan14Features, 2}},
+        {eShaderSubgroupUniformControlFlow, {1000323000, 0}},
+        {eShaderMaximalReconvergence, {1000434000, 0}},
+        {eShaderQuadControl, {1000235000, 0}},
+        {eShaderSubgroupPartitioned, {1000662000, 0}},
+        {eShaderSubgroupClock, {1000181000, 0}},
+        {eShaderSMBuiltins, {1000154000, 0}},
+        {eShaderCoreBuiltins, {1000497000, 0}},
+        {eMaintenance4, {1000413000, 0}, {vulkan13Features, 14}},
+        {ePipelineExecutableInfo, {1000269000, 0}},
+        {eShaderObject, {1000482000, 0}},
         {eComputeDerivativeGroupQuads, {derivatives, 0}},
         {eComputeDerivativeGroupLinear, {derivatives, 1}},
         {eComputeDerivativeGroupQuadsNV, {derivatives, 0}},
         {eComputeDerivativeGroupLinearNV, {derivatives, 1}},
-        {eCooperativeMatrix, {{1000506000, 2}, 0}},
-        {eCooperativeMatrixNV, {{1000249000, 2}, 0}},
+        {eCooperativeMatrix, {1000506000, 0}},
+        {eCooperativeMatrixNV, {1000249000, 0}},
         {eCooperativeMatrixWorkgroupScope, {matricesNV, 0}},
         {eCooperativeMatrixReductionsNV, {matricesNV, 2}},
         {eCooperativeMatrixConversionsNV, {matricesNV, 3}},
         {eCooperativeMatrixPerElementOperationsNV, {matricesNV, 4}},
         {eCooperativeMatrixTensorAddressing, {matricesNV, 5}},
         {eCooperativeMatrixBlockLoads, {matricesNV, 6}},
-        {eCooperativeMatrixDecodeVector, {{1000689000, 1}, 0}},
+        {eCooperativeMatrixDecodeVector, {1000689000, 0}},
         {eCooperativeMatrixReductions, {matrices, 1}},
         {eCooperativeMatrixConversions, {matrices, 2}},
         {eCooperativeMatrixPerElementOperations, {matrices, 3}},
         {eCooperativeMatrixGetCoordinate, {matrices, 4}},
-        {eCooperativeMatrixConversionQCOM, {{1000172000, 1}, 0}},
-        {eShaderBFloat16CooperativeMatrix, {{1000141000, 3}, 2}},
-        {eShaderFloat8CooperativeMatrix, {{1000567000, 2}, 1}},
+        {eCooperativeMatrixConversionQCOM, {1000172000, 0}},
+        {eShaderBFloat16CooperativeMatrix, {1000141000, 2}},
+        {eShaderFloat8CooperativeMatrix, {1000567000, 1}},
     });
 }();
-
-/// The bytes of a feature struct that is known here, or else 0.
-constexpr std::size_t sizeOfFeatureStruct(std::uint32_t sType) {
-    std::size_t members = 0;
-    for (const StructLayout layout :
-         {StructLayout{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, 55}, StructLayout{49, 12}, vulkan12Features,
-          vulkan13Features, vulkan14Features, meshFeatures, meshFeaturesNV, rayTracingFeatures}) {
-        if (layout.sType == sType) members = layout.members;
-    }
-    for (const FeaturePlace& place : featurePlaces) {
-        if (place.single.in.sType == sType) members = place.single.in.members;
-    }
-    return members == 0 ? 0 : offsetof(FeatureStruct, members) + members * sizeof(VkBool32);
-}
 
 /// The start of any Vulkan struct. The sType is a plain number, since it may be newer than the headers' enum.
 struct StructHeader {
@@ -121,7 +100,7 @@ inline const void* findInChain(const void* chain, std::uint32_t sType) {
 
 /// The bytes of a member within a chain, or null.
 inline const char* findMember(const void* chain, MemberPlace place) {
-    const auto* found = static_cast<const char*>(findInChain(chain, place.in.sType));
+    const auto* found = static_cast<const char*>(findInChain(chain, place.sType));
     return found == nullptr ? nullptr : found + offsetof(FeatureStruct, members) + place.index * sizeof(VkBool32);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../spirv/module.hpp"
+#include "../../spirv.hpp"
 
 namespace vksg::detail {
 

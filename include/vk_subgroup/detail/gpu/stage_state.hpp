@@ -1,10 +1,61 @@
 #pragma once
 
 #include "feature_structs.hpp"
-#include "links.hpp"
 #include "recipe.hpp"
 
 namespace vksg::detail {
+
+/// The error for a Vulkan call that failed. `command` is a string literal.
+inline Error vulkanFailure(std::string_view command, VkResult result) {
+    if (result == VK_ERROR_DEVICE_LOST) {
+        return {.code = ErrorCode::eDeviceLost,
+                .wording = {"The device was lost in {name}",
+                            "Create a new device, and look for a shader that hangs or reads out of bounds"},
+                .name = command};
+    }
+    return {.code = command == "vkCreateComputePipelines" ? ErrorCode::ePipelineFailed : ErrorCode::eVulkanFailed,
+            .wording = {"{name} failed with VkResult {quote}",
+                        "Free some memory if that ran out, or else run with the validation layer",
+                        std::to_string(result)},
+            .name = command};
+}
+
+inline constexpr VkStructureType requiredSizeType =
+    VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO;
+
+/// What a constant is in a create info: a size constant has the size that was chosen.
+constexpr std::uint64_t bitsUnder(const Plan& plan, const Constant& constant) {
+    return constant.isSize() ? plan.minSize.value() : constant.bits;
+}
+
+/// Owns everything that a stage's create info points at. Its members point at each other, so it never moves.
+struct InfoStorage {
+    /// `next` is the rest of the pNext chain, behind the required-size struct.
+    InfoStorage(const Recipe& recipe, const Plan& plan, const void* next)
+        : spirv(recipe.spirv), name(recipe.entryName),
+          requiredSize{requiredSizeType, const_cast<void*>(next), plan.controls().requiredSize.value_or(0)} {
+        for (const Constant& constant : recipe.constants) {
+            // Drivers read the values in place, so each is aligned for the widest type.
+            withUnsignedType(constant.bytes, [&]<class Unsigned>(Unsigned value) {
+                value = static_cast<Unsigned>(bitsUnder(plan, constant));
+                entries.push_back(
+                    {constant.id, static_cast<std::uint32_t>(sizeof data[0] * data.size()), sizeof value});
+                std::memcpy(&data.emplace_back(), &value, sizeof value);
+            });
+        }
+        specialization = {static_cast<std::uint32_t>(entries.size()), entries.data(), sizeof data[0] * data.size(),
+                          data.data()};
+    }
+    InfoStorage(const InfoStorage&) = delete;
+    InfoStorage& operator=(const InfoStorage&) = delete;
+
+    std::optional<Module> spirv;
+    std::string name;
+    std::vector<VkSpecializationMapEntry> entries;
+    std::vector<std::uint64_t> data;
+    VkSpecializationInfo specialization{};
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo requiredSize;
+};
 
 /// The two flags have other values in a shader object's create info than in a pipeline's.
 template <class Info>
@@ -20,10 +71,24 @@ inline Words codeIn(const VkPipelineShaderStageCreateInfo& info) {
     return inlined.pCode == nullptr ? Words{} : Words{inlined.pCode, inlined.codeSize / 4};
 }
 
+/// Sets the members that only this kind of create info has.
+inline void complete(VkPipelineShaderStageCreateInfo& info, Words /*code*/) {
+    info.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
+}
+
 #ifdef VK_EXT_shader_object
 inline Words codeIn(const VkShaderCreateInfoEXT& info) {
     if (info.codeType != VK_SHADER_CODE_TYPE_SPIRV_EXT || info.pCode == nullptr) return {};
     return {static_cast<const std::uint32_t*>(info.pCode), info.codeSize / 4};
+}
+
+/// Points a shader object at `code`, if there is any, unless the create info holds a driver's binary.
+inline void complete(VkShaderCreateInfoEXT& info, Words code) {
+    info.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT;
+    if (info.pCode == nullptr) info.codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT;
+    if (code.empty() || info.codeType != VK_SHADER_CODE_TYPE_SPIRV_EXT) return;
+    info.codeSize = code.size_bytes();
+    info.pCode = code.data();
 }
 #endif
 
@@ -32,17 +97,17 @@ class StageState {
 public:
     /// `resolved` has been through Recipe::resolve().
     StageState(Recipe resolved, const Terms& terms, VkShaderStageFlagBits kind, const Plan& chosen)
-        : recipe(std::move(resolved)), stage(kind), plan(chosen), terms_(terms),
-          own_(recipe.entryName, recipe.constants, plan, nullptr) {}
+        : recipe(std::move(resolved)), stage(kind), plan(chosen), terms_(terms), own_(recipe, plan, nullptr) {}
 
     template <class Info>
     void fill(Info& info) const {
         write(info, own_, plan.requiredSize.has_value());
     }
 
-    /// Judges the create info as it would be with the plan added, and changes it only if the plan then still holds.
+    /// Adds the plan to `info` unless the two contradict each other, and returns the plan that then holds.
+    /// `storage` receives what `info` points at afterwards.
     template <class Info>
-    Result<Plan> attach(Info& info) const {
+    Result<Plan> merge(Info& info, Shared<const void>& storage) const {
         if (info.pName != nullptr && (recipe.entryName != info.pName || info.stage != stage)) {
             return Error{.code = ErrorCode::eConflict,
                          .wording = {"The create info names another entry point or stage than {quote}, a {name} shader",
@@ -61,14 +126,15 @@ public:
         if (!outcome) return outcome;
 
         const bool addsSize = plan.requiredSize && existing == nullptr;
-        write(info, lastingLinks(recipe.entryName, merged.constants, plan, addsSize ? info.pNext : nullptr), addsSize);
+        const auto owned = std::make_shared<const InfoStorage>(merged, plan, info.pNext);
+        write(info, *owned, addsSize);
+        storage = owned;
         return outcome;
     }
 
-    /// For the calls that return no Result.
+    /// Throws if `theirs` is other code than the stage was built from. It serves the calls that return no Result.
     void expectOwnCode(Words theirs) const {
-        if (const auto violation = checkOwnCode(theirs))
-            abortWith("a stage was given other code", violation->message());
+        if (const auto violation = checkOwnCode(theirs)) throwOrAbort(*violation);
     }
 
     [[nodiscard]] std::uint64_t key() const {
@@ -92,12 +158,14 @@ public:
 
 private:
     template <class Info>
-    void write(Info& info, const Links& links, bool addsSize) const {
+    void write(Info& info, const InfoStorage& storage, bool addsSize) const {
         info.flags |= (plan.allowVarying ? allowVaryingBit<Info> : 0) | (plan.requireFull ? requireFullBit<Info> : 0);
         info.stage = stage;
-        if (info.pName == nullptr) info.pName = links.name.c_str();
-        if (addsSize) info.pNext = &links.requiredSize;
-        if (!links.entries.empty()) info.pSpecializationInfo = &links.specialization;
+        // The literal outlives the storage, so a plain copy of a create info with no constants needs nothing of ours.
+        info.pName = storage.name == "main" ? "main" : storage.name.c_str();
+        if (addsSize) info.pNext = &storage.requiredSize;
+        info.pSpecializationInfo = storage.entries.empty() ? nullptr : &storage.specialization;
+        complete(info, storage.spirv ? Words{storage.spirv->words()} : Words{});
     }
 
     [[nodiscard]] Violation checkOwnCode(Words theirs) const {
@@ -175,7 +243,7 @@ private:
     static std::string withoutFullStop(const std::string& sentence) { return sentence.substr(0, sentence.size() - 1); }
 
     Terms terms_;
-    Links own_;
+    InfoStorage own_;
 };
 
 } // namespace vksg::detail

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "../../core/error.hpp"
-#include "../../core/names.hpp"
 #include "../../vulkan/compute_queue.hpp"
+#include "stage_state.hpp"
 
 #include <functional>
 #include <span>
@@ -65,7 +64,7 @@ public:
     bool call(std::string_view command, Call make) {
         if (error_) return false;
         const VkResult result = make();
-        if (result != VK_SUCCESS) error_ = failure(command, result);
+        if (result != VK_SUCCESS) error_ = vulkanFailure(command, result);
         return result == VK_SUCCESS;
     }
 
@@ -84,7 +83,7 @@ public:
         info.stage.module = module_;
         info.layout = layout;
         return own<VkPipeline>(
-            createPipelines,
+            "vkCreateComputePipelines",
             [&](auto* out) { return api.vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, out); },
             [this](auto made) { api.vkDestroyPipeline(device, made, nullptr); });
     }
@@ -122,22 +121,6 @@ public:
     VkDevice device;
 
 private:
-    static constexpr std::string_view createPipelines = "vkCreateComputePipelines";
-
-    static Error failure(std::string_view command, VkResult result) {
-        if (result == VK_ERROR_DEVICE_LOST) {
-            return {.code = ErrorCode::eDeviceLost,
-                    .wording = {"The device was lost in {name}",
-                                "Create a new device, and look for a shader that hangs or reads out of bounds"},
-                    .name = command};
-        }
-        return {.code = command == createPipelines ? ErrorCode::ePipelineFailed : ErrorCode::eVulkanFailed,
-                .wording = {"{name} failed with VkResult {quote}",
-                            "Free some memory if that ran out, or else run with the validation layer",
-                            std::to_string(result)},
-                .name = command};
-    }
-
     VkQueue queue_;
     VkShaderModule module_{};
     VkFence fence_{};

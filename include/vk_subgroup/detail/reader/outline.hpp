@@ -1,7 +1,5 @@
 #pragma once
 
-#include "../../spirv/entry_point.hpp"
-#include "../../spirv/spec_constant.hpp"
 #include "facts.hpp"
 #include "meanings.hpp"
 

@@ -76,7 +76,7 @@ private:
     }
 
     [[nodiscard]] constexpr Controls asRequired(SubgroupSize size) const {
-        const bool runsShort = sizesThatMayRun({.requiredSize = size.value()}).hasSeveral();
+        const bool runsShort = sizesThatMayRun({.requiredSize = size.value()}).hasSeveral() && !hidesWidth64(device);
         return {.requiredSize = size.value(), .requireFull = needsFullFlag() || (runsShort && knowsWorkgroup)};
     }
 

@@ -2,7 +2,6 @@
 
 #include "../../core/constant.hpp"
 #include "../../core/error.hpp"
-#include "../../spirv/spec_constant.hpp"
 
 #include <set>
 

@@ -9,7 +9,7 @@ namespace vksg::detail {
 /// What each combination of flags and required size guarantees to one shader on one device.
 struct Guarantees {
     constexpr Guarantees(const EnabledCapabilities& capabilities, const Shader& code, const Terms& request)
-        : caps(capabilities), device(capabilities.supported), shader(code), terms(request) {}
+        : caps(capabilities), device(capabilities.supported), shader(code), terms(request.on(device)) {}
 
     const EnabledCapabilities& caps;
     const Capabilities& device;
@@ -35,7 +35,7 @@ struct Guarantees {
         if (!has(device.supportedStages, shader.stage)) return {};
         const bool pinsDefault = controls.requireFull && !controls.allowVarying && honoursDefault && !mayBeSpirv16;
         const auto pinned = SubgroupSize::from(controls.requiredSize.value_or(pinsDefault ? device.subgroupSize : 0));
-        if (!pinned) return widths;
+        if (!pinned || hidesWidth64(device)) return widths;
         const bool runsShort = habits.contains(Habit::eRunsRequiredShort) && !controls.requireFull;
         return SizeSet{*pinned} | (runsShort ? widths & SizeSet::between(1, *pinned) : SizeSet{});
     }

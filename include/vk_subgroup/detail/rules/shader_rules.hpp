@@ -33,10 +33,9 @@ constexpr Violation checkFeature(const EnabledCapabilities& caps, Feature featur
 
 constexpr Violation checkStageExists(const EnabledCapabilities& caps, const Shader& shader) {
     if (caps.supported.shaderStages == 0) {
-        return Error{
-            .code = ErrorCode::eNotEnabled,
-            .wording = {"These EnabledCapabilities are default-constructed, and describe no device",
-                        "Assign them the result of DeviceSetup::enabled(), DeviceFeatures::addTo() or enabled()"}};
+        return Error{.code = ErrorCode::eNotEnabled,
+                     .wording = {"These EnabledCapabilities are default-constructed, and describe no device",
+                                 "Assign them the result of DeviceSetup::enabled() or enabled()"}};
     }
     const LimitRule& rule = limitRuleOf(shader);
     const bool lacksLimits = hasWorkgroup(shader.stage) && (caps.supported.*rule.limits).invocations == 0;

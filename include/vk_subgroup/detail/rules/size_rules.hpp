@@ -29,6 +29,18 @@ public:
         return checkFullness(controls, sizes, shape.workgroup[0]);
     }
 
+    /// Why requireDefaultSize() leaves no size. `claimed` has the sizes that the other verbs accept.
+    [[nodiscard]] constexpr Violation checkDefaultSize(SizeSet claimed) const {
+        if (!terms.accepted().empty()) return {};
+        if (!SubgroupSize::from(device.subgroupSize)) return unknownSize();
+        return Error{.code = ErrorCode::eSizeOutOfRange,
+                     .limit = "subgroupSize",
+                     .wording = {"This device's default subgroup size is {found}, and you accept only {accepted}",
+                                 "Accept {found} if the shader is right there, or drop {defaultSize}"},
+                     .found = device.subgroupSize,
+                     .accepted = claimed};
+    }
+
 private:
     [[nodiscard]] constexpr Violation checkFlags(const Controls& controls) const {
         if (controls.allowVarying && controls.requiredSize) {
@@ -177,7 +189,7 @@ private:
                 .code = ErrorCode::eClusterTooLarge,
                 .wording =
                     {"The Shader has clustered operations and no clusterSize, so a cluster may have {found} lanes",
-                     "Give its clusterSize, or say {guardedClusters}"},
+                     "Give its clusterSize, or say {guardedClusters} if no cluster is too large to run"},
                 .found = 128};
         }
         for (const SubgroupSize size : sizes.empty() ? SizeSet::all() : sizes) {

@@ -1,9 +1,13 @@
 #pragma once
 
+#include "device_setup.hpp"
 #include "hpp.hpp"
 #include "query.hpp"
 
 namespace vksg {
+
+/// Turns on the subgroup features in a copy of a vk::DeviceCreateInfo or of a vk::StructureChain that starts with one.
+using DeviceSetup = detail::BasicDeviceSetup<vk::DeviceCreateInfo>;
 
 /// query() for a plain handle, with an optional dispatcher as the last argument.
 template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
