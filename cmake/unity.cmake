@@ -3,8 +3,8 @@ include_guard(GLOBAL)
 
 # vk_subgroup_unity_below(<folder>)
 # In each target of the folder and its subfolders, the sources that lie together are compiled as one unit. Their names
-# at file scope must therefore differ. A source may name another UNITY_GROUP, and one with options or definitions of its
-# own is compiled alone. CMAKE_UNITY_BUILD=OFF compiles every file alone.
+# at file scope must therefore differ. The target's property UNITY_GROUP_OF_<folder name> joins a folder to another.
+# A source with options or definitions of its own is compiled alone, and with CMAKE_UNITY_BUILD=OFF every source is.
 function(vk_subgroup_unity_below folder)
   if(DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_UNITY_BUILD)
     return()
@@ -21,10 +21,12 @@ function(vk_subgroup_unity_below folder)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     foreach(source IN LISTS sources)
       cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${base}" NORMALIZE)
-      get_source_file_property(group "${source}" TARGET_DIRECTORY ${target} UNITY_GROUP)
-      if(NOT group AND source MATCHES "([^/]+)/[^/]+$")
-        set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP "${CMAKE_MATCH_1}")
+      string(REGEX MATCH "([^/]+)/[^/]+$" _ "${source}")
+      get_target_property(group ${target} UNITY_GROUP_OF_${CMAKE_MATCH_1})
+      if(NOT group)
+        set(group ${CMAKE_MATCH_1})
       endif()
+      set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
     endforeach()
   endforeach()
   get_directory_property(subfolders DIRECTORY "${folder}" SUBDIRECTORIES)

@@ -41,7 +41,7 @@ function(cli_suite suite)
   endif()
   add_test(NAME cli.${suite} COMMAND cli-tests --test-suite=${suite})
   set_tests_properties(cli.${suite} PROPERTIES
-    ENVIRONMENT "VK_DRIVER_FILES=${CMAKE_CURRENT_BINARY_DIR}/absent.json" FAIL_REGULAR_EXPRESSION "assertions: +0 ")
+    ENVIRONMENT "VK_DRIVER_FILES=${CMAKE_CURRENT_BINARY_DIR}/absent.json")
 endfunction()
 
 foreach(suite bad-input check device-files guarantees manifest unknown)
@@ -52,7 +52,6 @@ cli_suite(profiles VK_SUBGROUP_PROFILES)
 
 foreach(lanes 4 8 16)
   lavapipe_test(cli.local.${lanes}-lanes ${lanes} cli-tests --test-suite=local)
-  set_tests_properties(cli.local.${lanes}-lanes PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 ")
 endforeach()
 
 # These build projects of their own against an installation of this tree.

@@ -6,7 +6,6 @@ find_program(VK_SUBGROUP_OLDEST_GCC g++-11 REQUIRED)
 find_program(VK_SUBGROUP_MINGW x86_64-w64-mingw32-g++-posix REQUIRED)
 
 # A folder with Vulkan's headers and nothing else, which a cross-compiler can use too.
-get_target_property(vulkan_includes Vulkan::Headers INTERFACE_INCLUDE_DIRECTORIES)
 foreach(folder vulkan vk_video)
   file(CREATE_LINK "${vulkan_includes}/${folder}" "${CMAKE_CURRENT_BINARY_DIR}/${folder}" SYMBOLIC)
 endforeach()

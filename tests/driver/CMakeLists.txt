@@ -70,6 +70,7 @@ endfunction()
 foreach(suite commands descriptors devices objects)
   simulated_test(driver.${suite} driver-tests --test-suite=${suite})
 endforeach()
+skipped_before_headers(303 driver.vulkan-1.4)
 simulated_test(driver.requirements run-tests --test-suite=requirements)
 # `run` itself must turn the loader away from lavapipe.
 lavapipe_test(run.command 8 run-tests --test-suite=run)

@@ -177,8 +177,6 @@ TEST_CASE_FIXTURE(Adder, "the commands of Vulkan 1.4 read their structs as the h
     CHECK(v14.maxPushDescriptors == 32);
     CHECK(v14.defaultRobustnessImages == VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_DISABLED);
 }
-#else
-TEST_CASE("the commands of Vulkan 1.4 need newer headers" * doctest::skip()) {}
 #endif
 
 TEST_SUITE_END();

@@ -28,6 +28,8 @@ if(TARGET c_api)
   add_custom_target(c_api-shader ALL DEPENDS reduce.spv)
   lavapipe_test(c_api.reduce 8 ${validated} $<TARGET_FILE:c_api> reduce.spv)
   set_tests_properties(c_api.reduce PROPERTIES PASS_REGULAR_EXPRESSION "^The pipeline runs 1 full subgroups of 8 lanes.\n$")
+else()
+  skipped_test(c_api.reduce "volk was not found.")
 endif()
 
 if(TARGET shader_object)

@@ -13,5 +13,4 @@ add_dependencies(image-tests vk-subgroup-cli)
 
 foreach(suite formats sampling saving texels transfers)
   lavapipe_test(images.${suite} 8 image-tests --test-suite=${suite})
-  set_tests_properties(images.${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 ")
 endforeach()

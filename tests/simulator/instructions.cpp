@@ -1,6 +1,7 @@
 // Each instruction on edge values, on the simulator and on a device.
 
 #include "both.hpp"
+#include "support/skip.hpp"
 
 #include <floats.hpp>
 
@@ -346,7 +347,7 @@ TEST_SUITE_END();
 
 TEST_CASE("64-bit numbers" * doctest::test_suite("device-64-bit")) {
     if (!test::device().has("64-bit")) {
-        std::cout << "Skipped: the device's compiler crashes on these.\n";
+        support::skipSuite("The device's compiler crashes on these.");
         return;
     }
     std::ranges::for_each(std::span{numberTypes}.subspan(6, 2), compareIntegers);
@@ -356,7 +357,7 @@ TEST_CASE("64-bit numbers" * doctest::test_suite("device-64-bit")) {
 
 TEST_CASE("clusters" * doctest::test_suite("device-clusters")) {
     if (!test::device().has("clustered")) {
-        std::cout << "Skipped: the device has no clustered operations.\n";
+        support::skipSuite("The device has no clustered operations.");
         return;
     }
     Expressions all;
@@ -370,7 +371,7 @@ TEST_CASE("clusters" * doctest::test_suite("device-clusters")) {
 
 TEST_CASE("rotation" * doctest::test_suite("device-rotation")) {
     if (!test::device().has("VK_KHR_shader_subgroup_rotate")) {
-        std::cout << "Skipped: the device cannot rotate.\n";
+        support::skipSuite("The device cannot rotate.");
         return;
     }
     const std::string needs = R"(extensions = ["SPV_KHR_subgroup_rotate"], capabilities = [6026], )";

@@ -5,6 +5,7 @@ sanitize(vulkan-tests address)
 file(GLOB shaders shaders/*)
 vk_subgroup_shaders(vulkan-tests vulkan1.1 ${shaders} "${PROJECT_SOURCE_DIR}/include/vk_subgroup/detail/gpu/probe.comp")
 add_test(NAME builder COMMAND vulkan-tests --test-suite-exclude=device)
+skipped_before_headers(246 builder.shader-objects)
 foreach(lanes 4 8 16)
   lavapipe_test(device.${lanes}-lanes ${lanes} vulkan-tests --test-suite=device)
   set_property(TEST device.${lanes}-lanes APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0) # The driver's own.
@@ -25,6 +26,5 @@ sanitize(thread-test thread)
 vk_subgroup_shaders(thread-test vulkan1.1 shaders/fill.comp)
 add_test(NAME builder.threads COMMAND thread-test)
 
-get_target_property(vulkan_includes Vulkan::Headers INTERFACE_INCLUDE_DIRECTORIES)
 add_test(NAME must-not-compile COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/must_not_compile.sh" "${CMAKE_CXX_COMPILER}"
          "-I${PROJECT_SOURCE_DIR}/include" "-I${vulkan_includes}")

@@ -9,7 +9,8 @@ add_executable(vk-subgroup-cli main.cpp
   verify/advice.cpp verify/command.cpp verify/job.cpp verify/json_report.cpp verify/many_shaders.cpp
   verify/one_shader.cpp verify/text_report.cpp)
 add_executable(vk-subgroup::vk-subgroup-cli ALIAS vk-subgroup-cli)
-set_target_properties(vk-subgroup-cli PROPERTIES OUTPUT_NAME vk-subgroup)
+set_target_properties(vk-subgroup-cli PROPERTIES OUTPUT_NAME vk-subgroup
+  UNITY_GROUP_OF_info check UNITY_GROUP_OF_run check UNITY_GROUP_OF_input verify)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "PROGRAM_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(vk-subgroup-cli PRIVATE
   vk-subgroup-devices vk-subgroup-verifier CLI11::CLI11 tomlplusplus::tomlplusplus)

@@ -13,6 +13,7 @@ add_library(vk-subgroup-driver MODULE capture.cpp execution.cpp journal.cpp load
   chapters/image_creation.cpp chapters/samplers.cpp
   chapters/synchronization.cpp chapters/unsupported.cpp)
 target_link_libraries(vk-subgroup-driver PRIVATE vk-subgroup vk-subgroup-protocol vk-subgroup-simulator fmt::fmt Threads::Threads)
+set_target_properties(vk-subgroup-driver PROPERTIES UNITY_GROUP_OF_chapters driver)
 target_include_directories(vk-subgroup-driver PRIVATE .)
 target_compile_definitions(vk-subgroup-driver PRIVATE VK_NO_PROTOTYPES
   "DRIVER_VERSION=VK_MAKE_API_VERSION(0, ${PROJECT_VERSION_MAJOR}, ${PROJECT_VERSION_MINOR}, ${PROJECT_VERSION_PATCH})")
@@ -33,8 +34,7 @@ set_target_properties(vk-subgroup-driver PROPERTIES
 set(manifest "$<TARGET_FILE_DIR:vk-subgroup-driver>/vk_subgroup_icd.json")
 file(GENERATE OUTPUT "${manifest}" INPUT vk_subgroup_icd.json.in)
 file(RELATIVE_PATH installed "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/vk-subgroup")
-set_source_files_properties(../cli/run/process.cpp TARGET_DIRECTORY vk-subgroup-cli PROPERTIES
-  COMPILE_DEFINITIONS "INSTALLED_DRIVER_FOLDER=\"${installed}\"")
+target_compile_definitions(vk-subgroup-cli PRIVATE "INSTALLED_DRIVER_FOLDER=\"${installed}\"")
 if(VK_SUBGROUP_INSTALL)
   install(TARGETS vk-subgroup-driver DESTINATION "${CMAKE_INSTALL_LIBDIR}/vk-subgroup")
   install(FILES "${manifest}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/vk-subgroup")

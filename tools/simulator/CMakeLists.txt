@@ -17,7 +17,7 @@ add_library(vk-subgroup-simulator STATIC
   execute/zeroed_array.cpp)
 # The tables of operations take long to optimize, and seldom change.
 set_source_files_properties(execute/integers.cpp execute/reals.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(operations.cpp PROPERTIES UNITY_GROUP decode)
+set_target_properties(vk-subgroup-simulator PROPERTIES UNITY_GROUP_OF_simulator decode)
 target_include_directories(vk-subgroup-simulator INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_features(vk-subgroup-simulator PUBLIC cxx_std_20)
 set_target_properties(vk-subgroup-simulator PROPERTIES

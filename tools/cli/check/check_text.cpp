@@ -11,7 +11,7 @@
 namespace tools {
 namespace {
 
-constexpr std::size_t indent = 4;
+constexpr std::size_t detailIndent = 4;
 
 /// Indices of devices.
 using Group = std::vector<std::size_t>;
@@ -59,14 +59,15 @@ private:
 
     static std::string heading(const Group& group, Colour colour, const std::string& outcome, const std::string& text) {
         const std::string label = std::to_string(group.size()) + " " + outcome + ":";
-        return "  " + paint(colour, label) + wrap(label + " " + printable(text), indent).substr(label.size());
+        return "  " + paint(colour, label) + wrap(label + " " + printable(text), detailIndent).substr(label.size());
     }
 
     /// One line with as many names as fit, and then `remark`.
     [[nodiscard]] std::string names(const Group& group, const std::string& remark = "") const {
         std::vector<std::string_view> labels;
         for (const std::size_t device : group) labels.emplace_back(reach_.fleet.devices[device].label);
-        return pad("", indent) + "- " + someOf(labels, screenWidth - indent - 2 - remark.size()) + remark + "\n";
+        return pad("", detailIndent) + "- " + someOf(labels, screenWidth - detailIndent - 2 - remark.size()) + remark +
+               "\n";
     }
 
     [[nodiscard]] std::string describePasses(const Group& group) const {

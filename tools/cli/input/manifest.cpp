@@ -17,13 +17,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using Entry = std::pair<std::string, const toml::node*>;
+using TableEntry = std::pair<std::string, const toml::node*>;
 
 /// A table sorts its keys. This is the order of the file.
-std::vector<Entry> entriesOf(const toml::table& table) {
-    std::vector<Entry> entries;
+std::vector<TableEntry> entriesOf(const toml::table& table) {
+    std::vector<TableEntry> entries;
     for (const auto& [key, node] : table) entries.emplace_back(key.str(), &node);
-    std::ranges::sort(entries, {}, [](const Entry& entry) {
+    std::ranges::sort(entries, {}, [](const TableEntry& entry) {
         const toml::source_position start = entry.second->source().begin;
         return std::tuple{start.line, start.column, std::string_view{entry.first}};
     });
@@ -119,7 +119,7 @@ private:
     [[nodiscard]] std::vector<std::string> pairsOf(const toml::node& table, const std::string& key) const {
         expect(table.is_table(), table, key, "a table, such as { 0 = 64 }");
         std::vector<std::string> pairs;
-        std::vector<Entry> entries = entriesOf(*table.as_table());
+        std::vector<TableEntry> entries = entriesOf(*table.as_table());
         for (std::size_t index = 0; index < entries.size(); ++index) {
             const auto [name, node] = entries[index];
             if (const auto* inner = node->as_table(); inner != nullptr && !inner->empty()) {
@@ -226,7 +226,7 @@ private:
     fs::path folder_;
     fs::path shaderFolder_;
     Manifest manifest_;
-    std::map<std::size_t, Entry> fallbacks_; // By the place of the shader that has one.
+    std::map<std::size_t, TableEntry> fallbacks_; // By the place of the shader that has one.
 };
 
 bool isGiven(const Option& option) {
