@@ -1,6 +1,6 @@
 #pragma once
 
-/// Sizes, capabilities, requests and the choice: functions of plain data, over vulkan_core.h alone.
+/// Sizes, capabilities, requests and choose(). They are constexpr, work on plain data, and need only vulkan_core.h.
 
 #include "version.hpp"
 

@@ -12,12 +12,12 @@ namespace vksg {
 
 struct ReferenceDevice {
     std::string_view name;
-    std::uint32_t report; ///< Its number on vulkan.gpuinfo.org.
+    std::uint32_t report; ///< The report's number on vulkan.gpuinfo.org.
     Capabilities capabilities;
-    std::string_view id{}; ///< Its name in vksg::devices, such as "amdGcn".
+    std::string_view id{}; ///< The constant's name in vksg::devices, such as "amdGcn".
 };
 
-/// Whether every one of `devices` accepts the request, with all that it supports enabled.
+/// Whether every one of `devices` accepts the request, if all the features that it supports are enabled.
 [[nodiscard]] constexpr bool runsOnAll(std::span<const ReferenceDevice> devices, const Shader& shader,
                                        const Request& request = {}) {
     for (const ReferenceDevice& device : devices) {
@@ -48,14 +48,14 @@ struct Meshes {
 constexpr WorkgroupLimits cube(std::uint32_t most, std::uint32_t memory) { return {most, {most, most, most}, memory}; }
 constexpr WorkgroupLimits slab(std::uint32_t most, std::uint32_t memory) { return {most, {most, most, 64}, memory}; }
 
-// The stages that a device has.
+// Masks of the shader stages that a device has.
 inline constexpr VkShaderStageFlags basic = 0x31;        // Vertex, fragment and compute.
-inline constexpr VkShaderStageFlags tessellation = 0x37; // And both tessellation stages.
+inline constexpr VkShaderStageFlags tessellation = 0x37; // The basic stages and both tessellation stages.
 inline constexpr VkShaderStageFlags geometry = 0x39;
 inline constexpr VkShaderStageFlags classic = tessellation | geometry;
 inline constexpr VkShaderStageFlags every = 0x3FFF;
 
-// Features that tend to come together.
+// Sets of features that many of the reports share.
 inline constexpr FeatureSet control{eSubgroupSizeControl, eComputeFullSubgroups};
 inline constexpr FeatureSet ballots{eSubgroupBallotEXT, eSubgroupVoteEXT};
 inline constexpr FeatureSet flow{eShaderSubgroupUniformControlFlow, eShaderMaximalReconvergence, eShaderQuadControl};
@@ -68,20 +68,15 @@ inline constexpr FeatureSet onDesktops = ballots | FeatureSet{eShaderSubgroupClo
 inline constexpr FeatureSet onAmd = onDesktops | FeatureSet{eSubgroupBallotAMD};
 inline constexpr FeatureSet onIntel = vulkan14 | flow | onDesktops | derivatives | derivativesNV;
 inline constexpr FeatureSet onMetal = vulkan12 | control | ballots | FeatureSet{ePortabilitySubset};
-inline constexpr FeatureSet onNvidia = onIntel | FeatureSet{eSubgroupPartitionedNV,
-                                                            eShaderSMBuiltins,
-                                                            eShaderObject,
-                                                            eInvocationReorderNV,
-                                                            eCooperativeMatrix,
-                                                            eCooperativeMatrixNV,
-                                                            eCooperativeMatrixWorkgroupScope,
-                                                            eCooperativeMatrixReductionsNV,
-                                                            eCooperativeMatrixConversionsNV,
-                                                            eCooperativeMatrixPerElementOperationsNV,
-                                                            eCooperativeMatrixTensorAddressing,
-                                                            eCooperativeMatrixBlockLoads};
+// clang-format off
+inline constexpr FeatureSet onNvidia = onIntel | FeatureSet{
+    eSubgroupPartitionedNV, eShaderSMBuiltins, eShaderObject, eInvocationReorderNV, eCooperativeMatrix,
+    eCooperativeMatrixNV, eCooperativeMatrixWorkgroupScope, eCooperativeMatrixReductionsNV,
+    eCooperativeMatrixConversionsNV, eCooperativeMatrixPerElementOperationsNV, eCooperativeMatrixTensorAddressing,
+    eCooperativeMatrixBlockLoads};
+// clang-format on
 
-/// What these reports have in common follows from their features.
+/// Builds a reference device from one row of the table below. Limits that no row gives follow from the features.
 constexpr ReferenceDevice device(const Identity& identity, Subgroups subgroups, SizeControl sizes,
                                  WorkgroupLimits compute, VkShaderStageFlags stages, FeatureSet features,
                                  const Meshes& meshes = {}) {
@@ -196,7 +191,7 @@ inline constexpr std::array desktop{
 inline constexpr std::array mobile{
     adreno506, adreno650, adreno830, adrenoTurnip, maliG52, maliG710, powerVrRogue, appleA12};
 
-/// Desktop and mobile, and the drivers that translate to Direct3D 12 or run on the CPU.
+/// The desktop and mobile devices, and the drivers that translate to Direct3D 12 or run on the CPU.
 inline constexpr std::array all{
     nvidia, amdGcn, amdGcnWindows, amdGcnOldDriver, amdRdna, amdRdna4, amdRdnaOldDriver, amdRdnaMac,
     intelUhd, intelArc, intelXe2, intelOldDriver, intelMac, appleM1, appleM3,

@@ -5,27 +5,27 @@
 #include "vk_subgroup.hpp"
 
 #if defined(VK_SUBGROUP_VERSION) && !defined(VULKAN_HPP_DISABLE_ENHANCED_MODE)
-#include "detail/gpu/host_buffer.hpp"
 #include "detail/gpu/probe_shader.hpp"
+#include "detail/gpu/runner.hpp"
 
 namespace vksg {
 
-/// The width that a driver compiled one stage of a pipeline for, held against that stage's plan.
+/// The subgroup size that a driver compiled one stage of a pipeline for, compared with that stage's plan.
 struct PipelineSize {
     enum class Verdict : std::uint8_t { eUnknown, eAsPromised, eBroken };
 
-    Verdict verdict = Verdict::eUnknown; ///< Unknown where the driver does not say.
-    SizeSet sizes{};                     ///< What it says. A stage may be compiled for several.
+    Verdict verdict = Verdict::eUnknown; ///< eUnknown if the driver reports no size.
+    SizeSet sizes{};                     ///< The reported sizes. One stage may be compiled for several.
 };
 
-/// Asks the driver, through VK_KHR_pipeline_executable_properties, which DeviceSetup turns on where it exists.
-/// `pipeline` was created from `stage`. It takes plain handles, with an optional dispatcher as the last argument.
+/// Asks the driver which sizes it compiled `stage` of `pipeline` for, through VK_KHR_pipeline_executable_properties.
+/// DeviceSetup turns that extension on. This overload takes plain handles, and optionally a dispatcher.
 template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
 [[nodiscard]] PipelineSize probePipeline(vk::Device device, vk::Pipeline pipeline, const detail::PlannedStage& stage,
                                          const Dispatch& dispatch VULKAN_HPP_DEFAULT_DISPATCHER_ASSIGNMENT) {
     if (!stage.capabilities().usable().contains(Feature::ePipelineExecutableInfo)) return {};
     auto* const raw = static_cast<VkDevice>(device);
-    // The loader does not export it, so a static dispatcher cannot call it by name.
+    // The Vulkan loader does not export this function, so a static dispatcher cannot call it directly.
     const auto getExecutables = reinterpret_cast<PFN_vkGetPipelineExecutablePropertiesKHR>(
         dispatch.vkGetDeviceProcAddr(raw, "vkGetPipelineExecutablePropertiesKHR"));
     const VkPipelineInfoKHR info{VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, nullptr, static_cast<VkPipeline>(pipeline)};
@@ -52,7 +52,7 @@ template <detail::RaiiOf<vk::Device> Device, detail::HandleOf<vk::Pipeline> Pipe
                          *device.getDispatcher());
 }
 
-/// One workgroup of a tiny compute shader, under one way of asking for a size.
+/// What one workgroup of a small compute shader observed, under one combination of flags and required size.
 struct ProbeRun {
     struct Bounds {
         std::uint32_t least = 0;
@@ -62,10 +62,10 @@ struct ProbeRun {
     };
 
     Plan plan{};                        ///< The flags and size that were set, and what they promised.
-    Bounds builtInSize{};               ///< gl_SubgroupSize.
-    Bounds liveLanes{};                 ///< The invocations that shared a gl_SubgroupID.
-    std::uint32_t subgroups = 0;        ///< Counted with subgroupElect().
-    std::uint32_t builtInSubgroups = 0; ///< gl_NumSubgroups.
+    Bounds builtInSize{};               ///< The values that gl_SubgroupSize had.
+    Bounds liveLanes{};                 ///< How many invocations shared one gl_SubgroupID.
+    std::uint32_t subgroups = 0;        ///< The number of subgroups, counted with subgroupElect().
+    std::uint32_t builtInSubgroups = 0; ///< The value that gl_NumSubgroups had.
 
     /// Whether what ran is what the plan promised.
     [[nodiscard]] constexpr bool confirmed() const {
@@ -82,12 +82,12 @@ struct ProbeRun {
 
 namespace detail {
 
-/// As probe.comp writes it.
+/// The record that each invocation of probe.comp writes.
 struct LaneReport {
     std::uint32_t size, subgroup, subgroups, elected;
 };
 
-/// As many invocations as the widest subgroup has, and as every device allows.
+/// The probe's largest workgroup. It fills the widest possible subgroup, and every device allows it.
 inline constexpr std::uint32_t probeWidth = 128;
 
 inline ProbeRun summarize(const Plan& plan, std::span<const LaneReport> reports) {
@@ -105,7 +105,7 @@ inline ProbeRun summarize(const Plan& plan, std::span<const LaneReport> reports)
     return run;
 }
 
-/// Every valid combination of flags and size, each with the widest workgroup that it allows.
+/// The plan of every valid combination of flags and required size, each with the largest workgroup that it allows.
 inline Result<std::vector<Plan>> probePlans(const EnabledCapabilities& caps, Shader shader) {
     shader.workgroup = {1, 1, 1};
     if (const Result<Plan> plainest = (check)(caps, shader, {}); !plainest) return plainest.error();
@@ -136,9 +136,9 @@ Result<std::vector<ProbeRun>> probeWith(std::span<const std::uint32_t> spirv, co
     if (!plans) return plans.error();
 
     std::array<LaneReport, probeWidth> reports{};
-    Workbench bench{queue, spirv};
-    const HostBuffer buffer = makeHostBuffer(bench, queue.memory, sizeof reports);
-    if (const auto& error = bench.error()) return *error;
+    Runner runner{queue, spirv};
+    const HostBuffer buffer{runner, queue.memory, sizeof reports};
+    if (const auto& error = runner.error()) return *error;
 
     std::vector<ProbeRun> runs;
     for (const Plan& plan : *plans) {
@@ -146,16 +146,16 @@ Result<std::vector<ProbeRun>> probeWith(std::span<const std::uint32_t> spirv, co
         const StageState stage{recipe, {}, VK_SHADER_STAGE_COMPUTE_BIT, plan};
         VkPipelineShaderStageCreateInfo info{};
         stage.fill(info);
-        VkPipeline pipeline = bench.pipeline(info, buffer.layout);
+        VkPipeline pipeline = runner.pipeline(info, buffer.layout);
 
         std::memset(buffer.data, 0, sizeof reports);
-        bench.run([&](VkCommandBuffer commands) {
-            bench.api.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-            bench.api.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, buffer.layout, 0, 1,
-                                              &buffer.set, 0, nullptr);
-            bench.api.vkCmdDispatch(commands, 1, 1, 1);
+        runner.run([&](VkCommandBuffer commands) {
+            runner.api.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+            runner.api.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, buffer.layout, 0, 1,
+                                               &buffer.set, 0, nullptr);
+            runner.api.vkCmdDispatch(commands, 1, 1, 1);
         });
-        if (const auto& error = bench.error()) return *error;
+        if (const auto& error = runner.error()) return *error;
         std::memcpy(reports.data(), buffer.data, sizeof reports);
         runs.push_back(summarize(plan, std::span{reports}.first(plan.workgroup[0])));
     }

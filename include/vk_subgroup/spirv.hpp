@@ -1,6 +1,6 @@
 #pragma once
 
-/// Reads a Shader from SPIR-V words. It needs nothing that core.hpp does not.
+/// Reads a Shader from SPIR-V words. Like core.hpp, this header needs only vulkan_core.h.
 
 #include "version.hpp"
 
@@ -49,7 +49,7 @@ public:
 
     [[nodiscard]] detail::ModuleSpan<std::uint32_t> words() const { return {outline_->words, outline_}; }
     [[nodiscard]] detail::ModuleSpan<EntryPoint> entryPoints() const { return {outline_->entryPoints, outline_}; }
-    /// In the module's order. Several may share an id.
+    /// The module's specialization constants, in the order of their declaration. Several may share an id.
     [[nodiscard]] detail::ModuleSpan<SpecConstant> constants() const { return {outline_->specConstants, outline_}; }
 
     [[nodiscard]] std::optional<SpecConstant> findConstant(std::uint32_t id) const {
@@ -57,13 +57,15 @@ public:
         return found == outline_->specConstants.end() ? std::nullopt : std::optional{*found};
     }
 
-    /// The index in entryPoints() of the one that the request names, or of the only one.
+    /// The index in entryPoints() of the entry point that the request names, or of the only one if it names none.
     Result<std::size_t> findEntryPoint(const Request& request) const {
         if (const auto mistake = request.mistake()) return *mistake;
         return findEntryPoint(request.entryName(), request.entryStages());
     }
 
-    /// The request's entry point under the request's constants.
+    /// The request's entry point, specialized with the request's constants. The Shader is rejected with any others.
+    /// Operations, clusters, shared memory and execution modes count only if the entry point reaches them. All else,
+    /// such as capabilities, extensions, array lengths and cooperative matrices, counts for the whole module.
     Result<Shader> shader(const Request& request = {}) const {
         const Result<std::size_t> index = findEntryPoint(request);
         return index ? shader(*index, request.constants()) : index.error();
@@ -73,7 +75,7 @@ private:
     friend detail::Recipe;
     explicit Module(const detail::Shared<const detail::Outline>& outline) : outline_(outline) {}
 
-    /// Gives each size constant the width that the module declares for it.
+    /// Copies `constants`, and gives each size constant the byte size that the module declares for it.
     [[nodiscard]] std::vector<Constant> withWidths(detail::Constants constants) const {
         std::vector<Constant> result{constants.begin(), constants.end()};
         for (Constant& constant : result) {

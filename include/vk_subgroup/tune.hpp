@@ -5,48 +5,44 @@
 #include "vk_subgroup.hpp"
 
 #if defined(VK_SUBGROUP_VERSION) && !defined(VULKAN_HPP_DISABLE_ENHANCED_MODE)
-#include "detail/gpu/workbench.hpp"
+#include "detail/gpu/runner.hpp"
 #include "vulkan/tune_job.hpp"
 
 namespace vksg {
 
 struct Timing {
     Candidate candidate{};
-    double median = 0; ///< In nanoseconds.
-    double spread = 0; ///< The interquartile range, which one preempted run does not move.
+    double median = 0; ///< The median time of a run, in nanoseconds.
+    double spread = 0; ///< The interquartile range of the times, in nanoseconds.
     std::size_t runs = 0;
 };
 
 struct Tuning {
-    std::vector<Timing> ranking{};  ///< By median, fastest first. It is never empty.
-    std::vector<Candidate> wrong{}; ///< Those that the job's `verify` turned down.
-    std::size_t untried = 0;        ///< Those that the budget left no time for. A setting not yet listed counts as one.
-    std::uint64_t key = 0;          ///< tuningKey() of this job.
+    std::vector<Timing> ranking{};  ///< The right candidates, fastest first. It is never empty.
+    std::vector<Candidate> wrong{}; ///< The candidates for which the job's `verify` returned false.
+    std::size_t untried = 0;        ///< The candidates and knob settings that the time budget did not reach.
+    std::uint64_t key = 0;          ///< The job's tuningKey(), under which to store the winner.
 
     [[nodiscard]] Candidate winner() const { return ranking.front().candidate; }
 };
 
 namespace detail {
 
-/// The counter wraps at `validBits`.
+/// The time between two GPU timestamps, whose counter wraps around after `validBits` bits.
 constexpr double nanosecondsBetween(std::uint64_t start, std::uint64_t end, std::uint32_t validBits, float period) {
     const std::uint64_t mask = validBits >= 64 ? UINT64_MAX : (std::uint64_t{1} << validBits) - 1;
     return static_cast<double>((end - start) & mask) * static_cast<double>(period);
 }
 
-/// A workbench that times single runs of a job with a pair of timestamps.
+/// A Runner that also times single runs of a tuning job, with a pair of GPU timestamps.
 template <class Dispatch>
-class Stopwatch : public Workbench<Dispatch> {
+class Stopwatch : public Runner<Dispatch> {
 public:
     Stopwatch(const ComputeQueue<Dispatch>& queue, const TuneJob& job)
-        : Workbench<Dispatch>(queue, job.spirv), queue_(queue), job_(job) {
-        auto info = zeroed<VkQueryPoolCreateInfo>(VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO);
-        info.queryType = VK_QUERY_TYPE_TIMESTAMP;
-        info.queryCount = 2;
-        pool_ = this->template own<VkQueryPool>(
-            "vkCreateQueryPool",
-            [&](auto* out) { return this->api.vkCreateQueryPool(this->device, &info, nullptr, out); },
-            [api = &this->api, owner = this->device](auto made) { api->vkDestroyQueryPool(owner, made, nullptr); });
+        : Runner<Dispatch>(queue, job.spirv), queue_(queue), job_(job) {
+        const VkQueryPoolCreateInfo info{
+            VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, {}, 0, VK_QUERY_TYPE_TIMESTAMP, 2, 0};
+        this->create(pool_, "vkCreateQueryPool", &Dispatch::vkCreateQueryPool, &Dispatch::vkDestroyQueryPool, info);
     }
 
     double time(VkPipeline compiled, const Candidate& candidate) {
@@ -68,7 +64,7 @@ public:
                                   queue_.properties.limits.timestampPeriod);
     }
 
-    /// Whether the output passes the job's check after a reset alone.
+    /// Whether the job's `verify` accepts the output when only `reset` has run, and no dispatch.
     bool passesWithoutWork(const Candidate& candidate) {
         return this->run([&](VkCommandBuffer commands) { job_.reset(vk::CommandBuffer{commands}); }) &&
                (job_.verify)(candidate);
@@ -80,8 +76,8 @@ private:
     VkQueryPool pool_{};
 };
 
-/// A candidate that passed its check.
-struct Runner {
+/// A candidate whose output was right, with its pipeline and the times measured so far.
+struct TimedCandidate {
     Candidate candidate;
     VkPipeline pipeline;
     std::vector<double> samples{};
@@ -126,61 +122,62 @@ public:
         : builder_(builder), job_(job), stopwatch_(queue, job), tuning_{.key = tuningKey(queue, builder, job)} {}
 
     Result<Tuning> run() {
-        // Listing gets a tenth of the budget, which already lists more than the rest can try.
+        // Listing the candidates may take a tenth of the time budget, which lists more than the rest can time.
         const auto list = listCandidates(builder_, job_.knobs, [&](std::size_t settings, std::size_t legal) {
-            return settings < patience || !hasSpent(legal == 0 ? 1 : 0.1);
+            return settings < minimumAttempts || !hasSpent(legal == 0 ? 1 : 0.1);
         });
         if (!list) return list.error();
         total_ = list->legal.size() * (std::size_t{job_.repeats} + 1);
         std::size_t tried = 0;
-        for (; tried < list->legal.size() && (!hasSpent(1) || (runners_.empty() && tried < patience)); ++tried) {
+        for (; tried < list->legal.size() && (!hasSpent(1) || (passed_.empty() && tried < minimumAttempts)); ++tried) {
             if (const auto violation = warmUp(list->legal[tried])) return *violation;
         }
         tuning_.untried = (std::max)(list->settingsLeft, list->settingsLeft + list->legal.size() - tried);
-        if (runners_.empty()) {
+        if (passed_.empty()) {
             return Error{.code = ErrorCode::eNoCorrectCandidate,
                          .wording = {"All {found} candidates that were tried failed the check of their result",
                                      "Check the shader, and that `record` dispatches enough for each workgroup size"},
                          .found = tried};
         }
         for (std::uint32_t round = 0; round < job_.repeats && (round == 0 || !hasSpent(1)); ++round) {
-            for (Runner& runner : runners_) runner.samples.push_back(time(runner));
+            for (TimedCandidate& timed : passed_) timed.samples.push_back(time(timed));
             if (const auto& error = stopwatch_.error()) return *error;
         }
-        for (Runner& runner : runners_) tuning_.ranking.push_back(runner.timing());
+        for (TimedCandidate& timed : passed_) tuning_.ranking.push_back(timed.timing());
         std::ranges::sort(tuning_.ranking, {}, &Timing::median);
         return std::move(tuning_);
     }
 
 private:
     using Clock = std::chrono::steady_clock;
-    /// With no right candidate yet, this many settings and candidates are tried however small the budget.
-    static constexpr std::size_t patience = 64;
+    /// While no candidate has been right, this many are tried even if the time budget has run out.
+    static constexpr std::size_t minimumAttempts = 64;
 
-    /// The first round of timing is owed whatever the budget, so it counts as spent.
-    [[nodiscard]] bool hasSpent(double share) const { return Clock::now() - start_ + owed_ >= share * job_.budget; }
+    /// Whether this share of the time budget is used up. The first round of timing always runs, so it counts as used.
+    [[nodiscard]] bool hasSpent(double share) const {
+        return Clock::now() - start_ + firstRound_ >= share * job_.budget;
+    }
 
-    double time(const Runner& runner) {
-        const double nanoseconds = stopwatch_.time(runner.pipeline, runner.candidate);
+    double time(const TimedCandidate& timed) {
+        const double nanoseconds = stopwatch_.time(timed.pipeline, timed.candidate);
         if (job_.progress && !stopwatch_.error()) job_.progress(++done_, total_);
         return nanoseconds;
     }
 
     Violation warmUp(const Candidate& candidate) {
         const Result<Stage> stage = candidate.applyTo(builder_).build();
-        const Runner runner{candidate,
-                            stopwatch_.pipeline(stage->createInfo({}), static_cast<VkPipelineLayout>(job_.layout))};
-        if (runners_.empty() && tuning_.wrong.empty()) checksOutput_ = !stopwatch_.passesWithoutWork(candidate);
-        const std::chrono::duration<double, std::nano> took{time(runner)};
+        const TimedCandidate timed{
+            candidate, stopwatch_.pipeline(stage->createInfo({}), static_cast<VkPipelineLayout>(job_.layout))};
+        if (passed_.empty() && tuning_.wrong.empty()) checksOutput_ = !stopwatch_.passesWithoutWork(candidate);
+        const std::chrono::duration<double, std::nano> took{time(timed)};
         if (stopwatch_.error()) return stopwatch_.error();
         if (!(job_.verify)(candidate)) {
             tuning_.wrong.push_back(candidate);
             return {};
         }
-        owed_ += took;
-        runners_.push_back(runner);
-        if (runners_.size() > 1 || !checksOutput_ || !stopwatch_.passesWithoutWork(candidate))
-            return stopwatch_.error();
+        firstRound_ += took;
+        passed_.push_back(timed);
+        if (passed_.size() > 1 || !checksOutput_ || !stopwatch_.passesWithoutWork(candidate)) return stopwatch_.error();
         return Error{.code = ErrorCode::eContradiction,
                      .wording = {"The job's `reset` leaves a right result in place, so a candidate that does nothing "
                                  "would pass",
@@ -192,11 +189,11 @@ private:
     const TuneJob& job_;
     Stopwatch<Dispatch> stopwatch_;
     Tuning tuning_;
-    std::vector<Runner> runners_;
-    std::chrono::duration<double> owed_{};
+    std::vector<TimedCandidate> passed_;
+    std::chrono::duration<double> firstRound_{};
     std::size_t done_ = 0;
     std::size_t total_ = 0;
-    bool checksOutput_ = false; // The job's check fails before any work, so it can tell whether a reset clears.
+    bool checksOutput_ = false; // Whether `verify` failed before any dispatch, and so really reads the output.
 };
 
 } // namespace detail

@@ -1,7 +1,7 @@
 #pragma once
 
-/// The library's version, and the least that it asks of the compiler and of Vulkan's headers. Where they fall short,
-/// VK_SUBGROUP_VERSION stays undefined and the other headers are empty, so that one line of error is all there is.
+/// The library's version, and its minimum C++ and Vulkan versions. If those are not met, VK_SUBGROUP_VERSION stays
+/// undefined and the other headers are empty, so that the compiler reports just one error.
 
 #include <vulkan/vulkan_core.h>
 
@@ -10,12 +10,12 @@
 #elif !defined(VK_VERSION_1_4) && (!defined(VK_VERSION_1_3) || VK_HEADER_VERSION < 239)
 #error "vk-subgroup needs Vulkan headers 1.3.239 or newer."
 #else
-// NOLINTBEGIN(modernize-macro-to-enum): they are for #if.
+// NOLINTBEGIN(modernize-macro-to-enum): the preprocessor must see these numbers.
 #define VK_SUBGROUP_VERSION_MAJOR 0
 #define VK_SUBGROUP_VERSION_MINOR 3
 #define VK_SUBGROUP_VERSION_PATCH 0
 // NOLINTEND(modernize-macro-to-enum)
-/// 300 for 0.3.0, and 10203 for 1.2.3.
+/// The version as one number: 10203 stands for 1.2.3.
 #define VK_SUBGROUP_VERSION                                                                                            \
     (VK_SUBGROUP_VERSION_MAJOR * 10000 + VK_SUBGROUP_VERSION_MINOR * 100 + VK_SUBGROUP_VERSION_PATCH)
 #endif

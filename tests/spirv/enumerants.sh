@@ -15,12 +15,12 @@ while read -r name number; do
         echo "$name is not $number"
         exit 1
     fi
-done < <(sed -nE 's/^ +([A-Za-z0-9]+) = ([0-9]+),$/\1 \2/p' "$ours")
+done < <(grep -oE '\b[A-Z]\w+ = [0-9]+\b' "$ours" | tr -d =)
 
 echo "$checked numbers agree. Newer than this spirv.h: ${absent[*]:-none}"
 # A spirv.h of Vulkan 1.4.341's time lacks only the three newest matrix capabilities.
 if grep -q SpvOpHitObjectTraceRayEXT "$theirs"; then
     if printf '%s\n' "${absent[@]}" | grep -vE '^$|Matrix(ConversionsEXT|GetCoordinateEXT|DecodeVectorNV)$'; then exit 1; fi
 fi
-test $((checked + ${#absent[@]})) -eq "$(grep -c '^ .* = ' "$ours")"
+test $((checked + ${#absent[@]})) -eq "$(grep -v MagicNumber "$ours" | grep -o ' = ' | wc -l)"
 test $checked -gt ${#absent[@]}

@@ -81,7 +81,7 @@ TEST_CASE("Timestamps wrap at their valid bits and count in periods") {
 }
 
 TEST_CASE("One preempted run moves neither the median nor the spread") {
-    const Timing timing = detail::Runner{{}, {}, {12, 900, 10, 13, 11}}.timing();
+    const Timing timing = detail::TimedCandidate{{}, {}, {12, 900, 10, 13, 11}}.timing();
     CHECK(timing.median == 12);
     CHECK(timing.spread == 2);
 }

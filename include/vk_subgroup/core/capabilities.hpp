@@ -6,14 +6,14 @@
 
 namespace vksg {
 
-/// Invocations along x, y and z.
+/// A workgroup's size in invocations along x, y and z.
 using Workgroup = std::array<std::uint32_t, 3>;
 
-/// All zero where the device does not have the stage.
+/// One shader stage's limits on a workgroup. They are all zero if the device does not have that stage.
 struct WorkgroupLimits {
     std::uint32_t invocations = 0;
     Workgroup size{};
-    std::uint32_t sharedMemory = 0; ///< In bytes. With 0, only what Vulkan demands of every device is granted.
+    std::uint32_t sharedMemory = 0; ///< In bytes. If it is 0, only the minimum that Vulkan promises is assumed.
 
     friend constexpr bool operator==(const WorkgroupLimits&, const WorkgroupLimits&) = default;
 };
@@ -21,15 +21,15 @@ struct WorkgroupLimits {
 /// What a device reports, under Vulkan's names and uncorrected; 0 stands for "not reported".
 /// Edit it freely, to mask a driver bug or to stand in for another GPU.
 struct Capabilities {
-    std::uint32_t apiVersion = VK_API_VERSION_1_0; ///< The usable one: the lower of the instance's and the device's.
+    std::uint32_t apiVersion = VK_API_VERSION_1_0; ///< The lower of the instance's and the device's version.
     std::uint32_t vendorID = 0;
     std::uint32_t driverID = 0;                                             ///< A VkDriverId.
-    VkQueueFlags queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT; ///< Of all queue families together.
-    StageFlags shaderStages = VK_SHADER_STAGE_ALL; ///< All but those that the device is known to lack.
+    VkQueueFlags queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT; ///< The union over all queue families.
+    StageFlags shaderStages = VK_SHADER_STAGE_ALL; ///< Every stage that the device is not known to lack.
 
-    std::uint32_t subgroupSize = 0;         ///< The default size.
-    StageFlags supportedStages = 0;         ///< Those that have subgroup operations.
-    OperationFlags supportedOperations = 0; ///< For rotate and partitioned, `features` decides.
+    std::uint32_t subgroupSize = 0;         ///< The default subgroup size.
+    StageFlags supportedStages = 0;         ///< The stages that have subgroup operations.
+    OperationFlags supportedOperations = 0; ///< For rotate and partitioned operations, only `features` counts.
     bool quadOperationsInAllStages = false;
 
     std::uint32_t minSubgroupSize = 0;
@@ -37,7 +37,7 @@ struct Capabilities {
     std::uint32_t maxComputeWorkgroupSubgroups = 0;
     StageFlags requiredSubgroupSizeStages = 0;
 
-    FeatureSet features{}; ///< Supported, which is not yet enabled.
+    FeatureSet features{}; ///< The features that are supported, whether or not they are enabled.
 
     WorkgroupLimits compute{};
     WorkgroupLimits task{};
@@ -47,15 +47,15 @@ struct Capabilities {
 
     StageFlags cooperativeMatrixSupportedStages = 0;
     std::uint32_t cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = 0;
-    std::uint32_t subgroupRotateRevision = 0;           ///< Of VK_KHR_shader_subgroup_rotate.
-    std::uint32_t splitBarrierReservedSharedMemory = 8; ///< Unless it is reported, the most that Vulkan allows.
+    std::uint32_t subgroupRotateRevision = 0;           ///< The revision of VK_KHR_shader_subgroup_rotate.
+    std::uint32_t splitBarrierReservedSharedMemory = 8; ///< In bytes; the default is Vulkan's maximum.
 
     friend constexpr bool operator==(const Capabilities&, const Capabilities&) = default;
 };
 
-/// A device's capabilities and the features that it was created with. Decisions take only this.
+/// A device's capabilities together with the features that it was created with. Builders and choose() take this.
 struct EnabledCapabilities {
-    /// No device yet: every decision is a rejection.
+    /// Describes no device, so every request is rejected.
     constexpr EnabledCapabilities() = default;
     constexpr EnabledCapabilities(const Capabilities& device, FeatureSet turnedOn)
         : supported(device), enabled(turnedOn & device.features) {}
@@ -68,7 +68,7 @@ struct EnabledCapabilities {
     friend constexpr bool operator==(const EnabledCapabilities&, const EnabledCapabilities&) = default;
 };
 
-/// As if every supported feature were enabled: for choosing a device, and for checks without one.
+/// The capabilities as if every supported feature were enabled, for choosing a device or for checking without one.
 [[nodiscard]] constexpr EnabledCapabilities assumeEnabled(const Capabilities& supported) {
     return {supported, supported.features};
 }
@@ -78,7 +78,7 @@ namespace detail {
 /// The x of the device's usable version, Vulkan 1.x.
 constexpr std::uint32_t vulkanMinor(const Capabilities& device) { return VK_API_VERSION_MINOR(device.apiVersion); }
 
-/// minSubgroupSize..maxSubgroupSize, or nothing if those are no range of sizes.
+/// The sizes from minSubgroupSize to maxSubgroupSize; empty if the two do not form a valid range.
 constexpr SizeSet reportedRange(const Capabilities& device) {
     const auto smallest = SubgroupSize::from(device.minSubgroupSize);
     const auto largest = SubgroupSize::from(device.maxSubgroupSize);

@@ -13,7 +13,7 @@ constexpr Error otherConstants() {
                         "Use the request that Module::shader() was given, or start from the Module"}};
 }
 
-/// What is wrong whatever the flags and the size.
+/// Checks what no flag or required size can mend: the request itself, and the shader's needs on this device.
 constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& shader, const Request& request) {
     if (request.mistake()) return request.mistake();
     if (shader.origin && !request.constants().empty() &&
@@ -26,8 +26,8 @@ constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& s
     return SizeRules{caps, shader, request.terms()}.checkDefaultSize(request.terms().accepted());
 }
 
-/// A shader that uses subgroups is seldom right at every size by accident, and without a verb some drivers give it a
-/// false gl_SubgroupSize. Full subgroups and a size constant each make that true.
+/// Rejects a shader that uses subgroups if the request says nothing about them. Such a shader is seldom right at every
+/// size by accident, and without a verb some drivers give it a false gl_SubgroupSize.
 constexpr Violation checkSizesAreClaimed(const Shader& shader, const Terms& terms) {
     if (!shader.usesSubgroups() || terms.namesSizes || terms.full || terms.hasSizeConstant) return {};
     return Error{.code = ErrorCode::eNoSizeClaimed,
@@ -49,8 +49,8 @@ constexpr Result<Plan> choose(const EnabledCapabilities& caps, const Shader& sha
     return chooser.plan(*found);
 }
 
-/// Judges flags and a size that were chosen elsewhere: their guarantee if they are valid and meet the request.
-/// The parentheses keep the name from a macro such as Unreal's check(); there, call it as (vksg::check)(...).
+/// Checks flags and a required size that were chosen elsewhere, and returns their plan if they meet the request.
+/// The parentheses protect the name from a macro such as Unreal's check(); there, call it as (vksg::check)(...).
 constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& shader, const Controls& controls,
                               const Request& request = {}) {
     if (const auto violation = detail::checkInputs(caps, shader, request)) return *violation;
@@ -61,7 +61,7 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
     return *violation;
 }
 
-/// The sizes that the request accepts and that the shader can be given exactly.
+/// The sizes that the request accepts and at which the shader can be made to run exactly.
 [[nodiscard]] constexpr SizeSet possibleSizes(const EnabledCapabilities& caps, const Shader& shader,
                                               const Request& request = {}) {
     if (detail::checkInputs(caps, shader, request)) return {};
@@ -69,7 +69,7 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
     return chooser.pinnable(chooser.terms.accepted());
 }
 
-/// The largest X for which an X x 1 x 1 workgroup can have exactly `size`; 0 if none can.
+/// The largest X for which an X x 1 x 1 workgroup can run at exactly `size`; 0 if none can.
 /// `shader` gives the stage and the SPIR-V version, and X takes the place of its workgroup.
 [[nodiscard]] constexpr std::uint32_t largestWorkgroup(const EnabledCapabilities& caps, SubgroupSize size,
                                                        Shader shader = {}) {
@@ -78,7 +78,7 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
     const std::uint32_t x = limits.size[0] < limits.invocations ? limits.size[0] : limits.invocations;
     const Request request = Request{}.requireSize(size);
     std::uint32_t largest = 0;
-    // Each rule's bound is a candidate, and so are its roundings; the rules then say which of them stand.
+    // The answer is one of these limits, perhaps rounded down. possibleSizes() tells which candidates are legal.
     for (const std::uint64_t bound :
          {std::uint64_t{x}, std::uint64_t{size.value()} * caps.supported.maxComputeWorkgroupSubgroups,
           std::uint64_t{caps.supported.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize}}) {
@@ -100,7 +100,7 @@ struct Pass {
 
 namespace detail {
 
-/// Why `pass` can have none of the sizes that the passes before it have `left`.
+/// Why `pass` cannot run at any size in `left`, the sizes that all earlier passes can run at.
 constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass, SizeSet left) {
     if (const auto violation = checkInputs(caps, pass.shader, pass.request)) return *violation;
     Terms terms = pass.request.terms().on(caps.supported);
@@ -122,8 +122,8 @@ constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass
 
 } // namespace detail
 
-/// One exact size that every pass accepts and can be given; pass it to requireSize() of each.
-/// Earlier passes' wishes come first. A rejection has the blocking pass in Error::shaderIndex.
+/// One size that every pass accepts and can run at exactly; give it to requireSize() of each. The preferSize() and
+/// clampSize() of earlier passes come first. A rejection names the blocking pass in Error::shaderIndex.
 constexpr Result<SubgroupSize> commonSize(const EnabledCapabilities& caps, std::span<const Pass> passes) {
     SizeSet left = SizeSet::all();
     for (std::size_t index = 0; index < passes.size(); ++index) {

@@ -11,22 +11,22 @@ namespace vksg {
 /// What to do about a specialization constant that the shader does not have.
 enum class IfAbsent : std::uint8_t {
     eReject,
-    eIgnore, ///< For a constant that an optimizer may have removed.
+    eIgnore, ///< Go on without the constant, which an optimizer may have removed.
 };
 
-/// What a request gives one specialization constant.
+/// The value that a request gives to one specialization constant.
 struct Constant {
-    /// eBytes is from a VkSpecializationInfo, which has no types. eSubgroupSize stands for the size that is chosen.
+    /// eBytes is an untyped value from a VkSpecializationInfo. eSubgroupSize stands for the chosen subgroup size.
     enum class Type : std::uint8_t { eBytes, eBool, eSigned, eUnsigned, eFloat, eSubgroupSize };
 
     std::uint32_t id = 0;
     Type type = Type::eBytes;
     IfAbsent ifAbsent = IfAbsent::eReject;
     std::uint16_t bytes = 4;
-    std::uint64_t bits = 0; ///< Zero-extended. It is 0 unless there are 1, 2, 4 or 8 bytes.
+    std::uint64_t bits = 0; ///< The value, zero-extended; 0 unless `bytes` is 1, 2, 4 or 8.
 
     [[nodiscard]] constexpr bool isSize() const { return type == Type::eSubgroupSize; }
-    /// Whether this takes the place of `earlier` in a request.
+    /// Whether this constant takes the place of `earlier` when both are given to one request.
     [[nodiscard]] constexpr bool replaces(const Constant& earlier) const {
         return id == earlier.id && isSize() == earlier.isSize();
     }
@@ -37,7 +37,7 @@ struct SpecConstant {
     enum class Kind : std::uint8_t { eBool, eInteger, eFloat };
 
     std::uint32_t specId = 0;
-    std::uint32_t bytes = 4; ///< What a VkSpecializationMapEntry for it must have.
+    std::uint32_t bytes = 4; ///< The size that a VkSpecializationMapEntry for this constant must give.
     Kind kind = Kind::eInteger;
     bool isSigned = false;
 };
@@ -58,7 +58,7 @@ constexpr Constant typedConstant(std::uint32_t id, Value value, IfAbsent ifAbsen
     else return {id, eFloat, ifAbsent, sizeof value};
 }
 
-/// The first with this id, or null.
+/// The first of `constants` with this id, or null.
 constexpr const Constant* findConstant(Constants constants, std::uint32_t id) {
     for (const Constant& constant : constants) {
         if (constant.id == id) return &constant;

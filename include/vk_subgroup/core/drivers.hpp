@@ -3,17 +3,17 @@
 #include "plan.hpp"
 #include "shader.hpp"
 
-/// What drivers are known to do with sizes and lanes, beyond what they report. The library's guarantees and the
-/// tools' simulated devices all go by this one table.
+/// Habits: what drivers are known to do with subgroups beyond, or against, what they report. The library's guarantees
+/// and the tools' simulated devices both follow this one table.
 namespace vksg {
 
 enum class Habit : std::uint8_t {
-    eHidesWidths,        ///< Where it reports 32 and no range, it compiles for 8, 16 or 32.
-    eRunsShort,          ///< Where gl_SubgroupSize has to read the default size, it may run fewer lanes.
-    eRunsRequiredShort,  ///< It may do so with a required size too, unless the require-full flag is set.
-    eIgnoresRequireFull, ///< It may do so in spite of the require-full flag.
-    eIgnoresSpirv16,     ///< It goes by the flags alone: SPIR-V 1.6 neither frees the size nor fills the subgroups.
-    eFillsInTiles,       ///< It may give a subgroup a tile of a 2D workgroup, and not consecutive invocations.
+    eHidesWidths,        ///< The driver may run 8, 16 or 32 lanes although it reports 32 and no range.
+    eRunsShort,          ///< The driver may run fewer lanes while gl_SubgroupSize reads the default size.
+    eRunsRequiredShort,  ///< The driver may run fewer lanes than a required size, unless require-full is set.
+    eIgnoresRequireFull, ///< The driver may run fewer lanes than gl_SubgroupSize even with require-full.
+    eIgnoresSpirv16,     ///< SPIR-V 1.6 neither lets the size vary nor fills subgroups; only the flags do.
+    eFillsInTiles,       ///< A subgroup may be a tile of a 2D workgroup, and not consecutive invocations.
     eHidesWidth64,       ///< The driver may run 64 lanes although it reports only 32.
 };
 
@@ -22,9 +22,9 @@ namespace detail {
 struct DriverHabits {
     std::string_view who;
     EnumSet<Habit> habits;
-    std::uint32_t vendorID = 0;       ///< 0 for any.
-    std::uint32_t driverID = 0;       ///< 0 for any.
-    std::uint32_t exceptVendorID = 0; ///< 0 for none.
+    std::uint32_t vendorID = 0;       ///< The vendor that the row is about, or 0 for any.
+    std::uint32_t driverID = 0;       ///< The driver that the row is about, or 0 for any.
+    std::uint32_t exceptVendorID = 0; ///< A vendor that the row leaves out, or 0.
     std::string_view source;
 
     [[nodiscard]] constexpr bool appliesTo(const Capabilities& device) const {
@@ -35,15 +35,15 @@ struct DriverHabits {
 
 /// The result of expectedSubgroups().
 struct ExpectedSubgroups {
-    SizeSet widths{};                          ///< The driver chooses among these.
-    std::optional<SubgroupSize> builtInSize{}; ///< What gl_SubgroupSize reads. Empty if it reads the chosen width.
+    SizeSet widths{};                          ///< The sizes that the driver chooses among.
+    std::optional<SubgroupSize> builtInSize{}; ///< The value of gl_SubgroupSize; empty if it is the real width.
 
     friend constexpr bool operator==(ExpectedSubgroups, ExpectedSubgroups) = default;
 };
 
 } // namespace detail
 
-/// A device has the habits of every row that applies to it.
+/// The known habits of drivers. A device has those of every row that applies to it.
 inline constexpr std::array<detail::DriverHabits, 8> driverHabits{{
     {.who = "Intel's GPUs",
      .habits = {Habit::eHidesWidths, Habit::eRunsShort},
@@ -99,7 +99,7 @@ constexpr bool hidesWidth64(const Capabilities& device) {
 
 } // namespace detail
 
-/// The sizes that the driver may really run when nothing pins one. It is empty if the report does not tell.
+/// The subgroup sizes that the driver may really run if no size is required; empty if its report does not tell.
 [[nodiscard]] constexpr SizeSet widths(const Capabilities& device) {
     const SizeSet range = detail::reportedRange(device);
     const auto defaultSize = SubgroupSize::from(device.subgroupSize);
@@ -111,16 +111,16 @@ constexpr bool hidesWidth64(const Capabilities& device) {
     return SizeSet::between(reported.smallest(), reported.largest());
 }
 
-/// What a driver is known to do with a compute shader of that SPIR-V version. It is for imitating the driver, and is no
-/// guarantee: a Plan also covers whatever else Vulkan allows. A required size that the device lacks counts as none.
+/// What a driver is known to do with a compute shader of that SPIR-V version. This is for imitating the driver, and is
+/// no guarantee: a Plan also covers whatever else Vulkan allows. A required size that the device lacks is ignored.
 [[nodiscard]] constexpr detail::ExpectedSubgroups expectedSubgroups(const Capabilities& device, std::uint32_t spirv,
                                                                     const Controls& controls = {}) {
     const EnumSet<Habit> habits = habitsOf(device);
     const SizeSet all = widths(device);
     const auto required = SubgroupSize::from(controls.requiredSize.value_or(0));
     const bool isRequired = required && all.contains(*required) && !detail::hidesWidth64(device);
-    const bool variesUnasked = spirv >= spirvVersion(1, 6) && !habits.contains(Habit::eIgnoresSpirv16);
-    if (all.empty() || (!isRequired && (controls.allowVarying || variesUnasked))) return {all};
+    const bool variesWithoutFlag = spirv >= spirvVersion(1, 6) && !habits.contains(Habit::eIgnoresSpirv16);
+    if (all.empty() || (!isRequired && (controls.allowVarying || variesWithoutFlag))) return {all};
 
     const SubgroupSize size = isRequired ? *required : all.nearest(device.subgroupSize);
     if (detail::hidesWidth64(device)) return {all, size};

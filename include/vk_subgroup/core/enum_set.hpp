@@ -9,7 +9,7 @@
 namespace vksg {
 namespace detail {
 
-/// Walks an EnumSet or a SizeSet in ascending order. It does not refer to the set.
+/// Iterates over an EnumSet or a SizeSet in ascending order. It holds a copy of the bits, so it cannot dangle.
 template <class Member>
 class SetIterator {
 public:

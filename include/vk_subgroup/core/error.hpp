@@ -5,8 +5,8 @@
 
 namespace vksg {
 
-/// What an Error's text calls the things that its reader can change. The defaults are the library's names; a program
-/// or an engine that wraps the library passes its own, such as the names of its options.
+/// The names that an Error's text uses for the library's verbs and settings. A program that wraps the library can pass
+/// its own names, such as those of its command-line options.
 struct Vocabulary {
     std::string_view sizeVerbs = "requireSize(), sizeBetween()";
     std::string_view anySize = "anySize()";
@@ -17,7 +17,7 @@ struct Vocabulary {
     std::string_view ignoreAbsent = "IfAbsent::eIgnore";
     std::string_view entryPoint = "entryPoint()";
     std::string_view entryStage = "its stage";
-    /// What limits the Vulkan version, as the subject of a sentence.
+    /// The words for whatever limits the Vulkan version. They become the subject of a sentence.
     std::string_view versionLimiter = "this device, or the instance's apiVersion,";
     /// The remedy for a subgroup feature that is supported but off.
     std::string_view enableFeatures = "Create the device from the createInfo() of a DeviceSetup";
@@ -28,12 +28,12 @@ struct Vocabulary {
 
 /// Why something was rejected. It is a plain value, and refers to nothing of the caller's.
 struct Error {
-    /// The words of an error. They become text only when asked for, so that a decision can be constexpr.
+    /// The templates of an error's text. They are filled in only on demand, so that making an Error is constexpr.
     class Wording {
     public:
         constexpr Wording() = default;
-        /// `cause` and `fix` are literals, in which a {name} stands for that member of the Error or the Vocabulary.
-        /// `quote` is copied, and cut short if it is long.
+        /// `cause` and `fix` are string literals, in which {member} stands for that member of the Error or Vocabulary.
+        /// {quote} stands for `quote`, which is copied, and cut short if it is long.
         constexpr Wording(const char* cause, const char* fix = "", std::string_view quote = {})
             : cause_(cause), fix_(fix) {
             for (std::size_t index = 0; index < quote.size() && index + 1 < quote_.size(); ++index)
@@ -48,28 +48,28 @@ struct Error {
     };
 
     ErrorCode code{};
-    std::string_view vuid{};  ///< Empty where Vulkan has none.
+    std::string_view vuid{};  ///< The Vulkan rule that would be broken; empty if there is none.
     std::string_view limit{}; ///< Vulkan's name for the limit or feature that stands in the way, if one does.
     Wording wording{};
     std::uint64_t found = 0;                  ///< The offending number, where the message has one.
-    std::uint64_t allowed = 0;                ///< What it was held against.
+    std::uint64_t allowed = 0;                ///< The limit that `found` was compared with.
     std::uint32_t id = 0;                     ///< The specialization constant concerned.
     SizeSet sizes{};                          ///< The subgroup sizes concerned.
     SizeSet accepted{};                       ///< The sizes that the request accepts, where the message has them.
     std::string_view name{};                  ///< The stage, axis or operation concerned.
-    SizeSet workingSizes{};                   ///< requireSize() would succeed with each of these.
-    SizeSet workingRange{};                   ///< If not empty, sizeBetween() its two ends would succeed.
-    std::optional<std::size_t> shaderIndex{}; ///< Of several shaders that must share a size, the one that blocks it.
-    bool followsConstant = false;             ///< `name` is an axis of the workgroup, and depends on constant `id`.
+    SizeSet workingSizes{};                   ///< requireSize() would succeed with each of these sizes.
+    SizeSet workingRange{};                   ///< If not empty, sizeBetween() would succeed with this set's ends.
+    std::optional<std::size_t> shaderIndex{}; ///< The shader that blocks a size common to several.
+    bool followsConstant = false;             ///< Whether the workgroup axis `name` depends on constant `id`.
 
-    /// What is wrong, with its numbers.
+    /// A sentence that says what is wrong, with its numbers.
     [[nodiscard]] std::string cause(const Vocabulary& words = {}) const {
         std::string text = fill(wording.cause_, words) + '.';
         if (!shaderIndex) return text;
         return "The shader at index " + std::to_string(*shaderIndex) + " blocks a common size. " + text;
     }
 
-    /// What to do about it.
+    /// A sentence that says what to do about the error.
     [[nodiscard]] std::string remedy(const Vocabulary& words = {}) const {
         const std::string fix = fill(wording.fix_, words);
         if (workingSizes.empty() && workingRange.empty()) return (fix.empty() ? "Use another shader" : fix) + '.';
@@ -139,7 +139,7 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
 }
 
 namespace detail {
-/// What a rule finds: nothing, if it holds.
+/// The result of checking a rule: the error, or nothing if the rule holds.
 using Violation = std::optional<Error>;
 } // namespace detail
 

@@ -7,9 +7,9 @@
 
 namespace vksg {
 
-/// docs/reference.md says when each arises.
+/// The kind of an Error. docs/reference.md says when each one arises.
 enum class ErrorCode : std::uint8_t {
-    // The device cannot do it.
+    // The device cannot do what was asked.
     eNotSupported,
     eNotEnabled,
     eNotForStage,
@@ -43,7 +43,7 @@ enum class ErrorCode : std::uint8_t {
     eConstantWrongType,
     eConstantRepeated,
     eSizeConstantNotInteger,
-    // Attaching, probing and tuning.
+    // Merging a create info, probing or tuning failed.
     eConflict,
     eNoTimestamps,
     eNoCorrectCandidate,

@@ -9,52 +9,22 @@ namespace vksg {
 
 /// An optional feature or extension, which must be enabled when the device is created.
 enum class Feature : std::uint8_t {
-    // DeviceSetup turns these on.
-    eSubgroupSizeControl,
-    eComputeFullSubgroups,
-    eShaderSubgroupExtendedTypes,
-    eSubgroupBroadcastDynamicId,
-    eShaderSubgroupRotate,
-    eShaderSubgroupRotateClustered,
-    eShaderSubgroupUniformControlFlow,
-    eShaderMaximalReconvergence,
-    eShaderQuadControl,
-    eShaderSubgroupPartitioned,
-    eShaderSubgroupClock,
-    eShaderSMBuiltins,
-    eShaderCoreBuiltins,
-    eMaintenance4,
-    ePipelineExecutableInfo,
-    eSubgroupPartitionedNV,
-    eSubgroupBallotEXT,
-    eSubgroupVoteEXT,
-    eSubgroupBallotAMD,
-    ePortabilitySubset,
-    // These reach beyond subgroups, so the application turns them on.
-    eSpirv14,
-    eShaderObject,
-    eComputeDerivativeGroupQuads,
-    eComputeDerivativeGroupLinear,
-    eComputeDerivativeGroupQuadsNV,
-    eComputeDerivativeGroupLinearNV,
-    eInvocationReorder,
-    eInvocationReorderNV,
-    eCooperativeMatrix,
-    eCooperativeMatrixNV,
-    eCooperativeMatrixWorkgroupScope,
-    eCooperativeMatrixReductionsNV,
-    eCooperativeMatrixConversionsNV,
-    eCooperativeMatrixPerElementOperationsNV,
-    eCooperativeMatrixTensorAddressing,
-    eCooperativeMatrixBlockLoads,
-    eCooperativeMatrixDecodeVector,
-    eCooperativeMatrixReductions,
-    eCooperativeMatrixConversions,
-    eCooperativeMatrixPerElementOperations,
-    eCooperativeMatrixGetCoordinate,
-    eCooperativeMatrixConversionQCOM,
-    eShaderBFloat16CooperativeMatrix,
-    eShaderFloat8CooperativeMatrix,
+    // clang-format off
+    // DeviceSetup turns on the following features.
+    eSubgroupSizeControl, eComputeFullSubgroups, eShaderSubgroupExtendedTypes, eSubgroupBroadcastDynamicId,
+    eShaderSubgroupRotate, eShaderSubgroupRotateClustered, eShaderSubgroupUniformControlFlow,
+    eShaderMaximalReconvergence, eShaderQuadControl, eShaderSubgroupPartitioned, eShaderSubgroupClock,
+    eShaderSMBuiltins, eShaderCoreBuiltins, eMaintenance4, ePipelineExecutableInfo, eSubgroupPartitionedNV,
+    eSubgroupBallotEXT, eSubgroupVoteEXT, eSubgroupBallotAMD, ePortabilitySubset,
+    // The following features are about more than subgroups, so the application must turn them on.
+    eSpirv14, eShaderObject, eComputeDerivativeGroupQuads, eComputeDerivativeGroupLinear,
+    eComputeDerivativeGroupQuadsNV, eComputeDerivativeGroupLinearNV, eInvocationReorder, eInvocationReorderNV,
+    eCooperativeMatrix, eCooperativeMatrixNV, eCooperativeMatrixWorkgroupScope, eCooperativeMatrixReductionsNV,
+    eCooperativeMatrixConversionsNV, eCooperativeMatrixPerElementOperationsNV, eCooperativeMatrixTensorAddressing,
+    eCooperativeMatrixBlockLoads, eCooperativeMatrixDecodeVector, eCooperativeMatrixReductions,
+    eCooperativeMatrixConversions, eCooperativeMatrixPerElementOperations, eCooperativeMatrixGetCoordinate,
+    eCooperativeMatrixConversionQCOM, eShaderBFloat16CooperativeMatrix, eShaderFloat8CooperativeMatrix,
+    // clang-format on
 };
 
 using FeatureSet = EnumSet<Feature>;
@@ -63,9 +33,9 @@ namespace detail {
 
 /// Where Vulkan offers a feature.
 struct FeatureInfo {
-    std::string_view extension;        ///< Empty if only core has it.
-    std::string_view name = extension; ///< Its member in a feature struct, with " (NV)" where two structs share that.
-    std::uint32_t coreMinor = 0;       ///< It is in core from Vulkan 1.coreMinor on; 0 if it never is.
+    std::string_view extension;        ///< The extension's name; empty if the feature is only in core.
+    std::string_view name = extension; ///< The feature's name, with " (NV)" where two features share one.
+    std::uint32_t coreMinor = 0;       ///< The x of the first Vulkan 1.x with it in core; 0 if none.
 };
 
 inline constexpr std::array<FeatureInfo, 44> featureInfos{{

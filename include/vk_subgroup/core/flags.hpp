@@ -11,7 +11,7 @@
 namespace vksg {
 namespace detail {
 
-/// `Enum` is Vulkan-Hpp's twin of the C enum `Bit`. It is known by its enumerators, so that core needs no vulkan.hpp.
+/// `Enum` is Vulkan-Hpp's version of the C enum `Bit`. An enumerator identifies it, so vulkan.hpp is not needed here.
 template <class Enum, class Bit>
 concept HppBit =
     std::is_enum_v<Enum> && ((std::same_as<Bit, VkShaderStageFlagBits> && requires { Enum::eTessellationControl; }) ||
@@ -26,7 +26,7 @@ inline constexpr bool isHppMask<Mask<Enum>, Bit> = true;
 template <class Type, class Bit>
 concept HppBits = HppBit<Type, Bit> || isHppMask<Type, Bit>;
 
-/// A `Value` of the C API, which is one `Bit` or a mask of them, that also converts from and to Vulkan-Hpp's types.
+/// Wraps one `Bit` of the C API or a mask of them, and converts from and to the matching types of Vulkan-Hpp.
 template <class Bit, class Value>
 class Flags {
     static constexpr bool isMask = !std::is_enum_v<Value>;
@@ -53,7 +53,7 @@ public:
     constexpr Flags& operator|=(Flags other) { return *this = value_ | other.value_; }
     constexpr Flags& operator^=(Flags other) { return *this = value_ ^ other.value_; }
 
-    // The built-in operators serve for the C API's types.
+    // These operators are for Vulkan-Hpp's types. The C API's types use the built-in operators, through conversion.
     friend constexpr Mask operator&(Flags a, HppBits<Bit> auto b) { return Mask{a} &= b; }
     friend constexpr Mask operator&(HppBits<Bit> auto a, Flags b) { return b & a; }
     friend constexpr Mask operator|(Flags a, HppBits<Bit> auto b) { return Mask{a} |= b; }
@@ -64,7 +64,7 @@ private:
     Value value_{};
 };
 
-// Headers before 1.3.276 lack the rotate bits.
+// Subgroup feature bits are given by number here, since headers before 1.3.276 lack the rotate bits.
 inline constexpr VkSubgroupFeatureFlags partitionedBit = 0x100;
 inline constexpr VkSubgroupFeatureFlags rotateBit = 0x200;
 inline constexpr VkSubgroupFeatureFlags rotateClusteredBit = 0x400;
@@ -79,28 +79,28 @@ constexpr std::string_view nameOfLowestBit(VkFlags mask, const std::array<const 
 
 } // namespace detail
 
-/// A VkShaderStageFlagBits or a vk::ShaderStageFlagBits, whichever you write or read.
+/// One shader stage. It converts from and to both VkShaderStageFlagBits and vk::ShaderStageFlagBits.
 using ShaderStage = detail::Flags<VkShaderStageFlagBits, VkShaderStageFlagBits>;
-/// A VkShaderStageFlags or a vk::ShaderStageFlags.
+/// A mask of stages. It converts from and to both VkShaderStageFlags and vk::ShaderStageFlags.
 using StageFlags = detail::Flags<VkShaderStageFlagBits, VkFlags>;
-/// A VkSubgroupFeatureFlags or a vk::SubgroupFeatureFlags.
+/// A mask of subgroup operations. It converts from and to both VkSubgroupFeatureFlags and vk::SubgroupFeatureFlags.
 using OperationFlags = detail::Flags<VkSubgroupFeatureFlagBits, VkFlags>;
 
-/// The name of the lowest bit, such as "compute". It is empty for a bit that is no stage.
+/// The name of the lowest stage in a mask, such as "compute". It is empty for a bit that is no stage.
 [[nodiscard]] constexpr std::string_view stageName(VkShaderStageFlags stage) {
     return detail::nameOfLowestBit(stage, std::array{"vertex", "tessellation-control", "tessellation-evaluation",
                                                      "geometry", "fragment", "compute", "task", "mesh", "raygen",
                                                      "any-hit", "closest-hit", "miss", "intersection", "callable"});
 }
 
-/// The name of the lowest bit, such as "ballot". It is empty for a bit that is no kind of operation.
+/// The name of the lowest subgroup operation in a mask, such as "ballot". It is empty for an unknown bit.
 [[nodiscard]] constexpr std::string_view operationName(VkSubgroupFeatureFlags operation) {
     return detail::nameOfLowestBit(operation,
                                    std::array{"basic", "vote", "arithmetic", "ballot", "shuffle", "shuffle-relative",
                                               "clustered", "quad", "partitioned", "rotate", "rotate-clustered"});
 }
 
-/// The same for Vulkan-Hpp's types.
+/// These overloads of stageName() and operationName() take Vulkan-Hpp's types.
 [[nodiscard]] constexpr std::string_view stageName(detail::HppBits<VkShaderStageFlagBits> auto stage) {
     return stageName(static_cast<VkFlags>(stage));
 }

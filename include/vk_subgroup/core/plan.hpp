@@ -5,7 +5,7 @@
 
 namespace vksg {
 
-/// The three things that a create info can say about subgroups, as raw as Vulkan takes them.
+/// The three settings of a create info that control subgroups. Unlike in a Plan, they need not be valid.
 struct Controls {
     std::optional<std::uint32_t> requiredSize{};
     bool allowVarying = false;
@@ -16,17 +16,17 @@ struct Controls {
 
 /// What to put in the create info, and what is then guaranteed to run.
 struct Plan {
-    std::optional<SubgroupSize> requiredSize{}; ///< Chain the required-size struct with this value.
-    bool allowVarying = false;                  ///< Set the allow-varying flag.
-    bool requireFull = false;                   ///< Set the require-full flag.
+    std::optional<SubgroupSize> requiredSize{}; ///< The value for the required-size struct, if one is needed.
+    bool allowVarying = false;                  ///< Whether to set the allow-varying flag.
+    bool requireFull = false;                   ///< Whether to set the require-full flag.
 
     SubgroupSize minSize = 1;       ///< The smallest size that may run.
-    SubgroupSize maxSize = 128;     ///< The largest.
+    SubgroupSize maxSize = 128;     ///< The largest size that may run.
     bool full = false;              ///< Every lane of every subgroup starts active.
-    Workgroup workgroup{};          ///< After specialization; zeros if the stage has none, or it is unknown.
+    Workgroup workgroup{};          ///< The specialized workgroup size; zeros if there is none or it is unknown.
     std::uint32_t minSubgroups = 0; ///< The fewest subgroups in a workgroup.
-    std::uint32_t maxSubgroups = 0; ///< The most. Unless `full`, Vulkan bounds it only by the number of invocations.
-    bool differsFromWish = false;   ///< Something other than the first preferSize(), or else clampSize(), may run.
+    std::uint32_t maxSubgroups = 0; ///< The most subgroups in a workgroup; one per invocation unless `full`.
+    bool differsFromWish = false;   ///< Whether another size may run than the first preferSize(), or clampSize().
 
     /// The one size that runs. It is empty if the driver may choose among several.
     [[nodiscard]] constexpr std::optional<SubgroupSize> size() const {
@@ -37,7 +37,7 @@ struct Plan {
         return {requiredSize ? std::optional{requiredSize->value()} : std::nullopt, allowVarying, requireFull};
     }
 
-    /// Such as "full subgroups of 32, size required, require-full flag".
+    /// The plan as text, such as "full subgroups of 32, size required, require-full flag".
     [[nodiscard]] std::string toString() const {
         std::string text = full ? "full subgroups of " : "subgroups of ";
         text += SizeSet::between(minSize, maxSize).toString();

@@ -4,21 +4,13 @@
 
 namespace vksg {
 
-/// What the Vulkan specification promises of every device's report. toString() spells each out.
+/// A promise that the Vulkan specification makes about every device's report. toString() gives its wording.
 enum class Promise : std::uint8_t {
-    eValidDefaultSize,
-    eValidRange,
-    eDefaultSizeInRange,
-    eBasicOperations,
-    eComputeStage,
-    eQuadsHaveFourLanes,
-    eUniformControlFlowHasFourLanes,
-    eQuadControlHasQuads,
-    ePartitionedBit,
-    eVulkan12Features,
-    eVulkan13Features,
-    eVulkan14Features,
-    eRotateBits,
+    // clang-format off
+    eValidDefaultSize, eValidRange, eDefaultSizeInRange, eBasicOperations, eComputeStage, eQuadsHaveFourLanes,
+    eUniformControlFlowHasFourLanes, eQuadControlHasQuads, ePartitionedBit, eVulkan12Features, eVulkan13Features,
+    eVulkan14Features, eRotateBits,
+    // clang-format on
 };
 
 [[nodiscard]] constexpr std::string_view toString(Promise promise) {

@@ -4,8 +4,8 @@
 
 namespace vksg {
 
-/// What a shader needs of its subgroups, and which code of a module is meant. It copies all that it is given, and can
-/// be a constexpr variable; so it has room for 128 constants and a name of 255 bytes. A StageBuilder has no limit.
+/// The verbs without a builder: what a shader needs of its subgroups, its constants and its entry point. A Request can
+/// be constexpr, so it has room for only 128 constants and a name of 255 bytes. A StageBuilder has no such limit.
 class Request : public detail::Verbs<Request> {
 public:
     constexpr Request() = default;

@@ -64,25 +64,25 @@ public:
     constexpr T operator*() && { return std::move(value()); }
     constexpr T* operator->() & { return &value(); }
     constexpr const T* operator->() const& { return &value(); }
-    /// A T that hands out pointers into itself names a base, Temporary, with the members that do not.
+    /// If T names a base class T::Temporary, a temporary Result offers only that base, whose results cannot dangle.
     constexpr const auto* operator->() const&& {
         if constexpr (requires { typename T::Temporary; }) return static_cast<const typename T::Temporary*>(&value());
         else return &value();
     }
 
-    /// `next(value())`, which gives a Result, or else this error.
+    /// Returns `next(value())`, which must be a Result, or else this error.
     template <class Next>
     [[nodiscard]] constexpr std::invoke_result_t<Next, const T&> and_then(Next next) const {
         if (has_value()) return next(value());
         return error();
     }
-    /// `change(value())` as a Result, or else this error.
+    /// Returns `change(value())` as a Result, or else this error.
     template <class Change>
     [[nodiscard]] constexpr Result<std::invoke_result_t<Change, const T&>> transform(Change change) const {
         if (has_value()) return change(value());
         return error();
     }
-    /// This value, or else `recover(error())`, which gives a Result.
+    /// Returns this value, or else `recover(error())`, which must be a Result.
     template <class Recover>
     [[nodiscard]] constexpr Result or_else(Recover recover) const {
         return has_value() ? *this : recover(error());

@@ -11,22 +11,22 @@ namespace vksg {
     return majorVersion << 16U | minorVersion << 8U;
 }
 
-/// Something in a shader's code that has rules of its own.
+/// Something that a shader's code uses, and for which Vulkan has rules of its own.
 enum class Use : std::uint8_t {
     eSubgroupMatrix,       ///< A KHR cooperative matrix of Subgroup scope.
-    eWorkgroupMatrix,      ///< One of Workgroup scope.
-    eDynamicBroadcast,     ///< A broadcast from a lane that is no constant.
-    eDynamicQuadBroadcast, ///< The same within a quad.
+    eWorkgroupMatrix,      ///< A KHR cooperative matrix of Workgroup scope.
+    eDynamicBroadcast,     ///< A subgroup broadcast whose lane index is not a constant.
+    eDynamicQuadBroadcast, ///< A quad broadcast whose lane index is not a constant.
     eUniformControlFlow,   ///< Execution mode SubgroupUniformControlFlowKHR.
     eMaximalReconvergence, ///< Execution mode MaximallyReconvergesKHR.
     eDerivativeQuads,      ///< Execution mode DerivativeGroupQuadsKHR.
     eDerivativeLinear,     ///< Execution mode DerivativeGroupLinearKHR.
-    eRayRepack,            ///< A trace, call, report or reorder, which may move the invocation to another subgroup.
+    eRayRepack,            ///< A ray tracing instruction that may move the invocation to another subgroup.
     eMeshShadingNV,        ///< The NV task or mesh execution model, which has limits of its own.
     eTileShading,          ///< Execution mode TileShadingRateQCOM, under which the driver picks the workgroup.
-    eSubgroupSize,         ///< It reads gl_SubgroupSize.
-    eSubgroupBuiltIns,     ///< It reads another built-in about subgroups, such as gl_SubgroupID.
-    eSplitBarrier,         ///< A barrier's arrive or wait, for which the driver may reserve shared memory.
+    eSubgroupSize,         ///< The built-in gl_SubgroupSize.
+    eSubgroupBuiltIns,     ///< Any other built-in about subgroups, such as gl_SubgroupID.
+    eSplitBarrier,         ///< A split barrier's arrive or wait, for which the driver may reserve shared memory.
 };
 
 struct EntryPoint {
@@ -34,7 +34,7 @@ struct EntryPoint {
     ShaderStage stage;
 };
 
-/// The part of a shader that the size constant can change. Shader has the same members.
+/// The members of Shader that a size constant can change, as they are at one subgroup size.
 struct Shape {
     Workgroup workgroup{};
     std::uint32_t clusterSize = 1;
@@ -46,10 +46,10 @@ struct Shape {
 
 /// One entry point after specialization. Module::shader() reads it from SPIR-V; it can also be written by hand.
 struct Shader {
-    /// The `sharedMemory` of a shader that keeps there a type whose size the reader cannot tell.
+    /// The value of `sharedMemory` for a shader that has a shared variable of unknown size.
     static constexpr std::uint64_t unknownMemory = UINT64_MAX;
 
-    /// Hashes of what Module::shader() was given, so that the shader cannot be used with anything else.
+    /// Hashes of the constants and entry point that a Shader was read with, so that using it with others is an error.
     struct Origin {
         std::uint64_t constants = 0;
         std::uint64_t entryPoint = 0;
@@ -58,19 +58,19 @@ struct Shader {
     };
 
     ShaderStage stage = VK_SHADER_STAGE_COMPUTE_BIT;
-    std::uint32_t spirvVersion = 0; ///< With 0, a plan promises only what holds in every version that the device takes.
-    Workgroup workgroup{};          ///< Compute, task and mesh only. A 0 is rejected.
-    std::uint32_t clusterSize = 1;  ///< The largest that may run; 0 if one is undefined or no power of two.
-    OperationFlags operations = 0;  ///< Those that this entry point can execute.
-    OperationFlags declaredOperations = 0; ///< Those that its module declares, which bind even if unused.
-    FeatureSet features{};                 ///< Needed beyond what the operations and uses imply.
+    std::uint32_t spirvVersion = 0;        ///< With 0, a plan promises only what holds in every SPIR-V version.
+    Workgroup workgroup{};                 ///< For compute, task and mesh shaders, where a 0 is rejected.
+    std::uint32_t clusterSize = 1;         ///< The largest cluster that may run; 0 if a cluster's size is invalid.
+    OperationFlags operations = 0;         ///< The subgroup operations that this entry point can execute.
+    OperationFlags declaredOperations = 0; ///< The operations that the module declares; the device needs these too.
+    FeatureSet features{};                 ///< Features needed beyond those that `operations` and `uses` imply.
     EnumSet<Use> uses{};
     std::uint64_t sharedMemory = 0;            ///< In bytes.
-    std::optional<std::uint32_t> emptyArray{}; ///< A specialization constant that leaves an array no valid length.
+    std::optional<std::uint32_t> emptyArray{}; ///< The id of a constant that gives an array an invalid length.
 
-    /// With a size constant, the shape at each size. See shapesBySize().
+    /// For a shader with a size constant, its Shape at each subgroup size. shapesBySize() makes this table.
     std::optional<std::array<Shape, 8>> shapeBySize{};
-    /// Without one, `clusterSize` at each value of gl_SubgroupSize, if the shader guards its clusters with that.
+    /// For a shader that tests gl_SubgroupSize before using clusters, its `clusterSize` at each value of that built-in.
     std::optional<std::array<std::uint32_t, 8>> clusterBySize{};
 
     /// For each axis of the workgroup, the specialization constant that it depends on.
@@ -102,7 +102,7 @@ template <std::invocable<SubgroupSize> ShapeAt>
 
 namespace detail {
 
-/// The order of the constants does not count. A size constant's width, which only a module knows, goes with the name.
+/// Hashes an entry point's name, and constants in any order. A size constant's byte size is hashed with the name.
 constexpr Shader::Origin originOf(std::string_view entryName, Constants constants) {
     Shader::Origin origin{.entryPoint = Hasher{}.addLetters(entryName).value()};
     for (const Constant& one : constants) {

@@ -11,15 +11,15 @@
 
 namespace vksg {
 
-/// A power of two from 1 to 128.
+/// A subgroup size, which is always a power of two from 1 to 128.
 class SubgroupSize {
 public:
-    /// From a constant. Any other number does not compile; a run-time value goes through from().
+    /// Takes a compile-time constant, and does not compile for an invalid one. For a run-time number, use from().
     consteval SubgroupSize(std::uint64_t lanes) : lanes_(static_cast<std::uint8_t>(lanes)) {
         if (!isValid(lanes)) subgroup_size_must_be_a_power_of_two_from_1_to_128();
     }
 
-    /// Empty unless `lanes` is a power of two from 1 to 128.
+    /// The size with this many lanes; empty unless `lanes` is a power of two from 1 to 128.
     [[nodiscard]] static constexpr std::optional<SubgroupSize> from(std::uint64_t lanes) {
         if (!isValid(lanes)) return std::nullopt;
         SubgroupSize size;
@@ -46,7 +46,7 @@ public:
 private:
     constexpr explicit SubgroupSize() = default;
     static constexpr bool isValid(std::uint64_t lanes) { return lanes <= 128 && std::has_single_bit(lanes); }
-    /// Not constexpr: calling it stops a constant evaluation, and the compiler prints its name as the reason.
+    /// This function is not constexpr, so calling it stops compilation, and the compiler prints its name as the reason.
     static void subgroup_size_must_be_a_power_of_two_from_1_to_128() {}
 
     std::uint8_t lanes_ = 1;
@@ -62,7 +62,7 @@ public:
         for (const SubgroupSize size : sizes) mask_ |= size.value();
     }
 
-    /// Both ends are included. It is empty if `first` is the larger.
+    /// The sizes from `first` to `last`, both included. The set is empty if `first` is the larger.
     [[nodiscard]] static constexpr SizeSet between(SubgroupSize first, SubgroupSize last) {
         return fromMask((2 * last.value() - 1) & ~(first.value() - 1));
     }
@@ -77,7 +77,7 @@ public:
     [[nodiscard]] constexpr Iterator begin() const { return Iterator{mask_}; }
     [[nodiscard]] static constexpr Iterator end() { return {}; }
 
-    /// The ends of the set. An empty set rules nothing out, so it gives 1 and 128.
+    /// The smallest and the largest member. An empty set stands for unknown sizes, so it gives 1 and 128.
     [[nodiscard]] constexpr SubgroupSize smallest() const { return *Iterator{empty() ? 1 : mask_}; }
     [[nodiscard]] constexpr SubgroupSize largest() const { return *Iterator{empty() ? 128 : std::bit_floor(mask_)}; }
 
@@ -91,7 +91,7 @@ public:
         return goesUp ? above.smallest() : below.largest();
     }
 
-    /// "32", "32 or 64", "8, 16 or 32".
+    /// The members as text: "32", "32 or 64", or "8, 16 or 32".
     [[nodiscard]] std::string toList() const {
         std::string text;
         for (const SubgroupSize member : *this) {
@@ -101,7 +101,7 @@ public:
         return text;
     }
 
-    /// "32", "8..32", or a list where there are gaps.
+    /// The members as text: "32", "8..32", or as toList() gives them if the set has gaps.
     [[nodiscard]] std::string toString() const {
         if (!hasSeveral() || hasGaps()) return toList();
         return std::to_string(smallest().value()) + ".." + std::to_string(largest().value());
@@ -119,7 +119,7 @@ private:
         return set;
     }
 
-    std::uint32_t mask_ = 0; // Each size is its own bit.
+    std::uint32_t mask_ = 0; // The sum of the member sizes, each of which is one bit.
 };
 
 /// The stream operators are templates, so that only a file that prints needs <ostream>.

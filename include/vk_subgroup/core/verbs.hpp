@@ -5,16 +5,16 @@
 
 namespace vksg {
 
-/// What the verbs have said about subgroups.
+/// What the verbs of a Request or a StageBuilder have said about subgroups, as plain data.
 struct Terms {
-    SizeSet sizes = SizeSet::all();          ///< What requireSize(), sizeBetween() and sizeIn() have left.
-    std::array<std::uint8_t, 8> preferred{}; ///< Distinct sizes in order, then zeros.
+    SizeSet sizes = SizeSet::all();          ///< The sizes that all size verbs accept.
+    std::array<std::uint8_t, 8> preferred{}; ///< The sizes given to preferSize(), in order, and then zeros.
     std::optional<std::uint32_t> clampTo{};
-    bool namesSizes = false; ///< A size verb was given, which promises a truthful gl_SubgroupSize.
+    bool namesSizes = false; ///< Whether a size verb was given, so that gl_SubgroupSize must read the real width.
     bool full = false;
     bool hasSizeConstant = false;
     bool guardedClusters = false;
-    bool defaultSize = false; ///< Of `sizes`, only the device's default is accepted.
+    bool defaultSize = false; ///< Whether requireDefaultSize() was given.
 
     [[nodiscard]] constexpr SizeSet accepted() const { return sizes; }
 
@@ -29,12 +29,12 @@ struct Terms {
 
 namespace detail {
 
-/// The verbs of Request and StageBuilder. Size verbs only ever narrow the sizes that are accepted, whether repeated
-/// or not. On a temporary each returns a value, so that no reference can dangle.
+/// The verbs: the chainable setters of Request and StageBuilder. Size verbs only ever narrow the accepted sizes.
+/// Called on a temporary, each verb returns a value and not a reference, so that nothing can dangle.
 template <class Self>
 class Verbs {
 public:
-    /// Exactly this size, or a rejection.
+    /// Requires exactly this size. The request is rejected on a device that cannot guarantee it.
     constexpr Self& requireSize(SubgroupSize size) & { return narrow({size}); }
 
     /// Requires a size that is known only at run time, as in requireSize(SubgroupSize::from(lanes)).
@@ -49,25 +49,25 @@ public:
     /// Requires exactly the device's default `subgroupSize`, for a shader that was generated or specialized for it.
     constexpr Self& requireDefaultSize() & { return anySize().turnOn(terms_.defaultSize); }
 
-    /// The sizes that the shader is correct for, both ends included.
+    /// Accepts only the sizes in this range, both ends included. The shader must be right at all of them.
     constexpr Self& sizeBetween(SubgroupSize smallest, SubgroupSize largest) & {
         if (smallest > largest) contradict("The ends of sizeBetween() are in the wrong order", {});
         return narrow(SizeSet::between(smallest, largest));
     }
 
-    /// The sizes that the shader is correct for, one by one, as in sizeIn({32, 128}).
+    /// Accepts only the listed sizes, as in sizeIn({32, 128}). The shader must be right at all of them.
     constexpr Self& sizeIn(SizeSet sizes) & {
         if (sizes.empty()) contradict("The set given to sizeIn() is empty", {});
         return narrow(sizes);
     }
 
-    /// The legal size nearest to `lanes` by ratio; a tie goes up. It replaces an earlier clampSize().
+    /// Picks the legal size nearest to `lanes` by ratio; a tie goes up. Without another verb, every size is accepted.
     constexpr Self& clampSize(std::uint32_t lanes) & {
         terms_.clampTo = lanes;
         return anySize();
     }
 
-    /// Tried first; repeat it for an order. It is never a reason to reject.
+    /// Tries this size first; repeat it for an order. Without another verb, every other size is accepted too.
     constexpr Self& preferSize(SubgroupSize size) & {
         for (std::uint8_t& slot : terms_.preferred) {
             if (slot == 0) slot = static_cast<std::uint8_t>(size.value());
@@ -76,16 +76,16 @@ public:
         return anySize();
     }
 
-    /// The shader is correct for every size that no other verb rules out, so the driver may choose.
+    /// Says that the shader is right at every size that no other verb rules out, so the driver may choose.
     constexpr Self& anySize() & { return turnOn(terms_.namesSizes); }
 
-    /// Every lane must be active, or a rejection.
+    /// Requires that every lane of every subgroup starts active.
     constexpr Self& fullSubgroups() & { return turnOn(terms_.full); }
 
-    /// The shader never runs a cluster that is larger than its subgroup, by a guard that the reader cannot follow.
+    /// Skips the check of cluster sizes, for a shader that itself avoids clusters larger than its subgroup.
     constexpr Self& guardedClusters() & { return turnOn(terms_.guardedClusters); }
 
-    /// The chosen size goes into this specialization constant, so one exact size is needed. Repeat it for several.
+    /// Writes the chosen size to this specialization constant, so one exact size is needed. Repeat it for several ids.
     constexpr Self& sizeConstant(std::uint32_t id, IfAbsent ifAbsent = IfAbsent::eReject) & {
         return specialize(Constant{id, Constant::Type::eSubgroupSize, ifAbsent});
     }
@@ -97,19 +97,19 @@ public:
         return specialize(typedConstant(id, value, ifAbsent));
     }
 
-    /// The same from its bits, as for a float of 16 bits.
+    /// Sets one specialization constant from its raw bits, as is needed for a 16-bit float.
     constexpr Self& specialize(const Constant& constant) & {
         self().setConstant(constant);
         return constant.isSize() ? turnOn(terms_.hasSizeConstant) : self();
     }
 
-    /// Copies all of these constants. As in Vulkan, the shader need not have them. Takes a vk::SpecializationInfo too.
+    /// Copies these constants from a C or Vulkan-Hpp struct. As in Vulkan, the shader need not have all the ids.
     Self& specialize(const VkSpecializationInfo& constants) & {
         fail(readSpecialization(constants, [this](const Constant& one) { specialize(one); }));
         return self();
     }
 
-    /// Needed when a module has several entry points. `stages`, in C or Vulkan-Hpp, tells apart those of one name.
+    /// Picks one of a module's entry points. `stages` tells apart entry points that share a name.
     constexpr Self& entryPoint(std::string_view name, StageFlags stages = VK_SHADER_STAGE_ALL) & {
         self().setEntryName(name);
         entryStages_ = stages;
@@ -143,7 +143,7 @@ public:
 
     [[nodiscard]] constexpr Terms terms() const { return terms_; }
     [[nodiscard]] constexpr StageFlags entryStages() const { return entryStages_; }
-    /// The first thing that a verb was given and could not take. Every decision reports it.
+    /// The first invalid argument that a verb was given, as the error that build() or choose() will return.
     [[nodiscard]] constexpr std::optional<Error> mistake() const { return mistake_; }
 
 private:

@@ -6,7 +6,7 @@
 
 namespace vksg::detail {
 
-/// 64-bit FNV-1a over numbers, each as eight bytes from the lowest up: the same on every platform.
+/// A 64-bit FNV-1a hash. Each number is fed in as eight little-endian bytes, so every platform gets the same result.
 class Hasher {
 public:
     constexpr Hasher& add(std::initializer_list<std::uint64_t> numbers) {
@@ -20,7 +20,7 @@ public:
         return *this;
     }
     [[nodiscard]] constexpr std::uint64_t value() const { return state_; }
-    /// For adding up the hashes of things whose order does not count. Sums of plain FNV hashes often collide.
+    /// The hash mixed once more, so that hashes can be added up regardless of order. Sums of plain FNV hashes collide.
     [[nodiscard]] constexpr std::uint64_t summand() const { return Hasher{}.add({state_}).value(); }
 
 private:

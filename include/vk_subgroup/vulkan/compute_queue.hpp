@@ -1,27 +1,27 @@
 #pragma once
 
-#include "../detail/gpu/device_offer.hpp"
+#include "../detail/gpu/device_support.hpp"
 #include "hpp.hpp"
 
 namespace vksg {
 
-/// The application's compute queue, lent to probe() or tune(). It owns nothing, and nothing else may use the queue
-/// while they run.
+/// The application's compute queue, which probe() and tune() borrow. Nothing else may use the queue while they run.
 template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
 struct ComputeQueue {
-    ComputeQueue(vk::PhysicalDevice physicalDevice, vk::Device logicalDevice, vk::Queue lent, std::uint32_t index,
+    ComputeQueue(vk::PhysicalDevice physicalDevice, vk::Device logicalDevice, vk::Queue borrowed, std::uint32_t index,
                  const Dispatch& dispatcher VULKAN_HPP_DEFAULT_DISPATCHER_ASSIGNMENT)
-        : device(logicalDevice), queue(lent), familyIndex(index), dispatch(&dispatcher) {
+        : device(logicalDevice), queue(borrowed), familyIndex(index), dispatch(&dispatcher) {
         read(static_cast<VkPhysicalDevice>(physicalDevice), dispatcher);
     }
 
+    /// The queue keeps a pointer to its dispatcher, so a temporary dispatcher is refused.
     ComputeQueue(vk::PhysicalDevice, vk::Device, vk::Queue, unsigned, const Dispatch&&) = delete; // It would dangle.
 
     template <detail::RaiiOf<vk::PhysicalDevice> PhysicalDevice, detail::RaiiOf<vk::Device> Device,
               detail::HandleOf<vk::Queue> Queue>
-    ComputeQueue(const PhysicalDevice& physicalDevice, const Device& logicalDevice, const Queue& lent,
+    ComputeQueue(const PhysicalDevice& physicalDevice, const Device& logicalDevice, const Queue& borrowed,
                  std::uint32_t index)
-        : device(*logicalDevice), queue(detail::rawHandle<vk::Queue>(lent)), familyIndex(index),
+        : device(*logicalDevice), queue(detail::rawHandle<vk::Queue>(borrowed)), familyIndex(index),
           dispatch(logicalDevice.getDispatcher()) {
         read(static_cast<VkPhysicalDevice>(*physicalDevice), *physicalDevice.getDispatcher());
     }
@@ -32,7 +32,7 @@ struct ComputeQueue {
     const Dispatch* dispatch;
     VkPhysicalDeviceProperties properties{};
     VkPhysicalDeviceMemoryProperties memory{};
-    VkQueueFamilyProperties family{}; ///< Zero if there is no such family.
+    VkQueueFamilyProperties family{}; ///< All zero if the device has no family with `familyIndex`.
 
 private:
     void read(VkPhysicalDevice physicalDevice, const auto& functions) {

@@ -3,17 +3,9 @@
 #include "../detail/gpu/struct_sizes.hpp"
 #include "../spirv.hpp"
 
+#include <algorithm>
+
 namespace vksg {
-namespace detail {
-
-inline bool enables(std::span<const char* const> extensions, std::string_view extension) {
-    for (const char* name : extensions) {
-        if (extension == name) return true;
-    }
-    return false;
-}
-
-} // namespace detail
 
 /// The features that a device has on if it is created from `info`, which may be a vk::DeviceCreateInfo too.
 [[nodiscard]] inline EnabledCapabilities enabled(const Capabilities& supported, const VkDeviceCreateInfo& info) {
@@ -21,7 +13,8 @@ inline bool enables(std::span<const char* const> extensions, std::string_view ex
     const std::span extensions{info.ppEnabledExtensionNames, info.enabledExtensionCount};
     FeatureSet on;
     for (const Feature feature : allFeatures)
-        on.set(feature, detail::isCore(feature, minor) || detail::enables(extensions, describe(feature).extension));
+        on.set(feature, detail::isCore(feature, minor) ||
+                            std::count(extensions.begin(), extensions.end(), describe(feature).extension) != 0);
     for (const auto& [feature, single, aggregate] : detail::featurePlaces) {
         const bool inAggregate = detail::isCore(feature, minor) && detail::isSet(info.pNext, aggregate);
         if (!inAggregate && !detail::isSet(info.pNext, single)) on.set(feature, false);
@@ -56,7 +49,8 @@ public:
     Violation turnOn(const Capabilities& supported) {
         const FeatureSet wanted = supported.features - applicationFeatures;
         for (const auto& [feature, single, aggregate] : featurePlaces) {
-            // An aggregate excludes the structs that it absorbed (VUID-VkDeviceCreateInfo-pNext-02830, -06532, -10360).
+            // Vulkan forbids an extension's feature struct beside the Vulkan1xFeatures that holds the same feature
+            // (VUID-VkDeviceCreateInfo-pNext-02830, -06532 and -10360).
             const MemberPlace place = findMember(info.pNext, aggregate) != nullptr ? aggregate : single;
             if (!wanted.contains(feature) || place.sType == 0 || isSet(info.pNext, place)) continue;
             if (findMember(borrowed_, place) != nullptr) return cannotReach(feature);
@@ -69,8 +63,8 @@ public:
         }
         for (const Feature feature : wanted) {
             for (const std::string_view extension : extensionsFor(feature, vulkanMinor(supported))) {
-                // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the name is a string literal.
-                if (!extension.empty() && !enables(extensions_, extension)) extensions_.push_back(extension.data());
+                if (extension.empty() || std::count(extensions_.begin(), extensions_.end(), extension) != 0) continue;
+                extensions_.push_back(extension.data()); // NOLINT(bugprone-suspicious-stringview-data-usage)
             }
         }
         info.enabledExtensionCount = static_cast<std::uint32_t>(extensions_.size());
@@ -103,7 +97,7 @@ private:
     std::vector<std::vector<std::uint64_t>> blocks_;
 };
 
-/// The part of a DeviceSetup that a temporary Result gives access to.
+/// The members of a DeviceSetup that are safe to call through a temporary Result.
 struct FeaturesOfSetup {
     /// What a device that was made from createInfo() supports and has on.
     [[nodiscard]] EnabledCapabilities enabled() const { return enabled_; }
@@ -125,18 +119,18 @@ class BasicDeviceSetup : public FeaturesOfSetup {
 public:
     using Temporary = FeaturesOfSetup;
 
-    /// Throws where from() would return an error.
+    /// Copies `info` and turns the features on. It throws an Exception where from() would return an error.
     BasicDeviceSetup(const Capabilities& supported, const Info& info) : BasicDeviceSetup(*from(supported, info)) {}
     template <template <class...> class Chain, class... Extras>
     BasicDeviceSetup(const Capabilities& supported, const Chain<Info, Extras...>& chain)
         : BasicDeviceSetup(*from(supported, chain)) {}
 
-    /// Fails if a feature is off in a struct of yours that stands behind one that the library does not know.
+    /// Makes a setup, or fails if a feature is off in a struct of yours that is chained behind an unknown struct.
     static Result<BasicDeviceSetup> from(const Capabilities& supported, const Info& info) {
         return make(supported, info, sizeOfDeviceStruct);
     }
 
-    /// Takes a vk::StructureChain, whose own structs are all known by their types.
+    /// Makes a setup from a vk::StructureChain. Every member of that can be copied, since its type gives its size.
     template <template <class...> class Chain, class... Extras>
     static Result<BasicDeviceSetup> from(const Capabilities& supported, const Chain<Info, Extras...>& chain) {
         return make(supported, chain.get(), [](const void* link) {

@@ -5,7 +5,7 @@
 #include <concepts>
 #include <type_traits>
 
-/// What the library assumes of Vulkan-Hpp, however the application has configured it.
+/// Concepts and helpers for Vulkan-Hpp's types, which hold in every configuration of it.
 namespace vksg {
 
 namespace vk = ::VULKAN_HPP_NAMESPACE;
@@ -21,7 +21,7 @@ concept OwnerOf =
 template <class Owner, class Handle>
 concept RaiiOf = OwnerOf<Owner, Handle> && requires(const Owner& owner) { owner.getDispatcher(); };
 
-/// A plain, C, unique or vk::raii handle.
+/// A handle of the C API or of Vulkan-Hpp, or a unique handle or vk::raii object that owns one.
 template <class Any, class Handle>
 concept HandleOf = std::constructible_from<Handle, const Any&> || OwnerOf<Any, Handle>;
 
@@ -40,7 +40,7 @@ inline constexpr int timesAmong = (0 + ... + (std::is_same_v<Type, Types> ? 1 : 
 template <class Struct, class Base>
 concept Extends = static_cast<bool>(vk::StructExtends<Struct, Base>::value);
 
-/// No struct stands twice.
+/// No type appears twice among `Structs`.
 template <class... Structs>
 concept EachOnce = ((detail::timesAmong<Structs, Structs...> == 1) && ...);
 

@@ -21,28 +21,28 @@ template <detail::RaiiOf<vk::PhysicalDevice> PhysicalDevice>
     return query(*physicalDevice, instanceVersion, *physicalDevice.getDispatcher());
 }
 
-/// The subgroup property structs, followed by the caller's.
+/// A structure chain of the subgroup property structs, followed by the caller's `Extras`.
 template <Extends<vk::PhysicalDeviceProperties2>... Extras>
     requires EachOnce<vk::PhysicalDeviceSubgroupProperties, vk::PhysicalDeviceSubgroupSizeControlProperties, Extras...>
 using PropertiesChain = vk::StructureChain<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties,
                                            vk::PhysicalDeviceSubgroupSizeControlProperties, Extras...>;
 
-/// The subgroup property structs and the caller's `Extras`, filled in one query. A struct that the device does not have
-/// stays zero. It is also unlinked if it is one that query() reads, or a VkPhysicalDeviceVulkan1xProperties.
+/// Fills the subgroup property structs and the caller's `Extras` in one query. A struct that the device lacks stays
+/// zero, and is also unlinked if the library knows which version or extension it needs.
 template <Extends<vk::PhysicalDeviceProperties2>... Extras, class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
 [[nodiscard]] PropertiesChain<Extras...>
 queryProperties(vk::PhysicalDevice physicalDevice, std::uint32_t instanceVersion,
                 const Dispatch& dispatch VULKAN_HPP_DEFAULT_DISPATCHER_ASSIGNMENT) {
     auto* const device = static_cast<VkPhysicalDevice>(physicalDevice);
-    const detail::DeviceOffer offer{device, instanceVersion, dispatch};
+    const detail::DeviceSupport support{device, instanceVersion, dispatch};
     PropertiesChain<Extras...> chain;
     [&]<class... Structs>(vk::StructureChain<vk::PhysicalDeviceProperties2, Structs...>& all) {
-        ((offer.mayAskFor(static_cast<std::uint32_t>(Structs::structureType)) ? void()
-                                                                              : all.template unlink<Structs>()),
+        ((support.mayQuery(static_cast<std::uint32_t>(Structs::structureType)) ? void()
+                                                                               : all.template unlink<Structs>()),
          ...);
     }(chain);
     VkPhysicalDeviceProperties2& head = chain.template get<vk::PhysicalDeviceProperties2>();
-    head.properties = offer.properties;
+    head.properties = support.properties;
     if (head.pNext != nullptr) dispatch.vkGetPhysicalDeviceProperties2(device, &head);
     return chain; // NOLINT(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
 }

@@ -177,7 +177,7 @@ using StageBuilder = detail::BasicStageBuilder<Stage>;
 } // namespace vksg
 
 // Structured bindings work as on a vk::StructureChain.
-// NOLINTBEGIN(bugprone-std-namespace-modification,cert-dcl58-cpp): these two are meant to be specialized.
+// NOLINTBEGIN(bugprone-std-namespace-modification,cert-dcl58-cpp): the standard allows these specializations.
 template <class Info, class... Extras>
 struct std::tuple_size<vksg::detail::OwningChain<Info, Extras...>>
     : std::integral_constant<std::size_t,

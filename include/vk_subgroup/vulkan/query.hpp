@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../core/capabilities.hpp"
-#include "../detail/gpu/device_offer.hpp"
+#include "../detail/gpu/device_support.hpp"
 
 namespace vksg {
 namespace detail {
@@ -11,8 +11,8 @@ inline WorkgroupLimits limitsOf(std::uint32_t invocations, const std::uint32_t* 
 }
 
 template <class Dispatch>
-void queryLimits(VkPhysicalDevice device, const DeviceOffer& offer, const Dispatch& dispatch, Capabilities& caps) {
-    VkPhysicalDeviceProperties2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, nullptr, offer.properties};
+void queryLimits(VkPhysicalDevice device, const DeviceSupport& support, const Dispatch& dispatch, Capabilities& caps) {
+    VkPhysicalDeviceProperties2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, nullptr, support.properties};
     VkPhysicalDeviceSubgroupProperties subgroup{};
     VkPhysicalDeviceSubgroupSizeControlProperties control{};
     VkPhysicalDeviceDriverProperties driver{};
@@ -21,17 +21,17 @@ void queryLimits(VkPhysicalDevice device, const DeviceOffer& offer, const Dispat
     FeatureStruct matrix;
     FeatureStruct matrix2;
     FeatureStruct splitBarrier;
-    offer.ask(head, subgroup, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
-    offer.ask(head, control, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES);
-    offer.ask(head, driver, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
-    offer.ask(head, mesh, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT);
-    offer.ask(head, meshNV, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_NV);
-    offer.ask(head, matrix, cooperativeMatrixProperties);
-    offer.ask(head, matrix2, cooperativeMatrix2Properties);
-    offer.ask(head, splitBarrier, splitBarrierProperties);
+    support.link(head, subgroup, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
+    support.link(head, control, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES);
+    support.link(head, driver, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    support.link(head, mesh, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT);
+    support.link(head, meshNV, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_NV);
+    support.link(head, matrix, cooperativeMatrixProperties);
+    support.link(head, matrix2, cooperativeMatrix2Properties);
+    support.link(head, splitBarrier, splitBarrierProperties);
     if (head.pNext != nullptr) dispatch.vkGetPhysicalDeviceProperties2(device, &head);
 
-    const VkPhysicalDeviceLimits& limits = offer.properties.limits;
+    const VkPhysicalDeviceLimits& limits = support.properties.limits;
     caps.driverID = static_cast<std::uint32_t>(driver.driverID);
     caps.subgroupSize = subgroup.subgroupSize;
     caps.supportedStages = subgroup.supportedStages;
@@ -49,11 +49,11 @@ void queryLimits(VkPhysicalDevice device, const DeviceOffer& offer, const Dispat
     caps.meshNV = limitsOf(meshNV.maxMeshWorkGroupInvocations, meshNV.maxMeshWorkGroupSize);
     caps.cooperativeMatrixSupportedStages = matrix.members[0];
     caps.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = matrix2.members[0];
-    if (offer.mayAskFor(splitBarrierProperties)) caps.splitBarrierReservedSharedMemory = splitBarrier.members[0];
+    if (support.mayQuery(splitBarrierProperties)) caps.splitBarrierReservedSharedMemory = splitBarrier.members[0];
 }
 
-/// `chain` has the device's answers for the mesh and ray tracing structs.
-inline VkShaderStageFlags shaderStagesOf(const DeviceOffer& offer, const VkPhysicalDeviceFeatures& features,
+/// The shader stages that a device supports. `chain` is the queried pNext chain of feature structs.
+inline VkShaderStageFlags shaderStagesOf(const DeviceSupport& support, const VkPhysicalDeviceFeatures& features,
                                          const void* chain) {
     constexpr VkShaderStageFlags rayStages = 0x3F00;
     VkShaderStageFlags stages = VK_SHADER_STAGE_ALL;
@@ -63,27 +63,28 @@ inline VkShaderStageFlags shaderStagesOf(const DeviceOffer& offer, const VkPhysi
            VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT | VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT);
     keepIf(isSet(chain, {meshFeatures, 0}) || isSet(chain, {meshFeaturesNV, 0}), VK_SHADER_STAGE_TASK_BIT_EXT);
     keepIf(isSet(chain, {meshFeatures, 1}) || isSet(chain, {meshFeaturesNV, 1}), VK_SHADER_STAGE_MESH_BIT_EXT);
-    keepIf(isSet(chain, {rayTracingFeatures, 0}) || offer.revision("VK_NV_ray_tracing") != 0, rayStages);
+    keepIf(isSet(chain, {rayTracingFeatures, 0}) || support.revision("VK_NV_ray_tracing") != 0, rayStages);
     return stages;
 }
 
 template <class Dispatch>
-void queryFeatures(VkPhysicalDevice device, const DeviceOffer& offer, const Dispatch& dispatch, Capabilities& caps) {
+void queryFeatures(VkPhysicalDevice device, const DeviceSupport& support, const Dispatch& dispatch,
+                   Capabilities& caps) {
     VkPhysicalDeviceFeatures2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, nullptr, {}};
     std::vector<FeatureStruct> structs(featurePlaces.size() + 4);
     auto unused = structs.begin();
     for (const std::uint32_t sType : {vulkan12Features, meshFeatures, meshFeaturesNV, rayTracingFeatures})
-        offer.ask(head, *unused++, sType);
-    for (const FeaturePlace& place : featurePlaces) offer.ask(head, *unused++, place.single.sType);
+        support.link(head, *unused++, sType);
+    for (const FeaturePlace& place : featurePlaces) support.link(head, *unused++, place.single.sType);
     if (head.pNext != nullptr) dispatch.vkGetPhysicalDeviceFeatures2(device, &head);
     else dispatch.vkGetPhysicalDeviceFeatures(device, &head.features);
 
-    caps.shaderStages = shaderStagesOf(offer, head.features, head.pNext);
-    for (const Feature feature : allFeatures) caps.features.set(feature, offer.offers(feature));
+    caps.shaderStages = shaderStagesOf(support, head.features, head.pNext);
+    for (const Feature feature : allFeatures) caps.features.set(feature, support.supports(feature));
     for (const auto& [feature, single, aggregate] : featurePlaces) {
         if (!isSet(head.pNext, single) && !isSet(head.pNext, aggregate)) caps.features.set(feature, false);
     }
-    if (offer.impliesSizeControl())
+    if (support.impliesSizeControl())
         caps.features = caps.features | FeatureSet{Feature::eSubgroupSizeControl, Feature::eComputeFullSubgroups};
     if (!has(caps.supportedOperations, partitionedBit)) caps.features.set(Feature::eSubgroupPartitionedNV, false);
 }
@@ -113,19 +114,19 @@ struct InstanceFunctions {
     PFN_vkGetPhysicalDeviceQueueFamilyProperties vkGetPhysicalDeviceQueueFamilyProperties{};
 };
 
-/// What the device supports. `instanceVersion` is the apiVersion that the instance was created with, which Vulkan
-/// cannot be asked for; 0 means 1.0. `functions` is an InstanceFunctions, or any table with its members.
+/// Queries what a device supports. `instanceVersion` is the apiVersion that the instance was created with, where 0
+/// means 1.0. `functions` is an InstanceFunctions, or any table with the same members.
 template <class Functions>
 [[nodiscard]] Capabilities query(VkPhysicalDevice device, std::uint32_t instanceVersion, const Functions& functions) {
-    const detail::DeviceOffer offer{device, instanceVersion, functions};
-    Capabilities caps{.apiVersion = VK_MAKE_API_VERSION(0, 1, offer.vulkanMinor, 0),
-                      .vendorID = offer.properties.vendorID,
+    const detail::DeviceSupport support{device, instanceVersion, functions};
+    Capabilities caps{.apiVersion = VK_MAKE_API_VERSION(0, 1, support.vulkanMinor, 0),
+                      .vendorID = support.properties.vendorID,
                       .queueFlags = 0,
-                      .subgroupRotateRevision = offer.revision(describe(Feature::eShaderSubgroupRotate).extension)};
+                      .subgroupRotateRevision = support.revision(describe(Feature::eShaderSubgroupRotate).extension)};
     for (const VkQueueFamilyProperties& family : detail::queueFamilies(device, functions))
         caps.queueFlags |= family.queueFlags;
-    detail::queryLimits(device, offer, functions, caps);
-    detail::queryFeatures(device, offer, functions, caps);
+    detail::queryLimits(device, support, functions, caps);
+    detail::queryFeatures(device, support, functions, caps);
     return caps;
 }
 

@@ -29,7 +29,7 @@ public:
     BorrowedWords(const Words&&) = delete; // Keep the words in a variable: the result points into them.
 };
 
-/// The part of an OwnedCreateInfo that a temporary Result gives access to.
+/// The members of an OwnedCreateInfo that are safe to call through a temporary Result.
 struct PlanOfCreateInfo {
     /// What is guaranteed to run with this create info.
     [[nodiscard]] Plan plan() const { return plan_; }

@@ -5,7 +5,7 @@
 namespace vksg {
 namespace detail {
 
-/// From a shader and the verbs to a stage. It copies all that it is given, and reports errors in build().
+/// Builds a stage from a shader and the verbs. It copies all that it is given, and reports any error in build().
 /// Use it as StageBuilder with Vulkan-Hpp, or as c::StageBuilder with the C API.
 template <class StageType>
 class BasicStageBuilder : public Verbs<BasicStageBuilder<StageType>> {
@@ -25,7 +25,7 @@ public:
         recipe_.spirv = spirv;
     }
 
-    /// `shader` describes the code after specialization. Its entry point is "main" unless entryPoint() says otherwise.
+    /// Takes a description of the specialized code in place of SPIR-V. The entry point is "main" unless one is named.
     BasicStageBuilder(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {})
         : Verbs<BasicStageBuilder>(request.terms()),
           recipe_{
@@ -45,7 +45,7 @@ public:
         return stage;
     }
 
-    /// The three inputs of choose(), for use with the other functions of core.
+    /// capabilities(), request() and shader() give the three arguments of choose() and the other functions of core.hpp.
     [[nodiscard]] EnabledCapabilities capabilities() const { return recipe_.caps; }
     [[nodiscard]] Request request() const {
         Request request{this->terms()};
@@ -58,7 +58,7 @@ public:
         return resolve(recipe);
     }
 
-    /// What it was given. There is no module if it was made from a Shader.
+    /// The module that the builder was given; empty if it was made from a Shader.
     [[nodiscard]] std::optional<Module> spirv() const { return recipe_.spirv; }
     [[nodiscard]] std::string entryName() const { return recipe_.entryName; }
     [[nodiscard]] std::vector<Constant> constants() const { return recipe_.constants; }
@@ -82,7 +82,7 @@ namespace c {
 using StageBuilder = detail::BasicStageBuilder<Stage>;
 } // namespace c
 
-/// Builds stages for one device that all run at one exact size; see commonSize(). It takes any container of builders.
+/// Builds a stage from each builder in a container, all at the one exact size that commonSize() picks.
 template <class Builders, class Builder = std::iter_value_t<decltype(std::declval<const Builders&>().begin())>>
 Result<std::vector<typename Builder::Stage>> buildTogether(const Builders& builders) {
     const auto blame = [](Error error, std::size_t index) {

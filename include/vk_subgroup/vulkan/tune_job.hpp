@@ -14,7 +14,7 @@ struct Knob {
     std::vector<std::uint32_t> values{};
 };
 
-/// One legal way to run a shader. It is plain data: store `size` and `constants`, and applyTo() gives the stage back.
+/// One legal subgroup size and setting of the knobs. Store `size` and `constants`; applyTo() gives them to a builder.
 struct Candidate {
     struct Constant {
         std::uint32_t id = 0;
@@ -23,8 +23,8 @@ struct Candidate {
         friend constexpr bool operator==(Constant, Constant) = default;
     };
 
-    std::optional<SubgroupSize> size{}; ///< Empty if the driver chooses.
-    std::vector<Constant> constants{};  ///< In the order of the knobs.
+    std::optional<SubgroupSize> size{}; ///< Empty if the driver chooses the size.
+    std::vector<Constant> constants{};  ///< One value for each knob, in the knobs' order.
     Plan plan{};
 
     [[nodiscard]] StageBuilder applyTo(StageBuilder builder) const {
@@ -51,7 +51,7 @@ inline Violation checkKnobs(std::span<const Knob> knobs) {
     return {};
 }
 
-/// The ways to set the knobs are numbered with the last turning fastest. The count saturates.
+/// The number of combinations of the knobs' values, saturating at SIZE_MAX.
 inline std::size_t countSettings(std::span<const Knob> knobs) {
     std::size_t count = 1;
     for (const Knob& knob : knobs)
@@ -71,7 +71,7 @@ struct CandidateList {
     std::size_t settingsLeft = 0;
 };
 
-/// It lists setting after setting for as long as `goOn(settings, candidates)` says so.
+/// Lists the legal candidates, one knob setting after another, while `goOn(settings, candidates)` returns true.
 inline Result<CandidateList> listCandidates(const StageBuilder& builder, std::span<const Knob> knobs, auto goOn) {
     if (const auto violation = checkKnobs(knobs)) return *violation;
     const EnabledCapabilities caps = builder.capabilities();
@@ -94,8 +94,8 @@ inline Result<CandidateList> listCandidates(const StageBuilder& builder, std::sp
 
 } // namespace detail
 
-/// Every legal setting of the knobs at every size that can be had with it, and with the driver's choice where the
-/// builder leaves that open. If there is none, the reason why the first setting is rejected. It needs no device.
+/// Lists every legal knob setting at every size that it can run at, and with the driver's choice of size where the
+/// builder allows that. If none is legal, it returns the first setting's error. It needs no device.
 inline Result<std::vector<Candidate>> candidates(const StageBuilder& builder, std::span<const Knob> knobs) {
     auto list = detail::listCandidates(builder, knobs, [](std::size_t, std::size_t) { return true; });
     if (!list) return list.error();
@@ -107,23 +107,23 @@ struct TuneJob {
     vk::PipelineLayout layout{};
     std::vector<Knob> knobs{};
 
-    /// Records, untimed, what makes every run start alike, which includes clearing the output.
+    /// Records the commands that make every run start alike, which must clear the output. They are not timed.
     std::function<void(vk::CommandBuffer)> reset{};
-    /// Records the work to time. The candidate's pipeline is bound.
+    /// Records the work to time. The candidate's pipeline is already bound.
     std::function<void(vk::CommandBuffer, const Candidate&)> record{};
-    /// Whether the output is right. It is called after each candidate's first run, and twice to test `reset`.
+    /// Returns whether the output is right. It is called after each candidate's first run, and twice to test `reset`.
     std::function<bool(const Candidate&)> verify{};
-    /// Optional. It is called after each run, with the runs done and the most that there can be.
+    /// An optional callback after each run, with the number of runs so far and the most that there can be.
     std::function<void(std::size_t done, std::size_t total)> progress{};
 
-    /// Timed runs of each candidate, after one to warm up. Enough that a passing load on the GPU cannot own a median.
+    /// How often each candidate is timed. The default is high enough that brief other load does not move the median.
     std::uint32_t repeats = 100;
-    /// No further candidate or round starts after this, once one right candidate has been timed.
+    /// After this time no further candidate or round starts, provided that one right candidate has been timed.
     std::chrono::duration<double> budget = std::chrono::seconds{10};
 };
 
-/// What to store a winner under. It changes with the device, the driver, the shader, the request and the knobs.
-/// Applications store it, so what it hashes for a given request never changes.
+/// The key under which to store a tuning's winner. It changes with the device, the driver, the shader, the request and
+/// the knobs. Applications store it, so later releases must give the same key for the same inputs.
 template <class Dispatch>
 [[nodiscard]] std::uint64_t tuningKey(const ComputeQueue<Dispatch>& queue, const StageBuilder& builder,
                                       const TuneJob& job) {
@@ -155,7 +155,7 @@ template <class Dispatch>
         addAll(knob.values);
     }
 
-    // Each of these counts only where it is used, so that it moves no other request's key.
+    // Newer verbs are hashed only where they are used, so that the keys of requests without them stay the same.
     if (sizeConstants.size() > 1) addAll(sizeConstants);
     if (terms.accepted().hasGaps()) hasher.addLetters(terms.accepted().toList());
     if (terms.guardedClusters) hasher.addLetters("guardedClusters");

@@ -10,7 +10,7 @@
 /// built with old headers still sees all that a new driver has. A test holds the numbers against the registry.
 namespace vksg::detail {
 
-/// Every feature struct is an sType, a pNext and a row of VkBool32. This has room for the longest.
+/// A stand-in for any feature struct: an sType, a pNext and a row of VkBool32, with room for the longest.
 struct FeatureStruct {
     VkStructureType sType{};
     void* pNext = nullptr;
@@ -26,8 +26,8 @@ struct MemberPlace {
 /// The two structs in which Vulkan may keep one feature.
 struct FeaturePlace {
     Feature feature;
-    MemberPlace single;      ///< In the extension's own struct.
-    MemberPlace aggregate{}; ///< In VkPhysicalDeviceVulkan1xFeatures.
+    MemberPlace single;      ///< The member in the extension's own struct.
+    MemberPlace aggregate{}; ///< The member in a VkPhysicalDeviceVulkan1xFeatures, if any.
 };
 
 inline constexpr std::uint32_t vulkan12Features = 51, vulkan13Features = 53, vulkan14Features = 55;
@@ -84,7 +84,7 @@ struct StructHeader {
     const void* pNext;
 };
 
-/// Copying, unlike a cast, is safe under strict aliasing.
+/// Reads the sType and pNext of any Vulkan struct. It copies them, since a cast would break strict aliasing.
 inline StructHeader headerOf(const void* anyStruct) {
     StructHeader header{};
     std::memcpy(&header, anyStruct, sizeof header);
@@ -98,7 +98,7 @@ inline const void* findInChain(const void* chain, std::uint32_t sType) {
     return nullptr;
 }
 
-/// The bytes of a member within a chain, or null.
+/// The address of a feature's VkBool32 within a pNext chain, or null if the chain lacks that struct.
 inline const char* findMember(const void* chain, MemberPlace place) {
     const auto* found = static_cast<const char*>(findInChain(chain, place.sType));
     return found == nullptr ? nullptr : found + offsetof(FeatureStruct, members) + place.index * sizeof(VkBool32);
@@ -114,7 +114,7 @@ constexpr bool isCore(Feature feature, std::uint32_t vulkanMinor) {
     return describe(feature).coreMinor != 0 && vulkanMinor >= describe(feature).coreMinor;
 }
 
-/// The extensions to enable for `feature`, with their dependencies; unused places are empty.
+/// The extensions to enable for `feature`, with their dependencies. Unused elements of the array are empty.
 constexpr std::array<std::string_view, 3> extensionsFor(Feature feature, std::uint32_t vulkanMinor) {
     if (isCore(feature, vulkanMinor)) return {};
     if (feature != Feature::eShaderQuadControl) return {describe(feature).extension};

@@ -5,7 +5,7 @@
 
 namespace vksg::detail {
 
-/// probe.comp, from `glslangValidator --target-env vulkan1.1 -g0 -x`. A test runs both and compares.
+/// probe.comp, compiled with `glslangValidator --target-env vulkan1.1 -g0 -x`. A test checks that both behave alike.
 inline constexpr auto probeShader = std::to_array<std::uint32_t>({
     0x07230203, 0x00010300, 0x0008000B, 0x00000023, 0x00000000, 0x00020011, 0x00000001, 0x00020011, 0x0000003D,
     0x0006000B, 0x00000001, 0x4C534C47, 0x6474732E, 0x3035342E, 0x00000000, 0x0003000E, 0x00000000, 0x00000001,

@@ -4,10 +4,10 @@
 
 namespace vksg::detail {
 
-/// The device, the code and the constants that a stage is decided from, owned.
+/// Owned copies of a builder's inputs: the device, the code, the entry point and the constants.
 struct Recipe {
     EnabledCapabilities caps{};
-    std::optional<Module> spirv{}; // Without one, `described` is the shader.
+    std::optional<Module> spirv{}; // If this is empty, `described` stands for the code.
     Shader described{};
     std::string entryName{};
     std::vector<Constant> constants{};
@@ -19,7 +19,7 @@ struct Recipe {
         else *earlier = constant;
     }
 
-    /// Settles the entry point's name and the width of each size constant, and reads the shader.
+    /// Fills in the entry point's name and the byte size of each size constant, and returns the specialized Shader.
     Result<Shader> resolve(VkShaderStageFlags entryStages) {
         if (spirv) {
             const Result<std::size_t> index = spirv->findEntryPoint(entryName, entryStages);

@@ -23,7 +23,7 @@ inline Error vulkanFailure(std::string_view command, VkResult result) {
 inline constexpr VkStructureType requiredSizeType =
     VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO;
 
-/// What a constant is in a create info: a size constant has the size that was chosen.
+/// The value that a constant gets in a create info. A size constant gets the plan's subgroup size.
 constexpr std::uint64_t bitsUnder(const Plan& plan, const Constant& constant) {
     return constant.isSize() ? plan.minSize.value() : constant.bits;
 }
@@ -35,7 +35,7 @@ struct InfoStorage {
         : spirv(recipe.spirv), name(recipe.entryName),
           requiredSize{requiredSizeType, const_cast<void*>(next), plan.controls().requiredSize.value_or(0)} {
         for (const Constant& constant : recipe.constants) {
-            // Drivers read the values in place, so each is aligned for the widest type.
+            // Drivers read the values in place, so each value gets an aligned slot of eight bytes.
             withUnsignedType(constant.bytes, [&]<class Unsigned>(Unsigned value) {
                 value = static_cast<Unsigned>(bitsUnder(plan, constant));
                 entries.push_back(
@@ -57,7 +57,7 @@ struct InfoStorage {
     VkPipelineShaderStageRequiredSubgroupSizeCreateInfo requiredSize;
 };
 
-/// The two flags have other values in a shader object's create info than in a pipeline's.
+/// The allow-varying and require-full flags have other values for a shader object than for a pipeline.
 template <class Info>
 inline constexpr VkFlags allowVaryingBit = std::same_as<Info, VkPipelineShaderStageCreateInfo> ? 0x1 : 0x2;
 template <class Info>
@@ -71,7 +71,7 @@ inline Words codeIn(const VkPipelineShaderStageCreateInfo& info) {
     return inlined.pCode == nullptr ? Words{} : Words{inlined.pCode, inlined.codeSize / 4};
 }
 
-/// Sets the members that only this kind of create info has.
+/// Sets a pipeline stage's sType. Unlike a shader object's create info, this one holds no code.
 inline void complete(VkPipelineShaderStageCreateInfo& info, Words /*code*/) {
     info.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
 }
@@ -92,10 +92,10 @@ inline void complete(VkShaderCreateInfoEXT& info, Words code) {
 }
 #endif
 
-/// What all copies of a stage share. `Info` below is VkPipelineShaderStageCreateInfo or VkShaderCreateInfoEXT.
+/// The data that all copies of a Stage share. `Info` is VkPipelineShaderStageCreateInfo or VkShaderCreateInfoEXT.
 class StageState {
 public:
-    /// `resolved` has been through Recipe::resolve().
+    /// Recipe::resolve() must have been called on `resolved`.
     StageState(Recipe resolved, const Terms& terms, VkShaderStageFlagBits kind, const Plan& chosen)
         : recipe(std::move(resolved)), stage(kind), plan(chosen), terms_(terms), own_(recipe, plan, nullptr) {}
 
@@ -132,7 +132,7 @@ public:
         return outcome;
     }
 
-    /// Throws if `theirs` is other code than the stage was built from. It serves the calls that return no Result.
+    /// Throws if `theirs` is other code than the stage was built from, for callers that cannot return an Error.
     void expectOwnCode(Words theirs) const {
         if (const auto violation = checkOwnCode(theirs)) throwOrAbort(*violation);
     }
@@ -149,7 +149,7 @@ public:
         return hasher.value();
     }
 
-    /// It is empty if the stage was built from a Shader.
+    /// The stage's SPIR-V, which is empty if the stage was built from a Shader.
     [[nodiscard]] Words code() const { return recipe.spirv ? Words{recipe.spirv->words()} : Words{}; }
 
     const Recipe recipe;
@@ -161,7 +161,7 @@ private:
     void write(Info& info, const InfoStorage& storage, bool addsSize) const {
         info.flags |= (plan.allowVarying ? allowVaryingBit<Info> : 0) | (plan.requireFull ? requireFullBit<Info> : 0);
         info.stage = stage;
-        // The literal outlives the storage, so a plain copy of a create info with no constants needs nothing of ours.
+        // A string literal outlives the storage, so a create info for "main" with no constants points at nothing in it.
         info.pName = storage.name == "main" ? "main" : storage.name.c_str();
         if (addsSize) info.pNext = &storage.requiredSize;
         info.pSpecializationInfo = storage.entries.empty() ? nullptr : &storage.specialization;
@@ -175,7 +175,7 @@ private:
                                  "Build the stage from those words"}};
     }
 
-    /// A stage that was built from a description is judged again by the code, where the create info has that.
+    /// Checks the create info's own code. A stage that was built from a Shader adopts that code, to be checked again.
     Violation mergeCode(Words theirs, Recipe& merged) const {
         if (theirs.empty() || recipe.spirv) return checkOwnCode(theirs);
         const Result<Module> read = Module::read(theirs);

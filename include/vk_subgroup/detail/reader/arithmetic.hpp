@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <optional>
 
-/// Integer and logical operations, as a driver would fold them.
+/// Constant folding of SPIR-V's integer and logical operations.
 namespace vksg::detail {
 
-/// Zero-extended from its type's width. Empty where SPIR-V leaves the result undefined: never a guess.
+/// An integer, zero-extended to 64 bits. It is empty if the value is unknown, or if SPIR-V leaves it undefined.
 using Value = std::optional<std::uint64_t>;
 
 constexpr std::int64_t signExtend(std::uint64_t value, std::uint32_t bits) {
@@ -24,7 +24,7 @@ constexpr Value divideSigned(std::uint32_t opcode, std::int64_t a, std::int64_t 
     return static_cast<std::uint64_t>(takesDivisorsSign ? remainder + b : remainder);
 }
 
-/// `bits` is the width of `a`, from 1 to 64. The caller wraps the result to its own width.
+/// Computes one operation. `bits` is the width of `a`, from 1 to 64. The caller wraps the result to its own width.
 constexpr Value apply(std::uint32_t opcode, std::uint64_t a, std::uint64_t b, std::uint32_t bits) {
     const std::int64_t signedA = signExtend(a, bits);
     const std::int64_t signedB = signExtend(b, bits);
@@ -75,7 +75,7 @@ constexpr bool isUnary(std::uint32_t opcode) {
            opcode == spv::OpBitcast;
 }
 
-/// The same where an operand may be unknown. `bits` is the width of `a`.
+/// Like apply(), but an operand may be unknown. The result is then unknown too, except for `false &&` and `true ||`.
 constexpr Value applyIfKnown(std::uint32_t opcode, Value a, Value b, std::uint32_t bits) {
     if (opcode == spv::OpLogicalAnd && (a == 0U || b == 0U)) return 0;
     if (opcode == spv::OpLogicalOr && (a == 1U || b == 1U)) return 1;

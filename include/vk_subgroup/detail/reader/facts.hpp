@@ -12,26 +12,26 @@ struct Decorations {
     std::optional<std::uint32_t> specId{};
     std::optional<std::uint32_t> builtIn{};
     std::optional<std::uint32_t> arrayStride{};
-    std::optional<std::pair<std::uint32_t, std::uint32_t>> lastMember{}; // The highest Offset, and whose it is.
+    std::optional<std::pair<std::uint32_t, std::uint32_t>> lastMember{}; // The highest Offset and its member's index.
     bool isBlock = false;
 };
 
-/// An integer or a Boolean, and a specialization constant that it depends on.
+/// The value of an integer or a Boolean, and the id of one specialization constant that the value depends on.
 struct Number {
     Value value{};
     std::optional<std::uint32_t> specId{};
 };
 
-/// What is known of one id. A value has the numbers of its type too.
+/// What is known of one id. For a value, the members from `bits` to `alignment` describe the value's type.
 struct Fact {
     Instruction definition{};
     Decorations decorations{};
-    std::uint32_t bits = 0;  // Of a scalar, or of a vector's component. A Boolean has 1.
-    std::uint32_t lanes = 0; // 1 for a scalar, and 0 for what is no vector either.
+    std::uint32_t bits = 0;  // The width of a scalar or of a vector's component. A Boolean has 1.
+    std::uint32_t lanes = 0; // The number of components: 1 for a scalar, and 0 for an array or a struct.
     bool isFloat = false;
     bool isSigned = false;
-    bool hasSize = false;    // It is false for a type that the reader does not know, and for all that holds one.
-    std::uint64_t bytes = 0; // As shared memory: by its decorations, or else by the std430 rules.
+    bool hasSize = false;    // False if the type is, or contains, a type that the reader does not know.
+    std::uint64_t bytes = 0; // The size in shared memory, from the decorations or else by the std430 rules.
     std::uint64_t alignment = 1;
     std::array<Number, 4> numbers{};
 
@@ -114,7 +114,7 @@ public:
         facts_[constant[2]] = fact;
     }
 
-    /// Notes the result of an instruction in a function, if its operands settle it.
+    /// Records the result of an instruction in a function, if it can be computed from known operands.
     void fold(Instruction instruction) {
         if (!(*this)[instruction[1]].canHaveValue()) return;
         const Fact fact = build(instruction, [&](std::uint32_t lane) {
@@ -124,7 +124,7 @@ public:
     }
 
 private:
-    /// Far beyond every device's memory, and small enough that no sum or product of such sizes overflows.
+    /// Multiplies sizes, saturating at 2^40: beyond any device's memory, but too small for a later sum to overflow.
     static std::uint64_t times(std::uint64_t a, std::uint64_t b) {
         constexpr std::uint64_t most = std::uint64_t{1} << 40U;
         return b != 0 && a > most / b ? most : a * b;
@@ -163,7 +163,7 @@ private:
                           : roundUp(fact.bytes, fact.alignment);
     }
 
-    /// The value that `instruction` defines, from `numberAt(lane)` for each lane.
+    /// The Fact for the value that `instruction` defines. `numberAt(lane)` gives each of its components.
     template <class NumberAt>
     [[nodiscard]] Fact build(Instruction instruction, NumberAt numberAt) const {
         Fact fact = (*this)[instruction[1]];
@@ -194,7 +194,7 @@ private:
         return {applyIfKnown(opcode, a.value, b.value, first.bits), b.specId ? b.specId : a.specId};
     }
 
-    /// Steps into arrays and structs by id; what remains is a whole value, or one lane of a vector.
+    /// Folds OpCompositeExtract: follows the indices through constant arrays and structs to a scalar or a component.
     [[nodiscard]] Number extract(Instruction operands, std::uint32_t lane) const {
         Id id = operands[0];
         Words indices = operands.words(1);

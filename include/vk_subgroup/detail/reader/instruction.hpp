@@ -13,7 +13,7 @@ using Id = std::uint32_t;
 
 inline constexpr std::size_t headerWords = 5;
 
-/// The words of one instruction, or of none. A word beyond its end reads as 0, which is no id.
+/// A view of one instruction's words. Indexing beyond its end gives 0, which is never a valid id.
 struct Instruction {
     Words all{};
 
@@ -27,7 +27,7 @@ struct Instruction {
         return all.subspan(first, count < size() - first ? count : size() - first);
     }
 
-    /// The string that starts at word `first`. If it has no end, it fills the instruction.
+    /// The string literal that starts at word `first`. Without a terminator it runs to the end of the instruction.
     [[nodiscard]] std::string string(std::size_t first) const {
         std::string text;
         for (const std::uint32_t word : words(first)) {
@@ -51,7 +51,7 @@ constexpr Error malformed(const char* cause, std::uint64_t found) {
             .found = found};
 }
 
-/// Printable ASCII and white space, or a byte order mark of UTF-8 or UTF-16.
+/// Whether a file's first word is printable ASCII, white space, or a byte order mark of UTF-8 or UTF-16.
 constexpr bool looksLikeText(std::uint32_t word) {
     if ((word & 0xFFFFFFU) == 0xBFBBEF || (word & 0xFFFFU) == 0xFEFF) return true;
     for (unsigned shift = 0; shift < 32; shift += 8) {
@@ -61,7 +61,7 @@ constexpr bool looksLikeText(std::uint32_t word) {
     return true;
 }
 
-/// Whether `words` are a header and then whole instructions.
+/// Checks that `words` are a SPIR-V header followed by complete instructions.
 constexpr Violation checkFraming(Words words) {
     if (words.empty()) {
         return Error{.code = ErrorCode::eEmptyModule,
@@ -90,7 +90,7 @@ constexpr Violation checkFraming(Words words) {
     return {};
 }
 
-/// `words` are whole instructions.
+/// Calls `visit` with each instruction. `words` must consist of complete instructions, without the header.
 template <class Visit>
 void forEachInstruction(Words words, Visit visit) {
     for (; !words.empty(); words = words.subspan(words[0] >> 16U)) visit(Instruction{words.first(words[0] >> 16U)});

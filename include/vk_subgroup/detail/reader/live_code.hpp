@@ -15,8 +15,8 @@ void followCalls(const Outline& outline, Id root, Visit visit) {
     }
 }
 
-/// Finds the largest cluster in the blocks that the constants and gl_SubgroupSize leave. It follows integer and logical
-/// operations, and variables that are stored once. Whatever it cannot follow may run.
+/// Finds the largest cluster size in code that can run, given the constants and gl_SubgroupSize. It folds integer and
+/// logical operations and variables that are stored once. A branch whose condition stays unknown may go either way.
 class LiveCode {
 public:
     /// `size` is what gl_SubgroupSize reads, if that is known. The result is 0 if a cluster size is invalid.
@@ -49,7 +49,7 @@ private:
 
     void branchTo(Id label) {
         edges_.insert({label, block_});
-        // Compilers put a block after all that lead to it but a loop's end. SPIR-V does not demand that.
+        // Compilers put a block after its predecessors, back edges aside. SPIR-V does not demand that order.
         if (skipped_.contains(label)) isOutOfOrder_ = true;
     }
 
@@ -93,7 +93,7 @@ private:
         if (mayDefault) branchTo(instruction[2]);
     }
 
-    /// It is known if all the values that can arrive are one and the same.
+    /// Gives an OpPhi a known value if all the values that can arrive at it are known and equal.
     void runPhi(Instruction phi) {
         Id known = 0;
         for (std::size_t at = 3; at < phi.size(); at += 2) {
@@ -118,10 +118,10 @@ private:
     const Outline& outline_;
     Facts facts_;
     bool allIsLive_;
-    std::set<std::pair<Id, Id>> edges_; // Those that can be taken: the block that each leads to, and from.
-    std::set<Id> passed_;               // The blocks so far.
-    std::set<Id> skipped_;              // Those of them that are not live.
-    std::set<Id> wideValues_;           // A switch on one of these has literals of two words.
+    std::set<std::pair<Id, Id>> edges_; // The branches that can be taken, as (to, from).
+    std::set<Id> passed_;               // The blocks that have been visited.
+    std::set<Id> skipped_;              // The visited blocks that cannot run.
+    std::set<Id> wideValues_;           // 64-bit values; a switch on one has two-word literals.
     Id block_ = 0;
     bool isLive_ = true;
     bool isOutOfOrder_ = false;

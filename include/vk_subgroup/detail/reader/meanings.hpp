@@ -6,15 +6,11 @@
 /// What SPIR-V's models, modes, capabilities, extensions and opcodes mean in Vulkan's terms.
 namespace vksg::detail {
 
-/// 0 for a model that Vulkan does not have.
+/// The Vulkan stage of an execution model, or 0 for a model that Vulkan does not have.
 constexpr VkShaderStageFlags stageOfModel(std::uint32_t model) {
+    // The models from Vertex to GLCompute are numbered in the order of Vulkan's bits.
+    if (model <= spv::ExecutionModelGLCompute) return 1U << model;
     switch (model) {
-    case spv::ExecutionModelVertex: return VK_SHADER_STAGE_VERTEX_BIT;
-    case spv::ExecutionModelTessellationControl: return VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
-    case spv::ExecutionModelTessellationEvaluation: return VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT;
-    case spv::ExecutionModelGeometry: return VK_SHADER_STAGE_GEOMETRY_BIT;
-    case spv::ExecutionModelFragment: return VK_SHADER_STAGE_FRAGMENT_BIT;
-    case spv::ExecutionModelGLCompute: return VK_SHADER_STAGE_COMPUTE_BIT;
     case spv::ExecutionModelTaskNV:
     case spv::ExecutionModelTaskEXT: return VK_SHADER_STAGE_TASK_BIT_EXT;
     case spv::ExecutionModelMeshNV:
@@ -43,7 +39,7 @@ constexpr EnumSet<Use> usesOfMode(std::uint32_t mode) {
 constexpr VkSubgroupFeatureFlags operationsOfCapability(std::uint32_t capability) {
     if (capability == spv::CapabilityGroupNonUniformPartitionedNV) return partitionedBit;
     if (capability == spv::CapabilityGroupNonUniformRotateKHR) return rotateBit;
-    // These eight are numbered in the order of Vulkan's bits.
+    // The eight core GroupNonUniform capabilities are numbered in the order of Vulkan's subgroup feature bits.
     const bool isCore =
         capability >= spv::CapabilityGroupNonUniform && capability <= spv::CapabilityGroupNonUniformQuad;
     return isCore ? 1U << (capability - spv::CapabilityGroupNonUniform) : 0;
@@ -58,7 +54,7 @@ constexpr EnumSet<Use> usesOfBuiltIn(std::uint32_t builtIn) {
     return isAboutSubgroups ? EnumSet<Use>{Use::eSubgroupBuiltIns} : EnumSet<Use>{};
 }
 
-/// A module that declares the capability and the extension needs the feature. A 0 or an empty name is left out.
+/// A module that declares both `capability` and `extension` needs `feature`. A 0 or an empty name always matches.
 struct Requirement {
     Feature feature;
     std::uint32_t capability = 0;
@@ -78,7 +74,7 @@ inline constexpr auto requirements = [] {
         {eSubgroupBallotEXT, 0, "SPV_KHR_shader_ballot"},
         {eSubgroupVoteEXT, CapabilitySubgroupVoteKHR},
         {eSubgroupVoteEXT, 0, "SPV_KHR_subgroup_vote"},
-        {eSubgroupBallotAMD, CapabilityGroups}, // glslang may declare it without the extension.
+        {eSubgroupBallotAMD, CapabilityGroups}, // glslang may declare Groups without the extension.
         {eSubgroupBallotAMD, 0, "SPV_AMD_shader_ballot"},
         {eShaderSubgroupRotate, 0, "SPV_KHR_subgroup_rotate"},
         {eShaderSubgroupUniformControlFlow, 0, "SPV_KHR_subgroup_uniform_control_flow"},
@@ -144,7 +140,7 @@ constexpr bool hasClusterSize(Instruction instruction) {
     return has(operationOf(instruction), VK_SUBGROUP_FEATURE_CLUSTERED_BIT | rotateClusteredBit);
 }
 
-/// The specification's list of invocation repack instructions.
+/// Whether an instruction may move an invocation to another subgroup; Vulkan calls these "repack instructions".
 constexpr bool repacksInvocations(std::uint32_t opcode) {
     using enum spv::Op;
     return opcode == OpTraceRayKHR || opcode == OpTraceRayMotionNV || opcode == OpExecuteCallableKHR ||
@@ -172,7 +168,7 @@ constexpr Words scopesOf(Instruction instruction) {
     return isAtomic(instruction.opcode()) ? instruction.words(4, 1) : Words{};
 }
 
-/// The operands that may name a variable.
+/// The operands of an instruction that may be pointers to variables.
 constexpr Words pointersOf(Instruction instruction) {
     using enum spv::Op;
     constexpr std::uint32_t modf = 35;

@@ -11,37 +11,37 @@ namespace vksg::detail {
 struct Function {
     Words code{};
     VkSubgroupFeatureFlags operations = 0;
-    EnumSet<Use> uses{}; // Those of its code, which bind its callers too.
+    EnumSet<Use> uses{}; // What this function's own code uses, without its callees.
     std::vector<Id> callees{};
     std::vector<Id> sharedVariables{};
     std::vector<Instruction> modes{};
 };
 
-/// All that holds of a module whatever its constants. Its instructions point into its own words, so it never moves.
+/// What the reader knows of a module before specialization. It points into its own `words`, so it cannot be moved.
 struct Outline {
     Outline() = default;
     Outline(const Outline&) = delete;
     Outline& operator=(const Outline&) = delete;
 
     std::vector<std::uint32_t> words;
-    Shader common; // What binds every entry point, whether or not it reaches the code.
+    Shader common; // The module-wide needs, which every entry point shares.
     std::vector<EntryPoint> entryPoints;
-    std::vector<Instruction> entries;        // In step with entryPoints.
-    std::vector<SpecConstant> specConstants; // Several may share an id.
+    std::vector<Instruction> entries;        // The OpEntryPoint of each element of entryPoints.
+    std::vector<SpecConstant> specConstants; // Several constants may share one SpecId.
     std::map<Id, Function> functions;
 
     Facts defaults;
     std::vector<Instruction> specializable; // The types and constants that a specialization can change, in order.
     std::vector<Id> builtInWorkgroups;
     std::vector<Id> matrixScopes;
-    std::vector<Id> sizeVariables; // gl_SubgroupSize.
-    std::map<Id, Id> sharedTypes;  // Of each variable in shared memory.
-    // For each private variable: 1 for a store, and more for any other use but a load.
+    std::vector<Id> sizeVariables; // The variables that hold gl_SubgroupSize.
+    std::map<Id, Id> sharedTypes;  // The type of each variable in shared memory.
+    // For each private variable: 0 if it is only loaded, 1 if it is also stored once, and 2 after any other use.
     std::map<Id, std::uint32_t> localWrites;
-    bool hasMatrixLengths = false; // Constants that only the driver can compute.
+    bool hasMatrixLengths = false; // Whether a constant is a cooperative matrix's length, which only drivers know.
 };
 
-/// Fills an Outline. It is no validator: it rejects what it cannot make sense of, and is safe on anything.
+/// Fills an Outline from SPIR-V. It is safe on any input, but rejects only what it cannot read and is no validator.
 class Reader {
 public:
     explicit Reader(Outline& outline) : outline_(outline), facts_(outline.defaults) {}
@@ -53,33 +53,24 @@ public:
         outline_.common.isComplete = true;
         const Words instructions = Words{outline_.words}.subspan(headerWords);
         forEachInstruction(instructions, [this](Instruction instruction) {
-            if (instruction.opcode() == spv::OpFunction) {
+            if (instruction.opcode() == spv::OpFunction)
                 function_ = &(outline_.functions[instruction[2]] = {.code = instruction.all});
-            } else if (function_ != nullptr) {
-                readCode(instruction, *function_);
-            } else {
-                readDeclaration(instruction);
-            }
+            else if (function_ != nullptr) readCode(instruction, *function_);
+            else readDeclaration(instruction);
         });
         if (function_ != nullptr || outline_.functions.empty())
             return truncated("The SPIR-V module ends before its functions do, after {found} words", words.size());
         for (const auto& [feature, capability, extension] : requirements) {
-            if ((capability == 0 || capabilities_.contains(capability)) && (extension.empty() || declares(extension))) {
+            const bool hasExtension =
+                extension.empty() || std::count(extensions_.begin(), extensions_.end(), extension) != 0;
+            if ((capability == 0 || capabilities_.contains(capability)) && hasExtension)
                 outline_.common.features.set(feature);
-            }
         }
         if (hasClusters_) forEachInstruction(instructions, [this](Instruction each) { countWrites(each); });
         return link();
     }
 
 private:
-    [[nodiscard]] bool declares(std::string_view extension) const {
-        for (const Instruction declaration : extensions_) {
-            if (declaration.string(1) == extension) return true;
-        }
-        return false;
-    }
-
     void readDeclaration(Instruction instruction) {
         const std::uint32_t opcode = instruction.opcode();
         if (definesType(opcode)) readType(instruction);
@@ -89,7 +80,7 @@ private:
             outline_.common.declaredOperations |= operationsOfCapability(instruction[1]);
             capabilities_.insert(instruction[1]);
             break;
-        case spv::OpExtension: extensions_.push_back(instruction); break;
+        case spv::OpExtension: extensions_.push_back(instruction.string(1)); break;
         case spv::OpEntryPoint:
         case spv::OpExecutionMode:
         case spv::OpExecutionModeId: deferred_.push_back(instruction); break;
@@ -173,7 +164,7 @@ private:
             if (outline_.sharedTypes.contains(variable)) function.sharedVariables.push_back(variable);
             function.uses = function.uses | usesOfBuiltIn(facts_[variable].decorations.builtIn.value_or(0));
         }
-        // Within a function, an instruction whose first operand is a type defines its second.
+        // In a function, an instruction whose first operand is a type has its result id as the second operand.
         if (hasExtendedTypes_ && isExtended(instruction[1]) && definesType(facts_[instruction[1]].definition.opcode()))
             extendedValues_.insert(instruction[2]);
         if (operationOf(instruction) != 0) readGroupOperation(instruction, function);
@@ -186,7 +177,7 @@ private:
         common.declaredOperations |= operationOf(instruction);
         hasClusters_ = hasClusters_ || hasClusterSize(instruction);
 
-        // The result of these two says nothing of the value that they work on.
+        // AllEqual and Partition return another type than they work on, so their operand decides and not their result.
         Id value = instruction[2];
         if (opcode == spv::OpGroupNonUniformAllEqual) value = instruction[4];
         if (opcode == spv::OpGroupNonUniformPartitionNV) value = instruction[3];
@@ -218,7 +209,7 @@ private:
         }
     }
 
-    /// Resolves what names a function before it is defined: calls, entry points and their modes.
+    /// Resolves forward references to functions: calls, entry points and execution modes.
     Violation link() {
         const auto undefined = [](Id id) { return truncated("The SPIR-V module lacks its function %{found}", id); };
         for (const auto& [id, function] : outline_.functions) {
@@ -255,9 +246,9 @@ private:
     Outline& outline_;
     Facts& facts_;
     Function* function_ = nullptr;
-    std::vector<Instruction> deferred_; // Entry points and execution modes.
+    std::vector<Instruction> deferred_; // Entry points and execution modes, which link() reads last.
     std::set<std::uint32_t> capabilities_;
-    std::vector<Instruction> extensions_;
+    std::vector<std::string> extensions_;
     std::set<Id> extendedValues_;
     bool hasExtendedTypes_ = false;
     bool hasClusters_ = false;

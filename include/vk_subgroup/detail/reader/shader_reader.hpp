@@ -6,7 +6,7 @@
 
 namespace vksg::detail {
 
-/// Makes the Shader of one entry point, under constants that fit the module.
+/// Makes the Shader of one entry point. The constants must already have been checked against the module.
 class ShaderReader {
 public:
     ShaderReader(const Outline& outline, std::size_t index, Constants constants)
@@ -29,7 +29,7 @@ public:
         const Facts facts = specialize({});
         const Result<Axes> axes = workgroup(facts);
         for (std::size_t axis = 0; axes && axis < 3; ++axis) shader_.workgroupConstants[axis] = (*axes)[axis].specId;
-        // Where the size constant's default makes no sense, each real size is still judged on its own.
+        // A size constant's default value may give an undefined workgroup. That is no error, as real sizes replace it.
         if (!axes && (!hasSizeConstant || !axes.error().vuid.empty())) return axes.error();
 
         const Shape shape = shapeUnder(facts, {});
@@ -70,7 +70,7 @@ private:
 
     Shape shapeUnder(const Facts& facts, Value size) {
         for (const Id scope : outline_.matrixScopes) {
-            // Workgroup scope has the stricter rules, so it stands in for one that cannot be computed.
+            // A scope that cannot be computed is treated as Workgroup scope, which has the stricter rules.
             shader_.uses.set(facts.valueOf(scope) == spv::ScopeSubgroup ? Use::eSubgroupMatrix : Use::eWorkgroupMatrix);
         }
         Shape shape{{}, largestCluster(facts, size), sharedMemory(facts), emptyArray(facts)};
@@ -86,7 +86,7 @@ private:
         return LiveCode::largestCluster(outline_, facts, entry_, size);
     }
 
-    /// Each size that counts. The WorkgroupSize built-in beats any execution mode.
+    /// Every workgroup size that the entry point declares. The WorkgroupSize built-in overrides all execution modes.
     [[nodiscard]] std::vector<Axes> declaredWorkgroups(const Facts& facts) const {
         std::vector<Axes> sizes;
         sizes.reserve(outline_.builtInWorkgroups.size());
@@ -122,7 +122,7 @@ private:
         return sizes[0];
     }
 
-    /// Blocks have an explicit layout and overlap each other. The other variables follow one another.
+    /// The bytes of shared memory in use. Variables decorated Block overlap, and the others lie one after another.
     [[nodiscard]] std::uint64_t sharedMemory(const Facts& facts) const {
         std::uint64_t blocks = 0;
         std::uint64_t others = 0;
@@ -135,7 +135,7 @@ private:
         return blocks + others;
     }
 
-    /// An array of no elements makes the whole module invalid. A length that went below 0 has its highest bit set.
+    /// The id of a specialization constant that makes some array's length zero, negative or undefined, if there is one.
     [[nodiscard]] std::optional<std::uint32_t> emptyArray(const Facts& facts) const {
         for (const Instruction type : outline_.specializable) {
             if (type.opcode() != spv::OpTypeArray && type.opcode() != spv::OpTypeVectorIdEXT) continue;

@@ -4,12 +4,12 @@
 
 namespace vksg::detail {
 
-/// The order in which flags and sizes are tried. Whether one is legal is for SizeRules alone to say.
+/// Tries combinations of flags and required size in order of preference. SizeRules decides which of them are legal.
 class Chooser : public SizeRules {
 public:
     using SizeRules::SizeRules;
 
-    /// The best controls that meet the request.
+    /// The most preferred flags and required size that meet the request, if any do.
     [[nodiscard]] constexpr std::optional<Controls> search() const {
         for (const std::uint8_t lanes : terms.preferred) {
             const auto size = SubgroupSize::from(lanes);
@@ -21,11 +21,11 @@ public:
         }
         if (driverMayChoose() && !judge(driversChoice(), terms.accepted())) return driversChoice();
         if (auto found = pinNearest(terms.accepted(), device.subgroupSize)) return found;
-        // With the SPIR-V version unknown, this pins no size, but it makes gl_SubgroupSize true in every version.
+        // If the SPIR-V version is unknown, require-full alone fixes no size, but it still makes gl_SubgroupSize true.
         return judge(asDefault, terms.accepted()) ? std::nullopt : std::optional{asDefault};
     }
 
-    /// The sizes among `candidates` that can be had exactly.
+    /// The sizes among `candidates` that the driver can be made to run exactly.
     [[nodiscard]] constexpr SizeSet pinnable(SizeSet candidates) const {
         SizeSet sizes;
         for (const SubgroupSize size : SizeSet{candidates & (widths | range)}) {
@@ -34,7 +34,7 @@ public:
         return sizes;
     }
 
-    /// Why search() found nothing: what stops the attempt that came closest, and which other sizes would do.
+    /// Why search() found nothing: the error of the attempt that came closest, and which other sizes would work.
     [[nodiscard]] constexpr Error explain() const {
         const SizeSet accepted = terms.accepted();
         const Controls closest = closestAttempt();
@@ -53,10 +53,10 @@ public:
     }
 
 private:
-    /// Require-full alone holds the driver to its default size.
+    /// The require-full flag alone, which makes a driver run its default size before SPIR-V 1.6.
     static constexpr Controls asDefault{.requireFull = true};
 
-    /// The first way to exactly `size` that works: as the only width, required, or as the default.
+    /// The controls that make exactly `size` run: as the device's only width, as a required size, or as its default.
     [[nodiscard]] constexpr std::optional<Controls> pin(SubgroupSize size) const {
         if (widths == SizeSet{size} && !judge(driversChoice(), {size})) return driversChoice();
         if (!judge(asRequired(size), {size})) return asRequired(size);
@@ -72,7 +72,7 @@ private:
     }
 
     [[nodiscard]] constexpr bool needsFullFlag() const {
-        return (terms.full || usesMatrices(shader)) && !(fillsUnasked && hasWorkgroup(shader.stage));
+        return (terms.full || usesMatrices(shader)) && !(isFullWithoutFlag && hasWorkgroup(shader.stage));
     }
 
     [[nodiscard]] constexpr Controls asRequired(SubgroupSize size) const {
@@ -80,14 +80,14 @@ private:
         return {.requiredSize = size.value(), .requireFull = needsFullFlag() || (runsShort && knowsWorkgroup)};
     }
 
-    /// Allow-varying makes gl_SubgroupSize tell the truth. With require-full it also measures the workgroup against the
-    /// largest size and not the default, which serves where the default is unknown and needs a reported range.
+    /// The flags that leave the size to the driver. Allow-varying is set where it makes gl_SubgroupSize true, or where
+    /// require-full needs it because the device reports a range of sizes but no default.
     [[nodiscard]] constexpr Controls driversChoice() const {
         const bool full = needsFullFlag();
-        const bool wantsTruth = terms.namesSizes || (full && terms.full && !honoursDefault);
+        const bool needsTrueBuiltIn = terms.namesSizes || (full && terms.full && !obeysRequireFull);
         const bool helps = widths.hasSeveral() || (full && device.subgroupSize == 0);
         const bool isValid = caps.usable().contains(Feature::eSubgroupSizeControl) && !(full && range.empty());
-        return {.allowVarying = wantsTruth && helps && isValid, .requireFull = full};
+        return {.allowVarying = needsTrueBuiltIn && helps && isValid, .requireFull = full};
     }
 
     [[nodiscard]] constexpr bool driverMayChoose() const {
@@ -95,7 +95,7 @@ private:
     }
 
     [[nodiscard]] constexpr Controls closestAttempt() const {
-        // If only the way the device was created is at fault, say that.
+        // If the request would work with the size control features enabled, that attempt gives the most useful error.
         if ((device.features - caps.enabled)
                 .containsAny({Feature::eSubgroupSizeControl, Feature::eComputeFullSubgroups})) {
             const EnabledCapabilities ideal = assumeEnabled(device);

@@ -5,7 +5,7 @@
 
 #include <set>
 
-/// The rules on a request's specialization constants, against those that a module declares.
+/// Checks a request's specialization constants against the constants that a module declares.
 namespace vksg::detail {
 
 inline Violation checkSizeConstantsAreFree(Constants constants) {
@@ -19,7 +19,7 @@ inline Violation checkSizeConstantsAreFree(Constants constants) {
     return {};
 }
 
-/// An integer is never taken for a float, nor the reverse, and a value must keep its sign.
+/// Whether a value suits a constant's declared type: integers and floats never mix, and the value must keep its sign.
 constexpr bool fitsType(const Constant& given, const SpecConstant& declared) {
     using Type = Constant::Type;
     if (given.type == Type::eBytes) return true;

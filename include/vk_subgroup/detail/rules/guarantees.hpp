@@ -18,33 +18,33 @@ struct Guarantees {
     SizeSet range = reportedRange(device);
     SizeSet widths = vksg::widths(device);
 
-    // A driver's habits only ever take from what Vulkan promises, since the driver may give them up.
+    // A driver's known habits can only weaken a guarantee and never strengthen it, since a later driver may drop them.
     EnumSet<Habit> habits = habitsOf(device);
-    bool honoursDefault = !habits.contains(Habit::eIgnoresRequireFull);
-    bool honoursSpirv16 =
+    bool obeysRequireFull = !habits.contains(Habit::eIgnoresRequireFull);
+    bool obeysSpirv16 =
         !(habits.contains(Habit::eIgnoresSpirv16) && habits.contains(Habit::eRunsShort) && widths.hasSeveral());
 
     // From SPIR-V 1.6 on, the size may vary and subgroups are full without any flag.
     bool isSpirv16 = shader.spirvVersion >= spirvVersion(1, 6);
     bool mayBeSpirv16 = isSpirv16 || (shader.spirvVersion == 0 && vulkanMinor(device) >= 3);
-    bool fillsUnasked = isSpirv16 && honoursSpirv16;
+    bool isFullWithoutFlag = isSpirv16 && obeysSpirv16;
     bool knowsWorkgroup = hasWorkgroup(shader.stage) && !shader.uses.contains(Use::eTileShading);
 
-    /// Empty if unknown.
+    /// The subgroup sizes that the driver may run with these flags and required size; empty if they are unknown.
     [[nodiscard]] constexpr SizeSet sizesThatMayRun(const Controls& controls) const {
         if (!has(device.supportedStages, shader.stage)) return {};
-        const bool pinsDefault = controls.requireFull && !controls.allowVarying && honoursDefault && !mayBeSpirv16;
+        const bool pinsDefault = controls.requireFull && !controls.allowVarying && obeysRequireFull && !mayBeSpirv16;
         const auto pinned = SubgroupSize::from(controls.requiredSize.value_or(pinsDefault ? device.subgroupSize : 0));
         if (!pinned || hidesWidth64(device)) return widths;
         const bool runsShort = habits.contains(Habit::eRunsRequiredShort) && !controls.requireFull;
         return SizeSet{*pinned} | (runsShort ? widths & SizeSet::between(1, *pinned) : SizeSet{});
     }
 
-    /// Whether gl_SubgroupSize is the width that runs. Otherwise it reads builtInSize() while fewer lanes may run.
-    [[nodiscard]] constexpr bool isTruthful(const Controls& controls) const {
+    /// Whether gl_SubgroupSize reads the real width. If not, it reads builtInSize() while another width may run.
+    [[nodiscard]] constexpr bool builtInIsTrue(const Controls& controls) const {
         if (controls.requiredSize) return !sizesThatMayRun(controls).hasSeveral();
-        return !widths.hasSeveral() || controls.allowVarying || fillsUnasked ||
-               (controls.requireFull && honoursDefault);
+        return !widths.hasSeveral() || controls.allowVarying || isFullWithoutFlag ||
+               (controls.requireFull && obeysRequireFull);
     }
 
     [[nodiscard]] constexpr std::uint32_t builtInSize(const Controls& controls) const {
@@ -59,11 +59,11 @@ struct Guarantees {
 
     [[nodiscard]] constexpr bool isFull(const Controls& controls) const {
         const SizeSet sizes = sizesThatMayRun(controls);
-        return (controls.requireFull || fillsUnasked) && isTruthful(controls) && !sizes.empty() &&
+        return (controls.requireFull || isFullWithoutFlag) && builtInIsTrue(controls) && !sizes.empty() &&
                sizes.largest().divides(shapeAt(sizes.largest()).workgroup[0]);
     }
 
-    /// For controls that break no rule.
+    /// The plan for flags and a required size that have already been found valid.
     [[nodiscard]] constexpr Plan plan(const Controls& controls) const {
         const SizeSet sizes = sizesThatMayRun(controls);
         Plan plan{.requiredSize = SubgroupSize::from(controls.requiredSize.value_or(0)),
@@ -79,8 +79,8 @@ struct Guarantees {
             plan.maxSubgroups = plan.full ? total / plan.minSize.value() : total;
         }
         if (terms.preferred[0] != 0 || terms.clampTo) {
-            const std::uint32_t wish = terms.preferred[0] != 0 ? terms.preferred[0] : terms.clampTo.value_or(0);
-            plan.differsFromWish = plan.minSize != wish || plan.maxSize != wish;
+            const std::uint32_t wanted = terms.preferred[0] != 0 ? terms.preferred[0] : terms.clampTo.value_or(0);
+            plan.differsFromWish = plan.minSize != wanted || plan.maxSize != wanted;
         }
         return plan;
     }

@@ -2,12 +2,12 @@
 
 #include "workgroup_rules.hpp"
 
-/// The rules on a shader's code: those that no size or flag can satisfy.
+/// The rules on a shader's code that hold whatever the subgroup size and the flags.
 namespace vksg::detail {
 
 inline constexpr std::string_view capabilityVuid = "VUID-VkShaderModuleCreateInfo-pCode-08740";
 
-/// `who` needs `feature`, as in "The shader needs". The device may lack it, or have been created without it.
+/// Checks that `feature` is supported and enabled. `who` starts the error's message, as in "The shader needs".
 constexpr Violation checkFeature(const EnabledCapabilities& caps, Feature feature, std::string_view vuid,
                                  std::string_view who = "The shader needs") {
     if (caps.usable().contains(feature)) return {};
@@ -83,7 +83,7 @@ constexpr Violation checkRepacking(const EnabledCapabilities& /*caps*/, const Sh
 constexpr Violation checkOperations(const EnabledCapabilities& caps, const Shader& shader) {
     VkSubgroupFeatureFlags missing = shader.operations | shader.declaredOperations;
     if (has(missing, ~partitionedBit)) missing |= VK_SUBGROUP_FEATURE_BASIC_BIT;
-    // Features decide these: rotate can work although its bits are absent.
+    // checkFeatures() covers partitioned and rotate operations, which a device can have without listing their bits.
     missing &= ~(partitionedBit | rotateBit | rotateClusteredBit);
     if (vulkanMinor(caps.supported) != 0) missing &= ~caps.supported.supportedOperations;
     if (missing == 0) return {};
@@ -94,7 +94,7 @@ constexpr Violation checkOperations(const EnabledCapabilities& caps, const Shade
                  .name = operationName(missing)};
 }
 
-/// The rule that a shader breaks by using `feature` while it is off.
+/// The VUID that a shader breaks by using `feature` while it is off.
 constexpr std::string_view vuidOfUsing(Feature feature) {
     switch (feature) {
     case Feature::eShaderSubgroupExtendedTypes: return "VUID-RuntimeSpirv-None-06275";

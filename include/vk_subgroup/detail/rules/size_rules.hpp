@@ -6,12 +6,12 @@
 namespace vksg::detail {
 
 /// The rules on flags and required sizes, for one shader on one device.
-/// Shader objects are held to the pipeline's rules too: Vulkan gives them fewer VUIDs, but no more freedom.
+/// They are the pipeline's rules. Shader objects must obey them too, although Vulkan gives those fewer VUIDs.
 class SizeRules : public Guarantees {
 public:
     using Guarantees::Guarantees;
 
-    /// Why `controls` are invalid, fall short of the request, or let a size run that is not `accepted`.
+    /// Checks that `controls` are valid, meet the request, and let only `accepted` sizes run.
     [[nodiscard]] constexpr Violation judge(const Controls& controls, SizeSet accepted) const {
         const SizeSet sizes = sizesThatMayRun(controls);
         const Shape shape = shapeAt(sizes.largest());
@@ -29,7 +29,7 @@ public:
         return checkFullness(controls, sizes, shape.workgroup[0]);
     }
 
-    /// Why requireDefaultSize() leaves no size. `claimed` has the sizes that the other verbs accept.
+    /// Checks that requireDefaultSize() leaves a size. `claimed` has the sizes that the other verbs accept.
     [[nodiscard]] constexpr Violation checkDefaultSize(SizeSet claimed) const {
         if (!terms.accepted().empty()) return {};
         if (!SubgroupSize::from(device.subgroupSize)) return unknownSize();
@@ -139,7 +139,7 @@ private:
                 .allowed = vulkanMinor(device)};
     }
 
-    [[nodiscard]] constexpr Error untruthfulSize(const Controls& controls, std::string_view consequence) const {
+    [[nodiscard]] constexpr Error falseBuiltIn(const Controls& controls, std::string_view consequence) const {
         const bool isOff = (device.features - caps.enabled).contains(Feature::eSubgroupSizeControl);
         const bool isOn = caps.usable().contains(Feature::eSubgroupSizeControl);
         Error error{.code = isOff ? ErrorCode::eNotEnabled : ErrorCode::eNotSupported,
@@ -158,9 +158,9 @@ private:
     }
 
     [[nodiscard]] constexpr Violation checkSizes(const Controls& controls, SizeSet sizes, SizeSet accepted) const {
-        const bool needsTruth = terms.namesSizes && mayReadSize(shader);
+        const bool needsTrueBuiltIn = terms.namesSizes && mayReadSize(shader);
         if (sizes.empty() && (accepted != SizeSet::all() || terms.clampTo || terms.hasSizeConstant || terms.full ||
-                              usesMatrices(shader) || needsTruth)) {
+                              usesMatrices(shader) || needsTrueBuiltIn)) {
             return unknownSize();
         }
         if (!accepted.containsAll(sizes) || (terms.hasSizeConstant && sizes.hasSeveral())) {
@@ -174,13 +174,13 @@ private:
                 .sizes = sizes,
                 .accepted = accepted};
         }
-        if (!needsTruth || isTruthful(controls)) return {};
-        return untruthfulSize(controls, shader.uses.contains(Use::eSubgroupSize)
-                                            ? "and the shader reads it"
-                                            : "and a Shader that is not marked isComplete may read it");
+        if (!needsTrueBuiltIn || builtInIsTrue(controls)) return {};
+        return falseBuiltIn(controls, shader.uses.contains(Use::eSubgroupSize)
+                                          ? "and the shader reads it"
+                                          : "and a Shader that is not marked isComplete may read it");
     }
 
-    /// No VUID: SPIR-V leaves a cluster larger than the subgroup undefined.
+    /// Checks that no cluster is larger than a subgroup that may run. SPIR-V leaves that undefined, without a VUID.
     [[nodiscard]] constexpr Violation checkClusters(const Controls& controls, SizeSet sizes) const {
         if (!shader.isComplete && !terms.guardedClusters &&
             has(shader.operations, VK_SUBGROUP_FEATURE_CLUSTERED_BIT | rotateClusteredBit) && shader.clusterSize == 1 &&
@@ -193,13 +193,13 @@ private:
                 .found = 128};
         }
         for (const SubgroupSize size : sizes.empty() ? SizeSet::all() : sizes) {
-            // The shader's guards go by gl_SubgroupSize, whether or not that is true.
-            const bool isFalse = !sizes.empty() && !isTruthful(controls);
-            const auto said = isFalse ? SubgroupSize::from(builtInSize(controls)).value_or(size) : size;
-            const std::uint32_t ifSaid = shapeAt(said).clusterSize;
-            const std::uint32_t ifTrue = shapeAt(mayBeSpirv16 && honoursSpirv16 ? size : said).clusterSize;
-            const std::uint32_t cluster = ifSaid > ifTrue ? ifSaid : ifTrue;
-            if (!std::has_single_bit(ifSaid) || !std::has_single_bit(ifTrue)) {
+            // A shader's own test of gl_SubgroupSize sees the built-in's value, even where another width runs.
+            const bool isFalse = !sizes.empty() && !builtInIsTrue(controls);
+            const auto builtIn = isFalse ? SubgroupSize::from(builtInSize(controls)).value_or(size) : size;
+            const std::uint32_t byBuiltIn = shapeAt(builtIn).clusterSize;
+            const std::uint32_t byWidth = shapeAt(mayBeSpirv16 && obeysSpirv16 ? size : builtIn).clusterSize;
+            const std::uint32_t cluster = byBuiltIn > byWidth ? byBuiltIn : byWidth;
+            if (!std::has_single_bit(byBuiltIn) || !std::has_single_bit(byWidth)) {
                 return Error{.code = ErrorCode::eInvalidShader,
                              .wording = {"One of the shader's cluster sizes is no power of two",
                                          "Correct it, or the constant that it depends on"}};
@@ -228,7 +228,7 @@ private:
             .sizes = sizes};
     }
 
-    /// Every rule on a required size or on full subgroups is about the workgroup.
+    /// Rejects a required size or full subgroups for a tile shader, since the rules on both need a known workgroup.
     [[nodiscard]] constexpr Violation checkUnknownWorkgroup(const Controls& controls) const {
         if (!controls.requiredSize && !controls.requireFull && !terms.full && !usesMatrices(shader)) return {};
         return Error{.code = ErrorCode::eUnknownLimit,
@@ -236,7 +236,7 @@ private:
                                  "subgroups can be promised"}};
     }
 
-    /// This binds only a required size: without one, drivers run more subgroups than they report.
+    /// Checks maxComputeWorkgroupSubgroups, which Vulkan applies only to a stage with a required size.
     [[nodiscard]] constexpr Violation checkSubgroupCount(const Controls& controls, const Workgroup& workgroup) const {
         if (!controls.requiredSize) return {};
         const std::uint64_t most = std::uint64_t{*controls.requiredSize} * device.maxComputeWorkgroupSubgroups;
@@ -252,16 +252,16 @@ private:
                      .sizes = {range.nearest(*controls.requiredSize)}};
     }
 
-    /// Where the size varies, the rules must hold for the largest, which covers the others.
+    /// Checks the workgroup rules of cooperative matrices for the largest size that may run, which covers smaller ones.
     [[nodiscard]] constexpr Violation checkMatrices(const Controls& controls, SizeSet sizes,
                                                     const Workgroup& workgroup) const {
         if (!usesMatrices(shader)) return {};
-        if (!controls.requireFull && !fillsUnasked)
-            return unfilled(isSpirv16 ? "" : "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770");
+        if (!controls.requireFull && !isFullWithoutFlag)
+            return missingFullFlag(isSpirv16 ? "" : "VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770");
         const bool workgroupScope = shader.uses.contains(Use::eWorkgroupMatrix);
         const std::string_view vuid = workgroupScope ? "VUID-VkPipelineShaderStageCreateInfo-module-10169"
                                                      : "VUID-VkPipelineShaderStageCreateInfo-module-08987";
-        if (!sizes.largest().divides(workgroup[0])) return partial(vuid, workgroup[0], sizes.largest());
+        if (!sizes.largest().divides(workgroup[0])) return partialSubgroups(vuid, workgroup[0], sizes.largest());
         const std::uint64_t total = invocations(workgroup);
         const std::uint32_t most = device.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize;
         if (!workgroupScope || (std::has_single_bit(total) && total <= most)) return {};
@@ -287,21 +287,21 @@ private:
             const auto [vuid, lanes] = fullFlagRule(controls);
             const auto size = SubgroupSize::from(lanes);
             if (!size) return unknownSize();
-            if (!size->divides(x)) return partial(vuid, x, *size);
+            if (!size->divides(x)) return partialSubgroups(vuid, x, *size);
         }
         if (!terms.full || isFull(controls)) return {};
-        if (!sizes.largest().divides(x)) return partial({}, x, sizes.largest());
-        return controls.requireFull ? untruthfulSize(controls, "so subgroups are not full") : unfilled({});
+        if (!sizes.largest().divides(x)) return partialSubgroups({}, x, sizes.largest());
+        return controls.requireFull ? falseBuiltIn(controls, "so subgroups are not full") : missingFullFlag({});
     }
 
-    /// With require-full, local_size_x must be a multiple of this.
+    /// The VUID that applies with the require-full flag, and the size that local_size_x must be a multiple of.
     [[nodiscard]] constexpr std::pair<std::string_view, std::uint32_t> fullFlagRule(const Controls& controls) const {
         if (controls.requiredSize) return {"VUID-VkPipelineShaderStageCreateInfo-pNext-02757", *controls.requiredSize};
         if (controls.allowVarying) return {"VUID-VkPipelineShaderStageCreateInfo-flags-02758", device.maxSubgroupSize};
         return {"VUID-VkPipelineShaderStageCreateInfo-flags-02759", device.subgroupSize};
     }
 
-    [[nodiscard]] constexpr Error unfilled(std::string_view vuid) const {
+    [[nodiscard]] constexpr Error missingFullFlag(std::string_view vuid) const {
         return {.code = ErrorCode::ePartialSubgroups,
                 .vuid = vuid,
                 .wording = {"The shader needs full subgroups, and nothing makes the driver fill them",
@@ -309,7 +309,7 @@ private:
                                       : "Set the require-full flag, or compile to SPIR-V 1.6"}};
     }
 
-    [[nodiscard]] constexpr Error partial(std::string_view vuid, std::uint32_t x, SubgroupSize size) const {
+    [[nodiscard]] constexpr Error partialSubgroups(std::string_view vuid, std::uint32_t x, SubgroupSize size) const {
         return aboutAxis({.code = ErrorCode::ePartialSubgroups,
                           .vuid = vuid,
                           .wording = {"{axis} is {found}, which does not fill subgroups of {allowed}",

@@ -7,7 +7,7 @@
 
 #include <cstring>
 
-/// Reading a VkSpecializationInfo, under the rules that hold whatever the shader.
+/// Reads a VkSpecializationInfo, and checks the rules on it that do not depend on the shader.
 namespace vksg::detail {
 
 /// Calls `use` with a zero of the unsigned type that has `bytes` bytes, if there is one.

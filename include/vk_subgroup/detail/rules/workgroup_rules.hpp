@@ -10,39 +10,27 @@ struct LimitRule {
     WorkgroupLimits Capabilities::* limits;
     std::string_view sizeName;
     std::string_view invocationsName;
-    std::array<std::string_view, 5> vuids{}; // x, y, z, their product, and shared memory.
-    std::string_view memoryName{};           // Empty where Vulkan sets no limit.
-    std::uint32_t leastMemory = 0;           // What every device has.
+    std::array<std::string_view, 5> vuids{}; // For x, y, z, their product, and shared memory.
+    std::string_view memoryName{};           // The shared memory limit's name; empty if Vulkan has none.
+    std::uint32_t leastMemory = 0;           // The shared memory that Vulkan promises on every device.
 };
 
-inline constexpr LimitRule computeLimitRule{&Capabilities::compute,
-                                            "maxComputeWorkGroupSize",
-                                            "maxComputeWorkGroupInvocations",
-                                            {"VUID-RuntimeSpirv-x-06429", "VUID-RuntimeSpirv-y-06430",
-                                             "VUID-RuntimeSpirv-z-06431", "VUID-RuntimeSpirv-x-06432",
-                                             "VUID-RuntimeSpirv-Workgroup-06530"},
-                                            "maxComputeSharedMemorySize",
-                                            16384};
-inline constexpr LimitRule taskLimitRule{&Capabilities::task,
-                                         "maxTaskWorkGroupSize",
-                                         "maxTaskWorkGroupInvocations",
-                                         {"VUID-RuntimeSpirv-TaskEXT-07291", "VUID-RuntimeSpirv-TaskEXT-07292",
-                                          "VUID-RuntimeSpirv-TaskEXT-07293", "VUID-RuntimeSpirv-TaskEXT-07294",
-                                          "VUID-RuntimeSpirv-maxTaskSharedMemorySize-08759"},
-                                         "maxTaskSharedMemorySize",
-                                         32768};
-inline constexpr LimitRule meshLimitRule{&Capabilities::mesh,
-                                         "maxMeshWorkGroupSize",
-                                         "maxMeshWorkGroupInvocations",
-                                         {"VUID-RuntimeSpirv-MeshEXT-07295", "VUID-RuntimeSpirv-MeshEXT-07296",
-                                          "VUID-RuntimeSpirv-MeshEXT-07297", "VUID-RuntimeSpirv-MeshEXT-07298",
-                                          "VUID-RuntimeSpirv-maxMeshSharedMemorySize-08754"},
-                                         "maxMeshSharedMemorySize",
-                                         28672};
-inline constexpr LimitRule taskNVLimitRule{&Capabilities::taskNV, "maxTaskWorkGroupSize (NV)",
-                                           "maxTaskWorkGroupInvocations (NV)"};
-inline constexpr LimitRule meshNVLimitRule{&Capabilities::meshNV, "maxMeshWorkGroupSize (NV)",
-                                           "maxMeshWorkGroupInvocations (NV)"};
+// clang-format off
+inline constexpr LimitRule
+    computeLimitRule{&Capabilities::compute, "maxComputeWorkGroupSize", "maxComputeWorkGroupInvocations",
+        {"VUID-RuntimeSpirv-x-06429", "VUID-RuntimeSpirv-y-06430", "VUID-RuntimeSpirv-z-06431",
+         "VUID-RuntimeSpirv-x-06432", "VUID-RuntimeSpirv-Workgroup-06530"}, "maxComputeSharedMemorySize", 16384},
+    taskLimitRule{&Capabilities::task, "maxTaskWorkGroupSize", "maxTaskWorkGroupInvocations",
+        {"VUID-RuntimeSpirv-TaskEXT-07291", "VUID-RuntimeSpirv-TaskEXT-07292", "VUID-RuntimeSpirv-TaskEXT-07293",
+         "VUID-RuntimeSpirv-TaskEXT-07294", "VUID-RuntimeSpirv-maxTaskSharedMemorySize-08759"},
+        "maxTaskSharedMemorySize", 32768},
+    meshLimitRule{&Capabilities::mesh, "maxMeshWorkGroupSize", "maxMeshWorkGroupInvocations",
+        {"VUID-RuntimeSpirv-MeshEXT-07295", "VUID-RuntimeSpirv-MeshEXT-07296", "VUID-RuntimeSpirv-MeshEXT-07297",
+         "VUID-RuntimeSpirv-MeshEXT-07298", "VUID-RuntimeSpirv-maxMeshSharedMemorySize-08754"},
+        "maxMeshSharedMemorySize", 28672},
+    taskNVLimitRule{&Capabilities::taskNV, "maxTaskWorkGroupSize (NV)", "maxTaskWorkGroupInvocations (NV)"},
+    meshNVLimitRule{&Capabilities::meshNV, "maxMeshWorkGroupSize (NV)", "maxMeshWorkGroupInvocations (NV)"};
+// clang-format on
 
 constexpr const LimitRule& limitRuleOf(const Shader& shader) {
     const bool nv = shader.uses.contains(Use::eMeshShadingNV);
@@ -62,7 +50,7 @@ constexpr std::string_view axisName(std::size_t axis) {
     return std::array{"local_size_x", "local_size_y", "local_size_z"}[axis];
 }
 
-/// Names an axis in `error`, and the constant that it depends on: the fault is often that this was never given.
+/// Adds an axis to `error`, with the specialization constant behind it, which the caller may have forgotten to set.
 constexpr Error aboutAxis(Error error, const Shader& shader, std::size_t axis) {
     error.name = axisName(axis);
     error.id = shader.workgroupConstants[axis].value_or(0);
@@ -70,7 +58,7 @@ constexpr Error aboutAxis(Error error, const Shader& shader, std::size_t axis) {
     return error;
 }
 
-/// What makes a workgroup invalid on every device.
+/// Checks the rules on a workgroup's size that do not depend on the device.
 constexpr Violation checkWorkgroupIsValid(const Shader& shader, const Workgroup& workgroup) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (workgroup[axis] != 0) continue;
@@ -137,31 +125,23 @@ constexpr Violation checkSharedMemory(const Capabilities& device, const Shader& 
     const std::uint32_t reserved = reserves ? device.splitBarrierReservedSharedMemory : 0;
     const std::uint32_t room = most == 0 ? rule.leastMemory : most;
     if (bytes <= room && reserved <= room - bytes) return {};
+    constexpr const char* fix = "Shrink its shared arrays";
+    Error error{.code = ErrorCode::eSharedMemoryTooLarge, .limit = rule.memoryName, .found = bytes};
+    error.allowed = reserved < room ? room - reserved : 0;
     if (most == 0) {
-        return Error{.code = ErrorCode::eUnknownLimit,
-                     .limit = rule.memoryName,
-                     .wording = {"The shader uses {found} bytes of shared memory, and this device's {limit} is unknown",
-                                 "State that limit, or stay within the {allowed} bytes that every device has"},
-                     .found = bytes,
-                     .allowed = reserved < room ? room - reserved : 0};
+        error.code = ErrorCode::eUnknownLimit;
+        error.wording = {"The shader uses {found} bytes of shared memory, and this device's {limit} is unknown",
+                         "State that limit, or stay within the {allowed} bytes that every device has"};
+    } else if (bytes <= most) {
+        error.vuid = "VUID-RuntimeSpirv-OpControlBarrierArriveEXT-13562";
+        error.limit = "splitBarrierReservedSharedMemory";
+        error.wording = {"The shader uses {found} bytes of shared memory, but its split barrier leaves {allowed}", fix};
+    } else {
+        error.vuid = rule.vuids[4];
+        error.allowed = most;
+        error.wording = {"The shader uses {found} bytes of shared memory, but this device's {limit} is {allowed}", fix};
     }
-    if (bytes <= most) {
-        return Error{
-            .code = ErrorCode::eSharedMemoryTooLarge,
-            .vuid = "VUID-RuntimeSpirv-OpControlBarrierArriveEXT-13562",
-            .limit = "splitBarrierReservedSharedMemory",
-            .wording = {"The shader uses {found} bytes of shared memory, but its split barrier leaves {allowed}",
-                        "Shrink its shared arrays"},
-            .found = bytes,
-            .allowed = reserved < most ? most - reserved : 0};
-    }
-    return Error{.code = ErrorCode::eSharedMemoryTooLarge,
-                 .vuid = rule.vuids[4],
-                 .limit = rule.memoryName,
-                 .wording = {"The shader uses {found} bytes of shared memory, but this device's {limit} is {allowed}",
-                             "Shrink its shared arrays"},
-                 .found = bytes,
-                 .allowed = most};
+    return error;
 }
 
 } // namespace vksg::detail

@@ -7,19 +7,19 @@
 
 namespace vksg::detail {
 
-// Each begins with the one number that matters here, so a FeatureStruct can stand in for them.
+// The sTypes of property structs that old headers lack. Only their first member is read, through a FeatureStruct.
 inline constexpr std::uint32_t cooperativeMatrixProperties = 1000506002;
 inline constexpr std::uint32_t cooperativeMatrix2Properties = 1000593002;
 inline constexpr std::uint32_t splitBarrierProperties = 1000305001;
 
-/// What can be learnt of a device with Vulkan 1.0, and so which structs it may be asked for.
-class DeviceOffer {
+/// A device's version and extensions, which decide the structs that a query may chain. It uses only Vulkan 1.0 calls.
+class DeviceSupport {
 public:
     template <class Dispatch>
-    DeviceOffer(VkPhysicalDevice device, std::uint32_t instanceVersion, const Dispatch& dispatch) {
+    DeviceSupport(VkPhysicalDevice device, std::uint32_t instanceVersion, const Dispatch& dispatch) {
         dispatch.vkGetPhysicalDeviceProperties(device, &properties);
         vulkanMinor = (std::min)(VK_API_VERSION_MINOR(instanceVersion), VK_API_VERSION_MINOR(properties.apiVersion));
-        // An instance that is older than the caller says may lack the function.
+        // If the instance is older than the caller says, the dispatcher lacks this Vulkan 1.1 function.
         if constexpr (requires { dispatch.vkGetPhysicalDeviceProperties2 == nullptr; }) {
             if (dispatch.vkGetPhysicalDeviceProperties2 == nullptr) vulkanMinor = 0;
         }
@@ -31,7 +31,7 @@ public:
         dispatch.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions_.data());
     }
 
-    /// 0 if the extension is not listed.
+    /// The revision of an extension, or 0 if the device does not list it.
     [[nodiscard]] std::uint32_t revision(std::string_view extension) const {
         for (const VkExtensionProperties& listed : extensions_) {
             if (extension == static_cast<const char*>(listed.extensionName)) return listed.specVersion;
@@ -39,8 +39,8 @@ public:
         return 0;
     }
 
-    /// In core, or in a listed extension whose dependencies can be met.
-    [[nodiscard]] bool offers(Feature feature) const {
+    /// Whether the device has `feature` in core, or lists its extension and that extension's dependencies.
+    [[nodiscard]] bool supports(Feature feature) const {
         using enum Feature;
         constexpr FeatureSet onVulkan10{eSubgroupBallotEXT, eSubgroupVoteEXT, eSubgroupBallotAMD, ePortabilitySubset};
         if (isCore(feature, vulkanMinor)) return true;
@@ -51,50 +51,50 @@ public:
         return !describe(feature).extension.empty();
     }
 
-    /// Revision 1 of size control has both features, and no struct to say so.
+    /// Whether the device has revision 1 of VK_EXT_subgroup_size_control, which implies both of its features.
     [[nodiscard]] bool impliesSizeControl() const {
-        return vulkanMinor < 3 && offers(Feature::eSubgroupSizeControl) &&
+        return vulkanMinor < 3 && supports(Feature::eSubgroupSizeControl) &&
                revision("VK_EXT_subgroup_size_control") == 1;
     }
 
-    /// Whether a query may chain this struct. One that is not known here may be: drivers skip what they do not know.
-    [[nodiscard]] bool mayAskFor(std::uint32_t sType) const {
+    /// Whether a query may chain the struct with this sType. Unknown structs are allowed, since drivers skip them.
+    [[nodiscard]] bool mayQuery(std::uint32_t sType) const {
         if (vulkanMinor == 0) return false;
         switch (sType) {
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES:
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES:
         case vulkan12Features: return vulkanMinor >= 2;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES: return vulkanMinor >= 3;
-        case vulkan14Features + 1: return vulkanMinor >= 4; // Its properties.
+        case vulkan14Features + 1: return vulkanMinor >= 4; // VkPhysicalDeviceVulkan14Properties.
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES:
             return vulkanMinor >= 2 || revision("VK_KHR_driver_properties") != 0;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES:
-            return offers(Feature::eSubgroupSizeControl);
+            return supports(Feature::eSubgroupSizeControl);
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES:
-            return offers(Feature::eSubgroupSizeControl) && !impliesSizeControl();
+            return supports(Feature::eSubgroupSizeControl) && !impliesSizeControl();
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT:
         case meshFeatures: return revision("VK_EXT_mesh_shader") != 0;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_NV:
         case meshFeaturesNV: return revision("VK_NV_mesh_shader") != 0;
         case rayTracingFeatures: return revision("VK_KHR_ray_tracing_pipeline") != 0;
-        case cooperativeMatrixProperties: return offers(Feature::eCooperativeMatrix);
-        case cooperativeMatrix2Properties: return offers(Feature::eCooperativeMatrixWorkgroupScope);
+        case cooperativeMatrixProperties: return supports(Feature::eCooperativeMatrix);
+        case cooperativeMatrix2Properties: return supports(Feature::eCooperativeMatrixWorkgroupScope);
         case splitBarrierProperties: return revision("VK_EXT_shader_split_barrier") != 0;
         default: break;
         }
         const auto holds = [&](const FeaturePlace& place) { return place.single.sType == sType; };
         return std::ranges::none_of(featurePlaces, holds) || std::ranges::any_of(featurePlaces, [&](const auto& place) {
-                   return holds(place) && offers(place.feature);
+                   return holds(place) && supports(place.feature);
                });
     }
 
-    /// Puts `link`, which is all zero, behind `head` if the device may be asked for it.
-    template <class Head, class Link>
-    void ask(Head& head, Link& link, std::uint32_t sType) const {
-        if (sType == 0 || !mayAskFor(sType) || findInChain(head.pNext, sType) != nullptr) return;
-        link.sType = static_cast<VkStructureType>(sType);
-        link.pNext = head.pNext;
-        head.pNext = &link;
+    /// Links the zeroed struct `added` behind `head`, if the device may be queried for that sType.
+    template <class Head, class Struct>
+    void link(Head& head, Struct& added, std::uint32_t sType) const {
+        if (sType == 0 || !mayQuery(sType) || findInChain(head.pNext, sType) != nullptr) return;
+        added.sType = static_cast<VkStructureType>(sType);
+        added.pNext = head.pNext;
+        head.pNext = &added;
     }
 
     VkPhysicalDeviceProperties properties{};
