@@ -38,9 +38,7 @@ void main() {
     for (const std::string& expression : lookups.expressions) glsl += "keep(" + expression + ");\n";
     static std::map<std::string, Words> compiled;
     Words& words = compiled[glsl];
-    if (words.empty())
-        words = runCompiler("'" GLSLANG "' --quiet -V --target-env vulkan1.2 a.comp", "a.comp",
-                            "#version 460" + glsl + "}");
+    if (words.empty()) words = support::compileGlsl("a.comp", "#version 460" + glsl + "}", "--target-env vulkan1.2");
     return words;
 }
 

@@ -15,6 +15,7 @@ TEST_CASE("A program that samples an image" * doctest::test_suite("program")) {
     lookups.sampler.minFilter = VK_FILTER_LINEAR;
     Gpu gpu{{}};
     const Numbers results = run(gpu, lookups).first;
+    REQUIRE_FALSE(results.empty());
     std::ofstream{"results.bin", std::ios::binary}.write(reinterpret_cast<const char*>(results.data()),
                                                          4 * std::ssize(results));
 }

@@ -1,11 +1,3 @@
-find_program(VK_SUBGROUP_SPIRV_AS spirv-as REQUIRED)
-find_program(VK_SUBGROUP_SPIRV_OPT spirv-opt REQUIRED)
-
-add_library(test-compilers INTERFACE)
-target_compile_definitions(test-compilers INTERFACE "GLSLANG=\"${VK_SUBGROUP_GLSLANG}\""
-  "SPIRV_OPT=\"${VK_SUBGROUP_SPIRV_OPT}\""
-  "SPIRV_AS=\"${VK_SUBGROUP_SPIRV_AS}\"" "TESTS=\"${PROJECT_SOURCE_DIR}/tests\"")
-
 doctest_program(simulator-tests bad_modules.cpp checks.cpp features.cpp fuzz_target.cpp images.cpp instructions.cpp
   programs.cpp)
 target_compile_options(simulator-tests PRIVATE -Wno-missing-field-initializers)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/glsl.hpp"
+
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -45,13 +47,12 @@ inline Words runCompiler(const std::string& command, const std::string& name = "
 }
 
 inline Words compile(const std::string& glsl, const std::string& options = "--target-env vulkan1.2") {
-    return runCompiler("'" GLSLANG "' --quiet -V '-I" TESTS "/simulator' " + options + " test.comp", "test.comp",
-                       preamble + glsl);
+    return support::compileGlsl("test.comp", preamble + glsl, options);
 }
 
 /// Compiles a shader from a file, with its source lines as debug information.
 inline Words compileFile(const std::string& path) {
-    return runCompiler("'" GLSLANG "' --quiet -V -g --target-env vulkan1.2 '" + path + "'");
+    return support::compileGlslFile(path, "-g --target-env vulkan1.2");
 }
 
 /// Runs `spirv-opt -O`, which inlines calls and keeps variables in OpPhi.

@@ -29,7 +29,7 @@ inline std::string after(const std::string& source, const std::string& start) {
 
 /// A GLSL file below tests/verify, by its name without the extension.
 inline Words shaderIn(const std::string& name, const std::string& options = "--target-env vulkan1.2") {
-    return runCompiler("'" GLSLANG "' --quiet -V -g " + options + " '" TESTS "/verify/" + name + ".comp'");
+    return support::compileGlslFile(TESTS "/verify/" + name + ".comp", "-g " + options);
 }
 
 /// Verifies one shader, which is shader.spv in its folder.
