@@ -1,89 +1,9 @@
 // What each check must find, beside a correct twin in which it must find nothing.
 
-#include "compile.hpp"
-
-#include <doctest/doctest.h>
-#include <simulator.hpp>
-
-#include <algorithm>
-#include <numeric>
+#include "twins.hpp"
 
 namespace checks {
 namespace {
-
-namespace sim = vksg::sim;
-using Kind = sim::FaultKind;
-
-struct Setup {
-    std::uint32_t size = 32;
-    std::uint32_t groups = 1;
-    bool maintenance8 = false;
-    bool nullDescriptor = false;
-    sim::Robustness robust{};
-};
-
-/// Binding 0 counts up from 1, as does its second descriptor. Bindings 1 and 2 start as zeros, and 3 is missing.
-struct Result {
-    Result(const test::Words& spirv, const Setup& setup) {
-        std::iota(inputs.begin(), inputs.end(), 1U);
-        const auto bytes = [](std::vector<std::uint32_t>& words) { return std::as_writable_bytes(std::span{words}); };
-        const std::array<std::uint32_t, 4> push{};
-        sim::Dispatch dispatch;
-        dispatch.groups = {setup.groups, 1, 1};
-        dispatch.bindings = {
-            {0, 0, 0, bytes(inputs)}, {0, 0, 1, bytes(inputs)}, {0, 1, 0, bytes(outputs)}, {0, 2, 0, bytes(state)}};
-        dispatch.pushConstants = std::as_bytes(std::span{push});
-        dispatch.maintenance8 = setup.maintenance8;
-        dispatch.nullDescriptor = setup.nullDescriptor;
-        dispatch.robust = setup.robust;
-        faults = sim::Kernel{spirv}.run(dispatch, {setup.size}).faults;
-        for (const sim::Fault& fault : faults) text += (fault.note ? "note: " : "fault: ") + fault.message + "\n";
-    }
-
-    std::vector<std::uint32_t> inputs = std::vector<std::uint32_t>(1024);
-    std::vector<std::uint32_t> outputs = std::vector<std::uint32_t>(1024);
-    std::vector<std::uint32_t> state = std::vector<std::uint32_t>(1024);
-    std::vector<sim::Fault> faults;
-    std::string text;
-};
-
-/// A shader with holes, each written `$1` to `$9`, so that twins differ only in what fills them.
-class Twins {
-public:
-    explicit Twins(std::string glsl, Setup setup = {}) : glsl_(std::move(glsl)), setup_(setup) {}
-    [[nodiscard]] Twins at(Setup setup) const { return Twins{glsl_, setup}; }
-
-    using Fills = std::vector<std::string>;
-    void isClean(const Fills& fills = {}) const {
-        const Result result = run(fills);
-        CHECK_MESSAGE(result.faults.empty(), source(fills), result.text);
-    }
-    void hasFault(const Fills& fills, Kind kind, const std::string& words) const { has(fills, kind, words, false); }
-    /// And no fault.
-    void hasNote(const Fills& fills, Kind kind, const std::string& words) const { has(fills, kind, words, true); }
-
-    [[nodiscard]] Result run(const Fills& fills = {}) const { return {test::compile(source(fills)), setup_}; }
-
-private:
-    [[nodiscard]] std::string source(const Fills& fills) const {
-        std::string text = glsl_;
-        for (std::size_t hole = text.find('$'); hole != std::string::npos; hole = text.find('$'))
-            text.replace(hole, 2, fills.at(static_cast<std::size_t>(text[hole + 1] - '1')));
-        return text + "\n";
-    }
-
-    void has(const Fills& fills, Kind kind, const std::string& words, bool note) const {
-        const Result result = run(fills);
-        INFO(source(fills), result.text);
-        CHECK(std::ranges::any_of(result.faults, [&](const sim::Fault& fault) {
-            return fault.kind == kind && fault.note == note && fault.message.find(words) != std::string::npos;
-        }));
-        if (note) CHECK(std::ranges::all_of(result.faults, &sim::Fault::note));
-    }
-
-    std::string glsl_;
-    Setup setup_;
-};
 
 TEST_SUITE_BEGIN("checks");
 
@@ -156,7 +76,7 @@ TEST_CASE("Data behind a flag needs a fence of the right scope, and coherent mem
     const std::string fence = "memoryBarrierBuffer()";
     last.isClean({"coherent", fence + "; barrier()", fence});
     last.isClean({"coherent", fence + "; barrier(); if (INDEX == 0) " + fence, fence});
-    last.hasNote({"coherent", fence + "; barrier()", ""}, Kind::eRace, "on each side");
+    last.hasFault({"coherent", fence + "; barrier()", ""}, Kind::eRace, "another after the atomic");
     last.hasFault({"", fence + "; barrier()", fence}, Kind::eRace, "another workgroup wrote");
     last.hasFault({"coherent", "barrier()", fence}, Kind::eRace, "another workgroup wrote");
     last.hasFault({"coherent", "groupMemoryBarrier(); barrier()", fence}, Kind::eRace, "another workgroup wrote");
@@ -321,6 +241,36 @@ TEST_CASE("A look ahead of an atomic is a note, unless what it saw is kept") {
     best.hasFault({"const uint seen = best; atomicAdd(best, v); outputs[ID] = seen"}, Kind::eRace, "best");
     best.hasFault({"atomicMax(best, v); if (v == best) outputs[ID] = 1"}, Kind::eRace, "best");
     best.isClean({"atomicMax(best, v)"});
+    best.hasNote({"if (v <= best) return; atomicMax(best, v)"}, Kind::eRace, "best");
+    best.hasNote({"if (v > best && ID < 999) { const uint w = v + 1; atomicMax(best, w); }"}, Kind::eRace, "best");
+    best.hasNote({"if (v > best) if (atomicMax(best, v) < v) outputs[ID] = 1"}, Kind::eRace, "best");
+    best.hasFault({"if (v > best) atomicExchange(best, v)"}, Kind::eRace, "best");
+    best.hasFault({"if (v > best) atomicAdd(best, 1)"}, Kind::eRace, "best");
+    best.hasFault({"if (v > best) { atomicMax(best, v); atomicExchange(outputs[0], ID); }"}, Kind::eRace, "best");
+    best.hasFault({"if (v <= best) return; atomicMax(best, v); outputs[ID] = 1"}, Kind::eRace, "best");
+    best.hasFault({"uint won = 0; if (v > best) { atomicMax(best, v); won = 1; } outputs[ID] = won"}, Kind::eRace,
+                  "best");
+}
+
+TEST_CASE("One missing barrier is one fault, at the same place for every size, and two are two") {
+    const Twins tile{R"(KERNEL(4, uint, uint) shared uint s[16], t[4];
+        void main() {
+            for (uint k = 0; k < 4; ++k) s[4 * INDEX + k] = inputs[4 * INDEX + k];
+            const uint a = s[INDEX], b = s[INDEX + 4], c = s[INDEX + 8];
+            s[INDEX] = a + b;
+            s[INDEX + 4] = a - c;
+            barrier();
+            t[INDEX] = s[4 * INDEX + 1];
+            $1;
+            outputs[ID] = t[3 - INDEX];
+        })"};
+    const Result inStep = tile.run({"barrier()"});
+    const Result apart = tile.at({.size = 1}).run({"barrier()"});
+    REQUIRE_MESSAGE(inStep.faults.size() == 1, inStep.text);
+    REQUIRE_MESSAGE(apart.faults.size() == 1, apart.text);
+    CHECK_FALSE(inStep.faults[0].note);
+    CHECK(inStep.faults[0].place.instruction == apart.faults[0].place.instruction);
+    CHECK(tile.run({""}).faults.size() == 2);
 }
 
 TEST_CASE("Derivative groups decide the quads") {

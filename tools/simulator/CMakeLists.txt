@@ -10,11 +10,11 @@ add_library(vk-subgroup-simulator STATIC
   decode/patterns.cpp decode/pointers.cpp decode/simplify.cpp decode/subgroups.cpp decode/types.cpp
   decode/unrolling.cpp decode/validate.cpp decode/variables.cpp
   execute/arithmetic.cpp execute/atomics.cpp execute/backup.cpp execute/control.cpp execute/crossing.cpp
-  execute/integers.cpp execute/invocations.cpp execute/locate.cpp execute/memory.cpp execute/memory_map.cpp
-  execute/reals.cpp execute/run.cpp execute/subgroup.cpp execute/variables.cpp execute/watch.cpp
+  execute/integers.cpp execute/launch.cpp execute/locate.cpp execute/memory.cpp execute/memory_map.cpp
+  execute/reals.cpp execute/run.cpp execute/subgroup.cpp execute/variables.cpp execute/events.cpp
   checks/texel_marks.cpp decode/image_variables.cpp decode/images.cpp
   execute/image_reads.cpp execute/image_row.cpp execute/image_writes.cpp
-  execute/zeroed_array.cpp)
+  execute/workgroup.cpp execute/zeroed_array.cpp checks/progress.cpp checks/vector_clock.cpp)
 # The tables of operations take long to optimize, and seldom change.
 set_source_files_properties(execute/integers.cpp execute/reals.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(vk-subgroup-simulator PROPERTIES UNITY_GROUP_OF_simulator decode)

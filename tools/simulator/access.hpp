@@ -8,6 +8,7 @@ namespace vksg::sim {
 /// The kinds of memory that a fence orders apart from each other.
 enum class Storage : std::uint8_t { eShared, eBuffer, eImage };
 inline constexpr std::size_t storageKinds = 3;
+using StorageSet = std::array<bool, storageKinds>; ///< A flag for each kind of Storage.
 
 /// How far something reaches.
 enum class Scope : std::uint8_t { eInvocation, eSubgroup, eWorkgroup, eDevice };
@@ -49,6 +50,9 @@ struct Access {
     bool isVolatile = false;
     bool overwrites = true;               ///< What it writes does not depend on what was there.
     Scope coherence = Scope::eInvocation; ///< Who may see a write, or whose writes a read may see, after a fence.
+    bool isReadModifyWrite = false;
+    StorageSet releases{}; ///< The memory that an atomic releases by its own semantics.
+    StorageSet acquires{}; ///< The memory that an atomic acquires by its own semantics.
     ImageAccess image{};
 
     // The whole program decides these.
@@ -65,10 +69,10 @@ struct Access {
     [[nodiscard]] std::size_t firstSubscript() const { return base == Base::eVariable ? 0 : 1; }
     /// The values that it writes come after this many operands.
     [[nodiscard]] std::size_t addressOperands() const { return firstSubscript() + subscripts.size(); }
-    /// Whether another invocation may take it as a sign that data is ready.
-    [[nodiscard]] bool signals() const { return role != Role::eRead && (isAtomic || isVolatile); }
-    /// Whether it may see such a sign.
-    [[nodiscard]] bool listens() const { return isUsed && (isAtomic || waits); }
+    /// Whether this is an atomic or volatile write, which another invocation may take as a sign that data is ready.
+    [[nodiscard]] bool isFlagWrite() const { return role != Role::eRead && (isAtomic || isVolatile); }
+    /// Whether this access uses the result of an atomic, or waits for a volatile variable.
+    [[nodiscard]] bool isFlagRead() const { return isUsed && (isAtomic || waits); }
 };
 
 /// A pointer as a value, other than a buffer device address: a variable, one of its descriptors, and an offset.

@@ -18,7 +18,6 @@ using Position = std::uint32_t;
 inline constexpr Position nowhere = ~Position{0};
 
 struct Op;
-class Run;
 class Subgroup;
 struct ScalarOperation;
 using Handler = void (*)(Subgroup&, const Op&);
@@ -87,6 +86,7 @@ struct Atomic : With<Effect::eOnOthers> {
     Arithmetic update; ///< Of the old value and the operand. Without an operation, the operand is written as it is.
     bool adds = false; ///< The update is an addition of integers, as most are.
     bool compares = false;
+    bool isIdempotent = false; ///< Doing it twice is the same as doing it once, as with a maximum.
     bool retries = false; ///< What it compares with is no constant, as in a loop that starts again from what it found.
 };
 /// How many elements fit between the access and the end of its buffer.
@@ -148,8 +148,6 @@ Handler handlerFor(const Shuffle& /*kind*/);
 Handler handlerFor(const Combine& /*kind*/);
 Handler handlerFor(const ReadClock& /*kind*/);
 
-// checks/convergence.cpp
-
 /// Gives in[0], but undefined in a lane where it differs from the first active lane's.
 struct RequireUniform : With<Effect::eNone> {
     const char* what = ""; ///< For the message: "the lane of a broadcast".
@@ -174,7 +172,7 @@ Handler handlerFor(const CheckReconvergence& /*kind*/);
 
 struct Fence : With<Effect::eOnOthers> {
     Scope scope = Scope::eInvocation;
-    std::array<bool, storageKinds> orders{};
+    StorageSet orders{};
     bool releases = true;
     bool acquires = true;
 

@@ -57,9 +57,9 @@ struct Program {
     bool readsAddresses = false;
     bool writesAddresses = false;
     std::uint32_t smallestAddressedAccess = 8;
-    bool handsOver = false;        ///< Some access signals, and some access listens.
+    bool handsOver = false;        ///< Whether it has a release, an atomic write and an atomic read.
     bool hasNarrowAtomics = false; ///< The scope of one leaves out invocations that can reach its memory.
-    bool takesTickets = false;     ///< It uses what an atomic addition to a buffer returns.
+    bool takesIndices = false;     ///< It uses what an atomic addition to a buffer returns.
 
     /// By site: whether a run has found that it shares memory with a write. Later runs start from this knowledge, which
     /// saves them time and changes no result. See History.

@@ -19,6 +19,7 @@ void main() {
         sums[gl_WorkGroupID.x] = sum;
         memoryBarrierBuffer();
         isLast = atomicAdd(finished, 1) == gl_NumWorkGroups.x - 1;
+        memoryBarrierBuffer();
     }
     barrier();
     if (isLast && INDEX < gl_NumWorkGroups.x) atomicAdd(outputs[0], sums[INDEX]);

@@ -1,8 +1,7 @@
 #include "bounds.hpp"
 
-#include "../execute/run.hpp"
+#include "../execute/workgroup.hpp"
 #include "../images/description.hpp"
-#include "undefined.hpp"
 
 #include <fmt/core.h>
 
@@ -49,70 +48,68 @@ const ImageType* imageTypeOf(const Program& program, const Access& access) {
     return type ? &*type : nullptr;
 }
 
-/// Notes how large the memory would have had to be. Returns whether the device makes the access harmless.
-bool overrun(Run& run, const Access& access, const Region* region, std::uint64_t offset) {
+} // namespace
+
+/// Records how large the memory would have had to be. Returns whether the device makes the access harmless.
+bool Bounds::overrun(const Subgroup& group, const Access& access, const Region* region, std::uint64_t offset) {
     const auto raise = [&](std::uint64_t& needed) { needed = std::max(needed, std::min(offset, ones(32)) + 8); };
     if (access.base == Base::eAddress) {
-        if (region != nullptr) raise(run.outcome.addressOverruns[run.memory->addressRangeOf(*region)]);
+        if (region != nullptr) raise(addressOverruns[group.workgroup().shared.map->addressRangeOf(*region)]);
         return false;
     }
-    const Variable& variable = run.program->variables[access.variable];
-    const bool givesZeros = robustnessOf(*run.program, *run.dispatch, access) == BufferRobustness::eAccess2;
+    const Variable& variable = group.program().variables[access.variable];
+    const bool givesZeros = robustnessOf(group, access) == BufferRobustness::eAccess2;
     if (variable.home != Variable::Home::eBuffer) return givesZeros;
-    if (const ImageType* type = imageTypeOf(*run.program, access); type != nullptr && !type->isTexelBuffer)
-        return run.dispatch->nullDescriptor || (region != nullptr && region->image != nullptr);
-    if (givesZeros || (run.dispatch->nullDescriptor && (region == nullptr || region->bytes.empty()))) return true;
-    raise(run.outcome.overruns[variable.start]);
+    if (const ImageType* type = imageTypeOf(group.program(), access); type != nullptr && !type->isTexelBuffer)
+        return group.dispatch().nullDescriptor || (region != nullptr && region->image != nullptr);
+    if (givesZeros || (group.dispatch().nullDescriptor && (region == nullptr || region->bytes.empty()))) return true;
+    raise(overruns[variable.start]);
     return false;
 }
 
-} // namespace
-
-std::pair<const Region*, std::uint64_t> regionOf(const Run& run, const Access& access, std::uint64_t base) {
+std::pair<const Region*, std::uint64_t> regionOf(const Subgroup& group, const Access& access, std::uint64_t base) {
+    const SharedMemory& memory = group.workgroup().shared;
     switch (access.base) {
-    case Base::eAddress: return run.memory->atAddress(base);
+    case Base::eAddress: return memory.map->atAddress(base);
     case Base::ePointer:
-        return {run.memory->region(pointer::variable(base), pointer::descriptor(base)), pointer::offset(base)};
-    default: return {run.memory->region(access.variable, static_cast<std::uint32_t>(base)), 0};
+        return {memory.region(pointer::variable(base), pointer::descriptor(base)), pointer::offset(base)};
+    default: return {memory.region(access.variable, static_cast<std::uint32_t>(base)), 0};
     }
 }
 
-LaneAddress checkAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
-                         std::uint32_t scalar) {
-    Run& run = *group.run;
-    const Variable& variable = run.program->variables[access.variable];
+LaneAddress Bounds::onAddress(const Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
+                              std::uint32_t scalar) {
+    const Variable& variable = group.program().variables[access.variable];
     const bool isOwn = access.base == Base::eVariable && variable.home == Variable::Home::eRegisters;
     Indexing indexing = indexingOf(group, op, access, lane);
     indexing.offset += std::uint64_t{scalar} * access.bytes;
     // An address belongs to the range that it ends up in.
     if (access.base == Base::eAddress) indexing.base += std::exchange(indexing.offset, 0);
-    const auto [region, start] = regionOf(run, access, indexing.base);
+    const auto [region, start] = regionOf(group, access, indexing.base);
     const std::uint64_t offset = start + indexing.offset;
     std::uint64_t size = region != nullptr ? region->bytes.size() : 0;
     if (isOwn) size = variable.block.layout->bytes;
 
     LaneAddress address{.isInside = offset <= size && access.bytes <= size - offset,
+                        .hasUndefinedIndex = bool{indexing.marks.undefined},
                         .offset = static_cast<std::uint32_t>(std::min(offset, ones(32))),
+                        .indexSources = indexing.marks.sources,
                         .marks = indexing.marks};
     if (address.isInside) address.region = region;
-    run.races.addSources(access, address.marks.sources);
-    if (address.marks.undefined) {
-        if (scalar == 0)
-            reportUse(group, op, lane, address.marks, [&] { return fmt::format("addresses {} with", access.name); });
-        address.marks.undefined = {};
-        return address;
-    }
-    if (address.isInside ? !indexing.stray : overrun(run, access, region, offset)) return address;
+    if (address.hasUndefinedIndex) return address;
+    if (address.isInside ? !indexing.stray : overrun(group, access, region, offset)) return address;
 
     Marks stray = address.marks;
     stray.undefined = indexing.stray ? indexing.stray : Undefined{op.index, address.offset, Cause::eOutOfBounds};
     if (indexing.stray) stray.sources = indexing.straySources;
     if (access.role == Access::Role::eRead || access.isAtomic) address.marks = stray;
-    if (access.role != Access::Role::eRead) reportStrayWrite(group, op, lane, stray);
+    if (access.role != Access::Role::eRead) onWriteOutside(group, op, lane, stray);
     return address;
 }
 
-BufferRobustness robustnessOf(const Program& program, const Dispatch& dispatch, const Access& access) {
+BufferRobustness robustnessOf(const Subgroup& group, const Access& access) {
+    const Program& program = group.program();
+    const Dispatch& dispatch = group.dispatch();
     const Variable& variable = program.variables[access.variable];
     if (variable.home != Variable::Home::eBuffer)
         return access.base == Base::ePointer ? dispatch.robust.storageBuffers : BufferRobustness::eNone;
@@ -121,16 +118,23 @@ BufferRobustness robustnessOf(const Program& program, const Dispatch& dispatch, 
     return buffer.isUniform ? dispatch.robust.uniformBuffers : dispatch.robust.storageBuffers;
 }
 
-void reportStrayWrite(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& stray) {
-    Run& run = *group.run;
-    const bool isContained = stray.undefined.subscript == 0 &&
-                             robustnessOf(*run.program, *run.dispatch, *op.access()) == BufferRobustness::eAccess;
+void Bounds::onWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& stray) {
+    const bool isContained =
+        stray.undefined.subscript == 0 && robustnessOf(group, *op.access()) == BufferRobustness::eAccess;
     const auto describe = [&] {
-        return fmt::format("{} writes {}{}", run.who(group, lane), describeStray(*run.program, stray.undefined),
+        return fmt::format("{} writes {}{}", group.who(lane), describeStray(group.program(), stray.undefined),
                            isContained ? ". robustBufferAccess lets that change any value of the buffer" : "");
     };
-    run.faults.report(FaultKind::eOutOfBounds, op, stray.sources, describe,
-                      isContained ? Faults::Severity::eNote : Faults::Severity::eFault);
+    faults_->report(FaultKind::eOutOfBounds, op, stray.sources, describe,
+                    isContained ? Faults::Severity::eNote : Faults::Severity::eFault);
+}
+
+void Bounds::onReadOutsideImage(const Subgroup& group, const Op& op, std::uint32_t lane) {
+    if (group.dispatch().robust.images) return;
+    faults_->note(FaultKind::eOutOfBounds, op, [&] {
+        return fmt::format("{} reads outside the image {}. Without robustImageAccess, what it gets is undefined",
+                           group.who(lane), op.access()->name);
+    });
 }
 
 std::string nameAt(const Program& program, const Access& access, std::uint64_t offset, const ImageView* image) {

@@ -23,24 +23,28 @@ std::string Faults::lineOf(const Op& other, const Op& op) const {
     return fmt::format(" ({}{})", there.file == here.file ? "line " : there.file + ":", there.line);
 }
 
+void Faults::merge(Fault& fault, Fault& other) {
+    const std::uint64_t count = std::exchange(other.count, 0);
+    if (count == 0 || other.note != fault.note) return;
+    fault.count += count;
+    fault.sources &= other.sources;
+    fault.betweenWorkgroups &= other.betweenWorkgroups;
+    fault.betweenWrites &= other.betweenWrites;
+}
+
 std::vector<Fault> Faults::take() {
     std::vector<Fault> kept;
     std::map<std::pair<std::uint32_t, FaultKind>, std::size_t> indices;
     for (Fault& fault : faults_) {
+        if (fault.count == 0) continue;
         const auto [entry, isNew] = indices.try_emplace({fault.place.instruction, fault.kind}, kept.size());
         if (isNew) {
             kept.push_back(std::move(fault));
             continue;
         }
         Fault& first = kept[entry->second];
-        if (first.note == fault.note) {
-            first.count += fault.count;
-            first.sources &= fault.sources;
-            first.betweenWorkgroups &= fault.betweenWorkgroups;
-            first.betweenWrites &= fault.betweenWrites;
-        } else if (first.note) {
-            first = std::move(fault);
-        }
+        if (first.note && !fault.note) first = std::move(fault);
+        else merge(first, fault);
     }
     return kept;
 }

@@ -10,12 +10,13 @@ public:
     enum class Severity : std::uint8_t {
         eFault,
         eNote,
-        eUnsettled, ///< A note that whoever reported it may still turn into a fault.
+        eUndecided, ///< A note that the check which reported it may still turn into a fault.
     };
 
     explicit Faults(const Program& program) : program_(&program) {}
 
-    /// `describe` is called only the first time. The result lives as long as this does.
+    /// Counts one occurrence. `describe` gives the message, and is called only for the first. The Fault keeps its
+    /// address.
     Fault& report(FaultKind kind, const Op& op, Sources sources, auto describe, Severity severity = Severity::eFault) {
         Fault& fault = find(kind, op, severity);
         if (fault.count++ == 0) {
@@ -27,10 +28,12 @@ public:
     }
     void note(FaultKind kind, const Op& op, auto describe) { report(kind, op, 0, describe, Severity::eNote); }
 
-    /// " (line 12)" if `other` is on a known line that `op` is not on.
+    /// Gives " (line 12)" for `other`, or nothing if its line is unknown or the same as that of `op`.
     [[nodiscard]] std::string lineOf(const Op& other, const Op& op) const;
 
-    /// A place keeps one finding of each kind: its fault, if it has one.
+    /// Moves the occurrences of `other` into `fault`, so that `other` is no longer reported. A fault just drops a note.
+    static void merge(Fault& fault, Fault& other);
+    /// Gives the findings. A place keeps one of each kind, and a fault takes precedence over a note.
     std::vector<Fault> take();
 
 private:

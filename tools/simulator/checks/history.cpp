@@ -1,6 +1,7 @@
 #include "history.hpp"
 
-#include "../execute/run.hpp"
+#include "../execute/workgroup.hpp"
+#include "races.hpp"
 
 namespace vksg::sim {
 namespace {
@@ -26,7 +27,7 @@ constexpr LaneWords noneUnchanged{};
 bool areAtomicTogether(const Earlier& earlier, const Subgroup& group, const Access& access) {
     if (!access.isAtomic || !earlier.access->isAtomic) return false;
     Scope distance = earlier.turn == group.turn ? Scope::eSubgroup : Scope::eWorkgroup;
-    if (earlier.clock < group.run->ordering.workgroupStart()) distance = Scope::eDevice;
+    if (earlier.workgroup != group.workgroup().ordering.workgroup()) distance = Scope::eDevice;
     return std::min(access.coherence, earlier.access->coherence) >= distance;
 }
 
@@ -46,7 +47,7 @@ struct History::Shortcut {
         const auto isEmpty = old < all<Word>(starts.relevant);
         const auto isOwn = old >= workgroup && ((old ^ mine) & all<Word>(ownBits)) == 0;
         const auto isReadBeforeBarrier = (old & (stamp::roleMask | stamp::moreBit)) == 0 &&
-                                         old - workgroup < all<Word>(starts.phase - starts.workgroup);
+                                         old - workgroup < all<Word>(starts.lastBarrier - starts.workgroup);
         if constexpr (writes) {
             // An invocation that repeats its own change has still made it.
             const Word hasChanged = isEmpty ? none : old ^ old >> 1;
@@ -66,59 +67,52 @@ History::History(Timeline& timeline, Storage storage, std::uint32_t id, std::uin
     : timeline_(&timeline), storage_(storage), id_(id), shift_(granuleShift), granules_((bytes >> granuleShift) + 2),
       stampRow_{fastest<stampRow<false>>(), fastest<stampRow<true>>()} {}
 
-void History::read(Subgroup& group, const Access& access, const Places& places, std::uint32_t bytes) {
-    const Visit visit{&group, &access, &places, 0, bytes, &noneUnchanged};
-    if (!needsStamps(visit)) return;
-    if (group.run->races.wasFoundRacing(access)) taintAsFound(visit);
+void History::onRead(const Subgroup& group, Races& races, const Access& access, const Places& places,
+                     std::uint32_t bytes) {
+    const Visit visit{&group, &races, &access, &places, 0, bytes, &noneUnchanged};
+    if (!needsRecord(visit)) return;
+    if (races.wasFoundRacing(access)) taintAsFound(visit);
     stampRow_[0](this, &visit);
 }
 
-void History::write(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
-                    std::uint32_t bytes, const LaneWords& unchanged) {
-    const Visit visit{&group, &access, &places, skip, bytes, &unchanged};
-    if (needsStamps(visit)) stampRow_[access.role == Role::eWrite ? 1 : 0](this, &visit);
+void History::onWrite(const Subgroup& group, Races& races, const Access& access, const Places& places,
+                      std::uint32_t skip, std::uint32_t bytes, const LaneWords& unchanged) {
+    const Visit visit{&group, &races, &access, &places, skip, bytes, &unchanged};
+    if (needsRecord(visit)) stampRow_[access.role == Role::eWrite ? 1 : 0](this, &visit);
 }
 
-void History::settle() {
+void History::forgetRanges() {
     for (Cover& cover : covers_) {
         for (const std::uint32_t site : cover.sites) isListed_[site] = 0;
         cover.sites.clear();
-        cover.stamped = cover.unstamped = {};
+        cover.recorded = cover.unrecorded = {};
     }
     written_ = {};
 }
 
-inline bool History::needsStamps(const Visit& visit) {
-    Run& run = *visit.group->run;
+inline bool History::needsRecord(const Visit& visit) {
+    const Program& program = visit.group->program();
     const Access& access = *visit.access;
     const std::uint64_t start = visit.places->region->start + visit.places->start + visit.skip;
     const Range range{start + visit.places->lowest, start + visit.places->highest + visit.bytes};
-    const bool isPlainAtomic =
-        access.role == Role::eAtomicWrite && !run.program->hasNarrowAtomics && !run.dispatch->traced;
-    bool stamps = run.isContended[access.site] != 0 || (access.role != Role::eRead && !isPlainAtomic);
+    const bool isPlainAtomic = access.role == Role::eAtomicWrite && !program.hasNarrowAtomics && !visit.group->traced;
+    bool records = visit.races->mustRecord(access) || (access.role != Role::eRead && !isPlainAtomic);
     for (std::size_t other = 0; other < covers_.size(); ++other) {
         if (other == indexOf(access.role)) continue;
-        if (covers_[other].unstamped.overlaps(range)) contend(run, covers_[other]);
-        stamps = stamps || covers_[other].stamped.overlaps(range);
+        if (covers_[other].unrecorded.overlaps(range)) {
+            visit.races->onMissedAccesses(covers_[other].sites);
+            covers_[other].unrecorded = {};
+        }
+        records = records || covers_[other].recorded.overlaps(range);
     }
     if (access.role != Role::eRead) written_.add(range);
     Cover& own = covers_[indexOf(access.role)];
-    (stamps ? own.stamped : own.unstamped).add(range);
-    if (stamps) return true;
+    (records ? own.recorded : own.unrecorded).add(range);
+    if (records) return true;
     if (isPlainAtomic) lastAtomic_ = &access;
-    if (isListed_.empty()) isListed_.resize(run.isContended.size());
+    if (isListed_.empty()) isListed_.resize(program.accesses.size());
     if (std::exchange(isListed_[access.site], 1) == 0) own.sites.push_back(access.site);
     return false;
-}
-
-void History::contend(Run& run, Cover& cover) {
-    for (const std::uint32_t site : cover.sites) {
-        run.isContended[site] = 1;
-        run.program->isContended[site].store(true, std::memory_order_relaxed);
-    }
-    // So that reads which come too late for this attempt at least join the next.
-    cover.unstamped = {};
-    run.lacksStamps = true;
 }
 
 std::uint64_t History::granuleOf(const Visit& visit, std::uint32_t lane, std::uint32_t byte) const {
@@ -136,7 +130,7 @@ LaneMask History::stampConsecutive(const Visit& visit, const Shortcut& shortcut,
         const Chunk next = shortcut.next<writes>(old, mine, loadChunk(&unchanged[i]));
         storeChunk(stamps + i, next != 0 ? next : old);
         if (const auto isBeside = (next & splat(shortcut.readBit)) != 0; !writes && isAny(isBeside)) {
-            Stamp* beside = reads(*visit.group->run) + granule + i;
+            Stamp* beside = reads(*visit.group->launch) + granule + i;
             storeChunk(beside, isBeside ? mine : loadChunk(beside));
         }
         return next == 0;
@@ -160,7 +154,7 @@ void History::stampEach(const Visit& visit, Shortcut shortcut, LaneMask lanes, s
             old < shortcut.starts.relevant ? mine | unchanged[lane] : shortcut.next<writes>(old, mine, unchanged[lane]);
         if (next == 0) stampSlowly(visit, lane, byte, mine);
         else stamps[granule] = next;
-        if (!writes && (next & shortcut.readBit) != 0) reads(*visit.group->run)[base + granule] = mine;
+        if (!writes && (next & shortcut.readBit) != 0) reads(*visit.group->launch)[base + granule] = mine;
     });
 }
 
@@ -169,8 +163,8 @@ void History::stampRow(History* history, const Visit* visit) {
     const Subgroup& group = *visit->group;
     const Places& places = *visit->places;
     Timeline& timeline = *history->timeline_;
-    if (!history->main_) history->allocate(*group.run, history->main_);
-    const Stamp first = timeline.stampFor(group.run->ordering, group, *visit->access);
+    if (!history->main_) history->allocate(*group.launch, history->main_);
+    const Stamp first = timeline.stampFor(group.workgroup().ordering, group, *visit->access);
     const Shortcut shortcut{timeline.starts(), timeline.invocationMask() | stamp::moreBit,
                             visit->access->role == Role::eRead ? stamp::ownReadBit : 0};
     const unsigned shift = history->shift_;
@@ -186,13 +180,13 @@ void History::stampRow(History* history, const Visit* visit) {
     }
 }
 
-[[gnu::noinline]] void History::allocate(const Run& run, ZeroedArray<Stamp>& plane) {
-    plane = ZeroedArray<Stamp>{granules_, run.isLikelyToFill(granules_)};
+[[gnu::noinline]] void History::allocate(const Launch& launch, ZeroedArray<Stamp>& plane) {
+    plane = ZeroedArray<Stamp>{granules_, launch.isLikelyToFill(granules_)};
     if (&plane == &main_) timeline_->enrol(*this, granules_);
 }
 
-inline Stamp* History::reads(const Run& run) {
-    if (!more_[readPlane]) allocate(run, more_[readPlane]);
+inline Stamp* History::reads(const Launch& launch) {
+    if (!more_[readPlane]) allocate(launch, more_[readPlane]);
     return more_[readPlane].data();
 }
 
@@ -202,7 +196,7 @@ inline Stamp* History::reads(const Run& run) {
     const auto races = [&](std::uint32_t lane) {
         return stampSlowly(visit, lane, byte, first + (lane << stamp::laneShift));
     };
-    bool needsAll = races(lanes.first()) || visit.group->run->ordering.hasPartedLanes(*visit.group);
+    bool needsAll = races(lanes.first()) || visit.group->workgroup().ordering.hasPartedLanes(*visit.group);
     LaneMask between = lanes & ~LaneMask::only(lanes.first()) & ~LaneMask::only(lanes.last());
     if (visit.access->role == Role::eWrite)
         between.forEach([&](std::uint32_t lane) { needsAll = needsAll || (*visit.unchanged)[lane] == 0; });
@@ -214,26 +208,33 @@ inline Stamp* History::reads(const Run& run) {
 [[gnu::noinline]] bool History::stampSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte, Stamp mine) {
     const Subgroup& group = *visit.group;
     const Access& access = *visit.access;
-    Run& run = *group.run;
+    const Ordering& ordering = group.workgroup().ordering;
     const std::uint64_t granule = granuleOf(visit, lane, byte);
     Record record = load(granule, timeline_->starts().relevant);
     const bool unchanged = (*visit.unchanged)[lane] != 0;
     bool races = false;
     const auto checkStamp = [&](Stamp other) {
         const Earlier earlier = timeline_->decode(other);
-        if (earlier.clock == Earlier::forgotten || areAtomicTogether(earlier, group, access)) return;
-        const Relation relation = run.ordering.relation(earlier, group, lane, access, storage_);
+        if (earlier.clock == Earlier::forgotten) return;
+        const std::uint64_t offset = visit.places->of(lane) + visit.skip + byte;
+        if (access.waits && earlier.workgroup != ordering.workgroup() && earlier.access->isFlagWrite())
+            visit.races->onWaitForOtherWorkgroup(group, access, offset, visit.places->region->image);
+        if (areAtomicTogether(earlier, group, access)) return;
+        Relation relation = ordering.relation(earlier, group, lane, access, storage_);
         if (relation == Relation::eOrdered) return;
+        // The workgroup that was last to count itself has seen all the others' atomics, and may reset the counter.
+        if (relation == Relation::eOtherWorkgroup && access.role == Role::eWrite && other == record.atomics.furthest &&
+            earlier.access->isUsed && timeline_->isOfRunningWorkgroup(record.atomics.latest))
+            relation = Relation::eHandoverWithoutFence;
         races = true;
         const bool isRepeated =
             access.role == Role::eRead && other == record.write && mayHaveWrittenToo(record, visit, lane, mine);
-        run.races.report({earlier, &group, lane, &access, visit.places->region->image,
-                          visit.places->of(lane) + visit.skip + byte, byte, Races::placeOf(id_, granule), relation,
-                          unchanged || isRepeated});
+        visit.races->onConflict({earlier, &group, lane, &access, visit.places->region->image, offset, byte,
+                                 Races::placeOf(id_, granule), relation, unchanged || isRepeated});
     };
     const auto check = [&](Stamp other) {
         const bool isOwn =
-            other >= timeline_->starts().workgroup && ((other ^ mine) & timeline_->invocationMask()) == 0;
+            ((other ^ mine) & timeline_->invocationMask()) == 0 && timeline_->isOfRunningWorkgroup(other);
         if (other != 0 && !isOwn) checkStamp(other);
     };
     check(record.write);
@@ -244,21 +245,23 @@ inline Stamp* History::reads(const Run& run) {
         check(record.reads.latest);
         check(record.reads.furthest);
     }
-    if (access.role != Role::eWrite) keep(access.role == Role::eRead ? record.reads : record.atomics, mine);
+    if (access.role != Role::eWrite)
+        keep(access.role == Role::eRead ? record.reads : record.atomics, mine, ordering.lastBarrier());
     else if (!unchanged) record = {.write = mine};
     else (record.write == 0 ? record.write : record.repeat) = mine | stamp::roleMask;
     store(granule, record);
     return races;
 }
 
-inline void History::keep(Pair& pair, Stamp mine) const {
+inline void History::keep(Pair& pair, Stamp mine, Clock lastBarrier) const {
     const Timeline::Starts& starts = timeline_->starts();
     const bool isAtomic = (mine & stamp::roleMask) != 0;
     const auto distance = [&](Stamp other) {
-        if (other < starts.workgroup) return other >= starts.relevant ? 4 : 0;
+        if (other < starts.relevant) return 0;
+        if (!timeline_->isOfRunningWorkgroup(other)) return 4;
         if (((other ^ mine) & timeline_->invocationMask()) == 0) return 0;
         // A barrier puts a read behind everything in its workgroup, but an atomic may still lack a fence.
-        if (other < starts.phase) return isAtomic ? 1 : 0;
+        if (other < starts.lastBarrier && timeline_->decode(other).clock < lastBarrier) return isAtomic ? 1 : 0;
         return ((other ^ mine) & timeline_->turnMask()) != 0 ? 3 : 2;
     };
     const int latest = distance(pair.latest);
@@ -271,22 +274,22 @@ inline void History::keep(Pair& pair, Stamp mine) const {
 /// but invocations take turns in order, so any that lies between those two may have written too.
 bool History::mayHaveWrittenToo(const Record& record, const Visit& visit, std::uint32_t lane, Stamp mine) const {
     if (record.repeat == 0) return false;
-    const Ordering& ordering = visit.group->run->ordering;
+    const Ordering& ordering = visit.group->workgroup().ordering;
     if (ordering.relation(timeline_->decode(record.repeat), *visit.group, lane, *visit.access, storage_) <
         Relation::eSameSubgroupFenced)
         return true;
-    const Stamp workgroup = timeline_->starts().workgroup;
-    const auto rank = [&](Stamp stamp) { return stamp < workgroup ? 0 : (stamp & timeline_->invocationMask()) + 1; };
+    const auto rank = [&](Stamp stamp) {
+        return timeline_->isOfRunningWorkgroup(stamp) ? (stamp & timeline_->invocationMask()) + 1 : 0;
+    };
     const auto [low, high] = std::minmax({rank(record.write), rank(record.repeat)});
     return low <= rank(mine) && rank(mine) <= high;
 }
 
 void History::taintAsFound(const Visit& visit) const {
-    Run& run = *visit.group->run;
     visit.places->lanes.forEach([&](std::uint32_t lane) {
         for (std::uint32_t byte = 0; byte < visit.bytes; byte += 1U << shift_)
-            run.races.taintIfFound(*visit.group, lane, *visit.access, Races::placeOf(id_, granuleOf(visit, lane, byte)),
-                                   byte);
+            visit.races->taintIfFound(*visit.group, lane, *visit.access,
+                                      Races::placeOf(id_, granuleOf(visit, lane, byte)), byte);
     });
 }
 
@@ -318,7 +321,7 @@ inline void History::store(std::uint64_t granule, const Record& record) {
 const Access* History::writerOf(std::uint64_t offset) const {
     const Record record = main_ ? load(offset >> shift_, 1) : Record{};
     const Access* writer = timeline_->decode(std::max({record.write, record.repeat, record.atomics.latest})).access;
-    const bool isAmongAtomics = covers_[indexOf(Role::eAtomicWrite)].unstamped.overlaps({offset, offset + 1});
+    const bool isAmongAtomics = covers_[indexOf(Role::eAtomicWrite)].unrecorded.overlaps({offset, offset + 1});
     return writer == nullptr && isAmongAtomics ? lastAtomic_ : writer;
 }
 

@@ -1,66 +1,86 @@
 #include "ordering.hpp"
 
-#include <bitset>
+#include "../execute/memory_map.hpp"
 
 namespace vksg::sim {
 namespace {
 
 constexpr std::size_t indexOf(Storage storage) { return static_cast<std::size_t>(storage); }
+constexpr std::size_t indexOf(Scope scope) { return static_cast<std::size_t>(scope); }
 
-constexpr std::size_t maxSubgroups = 4096;
+/// The scopes at which data can be handed over, up to `widest`.
+std::span<const Scope> scopesUpTo(Scope widest) {
+    static constexpr std::array scopes{Scope::eSubgroup, Scope::eWorkgroup, Scope::eDevice};
+    return std::span{scopes}.first(indexOf(widest));
+}
+
+/// An atomic in shared memory reaches no other workgroup, whatever scope it names.
+Scope reachOf(const Access& access, const Places& places) {
+    return std::min(access.coherence,
+                    places.region->memory->storage == Storage::eShared ? Scope::eWorkgroup : Scope::eDevice);
+}
+
+/// Visits the address of each lane, and skips a lane that has the same address as the one before it.
+void forEachAddress(const Places& places, LaneMask lanes, auto visit) {
+    const std::byte* last = nullptr;
+    lanes.forEach([&](std::uint32_t lane) {
+        const std::byte* place = &places.region->bytes[places.of(lane)];
+        if (std::exchange(last, place) != place) visit(place);
+    });
+}
+
+void join(Frontier& frontier, const Frontier& other) {
+    for (std::size_t storage = 0; storage < storageKinds; ++storage) frontier[storage].join(other[storage]);
+}
 
 } // namespace
 
-Ordering::Ordering(std::uint32_t subgroups, bool handsOver)
-    : subgroups_(subgroups), lanesMet_(subgroups), lastSignals_(handsOver ? signalEntries : 0) {}
+Ordering::Ordering(const Launch& launch, DeviceOrder& device)
+    : device_(&device), subgroups_(launch.subgroupCount), lanesMet_(launch.subgroupCount),
+      handovers_(launch.program->handsOver ? launch.subgroupCount : 0) {}
 
-// Nothing else needs to start anew, since every clock of an earlier workgroup is before this one's start.
-void Ordering::startWorkgroup() {
-    if (lastDeviceSignal_ < workgroupStart_)
-        while (!releases_.empty() && releases_.back().clock >= workgroupStart_) releases_.pop_back();
-    workgroupStart_ = phaseStart_ = sharedSettled_ = ++now_;
-    deviceHeard_ = 0;
-    if (handsOver()) std::ranges::fill(subgroups_, Clocks{});
+// The plain clocks need no reset, since those of an earlier workgroup are all less than this one's start.
+void Ordering::onWorkgroupStart(std::uint64_t number) {
+    workgroup_ = number;
+    lastBarrier_ = sharedBarrier_ = now_ = ++device_->clock;
+    std::ranges::fill(handovers_, Handovers{});
+    releasedLocally_.clear();
 }
 
-void Ordering::applyFence(Clocks& clocks, const Fence& fence) const {
-    for (std::size_t storage = 0; storage < storageKinds; ++storage) {
-        if (!fence.orders[storage]) continue;
-        if (fence.releases) clocks.fenced[storage] = now_;
-        if (!fence.acquires) continue;
-        clocks.acquired[storage].workgroup = clocks.heard.workgroup;
-        if (fence.scope == Scope::eDevice) clocks.acquired[storage].device = clocks.heard.device;
-    }
-}
-
-void Ordering::logFence(std::uint32_t turn, const Fence& fence) {
-    if (!handsOver() || !fence.releases || std::ranges::count(fence.orders, true) == 0) return;
-    releases_.push_back({now_, phaseStart_, workgroupStart_, turn, fence.orders, fence.scope == Scope::eDevice});
-    lastFence_ = now_;
-}
-
-void Ordering::passWorkgroupBarrier(const Fence& fence) {
-    phaseStart_ = ++now_;
+void Ordering::onWorkgroupBarrier(const Fence& fence) {
     const bool isWide = fence.scope >= Scope::eWorkgroup;
-    if (isWide && fence.orders[indexOf(Storage::eShared)]) sharedSettled_ = now_;
-    // After a barrier, any subgroup's signal releases what the others have fenced.
-    if (lastFence_ >= workgroupStart_) lastFence_ = now_;
-    if (fence.scope == Scope::eDevice) logFence(Release::allSubgroups, fence);
-    std::array<Clock, storageKinds> acquired{};
-    for (Clocks& clocks : subgroups_) {
-        clocks.heard.device = deviceHeard_;
-        if (isWide) applyFence(clocks, fence);
+    const bool takesPartInHandovers = fence.reachesOtherWorkgroups() && !handovers_.empty();
+    lastBarrier_ = now_ = ++device_->clock;
+    shareHandovers();
+    for (std::uint32_t turn = 0; turn < subgroups_.size(); ++turn) {
+        Clocks& clocks = subgroups_[turn];
+        for (std::size_t storage = 0; isWide && fence.releases && storage < storageKinds; ++storage)
+            if (fence.orders[storage]) clocks.fenced[storage] = now_;
         clocks.published = clocks.fenced;
-        for (std::size_t i = 0; i < storageKinds; ++i) acquired[i] = std::max(acquired[i], clocks.acquired[i].device);
+        if (takesPartInHandovers) onFence(turn, fence);
     }
-    if (deviceHeard_ == 0) return;
-    for (Clocks& clocks : subgroups_)
-        for (std::size_t i = 0; i < storageKinds; ++i) clocks.acquired[i].device = acquired[i];
+    if (isWide && fence.covers(Storage::eShared)) sharedBarrier_ = now_;
 }
 
-void Ordering::passSubgroupBarrier(const Subgroup& group) {
+/// After a barrier, every subgroup knows what any of them has read or acquired, and passes on what any has released.
+void Ordering::shareHandovers() {
+    releasedLocally_.clear();
+    if (!std::exchange(hasUnsharedHandovers_, false)) return;
+    constexpr std::size_t device = indexOf(Scope::eDevice);
+    Handovers all;
+    for (std::uint32_t turn = 0; turn < handovers_.size(); ++turn) {
+        Handovers& own = handovers_[turn];
+        for (std::size_t storage = 0; storage < storageKinds; ++storage)
+            all.releases[device][storage].covered.join(coveredBy(own.releases[device][storage], turn));
+        join(all.observed[device], own.observed[device]);
+        join(all.acquired, own.acquired);
+    }
+    std::ranges::fill(handovers_, all);
+}
+
+void Ordering::onSubgroupBarrier(const Subgroup& group) {
     Clocks& clocks = subgroups_[group.turn];
-    (group.active() == group.present ? clocks.met : clocks.partlyMet) = ++now_;
+    (group.active() == group.present ? clocks.met : clocks.partlyMet) = now_ = ++device_->clock;
     if (group.active() == group.present) return;
     const std::size_t lanes = group.lanes();
     std::vector<Clock>& met = lanesMet_[group.turn];
@@ -74,94 +94,126 @@ void Ordering::passSubgroupBarrier(const Subgroup& group) {
     group.active().forEach([&](std::uint32_t lane) { std::copy_n(known.begin(), lanes, &met[lane * lanes]); });
 }
 
-void Ordering::passFence(const Subgroup& group, const Fence& fence) {
-    ++now_;
-    if (fence.scope == Scope::eSubgroup) subgroups_[group.turn].fencedInStep = now_;
-    if (fence.scope < Scope::eWorkgroup) return;
-    applyFence(subgroups_[group.turn], fence);
-    logFence(group.turn, fence);
-}
-
-void Ordering::signal(const Subgroup& group, bool toDevice) {
-    ++now_;
-    Horizon& signalled = subgroups_[group.turn].signalled;
-    // Only the first signal after a fence adds anything.
-    if (lastFence_ < workgroupStart_ || lastFence_ < (toDevice ? signalled.device : signalled.workgroup)) return;
-    signalled = {now_, toDevice ? now_ : signalled.device};
-    if (toDevice) lastDeviceSignal_ = now_;
-    releases_.push_back({now_, phaseStart_, workgroupStart_, group.turn, {}, toDevice});
-}
-
-bool Ordering::listen(const Subgroup& group, const std::byte* place, bool toDevice) {
-    const Clock signal = lastSignalAt(place);
-    Horizon& heard = subgroups_[group.turn].heard;
-    heard.workgroup = std::max(heard.workgroup, signal);
-    if (toDevice) heard.device = std::max(heard.device, signal);
-    else if (signal >= workgroupStart_) heard.device = deviceHeard_; // Its writer may be passing on what it heard.
-    deviceHeard_ = std::max(deviceHeard_, heard.device);
-    return signal != 0 && signal < workgroupStart_;
-}
-
-/// The time of the first signal that follows a fence that follows the access, or one past `latest`.
-Clock Ordering::releaseOf(const Earlier& earlier, Storage storage, bool toDevice, Clock latest) const {
-    std::bitset<maxSubgroups> fenced;
-    Clock firstFence = ~Clock{0};
-    for (auto entry = std::ranges::upper_bound(releases_, earlier.clock, {}, &Release::clock);
-         entry != releases_.end() && entry->clock <= latest && entry->workgroupStart <= earlier.clock; ++entry) {
-        if (toDevice && !entry->toDevice) continue;
-        if (entry->fences == std::array<bool, storageKinds>{}) {
-            if (fenced[entry->turn] || firstFence <= entry->phaseStart) return entry->clock;
-        } else if (entry->fences[indexOf(storage)] &&
-                   (entry->turn == earlier.turn || earlier.clock < entry->phaseStart)) {
-            firstFence = std::min(firstFence, entry->clock);
-            if (entry->turn != Release::allSubgroups) fenced[entry->turn] = true;
-        }
+void Ordering::onFence(std::uint32_t turn, const Fence& fence) {
+    now_ = ++device_->clock;
+    if (fence.scope == Scope::eSubgroup) subgroups_[turn].subgroupFence = now_;
+    for (std::size_t storage = 0; storage < storageKinds; ++storage) {
+        if (!fence.orders[storage]) continue;
+        if (fence.releases && fence.scope >= Scope::eWorkgroup) subgroups_[turn].fenced[storage] = now_;
+        if (handovers_.empty()) continue;
+        Handovers& own = handovers_[turn];
+        const bool isShared = storage == indexOf(Storage::eShared);
+        const auto scopes = scopesUpTo(isShared ? std::min(fence.scope, Scope::eWorkgroup) : fence.scope);
+        hasUnsharedHandovers_ = hasUnsharedHandovers_ || !isShared;
+        for (const Scope scope : scopes)
+            if (fence.acquires) own.acquired[storage].join(own.observed[indexOf(scope)][storage]);
+        for (const Scope scope : scopes)
+            if (fence.releases) own.releases[indexOf(scope)][storage] = {now_, lastBarrier_, own.acquired[storage]};
     }
-    return latest + 1;
+}
+
+/// A release covers its subgroup's earlier accesses, and those of all subgroups before the last barrier. These are only
+/// added here, since most fences are never followed by an atomic.
+const VectorClock& Ordering::coveredBy(Release& release, std::uint32_t turn) const {
+    if (release.covered.at(workgroup_, turn + 1) >= release.fence) return release.covered;
+    std::vector<Clock> clocks(turn + 2, release.lastBarrier);
+    clocks.back() = release.fence;
+    release.covered.raise(workgroup_, std::move(clocks));
+    return release.covered;
+}
+
+Frontier* Ordering::releasedAt(const std::byte* place, Scope scope, std::uint32_t turn, bool creates) {
+    const auto lookUp = [&](auto& map, const auto& key) -> Frontier* {
+        if (creates) return &map[key];
+        const auto found = map.find(key);
+        return found != map.end() ? &found->second : nullptr;
+    };
+    if (scope == Scope::eDevice) return lookUp(device_->released, place);
+    return lookUp(releasedLocally_, std::pair{place, scope == Scope::eSubgroup ? turn + 1 : 0});
+}
+
+void Ordering::onAtomicRead(std::uint32_t turn, const Access& access, const Places& places, LaneMask lanes) {
+    Handovers& own = handovers_[turn];
+    for (const Scope scope : scopesUpTo(reachOf(access, places))) {
+        if (scope == Scope::eDevice ? device_->released.empty() : releasedLocally_.empty()) continue;
+        forEachAddress(places, lanes, [&](const std::byte* place) {
+            const Frontier* released = releasedAt(place, scope, turn, false);
+            if (released == nullptr) return;
+            hasUnsharedHandovers_ = true;
+            join(own.observed[indexOf(scope)], *released);
+            for (std::size_t storage = 0; storage < storageKinds; ++storage) {
+                if (!access.acquires[storage]) continue;
+                own.acquired[storage].join((*released)[storage]);
+                now_ = ++device_->clock;
+            }
+        });
+    }
+}
+
+void Ordering::onAtomicWrite(std::uint32_t turn, const Access& access, const Places& places, LaneMask lanes) {
+    Handovers& own = handovers_[turn];
+    if (access.releases != StorageSet{}) now_ = ++device_->clock;
+    for (const Scope scope : scopesUpTo(reachOf(access, places))) {
+        Frontier covered;
+        for (std::size_t storage = 0; storage < storageKinds; ++storage) {
+            Release& fence = own.releases[indexOf(scope)][storage];
+            if (access.releases[storage]) {
+                Release byAtomic{now_, lastBarrier_, own.acquired[storage]};
+                covered[storage] = coveredBy(byAtomic, turn);
+            } else if (scope == Scope::eDevice || fence.fence > lastBarrier_) {
+                covered[storage] = coveredBy(fence, turn);
+            }
+        }
+        const bool releases = !std::ranges::all_of(covered, &VectorClock::empty);
+        if (!releases && access.isReadModifyWrite) continue;
+        forEachAddress(places, lanes, [&](const std::byte* place) {
+            Frontier* released = releasedAt(place, scope, turn, releases);
+            // A read-modify-write continues the release sequence of its variable, and a store starts a new one.
+            if (access.isReadModifyWrite) join(*released, covered);
+            else if (released != nullptr) *released = covered;
+        });
+    }
 }
 
 std::optional<Ordering::Relation> Ordering::handover(const Earlier& earlier, const Subgroup& group,
                                                      const Access& access, Storage storage) const {
-    const bool apart = earlier.clock < workgroupStart_;
-    const auto timeOf = [&](const Horizon& horizon) { return apart ? horizon.device : horizon.workgroup; };
-    const Clocks& own = subgroups_[group.turn];
-    const Clock heard = timeOf(own.heard);
-    if (earlier.clock >= heard) return std::nullopt;
-    const Clock release = releaseOf(earlier, storage, apart, heard);
-    if (earlier.access->role == Access::Role::eRead) {
-        if (release <= heard) return Relation::eOrdered;
-        return apart ? std::optional{Relation::eHandoverWithoutFence} : std::nullopt;
-    }
-    // Whoever takes the last ticket has seen all the others taken, and may reset their counter.
-    const bool resetsTickets =
-        apart && earlier.access->isAtomic && earlier.access->isUsed && access.role == Access::Role::eWrite;
-    if (release > heard) return resetsTickets ? std::optional{Relation::eHandoverWithoutFence} : std::nullopt;
+    if (handovers_.empty() || earlier.workgroup == Earlier::unknownWorkgroup) return std::nullopt;
+    const auto covers = [&](const Frontier& frontier) {
+        const VectorClock& clocks = frontier[indexOf(storage)];
+        return earlier.clock <
+               std::max(clocks.at(earlier.workgroup, 0), clocks.at(earlier.workgroup, earlier.turn + 1));
+    };
+    Scope distance = earlier.turn == group.turn ? Scope::eSubgroup : Scope::eWorkgroup;
+    if (earlier.workgroup != workgroup_) distance = Scope::eDevice;
     // Without `coherent`, a write may stay in one unit's cache, and a read may be served from another's.
-    const Scope needed = apart ? Scope::eDevice : Scope::eWorkgroup;
-    if (earlier.access->coherence < needed || (access.role == Access::Role::eRead && access.coherence < needed))
-        return apart ? std::nullopt : std::optional{Relation::eHandoverWithoutFence};
-    return release <= timeOf(own.acquired[indexOf(storage)]) ? Relation::eOrdered : Relation::eHandoverWithoutFence;
+    const bool isCoherent =
+        earlier.access->role == Access::Role::eRead ||
+        (earlier.access->coherence >= distance && (access.role != Access::Role::eRead || access.coherence >= distance));
+    const Handovers& own = handovers_[group.turn];
+    if (isCoherent && covers(own.acquired)) return Relation::eOrdered;
+    if (distance == Scope::eDevice || std::ranges::none_of(own.observed, covers)) return std::nullopt;
+    return Relation::eHandoverWithoutFence;
 }
 
 Ordering::Relation Ordering::relation(const Earlier& earlier, const Subgroup& group, std::uint32_t lane,
                                       const Access& access, Storage storage) const {
     if (earlier.clock == Earlier::forgotten) return Relation::eOrdered;
-    if (earlier.clock < workgroupStart_)
+    if (earlier.workgroup != workgroup_)
         return handover(earlier, group, access, storage).value_or(Relation::eOtherWorkgroup);
     const Clocks& theirs = subgroups_[earlier.turn];
-    const bool inStep = earlier.turn == group.turn;
-    if (inStep && (earlier.lane == lane || earlier.clock < theirs.met)) return Relation::eOrdered;
-    if (inStep && earlier.clock < theirs.partlyMet &&
+    const bool isSameSubgroup = earlier.turn == group.turn;
+    if (isSameSubgroup && (earlier.lane == lane || earlier.clock < theirs.met)) return Relation::eOrdered;
+    if (isSameSubgroup && earlier.clock < theirs.partlyMet &&
         earlier.clock < lanesMet_[group.turn][lane * group.lanes() + earlier.lane])
         return Relation::eOrdered;
-    if (earlier.clock < phaseStart_) {
-        const bool needsFence = earlier.access->role != Access::Role::eRead;
-        return needsFence && earlier.clock >= theirs.published[indexOf(storage)] ? Relation::eBarrierWithoutFence
-                                                                                 : Relation::eOrdered;
-    }
+    const bool isBeforeBarrier = earlier.clock < lastBarrier_;
+    if (isBeforeBarrier &&
+        (earlier.access->role == Access::Role::eRead || earlier.clock < theirs.published[indexOf(storage)]))
+        return Relation::eOrdered;
     if (const std::optional<Relation> handed = handover(earlier, group, access, storage)) return *handed;
-    if (!inStep) return Relation::eOtherSubgroup;
-    return earlier.clock < theirs.fencedInStep ? Relation::eSameSubgroupFenced : Relation::eSameSubgroup;
+    if (isBeforeBarrier) return Relation::eBarrierWithoutFence;
+    if (!isSameSubgroup) return Relation::eOtherSubgroup;
+    return earlier.clock < theirs.subgroupFence ? Relation::eSameSubgroupFenced : Relation::eSameSubgroup;
 }
 
 } // namespace vksg::sim

@@ -1,130 +1,130 @@
 #pragma once
 
+#include "../execute/places.hpp"
 #include "../execute/subgroup.hpp"
+#include "vector_clock.hpp"
 
 namespace vksg::sim {
 
-/// One clock serves a whole run, and ticks at each event that can order two accesses.
-using Clock = std::uint64_t;
-
-/// An access that lies behind.
+/// An access that was made before the one being checked.
 struct Earlier {
-    /// Clocks that stand for many, once a run has outgrown its record: see Timeline.
+    /// These two clocks replace the true ones of very old accesses. See Timeline.
     static constexpr Clock forgotten = 0;
-    static constexpr Clock inAnEarlierWorkgroup = 1;
+    static constexpr Clock inAFinishedWorkgroup = 1;
+    static constexpr std::uint64_t unknownWorkgroup = ~std::uint64_t{0};
 
     Clock clock = forgotten;
     const Access* access = nullptr;
-    std::uint32_t turn = 0; ///< Of its subgroup.
+    std::uint64_t workgroup = unknownWorkgroup;
+    std::uint32_t turn = 0; ///< Identifies the subgroup, as Subgroup::turn does.
     std::uint32_t lane = 0;
-    bool changedNothing = false; ///< It wrote the value that was there.
+    bool changedNothing = false; ///< The access wrote the value that was already there.
 };
 
-/// Decides whether an earlier access is ordered before a present one.
+/// For each kind of Storage, the accesses that happen before some point. Of a workgroup's clocks, the first covers all
+/// its subgroups, and the others cover one subgroup each.
+using Frontier = std::array<VectorClock, storageKinds>;
+
+/// The part of the happens-before order that all workgroups of a run share.
+struct DeviceOrder {
+    Clock clock = Earlier::inAFinishedWorkgroup;
+    std::uint64_t oldestLiveWorkgroup = 0;
+    /// What has been released to the whole device through the atomic variable at each address.
+    std::unordered_map<const std::byte*, Frontier> released;
+};
+
+/// Decides whether an earlier access happens before an access of this workgroup.
 ///
-/// Invariant: two invocations' accesses are ordered only by a barrier that both reached, or by a handover. In a
-/// handover the first subgroup passes a fence for that memory and then writes an atomic, and the second reads an atomic
-/// that was written no earlier. Between workgroups, the fence and the atomics need the device's scope, and the data
-/// `coherent`:
+/// Invariant: the accesses of two invocations are ordered only by a barrier that both reached, or by a chain of
+/// handovers. In a handover, one subgroup releases the memory and writes an atomic variable, and another reads that
+/// same variable and acquires the memory. The scope of each step must include both, and the data must be `coherent`:
 ///
-///     data = 1; memoryBarrierBuffer(); atomicAdd(flag, 1);    |    if (atomicAdd(flag, 0) != 0) use(data);
+///     data = 1;                      while (atomicOr(flag, 0) == 0) {}
+///     memoryBarrierBuffer();         memoryBarrierBuffer();
+///     atomicExchange(flag, 1);       use(data);
 ///
-/// Barriers are followed lane by lane. Handovers are followed by subgroup and by time, and not by which atomic was
-/// read.
+/// Barriers are followed for each lane. A fence or an atomic counts for all lanes of its subgroup.
 class Ordering {
 public:
     enum class Relation {
         eOrdered,
-        // One comes after the other, and GPUs are known to keep to that, but Vulkan does not promise it.
+        // For the next two, GPUs are known to keep the order, but Vulkan does not promise it.
         eBarrierWithoutFence,
         eHandoverWithoutFence,
-        // Nothing orders them.
-        eSameSubgroupFenced, ///< They run in step, with a fence of the subgroup's scope between them.
+        // For the rest, nothing orders the two accesses.
+        eSameSubgroupFenced, ///< The lanes run in lockstep, with a fence of subgroup scope between the accesses.
         eSameSubgroup,
         eOtherSubgroup,
         eOtherWorkgroup,
     };
 
-    Ordering(std::uint32_t subgroups, bool handsOver);
+    Ordering(const Launch& launch, DeviceOrder& device);
 
     [[nodiscard]] Relation relation(const Earlier& earlier, const Subgroup& group, std::uint32_t lane,
                                     const Access& access, Storage storage) const;
 
+    [[nodiscard]] const DeviceOrder& device() const { return *device_; }
+    [[nodiscard]] std::uint64_t workgroup() const { return workgroup_; }
+    /// The time of this workgroup's latest tick. No other workgroup ever has the same time.
     [[nodiscard]] Clock now() const { return now_; }
-    [[nodiscard]] Clock workgroupStart() const { return workgroupStart_; }
-    /// The last workgroup barrier, or else the workgroup's start.
-    [[nodiscard]] Clock phaseStart() const { return phaseStart_; }
-    /// No access to shared memory before this can race with one after it.
-    [[nodiscard]] Clock sharedSettled() const { return sharedSettled_; }
-    [[nodiscard]] bool handsOver() const { return !lastSignals_.empty(); }
-    /// Whether some lanes of the subgroup have passed a barrier without the rest.
+    /// The time of the last workgroup barrier, or else of the workgroup's start.
+    [[nodiscard]] Clock lastBarrier() const { return lastBarrier_; }
+    /// The time of the last workgroup barrier that covered shared memory, or else of the workgroup's start.
+    [[nodiscard]] Clock sharedBarrier() const { return sharedBarrier_; }
+    /// Whether some lanes of the subgroup have passed a subgroup barrier without the rest.
     [[nodiscard]] bool hasPartedLanes(const Subgroup& group) const {
-        return subgroups_[group.turn].partlyMet > std::max(phaseStart_, subgroups_[group.turn].met);
+        return subgroups_[group.turn].partlyMet > std::max(lastBarrier_, subgroups_[group.turn].met);
     }
 
-    void startWorkgroup();
-    void passWorkgroupBarrier(const Fence& fence);
-    void passSubgroupBarrier(const Subgroup& group);
-    void passFence(const Subgroup& group, const Fence& fence);
-
-    // Only for a program that hands over. A subgroup signals once for a row, and then each lane listens and leaves a
-    // mark.
-    void signal(const Subgroup& group, bool toDevice);
-    void leaveSignalAt(const std::byte* place) { lastSignalAt(place) = now_; }
-    /// Returns whether an earlier workgroup was the last to signal there.
-    bool listen(const Subgroup& group, const std::byte* place, bool toDevice);
+    void onWorkgroupStart(std::uint64_t number);
+    void onWorkgroupBarrier(const Fence& fence);
+    void onSubgroupBarrier(const Subgroup& group);
+    void onFence(std::uint32_t turn, const Fence& fence);
+    /// Call these two after an atomic or volatile access has read or written `places`, the read first.
+    void onAtomicRead(std::uint32_t turn, const Access& access, const Places& places, LaneMask lanes);
+    void onAtomicWrite(std::uint32_t turn, const Access& access, const Places& places, LaneMask lanes);
 
 private:
-    /// The latest signal that has been read. One in shared memory hands nothing to another workgroup.
-    struct Horizon {
-        Clock workgroup = 0;
-        Clock device = 0;
-    };
+    /// When a subgroup last passed each kind of barrier or fence.
     struct Clocks {
         Clock met = 0;       ///< The last subgroup barrier that all lanes reached.
-        Clock partlyMet = 0; ///< The last that only some reached.
-        Clock fencedInStep = 0;
-        Horizon heard;
-        Horizon signalled;
-        std::array<Clock, storageKinds> fenced{};
-        std::array<Clock, storageKinds> published{};  ///< The last fence that a workgroup barrier has followed.
-        std::array<Horizon, storageKinds> acquired{}; ///< What it had heard at its last fence.
+        Clock partlyMet = 0; ///< The last subgroup barrier that only some lanes reached.
+        Clock subgroupFence = 0;
+        std::array<Clock, storageKinds> fenced{};    ///< The last release fence of workgroup scope or wider.
+        std::array<Clock, storageKinds> published{}; ///< The last such fence that a workgroup barrier has followed.
     };
-    /// A fence, or a signal that follows one.
+    /// A subgroup's last release fence for one kind of storage and one scope.
     struct Release {
-        static constexpr std::uint32_t allSubgroups = ~0U;
-        Clock clock;
-        Clock phaseStart;
-        Clock workgroupStart;
-        std::uint32_t turn;
-        std::array<bool, storageKinds> fences; ///< None for a signal.
-        bool toDevice;
+        Clock fence = 0;
+        Clock lastBarrier = 0;
+        VectorClock covered; ///< What the subgroup had acquired at the fence. coveredBy() adds its own accesses.
+    };
+    /// A subgroup's part in handovers. The arrays have an element for each Scope.
+    struct Handovers {
+        std::array<std::array<Release, storageKinds>, 4> releases;
+        std::array<Frontier, 4> observed; ///< What was released through the atomics that the subgroup has read.
+        Frontier acquired;
     };
 
-    void applyFence(Clocks& clocks, const Fence& fence) const;
-    void logFence(std::uint32_t turn, const Fence& fence);
-    [[nodiscard]] Clock releaseOf(const Earlier& earlier, Storage storage, bool toDevice, Clock latest) const;
+    [[nodiscard]] const VectorClock& coveredBy(Release& release, std::uint32_t turn) const;
+    /// What has been released at `scope` through one atomic variable, or null if nothing has and `creates` is false.
+    Frontier* releasedAt(const std::byte* place, Scope scope, std::uint32_t turn, bool creates);
+    void shareHandovers();
     [[nodiscard]] std::optional<Relation> handover(const Earlier& earlier, const Subgroup& group, const Access& access,
                                                    Storage storage) const;
-    /// Places share entries, which errs toward a later time, and so toward fewer races.
-    Clock& lastSignalAt(const std::byte* place) {
-        return lastSignals_[std::bit_cast<std::uintptr_t>(place) / 4 % signalEntries];
-    }
 
-    static constexpr std::size_t signalEntries = 4096;
-
-    Clock now_ = Earlier::inAnEarlierWorkgroup;
-    Clock workgroupStart_ = 0;
-    Clock phaseStart_ = 0;
-    Clock sharedSettled_ = 0;
-    Clock lastFence_ = 0;
-    Clock lastDeviceSignal_ = 0;
-    Clock deviceHeard_ = 0; ///< By any subgroup of this workgroup.
+    DeviceOrder* device_;
+    std::uint64_t workgroup_ = 0;
+    Clock now_ = 0;
+    Clock lastBarrier_ = 0;
+    Clock sharedBarrier_ = 0;
     std::vector<Clocks> subgroups_;
-    /// For each subgroup and each pair of its lanes: up to when the one has met the other, directly or not.
+    /// For each subgroup and each pair of its lanes, the time up to which barriers order the one after the other.
     std::vector<std::vector<Clock>> lanesMet_;
-    std::vector<Release> releases_;
-    std::vector<Clock> lastSignals_;
+    std::vector<Handovers> handovers_;  ///< One for each subgroup, or none if the program cannot hand data over.
+    bool hasUnsharedHandovers_ = false; ///< Whether a subgroup has learnt or released something since the last barrier.
+    /// What has been released within this workgroup since its last barrier, by address and by who may acquire it.
+    std::map<std::pair<const std::byte*, std::uint32_t>, Frontier> releasedLocally_;
 };
 
 } // namespace vksg::sim

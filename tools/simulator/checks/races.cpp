@@ -1,6 +1,6 @@
 #include "races.hpp"
 
-#include "../execute/run.hpp"
+#include "../execute/workgroup.hpp"
 #include "bounds.hpp"
 
 #include <fmt/core.h>
@@ -13,19 +13,23 @@ namespace {
 using Role = Access::Role;
 using Relation = Ordering::Relation;
 
-/// Of each site, only this many reads are followed to their use.
+/// For each instruction, only this many reads that a later write races with are followed to their use.
 constexpr std::uint32_t maxEarlyReads = 1U << 16;
 constexpr std::uint32_t nobody = ~0U;
 
 std::uint32_t invocationOf(std::uint32_t turn, std::uint32_t lane) { return turn * maxLanes + lane; }
 
-/// The one of the two that only reads, if either does.
+bool isBetweenWorkgroups(const Races::Conflict& conflict) {
+    return conflict.earlier.workgroup != conflict.group->workgroup().ordering.workgroup();
+}
+
+/// The one of a conflict's two accesses that only reads, or null if both write.
 const Access* readerOf(const Races::Conflict& conflict) {
     if (conflict.access->role == Role::eRead) return conflict.access;
     return conflict.earlier.access->role == Role::eRead ? conflict.earlier.access : nullptr;
 }
 
-/// Why no GPU is known to go wrong, or null.
+/// The reason why a conflict is only a note, or null if a GPU may go wrong.
 const char* excuseFor(const Races::Conflict& conflict) {
     const Access& now = *conflict.access;
     const Access& before = *conflict.earlier.access;
@@ -44,7 +48,7 @@ const char* excuseFor(const Races::Conflict& conflict) {
         break;
     default: break;
     }
-    // An update that has been made is lost or not, even to a write of its result.
+    // A write that races with an atomic update may undo it, even if this run finds the same value there.
     const bool isUpdate = !before.overwrites || (now.role == Role::eAtomicWrite && now.isUsed);
     if ((conflict.isOneValue && !isUpdate) || (conflict.earlier.changedNothing && reader == &now))
         return "The value is the same in either order";
@@ -56,56 +60,81 @@ const char* excuseFor(const Races::Conflict& conflict) {
     return nullptr;
 }
 
-std::string describe(const Races::Conflict& conflict, const char* excuse) {
-    const Run& run = *conflict.group->run;
-    const Program& program = *run.program;
+std::string describe(const Races::Conflict& conflict, const char* excuse, const Faults& faults) {
+    const Subgroup& group = *conflict.group;
+    const Program& program = group.program();
     const Access& now = *conflict.access;
     const Earlier& earlier = conflict.earlier;
-    const bool apart = earlier.clock < run.ordering.workgroupStart();
+    const bool apart = isBetweenWorkgroups(conflict);
     std::string text =
-        fmt::format("{} {} {}, which {} {}{}", run.who(*conflict.group, conflict.lane),
-                    now.role == Role::eRead ? "reads" : "writes", nameAt(program, now, conflict.offset, conflict.image),
-                    apart ? "another workgroup" : run.invocationAt(run.subgroups[earlier.turn], earlier.lane),
+        fmt::format("{} {} {}, which {} {}{}", group.who(conflict.lane), now.role == Role::eRead ? "reads" : "writes",
+                    nameAt(program, now, conflict.offset, conflict.image),
+                    apart ? "another workgroup" : group.launch->invocationName(earlier.turn, earlier.lane),
                     earlier.access->role == Role::eRead ? "read" : "wrote",
-                    run.faults.lineOf(program.ops[earlier.access->op], program.ops[now.op]));
+                    faults.lineOf(program.ops[earlier.access->op], program.ops[now.op]));
     if (!apart && conflict.relation >= Relation::eSameSubgroupFenced) text += " with no barrier between";
     if (excuse != nullptr) return text + ". " + excuse;
     if (now.isAtomic && earlier.access->isAtomic) return text + ". The scope of these atomics is too narrow";
-    if (apart && run.ordering.handsOver() && now.role == Role::eRead)
-        return text + ". To hand data over, make it coherent, and put a memory barrier before the atomic";
-    return text;
+    if (!apart || !program.interface.synchronizes || now.isAtomic || earlier.access->isAtomic) return text;
+    return text + ". To hand data over, make it coherent, and put one memory barrier before the atomic that announces "
+                  "it and another after the atomic that sees that";
 }
 
 } // namespace
 
-Races::Races(std::size_t sites, std::vector<EarlyRead> found)
-    : found_(std::move(found)), foundSites_(sites), earlyCounts_(sites), sources_(sites) {
+Races::Races(Faults& faults, const Program& program, std::vector<EarlyRead> found, bool recordsAll)
+    : faults_(&faults), program_(&program), found_(std::move(found)), foundSites_(program.accesses.size()),
+      earlyCounts_(program.accesses.size()), sources_(program.accesses.size()) {
     std::ranges::sort(found_, {}, &EarlyRead::key);
     for (const EarlyRead& read : found_) foundSites_[read.site] = true;
+    for (const std::atomic<bool>& known : program.isContended)
+        mustRecord_.push_back(recordsAll || known.load(std::memory_order_relaxed) ? 1 : 0);
 }
 
-void Races::report(const Conflict& conflict) {
+void Races::onMissedAccesses(std::span<const std::uint32_t> sites) {
+    for (const std::uint32_t site : sites) {
+        mustRecord_[site] = 1;
+        program_->isContended[site].store(true, std::memory_order_relaxed);
+    }
+    missedAccesses_ = true;
+}
+
+void Races::onWaitForOtherWorkgroup(const Subgroup& group, const Access& access, std::uint64_t offset,
+                                    const ImageView* image) {
+    // A workgroup that takes its index from an atomic counter waits only for those that have begun.
+    if (program_->takesIndices) return;
+    faults_->note(FaultKind::eProgress, program_->ops[access.op], [&] {
+        return fmt::format(
+            "{} waits for another workgroup to write {}. Vulkan does not promise that the other ever runs "
+            "meanwhile, and Apple's GPUs may not run it",
+            group.launch->workgroupName(group.workgroup().ordering.workgroup()),
+            nameAt(*program_, access, offset, image));
+    });
+}
+
+void Races::onConflict(const Conflict& conflict) {
     using Severity = Faults::Severity;
-    Run& run = *conflict.group->run;
     const Access& now = *conflict.access;
     const Earlier& earlier = conflict.earlier;
     const Access* reader = readerOf(conflict);
     const char* excuse = excuseFor(conflict);
     // An access from so long ago that its time is lost cannot be found again.
     const bool canFollow =
-        reader != nullptr && !reader->isAtomic && (reader == &now || earlier.clock != Earlier::inAnEarlierWorkgroup);
-    Severity severity = canFollow ? Severity::eUnsettled : Severity::eFault;
+        reader != nullptr && !reader->isAtomic && (reader == &now || earlier.clock != Earlier::inAFinishedWorkgroup);
+    Severity severity = canFollow ? Severity::eUndecided : Severity::eFault;
     if (excuse != nullptr) severity = Severity::eNote;
-    Fault& fault = run.faults.report(
-        FaultKind::eRace, run.program->ops[now.op], sources_[now.site] | sources_[earlier.access->site],
-        [&] { return describe(conflict, excuse); }, severity);
-    const bool apart = earlier.clock < run.ordering.workgroupStart();
+    Fault& fault = faults_->report(
+        FaultKind::eRace, program_->ops[now.op], sources_[now.site] | sources_[earlier.access->site],
+        [&] { return describe(conflict, excuse, *faults_); }, severity);
+    const bool apart = isBetweenWorkgroups(conflict);
+    if (const auto [first, last] = std::minmax(now.op, earlier.access->op); fault.count == 1 && !apart && first != last)
+        gaps_.push_back({first, last, now.op, excuse, &fault});
     fault.betweenWorkgroups = apart && (fault.count == 1 || fault.betweenWorkgroups);
     fault.betweenWrites =
         now.role == Role::eWrite && earlier.access->role == Role::eWrite && (fault.count == 1 || fault.betweenWrites);
-    if (severity != Severity::eUnsettled) return;
+    if (severity != Severity::eUndecided) return;
 
-    unsettled_[&fault].insert(reader->op);
+    undecided_[&fault].insert(reader->op);
     if (!reader->isUsed) return;
     const bool peeks = reader->peek == Access::Peek::eBeforeUpdate && (now.isAtomic || earlier.access->isAtomic);
     const Cause cause = peeks ? Cause::ePeek : Cause::eRace;
@@ -120,7 +149,7 @@ void Races::report(const Conflict& conflict) {
 
 void Races::taintIfFound(const Subgroup& group, std::uint32_t lane, const Access& access, std::uint64_t place,
                          std::uint32_t byte) {
-    const std::tuple key{access.site, group.run->ordering.now(), place};
+    const std::tuple key{access.site, group.workgroup().ordering.now(), place};
     for (const EarlyRead& read : std::ranges::equal_range(found_, key, {}, &EarlyRead::key)) {
         if (read.writer == invocationOf(group.turn, lane)) continue;
         tainted.push_back({lane, byte, read.cause});
@@ -134,11 +163,41 @@ std::vector<Races::EarlyRead> Races::earlyReads() const {
     return {reads.begin(), reads.end()};
 }
 
-void Races::settle() {
-    for (auto& [fault, reads] : unsettled_) {
+void Races::finish() {
+    for (auto& [fault, reads] : undecided_) {
         fault->note = std::ranges::none_of(reads, [&](Position read) { return used_.contains(read); });
         if (fault->note) fault->message += ". What is read has no effect on the results";
     }
+    // In this order, the place that is reported does not depend on which subgroup ran first.
+    std::ranges::stable_sort(
+        gaps_, {}, [](const Gap& gap) { return std::tuple{gap.fault->note, gap.last, gap.reported != gap.last}; });
+    for (auto kept = gaps_.begin(); kept != gaps_.end(); ++kept) {
+        for (const Gap& gap : std::span{kept + 1, gaps_.end()}) {
+            const bool overlaps = gap.first < kept->last && kept->first < gap.last;
+            if (overlaps && gap.excuse == kept->excuse && kept->fault->count != 0)
+                Faults::merge(*kept->fault, *gap.fault);
+        }
+    }
+}
+
+bool onlyGuardsUpdate(const Program& program, const Op& branch, const Access& read) {
+    const Position rejoin = branch.as<Branch>().rejoin;
+    bool isRechecked = false;
+    for (Position at = branch.index + 1, end = rejoin; at < end; ++at) {
+        const Op& op = program.ops[at];
+        if (op.is<Retire>()) end = static_cast<Position>(program.ops.size());
+        if (op.is<Atomic>() && op.access()->variable == read.variable && op.access()->name == read.name) {
+            isRechecked = op.access()->isUsed;
+        } else if (op.is<Branch>() && isRechecked) {
+            // What the atomic returned decides this inner branch, so the race does not.
+            at = op.as<Branch>().rejoin - 1;
+        } else if (op.is<Atomic>() || op.is<Store>() || op.is<WriteImage>() || op.is<StoreOwn>() ||
+                   (!isRechecked && end == rejoin && op.setsVariable && op.resultsNeededFrom <= end &&
+                    end < op.resultsNeededBefore)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 } // namespace vksg::sim

@@ -1,23 +1,24 @@
 #include "timeline.hpp"
 
-#include "../program.hpp"
 #include "history.hpp"
 
 namespace vksg::sim {
 namespace {
 
-/// Event 0 is none, and event 1 is any that is wholly forgotten.
+/// Event 0 stands for no access, and event 1 for any access that is wholly forgotten.
 constexpr std::size_t reservedEvents = 2;
-/// There is room for this many events, or for more if that is little beside the stamps themselves.
+/// A Timeline keeps this many events, or one for every `placesPerEvent` places if that is more.
 constexpr std::uint64_t fewestEvents = 1U << 16;
 constexpr std::uint64_t placesPerEvent = 16;
 
 } // namespace
 
-Timeline::Timeline(const Program& program, std::uint32_t subgroups, std::uint32_t lanes, bool isShared)
-    : isShared_(isShared), turnShift_(stamp::laneShift + static_cast<unsigned>(std::bit_width(lanes - 1))),
-      eventShift_(turnShift_ + static_cast<unsigned>(std::bit_width(subgroups - 1))), events_(reservedEvents),
-      eventOf_(program.accesses.size()) {
+Timeline::Timeline(const Launch& launch, std::uint64_t liveWorkgroups, bool isShared)
+    : isShared_(isShared),
+      turnShift_(stamp::laneShift + static_cast<unsigned>(std::bit_width(launch.widestSubgroup - 1))),
+      eventShift_(turnShift_ + static_cast<unsigned>(std::bit_width(launch.subgroupCount - 1))),
+      sites_(launch.program->accesses.size()), events_(reservedEvents),
+      latestEvents_(std::bit_ceil(sites_ * liveWorkgroups)) {
     starts_.relevant = Stamp{1} << eventShift_;
 }
 
@@ -26,20 +27,22 @@ void Timeline::enrol(History& history, std::uint64_t places) {
     places_ += places;
 }
 
-/// All events so far are older than whatever has begun since the last call.
 void Timeline::advance(const Ordering& ordering) {
     starts_.now = end();
-    if (ordering.phaseStart() > clock_) starts_.phase = end();
-    if (ordering.workgroupStart() > clock_) starts_.workgroup = end();
-    if (isShared_ && ordering.sharedSettled() > clock_) starts_.relevant = end();
+    if (ordering.lastBarrier() > clock_) starts_.lastBarrier = end();
+    if (ordering.workgroup() != workgroup_) starts_.workgroup = starts_.lastBarrier = end();
+    if (isShared_ && ordering.sharedBarrier() > clock_) starts_.relevant = end();
     clock_ = ordering.now();
+    workgroup_ = ordering.workgroup();
+    firstOfWorkgroup_ = workgroup_ * sites_;
 }
 
-void Timeline::addEvent(const Ordering& ordering, const Access& access) {
+Stamp Timeline::addEvent(const Ordering& ordering, const Access& access) {
     if (events_.size() + 1 >= std::min(ones(32 - eventShift_), std::max(fewestEvents, places_ / placesPerEvent)))
         compact(ordering);
-    eventOf_[access.site] = end();
-    events_.push_back({clock_, &access});
+    const Stamp stamp = end();
+    events_.push_back({clock_, &access, workgroup_});
+    return stamp;
 }
 
 void Timeline::compact(const Ordering& ordering) {
@@ -51,9 +54,10 @@ void Timeline::compact(const Ordering& ordering) {
         Event event = events_[i];
         std::size_t number = kept.size();
         if (i < older) {
-            const bool stillRaces =
-                event.clock != Earlier::forgotten && event.clock < ordering.workgroupStart() && !ordering.handsOver();
-            event.clock = stillRaces ? Earlier::inAnEarlierWorkgroup : Earlier::forgotten;
+            const bool hasFinished =
+                event.clock == Earlier::inAFinishedWorkgroup || event.workgroup < ordering.device().oldestLiveWorkgroup;
+            const bool stillRaces = hasFinished && ordering.device().released.empty();
+            event = {stillRaces ? Earlier::inAFinishedWorkgroup : Earlier::forgotten, event.access};
             if (event.access == nullptr || kept.size() > older / 2) number = 1;
             else number = merged.try_emplace({event.access->site, event.clock}, number).first->second;
         }
@@ -64,10 +68,10 @@ void Timeline::compact(const Ordering& ordering) {
         const std::size_t event = std::max<std::size_t>(start >> eventShift_, older);
         return event < renumbered.size() ? renumbered[event] : static_cast<Stamp>(kept.size()) << eventShift_;
     };
-    starts_ = {isShared_ ? moved(starts_.relevant) : starts_.relevant, moved(starts_.workgroup), moved(starts_.phase),
-               moved(starts_.now)};
+    starts_ = {isShared_ ? moved(starts_.relevant) : starts_.relevant, moved(starts_.workgroup),
+               moved(starts_.lastBarrier), moved(starts_.now)};
     for (History* history : histories_) history->renumber(renumbered, eventShift_);
-    std::ranges::fill(eventOf_, 0);
+    std::ranges::fill(latestEvents_, 0);
     events_ = std::move(kept);
 }
 

@@ -6,61 +6,74 @@ namespace vksg::sim {
 
 class History;
 
-/// Who touched a place, how and when, in 32 bits. From the top, they are an event of the Timeline, the subgroup's turn,
-/// the lane, and the four bits below. Later events have greater numbers, and 0 is no access at all.
+/// Says in 32 bits which invocation accessed a place, how and when. From the top, the bits are an event of the
+/// Timeline, Subgroup::turn, the lane, and the four flags below. Later events have greater numbers, and 0 means no
+/// access.
 using Stamp = std::uint32_t;
 namespace stamp {
-inline constexpr Stamp roleMask = 3; ///< An Access::Role, or this value for a write that changed nothing.
+inline constexpr Stamp roleMask = 3; ///< These bits hold an Access::Role, or 3 for a write that changed nothing.
 inline constexpr Stamp writeBit = 2;
-inline constexpr Stamp moreBit = 4;    ///< In a History: the place has other stamps than this.
-inline constexpr Stamp ownReadBit = 8; ///< In a History: the only other is a read by the same invocation.
+inline constexpr Stamp moreBit = 4;    ///< A History holds further accesses to the same place.
+inline constexpr Stamp ownReadBit = 8; ///< A History holds one further access, a read by the same invocation.
 inline constexpr unsigned laneShift = 4;
 } // namespace stamp
 
-/// Numbers the events of a run, each of which is one place in the code at one time, so that a stamp can be small.
+/// Numbers the events of a run, so that a Stamp can be small. An event is one Access of one workgroup at one Clock.
 ///
-/// When the numbers run out, the older half of the events lose their time. What an earlier workgroup did then still
-/// races with everything, unless the shader hands data over. In that case, and within a workgroup, it is forgotten.
+/// When the numbers run out, the older half of the events lose their clocks. An access of a finished workgroup then
+/// still races with everything, unless the run has released something to the device. Any other is forgotten.
 class Timeline {
 public:
-    /// The least stamp of each period.
+    /// The least Stamp of some periods that reach up to the present. Everything from `workgroup` on belongs to the
+    /// running workgroup. In an interleaved schedule, earlier events may belong to it too.
     struct Starts {
-        Stamp relevant = 0; ///< Nothing before it can race any more.
+        Stamp relevant = 0; ///< No access before this can race any more.
         Stamp workgroup = 0;
-        Stamp phase = 0;
+        Stamp lastBarrier = 0;
         Stamp now = 0;
     };
 
-    Timeline(const Program& program, std::uint32_t subgroups, std::uint32_t lanes, bool isShared);
+    Timeline(const Launch& launch, std::uint64_t liveWorkgroups, bool isShared);
 
-    /// `places` is how many stamps it has room for.
+    /// Registers a History with room for this many places, to be told when events are renumbered.
     void enrol(History& history, std::uint64_t places);
 
-    /// The stamp of the subgroup's lane 0, which also brings starts() up to date.
+    /// The Stamp of an access by the subgroup's lane 0. This also brings starts() up to date.
     Stamp stampFor(const Ordering& ordering, const Subgroup& group, const Access& access) {
         if (ordering.now() != clock_) advance(ordering);
-        if (eventOf_[access.site] < starts_.now) addEvent(ordering, access);
-        return eventOf_[access.site] | group.turn << turnShift_ | static_cast<Stamp>(access.role);
+        Stamp& latest = latestEvents_[(firstOfWorkgroup_ + access.site) & (latestEvents_.size() - 1)];
+        if (const Event& event = events_[latest >> eventShift_]; event.clock != clock_ || event.access != &access)
+            latest = addEvent(ordering, access);
+        return latest | group.turn << turnShift_ | static_cast<Stamp>(access.role);
     }
     [[nodiscard]] const Starts& starts() const { return starts_; }
-    /// The bits that tell invocations apart, and those that tell subgroups apart.
+    /// Whether an access was made by the workgroup that last called stampFor().
+    [[nodiscard]] bool isOfRunningWorkgroup(Stamp stamp) const {
+        return stamp >= starts_.workgroup || events_[stamp >> eventShift_].workgroup == workgroup_;
+    }
+    /// The bits of a Stamp that tell invocations apart, and the bits that tell subgroups apart.
     [[nodiscard]] Stamp invocationMask() const { return (1U << eventShift_) - (1U << stamp::laneShift); }
     [[nodiscard]] Stamp turnMask() const { return (1U << eventShift_) - (1U << turnShift_); }
 
     [[nodiscard]] Earlier decode(Stamp stamp) const {
         const Event& event = events_[stamp >> eventShift_];
-        return {event.clock, event.access, (stamp & turnMask()) >> turnShift_,
-                (stamp & ((1U << turnShift_) - 1)) >> stamp::laneShift, (stamp & stamp::roleMask) == stamp::roleMask};
+        return {event.clock,
+                event.access,
+                event.workgroup,
+                (stamp & turnMask()) >> turnShift_,
+                (stamp & ((1U << turnShift_) - 1)) >> stamp::laneShift,
+                (stamp & stamp::roleMask) == stamp::roleMask};
     }
 
 private:
     struct Event {
         Clock clock = Earlier::forgotten;
         const Access* access = nullptr;
+        std::uint64_t workgroup = Earlier::unknownWorkgroup;
     };
 
     void advance(const Ordering& ordering);
-    void addEvent(const Ordering& ordering, const Access& access);
+    Stamp addEvent(const Ordering& ordering, const Access& access);
     void compact(const Ordering& ordering);
     [[nodiscard]] Stamp end() const { return static_cast<Stamp>(events_.size()) << eventShift_; }
 
@@ -68,9 +81,12 @@ private:
     unsigned turnShift_;
     unsigned eventShift_;
     Clock clock_ = 0;
+    std::uint64_t workgroup_ = Earlier::unknownWorkgroup;
+    std::size_t sites_;
     Starts starts_;
     std::vector<Event> events_;
-    std::vector<Stamp> eventOf_; ///< The latest, by site.
+    std::vector<Stamp> latestEvents_;  ///< A cache of the latest event of each Access in each live workgroup.
+    std::size_t firstOfWorkgroup_ = 0; ///< Where the running workgroup's part of `latestEvents_` starts.
     std::vector<History*> histories_;
     std::uint64_t places_ = 0;
 };

@@ -1,7 +1,6 @@
 #include "undefined.hpp"
 
 #include "../execute/lift.hpp"
-#include "../execute/run.hpp"
 #include "../floats.hpp"
 #include "bounds.hpp"
 
@@ -67,15 +66,15 @@ Marks hazardOf(const Arithmetic& arithmetic, const Operands& operands, Position 
     return hasNegativeRemainders ? Marks{} : marks;
 }
 
-std::string describeOrigin(const Run& run, const Undefined& undefined, const Op& use) {
-    const Op& op = run.program->ops[undefined.origin];
-    const std::string where = run.faults.lineOf(op, use);
+std::string describeOrigin(const Subgroup& group, const Undefined& undefined, const Op& use, const Faults& faults) {
+    const Op& op = group.program().ops[undefined.origin];
+    const std::string where = faults.lineOf(op, use);
     const bool hasDetail = !undefined.partial;
     switch (undefined.cause) {
     case Cause::eUnwritten: {
         std::string name = op.is<Undefine>() ? *op.as<Undefine>().name : "";
         if (const Access* access = op.access())
-            name = hasDetail ? nameAt(*run.program, *access, undefined.detail) : access->name;
+            name = hasDetail ? nameAt(group.program(), *access, undefined.detail) : access->name;
         return fmt::format("a value from {}{}, which nothing has written", name.empty() ? "a variable" : name, where);
     }
     case Cause::eAbsentLane:
@@ -91,8 +90,8 @@ std::string describeOrigin(const Run& run, const Undefined& undefined, const Op&
         return fmt::format("a value that depends on {}{}, which must be the same in all lanes of a {} and is not",
                            op.as<RequireUniform>().what, where, op.as<RequireUniform>().inQuad ? "quad" : "subgroup");
     case Cause::eOutOfBounds: {
-        const bool isRobust = robustnessOf(*run.program, *run.dispatch, *op.access()) == BufferRobustness::eAccess;
-        return fmt::format("a value read from {}{}", describeStray(*run.program, undefined),
+        const bool isRobust = robustnessOf(group, *op.access()) == BufferRobustness::eAccess;
+        return fmt::format("a value read from {}{}", describeStray(group.program(), undefined),
                            isRobust ? ". robustBufferAccess leaves that value undefined" : "");
     }
     default: return fmt::format("a component or a ballot's bit that does not exist{}", where);
@@ -123,19 +122,14 @@ void spoilSelection(Marks& chosen, const Cell& condition, const Cell& a, const C
     if (condition.marks.undefined && !chosen.undefined && matters) chosen = condition.marks.spoiling();
 }
 
-void reportUse(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
-               const std::function<std::string()>& use) {
-    Run& run = *group.run;
+void reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
+                     const std::function<std::string()>& use, Faults& faults) {
     const Undefined& undefined = marks.undefined;
-    if (undefined.cause == Cause::eRace || undefined.cause == Cause::ePeek) {
-        run.races.noteUse(undefined.origin);
-        return;
-    }
-    const Op& origin = run.program->ops[undefined.origin];
+    const Op& origin = group.program().ops[undefined.origin];
     const bool isStray = undefined.cause == Cause::eOutOfBounds;
-    Fault& fault = run.faults.report(
+    Fault& fault = faults.report(
         isStray ? FaultKind::eOutOfBounds : FaultKind::eUndefined, isStray ? origin : op, marks.sources,
-        [&] { return fmt::format("{} {} {}", run.who(group, lane), use(), describeOrigin(run, undefined, op)); });
+        [&] { return fmt::format("{} {} {}", group.who(lane), use(), describeOrigin(group, undefined, op, faults)); });
     if (fault.count == 1 && !isStray) fault.origin = origin.instruction;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../execute/scalar.hpp"
+#include "faults.hpp"
 
 /// Undefined values.
 ///
@@ -15,8 +16,8 @@ Marks undefinedResult(const Arithmetic& arithmetic, Operands& operands, Position
 /// What an undefined condition does to the marks of the value that it chose.
 void spoilSelection(Marks& chosen, const Cell& condition, const Cell& a, const Cell& b);
 
-/// An undefined value is used by a lane. `use` gives what it does with it: "branches on".
-void reportUse(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
-               const std::function<std::string()>& use);
+/// Reports that a lane uses an undefined value. `use` gives the words for what it does, such as "branches on".
+void reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
+                     const std::function<std::string()>& use, Faults& faults);
 
 } // namespace vksg::sim

@@ -46,11 +46,8 @@ bool Decoder::decodeAtomic(const Instruction& in) {
     if (!atomics.contains(in.opcode)) return false;
     const Pointer target = pointer(in[0]);
     if (target.inRegisters()) refuseInvalid("an atomic is private to an invocation");
-    const Fence fence = fenceOf(in[1], in[2]);
-    if (fence.releases) build_.emit(Fence{{}, fence.scope, fence.orders, true, false});
     Value old;
     for (const Part& part : partsOf(*target.layout)) old.push_back(atomicOn(in, target, part, old.size()));
-    if (fence.acquires) build_.emit(Fence{{}, fence.scope, fence.orders, false, true});
     if (in.result != 0) define(in.result, old);
     return true;
 }
@@ -65,7 +62,11 @@ Scalar Decoder::atomicOn(const Instruction& in, const Pointer& target, const Par
     noteUse(target, false, !reads, true);
     auto [access, operands] = newAccess(target, part, 1, reads ? Access::Role::eRead : Access::Role::eAtomicWrite);
     access->isAtomic = true;
-    access->coherence = scopeOf(in[1]);
+    const Fence fence = fenceOf(in[1], in[2]);
+    access->coherence = fence.scope;
+    access->isReadModifyWrite = !reads && in.opcode != spv::OpAtomicStore;
+    if (fence.releases) access->releases = fence.orders;
+    if (fence.acquires) access->acquires = fence.orders;
     program_->hasNarrowAtomics |=
         access->coherence < (target.storage == spv::StorageClassWorkgroup ? Scope::eWorkgroup : Scope::eDevice);
     if (reads) return build_.produce(Load{{}, access}, width, operands);
@@ -73,9 +74,12 @@ Scalar Decoder::atomicOn(const Instruction& in, const Pointer& target, const Par
     access->overwrites = !code && !compares;
     operands.insert(operands.end(), {operand, comparator});
     const Arithmetic update = code ? build_.arithmetic(*code, width) : Arithmetic{};
+    const bool accumulates =
+        code == spv::OpIAdd || code == spv::OpISub || code == spv::OpFAdd || code == spv::OpBitwiseXor;
+    const bool isIdempotent = code ? !accumulates : build_.known(operand).has_value();
     return build_.produce(
-        Atomic{{}, access, update, code == spv::OpIAdd, compares, compares && !build_.known(comparator)}, width,
-        operands);
+        Atomic{{}, access, update, code == spv::OpIAdd, compares, isIdempotent, compares && !build_.known(comparator)},
+        width, operands);
 }
 
 } // namespace vksg::sim

@@ -86,7 +86,8 @@ Access::Peek peekOf(const std::vector<Op>& ops, Position read, Position end) {
         if (op.is<WorkgroupBarrier>()) break;
         if (op.is<Atomic>() && op.access()->variable == access.variable && op.access()->name == access.name) {
             if (op.as<Atomic>().compares) return Access::Peek::eBeforeCompareExchange;
-            if (isFirstEffect) return Access::Peek::eBeforeUpdate;
+            if (isFirstEffect && (op.as<Atomic>().isIdempotent || op.access()->isUsed))
+                return Access::Peek::eBeforeUpdate;
         }
         if (op.is<Atomic>() || op.is<Store>() || op.is<WriteImage>()) isFirstEffect = false;
     }
@@ -141,14 +142,16 @@ void describeAccesses(Program& program) {
     const Loops loops{ops};
     std::size_t searched = 0;
     std::uint32_t block = 0;
-    bool signals = false;
-    bool listens = false;
+    bool writesFlags = false;
+    bool readsFlags = false;
+    bool releases = false;
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         const Op& op = ops[i];
         if (op.exit() != nullptr) block = op.exit()->block;
         const Fence* fence =
             op.is<WorkgroupBarrier>() ? &op.as<WorkgroupBarrier>().fence : std::get_if<Fence>(&op.payload);
         program.interface.synchronizes |= fence != nullptr && fence->reachesOtherWorkgroups();
+        releases |= fence != nullptr && (op.is<Fence>() || fence->reachesOtherWorkgroups());
         Access* access = memoryAccessOf(op);
         if (access == nullptr) continue;
         access->op = i;
@@ -165,12 +168,13 @@ void describeAccesses(Program& program) {
         program.interface.hasAtomics |= access->isAtomic;
         program.interface.synchronizes |= (access->isAtomic || access->isVolatile) &&
                                           program.variables[access->variable].home != Variable::Home::eShared;
-        signals |= access->signals();
-        listens |= access->listens();
-        program.takesTickets |= op.is<Atomic>() && op.as<Atomic>().adds && access->isUsed &&
+        writesFlags |= access->isFlagWrite();
+        readsFlags |= access->isFlagRead();
+        releases |= access->releases != StorageSet{};
+        program.takesIndices |= op.is<Atomic>() && op.as<Atomic>().adds && access->isUsed &&
                                 program.variables[access->variable].home != Variable::Home::eShared;
     }
-    program.handsOver = signals && listens;
+    program.handsOver = releases && writesFlags && readsFlags;
 }
 
 } // namespace

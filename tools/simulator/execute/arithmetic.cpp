@@ -3,7 +3,6 @@
 #include "../checks/rounding.hpp"
 #include "../checks/undefined.hpp"
 #include "lift.hpp"
-#include "run.hpp"
 
 #include <spirv/unified1/spirv.hpp>
 
@@ -74,14 +73,13 @@ void computeEachLane(Subgroup& group, const Op& op) {
 
 void evaluateEachLane(Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
-    Run& run = *group.run;
     const bool decides = arithmetic.operation->takesFloats && !arithmetic.operation->givesFloat;
     group.makeVarying(op.out[0]);
     group.active().forEach([&](std::uint32_t lane) {
-        Cell result = evaluate(arithmetic, operandsIn(group, op, lane), op.index, *run.dispatch);
+        Cell result = evaluate(arithmetic, operandsIn(group, op, lane), op.index, group.dispatch());
         if (decides && result.marks.rounding.amount != 0) {
-            run.outcome.roundingDecided = true;
-            if (run.dispatch->unrounded) {
+            group.outcome().roundingDecided = true;
+            if (group.dispatch().unrounded) {
                 result.bits = exactBits(result, arithmetic.resultWidth);
                 result.marks.rounding = {};
             }
@@ -102,7 +100,7 @@ LaneMask passOnUndefined(Subgroup& group, const Op& op) {
             continue;
         }
         lanes.forEach([&](std::uint32_t lane) {
-            const Cell result = evaluate(arithmetic, operandsIn(group, op, lane), op.index, *group.run->dispatch);
+            const Cell result = evaluate(arithmetic, operandsIn(group, op, lane), op.index, group.dispatch());
             group.setMarks(op.out[0], lane, result.marks);
         });
     }

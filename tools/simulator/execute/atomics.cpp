@@ -2,7 +2,6 @@
 
 #include "locate.hpp"
 #include "scalar.hpp"
-#include "watch.hpp"
 
 namespace vksg::sim {
 namespace {
@@ -19,10 +18,10 @@ struct Update {
 };
 
 /// Notes when the order of invocations, which the subgroup size changes, decides what an atomic gives or leaves.
-void watchCompetition(const Subgroup& group, std::uint32_t lane, const std::byte* place) {
-    Run& run = *group.run;
+void watchCompetition(Subgroup& group, std::uint32_t lane, const std::byte* place) {
     const std::uint32_t invocation = group.turn * maxLanes + lane;
-    run.outcome.atomicsCompeted = run.atomicTakers.try_emplace(place, invocation).first->second != invocation;
+    group.outcome().atomicsCompeted =
+        group.workgroup().atomicUsers.try_emplace(place, invocation).first->second != invocation;
 }
 
 /// The slow way for one lane. Returns the old value, and sets the new one.
@@ -38,7 +37,7 @@ void watchCompetition(const Subgroup& group, std::uint32_t lane, const std::byte
         old.bits = 0;
     Cell value = group.read(update.operand(0), lane, width);
     if (atomic.update.operation != nullptr)
-        value = evaluate(atomic.update, {old, value}, update.op->index, *group.run->dispatch);
+        value = evaluate(atomic.update, {old, value}, update.op->index, group.dispatch());
     // The last to exchange wins, and so does the first to claim an empty slot. A loop that retries is an update like
     // any other.
     else if (group.traced) value.marks.order = {.ofValue = !atomic.retries};
@@ -55,12 +54,11 @@ void watchCompetition(const Subgroup& group, std::uint32_t lane, const std::byte
 template <class Scalar>
 void updateLanes(const Update& update) {
     Subgroup& group = *update.group;
-    const Run& run = *group.run;
     const Atomic& atomic = update.atomic();
     const Access& access = *atomic.access;
     const Places& places = *update.places;
     const Region& region = *places.region;
-    if (!prepareWrite(group, places, access.bytes)) return;
+    if (!beforeWrite(group, places, access.bytes)) return;
     const StoredMarks& marks = region.memory->marks;
     const Slot operand = update.operand(0);
     const Slot result = update.op->out[0];
@@ -86,20 +84,19 @@ void updateLanes(const Update& update) {
         }
         unchanged[lane] = bits == old ? 1 : 0;
         std::memcpy(place, &bits, sizeof old);
-        if (competes && !run.outcome.atomicsCompeted) watchCompetition(group, lane, place);
+        if (competes && !group.outcome().atomicsCompeted) watchCompetition(group, lane, place);
     };
-    const auto inTurn = [&](auto visit) {
-        if (run.dispatch->schedule == 0) places.lanes.forEach(visit);
-        else
-            for (const std::uint32_t lane : run.laneTurns)
-                if (places.lanes.has(lane)) visit(lane);
-    };
-    inTurn(updateLane);
-    // The access itself comes before the signal that it gives.
-    region.memory->history.write(group, access, places, 0, access.bytes, unchanged);
-    if (!run.ordering.handsOver()) return;
-    signal(group, access, region);
-    inTurn([&](std::uint32_t lane) { exchangeSignals(group, access, region, places.of(lane)); });
+    if (group.dispatch().schedule == inOrder) places.lanes.forEach(updateLane);
+    else
+        for (const std::uint32_t lane : group.launch->laneOrder)
+            if (places.lanes.has(lane)) updateLane(lane);
+    LaneMask writers = places.lanes;
+    (atomic.compares ? places.lanes : LaneMask{}).forEach([&](std::uint32_t lane) {
+        if (group.bits(result, lane, width) != group.bits(update.operand(1), lane, width))
+            writers &= ~LaneMask::only(lane);
+    });
+    group.workgroup().tookIndex |= atomic.adds && access.isUsed && region.memory->storage != Storage::eShared;
+    onWrite(group, access, places, 0, access.bytes, unchanged, writers);
 }
 
 template <class Scalar>
@@ -118,7 +115,6 @@ void atomic(Subgroup& group, const Op& op) {
     if (Places places; locate(group, op, *op.as<Atomic>().access, places))
         updateLanes<Scalar>({&group, &op, &places, nullptr});
     else updateLaneByLane<Scalar>(group, op);
-    if (group.run->dispatch->schedule != 0) group.giveWay();
 }
 
 } // namespace

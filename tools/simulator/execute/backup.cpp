@@ -1,7 +1,5 @@
 #include "backup.hpp"
 
-#include "run.hpp"
-
 namespace vksg::sim {
 
 std::span<std::byte> Backup::pageAt(std::uint64_t page) const {
@@ -9,13 +7,13 @@ std::span<std::byte> Backup::pageAt(std::uint64_t page) const {
     return rest.first(std::min(rest.size(), pageBytes));
 }
 
-void Backup::savePage(const Run& run, std::uint64_t page) {
+void Backup::savePage(const Launch& launch, std::uint64_t page) {
     static constexpr std::array<std::byte, pageBytes> zeros{};
     isSaved_.resize(bytes_.size() / pageBytes + 1);
     isSaved_[page] = true;
     const std::span bytes = pageAt(page);
     if (std::memcmp(bytes.data(), zeros.data(), bytes.size()) == 0) return;
-    if (!copy_) copy_ = ZeroedArray<std::byte>{bytes_.size(), run.isLikelyToFill(bytes_.size() / 4)};
+    if (!copy_) copy_ = ZeroedArray<std::byte>{bytes_.size(), launch.isLikelyToFill(bytes_.size() / 4)};
     std::ranges::copy(bytes, &copy_[page * pageBytes]);
 }
 

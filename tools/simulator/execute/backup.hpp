@@ -1,5 +1,6 @@
 #pragma once
 
+#include "launch.hpp"
 #include "places.hpp"
 #include "zeroed_array.hpp"
 
@@ -12,14 +13,14 @@ public:
     explicit Backup(std::span<std::byte> bytes) : bytes_(bytes) {}
 
     /// Before each lane writes `bytes` at its place.
-    void save(const Run& run, const Places& places, std::uint32_t bytes) {
+    void save(const Launch& launch, const Places& places, std::uint32_t bytes) {
         if (bytes_.empty()) return;
         const std::uint64_t start = places.region->start;
         if (places.highest - places.lowest < pageBytes) {
-            save(run, start + places.start + places.lowest, places.highest - places.lowest + bytes);
+            save(launch, start + places.start + places.lowest, places.highest - places.lowest + bytes);
             return;
         }
-        places.lanes.forEach([&](std::uint32_t lane) { save(run, start + places.of(lane), bytes); });
+        places.lanes.forEach([&](std::uint32_t lane) { save(launch, start + places.of(lane), bytes); });
     }
 
     void restore() const;
@@ -27,11 +28,11 @@ public:
 private:
     static constexpr std::size_t pageBytes = 4096;
 
-    void save(const Run& run, std::uint64_t offset, std::uint64_t bytes) {
+    void save(const Launch& launch, std::uint64_t offset, std::uint64_t bytes) {
         for (std::uint64_t page = offset / pageBytes; page <= (offset + bytes - 1) / pageBytes; ++page)
-            if (isSaved_.empty() || !isSaved_[page]) savePage(run, page);
+            if (isSaved_.empty() || !isSaved_[page]) savePage(launch, page);
     }
-    void savePage(const Run& run, std::uint64_t page);
+    void savePage(const Launch& launch, std::uint64_t page);
     [[nodiscard]] std::span<std::byte> pageAt(std::uint64_t page) const;
 
     std::span<std::byte> bytes_;

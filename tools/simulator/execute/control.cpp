@@ -1,7 +1,6 @@
 // Branches and barriers.
 
-#include "../checks/undefined.hpp"
-#include "run.hpp"
+#include "events.hpp"
 
 namespace vksg::sim {
 namespace {
@@ -12,11 +11,14 @@ namespace {
     LaneMask forced;
     (group[op.in[0]].marked & group.active()).forEach([&](std::uint32_t lane) {
         const Marks marks = group.marks(op.in[0], lane);
-        if (group.traced) group.run->steering.branch(group, lane, marks, branch.rejoin);
-        if (!marks.undefined || marks.undefined.cause == Cause::ePeek) return;
-        if (branch.kind == Branch::Kind::ePlain) reportUse(group, op, lane, marks, [] { return "branches on"; });
+        if (group.traced) group.workgroup().steering.branch(group, lane, marks, branch.rejoin);
+        if (!marks.undefined) return;
+        const bool peeks = marks.undefined.cause == Cause::ePeek;
+        if (peeks && onlyGuardsUpdate(group.program(), op, *group.program().ops[marks.undefined.origin].access()))
+            return;
+        if (branch.kind == Branch::Kind::ePlain) onUndefinedUse(group, op, lane, marks, [] { return "branches on"; });
         else group.setMarks(op.in[1], lane, marks);
-        if (branch.kind == Branch::Kind::eShortCircuit) forced |= LaneMask::only(lane);
+        if (branch.kind == Branch::Kind::eShortCircuit && !peeks) forced |= LaneMask::only(lane);
     });
     return forced;
 }
@@ -66,11 +68,16 @@ Handler handlerFor(const WorkgroupBarrier& /*kind*/) {
 }
 
 Handler handlerFor(const SubgroupBarrier& /*kind*/) {
-    return [](Subgroup& group, const Op& /*op*/) { group.run->ordering.passSubgroupBarrier(group); };
+    return [](Subgroup& group, const Op& /*op*/) { group.workgroup().ordering.onSubgroupBarrier(group); };
 }
 
 Handler handlerFor(const Fence& /*kind*/) {
-    return [](Subgroup& group, const Op& op) { group.run->ordering.passFence(group, op.as<Fence>()); };
+    return [](Subgroup& group, const Op& op) {
+        group.workgroup().ordering.onFence(group.turn, op.as<Fence>());
+        if (group.dispatch().schedule == inOrder || !op.as<Fence>().reachesOtherWorkgroups()) return;
+        group.giveWay();
+        group.workgroup().endsTurn = true;
+    };
 }
 
 } // namespace vksg::sim

@@ -1,6 +1,7 @@
 // What a lane takes from other lanes.
 
-#include "run.hpp"
+#include "../checks/convergence.hpp"
+#include "events.hpp"
 #include "scalar.hpp"
 
 namespace vksg::sim {
@@ -50,7 +51,7 @@ void match(Subgroup& group, const Op& op) {
             const auto voteOf = [&](std::uint32_t other) -> Cell {
                 if (other == lane) return {1, {}};
                 if (plain) return {equality.operation->bits(equality, own.bits, valueOf(other).bits, 0), {}};
-                return evaluate(equality, {own, valueOf(other)}, op.index, *group.run->dispatch);
+                return evaluate(equality, {own, valueOf(other)}, op.index, group.dispatch());
             };
             group.write(op.out[word], lane, 32, gatherVotes(group.active(), word, voteOf));
         });
@@ -65,7 +66,7 @@ void firstLane(Subgroup& group, const Op& op) {
 
 /// Whose value a lane gets when it asks for another's. Hardware ignores the high bits of a lane's number.
 std::uint32_t likelyLane(const Subgroup& group, std::uint32_t lane, std::uint32_t wanted) {
-    const std::uint32_t wrapped = wanted & (group.run->behaviour.size - 1);
+    const std::uint32_t wrapped = wanted & (group.launch->behaviour.size - 1);
     return group.active().has(wrapped) ? wrapped : lane;
 }
 
@@ -133,8 +134,8 @@ void shuffle(Subgroup& group, const Op& op) {
     lanes.forEach([&](std::uint32_t lane) {
         const Cell before = total;
         const Cell value = group.read(op.in[0], lane, op.width);
-        total = lane == lanes.first() ? value
-                                      : evaluate(combine.arithmetic, {total, value}, op.index, *group.run->dispatch);
+        total =
+            lane == lanes.first() ? value : evaluate(combine.arithmetic, {total, value}, op.index, group.dispatch());
         group.write(op.out[0], lane, op.width, combine.extent == Combine::Extent::eExclusive ? before : total);
     });
     if (combine.extent != Combine::Extent::eAll) return;
@@ -178,9 +179,26 @@ void combine(Subgroup& group, const Op& op) {
 
 /// The time depends on the order in which subgroups run, as what an atomic returns does.
 void readClock(Subgroup& group, const Op& op) {
-    group.setUniform(op.out[0], group.run->outcome.totalSteps + group.run->workgroupSteps + group.steps());
+    group.setUniform(op.out[0], group.outcome().totalSteps + group.steps());
     if (group.traced) markAll(group, op.out[0], {.order = {.ofValue = true}});
-    group.run->outcome.atomicsCompeted = true;
+    group.outcome().atomicsCompeted = true;
+}
+
+void requireUniform(Subgroup& group, const Op& op) {
+    const Slot value = op.in[0];
+    const Slot result = op.out[0];
+    group.copy(group[result], group[value]);
+    if (group.hasActiveMarks(value)) group.copyMarks(result, value, group.active());
+    differingLanes(group, value, op.width, op.as<RequireUniform>().inQuad).forEach([&](std::uint32_t lane) {
+        Marks marks = group.marks(value, lane);
+        if (!marks.undefined) marks.undefined = {op.index, 0, Cause::eNotUniform};
+        group.setMarks(result, lane, marks);
+    });
+}
+
+template <auto check>
+void runCheck(Subgroup& group, const Op& op) {
+    check(group, op, group.checks().faults);
 }
 
 } // namespace
@@ -191,5 +209,9 @@ Handler handlerFor(const FirstLane& /*kind*/) { return fastest<firstLane>(); }
 Handler handlerFor(const Shuffle& /*kind*/) { return fastest<shuffle>(); }
 Handler handlerFor(const Combine& /*kind*/) { return fastest<combine>(); }
 Handler handlerFor(const ReadClock& /*kind*/) { return readClock; }
+Handler handlerFor(const RequireUniform& /*kind*/) { return requireUniform; }
+Handler handlerFor(const CheckPushIndex& /*kind*/) { return runCheck<checkPushIndex>; }
+Handler handlerFor(const CheckCluster& /*kind*/) { return runCheck<checkCluster>; }
+Handler handlerFor(const CheckReconvergence& /*kind*/) { return runCheck<checkReconvergence>; }
 
 } // namespace vksg::sim

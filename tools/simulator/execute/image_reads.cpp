@@ -3,7 +3,6 @@
 #include "../checks/texel_marks.hpp"
 #include "../images/sampling.hpp"
 #include "image_row.hpp"
-#include "watch.hpp"
 
 #include <cmath>
 
@@ -26,17 +25,12 @@ public:
         if (!places.lanes.any()) return;
         Subgroup& group = row_->group;
         const Access& access = row_->access;
-        const Region& region = *row_->region;
-        region.memory->history.read(group, access, places, row_->view->format->bytes);
-        if (access.waits)
-            places.lanes.forEach([&](std::uint32_t lane) { exchangeSignals(group, access, region, places.of(lane)); });
         if (group.traced) places.lanes.forEach([&](std::uint32_t lane) { addStored(lane, places.of(lane)); });
-        for (const Races::Taint& taint : group.run->races.tainted) {
+        for (const Races::Taint& taint : onRead(group, access, places, row_->view->format->bytes)) {
             for (Marks& marks : marksOf(taint.lane)) {
                 if (marks.undefined.cause != Cause::eRace) marks.undefined = {access.op, 0, taint.cause};
             }
         }
-        group.run->races.tainted.clear();
     }
 
     [[nodiscard]] LaneMask marked() const { return marked_; }
@@ -139,7 +133,7 @@ void markStray(const ImageRow& row, LaneMask lanes) {
 /// Zeros, which are undefined unless the device has null descriptors.
 void readUnbound(const ImageRow& row) {
     for (std::size_t result = 0; result < row.op.out.size(); ++result) row.setResult(result, images::zeros);
-    if (!row.group.run->dispatch->nullDescriptor) markStray(row, row.lanes);
+    if (!row.group.dispatch().nullDescriptor) markStray(row, row.lanes);
 }
 
 /// An undefined coordinate can reach no other memory, so it is a fault only once the result is used.
@@ -147,7 +141,7 @@ void markResults(const ImageRow& row, const Watcher& watcher) {
     const Sources ofImage = row.group.traced ? row.region->sources : 0;
     (ofImage != 0 ? row.lanes : row.markedAddresses() | watcher.marked()).forEach([&](std::uint32_t lane) {
         const Marks address = row.marksOfAddress(lane);
-        row.group.run->races.addSources(row.access, address.sources);
+        row.group.checks().races.addSources(row.access, address.sources);
         for (std::size_t result = 0; result < row.op.out.size(); ++result) {
             Marks marks = address.undefined ? address : watcher.marks(lane, result);
             marks.inherit(address);

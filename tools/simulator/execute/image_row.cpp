@@ -1,6 +1,5 @@
 #include "image_row.hpp"
 
-#include "../checks/bounds.hpp"
 #include "../checks/rounding.hpp"
 
 #include <fmt/core.h>
@@ -11,7 +10,7 @@ namespace {
 static_assert(maxLanes <= images::maxBatch);
 
 std::size_t bufferOf(const Subgroup& group, const Access& access) {
-    return group.run->program->variables[access.variable].start;
+    return group.program().variables[access.variable].start;
 }
 
 void findPlacesInRow(const Subgroup* group, LaneMask lanes, const std::uint32_t* offsets, std::uint32_t bytes,
@@ -37,7 +36,7 @@ void findPlacesInRow(const Subgroup* group, LaneMask lanes, const std::uint32_t*
 
 ImageRow::ImageRow(Subgroup& subgroup, const Op& operation)
     : group(subgroup), op(operation), access(*operation.access()),
-      type(*subgroup.run->program->interface.buffers[bufferOf(subgroup, access)].image), rest_(subgroup.active()) {}
+      type(*subgroup.program().interface.buffers[bufferOf(subgroup, access)].image), rest_(subgroup.active()) {}
 
 const Region* ImageRow::takeDescriptor(std::size_t which, std::uint32_t variable) {
     const Row& elements = group[slotOf(which)];
@@ -47,7 +46,7 @@ const Region* ImageRow::takeDescriptor(std::size_t which, std::uint32_t variable
             if (elements[lane] != element) lanes &= ~LaneMask::only(lane);
         });
     }
-    return group.run->memory->region(variable, element);
+    return group.workgroup().shared.region(variable, element);
 }
 
 bool ImageRow::next() {
@@ -131,19 +130,14 @@ void ImageRow::findPlaces(std::span<const std::uint32_t> offsets, Places& places
 LaneMask ImageRow::noteOutside(const images::Words& offsets) {
     const auto isNowhere = [&](std::uint32_t i) { return loadChunk(&offsets[i]) == images::nowhere; };
     const LaneMask outside = lanes & lanesWhere(group.lanes(), isNowhere);
-    Run& run = *group.run;
-    ImageReach& total = run.outcome.imageReach[bufferOf(group, access)];
+    ImageReach& total = group.outcome().imageReach[bufferOf(group, access)];
     total.accesses += lanes.count();
-    if (!outside.any() || robustnessOf(*run.program, *run.dispatch, access) == BufferRobustness::eAccess2) return {};
+    if (!outside.any() || robustnessOf(group, access) == BufferRobustness::eAccess2) return {};
     const auto valueOf = [&](std::size_t which, std::uint32_t lane) {
         return access.image.operands[which] == 0 ? 0 : group[slotOf(which)][lane];
     };
-    if (!type.isTexelBuffer && !run.dispatch->robust.images && !op.is<WriteImage>()) {
-        run.faults.note(FaultKind::eOutOfBounds, op, [&] {
-            return fmt::format("{} reads outside the image {}. Without robustImageAccess, what it gets is undefined",
-                               run.who(group, outside.first()), access.name);
-        });
-    }
+    if (!type.isTexelBuffer && !op.is<WriteImage>())
+        group.checks().bounds.onReadOutsideImage(group, op, outside.first());
     total.outside += outside.count();
     Extent& reach = total.extent;
     outside.forEach([&](std::uint32_t lane) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../images/addressing.hpp"
-#include "run.hpp"
+#include "events.hpp"
 
 namespace vksg::sim {
 

@@ -1,10 +1,7 @@
 // Stores to images and texel buffers.
 
-#include "../checks/bounds.hpp"
 #include "../checks/texel_marks.hpp"
-#include "../checks/undefined.hpp"
 #include "image_row.hpp"
-#include "watch.hpp"
 
 #include <fmt/core.h>
 
@@ -13,17 +10,18 @@ namespace {
 
 void reportStrays(const ImageRow& row, LaneMask lanes) {
     lanes.forEach([&](std::uint32_t lane) {
-        if (!row.marksOfAddress(lane).undefined) reportStrayWrite(row.group, row.op, lane, row.strayMarks(lane));
+        if (!row.marksOfAddress(lane).undefined)
+            row.group.checks().bounds.onWriteOutside(row.group, row.op, lane, row.strayMarks(lane));
     });
 }
 
 void checkAddresses(const ImageRow& row) {
     row.markedAddresses().forEach([&](std::uint32_t lane) {
         const Marks address = row.marksOfAddress(lane);
-        row.group.run->races.addSources(row.access, address.sources);
+        row.group.checks().races.addSources(row.access, address.sources);
         if (address.undefined)
-            reportUse(row.group, row.op, lane, address,
-                      [&] { return fmt::format("addresses {} with", row.access.name); });
+            onUndefinedUse(row.group, row.op, lane, address,
+                           [&] { return fmt::format("addresses {} with", row.access.name); });
     });
 }
 
@@ -55,7 +53,7 @@ void writeTexels(ImageRow& row, const images::Words& offsets) {
     const Format& format = *row.view->format;
     Places places;
     row.findPlaces(offsets, places);
-    if (!places.lanes.any() || !prepareWrite(group, places, format.bytes)) return;
+    if (!places.lanes.any() || !beforeWrite(group, places, format.bytes)) return;
     images::Texels texels;
     for (std::size_t index = 0; index < texels.size(); ++index) {
         const std::uint32_t* words = row.operand(ImageAccess::eTexel + index);
@@ -64,17 +62,14 @@ void writeTexels(ImageRow& row, const images::Words& offsets) {
     LaneWords unchanged;
     images::encode(format, texels, {offsets.data(), group.lanes()}, row.view->memory.data(), unchanged.data());
     storeMarks(row, places);
-    row.region->memory->history.write(group, row.access, places, 0, format.bytes, unchanged);
-    if (!row.access.isVolatile) return;
-    signal(group, row.access, *row.region);
-    places.lanes.forEach([&](std::uint32_t lane) { exchangeSignals(group, row.access, *row.region, places.of(lane)); });
+    onWrite(group, row.access, places, 0, format.bytes, unchanged, places.lanes);
 }
 
 void writeImage(Subgroup& group, const Op& op) {
     for (ImageRow row{group, op}; row.next();) {
         checkAddresses(row);
         if (!row.isBound()) {
-            if (!group.run->dispatch->nullDescriptor) reportStrays(row, row.lanes);
+            if (!group.dispatch().nullDescriptor) reportStrays(row, row.lanes);
             continue;
         }
         images::Words offsets;

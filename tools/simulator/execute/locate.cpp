@@ -5,7 +5,7 @@ namespace vksg::sim {
 LaneAddresses::LaneAddresses(Subgroup& group, const Op& op, const Access& access, std::uint32_t scalar)
     : addresses_(group.lanes()) {
     group.active().forEach([&](std::uint32_t lane) {
-        const LaneAddress& address = addresses_[lane] = checkAddress(group, op, access, lane, scalar);
+        const LaneAddress& address = addresses_[lane] = onAddress(group, op, access, lane, scalar);
         if (address.region != nullptr) rest_ |= LaneMask::only(lane);
     });
 }

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "../checks/bounds.hpp"
-#include "run.hpp"
+#include "events.hpp"
 
 /// The quick way from the operands of an access to the places of a whole row. It gives up on anything unusual, and
-/// checkAddress() then takes each lane by itself. Inactive lanes get the place of an active one.
+/// onAddress() then takes each lane by itself. Inactive lanes get the place of an active one.
 namespace vksg::sim {
 
 /// Adds `stride` times a row of indices to the offsets. Returns the greatest index.
@@ -52,7 +51,7 @@ VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& a
     if (group.hasActiveMarks(op.in[0])) return false;
     const bool isDescriptor = access.base == Access::Base::eDescriptor;
     const std::uint64_t first = group.bits(op.in[0], group.active().first(), isDescriptor ? 32 : 64);
-    const auto [region, start] = regionOf(*group.run, access, first);
+    const auto [region, start] = regionOf(group, access, first);
     if (region == nullptr || start > region->bytes.size()) return false;
     places.region = region;
     if (base.spread == Row::uniform) {
@@ -84,7 +83,7 @@ VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& a
 }
 
 VKSG_INLINE bool locate(const Subgroup& group, const Op& op, const Access& access, Places& places) {
-    if (access.base == Access::Base::eVariable) places.region = &group.run->memory->region(access.variable);
+    if (access.base == Access::Base::eVariable) places.region = &group.regions[access.variable];
     else if (!locateBase(group, op, access, places)) return false;
     places.start += access.offset;
     if (!addSubscripts(group, op, access, places.region->bytes.size(), places)) return false;

@@ -1,7 +1,6 @@
 // Loads and stores in buffers, shared memory and constant tables.
 
 #include "locate.hpp"
-#include "watch.hpp"
 
 namespace vksg::sim {
 namespace {
@@ -47,6 +46,20 @@ VKSG_INLINE LaneMask lanesWithStoredMarks(const Subgroup& group, const Places& p
     });
 }
 
+/// Shows a read to the checks, and marks each of its `results` that raced as undefined.
+[[gnu::noinline]] void checkRead(Subgroup& group, const Access& access, const Places& places,
+                                 std::span<const Slot> results) {
+    if (places.region->memory == nullptr) return;
+    for (const auto& [lane, byte, cause] :
+         onRead(group, access, places, static_cast<std::uint32_t>(results.size()) * access.bytes)) {
+        const Slot result = results[byte / access.bytes];
+        Marks marks = group.marks(result, lane);
+        // A race explains why memory seems unwritten, so Cause::eRace replaces any other cause.
+        if (marks.undefined.cause != Cause::eRace) marks.undefined = {access.op, 0, cause};
+        group.setMarks(result, lane, marks);
+    }
+}
+
 template <class Scalar>
 [[gnu::noinline]] void loadLaneByLane(Subgroup& group, const Op& op) {
     const Access& access = *op.as<Load>().access;
@@ -64,7 +77,7 @@ template <class Scalar>
             });
             if (!places.lanes.any()) continue;
             loadMarks(group, access, places, 0, result, lanesWithStoredMarks<Scalar>(group, places, group[result]));
-            watchRead(group, access, places, op.out.subspan(scalar, 1));
+            checkRead(group, access, places, op.out.subspan(scalar, 1));
         }
         group.active().forEach([&](std::uint32_t lane) {
             const Marks& address = addresses[lane].marks;
@@ -118,7 +131,7 @@ void load(Subgroup& group, const Op& op) {
             loadMarks(group, access, places, skip, result, lanes);
     }
     Memory* memory = places.region->memory;
-    if (memory != nullptr && !memory->history.readsUnopposed(access, places)) watchRead(group, access, places, op.out);
+    if (memory != nullptr && !memory->history.tryFastRead(access, places)) checkRead(group, access, places, op.out);
 }
 
 /// `addresses` is null where no address has marks.
@@ -131,12 +144,6 @@ void load(Subgroup& group, const Op& op) {
                                          addresses != nullptr ? (*addresses)[lane].marks : Marks{});
         region.memory->marks.store(region.start + offset, access.bytes, marks);
     });
-}
-
-[[gnu::noinline]] void signalByStore(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip) {
-    signal(group, access, *places.region);
-    places.lanes.forEach(
-        [&](std::uint32_t lane) { exchangeSignals(group, access, *places.region, places.of(lane) + skip); });
 }
 
 /// Lanes write in order, so where two share a place, the second finds the first one's value.
@@ -174,8 +181,7 @@ VKSG_INLINE void storeRow(Subgroup& group, const Access& access, const Places& p
     }
     const LaneMask marked = lanesWithStoredMarks<Scalar>(group, places, values) | (values.marked & places.lanes);
     if (marked.any()) storeMarks(group, access, places, skip, slot, marked, addresses);
-    places.region->memory->history.write(group, access, places, skip, access.bytes, unchanged);
-    if (access.isVolatile) signalByStore(group, access, places, skip);
+    onWrite(group, access, places, skip, access.bytes, unchanged, places.lanes);
 }
 
 template <class Scalar>
@@ -184,7 +190,7 @@ template <class Scalar>
     for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
         LaneAddresses addresses{group, op, access, scalar};
         for (Places places; addresses.next(places);)
-            if (prepareWrite(group, places, access.bytes))
+            if (beforeWrite(group, places, access.bytes))
                 storeRow<Scalar>(group, access, places, 0, op.in[access.addressOperands() + scalar], &addresses);
     }
 }
@@ -197,7 +203,7 @@ void store(Subgroup& group, const Op& op) {
         storeLaneByLane<Scalar>(group, op);
         return;
     }
-    if (!prepareWrite(group, places, access.count * access.bytes)) return;
+    if (!beforeWrite(group, places, access.count * access.bytes)) return;
     for (std::uint32_t scalar = 0; scalar < access.count; ++scalar)
         storeRow<Scalar>(group, access, places, scalar * access.bytes, op.in[access.addressOperands() + scalar],
                          nullptr);
@@ -207,7 +213,7 @@ void arrayLength(Subgroup& group, const Op& op) {
     const auto& length = op.as<ArrayLength>();
     const Access& access = *length.access;
     const auto lengthAt = [&](std::uint64_t base) {
-        const auto [region, start] = regionOf(*group.run, access, base);
+        const auto [region, start] = regionOf(group, access, base);
         const std::uint64_t offset = start + access.offset;
         const std::uint64_t bytes =
             region != nullptr ? std::max<std::uint64_t>(region->bytes.size(), offset) - offset : 0;

@@ -19,12 +19,45 @@ Region regionOver(std::span<std::byte> bytes, Sources sources) {
 }
 
 /// Races are between whole texels, but a traced run keeps the marks of each scalar.
-Memory::Use useOf(const ImageView& view, const Buffer& declared, bool traced) {
+Memory::Use useOf(Region& region, const Buffer& declared, bool traced) {
+    const ImageView& view = *region.image;
     const Format& format = *view.format;
     const std::uint32_t sizes = (traced ? format.scalarBytes() : format.bytes) | (declared.atomic ? 4 : 16);
-    return {
-        view.memory, Storage::eImage, 1U << std::countr_zero(sizes), declared.read || declared.atomic, declared.written,
-        false,       &format};
+    return {view.memory,
+            Storage::eImage,
+            1U << std::countr_zero(sizes),
+            declared.read || declared.atomic,
+            declared.written,
+            false,
+            &format,
+            &region};
+}
+
+/// Makes one Memory for each set of overlapping uses that includes a write, and points their regions at it.
+void makeMemories(std::vector<Memory::Use> uses, Timeline& timeline, std::deque<Memory>& memories) {
+    std::erase_if(uses, [](const Memory::Use& use) { return use.bytes.empty(); });
+    std::ranges::sort(uses, {}, [](const Memory::Use& use) { return addressOf(use.bytes.data()); });
+    for (auto first = uses.begin(), last = first; first != uses.end(); first = last) {
+        Memory::Use all = *first;
+        const auto startOf = [&](const Memory::Use& use) {
+            return addressOf(use.bytes.data()) - addressOf(all.bytes.data());
+        };
+        for (; last != uses.end() && startOf(*last) < all.bytes.size(); ++last) {
+            all.bytes = {all.bytes.data(), std::max(all.bytes.size(), startOf(*last) + last->bytes.size())};
+            all.granule = 1U << std::countr_zero(all.granule | last->granule | startOf(*last));
+            all.isRead |= last->isRead;
+            all.isWritten |= last->isWritten;
+            all.isZeroed |= last->isZeroed;
+            if (last->isWritten && last->format != nullptr) all.format = last->format;
+        }
+        if (!all.isWritten) continue;
+        const std::size_t id = 2 * memories.size() + (all.storage == Storage::eShared ? 1 : 0);
+        Memory& memory = memories.emplace_back(all, timeline, static_cast<std::uint32_t>(id));
+        for (const Memory::Use& use : std::span{first, last}) {
+            use.region->memory = &memory;
+            use.region->start = startOf(use);
+        }
+    }
 }
 
 } // namespace
@@ -35,53 +68,45 @@ Memory::Memory(const Use& use, Timeline& timeline, std::uint32_t id)
       marks(use.bytes, shiftOf(use), use.storage == Storage::eShared && !use.isZeroed),
       backup(use.storage != Storage::eShared && use.isRead ? use.bytes : std::span<std::byte>{}) {}
 
-MemoryMap::MemoryMap(const Program& program, const Dispatch& dispatch, std::uint32_t subgroups, std::uint32_t lanes)
-    : shared_(program.interface.sharedBytes),
-      pushConstants_(dispatch.pushConstants.begin(), dispatch.pushConstants.end()),
-      variables_(program.variables.size()), sharedTimeline_(program, subgroups, lanes, true),
-      deviceTimeline_(program, subgroups, lanes, false) {
-    std::vector<Claim> claims;
-    for (std::size_t i = 0; i < variables_.size(); ++i) bindVariable(program, dispatch, i, claims);
-    if (program.interface.usesAddresses) bindAddresses(program, dispatch, claims);
-    merge(std::move(claims));
+MemoryMap::MemoryMap(const Launch& launch, std::uint64_t liveWorkgroups)
+    : pushConstants_(launch.dispatch->pushConstants.begin(), launch.dispatch->pushConstants.end()),
+      regions_(launch.program->variables.size()), timeline_(launch, liveWorkgroups, false) {
+    std::vector<Memory::Use> uses;
+    for (std::size_t i = 0; i < regions_.size(); ++i) bindVariable(launch, i, uses);
+    if (launch.program->interface.usesAddresses) bindAddresses(launch, uses);
+    makeMemories(std::move(uses), timeline_, memories_);
 }
 
-void MemoryMap::bindVariable(const Program& program, const Dispatch& dispatch, std::size_t index,
-                             std::vector<Claim>& claims) {
-    const Variable& variable = program.variables[index];
-    Region& first = variables_[index].first;
+void MemoryMap::bindVariable(const Launch& launch, std::size_t index, std::vector<Memory::Use>& uses) {
+    const Dispatch& dispatch = *launch.dispatch;
+    const Variable& variable = launch.program->variables[index];
+    Region& first = regions_[index];
     if (variable.home == Home::ePushConstants) first = regionOver(pushConstants_, dispatch.pushSources);
     if (variable.home == Home::eTable) {
         // A region without a Memory is never written.
         first.bytes = std::as_writable_bytes(std::span{const_cast<std::vector<std::uint64_t>&>(variable.table)});
     }
-    if (variable.home == Home::eShared) {
-        first.bytes = std::span{shared_}.subspan(variable.start, variable.block.layout->bytes);
-        claims.push_back(
-            {{first.bytes, Storage::eShared, variable.smallestAccess, true, true, variable.zeroed}, &first});
-    }
     if (variable.home != Home::eBuffer) return;
-    const Buffer& buffer = program.interface.buffers[variable.start];
+    const Buffer& buffer = launch.program->interface.buffers[variable.start];
     std::set<Region*> bound;
     for (const Binding& binding : dispatch.bindings) {
         if (binding.set != buffer.set || binding.binding != buffer.binding) continue;
-        Region& region = binding.element == 0 ? first : variables_[index].others[binding.element];
+        Region& region = binding.element == 0 ? first : laterDescriptors_[{index, binding.element}];
         if (!bound.insert(&region).second) continue;
         const ImageView* view = buffer.image ? binding.image.get() : nullptr;
         region = regionOver(view != nullptr ? view->memory : binding.memory, binding.sources);
         region.image = view;
         region.sampler = binding.sampler.get();
-        if (view != nullptr) {
-            claims.push_back({useOf(*view, buffer, dispatch.traced), &region});
-            continue;
-        }
-        claims.push_back(
-            {{region.bytes, Storage::eBuffer, variable.smallestAccess, buffer.read || buffer.atomic, buffer.written},
-             &region});
+        if (view != nullptr) uses.push_back(useOf(region, buffer, dispatch.traced));
+        else
+            uses.push_back({region.bytes, Storage::eBuffer, variable.smallestAccess, buffer.read || buffer.atomic,
+                            buffer.written, false, nullptr, &region});
     }
 }
 
-void MemoryMap::bindAddresses(const Program& program, const Dispatch& dispatch, std::vector<Claim>& claims) {
+void MemoryMap::bindAddresses(const Launch& launch, std::vector<Memory::Use>& uses) {
+    const Program& program = *launch.program;
+    const Dispatch& dispatch = *launch.dispatch;
     std::vector<std::size_t> order(dispatch.addresses.size());
     std::iota(order.begin(), order.end(), 0U);
     std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair{dispatch.addresses[i].address, i}; });
@@ -95,47 +120,13 @@ void MemoryMap::bindAddresses(const Program& program, const Dispatch& dispatch, 
         addressable_.push_back(regionOver(memory, sources));
     }
     for (Region& region : addressable_)
-        claims.push_back({{region.bytes, Storage::eBuffer, program.smallestAddressedAccess, program.readsAddresses,
-                           program.writesAddresses},
-                          &region});
+        uses.push_back({region.bytes, Storage::eBuffer, program.smallestAddressedAccess, program.readsAddresses,
+                        program.writesAddresses, false, nullptr, &region});
 }
 
-void MemoryMap::merge(std::vector<Claim> claims) {
-    std::erase_if(claims, [](const Claim& claim) { return claim.use.bytes.empty(); });
-    std::ranges::sort(claims, {}, [](const Claim& claim) { return addressOf(claim.use.bytes.data()); });
-    for (auto first = claims.begin(), last = first; first != claims.end(); first = last) {
-        Memory::Use all = first->use;
-        const auto startOf = [&](const Claim& claim) {
-            return addressOf(claim.use.bytes.data()) - addressOf(all.bytes.data());
-        };
-        for (; last != claims.end() && startOf(*last) < all.bytes.size(); ++last) {
-            all.bytes = {all.bytes.data(), std::max(all.bytes.size(), startOf(*last) + last->use.bytes.size())};
-            all.granule = 1U << std::countr_zero(all.granule | last->use.granule | startOf(*last));
-            all.isRead |= last->use.isRead;
-            all.isWritten |= last->use.isWritten;
-            all.isZeroed |= last->use.isZeroed;
-            if (last->use.isWritten && last->use.format != nullptr) all.format = last->use.format;
-        }
-        if (!all.isWritten) continue;
-        const bool isShared = all.storage == Storage::eShared;
-        // Every attempt must give a memory the same id, though shared memory lies elsewhere each time.
-        const std::size_t rank = isShared ? sharedMemories_.size() : memories_.size() - sharedMemories_.size();
-        Memory& memory = memories_.emplace_back(all, isShared ? sharedTimeline_ : deviceTimeline_,
-                                                static_cast<std::uint32_t>(2 * rank + (isShared ? 1 : 0)));
-        if (isShared) sharedMemories_.push_back(&memory);
-        for (const Claim& claim : std::span{first, last}) {
-            claim.region->memory = &memory;
-            claim.region->start = startOf(claim);
-        }
-    }
-}
-
-const Region* MemoryMap::region(std::size_t variable, std::uint32_t element) const {
-    if (variable >= variables_.size()) return nullptr;
-    const auto& [first, others] = variables_[variable];
-    if (element == 0) return &first;
-    const auto found = others.find(element);
-    return found != others.end() ? &found->second : nullptr;
+const Region* MemoryMap::laterDescriptor(std::size_t variable, std::uint32_t element) const {
+    const auto found = laterDescriptors_.find({variable, element});
+    return found != laterDescriptors_.end() ? &found->second : nullptr;
 }
 
 std::pair<const Region*, std::uint64_t> MemoryMap::atAddress(std::uint64_t address) const {
@@ -146,15 +137,6 @@ std::pair<const Region*, std::uint64_t> MemoryMap::atAddress(std::uint64_t addre
 
 std::size_t MemoryMap::addressRangeOf(const Region& region) const {
     return addresses_[static_cast<std::size_t>(&region - addressable_.data())].second;
-}
-
-void MemoryMap::startWorkgroup() {
-    for (Memory* memory : sharedMemories_) memory->marks.startWorkgroup();
-    settleShared();
-}
-
-void MemoryMap::settleShared() {
-    for (Memory* memory : sharedMemories_) memory->history.settle();
 }
 
 void MemoryMap::restore() const {
@@ -177,6 +159,29 @@ Written MemoryMap::writtenAt(const std::byte* place) const {
     const RoundingError& error = marks.rounding;
     // A float's bits that were last computed as an integer carry an integer's error.
     return {bytes, error.ofFloat || (isFloat && error.amount == 0), std::abs(error.amount), marks.order};
+}
+
+SharedMemory::SharedMemory(const Launch& launch, const MemoryMap& deviceMemory)
+    : map(&deviceMemory), bytes_(launch.program->interface.sharedBytes), regions_(deviceMemory.regions()),
+      timeline_(launch, 1, true) {
+    std::vector<Memory::Use> uses;
+    for (std::size_t i = 0; i < regions_.size(); ++i) {
+        const Variable& variable = launch.program->variables[i];
+        if (variable.home != Home::eShared) continue;
+        regions_[i].bytes = std::span{bytes_}.subspan(variable.start, variable.block.layout->bytes);
+        uses.push_back({regions_[i].bytes, Storage::eShared, variable.smallestAccess, true, true, variable.zeroed,
+                        nullptr, &regions_[i]});
+    }
+    makeMemories(std::move(uses), timeline_, memories_);
+}
+
+void SharedMemory::startWorkgroup() {
+    for (Memory& memory : memories_) memory.marks.startWorkgroup();
+    forgetAccesses();
+}
+
+void SharedMemory::forgetAccesses() {
+    for (Memory& memory : memories_) memory.history.forgetRanges();
 }
 
 } // namespace vksg::sim

@@ -7,7 +7,7 @@
 
 namespace vksg::sim {
 
-/// Bytes that the dispatch may write, with what the checks know of them. Regions that overlap share one.
+/// Bytes that the dispatch may write, with what the checks know of them. Regions that overlap share one Memory.
 struct Memory {
     /// What the shader may do to some bytes.
     struct Use {
@@ -16,8 +16,9 @@ struct Memory {
         std::uint32_t granule = 8; ///< A power of two that divides the size and the offset of every access.
         bool isRead = false;
         bool isWritten = false;
-        bool isZeroed = false;          ///< Of shared memory.
-        const Format* format = nullptr; ///< Of an image.
+        bool isZeroed = false;          ///< Whether shared memory starts as zeros.
+        const Format* format = nullptr; ///< The format, if the bytes are an image.
+        Region* region = nullptr;       ///< The region through which the shader reaches the bytes.
     };
 
     Memory(const Use& use, Timeline& timeline, std::uint32_t id);
@@ -31,52 +32,65 @@ struct Memory {
     Backup backup;
 };
 
-/// All the memory of one run, and the ways to it.
+/// The buffers, images and push constants of one run, and the regions through which the shader reaches them.
 class MemoryMap {
 public:
-    MemoryMap(const Program& program, const Dispatch& dispatch, std::uint32_t subgroups, std::uint32_t lanes);
+    MemoryMap(const Launch& launch, std::uint64_t liveWorkgroups);
     MemoryMap(const MemoryMap&) = delete;
     MemoryMap& operator=(const MemoryMap&) = delete;
 
-    /// The region of a variable that is no array of descriptors. It is empty if nothing is bound.
-    [[nodiscard]] const Region& region(std::size_t variable) const { return variables_[variable].first; }
-    /// Null if there is no such variable or element.
-    [[nodiscard]] const Region* region(std::size_t variable, std::uint32_t element) const;
+    /// The region of each variable, or of its first descriptor. A region is empty if nothing is bound.
+    [[nodiscard]] const std::vector<Region>& regions() const { return regions_; }
+    /// The region of a later descriptor in an array, or null if none is bound.
+    [[nodiscard]] const Region* laterDescriptor(std::size_t variable, std::uint32_t element) const;
     /// The last range that starts at or before an address, if any does, and how far past its start the address is.
     [[nodiscard]] std::pair<const Region*, std::uint64_t> atAddress(std::uint64_t address) const;
-    /// Its index in Dispatch::addresses.
+    /// The index in Dispatch::addresses of a region that atAddress() gave.
     [[nodiscard]] std::size_t addressRangeOf(const Region& region) const;
 
-    void startWorkgroup();
-    /// After a barrier that covers shared memory.
-    void settleShared();
-    /// Puts back all that a second attempt could read.
+    /// Undoes the run's writes to all memory that the shader also reads, so that another attempt can start.
     void restore() const;
     [[nodiscard]] Written writtenAt(const std::byte* place) const;
 
 private:
-    struct Descriptors {
-        Region first;
-        std::map<std::uint32_t, Region> others;
-    };
-    struct Claim {
-        Memory::Use use;
-        Region* region;
-    };
+    void bindVariable(const Launch& launch, std::size_t index, std::vector<Memory::Use>& uses);
+    void bindAddresses(const Launch& launch, std::vector<Memory::Use>& uses);
 
-    void bindVariable(const Program& program, const Dispatch& dispatch, std::size_t index, std::vector<Claim>& claims);
-    void bindAddresses(const Program& program, const Dispatch& dispatch, std::vector<Claim>& claims);
-    void merge(std::vector<Claim> claims);
-
-    std::vector<std::byte> shared_;
     std::vector<std::byte> pushConstants_;
-    std::vector<Descriptors> variables_;
-    std::vector<Region> addressable_;                              ///< In the order of their addresses.
-    std::vector<std::pair<std::uint64_t, std::size_t>> addresses_; ///< Of each, with its index in the dispatch.
-    Timeline sharedTimeline_;
-    Timeline deviceTimeline_;
+    std::vector<Region> regions_;
+    std::map<std::pair<std::size_t, std::uint32_t>, Region> laterDescriptors_;
+    std::vector<Region> addressable_; ///< The regions that have a device address, in the order of those addresses.
+    /// For each of `addressable_`, its address and its index in Dispatch::addresses.
+    std::vector<std::pair<std::uint64_t, std::size_t>> addresses_;
+    Timeline timeline_;
     std::deque<Memory> memories_; ///< In the order of their places in the host's memory.
-    std::vector<Memory*> sharedMemories_;
+};
+
+/// The shared memory of one live workgroup.
+class SharedMemory {
+public:
+    SharedMemory(const Launch& launch, const MemoryMap& deviceMemory);
+
+    /// MemoryMap::regions(), with the regions of the shared variables filled in.
+    [[nodiscard]] const Region* regions() const { return regions_.data(); }
+    /// The region of one descriptor of any variable, or null if there is no such variable or descriptor.
+    [[nodiscard]] const Region* region(std::size_t variable, std::uint32_t element) const {
+        return element == 0 && variable < regions_.size() ? &regions_[variable]
+                                                          : map->laterDescriptor(variable, element);
+    }
+    [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+
+    void startWorkgroup();
+    /// Call this after a barrier that covers shared memory, since no earlier access can race any more.
+    void forgetAccesses();
+
+    const MemoryMap* map;
+
+private:
+    std::vector<std::byte> bytes_;
+    std::vector<Region> regions_;
+    Timeline timeline_;
+    std::deque<Memory> memories_;
 };
 
 } // namespace vksg::sim

@@ -1,203 +1,173 @@
-#include "run.hpp"
+// Runs a dispatch: decides which workgroups are alive, and whose turn it is.
 
-#include "../checks/convergence.hpp"
-#include "invocations.hpp"
+#include "events.hpp"
 
-#include <fmt/core.h>
+#include <random>
 
 namespace vksg::sim {
 namespace {
 
 constexpr std::uint64_t maxRegisterBytes = std::uint64_t{1} << 31;
+/// With this many live workgroups, a look-back by 128 lanes can need more than one step.
+constexpr std::uint64_t mostLiveWorkgroups = 256;
+/// Fewer workgroups are alive, but at least four, if their registers and shared memory could take more than this.
+constexpr std::uint64_t mostLiveBytes = std::uint64_t{1} << 29;
+/// How long the interleaved schedule holds back the workgroup that others are most likely to expect to be ahead.
+constexpr std::uint32_t heldBackRounds = 64;
+/// After this many attempts that each found more accesses to record, the next attempt records all of them.
+constexpr int mostSelectiveAttempts = 3;
 
-/// After this many attempts that each found more contended sites, the next takes all sites to be.
-constexpr int mostHopefulAttempts = 3;
+std::uint64_t liveWorkgroupsOf(const Launch& launch) {
+    const std::uint64_t registers = Workgroup::registerBytes(launch);
+    if (registers > maxRegisterBytes)
+        refuseTooLarge("A workgroup's local variables take too many bytes to simulate", maxRegisterBytes);
+    if (launch.dispatch->schedule == inOrder) return 1;
+    const std::uint64_t each = 1 + registers + 8 * launch.program->interface.sharedBytes;
+    return std::clamp<std::uint64_t>(mostLiveBytes / each, 4, mostLiveWorkgroups);
+}
 
-Behaviour checked(Behaviour behaviour) {
-    if (behaviour.lanes == 0) behaviour.lanes = behaviour.size;
-    if (!std::has_single_bit(behaviour.size) || behaviour.size > maxLanes || behaviour.lanes > behaviour.size)
-        throw Refusal{Refusal::Cause::eInvalid, "A subgroup's size must be a power of two up to 128, and at least "
-                                                "the number of its lanes."};
-    return behaviour;
+/// One attempt at a dispatch. It goes in rounds, in each of which every live workgroup takes a turn.
+class Run {
+public:
+    Run(const Launch& launch, std::vector<Races::EarlyRead> earlyReads, bool recordsAll)
+        : checks(launch, std::move(earlyReads), recordsAll), launch_(&launch),
+          window_(std::min(liveWorkgroupsOf(launch), launch.workgroupCount)),
+          memory_(std::make_shared<MemoryMap>(launch, window_)), blocksRun_(launch.program->blocks.size()),
+          random_(launch.dispatch->schedule) {}
+
+    /// Stops early if the race check needs accesses that this attempt did not record.
+    void execute() {
+        while (started_ < window_)
+            start(workgroups_.emplace_back(*launch_, *memory_, order_, checks, outcome_, blocksRun_.data()));
+        if (window_ > 1 && launch_->dispatch->schedule == interleaved) live_[0]->pausedRounds = heldBackRounds;
+        while (!live_.empty() && outcome_.finished && !checks.races.missedAccesses()) runRound();
+    }
+
+    [[nodiscard]] bool wasCancelled() const { return outcome_.cancelled; }
+    void restoreMemory() const { memory_->restore(); }
+    Outcome takeOutcome(const std::shared_ptr<const Program>& program);
+
+    Checks checks;
+
+private:
+    void start(Workgroup& workgroup) {
+        workgroup.start(started_++);
+        live_.push_back(&workgroup);
+    }
+    void runRound();
+    void giveTurn(Workgroup& workgroup);
+    void checkPace() const;
+
+    const Launch* launch_;
+    std::uint64_t window_;
+    std::shared_ptr<MemoryMap> memory_;
+    DeviceOrder order_;
+    Outcome outcome_;
+    std::vector<std::uint8_t> blocksRun_;
+    std::deque<Workgroup> workgroups_;
+    std::vector<Workgroup*> live_; ///< In the order in which they started.
+    std::uint64_t started_ = 0;
+    std::minstd_rand random_;
+    bool heldBackFirstIndex_ = false;
+};
+
+void Run::runRound() {
+    order_.oldestLiveWorkgroup = live_[0]->ordering.workgroup();
+    bool anyEnded = false;
+    bool anyPaused = false;
+    for (std::size_t i = live_.size(); i-- > 0 && outcome_.finished;) {
+        Workgroup& workgroup = *live_[i];
+        if (workgroup.pausedRounds != 0) {
+            --workgroup.pausedRounds;
+            anyPaused = true;
+            continue;
+        }
+        giveTurn(workgroup);
+        if (!workgroup.isDone) continue;
+        anyEnded = true;
+        outcome_.totalSteps += launch_->program->interface.sharedBytes / 64;
+        live_.erase(live_.begin() + static_cast<std::ptrdiff_t>(i));
+        if (started_ < launch_->workgroupCount) start(workgroup);
+    }
+    if (!outcome_.finished || checks.races.missedAccesses()) return;
+    if (checks.progress.onRound(live_, anyEnded, anyPaused, launch_->workgroupCount - started_))
+        outcome_.finished = false;
+    else if (anyEnded || window_ > 1) checkPace();
+}
+
+void Run::giveTurn(Workgroup& workgroup) {
+    const Dispatch& dispatch = *launch_->dispatch;
+    if (dispatch.cancel != nullptr && dispatch.cancel->load(std::memory_order_relaxed)) {
+        outcome_.cancelled = true;
+        outcome_.finished = false;
+        return;
+    }
+    const std::uint64_t polls = workgroup.poll.count;
+    const std::uint64_t steps = workgroup.takeTurn(dispatch.stepLimit - workgroup.steps);
+    // A workgroup may have to wait for each of the others in turn, and must not seem endless for that.
+    workgroup.steps += workgroup.poll.count != polls ? (steps + live_.size() - 1) / live_.size() : steps;
+    outcome_.steps = std::max(outcome_.steps, workgroup.steps);
+    if (workgroup.isDone) return;
+    if (workgroup.steps > dispatch.stepLimit) {
+        checks.progress.onStepLimit(workgroup);
+        outcome_.finished = false;
+    } else if (dispatch.schedule > interleaved) {
+        if (!checks.progress.isQuiet() && random_() % 4 == 0) workgroup.pausedRounds = random_() % 16;
+    } else if (window_ > 1 && workgroup.tookIndex && !std::exchange(heldBackFirstIndex_, true)) {
+        workgroup.pausedRounds = 2 * heldBackRounds;
+    }
+}
+
+void Run::checkPace() const {
+    const std::uint64_t limit = launch_->dispatch->totalStepLimit;
+    if (outcome_.totalSteps <= limit / 32) return;
+    const double each = static_cast<double>(outcome_.totalSteps) / static_cast<double>(started_);
+    if (outcome_.totalSteps > limit ||
+        each * static_cast<double>(launch_->workgroupCount) > 2 * static_cast<double>(limit))
+        refuseTooLarge("The dispatch takes too many steps", limit);
+}
+
+Outcome Run::takeOutcome(const std::shared_ptr<const Program>& program) {
+    checks.races.finish();
+    outcome_.faults = checks.faults.take();
+    outcome_.overruns = std::move(checks.bounds.overruns);
+    outcome_.addressOverruns = std::move(checks.bounds.addressOverruns);
+    outcome_.written = [program, memory = memory_](const std::byte* place) { return memory->writtenAt(place); };
+    outcome_.reached.resize(program->interface.blocks.size());
+    for (std::size_t i = 0; i < blocksRun_.size(); ++i)
+        for (const std::size_t block : program->blocks[i])
+            outcome_.reached[block] = outcome_.reached[block] || blocksRun_[i] != 0;
+    const std::vector<Buffer>& buffers = program->interface.buffers;
+    outcome_.read.resize(buffers.size());
+    for (const Access& access : program->accesses) {
+        if (access.op == 0 || access.role == Access::Role::eWrite || blocksRun_[access.block] == 0) continue;
+        const Variable& variable = program->variables[access.variable];
+        if (variable.home == Variable::Home::eBuffer) outcome_.read[variable.start] = true;
+        if (access.base != Access::Base::ePointer || access.variable != 0) continue;
+        for (std::size_t i = 0; i < buffers.size(); ++i) outcome_.read[i] = outcome_.read[i] || buffers[i].read;
+    }
+    return std::move(outcome_);
 }
 
 } // namespace
 
-Run::Run(const Program& decoded, const Dispatch& work, const Behaviour& device,
-         std::vector<Races::EarlyRead> earlyReads, bool stampsAll)
-    : program(&decoded), dispatch(&work), behaviour(checked(device)), invocations(laneOrder(decoded, behaviour)),
-      subgroupCount((static_cast<std::uint32_t>(invocations.size()) + behaviour.lanes - 1) / behaviour.lanes),
-      laneTurns(turnsOf(behaviour.lanes, work.schedule)), faults(decoded), ordering(subgroupCount, decoded.handsOver),
-      races(decoded.accesses.size(), std::move(earlyReads)), blocksRun(decoded.blocks.size()) {
-    const auto count = static_cast<std::uint32_t>(invocations.size());
-    const std::uint32_t widest = std::min(behaviour.lanes, count);
-    const std::uint32_t lanes = std::max(std::bit_ceil(widest), chunkLanes);
-    const std::size_t rowsEach = decoded.registers * Registers::strideOf(lanes, decoded.hasWideValues);
-    const std::size_t marksEach = std::size_t{decoded.registers} * lanes;
-    if ((rowsEach * sizeof(Row) + marksEach * sizeof(Marks)) * subgroupCount > maxRegisterBytes)
-        refuseTooLarge("A workgroup's local variables take too many bytes to simulate", maxRegisterBytes);
-    rows_ = ZeroedArray<Row>{rowsEach * subgroupCount};
-    marks_ = ZeroedArray<Marks>{marksEach * subgroupCount};
-    memory = std::make_shared<MemoryMap>(decoded, work, subgroupCount, widest);
-    for (const std::atomic<bool>& known : decoded.isContended)
-        isContended.push_back(stampsAll || known.load(std::memory_order_relaxed) ? 1 : 0);
-    subgroups.reserve(subgroupCount);
-    for (const std::uint32_t id : turnsOf(subgroupCount, work.schedule)) {
-        const Registers registers{rows_.data() + id * rowsEach, marks_.data() + id * marksEach, lanes,
-                                  decoded.hasWideValues};
-        const auto turn = static_cast<std::uint32_t>(subgroups.size());
-        presetRegisters(*this,
-                        subgroups.emplace_back(*this, registers, id, turn, std::min(widest, count - id * widest)));
-    }
-}
-
-void Run::execute() {
-    const auto [countX, countY, countZ] = dispatch->groups;
-    const auto [baseX, baseY, baseZ] = dispatch->baseGroup;
-    const std::uint64_t layer = std::uint64_t{countX} * countY;
-    for (std::uint32_t z = 0; z < countZ && layer != 0; ++z) {
-        for (std::uint64_t i = 0; i < layer; ++i) {
-            workgroup = {baseX + static_cast<std::uint32_t>(i % countX), baseY + static_cast<std::uint32_t>(i / countX),
-                         baseZ + z};
-            startWorkgroup();
-            runWorkgroup();
-            if (!outcome.finished || lacksStamps) return;
-            checkPace();
-        }
-    }
-}
-
-void Run::startWorkgroup() {
-    ordering.startWorkgroup();
-    memory->startWorkgroup();
-    if (dispatch->traced) steering.startWorkgroup(subgroupCount);
-    if (!atomicTakers.empty()) atomicTakers = {};
-    for (Subgroup& group : subgroups) group.start();
-    for (const BuiltIn& builtIn : program->builtIns) {
-        if (builtIn.which != spv::BuiltInWorkgroupId) continue;
-        for (const Subgroup& group : subgroups) group.setUniform(builtIn.slot, workgroup[builtIn.component % 3]);
-    }
-}
-
-void Run::runWorkgroup() {
-    using State = Subgroup::State;
-    while (true) {
-        if (dispatch->cancel != nullptr && dispatch->cancel->load(std::memory_order_relaxed)) {
-            outcome.cancelled = true;
-            outcome.finished = false;
-            break;
-        }
-        bool running = false;
-        bool waiting = false;
-        for (Subgroup& group : subgroups) {
-            if (group.state == State::eRunning && workgroupSteps <= dispatch->stepLimit)
-                workgroupSteps += group.resume();
-            running |= group.state == State::eRunning;
-            waiting |= group.state == State::eWaiting;
-        }
-        if (!running && !waiting) break;
-        if (!running) {
-            // The waiting subgroups go on, even if they are not all that should be there.
-            ordering.passWorkgroupBarrier(checkBarrier(*this).as<WorkgroupBarrier>().fence);
-            if (ordering.sharedSettled() == ordering.now()) memory->settleShared();
-            for (Subgroup& group : subgroups)
-                if (group.state == State::eWaiting) group.state = State::eRunning;
-        } else if (workgroupSteps > dispatch->stepLimit) {
-            reportEndless();
-            break;
-        }
-    }
-    outcome.steps = std::max(outcome.steps, workgroupSteps);
-    outcome.totalSteps += std::exchange(workgroupSteps, 0) + program->interface.sharedBytes / 64;
-    ++workgroupsDone_;
-}
-
-void Run::checkPace() const {
-    const std::uint64_t limit = dispatch->totalStepLimit;
-    if (outcome.totalSteps <= limit / 32) return;
-    const auto [x, y, z] = dispatch->groups;
-    const double projected = static_cast<double>(outcome.totalSteps) / static_cast<double>(workgroupsDone_) * x * y * z;
-    if (outcome.totalSteps > limit || projected > 2 * static_cast<double>(limit))
-        refuseTooLarge("The dispatch takes too many steps", limit);
-}
-
-void Run::reportEndless() {
-    const Subgroup& group = *std::ranges::find(subgroups, Subgroup::State::eRunning, &Subgroup::state);
-    // The innermost loop that it is in ends with the first jump back to before it.
-    const auto ahead = std::span{program->ops}.subspan(group.next);
-    const auto back = std::ranges::find_if(ahead, [&](const Op& op) {
-        return op.exit() != nullptr && std::ranges::min(op.exit()->targets) <= group.next;
-    });
-    faults.report(FaultKind::eEndless, back != ahead.end() ? *back : ahead.front(), steering.sources(), [&] {
-        return fmt::format("{} is still running after its workgroup has taken {} steps",
-                           who(group, group.active().first()), dispatch->stepLimit);
-    });
-    outcome.finished = false;
-}
-
-Outcome Run::takeOutcome() {
-    races.settle();
-    outcome.faults = faults.take();
-    outcome.reached.resize(program->interface.blocks.size());
-    for (std::size_t i = 0; i < blocksRun.size(); ++i)
-        for (const std::size_t block : program->blocks[i])
-            outcome.reached[block] = outcome.reached[block] || blocksRun[i] != 0;
-    const std::vector<Buffer>& buffers = program->interface.buffers;
-    outcome.read.resize(buffers.size());
-    for (const Access& access : program->accesses) {
-        if (access.op == 0 || access.role == Access::Role::eWrite || blocksRun[access.block] == 0) continue;
-        const Variable& variable = program->variables[access.variable];
-        if (variable.home == Variable::Home::eBuffer) outcome.read[variable.start] = true;
-        if (access.base != Access::Base::ePointer || access.variable != 0) continue;
-        for (std::size_t i = 0; i < buffers.size(); ++i) outcome.read[i] = outcome.read[i] || buffers[i].read;
-    }
-    return std::move(outcome);
-}
-
-bool Run::isLikelyToFill(std::uint64_t scalars) const {
-    constexpr double scalarsEach = 32;
-    const auto [x, y, z] = dispatch->groups;
-    return scalarsEach * static_cast<double>(invocations.size()) * x * y * z >= static_cast<double>(scalars);
-}
-
-std::string Run::workgroupName() const {
-    const auto [x, y, z] = workgroup;
-    if (dispatch->groups[1] == 1 && dispatch->groups[2] == 1) return fmt::format("workgroup {}", x);
-    return fmt::format("workgroup ({}, {}, {})", x, y, z);
-}
-
-std::string Run::invocationAt(const Subgroup& group, std::uint32_t lane) const {
-    return fmt::format("invocation {} (subgroup {}, lane {})", invocations[group.id * behaviour.lanes + lane], group.id,
-                       lane);
-}
-
-std::string Run::who(const Subgroup& group, std::uint32_t lane) const {
-    return invocationAt(group, lane) + " of " + workgroupName();
-}
-
-/// Most runs take one attempt. Another follows if reads went without stamps that they turned out to need, and one more
-/// if only a second look can tell whether a racing read was used.
+/// Most runs take one attempt. Another follows if the race check needs accesses that were not recorded, and one more
+/// if only a second look can tell whether the value of a racing read was used.
 Outcome Kernel::run(const Dispatch& dispatch, const Behaviour& behaviour) const {
     if (program_->needsMaintenance8 && !dispatch.maintenance8)
         refuseInvalid("a texel offset that is not constant needs maintenance8 (VUID-RuntimeSpirv-Offset-10213)");
+    const Launch launch{*program_, dispatch, behaviour};
     std::vector<Races::EarlyRead> earlyReads;
     for (int attempt = 0;; ++attempt) {
-        Run run{*program_, dispatch, behaviour, earlyReads, attempt >= mostHopefulAttempts};
+        Run run{launch, earlyReads, attempt >= mostSelectiveAttempts};
         run.execute();
-        bool again = run.lacksStamps;
+        bool again = run.checks.races.missedAccesses();
         if (!again && earlyReads.empty()) {
-            earlyReads = run.races.earlyReads();
+            earlyReads = run.checks.races.earlyReads();
             again = !earlyReads.empty();
         }
-        if (again && !run.outcome.cancelled) {
-            run.memory->restore();
-            continue;
-        }
-        Outcome outcome = run.takeOutcome();
-        outcome.written = [program = program_, memory = run.memory](const std::byte* place) {
-            return memory->writtenAt(place);
-        };
-        return outcome;
+        if (!again || run.wasCancelled()) return run.takeOutcome(program_);
+        run.restoreMemory();
     }
 }
 

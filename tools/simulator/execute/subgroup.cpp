@@ -1,23 +1,31 @@
 #include "subgroup.hpp"
 
-#include "run.hpp"
+#include "workgroup.hpp"
 
 namespace vksg::sim {
 namespace {
 
-/// Past every operation, and yet before what those that end a block need.
+/// The value of `firstParked_` when no lane is parked. It is less than `nowhere`, so mustKeepInactive() holds for
+/// every operation that ends a block, which saves runBlocks() a second test.
 constexpr Position noneParked = nowhere - 1;
 
-/// A subgroup that spins on a flag must let the one that sets it run.
+/// A subgroup gives way after this many steps a lane, since it may be spinning on a flag that another must set.
 constexpr std::uint64_t stepsPerTurn = 8192;
 
 } // namespace
 
-Subgroup::Subgroup(Run& owner, const Registers& registers, std::uint32_t subgroupId, std::uint32_t place,
-                   std::uint32_t count)
-    : Registers(registers), run(&owner), traced(owner.dispatch->traced), id(subgroupId), turn(place),
-      present(LaneMask::below(count)), blocksRun_(owner.blocksRun.data()),
+Subgroup::Subgroup(const Registers& registers, const Launch& facts, Workgroup& workgroup, std::uint32_t place,
+                   Checks& checks, Outcome& outcome, std::uint8_t* blocksRun)
+    : Registers(registers), launch(&facts), regions(workgroup.shared.regions()), traced(facts.dispatch->traced),
+      turn(place),
+      present(LaneMask::below(std::min(facts.widestSubgroup, static_cast<std::uint32_t>(facts.invocations.size()) -
+                                                                 facts.subgroupOrder[place] * facts.widestSubgroup))),
+      workgroup_(&workgroup), checks_(&checks), outcome_(&outcome), blocksRun_(blocksRun),
       keepInactive_(fastest<runKeepingInactive>()) {}
+
+std::string Subgroup::who(std::uint32_t lane) const {
+    return launch->invocationName(turn, lane) + " of " + launch->workgroupName(workgroup_->ordering.workgroup());
+}
 
 void Subgroup::start() {
     state = State::eRunning;
@@ -28,13 +36,14 @@ void Subgroup::start() {
 std::uint64_t Subgroup::resume() {
     steps_ = 0;
     turnEnd_ = stepsPerTurn * present.count();
-    if (traced) runTracedBlocks();
+    if (traced || dispatch().schedule != inOrder) runOpByOp();
     else runBlocks(*this);
+    outcome_->totalSteps += steps_;
     return steps_;
 }
 
 void Subgroup::runBlocks(Subgroup& group) {
-    const Op* ops = group.run->program->ops.data();
+    const Op* ops = group.program().ops.data();
     while (group.steps_ < group.turnEnd_) {
         const Op* op = ops + group.next;
         for (;; ++op) {
@@ -46,15 +55,18 @@ void Subgroup::runBlocks(Subgroup& group) {
     }
 }
 
-void Subgroup::runTracedBlocks() {
-    const Op* ops = run->program->ops.data();
+void Subgroup::runOpByOp() {
+    const Op* ops = program().ops.data();
     while (steps_ < turnEnd_) {
-        run->steering.enterBlock(*this);
+        if (traced) workgroup_->steering.enterBlock(*this);
         const Op* op = ops + next;
         for (; op->resultsNeededBefore != nowhere; ++op) {
             (mustKeepInactive(*op) ? keepInactive_ : op->run)(*this, *op);
-            if (op->setsVariable)
-                for (const Slot slot : op->out) run->steering.markSet(*this, slot, active_);
+            if (traced && op->setsVariable)
+                for (const Slot slot : op->out) workgroup_->steering.markSet(*this, slot, active_);
+            if (turnEnd_ != 0 || dispatch().schedule == inOrder) continue;
+            next = op->index + 1;
+            return;
         }
         op->run(*this, *op);
     }
@@ -73,7 +85,7 @@ void Subgroup::runKeepingInactive(Subgroup& group, const Op& op) {
         group.blend(group[op.out[0]], group[op.in[0]], group.active_);
         return;
     }
-    Row* saved = group.run->spareRows(op.out.size() * group.stride());
+    Row* saved = group.workgroup().spareRows(op.out.size() * group.stride());
     for (std::size_t i = 0; i < op.out.size(); ++i) group.copy(saved[i * group.stride()], group[op.out[i]]);
     op.run(group, op);
     for (std::size_t i = 0; i < op.out.size(); ++i)

@@ -1,74 +1,95 @@
 #pragma once
 
+#include "launch.hpp"
 #include "registers.hpp"
 
 namespace vksg::sim {
 
-/// Lanes that run in step. When they part, those that are furthest behind run, and the others are parked.
+struct Checks;
+struct Region;
+class Workgroup;
+
+/// Lanes that run in lockstep. When they diverge, those that are earliest in the code run, and the others are parked.
+///
+/// Handlers get a mutable Subgroup. Checks get a const one, through which they cannot reach each other's state.
 class Subgroup : public Registers {
 public:
     enum class State { eRunning, eWaiting, eDone };
+    /// Inactive lanes, and the position at which they will go on.
     struct Parked {
         Position next;
         LaneMask lanes;
     };
 
-    Subgroup(Run& owner, const Registers& registers, std::uint32_t subgroupId, std::uint32_t place,
-             std::uint32_t count);
+    /// `blocksRun` has a flag for each of Program::blocks, which the subgroup sets when it runs that block.
+    Subgroup(const Registers& registers, const Launch& facts, Workgroup& workgroup, std::uint32_t place, Checks& checks,
+             Outcome& outcome, std::uint8_t* blocksRun);
 
     void start();
-    /// Runs until a barrier, the end, or the time to let others run. Returns the steps taken.
+    /// Runs until a barrier, the end, or the time to let other subgroups run. Returns the steps taken.
     std::uint64_t resume();
-    /// Lets the others run at the end of this block.
+    /// Lets other subgroups run. An interleaved schedule does so after this operation, and otherwise after this block.
     void giveWay() { turnEnd_ = 0; }
+
+    [[nodiscard]] const Program& program() const { return *launch->program; }
+    [[nodiscard]] const Dispatch& dispatch() const { return *launch->dispatch; }
+    [[nodiscard]] const Workgroup& workgroup() const { return *workgroup_; }
+    [[nodiscard]] Workgroup& workgroup() { return *workgroup_; }
+    [[nodiscard]] Checks& checks() { return *checks_; }
+    [[nodiscard]] Outcome& outcome() { return *outcome_; }
+    /// Names a lane for a message: "invocation 40 (subgroup 1, lane 8) of workgroup 3".
+    [[nodiscard]] std::string who(std::uint32_t lane) const;
 
     [[nodiscard]] LaneMask active() const { return active_; }
     [[nodiscard]] std::uint32_t activeCount() const { return activeCount_; }
     /// Whether every lane of a row is active.
     [[nodiscard]] bool isFull() const { return activeCount_ == lanes(); }
     [[nodiscard]] bool hasActiveMarks(Slot slot) const { return ((*this)[slot].marked & active_).any(); }
-    /// With the one that is furthest behind last.
+    /// The parked lanes, with those that are earliest in the code last.
     [[nodiscard]] const std::vector<Parked>& parked() const { return parked_; }
-    /// Whether inactive lanes may still need what the operation overwrites.
+    /// Whether inactive lanes may still need the values that the operation overwrites.
     [[nodiscard]] bool mustKeepInactive(const Op& op) const { return op.resultsNeededBefore > firstParked_; }
 
-    /// Counts the block that an exit ends.
+    /// Adds the steps of the block that ends with `exit`, and records that the block ran.
     void account(const Exit& exit) {
         steps_ += std::uint64_t{exit.steps} * activeCount_;
         blocksRun_[exit.block] = 1;
     }
-    /// Sends all active lanes on.
+    /// Sends all active lanes to `target`.
     void jump(Position target) {
         if (target < firstParked_) next = target;
         else split(target, active_, target);
     }
     /// Sends some active lanes to one target, and the rest to another.
     void split(Position target, LaneMask some, Position otherwise);
-    /// Ends the active lanes, and goes on with those that are furthest behind.
+    /// Ends the active lanes, and goes on with the parked lanes that are earliest in the code.
     void retire();
     void waitAt(const Op& op) {
         barrier = &op;
         state = State::eWaiting;
         giveWay();
     }
-    /// Of this turn.
+    /// The steps taken since resume() was last called.
     [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
-    Run* run;
+    const Launch* launch;
+    const Region* regions; ///< The memory of each of Program::variables, as this workgroup sees it.
     bool traced;
-    std::uint32_t id;   ///< gl_SubgroupID.
-    std::uint32_t turn; ///< Its place in the order in which subgroups run.
+    std::uint32_t turn; ///< The subgroup's index in the order in which those of a workgroup run.
     LaneMask present;   ///< The lanes that hold an invocation.
     Position next = 0;
     State state = State::eDone;
-    const Op* barrier = nullptr; ///< Where it waits.
+    const Op* barrier = nullptr; ///< The workgroup barrier at which the subgroup waits.
 
 private:
     static void runBlocks(Subgroup& group);
     static void runKeepingInactive(Subgroup& group, const Op& op);
-    void runTracedBlocks();
+    void runOpByOp();
     void park(Position target, LaneMask lanes);
 
+    Workgroup* workgroup_;
+    Checks* checks_;
+    Outcome* outcome_;
     LaneMask active_;
     std::uint32_t activeCount_ = 0;
     Position firstParked_ = 0;

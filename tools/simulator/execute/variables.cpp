@@ -33,7 +33,7 @@ void spoil(Subgroup& group, const Op& op) {
 
 /// The variable's first slot, and whether the places of all lanes are plainly within it.
 VKSG_INLINE std::pair<Slot, bool> locateOwn(const Subgroup& group, const Op& op, const Access& access, Places& places) {
-    const Variable& variable = group.run->program->variables[access.variable];
+    const Variable& variable = group.program().variables[access.variable];
     places.start = access.offset;
     return {variable.start, addSubscripts(group, op, access, variable.block.layout->bytes, places)};
 }
@@ -50,7 +50,7 @@ VKSG_INLINE std::pair<Slot, bool> locateOwn(const Subgroup& group, const Op& op,
                 if (group[slot].marked.has(lane)) group.setMarks(result, lane, group.marks(slot, lane));
                 return;
             }
-            const LaneAddress address = checkAddress(group, op, access, lane, scalar);
+            const LaneAddress address = onAddress(group, op, access, lane, scalar);
             Cell cell = address.isInside ? group.read(first + address.offset, lane, op.width) : Cell{};
             cell.bits &= ones(op.width);
             if (address.marks.undefined) cell.marks = address.marks;
@@ -82,14 +82,14 @@ void loadOwn(Subgroup& group, const Op& op) {
             if (places != nullptr) {
                 slot += static_cast<Slot>(places->of(lane)) + scalar;
             } else {
-                const LaneAddress address = checkAddress(group, op, access, lane, scalar);
+                const LaneAddress address = onAddress(group, op, access, lane, scalar);
                 if (!address.isInside) return;
                 slot += address.offset;
                 cell.marks.inherit(address.marks);
             }
             group.makeVarying(slot);
             group.write(slot, lane, op.width, cell);
-            if (group.traced) group.run->steering.markSet(group, slot, LaneMask::only(lane));
+            if (group.traced) group.workgroup().steering.markSet(group, slot, LaneMask::only(lane));
         });
     }
 }

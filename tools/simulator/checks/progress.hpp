@@ -1,0 +1,39 @@
+#pragma once
+
+#include "../execute/workgroup.hpp"
+#include "faults.hpp"
+
+namespace vksg::sim {
+
+/// Finds dispatches that never end.
+///
+/// Invariant: while no buffer or image changes, what a workgroup does depends only on its own registers and shared
+/// memory. So once every live workgroup has come back to an earlier state, none of them will ever end.
+class Progress {
+public:
+    explicit Progress(Faults& faults) : faults_(&faults) {}
+
+    /// Whether the current round of the schedule is being watched, and has changed no buffer or image so far.
+    [[nodiscard]] bool isQuiet() const { return isQuiet_; }
+    void onMemoryChange() { isQuiet_ = false; }
+    /// Call this after each round of the schedule. It reports a dispatch that is stuck, and then returns true.
+    bool onRound(std::span<Workgroup* const> live, bool anyEnded, bool anyPaused, std::uint64_t unstarted);
+    void onStepLimit(const Workgroup& workgroup);
+
+private:
+    struct Snapshot {
+        std::size_t stateHash;
+        std::uint64_t polls;
+    };
+
+    void reportStuck(std::span<Workgroup* const> live, std::uint64_t unstarted);
+    void reportEndless(const Workgroup& workgroup, const std::string& reason);
+
+    Faults* faults_;
+    bool isQuiet_ = false;
+    std::uint64_t quietRounds_ = 0;
+    std::vector<Snapshot> snapshots_; ///< One for each live workgroup.
+    std::size_t repeated_ = 0;        ///< How many of the live workgroups have come back to their snapshot.
+};
+
+} // namespace vksg::sim

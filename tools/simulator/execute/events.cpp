@@ -1,0 +1,90 @@
+#include "events.hpp"
+
+#include "../checks/undefined.hpp"
+
+#include <fmt/core.h>
+
+namespace vksg::sim {
+
+void onUndefinedUse(Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
+                    const std::function<std::string()>& use) {
+    const Cause cause = marks.undefined.cause;
+    if (cause == Cause::eRace || cause == Cause::ePeek) group.checks().races.onUse(marks.undefined.origin);
+    else reportUndefined(group, op, lane, marks, use, group.checks().faults);
+}
+
+LaneAddress onAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane, std::uint32_t scalar) {
+    LaneAddress address = group.checks().bounds.onAddress(group, op, access, lane, scalar);
+    group.checks().races.addSources(access, address.indexSources);
+    if (!address.hasUndefinedIndex) return address;
+    if (scalar == 0)
+        onUndefinedUse(group, op, lane, address.marks, [&] { return fmt::format("addresses {} with", access.name); });
+    address.marks.undefined = {};
+    return address;
+}
+
+std::span<const Races::Taint> onRead(Subgroup& group, const Access& access, const Places& places, std::uint32_t bytes) {
+    Races& races = group.checks().races;
+    races.tainted.clear();
+    places.region->memory->history.onRead(group, races, access, places, bytes);
+    group.outcome().atomicsCompeted |= access.isFlagRead() && !access.waits;
+    if (access.isFlagRead()) onSynchronizingAccess(group, access, places, {}, false);
+    return races.tainted;
+}
+
+bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
+    Memory* memory = places.region->memory;
+    if (memory == nullptr) return false;
+    if (memory->storage == Storage::eShared) return true;
+    group.outcome().wrote = true;
+    memory->backup.save(*group.launch, places, bytes);
+    return true;
+}
+
+void onSynchronizingAccess(Subgroup& group, const Access& access, const Places& places, LaneMask writers,
+                           bool changed) {
+    Workgroup& workgroup = group.workgroup();
+    if (group.program().handsOver) {
+        if (access.isFlagRead()) workgroup.ordering.onAtomicRead(group.turn, access, places, places.lanes);
+        if (writers.any()) workgroup.ordering.onAtomicWrite(group.turn, access, places, writers);
+    }
+    const bool polls = access.isFlagRead() && !changed;
+    const std::uint32_t lane = places.lanes.first();
+    if (polls) workgroup.poll = {workgroup.poll.count + 1, &access, places.region, places.of(lane), &group, lane};
+    // A workgroup that may be stuck takes short turns, so that its state repeats after few of them.
+    const bool mayBeStuck = polls && group.checks().progress.isQuiet();
+    if (group.dispatch().schedule == inOrder && !mayBeStuck) return;
+    group.giveWay();
+    workgroup.endsTurn |= polls || places.region->memory->storage != Storage::eShared;
+}
+
+Marks marksInMemory(const Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
+                    std::uint32_t bytes) {
+    Marks marks;
+    if (region.memory != nullptr) marks = region.memory->marks.load(region.start + offset, bytes);
+    if (marks.undefined.cause == Cause::eUnwritten && marks.undefined.origin == 0 && !marks.undefined.partial)
+        marks.undefined = {access.op, static_cast<std::uint32_t>(offset), Cause::eUnwritten};
+    // Which value lies there follows from where values were put.
+    marks.order = {marks.order.ofValue || marks.order.ofAddress, false, marks.order.ofBranch};
+    if (group.traced)
+        marks.inherit(
+            {.order = {.ofValue = access.isAtomic && access.role == Access::Role::eRead}, .sources = region.sources});
+    return marks;
+}
+
+Marks marksToStore(Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
+                   std::uint32_t lane, Marks value, const Marks& address) {
+    if (value.undefined && region.memory->storage != Storage::eShared) {
+        onUndefinedUse(group, group.program().ops[access.op], lane, value, [&] {
+            return fmt::format("sets {} to", nameAt(group.program(), access, offset, region.image));
+        });
+        value.undefined = {};
+    }
+    if (!group.traced) return value;
+    if (!region.memory->isRead) value.sources = 0;
+    value.order.ofAddress = address.order.any();
+    value.order.ofBranch = value.order.ofBranch || group.workgroup().steering.isSteered(group, lane);
+    return value;
+}
+
+} // namespace vksg::sim

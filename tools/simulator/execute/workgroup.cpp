@@ -1,0 +1,121 @@
+#include "workgroup.hpp"
+
+#include "../checks/convergence.hpp"
+#include "events.hpp"
+
+namespace vksg::sim {
+namespace {
+
+/// A workgroup returns to the scheduler after about this many steps, so that a run can be cancelled or found stuck.
+constexpr std::uint64_t stepsPerWorkgroupTurn = 1U << 20;
+
+std::uint32_t rowLanes(const Launch& launch) { return std::max(std::bit_ceil(launch.widestSubgroup), chunkLanes); }
+
+std::size_t rowsPerSubgroup(const Launch& launch) {
+    return launch.program->registers * Registers::strideOf(rowLanes(launch), launch.program->hasWideValues);
+}
+
+std::size_t marksPerSubgroup(const Launch& launch) { return std::size_t{launch.program->registers} * rowLanes(launch); }
+
+/// Sets the registers that are the same in every workgroup.
+void presetRegisters(const Subgroup& group) {
+    for (const auto& [slot, cell] : group.program().constants) {
+        group.setUniform(slot, cell.bits);
+        if (cell.marks.any()) group.setAllMarks(slot, group.present, cell.marks);
+    }
+    for (const BuiltIn& builtIn : group.program().builtIns) {
+        const std::uint32_t first = group.launch->valueOf(builtIn, group.turn, 0);
+        group.setUniform(builtIn.slot, first);
+        group.present.forEach([&](std::uint32_t lane) {
+            const std::uint32_t value = group.launch->valueOf(builtIn, group.turn, lane);
+            if (value == first) return;
+            group.makeVarying(builtIn.slot);
+            group.setBits(builtIn.slot, lane, 32, value);
+        });
+    }
+}
+
+} // namespace
+
+Workgroup::Workgroup(const Launch& launch, const MemoryMap& map, DeviceOrder& device, Checks& checks, Outcome& outcome,
+                     std::uint8_t* blocksRun)
+    : shared(launch, map), ordering(launch, device), rowCount_(rowsPerSubgroup(launch) * launch.subgroupCount),
+      rows_(rowCount_), marks_(marksPerSubgroup(launch) * launch.subgroupCount) {
+    subgroups.reserve(launch.subgroupCount);
+    for (std::uint32_t turn = 0; turn < launch.subgroupCount; ++turn) {
+        const Registers registers{rows_.data() + turn * rowsPerSubgroup(launch),
+                                  marks_.data() + turn * marksPerSubgroup(launch), rowLanes(launch),
+                                  launch.program->hasWideValues};
+        presetRegisters(subgroups.emplace_back(registers, launch, *this, turn, checks, outcome, blocksRun));
+    }
+}
+
+std::uint64_t Workgroup::registerBytes(const Launch& launch) {
+    return (rowsPerSubgroup(launch) * sizeof(Row) + marksPerSubgroup(launch) * sizeof(Marks)) * launch.subgroupCount;
+}
+
+void Workgroup::start(std::uint64_t number) {
+    const Launch& launch = *subgroups[0].launch;
+    steps = 0;
+    isDone = tookIndex = false;
+    ordering.onWorkgroupStart(number);
+    shared.startWorkgroup();
+    holdBackLastSubgroup();
+    if (launch.dispatch->traced) steering.startWorkgroup(subgroups.size());
+    if (!atomicUsers.empty()) atomicUsers = {};
+    for (Subgroup& group : subgroups) group.start();
+    const std::array<std::uint32_t, 3> id = launch.workgroupId(number);
+    for (const BuiltIn& builtIn : launch.program->builtIns) {
+        if (builtIn.which != spv::BuiltInWorkgroupId) continue;
+        for (const Subgroup& group : subgroups) group.setUniform(builtIn.slot, id[builtIn.component % 3]);
+    }
+}
+
+/// If all subgroups took turns evenly, none would ever be far enough ahead to show that a barrier is missing.
+void Workgroup::holdBackLastSubgroup() { heldBackTurns_ = subgroups[0].dispatch().schedule == interleaved ? 16 : 0; }
+
+std::uint64_t Workgroup::takeTurn(std::uint64_t stepsLeft) {
+    using State = Subgroup::State;
+    std::uint64_t taken = 0;
+    for (endsTurn = false; !endsTurn && taken <= std::min(stepsLeft, stepsPerWorkgroupTurn);) {
+        bool running = false;
+        bool waiting = false;
+        for (Subgroup& group : subgroups) {
+            if (running && &group == &subgroups.back() && heldBackTurns_ != 0) --heldBackTurns_;
+            else if (group.state == State::eRunning && taken <= stepsLeft) taken += group.resume();
+            running |= group.state == State::eRunning;
+            waiting |= group.state == State::eWaiting;
+        }
+        isDone = !running && !waiting;
+        if (isDone) break;
+        if (running) continue;
+        // The waiting subgroups go on, even if some invocations have not reached their barrier.
+        ordering.onWorkgroupBarrier(checkBarrier(subgroups, subgroups[0].checks().faults).as<WorkgroupBarrier>().fence);
+        holdBackLastSubgroup();
+        if (ordering.sharedBarrier() == ordering.now()) shared.forgetAccesses();
+        for (Subgroup& group : subgroups)
+            if (group.state == State::eWaiting) group.state = State::eRunning;
+    }
+    return taken;
+}
+
+std::size_t Workgroup::stateHash() const {
+    std::size_t hash = 0;
+    const auto add = [&]<class T>(const T* first, std::size_t count) {
+        hash = 31 * hash + std::hash<std::string_view>{}({reinterpret_cast<const char*>(first), count * sizeof(T)});
+    };
+    const auto addLanes = [&](Position next, LaneMask lanes) {
+        add(std::array<std::uint64_t, 3>{next, lanes.low, lanes.high}.data(), 3);
+    };
+    add(&heldBackTurns_, 1);
+    add(rows_.data(), rowCount_);
+    add(shared.bytes().data(), shared.bytes().size());
+    for (const Subgroup& group : subgroups) {
+        add(&group.state, 1);
+        addLanes(group.next, group.active());
+        for (const auto& [next, lanes] : group.parked()) addLanes(next, lanes);
+    }
+    return hash;
+}
+
+} // namespace vksg::sim
