@@ -33,6 +33,12 @@ std::vector<Operands> rowOf(const sim::Format& format) {
     return operands;
 }
 
+/// Vulkan gives the formulas for decoding texels, but no bound on the error. GPUs widen components of 5 and 6 bits to 8
+/// by repeating bits, and approximate sRGB. Their results must still encode to the texel that they came from.
+bool isDecodedRoughly(const sim::Format& format) {
+    return format.components[0].bits == 5 || format.numeric == Numeric::eSrgb;
+}
+
 std::string valueOf(const sim::Format& format) {
     return format.isInteger() ? prefixOf(format) + "vec4(value)" : "uintBitsToFloat(value)";
 }
@@ -64,7 +70,7 @@ TEST_SUITE("formats") {
                            .type = "uniform " + prefixOf(texels) + "sampler2D",
                            .expressions = {std::string{"texelFetch(image, texel.xy, 0)"} + (isColour ? "" : ".xxxx")},
                            .operands = rowOf(texels),
-                           .tolerance = texels.numeric == Numeric::eSrgb ? 0.5F / 255 : 1e-6F});
+                           .mayRound = isDecodedRoughly(texels)});
         };
         CHECK(forEachFormat(both, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT, false, fetch) >= 65);
     }
@@ -89,10 +95,11 @@ TEST_SUITE("formats") {
     TEST_CASE("Every format of texel buffer is fetched and stored") {
         const Both both;
         const auto fetch = [&](const sim::Format& format, const Picture& picture) {
-            compare(both, {picture,
-                           "uniform " + prefixOf(format) + "samplerBuffer",
-                           {"texelFetch(image, texel.x)", "ivec4(textureSize(image))"},
-                           rowOf(format)});
+            compare(both, {.picture = picture,
+                           .type = "uniform " + prefixOf(format) + "samplerBuffer",
+                           .expressions = {"texelFetch(image, texel.x)", "ivec4(textureSize(image))"},
+                           .operands = rowOf(format),
+                           .mayRound = isDecodedRoughly(format)});
         };
         const auto store = [&](const sim::Format& format, const Picture& picture) {
             compare(both, {.picture = picture,

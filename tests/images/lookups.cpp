@@ -2,7 +2,7 @@
 
 #include "simulator/compile.hpp"
 
-#include <images/columns.hpp>
+#include <images/texels.hpp>
 
 #include <cmath>
 #include <map>
@@ -79,6 +79,13 @@ bool isClose(float ours, float theirs, float tolerance) {
            std::abs(ours - theirs) <= tolerance * std::max(1.0F, std::abs(ours));
 }
 
+/// The texel that a result's four components encode to.
+Bytes encodedResult(const vksg::sim::Format& format, const std::uint32_t* result) {
+    Bytes texel(format.bytes);
+    vksg::sim::images::encodeOne(format, {result[0], result[1], result[2], result[3]}, texel.data());
+    return texel;
+}
+
 } // namespace
 
 std::pair<Numbers, Bytes> run(Gpu& gpu, const Lookups& lookups) {
@@ -112,6 +119,10 @@ void compare(const Both& both, const Lookups& lookups) {
         for (std::size_t invocation = 0; invocation < lookups.operands.size(); ++invocation) {
             const std::size_t first = (invocation * lookups.expressions.size() + which) * wordsOfResult;
             const bool isFloat = theirs[first + 4] != 0;
+            const vksg::sim::Format& format = *lookups.picture.format;
+            if (isFloat && lookups.mayRound &&
+                encodedResult(format, &ours[first]) == encodedResult(format, &theirs[first]))
+                continue;
             for (std::size_t i = first; i < first + wordsOfResult; ++i) {
                 if (ours[i] == theirs[i]) continue;
                 if (isFloat && i < first + 4 && isClose(asFloat(ours[i]), asFloat(theirs[i]), lookups.tolerance))

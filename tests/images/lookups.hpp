@@ -8,11 +8,11 @@
 
 namespace test {
 
-/// What one invocation is given. The shader knows these by the same names.
+/// The inputs of one invocation. The shader has variables of the same names.
 struct Operands {
     std::array<float, 4> at{};
     std::array<std::int32_t, 4> texel{};
-    std::array<std::uint32_t, 4> value{}; ///< Bits.
+    std::array<std::uint32_t, 4> value{}; ///< The bits of a texel to store.
     float lod = 0;
     float reference = 0;
     std::array<std::int32_t, 2> offset{};
@@ -21,13 +21,14 @@ struct Operands {
 /// A shader in which each invocation works out some expressions about `image`.
 struct Lookups {
     Picture picture{};
-    std::string type; ///< In GLSL, with any qualifiers. A type that ends in "Buffer" gets the picture's first row.
+    std::string type; ///< The GLSL type of `image`. A texel buffer gets the picture's first row.
     /// Each is a vector of four floats or integers. A statement goes inside DO().
     std::vector<std::string> expressions;
-    std::vector<Operands> operands; ///< A multiple of 64.
+    std::vector<Operands> operands; ///< One for each invocation, in a multiple of 64.
     VkSamplerCreateInfo sampler{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .maxLod = VK_LOD_CLAMP_NONE};
-    float tolerance = 1e-6F; ///< Of a float, and relative if that is above 1.
-    std::uint32_t steps = 0; ///< By which the texels that it stores may differ.
+    float tolerance = 1e-6F; ///< How far float results may differ. Above 1, the tolerance is relative.
+    std::uint32_t steps = 0; ///< How many steps of the format the stored texels may differ by.
+    bool mayRound = false;   ///< Two results also count as equal if they encode to the same texel of the format.
 };
 
 /// The results, and what is left in the image.

@@ -15,7 +15,7 @@ struct Kind {
     const char* name;
     VkImageViewType type;
     vksg::sim::Extent extent;
-    std::size_t dimensions; ///< Of a position or a direction.
+    std::size_t dimensions; ///< The components of a position, or of a cube's direction.
     bool isArray;
 
     [[nodiscard]] bool isCube() const { return std::string_view{name}.starts_with("Cube"); }
@@ -40,7 +40,7 @@ constexpr std::array kinds{Kind{"1D", VK_IMAGE_VIEW_TYPE_1D, {12, 1, 1}, 1, fals
                            cube,
                            cubes};
 
-/// Filters need only 8 bits of a fraction, in each of up to four directions.
+/// With subTexelPrecisionBits of 8, a weight may be off by 1/256 along each of three axes. Texels differ by at most 1.
 constexpr float filterTolerance = 3.0F / 256;
 
 /// Points lie at odd sixteenths of a texel, and levels at odd eighths, so that no device's rounding picks another
@@ -145,15 +145,21 @@ TEST_SUITE("sampling") {
 
     TEST_CASE("Gradients choose the level") {
         const Both both;
+        // "Scale Factor Operation" lets a device overestimate a gradient along one axis by the square root of 2, which
+        // is half a level. From a quarter below a level, every such device picks that level.
+        const std::string texels = "exp2(round(lod) - 0.25)";
         compare(both, sampling(plain, VK_FILTER_NEAREST,
-                               {"textureGrad(image, at.xy, vec2(exp2(round(lod)) / 12, 0), vec2(0, 0.01))",
-                                "textureGrad(image, at.xy, vec2(0.01, 0), vec2(0, exp2(round(lod)) / 20))"}));
+                               {"textureGrad(image, at.xy, vec2(" + texels + " / 12, 0), vec2(0, 0.01))",
+                                "textureGrad(image, at.xy, vec2(0.01, 0), vec2(0, " + texels + " / 20))"}));
         compare(both, sampling(volume, VK_FILTER_NEAREST,
-                               {"textureGrad(image, at.xyz, vec3(0.01, 0, 0), vec3(0, 0, exp2(round(lod)) / 4))"}));
-        compare(
-            both,
-            sampling(cube, VK_FILTER_NEAREST,
-                     {"textureGrad(image, vec3(lod / 4, reference - 0.5, 2), vec3(exp2(round(lod)), 0, 0), vec3(0))"}));
+                               {"textureGrad(image, at.xyz, vec3(0.01, 0, 0), vec3(0, 0, " + texels + " / 4))"}));
+        // NVIDIA projects the two ends of a gradient onto the cube and takes their difference. That comes close to
+        // the specification's derivative only if the gradient is short beside the face, so this cube is large.
+        Lookups onCube = sampling(cube, VK_FILTER_NEAREST,
+                                  {"textureGrad(image, vec3(lod / 4, (floor(32 * reference) - 15.5) / 16, 2), vec3(" +
+                                   texels + " / 16, 0, 0), vec3(0))"});
+        onCube.picture.extent = {64, 64, 6};
+        compare(both, onCube);
     }
 
     TEST_CASE("Coordinates are projected, or count texels") {
@@ -186,7 +192,13 @@ TEST_SUITE("sampling") {
         for (const VkSamplerReductionMode mode : {VK_SAMPLER_REDUCTION_MODE_MIN, VK_SAMPLER_REDUCTION_MODE_MAX}) {
             const VkSamplerReductionModeCreateInfo reduction{VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO,
                                                              nullptr, mode};
-            Lookups lookups = atLevels(plain, VK_FILTER_LINEAR);
+            // Only texels with a weight count, and 8 bits may round a small weight to 0. So these points lie at odd
+            // eighths of a texel of their own level, where each weight is at least 1/64.
+            const std::string quarters = "(ivec2(48, 80) >> texel.w)";
+            Lookups lookups =
+                sampling(plain, VK_FILTER_LINEAR,
+                         {"textureLod(image, (floor(at.xy * " + quarters + ") + 0.5) / " + quarters + ", texel.w)"});
+            lookups.tolerance = 1e-6F;
             lookups.picture.format = findFormat("r16");
             lookups.sampler.mipmapMode = VK_SAMPLER_MIPMAP_MODE_NEAREST;
             lookups.sampler.pNext = &reduction;

@@ -5,13 +5,13 @@
 
 #include <optional>
 
-/// From whole coordinates to offsets in a view's memory, and from a format's components to a view's.
+/// Maps integer coordinates to offsets in a view's memory, and a format's components to a view's.
 namespace vksg::sim::images {
 
-/// Column, row, and depth or layer. A negative number is a large one, and so lies outside.
+/// The column, row, and depth or layer of each texel. A negative number wraps to a large one, and so lies outside.
 using Positions = std::array<const std::uint32_t*, 3>;
 
-/// The level that each texel of a batch is in. One that the view lacks has no texels.
+/// The offset and extent of the mip level of each texel in a batch. A level that the view lacks has an extent of 0.
 struct Levels {
     Levels(const ImageView& view, std::span<const std::uint32_t> indices);
 
@@ -21,10 +21,10 @@ struct Levels {
     std::array<Words, 3> extent;
 };
 
-/// A position outside its level is `nowhere`.
+/// Computes the byte offset of each position. A position outside its level gets the offset `nowhere`.
 void locate(const Levels& levels, const Positions& positions, Words& offsets);
 
-/// The component of the format that one of the view shows. Empty if that is a constant.
+/// Which component of the format the view's swizzle puts in `component`. Empty if it puts a constant there.
 std::optional<std::size_t> sourceOf(const ImageView& view, std::size_t component);
 
 /// Supplies the components that the view's format lacks, and applies its swizzle.

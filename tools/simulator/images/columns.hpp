@@ -16,12 +16,12 @@ inline constexpr std::size_t maxBatch = 128;
 template <class Value>
 using Column = std::array<Value, maxBatch>;
 
-/// The bits of floats, or integers.
+/// A 32-bit word for each texel of a batch, which holds an integer or the bits of a float.
 using Words = Column<std::uint32_t>;
 
 inline constexpr Words zeros{};
 
-/// Red, green, blue and alpha.
+/// The red, green, blue and alpha of each texel of a batch.
 using Texels = std::array<Words, 4>;
 
 /// Stands for the offset of a texel that does not exist.

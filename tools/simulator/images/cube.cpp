@@ -10,7 +10,7 @@ struct SignedAxis {
     int sign;
 };
 
-/// The axes that run across a face, down it, and out of it.
+/// For each face of a cube, the axes that run across it, down it, and out of it.
 constexpr std::array<std::array<SignedAxis, 3>, 6> faceAxes{{{{{2, -1}, {1, -1}, {0, 1}}},
                                                              {{{2, 1}, {1, -1}, {0, -1}}},
                                                              {{{0, 1}, {2, 1}, {1, 1}}},

@@ -8,13 +8,13 @@ namespace vksg::sim::images {
 
 using Direction = std::array<float, 3>;
 
-/// Faces count +X, -X, +Y, -Y, +Z, -Z.
+/// The face that a direction points at. The faces are numbered +X, -X, +Y, -Y, +Z, -Z.
 std::uint32_t faceOf(const Direction& direction);
 
 /// Where the direction meets the face, from 0 to 1 across and down.
 std::array<float, 2> pointOnFace(std::uint32_t face, const Direction& direction);
 
-/// How that point moves when the direction changes by `change`.
+/// How the result of pointOnFace() moves when the direction changes by `change`.
 std::array<float, 2> changeOnFace(std::uint32_t face, const Direction& direction, const Direction& change);
 
 struct FaceTexel {

@@ -10,7 +10,7 @@
 namespace vksg::sim {
 namespace {
 
-// Each in the order of its enum.
+// The names of each setting's values, in the order of its enum.
 constexpr std::string_view swizzleLetters = "_01rgba";
 constexpr auto filterNames = std::to_array<std::string_view>({"nearest", "linear"});
 constexpr auto addressNames = std::to_array<std::string_view>(

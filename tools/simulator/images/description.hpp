@@ -10,7 +10,7 @@
 /// `run --save` writes it. The parsers throw std::invalid_argument with a sentence that names the item.
 namespace vksg::sim {
 
-/// What the text leaves out is empty.
+/// A parsed image option. Members that the text leaves out are empty.
 struct ImageDescription {
     const Format* format = nullptr;
     std::vector<std::uint32_t> extent{}; ///< Up to three lengths.
@@ -19,24 +19,24 @@ struct ImageDescription {
     std::string file{};
 };
 
-/// "rgba8,640x480,levels=3,swizzle=bgr1,file=a.bin". The file comes last, so that its name may hold commas.
+/// Parses text such as "rgba8,640x480,levels=3,swizzle=bgr1,file=a.bin". The file is last, so its name may hold commas.
 ImageDescription parseImage(std::string_view text);
-/// Without a file. The view must have a level.
+/// Describes a view in the text that parseImage() reads, without a file. The view must have a level.
 std::string textOf(const ImageView& view);
-/// What its file holds: each level in turn.
+/// The contents of a view's file: the texels of each level in turn.
 std::vector<std::byte> texelsOf(const ImageView& view);
 
-/// For messages: "green of texel (3, 1) in level 2", for an offset in the view's memory.
+/// Names an offset in the view's memory for a message, as in "green of texel (3, 1) in level 2".
 std::string nameOfTexel(const ImageView& view, ImageShape shape, std::uint64_t offset, bool withComponent);
 
-/// What a made-up sampler is, and what the items of a text change.
+/// The sampler that `verify` uses when none is given. parseSampler() starts from it.
 inline constexpr Sampler usualSampler{
     .magnify = Sampler::Filter::eLinear,
     .minify = Sampler::Filter::eLinear,
     .address = {Sampler::Address::eClampToEdge, Sampler::Address::eClampToEdge, Sampler::Address::eClampToEdge},
     .compare = Sampler::Compare::eLessOrEqual};
 
-/// "nearest,repeat,mip=linear,reduction=min"
+/// Parses text such as "nearest,repeat,mip=linear,reduction=min".
 Sampler parseSampler(std::string_view text);
 std::string textOf(const Sampler& sampler);
 

@@ -21,7 +21,7 @@ Direction directionOf(const Lookups::Vector& vector, std::size_t i) {
     return {asFloat(orZeros(vector[0])[i]), asFloat(orZeros(vector[1])[i]), asFloat(orZeros(vector[2])[i])};
 }
 
-/// The logarithm of the longer gradient, in texels of the first level.
+/// The level of detail that gradients ask for: log2 of the longer one's length, in texels of the first level.
 float lodOfGradients(const ImageView& view, const Lookups& lookups, const Points& points, std::size_t i) {
     float longest = 0;
     for (const Lookups::Vector& gradient : lookups.gradients) {
@@ -43,13 +43,13 @@ struct Span {
     bool needsSecond = false;
 };
 
-/// The result is never negative. Division of floats vectorizes, and is exact enough below 2^23.
+/// A remainder that is never negative. It divides floats, which vectorizes, and is exact enough below 2^23.
 std::int32_t modulo(std::int32_t index, std::int32_t length) {
     const float quotient = std::floor(static_cast<float>(index) / static_cast<float>(length));
     return index - static_cast<std::int32_t>(quotient) * length;
 }
 
-/// "Wrapping Operation". What is left outside is the border.
+/// Applies an address mode, as in the specification's "Wrapping Operation". A texel that stays outside is the border.
 VKSG_VECTORIZED void wrap(Address mode, const Words& lengths, std::size_t count, Words& texels) {
     const auto each = [&](auto wrapped) {
         for (std::size_t i = 0; i < count; ++i)
@@ -157,7 +157,7 @@ Points::Points(const ImageView& view, const Lookups& lookups) {
     }
 }
 
-/// "Level-of-Detail Operation" and "Image Level(s) Selection". Integers are never filtered.
+/// Follows the specification's "LOD Operation" and "Image Level(s) Selection". Integer formats are never filtered.
 LevelChoice::LevelChoice(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const Points& points) {
     const auto blends = [&](Filter filter) { return filter == Filter::eLinear && !view.format->isInteger(); };
     const auto lastLevel = static_cast<float>(view.levels.size() - 1);

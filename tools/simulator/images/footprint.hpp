@@ -13,21 +13,21 @@ struct Points {
     Points(const ImageView& view, const Lookups& lookups);
 
     std::array<Floats, 3> coordinates;
-    Words layer; ///< Six times a cube's layer, and its face.
+    Words layer; ///< The array layer. For a cube, it is six times the layer plus the face.
 };
 
 /// The two levels that each lookup lies between, and its filter.
 struct LevelChoice {
     LevelChoice(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const Points& points);
 
-    Floats asked; ///< Before any limit. Only lookups with gradients each have theirs.
+    Floats asked; ///< The level of detail before clamping. It is set for every lookup only if there are gradients.
     Words level;
     Floats weightOfNext;
     Words isLinear;
     bool needsNext = false;
 };
 
-/// One texel for each lookup.
+/// One tap of a filter: for each lookup of a batch, a texel and its weight.
 struct Tap {
     Words offsets; ///< The border is `nowhere`, and so is the texel that a cube lacks at each corner.
     Floats weights;
@@ -35,7 +35,7 @@ struct Tap {
 
 /// The texels of one level around each point. The taps count along x first, then y, then z.
 struct Footprint {
-    /// Unless `whole`, it leaves out the taps that have no weight in any lookup.
+    /// Unless `whole` is set, the footprint leaves out the taps that have no weight in any lookup.
     Footprint(const Levels& levels, const Sampler& sampler, const Lookups& lookups, const Points& points,
               const Words& isLinear, bool whole);
 

@@ -47,7 +47,7 @@ constexpr auto numericNames = std::to_array<NumericName>({{"Unorm", Numeric::eUn
 bool isDigit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
 char upper(char c) { return static_cast<char>(std::toupper(static_cast<unsigned char>(c))); }
 
-/// Names are the same if their letters and digits are.
+/// Normalizes a format's name for comparison: upper case, with no underscores and no VK_FORMAT prefix.
 std::string comparable(std::string_view name) {
     std::string letters;
     for (const char c : name) {
@@ -66,8 +66,8 @@ std::string glslNameOf(vk::Format id, std::string_view letters, std::uint32_t bi
     return std::ranges::count(declaredNames, name) == 0 ? "" : name;
 }
 
-/// A packed format names its components from the highest bits down, and any other from the first byte on.
-/// False for the formats that serve only vertices: those that are scaled, and most with 64-bit components.
+/// Reads the components from a format's name: from the highest bits down if it is packed, or else from the first byte.
+/// Gives false for the formats that serve only vertices: those that are scaled, and most with 64-bit components.
 bool readComponents(Format& format, vk::Format id, std::string_view name) {
     std::string letters;
     std::uint32_t bitsSoFar = 0;
@@ -99,7 +99,7 @@ const Format* findIn(std::span<const Format> formats, std::uint32_t id) {
     return found != formats.end() && found->id == id ? &*found : nullptr;
 }
 
-/// The depth of a format that also has stencil is laid out as copies to buffers have it.
+/// The planes of a depth-stencil or multi-planar format. Depth has the layout that copies to buffers give it.
 std::vector<Format::Plane> planesOf(vk::Format id, std::span<const Format> known) {
     const auto plane = [&](vk::Format format, std::uint32_t divisor = 1) {
         return Format::Plane{findIn(known, static_cast<std::uint32_t>(format)), divisor};
@@ -128,7 +128,7 @@ std::optional<Format> describe(vk::Format id, std::span<const Format> known) {
     return format;
 }
 
-/// Those of Vulkan 1.0 up to the first family of compressed ones, and those that later versions require.
+/// Describes the uncompressed and BC formats of Vulkan 1.0, and the few more that later versions require.
 std::vector<Format> describeAll() {
     std::vector<vk::Format> ids;
     for (int id = VK_FORMAT_R4G4_UNORM_PACK8; id <= VK_FORMAT_BC7_SRGB_BLOCK; ++id)

@@ -14,12 +14,12 @@ namespace vksg::sim {
 /// Width, height, and then depth or layers. A cube has six layers.
 using Extent = std::array<std::uint32_t, 3>;
 
-/// With all its levels and layers. An offset into an image therefore fits 32 bits.
+/// The largest size of an image with all its levels and layers. An offset into an image therefore fits 32 bits.
 inline constexpr std::uint64_t maxImageBytes = std::uint64_t{1} << 31U;
 
 /// The texels of one level. They lie side by side, row after row and layer after layer, with no padding.
 struct ImageLevel {
-    std::uint64_t offset = 0; ///< In bytes.
+    std::uint64_t offset = 0; ///< Where the level starts in the image's memory, in bytes.
     Extent extent{1, 1, 1};
 
     [[nodiscard]] std::uint64_t texels() const { return std::uint64_t{extent[0]} * extent[1] * extent[2]; }
@@ -28,7 +28,7 @@ struct ImageLevel {
 
 /// How a shader addresses an image.
 struct ImageShape {
-    std::uint32_t dimensions = 2; ///< A cube has 2.
+    std::uint32_t dimensions = 2; ///< 1, 2 or 3. A cube counts as 2.
     bool isCube = false;
     bool isArray = false;
 
@@ -40,10 +40,10 @@ struct ImageType {
     ImageShape shape{};
     bool isTexelBuffer = false;
     bool isStorage = false;
-    Format::Numeric numeric = Format::Numeric::eSfloat; ///< Of what it reads and writes. Or else eUint or eSint.
+    Format::Numeric numeric = Format::Numeric::eSfloat; ///< The sampled type: eSfloat, eUint or eSint.
     bool is64Bit = false;
     const Format* format = nullptr; ///< Null unless the shader declares one.
-    bool isMeasured = false;        ///< The shader asks for its extent.
+    bool isMeasured = false;        ///< The shader queries the image's size.
 };
 
 /// Where a component of a view comes from. The values follow VkComponentSwizzle.
@@ -53,7 +53,7 @@ enum class Swizzle : std::uint8_t { eIdentity, eZero, eOne, eRed, eGreen, eBlue,
 /// A texel buffer has one level of one row.
 struct ImageView {
     const Format* format = nullptr;
-    std::span<std::byte> memory{}; ///< It holds every level, and has at most maxImageBytes.
+    std::span<std::byte> memory{}; ///< The memory of all the levels, at most maxImageBytes.
     std::vector<ImageLevel> levels{};
     std::array<Swizzle, 4> swizzle{};
 };
@@ -96,7 +96,7 @@ std::uint32_t fullLevelCount(Extent extent, bool isVolume);
 /// The first `count` levels of an image, one after another. The extents of a compressed format count blocks.
 std::vector<ImageLevel> layOutLevels(const Format& format, Extent extent, std::uint32_t count, bool isVolume);
 
-/// Where the last of the levels ends.
+/// The bytes from the start of an image to the end of the last of `levels`.
 std::uint64_t bytesOf(const Format& format, std::span<const ImageLevel> levels);
 
 } // namespace vksg::sim

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-/// The ways in which a format holds one number. Each function is free of branches, or rare.
+/// Conversions between floats and the number encodings of formats. The common ones avoid branches, to vectorize.
 namespace vksg::sim::images {
 
 constexpr std::uint32_t lowBits(std::uint32_t count) { return UINT32_MAX >> (32 - count); }
@@ -13,12 +13,12 @@ constexpr std::int32_t signExtended(std::uint32_t field, std::uint32_t bits) {
     return static_cast<std::int32_t>(field << (32 - bits)) >> (32 - bits);
 }
 
-/// `steps` is the field that stands for 1.
+/// Decodes a UNORM or SNORM field. `steps` is the field's value that stands for 1.
 inline float fromNormalized(std::int32_t field, std::uint32_t steps) {
     return std::max(static_cast<float>(field) / static_cast<float>(steps), -1.0F);
 }
 
-/// NaN gives 0.
+/// Encodes a UNORM or SNORM field, after clamping to the range from `lowest` to 1. NaN gives 0.
 inline std::uint32_t toNormalized(float value, float lowest, std::uint32_t steps) {
     const double scaled = static_cast<double>(limited(std::isnan(value) ? 0 : value, lowest, 1)) * steps;
     return static_cast<std::uint32_t>(static_cast<std::int32_t>(scaled + std::copysign(0.5, scaled)));
@@ -32,7 +32,7 @@ inline float toSrgb(float value) {
     return value <= 0.0031308F ? value * 12.92F : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
 }
 
-// Floats of 16, 11 and 10 bits all have 5 bits of exponent. These two take and give the bits of a magnitude.
+// Floats of 16, 11 and 10 bits all have 5 bits of exponent. The conversions below ignore the sign.
 
 inline constexpr std::uint32_t smallFloatBias = (127 - 15) << 23U;
 inline constexpr std::uint32_t infinityBits = 0x7F800000;
@@ -45,7 +45,7 @@ inline std::uint32_t fromSmallFloat(std::uint32_t field, std::uint32_t mantissaB
     return exponent == 0 ? subnormal : normal;
 }
 
-/// Ties go to even, and what is too large becomes infinite.
+/// Rounds the bits of a positive 32-bit float to a small float. Ties go to even, and overflow gives infinity.
 inline std::uint32_t toSmallFloat(std::uint32_t magnitude, std::uint32_t mantissaBits) {
     const std::uint32_t dropped = 23 - mantissaBits;
     const std::uint32_t infinity = 31U << mantissaBits;
@@ -58,7 +58,7 @@ inline std::uint32_t toSmallFloat(std::uint32_t magnitude, std::uint32_t mantiss
     return magnitude > infinityBits ? infinity | 1U << (mantissaBits - 1) : number;
 }
 
-/// Negative numbers give 0, and finite ones stay finite.
+/// Encodes an unsigned float of 11 or 10 bits. Negative numbers give 0, and finite ones stay finite.
 inline std::uint32_t toUnsignedFloat(std::uint32_t bits, std::uint32_t mantissaBits) {
     const std::uint32_t magnitude = bits & lowBits(31);
     const std::uint32_t field = toSmallFloat(magnitude, mantissaBits);
@@ -69,7 +69,7 @@ inline std::uint32_t toUnsignedFloat(std::uint32_t bits, std::uint32_t mantissaB
 
 // E5B9G9R9: three mantissas of 9 bits, and above them one exponent.
 
-/// The value of a mantissa of 1.
+/// The value that a mantissa of 1 has with this shared exponent.
 inline float sharedUnit(std::uint32_t exponent) { return asFloat((exponent + 127 - 15 - 9) << 23U); }
 
 inline std::uint32_t toSharedExponent(std::array<float, 3> colour) {

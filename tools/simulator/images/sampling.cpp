@@ -19,9 +19,9 @@ bool passes(Sampler::Compare compare, float reference, float depth) {
     return (static_cast<unsigned>(compare) & relation) == relation;
 }
 
-/// What all the reads of one batch share.
+/// Reads the texels for the taps of one batch of lookups.
 struct Reader {
-    /// The components that the format has, after "Texel Replacement" and "Depth Compare Operation".
+    /// Decodes the texels at `offsets`, puts the border colour where there is none, and applies any depth comparison.
     void read(const Words& offsets, Texels& texels) const {
         const std::span used{offsets.data(), lookups.count};
         if (onRead) onRead(used);
@@ -61,7 +61,7 @@ float startOf(Reduction reduction) {
     return reduction == Reduction::eMin ? infinity : -infinity;
 }
 
-/// "Texel Filtering". A texel without weight has no effect, even if it is infinite.
+/// Adds one tap to the filter's sums, or takes the minimum or maximum. A texel of weight 0 has no effect, even if NaN.
 void accumulate(Reduction reduction, const Floats& weights, const Words& values, std::size_t count, Words& sums) {
     const auto each = [&](auto combine) {
         for (std::size_t i = 0; i < count; ++i) {

@@ -8,7 +8,7 @@
 /// Sampling and gathering, from "Image Operations" in the specification. Any coordinates are safe, NaN included.
 namespace vksg::sim::images {
 
-/// The fractions of a texel and of a level that filters tell apart, as on GPUs.
+/// Filters round positions between texels, and between levels, to this many fractional bits, as GPUs do.
 inline constexpr std::uint32_t filterPrecisionBits = 8;
 inline constexpr float maxLodBias = 16;
 
@@ -25,14 +25,14 @@ struct Lookups {
     Operand lod = nullptr;
     std::array<Vector, 2> gradients{}; ///< If these are given, they decide the level, and `lod` is a bias.
     Operand minLod = nullptr;          ///< Null is no limit.
-    Operand reference = nullptr;       ///< If it is given, texels are compared with it.
+    Operand reference = nullptr;       ///< The reference for a depth comparison, or null for none.
 };
 
-/// Is told the offset of a texel that each lookup reads, as often as the filter needs. It may be empty.
+/// An optional callback, which gets the offset of the texel that each lookup reads, once for each tap of the filter.
 /// A texel that has no weight is not read, and neither is the border: those are `nowhere`.
 using OnRead = std::function<void(std::span<const std::uint32_t> offsets)>;
 
-// The view must have a level, and a format with texels.
+// These functions need a view that has at least one level, in a format that is neither compressed nor planar.
 
 void sample(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const OnRead& onRead,
             Texels& results);

@@ -92,7 +92,7 @@ void decodeComponent(Numeric numeric, Format::Component component, const Words& 
     }
 }
 
-/// An integer that does not fit is clamped, as GPUs do.
+/// Encodes one component of each texel into its bits of `words`. An integer that does not fit is clamped, as on GPUs.
 void encodeComponent(Numeric numeric, Format::Component component, const Words& in, std::size_t count, Words& words) {
     const std::uint32_t bits = component.bits;
     const std::uint32_t mask = lowBits(bits);

@@ -9,20 +9,20 @@
 /// 32-bit integer if the format's are integers, and otherwise a float. Offsets are in bytes, and within the memory.
 namespace vksg::sim::images {
 
-/// Fills the components that the format has. A texel that is `nowhere` gives zeros.
+/// Loads texels, and fills the components that the format has. A texel at the offset `nowhere` gives zeros.
 void decode(const Format& format, const std::byte* memory, std::span<const std::uint32_t> offsets, Texels& texels);
 
-/// Rounds to the nearest value that the format has. A texel that is `nowhere` is dropped. Texels are written in order,
-/// and `unchanged`, if it is given, gets 1 for each that found its own bytes there and otherwise 0.
+/// Stores texels in order, rounded to the format. A texel at the offset `nowhere` is dropped. If `unchanged` is given,
+/// it gets 1 for each texel whose bytes in memory were the same before, and otherwise 0.
 void encode(const Format& format, const Texels& texels, std::span<const std::uint32_t> offsets, std::byte* memory,
             std::uint32_t* unchanged = nullptr);
 
-/// The bits of 1, as a component.
+/// The value 1 as a component of this format: an integer, or the bits of a float.
 inline std::uint32_t oneOf(const Format& format) { return format.isInteger() ? 1 : asBits(1); }
 
 using Texel = std::array<std::uint32_t, 4>;
 
-/// The components that the format lacks are 0.
+/// Decodes a single texel. The components that the format lacks are 0.
 Texel decodeOne(const Format& format, const std::byte* memory);
 void encodeOne(const Format& format, const Texel& texel, std::byte* memory);
 
