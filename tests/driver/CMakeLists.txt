@@ -12,7 +12,7 @@ macro(driver_shader output environment source)
   list(APPEND driver_shaders ${output})
 endmacro()
 
-foreach(name add harmless lanes last_lane remainder slots stray unbound)
+foreach(name add harmless lanes last_lane overread remainder slots slow stray unbound)
   driver_shader(${name}.spv vulkan1.1 shaders/${name}.comp)
 endforeach()
 driver_shader(address.spv vulkan1.2 shaders/address.comp)
@@ -40,13 +40,13 @@ target_link_libraries(driver-tests PRIVATE driver-test-gpu)
 target_compile_definitions(driver-tests PRIVATE "WORK=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 add_dependencies(driver-tests vk-subgroup-driver driver-test-shaders)
 
-doctest_program(run-tests requirements.cpp run.cpp save.cpp)
+doctest_program(run-tests requirements.cpp run.cpp save.cpp stopping.cpp)
 target_link_libraries(run-tests PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(run-tests PRIVATE
   "WORK=\"${CMAKE_CURRENT_BINARY_DIR}\"" "PROGRAM=\"$<TARGET_FILE:vk-subgroup-cli>\""
   "DRIVER_FOLDER=\"$<TARGET_FILE_DIR:vk-subgroup-driver>\"" "VULKANINFO=\"${VK_SUBGROUP_VULKANINFO}\""
   "REGISTRY=\"${VK_SUBGROUP_TEST_STACK}/share/vulkan/registry/vk.xml\""
-  "DRIVER_TESTS=\"$<TARGET_FILE:driver-tests>\""
+  "SAVED_CASES=\"${CMAKE_CURRENT_SOURCE_DIR}/saved\"" "DRIVER_TESTS=\"$<TARGET_FILE:driver-tests>\""
   "DISPATCH=\"$<TARGET_FILE:dispatch>\"" "INSTALL=\"'${CMAKE_COMMAND}' --install '${PROJECT_BINARY_DIR}'\"")
 add_dependencies(run-tests vk-subgroup-cli dispatch driver-tests)
 
@@ -75,6 +75,7 @@ simulated_test(driver.requirements run-tests --test-suite=requirements)
 # `run` itself must turn the loader away from lavapipe.
 lavapipe_test(run.command 8 run-tests --test-suite=run)
 lavapipe_test(run.save 8 run-tests --test-suite=save)
+lavapipe_test(run.stopping 8 run-tests --test-suite=stopping)
 lavapipe_test(run.twins 8 run-tests --test-suite=twins)
 
 # The project's own programs, which check their results, at the sizes that lavapipe cannot run.

@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(Adder, "pushed descriptors add up, and each dispatch keeps its
     CHECK(second.numbers() == Numbers{11, 12, 0, 0});
 }
 
-TEST_CASE_FIXTURE(Adder, "an inline block, and an array of variable length that is written after it is bound") {
+TEST_CASE_FIXTURE(Adder, "an inline block, and a partly stale array of variable length that is written once bound") {
     const std::array<VkDescriptorBindingFlags, 3> flags{0, 0,
                                                         VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT |
                                                             VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
@@ -98,6 +98,14 @@ TEST_CASE_FIXTURE(Adder, "an inline block, and an array of variable length that 
                                                 sizeof factor, VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK},
                            writeOf(table, 1, result)};
     vkUpdateDescriptorSets(device, 2, early.data(), 0, nullptr);
+    // The shader does not read the last two elements, so one may lose its buffer, and the other only its memory.
+    for (const std::uint32_t element : {3U, 4U}) {
+        const std::array stale{buffer(Numbers(1 << 20)).whole()};
+        VkWriteDescriptorSet write = writeOf(table, 4, stale);
+        write.dstArrayElement = element;
+        vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
+        keepObjects(objectCount() - (element == 3 ? 2 : 1));
+    }
     run([&](VkCommandBuffer commands) {
         bind(commands, pipeline({shader("arrays")}, bindless), bindless, table);
         vkCmdDispatch(commands, 1, 1, 1);
@@ -120,7 +128,11 @@ TEST_CASE_FIXTURE(ValidGpu, "two bindings overlap in one buffer") {
     CHECK(both.numbers() == Numbers{1, 2, 3, 4, 11, 12, 7, 8, 9, 10, 11, 12});
 }
 
-TEST_CASE_FIXTURE(Adder, "a shader follows a device address") {
+TEST_CASE_FIXTURE(Adder, "a shader follows a device address, while another buffer's memory has been freed") {
+    const VkBufferDeviceAddressInfo stale{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                          buffer(Numbers(1 << 20)).handle};
+    CHECK(vkGetBufferDeviceAddress(device, &stale) != 0);
+    keepObjects(objectCount() - 1);
     const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, inputs.handle};
     const VkDeviceAddress address = vkGetBufferDeviceAddress(device, &info) + 4;
     run([&](VkCommandBuffer commands) {

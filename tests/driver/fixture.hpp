@@ -29,7 +29,7 @@ struct ValidGpu : Gpu {
     ~ValidGpu() { CHECK(complaints() == ""); }
 };
 
-/// With a pipeline that adds the push constant to one number in each workgroup.
+/// A device with a pipeline that adds the push constant to one number in each workgroup.
 struct Adder : ValidGpu {
     Buffer inputs = buffer({1, 2, 3, 4});
     Buffer outputs = buffer({0, 0, 0, 0});

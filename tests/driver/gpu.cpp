@@ -105,14 +105,15 @@ Gpu::Gpu(const Options& options) {
     VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                        .pNext = is13 ? static_cast<void*>(&v11) : &control};
     vkGetPhysicalDeviceFeatures2(physical, &features);
-    features.features.robustBufferAccess = options.robust ? VK_TRUE : VK_FALSE;
+    features.features.robustBufferAccess = options.robust || options.robust2 ? VK_TRUE : VK_FALSE;
     std::vector<const char*> extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
     if (control.computeFullSubgroups == VK_TRUE) extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
     else if (!is13) features.pNext = nullptr;
     NewerFeatures maintenance8{1000574000, features.pNext, {VK_TRUE}, "VK_KHR_maintenance8"};
     VkPhysicalDeviceRobustness2FeaturesEXT nulls{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT,
-                                                 &maintenance8, VK_FALSE, VK_FALSE, VK_TRUE};
-    if (options.lenient) {
+                                                 &maintenance8, options.robust2 ? VK_TRUE : VK_FALSE, VK_FALSE,
+                                                 VK_TRUE};
+    if (options.lenient || options.robust2) {
         extensions.insert(extensions.end(), {maintenance8.extension, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME});
         features.pNext = &nulls;
     }
@@ -144,8 +145,12 @@ Gpu::Gpu(const Options& options) {
 
 Gpu::~Gpu() {
     vkDeviceWaitIdle(device);
-    for (; !cleanUp_.empty(); cleanUp_.pop_back()) cleanUp_.back()();
+    keepObjects(0);
     vkDestroyDevice(device, nullptr);
+}
+
+void Gpu::keepObjects(std::size_t kept) {
+    for (; cleanUp_.size() > kept; cleanUp_.pop_back()) cleanUp_.back()();
 }
 
 void Gpu::atEnd(std::function<void()> step) {
@@ -242,6 +247,7 @@ VkPipeline Gpu::pipeline(const Stage& stage, const Layout& layout, VkPipelineCac
     const VkSpecializationMapEntry entry{0, 0, sizeof stage.constant0};
     const VkSpecializationInfo constants{1, &entry, sizeof stage.constant0, &stage.constant0};
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .pNext = stage.pipelineChain,
                                            .flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT,
                                            .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                      stage.requiredSize == 0 ? nullptr : &required, stage.flags,

@@ -30,12 +30,13 @@ struct Layout {
 };
 
 struct Stage {
-    std::string file; ///< Of SPIR-V.
+    std::string file; ///< The path of the SPIR-V.
     VkPipelineShaderStageCreateFlags flags = 0;
     std::uint32_t requiredSize = 0;
     std::uint32_t constant0 = 0; ///< 0 leaves the shader's own.
     std::string name{};
-    Numbers words{}; ///< In place of the file.
+    Numbers words{}; ///< The SPIR-V itself, in place of the file.
+    const void* pipelineChain = nullptr;
 };
 
 /// An instance, under the validation layer if VKSG_VALIDATE is set.
@@ -66,11 +67,11 @@ class Gpu : public Instance {
 public:
     struct Options {
         bool robust = false;
-        bool plain = false;   ///< With no feature on.
-        bool lenient = false; ///< With nullDescriptor and maintenance8.
+        bool robust2 = false;
+        bool plain = false;   ///< Turns no feature on.
+        bool lenient = false; ///< Turns nullDescriptor and maintenance8 on.
         std::string extension{};
-        bool newer =
-            false; ///< With rotation and maximal reconvergence where it has them, which older layers do not know.
+        bool newer = false; ///< Turns on rotation and maximal reconvergence, which older layers do not know.
     };
 
     explicit Gpu(const Options& options);
@@ -88,18 +89,22 @@ public:
         return handle;
     }
 
+    /// Destroys the latest objects now, until only `kept` of them are left.
+    void keepObjects(std::size_t kept);
+    [[nodiscard]] std::size_t objectCount() const { return cleanUp_.size(); }
+
     template <class Function>
     Function function(const char* name) const {
         return reinterpret_cast<Function>(vkGetDeviceProcAddr(device, name));
     }
 
-    /// For a resource at the offset `needs.alignment`, since one at the start would hide a lost offset.
+    /// Allocates memory for a resource at the offset `needs.alignment`, since offset 0 would hide a lost offset.
     VkDeviceMemory memory(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted);
     Buffer buffer(const Numbers& numbers, VkBufferUsageFlags otherUsage = 0);
-    /// With 8 bytes of push constants.
+    /// Makes the layouts of one set and of a pipeline that also has 8 bytes of push constants.
     Layout layout(const std::vector<VkDescriptorSetLayoutBinding>& bindings, VkDescriptorSetLayoutCreateFlags flags = 0,
                   const void* next = nullptr);
-    /// Bindings 0 and 1, of that type.
+    /// Makes a layout with the bindings 0 and 1, of that type.
     Layout layoutOfTwo(VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                        VkDescriptorSetLayoutCreateFlags flags = 0);
     VkDescriptorSet set(const Layout& layout, const void* next = nullptr);
@@ -131,7 +136,7 @@ VkWriteDescriptorSet writeOf(VkDescriptorSet set, std::uint32_t binding,
 void bind(VkCommandBuffer commands, VkPipeline pipeline, const Layout& layout, VkDescriptorSet set,
           std::uint32_t constant = 0, const Numbers& dynamicOffsets = {});
 
-/// Between everything and everything.
+/// Records a memory barrier between all earlier and all later work.
 void barrier(VkCommandBuffer commands);
 
 } // namespace test

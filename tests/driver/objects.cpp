@@ -31,6 +31,40 @@ TEST_CASE("there is memory that is only the device's, memory that is only the ho
     CHECK(kinds == Numbers{local, visible, local | visible});
 }
 
+TEST_CASE_FIXTURE(Adder, "a shader reaches the end of an addressed buffer of maxBufferSize") {
+    VkPhysicalDeviceMaintenance4Properties limit{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES};
+    VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limit};
+    vkGetPhysicalDeviceProperties2(physical, &all);
+    VkBuffer largest = make(vkCreateBuffer, vkDestroyBuffer,
+                            {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, limit.maxBufferSize,
+                             VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT});
+    VkMemoryRequirements needs{};
+    vkGetBufferMemoryRequirements(device, largest, &needs);
+    VkDeviceMemory room = memory(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT);
+    expectSuccess(vkBindBufferMemory(device, largest, room, 0));
+    const VkDeviceSize last = limit.maxBufferSize / 4 * 4 - 8;
+    void* mapped = nullptr;
+    expectSuccess(vkMapMemory(device, room, last, 8, 0, &mapped));
+    static_cast<std::uint32_t*>(mapped)[1] = 21;
+    const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, largest};
+    const VkDeviceAddress address = vkGetBufferDeviceAddress(device, &info) + last;
+    run([&](VkCommandBuffer commands) {
+        bind(commands, pipeline({shader("address")}, two), two, nullptr);
+        vkCmdPushConstants(commands, two.pipeline, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof address, &address);
+        vkCmdDispatch(commands, 1, 1, 1);
+    });
+    CHECK(static_cast<std::uint32_t*>(mapped)[1] == 42);
+}
+
+TEST_CASE("an addressed buffer of 4 GiB is refused when it is made, and the device is not lost") {
+    Gpu gpu{simulated("32")};
+    const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, VkDeviceSize{4} << 30U,
+                                  VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+    VkBuffer buffer = nullptr;
+    CHECK(vkCreateBuffer(gpu.device, &info, nullptr, &buffer) == VK_ERROR_OUT_OF_DEVICE_MEMORY);
+    CHECK(vkDeviceWaitIdle(gpu.device) == VK_SUCCESS);
+}
+
 TEST_CASE_FIXTURE(ValidGpu, "private data belongs to one object in one slot, and ends with the object") {
     const VkPrivateDataSlotCreateInfo slotInfo{VK_STRUCTURE_TYPE_PRIVATE_DATA_SLOT_CREATE_INFO};
     VkPrivateDataSlot slot = make(vkCreatePrivateDataSlot, vkDestroyPrivateDataSlot, slotInfo);

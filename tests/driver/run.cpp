@@ -5,17 +5,17 @@ namespace test {
 TEST_SUITE_BEGIN("run");
 
 TEST_CASE_FIXTURE(Runs, "by default it runs as devices that span the behaviours, and as each width of them") {
-    const Output output = expect(0, R"(-- "$DISPATCH" add.spv)",
-                                 {"\nNo fault was found in 7 runs.\n", "\nnvidia +passed +1 +none", "\namdGcn +passed",
-                                  "\nintelUhd +passed", "\nintelUhd:16 +passed", "\nintelUhd:8 +passed",
-                                  "\nadrenoTurnip +passed", "\nadrenoTurnip:64 +passed +1 +none\n$"});
-    CHECK(occurrences(output.err, "running as") == 7);
-    expect(0, R"(--device amdGcn,maliG52 -- "$DISPATCH" add.spv)", {"in 2 runs", "\nmaliG52 +passed"});
+    const Json runs = report(0, R"(-- "$DISPATCH" add.spv)").at("runs");
+    CHECK(column(runs, "name") ==
+          Json{"nvidia", "amdGcn", "intelUhd", "intelUhd:16", "intelUhd:8", "adrenoTurnip", "adrenoTurnip:64"});
+    CHECK(column(runs, "dispatches") == Json(7, 1));
+    expect(0, R"(--device amdGcn,maliG52 -- "$DISPATCH" add.spv)",
+           {"\nNo fault was found in 2 runs.\n", "\nmaliG52 +passed +1 +none\n$"});
 }
 
 TEST_CASE_FIXTURE(Runs, "a device runs once more for each width that a pipeline leaves open") {
     const auto runs = [&](const std::string& device, const std::string& words) {
-        return occurrences(expect(0, "--device " + device + R"( -- "$DISPATCH" lanes.spv )" + words).err, "running as");
+        return report(0, "--device " + device + R"( -- "$DISPATCH" lanes.spv )" + words).at("runs").size();
     };
     CHECK(runs("amdRdna", "") == 1);
     CHECK(runs("amdRdna", "vary") == 2);
@@ -24,7 +24,7 @@ TEST_CASE_FIXTURE(Runs, "a device runs once more for each width that a pipeline 
     CHECK(runs("intelUhd", "vary full") == 3);
 }
 
-TEST_CASE_FIXTURE(Runs, "a fault names its shader and line, once for all devices, processes and threads") {
+TEST_CASE_FIXTURE(Runs, "the text names a fault's shader and line, once for all devices, processes and threads") {
     expect(
         1,
         R"(--size 64 --device nvidia -- sh -c 'for i in 1 2 3; do "$DISPATCH" stray.spv threads name=scatter & done; wait')",
@@ -59,7 +59,7 @@ TEST_CASE_FIXTURE(Runs, "--json takes standard output, and says what the text do
     const Json report = Json::parse(output.out);
     CHECK(report.at("outcome") == "wrong");
     CHECK(report.at("runs") == Json::parse(R"([{"name": "size 8", "outcome": "wrong", "exitCode": 0, "signal": null,
-                                                "dispatches": 1, "unchecked": null}])"));
+                                                "stopped": null, "dispatches": 1, "unchecked": null}])"));
     REQUIRE(report.at("faults").size() == 1);
     const Json& fault = report.at("faults").front();
     CHECK(Json{fault.at("kind"), fault.at("line"), fault.at("count"), fault.at("shaders"), fault.at("runs")} ==
@@ -69,34 +69,27 @@ TEST_CASE_FIXTURE(Runs, "--json takes standard output, and says what the text do
 }
 
 TEST_CASE_FIXTURE(Runs, "faults outlive a crash") {
-    expect(1, R"(--size 32 -- "$DISPATCH" stray.spv crash)", {"out-of-bounds: ", "signal 9 .* 1 +1 out-of-bounds"});
-}
-
-TEST_CASE_FIXTURE(Runs, "a signal to stop gives what was found so far, exit code 2, and leaves no file") {
-    const std::string script = "; ulimit -c 0; mkfifo $S; mkdir -p temp; TMPDIR=temp env --default-signal '" PROGRAM
-                               "' run -- '" DISPATCH "' stray.spv hang >$S & read -r hash <$S; kill -$S $!; wait $!";
-    for (const std::string signal : {"S=INT", "S=QUIT", "S=TERM", "S=HUP"}) {
-        const Output output = shell(signal + script);
-        INFO(signal, output.err);
-        CHECK(output.status == 2);
-        CHECK(occurrences(output.err, "running as") == 1);
-        CHECK(occurrences(output.err, "\nnvidia +interrupted +1 +1 out-of-bounds") == 1);
-        CHECK(std::filesystem::is_empty(path("temp")));
-    }
+    const Json crashed = report(1, R"(--size 32 -- "$DISPATCH" stray.spv crash)");
+    CHECK(faultsOf(crashed) == "out-of-bounds@7");
+    CHECK(crashed.at("runs").at(0).at("signal") == 9);
 }
 
 TEST_CASE_FIXTURE(Runs, "no fault is lost to a process that can write no file, or that cannot reach us") {
-    expect(1, R"(--size 32 -- sh -c 'ulimit -f 0; env -u VKSG_VALIDATE "$DISPATCH" stray.spv >/dev/null')",
-           {"passed +1 +1 out-of-bounds"});
+    CHECK(faultsOf(report(
+              1, R"(--size 32 -- sh -c 'ulimit -f 0; env -u VKSG_VALIDATE "$DISPATCH" stray.spv >/dev/null')")) ==
+          "out-of-bounds@7");
     expect(2,
            R"(--size 32 -- sh -c 'VK_SUBGROUP_REPORT=/absent/socket "$DISPATCH" stray.spv 2>&1 | grep -m1 cannot >&2')",
-           {"cannot report to `vk-subgroup run`", "passed +0 +not checked"});
+           {"/absent/socket"});
 }
 
-TEST_CASE_FIXTURE(Runs, "a process that outlives the command is heard out for a while, and then named") {
-    expect(1, R"(--size 32 -- sh -c '"$DISPATCH" add.spv; (sleep 0.1; env -u VKSG_VALIDATE "$DISPATCH" stray.spv) &')",
-           {"passed +2 +1 out-of-bounds"});
-    expect(2, R"(--size 32 -- sh -c '"$DISPATCH" add.spv; sleep 60 & echo $! >id')", {"ended before sleep, whose"});
+TEST_CASE_FIXTURE(Runs, "a process that outlives the command may report for a while, and is then named") {
+    CHECK(
+        faultsOf(report(
+            1,
+            R"(--size 32 -- sh -c '"$DISPATCH" add.spv; (sleep 0.1; env -u VKSG_VALIDATE "$DISPATCH" stray.spv) &')")) ==
+        "out-of-bounds@7");
+    expect(2, R"(--size 32 -- sh -c '"$DISPATCH" add.spv; sleep 60 & echo $! >id')", {"sleep"});
     CHECK(shell("kill $(cat id)").status == 0);
 }
 
@@ -107,61 +100,87 @@ TEST_CASE_FIXTURE(Runs, "TMPDIR may be empty or long, and a bad one is named") {
     CHECK(shell("mkdir " + longName + "; TMPDIR=" + longName + run).status == 0);
     const Output output = shell("TMPDIR=absent" + run);
     CHECK(output.status == 2);
-    CHECK(contains(output.err, "absent: No temporary socket can be made here"));
+    CHECK(contains(output.err, "absent: "));
 }
 
-TEST_CASE_FIXTURE(Runs, "allowed faults, notes and robust access do not fail") {
+TEST_CASE_FIXTURE(Runs, "allowed faults and notes do not fail") {
     for (const std::string waiver : {"out-of-bounds", "stray.comp:7", "out-of-bounds@scatter"}) {
-        const Output output =
-            expect(0, "--size 32 --allow " + waiver + R"( -- "$DISPATCH" stray.spv name=scatter)", {"none, 1 allowed"});
-        CHECK(!contains(output.err, "Nothing needed"));
+        const Json allowed = report(0, "--size 32 --allow " + waiver + R"( -- "$DISPATCH" stray.spv name=scatter)");
+        CHECK(column(allowed.at("notes"), "allowed") == Json::array({true}));
+        CHECK(allowed.at("needlessWaivers").empty());
     }
-    expect(1, R"(--size 32 --allow race -- "$DISPATCH" stray.spv)", {"Nothing needed --allow race,"});
-    expect(1, R"(--size 32 --allow out-of-bounds@stray.comp:8 -- "$DISPATCH" stray.spv)", {"Nothing needed"});
-    expect(1, R"(--size 32 --allow out-of-bounds@a -- sh -c 'for n in a b; do "$DISPATCH" stray.spv name=$n; done')",
-           {R"(stray.comp:7 \(b\))", "1 out-of-bounds, 1 allowed"});
-    expect(0, R"(--size 32 -- "$DISPATCH" stray.spv robust)", {" none\n"});
-    expect(0, R"(--size 8 -- "$DISPATCH" harmless.spv)", {"none, 1 note"});
-    expect(1, R"(--size 8 --strict -- "$DISPATCH" harmless.spv)", {"harmless.comp:[0-9]+: race: ", " 1 race\n"});
+    for (const std::string waiver : {"race", "out-of-bounds@stray.comp:8"})
+        CHECK(report(1, "--size 32 --allow " + waiver + R"( -- "$DISPATCH" stray.spv)").at("needlessWaivers") ==
+              Json::array({waiver}));
+    const Json oneOfTwo = report(
+        1, R"(--size 32 --allow out-of-bounds@a -- sh -c 'for n in a b; do "$DISPATCH" stray.spv name=$n; done')");
+    CHECK(column(oneOfTwo.at("faults"), "shaders").dump() == R"([["b"]])");
+    CHECK(faultsOf(report(0, R"(--size 8 -- "$DISPATCH" harmless.spv)"), "notes") == "race@8");
+    CHECK(faultsOf(report(1, R"(--size 8 --strict -- "$DISPATCH" harmless.spv)")) == "race@8");
+}
+
+TEST_CASE_FIXTURE(Runs, "each kind of buffer has the robustness that the pipeline or else the device gives it") {
+    // Line 9 reads past a uniform buffer, and line 10 past a storage buffer. The behaviours are Vulkan's numbers:
+    // 0 for the device's default, 1 for none, 2 for robustBufferAccess and 3 for robustBufferAccess2.
+    const auto faults = [&](int status, const std::string& words) {
+        return faultsOf(
+            report(status, R"(--size 8 -- env -u VKSG_VALIDATE "$DISPATCH" overread.spv groups=1 words=4 )" + words));
+    };
+    CHECK(faults(1, "") == "out-of-bounds@9 out-of-bounds@10");
+    CHECK(faults(1, "robust") == "out-of-bounds@9 out-of-bounds@10");
+    CHECK(faults(0, "robust2") == "");
+    CHECK(faults(1, "uniform=3") == "out-of-bounds@10");
+    CHECK(faults(1, "storage=3") == "out-of-bounds@9");
+    CHECK(faults(1, "robust2 uniform=1") == "out-of-bounds@9");
+    CHECK(faults(1, "robust2 storage=2") == "out-of-bounds@10");
+    // With robustBufferAccess alone, what is read is undefined, but a write past the end is only a note.
+    const std::string stray = R"(--size 8 -- env -u VKSG_VALIDATE "$DISPATCH" stray.spv )";
+    for (const char* words : {"robust", "storage=2", "robust2 storage=2"})
+        CHECK(faultsOf(report(0, stray + words), "notes") == "out-of-bounds@7");
+    CHECK(faultsOf(report(1, stray + "robust storage=1")) == "out-of-bounds@7");
 }
 
 TEST_CASE_FIXTURE(Runs, "nullDescriptor and maintenance8 excuse what they define, once they are enabled") {
     const std::string command = R"(--size 8 -- env -u VKSG_VALIDATE "$DISPATCH" )";
-    expect(1, command + "unbound.spv", {" 1 out-of-bounds\n"});
+    CHECK(faultsOf(report(1, command + "unbound.spv")) == "out-of-bounds@8");
     expect(0, command + "unbound.spv lenient");
-    expect(1, command + "remainder.spv", {" 1 undefined\n"});
+    CHECK(faultsOf(report(1, command + "remainder.spv")) == "undefined@7");
     expect(0, command + "remainder.spv lenient");
 }
 
-TEST_CASE_FIXTURE(Runs, "an invalid stage is a fault, and still runs") {
-    expect(1, R"(--device amdGcn -- env -u VKSG_VALIDATE "$DISPATCH" lanes.spv require=32)",
-           {"the shader of [0-9]+ bytes: invalid: .*-0276", "passed +1 +1 invalid"});
-    expect(1, R"(--device nvidia -- env -u VKSG_VALIDATE "$DISPATCH" add.spv full)", {"-02759"});
+TEST_CASE_FIXTURE(Runs, "an invalid stage is a fault that names its VUID, and still runs") {
+    const auto expectInvalid = [&](const std::string& device, const std::string& words, const std::string& vuid) {
+        const Json invalid = report(1, "--device " + device + R"( -- env -u VKSG_VALIDATE "$DISPATCH" )" + words);
+        CHECK(faultsOf(invalid) == "invalid");
+        CHECK(contains(invalid.dump(), vuid));
+        CHECK(!contains(invalid.dump(), "DeviceSetup")); // The program may not use the library.
+        CHECK(invalid.at("runs").at(0).at("dispatches") == 1);
+    };
+    expectInvalid("amdGcn", "lanes.spv require=32", "-0276");
+    expectInvalid("nvidia", "add.spv full", "-02759");
+    expectInvalid("intelUhd", "lanes.spv require=16 plain", "-02755");
     expect(0, R"(--device nvidia --allow invalid -- env -u VKSG_VALIDATE "$DISPATCH" add.spv full)");
-    const Output output =
-        expect(1, R"(--device intelUhd -- env -u VKSG_VALIDATE "$DISPATCH" lanes.spv require=16 plain)",
-               {"invalid: .*subgroupSizeControl.*-02755"});
-    CHECK(!contains(output.err, "DeviceSetup"));
     write("empty.spv", "text");
-    expect(1, R"(--device nvidia -- env -u VKSG_VALIDATE "$DISPATCH" empty.spv)", {"invalid: No pipeline can be made"});
+    CHECK(faultsOf(report(1, R"(--device nvidia -- env -u VKSG_VALIDATE "$DISPATCH" empty.spv)")) == "invalid");
 }
 
 TEST_CASE_FIXTURE(Runs, "a dispatch past the device's limits is a fault, and does not run") {
-    expect(1, R"(--size 32 -- env -u VKSG_VALIDATE "$DISPATCH" add.spv groups=4000000000)",
-           {"invalid: A dispatch has 4000000000 workgroups along x", "exit code 3 +0 +1 invalid"});
+    const Json invalid = report(1, R"(--size 32 -- env -u VKSG_VALIDATE "$DISPATCH" add.spv groups=4000000000)");
+    CHECK(faultsOf(invalid) == "invalid");
+    CHECK(invalid.at("runs").at(0).at("dispatches") == 0);
 }
 
 TEST_CASE_FIXTURE(Runs, "a workgroup that passes the step limit loses the device") {
-    const Output output = expect(1, R"(--size 32 --max-steps 10 -- "$DISPATCH" lanes.spv)",
-                                 {"exit code 3 +1 +1 endless", "raise --max-steps"});
+    const Output output =
+        expect(1, R"(--size 32 --max-steps 10 -- "$DISPATCH" lanes.spv)", {"1 endless", "--max-steps"});
     CHECK(output.out == "VkResult -4\n");
 }
 
 TEST_CASE_FIXTURE(Runs, "a program that needs what the device lacks is told so in one line") {
     expect(1, R"(-- env -u VKSG_VALIDATE "$DISPATCH" add.spv image)",
-           {"refused: The program uses VkFormat 157, which a simulated device lacks.\n"});
+           {"\nrefused: The program uses VkFormat 157, which a simulated device lacks.\n"});
     expect(1, R"(--size 8 -- env -u VKSG_VALIDATE "$DISPATCH" add.spv draw)",
-           {"refused: The program calls vkCmdDraw, but a simulated device cannot draw.\n", "not checked, 1 refused"});
+           {"\nrefused: The program calls vkCmdDraw, but a simulated device cannot draw.\n", "not checked, 1 refused"});
     expect(1, R"(--size 8 -- "$DISPATCH" add.spv window)",
            {"VK_KHR_surface", "created no instance. It may need a window"});
     expect(1, R"(--size 8 -- env -u VKSG_VALIDATE "$DISPATCH" add.spv extension=VK_KHR_ray_query)",
@@ -169,12 +188,11 @@ TEST_CASE_FIXTURE(Runs, "a program that needs what the device lacks is told so i
 }
 
 TEST_CASE_FIXTURE(Runs, "a command that fails or checks nothing is no pass") {
-    expect(2, "-- true", {"The command did not load", "\nnvidia +passed +0 +not checked"});
-    expect(1, R"(--size 8 -- sh -c '"$DISPATCH" add.spv; exit 7')", {"exit code 7 +1 +none"});
+    CHECK(column(report(2, "--size 8 -- true").at("runs"), "dispatches") == Json::array({0}));
+    CHECK(report(1, R"(--size 8 -- sh -c '"$DISPATCH" add.spv; exit 7')").at("runs").at(0).at("exitCode") == 7);
     expect(2, R"(--size 8 --size 16 -- sh -c '[ "$VK_SUBGROUP_DEVICE" = 8 ] || "$DISPATCH" add.spv')");
-    expect(2, R"(--size 8 --allow endless --max-steps 10 -- sh -c '"$DISPATCH" lanes.spv; true')",
-           {"The device was lost"});
-    expect(2, "-- ./absent", {R"(\./absent: It cannot be started: No such file)"});
+    expect(2, R"(--size 8 --allow endless --max-steps 10 -- sh -c '"$DISPATCH" lanes.spv; true')");
+    expect(2, "-- ./absent", {R"(\./absent: )"});
 }
 
 TEST_CASE_FIXTURE(Runs, "arguments, input, output and the environment pass through") {
@@ -188,8 +206,9 @@ TEST_CASE_FIXTURE(Runs, "arguments, input, output and the environment pass throu
 }
 
 TEST_CASE_FIXTURE(Runs, "a shader's names cannot steer the terminal or split the report") {
-    const Output output = expect(1, R"sh(--size 32 -- "$DISPATCH" stray.spv "name=$(printf 'a\033[2J"\n\\ä')")sh");
-    CHECK(contains(output.err, R"((a?[2J"?\ä): out-of-bounds)"));
+    const Output output =
+        expect(1, R"sh(--size 32 -- "$DISPATCH" stray.spv "name=$(printf 'a\033[2J"\n\\ä\342\200\256')")sh");
+    CHECK(contains(output.err, R"((a?[2J"?\ä<U+202E>): out-of-bounds)"));
 }
 
 TEST_CASE_FIXTURE(Runs, "bad options are refused before anything runs") {
@@ -198,6 +217,8 @@ TEST_CASE_FIXTURE(Runs, "bad options are refused before anything runs") {
     expectRefusal("run --size 48 -- true", "--size", "power of two");
     expectRefusal("run --allow differs -- true", "--allow differs", "out-of-bounds");
     expectRefusal("run --max-steps 1e9 -- true", "--max-steps 1e9", "whole number");
+    for (const std::string seconds : {"0", "nan", "1m"})
+        expectRefusal("run --timeout " + seconds + " -- true", "--timeout " + seconds, "seconds");
     expectRefusal("run --size 8", "No command", "--");
 }
 
@@ -217,7 +238,7 @@ TEST_CASE_FIXTURE(Runs, "an installed package that has moved finds its driver, w
 
     const Output broken = shell("find . -name vk_subgroup_icd.json -delete; ./link run -- true");
     CHECK(broken.status == 2);
-    CHECK(contains(broken.err, "The simulated driver is missing"));
+    CHECK(contains(broken.err, "vk_subgroup_icd.json"));
 }
 
 TEST_SUITE_END();

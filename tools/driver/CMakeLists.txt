@@ -9,7 +9,7 @@ add_library(vk-subgroup-driver MODULE capture.cpp execution.cpp journal.cpp load
   chapters/drawing.cpp chapters/private_data.cpp
   chapters/extensions.cpp chapters/features.cpp chapters/initialization.cpp chapters/limits.cpp
   chapters/memory_allocation.cpp chapters/pipelines.cpp chapters/queries.cpp chapters/resource_creation.cpp
-  captured_images.cpp images.cpp chapters/clears_and_blits.cpp chapters/formats.cpp chapters/image_copies.cpp
+  images.cpp chapters/clears_and_blits.cpp chapters/formats.cpp chapters/image_copies.cpp
   chapters/image_creation.cpp chapters/samplers.cpp
   chapters/synchronization.cpp chapters/unsupported.cpp)
 target_link_libraries(vk-subgroup-driver PRIVATE vk-subgroup vk-subgroup-protocol vk-subgroup-simulator fmt::fmt Threads::Threads)

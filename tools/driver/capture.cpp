@@ -1,8 +1,7 @@
 #include "capture.hpp"
 
-#include "captured_images.hpp"
-
 #include <fmt/core.h>
+#include <images/description.hpp>
 
 #include <algorithm>
 
@@ -11,7 +10,7 @@ namespace {
 
 /// Memory that a dispatch can reach.
 struct View {
-    std::string name; ///< Of the binding. Empty for a buffer that is reached by its address.
+    std::string name; ///< The binding's name, or empty for a buffer that is reached by its address.
     Bytes bytes;
 };
 
@@ -23,24 +22,53 @@ struct Region {
 
 std::uintptr_t addressOf(Bytes bytes) { return reinterpret_cast<std::uintptr_t>(bytes.data()); }
 
-std::string textOf(std::span<const std::byte> bytes) {
+std::string stringOf(std::span<const std::byte> bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-/// The descriptors of each binding that the shader uses, or 0 where it does not say.
-using Used = std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t>;
+/// What a manifest calls an element of a binding that has `descriptors` elements: "0.1", or "0.1[2]" in an array.
+std::string nameOf(std::uint32_t set, std::uint32_t binding, std::uint32_t element, std::uint32_t descriptors) {
+    return fmt::format("{}.{}", set, binding) + (descriptors == 1 ? "" : fmt::format("[{}]", element));
+}
 
-std::vector<View> viewsOf(const sim::Interface& interface, const sim::Dispatch& dispatch) {
-    Used used;
-    for (const sim::Buffer& buffer : interface.buffers) {
-        if (!buffer.image && !buffer.hasSampler) used[{buffer.set, buffer.binding}] = buffer.descriptors;
-    }
-    std::map<std::string, Bytes> bound;
-    for (const auto& [place, descriptors] : used) bound[nameOf(place.first, place.second, 0, descriptors)] = {};
+/// A descriptor that the shader can reach.
+struct Reached {
+    const sim::Binding* binding;
+    std::string name;
+    bool isImage = false;
+    bool hasSampler = false;
+    bool isWritten = false;
+
+    [[nodiscard]] bool hasTexels() const { return isImage && binding->image && binding->image->format->hasTexels(); }
+    [[nodiscard]] std::span<std::byte> memory() const { return hasTexels() ? binding->image->memory : binding->memory; }
+};
+
+std::vector<Reached> reachedBy(const sim::Interface& interface, const sim::Dispatch& dispatch) {
+    std::vector<Reached> all;
     for (const sim::Binding& binding : dispatch.bindings) {
-        const auto use = used.find({binding.set, binding.binding});
-        if (use != used.end() && (use->second == 0 || binding.element < use->second))
-            bound[nameOf(binding.set, binding.binding, binding.element, use->second)] = binding.memory;
+        Reached reached{&binding, ""};
+        for (const sim::Buffer& declared : interface.buffers) {
+            if (declared.set != binding.set || declared.binding != binding.binding ||
+                (declared.descriptors != 0 && binding.element >= declared.descriptors))
+                continue;
+            reached = {&binding, nameOf(binding.set, binding.binding, binding.element, declared.descriptors),
+                       reached.isImage || declared.image, reached.hasSampler || declared.hasSampler,
+                       reached.isWritten || declared.written};
+        }
+        if (!reached.name.empty()) all.push_back(reached);
+    }
+    return all;
+}
+
+/// A buffer that the shader declares but that is not bound gets an empty view, so that `verify` makes none up.
+std::vector<View> viewsOf(const sim::Interface& interface, const sim::Dispatch& dispatch,
+                          const std::vector<Reached>& all) {
+    std::map<std::string, Bytes> bound;
+    for (const sim::Buffer& buffer : interface.buffers) {
+        if (!buffer.image && !buffer.hasSampler) bound[nameOf(buffer.set, buffer.binding, 0, buffer.descriptors)] = {};
+    }
+    for (const Reached& reached : all) {
+        if (!reached.isImage && !reached.hasSampler) bound[reached.name] = reached.binding->memory;
     }
     std::vector<View> views;
     views.reserve(bound.size() + dispatch.addresses.size());
@@ -65,13 +93,13 @@ std::vector<Region> regionsOf(std::vector<View> views) {
     return regions;
 }
 
-/// The memory goes by a binding that covers it, unless addresses lead to it. The other bindings are aliases.
+/// Saves a region once, named by its address or by a binding that covers all of it. Other bindings become aliases.
 void addRegion(std::vector<Input>& inputs, const Region& region) {
     const auto whole =
         std::ranges::find(region.views, region.bytes.size(), [](auto& view) { return view.bytes.size(); });
     const bool isAddressed = whole == region.views.end() || std::ranges::count(region.views, "", &View::name) != 0;
     const std::string owner = isAddressed ? fmt::format("{:#x}", addressOf(region.bytes)) : whole->name;
-    std::string bytes = textOf(region.bytes);
+    std::string bytes = stringOf(region.bytes);
     if (bytes.empty()) inputs.push_back({"buffer", owner, "null"});
     else if (bytes.find_first_not_of('\0') != std::string::npos)
         inputs.push_back({"buffer", owner, "", std::move(bytes)});
@@ -83,31 +111,97 @@ void addRegion(std::vector<Input>& inputs, const Region& region) {
     }
 }
 
-} // namespace
-
-std::string nameOf(std::uint32_t set, std::uint32_t binding, std::uint32_t element, std::uint32_t descriptors) {
-    return fmt::format("{}.{}", set, binding) + (descriptors == 1 ? "" : fmt::format("[{}]", element));
+bool isSameImage(const Reached& a, const Reached& b) {
+    return a.hasTexels() && b.hasTexels() && a.memory().data() == b.memory().data() &&
+           a.binding->image->levels == b.binding->image->levels &&
+           textOf(*a.binding->image) == textOf(*b.binding->image);
 }
+
+bool overlap(std::span<std::byte> a, std::span<std::byte> b) {
+    return std::less{}(a.data(), b.data() + b.size()) && std::less{}(b.data(), a.data() + a.size());
+}
+
+/// Finds a written image that shares memory with a different view or buffer, which a manifest cannot describe.
+std::string findOverlap(const std::vector<Reached>& all) {
+    for (const Reached& written : all) {
+        for (const Reached& other : written.isWritten ? std::span{all} : std::span<const Reached>{}) {
+            if ((written.isImage || other.isImage) && overlap(written.memory(), other.memory()) &&
+                !isSameImage(written, other))
+                return fmt::format("bindings {} and {} show one image in two ways, which a manifest cannot say",
+                                   written.name, other.name);
+        }
+    }
+    return "";
+}
+
+/// The total size of the images that the shader can reach.
+std::uint64_t imageBytes(const std::vector<Reached>& all) {
+    std::map<const std::byte*, std::uint64_t> sizes;
+    for (const Reached& reached : all) {
+        if (reached.hasTexels()) sizes[reached.memory().data()] = reached.memory().size();
+    }
+    std::uint64_t bytes = 0;
+    for (const auto& [start, size] : sizes) bytes += size;
+    return bytes;
+}
+
+void addImages(std::vector<Input>& inputs, const std::vector<Reached>& all) {
+    std::multimap<const std::byte*, const Reached*> saved;
+    for (const Reached& reached : all) {
+        const sim::Binding& binding = *reached.binding;
+        if (reached.hasSampler && binding.sampler)
+            inputs.push_back({"sampler", reached.name, textOf(*binding.sampler)});
+        if (!reached.isImage) continue;
+        const auto [first, last] = saved.equal_range(reached.memory().data());
+        const auto same =
+            std::find_if(first, last, [&](const auto& entry) { return isSameImage(*entry.second, reached); });
+        if (!reached.hasTexels()) {
+            inputs.push_back({"buffer", reached.name, "null"});
+        } else if (same != last) {
+            inputs.push_back({"buffer", reached.name, "@" + same->second->name});
+        } else {
+            inputs.push_back(
+                {"image", reached.name, textOf(*binding.image) + ",file=", stringOf(texelsOf(*binding.image))});
+            saved.emplace(reached.memory().data(), &reached);
+        }
+    }
+}
+
+/// The robustness of each buffer that the shader uses. A manifest can give only one for them all.
+std::set<sim::BufferRobustness> robustnessInUse(const sim::Interface& interface, const sim::Robustness& robust) {
+    std::set<sim::BufferRobustness> kinds;
+    for (const sim::Buffer& buffer : interface.buffers) {
+        if (buffer.image ? buffer.image->isTexelBuffer : !buffer.hasSampler)
+            kinds.insert(buffer.isUniform ? robust.uniformBuffers : robust.storageBuffers);
+    }
+    return kinds;
+}
+
+} // namespace
 
 Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
     const sim::Interface& interface = stage.kernel.interface();
-    const std::vector<Region> regions = regionsOf(viewsOf(interface, dispatch));
+    const std::vector<Reached> reached = reachedBy(interface, dispatch);
+    const std::vector<Region> regions = regionsOf(viewsOf(interface, dispatch, reached));
     const std::span<const std::byte> spirv = std::as_bytes(std::span{stage.code->words});
-    std::uint64_t bytes = spirv.size() + imageBytes(interface, dispatch);
+    std::uint64_t bytes = spirv.size() + imageBytes(reached);
     for (const Region& region : regions) bytes += region.bytes.size();
 
+    const std::set<sim::BufferRobustness> robustness = robustnessInUse(interface, dispatch.robust);
     Capture capture{.pipeline = stage.identity};
     if (bytes > maxCaptureBytes) {
         capture.whyLeftOut = fmt::format("it can reach {} MiB, and the limit for one dispatch is {} MiB",
                                          (bytes >> 20U) + 1, maxCaptureBytes >> 20U);
     } else if (dispatch.baseGroup != decltype(dispatch.baseGroup){}) {
         capture.whyLeftOut = "it starts at a base workgroup, which a manifest cannot say";
+    } else if (robustness.size() > 1) {
+        capture.whyLeftOut = "its uniform and storage buffers differ in robustness, which a manifest cannot say";
     } else {
-        capture.whyLeftOut = captureImages(capture.inputs, interface, dispatch);
+        capture.whyLeftOut = findOverlap(reached);
     }
     if (!capture.whyLeftOut.empty()) return capture;
 
-    capture.spirv = textOf(spirv);
+    capture.spirv = stringOf(spirv);
     capture.entry = stage.entry;
     for (const auto& [id, bits] : stage.constants) capture.constants.push_back({id, bits});
     capture.widths = sumOf(stage.subgroups.widths);
@@ -115,19 +209,21 @@ Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
     capture.mayBeShort = stage.subgroups.mayBeShort;
     capture.full = stage.subgroups.full;
     capture.groups = dispatch.groups;
-    if (dispatch.robust.storageBuffers != sim::BufferRobustness::eNone) capture.flags.emplace_back("robust");
+    if (robustness.contains(sim::BufferRobustness::eAccess)) capture.flags.emplace_back("robust");
+    if (robustness.contains(sim::BufferRobustness::eAccess2)) capture.flags.emplace_back("robust");
     if (dispatch.nullDescriptor) capture.flags.emplace_back("null-descriptor");
     if (dispatch.maintenance8) capture.flags.emplace_back("maintenance8");
+    addImages(capture.inputs, reached);
     for (const Region& region : regions) addRegion(capture.inputs, region);
     std::ranges::sort(capture.inputs, {}, &Input::name);
     if (const auto& layout = interface.pushConstants.layout) {
         const std::size_t size = std::min(layout->bytes, dispatch.pushConstants.size());
-        capture.inputs.push_back({.key = "push-file", .file = textOf(dispatch.pushConstants.first(size))});
+        capture.inputs.push_back({.key = "push-file", .file = stringOf(dispatch.pushConstants.first(size))});
     }
     return capture;
 }
 
-std::uint64_t meritOf(const sim::Outcome& outcome) {
+std::uint64_t scoreOf(const sim::Outcome& outcome) {
     const bool isQuick = outcome.totalSteps <= sim::defaultStepLimit / 8;
     const auto reached = static_cast<std::uint64_t>(std::ranges::count(outcome.reached, true));
     return 1 + reached + (isQuick ? std::uint64_t{1} << 32U : 0) + (outcome.wrote ? std::uint64_t{1} << 33U : 0);

@@ -8,19 +8,20 @@
 
 namespace vksg::driver {
 
-/// What its type does not use is empty, and so is all of it if it is null or was never written.
+/// One element of a binding. Members that its type does not use are empty, as all are in a null or unwritten one.
 struct Descriptor {
-    /// Takes on another's contents, but keeps an immutable sampler.
+    /// Copies another descriptor into this one, but keeps an immutable sampler.
     void assign(Descriptor other) {
         other.hasImmutableSampler = hasImmutableSampler;
         if (hasImmutableSampler) other.sampler = sampler;
         *this = std::move(other);
     }
 
-    Bytes buffer{}; ///< The range is cut to what the buffer has only when the dynamic offset is known.
+    WeakPages pages{};
+    Bytes buffer{}; ///< The whole buffer. `offset` and `range` are applied once the dynamic offset is known.
     VkDeviceSize offset = 0;
     VkDeviceSize range = 0;
-    std::shared_ptr<const sim::ImageView> image{}; ///< Or a texel buffer.
+    std::weak_ptr<const sim::ImageView> image{}; ///< The view of an image or of a texel buffer.
     std::shared_ptr<const sim::Sampler> sampler{};
     bool hasImmutableSampler = false;
 };
@@ -34,7 +35,7 @@ constexpr bool isDynamic(VkDescriptorType type) {
 struct VkDescriptorSetLayout_T {
     struct Binding {
         VkDescriptorType type{};
-        std::uint32_t count = 0; ///< Of an inline uniform block, its bytes.
+        std::uint32_t count = 0; ///< The number of descriptors, or the bytes of an inline uniform block.
         bool hasVariableCount = false;
         std::vector<std::shared_ptr<const vksg::sim::Sampler>> immutableSamplers{};
     };
@@ -43,7 +44,7 @@ struct VkDescriptorSetLayout_T {
 
 struct VkDescriptorUpdateTemplate_T {
     std::vector<VkDescriptorUpdateTemplateEntry> entries;
-    VkPipelineBindPoint point; ///< Of a template that pushes.
+    VkPipelineBindPoint point; ///< Only a template for push descriptors uses this.
 };
 
 struct VkDescriptorSet_T {
@@ -60,7 +61,7 @@ struct VkDescriptorSet_T {
     std::map<std::uint32_t, Binding> bindings;
 };
 
-/// It copies the layouts of its sets, which the program may destroy.
+/// A pipeline layout copies the layouts of its sets, since the program may destroy those.
 struct VkPipelineLayout_T {
     std::vector<VkDescriptorSetLayout_T> sets;
 };

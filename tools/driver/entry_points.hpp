@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <vector>
 
-/// What every chapter needs in order to offer its functions to the loader.
+/// Helpers for the files in chapters/, each of which implements one chapter of the Vulkan specification.
 namespace vksg::driver {
 
 struct EntryPoint {
@@ -18,46 +18,26 @@ struct EntryPoint {
     EntryPoint(std::string_view vulkanName, Function* typed)
         : name(vulkanName), function(reinterpret_cast<PFN_vkVoidFunction>(typed)) {}
 
-    std::string_view name; ///< Without KHR or EXT.
+    std::string_view name; ///< The name in core Vulkan. The loader's lookups of a KHR or EXT alias also find it.
     PFN_vkVoidFunction function;
 };
-using EntryPoints = std::vector<EntryPoint>;
 
-// One for each file in chapters/.
-EntryPoints clearAndBlitEntryPoints();
-EntryPoints commandBufferEntryPoints();
-EntryPoints copyEntryPoints();
-EntryPoints debuggingEntryPoints();
-EntryPoints descriptorBindingEntryPoints();
-EntryPoints descriptorSetEntryPoints();
-EntryPoints deviceEntryPoints();
-EntryPoints dispatchEntryPoints();
-EntryPoints drawingEntryPoints();
-EntryPoints extensionEntryPoints();
-EntryPoints featureEntryPoints();
-EntryPoints formatEntryPoints();
-EntryPoints imageCopyEntryPoints();
-EntryPoints imageEntryPoints();
-EntryPoints initializationEntryPoints();
-EntryPoints limitEntryPoints();
-EntryPoints memoryEntryPoints();
-EntryPoints pipelineEntryPoints();
-EntryPoints privateDataEntryPoints();
-EntryPoints queryEntryPoints();
-EntryPoints resourceEntryPoints();
-EntryPoints samplerEntryPoints();
-EntryPoints synchronizationEntryPoints();
-EntryPoints unsupportedEntryPoints();
+/// Each file in chapters/ defines one Chapter, which adds the file's functions to those that the loader can look up.
+struct Chapter {
+    Chapter(std::initializer_list<EntryPoint> entries);
+};
 
 /// What a call that failed returns. A command has no result, so its buffer keeps the error for vkEndCommandBuffer.
 template <class Result, class First, class... Rest>
 Result failedCall(VkResult error, [[maybe_unused]] First first, Rest... /*rest*/) {
     if constexpr (std::is_same_v<First, VkCommandBuffer>) first->error = error;
+    if constexpr (std::is_same_v<First, VkCommandBuffer> || std::is_same_v<First, VkQueue>)
+        first->device->update([&] { first->device->refusedCommand = true; });
     if constexpr (std::is_same_v<Result, VkResult>) return error;
     else return Result();
 }
 
-/// `call` is `function`, but lets no exception into the program.
+/// Guarded<function>::call runs `function`, and turns any exception into a report and a Vulkan error.
 template <auto function>
 struct Guarded;
 template <class Result, class... Arguments, Result (*function)(Arguments...)>
@@ -71,7 +51,7 @@ struct Guarded<function> {
     }
 };
 
-/// `call` does nothing, and gives VK_SUCCESS or 0.
+/// Idle<Pointer>::call has the signature of `Pointer`, does nothing, and gives VK_SUCCESS or 0.
 template <class Pointer>
 struct Idle;
 template <class Result, class... Arguments>
@@ -79,22 +59,29 @@ struct Idle<Result (*)(Arguments...)> {
     static Result call(Arguments... /*arguments*/) { return Result(); }
 };
 
+/// Implements a vkCreate function for an object that needs nothing from its create info.
+template <class Info, class Object>
+VkResult create(VkDevice /*device*/, const Info* /*info*/, const VkAllocationCallbacks* /*allocator*/,
+                Object** object) {
+    *object = new Object;
+    return VK_SUCCESS;
+}
+
 template <class Object>
 void destroy(VkDevice device, Object* object, const VkAllocationCallbacks* /*allocator*/) {
     device->forget(object);
     delete object;
 }
 
-/// Offers the function of that name, which must have Vulkan's signature.
+/// Makes the EntryPoint for the function of that name, which must have Vulkan's signature.
 #define VKSG_ENTRY(name) VKSG_ENTRY_AS(name, name)
 #define VKSG_ENTRY_AS(name, function) EntryPoint(#name, PFN_##name{Guarded<function>::call})
-/// The same for a function of Vulkan 1.4, which the headers may not know.
+/// Makes the EntryPoint for a function of Vulkan 1.4, whose signature the headers may not know.
 #define VKSG_NEWER_ENTRY(name) EntryPoint(#name, Guarded<name>::call)
-/// Offers a function whose whole effect holds anyway on this driver.
+/// Makes an EntryPoint that does nothing, for a function such as a barrier, which this driver has no need of.
 #define VKSG_NOTHING_TO_DO(name) EntryPoint(#name, Idle<PFN_##name>::call)
 
-/// Records that the program calls `function`, which cannot be done for that reason, and gives Vulkan's error. A program
-/// that ignores errors may go on to others, and each reason is told once.
+/// Reports that a call of `function` is refused, and gives Vulkan's error. Calls with one `reason` are reported once.
 VkResult refuseCall(const char* function, const char* reason);
 
 template <class Pointer, class... Arguments>
@@ -103,7 +90,7 @@ auto refusedCall(const char* function, const char* reason, Arguments... argument
                                                                    arguments...);
 }
 
-/// Offers a function that refuses. Programs load all of core Vulkan, whether or not they call it.
+/// Makes an EntryPoint that refuses each call. It must exist, since programs load all of core Vulkan at the start.
 #define VKSG_REFUSED(name, reason) VKSG_REFUSED_AS(name, PFN_##name, reason)
 #define VKSG_REFUSED_AS(name, Pointer, reason)                                                                         \
     EntryPoint(#name, static_cast<Pointer>(                                                                            \
@@ -116,7 +103,7 @@ inline std::uint32_t typeOf(const void* anyStruct) {
     return type;
 }
 
-/// The structs of a chain. They are the caller's, and const only where the chain is an input.
+/// Lists the structs of a pNext chain. They are the caller's, and may be written only if the chain is an output.
 inline std::vector<void*> structsOf(const void* chain) {
     std::vector<void*> structs;
     while (chain != nullptr) {
@@ -127,7 +114,7 @@ inline std::vector<void*> structsOf(const void* chain) {
     return structs;
 }
 
-/// Null if the chain has no struct of that type.
+/// Finds the struct of that type in a pNext chain, or gives null.
 template <class Struct>
 Struct* findIn(const void* chain, std::uint32_t type) {
     for (void* link : structsOf(chain)) {

@@ -2,15 +2,13 @@
 #include "journal.hpp"
 #include "pipeline.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 #include <filesystem>
 
 namespace vksg::driver {
 namespace {
 
-/// A line of source is one place, in however many modules and unrolled copies it stands.
+/// Converts a fault. Faults on one line of source get one identity, even in different modules or unrolled copies.
 tools::Finding findingOf(const sim::Fault& fault, const ComputeStage& stage, const std::string& name) {
     tools::Finding finding = tools::findingOf(fault);
     const tools::Place& place = finding.place;
@@ -22,11 +20,17 @@ tools::Finding findingOf(const sim::Fault& fault, const ComputeStage& stage, con
     return finding;
 }
 
-/// The name of its source file, or else its entry point and its size, as in a report.
-std::string ownNameOf(const ComputeStage& stage) {
+/// The source file of a stage's shader, or empty if the module has no lines.
+std::filesystem::path fileOf(const ComputeStage& stage) {
     for (const sim::CodeBlock& block : stage.kernel.interface().blocks) {
-        if (!block.place.file.empty()) return std::filesystem::path{block.place.file}.stem();
+        if (!block.place.file.empty()) return block.place.file;
     }
+    return {};
+}
+
+/// Names the saved case of a pipeline that has no debug name: by its source file, or else by its entry point and size.
+std::string ownNameOf(const ComputeStage& stage) {
+    if (const std::filesystem::path file = fileOf(stage); !file.empty()) return file.stem();
     return fmt::format("{}_{}", stage.entry == "main" ? "shader" : stage.entry,
                        std::span{stage.code->words}.size_bytes());
 }
@@ -34,8 +38,8 @@ std::string ownNameOf(const ComputeStage& stage) {
 /// Whether a dispatch may make a better case than the stage's earlier ones.
 bool isWorthSending(ComputeStage& stage, const Capture& capture, const std::vector<tools::Finding>& findings) {
     Sent& sent = capture.whyLeftOut.empty() ? stage.saved : stage.leftOut;
-    bool isNew = capture.merit > sent.merit;
-    sent.merit = std::max(sent.merit, capture.merit);
+    bool isNew = capture.score > sent.score;
+    sent.score = std::max(sent.score, capture.score);
     for (const tools::Finding& finding : findings) isNew = sent.findings.insert(finding.identity).second || isNew;
     return isNew;
 }
@@ -45,13 +49,17 @@ bool isWorthSending(ComputeStage& stage, const Capture& capture, const std::vect
 bool execute(ComputeStage& stage, const std::string& name, const sim::Dispatch& dispatch) {
     static const bool saves = std::getenv(saveVariable) != nullptr;
     Event event{.dispatches = 1, .widths = stage.subgroups.widths.hasSeveral() ? sumOf(stage.subgroups.widths) : 0};
-    // Only the run shows whether the inputs are worth keeping, and it changes them.
+    const std::string label = name.empty() ? fileOf(stage).string() : name;
+    recordActivity(fmt::format("A dispatch of {} was running, with {} workgroups.",
+                               label.empty() ? stage.outline : label, fmt::join(dispatch.groups, " x ")));
+    // The inputs are copied before the run, which overwrites them, though only its outcome says whether to keep them.
     std::optional<Capture> capture = saves ? std::optional{captureOf(stage, dispatch)} : std::nullopt;
     const sim::Outcome outcome = stage.kernel.run(dispatch, stage.subgroups.behaviour);
+    recordActivity("");
     for (const sim::Fault& fault : outcome.faults) event.findings.push_back(findingOf(fault, stage, name));
     if (capture) {
         capture->name = name.empty() ? ownNameOf(stage) : name;
-        capture->merit = meritOf(outcome);
+        capture->score = scoreOf(outcome);
         if (outcome.totalSteps > sim::defaultStepLimit / 8 || !outcome.finished)
             capture->stepLimit = dispatch.stepLimit;
         if (isWorthSending(stage, *capture, event.findings)) event.capture = std::move(capture);

@@ -7,9 +7,9 @@
 #include <memory>
 #include <vector>
 
-/// Texels lie in the same way whatever the tiling and the layout. Nothing can draw, so the samples of a texel never
-/// differ, and one is kept.
-struct VkImage_T {
+/// An image stores its texels in rows, whatever its tiling and layout. It keeps one sample of each texel, since only
+/// drawing could make the samples differ.
+struct VkImage_T : vksg::driver::Resource {
     /// The colour, depth or stencil of an image, or one of its planes.
     struct Plane {
         const vksg::sim::Format* format;
@@ -21,26 +21,23 @@ struct VkImage_T {
     explicit VkImage_T(const VkImageCreateInfo& info);
 
     [[nodiscard]] const Plane& plane(VkImageAspectFlags aspect) const;
-    /// Some levels and layers of one aspect. The layers of a volume are its slices if `sliced`, and otherwise it has
-    /// one. Throws a Failure unless the image has them, and has memory.
+    /// A view of some levels and layers of one aspect. If `sliced`, the slices of a 3D image count as layers.
+    /// Throws a Failure unless the image has that range, and is bound to memory.
     [[nodiscard]] vksg::sim::ImageView part(const VkImageSubresourceRange& range, bool sliced = false) const;
     [[nodiscard]] vksg::sim::ImageView part(const VkImageSubresourceLayers& layers) const;
 
     const vksg::sim::Format* format;
     bool isVolume;
     std::vector<Plane> planes;
-    VkDeviceSize length = 0;
-    vksg::driver::Bytes bytes{}; ///< Empty until it is bound.
 };
-
-// Descriptors share these, since a program may destroy what a descriptor names, if no shader will use it.
 
 struct VkImageView_T {
     std::shared_ptr<const vksg::sim::ImageView> view;
+    vksg::driver::WeakPages pages;
 };
-struct VkBufferView_T {
-    std::shared_ptr<const vksg::sim::ImageView> view;
-};
+struct VkBufferView_T : VkImageView_T {};
+
+/// Descriptors share the sampler's settings, which therefore stay valid after the program destroys the sampler.
 struct VkSampler_T {
     std::shared_ptr<const vksg::sim::Sampler> sampler;
 };
@@ -50,7 +47,7 @@ namespace vksg::driver {
 /// Throws a Failure if the simulator does not know the format.
 const sim::Format& knownFormat(VkFormat format);
 
-/// Commands may name depth and stencil at once, and those lie apart. This gives a range or region for each.
+/// Splits a range that names both depth and stencil into one for each, since they are stored apart.
 template <class Subresource>
 std::vector<Subresource> eachAspect(const Subresource& whole) {
     if (whole.aspectMask != (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT)) return {whole};
@@ -60,7 +57,7 @@ std::vector<Subresource> eachAspect(const Subresource& whole) {
     return both;
 }
 
-/// The same for the source and the target of a command.
+/// Pairs each aspect of a command's source with the matching aspect of its target.
 inline auto aspectPairs(const VkImageSubresourceLayers& source, const VkImageSubresourceLayers& target) {
     const std::vector sources = eachAspect(source);
     const std::vector targets = eachAspect(target);

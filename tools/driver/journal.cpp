@@ -2,21 +2,30 @@
 
 #include "report/finding_text.hpp"
 
-#include <fmt/core.h>
-
+#include <pthread.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <new>
 #include <set>
 #include <system_error>
+#include <thread>
 
 namespace vksg::driver {
 namespace {
+
+/// The body of a thread that sets isCancelled when `run` shuts the socket down. It blocks the program's signals.
+void watchForCancel(int socket) {
+    sigset_t all{};
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, nullptr);
+    if (char byte = 0; recv(socket, &byte, 1, MSG_PEEK) == 0) isCancelled = true;
+}
 
 class Journal {
 public:
@@ -35,19 +44,32 @@ public:
         } catch (const std::system_error& error) {
             print(event);
             throw Failure{VK_ERROR_INITIALIZATION_FAILED,
-                          fmt::format("This process cannot report to `vk-subgroup run` through {}, so it may not use "
-                                      "the simulated device: {}.",
-                                      path_, error.code().message())};
+                          "This process cannot report to `vk-subgroup run` through {}, so it may not use "
+                          "the simulated device: {}.",
+                          path_, error.code().message()};
+        }
+    }
+
+    /// After a cancellation nothing more is sent, so that `run` keeps what was going on when it stopped the program.
+    void record(const Activity& activity) {
+        const std::scoped_lock lock{mutex_};
+        if (path_.empty() || isCancelled) return;
+        if (std::exchange(activities_[activity.owner], activity.sentence) == activity.sentence) return;
+        try {
+            deliver(encode({.activity = activity}));
+        } catch (const std::system_error&) {
+            return; // The next event reports that `run` cannot be reached.
         }
     }
 
 private:
-    /// The connection stays open, and so outlasts a change of user. A process makes another if it is a fork, or has
-    /// closed its files. The old number may then be the program's, and is left alone.
+    /// The connection stays open, and so outlasts a change of user. A process connects again if it is a fork, or has
+    /// closed its files. The old descriptor is never closed, since the program may have reused its number.
     void deliver(std::string_view bytes) {
         if (owner_ == getpid() && sendAll(bytes)) return;
         socket_ = connectTo(path_).release();
         owner_ = getpid();
+        std::thread{watchForCancel, socket_}.detach();
         if (!sendAll(bytes)) throw std::system_error(errno, std::generic_category());
     }
 
@@ -73,14 +95,21 @@ private:
     int socket_ = -1;
     pid_t owner_ = 0;
     std::set<std::uint64_t> printed_;
+    std::map<std::uint64_t, std::string> activities_;
 };
+
+Journal& journal() {
+    // The journal is never destroyed, since programs call Vulkan from the destructors of their own globals.
+    static Journal& only = *new Journal;
+    return only;
+}
 
 } // namespace
 
-void record(const Event& event) {
-    // Never destroyed: programs call Vulkan from the destructors of their own globals.
-    static Journal& journal = *new Journal;
-    journal.record(event);
+void record(const Event& event) { journal().record(event); }
+
+void recordActivity(const std::string& sentence, VkQueue queue) {
+    journal().record(Activity{queue == nullptr ? pthread_self() : reinterpret_cast<std::uintptr_t>(queue), sentence});
 }
 
 VkResult recordFailure() noexcept {
@@ -94,10 +123,14 @@ VkResult recordFailure() noexcept {
             message = failure.what();
         } catch (const std::bad_alloc&) {
             message = "The simulator has run out of memory.";
+        } catch (const std::logic_error& error) {
+            result = VK_ERROR_UNKNOWN;
+            message = std::string{"This may be a bug in vk-subgroup, unless the call is invalid: "} + error.what();
         } catch (const std::exception& error) {
             result = VK_ERROR_UNKNOWN;
             message = error.what();
         }
+        recordActivity("");
         const std::string_view kind = result == invalidUsage ? tools::invalidKind : tools::refusedKind;
         record({.findings = {tools::findingAbout(message, kind, message)}});
     } catch (...) {

@@ -2,7 +2,6 @@
 
 #include "entry_points.hpp"
 
-#include <initializer_list>
 #include <map>
 
 namespace vksg::driver {
@@ -11,44 +10,14 @@ namespace {
 /// From version 5 on, the loader checks the program's apiVersion. Later ones add nothing that we use.
 constexpr std::uint32_t interfaceVersion = 5;
 
-PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice device, const char* name);
-
-using Table = std::map<std::string_view, PFN_vkVoidFunction>;
-
-Table allEntryPoints() {
-    Table table;
-    for (const EntryPoints& chapter : {EntryPoints{VKSG_ENTRY(vkGetDeviceProcAddr)},
-                                       commandBufferEntryPoints(),
-                                       copyEntryPoints(),
-                                       debuggingEntryPoints(),
-                                       descriptorBindingEntryPoints(),
-                                       descriptorSetEntryPoints(),
-                                       deviceEntryPoints(),
-                                       dispatchEntryPoints(),
-                                       drawingEntryPoints(),
-                                       privateDataEntryPoints(),
-                                       extensionEntryPoints(),
-                                       featureEntryPoints(),
-                                       unsupportedEntryPoints(),
-                                       initializationEntryPoints(),
-                                       limitEntryPoints(),
-                                       memoryEntryPoints(),
-                                       pipelineEntryPoints(),
-                                       queryEntryPoints(),
-                                       resourceEntryPoints(),
-                                       synchronizationEntryPoints(),
-                                       formatEntryPoints(),
-                                       imageEntryPoints(),
-                                       samplerEntryPoints(),
-                                       imageCopyEntryPoints(),
-                                       clearAndBlitEntryPoints()}) {
-        for (const EntryPoint& entry : chapter) table.emplace(entry.name, entry.function);
-    }
+/// All of the driver's functions, by name. The table is never destroyed, so it outlives the program's globals.
+auto& allFunctions() {
+    static auto& table = *new std::map<std::string_view, PFN_vkVoidFunction>;
     return table;
 }
 
 PFN_vkVoidFunction find(std::string_view name) {
-    static const Table& table = *new Table{allEntryPoints()}; // Outlives the program's globals.
+    const auto& table = allFunctions();
     auto entry = table.find(name);
     if (entry == table.end() && (name.ends_with("KHR") || name.ends_with("EXT")))
         entry = table.find(name.substr(0, name.size() - 3));
@@ -56,6 +25,7 @@ PFN_vkVoidFunction find(std::string_view name) {
 }
 
 PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice /*device*/, const char* name) { return find(name); }
+const Chapter loaderChapter{VKSG_ENTRY(vkGetDeviceProcAddr)};
 
 PFN_vkVoidFunction instanceFunction(VkInstance /*instance*/, const char* name) { return find(name); }
 
@@ -71,6 +41,10 @@ VkResult negotiate(std::uint32_t* version) {
 }
 
 } // namespace
+
+Chapter::Chapter(std::initializer_list<EntryPoint> entries) {
+    for (const EntryPoint& entry : entries) allFunctions().emplace(entry.name, entry.function);
+}
 
 extern "C" {
 

@@ -15,35 +15,35 @@ class Code {
 public:
     explicit Code(std::span<const std::uint32_t> spirv);
 
-    /// It is validated for the first compute pipeline, since most modules are for other stages or never used.
+    /// Validates the module on first use, since most modules are for other stages or are never used.
     /// Any thread may call it. Throws sim::Refusal.
     sim::Shader shader();
 
     const std::vector<std::uint32_t> words;
-    const std::uint64_t hash; ///< Tells it from others, in every process.
+    const std::uint64_t hash; ///< A hash of the words, equal in every process.
 
 private:
     std::mutex mutex_;
     std::optional<sim::Shader> shader_;
 };
 
-/// What `run --save` has already been offered of a stage's dispatches.
+/// The best score and the findings among the dispatches of a stage that have been sent to `run --save`.
 struct Sent {
-    std::uint64_t merit = 0;
+    std::uint64_t score = 0;
     std::set<std::uint64_t> findings{};
 };
 
-/// What a compute pipeline runs.
+/// The decoded shader of a compute pipeline, with the subgroups and the robustness that it runs with.
 struct ComputeStage {
     std::shared_ptr<Code> code;
     std::string entry;
     sim::Specialization constants;
     sim::Kernel kernel;
     Subgroups subgroups;
-    bool isRobust;
-    std::uint64_t identity; ///< Of all of the above that the program chose.
-    std::string outline;    ///< What to call it when it has neither a name nor source lines.
-    Sent saved{};           ///< The device's `running` guards these two.
+    sim::Robustness robust;
+    std::uint64_t identity; ///< A hash of the code, the entry point, the constants and the flags.
+    std::string outline;    ///< What reports call the shader when it has neither a name nor source lines.
+    Sent saved{};           ///< The mutex VkDevice_T::running guards `saved` and `leftOut`.
     Sent leftOut{};
 };
 
@@ -59,5 +59,5 @@ struct VkShaderModule_T {
 
 struct VkPipeline_T {
     std::unique_ptr<vksg::driver::ComputeStage> stage{}; ///< Null in a graphics pipeline.
-    std::string name{};                                  ///< The program's name for it or its module.
+    std::string name{};                                  ///< The debug name of the pipeline or of its module.
 };

@@ -31,10 +31,11 @@ auto membersOf(Is<tools::Finding> auto& x) {
 auto membersOf(Is<Input> auto& x) { return std::tie(x.key, x.name, x.text, x.file); }
 auto membersOf(Is<Capture> auto& x) {
     return std::tie(x.pipeline, x.name, x.whyLeftOut, x.spirv, x.entry, x.constants, x.widths, x.width, x.mayBeShort,
-                    x.full, x.groups, x.flags, x.inputs, x.stepLimit, x.merit);
+                    x.full, x.groups, x.flags, x.inputs, x.stepLimit, x.score);
 }
+auto membersOf(Is<Activity> auto& x) { return std::tie(x.owner, x.sentence); }
 auto membersOf(Is<Event> auto& x) {
-    return std::tie(x.progress, x.dispatches, x.widths, x.lostWork, x.findings, x.capture);
+    return std::tie(x.progress, x.dispatches, x.widths, x.lostWork, x.findings, x.capture, x.activity);
 }
 
 template <class Value>
@@ -83,7 +84,7 @@ int checked(int result) {
     return result;
 }
 
-/// An address holds 107 characters, so it names the socket's folder by a descriptor.
+/// Binds or connects a socket. An address holds only 107 characters, so the folder is named through /proc/self/fd.
 File socketAt(const std::filesystem::path& path, int (*attach)(int, const sockaddr*, socklen_t)) {
     const File folder{checked(open(path.parent_path().c_str(), O_PATH | O_CLOEXEC))};
     sockaddr_un address{.sun_family = AF_UNIX};

@@ -10,16 +10,16 @@
 #include <utility>
 #include <vector>
 
-/// What `vk-subgroup run` and the driver tell each other. Both come of one build, so nothing here is a stored format.
+/// The messages between `vk-subgroup run` and the driver. Both come from one build, so nothing here is a stored format.
 namespace vksg::driver {
 
 /// A reference device's name or a size, then optionally ":WIDTH" for the pipelines that leave the driver a choice.
 inline constexpr const char* deviceVariable = "VK_SUBGROUP_DEVICE";
 /// The steps that one workgroup may take.
 inline constexpr const char* stepLimitVariable = "VK_SUBGROUP_MAX_STEPS";
-/// The socket that events are sent to. Without it, the findings go to standard error.
+/// The socket that events are sent to, or else findings go to standard error. `run` shuts it down to cancel dispatches.
 inline constexpr const char* reportVariable = "VK_SUBGROUP_REPORT";
-/// If it is set, events carry the inputs of dispatches.
+/// If this variable is set, events carry the inputs of dispatches.
 inline constexpr const char* saveVariable = "VK_SUBGROUP_SAVE";
 
 /// The most that the module and the inputs of one saved dispatch may take.
@@ -27,10 +27,10 @@ inline constexpr std::uint64_t maxCaptureBytes = std::uint64_t{64} << 20U;
 
 /// One input of a dispatch, in the terms of a manifest's `verify` table.
 struct Input {
-    std::string key;    ///< Such as "buffer".
-    std::string name{}; ///< Such as "0.1", if that key holds a table.
-    std::string text{}; ///< The value, or all of it that comes before a file's name.
-    std::string file{}; ///< The bytes of that file. Empty for none.
+    std::string key;    ///< The key in that table, such as "buffer".
+    std::string name{}; ///< A binding such as "0.1", if the key holds a table.
+    std::string text{}; ///< The value. If there is a file, its name is appended to this.
+    std::string file{}; ///< The contents of the input's file, or empty if it has none.
 
     friend bool operator==(const Input&, const Input&) = default;
 };
@@ -40,37 +40,44 @@ struct ConstantBits {
     std::uint64_t bits = 0;
 };
 
-/// A dispatch as it was about to run.
+/// A copy of a dispatch's module and inputs from just before it ran, for `run --save`.
 struct Capture {
-    std::uint64_t pipeline = 0; ///< The same in every process that makes it of the same code, constants and flags.
-    std::string name{};         ///< The best that the program or the module has for it.
-    std::string whyLeftOut{};   ///< If this is not empty, nothing below is set.
+    std::uint64_t pipeline = 0; ///< A hash of the pipeline's code, constants and flags, equal in every process.
+    std::string name{};         ///< The pipeline's debug name, or else one made from its module.
+    std::string whyLeftOut{};   ///< Why the dispatch cannot be saved. If there is a reason, no member below is set.
 
     std::string spirv{};
     std::string entry{};
     std::vector<ConstantBits> constants{};
-    std::uint32_t widths = 0; ///< Those that the driver could have chosen among, as their sum.
-    std::uint32_t width = 0;  ///< The one that it chose.
-    bool mayBeShort = false;  ///< At some of them, gl_SubgroupSize says more.
-    bool full = false;        ///< At each of them, every subgroup is full.
+    std::uint32_t widths = 0; ///< A bit mask of the subgroup sizes that the driver could have chosen.
+    std::uint32_t width = 0;  ///< The subgroup size that the driver chose.
+    bool mayBeShort = false;  ///< At some of `widths`, fewer lanes run than gl_SubgroupSize says.
+    bool full = false;        ///< At each of `widths`, every subgroup is full.
     std::array<std::uint32_t, 3> groups{};
-    std::vector<std::string> flags{}; ///< The keys of `verify` that are true.
+    std::vector<std::string> flags{}; ///< The keys of the manifest's `verify` table that are to be true.
     std::vector<Input> inputs{};
-    std::uint64_t stepLimit = 0; ///< 0 if `verify`'s own leaves plenty of room.
-    std::uint64_t merit = 0;     ///< Of two dispatches without a fault, the one with more is the better test.
+    std::uint64_t stepLimit = 0; ///< The value for `verify --max-steps`, or 0 if its default is ample.
+    std::uint64_t score = 0;     ///< Of two dispatches without a fault, the one with the higher score is saved.
 };
 
-/// How far a process has come, in order.
+/// How far a process has come in setting up Vulkan, in order.
 enum class Progress : std::uint8_t { eNone, eLoaded, eInstance, eDevice };
 
-/// Each is sent as it happens, so that a crash loses nothing.
+/// What a thread or a queue is now doing, so that a run which is stopped can name the shader or the wait.
+struct Activity {
+    std::uint64_t owner = 0; ///< Identifies the thread or the queue in its process. 0 means that nothing has changed.
+    std::string sentence{};  ///< Empty when the activity has ended.
+};
+
+/// One message from the driver to `run`. Each is sent as it happens, so that a crash loses nothing.
 struct Event {
     Progress progress = Progress::eNone;
     std::uint64_t dispatches = 0;
-    std::uint32_t widths = 0; ///< As in a Capture.
+    std::uint32_t widths = 0; ///< A bit mask of the subgroup sizes that the driver could have chosen.
     bool lostWork = false;    ///< The device is lost, with commands that did not run.
     std::vector<tools::Finding> findings{};
     std::optional<Capture> capture{};
+    Activity activity{};
 };
 
 std::string encode(const Event& event);
@@ -93,7 +100,7 @@ private:
     int descriptor_;
 };
 
-/// The two ends of a socket in the file system, whose path may be of any length. They throw std::system_error.
+/// These open the two ends of a Unix socket, whose path may be of any length. They throw std::system_error.
 File listenAt(const std::string& path);
 File connectTo(const std::string& path);
 

@@ -8,8 +8,7 @@
 namespace vksg::driver {
 namespace {
 
-/// The conformance version in a reference device's report. Programs hide a driver that has none, and so it is as much
-/// a fact of the imitated device as its vendor is. The devices that are missing here report none.
+/// The conformance version that the imitated device reports, or zeros. Some programs skip a device that has none.
 VkConformanceVersion conformanceOf(std::string_view id) {
     const std::map<std::string_view, VkConformanceVersion> reported{
         {"nvidia", {1, 4, 1, 0}},     {"amdGcn", {1, 4, 0, 0}},       {"amdGcnWindows", {1, 3, 3, 1}},
@@ -37,7 +36,7 @@ SimulatedDevice deviceOfSize(SubgroupSize size) {
     device.subgroupSize = device.minSubgroupSize = device.maxSubgroupSize = size.value();
     device.maxComputeWorkgroupSubgroups = device.compute.invocations / size.value();
     device.compute.size.fill(device.compute.invocations);
-    if (size.value() < 4) { // Vulkan allows neither below a quad.
+    if (size.value() < 4) { // Vulkan ties these features to subgroups of at least 4.
         device.supportedOperations &= ~VkSubgroupFeatureFlags{VK_SUBGROUP_FEATURE_QUAD_BIT};
         device.quadOperationsInAllStages = false;
         device.features.set(Feature::eShaderSubgroupUniformControlFlow, false);
@@ -55,7 +54,7 @@ std::optional<SimulatedDevice> deviceNamed(std::string_view name) {
                            conformanceOf(found->id)};
 }
 
-/// No driver chooses a width at which the workgroup has more subgroups than the GPU can hold.
+/// Drops the widths at which the workgroup would exceed maxComputeWorkgroupSubgroups, since no driver chooses those.
 SizeSet wideEnough(SizeSet sizes, const Capabilities& device, const Workgroup& workgroup) {
     const std::uint64_t invocations = std::uint64_t{workgroup[0]} * workgroup[1] * workgroup[2];
     const std::uint64_t most = device.maxComputeWorkgroupSubgroups;

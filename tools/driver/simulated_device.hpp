@@ -8,13 +8,13 @@
 #include <string>
 #include <string_view>
 
-/// Which GPU the driver plays, and what subgroups that GPU gives a stage. Nothing here knows of Vulkan's objects.
+/// Which GPU the driver imitates, and what subgroups that GPU gives a stage. Nothing here uses Vulkan's objects.
 namespace vksg::driver {
 
 struct SimulatedDevice {
     std::string name;
     Capabilities capabilities;
-    SubgroupSize width; ///< Where the driver has a choice, it takes the nearest to this.
+    SubgroupSize width; ///< Where the driver may choose the subgroup size, it takes the one nearest to this.
     VkConformanceVersion conformance;
 };
 
@@ -22,13 +22,13 @@ struct SimulatedDevice {
 std::optional<SimulatedDevice> findSimulatedDevice(std::string_view text);
 
 struct Subgroups {
-    SizeSet widths; ///< The driver chooses among these.
+    SizeSet widths; ///< The subgroup sizes that the driver may choose for the stage.
     sim::Behaviour behaviour;
-    bool mayBeShort; ///< At some width, gl_SubgroupSize says more.
+    bool mayBeShort; ///< At some width, fewer lanes run than gl_SubgroupSize says.
     bool full;       ///< At each of the widths, every subgroup is full.
 };
 
-/// Sizes are powers of two, so their sum tells them all.
+/// A set of sizes as a bit mask, which is their sum, since they are powers of two.
 inline std::uint32_t sumOf(SizeSet sizes) {
     std::uint32_t sum = 0;
     for (const SubgroupSize size : sizes) sum += size.value();

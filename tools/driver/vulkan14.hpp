@@ -5,8 +5,7 @@
 #include <array>
 #include <cstdint>
 
-/// The few parts of Vulkan 1.4 that a compute driver has to read, so that one built with the headers of 1.3 is the
-/// same.
+/// The structs of Vulkan 1.4 that the driver reads, declared here so that it also builds with the headers of 1.3.
 namespace vksg::driver {
 
 struct StructHeader {
@@ -64,8 +63,10 @@ struct PushDescriptorSetWithTemplateInfo : StructHeader {
     const void* pData;
 };
 
-struct PipelineCreateFlags2 : StructHeader {
-    static constexpr std::uint32_t type = 1000470005;
+/// VkPipelineCreateFlags2CreateInfo and VkBufferUsageFlags2CreateInfo, which have the same layout.
+struct Flags2 : StructHeader {
+    static constexpr std::uint32_t pipelineType = 1000470005;
+    static constexpr std::uint32_t bufferUsageType = 1000470006;
     std::uint64_t flags;
 };
 

@@ -16,47 +16,29 @@
 namespace tools {
 namespace {
 
-/// The UTF-8 character that `text` begins with, or its first byte if it begins with none.
-std::string_view firstCharacter(std::string_view text) {
-    const auto leadingOnes = [](char byte) {
-        return static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(byte)));
-    };
-    const std::size_t length = leadingOnes(text[0]);
-    const bool whole = length >= 2 && length <= 4 && length <= text.size() &&
-                       std::ranges::all_of(text.substr(1, length - 1), [&](char c) { return leadingOnes(c) == 1; });
-    return text.substr(0, whole ? length : 1);
-}
-
-/// Decodes what firstCharacter() gave. Returns 0 for a stray byte, an overlong form, or a number that is no character.
-std::uint32_t codePointOf(std::string_view character) {
-    const auto lead = static_cast<unsigned char>(character[0]);
-    if (character.size() == 1) return lead < 0x80 ? lead : 0;
-    std::uint32_t code = lead & (0x7FU >> character.size());
-    for (const char byte : character.substr(1)) code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
-    constexpr std::array leastOfLength{0U, 0U, 0x80U, 0x800U, 0x10000U};
-    const bool isSurrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code < leastOfLength.at(character.size()) || code > 0x10FFFF || isSurrogate ? 0 : code;
+/// Removes the first UTF-8 character from `text`, and returns its code point. It returns 0 for a stray byte, an
+/// overlong form, or a number that is no character.
+std::uint32_t takeCharacter(std::string_view& text) {
+    const auto lead = static_cast<unsigned char>(text[0]);
+    const auto length = static_cast<std::size_t>(std::countl_one(lead));
+    const std::string_view rest = text.substr(1, std::max<std::size_t>(length, 1) - 1);
+    const bool isWhole = length >= 2 && length <= 4 && rest.size() == length - 1 &&
+                         std::ranges::all_of(rest, [](unsigned char byte) { return std::countl_one(byte) == 1; });
+    text.remove_prefix(isWhole ? length : 1);
+    if (!isWhole) return length == 0 ? lead : 0;
+    std::uint32_t code = lead & (0x7FU >> length);
+    for (const char byte : rest) code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
+    const bool isOverlong = code < std::array{0x80U, 0x800U, 0x10000U}.at(length - 2);
+    return isOverlong || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : code;
 }
 
 /// Whether a character reorders text, breaks the line or is invisible: Unicode's format characters and separators.
 bool isInvisible(std::uint32_t code) {
-    constexpr std::array<std::array<std::uint32_t, 2>, 16> ranges{{{0xAD, 0xAD},
-                                                                   {0x34F, 0x34F},
-                                                                   {0x61C, 0x61C},
-                                                                   {0x115F, 0x1160},
-                                                                   {0x17B4, 0x17B5},
-                                                                   {0x180B, 0x180F},
-                                                                   {0x200B, 0x200F},
-                                                                   {0x2028, 0x202E},
-                                                                   {0x2060, 0x206F},
-                                                                   {0x3164, 0x3164},
-                                                                   {0xFEFF, 0xFEFF},
-                                                                   {0xFFA0, 0xFFA0},
-                                                                   {0xFFF0, 0xFFFB},
-                                                                   {0x1BCA0, 0x1BCA3},
-                                                                   {0x1D173, 0x1D17A},
-                                                                   {0xE0000, 0xE0FFF}}};
-    return std::ranges::any_of(ranges, [&](const auto& range) { return code >= range[0] && code <= range[1]; });
+    const auto isIn = [=](std::uint32_t first, std::uint32_t last) { return code >= first && code <= last; };
+    return code == 0xAD || code == 0x34F || code == 0x61C || isIn(0x115F, 0x1160) || isIn(0x17B4, 0x17B5) ||
+           isIn(0x180B, 0x180F) || isIn(0x200B, 0x200F) || isIn(0x2028, 0x202E) || isIn(0x2060, 0x206F) ||
+           code == 0x3164 || code == 0xFEFF || code == 0xFFA0 || isIn(0xFFF0, 0xFFFB) || isIn(0x1BCA0, 0x1BCA3) ||
+           isIn(0x1D173, 0x1D17A) || isIn(0xE0000, 0xE0FFF);
 }
 
 bool showsColour() {
@@ -72,13 +54,12 @@ bool showsColour() {
 std::string printable(std::string_view text, std::size_t most) {
     std::string safe;
     while (!text.empty() && safe.size() < most) {
-        const std::string_view character = firstCharacter(text);
-        const std::uint32_t code = codePointOf(character);
+        const char* start = text.data();
+        const std::uint32_t code = takeCharacter(text);
         if (code == '\t') safe += ' ';
         else if (code < ' ' || (code > '~' && code < 0xA0)) safe += '?';
         else if (isInvisible(code)) safe += fmt::format("<U+{:04X}>", code);
-        else safe += character;
-        text.remove_prefix(character.size());
+        else safe.append(start, text.data());
     }
     return text.empty() ? safe : safe + "...";
 }

@@ -1,4 +1,4 @@
-#include "cli/run/case_manifest.hpp"
+#include "cli/run/case_folder.hpp"
 
 #include "report/json.hpp"
 #include "report/sizes_text.hpp"
@@ -16,7 +16,7 @@
 namespace tools::runner {
 namespace {
 
-/// TOML reads JSON's strings, if they have no escaped surrogates and no DEL.
+/// Quotes text for TOML. JSON's quoting serves, if it writes no escaped surrogates and DEL is escaped too.
 std::string stringOf(std::string_view text) {
     std::string quoted;
     for (const char letter : Json(text).dump(-1, ' ', false, Json::error_handler_t::replace))
@@ -24,13 +24,13 @@ std::string stringOf(std::string_view text) {
     return quoted;
 }
 
-/// A comment has no escapes, and must be valid UTF-8.
+/// Makes a TOML comment. Comments have no escapes, so every byte that is not printable ASCII becomes '?'.
 std::string commentOf(std::string text) {
     std::ranges::replace_if(text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
     return "# " + text + '\n';
 }
 
-/// Fit for a key, a file's name on any system, and a C++ constant.
+/// Turns text into a name that is valid as a TOML key, as a file's name on any system, and as a C++ identifier.
 std::string identifierOf(std::string_view text) {
     std::string name;
     for (const char letter : text.substr(0, 48)) {
@@ -60,7 +60,7 @@ std::string constantText(std::uint64_t bits, const vksg::SpecConstant& type) {
     return fmt::format("\"{:#x}\"", bits);
 }
 
-/// Vulkan ignores the constants that a module lacks, and a manifest would not.
+/// The entry's `spec` table. It leaves out the ids that the module lacks, which Vulkan ignores and a manifest refuses.
 std::string constantsText(const Case& saved) {
     std::vector<std::uint32_t> words(saved.spirv->size() / sizeof(std::uint32_t));
     std::memcpy(words.data(), saved.spirv->data(), words.size() * sizeof(std::uint32_t));
@@ -73,7 +73,7 @@ std::string constantsText(const Case& saved) {
     return pairs.empty() ? "" : fmt::format("spec = {{ {} }}\n", fmt::join(pairs, ", "));
 }
 
-/// A size at which the program was seen to work. Where it passed at every one of several, that singles out none.
+/// The entry's `reference`: a size at which the command passed. There is none if it passed at all of several sizes.
 std::string referenceText(const Case& saved) {
     const std::uint32_t claimed = saved.capture.widths;
     const std::uint32_t passed = saved.passedWidths & claimed;
@@ -110,7 +110,7 @@ public:
     CaseManifest manifest;
 
 private:
-    /// A smaller input gets a file of its own, which can be edited without changing other entries.
+    /// An input below this size is never shared with another entry, so that it can be edited by itself.
     static constexpr std::size_t smallFile = 4096;
 
     void addInput(const std::string& entry, const vksg::driver::Input& input, const Blob& file) {
@@ -121,13 +121,13 @@ private:
             file ? fileOf(file->size() < smallFile ? std::make_shared<std::string>(*file) : file, fileName) : "");
     }
 
-    /// Devices share a module, so its name has none of theirs.
+    /// The file name of a case's module. It names no device, since the entries of several devices share the file.
     std::string moduleOf(const Case& saved) {
         const bool isNew = !nameOfFile_.contains(saved.spirv);
         return fileOf(saved.spirv, isNew ? newName(identifierOf(saved.capture.name)) + ".spv" : "");
     }
 
-    /// Some file systems take no notice of case.
+    /// Makes a name unique by a number. Case is ignored, as some file systems ignore it.
     std::string newName(const std::string& wanted) {
         std::string name = wanted;
         for (std::size_t& copies = copiesOfName_[upperCase(wanted)]; !names_.insert(upperCase(name)).second;)

@@ -14,7 +14,7 @@ namespace {
 /// Of two dispatches with a fault, the first stays, since the later one may have only inherited it.
 bool isBetter(const Case& next, const Case& old) {
     if (!old.faults.empty()) return false;
-    return !next.faults.empty() || next.capture.merit > old.capture.merit;
+    return !next.faults.empty() || next.capture.score > old.capture.score;
 }
 
 bool isSameDispatch(const Case& one, const Case& other) {
@@ -22,7 +22,7 @@ bool isSameDispatch(const Case& one, const Case& other) {
         return std::tie(x.capture.pipeline, x.capture.mayBeShort, x.capture.full, x.capture.groups, x.capture.flags,
                         x.capture.inputs, x.files);
     };
-    // A width of one device may not be short on the other.
+    // Cases with short subgroups merge only if their sizes match, since another device's sizes may never be short.
     return facts(one) == facts(other) && (!one.capture.mayBeShort || one.capture.widths == other.capture.widths);
 }
 
@@ -77,7 +77,7 @@ void Cases::offer(vksg::driver::Event event, const std::string& device) {
         next.spirv = share(std::exchange(next.capture.spirv, {}));
         for (vksg::driver::Input& input : next.capture.inputs)
             next.files.push_back(share(std::exchange(input.file, {})));
-        // What has no fault leaves the last quarter of the room to what has.
+        // The last quarter of the limit is reserved for dispatches with a fault.
         if (*held_ > (hasFault ? maxSavedBytes : maxSavedBytes / 4 * 3))
             whyLeftOut = fmt::format("there is no more room within the limit of {} MiB", maxSavedBytes >> 20U);
     }

@@ -13,18 +13,18 @@ namespace tools::runner {
 /// The most that the files of one --save may take together.
 inline constexpr std::uint64_t maxSavedBytes = std::uint64_t{512} << 20U;
 
-/// The bytes of a file, which equal files share. Null for none.
+/// The contents of a file to be saved, or null for no file. Files with equal contents share one Blob.
 using Blob = std::shared_ptr<const std::string>;
 
 /// A dispatch that is to become an entry of a manifest.
 struct Case {
-    vksg::driver::Capture capture; ///< Its module and the files of its inputs have moved to the next two.
+    vksg::driver::Capture capture; ///< The capture, without the bytes that have moved to `spirv` and `files`.
     Blob spirv{};
-    std::vector<Blob> files{}; ///< One for each input.
+    std::vector<Blob> files{}; ///< The file of each of the capture's inputs.
     std::vector<std::string> devices{};
-    std::vector<std::string> faults{};  ///< What --allow would take for each.
-    std::vector<std::string> allowed{}; ///< The same for those that it did take.
-    std::uint32_t passedWidths = 0;     ///< Where the command passed and this pipeline had no fault, as their sum.
+    std::vector<std::string> faults{};  ///< The faults that were seen, each written as a value of --allow.
+    std::vector<std::string> allowed{}; ///< The faults that --allow excused, written in the same way.
+    std::uint32_t passedWidths = 0;     ///< A bit mask of the sizes at which the command passed with no fault here.
 };
 
 /// Keeps the best dispatch of each pipeline on each device.
@@ -32,14 +32,14 @@ class Cases {
 public:
     explicit Cases(const Waivers& waivers) : waivers_(waivers) {}
 
-    /// Takes the event's capture, if it has one.
+    /// Keeps the event's capture, if it has one that is better than its pipeline's case so far.
     void offer(vksg::driver::Event event, const std::string& device);
-    /// Each run must end with this.
+    /// Must be called after each run of the command, to note the sizes at which it passed.
     void endRun(bool passed);
 
-    /// Those with a fault come first. Devices that had the very same dispatch share a case.
+    /// The cases to save, with the faulty ones first. Devices that had the very same dispatch share a case.
     [[nodiscard]] std::vector<Case> all() const;
-    /// A sentence for each pipeline that has no case, or none with the fault that it had.
+    /// A sentence for each pipeline that has no case, or whose faulty dispatch could not be kept.
     [[nodiscard]] std::vector<std::string> leftOut() const;
 
 private:
@@ -48,7 +48,7 @@ private:
         std::string device;
         std::optional<Case> best{};
         std::uint32_t passedWidths = 0;
-        std::uint32_t widthInRun = 0; ///< In the current run, if it has been dispatched.
+        std::uint32_t widthInRun = 0; ///< The pipeline's subgroup size in the current run, or 0 if it has not run.
         bool faultInRun = false;
         std::string whyLeftOut{};
         bool leftOutFault = false;

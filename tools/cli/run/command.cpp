@@ -3,19 +3,35 @@
 #include "cli/run/case_folder.hpp"
 #include "cli/run/results.hpp"
 #include "devices/reference_devices.hpp"
+#include "report/finding_text.hpp"
 #include "simulator/simulator.hpp"
 #include "support/files.hpp"
 #include "support/numbers.hpp"
+#include "support/scalar.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <iostream>
 #include <memory>
 #include <sstream>
 
 namespace tools::runner {
 namespace {
+
+constexpr const char* runFooter = R"(Without --device and --size, it runs as nvidia, amdGcn, intelUhd and adrenoTurnip.
+
+Exit codes: 0 if every run passed and dispatched something; 1 if the command failed or a fault was
+seen; 2 if a run dispatched nothing, lost its device, was stopped, or left a process running.
+
+JSON: outcome (right, wrong or no-answer); runs, each with name, outcome, exitCode, signal, stopped
+(timeout or signal), dispatches and unchecked (why it is no pass); faults and notes, as in verify,
+with their shaders and runs; needlessWaivers; and saved, with manifest, cases and leftOut.
+
+All runs share one standard input. The command's environment gets VK_DRIVER_FILES, VK_ICD_FILENAMES,
+VK_SUBGROUP_DEVICE (such as intelUhd:8), VK_SUBGROUP_MAX_STEPS and VK_LOADER_DEBUG=error, and loses
+VK_LOADER_DRIVERS_SELECT and VK_LOADER_DRIVERS_DISABLE. Faults come back by a socket under TMPDIR.)";
 
 struct RunOptions {
     std::vector<std::string> command;
@@ -25,6 +41,7 @@ struct RunOptions {
     bool strict = false;
     bool json = false;
     std::optional<std::string> maxSteps;
+    std::optional<std::string> timeout;
     std::optional<std::string> save;
 };
 
@@ -40,7 +57,7 @@ std::vector<Target> targetsOf(const RunOptions& options) {
     const auto add = [&](const Target& target) {
         if (std::ranges::count(targets, target) == 0) targets.push_back(target);
     };
-    // Together these run 32, 64, short subgroups of 8 and 16, and 128.
+    // Between them, these devices run subgroups of 32, 64 and 128 lanes, and short ones of 8 and 16.
     const std::vector<std::string> defaults{"nvidia,amdGcn,intelUhd,adrenoTurnip"};
     for (const std::string& list : options.devices.empty() && options.sizes.empty() ? defaults : options.devices) {
         std::istringstream names{list + ','};
@@ -65,15 +82,35 @@ Waivers waiversOf(const RunOptions& options) {
     return {options.allowed, options.strict, kinds};
 }
 
-Run runOnce(Run run, const RunOptions& options, const Waivers& waivers, Cases& cases) {
-    // With --json, standard output is ours.
-    Launch launch{options.command, {{vksg::driver::deviceVariable, run.name()}}, !options.json};
-    if (options.maxSteps) launch.variables[vksg::driver::stepLimitVariable] = *options.maxSteps;
+/// What all runs of the command have in common.
+Launch launchOf(const RunOptions& options) {
+    if (options.command.empty()) throw BadInput{"No command", "Put the program and its arguments after --."};
+    Launch launch{options.command, {}, !options.json};
     if (options.save) launch.variables[vksg::driver::saveVariable] = "1";
+    if (options.maxSteps) {
+        if (parseInteger<std::uint64_t>(*options.maxSteps).value_or(0) == 0)
+            throw BadInput{"--max-steps " + *options.maxSteps, "It must be a positive whole number."};
+        launch.variables[vksg::driver::stepLimitVariable] = *options.maxSteps;
+    }
+    if (options.timeout) {
+        const double seconds = floatValue(parseScalar(*options.timeout, {ScalarType::Kind::eFloat, 8}).value_or(0), 8);
+        if (std::isnan(seconds) || seconds <= 0)
+            throw BadInput{"--timeout " + *options.timeout, "It must be a positive number of seconds."};
+        const std::chrono::milliseconds limit{std::llround(1000 * std::min(seconds, 1e9))};
+        launch.deadline = std::chrono::steady_clock::now() + limit;
+    }
+    return launch;
+}
+
+Run runOnce(Run run, Launch launch, const Waivers& waivers, Cases& cases) {
+    launch.variables[vksg::driver::deviceVariable] = run.name();
     std::cerr << "vk-subgroup: running as " << run.name() << '\n';
     const std::string device = Run{run.device}.label();
     run.ending = runOnDriver(launch, [&](vksg::driver::Event event) {
-        run.add(event, waivers);
+        // A refusal is printed at once, since it explains the errors or the silence that follow.
+        for (const Finding& finding : run.add(event, waivers)) {
+            if (finding.kind == refusedKind) std::cerr << "vk-subgroup: " + findingText(finding, Severity::eRefusal);
+        }
         cases.offer(std::move(event), device);
     });
     cases.endRun(!run.ending.failed() && !run.ending.stopped);
@@ -81,13 +118,13 @@ Run runOnce(Run run, const RunOptions& options, const Waivers& waivers, Cases& c
 }
 
 /// The first run on a device shows which widths its driver could have chosen, and each gets a run of its own.
-std::vector<Run> runAll(const std::vector<Target>& targets, const RunOptions& options, const Waivers& waivers,
+std::vector<Run> runAll(const std::vector<Target>& targets, const Launch& launch, const Waivers& waivers,
                         Cases& cases) {
     std::vector<Run> runs;
     for (const Target& target : targets) {
         for (std::uint32_t widths = target.defaultWidth, done = 0; done != widths;) {
             const std::uint32_t width = done == 0 ? 0 : std::bit_floor(widths & ~done);
-            runs.push_back(runOnce({target.id, width}, options, waivers, cases));
+            runs.push_back(runOnce({target.id, width}, launch, waivers, cases));
             if (runs.back().ending.stopped) return runs;
             widths |= runs.back().widths;
             done |= width | target.defaultWidth;
@@ -97,15 +134,13 @@ std::vector<Run> runAll(const std::vector<Target>& targets, const RunOptions& op
 }
 
 Exit run(const RunOptions& options) {
-    if (options.command.empty()) throw BadInput{"No command", "Put the program and its arguments after --."};
-    if (options.maxSteps && parseInteger<std::uint64_t>(*options.maxSteps).value_or(0) == 0)
-        throw BadInput{"--max-steps " + *options.maxSteps, "It must be a positive whole number."};
+    const Launch launch = launchOf(options);
     const Waivers waivers = waiversOf(options);
     const std::vector<Target> targets = targetsOf(options);
     if (options.save) prepareFolder(*options.save);
 
     Cases cases{waivers};
-    Results results{runAll(targets, options, waivers, cases), waivers};
+    Results results{runAll(targets, launch, waivers, cases), waivers};
     const auto print = [&] {
         if (options.json) std::cout << resultsJson(results);
         else std::cerr << resultsText(results);
@@ -128,18 +163,25 @@ tools::Command tools::runCommand() {
     return {.name = "run",
             .help = "Run a compute program, unchanged, on simulated GPUs, and report its shaders' faults",
             .operands = {"command", "The program and its arguments, after --", &options->command},
-            .options = {{"--device", "NAME", "Reference devices such as amdGcn,intelUhd, or a group; repeatable",
+            .options = {{"--device", "NAME",
+                         "Reference devices such as amdGcn,intelUhd, or desktop, mobile or all; repeatable",
                          &options->devices},
-                        {"--size", "N", "A capable device with this one subgroup size; repeatable", &options->sizes},
-                        {"--allow", "WHAT", "Do not fail for a KIND of fault, a PLACE, or KIND@PLACE; repeatable",
+                        {"--size", "N",
+                         "A capable device with this one subgroup size, or one for each of 4..64; repeatable",
+                         &options->sizes},
+                        {"--allow", "WHAT",
+                         "Do not fail for a KIND of fault, a PLACE, or KIND@PLACE, as in race@scan.comp:14; repeatable",
                          &options->allowed},
-                        {"--strict", "", "Also fail for what only the specification forbids", &options->strict},
-                        {"--max-steps", "N", "Call a workgroup endless after this many steps", &options->maxSteps},
-                        {"--save", "FOLDER", "Write a dispatch of each pipeline there, as a manifest for verify",
+                        {"--strict", "", "Also fail for notes, which only the specification forbids", &options->strict},
+                        {"--timeout", "SECONDS",
+                         "After this long in all, end the command and its processes, and report", &options->timeout},
+                        {"--max-steps", "N", "Call a workgroup endless after this many steps (default 2147483648)",
+                         &options->maxSteps},
+                        {"--save", "FOLDER",
+                         "Write a dispatch of each pipeline to this empty folder, as a manifest for verify",
                          &options->save},
                         {"--json", "", "Print the report as JSON, and send the command's output to standard error",
                          &options->json}},
-            .footer = "Without --device and --size, it runs as nvidia, amdGcn, intelUhd and adrenoTurnip.\n"
-                      "Exits with 1 if the command failed or a fault was seen, and with 2 if not all was checked.",
+            .footer = runner::runFooter,
             .run = [options] { return runner::run(*options); }};
 }

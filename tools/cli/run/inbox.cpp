@@ -57,12 +57,17 @@ bool Inbox::readFrom(Sender& sender) {
     if (count <= 0) return count < 0 && errno == EINTR;
     sender.unread.append(chunk.data(), static_cast<std::size_t>(count));
     std::string_view rest = sender.unread;
-    while (std::optional<vksg::driver::Event> event = vksg::driver::decode(rest)) reader_(std::move(*event));
+    while (std::optional<vksg::driver::Event> event = vksg::driver::decode(rest)) {
+        if (event->activity.owner != 0) sender.activities[event->activity.owner] = event->activity.sentence;
+        else reader_(std::move(*event));
+    }
     sender.unread.erase(0, sender.unread.size() - rest.size());
     return true;
 }
 
 bool Inbox::receive(std::chrono::milliseconds wait) {
+    // A process that has ended is forgotten one call late, since it may have died of the signal that stops the run.
+    if (!isCancelled_) std::erase_if(senders_, std::not_fn(&Sender::isOpen));
     std::vector<pollfd> ends;
     ends.reserve(senders_.size() + 1);
     for (const Sender& sender : senders_) ends.push_back({sender.socket.get(), POLLIN, 0});
@@ -74,13 +79,27 @@ bool Inbox::receive(std::chrono::milliseconds wait) {
     for (std::size_t index = 0; index < senders_.size(); ++index) {
         if (ends[index].revents != 0 && !readFrom(senders_[index])) senders_[index].socket = vksg::driver::File{};
     }
-    std::erase_if(senders_, [](const Sender& sender) { return sender.socket.get() < 0; });
     if (ends.back().revents != 0) {
         const int socket = accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC);
         if (socket < 0) throwErrno();
         senders_.push_back({vksg::driver::File{socket}});
+        if (isCancelled_) shutdown(socket, SHUT_WR);
     }
     return true;
+}
+
+void Inbox::cancel() {
+    isCancelled_ = true;
+    for (const Sender& sender : senders_) shutdown(sender.socket.get(), SHUT_WR);
+}
+
+std::set<std::string> Inbox::activities() const {
+    std::set<std::string> sentences;
+    for (const Sender& sender : senders_) {
+        for (const auto& [owner, sentence] : sender.activities) sentences.insert(sentence);
+    }
+    sentences.erase("");
+    return sentences;
 }
 
 } // namespace tools::runner

@@ -20,9 +20,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::chrono::milliseconds pollingTime{10};
-/// Helpers such as Python's resource tracker end soon after the program that started them.
-constexpr std::chrono::seconds graceTime{2};
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+/// The names of processes, by their ids.
+using Processes = std::map<pid_t, std::string>;
+
+constexpr auto pollingTime = 10ms;
+/// How long the command's processes may outlive it. Helpers such as Python's resource tracker end soon after it.
+constexpr auto graceTime = 2s;
 
 std::string driverManifest() {
     const fs::path folder = fs::canonical("/proc/self/exe").parent_path();
@@ -41,27 +47,21 @@ void pointLoaderAtDriver() {
     setenv("VK_ICD_FILENAMES", manifest.c_str(), 1); // For loaders before 1.3.207.
     unsetenv("VK_LOADER_DRIVERS_SELECT");
     unsetenv("VK_LOADER_DRIVERS_DISABLE");
-    // The loader turns down an extension that we lack without asking the driver, so only it can name that one.
+    // The loader refuses a missing extension without asking the driver, so only the loader's log can name it.
     setenv("VK_LOADER_DEBUG", "error", 0);
 }
 
-std::atomic<pid_t> child = 0;
+pid_t child = 0; ///< The command's own process, or 0 once it has ended.
 std::atomic<bool> toldToStop = false;
 
-/// The terminal signals the command itself. A signal that a process sent may have reached only us.
-void stopChild(int number, siginfo_t* origin, void* /*context*/) {
-    toldToStop = true;
-    if (const pid_t process = child; process != 0 && origin->si_code == SI_USER) kill(process, number);
-}
-
-/// Outlives Ctrl+C or a job's time limit, in order to report what was found until then.
+/// Lets `run` outlive Ctrl+C or a job's time limit, in order to report what was found until then.
 void catchStopSignals() {
     for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) {
         struct sigaction action{};
         sigaction(number, nullptr, &action);
-        if (action.sa_handler == SIG_IGN) continue; // The command inherits that.
-        action.sa_sigaction = stopChild;
-        action.sa_flags = SA_SIGINFO | SA_RESTART;
+        if (action.sa_handler == SIG_IGN) continue; // An ignored signal stays ignored, as under nohup.
+        action.sa_handler = [](int /*number*/) { toldToStop = true; };
+        action.sa_flags = SA_RESTART;
         sigaction(number, &action, nullptr);
     }
 }
@@ -95,9 +95,8 @@ bool reap(Ending& ending) {
     return ended == 0;
 }
 
-/// The names of our children, by their ids.
-std::map<std::string, std::string> children() {
-    std::map<std::string, std::string> found;
+Processes children() {
+    Processes found;
     for (const fs::directory_entry& entry : fs::directory_iterator{"/proc"}) {
         std::string line; // "ID (NAME) STATE PARENT ..."
         std::getline(std::ifstream{entry.path() / "stat"}, line);
@@ -107,28 +106,37 @@ std::map<std::string, std::string> children() {
         pid_t parent = 0;
         if (close != std::string::npos && std::istringstream{line.substr(close + 1)} >> state >> parent &&
             parent == getpid()) {
-            found[entry.path().filename()] = line.substr(open + 1, close - open - 1);
+            found[std::stoi(line)] = line.substr(open + 1, close - open - 1);
         }
     }
     return found;
 }
 
-/// Hears out what the command has left behind, and names what still runs after that. `older` were there before it.
-void awaitOrphans(Inbox& inbox, const std::map<std::string, std::string>& older, Ending& ending) {
-    const auto deadline = std::chrono::steady_clock::now() + graceTime;
-    for (bool isLate = false; !isLate;) {
-        isLate = std::chrono::steady_clock::now() > deadline;
-        ending.survivors.clear();
-        if (reap(ending)) {
-            for (const auto& [id, name] : children()) {
-                if (!older.contains(id)) ending.survivors.push_back(name);
-            }
+/// Receives events until all of the command's processes have ended, or until `deadline`, and names the survivors.
+/// Each gets `signal` once, as soon as it is our child. `older` are children that the command did not start.
+std::vector<std::string> awaitProcesses(Inbox& inbox, const Processes& older, Ending& ending,
+                                        Clock::time_point deadline, int signal = 0) {
+    std::set<pid_t> signalled;
+    while (true) {
+        const bool isLate = Clock::now() > deadline;
+        std::vector<std::string> survivors;
+        for (const auto& [id, name] : reap(ending) ? children() : Processes{}) {
+            if (older.contains(id)) continue;
+            survivors.push_back(name);
+            if (signal != 0 && signalled.insert(id).second) kill(id, signal);
         }
-        const bool isBusy =
-            inbox.receive(ending.survivors.empty() && !inbox.hasSenders() ? std::chrono::milliseconds{} : pollingTime);
-        if (ending.survivors.empty() && (isBusy || inbox.hasSenders())) ending.survivors = {"another process"};
-        if (ending.survivors.empty()) return;
+        const bool isBusy = inbox.receive(survivors.empty() && !inbox.hasSenders() ? 0ms : pollingTime);
+        if (survivors.empty() && (isBusy || inbox.hasSenders())) survivors = {"another process"};
+        if (survivors.empty() || isLate) return survivors;
     }
+}
+
+/// Gives running dispatches a moment to report their faults, then asks every process to end, and then kills the rest.
+void endProcesses(Inbox& inbox, const Processes& older, Ending& ending) {
+    inbox.cancel();
+    awaitProcesses(inbox, older, ending, Clock::now() + 300ms);
+    awaitProcesses(inbox, older, ending, Clock::now() + 700ms, SIGTERM);
+    awaitProcesses(inbox, older, ending, Clock::now() + 1s, SIGKILL);
 }
 
 } // namespace
@@ -136,19 +144,30 @@ void awaitOrphans(Inbox& inbox, const std::map<std::string, std::string>& older,
 Ending runOnDriver(Launch launch, const Inbox::Reader& reader) {
     pointLoaderAtDriver();
     catchStopSignals();
-    static_cast<void>(std::signal(SIGCHLD, SIG_DFL)); // While it is ignored, exit codes are lost.
+    static_cast<void>(std::signal(SIGCHLD, SIG_DFL)); // If SIGCHLD were ignored, exit codes would be lost.
     prctl(PR_SET_CHILD_SUBREAPER, 1);                 // The command's orphans become our children.
     Inbox inbox{reader};
     launch.variables[vksg::driver::reportVariable] = inbox.path();
     for (const auto& [name, value] : launch.variables) setenv(name.c_str(), value.c_str(), 1);
 
     Ending ending;
-    const auto older = reap(ending) ? children() : std::map<std::string, std::string>{};
+    const Clock::time_point deadline = launch.deadline.value_or(Clock::time_point::max());
+    const Processes older = reap(ending) ? children() : Processes{};
     child = start(launch);
-    if (toldToStop) kill(child, SIGTERM);
-    while (reap(ending) && child != 0) inbox.receive(pollingTime);
-    awaitOrphans(inbox, older, ending);
-    ending.stopped = toldToStop;
+    try {
+        while (reap(ending) && child != 0 && !toldToStop && Clock::now() < deadline) inbox.receive(pollingTime);
+        if (!toldToStop)
+            ending.survivors = awaitProcesses(inbox, older, ending, std::min(deadline, Clock::now() + graceTime));
+        const bool hasSurvivors = !ending.survivors.empty();
+        ending.timedOut = !toldToStop && hasSurvivors && Clock::now() >= deadline;
+        ending.stopped = toldToStop || ending.timedOut;
+        // With a timeout no process may stay behind, since it would keep a pipe to the caller open.
+        if (ending.stopped || (launch.deadline && hasSurvivors)) endProcesses(inbox, older, ending);
+    } catch (...) {
+        if (child != 0) kill(child, SIGKILL);
+        throw;
+    }
+    if (ending.stopped) ending.activities = inbox.activities();
     return ending;
 }
 

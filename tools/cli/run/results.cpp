@@ -27,17 +27,19 @@ std::string whyIdle(vksg::driver::Progress progress) {
 
 } // namespace
 
-void Run::add(const vksg::driver::Event& event, const Waivers& waivers) {
+std::vector<Finding> Run::add(const vksg::driver::Event& event, const Waivers& waivers) {
+    std::vector<Finding> added;
     progress = std::max(progress, event.progress);
     dispatches += event.dispatches;
     widths |= event.widths;
     lostWork = lostWork || event.lostWork;
     for (Finding finding : event.findings) {
-        // Pipelines share lines, and a waiver for one must not cover the others.
+        // An allowed finding gets its own identity, so that it is not merged with another pipeline's on the same line.
         if (waivers.severityOf(finding) == Severity::eAllowed) finding.identity = ~finding.identity;
         finding.runs = {label()};
-        findings.add(finding);
+        if (findings.add(finding)) added.push_back(finding);
     }
+    return added;
 }
 
 std::string Run::name() const { return width == 0 ? device : fmt::format("{}:{}", device, width); }
@@ -45,7 +47,12 @@ std::string Run::name() const { return width == 0 ? device : fmt::format("{}:{}"
 std::string Run::label() const { return (device.front() <= '9' ? "size " : "") + name(); }
 
 std::string Run::whyUnchecked() const {
-    if (ending.stopped) return "The run was interrupted.";
+    if (ending.stopped) {
+        std::string text = ending.timedOut ? "The time of --timeout ran out." : "The run was interrupted.";
+        for (const std::string& activity : ending.activities) text += ' ' + printable(activity, 2 * screenWidth);
+        return ending.activities.empty() ? text + " The command was neither in a shader nor waiting for the device."
+                                         : text;
+    }
     if (!ending.survivors.empty()) {
         const std::set<std::string_view> names(ending.survivors.begin(), ending.survivors.end());
         return fmt::format("The command ended before {}, whose later work was not checked. Have it wait for all that "
@@ -66,7 +73,7 @@ Results::Results(std::vector<Run> allRuns, Waivers allowed) : runs(std::move(all
             if (!run.ending.failed()) survived.insert(finding.identity);
         }
     }
-    // What the command never got past is likelier to be the cause, and so is what came first.
+    // A finding seen only in runs that failed is the likelier cause, so it goes first. Ties keep their order in time.
     std::multimap<std::pair<Severity, bool>, Finding> ranked;
     for (const Finding& finding : merged.all())
         ranked.emplace(std::pair{waivers.severityOf(finding), survived.contains(finding.identity)}, finding);
@@ -79,7 +86,7 @@ bool Results::isWrong(const Run& run) const {
 }
 
 Exit Results::verdict() const {
-    if (runs.back().ending.stopped) return Exit::eNoAnswer;
+    if (runs.back().ending.stopped && !runs.back().ending.timedOut) return Exit::eNoAnswer;
     if (std::ranges::any_of(runs, [&](const Run& run) { return isWrong(run); })) return Exit::eFailed;
     return isAllChecked() ? Exit::ePassed : Exit::eNoAnswer;
 }

@@ -11,10 +11,10 @@
 /// What the runs of a command amount to.
 namespace tools::runner {
 
-/// One run of the user's command, with the sum of its events.
+/// One run of the user's command on one simulated device, with all that the driver reported.
 struct Run {
     std::string device;      ///< A reference device's name, or a size.
-    std::uint32_t width = 0; ///< Asked of the pipelines that leave a choice. 0 for the device's default.
+    std::uint32_t width = 0; ///< The subgroup size for pipelines that leave a choice, or 0 for the default.
     Ending ending{};
     vksg::driver::Progress progress{};
     std::uint64_t dispatches = 0;
@@ -22,20 +22,21 @@ struct Run {
     bool lostWork = false;
     Findings findings{};
 
-    void add(const vksg::driver::Event& event, const Waivers& waivers);
-    /// As the driver's variable has it: "amdGcn", "intelUhd:8" or "64".
+    /// Takes in an event, and returns those of its findings that are new in this run.
+    std::vector<Finding> add(const vksg::driver::Event& event, const Waivers& waivers);
+    /// The value of VK_SUBGROUP_DEVICE for this run: "amdGcn", "intelUhd:8" or "64".
     [[nodiscard]] std::string name() const;
-    /// The same for a report, where a bare size would read as a count.
+    /// What a report calls this run. It is name(), but with "size" before a bare number.
     [[nodiscard]] std::string label() const;
-    /// Why it is no pass even without a fault, in sentences. Empty if there is no such reason.
+    /// Why the run is no pass even without a fault, in sentences. Empty if there is no such reason.
     [[nodiscard]] std::string whyUnchecked() const;
 };
 
 /// What --save has done.
 struct Saved {
-    std::string manifest{}; ///< Empty if there was nothing to save.
+    std::string manifest{}; ///< The manifest's path, or empty if there was nothing to save.
     std::size_t entries = 0;
-    std::vector<std::string> leftOut{}; ///< A sentence for each pipeline.
+    std::vector<std::string> leftOut{}; ///< A sentence for each pipeline that could not be saved.
 };
 
 struct Results {
@@ -47,11 +48,11 @@ struct Results {
 
     std::vector<Run> runs;
     Waivers waivers;
-    std::vector<Finding> findings; ///< Of all runs, each once: by severity, and then the likeliest cause first.
+    std::vector<Finding> findings; ///< The findings of all runs, merged, and sorted by severity and likely cause.
     std::optional<Saved> saved{};
 };
 
-/// The answer, the faults, a table with a row for each run, and what to do next.
+/// The report for a terminal: the verdict, the faults, a table with a row for each run, and what to do next.
 std::string resultsText(const Results& results);
 
 std::string resultsJson(const Results& results);

@@ -17,6 +17,7 @@ Json runJson(const Run& run, const Results& results) {
             {"outcome", outcomeOf(results.isWrong(run) ? Exit::eFailed : unlessWrong)},
             {"exitCode", ending.signal == 0 ? Json(ending.exitCode) : Json()},
             {"signal", ending.signal == 0 ? Json() : Json(ending.signal)},
+            {"stopped", ending.stopped ? Json(ending.timedOut ? "timeout" : "signal") : Json()},
             {"dispatches", run.dispatches},
             {"unchecked", stringOrNull(unchecked)}};
 }

@@ -12,15 +12,13 @@
 namespace tools::runner {
 namespace {
 
-/// Of each kind of list. The rest is counted.
+/// The most items that any list in the report shows. The rest are only counted.
 constexpr std::size_t mostShown = 10;
 
 std::string listed(const std::vector<std::string>& names) {
     const std::vector<std::string_view> views(names.begin(), names.end());
     return views.size() > 6 ? someOf(views, screenWidth / 2) : join(views, " and ");
 }
-
-std::string paragraph(const std::string& text) { return wrap(text, 0); }
 
 std::vector<std::string> labelsOf(const Results& results, const auto& wanted) {
     std::vector<std::string> labels;
@@ -76,18 +74,18 @@ std::string uncheckedText(const Results& results) {
         if (std::ranges::count(reasons, reason) != 0) continue;
         reasons.push_back(reason);
         const auto labels = labelsOf(results, [&](const Run& other) { return other.whyUnchecked() == reason; });
-        text += '\n' + paragraph(labels.size() == results.runs.size() ? reason : listed(labels) + ": " + reason);
+        text += '\n' + wrap(labels.size() == results.runs.size() ? reason : listed(labels) + ": " + reason, 0);
     }
     return text;
 }
 
 std::string commandCell(const Ending& ending) {
-    if (ending.stopped) return "interrupted";
+    if (ending.stopped) return ending.timedOut ? "timed out" : "interrupted";
     if (ending.signal != 0) return fmt::format("signal {} ({})", ending.signal, strsignal(ending.signal));
     return ending.exitCode == 0 ? "passed" : fmt::format("exit code {}", ending.exitCode);
 }
 
-/// The number of places with each kind of fault, and with what does not count.
+/// The table's cell for a run's findings, such as "2 out-of-bounds, 1 race, 1 note". It counts places.
 std::string faultsCell(const Run& run, const Waivers& waivers) {
     std::map<std::string, std::size_t> faults;
     std::map<Severity, std::size_t> places;
@@ -116,7 +114,7 @@ std::string tableText(const Results& results) {
 std::string savedText(const Saved& saved) {
     std::string text;
     for (const std::string& sentence : std::span{saved.leftOut}.first(std::min(saved.leftOut.size(), mostShown)))
-        text += paragraph(sentence);
+        text += wrap(sentence, 0);
     if (saved.leftOut.size() > mostShown)
         text += fmt::format("--json lists {} more that were left out.\n", saved.leftOut.size() - mostShown);
     if (saved.entries == 0) return text + "Nothing was saved.\n";

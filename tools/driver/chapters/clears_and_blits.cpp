@@ -6,8 +6,6 @@
 #include <images/sampling.hpp>
 #include <images/texels.hpp>
 
-#include <fmt/format.h>
-
 namespace vksg::driver {
 namespace {
 
@@ -15,10 +13,9 @@ namespace images = sim::images;
 
 void needTexels(const sim::ImageView& part, const char* command) {
     if (part.format->hasTexels()) return;
-    throw Failure{
-        VK_ERROR_FEATURE_NOT_PRESENT,
-        fmt::format("The program calls {} on an image in {}, and the simulator cannot decode compressed images.",
-                    command, part.format->name)};
+    throw Failure{VK_ERROR_FEATURE_NOT_PRESENT,
+                  "The program calls {} on an image in {}, and the simulator cannot decode compressed images.", command,
+                  part.format->name};
 }
 
 void addClear(VkCommandBuffer commands, const sim::ImageView& part, const images::Texel& value) {
@@ -56,16 +53,15 @@ void vkCmdClearDepthStencilImage(VkCommandBuffer commands, VkImage image, VkImag
 
 /// How a blit maps one axis of its target to its source.
 struct BlitAxis {
-    /// Either pair may run backwards, which mirrors the image.
+    /// `from` and `to` are the ends of the source's and the target's range. A reversed pair mirrors the image.
     BlitAxis(std::array<std::int32_t, 2> from, std::array<std::int32_t, 2> to, std::uint32_t targetLength)
         : first(static_cast<std::uint32_t>(std::min(to[0], to[1]))),
           end(static_cast<std::uint32_t>(std::max(to[0], to[1]))),
           scale((static_cast<double>(from[1]) - from[0]) / (static_cast<double>(to[1]) - to[0])),
           shift(from[0] + (0.5 - to[0]) * scale) {
         if (first <= end && end <= targetLength) return;
-        throw Failure{invalidUsage,
-                      fmt::format("A blit writes texels {} to {} of an image that has {} along that axis.", to[0],
-                                  to[1], targetLength)};
+        throw Failure{invalidUsage, "A blit writes texels {} to {} of an image that has {} along that axis.", to[0],
+                      to[1], targetLength};
     }
 
     [[nodiscard]] std::uint32_t sourceOf(std::uint32_t texel) const {
@@ -78,7 +74,7 @@ struct BlitAxis {
     double shift;
 };
 
-/// Layers are taken for slices that map one to one, so that no filter blends them.
+/// One region of a blit, done as a 3D lookup. Array layers map one to one along z, so no filter blends them.
 struct Blit {
     void operator()() const {
         for (std::uint32_t z = axes[2].first; z < axes[2].end; ++z) {
@@ -140,11 +136,9 @@ void vkCmdBlitImage2(VkCommandBuffer commands, const VkBlitImageInfo2* info) {
     vkCmdBlitImage(commands, info->srcImage, {}, info->dstImage, {}, info->regionCount, info->pRegions, info->filter);
 }
 
+const Chapter clearAndBlitChapter{VKSG_ENTRY(vkCmdClearColorImage), VKSG_ENTRY(vkCmdClearDepthStencilImage),
+                                  VKSG_ENTRY_AS(vkCmdBlitImage, vkCmdBlitImage<VkImageBlit>),
+                                  VKSG_ENTRY(vkCmdBlitImage2)};
+
 } // namespace
-
-EntryPoints clearAndBlitEntryPoints() {
-    return {VKSG_ENTRY(vkCmdClearColorImage), VKSG_ENTRY(vkCmdClearDepthStencilImage),
-            VKSG_ENTRY_AS(vkCmdBlitImage, vkCmdBlitImage<VkImageBlit>), VKSG_ENTRY(vkCmdBlitImage2)};
-}
-
 } // namespace vksg::driver

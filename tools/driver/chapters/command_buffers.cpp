@@ -9,11 +9,7 @@ struct VkCommandPool_T {
 namespace vksg::driver {
 namespace {
 
-VkResult vkCreateCommandPool(VkDevice /*device*/, const VkCommandPoolCreateInfo* /*info*/,
-                             const VkAllocationCallbacks* /*allocator*/, VkCommandPool* pool) {
-    *pool = new VkCommandPool_T;
-    return VK_SUCCESS;
-}
+constexpr PFN_vkCreateCommandPool vkCreateCommandPool = create;
 
 VkResult vkResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlags /*flags*/) {
     commands->steps.clear();
@@ -64,7 +60,9 @@ public:
     void wait(VkSemaphore semaphore, std::uint64_t value) {
         steps_.emplace_back([device = queue_->device, semaphore, value] {
             const std::scoped_lock lock{device->state};
-            return semaphore->isTimeline ? semaphore->value >= value : std::exchange(semaphore->value, 0) != 0;
+            const bool isSignalled =
+                semaphore->isTimeline ? semaphore->value >= value : std::exchange(semaphore->value, 0) != 0;
+            return isSignalled ? nullptr : "a semaphore";
         });
     }
 
@@ -85,7 +83,7 @@ private:
     void set(Counter& counter, std::uint64_t value) {
         steps_.emplace_back([device = queue_->device, &counter, value] {
             device->update([&] { counter.value = value; });
-            return true;
+            return nullptr;
         });
     }
 
@@ -129,7 +127,7 @@ VkResult vkQueueSubmit2(VkQueue queue, std::uint32_t count, const VkSubmitInfo2*
 VkResult vkQueueWaitIdle(VkQueue queue) {
     Counter fence;
     Submission{queue}.submit(&fence);
-    return queue->device->wait(UINT64_MAX, [&] { return fence.value != 0; });
+    return queue->device->wait("a queue to become idle", UINT64_MAX, [&] { return fence.value != 0; });
 }
 
 VkResult vkDeviceWaitIdle(VkDevice device) {
@@ -139,24 +137,21 @@ VkResult vkDeviceWaitIdle(VkDevice device) {
     return VK_SUCCESS;
 }
 
+const Chapter commandBufferChapter{VKSG_ENTRY(vkCreateCommandPool),
+                                   VKSG_ENTRY_AS(vkDestroyCommandPool, destroy<VkCommandPool_T>),
+                                   VKSG_ENTRY(vkResetCommandPool),
+                                   VKSG_NOTHING_TO_DO(vkTrimCommandPool),
+                                   VKSG_ENTRY(vkAllocateCommandBuffers),
+                                   VKSG_ENTRY(vkFreeCommandBuffers),
+                                   VKSG_ENTRY(vkResetCommandBuffer),
+                                   VKSG_ENTRY(vkBeginCommandBuffer),
+                                   VKSG_ENTRY(vkEndCommandBuffer),
+                                   VKSG_ENTRY(vkCmdExecuteCommands),
+                                   VKSG_NOTHING_TO_DO(vkCmdSetDeviceMask),
+                                   VKSG_ENTRY(vkQueueSubmit),
+                                   VKSG_ENTRY(vkQueueSubmit2),
+                                   VKSG_ENTRY(vkQueueWaitIdle),
+                                   VKSG_ENTRY(vkDeviceWaitIdle)};
+
 } // namespace
-
-EntryPoints commandBufferEntryPoints() {
-    return {VKSG_ENTRY(vkCreateCommandPool),
-            VKSG_ENTRY_AS(vkDestroyCommandPool, destroy<VkCommandPool_T>),
-            VKSG_ENTRY(vkResetCommandPool),
-            VKSG_NOTHING_TO_DO(vkTrimCommandPool),
-            VKSG_ENTRY(vkAllocateCommandBuffers),
-            VKSG_ENTRY(vkFreeCommandBuffers),
-            VKSG_ENTRY(vkResetCommandBuffer),
-            VKSG_ENTRY(vkBeginCommandBuffer),
-            VKSG_ENTRY(vkEndCommandBuffer),
-            VKSG_ENTRY(vkCmdExecuteCommands),
-            VKSG_NOTHING_TO_DO(vkCmdSetDeviceMask),
-            VKSG_ENTRY(vkQueueSubmit),
-            VKSG_ENTRY(vkQueueSubmit2),
-            VKSG_ENTRY(vkQueueWaitIdle),
-            VKSG_ENTRY(vkDeviceWaitIdle)};
-}
-
 } // namespace vksg::driver

@@ -33,11 +33,8 @@ void vkCmdUpdateBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize o
     commands->add([to, from = std::vector(first, first + to.size())] { std::ranges::copy(from, to.begin()); });
 }
 
+const Chapter copyChapter{VKSG_ENTRY_AS(vkCmdCopyBuffer, vkCmdCopyBuffer<VkBufferCopy>), VKSG_ENTRY(vkCmdCopyBuffer2),
+                          VKSG_ENTRY(vkCmdFillBuffer), VKSG_ENTRY(vkCmdUpdateBuffer)};
+
 } // namespace
-
-EntryPoints copyEntryPoints() {
-    return {VKSG_ENTRY_AS(vkCmdCopyBuffer, vkCmdCopyBuffer<VkBufferCopy>), VKSG_ENTRY(vkCmdCopyBuffer2),
-            VKSG_ENTRY(vkCmdFillBuffer), VKSG_ENTRY(vkCmdUpdateBuffer)};
-}
-
 } // namespace vksg::driver

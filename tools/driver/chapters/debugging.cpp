@@ -22,15 +22,13 @@ VkResult vkGetPhysicalDeviceToolProperties(VkPhysicalDevice /*physical*/, std::u
     return enumerate({}, count, tools);
 }
 
+const Chapter debuggingChapter{
+    VKSG_ENTRY(vkSetDebugUtilsObjectNameEXT), VKSG_ENTRY(vkGetPhysicalDeviceToolProperties),
+    // Tags and labels are for tools that display them.
+    VKSG_NOTHING_TO_DO(vkSetDebugUtilsObjectTagEXT), VKSG_NOTHING_TO_DO(vkCmdBeginDebugUtilsLabelEXT),
+    VKSG_NOTHING_TO_DO(vkCmdEndDebugUtilsLabelEXT), VKSG_NOTHING_TO_DO(vkCmdInsertDebugUtilsLabelEXT),
+    VKSG_NOTHING_TO_DO(vkQueueBeginDebugUtilsLabelEXT), VKSG_NOTHING_TO_DO(vkQueueEndDebugUtilsLabelEXT),
+    VKSG_NOTHING_TO_DO(vkQueueInsertDebugUtilsLabelEXT)};
+
 } // namespace
-
-EntryPoints debuggingEntryPoints() {
-    return {VKSG_ENTRY(vkSetDebugUtilsObjectNameEXT), VKSG_ENTRY(vkGetPhysicalDeviceToolProperties),
-            // Tags and labels are for tools that display them.
-            VKSG_NOTHING_TO_DO(vkSetDebugUtilsObjectTagEXT), VKSG_NOTHING_TO_DO(vkCmdBeginDebugUtilsLabelEXT),
-            VKSG_NOTHING_TO_DO(vkCmdEndDebugUtilsLabelEXT), VKSG_NOTHING_TO_DO(vkCmdInsertDebugUtilsLabelEXT),
-            VKSG_NOTHING_TO_DO(vkQueueBeginDebugUtilsLabelEXT), VKSG_NOTHING_TO_DO(vkQueueEndDebugUtilsLabelEXT),
-            VKSG_NOTHING_TO_DO(vkQueueInsertDebugUtilsLabelEXT)};
-}
-
 } // namespace vksg::driver

@@ -36,7 +36,7 @@ void vkCmdBindDescriptorSets2(VkCommandBuffer commands, const BindDescriptorSets
                             info->pDescriptorSets, info->dynamicOffsetCount, info->pDynamicOffsets);
 }
 
-/// A fresh set with what was pushed before, since the dispatches that are already recorded keep the old one.
+/// Binds a new copy of the pushed set for writing, since the dispatches that are already recorded keep the old one.
 VkDescriptorSet_T& setToPush(VkCommandBuffer commands, VkPipelineLayout layout, std::uint32_t index) {
     auto set = std::make_shared<VkDescriptorSet_T>(layout->sets.at(index));
     BoundSet& bound = commands->bound.sets[index];
@@ -76,10 +76,8 @@ void vkCmdPushDescriptorSetWithTemplate2(VkCommandBuffer commands, const PushDes
 void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout /*layout*/, VkShaderStageFlags stages,
                         std::uint32_t offset, std::uint32_t size, const void* values) {
     if (pointOf(stages) != VK_PIPELINE_BIND_POINT_COMPUTE) return;
-    if (std::uint64_t{offset} + size > maxPushConstantBytes) {
-        throw Failure{invalidUsage, "Push constants pass maxPushConstantsSize, which is " +
-                                        std::to_string(maxPushConstantBytes) + "."};
-    }
+    if (std::uint64_t{offset} + size > maxPushConstantBytes)
+        throw Failure{invalidUsage, "Push constants pass maxPushConstantsSize, which is {}.", maxPushConstantBytes};
     std::copy_n(static_cast<const std::byte*>(values), size, commands->bound.pushConstants.begin() + offset);
 }
 
@@ -87,17 +85,14 @@ void vkCmdPushConstants2(VkCommandBuffer commands, const PushConstantsInfo* info
     vkCmdPushConstants(commands, info->layout, info->stageFlags, info->offset, info->size, info->pValues);
 }
 
+const Chapter descriptorBindingChapter{VKSG_ENTRY(vkCmdBindDescriptorSets),
+                                       VKSG_ENTRY(vkCmdPushConstants),
+                                       VKSG_NEWER_ENTRY(vkCmdBindDescriptorSets2),
+                                       VKSG_NEWER_ENTRY(vkCmdPushDescriptorSet),
+                                       VKSG_NEWER_ENTRY(vkCmdPushDescriptorSet2),
+                                       VKSG_NEWER_ENTRY(vkCmdPushDescriptorSetWithTemplate),
+                                       VKSG_NEWER_ENTRY(vkCmdPushDescriptorSetWithTemplate2),
+                                       VKSG_NEWER_ENTRY(vkCmdPushConstants2)};
+
 } // namespace
-
-EntryPoints descriptorBindingEntryPoints() {
-    return {VKSG_ENTRY(vkCmdBindDescriptorSets),
-            VKSG_ENTRY(vkCmdPushConstants),
-            VKSG_NEWER_ENTRY(vkCmdBindDescriptorSets2),
-            VKSG_NEWER_ENTRY(vkCmdPushDescriptorSet),
-            VKSG_NEWER_ENTRY(vkCmdPushDescriptorSet2),
-            VKSG_NEWER_ENTRY(vkCmdPushDescriptorSetWithTemplate),
-            VKSG_NEWER_ENTRY(vkCmdPushDescriptorSetWithTemplate2),
-            VKSG_NEWER_ENTRY(vkCmdPushConstants2)};
-}
-
 } // namespace vksg::driver

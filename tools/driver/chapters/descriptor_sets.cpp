@@ -3,7 +3,7 @@
 
 #include <bit>
 
-/// It never runs out, which Vulkan allows.
+/// A descriptor pool never runs out, which Vulkan allows.
 struct VkDescriptorPool_T {
     std::map<VkDescriptorSet, std::unique_ptr<VkDescriptorSet_T>> sets;
 };
@@ -25,15 +25,15 @@ constexpr bool hasSampler(VkDescriptorType type) {
     return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 }
 
-/// The descriptors or bytes that an update names. One that passes the end of a binding goes on in the next.
+/// The descriptors or inline bytes that an update names. An update that passes a binding's end goes on in the next.
 template <class Item>
 std::vector<Item*> consecutive(VkDescriptorSet_T& set, std::vector<Item> Binding::* items, std::uint32_t binding,
                                std::size_t element, std::size_t count) {
     std::vector<Item*> found;
     for (auto next = set.bindings.find(binding); found.size() < count; ++next) {
         if (next == set.bindings.end()) {
-            throw Failure{invalidUsage, "An update of binding " + std::to_string(binding) +
-                                            " names descriptors that the set does not have."};
+            throw Failure{invalidUsage, "An update of binding {} names descriptors that the set does not have.",
+                          binding};
         }
         std::vector<Item>& all = next->second.*items;
         for (; element < all.size() && found.size() < count; ++element) found.push_back(&all[element]);
@@ -42,7 +42,7 @@ std::vector<Item*> consecutive(VkDescriptorSet_T& set, std::vector<Item> Binding
     return found;
 }
 
-/// A template may leave it unaligned.
+/// Reads an info struct from update data, which a template may leave unaligned.
 template <class Info>
 Info infoAt(const std::byte* from) {
     std::array<std::byte, sizeof(Info)> bytes{};
@@ -50,19 +50,19 @@ Info infoAt(const std::byte* from) {
     return std::bit_cast<Info>(bytes);
 }
 
-/// The handles that the type or an immutable sampler makes needless may be garbage.
+/// Reads one descriptor from update data. Handles that its type ignores may be garbage, and are not touched.
 Descriptor descriptorAt(const std::byte* from, VkDescriptorType type, bool hasImmutableSampler) {
     if (isBuffer(type)) {
         const auto info = infoAt<VkDescriptorBufferInfo>(from);
-        return {info.buffer == nullptr ? Bytes{} : info.buffer->bytes, info.offset, info.range};
+        if (info.buffer == nullptr) return {};
+        return {{info.buffer->pages}, info.buffer->bytes, info.offset, info.range};
     }
-    if (isTexelBuffer(type)) {
-        const auto [view] = infoAt<std::array<VkBufferView, 1>>(from);
-        return {.image = view == nullptr ? nullptr : view->view};
-    }
+    const auto ofView = [](const VkImageView_T* view) {
+        return view == nullptr ? Descriptor{} : Descriptor{.pages = view->pages, .image = view->view};
+    };
+    if (isTexelBuffer(type)) return ofView(infoAt<std::array<VkBufferView, 1>>(from)[0]);
     const auto info = infoAt<VkDescriptorImageInfo>(from);
-    Descriptor descriptor;
-    if (type != VK_DESCRIPTOR_TYPE_SAMPLER && info.imageView != nullptr) descriptor.image = info.imageView->view;
+    Descriptor descriptor = ofView(type == VK_DESCRIPTOR_TYPE_SAMPLER ? nullptr : info.imageView);
     if (hasSampler(type) && !hasImmutableSampler && info.sampler != nullptr) descriptor.sampler = info.sampler->sampler;
     return descriptor;
 }
@@ -131,11 +131,7 @@ VkResult vkCreatePipelineLayout(VkDevice /*device*/, const VkPipelineLayoutCreat
     return VK_SUCCESS;
 }
 
-VkResult vkCreateDescriptorPool(VkDevice /*device*/, const VkDescriptorPoolCreateInfo* /*info*/,
-                                const VkAllocationCallbacks* /*allocator*/, VkDescriptorPool* pool) {
-    *pool = new VkDescriptorPool_T;
-    return VK_SUCCESS;
-}
+constexpr PFN_vkCreateDescriptorPool vkCreateDescriptorPool = create;
 
 VkResult vkResetDescriptorPool(VkDevice /*device*/, VkDescriptorPool pool, VkDescriptorPoolResetFlags /*flags*/) {
     pool->sets.clear();
@@ -186,25 +182,23 @@ VkResult vkCreateDescriptorUpdateTemplate(VkDevice /*device*/, const VkDescripto
     return VK_SUCCESS;
 }
 
+const Chapter descriptorSetChapter{
+    VKSG_ENTRY(vkCreateDescriptorSetLayout),
+    VKSG_ENTRY_AS(vkDestroyDescriptorSetLayout, destroy<VkDescriptorSetLayout_T>),
+    VKSG_ENTRY(vkGetDescriptorSetLayoutSupport),
+    VKSG_ENTRY(vkCreatePipelineLayout),
+    VKSG_ENTRY_AS(vkDestroyPipelineLayout, destroy<VkPipelineLayout_T>),
+    VKSG_ENTRY(vkCreateDescriptorPool),
+    VKSG_ENTRY_AS(vkDestroyDescriptorPool, destroy<VkDescriptorPool_T>),
+    VKSG_ENTRY(vkResetDescriptorPool),
+    VKSG_ENTRY(vkAllocateDescriptorSets),
+    VKSG_ENTRY(vkFreeDescriptorSets),
+    VKSG_ENTRY(vkUpdateDescriptorSets),
+    VKSG_ENTRY(vkCreateDescriptorUpdateTemplate),
+    VKSG_ENTRY_AS(vkDestroyDescriptorUpdateTemplate, destroy<VkDescriptorUpdateTemplate_T>),
+    VKSG_ENTRY(vkUpdateDescriptorSetWithTemplate)};
+
 } // namespace
-
-EntryPoints descriptorSetEntryPoints() {
-    return {VKSG_ENTRY(vkCreateDescriptorSetLayout),
-            VKSG_ENTRY_AS(vkDestroyDescriptorSetLayout, destroy<VkDescriptorSetLayout_T>),
-            VKSG_ENTRY(vkGetDescriptorSetLayoutSupport),
-            VKSG_ENTRY(vkCreatePipelineLayout),
-            VKSG_ENTRY_AS(vkDestroyPipelineLayout, destroy<VkPipelineLayout_T>),
-            VKSG_ENTRY(vkCreateDescriptorPool),
-            VKSG_ENTRY_AS(vkDestroyDescriptorPool, destroy<VkDescriptorPool_T>),
-            VKSG_ENTRY(vkResetDescriptorPool),
-            VKSG_ENTRY(vkAllocateDescriptorSets),
-            VKSG_ENTRY(vkFreeDescriptorSets),
-            VKSG_ENTRY(vkUpdateDescriptorSets),
-            VKSG_ENTRY(vkCreateDescriptorUpdateTemplate),
-            VKSG_ENTRY_AS(vkDestroyDescriptorUpdateTemplate, destroy<VkDescriptorUpdateTemplate_T>),
-            VKSG_ENTRY(vkUpdateDescriptorSetWithTemplate)};
-}
-
 } // namespace vksg::driver
 
 VkDescriptorSet_T::VkDescriptorSet_T(const VkDescriptorSetLayout_T& layout, std::uint32_t variableCount) {

@@ -1,8 +1,7 @@
 #include "entry_points.hpp"
 #include "physical_device.hpp"
 
-#include <chrono>
-
+using vksg::driver::recordActivity;
 using vksg::driver::Step;
 
 VkResult VkDevice_T::submit(VkQueue queue, std::vector<Step> steps) {
@@ -15,20 +14,26 @@ VkResult VkDevice_T::submit(VkQueue queue, std::vector<Step> steps) {
 
 VkResult VkDevice_T::advance() {
     const std::scoped_lock lock{running};
-    const auto isLost = [&] { return wait(0, [] { return true; }) != VK_SUCCESS; };
+    update([&] { isBusy = true; });
     try {
         for (bool progressed = true; progressed;) {
             progressed = false;
             for (VkQueue_T& queue : queues) {
-                for (; !queue.pending.empty() && !isLost() && queue.pending.front()(); progressed = true)
+                for (; !queue.pending.empty() && !lost; progressed = true) {
+                    const char* awaited = queue.pending.front()();
+                    recordActivity(awaited == nullptr ? "" : fmt::format("A queue was waiting for {}.", awaited),
+                                   &queue);
+                    if (awaited != nullptr) break;
                     queue.pending.pop_front();
+                }
             }
         }
     } catch (...) {
         vksg::driver::recordFailure();
         lose();
     }
-    return isLost() ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+    update([&] { isBusy = false; });
+    return lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
 }
 
 void VkDevice_T::lose() {
@@ -39,25 +44,43 @@ void VkDevice_T::lose() {
 void VkDevice_T::update(const std::function<void()>& change) {
     const std::scoped_lock lock{state};
     change();
+    stalledSince.reset();
     changed.notify_all();
 }
 
-VkResult VkDevice_T::wait(std::uint64_t nanoseconds, const std::function<bool()>& condition) {
-    constexpr std::uint64_t forever = std::uint64_t{1} << 60U; // Decades, and no overflow when added to the clock.
-    const auto isOver = [&] { return lost || condition(); };
+VkResult VkDevice_T::wait(const char* what, std::uint64_t nanoseconds, const std::function<bool()>& condition) {
+    using Clock = std::chrono::steady_clock;
+    constexpr std::uint64_t forever = std::uint64_t{1} << 60U; // Decades, which can be added to the clock safely.
+    // A program that has a fallback for a refused command gets this long to submit something else.
+    constexpr std::chrono::seconds longestStall{2};
+    const Clock::time_point deadline = Clock::now() + std::chrono::nanoseconds{std::min(nanoseconds, forever)};
     std::unique_lock lock{state};
-    const bool over = nanoseconds == 0
-                          ? isOver()
-                          : changed.wait_for(lock, std::chrono::nanoseconds{std::min(nanoseconds, forever)}, isOver);
-    if (lost) return VK_ERROR_DEVICE_LOST;
-    return over ? VK_SUCCESS : VK_TIMEOUT;
+    while (!lost && !condition()) {
+        recordActivity(fmt::format("A thread was waiting for {}.", what));
+        const Clock::time_point now = Clock::now();
+        if (refusedCommand && !isBusy && !stalledSince) stalledSince = now;
+        if (stalledSince && now >= *stalledSince + longestStall) {
+            const std::string message =
+                fmt::format("After a command was refused, the program waits for {} while no work runs. The device is "
+                            "now lost, so that the wait ends.",
+                            what);
+            vksg::driver::record({.findings = {tools::findingAbout("stall", tools::refusedKind, message)}});
+            lock.unlock();
+            lose();
+            break;
+        }
+        if (now >= deadline) return VK_TIMEOUT;
+        changed.wait_until(lock, stalledSince ? std::min(deadline, *stalledSince + longestStall) : deadline);
+    }
+    recordActivity("");
+    return lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
 }
 
 namespace vksg::driver {
 namespace {
 
-/// Many a program that never draws takes the graphics queue that every GPU has, and others insist on one without
-/// graphics. So there is a family for each, and it is the calls that draw which are refused.
+/// Many compute programs take the graphics queue that every GPU has, and others insist on one without graphics.
+/// So there is a queue family of each kind, and only the calls that draw are refused.
 std::vector<VkQueueFamilyProperties> allFamilies() {
     constexpr VkQueueFlags compute = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
     return {{compute | VK_QUEUE_GRAPHICS_BIT, queuesInFamily, 64, {1, 1, 1}}, {compute, queuesInFamily, 64, {1, 1, 1}}};
@@ -91,13 +114,12 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* inf
     for (const VkDeviceQueueCreateInfo& queues : std::span{info->pQueueCreateInfos, info->queueCreateInfoCount}) {
         if (queues.queueFamilyIndex < queueFamilies && queues.queueCount <= queuesInFamily) continue;
         throw Failure{VK_ERROR_INITIALIZATION_FAILED,
-                      "The program asks for a queue that does not exist. A simulated device has " +
-                          std::to_string(queueFamilies) + " families of " + std::to_string(queuesInFamily) +
-                          " queues."};
+                      "The program asks for a queue that does not exist. A simulated device has {} families of {}.",
+                      queueFamilies, queuesInFamily};
     }
     for (const std::string name : std::span{info->ppEnabledExtensionNames, info->enabledExtensionCount}) {
         if (!offersExtension(facts, name))
-            throw Failure{VK_ERROR_EXTENSION_NOT_PRESENT, "The simulated device lacks the extension " + name + "."};
+            throw Failure{VK_ERROR_EXTENSION_NOT_PRESENT, "The simulated device lacks the extension {}.", name};
         made->enabled.insert(name);
     }
     for (const std::string_view name : requestedFeatures(facts, *info)) made->enabled.emplace(name);
@@ -116,15 +138,12 @@ void vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2* info, VkQueue*
     vkGetDeviceQueue(device, info->queueFamilyIndex, info->queueIndex, queue);
 }
 
+const Chapter deviceChapter{VKSG_ENTRY(vkGetPhysicalDeviceQueueFamilyProperties),
+                            VKSG_ENTRY(vkGetPhysicalDeviceQueueFamilyProperties2),
+                            VKSG_ENTRY(vkCreateDevice),
+                            VKSG_ENTRY(vkDestroyDevice),
+                            VKSG_ENTRY(vkGetDeviceQueue),
+                            VKSG_ENTRY(vkGetDeviceQueue2)};
+
 } // namespace
-
-EntryPoints deviceEntryPoints() {
-    return {VKSG_ENTRY(vkGetPhysicalDeviceQueueFamilyProperties),
-            VKSG_ENTRY(vkGetPhysicalDeviceQueueFamilyProperties2),
-            VKSG_ENTRY(vkCreateDevice),
-            VKSG_ENTRY(vkDestroyDevice),
-            VKSG_ENTRY(vkGetDeviceQueue),
-            VKSG_ENTRY(vkGetDeviceQueue2)};
-}
-
 } // namespace vksg::driver

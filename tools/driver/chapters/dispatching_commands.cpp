@@ -8,67 +8,75 @@ namespace {
 
 using Groups = std::array<std::uint32_t, 3>;
 
-/// What lies beyond the buffer is cut off, so that the shader's use of it is a fault.
+/// The bytes that a descriptor names. Any part past the end of its buffer is cut off, so an access there is a fault.
 Bytes memoryOf(const Descriptor& descriptor, VkDeviceSize dynamicOffset) {
     const Bytes rest = descriptor.buffer.subspan(std::min(descriptor.offset + dynamicOffset, descriptor.buffer.size()));
     return rest.first(std::min(descriptor.range, rest.size()));
 }
 
-void addBindings(std::vector<sim::Binding>& bindings, std::uint32_t index, const BoundSet& bound) {
+/// A descriptor whose buffer, image, view or memory is gone counts as unbound.
+void addBindings(std::vector<sim::Binding>& bindings, std::vector<Pages>& inUse, std::uint32_t index,
+                 const BoundSet& bound) {
     auto dynamicOffset = bound.dynamicOffsets.begin();
     for (auto& [number, binding] : bound.set->bindings) {
         if (!binding.inlineBytes.empty()) bindings.push_back({index, number, 0, binding.inlineBytes});
         std::uint32_t element = 0;
         for (const Descriptor& descriptor : binding.descriptors) {
             const Bytes memory = memoryOf(descriptor, isDynamic(binding.type) ? *dynamicOffset++ : 0);
-            if (!memory.empty() || descriptor.image || descriptor.sampler)
-                bindings.push_back({index, number, element, memory, 0, descriptor.image, descriptor.sampler});
+            if (Pages pages = descriptor.pages.lock()) {
+                inUse.push_back(std::move(pages));
+                bindings.push_back({index, number, element, memory, 0, descriptor.image.lock(), descriptor.sampler});
+            } else if (descriptor.sampler) {
+                bindings.push_back({index, number, element, {}, 0, nullptr, descriptor.sampler});
+            }
             ++element;
         }
     }
 }
 
 /// Descriptors are read when the dispatch runs, since some may be updated after they are bound. Only the sets that the
-/// shader uses are read, since the program may have freed the others.
-sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound) {
+/// shader uses are read, since the program may have freed the others. `inUse` keeps their memory mapped.
+sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound, std::vector<Pages>& inUse) {
     const sim::Interface& interface = bound.pipeline->stage->kernel.interface();
     sim::Dispatch dispatch;
     dispatch.pushConstants = bound.pushConstants;
-    if (bound.pipeline->stage->isRobust)
-        dispatch.robust = {vksg::sim::BufferRobustness::eAccess2, vksg::sim::BufferRobustness::eAccess2, true};
+    dispatch.robust = bound.pipeline->stage->robust;
+    dispatch.cancel = &isCancelled;
     dispatch.nullDescriptor = device->enabled.contains("nullDescriptor");
     dispatch.maintenance8 = device->enabled.contains("maintenance8");
     dispatch.stepLimit = device->physical->stepLimit;
     const std::scoped_lock lock{device->state};
     for (const auto& [index, set] : bound.sets) {
         if (set.set != nullptr && std::ranges::count(interface.buffers, index, &sim::Buffer::set) != 0)
-            addBindings(dispatch.bindings, index, set);
+            addBindings(dispatch.bindings, inUse, index, set);
     }
     if (!interface.usesAddresses) return dispatch;
-    for (VkBuffer buffer : device->addressedBuffers)
-        dispatch.addresses.push_back({reinterpret_cast<VkDeviceAddress>(buffer->bytes.data()), buffer->bytes});
+    for (VkBuffer buffer : device->addressedBuffers) {
+        if (inUse.emplace_back(buffer->pages->lock()))
+            dispatch.addresses.push_back({reinterpret_cast<VkDeviceAddress>(buffer->bytes.data()), buffer->bytes});
+    }
     return dispatch;
 }
 
-/// No layer sees the counts of an indirect dispatch, and garbage would run for days.
+/// Checks maxComputeWorkGroupCount. No layer sees the counts of an indirect dispatch, and garbage would run for days.
 void checkCounts(const Groups& base, const Groups& groups) {
     for (std::size_t axis = 0; axis < groups.size(); ++axis) {
         if (std::uint64_t{base[axis]} + groups[axis] <= maxGroups[axis]) continue;
-        throw Failure{invalidUsage, "A dispatch has " + std::to_string(groups[axis]) + " workgroups along " +
-                                        "xyz"[axis] + ", and maxComputeWorkGroupCount allows " +
-                                        std::to_string(maxGroups[axis]) + "."};
+        throw Failure{invalidUsage, "A dispatch has {} workgroups along {}, and maxComputeWorkGroupCount allows {}.",
+                      groups[axis], "xyz"[axis], maxGroups[axis]};
     }
 }
 
 void run(VkDevice device, const BoundState& bound, const Groups& base, const Groups& groups) {
     if (std::ranges::count(groups, 0U) != 0) return;
     checkCounts(base, groups);
-    sim::Dispatch dispatch = dispatchOf(device, bound);
+    std::vector<Pages> inUse;
+    sim::Dispatch dispatch = dispatchOf(device, bound, inUse);
     dispatch.baseGroup = base;
     dispatch.groups = groups;
     std::string name;
     device->update([&] { name = bound.pipeline->name; });
-    if (!execute(*bound.pipeline->stage, name, dispatch)) device->lose(); // As a GPU's watchdog would have it.
+    if (!execute(*bound.pipeline->stage, name, dispatch)) device->lose(); // A GPU's watchdog also loses the device.
 }
 
 const BoundState& stateToDispatch(VkCommandBuffer commands) {
@@ -97,10 +105,8 @@ void vkCmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSi
     });
 }
 
+const Chapter dispatchChapter{VKSG_ENTRY(vkCmdDispatch), VKSG_ENTRY(vkCmdDispatchBase),
+                              VKSG_ENTRY(vkCmdDispatchIndirect)};
+
 } // namespace
-
-EntryPoints dispatchEntryPoints() {
-    return {VKSG_ENTRY(vkCmdDispatch), VKSG_ENTRY(vkCmdDispatchBase), VKSG_ENTRY(vkCmdDispatchIndirect)};
-}
-
 } // namespace vksg::driver

@@ -97,7 +97,7 @@ constexpr auto deviceExtensions = std::to_array<Extension>({
     {"VK_NV_shader_subgroup_partitioned", 1, "VK_NV_shader_subgroup_partitioned"},
 });
 
-/// Programs tell AMD's architectures apart by it, and pick their tiles accordingly.
+/// Programs use this extension to tell AMD's architectures apart, and choose their tile sizes accordingly.
 constexpr Extension amdShaderCore{"VK_AMD_shader_core_properties", 2};
 
 std::vector<Extension> extensionsOf(const Capabilities& device) {
@@ -137,8 +137,7 @@ bool offersExtension(const Capabilities& device, std::string_view name) {
     return std::ranges::count(extensionsOf(device), name, &Extension::name) != 0;
 }
 
-EntryPoints extensionEntryPoints() {
-    return {VKSG_ENTRY(vkEnumerateInstanceExtensionProperties), VKSG_ENTRY(vkEnumerateDeviceExtensionProperties)};
-}
+const Chapter extensionChapter{VKSG_ENTRY(vkEnumerateInstanceExtensionProperties),
+                               VKSG_ENTRY(vkEnumerateDeviceExtensionProperties)};
 
 } // namespace vksg::driver

@@ -68,7 +68,7 @@ constexpr std::string_view allMembers =
     "shaderDeviceClock computeDerivativeGroupQuads computeDerivativeGroupLinear +maintenance8 "
     "+shaderRelaxedExtendedInstruction ";
 
-/// Each struct's members are a run of allMembers.
+/// A feature struct, whose members are the `members` consecutive names in allMembers that begin at `first`.
 struct FeatureStruct {
     std::uint32_t type;
     std::string_view first;
@@ -134,7 +134,7 @@ constexpr auto featureStructs = std::to_array<FeatureStruct>({
     {1000434000, "shaderMaximalReconvergence"},
     {1000235000, "shaderQuadControl"},
     {VKSG_TYPE(SHADER_CLOCK_FEATURES_KHR), "shaderSubgroupClock", 2},
-    {VKSG_TYPE(COMPUTE_SHADER_DERIVATIVES_FEATURES_NV), "computeDerivativeGroupQuads", 2}, // And KHR.
+    {VKSG_TYPE(COMPUTE_SHADER_DERIVATIVES_FEATURES_NV), "computeDerivativeGroupQuads", 2}, // KHR has the same.
     {1000574000, "maintenance8"},
     {1000558000, "shaderRelaxedExtendedInstruction"},
 });
@@ -185,17 +185,13 @@ std::vector<std::string_view> requestedFeatures(const Capabilities& device, cons
     std::vector<std::string_view> names;
     for (const Member& member : membersOf(device, &chain)) {
         if (*member.value == VK_FALSE) continue;
-        if (!member.offered) {
-            throw Failure{VK_ERROR_FEATURE_NOT_PRESENT,
-                          "The simulated device lacks the feature " + std::string{member.name} + "."};
-        }
+        if (!member.offered)
+            throw Failure{VK_ERROR_FEATURE_NOT_PRESENT, "The simulated device lacks the feature {}.", member.name};
         names.push_back(member.name);
     }
     return names;
 }
 
-EntryPoints featureEntryPoints() {
-    return {VKSG_ENTRY(vkGetPhysicalDeviceFeatures), VKSG_ENTRY(vkGetPhysicalDeviceFeatures2)};
-}
+const Chapter featureChapter{VKSG_ENTRY(vkGetPhysicalDeviceFeatures), VKSG_ENTRY(vkGetPhysicalDeviceFeatures2)};
 
 } // namespace vksg::driver

@@ -1,5 +1,4 @@
-// What each format can be used for. Attachments and vertices are listed because Vulkan demands it, though nothing
-// draws.
+// What each format can be used for. Attachment and vertex uses are listed only because Vulkan demands them.
 
 #include "entry_points.hpp"
 #include "images.hpp"
@@ -21,7 +20,7 @@ constexpr Features withoutFormat = VKSG_USE(STORAGE_READ_WITHOUT_FORMAT) | VKSG_
 
 bool isColour(const sim::Format& format) { return format.hasTexels() && !format.hasDepth && !format.hasStencil; }
 
-/// Few GPUs have these, and so programs do not count on them.
+/// Whether so few GPUs have a format that programs do not count on it. The driver does not offer such a format.
 bool isRare(const sim::Format& format) {
     constexpr std::array<std::uint32_t, 7> rare{
         VK_FORMAT_R4G4_UNORM_PACK8, VK_FORMAT_R4G4B4A4_UNORM_PACK16,   VK_FORMAT_R8_SRGB,
@@ -36,7 +35,7 @@ const sim::Format* offered(VkFormat id) {
     return format == nullptr || isRare(*format) ? nullptr : format;
 }
 
-/// Those that a shader can declare, and those that hold the same bytes in another order or as one word.
+/// Storage images can have any format that a shader can declare, and the BGRA and packed ABGR forms of those.
 bool isStorable(const sim::Format& format) {
     return !format.glslName.empty() || format.id == VK_FORMAT_B8G8R8A8_UNORM ||
            (format.name.starts_with("A8B8G8R8") && format.numeric != Numeric::eSrgb);
@@ -141,7 +140,7 @@ VkResult vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physical,
                                                     &limits->imageFormatProperties);
 }
 
-/// No image is sparse, so each list about that is empty.
+/// Implements every query about sparse images, by returning an empty list.
 template <class... Arguments>
 void noneSparse(Arguments... arguments) {
     *std::get<std::uint32_t*>(std::tuple{arguments...}) = 0;
@@ -158,20 +157,18 @@ constexpr PFN_vkGetDeviceImageSparseMemoryRequirements vkGetDeviceImageSparseMem
 
 const sim::Format& knownFormat(VkFormat format) {
     if (const sim::Format* known = sim::findFormat(format)) return *known;
-    throw Failure{VK_ERROR_FORMAT_NOT_SUPPORTED,
-                  "The program uses VkFormat " + std::to_string(format) + ", which a simulated device lacks."};
+    throw Failure{VK_ERROR_FORMAT_NOT_SUPPORTED, "The program uses VkFormat {}, which a simulated device lacks.",
+                  static_cast<int>(format)};
 }
 
-EntryPoints formatEntryPoints() {
-    return {VKSG_ENTRY(vkGetPhysicalDeviceFormatProperties),
-            VKSG_ENTRY(vkGetPhysicalDeviceFormatProperties2),
-            VKSG_ENTRY(vkGetPhysicalDeviceImageFormatProperties),
-            VKSG_ENTRY(vkGetPhysicalDeviceImageFormatProperties2),
-            VKSG_ENTRY(vkGetPhysicalDeviceSparseImageFormatProperties),
-            VKSG_ENTRY(vkGetPhysicalDeviceSparseImageFormatProperties2),
-            VKSG_ENTRY(vkGetImageSparseMemoryRequirements),
-            VKSG_ENTRY(vkGetImageSparseMemoryRequirements2),
-            VKSG_ENTRY(vkGetDeviceImageSparseMemoryRequirements)};
-}
+const Chapter formatChapter{VKSG_ENTRY(vkGetPhysicalDeviceFormatProperties),
+                            VKSG_ENTRY(vkGetPhysicalDeviceFormatProperties2),
+                            VKSG_ENTRY(vkGetPhysicalDeviceImageFormatProperties),
+                            VKSG_ENTRY(vkGetPhysicalDeviceImageFormatProperties2),
+                            VKSG_ENTRY(vkGetPhysicalDeviceSparseImageFormatProperties),
+                            VKSG_ENTRY(vkGetPhysicalDeviceSparseImageFormatProperties2),
+                            VKSG_ENTRY(vkGetImageSparseMemoryRequirements),
+                            VKSG_ENTRY(vkGetImageSparseMemoryRequirements2),
+                            VKSG_ENTRY(vkGetDeviceImageSparseMemoryRequirements)};
 
 } // namespace vksg::driver

@@ -3,8 +3,6 @@
 #include "entry_points.hpp"
 #include "images.hpp"
 
-#include <fmt/format.h>
-
 namespace vksg::driver {
 namespace {
 
@@ -21,7 +19,7 @@ std::uint32_t blocksIn(std::uint32_t texels, std::uint32_t block) {
     return texels / block + (texels % block != 0 ? 1 : 0);
 }
 
-/// A region has several layers or several slices, never both.
+/// A region's extent in blocks. The third length counts the slices of a 3D image, and otherwise the layers.
 sim::Extent extentIn(const sim::ImageView& part, const VkImage_T& image, const VkExtent3D& texels) {
     return {blocksIn(texels.width, part.format->block[0]), blocksIn(texels.height, part.format->block[1]),
             image.isVolume ? texels.depth : part.levels[0].extent[2]};
@@ -35,8 +33,9 @@ Box boxIn(const sim::ImageView& part, const VkOffset3D& offset, const sim::Exten
                             static_cast<std::uint32_t>(offset.z)};
     for (std::size_t axis = 0; axis < first.size(); ++axis) {
         if (std::uint64_t{first.at(axis)} + extent.at(axis) <= whole.at(axis)) continue;
-        throw Failure{invalidUsage, fmt::format("A copy names {} texels from {} on along {}, of an image that has {}.",
-                                                extent.at(axis), first.at(axis), "xyz"[axis], whole.at(axis))};
+        throw Failure{invalidUsage,    "A copy names {} texels from {} on along {}, of an image that has {}.",
+                      extent.at(axis), first.at(axis),
+                      "xyz"[axis],     whole.at(axis)};
     }
     const std::size_t row = std::size_t{whole[0]} * format.bytes;
     const std::size_t slice = row * whole[1];
@@ -57,8 +56,8 @@ Box boxIn(const VkBuffer_T& buffer, const Region& region, const sim::Format& for
 
 void addCopy(VkCommandBuffer commands, const Box& from, const Box& to) {
     if (from.texelBytes != to.texelBytes) {
-        throw Failure{invalidUsage, fmt::format("A copy goes from texels of {} bytes to texels of {}.", from.texelBytes,
-                                                to.texelBytes)};
+        throw Failure{invalidUsage, "A copy goes from texels of {} bytes to texels of {}.", from.texelBytes,
+                      to.texelBytes};
     }
     commands->add([from, to] {
         for (std::size_t z = 0; z < from.extent[2]; ++z) {
@@ -96,7 +95,7 @@ void vkCmdCopyImageToBuffer(VkCommandBuffer commands, VkImage image, VkImageLayo
     }
 }
 
-/// It also resolves, since one sample is kept.
+/// This also implements vkCmdResolveImage, since a multisampled image stores only one sample.
 template <class Region>
 void vkCmdCopyImage(VkCommandBuffer commands, VkImage source, VkImageLayout /*sourceLayout*/, VkImage target,
                     VkImageLayout /*targetLayout*/, std::uint32_t count, const Region* regions) {
@@ -123,17 +122,14 @@ void vkCmdCopyImage2(VkCommandBuffer commands, const Info* info) {
     vkCmdCopyImage(commands, info->srcImage, {}, info->dstImage, {}, info->regionCount, info->pRegions);
 }
 
+const Chapter imageCopyChapter{VKSG_ENTRY_AS(vkCmdCopyBufferToImage, vkCmdCopyBufferToImage<VkBufferImageCopy>),
+                               VKSG_ENTRY(vkCmdCopyBufferToImage2),
+                               VKSG_ENTRY_AS(vkCmdCopyImageToBuffer, vkCmdCopyImageToBuffer<VkBufferImageCopy>),
+                               VKSG_ENTRY(vkCmdCopyImageToBuffer2),
+                               VKSG_ENTRY_AS(vkCmdCopyImage, vkCmdCopyImage<VkImageCopy>),
+                               VKSG_ENTRY_AS(vkCmdCopyImage2, vkCmdCopyImage2<VkCopyImageInfo2>),
+                               VKSG_ENTRY_AS(vkCmdResolveImage, vkCmdCopyImage<VkImageResolve>),
+                               VKSG_ENTRY_AS(vkCmdResolveImage2, vkCmdCopyImage2<VkResolveImageInfo2>)};
+
 } // namespace
-
-EntryPoints imageCopyEntryPoints() {
-    return {VKSG_ENTRY_AS(vkCmdCopyBufferToImage, vkCmdCopyBufferToImage<VkBufferImageCopy>),
-            VKSG_ENTRY(vkCmdCopyBufferToImage2),
-            VKSG_ENTRY_AS(vkCmdCopyImageToBuffer, vkCmdCopyImageToBuffer<VkBufferImageCopy>),
-            VKSG_ENTRY(vkCmdCopyImageToBuffer2),
-            VKSG_ENTRY_AS(vkCmdCopyImage, vkCmdCopyImage<VkImageCopy>),
-            VKSG_ENTRY_AS(vkCmdCopyImage2, vkCmdCopyImage2<VkCopyImageInfo2>),
-            VKSG_ENTRY_AS(vkCmdResolveImage, vkCmdCopyImage<VkImageResolve>),
-            VKSG_ENTRY_AS(vkCmdResolveImage2, vkCmdCopyImage2<VkResolveImageInfo2>)};
-}
-
 } // namespace vksg::driver

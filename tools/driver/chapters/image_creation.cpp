@@ -2,10 +2,7 @@
 
 #include "entry_points.hpp"
 #include "images.hpp"
-#include "resources.hpp"
 #include "vulkan14.hpp"
-
-#include <fmt/format.h>
 
 namespace vksg::driver {
 namespace {
@@ -16,31 +13,6 @@ VkResult vkCreateImage(VkDevice /*device*/, const VkImageCreateInfo* info, const
     if (made->length > sim::maxImageBytes) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     *image = made.release();
     return VK_SUCCESS;
-}
-
-void vkGetImageMemoryRequirements(VkDevice /*device*/, VkImage image, VkMemoryRequirements* needs) {
-    *needs = requirementsOf(image->length);
-}
-
-void vkGetImageMemoryRequirements2(VkDevice /*device*/, const VkImageMemoryRequirementsInfo2* info,
-                                   VkMemoryRequirements2* needs) {
-    fillRequirements(info->image->length, *needs);
-}
-
-void vkGetDeviceImageMemoryRequirements(VkDevice /*device*/, const VkDeviceImageMemoryRequirements* info,
-                                        VkMemoryRequirements2* needs) {
-    fillRequirements(VkImage_T{*info->pCreateInfo}.length, *needs);
-}
-
-VkResult vkBindImageMemory(VkDevice /*device*/, VkImage image, VkDeviceMemory memory, VkDeviceSize offset) {
-    image->bytes = memoryToBind("An image", *memory, offset, image->length);
-    return VK_SUCCESS;
-}
-
-VkResult vkBindImageMemory2(VkDevice device, std::uint32_t count, const VkBindImageMemoryInfo* infos) {
-    return bindEach(std::span{infos, count}, [&](const VkBindImageMemoryInfo& info) {
-        return Guarded<vkBindImageMemory>::call(device, info.image, info.memory, info.memoryOffset);
-    });
 }
 
 void vkGetImageSubresourceLayout(VkDevice /*device*/, VkImage image, const VkImageSubresource* part,
@@ -67,21 +39,20 @@ void vkGetDeviceImageSubresourceLayout(VkDevice device, const DeviceImageSubreso
     vkGetImageSubresourceLayout2(device, &image, info->pSubresource, layout);
 }
 
-/// A view of depth or stencil has the format of that aspect. Any other may give the texels a new meaning.
+/// A view of depth or stencil has the format of that aspect. A colour view may reinterpret texels in another format.
 VkResult vkCreateImageView(VkDevice /*device*/, const VkImageViewCreateInfo* info,
                            const VkAllocationCallbacks* /*allocator*/, VkImageView* view) {
     sim::ImageView made = info->image->part(info->subresourceRange, info->viewType != VK_IMAGE_VIEW_TYPE_3D);
     const sim::Format& format = knownFormat(info->format);
     if (format.hasTexels() && format.bytes != made.format->bytes) {
-        throw Failure{invalidUsage,
-                      fmt::format("A view in {} is made of an image in {}, whose texels have another size.",
-                                  format.name, made.format->name)};
+        throw Failure{invalidUsage, "A view in {} is made of an image in {}, whose texels have another size.",
+                      format.name, made.format->name};
     }
     if (!format.hasDepth && !format.hasStencil) made.format = &format;
     const auto [red, green, blue, alpha] = info->components;
     std::ranges::transform(std::array{red, green, blue, alpha}, made.swizzle.begin(),
                            [](VkComponentSwizzle source) { return static_cast<sim::Swizzle>(source); });
-    *view = new VkImageView_T{std::make_shared<const sim::ImageView>(std::move(made))};
+    *view = new VkImageView_T{std::make_shared<const sim::ImageView>(std::move(made)), {info->image->pages}};
     return VK_SUCCESS;
 }
 
@@ -90,28 +61,21 @@ VkResult vkCreateBufferView(VkDevice /*device*/, const VkBufferViewCreateInfo* i
     const sim::Format& format = knownFormat(info->format);
     const Bytes bytes = info->buffer->range(info->offset, info->range);
     const std::size_t texels = std::min(bytes.size(), sim::maxImageBytes) / format.bytes;
-    *view = new VkBufferView_T{std::make_shared<const sim::ImageView>(sim::ImageView{
-        &format, bytes.first(texels * format.bytes), {{0, {static_cast<std::uint32_t>(texels), 1, 1}}}})};
+    const sim::ImageView made{
+        &format, bytes.first(texels * format.bytes), {{0, {static_cast<std::uint32_t>(texels), 1, 1}}}};
+    *view = new VkBufferView_T{{std::make_shared<const sim::ImageView>(made), {info->buffer->pages}}};
     return VK_SUCCESS;
 }
 
+const Chapter imageChapter{VKSG_ENTRY(vkCreateImage),
+                           VKSG_ENTRY_AS(vkDestroyImage, destroy<VkImage_T>),
+                           VKSG_ENTRY(vkGetImageSubresourceLayout),
+                           VKSG_NEWER_ENTRY(vkGetImageSubresourceLayout2),
+                           VKSG_NEWER_ENTRY(vkGetDeviceImageSubresourceLayout),
+                           VKSG_ENTRY(vkCreateImageView),
+                           VKSG_ENTRY_AS(vkDestroyImageView, destroy<VkImageView_T>),
+                           VKSG_ENTRY(vkCreateBufferView),
+                           VKSG_ENTRY_AS(vkDestroyBufferView, destroy<VkBufferView_T>)};
+
 } // namespace
-
-EntryPoints imageEntryPoints() {
-    return {VKSG_ENTRY(vkCreateImage),
-            VKSG_ENTRY_AS(vkDestroyImage, destroy<VkImage_T>),
-            VKSG_ENTRY(vkGetImageMemoryRequirements),
-            VKSG_ENTRY(vkGetImageMemoryRequirements2),
-            VKSG_ENTRY(vkGetDeviceImageMemoryRequirements),
-            VKSG_ENTRY(vkBindImageMemory),
-            VKSG_ENTRY(vkBindImageMemory2),
-            VKSG_ENTRY(vkGetImageSubresourceLayout),
-            VKSG_NEWER_ENTRY(vkGetImageSubresourceLayout2),
-            VKSG_NEWER_ENTRY(vkGetDeviceImageSubresourceLayout),
-            VKSG_ENTRY(vkCreateImageView),
-            VKSG_ENTRY_AS(vkDestroyImageView, destroy<VkImageView_T>),
-            VKSG_ENTRY(vkCreateBufferView),
-            VKSG_ENTRY_AS(vkDestroyBufferView, destroy<VkBufferView_T>)};
-}
-
 } // namespace vksg::driver

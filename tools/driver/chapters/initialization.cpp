@@ -1,8 +1,8 @@
 #include "entry_points.hpp"
 #include "physical_device.hpp"
+#include "support/numbers.hpp"
 #include "vulkan14.hpp"
 
-#include <charconv>
 #include <cstdlib>
 
 struct VkInstance_T : vksg::driver::Dispatchable {
@@ -12,7 +12,7 @@ struct VkInstance_T : vksg::driver::Dispatchable {
 namespace vksg::driver {
 namespace {
 
-/// More than the simulator's own, since real programs give a single workgroup a million numbers to sort.
+/// The driver allows more steps than `verify`, since real programs give one workgroup a million numbers to sort.
 constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 31U;
 
 std::string variable(const char* name, const std::string& fallback) {
@@ -21,8 +21,7 @@ std::string variable(const char* name, const std::string& fallback) {
 }
 
 [[noreturn]] void rejectVariable(const char* name, const std::string& value, const char* expected) {
-    throw Failure{VK_ERROR_INITIALIZATION_FAILED,
-                  std::string{name} + " is '" + value + "', and must be " + expected + "."};
+    throw Failure{VK_ERROR_INITIALIZATION_FAILED, "{} is '{}', and must be {}.", name, value, expected};
 }
 
 SimulatedDevice chosenDevice() {
@@ -35,9 +34,8 @@ SimulatedDevice chosenDevice() {
 
 std::uint64_t chosenStepLimit() {
     const std::string text = variable(stepLimitVariable, std::to_string(defaultStepLimit));
-    std::uint64_t limit = 0;
-    const char* end = std::from_chars(text.data(), text.data() + text.size(), limit).ptr;
-    if (*end != '\0' || limit == 0) rejectVariable(stepLimitVariable, text, "a positive whole number");
+    const std::uint64_t limit = tools::parseInteger<std::uint64_t>(text).value_or(0);
+    if (limit == 0) rejectVariable(stepLimitVariable, text, "a positive whole number");
     return limit;
 }
 
@@ -68,11 +66,9 @@ VkResult vkEnumeratePhysicalDeviceGroups(VkInstance instance, std::uint32_t* cou
     return enumerate({only}, count, groups);
 }
 
+const Chapter initializationChapter{VKSG_ENTRY(vkEnumerateInstanceVersion), VKSG_ENTRY(vkCreateInstance),
+                                    VKSG_ENTRY(vkDestroyInstance), VKSG_ENTRY(vkEnumeratePhysicalDevices),
+                                    VKSG_ENTRY(vkEnumeratePhysicalDeviceGroups)};
+
 } // namespace
-
-EntryPoints initializationEntryPoints() {
-    return {VKSG_ENTRY(vkEnumerateInstanceVersion), VKSG_ENTRY(vkCreateInstance), VKSG_ENTRY(vkDestroyInstance),
-            VKSG_ENTRY(vkEnumeratePhysicalDevices), VKSG_ENTRY(vkEnumeratePhysicalDeviceGroups)};
-}
-
 } // namespace vksg::driver

@@ -105,7 +105,7 @@ VkPhysicalDeviceLimits limitsOf(const Capabilities& device) {
             .nonCoherentAtomSize = 1};
 }
 
-/// It says that it is discrete whatever the real one is, since programs pass over devices that run on the CPU.
+/// Every simulated device reports itself as a discrete GPU, since programs pass over devices that run on the CPU.
 void vkGetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* properties) {
     const Capabilities& device = physical->simulated.capabilities;
     *properties = {.apiVersion = device.apiVersion,
@@ -189,7 +189,7 @@ VkPhysicalDeviceVulkan13Properties propertiesOf13(const Capabilities& device) {
             .integerDotProduct4x8BitPackedSignedAccelerated = VK_TRUE,
             .storageTexelBufferOffsetAlignmentBytes = texelBufferAlignment,
             .uniformTexelBufferOffsetAlignmentBytes = texelBufferAlignment,
-            .maxBufferSize = heapBytes};
+            .maxBufferSize = maxBufferBytes};
 }
 
 /// The figures of a Radeon RX 570 stand for GCN, which runs only 64 lanes, and those of an RX 9070 XT for RDNA.
@@ -198,12 +198,12 @@ VkPhysicalDeviceShaderCorePropertiesAMD shaderCoreOf(const Capabilities& device)
     return {{}, {}, 4, 2, 8, 2, 16, 64, 2048, 128, 106, 128, 1536, 24, 256, 24};
 }
 
-/// Fills the structs of a chain. A struct that a version of Vulkan absorbed is a run of that version's members.
+/// Fills a pNext chain of properties. An extension's struct is a slice of the struct of the version that adopted it.
 class Chain {
 public:
     explicit Chain(void* first) : first_(first) {}
 
-    /// The struct of that type gets the members from `first` to `last`, which belong to one struct.
+    /// Copies the adjacent members from `first` to `last` into the chain's struct of that type, if there is one.
     void fill(std::uint32_t type, const auto& first, const auto& last) const {
         const auto* begin = reinterpret_cast<const std::byte*>(&first);
         const auto* end = reinterpret_cast<const std::byte*>(&last + 1);
@@ -286,10 +286,7 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceP
     fillNewer(chain, physical->simulated.capabilities);
 }
 
+const Chapter limitChapter{VKSG_ENTRY(vkGetPhysicalDeviceProperties), VKSG_ENTRY(vkGetPhysicalDeviceProperties2)};
+
 } // namespace
-
-EntryPoints limitEntryPoints() {
-    return {VKSG_ENTRY(vkGetPhysicalDeviceProperties), VKSG_ENTRY(vkGetPhysicalDeviceProperties2)};
-}
-
 } // namespace vksg::driver

@@ -8,7 +8,7 @@
 namespace vksg::driver {
 namespace {
 
-/// The types of a discrete GPU: its own memory, the host's, and its own as the host sees it. All three are the same.
+/// Reports a discrete GPU's three memory types: device-local, host-visible and both. All three behave alike.
 void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice /*physical*/, VkPhysicalDeviceMemoryProperties* memory) {
     constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
     constexpr VkMemoryPropertyFlags visible =
@@ -27,17 +27,11 @@ void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physical, VkPhysicalD
 VkResult vkAllocateMemory(VkDevice /*device*/, const VkMemoryAllocateInfo* info,
                           const VkAllocationCallbacks* /*allocator*/, VkDeviceMemory* memory) {
     if (info->allocationSize > heapBytes) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    auto made = std::make_unique<VkDeviceMemory_T>();
     void* pages = mmap(nullptr, info->allocationSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    made->bytes = {static_cast<std::byte*>(pages), info->allocationSize};
-    *memory = made.release();
+    const Bytes bytes{static_cast<std::byte*>(pages), info->allocationSize};
+    *memory = new VkDeviceMemory_T{bytes, Pages{pages, [bytes](void* start) { munmap(start, bytes.size()); }}};
     return VK_SUCCESS;
-}
-
-void vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* allocator) {
-    if (memory != nullptr) munmap(memory->bytes.data(), memory->bytes.size());
-    destroy(device, memory, allocator);
 }
 
 VkResult vkMapMemory(VkDevice /*device*/, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize /*size*/,
@@ -59,22 +53,19 @@ void vkGetDeviceGroupPeerMemoryFeatures(VkDevice /*device*/, std::uint32_t /*hea
     *features = 0;
 }
 
+const Chapter memoryChapter{VKSG_ENTRY(vkGetPhysicalDeviceMemoryProperties),
+                            VKSG_ENTRY(vkGetPhysicalDeviceMemoryProperties2),
+                            VKSG_ENTRY(vkAllocateMemory),
+                            VKSG_ENTRY_AS(vkFreeMemory, destroy<VkDeviceMemory_T>),
+                            VKSG_ENTRY(vkMapMemory),
+                            VKSG_NEWER_ENTRY(vkMapMemory2),
+                            VKSG_ENTRY(vkGetDeviceMemoryCommitment),
+                            VKSG_ENTRY(vkGetDeviceGroupPeerMemoryFeatures),
+                            // Memory is always mapped and coherent.
+                            VKSG_NOTHING_TO_DO(vkUnmapMemory),
+                            {"vkUnmapMemory2", Idle<VkResult (*)(VkDevice, const void*)>::call},
+                            VKSG_NOTHING_TO_DO(vkFlushMappedMemoryRanges),
+                            VKSG_NOTHING_TO_DO(vkInvalidateMappedMemoryRanges)};
+
 } // namespace
-
-EntryPoints memoryEntryPoints() {
-    return {VKSG_ENTRY(vkGetPhysicalDeviceMemoryProperties),
-            VKSG_ENTRY(vkGetPhysicalDeviceMemoryProperties2),
-            VKSG_ENTRY(vkAllocateMemory),
-            VKSG_ENTRY(vkFreeMemory),
-            VKSG_ENTRY(vkMapMemory),
-            VKSG_NEWER_ENTRY(vkMapMemory2),
-            VKSG_ENTRY(vkGetDeviceMemoryCommitment),
-            VKSG_ENTRY(vkGetDeviceGroupPeerMemoryFeatures),
-            // Memory is always mapped and coherent.
-            VKSG_NOTHING_TO_DO(vkUnmapMemory),
-            {"vkUnmapMemory2", Idle<VkResult (*)(VkDevice, const void*)>::call},
-            VKSG_NOTHING_TO_DO(vkFlushMappedMemoryRanges),
-            VKSG_NOTHING_TO_DO(vkInvalidateMappedMemoryRanges)};
-}
-
 } // namespace vksg::driver

@@ -3,10 +3,9 @@
 #include "pipeline.hpp"
 #include "vulkan14.hpp"
 
-#include <fmt/core.h>
 #include <vk_subgroup/spirv.hpp>
 
-/// There is nothing to keep in it.
+/// A pipeline cache is always empty.
 struct VkPipelineCache_T {};
 
 namespace vksg::driver {
@@ -40,8 +39,10 @@ sim::Specialization constantsOf(const StageInfo& stage) {
     const VkSpecializationInfo& info = *stage.pSpecializationInfo;
     for (const VkSpecializationMapEntry& entry : std::span{info.pMapEntries, info.mapEntryCount}) {
         if (entry.offset > info.dataSize || entry.size > info.dataSize - entry.offset) {
-            throw Failure{invalidUsage, "Specialization constant " + std::to_string(entry.constantID) +
-                                            " lies outside its data. [VUID-VkSpecializationInfo-pMapEntries-00774]"};
+            throw Failure{
+                invalidUsage,
+                "Specialization constant {} lies outside its data. [VUID-VkSpecializationInfo-pMapEntries-00774]",
+                entry.constantID};
         }
         std::uint64_t& bits = constants[entry.constantID];
         std::memcpy(&bits, static_cast<const std::byte*>(info.pData) + entry.offset, std::min(entry.size, sizeof bits));
@@ -79,20 +80,32 @@ std::optional<Error> brokenRule(VkDevice device, Words spirv, const StageInfo& s
         const Result<Shader> shader = module->shader(request);
         if (auto error = shader ? breach(check(caps, *shader, controlsOf(stage))) : breach(shader)) return error;
     }
-    // Caution about the code must not hide a broken rule about the flags.
+    // The check above may have stopped at an error without a VUID, so check the flags once more without the code.
     return breach(check(caps, {.spirvVersion = spirv[1], .workgroup = workgroup}, controlsOf(stage)));
 }
 
-/// The stage's choice comes before the pipeline's, and that before the device's.
-bool isRobust(VkDevice device, const VkComputePipelineCreateInfo& info) {
-    for (const void* chain : {info.stage.pNext, info.pNext}) {
-        const auto* choice = findIn<const VkPipelineRobustnessCreateInfoEXT>(
-            chain, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT);
-        if (choice == nullptr) continue;
-        if (choice->storageBuffers == VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DEVICE_DEFAULT_EXT) break;
-        return choice->storageBuffers != VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT;
+/// A VkPipelineRobustnessCreateInfo of the stage overrules one of the pipeline, which overrules the device's features.
+sim::Robustness robustnessOf(VkDevice device, const VkComputePipelineCreateInfo& info) {
+    VkPipelineRobustnessCreateInfoEXT asked{}; // Zeros stand for the device's default.
+    for (const void* chain : {info.pNext, info.stage.pNext}) {
+        if (const auto* given = findIn<const VkPipelineRobustnessCreateInfoEXT>(
+                chain, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT))
+            asked = *given;
     }
-    return device->enabled.contains("robustBufferAccess");
+    const auto has = [&](std::string_view feature) { return device->enabled.contains(feature); };
+    const auto ofBuffers = [&](VkPipelineRobustnessBufferBehaviorEXT behaviour) {
+        using enum sim::BufferRobustness;
+        if (behaviour == VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT) return eNone;
+        if (behaviour == VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT) return eAccess;
+        if (behaviour == VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2_EXT ||
+            has("robustBufferAccess2"))
+            return eAccess2;
+        return has("robustBufferAccess") ? eAccess : eNone;
+    };
+    const bool ofImages = asked.images == VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_DEVICE_DEFAULT_EXT
+                              ? has("robustImageAccess") || has("robustImageAccess2")
+                              : asked.images != VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_DISABLED_EXT;
+    return {ofBuffers(asked.uniformBuffers), ofBuffers(asked.storageBuffers), ofImages};
 }
 
 std::string outlineOf(Words spirv, std::string_view entry) {
@@ -101,13 +114,13 @@ std::string outlineOf(Words spirv, std::string_view entry) {
 }
 
 sim::Kernel kernelOf(const VkShaderModule_T& module, const StageInfo& stage) {
+    const std::string name = module.name.empty() ? outlineOf(module.code->words, stage.pName) : module.name;
+    recordActivity("A thread was making a pipeline of " + name + ".");
     try {
         return sim::Kernel{module.code->shader(), stage.pName, constantsOf(stage)};
     } catch (const sim::Refusal& refusal) {
         throw Failure{refusal.cause == sim::Refusal::Cause::eInvalid ? invalidUsage : VK_ERROR_FEATURE_NOT_PRESENT,
-                      "No pipeline can be made of " +
-                          (module.name.empty() ? outlineOf(module.code->words, stage.pName) : module.name) + ". " +
-                          refusal.what()};
+                      "No pipeline can be made of {}. {}", name, refusal.what()};
     }
 }
 
@@ -131,7 +144,7 @@ VkResult createComputePipeline(VkDevice device, const VkComputePipelineCreateInf
                      .constants = constantsOf(stage),
                      .kernel = kernel,
                      .subgroups = subgroupsOf(device->physical->simulated, spirv[1], workgroup, controlsOf(stage)),
-                     .isRobust = isRobust(device, *info),
+                     .robust = robustnessOf(device, *info),
                      .identity = identityOf(*module.code, stage),
                      .outline = outlineOf(spirv, stage.pName)});
     if (const std::optional<Error> error = brokenRule(device, spirv, stage, workgroup)) {
@@ -141,11 +154,12 @@ VkResult createComputePipeline(VkDevice device, const VkComputePipelineCreateInf
         finding.shaders = {module.name.empty() ? made->outline : module.name};
         record({.findings = {finding}});
     }
+    recordActivity("");
     *pipeline = new VkPipeline_T{std::move(made), module.name};
     return VK_SUCCESS;
 }
 
-/// It can be bound, and it is the calls that draw which are refused.
+/// A graphics pipeline can be made and bound. Only the calls that draw are refused.
 VkResult createGraphicsPipeline(VkDevice /*device*/, const VkGraphicsPipelineCreateInfo* /*info*/,
                                 VkPipeline* pipeline) {
     *pipeline = new VkPipeline_T;
@@ -161,17 +175,17 @@ void giveNoFeedback(const void* chain) {
                 VkPipelineCreationFeedback{});
 }
 
-template <auto create, class Info>
+template <auto createOne, class Info>
 VkResult createPipelines(VkDevice device, VkPipelineCache /*cache*/, std::uint32_t count, const Info* infos,
                          const VkAllocationCallbacks* /*allocator*/, VkPipeline* pipelines) {
     std::fill_n(pipelines, count, nullptr);
     VkResult overall = VK_SUCCESS;
     for (const Info& info : std::span{infos, count}) {
         giveNoFeedback(info.pNext);
-        const VkResult result = Guarded<create>::call(device, &info, pipelines++);
+        const VkResult result = Guarded<createOne>::call(device, &info, pipelines++);
         if (result == VK_SUCCESS) continue;
         overall = result;
-        const auto* wide = findIn<const PipelineCreateFlags2>(info.pNext, PipelineCreateFlags2::type);
+        const auto* wide = findIn<const Flags2>(info.pNext, Flags2::pipelineType);
         if (((wide == nullptr ? info.flags : wide->flags) & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) != 0) break;
     }
     return overall;
@@ -189,11 +203,7 @@ void vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPi
     if (point == VK_PIPELINE_BIND_POINT_COMPUTE) commands->bound.pipeline = pipeline;
 }
 
-VkResult vkCreatePipelineCache(VkDevice /*device*/, const VkPipelineCacheCreateInfo* /*info*/,
-                               const VkAllocationCallbacks* /*allocator*/, VkPipelineCache* cache) {
-    *cache = new VkPipelineCache_T;
-    return VK_SUCCESS;
-}
+constexpr PFN_vkCreatePipelineCache vkCreatePipelineCache = create;
 
 VkResult vkGetPipelineCacheData(VkDevice device, VkPipelineCache /*cache*/, std::size_t* bytes, void* data) {
     VkPipelineCacheHeaderVersionOne header{.headerSize = sizeof header,
@@ -218,17 +228,15 @@ sim::Shader Code::shader() {
     return *shader_;
 }
 
-EntryPoints pipelineEntryPoints() {
-    return {VKSG_ENTRY(vkCreateShaderModule),
-            VKSG_ENTRY_AS(vkDestroyShaderModule, destroy<VkShaderModule_T>),
-            VKSG_ENTRY(vkCreateComputePipelines),
-            VKSG_ENTRY(vkCreateGraphicsPipelines),
-            VKSG_ENTRY_AS(vkDestroyPipeline, destroy<VkPipeline_T>),
-            VKSG_ENTRY(vkCmdBindPipeline),
-            VKSG_ENTRY(vkCreatePipelineCache),
-            VKSG_ENTRY_AS(vkDestroyPipelineCache, destroy<VkPipelineCache_T>),
-            VKSG_ENTRY(vkGetPipelineCacheData),
-            VKSG_NOTHING_TO_DO(vkMergePipelineCaches)};
-}
+const Chapter pipelineChapter{VKSG_ENTRY(vkCreateShaderModule),
+                              VKSG_ENTRY_AS(vkDestroyShaderModule, destroy<VkShaderModule_T>),
+                              VKSG_ENTRY(vkCreateComputePipelines),
+                              VKSG_ENTRY(vkCreateGraphicsPipelines),
+                              VKSG_ENTRY_AS(vkDestroyPipeline, destroy<VkPipeline_T>),
+                              VKSG_ENTRY(vkCmdBindPipeline),
+                              VKSG_ENTRY(vkCreatePipelineCache),
+                              VKSG_ENTRY_AS(vkDestroyPipelineCache, destroy<VkPipelineCache_T>),
+                              VKSG_ENTRY(vkGetPipelineCacheData),
+                              VKSG_NOTHING_TO_DO(vkMergePipelineCaches)};
 
 } // namespace vksg::driver

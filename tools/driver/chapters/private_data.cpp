@@ -1,6 +1,6 @@
 #include "entry_points.hpp"
 
-/// The device's `state` guards it.
+/// The mutex VkDevice_T::state guards each slot's data.
 struct VkPrivateDataSlot_T {
     std::map<std::uint64_t, std::uint64_t> dataOfObject;
 };
@@ -39,11 +39,8 @@ void vkGetPrivateData(VkDevice device, VkObjectType /*type*/, std::uint64_t obje
     *data = found == slot->dataOfObject.end() ? 0 : found->second;
 }
 
+const Chapter privateDataChapter{VKSG_ENTRY(vkCreatePrivateDataSlot), VKSG_ENTRY(vkDestroyPrivateDataSlot),
+                                 VKSG_ENTRY(vkSetPrivateData), VKSG_ENTRY(vkGetPrivateData)};
+
 } // namespace
-
-EntryPoints privateDataEntryPoints() {
-    return {VKSG_ENTRY(vkCreatePrivateDataSlot), VKSG_ENTRY(vkDestroyPrivateDataSlot), VKSG_ENTRY(vkSetPrivateData),
-            VKSG_ENTRY(vkGetPrivateData)};
-}
-
 } // namespace vksg::driver

@@ -1,10 +1,7 @@
 #include "entry_points.hpp"
 
-#include <chrono>
-#include <optional>
-
 struct VkQueryPool_T {
-    std::vector<std::optional<std::uint64_t>> values; ///< Empty until available.
+    std::vector<std::optional<std::uint64_t>> values; ///< A query's value is empty until it is available.
 };
 
 namespace vksg::driver {
@@ -21,7 +18,7 @@ struct Queries {
         return std::ranges::all_of(values(), [](const auto& value) { return value.has_value(); });
     }
 
-    /// The bytes that store() spans.
+    /// How many bytes store() may write, from the first result to the end of the last.
     [[nodiscard]] VkDeviceSize bytes(VkDeviceSize stride, VkQueryResultFlags flags) const {
         const VkDeviceSize numbers = (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) == 0 ? 1 : 2;
         return count == 0 ? 0 : (count - 1) * stride + numbers * width(flags);
@@ -62,7 +59,7 @@ void vkCmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, std::uint32
     commands->add([=, device = commands->device] { vkResetQueryPool(device, pool, first, count); });
 }
 
-/// The host's clock. It measures the simulator, and says nothing of any GPU.
+/// A timestamp reads the host's clock. It measures the simulator, and says nothing of any GPU.
 template <class Stage>
 void cmdWriteTimestamp(VkCommandBuffer commands, Stage /*stage*/, VkQueryPool pool, std::uint32_t query) {
     commands->add([device = commands->device, slot = Queries{pool, query, 1}.values()] {
@@ -71,7 +68,7 @@ void cmdWriteTimestamp(VkCommandBuffer commands, Stage /*stage*/, VkQueryPool po
     });
 }
 
-/// Nothing is drawn, so no sample passes.
+/// An occlusion query always gives 0, since nothing is drawn.
 void vkCmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, std::uint32_t query) {
     commands->add([device = commands->device, slot = Queries{pool, query, 1}.values()] {
         device->update([&] { slot.front() = 0; });
@@ -82,7 +79,8 @@ VkResult vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, std::uint32_t 
                                std::size_t /*bytes*/, void* results, VkDeviceSize stride, VkQueryResultFlags flags) {
     const Queries queries{pool, first, count};
     const std::uint64_t timeout = (flags & VK_QUERY_RESULT_WAIT_BIT) == 0 ? 0 : UINT64_MAX;
-    if (device->wait(timeout, [&] { return queries.available(); }) == VK_ERROR_DEVICE_LOST) return VK_ERROR_DEVICE_LOST;
+    if (device->wait("a query", timeout, [&] { return queries.available(); }) == VK_ERROR_DEVICE_LOST)
+        return VK_ERROR_DEVICE_LOST;
     const std::scoped_lock lock{device->state};
     queries.store(static_cast<std::byte*>(results), stride, flags);
     return queries.available() ? VK_SUCCESS : VK_NOT_READY;
@@ -92,27 +90,24 @@ void vkCmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, std::
                                VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride, VkQueryResultFlags flags) {
     const Queries queries{pool, first, count};
     const Bytes results = buffer->range(offset, queries.bytes(stride, flags));
-    commands->steps.emplace_back([=, device = commands->device] {
+    commands->steps.emplace_back([=, device = commands->device]() -> const char* {
         const std::scoped_lock lock{device->state};
-        if ((flags & VK_QUERY_RESULT_WAIT_BIT) != 0 && !queries.available()) return false;
+        if ((flags & VK_QUERY_RESULT_WAIT_BIT) != 0 && !queries.available()) return "a query";
         queries.store(results.data(), stride, flags);
-        return true;
+        return nullptr;
     });
 }
 
+const Chapter queryChapter{VKSG_ENTRY(vkCreateQueryPool),
+                           VKSG_ENTRY_AS(vkDestroyQueryPool, destroy<VkQueryPool_T>),
+                           VKSG_ENTRY(vkResetQueryPool),
+                           VKSG_ENTRY(vkCmdResetQueryPool),
+                           VKSG_ENTRY_AS(vkCmdWriteTimestamp, cmdWriteTimestamp<VkPipelineStageFlagBits>),
+                           VKSG_ENTRY_AS(vkCmdWriteTimestamp2, cmdWriteTimestamp<VkPipelineStageFlags2>),
+                           VKSG_NOTHING_TO_DO(vkCmdBeginQuery),
+                           VKSG_ENTRY(vkCmdEndQuery),
+                           VKSG_ENTRY(vkGetQueryPoolResults),
+                           VKSG_ENTRY(vkCmdCopyQueryPoolResults)};
+
 } // namespace
-
-EntryPoints queryEntryPoints() {
-    return {VKSG_ENTRY(vkCreateQueryPool),
-            VKSG_ENTRY_AS(vkDestroyQueryPool, destroy<VkQueryPool_T>),
-            VKSG_ENTRY(vkResetQueryPool),
-            VKSG_ENTRY(vkCmdResetQueryPool),
-            VKSG_ENTRY_AS(vkCmdWriteTimestamp, cmdWriteTimestamp<VkPipelineStageFlagBits>),
-            VKSG_ENTRY_AS(vkCmdWriteTimestamp2, cmdWriteTimestamp<VkPipelineStageFlags2>),
-            VKSG_NOTHING_TO_DO(vkCmdBeginQuery),
-            VKSG_ENTRY(vkCmdEndQuery),
-            VKSG_ENTRY(vkGetQueryPoolResults),
-            VKSG_ENTRY(vkCmdCopyQueryPoolResults)};
-}
-
 } // namespace vksg::driver

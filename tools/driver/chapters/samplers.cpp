@@ -1,7 +1,7 @@
 #include "entry_points.hpp"
 #include "images.hpp"
 
-/// It can be created, but a shader that uses an image of several planes is refused.
+/// A YCbCr conversion can be created, but a shader that reads an image of several planes is refused.
 struct VkSamplerYcbcrConversion_T {};
 
 namespace vksg::driver {
@@ -22,7 +22,7 @@ VkResult vkCreateSampler(VkDevice /*device*/, const VkSamplerCreateInfo* info,
                                    static_cast<Sampler::Address>(info->addressModeW)},
                        .compare = static_cast<Sampler::Compare>(info->compareOp),
                        .border =
-                           static_cast<Sampler::Border>(info->borderColor / 2), // Each has a float and an integer form.
+                           static_cast<Sampler::Border>(info->borderColor / 2), // Float and integer colours alternate.
                        .reduction = reduction == nullptr ? Sampler::Reduction::eWeightedAverage
                                                          : static_cast<Sampler::Reduction>(reduction->reductionMode),
                        .unnormalized = info->unnormalizedCoordinates != VK_FALSE,
@@ -33,19 +33,11 @@ VkResult vkCreateSampler(VkDevice /*device*/, const VkSamplerCreateInfo* info,
     return VK_SUCCESS;
 }
 
-VkResult vkCreateSamplerYcbcrConversion(VkDevice /*device*/, const VkSamplerYcbcrConversionCreateInfo* /*info*/,
-                                        const VkAllocationCallbacks* /*allocator*/,
-                                        VkSamplerYcbcrConversion* conversion) {
-    *conversion = new VkSamplerYcbcrConversion_T;
-    return VK_SUCCESS;
-}
+constexpr PFN_vkCreateSamplerYcbcrConversion vkCreateSamplerYcbcrConversion = create;
+
+const Chapter samplerChapter{VKSG_ENTRY(vkCreateSampler), VKSG_ENTRY_AS(vkDestroySampler, destroy<VkSampler_T>),
+                             VKSG_ENTRY(vkCreateSamplerYcbcrConversion),
+                             VKSG_ENTRY_AS(vkDestroySamplerYcbcrConversion, destroy<VkSamplerYcbcrConversion_T>)};
 
 } // namespace
-
-EntryPoints samplerEntryPoints() {
-    return {VKSG_ENTRY(vkCreateSampler), VKSG_ENTRY_AS(vkDestroySampler, destroy<VkSampler_T>),
-            VKSG_ENTRY(vkCreateSamplerYcbcrConversion),
-            VKSG_ENTRY_AS(vkDestroySamplerYcbcrConversion, destroy<VkSamplerYcbcrConversion_T>)};
-}
-
 } // namespace vksg::driver

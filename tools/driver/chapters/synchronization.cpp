@@ -7,9 +7,10 @@ void set(VkDevice device, Counter& counter, std::uint64_t value) {
     device->update([&] { counter.value = value; });
 }
 
-/// Waits until all of `count` things are done, or any.
-VkResult waitFor(VkDevice device, std::uint32_t count, bool all, std::uint64_t timeout, const auto& isDone) {
-    return device->wait(timeout, [&] {
+/// Waits until `isDone` holds for all of `count` fences or semaphores, or else for any one.
+VkResult waitFor(VkDevice device, const char* what, std::uint32_t count, bool all, std::uint64_t timeout,
+                 const auto& isDone) {
+    return device->wait(what, timeout, [&] {
         std::uint32_t done = 0;
         for (std::uint32_t index = 0; index < count; ++index) done += isDone(index) ? 1U : 0U;
         return all ? done == count : done > 0;
@@ -29,7 +30,7 @@ VkResult vkResetFences(VkDevice device, std::uint32_t count, const VkFence* fenc
 
 VkResult vkWaitForFences(VkDevice device, std::uint32_t count, const VkFence* fences, VkBool32 all,
                          std::uint64_t timeout) {
-    return waitFor(device, count, all != VK_FALSE, timeout,
+    return waitFor(device, "a fence", count, all != VK_FALSE, timeout,
                    [&](std::uint32_t index) { return fences[index]->value != 0; });
 }
 
@@ -47,33 +48,32 @@ VkResult vkCreateSemaphore(VkDevice /*device*/, const VkSemaphoreCreateInfo* inf
     return VK_SUCCESS;
 }
 
+/// A program that reads the same value twice in a row counts as waiting for the semaphore.
 VkResult vkGetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, std::uint64_t* value) {
+    device->wait("a semaphore", 0,
+                 [&] { return std::exchange(semaphore->lastRead, semaphore->value) != semaphore->value; });
     const std::scoped_lock lock{device->state};
     *value = semaphore->value;
     return device->lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
 }
 
 VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo* info, std::uint64_t timeout) {
-    return waitFor(device, info->semaphoreCount, (info->flags & VK_SEMAPHORE_WAIT_ANY_BIT) == 0, timeout,
+    return waitFor(device, "a semaphore", info->semaphoreCount, (info->flags & VK_SEMAPHORE_WAIT_ANY_BIT) == 0, timeout,
                    [&](std::uint32_t index) { return info->pSemaphores[index]->value >= info->pValues[index]; });
 }
 
 VkResult vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo* info) {
     set(device, *info->semaphore, info->value);
-    device->advance(); // If that loses the device, the next wait says so.
+    device->advance(); // If the released work loses the device, the next wait reports that.
     return VK_SUCCESS;
 }
 
-VkResult vkCreateEvent(VkDevice /*device*/, const VkEventCreateInfo* /*info*/,
-                       const VkAllocationCallbacks* /*allocator*/, VkEvent* event) {
-    *event = new VkEvent_T;
-    return VK_SUCCESS;
-}
+constexpr PFN_vkCreateEvent vkCreateEvent = create;
 
 VkResult vkGetEventStatus(VkDevice device, VkEvent event) {
-    const std::scoped_lock lock{device->state};
-    if (device->lost) return VK_ERROR_DEVICE_LOST;
-    return event->value == 0 ? VK_EVENT_RESET : VK_EVENT_SET;
+    const VkResult result = device->wait("an event", 0, [&] { return event->value != 0; });
+    if (result == VK_ERROR_DEVICE_LOST) return result;
+    return result == VK_TIMEOUT ? VK_EVENT_RESET : VK_EVENT_SET;
 }
 
 VkResult vkSetEvent(VkDevice device, VkEvent event) {
@@ -87,7 +87,7 @@ VkResult vkResetEvent(VkDevice device, VkEvent event) {
     return VK_SUCCESS;
 }
 
-// Commands run one after another in one memory, so stages and dependencies ask for nothing that does not hold.
+// Commands run one after another in coherent memory, so pipeline stages and memory dependencies can be ignored.
 
 template <std::uint64_t value, class Scope>
 void cmdSetEvent(VkCommandBuffer commands, VkEvent event, Scope /*scope*/) {
@@ -101,39 +101,38 @@ constexpr auto vkCmdResetEvent2 = cmdSetEvent<0, VkPipelineStageFlags2>;
 template <class... Scopes>
 void cmdWaitEvents(VkCommandBuffer commands, std::uint32_t count, const VkEvent* events, Scopes... /*scopes*/) {
     for (VkEvent event : std::span{events, count}) {
-        commands->steps.emplace_back(
-            [device = commands->device, event] { return vkGetEventStatus(device, event) == VK_EVENT_SET; });
+        commands->steps.emplace_back([device = commands->device, event] {
+            const std::scoped_lock lock{device->state};
+            return event->value != 0 ? nullptr : "an event";
+        });
     }
 }
 constexpr PFN_vkCmdWaitEvents vkCmdWaitEvents = cmdWaitEvents;
 constexpr PFN_vkCmdWaitEvents2 vkCmdWaitEvents2 = cmdWaitEvents;
 
+const Chapter synchronizationChapter{VKSG_ENTRY(vkCreateFence),
+                                     VKSG_ENTRY_AS(vkDestroyFence, destroy<VkFence_T>),
+                                     VKSG_ENTRY(vkResetFences),
+                                     VKSG_ENTRY(vkWaitForFences),
+                                     VKSG_ENTRY(vkGetFenceStatus),
+                                     VKSG_ENTRY(vkCreateSemaphore),
+                                     VKSG_ENTRY_AS(vkDestroySemaphore, destroy<VkSemaphore_T>),
+                                     VKSG_ENTRY(vkGetSemaphoreCounterValue),
+                                     VKSG_ENTRY(vkWaitSemaphores),
+                                     VKSG_ENTRY(vkSignalSemaphore),
+                                     VKSG_ENTRY(vkCreateEvent),
+                                     VKSG_ENTRY_AS(vkDestroyEvent, destroy<VkEvent_T>),
+                                     VKSG_ENTRY(vkGetEventStatus),
+                                     VKSG_ENTRY(vkSetEvent),
+                                     VKSG_ENTRY(vkResetEvent),
+                                     VKSG_ENTRY(vkCmdSetEvent),
+                                     VKSG_ENTRY(vkCmdSetEvent2),
+                                     VKSG_ENTRY(vkCmdResetEvent),
+                                     VKSG_ENTRY(vkCmdResetEvent2),
+                                     VKSG_ENTRY(vkCmdWaitEvents),
+                                     VKSG_ENTRY(vkCmdWaitEvents2),
+                                     VKSG_NOTHING_TO_DO(vkCmdPipelineBarrier),
+                                     VKSG_NOTHING_TO_DO(vkCmdPipelineBarrier2)};
+
 } // namespace
-
-EntryPoints synchronizationEntryPoints() {
-    return {VKSG_ENTRY(vkCreateFence),
-            VKSG_ENTRY_AS(vkDestroyFence, destroy<VkFence_T>),
-            VKSG_ENTRY(vkResetFences),
-            VKSG_ENTRY(vkWaitForFences),
-            VKSG_ENTRY(vkGetFenceStatus),
-            VKSG_ENTRY(vkCreateSemaphore),
-            VKSG_ENTRY_AS(vkDestroySemaphore, destroy<VkSemaphore_T>),
-            VKSG_ENTRY(vkGetSemaphoreCounterValue),
-            VKSG_ENTRY(vkWaitSemaphores),
-            VKSG_ENTRY(vkSignalSemaphore),
-            VKSG_ENTRY(vkCreateEvent),
-            VKSG_ENTRY_AS(vkDestroyEvent, destroy<VkEvent_T>),
-            VKSG_ENTRY(vkGetEventStatus),
-            VKSG_ENTRY(vkSetEvent),
-            VKSG_ENTRY(vkResetEvent),
-            VKSG_ENTRY(vkCmdSetEvent),
-            VKSG_ENTRY(vkCmdSetEvent2),
-            VKSG_ENTRY(vkCmdResetEvent),
-            VKSG_ENTRY(vkCmdResetEvent2),
-            VKSG_ENTRY(vkCmdWaitEvents),
-            VKSG_ENTRY(vkCmdWaitEvents2),
-            VKSG_NOTHING_TO_DO(vkCmdPipelineBarrier),
-            VKSG_NOTHING_TO_DO(vkCmdPipelineBarrier2)};
-}
-
 } // namespace vksg::driver

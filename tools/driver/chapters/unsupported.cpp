@@ -19,16 +19,14 @@ VkResult refuseCall(const char* function, const char* reason) {
     return VK_ERROR_FEATURE_NOT_PRESENT;
 }
 
-EntryPoints unsupportedEntryPoints() {
-    return {
-        VKSG_REFUSED(vkQueueBindSparse, "has no sparse resources"),
-        VKSG_REFUSED(vkGetBufferOpaqueCaptureAddress, noReplay),
-        VKSG_REFUSED(vkGetDeviceMemoryOpaqueCaptureAddress, noReplay),
-        VKSG_REFUSED_AS(vkCopyImageToImage, HostCopy, noHostCopies),
-        VKSG_REFUSED_AS(vkCopyImageToMemory, HostCopy, noHostCopies),
-        VKSG_REFUSED_AS(vkCopyMemoryToImage, HostCopy, noHostCopies),
-        VKSG_REFUSED_AS(vkTransitionImageLayout, HostTransition, noHostCopies),
-    };
-}
+const Chapter unsupportedChapter{
+    VKSG_REFUSED(vkQueueBindSparse, "has no sparse resources"),
+    VKSG_REFUSED(vkGetBufferOpaqueCaptureAddress, noReplay),
+    VKSG_REFUSED(vkGetDeviceMemoryOpaqueCaptureAddress, noReplay),
+    VKSG_REFUSED_AS(vkCopyImageToImage, HostCopy, noHostCopies),
+    VKSG_REFUSED_AS(vkCopyImageToMemory, HostCopy, noHostCopies),
+    VKSG_REFUSED_AS(vkCopyMemoryToImage, HostCopy, noHostCopies),
+    VKSG_REFUSED_AS(vkTransitionImageLayout, HostTransition, noHostCopies),
+};
 
 } // namespace vksg::driver
