@@ -8,7 +8,7 @@ write_basic_package_version_file(vk-subgroup-config-version.cmake COMPATIBILITY 
 install(FILES cmake/vk-subgroup-config.cmake cmake/vk-subgroup-check.cmake cmake/vk-subgroup-vulkan-headers.cmake
               "${PROJECT_BINARY_DIR}/vk-subgroup-config-version.cmake" DESTINATION "${package_dir}")
 
-if(VK_SUBGROUP_BUILD_CLI)
+if(VK_SUBGROUP_BUILD_CLI AND NOT VK_SUBGROUP_PREBUILT_TOOLS)
   install(TARGETS vk-subgroup-cli EXPORT vk-subgroup-cli-targets)
   install(EXPORT vk-subgroup-cli-targets NAMESPACE vk-subgroup:: DESTINATION "${package_dir}")
 endif()

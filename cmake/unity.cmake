@@ -1,16 +1,26 @@
 # Most of what a file of the tools or tests costs to compile is its headers, so files share that cost.
 include_guard(GLOBAL)
 
-# vk_subgroup_unity_below(<folder>)
-# In each target of the folder and its subfolders, the sources that lie together are compiled as one unit. Their names
-# at file scope must therefore differ. The target's property UNITY_GROUP_OF_<folder name> joins a folder to another.
+# vk_subgroup_targets_below(<result> <folder>): the targets of the folder and its subfolders.
+function(vk_subgroup_targets_below result folder)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  get_directory_property(subfolders DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(subfolder IN LISTS subfolders)
+    vk_subgroup_targets_below(more "${subfolder}")
+    list(APPEND targets ${more})
+  endforeach()
+  set(${result} ${targets} PARENT_SCOPE)
+endfunction()
+
+# vk_subgroup_unity(<target>...)
+# Those sources of a target that lie in one folder are compiled as one unit, so their names at file scope must differ.
+# The target's property UNITY_GROUP_OF_<folder name> joins a folder to another.
 # A source with options or definitions of its own is compiled alone, and with CMAKE_UNITY_BUILD=OFF every source is.
-function(vk_subgroup_unity_below folder)
+function(vk_subgroup_unity)
   if(DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_UNITY_BUILD)
     return()
   endif()
-  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
-  foreach(target IN LISTS targets)
+  foreach(target IN LISTS ARGN)
     get_target_property(sources ${target} SOURCES)
     get_target_property(base ${target} SOURCE_DIR)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
@@ -21,16 +31,13 @@ function(vk_subgroup_unity_below folder)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     foreach(source IN LISTS sources)
       cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${base}" NORMALIZE)
-      string(REGEX MATCH "([^/]+)/[^/]+$" _ "${source}")
-      get_target_property(group ${target} UNITY_GROUP_OF_${CMAKE_MATCH_1})
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME folder)
+      get_target_property(group ${target} UNITY_GROUP_OF_${folder})
       if(NOT group)
-        set(group ${CMAKE_MATCH_1})
+        set(group ${folder})
       endif()
       set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
     endforeach()
-  endforeach()
-  get_directory_property(subfolders DIRECTORY "${folder}" SUBDIRECTORIES)
-  foreach(subfolder IN LISTS subfolders)
-    vk_subgroup_unity_below("${subfolder}")
   endforeach()
 endfunction()

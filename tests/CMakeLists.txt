@@ -20,6 +20,15 @@ if(NOT VK_SUBGROUP_TEST_STACK STREQUAL "/usr")
   list(APPEND on_lavapipe "LD_LIBRARY_PATH=${VK_SUBGROUP_TEST_STACK}/lib")
 endif()
 
+# The build folder that tests install the tools from.
+set(tools_build "${PROJECT_BINARY_DIR}")
+if(VK_SUBGROUP_PREBUILT_TOOLS)
+  set(tools_build "${VK_SUBGROUP_PREBUILT_TOOLS}")
+endif()
+
+# For the tests that run the compiler, directly or through a project of their own.
+set(quick_compiler $<$<CXX_COMPILER_ID:GNU>:${vk_subgroup_large_heap}>)
+
 add_library(doctest-main OBJECT support/main.cpp)
 target_link_libraries(doctest-main PUBLIC doctest::doctest)
 target_compile_definitions(doctest-main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
@@ -83,4 +92,6 @@ test_folders(vk-subgroup-driver "The driver needs VK_SUBGROUP_BUILD_CLI and 64-b
 test_folders(VK_SUBGROUP_BUILD_EXAMPLES "VK_SUBGROUP_BUILD_EXAMPLES is off." examples)
 test_folders(VK_SUBGROUP_TEST_CONFIGURATIONS "VK_SUBGROUP_TEST_CONFIGURATIONS is off." configurations)
 test_folders(VK_SUBGROUP_TEST_CONSUMERS "VK_SUBGROUP_TEST_CONSUMERS is off." consumers)
-vk_subgroup_unity_below(.)
+
+vk_subgroup_targets_below(targets .)
+vk_subgroup_unity(${targets})

@@ -21,4 +21,11 @@ add_subdirectory(cli)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   add_subdirectory(driver)
 endif()
-vk_subgroup_unity_below(.)
+
+vk_subgroup_targets_below(targets .)
+vk_subgroup_unity(${targets})
+if(PROJECT_IS_TOP_LEVEL)
+  # For VK_SUBGROUP_PREBUILT_TOOLS. The first line makes the tools refer to the library by its alias.
+  export(TARGETS vk-subgroup NAMESPACE vk-subgroup:: FILE library.cmake)
+  export(TARGETS ${targets} FILE targets.cmake)
+endif()

@@ -62,7 +62,8 @@ foreach(project cmake-function manifest-cmake manifest-meson)
   elseif(project MATCHES meson AND NOT VK_SUBGROUP_MESON)
     skipped_test(cli.${project} "Meson is not installed.")
   else()
-    lavapipe_test(cli.${project} 8 "${CMAKE_CURRENT_SOURCE_DIR}/projects.sh" ${project} "${PROJECT_BINARY_DIR}"
+    lavapipe_test(cli.${project} 8 "${CMAKE_CURRENT_SOURCE_DIR}/projects.sh" ${project} "${tools_build}"
                   "${VK_SUBGROUP_TEST_STACK}")
+    set_property(TEST cli.${project} APPEND PROPERTY ENVIRONMENT "CXXFLAGS=${quick_compiler}")
   endif()
 endforeach()

@@ -16,14 +16,16 @@ set(main_job "${CMAKE_CURRENT_SOURCE_DIR}/main_job.cpp")
 add_library(configuration-sources OBJECT EXCLUDE_FROM_ALL main_job.cpp handles.cpp without_hpp.cpp)
 target_link_libraries(configuration-sources PRIVATE vk-subgroup)
 
-# compiles(<name> <compiler> <flag>...)
+set(cxx "${CMAKE_CXX_COMPILER}" ${quick_compiler})
+
+# compiles(<name> <compiler and its first flags> <flag>...)
 function(compiles name compiler)
-  add_test(NAME compiles.${name} COMMAND "${compiler}" ${flags} -fsyntax-only ${ARGN} "${main_job}")
+  add_test(NAME compiles.${name} COMMAND ${compiler} ${flags} -fsyntax-only ${ARGN} "${main_job}" COMMAND_EXPAND_LISTS)
 endfunction()
 
 # runs(<name> <flag or source>...)
 function(runs name)
-  add_test(NAME links.${name} COMMAND "${CMAKE_CXX_COMPILER}" ${flags} "${main_job}" ${ARGN} -lvulkan -o ${name})
+  add_test(NAME links.${name} COMMAND ${cxx} ${flags} "${main_job}" ${ARGN} -lvulkan -o ${name} COMMAND_EXPAND_LISTS)
   lavapipe_test(runs.${name} 8 ${CMAKE_COMMAND} -E env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation ./${name})
   set_tests_properties(links.${name} PROPERTIES FIXTURES_SETUP ${name})
   set_tests_properties(runs.${name} PROPERTIES FIXTURES_REQUIRED ${name} PASS_REGULAR_EXPRESSION "^right\n$")
@@ -35,7 +37,6 @@ runs(dynamic-dispatcher ${dynamic})
 runs(own-dispatcher-and-no-default ${dynamic} -DCALLER_OWNED_DISPATCHER -DVULKAN_HPP_NO_DEFAULT_DISPATCHER)
 runs(no-prototypes -DVK_NO_PROTOTYPES)
 
-set(cxx "${CMAKE_CXX_COMPILER}")
 compiles(no-exceptions "${cxx}" -DVULKAN_HPP_NO_EXCEPTIONS -fno-exceptions -fno-rtti)
 compiles(no-constructors "${cxx}" -DVULKAN_HPP_NO_CONSTRUCTORS)
 compiles(no-setters "${cxx}" -DVULKAN_HPP_NO_SETTERS)
@@ -46,11 +47,12 @@ compiles(unreal "${VK_SUBGROUP_CLANG}" -include "${CMAKE_CURRENT_SOURCE_DIR}/unr
 compiles(libc++ "${VK_SUBGROUP_CLANG}" -stdlib=libc++)
 compiles(32-bits "${cxx}" -m32 -DVULKAN_HPP_NO_SPACESHIP_OPERATOR) # vulkan.hpp 1.4.341 itself needs that macro.
 compiles(oldest-clang "${VK_SUBGROUP_OLDEST_CLANG}")
-compiles(oldest-gcc "${VK_SUBGROUP_OLDEST_GCC}")
-compiles(mingw "${VK_SUBGROUP_MINGW}" -include windows.h -include "${CMAKE_CURRENT_SOURCE_DIR}/min_max.hpp")
+compiles(oldest-gcc "${VK_SUBGROUP_OLDEST_GCC}" ${vk_subgroup_large_heap})
+compiles(mingw "${VK_SUBGROUP_MINGW}" ${vk_subgroup_large_heap}
+         -include windows.h -include "${CMAKE_CURRENT_SOURCE_DIR}/min_max.hpp")
 
 # Optimized, since GCC finds some warnings only then.
-add_test(NAME compiles.without-hpp COMMAND "${cxx}" ${flags} -O2 -DVK_NO_PROTOTYPES -c -o without_hpp.o
+add_test(NAME compiles.without-hpp COMMAND "${CMAKE_CXX_COMPILER}" ${flags} -O2 -DVK_NO_PROTOTYPES -c -o without_hpp.o
          "${CMAKE_CURRENT_SOURCE_DIR}/without_hpp.cpp")
 
 # refuses(<name> <message> <flag>...): the message is all that the compiler has to say.
@@ -72,6 +74,8 @@ if(VK_SUBGROUP_TEST_STACK STREQUAL "/usr")
   foreach(header IN LISTS headers)
     add_test(NAME alone.${header} COMMAND "${VK_SUBGROUP_CLANG}" ${flags} -fsyntax-only -include ${header} -x c++ /dev/null)
   endforeach()
+else()
+  skipped_test(alone "Each header is compiled alone only on the system's Vulkan headers.")
 endif()
 
 get_directory_property(tests TESTS)

@@ -47,7 +47,7 @@ target_compile_definitions(run-tests PRIVATE
   "DRIVER_FOLDER=\"$<TARGET_FILE_DIR:vk-subgroup-driver>\"" "VULKANINFO=\"${VK_SUBGROUP_VULKANINFO}\""
   "REGISTRY=\"${VK_SUBGROUP_TEST_STACK}/share/vulkan/registry/vk.xml\""
   "SAVED_CASES=\"${CMAKE_CURRENT_SOURCE_DIR}/saved\"" "DRIVER_TESTS=\"$<TARGET_FILE:driver-tests>\""
-  "DISPATCH=\"$<TARGET_FILE:dispatch>\"" "INSTALL=\"'${CMAKE_COMMAND}' --install '${PROJECT_BINARY_DIR}'\"")
+  "DISPATCH=\"$<TARGET_FILE:dispatch>\"" "INSTALL=\"'${CMAKE_COMMAND}' --install '${tools_build}'\"")
 add_dependencies(run-tests vk-subgroup-cli dispatch driver-tests)
 
 # Simulated devices have features that a layer from before Vulkan 1.4 does not know. It objects to their structs,
