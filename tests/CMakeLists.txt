@@ -27,7 +27,10 @@ if(VK_SUBGROUP_PREBUILT_TOOLS)
 endif()
 
 # For the tests that run the compiler, directly or through a project of their own.
-set(quick_compiler $<$<CXX_COMPILER_ID:GNU>:${vk_subgroup_large_heap}>)
+set(quick_compiler "")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(quick_compiler ${vk_subgroup_large_heap})
+endif()
 
 add_library(doctest-main OBJECT support/main.cpp)
 target_link_libraries(doctest-main PUBLIC doctest::doctest)

@@ -125,10 +125,10 @@ TEST_CASE_FIXTURE(Shell, "A file that outgrows the memory is named") {
     CHECK(output.err == "vk-subgroup: big.json: There is not enough memory to read this file.\n");
 
     std::filesystem::resize_file(path("sum.spv"), 150'000'000);
-    const Output shaders = shell("ulimit -v 100000; '" PROGRAM "' check sum.spv tile.spv");
+    const Output shaders = shell("ulimit -v 100000; '" PROGRAM "' check sum.spv tile.spv --json --devices nvidia");
     CHECK(shaders.status == 2);
     CHECK(shaders.err == "vk-subgroup: sum.spv: There is not enough memory to read this file.\n");
-    CHECK(contains(shaders.out, "1 of 2 shaders passes"));
+    CHECK(outcome(Json::parse(shaders.out)[1]) == "32..32");
 }
 
 TEST_CASE_FIXTURE(Shell, "Without a driver, the commands that need one say how to get it") {

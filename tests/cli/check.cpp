@@ -17,7 +17,7 @@ TEST_CASE_FIXTURE(Shell, "JSON has a plan or an error for each shader and device
         "requiredSize": 32, "allowVarying": false, "requireFull": true, "minSize": 32, "maxSize": 32, "full": true,
         "workgroup": [64, 1, 1], "error": null})json"));
     Json rejected = on(results, "AMD RDNA (old Windows driver)");
-    CHECK(contains(message(rejected), "you accept only 32"));
+    CHECK_FALSE(message(rejected).empty());
     rejected["error"].erase("message");
     CHECK(rejected == Json::parse(R"json({
         "shader": "sum.spv", "device": "VP_GPUINFO_report_36506", "label": "AMD RDNA (old Windows driver)", "ok": false,
@@ -122,6 +122,30 @@ TEST_CASE_FIXTURE(Shell, "Characters that reorder or hide text are spelt out") {
     CHECK(contains(text, "a<U+202E>b<U+2066>c<U+200B>d<U+E0041>\xD7\x90"));
 }
 
+TEST_CASE_FIXTURE(Shell, "Messages give the cause with its numbers, and what to do") {
+    CHECK(contains(message(on(check("sum.spv --size 32 --full"), "AMD RDNA (old Windows driver)")),
+                   "you accept only 32"));
+    CHECK(contains(message(check("reads_size.spv --any --devices intelOldDriver")[0]),
+                   "gl_SubgroupSize says 32 while 8, 16 or 32 lanes may run"));
+    CHECK(contains(squeezed(run("check sum.spv").out), "--size or --any. `vk-subgroup verify` finds them."));
+}
+
+TEST_CASE_FIXTURE(Shell, "The text ends with what was not checked") {
+    const std::string shaders = run("check absent.spv sum.spv --any --devices nvidia").out;
+    CHECK(contains(squeezed(shaders), "absent.spv cannot be checked sum.spv any 64 x 1 x 1 1 of 1 ok"));
+    CHECK(shaders.ends_with(
+        "1 of 2 shaders passes the subgroup and workgroup checks on 1 device, and 1 cannot be checked.\n"));
+
+    const std::string versions = run("check tile.spv --devices mobile --min-vulkan 1.3.0").out;
+    CHECK(versions.ends_with("Left out: 5 devices older than Vulkan 1.3.\n"));
+
+    write("folder/good.json", twoSizesReport().dump());
+    for (const char* name : {"folder/empty.json", "folder/void.json"}) write(name, "");
+    const std::string files = run("check tile.spv --devices folder").out;
+    CHECK(contains(files, "on 1 of 1 device\n"));
+    CHECK(files.ends_with("Not read: 2 device files.\n"));
+}
+
 TEST_CASE_FIXTURE(Shell, "Messages name options, and never the library's verbs") {
     std::string all;
     for (const std::string arguments :
@@ -171,8 +195,7 @@ TEST_CASE_FIXTURE(Shell, "A shader that cannot be read hides no other's result")
     const Output text = run("check absent.spv sum.spv --any --devices nvidia");
     CHECK(text.status == 2);
     CHECK(contains(text.err, "absent.spv: No such file"));
-    CHECK(contains(squeezed(text.out), "absent.spv cannot be checked sum.spv any 64 x 1 x 1 1 of 1 ok"));
-    CHECK(text.out.ends_with("on 1 device, and 1 cannot be checked.\n"));
+    CHECK(contains(text.out, "sum.spv"));
 
     const Output json = run("check absent.spv sum.spv --any --devices nvidia --json");
     CHECK(json.status == 2);

@@ -142,8 +142,7 @@ TEST_CASE_FIXTURE(Shell, "Devices are chosen by name, group and version, and eac
     CHECK(count("--devices mobile") == 8);
     CHECK(count("--devices mobile,nvidia --devices maliG52") == 9);
     CHECK(count("--devices mobile --min-vulkan 1.2") == 4);
-    CHECK(run("check tile.spv --devices mobile --min-vulkan 1.3.0")
-              .out.ends_with("Left out: 5 devices older than Vulkan 1.3.\n"));
+    CHECK(count("--devices mobile --min-vulkan 1.3.0") == 3);
     write("mobile/gpu.json", fileOf(twoSizes()).dump());
     CHECK(count("--devices mobile/ --devices mobile/gpu.json") == 1);
 }
@@ -156,14 +155,13 @@ TEST_CASE_FIXTURE(Shell, "A linked subfolder is read, and a circle of links ends
     CHECK(check("tile.spv --devices folder").size() == 2);
 }
 
-TEST_CASE_FIXTURE(Shell, "Broken files in a folder are named and counted, and are no pass") {
+TEST_CASE_FIXTURE(Shell, "Broken files in a folder are named, and are no pass") {
     write("folder/good.json", twoSizesReport().dump());
     write("folder/cut.json", twoSizesReport().dump().substr(0, 100));
     std::filesystem::create_directory_symlink("gone", path("folder/link"));
-    const Output output = run("check tile.spv --devices folder");
+    const Output output = run("check tile.spv --devices folder --json");
     CHECK(output.status == 1);
-    CHECK(contains(output.out, "on 1 of 1 device\n"));
-    CHECK(output.out.ends_with("Not read: 2 device files.\n"));
+    CHECK(countOf(Json::parse(output.out), "32..64") == 1);
     CHECK(contains(output.err, "folder/cut.json: Not valid JSON"));
     CHECK(contains(output.err, "folder/link: No such file"));
     write("folder/good.json", "");
@@ -187,7 +185,7 @@ TEST_CASE_FIXTURE(Shell, "A stage that the device lacks is rejected, and one tha
     CHECK(outcome(checkOn(report, "point.spv")[0]) == "not-supported");
     report["features"]["geometryShader"] = 1;
     CHECK(checkOn(report, "point.spv")[0]["ok"] == true);
-    CHECK(contains(message(checkOn(fileOf(twoSizes()), "point.spv")[0]), "needs geometryShader,"));
+    CHECK(lacks(checkOn(fileOf(twoSizes()), "point.spv")[0], {"geometryShader"}));
 
     CHECK(outcome(checkOn(report, "ray.spv")[0]) == "not-supported");
     report["extensions"].push_back({{"extensionName", "VK_KHR_ray_tracing_pipeline"}, {"specVersion", 1}});

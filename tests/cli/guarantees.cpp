@@ -15,7 +15,6 @@ TEST_CASE_FIXTURE(Shell, "A shader that uses subgroups passes nowhere until size
         CHECK(std::ranges::none_of(results, [](const Json& result) { return result["ok"] == true; }));
         CHECK(outcome(on(results, "NVIDIA GeForce RTX 4090")) == "no-size-claimed");
     }
-    CHECK(contains(squeezed(run("check sum.spv").out), "--size or --any. `vk-subgroup verify` finds them."));
     CHECK(run("check tile.spv").status == 0);
 }
 
@@ -62,7 +61,7 @@ TEST_CASE_FIXTURE(Shell, "gl_SubgroupSize tells the truth, or the shader is reje
     CHECK(outcome(onMetal[0]) == "8..32 varying full-flag");
     CHECK(outcome(onMetal[1]) == "32..64 varying full-flag");
     const Json onOldIntel = check("reads_size.spv sum.spv --any --devices intelOldDriver");
-    CHECK(contains(message(onOldIntel[0]), "gl_SubgroupSize says 32 while 8, 16 or 32 lanes may run"));
+    CHECK(outcome(onOldIntel[0]) == "not-supported");
     CHECK(outcome(onOldIntel[1]) == "8..32");
 }
 

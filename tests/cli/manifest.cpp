@@ -54,6 +54,18 @@ except = ["gpu"]
 verify = false
 )";
 
+/// Shader a falls back to b, and neither runs on maliG710. The closing brace of b is left to each test.
+constexpr const char* openChain = R"(devices = ["nvidia", "amdGcn", "maliG710"]
+    [shaders]
+    a = { file = "sum.spv", size = 32, fallback = "b" }
+    b = { file = "sum.spv", size = 64)";
+
+/// A manifest that claims these sizes for a shader that is wrong at 4.
+std::string claiming(const std::string& sizes) {
+    return "shaders.plain.file = 'tile.spv'\n[shaders.a]\nfile = 'two_steps.spv'\nfull = true\nsize = '" + sizes +
+           "'\nverify = { buffer = { 1.0 = 'project/numbers.bin' }, push = { factor = 3 }, groups = 2 }\n";
+}
+
 struct Project : Shell {
     Project() {
         write("project/shaders.toml", storedManifest);
@@ -90,16 +102,7 @@ TEST_CASE_FIXTURE(Project, "The stored format keeps its meaning") {
                           {"default", "except; 64..64; 16..16; 64..64 required; "},
                           {"clusters", "32..32; 64..64; 16..16; except; "}});
 
-    const Output text = run("check --manifest project/shaders.toml --header requests.hpp --namespace my-game::gpu");
-    CHECK(text.out == "Shader         Sizes          Workgroup    Devices\n"
-                      "scan           32..128, full  64 x 1 x 1   3 of 4   ok, 1 by scan_portable\n"
-                      "scan_portable  any            64 x 1 x 1   4 of 4   ok, as a fallback\n"
-                      "sum-32         32             32 x 32 x 1  1 of 4   ok, 3 excepted\n"
-                      "default        16 or 64       128 x 1 x 1  3 of 4   ok, 1 excepted\n"
-                      "clusters       any            64 x 1 x 1   3 of 4   ok, 1 excepted\n"
-                      "\n"
-                      "Left out: 1 device older than Vulkan 1.2.\n"
-                      "5 of 5 shaders pass the subgroup and workgroup checks on 4 devices.\n");
+    CHECK(run("check --manifest project/shaders.toml --header requests.hpp --namespace my-game::gpu").status == 0);
     CHECK(contains(read(path("requests.hpp")),
                    R"(
 namespace my_game::gpu {
@@ -114,6 +117,29 @@ inline constexpr vksg::Request clusters = vksg::Request{}.anySize().clampSize(24
                    R"(.sizeConstant(7, vksg::IfAbsent::eIgnore);
 )"));
     CHECK(run("verify --manifest project/shaders.toml").status == 0);
+}
+
+TEST_CASE_FIXTURE(Project, "The text has a row for each shader, with its fallbacks and exceptions") {
+    const Output text = run("check --manifest project/shaders.toml");
+    CHECK(text.out == "Shader         Sizes          Workgroup    Devices\n"
+                      "scan           32..128, full  64 x 1 x 1   3 of 4   ok, 1 by scan_portable\n"
+                      "scan_portable  any            64 x 1 x 1   4 of 4   ok, as a fallback\n"
+                      "sum-32         32             32 x 32 x 1  1 of 4   ok, 3 excepted\n"
+                      "default        16 or 64       128 x 1 x 1  3 of 4   ok, 1 excepted\n"
+                      "clusters       any            64 x 1 x 1   3 of 4   ok, 1 excepted\n"
+                      "\n"
+                      "Left out: 1 device older than Vulkan 1.2.\n"
+                      "5 of 5 shaders pass the subgroup and workgroup checks on 4 devices.\n");
+
+    const Output gap = with(std::string{openChain} + " }");
+    CHECK(contains(squeezed(gap.out), "1 of 3 fails on 1, 1 by b b 64 64 x 1 x 1 1 of 3 fails on 1, as a fallback"));
+    CHECK(contains(gap.out, "  - maliG710\n"));
+}
+
+TEST_CASE_FIXTURE(Project, "verify's text says why a shader fails or is skipped") {
+    const Output output = with(claiming("4..64") + "[shaders.b]\nfile = 'fence.spv'\nany = true", "verify");
+    CHECK(contains(output.out, "cannot be right at all of 4..64"));
+    CHECK(contains(squeezed(output.out), "b skipped: only compute shaders can be run"));
 }
 
 TEST_CASE_FIXTURE(Project, "The header compiles, and has each value's exact bits") {
@@ -178,14 +204,12 @@ TEST_CASE_FIXTURE(Project, "A header that cannot be written whole leaves the old
 }
 
 TEST_CASE_FIXTURE(Project, "A device needs one shader of a chain of fallbacks") {
-    const std::string chain = R"(devices = ["nvidia", "amdGcn", "maliG710"]
-        [shaders]
-        a = { file = "sum.spv", size = 32, fallback = "b" }
-        b = { file = "sum.spv", size = 64)";
-    const Output gap = with(chain + " }");
-    CHECK(gap.status == 1);
-    CHECK(contains(squeezed(gap.out), "1 of 3 fails on 1, 1 by b b 64 64 x 1 x 1 1 of 3 fails on 1, as a fallback"));
-    CHECK(contains(gap.out, "  - maliG710\n"));
+    const std::string chain = openChain;
+    CHECK(with(chain + " }").status == 1);
+    Json excuses;
+    for (const Json& result : check("--manifest m.toml"))
+        excuses.push_back(result["ok"] == true ? "ok" : result["excuse"]);
+    CHECK(excuses == Json{"ok", "fallback", nullptr, "not-needed", "ok", nullptr});
     CHECK(with(chain + ", fallback = 'c' }\nc = { file = 'sum.spv', size = 16 }").status == 0);
     CHECK(with(chain + ", except = 'mobile' }").status == 0);
 }
@@ -246,10 +270,11 @@ TEST_CASE_FIXTURE(Project, "An unknown key or a wrong type is an error with its 
 }
 
 TEST_CASE_FIXTURE(Project, "A value that the shader cannot take is named with its shader's line") {
-    const Output output = with("shaders.a.file = 'tile.spv'\nshaders.b = { file = 'tile.spv', spec = { 0 = 64.0 } }");
+    const Output output = with("shaders.a.file = 'tile.spv'\nshaders.b = { file = 'tile.spv', spec = { 0 = 64.0 } }",
+                               "check --json --devices nvidia");
     CHECK(output.status == 2);
     CHECK(contains(output.err, "m.toml:2: --spec 0=64.0: In tile.spv, that constant is an unsigned integer"));
-    CHECK(contains(output.out, "1 of 2 shaders passes"));
+    CHECK(Json::parse(output.out)[0]["ok"] == true);
 }
 
 TEST_CASE_FIXTURE(Project, "A BOM and CRLF change nothing") {
@@ -261,14 +286,10 @@ TEST_CASE_FIXTURE(Project, "A BOM and CRLF change nothing") {
 }
 
 TEST_CASE_FIXTURE(Project, "verify holds each shader to its claim, and stamps only a pass") {
-    const auto claiming = [](const std::string& sizes) {
-        return "shaders.plain.file = 'tile.spv'\n[shaders.a]\nfile = 'two_steps.spv'\nfull = true\nsize = '" + sizes +
-               "'\nverify = { buffer = { 1.0 = 'project/numbers.bin' }, push = { factor = 3 }, groups = 2 }\n";
-    };
-    const Output wrong = with(claiming("4..64"), "verify --stamp stamp");
+    const Output wrong = with(claiming("4..64"), "verify --json --stamp stamp");
     INFO(wrong.out, wrong.err);
     CHECK(wrong.status == 1);
-    CHECK(contains(wrong.out, "cannot be right at all of 4..64"));
+    CHECK(Json::parse(wrong.out)[1]["report"]["ok"] == false);
     CHECK_FALSE(std::filesystem::exists(path("stamp")));
 
     CHECK(with(claiming("8..64"), "verify --stamp stamp").status == 0);
@@ -290,9 +311,9 @@ TEST_CASE_FIXTURE(Project, "verify skips what it cannot run, but a pass needs a 
                                 "shaders.b = { file = 'fence.spv', any = true }\n";
     write("m.toml", skipped);
     expectRefusal("verify --manifest m.toml", "m.toml", "Nothing would be verified");
-    const Output output = with(skipped + "shaders.c = { file = 'tile.spv', verify = true }", "verify");
+    const Output output = with(skipped + "shaders.c = { file = 'tile.spv', verify = true }", "verify --json");
     CHECK(output.status == 0);
-    CHECK(contains(output.out, "b  skipped: only compute shaders can be run\n"));
+    CHECK(Json::parse(output.out)[1]["outcome"] == "skipped");
 }
 
 TEST_SUITE_END();

@@ -105,6 +105,12 @@ inline std::string outcome(const Json& result) {
 
 inline std::string message(const Json& result) { return result.at("error").at("message"); }
 
+/// Whether the result is unknown for want of these facts, which its message names.
+inline bool lacks(const Json& result, std::initializer_list<std::string_view> facts) {
+    const auto isNamed = [&](std::string_view fact) { return contains(message(result), fact); };
+    return outcome(result) == "unknown" && std::ranges::all_of(facts, isNamed);
+}
+
 /// The result for the device with that label.
 inline Json on(const Json& results, const std::string& label) {
     const auto found = std::ranges::find_if(results, [&](const Json& result) { return result.at("label") == label; });

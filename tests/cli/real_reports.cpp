@@ -90,8 +90,8 @@ TEST_CASE_FIXTURE(Shell, "Six exports of vulkan.gpuinfo.org") {
     CHECK(with("wide.spv") == "not-supported; 32..64; not-supported; not-supported; not-supported; 32..32; ");
     CHECK(with("narrow_nv.spv") ==
           "not-supported; not-supported; not-supported; not-supported; not-supported; 32..32; ");
-    CHECK(message(check("sum.spv --any --devices '" PROFILES "'")[2])
-              .starts_with("The answer needs supportedStages, supportedOperations and maxComputeWorkGroupSize,"));
+    CHECK(lacks(check("sum.spv --any --devices '" PROFILES "'")[2],
+                {"supportedStages", "supportedOperations", "maxComputeWorkGroupSize"}));
 }
 
 TEST_SUITE_END();

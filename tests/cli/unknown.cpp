@@ -82,7 +82,7 @@ TEST_CASE_FIXTURE(Shell, "Only the facts that the answer needs make it unknown, 
         CHECK(result["error"]["vuid"].is_null());
         CHECK(contains(message(result), "needs " + fact + ", which"));
     }
-    CHECK(contains(message(on(results, "limits")), "maxComputeWorkGroupInvocations and maxComputeWorkGroupSize"));
+    CHECK(lacks(on(results, "limits"), {"maxComputeWorkGroupInvocations", "maxComputeWorkGroupSize"}));
     for (const char* fact :
          {"vendorID", "subgroupSize", "quadOperationsInAllStages", "computeFullSubgroups", "maintenance4"})
         CHECK(outcome(on(results, fact)) == "32..32 required");
@@ -112,14 +112,14 @@ TEST_CASE_FIXTURE(Shell, "A feature is missing only where the version or an exte
 TEST_CASE_FIXTURE(Shell, "A fact with two values is unknown") {
     Json block = twoSizes();
     block["properties"]["VkPhysicalDeviceVulkan13Properties"]["minSubgroupSize"] = 64;
-    CHECK(contains(message(checkOn(fileOf(block), "sum.spv --size 32")[0]), "needs minSubgroupSize,"));
+    CHECK(lacks(checkOn(fileOf(block), "sum.spv --size 32")[0], {"minSubgroupSize"}));
 }
 
 TEST_CASE_FIXTURE(Shell, "Subgroups in mesh shaders show that mesh limits are missing") {
     Json block = twoSizes();
     CHECK(outcome(checkOn(fileOf(block), "wide.spv")[0]) == "not-supported");
     block["properties"][subgroups]["supportedStages"].push_back("VK_SHADER_STAGE_MESH_BIT_EXT");
-    CHECK(contains(message(checkOn(fileOf(block), "wide.spv")[0]), "needs maxMeshWorkGroupInvocations and"));
+    CHECK(lacks(checkOn(fileOf(block), "wide.spv")[0], {"maxMeshWorkGroupInvocations"}));
 }
 
 TEST_CASE_FIXTURE(Shell, "The reference devices leave nothing unknown") {
