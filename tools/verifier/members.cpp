@@ -51,8 +51,8 @@ std::vector<std::string> prefixesOf(const Resource& resource) {
 std::optional<Target> findIn(const Resources& resources, std::size_t index, std::string_view name) {
     const Resource& resource = resources.all[index];
     std::vector<std::string_view> paths{name};
-    std::optional<std::uint32_t> offset =
-        index == Resources::pushConstants ? parseInteger<std::uint32_t>(name) : std::nullopt;
+    std::optional<std::uint32_t> offset;
+    if (index == Resources::pushConstants) offset = parseInteger<std::uint32_t>(name);
     for (const std::string& prefix : prefixesOf(resource)) {
         if (name.starts_with(prefix + '.')) paths.push_back(name.substr(prefix.size() + 1));
         if (name.starts_with(prefix + '+')) offset = parseInteger<std::uint32_t>(name.substr(prefix.size() + 1));
