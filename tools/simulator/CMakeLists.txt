@@ -4,7 +4,7 @@ find_package(SPIRV-Headers REQUIRED)
 add_library(vk-subgroup-simulator STATIC
   operations.cpp
   checks/bounds.cpp checks/convergence.cpp checks/faults.cpp checks/history.cpp checks/ordering.cpp checks/races.cpp
-  checks/rounding.cpp checks/stored_marks.cpp checks/timeline.cpp checks/undefined.cpp
+  checks/rounding.cpp checks/shadow_memory.cpp checks/timeline.cpp checks/undefined.cpp
   decode/allocation.cpp decode/analysis.cpp decode/atomics.cpp decode/builder.cpp decode/decoder.cpp
   decode/expressions.cpp decode/extended.cpp decode/fences.cpp decode/flow.cpp decode/functions.cpp decode/module.cpp
   decode/patterns.cpp decode/pointers.cpp decode/simplify.cpp decode/subgroups.cpp decode/types.cpp
@@ -12,7 +12,7 @@ add_library(vk-subgroup-simulator STATIC
   execute/arithmetic.cpp execute/atomics.cpp execute/backup.cpp execute/control.cpp execute/crossing.cpp
   execute/integers.cpp execute/launch.cpp execute/locate.cpp execute/memory.cpp execute/memory_map.cpp
   execute/reals.cpp execute/run.cpp execute/subgroup.cpp execute/variables.cpp execute/events.cpp
-  checks/texel_marks.cpp decode/image_variables.cpp decode/images.cpp
+  execute/trace.cpp decode/image_variables.cpp decode/images.cpp
   execute/image_reads.cpp execute/image_row.cpp execute/image_writes.cpp
   execute/workgroup.cpp execute/zeroed_array.cpp checks/progress.cpp checks/vector_clock.cpp)
 # The tables of operations take long to optimize, and seldom change.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "access.hpp"
-#include "marks.hpp"
+#include "shadow.hpp"
 
 #include <optional>
 #include <utility>

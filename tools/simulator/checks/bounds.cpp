@@ -14,17 +14,17 @@ using Base = Access::Base;
 struct Indexing {
     std::uint64_t base = 0;
     std::uint64_t offset = 0; ///< It wraps around if it is negative.
-    Marks marks;
-    Undefined stray;
-    Sources straySources = 0;
+    Undefined undefined;      ///< The first operand that is undefined.
+    Undefined outsideArray;   ///< The first index that lies outside its array.
+    Sources sources = 0;
 };
 
 Indexing indexingOf(const Subgroup& group, const Op& op, const Access& access, std::uint32_t lane) {
     Indexing result{.offset = access.offset};
     const auto take = [&](std::size_t operand, unsigned width) {
         const Cell cell = group.read(op.in[operand], lane, width);
-        if (cell.marks.undefined && !result.marks.undefined) result.marks = cell.marks.spoiling();
-        result.marks.inherit(cell.marks);
+        if (!result.undefined) result.undefined = cell.undefined.inAllBits();
+        result.sources |= group.sources(op.in[operand], lane);
         return cell;
     };
     if (access.base != Base::eVariable) result.base = take(0, access.base == Base::eDescriptor ? 32 : 64).bits;
@@ -32,10 +32,10 @@ Indexing indexingOf(const Subgroup& group, const Op& op, const Access& access, s
         const Subscript& subscript = access.subscripts[i];
         const Cell index = take(access.firstSubscript() + i, 32);
         result.offset += static_cast<std::uint64_t>(signExtend(index.bits, 32) * subscript.stride);
-        if (result.stray || index.bits <= (subscript.length != 0 ? subscript.length - 1 : ones(31))) continue;
-        result.stray = {op.index, static_cast<std::uint32_t>(index.bits), Cause::eOutOfBounds, false,
-                        static_cast<std::uint8_t>(i + 1)};
-        result.straySources = index.marks.sources;
+        if (result.outsideArray || index.bits <= (subscript.length != 0 ? subscript.length - 1 : ones(31))) continue;
+        result.outsideArray = {
+            op.index, static_cast<std::uint32_t>(index.bits), Cause::eOutOfBounds,
+            false,    static_cast<std::uint8_t>(i + 1),       group.sources(op.in[access.firstSubscript() + i], lane)};
     }
     return result;
 }
@@ -91,19 +91,18 @@ LaneAddress Bounds::onAddress(const Subgroup& group, const Op& op, const Access&
     if (isOwn) size = variable.block.layout->bytes;
 
     LaneAddress address{.isInside = offset <= size && access.bytes <= size - offset,
-                        .hasUndefinedIndex = bool{indexing.marks.undefined},
+                        .hasUndefinedIndex = bool{indexing.undefined},
                         .offset = static_cast<std::uint32_t>(std::min(offset, ones(32))),
-                        .indexSources = indexing.marks.sources,
-                        .marks = indexing.marks};
+                        .undefined = indexing.undefined};
     if (address.isInside) address.region = region;
     if (address.hasUndefinedIndex) return address;
-    if (address.isInside ? !indexing.stray : overrun(group, access, region, offset)) return address;
+    if (address.isInside ? !indexing.outsideArray : overrun(group, access, region, offset)) return address;
 
-    Marks stray = address.marks;
-    stray.undefined = indexing.stray ? indexing.stray : Undefined{op.index, address.offset, Cause::eOutOfBounds};
-    if (indexing.stray) stray.sources = indexing.straySources;
-    if (access.role == Access::Role::eRead || access.isAtomic) address.marks = stray;
-    if (access.role != Access::Role::eRead) onWriteOutside(group, op, lane, stray);
+    const Undefined place = indexing.outsideArray
+                                ? indexing.outsideArray
+                                : Undefined{op.index, address.offset, Cause::eOutOfBounds, false, 0, indexing.sources};
+    if (access.role == Access::Role::eRead || access.isAtomic) address.undefined = place;
+    if (access.role != Access::Role::eRead) onWriteOutside(group, op, lane, place);
     return address;
 }
 
@@ -118,14 +117,13 @@ BufferRobustness robustnessOf(const Subgroup& group, const Access& access) {
     return buffer.isUniform ? dispatch.robust.uniformBuffers : dispatch.robust.storageBuffers;
 }
 
-void Bounds::onWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& stray) {
-    const bool isContained =
-        stray.undefined.subscript == 0 && robustnessOf(group, *op.access()) == BufferRobustness::eAccess;
+void Bounds::onWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& place) {
+    const bool isContained = place.subscript == 0 && robustnessOf(group, *op.access()) == BufferRobustness::eAccess;
     const auto describe = [&] {
-        return fmt::format("{} writes {}{}", group.who(lane), describeStray(group.program(), stray.undefined),
+        return fmt::format("{} writes {}{}", group.who(lane), describeStray(group.program(), place),
                            isContained ? ". robustBufferAccess lets that change any value of the buffer" : "");
     };
-    faults_->report(FaultKind::eOutOfBounds, op, stray.sources, describe,
+    faults_->report(FaultKind::eOutOfBounds, op, place.sources, describe,
                     isContained ? Faults::Severity::eNote : Faults::Severity::eFault);
 }
 

@@ -12,9 +12,7 @@ struct LaneAddress {
     bool isInside = false;
     bool hasUndefinedIndex = false;
     std::uint32_t offset = 0;
-    Sources indexSources = 0;
-    /// The marks that a value read from there inherits. They make it undefined if the access is out of bounds.
-    Marks marks;
+    Undefined undefined; ///< Why a value read from there is undefined: the index is, or the place is out of bounds.
 };
 
 /// Finds accesses out of bounds.
@@ -29,8 +27,8 @@ public:
     /// Works out and checks the place at which one lane accesses one scalar.
     LaneAddress onAddress(const Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
                           std::uint32_t scalar);
-    /// A lane writes out of bounds. `place` has the marks that a read from there would get.
-    void onWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& place);
+    /// A lane writes out of bounds. `place` describes where, as it would for a read from there.
+    void onWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& place);
     void onReadOutsideImage(const Subgroup& group, const Op& op, std::uint32_t lane);
 
     /// These become the members of Outcome that have the same names.

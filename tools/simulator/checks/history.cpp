@@ -95,8 +95,10 @@ inline bool History::needsRecord(const Visit& visit) {
     const Access& access = *visit.access;
     const std::uint64_t start = visit.places->region->start + visit.places->start + visit.skip;
     const Range range{start + visit.places->lowest, start + visit.places->highest + visit.bytes};
-    const bool isPlainAtomic = access.role == Role::eAtomicWrite && !program.hasNarrowAtomics && !visit.group->traced;
+    const bool needsExactWriter = visit.group->traced && storage_ != Storage::eShared;
+    const bool isPlainAtomic = access.role == Role::eAtomicWrite && !program.hasNarrowAtomics && !needsExactWriter;
     bool records = visit.races->mustRecord(access) || (access.role != Role::eRead && !isPlainAtomic);
+#pragma GCC unroll 3
     for (std::size_t other = 0; other < covers_.size(); ++other) {
         if (other == indexOf(access.role)) continue;
         if (covers_[other].unrecorded.overlaps(range)) {
@@ -213,12 +215,12 @@ inline Stamp* History::reads(const Launch& launch) {
     Record record = load(granule, timeline_->starts().relevant);
     const bool unchanged = (*visit.unchanged)[lane] != 0;
     bool races = false;
+    const auto offset = [&] { return visit.places->of(lane) + visit.skip + byte; };
     const auto checkStamp = [&](Stamp other) {
         const Earlier earlier = timeline_->decode(other);
         if (earlier.clock == Earlier::forgotten) return;
-        const std::uint64_t offset = visit.places->of(lane) + visit.skip + byte;
         if (access.waits && earlier.workgroup != ordering.workgroup() && earlier.access->isFlagWrite())
-            visit.races->onWaitForOtherWorkgroup(group, access, offset, visit.places->region->image);
+            visit.races->onWaitForOtherWorkgroup(group, access, offset(), visit.places->region->image);
         if (areAtomicTogether(earlier, group, access)) return;
         Relation relation = ordering.relation(earlier, group, lane, access, storage_);
         if (relation == Relation::eOrdered) return;
@@ -229,13 +231,14 @@ inline Stamp* History::reads(const Launch& launch) {
         races = true;
         const bool isRepeated =
             access.role == Role::eRead && other == record.write && mayHaveWrittenToo(record, visit, lane, mine);
-        visit.races->onConflict({earlier, &group, lane, &access, visit.places->region->image, offset, byte,
+        visit.races->onConflict({earlier, &group, lane, &access, visit.places->region->image, offset(), byte,
                                  Races::placeOf(id_, granule), relation, unchanged || isRepeated});
     };
-    const auto check = [&](Stamp other) {
+    const auto check = [&](Stamp other) VKSG_INLINED {
+        if (other == 0) return;
         const bool isOwn =
             ((other ^ mine) & timeline_->invocationMask()) == 0 && timeline_->isOfRunningWorkgroup(other);
-        if (other != 0 && !isOwn) checkStamp(other);
+        if (!isOwn) checkStamp(other);
     };
     check(record.write);
     if (!unchanged || access.role != Role::eWrite) check(record.repeat);

@@ -43,6 +43,7 @@ Ordering::Ordering(const Launch& launch, DeviceOrder& device)
 void Ordering::onWorkgroupStart(std::uint64_t number) {
     workgroup_ = number;
     lastBarrier_ = sharedBarrier_ = now_ = ++device_->clock;
+    if (handovers_.empty()) return;
     std::ranges::fill(handovers_, Handovers{});
     releasedLocally_.clear();
 }
@@ -51,7 +52,7 @@ void Ordering::onWorkgroupBarrier(const Fence& fence) {
     const bool isWide = fence.scope >= Scope::eWorkgroup;
     const bool takesPartInHandovers = fence.reachesOtherWorkgroups() && !handovers_.empty();
     lastBarrier_ = now_ = ++device_->clock;
-    shareHandovers();
+    if (!handovers_.empty()) shareHandovers();
     for (std::uint32_t turn = 0; turn < subgroups_.size(); ++turn) {
         Clocks& clocks = subgroups_[turn];
         for (std::size_t storage = 0; isWide && fence.releases && storage < storageKinds; ++storage)

@@ -7,71 +7,84 @@
 namespace vksg::sim {
 namespace {
 
-long double exactReal(const Cell& cell, unsigned width) {
-    const RoundingError& error = cell.marks.rounding;
-    if (error.ofFloat) return static_cast<long double>(toReal(cell.bits, width)) + error.amount;
-    const double exact = toReal(exactBits(cell, width), width);
-    return width == 16 && error.packsHalves ? exact + std::abs(exact) * 0x1p-10 : exact;
-}
+bool has(const TracedValue& value, std::uint32_t tags) { return (value.trace.tags & tags) != 0; }
 
-RoundingError floatError(long double exact, std::uint64_t bits, unsigned width) {
-    const double value = toReal(bits, width);
-    // No overflow: rounding led to a pole or out of a function's domain, as with the root of a variance near zero.
-    const bool isLost =
-        !std::isfinite(value) && std::isfinite(toReal(fromReal(static_cast<double>(exact), width), width));
-    if (!std::isfinite(value)) return {isLost ? INFINITY : 0, true};
-    return {std::isnan(exact) ? INFINITY : static_cast<float>(exact - value), true};
+long double exactReal(const TracedValue& value, unsigned width) {
+    if (has(value, tag::isFloat)) return static_cast<long double>(toReal(value.bits, width)) + value.trace.error;
+    const double exact = toReal(exactBits(value, width), width);
+    return width == 16 && has(value, tag::packsHalves) ? exact + std::abs(exact) * 0x1p-10 : exact;
 }
 
 float integerError(std::uint64_t exact, std::uint64_t bits, unsigned width) {
     return static_cast<float>(signExtend(exact - bits, width));
 }
 
-RoundingError selectionError(const Operands& operands, unsigned width) {
-    const Cell& chosen = operands[operands[0].bits != 0 ? 1 : 2];
-    const Cell& other = operands[operands[0].bits != 0 ? 2 : 1];
-    if (operands[0].marks.rounding.amount == 0) return chosen.marks.rounding;
-    // Rounding decided this, and exact arithmetic would have taken the other.
-    if (chosen.marks.rounding.ofFloat || other.marks.rounding.ofFloat)
-        return floatError(exactReal(other, width), chosen.bits, width);
-    return {integerError(exactBits(other, width), chosen.bits, width)};
+Trace selectionTrace(const TracedValue& condition, const TracedValue& chosen, const TracedValue& other,
+                     unsigned width) {
+    Trace trace = chosen.trace;
+    // If the condition has an error, rounding decided it, and exact arithmetic would have chosen the other value.
+    if (condition.trace.error != 0) {
+        trace = has(chosen, tag::isFloat) || has(other, tag::isFloat)
+                    ? floatTrace(exactReal(other, width), chosen.bits, width)
+                    : Trace{0, integerError(exactBits(other, width), chosen.bits, width)};
+    }
+    trace.tags |= (condition.trace.tags | chosen.trace.tags) & tag::inherited;
+    return trace;
 }
 
 } // namespace
 
-std::uint64_t exactBits(const Cell& cell, unsigned width) {
-    const RoundingError& error = cell.marks.rounding;
-    if (error.amount == 0) return cell.bits;
-    if (error.ofFloat) return fromReal(toReal(cell.bits, width) + error.amount, width);
-    return (cell.bits + static_cast<std::uint64_t>(std::llround(std::clamp(error.amount, -9e18F, 9e18F)))) &
-           ones(width);
+Trace floatTrace(long double exact, std::uint64_t bits, unsigned width) {
+    const double value = toReal(bits, width);
+    const auto error = static_cast<float>(exact - value);
+    if (std::isfinite(error)) return {tag::isFloat, error};
+    // An overflow that exact arithmetic shares is no error. A root of a variance that was rounded below zero is one.
+    const bool isShared =
+        !std::isfinite(value) && !std::isfinite(toReal(fromReal(static_cast<double>(exact), width), width));
+    return {tag::isFloat | (isShared ? 0 : tag::unboundedError)};
 }
 
-RoundingError roundingErrorOf(const Arithmetic& arithmetic, const Operands& operands, std::uint64_t result) {
+Trace traceBetween(std::uint64_t exact, std::uint64_t bits, unsigned width, bool isFloat) {
+    if (isFloat) return floatTrace(toReal(exact, width), bits, width);
+    return {0, integerError(exact, bits, std::min(width + 1, 64U))};
+}
+
+std::uint64_t exactBits(const TracedValue& value, unsigned width) {
+    const float error = value.trace.error;
+    if (error == 0) return value.bits;
+    if (has(value, tag::isFloat)) return fromReal(toReal(value.bits, width) + error, width);
+    return (value.bits + static_cast<std::uint64_t>(std::llround(std::clamp(error, -9e18F, 9e18F)))) & ones(width);
+}
+
+TracedValue tracedResult(const Arithmetic& arithmetic, const TracedValue& a, const TracedValue& b,
+                         const TracedValue& c) {
     const ScalarOperation& operation = *arithmetic.operation;
-    const auto& [a, b, c] = operands;
     const auto& [width, widthB, widthC] = arithmetic.widths;
-    const RoundingError& first = a.marks.rounding;
-    if (operation.hides == Hides::eBySelect) return selectionError(operands, arithmetic.resultWidth);
-    if (std::isinf(first.amount) || std::isinf(b.marks.rounding.amount) || std::isinf(c.marks.rounding.amount))
-        return {INFINITY, operation.exact != nullptr || operation.givesFloat};
+    const std::uint64_t bits = operation.bits(arithmetic, a.bits, b.bits, c.bits);
+    if (operation.hides == Hides::eBySelect)
+        return {bits, selectionTrace(a, a.bits != 0 ? b : c, a.bits != 0 ? c : b, arithmetic.resultWidth)};
+    const std::uint32_t tags = a.trace.tags | b.trace.tags | c.trace.tags;
+    Trace trace;
     if (operation.exact != nullptr) {
         const long double exact =
             operation.exact(arithmetic, exactReal(a, width), exactReal(b, width), exactReal(c, width));
-        return floatError(exact, result, arithmetic.resultWidth);
-    }
-    if (operation.givesFloat) {
+        trace = floatTrace(exact, bits, arithmetic.resultWidth);
+    } else if (operation.givesFloat) {
         const long double whole =
             operation.isSigned ? static_cast<long double>(signExtend(a.bits, width)) : static_cast<long double>(a.bits);
-        return floatError(whole + (first.ofFloat ? 0 : first.amount), result, arithmetic.resultWidth);
+        trace = floatTrace(whole + (has(a, tag::isFloat) ? 0 : a.trace.error), bits, arithmetic.resultWidth);
+    } else {
+        const bool packsHalf =
+            width == 16 && operation.hides == Hides::eByBit && has(a, tag::isFloat) && a.trace.error != 0;
+        trace.tags = packsHalf ? tag::packsHalves : tags & tag::packsHalves;
+        if (a.trace.error != 0 || b.trace.error != 0 || c.trace.error != 0) {
+            const std::uint64_t exact =
+                operation.bits(arithmetic, exactBits(a, width), exactBits(b, widthB), exactBits(c, widthC));
+            trace.error = integerError(exact, bits, arithmetic.resultWidth);
+        }
     }
-    const bool packsHalf = width == 16 && operation.hides == Hides::eByBit && first.ofFloat && first.amount != 0;
-    RoundingError error{.packsHalves = packsHalf || first.packsHalves || b.marks.rounding.packsHalves};
-    if (first.amount == 0 && b.marks.rounding.amount == 0 && c.marks.rounding.amount == 0) return error;
-    const std::uint64_t exact =
-        operation.bits(arithmetic, exactBits(a, width), exactBits(b, widthB), exactBits(c, widthC));
-    error.amount = integerError(exact, result, arithmetic.resultWidth);
-    return error;
+    trace.tags |= tags & tag::inherited;
+    return {bits, trace};
 }
 
 } // namespace vksg::sim

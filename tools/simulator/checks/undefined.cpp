@@ -18,12 +18,12 @@ std::uint64_t undefinedBits(const Undefined& undefined, unsigned width) {
 std::uint64_t affectedBits(const Arithmetic& arithmetic, const Operands& operands) {
     const Hides hides = arithmetic.operation->hides;
     if (hides == Hides::eNever || arithmetic.operation->givesFloat) return ones(arithmetic.resultWidth);
-    const bool byBit = hides == Hides::eByBit ||
-                       (hides == Hides::eByShift && !operands[1].marks.undefined && !operands[2].marks.undefined);
+    const bool byBit =
+        hides == Hides::eByBit || (hides == Hides::eByShift && !operands[1].undefined && !operands[2].undefined);
     std::array<std::uint64_t, 3> unknown{};
     unsigned which = 0;
     for (unsigned i = 0; i < 3; ++i) {
-        const Undefined& undefined = operands[i].marks.undefined;
+        const Undefined& undefined = operands[i].undefined;
         unknown[i] = undefinedBits(byBit ? undefined : undefined.inAllBits(), arithmetic.widths[i]);
         which |= undefined ? 1U << i : 0;
     }
@@ -43,27 +43,27 @@ std::uint64_t affectedBits(const Arithmetic& arithmetic, const Operands& operand
 /// NaN.
 void hideAbsentLane(const Arithmetic& arithmetic, Operands& operands) {
     const std::span all{operands};
-    const auto absent = std::ranges::find(all, Cause::eAbsentLane, [](auto& x) { return x.marks.undefined.cause; });
+    const auto absent = std::ranges::find(all, Cause::eAbsentLane, [](auto& x) { return x.undefined.cause; });
     if (absent == all.end()) return;
     const auto with = [&](double guess) {
         const auto real = [&](const Cell& x) { return &x == &*absent ? guess : toReal(x.bits, arithmetic.widths[0]); };
         return arithmetic.operation->exact(arithmetic, real(operands[0]), real(operands[1]), real(operands[2]));
     };
-    if (const long double result = with(0.3); with(-1e300) == result && with(1e300) == result) absent->marks = {};
+    if (const long double result = with(0.3); with(-1e300) == result && with(1e300) == result) absent->undefined = {};
 }
 
-Marks hazardOf(const Arithmetic& arithmetic, const Operands& operands, Position origin, bool hasNegativeRemainders) {
+Undefined hazardOf(const Arithmetic& arithmetic, const Operands& operands, Position origin,
+                   bool hasNegativeRemainders) {
     const auto& [a, b, c] = operands;
     const Hazard hazard = arithmetic.operation->hazard;
     if (hazard == Hazard::eNone || !isHazardous(hazard, arithmetic.widths[0], a.bits, b.bits, c.bits)) return {};
-    Marks marks{.undefined = {origin, static_cast<std::uint32_t>(b.bits + c.bits), Cause::eLongShift},
-                .sources = static_cast<Sources>(b.marks.sources | c.marks.sources)};
-    if (hazard == Hazard::eShift) return a.bits != 0 ? marks : Marks{};
-    if (hazard == Hazard::eField) return marks;
-    marks.undefined.cause = b.bits == 0 ? Cause::eDivisionByZero : Cause::eNegativeRemainder;
-    if (b.bits == 0) return marks;
-    if (signExtend(a.bits, arithmetic.widths[0]) < 0) marks.sources = a.marks.sources;
-    return hasNegativeRemainders ? Marks{} : marks;
+    const auto because = [&](Cause cause) {
+        return Undefined{origin, static_cast<std::uint32_t>(b.bits + c.bits), cause};
+    };
+    if (hazard == Hazard::eShift && a.bits == 0) return {};
+    if (hazard == Hazard::eShift || hazard == Hazard::eField) return because(Cause::eLongShift);
+    if (b.bits == 0) return because(Cause::eDivisionByZero);
+    return hasNegativeRemainders ? Undefined{} : because(Cause::eNegativeRemainder);
 }
 
 std::string describeOrigin(const Subgroup& group, const Undefined& undefined, const Op& use, const Faults& faults) {
@@ -100,35 +100,34 @@ std::string describeOrigin(const Subgroup& group, const Undefined& undefined, co
 
 } // namespace
 
-Marks undefinedResult(const Arithmetic& arithmetic, Operands& operands, Position origin, bool hasNegativeRemainders) {
+Undefined undefinedResult(const Arithmetic& arithmetic, Operands& operands, Position origin,
+                          bool hasNegativeRemainders) {
     if (arithmetic.operation->givesFloat && arithmetic.operation->hides == Hides::eByZero)
         hideAbsentLane(arithmetic, operands);
     const std::span all{operands};
-    const auto source = std::ranges::find_if(all, [](const Cell& x) { return bool{x.marks.undefined}; });
+    const auto source = std::ranges::find_if(all, [](const Cell& x) { return bool{x.undefined}; });
     if (source == all.end()) return hazardOf(arithmetic, operands, origin, hasNegativeRemainders);
     const std::uint64_t affected = affectedBits(arithmetic, operands);
     if (affected == 0) return {};
-    Marks marks = source->marks.spoiling();
-    // The index of a stray read, or an absent lane's number, says more than which of its bits are left.
-    const Cause cause = marks.undefined.cause;
-    const bool keepsBits = marks.undefined.partial || cause == Cause::eUnwritten || cause == Cause::eRace;
-    if (keepsBits && arithmetic.resultWidth <= 32 && affected != ones(arithmetic.resultWidth))
-        marks.undefined = {marks.undefined.origin, static_cast<std::uint32_t>(affected), cause, true};
-    return marks;
+    const Undefined& first = source->undefined;
+    // The index of a read out of bounds, or an absent lane's number, tells the user more than which bits are left.
+    const bool keepsBits = first.partial || first.cause == Cause::eUnwritten || first.cause == Cause::eRace;
+    if (!keepsBits || arithmetic.resultWidth > 32 || affected == ones(arithmetic.resultWidth)) return first.inAllBits();
+    return {first.origin, static_cast<std::uint32_t>(affected), first.cause, true, 0, first.sources};
 }
 
-void spoilSelection(Marks& chosen, const Cell& condition, const Cell& a, const Cell& b) {
-    const bool matters = a.bits != b.bits || a.marks.undefined || b.marks.undefined;
-    if (condition.marks.undefined && !chosen.undefined && matters) chosen = condition.marks.spoiling();
+Undefined undefinedSelection(const Cell& condition, const Cell& a, const Cell& b) {
+    const Undefined& chosen = (condition.bits != 0 ? a : b).undefined;
+    const bool matters = a.bits != b.bits || a.undefined || b.undefined;
+    return !chosen && matters ? condition.undefined.inAllBits() : chosen;
 }
 
-void reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
+void reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
                      const std::function<std::string()>& use, Faults& faults) {
-    const Undefined& undefined = marks.undefined;
     const Op& origin = group.program().ops[undefined.origin];
     const bool isStray = undefined.cause == Cause::eOutOfBounds;
     Fault& fault = faults.report(
-        isStray ? FaultKind::eOutOfBounds : FaultKind::eUndefined, isStray ? origin : op, marks.sources,
+        isStray ? FaultKind::eOutOfBounds : FaultKind::eUndefined, isStray ? origin : op, undefined.sources,
         [&] { return fmt::format("{} {} {}", group.who(lane), use(), describeOrigin(group, undefined, op, faults)); });
     if (fault.count == 1 && !isStray) fault.origin = origin.instruction;
 }

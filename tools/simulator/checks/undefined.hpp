@@ -10,14 +10,15 @@
 /// address. So `lane > 0 ? subgroupShuffleUp(x, 1) : 0` is right, and `subgroupShuffleUp(x, 1) + 0` is not.
 namespace vksg::sim {
 
-/// The marks of a result as far as it is undefined, and otherwise none. It clears the mark of an operand that it hides.
-Marks undefinedResult(const Arithmetic& arithmetic, Operands& operands, Position origin, bool hasNegativeRemainders);
+/// How far the result of an operation is undefined. An operand whose value cannot matter may be changed to defined.
+Undefined undefinedResult(const Arithmetic& arithmetic, Operands& operands, Position origin,
+                          bool hasNegativeRemainders);
 
-/// What an undefined condition does to the marks of the value that it chose.
-void spoilSelection(Marks& chosen, const Cell& condition, const Cell& a, const Cell& b);
+/// How far the result of `condition ? a : b` is undefined.
+Undefined undefinedSelection(const Cell& condition, const Cell& a, const Cell& b);
 
 /// Reports that a lane uses an undefined value. `use` gives the words for what it does, such as "branches on".
-void reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
+void reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
                      const std::function<std::string()>& use, Faults& faults);
 
 } // namespace vksg::sim

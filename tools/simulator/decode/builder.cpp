@@ -41,7 +41,7 @@ std::optional<std::uint64_t> Builder::known(Scalar scalar) const {
 }
 
 Scalar Builder::undefined(Cause cause, unsigned width) {
-    if (!inFunction) return {addConstant({0, {.undefined = {.cause = cause}}}), width};
+    if (!inFunction) return {addConstant({0, {.cause = cause}}), width};
     return produce(Undefine{{}, cause, &*program_->names.emplace().first}, width);
 }
 
@@ -95,7 +95,7 @@ Scalar Builder::computeAsIs(Arithmetic arithmetic, const std::array<Scalar, 3>& 
         Dispatch folding;
         folding.maintenance8 = true;
         const Cell result = evaluate(arithmetic, cells, 0, folding);
-        if (!result.marks.undefined) return constant(result.bits, arithmetic.resultWidth);
+        if (!result.undefined) return constant(result.bits, arithmetic.resultWidth);
         // An undefined result is not folded inside a function, so that a fault can name the instruction that made it.
         if (!inFunction) return {addConstant(result), arithmetic.resultWidth};
     }

@@ -1,6 +1,5 @@
 // The choice of a way to run an Arithmetic operation, and the slow way, which joins the checks to its value.
 
-#include "../checks/rounding.hpp"
 #include "../checks/undefined.hpp"
 #include "lift.hpp"
 
@@ -18,8 +17,8 @@ namespace {
 template <bool widens>
 [[VKSG_AVX2]] void convertHalves(Subgroup& group, const Op& op) {
     const Row& from = group[op.in[0]];
-    if (group.hasActiveMarks(op.in[0]) || group.traced) {
-        computeWithMarks(group, op);
+    if (group.hasUndefined(op.in[0])) {
+        computeWithUndefined(group, op);
         return;
     }
     Row& to = group[op.out[0]];
@@ -59,8 +58,8 @@ std::array<std::uint64_t, 3> bitsIn(const Subgroup& group, const Op& op, std::ui
 /// For conversions and modes that no loop over a row is made for.
 void computeEachLane(Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
-    if (group.traced || std::ranges::any_of(op.in, [&](Slot slot) { return group.hasActiveMarks(slot); })) {
-        computeWithMarks(group, op);
+    if (std::ranges::any_of(op.in, [&](Slot slot) { return group.hasUndefined(slot); })) {
+        computeWithUndefined(group, op);
         return;
     }
     group.makeVarying(op.out[0]);
@@ -71,18 +70,18 @@ void computeEachLane(Subgroup& group, const Op& op) {
     group[op.out[0]].setPlain(Row::varying);
 }
 
-void evaluateEachLane(Subgroup& group, const Op& op) {
+/// For a row in which some lane divides by zero, shifts too far or the like.
+void evaluateHazards(Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
-    const bool decides = arithmetic.operation->takesFloats && !arithmetic.operation->givesFloat;
     group.makeVarying(op.out[0]);
     group.active().forEach([&](std::uint32_t lane) {
-        Cell result = evaluate(arithmetic, operandsIn(group, op, lane), op.index, group.dispatch());
-        if (decides && result.marks.rounding.amount != 0) {
-            group.outcome().roundingDecided = true;
-            if (group.dispatch().unrounded) {
-                result.bits = exactBits(result, arithmetic.resultWidth);
-                result.marks.rounding = {};
-            }
+        const Operands operands = operandsIn(group, op, lane);
+        Cell result = evaluate(arithmetic, operands, op.index, group.dispatch());
+        if (result.undefined && std::ranges::none_of(operands, [](const Cell& x) { return bool{x.undefined}; })) {
+            const bool blamesFirst = result.undefined.cause == Cause::eNegativeRemainder &&
+                                     signExtend(operands[0].bits, arithmetic.widths[0]) < 0;
+            for (const Slot slot : blamesFirst ? op.in.first(1) : op.in.subspan(1))
+                result.undefined.sources |= group.sources(slot, lane);
         }
         group.write(op.out[0], lane, arithmetic.resultWidth, result);
     });
@@ -93,18 +92,18 @@ LaneMask passOnUndefined(Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
     LaneMask done;
     for (const Slot operand : op.in) {
-        const LaneMask lanes = group[operand].marked & group.active() & ~done;
+        const LaneMask lanes = group[operand].undefined & group.active() & ~done;
         done |= lanes;
         if (arithmetic.operation->hides == Hides::eNever) {
-            group.spoil(op.out[0], operand, lanes);
+            group.makeUndefined(op.out[0], operand, lanes);
             continue;
         }
         lanes.forEach([&](std::uint32_t lane) {
             const Cell result = evaluate(arithmetic, operandsIn(group, op, lane), op.index, group.dispatch());
-            group.setMarks(op.out[0], lane, result.marks);
+            group.setUndefined(op.out[0], lane, result.undefined);
         });
     }
-    return done & group[op.out[0]].marked;
+    return done & group[op.out[0]].undefined;
 }
 
 } // namespace
@@ -146,35 +145,24 @@ Handler handlerFor(const Arithmetic& arithmetic) {
 
 Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, const Dispatch& dispatch) {
     const auto& [a, b, c] = operands;
-    Cell result{arithmetic.operation->bits(arithmetic, a.bits, b.bits, c.bits), {}};
-    if (arithmetic.operation->hides == Hides::eBySelect) {
-        // What is not chosen has no hand in the result.
-        result.marks = (a.bits != 0 ? b : c).marks;
-        spoilSelection(result.marks, a, b, c);
-        result.marks.inherit(a.marks);
-    } else {
-        result.marks = undefinedResult(arithmetic, operands, origin, dispatch.maintenance8);
-        if (dispatch.traced)
-            for (const Cell& operand : operands) result.marks.inherit(operand.marks);
-    }
-    if (dispatch.traced && !result.marks.undefined)
-        result.marks.rounding = roundingErrorOf(arithmetic, operands, result.bits);
-    return result;
+    const std::uint64_t bits = arithmetic.operation->bits(arithmetic, a.bits, b.bits, c.bits);
+    if (arithmetic.operation->hides == Hides::eBySelect) return {bits, undefinedSelection(a, b, c)};
+    return {bits, undefinedResult(arithmetic, operands, origin, dispatch.maintenance8)};
 }
 
-void computeWithMarks(Subgroup& group, const Op& op) {
-    if (group.traced || (op.as<Arithmetic>().operation->hazard != Hazard::eNone && hasHazard(group, op))) {
-        evaluateEachLane(group, op);
+[[gnu::noinline]] void computeWithUndefined(Subgroup& group, const Op& op) {
+    if (op.as<Arithmetic>().operation->hazard != Hazard::eNone && hasHazard(group, op)) {
+        evaluateHazards(group, op);
         return;
     }
     // Only some lanes need their marks worked out. The values come from the handler, which is shown no marks.
     std::array<LaneMask, 3> hidden;
-    for (std::size_t i = 0; i < op.in.size(); ++i) hidden[i] = group[op.in[i]].marked;
+    for (std::size_t i = 0; i < op.in.size(); ++i) hidden[i] = group[op.in[i]].undefined;
     const LaneMask marked = passOnUndefined(group, op);
-    for (const Slot operand : op.in) group[operand].marked = {};
+    for (const Slot operand : op.in) group[operand].undefined = {};
     op.run(group, op);
-    for (std::size_t i = 0; i < op.in.size(); ++i) group[op.in[i]].marked = hidden[i];
-    group[op.out[0]].marked = marked;
+    for (std::size_t i = 0; i < op.in.size(); ++i) group[op.in[i]].undefined = hidden[i];
+    group[op.out[0]].undefined = marked;
 }
 
 } // namespace vksg::sim

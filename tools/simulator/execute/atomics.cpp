@@ -2,86 +2,70 @@
 
 #include "locate.hpp"
 #include "scalar.hpp"
+#include "trace.hpp"
 
 namespace vksg::sim {
 namespace {
 
-/// One row's atomic operation in one region.
-struct Update {
-    Subgroup* group;
-    const Op* op;
-    const Places* places;
-    const LaneAddresses* addresses; ///< Null where no address has marks.
-
-    [[nodiscard]] const Atomic& atomic() const { return op->as<Atomic>(); }
-    [[nodiscard]] Slot operand(std::size_t i) const { return op->in[atomic().access->addressOperands() + i]; }
-};
-
-/// Notes when the order of invocations, which the subgroup size changes, decides what an atomic gives or leaves.
-void watchCompetition(Subgroup& group, std::uint32_t lane, const std::byte* place) {
+/// Records that several invocations of a workgroup use one atomic variable, so that their order may matter.
+[[gnu::noinline]] void watchCompetition(Subgroup& group, std::uint32_t lane, const std::byte* place) {
     const std::uint32_t invocation = group.turn * maxLanes + lane;
     group.outcome().atomicsCompeted =
         group.workgroup().atomicUsers.try_emplace(place, invocation).first->second != invocation;
 }
 
-/// The slow way for one lane. Returns the old value, and sets the new one.
-[[gnu::noinline]] Cell updateWithMarks(const Update& update, std::uint32_t lane, std::uint64_t& bits) {
-    Subgroup& group = *update.group;
-    const Atomic& atomic = update.atomic();
-    const Region& region = *update.places->region;
-    const std::uint64_t offset = update.places->of(lane);
-    const unsigned width = update.op->width;
-    Cell old{bits, marksInMemory(group, *atomic.access, region, offset, atomic.access->bytes)};
-    if (old.marks.undefined.origin == atomic.access->op && !old.marks.undefined.partial &&
-        old.marks.undefined.cause == Cause::eUnwritten && bits == ones(width) / 255 * StoredMarks::filler)
+/// Performs the atomic for one lane whose operand, or the `bits` that it found in memory, may be undefined. Sets the
+/// lane's result, and returns the bits that go to memory.
+[[gnu::noinline]] std::uint64_t updateUndefined(Subgroup& group, const Op& op, const Places& places, std::uint32_t lane,
+                                                std::uint64_t bits) {
+    const auto& atomic = op.as<Atomic>();
+    Cell old{bits, undefinedInMemory(*atomic.access, *places.region, places.of(lane))};
+    if (old.undefined.cause == Cause::eUnwritten && bits == ones(op.width) / 255 * StoredUndefined::filler)
         old.bits = 0;
-    Cell value = group.read(update.operand(0), lane, width);
-    if (atomic.update.operation != nullptr)
-        value = evaluate(atomic.update, {old, value}, update.op->index, group.dispatch());
-    // The last to exchange wins, and so does the first to claim an empty slot. A loop that retries is an update like
-    // any other.
-    else if (group.traced) value.marks.order = {.ofValue = !atomic.retries};
-    if (!atomic.compares || old.bits == group.bits(update.operand(1), lane, width)) {
-        bits = value.bits;
-        const Marks address = update.addresses != nullptr ? (*update.addresses)[lane].marks : Marks{};
-        region.memory->marks.store(region.start + offset, atomic.access->bytes,
-                                   marksToStore(group, *atomic.access, region, offset, lane, value.marks, address));
-    }
-    old.marks.order.ofValue = group.traced;
-    return old;
+    group.write(op.out[0], lane, op.width, old);
+    Cell value = group.read(op.in[atomic.access->addressOperands()], lane, op.width);
+    if (atomic.update.operation != nullptr) value = evaluate(atomic.update, {old, value}, op.index, group.dispatch());
+    if (atomic.compares && old.bits != group.bits(op.in.back(), lane, op.width)) return bits;
+    onValueWritten(group, *atomic.access, *places.region, places.of(lane), lane, value.undefined);
+    return value.bits;
 }
 
 template <class Scalar>
-void updateLanes(const Update& update) {
-    Subgroup& group = *update.group;
-    const Atomic& atomic = update.atomic();
+void updateLanes(Subgroup& group, const Op& op, const Places& places) {
+    const auto& atomic = op.as<Atomic>();
     const Access& access = *atomic.access;
-    const Places& places = *update.places;
     const Region& region = *places.region;
     if (!beforeWrite(group, places, access.bytes)) return;
-    const StoredMarks& marks = region.memory->marks;
-    const Slot operand = update.operand(0);
-    const Slot result = update.op->out[0];
+    const StoredUndefined& stored = region.memory->undefined;
+    const Slot operand = op.in[access.addressOperands()];
+    const Slot result = op.out[0];
     const ScalarOperation* operation = atomic.update.operation;
     const bool competes = access.isUsed || operation == nullptr;
-    const bool hasMarks = group.traced || marks.needsAll(access.bytes) || group.hasActiveMarks(operand);
     constexpr unsigned width = 8 * sizeof(Scalar);
-    constexpr auto filler = static_cast<Scalar>(ones(64) / 255 * StoredMarks::filler);
+    constexpr auto filler = static_cast<Scalar>(ones(64) / 255 * StoredUndefined::filler);
+    // These are copied, since the compiler must assume that each write to the shader's memory changes the originals.
+    const Registers registers = group;
+    const bool adds = atomic.adds;
+    const bool traced = group.traced;
+    const bool startsUnwritten = stored.startsUnwritten();
+    std::byte* data = region.bytes.data();
+    bool needsAll = stored.needsAll(access.bytes) || group.hasUndefined(operand);
     LaneWords unchanged;
-    const auto updateLane = [&](std::uint32_t lane) {
-        std::byte* place = &region.bytes[places.of(lane)];
+    const auto updateLane = [&](std::uint32_t lane) VKSG_INLINED {
+        std::byte* place = data + places.of(lane);
         Scalar old = 0;
         std::memcpy(&old, place, sizeof old);
-        std::uint64_t bits = group.bits(operand, lane, width);
-        if (atomic.adds) bits = static_cast<Scalar>(bits + old);
-        else if (operation != nullptr) bits = operation->bits(atomic.update, old, bits, 0);
-        else if (atomic.compares && old != group.bits(update.operand(1), lane, width)) bits = old;
-        group.setBits(result, lane, width, old);
-        if (hasMarks ||
-            (marks.startsUnwritten() && (old == filler || bits == filler || marks.needsAll(access.bytes)))) {
-            bits = old;
-            group.write(result, lane, width, updateWithMarks(update, lane, bits));
+        auto bits = static_cast<Scalar>(registers.bits(operand, lane, width));
+        if (adds) bits = static_cast<Scalar>(bits + old);
+        else if (operation != nullptr) bits = static_cast<Scalar>(operation->bits(atomic.update, old, bits, 0));
+        else if (atomic.compares && old != registers.bits(op.in.back(), lane, width)) bits = old;
+        registers.setBits(result, lane, width, old);
+        if (needsAll || (startsUnwritten && (old == filler || bits == filler))) [[unlikely]] {
+            bits = static_cast<Scalar>(updateUndefined(group, op, places, lane, old));
+            needsAll = needsAll || stored.needsAll(access.bytes);
         }
+        if (traced) [[unlikely]]
+            traceAtomic(group, op, places, lane, old);
         unchanged[lane] = bits == old ? 1 : 0;
         std::memcpy(place, &bits, sizeof old);
         if (competes && !group.outcome().atomicsCompeted) watchCompetition(group, lane, place);
@@ -92,8 +76,7 @@ void updateLanes(const Update& update) {
             if (places.lanes.has(lane)) updateLane(lane);
     LaneMask writers = places.lanes;
     (atomic.compares ? places.lanes : LaneMask{}).forEach([&](std::uint32_t lane) {
-        if (group.bits(result, lane, width) != group.bits(update.operand(1), lane, width))
-            writers &= ~LaneMask::only(lane);
+        if (group.bits(result, lane, width) != group.bits(op.in.back(), lane, width)) writers &= ~LaneMask::only(lane);
     });
     group.workgroup().tookIndex |= atomic.adds && access.isUsed && region.memory->storage != Storage::eShared;
     onWrite(group, access, places, 0, access.bytes, unchanged, writers);
@@ -102,9 +85,9 @@ void updateLanes(const Update& update) {
 template <class Scalar>
 [[gnu::noinline]] void updateLaneByLane(Subgroup& group, const Op& op) {
     LaneAddresses addresses{group, op, *op.as<Atomic>().access, 0};
-    for (Places places; addresses.next(places);) updateLanes<Scalar>({&group, &op, &places, &addresses});
+    for (Places places; addresses.next(places);) updateLanes<Scalar>(group, op, places);
     group.active().forEach([&](std::uint32_t lane) {
-        if (addresses[lane].marks.undefined) group.setMarks(op.out[0], lane, addresses[lane].marks);
+        if (addresses[lane].undefined) group.setUndefined(op.out[0], lane, addresses[lane].undefined);
     });
 }
 
@@ -112,8 +95,7 @@ template <class Scalar>
 void atomic(Subgroup& group, const Op& op) {
     group.setUniform(op.out[0], 0);
     group.makeVarying(op.out[0]);
-    if (Places places; locate(group, op, *op.as<Atomic>().access, places))
-        updateLanes<Scalar>({&group, &op, &places, nullptr});
+    if (Places places; locate(group, op, *op.as<Atomic>().access, places)) updateLanes<Scalar>(group, op, places);
     else updateLaneByLane<Scalar>(group, op);
 }
 

@@ -7,7 +7,7 @@ std::span<std::byte> Backup::pageAt(std::uint64_t page) const {
     return rest.first(std::min(rest.size(), pageBytes));
 }
 
-void Backup::savePage(const Launch& launch, std::uint64_t page) {
+[[gnu::noinline]] void Backup::savePage(const Launch& launch, std::uint64_t page) {
     static constexpr std::array<std::byte, pageBytes> zeros{};
     isSaved_.resize(bytes_.size() / pageBytes + 1);
     isSaved_[page] = true;

@@ -19,6 +19,7 @@ struct alignas(32) LaneWords : std::array<std::uint32_t, maxLanes> {};
 
 // Functions that pass a Chunk are always inlined, since how they would pass it depends on the instruction set.
 #define VKSG_INLINE [[gnu::always_inline]] inline
+#define VKSG_INLINED __attribute__((always_inline)) // This form is for lambdas.
 
 VKSG_INLINE Chunk loadChunk(const void* from) {
     Chunk chunk;

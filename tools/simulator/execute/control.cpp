@@ -5,25 +5,23 @@
 namespace vksg::sim {
 namespace {
 
-/// Shows the checks a condition that has marks. Returns the lanes that take the first target whatever its value.
+/// Checks a condition that is undefined in some lanes. Returns the lanes that take the first target whatever its value.
 [[gnu::noinline]] LaneMask checkCondition(Subgroup& group, const Op& op) {
     const auto& branch = op.as<Branch>();
     LaneMask forced;
-    (group[op.in[0]].marked & group.active()).forEach([&](std::uint32_t lane) {
-        const Marks marks = group.marks(op.in[0], lane);
-        if (group.traced) group.workgroup().steering.branch(group, lane, marks, branch.rejoin);
-        if (!marks.undefined) return;
-        const bool peeks = marks.undefined.cause == Cause::ePeek;
-        if (peeks && onlyGuardsUpdate(group.program(), op, *group.program().ops[marks.undefined.origin].access()))
-            return;
-        if (branch.kind == Branch::Kind::ePlain) onUndefinedUse(group, op, lane, marks, [] { return "branches on"; });
-        else group.setMarks(op.in[1], lane, marks);
+    (group[op.in[0]].undefined & group.active()).forEach([&](std::uint32_t lane) {
+        const Undefined undefined = group.undefined(op.in[0], lane);
+        const bool peeks = undefined.cause == Cause::ePeek;
+        if (peeks && onlyGuardsUpdate(group.program(), op, *group.program().ops[undefined.origin].access())) return;
+        if (branch.kind == Branch::Kind::ePlain)
+            onUndefinedUse(group, op, lane, undefined, [] { return "branches on"; });
+        else group.setUndefined(op.in[1], lane, undefined);
         if (branch.kind == Branch::Kind::eShortCircuit && !peeks) forced |= LaneMask::only(lane);
     });
     return forced;
 }
 
-[[gnu::noinline]] void branchOnMarks(Subgroup& group, const Op& op, LaneMask taken) {
+[[gnu::noinline]] void branchOnUndefined(Subgroup& group, const Op& op, LaneMask taken) {
     const auto& [yes, no] = op.as<Branch>().targets;
     group.split(yes, taken | checkCondition(group, op), no);
 }
@@ -35,7 +33,7 @@ void branch(Subgroup& group, const Op& op) {
     LaneMask taken = condition[0] != 0 ? group.active() : LaneMask{};
     if (condition.spread != Row::uniform)
         taken = group.active() & lanesWhere(group.lanes(), [&](auto i) { return condition.chunk(i) != 0; });
-    if (group.hasActiveMarks(op.in[0])) branchOnMarks(group, op, taken);
+    if (group.hasUndefined(op.in[0])) branchOnUndefined(group, op, taken);
     else if (taken == group.active()) group.jump(exit.targets[0]);
     else if (!taken.any()) group.jump(exit.targets[1]);
     else group.split(exit.targets[0], taken, exit.targets[1]);

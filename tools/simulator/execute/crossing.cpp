@@ -3,6 +3,7 @@
 #include "../checks/convergence.hpp"
 #include "events.hpp"
 #include "scalar.hpp"
+#include "trace.hpp"
 
 namespace vksg::sim {
 namespace {
@@ -13,37 +14,34 @@ Cell gatherVotes(LaneMask voters, std::uint32_t word, auto voteOf) {
     (voters & LaneMask::at(32 * word, ~0U)).forEach([&](std::uint32_t lane) {
         const Cell vote = voteOf(lane);
         result.bits |= (vote.bits & 1) << lane % 32;
-        if (const Undefined& undefined = vote.marks.undefined) {
-            result.marks.undefined = {undefined.origin, result.marks.undefined.detail | 1U << lane % 32,
-                                      undefined.cause, true};
-            result.marks.sources = vote.marks.sources;
-        }
-        result.marks.inherit(vote.marks);
+        if (const Undefined& cause = vote.undefined)
+            result.undefined = {cause.origin, result.undefined.detail | 1U << lane % 32, cause.cause, true, 0,
+                                cause.sources};
     });
     return result;
 }
 
-void markAll(const Subgroup& group, Slot slot, const Marks& marks) {
-    if (marks.any()) group.active().forEach([&](std::uint32_t lane) { group.setMarks(slot, lane, marks); });
+void setActiveUndefined(const Subgroup& group, Slot slot, const Undefined& undefined) {
+    if (undefined) group.active().forEach([&](std::uint32_t lane) { group.setUndefined(slot, lane, undefined); });
 }
 
-[[gnu::noinline]] void markBallot(Subgroup& group, const Op& op) {
+[[gnu::noinline]] void ballotOfUndefined(Subgroup& group, const Op& op) {
     const auto voteOf = [&](std::uint32_t lane) { return group.read(op.in[0], lane, 1); };
     for (std::uint32_t word = 0; word < 4; ++word)
-        markAll(group, op.out[word], gatherVotes(group.active(), word, voteOf).marks);
+        setActiveUndefined(group, op.out[word], gatherVotes(group.active(), word, voteOf).undefined);
 }
 
 void ballot(Subgroup& group, const Op& op) {
     const Row& vote = group[op.in[0]];
     const LaneMask votes = group.active() & lanesWhere(group.lanes(), [&](auto i) { return vote.chunk(i) != 0; });
     for (std::uint32_t word = 0; word < 4; ++word) group.setUniform(op.out[word], votes.from(32 * word));
-    if (group.hasActiveMarks(op.in[0])) markBallot(group, op);
+    if (group.hasUndefined(op.in[0])) ballotOfUndefined(group, op);
 }
 
 void match(Subgroup& group, const Op& op) {
     const Arithmetic& equality = op.as<Match>().equality;
     const auto valueOf = [&](std::uint32_t lane) { return group.read(op.in[0], lane, equality.widths[0]); };
-    const bool plain = !group.hasActiveMarks(op.in[0]);
+    const bool plain = !group.hasUndefined(op.in[0]);
     for (std::uint32_t word = 0; word < 4; ++word) {
         group[op.out[word]].setPlain(Row::varying);
         group.active().forEach([&](std::uint32_t lane) {
@@ -61,7 +59,7 @@ void match(Subgroup& group, const Op& op) {
 void firstLane(Subgroup& group, const Op& op) {
     const std::uint32_t first = group.active().first();
     group.setUniform(op.out[0], group.bits(op.in[0], first, op.width));
-    if (group[op.in[0]].marked.has(first)) markAll(group, op.out[0], group.marks(op.in[0], first));
+    if (group[op.in[0]].undefined.has(first)) setActiveUndefined(group, op.out[0], group.undefined(op.in[0], first));
 }
 
 /// Whose value a lane gets when it asks for another's. Hardware ignores the high bits of a lane's number.
@@ -75,10 +73,9 @@ std::uint32_t likelyLane(const Subgroup& group, std::uint32_t lane, std::uint32_
         const Cell source = group.read(op.in[1], lane, 32);
         const auto from = static_cast<std::uint32_t>(source.bits);
         Cell result = group.read(op.in[0], likelyLane(group, lane, from), op.width);
-        if (source.marks.undefined) result.marks = source.marks.spoiling();
+        if (source.undefined) result.undefined = source.undefined.inAllBits();
         else if (!group.active().has(from))
-            result.marks = {.undefined = {op.index, from, Cause::eAbsentLane}, .sources = source.marks.sources};
-        result.marks.inherit(source.marks);
+            result.undefined = {op.index, from, Cause::eAbsentLane, false, 0, group.sources(op.in[1], lane)};
         group.write(op.out[0], lane, op.width, result);
     });
 }
@@ -87,8 +84,8 @@ void shuffle(Subgroup& group, const Op& op) {
     const Row& value = group[op.in[0]];
     const Row& source = group[op.in[1]];
     Row& result = group[op.out[0]];
-    const LaneMask plain = group.active() & ~value.marked;
-    if (source.spread == Row::uniform && plain.has(source[0]) && !group.hasActiveMarks(op.in[1])) {
+    const LaneMask plain = group.active() & ~value.undefined;
+    if (source.spread == Row::uniform && plain.has(source[0]) && !group.hasUndefined(op.in[1])) {
         group.setUniform(op.out[0], group.bits(op.in[0], source[0], op.width));
         return;
     }
@@ -111,18 +108,18 @@ void shuffle(Subgroup& group, const Op& op) {
             return found;
         });
     };
-    const LaneMask rest = group.active() & (~takeFrom(plain) | source.marked);
+    const LaneMask rest = group.active() & (~takeFrom(plain) | source.undefined);
     if (!rest.any()) return;
-    if (group.traced || group.hasActiveMarks(op.in[1])) {
+    if (group.hasUndefined(op.in[1])) {
         shuffleLaneByLane(group, op, rest);
         return;
     }
     const LaneMask absent = plain == group.active() ? rest : rest & ~takeFrom(group.active());
-    group.passMarks(
-        op.out[0], op.in[0], rest & ~absent, [](Marks&, std::uint32_t) {},
+    group.passUndefined(
+        op.out[0], op.in[0], rest & ~absent, [](Undefined&, std::uint32_t) {},
         [&](std::uint32_t lane) { return source[lane]; });
-    group.passMarks(op.out[0], op.out[0], absent, [&](Marks& marks, std::uint32_t lane) {
-        marks = {.undefined = {op.index, source[lane], Cause::eAbsentLane}};
+    group.passUndefined(op.out[0], op.out[0], absent, [&](Undefined& undefined, std::uint32_t lane) {
+        undefined = {op.index, source[lane], Cause::eAbsentLane, false, 0, group.sources(op.in[1], lane)};
         if (const std::uint32_t likely = likelyLane(group, lane, source[lane]); likely != (source[lane] & within))
             group.setBits(op.out[0], lane, op.width, group.bits(op.in[0], likely, op.width));
     });
@@ -145,7 +142,7 @@ void shuffle(Subgroup& group, const Op& op) {
 void combineAmong(Subgroup& group, const Op& op, LaneMask lanes) {
     const auto& combine = op.as<Combine>();
     const Row& value = group[op.in[0]];
-    if ((value.marked & lanes).any() || group.traced || !isNarrow(combine.arithmetic)) {
+    if ((value.undefined & lanes).any() || !isNarrow(combine.arithmetic)) {
         combineLaneByLane(group, op, lanes);
         return;
     }
@@ -173,6 +170,7 @@ void combine(Subgroup& group, const Op& op) {
         if (key.spread != Row::uniform)
             lanes &= lanesWhere(group.lanes(), [&](auto i) { return key.chunk(i) == splat(wanted); });
         combineAmong(group, op, lanes);
+        if (group.traced) traceCombine(group, op, lanes);
         rest &= ~lanes;
     }
 }
@@ -180,7 +178,6 @@ void combine(Subgroup& group, const Op& op) {
 /// The time depends on the order in which subgroups run, as what an atomic returns does.
 void readClock(Subgroup& group, const Op& op) {
     group.setUniform(op.out[0], group.outcome().totalSteps + group.steps());
-    if (group.traced) markAll(group, op.out[0], {.order = {.ofValue = true}});
     group.outcome().atomicsCompeted = true;
 }
 
@@ -188,11 +185,11 @@ void requireUniform(Subgroup& group, const Op& op) {
     const Slot value = op.in[0];
     const Slot result = op.out[0];
     group.copy(group[result], group[value]);
-    if (group.hasActiveMarks(value)) group.copyMarks(result, value, group.active());
+    if (group.hasUndefined(value)) group.copyUndefined(result, value, group.active());
     differingLanes(group, value, op.width, op.as<RequireUniform>().inQuad).forEach([&](std::uint32_t lane) {
-        Marks marks = group.marks(value, lane);
-        if (!marks.undefined) marks.undefined = {op.index, 0, Cause::eNotUniform};
-        group.setMarks(result, lane, marks);
+        Undefined undefined = group.undefined(value, lane);
+        if (!undefined) undefined = {op.index, 0, Cause::eNotUniform};
+        group.setUndefined(result, lane, undefined);
     });
 }
 

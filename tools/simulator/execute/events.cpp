@@ -6,20 +6,21 @@
 
 namespace vksg::sim {
 
-void onUndefinedUse(Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
-                    const std::function<std::string()>& use) {
-    const Cause cause = marks.undefined.cause;
-    if (cause == Cause::eRace || cause == Cause::ePeek) group.checks().races.onUse(marks.undefined.origin);
-    else reportUndefined(group, op, lane, marks, use, group.checks().faults);
+[[gnu::noinline]] void onUndefinedUse(Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
+                                      const std::function<std::string()>& use) {
+    const Cause cause = undefined.cause;
+    if (cause == Cause::eRace || cause == Cause::ePeek) group.checks().races.onUse(undefined.origin);
+    else reportUndefined(group, op, lane, undefined, use, group.checks().faults);
 }
 
-LaneAddress onAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane, std::uint32_t scalar) {
+[[gnu::noinline]] LaneAddress onAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
+                                        std::uint32_t scalar) {
     LaneAddress address = group.checks().bounds.onAddress(group, op, access, lane, scalar);
-    group.checks().races.addSources(access, address.indexSources);
     if (!address.hasUndefinedIndex) return address;
     if (scalar == 0)
-        onUndefinedUse(group, op, lane, address.marks, [&] { return fmt::format("addresses {} with", access.name); });
-    address.marks.undefined = {};
+        onUndefinedUse(group, op, lane, address.undefined,
+                       [&] { return fmt::format("addresses {} with", access.name); });
+    address.undefined = {};
     return address;
 }
 
@@ -41,8 +42,8 @@ bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
     return true;
 }
 
-void onSynchronizingAccess(Subgroup& group, const Access& access, const Places& places, LaneMask writers,
-                           bool changed) {
+[[gnu::noinline]] void onSynchronizingAccess(Subgroup& group, const Access& access, const Places& places,
+                                             LaneMask writers, bool changed) {
     Workgroup& workgroup = group.workgroup();
     if (group.program().handsOver) {
         if (access.isFlagRead()) workgroup.ordering.onAtomicRead(group.turn, access, places, places.lanes);
@@ -58,33 +59,15 @@ void onSynchronizingAccess(Subgroup& group, const Access& access, const Places& 
     workgroup.endsTurn |= polls || places.region->memory->storage != Storage::eShared;
 }
 
-Marks marksInMemory(const Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
-                    std::uint32_t bytes) {
-    Marks marks;
-    if (region.memory != nullptr) marks = region.memory->marks.load(region.start + offset, bytes);
-    if (marks.undefined.cause == Cause::eUnwritten && marks.undefined.origin == 0 && !marks.undefined.partial)
-        marks.undefined = {access.op, static_cast<std::uint32_t>(offset), Cause::eUnwritten};
-    // Which value lies there follows from where values were put.
-    marks.order = {marks.order.ofValue || marks.order.ofAddress, false, marks.order.ofBranch};
-    if (group.traced)
-        marks.inherit(
-            {.order = {.ofValue = access.isAtomic && access.role == Access::Role::eRead}, .sources = region.sources});
-    return marks;
-}
-
-Marks marksToStore(Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
-                   std::uint32_t lane, Marks value, const Marks& address) {
-    if (value.undefined && region.memory->storage != Storage::eShared) {
+[[gnu::noinline]] void onValueWritten(Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
+                                      std::uint32_t lane, const Undefined& value) {
+    if (region.memory->storage == Storage::eShared) {
+        region.memory->undefined.store(region.start + offset, access.bytes, value);
+    } else if (value) {
         onUndefinedUse(group, group.program().ops[access.op], lane, value, [&] {
             return fmt::format("sets {} to", nameAt(group.program(), access, offset, region.image));
         });
-        value.undefined = {};
     }
-    if (!group.traced) return value;
-    if (!region.memory->isRead) value.sources = 0;
-    value.order.ofAddress = address.order.any();
-    value.order.ofBranch = value.order.ofBranch || group.workgroup().steering.isSteered(group, lane);
-    return value;
 }
 
 } // namespace vksg::sim

@@ -22,10 +22,10 @@ struct Checks {
 };
 
 /// A lane uses an undefined value. `use` gives the words for what it does with it, such as "branches on".
-void onUndefinedUse(Subgroup& group, const Op& op, std::uint32_t lane, const Marks& marks,
+void onUndefinedUse(Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
                     const std::function<std::string()>& use);
 
-/// A lane addresses one scalar with an index that has marks, or that may be out of bounds.
+/// A lane addresses one scalar with an index that may be undefined or out of bounds.
 LaneAddress onAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane, std::uint32_t scalar);
 
 /// Lanes have read `bytes` at each place. Returns the parts that raced, which stay valid until the next read.
@@ -51,13 +51,15 @@ inline void onWrite(Subgroup& group, const Access& access, const Places& places,
     if (access.isFlagWrite()) onSynchronizingAccess(group, access, places, writers, changed);
 }
 
-/// The marks that memory keeps for a value that a lane writes. This reports an undefined value that reaches a buffer.
-/// `address` has the marks of the place, and `offset` counts from the start of the region.
-Marks marksToStore(Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
-                   std::uint32_t lane, Marks value, const Marks& address);
+/// A lane writes a value that may be undefined, at an offset in the region. Shared memory keeps that state, and
+/// anywhere else the write is a use of the value.
+void onValueWritten(Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
+                    std::uint32_t lane, const Undefined& value);
 
-/// The marks of the value that a read finds in memory.
-Marks marksInMemory(const Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
-                    std::uint32_t bytes);
+/// How far the value is undefined that an access finds at an offset in a region, which must have a Memory.
+inline Undefined undefinedInMemory(const Access& access, const Region& region, std::uint64_t offset) {
+    return region.memory->undefined.load(region.start + offset, access.bytes,
+                                         {access.op, static_cast<std::uint32_t>(offset), Cause::eUnwritten});
+}
 
 } // namespace vksg::sim

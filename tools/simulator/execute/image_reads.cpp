@@ -1,8 +1,10 @@
 // Fetches, loads, samples and gathers, and what only asks about an image.
 
-#include "../checks/texel_marks.hpp"
+#include "../checks/rounding.hpp"
 #include "../images/sampling.hpp"
+#include "../images/texels.hpp"
 #include "image_row.hpp"
+#include "trace.hpp"
 
 #include <cmath>
 
@@ -13,63 +15,47 @@ using images::Texels;
 using images::Words;
 using Reading = ImageAccess::Reading;
 
-/// What the texels that a row reads leave on each lane's results. A filter blends texels, so a result gets the marks of
-/// them all, and the greatest of their errors.
-class Watcher {
-public:
-    explicit Watcher(const ImageRow& row) : row_(&row) {}
-
-    void read(std::span<const std::uint32_t> offsets) {
-        Places places;
-        row_->findPlaces(offsets, places);
-        if (!places.lanes.any()) return;
-        Subgroup& group = row_->group;
-        const Access& access = row_->access;
-        if (group.traced) places.lanes.forEach([&](std::uint32_t lane) { addStored(lane, places.of(lane)); });
-        for (const Races::Taint& taint : onRead(group, access, places, row_->view->format->bytes)) {
-            for (Marks& marks : marksOf(taint.lane)) {
-                if (marks.undefined.cause != Cause::eRace) marks.undefined = {access.op, 0, taint.cause};
-            }
-        }
+/// Adds the trace of one texel to a lane's results. A filter blends texels, so a result gets the tags of them all, and
+/// the greatest of their errors.
+void traceTexel(const ImageRow& row, std::uint32_t lane, std::uint64_t offset) {
+    const Format& format = *row.view->format;
+    const std::uint32_t bytes = format.scalarBytes();
+    const std::byte* texel = &row.view->memory[offset];
+    std::array<Trace, 4> scalars{};
+    std::array<std::byte, 16> exact{};
+    for (std::size_t index = 0; index < format.bytes / bytes; ++index) {
+        scalars[index] = row.region->memory->traces.load(row.region->start + offset + index * bytes, bytes);
+        const std::uint64_t bits = exactBits({scalarBits(format, texel, index), scalars[index]}, 8 * bytes);
+        std::memcpy(&exact[index * bytes], &bits, bytes);
     }
-
-    [[nodiscard]] LaneMask marked() const { return marked_; }
-    [[nodiscard]] Marks marks(std::uint32_t lane, std::size_t result) const {
-        return marked_.has(lane) ? marks_[lane][result] : Marks{};
+    const bool decodes = !keepsBits(format) && std::memcmp(exact.data(), texel, format.bytes) != 0;
+    const images::Texel values = decodes ? images::decodeOne(format, texel) : images::Texel{};
+    const images::Texel exactValues = decodes ? images::decodeOne(format, exact.data()) : images::Texel{};
+    const ImageAccess& how = row.access.image;
+    for (std::size_t result = 0; result < row.op.out.size(); ++result) {
+        const std::optional<std::size_t> component =
+            images::sourceOf(*row.view, how.reading == Reading::eGather ? how.component : result);
+        if (!component) continue;
+        const Trace& stored = scalars[scalarOf(format, *component)];
+        const Trace own = keepsBits(format)
+                              ? stored
+                              : traceBetween(exactValues[*component], values[*component], 32, !format.isInteger());
+        const Trace sofar = row.group.trace(row.op.out[result], lane);
+        setTrace(row.group, row.op.out[result], lane,
+                 {sofar.tags | tagsAfterRead(own.tags | (stored.tags & ~tag::isFloat)),
+                  std::abs(own.error) > std::abs(sofar.error) ? own.error : sofar.error});
     }
+}
 
-private:
-    std::array<Marks, 4>& marksOf(std::uint32_t lane) {
-        marks_.resize(row_->group.lanes());
-        marked_ |= LaneMask::only(lane);
-        return marks_[lane];
-    }
-
-    void addStored(std::uint32_t lane, std::uint64_t offset) {
-        const ImageView& view = *row_->view;
-        const Format& format = *view.format;
-        const std::uint32_t bytes = format.scalarBytes();
-        std::array<Marks, 4> scalars{};
-        for (std::size_t index = 0; index < format.bytes / bytes; ++index)
-            scalars[index] = marksInMemory(row_->group, row_->access, *row_->region, offset + index * bytes, bytes);
-        if (std::ranges::none_of(scalars, &Marks::any)) return;
-        const std::array<Marks, 4> components = marksOfComponents(format, &view.memory[offset], scalars);
-        const ImageAccess& how = row_->access.image;
-        for (std::size_t result = 0; result < 4; ++result) {
-            const std::size_t shown = how.reading == Reading::eGather ? how.component : result;
-            const std::optional<std::size_t> stored = images::sourceOf(view, shown);
-            if (!stored) continue;
-            Marks& marks = marksOf(lane)[result];
-            const Marks& own = components[*stored];
-            marks.inherit(own);
-            if (std::abs(own.rounding.amount) >= std::abs(marks.rounding.amount)) marks.rounding = own.rounding;
-        }
-    }
-
-    const ImageRow* row_;
-    LaneMask marked_;
-    std::vector<std::array<Marks, 4>> marks_;
-};
+/// Shows the checks a read of one texel by each lane, and adds the parts that raced to `raced`.
+void checkTexels(const ImageRow& row, std::span<const std::uint32_t> offsets, std::vector<Races::Taint>& raced) {
+    Places places;
+    row.findPlaces(offsets, places);
+    if (!places.lanes.any()) return;
+    if (row.group.traced && row.region->memory->traces.tags)
+        places.lanes.forEach([&](std::uint32_t lane) { traceTexel(row, lane, places.of(lane)); });
+    std::ranges::copy(onRead(row.group, row.access, places, row.view->format->bytes), std::back_inserter(raced));
+}
 
 images::Lookups lookupsOf(ImageRow& row) {
     const auto vector = [&](std::size_t first) {
@@ -86,7 +72,7 @@ images::Lookups lookupsOf(ImageRow& row) {
             .reference = row.operand(ImageAccess::eReference)};
 }
 
-/// Gives the lanes that are out of bounds.
+/// Reads the texels of a row, and returns the lanes that are out of bounds.
 LaneMask lookUp(ImageRow& row, const images::OnRead& onRead, Texels& texels) {
     const ImageView& view = *row.view;
     const ImageAccess& how = row.access.image;
@@ -104,7 +90,7 @@ LaneMask lookUp(ImageRow& row, const images::OnRead& onRead, Texels& texels) {
     return row.noteOutside(offsets);
 }
 
-/// Where the coordinates were rounded, exact ones would have given another result.
+/// Adds the difference that exact coordinates would have made to the errors of the results.
 void addErrorsOfCoordinates(ImageRow& row, const Texels& texels) {
     if (!row.useExactOperands()) return;
     Texels exact;
@@ -115,40 +101,24 @@ void addErrorsOfCoordinates(ImageRow& row, const Texels& texels) {
             const std::uint32_t ours = texels[result][lane];
             const std::uint32_t theirs = exact[result][lane];
             if (ours == theirs) return;
-            Marks marks = row.group.marks(row.op.out[result], lane);
-            marks.rounding.ofFloat = isFloat;
-            marks.rounding.amount += isFloat ? images::asFloat(theirs) - images::asFloat(ours)
-                                             : static_cast<float>(signExtend(theirs - ours, 32));
-            row.group.setMarks(row.op.out[result], lane, marks);
+            const Trace sofar = row.group.trace(row.op.out[result], lane);
+            const Trace added = traceBetween(theirs, ours, 32, isFloat);
+            setTrace(row.group, row.op.out[result], lane, {sofar.tags | added.tags, sofar.error + added.error});
         });
     }
 }
 
-void markStray(const ImageRow& row, LaneMask lanes) {
+/// Makes all results of some lanes undefined, for the cause that a function gives for each lane.
+void setResultsUndefined(const ImageRow& row, LaneMask lanes, Undefined (ImageRow::*causeOf)(std::uint32_t) const) {
     lanes.forEach([&](std::uint32_t lane) {
-        for (const Slot result : row.op.out) row.group.setMarks(result, lane, row.strayMarks(lane));
+        for (const Slot result : row.op.out) row.group.setUndefined(result, lane, (row.*causeOf)(lane));
     });
 }
 
-/// Zeros, which are undefined unless the device has null descriptors.
+/// Without an image, the results are zeros, which are undefined unless the device has null descriptors.
 void readUnbound(const ImageRow& row) {
     for (std::size_t result = 0; result < row.op.out.size(); ++result) row.setResult(result, images::zeros);
-    if (!row.group.dispatch().nullDescriptor) markStray(row, row.lanes);
-}
-
-/// An undefined coordinate can reach no other memory, so it is a fault only once the result is used.
-void markResults(const ImageRow& row, const Watcher& watcher) {
-    const Sources ofImage = row.group.traced ? row.region->sources : 0;
-    (ofImage != 0 ? row.lanes : row.markedAddresses() | watcher.marked()).forEach([&](std::uint32_t lane) {
-        const Marks address = row.marksOfAddress(lane);
-        row.group.checks().races.addSources(row.access, address.sources);
-        for (std::size_t result = 0; result < row.op.out.size(); ++result) {
-            Marks marks = address.undefined ? address : watcher.marks(lane, result);
-            marks.inherit(address);
-            marks.inherit({.sources = ofImage});
-            row.group.setMarks(row.op.out[result], lane, marks);
-        }
-    });
+    if (!row.group.dispatch().nullDescriptor) setResultsUndefined(row, row.lanes, &ImageRow::outOfBounds);
 }
 
 void readImage(Subgroup& group, const Op& op) {
@@ -157,20 +127,24 @@ void readImage(Subgroup& group, const Op& op) {
             readUnbound(row);
             continue;
         }
-        Watcher watcher{row};
+        std::vector<Races::Taint> raced;
         images::OnRead onRead;
         if (row.region->memory != nullptr)
-            onRead = [&](std::span<const std::uint32_t> offsets) { watcher.read(offsets); };
+            onRead = [&](std::span<const std::uint32_t> offsets) { checkTexels(row, offsets, raced); };
         Texels texels;
-        const LaneMask strays = lookUp(row, onRead, texels);
-        for (std::size_t result = 0; result < op.out.size(); ++result) row.setResult(result, texels[result]);
-        markResults(row, watcher);
+        const LaneMask outside = lookUp(row, onRead, texels);
+        for (std::size_t result = 0; result < op.out.size(); ++result) {
+            row.setResult(result, texels[result]);
+            for (const Races::Taint& taint : raced)
+                group.setUndefined(op.out[result], taint.lane, {op.index, 0, taint.cause});
+            if (group.traced) addTags(group, op.out[result], row.region->sources);
+        }
         if (group.traced) addErrorsOfCoordinates(row, texels);
-        markStray(row, strays);
+        // An undefined coordinate can reach no other memory, so it is a fault only once the result is used.
+        setResultsUndefined(row, row.undefinedAddresses() | outside, &ImageRow::outOfBounds);
     }
 }
 
-/// An extent is no made-up value that could be to blame, so it has no sources.
 void measureImage(Subgroup& group, const Op& op) {
     for (ImageRow row{group, op}; row.next();) {
         if (!row.isBound()) {
@@ -183,9 +157,7 @@ void measureImage(Subgroup& group, const Op& op) {
         std::fill_n(count.begin(), group.lanes(), static_cast<std::uint32_t>(row.view->levels.size()));
         for (std::size_t axis = 0; axis < 3; ++axis) row.setResult(axis, levels.extent[axis]);
         row.setResult(3, count);
-        row.markedAddresses().forEach([&](std::uint32_t lane) {
-            for (const Slot result : op.out) group.setMarks(result, lane, row.marksOfAddress(lane));
-        });
+        setResultsUndefined(row, row.undefinedAddresses(), &ImageRow::undefinedAddress);
     }
 }
 
@@ -200,8 +172,7 @@ void locateTexel(Subgroup& group, const Op& op) {
         }
         for (std::uint32_t& offset : std::span{offsets}.first(group.lanes())) offset /= row.access.bytes;
         row.setResult(0, offsets);
-        row.markedAddresses().forEach(
-            [&](std::uint32_t lane) { group.setMarks(op.out[0], lane, row.marksOfAddress(lane)); });
+        setResultsUndefined(row, row.undefinedAddresses(), &ImageRow::undefinedAddress);
     }
 }
 

@@ -74,7 +74,7 @@ const std::uint32_t* ImageRow::operand(std::size_t which) {
     std::fill_n(words.begin(), group.lanes(), row[0]);
     if (isExact_) {
         lanes.forEach([&](std::uint32_t lane) {
-            words[lane] = static_cast<std::uint32_t>(exactBits(group.read(slot, lane, 32), 32));
+            words[lane] = static_cast<std::uint32_t>(exactBits(group.tracedValue(slot, lane, 32), 32));
         });
     }
     return words.data();
@@ -87,27 +87,23 @@ std::span<const Slot> ImageRow::address() const {
 
 bool ImageRow::useExactOperands() {
     for (const Slot slot : address()) {
-        (group[slot].marked & lanes).forEach([&](std::uint32_t lane) {
-            isExact_ = isExact_ || group.marks(slot, lane).rounding.amount != 0;
-        });
+        const Row& errors = group.errors(slot);
+        isExact_ =
+            isExact_ || (lanes & lanesWhere(group.lanes(), [&](auto i) { return errors.chunk(i) << 1 != 0; })).any();
     }
     return isExact_;
 }
 
-Marks ImageRow::marksOfAddress(std::uint32_t lane) const {
-    Marks marks;
-    for (const Slot slot : address()) {
-        const Marks own = group.marks(slot, lane);
-        if (own.undefined && !marks.undefined) marks = own.spoiling();
-        marks.inherit(own);
-    }
-    return marks;
+Undefined ImageRow::undefinedAddress(std::uint32_t lane) const {
+    for (const Slot slot : address())
+        if (group[slot].undefined.has(lane)) return group.undefined(slot, lane).inAllBits();
+    return {};
 }
 
-LaneMask ImageRow::markedAddresses() const {
-    LaneMask marked;
-    for (const Slot slot : address()) marked |= group[slot].marked;
-    return marked & lanes;
+LaneMask ImageRow::undefinedAddresses() const {
+    LaneMask undefined;
+    for (const Slot slot : address()) undefined |= group[slot].undefined;
+    return undefined & lanes;
 }
 
 void ImageRow::locate(images::Words& offsets) {
@@ -152,12 +148,12 @@ LaneMask ImageRow::noteOutside(const images::Words& offsets) {
     return type.isTexelBuffer ? outside : LaneMask{};
 }
 
-Marks ImageRow::strayMarks(std::uint32_t lane) const {
-    Marks marks = marksOfAddress(lane);
-    if (marks.undefined) return marks;
+Undefined ImageRow::outOfBounds(std::uint32_t lane) const {
+    if (const Undefined undefined = undefinedAddress(lane)) return undefined;
+    Sources sources = 0;
+    for (const Slot slot : address()) sources |= group.sources(slot, lane);
     const std::uint32_t detail = group[slotOf(isBound() ? ImageAccess::eCoordinates : ImageAccess::eImage)][lane];
-    marks.undefined = {op.index, detail, Cause::eOutOfBounds, false, static_cast<std::uint8_t>(isBound() ? 0 : 1)};
-    return marks;
+    return {op.index, detail, Cause::eOutOfBounds, false, static_cast<std::uint8_t>(isBound() ? 0 : 1), sources};
 }
 
 void ImageRow::setResult(std::size_t index, const images::Words& words) const {

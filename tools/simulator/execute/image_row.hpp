@@ -21,10 +21,10 @@ public:
     const std::uint32_t* operand(std::size_t which);
     /// From now on operand() gives what exact arithmetic would have. False if that makes no difference.
     bool useExactOperands();
-    /// What a lane's results inherit from the operands that choose the texel.
-    [[nodiscard]] Marks marksOfAddress(std::uint32_t lane) const;
-    /// The lanes in which some of those have marks.
-    [[nodiscard]] LaneMask markedAddresses() const;
+    /// The first of a lane's operands that choose the texel and that is undefined, if any is.
+    [[nodiscard]] Undefined undefinedAddress(std::uint32_t lane) const;
+    /// The lanes in which an operand that chooses the texel is undefined.
+    [[nodiscard]] LaneMask undefinedAddresses() const;
 
     /// For whole coordinates. Lanes that are not among `lanes` are nowhere.
     void locate(images::Words& offsets);
@@ -34,7 +34,7 @@ public:
     /// Gives those for which that is out of bounds, which only the end of a texel buffer is.
     LaneMask noteOutside(const images::Words& offsets);
     /// What a lane gets that is out of bounds, or that has nothing bound.
-    [[nodiscard]] Marks strayMarks(std::uint32_t lane) const;
+    [[nodiscard]] Undefined outOfBounds(std::uint32_t lane) const;
 
     /// Sets a result in `lanes`, without marks.
     void setResult(std::size_t index, const images::Words& words) const;
@@ -60,5 +60,19 @@ private:
     bool isExact_ = false;
     std::array<images::Words, ImageAccess::eOperandCount> spread_; ///< For operands that all lanes share.
 };
+
+/// The index of the scalar in a texel that holds a component. Format::scalarBytes() is the size of those scalars.
+inline std::size_t scalarOf(const Format& format, std::size_t component) {
+    return format.components[component].firstBit / std::max(8 * format.scalarBytes(), 8U);
+}
+
+/// Whether a format stores the very bits that the shader gives for a component.
+inline bool keepsBits(const Format& format) { return format.components[0].bits == 32 && !format.is64Bit; }
+
+inline std::uint64_t scalarBits(const Format& format, const std::byte* texel, std::size_t index) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, texel + index * format.scalarBytes(), format.scalarBytes());
+    return bits;
+}
 
 } // namespace vksg::sim

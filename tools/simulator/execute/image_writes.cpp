@@ -1,49 +1,62 @@
 // Stores to images and texel buffers.
 
-#include "../checks/texel_marks.hpp"
+#include "../checks/rounding.hpp"
+#include "../images/texels.hpp"
 #include "image_row.hpp"
+#include "trace.hpp"
 
 #include <fmt/core.h>
 
 namespace vksg::sim {
 namespace {
 
-void reportStrays(const ImageRow& row, LaneMask lanes) {
-    lanes.forEach([&](std::uint32_t lane) {
-        if (!row.marksOfAddress(lane).undefined)
-            row.group.checks().bounds.onWriteOutside(row.group, row.op, lane, row.strayMarks(lane));
+void reportOutside(const ImageRow& row, LaneMask lanes) {
+    (lanes & ~row.undefinedAddresses()).forEach([&](std::uint32_t lane) {
+        row.group.checks().bounds.onWriteOutside(row.group, row.op, lane, row.outOfBounds(lane));
     });
 }
 
-void checkAddresses(const ImageRow& row) {
-    row.markedAddresses().forEach([&](std::uint32_t lane) {
-        const Marks address = row.marksOfAddress(lane);
-        row.group.checks().races.addSources(row.access, address.sources);
-        if (address.undefined)
-            onUndefinedUse(row.group, row.op, lane, address,
-                           [&] { return fmt::format("addresses {} with", row.access.name); });
-    });
-}
-
-/// A component that the format lacks is not stored, and so may be undefined.
-void storeMarks(const ImageRow& row, const Places& places) {
-    Subgroup& group = row.group;
-    const Region& region = *row.region;
-    const Format& format = *row.view->format;
+/// The registers of the components that are written. One that the format lacks is left out, and so may be undefined.
+std::span<const Slot> componentsOf(const ImageRow& row) {
     const std::span<const Slot> given = row.op.in.subspan(row.access.image.operands[ImageAccess::eTexel] - 1U);
-    LaneMask lanes = group.traced ? places.lanes : LaneMask{};
-    for (const Slot slot : given) lanes |= group[slot].marked & places.lanes;
-    lanes.forEach([&](std::uint32_t lane) {
-        std::array<Cell, 4> components{};
-        for (std::size_t index = 0; index < given.size(); ++index)
-            components[index] = group.read(given[index], lane, 32);
-        const std::array<Marks, 4> scalars = marksOfScalars(format, components);
-        const Marks address = row.marksOfAddress(lane);
-        const std::uint32_t bytes = format.scalarBytes();
+    std::size_t count = 0;
+    while (count < given.size() && row.view->format->components[count].bits != 0) ++count;
+    return given.first(count);
+}
+
+/// A stored scalar has an error only if rounding could have made the format hold another value. So 0.5001 and 0.5002
+/// are one value of 8 bits, and where exact arithmetic gives 127.5 steps, one run may store 127 and another 128.
+void traceTexels(const ImageRow& row, const Places& places, images::Texels& texels) {
+    const Subgroup& group = row.group;
+    const Format& format = *row.view->format;
+    const std::span<const Slot> components = componentsOf(row);
+    const std::uint32_t bytes = format.scalarBytes();
+    images::Words offsets;
+    offsets.fill(images::nowhere);
+    std::array<std::array<std::uint32_t, 4>, maxLanes> tags;
+    places.lanes.forEach([&](std::uint32_t lane) {
+        tags[lane].fill(tagsOfWrite(group, lane));
+        for (std::size_t index = 0; index < components.size(); ++index) {
+            const Trace trace = group.trace(components[index], lane);
+            tags[lane][scalarOf(format, index)] |= trace.tags & tag::inherited;
+            if (trace.error == 0) continue;
+            // Twice the error also passes a tie that the exact value lies on.
+            texels[index][lane] =
+                static_cast<std::uint32_t>(exactBits({texels[index][lane], {trace.tags, 2 * trace.error}}, 32));
+        }
+        offsets[lane] = 16 * lane;
+    });
+    std::array<std::byte, std::size_t{16} * maxLanes> exact{};
+    images::encode(format, texels, {offsets.data(), group.lanes()}, exact.data());
+    places.lanes.forEach([&](std::uint32_t lane) {
         for (std::size_t index = 0; index < format.bytes / bytes; ++index) {
-            const std::uint64_t offset = places.of(lane) + index * bytes;
-            const Marks marks = marksToStore(group, row.access, region, offset, lane, scalars[index], address);
-            if (group.traced) region.memory->marks.store(region.start + offset, bytes, marks);
+            const std::uint64_t stored = scalarBits(format, &row.view->memory[places.of(lane)], index);
+            const std::uint64_t wanted = scalarBits(format, &exact[offsets[lane]], index);
+            Trace trace;
+            if (keepsBits(format) && index < components.size()) trace = group.trace(components[index], lane);
+            else if (wanted != stored) trace = traceBetween(wanted, stored, 8 * bytes, format.hasFloatScalars());
+            row.region->memory->traces.store(row.region->start + places.of(lane) + index * bytes, bytes,
+                                             {trace.tags | tags[lane][index], trace.error});
         }
     });
 }
@@ -61,20 +74,28 @@ void writeTexels(ImageRow& row, const images::Words& offsets) {
     }
     LaneWords unchanged;
     images::encode(format, texels, {offsets.data(), group.lanes()}, row.view->memory.data(), unchanged.data());
-    storeMarks(row, places);
+    for (const Slot component : componentsOf(row)) {
+        (group[component].undefined & places.lanes).forEach([&](std::uint32_t lane) {
+            onValueWritten(group, row.access, *row.region, places.of(lane), lane, group.undefined(component, lane));
+        });
+    }
+    if (group.traced) traceTexels(row, places, texels);
     onWrite(group, row.access, places, 0, format.bytes, unchanged, places.lanes);
 }
 
 void writeImage(Subgroup& group, const Op& op) {
     for (ImageRow row{group, op}; row.next();) {
-        checkAddresses(row);
+        row.undefinedAddresses().forEach([&](std::uint32_t lane) {
+            onUndefinedUse(group, op, lane, row.undefinedAddress(lane),
+                           [&] { return fmt::format("addresses {} with", row.access.name); });
+        });
         if (!row.isBound()) {
-            if (!group.dispatch().nullDescriptor) reportStrays(row, row.lanes);
+            if (!group.dispatch().nullDescriptor) reportOutside(row, row.lanes);
             continue;
         }
         images::Words offsets;
         row.locate(offsets);
-        reportStrays(row, row.noteOutside(offsets));
+        reportOutside(row, row.noteOutside(offsets));
         writeTexels(row, offsets);
     }
 }

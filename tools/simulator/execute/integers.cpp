@@ -33,7 +33,6 @@ template <class Function, Hazard danger>
 struct Kernel {
     static constexpr unsigned operands = operandsOf<Function, In<std::uint32_t>>();
     static constexpr Hazard hazard = danger;
-    static constexpr bool rounds = false;
 
     template <class Word>
     [[gnu::always_inline]] static auto call(const Arithmetic& arithmetic, Word a, Word b, Word c) {

@@ -39,7 +39,7 @@ struct OperandRows {
 
     [[nodiscard]] std::uint32_t spread() const { return a->spread | b->spread | c->spread; }
     [[nodiscard]] bool arePlain(const Subgroup& group) const {
-        return !((a->marked | b->marked | c->marked) & group.active()).any();
+        return !((a->undefined | b->undefined | c->undefined) & group.active()).any();
     }
 
     const Row* a;
@@ -64,16 +64,15 @@ bool hasNarrowHazard(const Subgroup& group, const OperandRows<operands>& rows, u
     }
 }
 
-// A Kernel has `operands`, `hazard` and `rounds`, and its function for one lane as `bits`, and for the loops over a row
+// A Kernel has `operands` and `hazard`, and its function for one lane as `bits`, and for the loops over a row
 // as `word`, for 32 bits at most, and perhaps `wideWord`.
 
 template <class Kernel>
 void overNarrowRow(Subgroup& group, const Op& op) {
     const Arithmetic arithmetic = op.as<Arithmetic>();
     const OperandRows<Kernel::operands> rows{group, op};
-    if (!rows.arePlain(group) || (Kernel::rounds && group.traced) ||
-        hasNarrowHazard<Kernel::hazard>(group, rows, arithmetic.widths[0])) [[unlikely]] {
-        computeWithMarks(group, op);
+    if (!rows.arePlain(group) || hasNarrowHazard<Kernel::hazard>(group, rows, arithmetic.widths[0])) [[unlikely]] {
+        computeWithUndefined(group, op);
         return;
     }
     Row& result = group[op.out[0]];
@@ -101,9 +100,8 @@ template <class Kernel>
 void overWideRow(Subgroup& group, const Op& op) {
     const Arithmetic arithmetic = op.as<Arithmetic>();
     const OperandRows<Kernel::operands> rows{group, op};
-    if (!rows.arePlain(group) || (Kernel::rounds && group.traced) ||
-        (Kernel::hazard != Hazard::eNone && hasHazard(group, op))) {
-        computeWithMarks(group, op);
+    if (!rows.arePlain(group) || (Kernel::hazard != Hazard::eNone && hasHazard(group, op))) {
+        computeWithUndefined(group, op);
         return;
     }
     Row& result = group[op.out[0]];
@@ -130,6 +128,26 @@ void overWideRow(Subgroup& group, const Op& op) {
 }
 
 template <class Kernel>
+void exactOverRow(const Subgroup* group, const Op* op, ExactRow* exact) {
+    const Arithmetic arithmetic = op->as<Arithmetic>();
+    const auto slotOf = [&](std::size_t operand) { return op->in[operand < Kernel::operands ? operand : 0]; };
+    const OperandRows<Kernel::operands> rows{*group, *op};
+    const std::array errors{&group->errors(slotOf(0)), &group->errors(slotOf(1)), &group->errors(slotOf(2))};
+    exact->spread = rows.spread() | errors[0]->spread | errors[1]->spread | errors[2]->spread;
+    for (std::uint32_t first = 0; first <= (group->lastChunk() & exact->spread); first += chunkLanes) {
+        const auto wordsOf = [&](const Row* row) { return row->words() + (first & row->spread); };
+        const std::array words{wordsOf(rows.a),    wordsOf(rows.b),    wordsOf(rows.c),
+                               wordsOf(errors[0]), wordsOf(errors[1]), wordsOf(errors[2])};
+        const auto operand = [&](std::size_t which, std::size_t i) {
+            return Kernel::operand(arithmetic, words[which][i]) + std::bit_cast<float>(words[3 + which][i]);
+        };
+        double* out = &exact->values[first];
+#pragma omp simd
+        for (std::size_t i = 0; i < chunkLanes; ++i) out[i] = Kernel::call(operand(0, i), operand(1, i), operand(2, i));
+    }
+}
+
+template <class Kernel>
 void scanRow(const Arithmetic& given, const std::uint32_t* values, LaneMask lanes, std::uint32_t* totals) {
     const Arithmetic arithmetic = given;
     const std::uint32_t first = lanes.first();
@@ -147,6 +165,7 @@ ScalarOperation lifted(ScalarOperation operation) {
     operation.bits = Kernel::bits;
     operation.narrow = fastest<overNarrowRow<Kernel>>();
     if constexpr (requires { Kernel::wideWord; }) operation.wide = fastest<overWideRow<Kernel>>();
+    if constexpr (requires { Kernel::operand; }) operation.exactRow = fastest<exactOverRow<Kernel>>();
     if constexpr (combines) operation.scan = scanRow<Kernel>;
     return operation;
 }

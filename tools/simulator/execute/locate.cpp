@@ -15,7 +15,7 @@ bool LaneAddresses::next(Places& places) {
     places.region = addresses_[rest_.first()].region;
     places.lanes = {};
     places.start = 0;
-    places.areConsecutive = false;
+    places.areConsecutive = places.isWholeRow = false;
     rest_.forEach([&](std::uint32_t lane) {
         if (addresses_[lane].region == places.region) places.add(lane, addresses_[lane].offset);
     });

@@ -35,7 +35,7 @@ VKSG_INLINE bool addSubscripts(const Subgroup& group, const Op& op, const Access
     const Slot* operand = op.in.data() + access.firstSubscript();
     for (const Subscript& subscript : access.subscripts) {
         const Row& indices = group[*operand++];
-        if ((indices.marked & group.active()).any()) return false;
+        if ((indices.undefined & group.active()).any()) return false;
         std::uint32_t greatest = indices[0];
         if (indices.spread == Row::uniform) places.start += std::uint64_t{greatest} * subscript.stride;
         else greatest = addIndices(group, indices, subscript.stride, places);
@@ -48,7 +48,7 @@ VKSG_INLINE bool addSubscripts(const Subgroup& group, const Op& op, const Access
 /// Sets the region and the start from a base that is an operand.
 VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& access, Places& places) {
     const Row& base = group[op.in[0]];
-    if (group.hasActiveMarks(op.in[0])) return false;
+    if (group.hasUndefined(op.in[0])) return false;
     const bool isDescriptor = access.base == Access::Base::eDescriptor;
     const std::uint64_t first = group.bits(op.in[0], group.active().first(), isDescriptor ? 32 : 64);
     const auto [region, start] = regionOf(group, access, first);

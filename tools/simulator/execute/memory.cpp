@@ -1,6 +1,7 @@
 // Loads and stores in buffers, shared memory and constant tables.
 
 #include "locate.hpp"
+#include "trace.hpp"
 
 namespace vksg::sim {
 namespace {
@@ -16,16 +17,15 @@ VKSG_INLINE Scalar scalarAt(const std::byte* place) {
 
 /// The low word of a scalar in shared memory that nothing has written.
 template <class Scalar>
-constexpr auto fillerWord = static_cast<std::uint32_t>(static_cast<Scalar>(ones(64) / 255 * StoredMarks::filler));
+constexpr auto fillerWord = static_cast<std::uint32_t>(static_cast<Scalar>(ones(64) / 255 * StoredUndefined::filler));
 
-/// The lanes whose value StoredMarks must look at.
+/// The lanes whose access must go through StoredUndefined, given the values that they read or write.
 template <class Scalar>
-VKSG_INLINE LaneMask lanesWithStoredMarks(const Subgroup& group, const Places& places, const Row& values) {
+VKSG_INLINE LaneMask lanesToLookUp(const Subgroup& group, const Places& places, const Row& values) {
     const Memory* memory = places.region->memory;
-    if (group.traced) return memory != nullptr || places.region->sources != 0 ? places.lanes : LaneMask{};
     if (memory == nullptr) return {};
-    if (memory->marks.needsAll(sizeof(Scalar))) return places.lanes;
-    if (!memory->marks.startsUnwritten()) return {};
+    if (memory->undefined.needsAll(sizeof(Scalar))) return places.lanes;
+    if (!memory->undefined.startsUnwritten()) return {};
     if (values.spread == Row::uniform) return values[0] == fillerWord<Scalar> ? places.lanes : LaneMask{};
     const auto isFiller = [&](std::uint32_t i) { return loadChunk(values.words() + i) == fillerWord<Scalar>; };
     SignedChunk found{};
@@ -33,13 +33,13 @@ VKSG_INLINE LaneMask lanesWithStoredMarks(const Subgroup& group, const Places& p
     return isAny(found) ? places.lanes & lanesWhere(group.lanes(), isFiller) : LaneMask{};
 }
 
-[[gnu::noinline]] void loadMarks(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
-                                 Slot result, LaneMask lanes) {
+[[gnu::noinline]] void loadUndefined(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
+                                     Slot result, LaneMask lanes) {
     lanes.forEach([&](std::uint32_t lane) {
-        const Marks marks = marksInMemory(group, access, *places.region, places.of(lane) + skip, access.bytes);
-        if (!marks.any()) return;
-        group.setMarks(result, lane, marks);
-        if (marks.undefined.origin != access.op || marks.undefined.cause != Cause::eUnwritten) return;
+        const Undefined undefined = undefinedInMemory(access, *places.region, places.of(lane) + skip);
+        if (!undefined) return;
+        group.setUndefined(result, lane, undefined);
+        if (undefined.origin != access.op || undefined.cause != Cause::eUnwritten) return;
         // Zero does less harm than the filler while the run goes on.
         group.makeVarying(result);
         group.setBits(result, lane, 8 * access.bytes, 0);
@@ -53,10 +53,10 @@ VKSG_INLINE LaneMask lanesWithStoredMarks(const Subgroup& group, const Places& p
     for (const auto& [lane, byte, cause] :
          onRead(group, access, places, static_cast<std::uint32_t>(results.size()) * access.bytes)) {
         const Slot result = results[byte / access.bytes];
-        Marks marks = group.marks(result, lane);
+        Undefined undefined = group.undefined(result, lane);
         // A race explains why memory seems unwritten, so Cause::eRace replaces any other cause.
-        if (marks.undefined.cause != Cause::eRace) marks.undefined = {access.op, 0, cause};
-        group.setMarks(result, lane, marks);
+        if (undefined.cause != Cause::eRace) undefined = {access.op, 0, cause};
+        group.setUndefined(result, lane, undefined);
     }
 }
 
@@ -73,18 +73,15 @@ template <class Scalar>
                 group.setBits(result, lane, 8 * sizeof(Scalar),
                               scalarAt<Scalar>(&places.region->bytes[places.of(lane)]));
                 // What a stray index happens to reach is no race.
-                if (addresses[lane].marks.undefined) places.lanes &= ~LaneMask::only(lane);
+                if (addresses[lane].undefined) places.lanes &= ~LaneMask::only(lane);
             });
             if (!places.lanes.any()) continue;
-            loadMarks(group, access, places, 0, result, lanesWithStoredMarks<Scalar>(group, places, group[result]));
+            loadUndefined(group, access, places, 0, result, lanesToLookUp<Scalar>(group, places, group[result]));
+            if (group.traced) traceLoad(group, access, places, 0, result);
             checkRead(group, access, places, op.out.subspan(scalar, 1));
         }
         group.active().forEach([&](std::uint32_t lane) {
-            const Marks& address = addresses[lane].marks;
-            if (!address.any()) return;
-            Marks marks = address.undefined ? address : group.marks(result, lane);
-            marks.inherit(address);
-            group.setMarks(result, lane, marks);
+            if (addresses[lane].undefined) group.setUndefined(result, lane, addresses[lane].undefined);
         });
     }
 }
@@ -127,29 +124,25 @@ void load(Subgroup& group, const Op& op) {
         const std::uint32_t skip = scalar * std::uint32_t{sizeof(Scalar)};
         const Slot result = op.out[scalar];
         loadRow<Scalar>(group, places, data + skip, places.areConsecutive && access.count == 1, result);
-        if (const LaneMask lanes = lanesWithStoredMarks<Scalar>(group, places, group[result]); lanes.any()) [[unlikely]]
-            loadMarks(group, access, places, skip, result, lanes);
+        if (const LaneMask lanes = lanesToLookUp<Scalar>(group, places, group[result]); lanes.any()) [[unlikely]]
+            loadUndefined(group, access, places, skip, result, lanes);
+        if (group.traced) [[unlikely]]
+            traceLoad(group, access, places, skip, result);
     }
     Memory* memory = places.region->memory;
     if (memory != nullptr && !memory->history.tryFastRead(access, places)) checkRead(group, access, places, op.out);
 }
 
-/// `addresses` is null where no address has marks.
-[[gnu::noinline]] void storeMarks(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
-                                  Slot value, LaneMask lanes, const LaneAddresses* addresses) {
-    const Region& region = *places.region;
+[[gnu::noinline]] void storeUndefined(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
+                                      Slot value, LaneMask lanes) {
     lanes.forEach([&](std::uint32_t lane) {
-        const std::uint64_t offset = places.of(lane) + skip;
-        const Marks marks = marksToStore(group, access, region, offset, lane, group.marks(value, lane),
-                                         addresses != nullptr ? (*addresses)[lane].marks : Marks{});
-        region.memory->marks.store(region.start + offset, access.bytes, marks);
+        onValueWritten(group, access, *places.region, places.of(lane) + skip, lane, group.undefined(value, lane));
     });
 }
 
 /// Lanes write in order, so where two share a place, the second finds the first one's value.
 template <class Scalar>
-VKSG_INLINE void storeRow(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip, Slot slot,
-                          const LaneAddresses* addresses) {
+VKSG_INLINE void storeRow(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip, Slot slot) {
     std::byte* data = places.region->bytes.data() + places.start + skip;
     const Row& values = group[slot];
     LaneWords unchanged;
@@ -179,8 +172,10 @@ VKSG_INLINE void storeRow(Subgroup& group, const Access& access, const Places& p
             std::memcpy(place, &value, sizeof value);
         });
     }
-    const LaneMask marked = lanesWithStoredMarks<Scalar>(group, places, values) | (values.marked & places.lanes);
-    if (marked.any()) storeMarks(group, access, places, skip, slot, marked, addresses);
+    const LaneMask unusual = lanesToLookUp<Scalar>(group, places, values) | (values.undefined & places.lanes);
+    if (unusual.any()) storeUndefined(group, access, places, skip, slot, unusual);
+    if (group.traced) [[unlikely]]
+        traceStore(group, access, places, skip, slot);
     onWrite(group, access, places, skip, access.bytes, unchanged, places.lanes);
 }
 
@@ -191,7 +186,7 @@ template <class Scalar>
         LaneAddresses addresses{group, op, access, scalar};
         for (Places places; addresses.next(places);)
             if (beforeWrite(group, places, access.bytes))
-                storeRow<Scalar>(group, access, places, 0, op.in[access.addressOperands() + scalar], &addresses);
+                storeRow<Scalar>(group, access, places, 0, op.in[access.addressOperands() + scalar]);
     }
 }
 
@@ -205,8 +200,7 @@ void store(Subgroup& group, const Op& op) {
     }
     if (!beforeWrite(group, places, access.count * access.bytes)) return;
     for (std::uint32_t scalar = 0; scalar < access.count; ++scalar)
-        storeRow<Scalar>(group, access, places, scalar * access.bytes, op.in[access.addressOperands() + scalar],
-                         nullptr);
+        storeRow<Scalar>(group, access, places, scalar * access.bytes, op.in[access.addressOperands() + scalar]);
 }
 
 void arrayLength(Subgroup& group, const Op& op) {
@@ -224,7 +218,7 @@ void arrayLength(Subgroup& group, const Op& op) {
     group.makeVarying(op.out[0]);
     group.active().forEach([&](std::uint32_t lane) {
         const Cell base = group.read(op.in[0], lane, access.base == Access::Base::eDescriptor ? 32 : 64);
-        group.write(op.out[0], lane, op.width, {lengthAt(base.bits), base.marks.spoiling()});
+        group.write(op.out[0], lane, op.width, {lengthAt(base.bits), base.undefined.inAllBits()});
     });
 }
 

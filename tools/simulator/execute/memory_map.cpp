@@ -18,7 +18,7 @@ Region regionOver(std::span<std::byte> bytes, Sources sources) {
     return {.bytes = bytes, .sources = sources};
 }
 
-/// Races are between whole texels, but a traced run keeps the marks of each scalar.
+/// Races are between whole texels, but a traced run keeps a Trace for each scalar.
 Memory::Use useOf(Region& region, const Buffer& declared, bool traced) {
     const ImageView& view = *region.image;
     const Format& format = *view.format;
@@ -63,9 +63,10 @@ void makeMemories(std::vector<Memory::Use> uses, Timeline& timeline, std::deque<
 } // namespace
 
 Memory::Memory(const Use& use, Timeline& timeline, std::uint32_t id)
-    : bytes(use.bytes), storage(use.storage), isRead(use.isRead), format(use.format),
+    : bytes(use.bytes), storage(use.storage), format(use.format),
       history(timeline, use.storage, id, use.bytes.size(), shiftOf(use)),
-      marks(use.bytes, shiftOf(use), use.storage == Storage::eShared && !use.isZeroed),
+      undefined(use.bytes, shiftOf(use), use.storage == Storage::eShared && !use.isZeroed),
+      traces(use.bytes.size(), shiftOf(use)),
       backup(use.storage != Storage::eShared && use.isRead ? use.bytes : std::span<std::byte>{}) {}
 
 MemoryMap::MemoryMap(const Launch& launch, std::uint64_t liveWorkgroups)
@@ -155,10 +156,13 @@ Written MemoryMap::writtenAt(const std::byte* place) const {
     const std::uint32_t bytes = format != nullptr ? format->scalarBytes() : writer->bytes;
     const bool isFloat = format != nullptr ? format->hasFloatScalars() : writer->isFloat;
     if (offset % bytes != 0 || bytes > memory.bytes.size() - offset) return {};
-    const Marks marks = memory.marks.load(offset, bytes);
-    const RoundingError& error = marks.rounding;
+    const Trace trace = memory.traces.load(offset, bytes);
+    const auto has = [&](std::uint32_t tags) { return (trace.tags & tags) != 0; };
     // A float's bits that were last computed as an integer carry an integer's error.
-    return {bytes, error.ofFloat || (isFloat && error.amount == 0), std::abs(error.amount), marks.order};
+    return {bytes,
+            has(tag::isFloat) || (isFloat && trace.error == 0),
+            has(tag::unboundedError) ? INFINITY : std::abs(trace.error),
+            {has(tag::orderOfValue), has(tag::orderOfAddress), has(tag::orderOfBranch)}};
 }
 
 SharedMemory::SharedMemory(const Launch& launch, const MemoryMap& deviceMemory)
@@ -176,7 +180,10 @@ SharedMemory::SharedMemory(const Launch& launch, const MemoryMap& deviceMemory)
 }
 
 void SharedMemory::startWorkgroup() {
-    for (Memory& memory : memories_) memory.marks.startWorkgroup();
+    for (Memory& memory : memories_) {
+        memory.undefined.startWorkgroup();
+        memory.traces.clear();
+    }
     forgetAccesses();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../checks/history.hpp"
-#include "../checks/stored_marks.hpp"
+#include "../checks/shadow_memory.hpp"
 #include "../program.hpp"
 #include "backup.hpp"
 
@@ -25,10 +25,10 @@ struct Memory {
 
     std::span<std::byte> bytes;
     Storage storage;
-    bool isRead;
     const Format* format;
     History history;
-    StoredMarks marks;
+    StoredUndefined undefined;
+    StoredTraces traces;
     Backup backup;
 };
 

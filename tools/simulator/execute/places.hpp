@@ -26,7 +26,8 @@ struct Places {
     std::uint32_t highest = 0;
     /// Every lane of a row takes part, and each begins where the one before it ends.
     bool areConsecutive = false;
-    LaneWords offsets; ///< Unless all lanes are at one place.
+    bool isWholeRow = true; ///< Whether `lanes` are all the active ones, and the inactive ones have valid offsets too.
+    LaneWords offsets;      ///< Unless all lanes are at one place.
 
     [[nodiscard]] bool areOne() const { return lowest == highest; }
     /// In the region.

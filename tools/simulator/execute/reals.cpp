@@ -30,8 +30,8 @@ template <class Function>
 struct Kernel {
     static constexpr unsigned operands = operandsOf<Function, float>();
     static constexpr Hazard hazard = Hazard::eNone;
-    static constexpr bool rounds = true;
 
+    static double operand(const Arithmetic& /*arithmetic*/, std::uint32_t bits) { return std::bit_cast<float>(bits); }
     template <class Real>
     [[gnu::always_inline]] static Real call(Real a, Real b, Real c) {
         return static_cast<Real>(callWith(Function{}, a, b, c));
@@ -78,8 +78,13 @@ template <bool isSigned>
 struct FromInteger {
     static constexpr unsigned operands = 1;
     static constexpr Hazard hazard = Hazard::eNone;
-    static constexpr bool rounds = true;
 
+    static double operand(const Arithmetic& arithmetic, std::uint32_t bits) {
+        const unsigned unused = 32U - arithmetic.widths[0];
+        return isSigned ? static_cast<std::int32_t>(bits << unused) >> unused
+                        : static_cast<std::int32_t>(bits ^ 0x8000'0000U) + 0x1p31;
+    }
+    static double call(double a, double /*b*/, double /*c*/) { return a; }
     [[gnu::always_inline]] static std::uint32_t word(const Arithmetic& arithmetic, std::uint32_t a, std::uint32_t /*b*/,
                                                      std::uint32_t /*c*/) {
         const unsigned unused = 32U - arithmetic.widths[0];

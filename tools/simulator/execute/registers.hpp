@@ -4,7 +4,8 @@
 
 namespace vksg::sim {
 
-/// The head of a register. The lanes' words follow it, and then their high words if the program has 64-bit values.
+/// The header of a register, which holds one scalar for each lane. The lanes' words follow it in memory, and then their
+/// high words if the program has 64-bit values.
 ///
 /// A value that all lanes share is kept in the first chunk alone, and so is computed once. Either way a lane's word is
 /// at `lane & spread`. Inactive lanes hold any bits, on which no operation may trap.
@@ -12,33 +13,33 @@ struct alignas(32) Row {
     static constexpr std::uint32_t uniform = 0;
     static constexpr std::uint32_t varying = ~0U;
 
-    LaneMask marked;           ///< The lanes that have Marks.
-    std::uint32_t spread;      ///< `uniform` or `varying`.
-    std::uint32_t marksSpread; ///< The same for the marks.
+    LaneMask undefined;        ///< The lanes whose value is undefined.
+    std::uint32_t spread;      ///< `uniform` if all lanes share the first chunk's value, and otherwise `varying`.
+    std::uint32_t causeSpread; ///< `uniform` if all undefined lanes share one cause, and otherwise `varying`.
 
-    // The words are no member, since the run decides how many they are.
+    // The words are not a member, since their number depends on the subgroup size.
     [[nodiscard]] std::uint32_t* words() { return reinterpret_cast<std::uint32_t*>(this + 1); }
     [[nodiscard]] const std::uint32_t* words() const { return reinterpret_cast<const std::uint32_t*>(this + 1); }
     [[nodiscard]] std::uint32_t operator[](std::uint32_t lane) const { return words()[lane & spread]; }
     [[nodiscard, gnu::always_inline]] Chunk chunk(std::uint32_t first) const {
         return loadChunk(words() + (first & spread));
     }
-    /// Once the words are written.
+    /// Declares every lane defined, after the words have been written.
     void setPlain(std::uint32_t newSpread) {
-        marked = {};
+        undefined = {};
         spread = newSpread;
     }
 };
 
-/// The registers of one subgroup, in memory that the run owns.
+/// The registers of one subgroup, in memory that its Workgroup owns.
 class Registers {
 public:
-    /// `lanes` is a power of two, and at least a chunk.
-    Registers(Row* rows, Marks* marks, std::uint32_t lanes, bool wide)
-        : rows_(rows), marks_(marks), lanes_(lanes), planes_(wide ? 2 : 1),
+    /// `lanes` is a power of two, and at least `chunkLanes`. `wide` gives room for 64-bit values.
+    Registers(Row* rows, Undefined* causes, std::uint32_t lanes, bool wide)
+        : rows_(rows), causes_(causes), lanes_(lanes), planes_(wide ? 2 : 1),
           rowBytes_(sizeof(Row) * strideOf(lanes, wide)) {}
 
-    /// How many times the size of its head a register takes.
+    /// The size of a register, in units of sizeof(Row).
     static std::size_t strideOf(std::uint32_t lanes, bool wide) { return 1 + (wide ? 2 : 1) * lanes / chunkLanes; }
 
     Row& operator[](Slot slot) const {
@@ -54,13 +55,13 @@ public:
         const std::uint32_t* word = row.words() + (lane & row.spread);
         return width > 32 ? std::uint64_t{word[lanes_]} << 32 | *word : *word;
     }
-    /// The row must be varying.
+    /// Sets one lane's value. The row must be varying.
     void setBits(Slot slot, std::uint32_t lane, unsigned width, std::uint64_t bits) const {
         std::uint32_t* word = (*this)[slot].words() + lane;
         *word = static_cast<std::uint32_t>(bits);
         if (width > 32) word[lanes_] = static_cast<std::uint32_t>(bits >> 32);
     }
-    /// Gives all lanes one value, without marks.
+    /// Gives all lanes one defined value.
     void setUniform(Slot slot, std::uint64_t bits) const {
         Row& row = (*this)[slot];
         storeChunk(row.words(), splat(static_cast<std::uint32_t>(bits)));
@@ -72,56 +73,55 @@ public:
         if (Row& row = (*this)[slot]; row.spread == Row::uniform) blend(row, row, {});
     }
 
-    [[nodiscard]] Marks marks(Slot slot, std::uint32_t lane) const {
+    [[nodiscard]] Undefined undefined(Slot slot, std::uint32_t lane) const {
         const Row& row = (*this)[slot];
-        return row.marked.has(lane) ? marksOf(slot)[lane & row.marksSpread] : Marks{};
+        return row.undefined.has(lane) ? causesOf(slot)[lane & row.causeSpread] : Undefined{};
     }
-    void setMarks(Slot slot, std::uint32_t lane, const Marks& marks) const {
+    void setUndefined(Slot slot, std::uint32_t lane, const Undefined& undefined) const {
         Row& row = (*this)[slot];
-        row.marked &= ~LaneMask::only(lane);
-        if (!marks.any()) return;
-        if (row.marksSpread == Row::uniform) spreadMarks(slot);
-        row.marked |= LaneMask::only(lane);
-        marksOf(slot)[lane] = marks;
+        row.undefined &= ~LaneMask::only(lane);
+        if (!undefined) return;
+        if (row.causeSpread == Row::uniform) spreadCauses(slot);
+        row.undefined |= LaneMask::only(lane);
+        causesOf(slot)[lane] = undefined;
     }
-    /// The other lanes lose theirs for good.
-    void setAllMarks(Slot slot, LaneMask lanes, const Marks& marks) const {
-        (*this)[slot].marked = lanes;
-        (*this)[slot].marksSpread = Row::uniform;
-        *marksOf(slot) = marks;
+    /// Makes some lanes undefined for one cause, and all other lanes defined.
+    void setAllUndefined(Slot slot, LaneMask lanes, const Undefined& undefined) const {
+        (*this)[slot].undefined = lanes;
+        (*this)[slot].causeSpread = Row::uniform;
+        *causesOf(slot) = undefined;
     }
-    [[gnu::noinline]] void copyMarks(Slot to, Slot from, LaneMask lanes) const {
-        passMarks(to, from, lanes & (*this)[from].marked, [](Marks&, std::uint32_t) {});
+    [[gnu::noinline]] void copyUndefined(Slot to, Slot from, LaneMask lanes) const {
+        passUndefined(to, from, lanes & (*this)[from].undefined, [](Undefined&, std::uint32_t) {});
     }
 
-    /// Gives some lanes the marks that another register has in those lanes, or in the lanes that `sourceOf` names.
+    /// Makes some lanes undefined for the causes that `from` has in the same lanes, or in those that `sourceOf` gives.
+    /// `change` may then alter each cause.
     template <class Change, class SourceOf = std::identity>
-    void passMarks(Slot to, Slot from, LaneMask lanes, Change change, SourceOf sourceOf = {}) const {
+    void passUndefined(Slot to, Slot from, LaneMask lanes, Change change, SourceOf sourceOf = {}) const {
         if (!lanes.any()) return;
-        if ((*this)[to].marksSpread == Row::uniform) spreadMarks(to);
-        const std::uint32_t spread = (*this)[from].marksSpread;
-        const Marks* source = marksOf(from);
-        Marks* target = marksOf(to);
+        if ((*this)[to].causeSpread == Row::uniform) spreadCauses(to);
+        const std::uint32_t spread = (*this)[from].causeSpread;
+        const Undefined* source = causesOf(from);
+        Undefined* target = causesOf(to);
         lanes.forEach([&](std::uint32_t lane) { change(target[lane] = source[sourceOf(lane) & spread], lane); });
-        (*this)[to].marked |= lanes;
+        (*this)[to].undefined |= lanes;
     }
-    /// In a run that is not traced: these lanes of `from` are undefined, and make all bits of `to` so.
-    void spoil(Slot to, Slot from, LaneMask lanes) const {
-        passMarks(to, from, lanes, [](Marks& marks, std::uint32_t) {
-            if (marks.undefined.partial) marks.undefined.detail = ~0U;
-        });
+    /// Makes all bits of `to` undefined in some lanes, in each of which `from` is undefined.
+    void makeUndefined(Slot to, Slot from, LaneMask lanes) const {
+        passUndefined(to, from, lanes, [](Undefined& cause, std::uint32_t) { cause = cause.inAllBits(); });
     }
 
     [[nodiscard]] Cell read(Slot slot, std::uint32_t lane, unsigned width) const {
-        return {bits(slot, lane, width), marks(slot, lane)};
+        return {bits(slot, lane, width), undefined(slot, lane)};
     }
-    /// The row must be varying.
+    /// Sets one lane's value, and whether that is undefined. The row must be varying.
     void write(Slot slot, std::uint32_t lane, unsigned width, const Cell& cell) const {
         setBits(slot, lane, width, cell.bits);
-        setMarks(slot, lane, cell.marks);
+        setUndefined(slot, lane, cell.undefined);
     }
 
-    /// Copies the words of all lanes, and which lanes are marked, but not the marks.
+    /// Copies the words of all lanes, and which lanes are undefined, but not the causes.
     void copy(Row& to, const Row& from) const {
         const std::size_t lanes = lanes_;
         const std::size_t last = lastChunk() & from.spread;
@@ -130,10 +130,10 @@ public:
             for (std::size_t i = plane; i <= plane + last; i += chunkLanes)
                 storeChunk(to.words() + i, loadChunk(from.words() + i));
         }
-        to.marked = from.marked;
+        to.undefined = from.undefined;
         to.spread = from.spread;
     }
-    /// The same for some lanes. The others keep what they have.
+    /// Does what copy() does for some lanes only. The other lanes keep what they have.
     void blend(Row& to, const Row& from, LaneMask lanes) const {
         const std::size_t toSpread = to.spread;
         const std::size_t fromSpread = from.spread;
@@ -148,20 +148,20 @@ public:
                 storeChunk(to.words() + plane + i, isIn(lanes, i) ? taken : kept);
             }
         }
-        to.marked = (to.marked & ~lanes) | (from.marked & lanes);
+        to.undefined = (to.undefined & ~lanes) | (from.undefined & lanes);
         to.spread = Row::varying;
     }
     [[nodiscard]] std::size_t stride() const { return rowBytes_ / sizeof(Row); }
 
 private:
-    [[nodiscard]] Marks* marksOf(Slot slot) const { return marks_ + std::size_t{slot} * lanes_; }
-    [[gnu::noinline]] void spreadMarks(Slot slot) const {
-        std::fill_n(marksOf(slot) + 1, lanes_ - 1, *marksOf(slot));
-        (*this)[slot].marksSpread = Row::varying;
+    [[nodiscard]] Undefined* causesOf(Slot slot) const { return causes_ + std::size_t{slot} * lanes_; }
+    [[gnu::noinline]] void spreadCauses(Slot slot) const {
+        std::fill_n(causesOf(slot) + 1, lanes_ - 1, *causesOf(slot));
+        (*this)[slot].causeSpread = Row::varying;
     }
 
     Row* rows_;
-    Marks* marks_;
+    Undefined* causes_;
     std::uint32_t lanes_;
     std::uint32_t planes_;
     std::size_t rowBytes_;

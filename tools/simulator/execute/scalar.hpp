@@ -23,6 +23,12 @@ enum class Hides : std::uint8_t {
 /// Operands for which the result is undefined. It still has the bits that hardware is likely to give.
 enum class Hazard : std::uint8_t { eNone, eShift, eField, eDivision, eSignedRemainder };
 
+/// What exact arithmetic gives for a row of lanes. `spread` is as in Row.
+struct ExactRow {
+    std::uint32_t spread;
+    alignas(64) std::array<double, maxLanes> values;
+};
+
 /// A function of up to three scalars. It is written once, in integers.cpp or reals.cpp, and lift.hpp makes the rest.
 struct ScalarOperation {
     using Bits = std::uint64_t;
@@ -39,6 +45,8 @@ struct ScalarOperation {
     Bits (*bits)(const Arithmetic&, Bits, Bits, Bits) = nullptr;
     /// From floats to a float: the value without rounding, as far as the host can tell.
     long double (*exact)(const Arithmetic&, long double, long double, long double) = nullptr;
+    /// For a float result: applies the function in double precision to a row's operands plus their rounding errors.
+    void (*exactRow)(const Subgroup*, const Op*, ExactRow*) = nullptr;
     /// For a row of lanes, where all widths are at most 32 bits, and floats have just that and the default modes.
     Handler narrow = nullptr;
     Handler wide = nullptr; ///< The same for integers of any width, and for doubles. It may be null.
@@ -67,6 +75,6 @@ using Operands = std::array<Cell, 3>;
 Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, const Dispatch& dispatch);
 
 /// The slow way of an Arithmetic operation, for operands with marks or hazards, and for traced runs.
-void computeWithMarks(Subgroup& group, const Op& op);
+void computeWithUndefined(Subgroup& group, const Op& op);
 
 } // namespace vksg::sim

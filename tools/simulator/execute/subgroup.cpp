@@ -1,5 +1,6 @@
 #include "subgroup.hpp"
 
+#include "trace.hpp"
 #include "workgroup.hpp"
 
 namespace vksg::sim {
@@ -20,7 +21,8 @@ Subgroup::Subgroup(const Registers& registers, const Launch& facts, Workgroup& w
       turn(place),
       present(LaneMask::below(std::min(facts.widestSubgroup, static_cast<std::uint32_t>(facts.invocations.size()) -
                                                                  facts.subgroupOrder[place] * facts.widestSubgroup))),
-      workgroup_(&workgroup), checks_(&checks), outcome_(&outcome), blocksRun_(blocksRun),
+      workgroup_(&workgroup), checks_(&checks), outcome_(&outcome),
+      firstShadow_(facts.program->registers + scratchRegisters), blocksRun_(blocksRun),
       keepInactive_(fastest<runKeepingInactive>()) {}
 
 std::string Subgroup::who(std::uint32_t lane) const {
@@ -29,8 +31,13 @@ std::string Subgroup::who(std::uint32_t lane) const {
 
 void Subgroup::start() {
     state = State::eRunning;
-    parked_.assign(1, {0, present});
-    retire();
+    control.sources = 0;
+    control.lanes = {};
+    next = 0;
+    active_ = present;
+    activeCount_ = present.count();
+    firstParked_ = noneParked;
+    parked_.clear();
 }
 
 std::uint64_t Subgroup::resume() {
@@ -58,21 +65,22 @@ void Subgroup::runBlocks(Subgroup& group) {
 void Subgroup::runOpByOp() {
     const Op* ops = program().ops.data();
     while (steps_ < turnEnd_) {
-        if (traced) workgroup_->steering.enterBlock(*this);
+        if (control.lanes.any()) traceBlock(*this);
         const Op* op = ops + next;
         for (; op->resultsNeededBefore != nowhere; ++op) {
-            (mustKeepInactive(*op) ? keepInactive_ : op->run)(*this, *op);
-            if (traced && op->setsVariable)
-                for (const Slot slot : op->out) workgroup_->steering.markSet(*this, slot, active_);
+            const Handler run = mustKeepInactive(*op) ? keepInactive_ : op->run;
+            if (traced) runTraced(*this, *op, run);
+            else run(*this, *op);
             if (turnEnd_ != 0 || dispatch().schedule == inOrder) continue;
             next = op->index + 1;
             return;
         }
-        op->run(*this, *op);
+        if (traced && op->is<Branch>()) runTraced(*this, *op, op->run);
+        else op->run(*this, *op);
     }
 }
 
-/// Handlers set the marks of active lanes only, so the words and the masks are all that needs to be put back.
+/// Handlers set the causes of undefined values only in active lanes, so only the rows need to be put back.
 void Subgroup::runKeepingInactive(Subgroup& group, const Op& op) {
     const auto needsThem = [&](const Parked& lanes) {
         return lanes.next >= op.resultsNeededFrom && lanes.next < op.resultsNeededBefore;
@@ -81,7 +89,7 @@ void Subgroup::runKeepingInactive(Subgroup& group, const Op& op) {
         op.run(group, op);
         return;
     }
-    if (op.is<Copy>() && !group.hasActiveMarks(op.in[0])) {
+    if (op.is<Copy>() && !group.hasUndefined(op.in[0])) {
         group.blend(group[op.out[0]], group[op.in[0]], group.active_);
         return;
     }

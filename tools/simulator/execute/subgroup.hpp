@@ -9,6 +9,13 @@ struct Checks;
 struct Region;
 class Workgroup;
 
+/// In a traced run, what has decided the branches of a subgroup.
+struct ControlDependence {
+    Sources sources = 0;         ///< The inputs that any branch has depended on.
+    LaneMask lanes;              ///< The lanes that are under a branch which the order of atomics decided.
+    std::vector<Position> until; ///< For each such lane, where the paths from that branch meet again.
+};
+
 /// Lanes that run in lockstep. When they diverge, those that are earliest in the code run, and the others are parked.
 ///
 /// Handlers get a mutable Subgroup. Checks get a const one, through which they cannot reach each other's state.
@@ -20,6 +27,9 @@ public:
         Position next;
         LaneMask lanes;
     };
+
+    /// A traced run has this many registers after the program's own. Then come two shadow registers for each of both.
+    static constexpr Slot scratchRegisters = 5;
 
     /// `blocksRun` has a flag for each of Program::blocks, which the subgroup sets when it runs that block.
     Subgroup(const Registers& registers, const Launch& facts, Workgroup& workgroup, std::uint32_t place, Checks& checks,
@@ -40,11 +50,26 @@ public:
     /// Names a lane for a message: "invocation 40 (subgroup 1, lane 8) of workgroup 3".
     [[nodiscard]] std::string who(std::uint32_t lane) const;
 
+    // The scratch and shadow registers of a traced run. The words of errors() are floats.
+    [[nodiscard]] Slot scratch(Slot index) const { return firstShadow_ - scratchRegisters + index; }
+    [[nodiscard]] Row& tags(Slot slot) const { return (*this)[firstShadow_ + 2 * slot]; }
+    [[nodiscard]] Row& errors(Slot slot) const { return (*this)[firstShadow_ + 2 * slot + 1]; }
+    [[nodiscard]] Trace trace(Slot slot, std::uint32_t lane) const {
+        return {tags(slot)[lane], std::bit_cast<float>(errors(slot)[lane])};
+    }
+    [[nodiscard]] TracedValue tracedValue(Slot slot, std::uint32_t lane, unsigned width) const {
+        return {bits(slot, lane, width), trace(slot, lane)};
+    }
+    /// The inputs that a lane's value depends on, or 0 if the run is not traced.
+    [[nodiscard]] Sources sources(Slot slot, std::uint32_t lane) const {
+        return traced ? static_cast<Sources>(tags(slot)[lane]) : Sources{};
+    }
+
     [[nodiscard]] LaneMask active() const { return active_; }
     [[nodiscard]] std::uint32_t activeCount() const { return activeCount_; }
     /// Whether every lane of a row is active.
     [[nodiscard]] bool isFull() const { return activeCount_ == lanes(); }
-    [[nodiscard]] bool hasActiveMarks(Slot slot) const { return ((*this)[slot].marked & active_).any(); }
+    [[nodiscard]] bool hasUndefined(Slot slot) const { return ((*this)[slot].undefined & active_).any(); }
     /// The parked lanes, with those that are earliest in the code last.
     [[nodiscard]] const std::vector<Parked>& parked() const { return parked_; }
     /// Whether inactive lanes may still need the values that the operation overwrites.
@@ -80,6 +105,7 @@ public:
     Position next = 0;
     State state = State::eDone;
     const Op* barrier = nullptr; ///< The workgroup barrier at which the subgroup waits.
+    ControlDependence control;
 
 private:
     static void runBlocks(Subgroup& group);
@@ -90,6 +116,7 @@ private:
     Workgroup* workgroup_;
     Checks* checks_;
     Outcome* outcome_;
+    Slot firstShadow_;
     LaneMask active_;
     std::uint32_t activeCount_ = 0;
     Position firstParked_ = 0;

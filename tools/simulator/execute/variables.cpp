@@ -1,34 +1,35 @@
 // The variables that each invocation has to itself, which lie in registers.
 
 #include "locate.hpp"
+#include "trace.hpp"
 
 namespace vksg::sim {
 namespace {
 
 VKSG_INLINE void copyRow(const Subgroup& group, Slot to, Slot from) {
     group.copy(group[to], group[from]);
-    if (group.hasActiveMarks(from)) group.copyMarks(to, from, group.active() & group[from].marked);
+    if (group.hasUndefined(from)) group.copyUndefined(to, from, group.active() & group[from].undefined);
 }
 
 void copy(Subgroup& group, const Op& op) { copyRow(group, op.out[0], op.in[0]); }
 
 void undefine(Subgroup& group, const Op& op) {
-    const Marks marks{.undefined = {op.index, 0, op.as<Undefine>().cause}};
+    const Undefined undefined{op.index, 0, op.as<Undefine>().cause};
     const bool keepsOthers = group.mustKeepInactive(op);
     for (const Slot slot : op.out) {
         group.setUniform(slot, 0);
-        if (!keepsOthers) group.setAllMarks(slot, group.active(), marks);
-        else group.active().forEach([&](std::uint32_t lane) { group.setMarks(slot, lane, marks); });
+        if (!keepsOthers) group.setAllUndefined(slot, group.active(), undefined);
+        else group.active().forEach([&](std::uint32_t lane) { group.setUndefined(slot, lane, undefined); });
     }
 }
 
 void spoil(Subgroup& group, const Op& op) {
     const Slot condition = op.in[0];
-    (group[condition].marked & group.active()).forEach([&](std::uint32_t lane) {
-        const Marks marks = group.marks(condition, lane).spoiling();
-        for (const Slot slot : op.out) group.setMarks(slot, lane, marks);
+    (group[condition].undefined & group.active()).forEach([&](std::uint32_t lane) {
+        const Undefined undefined = group.undefined(condition, lane).inAllBits();
+        for (const Slot slot : op.out) group.setUndefined(slot, lane, undefined);
     });
-    group[condition].marked &= ~group.active();
+    group[condition].undefined &= ~group.active();
 }
 
 /// The variable's first slot, and whether the places of all lanes are plainly within it.
@@ -47,14 +48,16 @@ VKSG_INLINE std::pair<Slot, bool> locateOwn(const Subgroup& group, const Op& op,
             if (places != nullptr) {
                 const Slot slot = first + static_cast<Slot>(places->of(lane)) + scalar;
                 group.setBits(result, lane, op.width, group.bits(slot, lane, op.width));
-                if (group[slot].marked.has(lane)) group.setMarks(result, lane, group.marks(slot, lane));
+                if (group[slot].undefined.has(lane)) group.setUndefined(result, lane, group.undefined(slot, lane));
+                if (group.traced) traceMove(group, result, slot, LaneMask::only(lane), false);
                 return;
             }
             const LaneAddress address = onAddress(group, op, access, lane, scalar);
             Cell cell = address.isInside ? group.read(first + address.offset, lane, op.width) : Cell{};
             cell.bits &= ones(op.width);
-            if (address.marks.undefined) cell.marks = address.marks;
-            cell.marks.inherit(address.marks);
+            if (address.undefined) cell.undefined = address.undefined;
+            if (group.traced && address.isInside)
+                traceMove(group, result, first + address.offset, LaneMask::only(lane), false);
             group.write(result, lane, op.width, cell);
         });
     }
@@ -68,8 +71,11 @@ void loadOwn(Subgroup& group, const Op& op) {
         loadOwnLaneByLane(group, op, first, isPlain ? &places : nullptr);
         return;
     }
-    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar)
-        copyRow(group, op.out[scalar], first + static_cast<Slot>(places.of(0)) + scalar);
+    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
+        const Slot from = first + static_cast<Slot>(places.of(0)) + scalar;
+        copyRow(group, op.out[scalar], from);
+        if (group.traced) traceMove(group, op.out[scalar], from, group.active(), false);
+    }
 }
 
 [[gnu::noinline]] void storeOwnLaneByLane(Subgroup& group, const Op& op, Slot first, const Places* places) {
@@ -85,11 +91,10 @@ void loadOwn(Subgroup& group, const Op& op) {
                 const LaneAddress address = onAddress(group, op, access, lane, scalar);
                 if (!address.isInside) return;
                 slot += address.offset;
-                cell.marks.inherit(address.marks);
             }
             group.makeVarying(slot);
             group.write(slot, lane, op.width, cell);
-            if (group.traced) group.workgroup().steering.markSet(group, slot, LaneMask::only(lane));
+            if (group.traced) traceMove(group, slot, value, LaneMask::only(lane), true);
         });
     }
 }
@@ -98,7 +103,7 @@ void storeOwn(Subgroup& group, const Op& op) {
     const Access& access = *op.as<StoreOwn>().access;
     Places places;
     const auto [first, isPlain] = locateOwn(group, op, access, places);
-    if (!isPlain || !places.areOne() || group.traced) {
+    if (!isPlain || !places.areOne()) {
         storeOwnLaneByLane(group, op, first, isPlain ? &places : nullptr);
         return;
     }
@@ -107,7 +112,8 @@ void storeOwn(Subgroup& group, const Op& op) {
         const Slot from = op.in[access.addressOperands() + scalar];
         if (group.parked().empty()) group.copy(group[to], group[from]);
         else group.blend(group[to], group[from], group.active());
-        if (group.hasActiveMarks(from)) group.copyMarks(to, from, group.active() & group[from].marked);
+        if (group.hasUndefined(from)) group.copyUndefined(to, from, group.active() & group[from].undefined);
+        if (group.traced) traceMove(group, to, from, group.active(), true);
     }
 }
 

@@ -11,17 +11,20 @@ constexpr std::uint64_t stepsPerWorkgroupTurn = 1U << 20;
 
 std::uint32_t rowLanes(const Launch& launch) { return std::max(std::bit_ceil(launch.widestSubgroup), chunkLanes); }
 
+std::size_t valueRegisters(const Launch& launch) { return launch.program->registers + Subgroup::scratchRegisters; }
+
 std::size_t rowsPerSubgroup(const Launch& launch) {
-    return launch.program->registers * Registers::strideOf(rowLanes(launch), launch.program->hasWideValues);
+    return (launch.dispatch->traced ? 3 : 1) * valueRegisters(launch) *
+           Registers::strideOf(rowLanes(launch), launch.program->hasWideValues);
 }
 
-std::size_t marksPerSubgroup(const Launch& launch) { return std::size_t{launch.program->registers} * rowLanes(launch); }
+std::size_t causesPerSubgroup(const Launch& launch) { return valueRegisters(launch) * rowLanes(launch); }
 
 /// Sets the registers that are the same in every workgroup.
 void presetRegisters(const Subgroup& group) {
     for (const auto& [slot, cell] : group.program().constants) {
         group.setUniform(slot, cell.bits);
-        if (cell.marks.any()) group.setAllMarks(slot, group.present, cell.marks);
+        if (cell.undefined) group.setAllUndefined(slot, group.present, cell.undefined);
     }
     for (const BuiltIn& builtIn : group.program().builtIns) {
         const std::uint32_t first = group.launch->valueOf(builtIn, group.turn, 0);
@@ -40,18 +43,19 @@ void presetRegisters(const Subgroup& group) {
 Workgroup::Workgroup(const Launch& launch, const MemoryMap& map, DeviceOrder& device, Checks& checks, Outcome& outcome,
                      std::uint8_t* blocksRun)
     : shared(launch, map), ordering(launch, device), rowCount_(rowsPerSubgroup(launch) * launch.subgroupCount),
-      rows_(rowCount_), marks_(marksPerSubgroup(launch) * launch.subgroupCount) {
+      rows_(rowCount_), causes_(causesPerSubgroup(launch) * launch.subgroupCount) {
     subgroups.reserve(launch.subgroupCount);
     for (std::uint32_t turn = 0; turn < launch.subgroupCount; ++turn) {
         const Registers registers{rows_.data() + turn * rowsPerSubgroup(launch),
-                                  marks_.data() + turn * marksPerSubgroup(launch), rowLanes(launch),
+                                  causes_.data() + turn * causesPerSubgroup(launch), rowLanes(launch),
                                   launch.program->hasWideValues};
         presetRegisters(subgroups.emplace_back(registers, launch, *this, turn, checks, outcome, blocksRun));
     }
 }
 
 std::uint64_t Workgroup::registerBytes(const Launch& launch) {
-    return (rowsPerSubgroup(launch) * sizeof(Row) + marksPerSubgroup(launch) * sizeof(Marks)) * launch.subgroupCount;
+    return (rowsPerSubgroup(launch) * sizeof(Row) + causesPerSubgroup(launch) * sizeof(Undefined)) *
+           launch.subgroupCount;
 }
 
 void Workgroup::start(std::uint64_t number) {
@@ -61,7 +65,6 @@ void Workgroup::start(std::uint64_t number) {
     ordering.onWorkgroupStart(number);
     shared.startWorkgroup();
     holdBackLastSubgroup();
-    if (launch.dispatch->traced) steering.startWorkgroup(subgroups.size());
     if (!atomicUsers.empty()) atomicUsers = {};
     for (Subgroup& group : subgroups) group.start();
     const std::array<std::uint32_t, 3> id = launch.workgroupId(number);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../checks/steering.hpp"
 #include "memory_map.hpp"
 
 namespace vksg::sim {
@@ -41,7 +40,6 @@ public:
 
     SharedMemory shared;
     Ordering ordering;
-    Steering steering;
     std::vector<Subgroup> subgroups; ///< In the order in which they run.
     Poll poll;
     /// For Outcome::atomicsCompeted: the first invocation to have used a value from each atomic variable.
@@ -58,7 +56,7 @@ private:
     std::uint32_t heldBackTurns_ = 0; ///< How many more turns the last subgroup sits out while others can run.
     std::size_t rowCount_;
     ZeroedArray<Row> rows_;
-    ZeroedArray<Marks> marks_;
+    ZeroedArray<Undefined> causes_;
     std::vector<Row> spare_;
 };
 
