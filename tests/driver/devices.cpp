@@ -107,7 +107,7 @@ TEST_CASE("the driver chooses where the flags and the module let it") {
     CHECK(lanesOn("amdRdna", {shader("lanes"), vary}) == Numbers{64, 64});
     CHECK(lanesOn("intelUhd:8", {shader("lanes"), vary | full}) == Numbers{8, 8});
     CHECK(lanesOn("intelUhd:8", {shader("lanes"), full}) == Numbers{32, 32});
-    // It holds 56 subgroups at the most.
+    // This device holds 56 subgroups at the most.
     CHECK(lanesOn("intelUhd:8", {shader("lanes"), vary, 0, 512}) == Numbers{16, 16});
 }
 

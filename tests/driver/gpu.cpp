@@ -232,7 +232,7 @@ VkDescriptorSet Gpu::setOfTwo(const Layout& layout, VkDescriptorBufferInfo first
                               VkDescriptorType type) {
     VkDescriptorSet made = set(layout);
     const std::array both{first, second};
-    const VkWriteDescriptorSet write = writeOf(made, 0, both, type); // It runs on into binding 1.
+    const VkWriteDescriptorSet write = writeOf(made, 0, both, type); // The write runs on into binding 1.
     vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
     return made;
 }

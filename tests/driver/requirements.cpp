@@ -34,7 +34,7 @@ struct Core {
     }
 
     std::set<std::string> commands;
-    /// By the extensions or features of which any makes them mandatory.
+    /// The mandatory features, by their condition: a list of extensions or features, of which any one suffices.
     std::map<std::string, std::set<std::string>> features;
 };
 

@@ -39,7 +39,7 @@ TEST_CASE_FIXTURE(Saves, "so does a fault that needs short subgroups, and only f
 TEST_CASE_FIXTURE(Saves, "an entry claims only the sizes for which the host chose its constants") {
     expect(0, R"(--size 16..64 --save cases -- sh -c '"$DISPATCH" slots.spv constant=$((128 / VK_SUBGROUP_DEVICE))')");
     CHECK(contains(manifest(), "size = \"64\"\nfull = true\nspec = { 0 = 2 }\n"));
-    CHECK(occurrences(shell("ls cases").out, "\n") == 3); // They share their module and their input.
+    CHECK(occurrences(shell("ls cases").out, "\n") == 3); // The entries share their module and their input.
     const Json entries = verified(0);
     CHECK(std::ranges::count(entries, "right", [](const Json& entry) { return entry.at("outcome"); }) == 3);
 }

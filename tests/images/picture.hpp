@@ -18,9 +18,9 @@ struct Picture {
     VkImageViewType type = VK_IMAGE_VIEW_TYPE_2D;
     vksg::sim::Extent extent{12, 20, 1};
     std::uint32_t levels = 1;
-    VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT; ///< It can also be copied.
+    VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT; ///< The transfer usages are always added.
     VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT;
-    std::uint32_t firstLevel = 0; ///< Of the view.
+    std::uint32_t firstLevel = 0; ///< The first level of the view.
     std::uint32_t firstLayer = 0;
     VkComponentMapping swizzle{};
 
@@ -32,7 +32,7 @@ struct Picture {
     [[nodiscard]] Bytes contents() const;
 };
 
-/// It is always in the general layout, and begins with the picture's contents.
+/// An image that is always in the general layout, and begins with the picture's contents.
 class Image {
 public:
     Image(Gpu& gpu, const Picture& picture);

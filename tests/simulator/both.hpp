@@ -38,7 +38,7 @@ private:
 };
 
 inline Device& device() {
-    // It is never destroyed, since a driver's own threads may be gone by the time that statics are.
+    // The device is never destroyed, since a driver's own threads may be gone by the time that statics are.
     static auto* const first = new Device;
     return *first;
 }

@@ -117,7 +117,7 @@ struct VkDevice_T : vksg::driver::Dispatchable {
     VkPhysicalDevice physical = nullptr;
     std::set<std::string, std::less<>> enabled; ///< The names of the features and extensions that are enabled.
 
-    std::mutex running; ///< Held while steps run. It guards the queues, and is taken before `state`.
+    std::mutex running; ///< This mutex guards the queues, and is held while steps run. Lock it before `state`.
     std::array<VkQueue_T, vksg::driver::queueFamilies * vksg::driver::queuesInFamily> queues;
 
     std::mutex state; ///< Guards what follows, and every counter, query and object name.

@@ -13,16 +13,16 @@
 /// The messages between `vk-subgroup run` and the driver. Both come from one build, so nothing here is a stored format.
 namespace vksg::driver {
 
-/// A reference device's name or a size, then optionally ":WIDTH" for the pipelines that leave the driver a choice.
+/// The environment variable that names a reference device or a size. ":WIDTH" may follow, for where the size can vary.
 inline constexpr const char* deviceVariable = "VK_SUBGROUP_DEVICE";
-/// The steps that one workgroup may take.
+/// The environment variable for --max-steps: how many steps one workgroup may take before it counts as endless.
 inline constexpr const char* stepLimitVariable = "VK_SUBGROUP_MAX_STEPS";
-/// The socket that events are sent to, or else findings go to standard error. `run` shuts it down to cancel dispatches.
+/// The environment variable with the path of the socket for events. Without it, findings go to standard error.
 inline constexpr const char* reportVariable = "VK_SUBGROUP_REPORT";
 /// If this variable is set, events carry the inputs of dispatches.
 inline constexpr const char* saveVariable = "VK_SUBGROUP_SAVE";
 
-/// The most that the module and the inputs of one saved dispatch may take.
+/// The most bytes that the module and the inputs of one saved dispatch may have in all.
 inline constexpr std::uint64_t maxCaptureBytes = std::uint64_t{64} << 20U;
 
 /// One input of a dispatch, in the terms of a manifest's `verify` table.

@@ -43,7 +43,7 @@ bool isInvisible(std::uint32_t code) {
 
 bool showsColour() {
 #ifdef _WIN32
-    return false; // Its console takes escape sequences only on request.
+    return false; // The Windows console takes escape sequences only on request.
 #else
     return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
 #endif

@@ -10,7 +10,7 @@
 
 namespace tools::runner {
 
-/// The most that the files of one --save may take together.
+/// The most bytes that the files of one --save may have in all.
 inline constexpr std::uint64_t maxSavedBytes = std::uint64_t{512} << 20U;
 
 /// The contents of a file to be saved, or null for no file. Files with equal contents share one Blob.

@@ -1,5 +1,5 @@
-// The facts about subgroups and workgroups are the real device's. All others are the same on every simulated one, and
-// at least what "Required Limits" in the specification asks of Vulkan 1.4. Those of absent features are 0.
+// The limits on subgroups and workgroups are the real device's. All other limits are the same on every simulated
+// device, and meet "Required Limits" of Vulkan 1.4. The limits of absent features are 0.
 
 #include "entry_points.hpp"
 #include "physical_device.hpp"

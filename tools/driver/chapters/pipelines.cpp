@@ -67,7 +67,7 @@ EnabledCapabilities capabilitiesOf(VkDevice device) {
     return {usable, enabled};
 }
 
-/// Why Vulkan forbids the stage, if it does. A rejection without a VUID is only the library's caution.
+/// Why Vulkan forbids the stage, if it does. An error of the library's without a VUID breaks no rule.
 std::optional<Error> brokenRule(VkDevice device, Words spirv, const StageInfo& stage, const Workgroup& workgroup) {
     Request request;
     request.entryPoint(stage.pName, VK_SHADER_STAGE_COMPUTE_BIT);

@@ -91,7 +91,7 @@ Scalar Builder::computeAsIs(Arithmetic arithmetic, const std::array<Scalar, 3>& 
     if (std::ranges::all_of(used, isConstant, &Scalar::slot)) {
         Operands cells;
         std::ranges::transform(used, cells.begin(), [&](Scalar x) { return constants_[x.slot ^ constantBit]; });
-        // The driver's compiler folds a constant remainder as SPIR-V defines it.
+        // A GPU's compiler folds a constant remainder as SPIR-V defines it, so a negative operand is no fault here.
         Dispatch folding;
         folding.maintenance8 = true;
         const Cell result = evaluate(arithmetic, cells, 0, folding);

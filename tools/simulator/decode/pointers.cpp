@@ -13,7 +13,7 @@ constexpr std::size_t longestAccess = 16;
 /// Each scalar of a constant table takes this many bytes.
 constexpr std::uint32_t tableStride = sizeof(std::uint64_t);
 
-/// How many scalars from `first` on one access can take: those of one kind that lie side by side.
+/// How many scalars, starting at `first`, one load or store can move. They must be adjacent and of one type.
 std::size_t runFrom(const std::vector<Part>& parts, const Value& value, std::size_t first) {
     const Part& start = parts.at(first);
     std::size_t count = 1;

@@ -1,4 +1,4 @@
-// Where each variable lives, and what the Interface says of it.
+// Places each SPIR-V variable in registers, shared memory or a buffer, and lists the buffers in the Interface.
 
 #include "decoder.hpp"
 
