@@ -57,7 +57,7 @@ TEST_CASE_FIXTURE(Adder, "a shader reaches the end of an addressed buffer of max
 }
 
 TEST_CASE("an addressed buffer of 4 GiB is refused when it is made, and the device is not lost") {
-    Gpu gpu{simulated("32")};
+    const Gpu gpu{simulated("32")};
     const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, VkDeviceSize{4} << 30U,
                                   VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
     VkBuffer buffer = nullptr;

@@ -194,10 +194,9 @@ TEST_SUITE("sampling") {
                                                              nullptr, mode};
             // Only texels with a weight count, and 8 bits may round a small weight to 0. So these points lie at odd
             // eighths of a texel of their own level, where each weight is at least 1/64.
-            const std::string quarters = "(ivec2(48, 80) >> texel.w)";
-            Lookups lookups =
-                sampling(plain, VK_FILTER_LINEAR,
-                         {"textureLod(image, (floor(at.xy * " + quarters + ") + 0.5) / " + quarters + ", texel.w)"});
+            Lookups lookups = sampling(plain, VK_FILTER_LINEAR,
+                                       {"textureLod(image, (floor(at.xy * (ivec2(48, 80) >> texel.w)) + 0.5) / "
+                                        "(ivec2(48, 80) >> texel.w), texel.w)"});
             lookups.tolerance = 1e-6F;
             lookups.picture.format = findFormat("r16");
             lookups.sampler.mipmapMode = VK_SAMPLER_MIPMAP_MODE_NEAREST;

@@ -54,12 +54,12 @@ bool showsColour() {
 std::string printable(std::string_view text, std::size_t most) {
     std::string safe;
     while (!text.empty() && safe.size() < most) {
-        const char* start = text.data();
+        const std::string_view before = text;
         const std::uint32_t code = takeCharacter(text);
         if (code == '\t') safe += ' ';
         else if (code < ' ' || (code > '~' && code < 0xA0)) safe += '?';
         else if (isInvisible(code)) safe += fmt::format("<U+{:04X}>", code);
-        else safe.append(start, text.data());
+        else safe += before.substr(0, before.size() - text.size());
     }
     return text.empty() ? safe : safe + "...";
 }

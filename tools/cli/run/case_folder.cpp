@@ -10,13 +10,11 @@
 
 namespace tools::runner {
 
-namespace fs = std::filesystem;
-
 void prepareFolder(const std::string& folder) {
     try {
-        fs::create_directories(folder);
+        std::filesystem::create_directories(folder);
         if (access(folder.c_str(), W_OK | X_OK) != 0) throw std::system_error(errno, std::generic_category());
-        if (!fs::is_empty(folder))
+        if (!std::filesystem::is_empty(folder))
             throw BadInput{"--save " + folder, "This folder is not empty, and nothing is overwritten. Name a new one."};
     } catch (const std::system_error& error) {
         throw BadInput{"--save " + folder, "No folder can be written there: " + error.code().message() + "."};
@@ -28,20 +26,21 @@ Saved writeFolder(const std::string& folder, const Cases& cases) {
     Saved saved{.entries = all.size(), .leftOut = cases.leftOut()};
     if (all.empty()) return saved;
     const CaseManifest manifest = manifestOf(all, saved.leftOut);
-    saved.manifest = fs::path{folder} / "shaders.toml";
+    saved.manifest = std::filesystem::path{folder} / "shaders.toml";
 
-    std::vector<fs::path> created;
-    const auto writeNew = [&](const fs::path& path, const std::string& bytes) {
+    std::vector<std::filesystem::path> created;
+    const auto writeNew = [&](const std::filesystem::path& path, const std::string& bytes) {
         std::error_code ignored;
-        if (fs::exists(fs::symlink_status(path, ignored))) throw BadInput{path.string(), "File exists."};
+        if (std::filesystem::exists(std::filesystem::symlink_status(path, ignored)))
+            throw BadInput{path.string(), "File exists."};
         writeFile(path, bytes);
         created.push_back(path);
     };
     try {
-        for (const auto& [name, bytes] : manifest.files) writeNew(fs::path{folder} / name, *bytes);
+        for (const auto& [name, bytes] : manifest.files) writeNew(std::filesystem::path{folder} / name, *bytes);
         writeNew(saved.manifest, manifest.text);
     } catch (const BadInput& error) {
-        for (const fs::path& path : created) unlink(path.c_str());
+        for (const std::filesystem::path& path : created) unlink(path.c_str());
         throw BadInput{"Nothing was saved", error.what()};
     }
     return saved;
