@@ -63,13 +63,13 @@ TEST_CASE("Manual: several shaders at one size") {
     for (const vksg::Stage& stage : *stages) CHECK(brief(stage.plan()) == "require 16: 16");
 }
 
-TEST_CASE("Manual: a size from a configuration file") {
-    vksg::StageBuilder builder = fillOnIntel();
-    const std::uint32_t configured = 16;
+TEST_CASE("Manual: specialization constants") {
+    const auto caps = on(vksg::devices::amdRdna);
+    const auto& spirv = fill;
 
-    builder.requireSize(vksg::SubgroupSize::from(configured));
+    const auto stage = vksg::StageBuilder{caps, spirv}.sizeBetween(4, 64).sizeConstant(0).specialize(1, 16U).build();
 
-    CHECK(brief(accepted(builder.build()).plan()) == "require 16: 16");
+    CHECK(constantsOf(stage->createInfo({})) == Constants{{0, 64}, {1, 16}});
 }
 
 TEST_CASE("Manual: masking a driver's claim") {
@@ -80,22 +80,14 @@ TEST_CASE("Manual: masking a driver's claim") {
     rejected(vksg::choose(vksg::assumeEnabled(supported), scan, vksg::Request{}.requireSize(32)), eNotForStage);
 }
 
-TEST_CASE("Manual: keeping hand-written code, and checking it") {
-    const auto caps = on(vksg::devices::intelUhd);
-    const auto& spirv = fill;
-    const vksg::Shader shader = compute(16);
+TEST_CASE("Manual: a create info that other code fills in") {
+    const auto stage = fillOnIntel().requireSize(32).build().value();
     vk::ComputePipelineCreateInfo pipelineInfo;
-    std::string logged;
-    const auto log = [&](const std::string& message) { logged = message; };
 
-    const auto stage = vksg::StageBuilder{caps, spirv}.requireSize(32).build().value();
     const auto merged = stage.merged(pipelineInfo.stage).value(); // keeps its pNext, flags and constants
     pipelineInfo.stage = merged.get();
-    const auto verdict = vksg::check(caps, shader, {.requiredSize = 32, .requireFull = true});
-    if (!verdict) log(verdict.error().message());
 
-    CHECK(brief(merged.plan()) == "require 32: 32");
-    CHECK(logged.starts_with("local_size_x is 16, which does not fill subgroups of 32."));
+    CHECK(requiredSizeOf(pipelineInfo.stage) == 32);
 }
 
 TEST_CASE("Manual: a device that someone else created") {
@@ -109,7 +101,7 @@ TEST_CASE("Manual: a device that someone else created") {
 
 TEST_SUITE_BEGIN("device");
 
-TEST_CASE_FIXTURE(Lavapipe, "Manual: structure chains") {
+TEST_CASE_FIXTURE(Lavapipe, "A device is queried and created through structure chains") {
     const vk::raii::PhysicalDevice& physicalDevice = gpu.physical;
 
     const vksg::Capabilities supported = vksg::query(physicalDevice, VK_API_VERSION_1_3); // the instance's apiVersion
@@ -129,6 +121,28 @@ TEST_CASE_FIXTURE(Lavapipe, "Manual: structure chains") {
     CHECK(hasBallot);
     CHECK(subgroups.subgroupSize == lanes());
     CHECK(caps.enabled.contains(vksg::Feature::eComputeFullSubgroups));
+}
+
+TEST_CASE_FIXTURE(Lavapipe, "Manual: an engine's one pipeline factory") {
+    const vksg::EnabledCapabilities caps = on(vksg::devices::amdRdna);
+    const vk::raii::Device& device = gpu.device;
+    const vk::SpecializationInfo specializationInfo;
+    const auto sizeFor = [&](std::span<const std::uint32_t> spirv, std::uint32_t requiredSize,
+                             bool needsFullSubgroups) {
+        vksg::StageBuilder builder{caps, spirv};
+        builder.specialize(specializationInfo);
+        if (requiredSize != 0) builder.requireSize(vksg::SubgroupSize::from(requiredSize));
+        else if (builder.shader().value().usesSubgroups()) builder.requireDefaultSize();
+        if (needsFullSubgroups) builder.fullSubgroups();
+        const auto chain = builder.build().value().chain(device);
+
+        return chain.isLinked<RequiredSize>() ? requiredSizeOf(chain.get()) : 0;
+    };
+    CHECK(sizeFor(fill, 0, false) == 0);
+    CHECK(sizeFor(fill, 32, false) == 32);
+    CHECK(sizeFor(vksg::detail::probeShader, 0, false) == 64);
+    CHECK(throws(eInvalidSize, [&] { return sizeFor(fill, 48, false); }));
+    CHECK(throws(ePartialSubgroups, [&] { return sizeFor(fill, 32, true); }));
 }
 
 TEST_SUITE_END();
