@@ -22,8 +22,8 @@ TEST_CASE("An old RDNA driver gives its default size only through require-full")
     CHECK(brief(choose(assumeEnabled(device), compute(64), exactly(64))) == "require-full: 64 full");
 
     device.apiVersion = VK_API_VERSION_1_3;
-    CHECK(says(rejected(choose(assumeEnabled(device), inSpirv(6, compute(64)), exactly(64)), eNotForStage),
-               "The driver may run this stage at 32, and you accept only 64"));
+    CHECK(rejected(choose(assumeEnabled(device), inSpirv(6, compute(64)), exactly(64)), eNotForStage).sizes ==
+          SizeSet{32, 64});
 }
 
 TEST_CASE("RDNA can require a size in compute shaders only") {
@@ -77,7 +77,8 @@ TEST_CASE("Intel runs 8 to 32 lanes and at most 56 subgroups") {
 }
 
 TEST_CASE("Intel without size control reports 32 and may run 8 or 16") {
-    CHECK(says(rejected(choose(on(devices::intelOldDriver), compute(64), exactly(32)), eNotSupported), "at 8 or 16,"));
+    CHECK(rejected(choose(on(devices::intelOldDriver), compute(64), exactly(32)), eNotSupported).sizes ==
+          SizeSet{8, 16, 32});
 }
 
 TEST_CASE("Apple gives only its default size") {

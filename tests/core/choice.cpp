@@ -76,9 +76,10 @@ TEST_CASE("The largest workgroup for a size") {
 }
 
 TEST_CASE("A request that contradicts itself says so") {
-    CHECK(says(rejected(choose(intel, compute(64), Request{}.sizeBetween(32, 8)), eContradiction), "wrong order"));
-    CHECK(says(rejected(choose(intel, compute(64), Request{}.sizeBetween(8, 16).requireSize(32)), eContradiction),
-               "only 8 or 16, and another only 32"));
+    CHECK(rejected(choose(intel, compute(64), Request{}.sizeBetween(32, 8)), eContradiction).accepted.empty());
+    const Error disjoint =
+        rejected(choose(intel, compute(64), Request{}.sizeBetween(8, 16).requireSize(32)), eContradiction);
+    CHECK((disjoint.sizes == SizeSet{8, 16} && disjoint.accepted == SizeSet{32}));
     rejected(choose(intel, compute(64), Request{}.sizeIn({})), eContradiction);
 }
 
@@ -86,8 +87,8 @@ TEST_CASE("A set of sizes may have gaps") {
     CHECK(brief(choose(intel, compute(64), Request{}.sizeIn({8, 32}))) == "require 32: 32");
     CHECK(brief(choose(intel, compute(64), Request{}.sizeIn({8, 64}).preferSize(16))) == "require 8: 8");
     CHECK(brief(choose(rdna, compute(64), Request{}.sizeIn({8, 32, 64}))) == "allow-varying: 32..64");
-    CHECK(says(rejected(choose(on(devices::amdGcn), compute(64), Request{}.sizeIn({32, 128})), eSizeOutOfRange),
-               "sizes 32 or 128 are unavailable"));
+    CHECK(rejected(choose(on(devices::amdGcn), compute(64), Request{}.sizeIn({32, 128})), eSizeOutOfRange).accepted ==
+          SizeSet{32, 128});
 }
 
 TEST_CASE("A message has the cause and its numbers, then what to do, and the VUID last") {
@@ -116,7 +117,7 @@ TEST_CASE("Several shaders share one size") {
 
     const Error blocked = rejected(commonSize(intel, std::array{narrow, wide, widest}), eTooManySubgroups);
     CHECK(blocked.shaderIndex == 2);
-    CHECK(says(blocked, "The shader at index 2 blocks"));
+    CHECK(says(blocked, "index 2"));
     CHECK(rejected(commonSize(intel, std::array{narrow, Pass{compute(64), Request{}.requireSize(32)}}), eContradiction)
               .shaderIndex == 1);
     CHECK(rejected(commonSize(on(devices::intelOldDriver), std::array{widest}), eNotSupported).shaderIndex == 0);

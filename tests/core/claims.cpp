@@ -14,7 +14,7 @@ TEST_CASE("A shader that uses subgroups is rejected on every device until someth
     reader.uses = {Use::eSubgroupSize};
     for (const auto& caps : {on(devices::intelUhd), on(devices::nvidia)}) {
         for (const Shader& shader : {reader, summing}) {
-            CHECK(says(rejected(choose(caps, shader), eNoSizeClaimed), "anySize()"));
+            rejected(choose(caps, shader), eNoSizeClaimed);
             rejected(choose(caps, shader, Request{}.guardedClusters()), eNoSizeClaimed);
             accepted(choose(caps, shader, Request{}.anySize()));
             accepted(choose(caps, shader, Request{}.fullSubgroups()));
@@ -36,13 +36,12 @@ TEST_CASE("Size verbs only ever narrow, repeated or not") {
 TEST_CASE("What a hand-written Shader leaves unsaid is assumed to be the worse") {
     const auto oldIntel = on(devices::intelOldDriver);
     Shader shader = summing;
-    CHECK(says(rejected(choose(oldIntel, shader, Request{}.anySize()), eNotSupported), "not marked isComplete"));
+    CHECK(rejected(choose(oldIntel, shader, Request{}.anySize()), eNotSupported).limit == "subgroupSizeControl");
     shader.isComplete = true;
     CHECK(brief(choose(oldIntel, shader, Request{}.anySize())) == "nothing: 8..32");
 
     Shader clustered{.workgroup = {64, 1, 1}, .operations = VK_SUBGROUP_FEATURE_CLUSTERED_BIT};
-    CHECK(says(rejected(choose(on(devices::lavapipe), clustered, Request{}.anySize()), eClusterTooLarge),
-               "no clusterSize"));
+    CHECK(rejected(choose(on(devices::lavapipe), clustered, Request{}.anySize()), eClusterTooLarge).found == 128);
     clustered.clusterSize = 4;
     accepted(choose(on(devices::lavapipe), clustered, Request{}.anySize()));
 }

@@ -115,7 +115,7 @@ TEST_CASE("Odd workgroups") {
 
 TEST_CASE("Operations and their stages") {
     const auto mali = on(devices::maliG52);
-    CHECK(says(rejected(choose(mali, running(VK_SUBGROUP_FEATURE_SHUFFLE_BIT)), eNotSupported), "shuffle"));
+    CHECK(rejected(choose(mali, running(VK_SUBGROUP_FEATURE_SHUFFLE_BIT)), eNotSupported).name == "shuffle");
     rejected(choose(mali, {.workgroup = {8, 1, 1}, .declaredOperations = VK_SUBGROUP_FEATURE_SHUFFLE_BIT}),
              eNotSupported);
     CHECK(verdict(choose(mali, running(VK_SUBGROUP_FEATURE_VOTE_BIT, staged(VK_SHADER_STAGE_VERTEX_BIT)))) == "06343");

@@ -29,14 +29,14 @@ TEST_CASE("What is no module gets its own message") {
 
     Words words = whole;
     words[5] &= 0xFFFFU;
-    CHECK(says(rejected(Module::read(words), eMalformedModule), "word 5 has a length of 0"));
+    CHECK(rejected(Module::read(words), eMalformedModule).found == 5);
     Assembler unnamed;
     const Id function = unnamed.newId();
     unnamed.annotate(OpEntryPoint, {ExecutionModelGLCompute, function, 0x6E69616D});
     unnamed.function(function);
-    CHECK(says(rejected(Module::read(unnamed.words()), eMalformedModule), "has no end"));
+    CHECK(rejected(Module::read(unnamed.words()), eMalformedModule).found == function);
     words[1] = 0x00020000;
-    CHECK(says(rejected(Module::read(words), eMalformedModule), "version"));
+    CHECK(rejected(Module::read(words), eMalformedModule).found == words[1]);
 }
 
 TEST_CASE("A module that is cut short anywhere is truncated") {
@@ -68,8 +68,8 @@ TEST_CASE("Specialization entries that do not fit") {
         return spirv.read().shader(
             request.specialize({static_cast<std::uint32_t>(entries.size()), entries.data(), sizeof data, data.data()}));
     };
-    CHECK(says(rejected(with({{0, 0, 8}}), eConstantWrongSize),
-               "constant 0 is given 8 bytes, but in the shader it is an unsigned integer of 4 bytes"));
+    const Error tooWide = rejected(with({{0, 0, 8}}), eConstantWrongSize);
+    CHECK((tooWide.id == 0 && tooWide.found == 8 && tooWide.allowed == 4));
     CHECK(rejected(with({{0, 8, 4}}), eConstantOutsideData).vuid.ends_with("00773"));
     CHECK(rejected(with({{0, 6, 4}}), eConstantOutsideData).vuid.ends_with("00774"));
     rejected(with({{0, 4, SIZE_MAX}}), eConstantOutsideData);

@@ -16,7 +16,7 @@ std::uint32_t folded(std::uint32_t opcode, const Words& literals) {
     for (const std::uint32_t literal : literals) operands.push_back(spirv.number(literal));
     spirv.mainOfWidth(spirv.value(OpSpecConstantOp, spirv.uint32, operands));
     const Result<Shader> shader = spirv.read().shader();
-    if (!shader) CHECK(says(shader.error(), "local_size_x is undefined"));
+    if (!shader) CHECK(rejected(shader, eInvalidWorkgroup).name == "local_size_x");
     return shader ? shader->workgroup[0] : unknown;
 }
 
@@ -136,14 +136,14 @@ TEST_CASE("Where the workgroup size comes from") {
         markAsWorkgroupSize(spirv, spirv.number(16));
         markAsWorkgroupSize(spirv, spirv.specConstant(0, spirv.uint32, {16}));
         CHECK(spirv.shader().workgroup == Workgroup{16, 2, 3});
-        CHECK(says(rejected(spirv.read().shader(given(0, 32U)), eInvalidWorkgroup), "local_size_x twice"));
+        CHECK(rejected(spirv.read().shader(given(0, 32U)), eInvalidWorkgroup).name == "local_size_x");
     }
     SUBCASE("LocalSizeId needs maintenance4, and must agree with LocalSize") {
         spirv.annotate(OpExecutionModeId, {main, ExecutionModeLocalSizeId, spirv.specConstant(0, spirv.uint32, {8}),
                                            spirv.number(1), spirv.number(1)});
         CHECK(spirv.shader().features == FeatureSet{Feature::eMaintenance4});
         CHECK(spirv.shader().workgroup == Workgroup{8, 1, 1});
-        CHECK(says(rejected(spirv.read().shader(given(0, 32U)), eInvalidWorkgroup), "local_size_x twice"));
+        CHECK(rejected(spirv.read().shader(given(0, 32U)), eInvalidWorkgroup).name == "local_size_x");
     }
 }
 
@@ -167,8 +167,7 @@ TEST_CASE("The size constant may set the workgroup") {
     const Plan plan = accepted(choose(on(devices::intelUhd), spirv.read(), Request{}.preferSize(32).sizeConstant(4)));
     CHECK(brief(plan) == "require 16: 16");
     CHECK(plan.workgroup[0] == 640);
-    CHECK(says(rejected(choose(on(devices::intelUhd), spirv.read()), eInvalidWorkgroup),
-               "local_size_x is 0 after specialization constant 4 is applied."));
+    CHECK(rejected(choose(on(devices::intelUhd), spirv.read()), eInvalidWorkgroup).id == 4);
 }
 
 TEST_CASE("A tile shader is valid, and its workgroup is unknown") {

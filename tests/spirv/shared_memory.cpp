@@ -34,7 +34,7 @@ TEST_CASE("A type of unknown size never counts as 0") {
     constexpr std::uint32_t opcodeOfTheFuture = 9999;
     Assembler spirv;
     const Id holder = spirv.type(OpTypeStruct, {spirv.uint32, spirv.type(opcodeOfTheFuture)});
-    CHECK(says(rejected(choose(on(devices::nvidia), sharing(spirv, holder, 1)), eUnknownLimit), "unknown size"));
+    CHECK(rejected(choose(on(devices::nvidia), sharing(spirv, holder, 1)), eUnknownLimit).limit.empty());
 }
 
 TEST_CASE("A split barrier takes what the device reserves for it") {

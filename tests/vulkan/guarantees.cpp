@@ -221,9 +221,11 @@ TEST_CASE("DeviceSetup writes to no struct of the caller's") {
 }
 
 TEST_CASE("A width that nobody gave is blamed on its constant") {
-    CHECK(says(rejected(fillOnIntel().fullSubgroups().build(), ePartialSubgroups),
-               "local_size_x, which follows specialization constant 0, is 1,"));
-    CHECK(says(rejected(fillOnIntel().specialize(0, 2048U).build(), eWorkgroupTooLarge), "specialization constant 0"));
+    for (const Error& error : {rejected(fillOnIntel().fullSubgroups().build(), ePartialSubgroups),
+                               rejected(fillOnIntel().specialize(0, 2048U).build(), eWorkgroupTooLarge)}) {
+        CHECK((error.name == "local_size_x" && error.followsConstant && error.id == 0));
+        CHECK(says(error, "constant 0"));
+    }
 }
 
 TEST_CASE("A builder cannot widen the request that it was given") {

@@ -82,12 +82,24 @@ TEST_CASE("Manual: masking a driver's claim") {
 
 TEST_CASE("Manual: a create info that other code fills in") {
     const auto stage = fillOnIntel().requireSize(32).build().value();
-    vk::ComputePipelineCreateInfo pipelineInfo;
+    const vk::PipelineShaderStageCreateInfo stageInfo;
+    const vk::PipelineLayout layout;
 
-    const auto merged = stage.merged(pipelineInfo.stage).value(); // keeps its pNext, flags and constants
-    pipelineInfo.stage = merged.get();
+    const auto merged = stage.merged(stageInfo).value(); // keeps its pNext, flags and constants
+    const vk::ComputePipelineCreateInfo pipelineInfo{{}, merged.get(), layout};
 
     CHECK(requiredSizeOf(pipelineInfo.stage) == 32);
+}
+
+TEST_CASE("Manual: checking hand-written flags") {
+    const auto caps = on(vksg::devices::intelUhd);
+    const vksg::StageBuilder builder = fillOnIntel().specialize(0, 16U);
+    const auto log = [](const std::string& message) { CHECK(!message.empty()); };
+
+    const auto verdict = vksg::check(caps, builder.shader().value(), {.requiredSize = 32, .requireFull = true});
+    if (!verdict) log(verdict.error().message());
+
+    CHECK(rejected(verdict, ePartialSubgroups).found == 16);
 }
 
 TEST_CASE("Manual: a device that someone else created") {

@@ -41,8 +41,7 @@ TEST_CASE_FIXTURE(Lavapipe, "The embedded words behave as their GLSL does") {
 }
 
 TEST_CASE_FIXTURE(Lavapipe, "A queue family that cannot compute is named") {
-    CHECK(says(rejected(probe(gpu.caps, ComputeQueue{gpu.physical, gpu.device, gpu.queue, 9U}), eNotSupported),
-               "family 9"));
+    CHECK(rejected(probe(gpu.caps, ComputeQueue{gpu.physical, gpu.device, gpu.queue, 9U}), eNotSupported).found == 9);
 }
 
 TEST_CASE_FIXTURE(Lavapipe, "Where the driver does not say which width a pipeline got, the answer is unknown") {

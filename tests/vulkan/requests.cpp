@@ -16,7 +16,7 @@ TEST_CASE("A constant that an optimizer removed gets through when that is said")
 
 TEST_CASE("A guard that the reader cannot follow gets through when that is said") {
     const Shader clustered{.workgroup = {64, 1, 1}, .clusterSize = 64};
-    CHECK(says(rejected(choose(on(devices::nvidia), clustered), eClusterTooLarge), "guardedClusters()"));
+    CHECK(rejected(choose(on(devices::nvidia), clustered), eClusterTooLarge).found == 64);
     CHECK(brief(choose(on(devices::nvidia), clustered, Request{}.guardedClusters())) == "nothing: 32");
 }
 
@@ -42,7 +42,7 @@ TEST_CASE("A Request refuses what it has no room for, and a builder has no limit
         request.specialize(id, id, IfAbsent::eIgnore);
         builder.specialize(id, id, IfAbsent::eIgnore);
     }
-    CHECK(says(rejected(choose(on(devices::nvidia), compute(64), request), eOverLimit), "at most 128"));
+    CHECK(rejected(choose(on(devices::nvidia), compute(64), request), eOverLimit).allowed == 128);
     rejected(StageBuilder{on(devices::nvidia), fill, Request{}.entryPoint(std::string(256, 'x'))}.build(), eOverLimit);
     const Stage stage = accepted(builder.build());
     CHECK(constantsOf(stage.createInfo({})).size() == 1000);
@@ -50,7 +50,7 @@ TEST_CASE("A Request refuses what it has no room for, and a builder has no limit
 
 TEST_CASE("Default-constructed capabilities reject everything") {
     for (const Shader& shader : {compute(1), Shader{.stage = VK_SHADER_STAGE_VERTEX_BIT}})
-        CHECK(says(rejected(choose(EnabledCapabilities{}, shader), eNotEnabled), "describe no device"));
+        CHECK(rejected(choose(EnabledCapabilities{}, shader), eNotEnabled).limit.empty());
 }
 
 TEST_CASE("A Result moves, and has the names of std::expected") {

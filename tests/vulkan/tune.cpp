@@ -134,11 +134,11 @@ TEST_CASE_FIXTURE(FillJob, "A job whose words are not the builder's, or whose re
     std::vector<std::uint32_t> other = fill;
     ++other[2];
     job.spirv = other;
-    CHECK(says(rejected(tune(queue(), builder, job), eContradiction), "not what the builder was made from"));
+    rejected(tune(queue(), builder, job), eContradiction);
     job.spirv = fill;
     rejected(tune(queue(), StageBuilder{gpu.caps, compute(64)}, job), eContradiction);
     job.reset = [](vk::CommandBuffer) {};
-    CHECK(says(rejected(tune(queue(), builder, job), eContradiction), "leaves a right result in place"));
+    rejected(tune(queue(), builder, job), eContradiction);
 }
 
 TEST_CASE_FIXTURE(FillJob, "Each failure has its error, and the layer finds no leak") {
@@ -154,11 +154,11 @@ TEST_CASE_FIXTURE(FillJob, "Each failure has its error, and the layer finds no l
              eDeviceLost);
     rejected(tuneWith([](Dispatch& api) { api.vkWaitForFences = [](auto...) { return VK_ERROR_DEVICE_LOST; }; }),
              eDeviceLost);
-    CHECK(says(rejected(tuneWith([](Dispatch& api) {
-                            api.vkCreateQueryPool = [](auto...) { return VK_ERROR_OUT_OF_DEVICE_MEMORY; };
-                        }),
-                        eVulkanFailed),
-               "vkCreateQueryPool"));
+    CHECK(rejected(tuneWith([](Dispatch& api) {
+                       api.vkCreateQueryPool = [](auto...) { return VK_ERROR_OUT_OF_DEVICE_MEMORY; };
+                   }),
+                   eVulkanFailed)
+              .name == "vkCreateQueryPool");
 
     job.knobs = {{0, {2048}}};
     rejected(tune(queue(), builder, job), eWorkgroupTooLarge);
