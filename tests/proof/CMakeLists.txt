@@ -1,4 +1,7 @@
-# docs/evidence.md describes the method.
+# A layer makes lavapipe impersonate real devices. Each decision takes the public path from query() to a pipeline, and is
+# compared with the validation layer and with an oracle that tries every combination of flags and required size.
+# tally.hpp has the four ways in which a decision can be wrong, and layer_limits.cpp what each validation layer misses.
+# VK_SUBGROUP_FLEET names a folder whose devices.csv has reports to vulkan.gpuinfo.org, in the columns of fleet.cpp.
 
 doctest_program(proof-properties audit.cpp oracle.cpp property_test.cpp)
 sanitize(proof-properties address,undefined)
