@@ -103,7 +103,9 @@ Candidate::Candidate(const ShaderFile& file, const Claim& claim)
 
 Verdict judge(const Device& device, const Candidate& candidate) {
     Verdict verdict = decide(device, candidate);
-    if (!passes(verdict) || !candidate.lacksClaim()) return verdict;
+    // The library also rejects a missing claim, but its message names a verb that has no option here.
+    const Failure* const failure = std::get_if<Failure>(&verdict);
+    if (failure == nullptr ? !candidate.lacksClaim() : failure->code != noClaimCode) return verdict;
     return Failure{.code = noClaimCode,
                    .message =
                        "The shader uses subgroups, and no size is claimed for it. Say at which sizes it is right "
