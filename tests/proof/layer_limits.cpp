@@ -71,7 +71,7 @@ bool layerChecks(std::string_view vuid, const vksg::EnabledCapabilities& caps, c
     if (isOneOf(vuid, {"08988"})) return !breaks(outcome, "02785");
     if (isOneOf(vuid, {"10770"})) return caps.supported.apiVersion < VK_API_VERSION_1_3;
 
-    // For matrices it takes the default size unless one is required, and it never asks for a power of two.
+    // For matrices the layer takes the default size unless one is required, and never asks for a power of two.
     const std::uint32_t size = outcome.controls.requiredSize.value_or(caps.supported.subgroupSize);
     if (isOneOf(vuid, {"08987"})) return x % size != 0;
     if (isOneOf(vuid, {"10169"})) {

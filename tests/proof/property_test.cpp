@@ -20,7 +20,7 @@ using vksg::Feature;
 using vksg::Use;
 
 /// Mostly plausible, so that most cases get past the first rule, and now and then anything at all.
-/// It takes only raw numbers from the engine, so that a seed gives the same cases with every standard library.
+/// Draws cases from raw random numbers, so that a seed gives the same cases with every standard library.
 class Arbitrary {
 public:
     explicit Arbitrary(std::uint32_t seed) : engine_(seed) {}
@@ -69,7 +69,7 @@ public:
         if (oneIn(80)) shader.emptyArray = 1;
         if (oneIn(12)) {
             shader.clusterBySize = {1, 1, 1, number(8), 1, number(32), number(64), 1};
-            shader.uses.set(Use::eSubgroupSize); // Its guards read it.
+            shader.uses.set(Use::eSubgroupSize); // The clusters' guards read gl_SubgroupSize.
         }
         if (oneIn(6)) {
             shader.shapeBySize = vksg::shapesBySize([&](vksg::SubgroupSize size) {

@@ -54,7 +54,7 @@ vksg::FeatureSet Sweep::run(const impostor::Persona& persona, const Application&
         for (const Claim& claim : audit.claims()) {
             if (claim.acceptedFor) judgeAccepted(judge, shader, *claim.acceptedFor, claim.outcome.controls, toModule);
             if (!claim.vuids.empty()) judgeForced(judge, shader, claim, toModule);
-            if (isForeign(claim.outcome)) break; // Its other stages would only repeat the verdict on the module.
+            if (isForeign(claim.outcome)) break; // Other flags and sizes would repeat the verdict on the module.
         }
     }
     owner.reset();

@@ -41,7 +41,7 @@ Struct linked(const auto& head) {
 
 using RequiredSize = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo;
 
-/// That of the first struct in the chain.
+/// The required subgroup size, whose struct must be the first in the pNext chain.
 inline std::uint32_t requiredSizeOf(const auto& info) {
     REQUIRE(chainOf(info).at(0) == RequiredSize::structureType);
     return static_cast<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo*>(info.pNext)->requiredSubgroupSize;

@@ -17,7 +17,7 @@ using DeviceChain = vk::StructureChain<vk::DeviceCreateInfo, vk::PhysicalDeviceR
 
 Stage sixteenWide() { return accepted(fillOnIntel().requireSize(16).sizeConstant(0).build()); }
 
-/// It reads all that the create info points at.
+/// Whether a create info is sixteenWide()'s. This reads all that it points at, so ASan sees whatever dangles.
 bool isSixteenWide(const auto& info) {
     return std::string_view{info.pName} == "main" && requiredSizeOf(info) == 16 &&
            constantsOf(info) == Constants{{0, 16}};
@@ -199,9 +199,9 @@ TEST_CASE("A chain keeps a temporary module alive") {
 
 // NOLINTBEGIN(bugprone-use-after-move,performance-move-const-arg,clang-analyzer-cplusplus.Move): the test.
 TEST_CASE("What was moved from is still whole") {
-    const auto movedFrom = [](auto value) {
-        auto source = std::make_unique<decltype(value)>(value);
-        static_cast<void>(decltype(value){std::move(*source)});
+    const auto movedFrom = []<class Value>(const Value& value) {
+        auto source = std::make_unique<Value>(value);
+        static_cast<void>(Value{std::move(*source)});
         return source;
     };
     CHECK(movedFrom(sixteenWide())->plan().size() == 16);

@@ -50,6 +50,7 @@ queryProperties(vk::PhysicalDevice physicalDevice, std::uint32_t instanceVersion
 template <Extends<vk::PhysicalDeviceProperties2>... Extras, detail::RaiiOf<vk::PhysicalDevice> PhysicalDevice>
 [[nodiscard]] PropertiesChain<Extras...> queryProperties(const PhysicalDevice& physicalDevice,
                                                          std::uint32_t instanceVersion) {
+    // NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
     return queryProperties<Extras...>(*physicalDevice, instanceVersion, *physicalDevice.getDispatcher());
 }
 

@@ -114,7 +114,7 @@ public:
               detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
     [[nodiscard]] StageChain<Extras...> chain(Handle&& shaderModule, const Extras&... extras) const {
         const vk::PipelineShaderStageCreateInfo info = createInfo(shaderModule);
-        detail::Shared<const void> owner = state();
+        detail::Shared<const void> owner = state(); // NOLINT(misc-const-correctness): it may be replaced below.
         if constexpr (detail::OwnerOf<Handle, vk::ShaderModule> && !std::is_reference_v<Handle>)
             owner = std::make_shared<std::pair<Stage, Handle>>(*this, std::forward<Handle>(shaderModule));
         const StageChain<Extras...> result{owner, plan(), info, extras...};
