@@ -290,6 +290,19 @@ TEST_CASE("A long wait that ends by itself is not stuck, and waiting for others 
         .isClean();
 }
 
+TEST_CASE("A volatile flag that one invocation reads for its workgroup hands data over, with a note") {
+    const Twins chain = spanning("volatile buffer State { uint next, ready[16], sums[16]; }", R"(
+        if (INDEX == 0) told = atomicAdd(next, 1);
+        barrier();
+        const uint tile = told;
+        do { barrier(); if (INDEX == 0) told = tile > 0 ? ready[tile - 1] : 1; barrier(); } while (told == 0);
+        memoryBarrierBuffer();
+        if (INDEX == 0) { sums[tile + 1] = sums[tile] + 1; $1; ready[tile] = 1; })")
+                            .at({.groups = 4, .schedule = sim::interleaved});
+    chain.hasNote({fence}, Kind::eRace, "waits for the write");
+    chain.hasFault({""}, Kind::eRace, "sums[");
+}
+
 TEST_CASE("A run that is cancelled ends unfinished") {
     const std::atomic<bool> cancel = true;
     sim::Dispatch dispatch;

@@ -12,7 +12,7 @@ add_library(vk-subgroup-simulator STATIC
   execute/arithmetic.cpp execute/atomics.cpp execute/backup.cpp execute/control.cpp execute/crossing.cpp
   execute/integers.cpp execute/launch.cpp execute/locate.cpp execute/memory.cpp execute/memory_map.cpp
   execute/reals.cpp execute/run.cpp execute/subgroup.cpp execute/variables.cpp execute/events.cpp
-  execute/trace.cpp decode/image_variables.cpp decode/images.cpp
+  execute/trace.cpp execute/trace_memory.cpp decode/image_variables.cpp decode/images.cpp
   execute/image_reads.cpp execute/image_row.cpp execute/image_writes.cpp
   execute/workgroup.cpp execute/zeroed_array.cpp checks/progress.cpp checks/vector_clock.cpp)
 # The tables of operations take long to optimize, and seldom change.

@@ -10,10 +10,10 @@ namespace {
 
 using Base = Access::Base;
 
-/// What the operands of an access come to for one lane.
+/// The base and the offset that the operands of an access give for one lane.
 struct Indexing {
     std::uint64_t base = 0;
-    std::uint64_t offset = 0; ///< It wraps around if it is negative.
+    std::uint64_t offset = 0; ///< A negative offset wraps around.
     Undefined undefined;      ///< The first operand that is undefined.
     Undefined outsideArray;   ///< The first index that lies outside its array.
     Sources sources = 0;
@@ -40,7 +40,7 @@ Indexing indexingOf(const Subgroup& group, const Op& op, const Access& access, s
     return result;
 }
 
-/// Null unless the access is to an image or a texel buffer.
+/// The type of the image or texel buffer that an access goes to, or null for other memory.
 const ImageType* imageTypeOf(const Program& program, const Access& access) {
     const Variable& variable = program.variables[access.variable];
     if (variable.home != Variable::Home::eBuffer) return nullptr;
@@ -83,7 +83,7 @@ LaneAddress Bounds::onAddress(const Subgroup& group, const Op& op, const Access&
     const bool isOwn = access.base == Base::eVariable && variable.home == Variable::Home::eRegisters;
     Indexing indexing = indexingOf(group, op, access, lane);
     indexing.offset += std::uint64_t{scalar} * access.bytes;
-    // An address belongs to the range that it ends up in.
+    // A device address is looked up after the offset is added, since the offset may lead into another buffer.
     if (access.base == Base::eAddress) indexing.base += std::exchange(indexing.offset, 0);
     const auto [region, start] = regionOf(group, access, indexing.base);
     const std::uint64_t offset = start + indexing.offset;
@@ -120,7 +120,7 @@ BufferRobustness robustnessOf(const Subgroup& group, const Access& access) {
 void Bounds::onWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& place) {
     const bool isContained = place.subscript == 0 && robustnessOf(group, *op.access()) == BufferRobustness::eAccess;
     const auto describe = [&] {
-        return fmt::format("{} writes {}{}", group.who(lane), describeStray(group.program(), place),
+        return fmt::format("{} writes {}{}", group.who(lane), describeOutOfBounds(group.program(), place),
                            isContained ? ". robustBufferAccess lets that change any value of the buffer" : "");
     };
     faults_->report(FaultKind::eOutOfBounds, op, place.sources, describe,
@@ -142,25 +142,25 @@ std::string nameAt(const Program& program, const Access& access, std::uint64_t o
     return program.variables[access.variable].block.fieldAt(offset).name;
 }
 
-std::string describeStray(const Program& program, const Undefined& stray) {
-    const Access& access = *program.ops[stray.origin].access();
-    if (stray.partial) return access.name + ", out of bounds";
-    if (stray.subscript != 0 && stray.subscript <= access.subscripts.size()) {
-        const Subscript& subscript = access.subscripts[stray.subscript - 1U];
-        std::string element = fmt::format("{}[{}]", subscript.array, signExtend(stray.detail, 32));
+std::string describeOutOfBounds(const Program& program, const Undefined& place) {
+    const Access& access = *program.ops[place.origin].access();
+    if (place.partial) return access.name + ", out of bounds";
+    if (place.subscript != 0 && place.subscript <= access.subscripts.size()) {
+        const Subscript& subscript = access.subscripts[place.subscript - 1U];
+        std::string element = fmt::format("{}[{}]", subscript.array, signExtend(place.detail, 32));
         if (subscript.length == 0) return element;
         return fmt::format("{}, though {} has {} element{}", element, subscript.array, subscript.length,
                            subscript.length == 1 ? "" : "s");
     }
     if (const ImageType* type = imageTypeOf(program, access)) {
-        if (stray.subscript != 0 || !type->isTexelBuffer)
+        if (place.subscript != 0 || !type->isTexelBuffer)
             return access.name + ", which has no image or no sampler bound";
-        const std::int64_t texel = access.isAtomic ? stray.detail / access.bytes : signExtend(stray.detail, 32);
+        const std::int64_t texel = access.isAtomic ? place.detail / access.bytes : signExtend(place.detail, 32);
         return fmt::format("texel ({}) of {}, outside that texel buffer", texel, access.name);
     }
     if (access.base == Base::eAddress) return access.name + ", at an address that is in no buffer";
-    if (access.variable == 0) return fmt::format("{} at offset {}, past its end", access.name, stray.detail);
-    return nameAt(program, access, stray.detail) + ", past the end of its memory";
+    if (access.variable == 0) return fmt::format("{} at offset {}, past its end", access.name, place.detail);
+    return nameAt(program, access, place.detail) + ", past the end of its memory";
 }
 
 } // namespace vksg::sim

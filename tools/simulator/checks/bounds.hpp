@@ -52,6 +52,6 @@ std::string nameAt(const Program& program, const Access& access, std::uint64_t o
                    const ImageView* image = nullptr);
 
 /// Describes the place that a read out of bounds asked for: "sums[8], though sums has 8 elements".
-std::string describeStray(const Program& program, const Undefined& stray);
+std::string describeOutOfBounds(const Program& program, const Undefined& place);
 
 } // namespace vksg::sim

@@ -17,7 +17,7 @@ LaneMask differingLanes(const Subgroup& group, Slot slot, unsigned width, bool i
     return found;
 }
 
-/// VUID-StandaloneSpirv-PushConstant-06808
+/// An index into push constants must be dynamically uniform (VUID-StandaloneSpirv-PushConstant-06808).
 void checkPushIndex(const Subgroup& group, const Op& op, Faults& faults) {
     if (!differingLanes(group, op.in[0], 32, false).any()) return;
     faults.note(FaultKind::eUndefined, op, [] {
@@ -33,7 +33,7 @@ void checkCluster(const Subgroup& group, const Op& op, Faults& faults) {
                   [&] { return fmt::format("a cluster of {} lanes is larger than the subgroup of {}", lanes, size); });
 }
 
-/// A compiler may move the way out of a loop behind the loop, where lanes that left in different rounds run together.
+/// A compiler may move the code before a `break` to after the loop, where lanes that left in different rounds meet.
 void checkReconvergence(const Subgroup& group, const Op& op, Faults& faults) {
     if (group.parked().empty() || group.parked().back().next >= op.as<CheckReconvergence>().loopEnd) return;
     faults.note(FaultKind::eReconvergence, op, [] {

@@ -11,19 +11,19 @@ using Relation = Ordering::Relation;
 
 constexpr std::size_t indexOf(Role role) { return static_cast<std::size_t>(role); }
 
-/// The plane of History::more_ that holds the latest read.
+/// The index of the array in History::more_ that holds each granule's latest read.
 constexpr std::size_t readPlane = 1;
 
-/// `Word` is a stamp or a chunk of them.
+/// Repeats a Timestamp in every element of `Word`, which is one Timestamp or a Chunk of them.
 template <class Word>
-VKSG_INLINE Word all(Stamp stamp) {
-    if constexpr (std::is_same_v<Word, Stamp>) return stamp;
-    else return splat(stamp);
+VKSG_INLINE Word all(Timestamp timestamp) {
+    if constexpr (std::is_same_v<Word, Timestamp>) return timestamp;
+    else return splat(timestamp);
 }
 
 constexpr LaneWords noneUnchanged{};
 
-/// Atomics race only with those beyond their scope.
+/// Whether both accesses are atomics whose scopes include both invocations. Such accesses do not race.
 bool areAtomicTogether(const Earlier& earlier, const Subgroup& group, const Access& access) {
     if (!access.isAtomic || !earlier.access->isAtomic) return false;
     Scope distance = earlier.turn == group.turn ? Scope::eSubgroup : Scope::eWorkgroup;
@@ -33,31 +33,34 @@ bool areAtomicTogether(const Earlier& earlier, const Subgroup& group, const Acce
 
 } // namespace
 
-/// The common cases, where only one invocation has touched a granule, and a new access plainly does not race with it.
-struct History::Shortcut {
+/// The fast path for a granule that at most one invocation has touched, where the new access plainly does not race.
+struct History::FastPath {
     Timeline::Starts starts;
-    Stamp ownBits; ///< Those in which an invocation's stamp is like its next, if the granule has nobody else's.
-    Stamp readBit; ///< For a read, stamp::ownReadBit. Where the next stamp has it, the read goes into its own plane.
+    /// The bits that two timestamps share if one invocation made both, and no other has touched the granule.
+    Timestamp ownBits;
+    Timestamp readBit; ///< This is timestamp::ownReadBit for a read, and otherwise 0.
 
-    /// The granule's next stamp, or 0 if this is no such case.
+    /// The granule's new timestamp after the access `mine`, or 0 if the slow path must decide.
     template <bool writes, class Word>
     [[nodiscard, gnu::always_inline]] Word next(Word old, Word mine, Word unchanged) const {
         const Word none{};
         const Word workgroup = all<Word>(starts.workgroup);
         const auto isEmpty = old < all<Word>(starts.relevant);
         const auto isOwn = old >= workgroup && ((old ^ mine) & all<Word>(ownBits)) == 0;
-        const auto isReadBeforeBarrier = (old & (stamp::roleMask | stamp::moreBit)) == 0 &&
+        const auto isReadBeforeBarrier = (old & (timestamp::roleMask | timestamp::moreBit)) == 0 &&
                                          old - workgroup < all<Word>(starts.lastBarrier - starts.workgroup);
         if constexpr (writes) {
-            // An invocation that repeats its own change has still made it.
+            // If an invocation changed the value and now writes it again, the record must still say that it changed it.
             const Word hasChanged = isEmpty ? none : old ^ old >> 1;
             return isEmpty || isOwn || isReadBeforeBarrier ? mine | (unchanged & ~hasChanged) : none;
         } else {
-            const auto replaces = isEmpty || isReadBeforeBarrier || (isOwn && ((old ^ mine) & stamp::roleMask) == 0);
-            // What races with this access also races with a write that the invocation has made at the same time.
-            const Word beside = all<Word>(readBit) != 0 ? old | stamp::ownReadBit : none;
+            const auto replaces =
+                isEmpty || isReadBeforeBarrier || (isOwn && ((old ^ mine) & timestamp::roleMask) == 0);
+            // A write that the invocation made at the same time stands for this read, since anything racing with one
+            // races with both.
+            const Word beside = all<Word>(readBit) != 0 ? old | timestamp::ownReadBit : none;
             const Word afterOwnWrite = old >= all<Word>(starts.now) ? old : beside;
-            const Word kept = isOwn && (old & stamp::writeBit) != 0 ? afterOwnWrite : none;
+            const Word kept = isOwn && (old & timestamp::writeBit) != 0 ? afterOwnWrite : none;
             return replaces ? mine : kept;
         }
     }
@@ -65,20 +68,20 @@ struct History::Shortcut {
 
 History::History(Timeline& timeline, Storage storage, std::uint32_t id, std::uint64_t bytes, unsigned granuleShift)
     : timeline_(&timeline), storage_(storage), id_(id), shift_(granuleShift), granules_((bytes >> granuleShift) + 2),
-      stampRow_{fastest<stampRow<false>>(), fastest<stampRow<true>>()} {}
+      recordRow_{fastest<recordRow<false>>(), fastest<recordRow<true>>()} {}
 
 void History::onRead(const Subgroup& group, Races& races, const Access& access, const Places& places,
                      std::uint32_t bytes) {
     const Visit visit{&group, &races, &access, &places, 0, bytes, &noneUnchanged};
     if (!needsRecord(visit)) return;
     if (races.wasFoundRacing(access)) taintAsFound(visit);
-    stampRow_[0](this, &visit);
+    recordRow_[0](this, &visit);
 }
 
 void History::onWrite(const Subgroup& group, Races& races, const Access& access, const Places& places,
                       std::uint32_t skip, std::uint32_t bytes, const LaneWords& unchanged) {
     const Visit visit{&group, &races, &access, &places, skip, bytes, &unchanged};
-    if (needsRecord(visit)) stampRow_[access.role == Role::eWrite ? 1 : 0](this, &visit);
+    if (needsRecord(visit)) recordRow_[access.role == Role::eWrite ? 1 : 0](this, &visit);
 }
 
 void History::forgetRanges() {
@@ -121,18 +124,19 @@ std::uint64_t History::granuleOf(const Visit& visit, std::uint32_t lane, std::ui
     return (visit.places->region->start + visit.places->of(lane) + visit.skip + byte) >> shift_;
 }
 
-/// Takes a granule for each lane, from `granule` on. Returns the lanes that are no common case.
+/// Records an access to one granule a lane, from `granule` on. Returns the lanes that need the slow path.
 template <bool writes>
-LaneMask History::stampConsecutive(const Visit& visit, const Shortcut& shortcut, std::uint64_t granule, Stamp first) {
+LaneMask History::recordConsecutive(const Visit& visit, const FastPath& fastPath, std::uint64_t granule,
+                                    Timestamp first) {
     const LaneWords& unchanged = *visit.unchanged;
-    Stamp* stamps = main_.data() + granule;
+    Timestamp* timestamps = main_.data() + granule;
     return lanesWhere(visit.group->lanes(), [&](std::uint32_t i) {
-        const Chunk old = loadChunk(stamps + i);
-        const Chunk mine = splat(first) + (laneNumbers(i) << stamp::laneShift);
-        const Chunk next = shortcut.next<writes>(old, mine, loadChunk(&unchanged[i]));
-        storeChunk(stamps + i, next != 0 ? next : old);
-        if (const auto isBeside = (next & splat(shortcut.readBit)) != 0; !writes && isAny(isBeside)) {
-            Stamp* beside = reads(*visit.group->launch) + granule + i;
+        const Chunk old = loadChunk(timestamps + i);
+        const Chunk mine = splat(first) + (laneNumbers(i) << timestamp::laneShift);
+        const Chunk next = fastPath.next<writes>(old, mine, loadChunk(&unchanged[i]));
+        storeChunk(timestamps + i, next != 0 ? next : old);
+        if (const auto isBeside = (next & splat(fastPath.readBit)) != 0; !writes && isAny(isBeside)) {
+            Timestamp* beside = reads(*visit.group->launch) + granule + i;
             storeChunk(beside, isBeside ? mine : loadChunk(beside));
         }
         return next == 0;
@@ -140,63 +144,63 @@ LaneMask History::stampConsecutive(const Visit& visit, const Shortcut& shortcut,
 }
 
 template <bool writes>
-void History::stampEach(const Visit& visit, Shortcut shortcut, LaneMask lanes, std::uint32_t byte, Stamp first) {
+void History::recordEach(const Visit& visit, FastPath fastPath, LaneMask lanes, std::uint32_t byte, Timestamp first) {
     const Places& places = *visit.places;
     const std::uint32_t* unchanged = visit.unchanged->data();
     const unsigned shift = shift_;
     const std::uint64_t base = (places.region->start + places.start + visit.skip + byte) >> shift;
-    Stamp* stamps = main_.data() + base;
+    Timestamp* timestamps = main_.data() + base;
     const std::uint32_t spread = places.areOne() ? Row::uniform : Row::varying;
     const std::uint32_t* offsets = places.areOne() ? &places.lowest : places.offsets.data();
     lanes.forEach([&](std::uint32_t lane) {
         const std::uint32_t granule = offsets[lane & spread] >> shift;
-        const Stamp old = stamps[granule];
-        const Stamp mine = first + (lane << stamp::laneShift);
-        const Stamp next =
-            old < shortcut.starts.relevant ? mine | unchanged[lane] : shortcut.next<writes>(old, mine, unchanged[lane]);
-        if (next == 0) stampSlowly(visit, lane, byte, mine);
-        else stamps[granule] = next;
-        if (!writes && (next & shortcut.readBit) != 0) reads(*visit.group->launch)[base + granule] = mine;
+        const Timestamp old = timestamps[granule];
+        const Timestamp mine = first + (lane << timestamp::laneShift);
+        const Timestamp next =
+            old < fastPath.starts.relevant ? mine | unchanged[lane] : fastPath.next<writes>(old, mine, unchanged[lane]);
+        if (next == 0) recordSlowly(visit, lane, byte, mine);
+        else timestamps[granule] = next;
+        if (!writes && (next & fastPath.readBit) != 0) reads(*visit.group->launch)[base + granule] = mine;
     });
 }
 
 template <bool writes>
-void History::stampRow(History* history, const Visit* visit) {
+void History::recordRow(History* history, const Visit* visit) {
     const Subgroup& group = *visit->group;
     const Places& places = *visit->places;
     Timeline& timeline = *history->timeline_;
     if (!history->main_) history->allocate(*group.launch, history->main_);
-    const Stamp first = timeline.stampFor(group.workgroup().ordering, group, *visit->access);
-    const Shortcut shortcut{timeline.starts(), timeline.invocationMask() | stamp::moreBit,
-                            visit->access->role == Role::eRead ? stamp::ownReadBit : 0};
+    const Timestamp first = timeline.timestampOf(group.workgroup().ordering, group, *visit->access);
+    const FastPath fastPath{timeline.starts(), timeline.invocationMask() | timestamp::moreBit,
+                            visit->access->role == Role::eRead ? timestamp::ownReadBit : 0};
     const unsigned shift = history->shift_;
     for (std::uint32_t byte = 0; byte < visit->bytes; byte += 1U << shift) {
         if (places.areOne() && places.lanes.first() != places.lanes.last()) {
-            history->stampOnePlace(*visit, first, byte);
+            history->recordOnePlace(*visit, first, byte);
             continue;
         }
         LaneMask rest = places.lanes;
         if (places.areConsecutive && places.highest - places.lowest == (group.lanes() - 1) << shift)
-            rest = history->stampConsecutive<writes>(*visit, shortcut, history->granuleOf(*visit, 0, byte), first);
-        history->stampEach<writes>(*visit, shortcut, rest, byte, first);
+            rest = history->recordConsecutive<writes>(*visit, fastPath, history->granuleOf(*visit, 0, byte), first);
+        history->recordEach<writes>(*visit, fastPath, rest, byte, first);
     }
 }
 
-[[gnu::noinline]] void History::allocate(const Launch& launch, ZeroedArray<Stamp>& plane) {
-    plane = ZeroedArray<Stamp>{granules_, launch.isLikelyToFill(granules_)};
-    if (&plane == &main_) timeline_->enrol(*this, granules_);
+[[gnu::noinline]] void History::allocate(const Launch& launch, ZeroedArray<Timestamp>& plane) {
+    plane = ZeroedArray<Timestamp>{granules_, launch.isLikelyToFill(granules_)};
+    if (&plane == &main_) timeline_->addHistory(*this, granules_);
 }
 
-inline Stamp* History::reads(const Launch& launch) {
+inline Timestamp* History::reads(const Launch& launch) {
     if (!more_[readPlane]) allocate(launch, more_[readPlane]);
     return more_[readPlane].data();
 }
 
-/// Where all lanes do the same to one place, the first and the last stand for the others, unless one of them races.
-[[gnu::noinline]] void History::stampOnePlace(const Visit& visit, Stamp first, std::uint32_t byte) {
+/// Records an access by many lanes to one place. The first and the last lane stand for the rest, unless one races.
+[[gnu::noinline]] void History::recordOnePlace(const Visit& visit, Timestamp first, std::uint32_t byte) {
     const LaneMask lanes = visit.places->lanes;
     const auto races = [&](std::uint32_t lane) {
-        return stampSlowly(visit, lane, byte, first + (lane << stamp::laneShift));
+        return recordSlowly(visit, lane, byte, first + (lane << timestamp::laneShift));
     };
     bool needsAll = races(lanes.first()) || visit.group->workgroup().ordering.hasPartedLanes(*visit.group);
     LaneMask between = lanes & ~LaneMask::only(lanes.first()) & ~LaneMask::only(lanes.last());
@@ -206,8 +210,9 @@ inline Stamp* History::reads(const Launch& launch) {
     if (races(lanes.last()) && visit.access->role == Role::eRead) between.forEach(races);
 }
 
-/// Returns whether the access races.
-[[gnu::noinline]] bool History::stampSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte, Stamp mine) {
+/// Checks one lane's access against all that the granule keeps, and records it. Returns whether the access races.
+[[gnu::noinline]] bool History::recordSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte,
+                                             Timestamp mine) {
     const Subgroup& group = *visit.group;
     const Access& access = *visit.access;
     const Ordering& ordering = group.workgroup().ordering;
@@ -216,7 +221,7 @@ inline Stamp* History::reads(const Launch& launch) {
     const bool unchanged = (*visit.unchanged)[lane] != 0;
     bool races = false;
     const auto offset = [&] { return visit.places->of(lane) + visit.skip + byte; };
-    const auto checkStamp = [&](Stamp other) {
+    const auto checkOther = [&](Timestamp other) {
         const Earlier earlier = timeline_->decode(other);
         if (earlier.clock == Earlier::forgotten) return;
         if (access.waits && earlier.workgroup != ordering.workgroup() && earlier.access->isFlagWrite())
@@ -234,11 +239,11 @@ inline Stamp* History::reads(const Launch& launch) {
         visit.races->onConflict({earlier, &group, lane, &access, visit.places->region->image, offset(), byte,
                                  Races::placeOf(id_, granule), relation, unchanged || isRepeated});
     };
-    const auto check = [&](Stamp other) VKSG_INLINED {
+    const auto check = [&](Timestamp other) VKSG_INLINED {
         if (other == 0) return;
         const bool isOwn =
             ((other ^ mine) & timeline_->invocationMask()) == 0 && timeline_->isOfRunningWorkgroup(other);
-        if (!isOwn) checkStamp(other);
+        if (!isOwn) checkOther(other);
     };
     check(record.write);
     if (!unchanged || access.role != Role::eWrite) check(record.repeat);
@@ -251,19 +256,19 @@ inline Stamp* History::reads(const Launch& launch) {
     if (access.role != Role::eWrite)
         keep(access.role == Role::eRead ? record.reads : record.atomics, mine, ordering.lastBarrier());
     else if (!unchanged) record = {.write = mine};
-    else (record.write == 0 ? record.write : record.repeat) = mine | stamp::roleMask;
+    else (record.write == 0 ? record.write : record.repeat) = mine | timestamp::roleMask;
     store(granule, record);
     return races;
 }
 
-inline void History::keep(Pair& pair, Stamp mine, Clock lastBarrier) const {
+inline void History::keep(Pair& pair, Timestamp mine, Clock lastBarrier) const {
     const Timeline::Starts& starts = timeline_->starts();
-    const bool isAtomic = (mine & stamp::roleMask) != 0;
-    const auto distance = [&](Stamp other) {
+    const bool isAtomic = (mine & timestamp::roleMask) != 0;
+    const auto distance = [&](Timestamp other) {
         if (other < starts.relevant) return 0;
         if (!timeline_->isOfRunningWorkgroup(other)) return 4;
         if (((other ^ mine) & timeline_->invocationMask()) == 0) return 0;
-        // A barrier puts a read behind everything in its workgroup, but an atomic may still lack a fence.
+        // A barrier orders a read before all later accesses of its workgroup, but an atomic may still lack a fence.
         if (other < starts.lastBarrier && timeline_->decode(other).clock < lastBarrier) return isAtomic ? 1 : 0;
         return ((other ^ mine) & timeline_->turnMask()) != 0 ? 3 : 2;
     };
@@ -273,16 +278,16 @@ inline void History::keep(Pair& pair, Stamp mine, Clock lastBarrier) const {
     pair.latest = mine;
 }
 
-/// Where many write one value, a reader needs to come after only one of them. Just the first and the last are known,
-/// but invocations take turns in order, so any that lies between those two may have written too.
-bool History::mayHaveWrittenToo(const Record& record, const Visit& visit, std::uint32_t lane, Stamp mine) const {
+/// Whether a reader may be among several invocations that wrote the same value, so that its read is in order. Only the
+/// first and the last writer are kept, but invocations run in order, so any between those two may have written too.
+bool History::mayHaveWrittenToo(const Record& record, const Visit& visit, std::uint32_t lane, Timestamp mine) const {
     if (record.repeat == 0) return false;
     const Ordering& ordering = visit.group->workgroup().ordering;
     if (ordering.relation(timeline_->decode(record.repeat), *visit.group, lane, *visit.access, storage_) <
         Relation::eSameSubgroupFenced)
         return true;
-    const auto rank = [&](Stamp stamp) {
-        return timeline_->isOfRunningWorkgroup(stamp) ? (stamp & timeline_->invocationMask()) + 1 : 0;
+    const auto rank = [&](Timestamp timestamp) {
+        return timeline_->isOfRunningWorkgroup(timestamp) ? (timestamp & timeline_->invocationMask()) + 1 : 0;
     };
     const auto [low, high] = std::minmax({rank(record.write), rank(record.repeat)});
     return low <= rank(mine) && rank(mine) <= high;
@@ -296,28 +301,28 @@ void History::taintAsFound(const Visit& visit) const {
     });
 }
 
-inline History::Record History::load(std::uint64_t granule, Stamp relevant) const {
+inline History::Record History::load(std::uint64_t granule, Timestamp relevant) const {
     Record record;
-    const Stamp main = main_[granule];
+    const Timestamp main = main_[granule];
     if (main < relevant) return record;
-    if ((main & stamp::moreBit) != 0)
+    if ((main & timestamp::moreBit) != 0)
         record = {0,
                   more_[0].get(granule),
                   {more_[1].get(granule), more_[2].get(granule)},
                   {more_[3].get(granule), more_[4].get(granule)}};
-    if ((main & stamp::ownReadBit) != 0) record.reads.latest = more_[readPlane][granule];
-    const Stamp plain = main & ~(stamp::moreBit | stamp::ownReadBit);
-    if ((main & stamp::writeBit) != 0) record.write = plain;
-    else ((main & stamp::roleMask) == 0 ? record.reads : record.atomics).latest = plain;
+    if ((main & timestamp::ownReadBit) != 0) record.reads.latest = more_[readPlane][granule];
+    const Timestamp plain = main & ~(timestamp::moreBit | timestamp::ownReadBit);
+    if ((main & timestamp::writeBit) != 0) record.write = plain;
+    else ((main & timestamp::roleMask) == 0 ? record.reads : record.atomics).latest = plain;
     return record;
 }
 
 inline void History::store(std::uint64_t granule, const Record& record) {
     std::array others{record.repeat, record.reads.latest, record.reads.furthest, record.atomics.latest,
                       record.atomics.furthest};
-    const Stamp main = record.write != 0 ? record.write : std::exchange(others[others[3] != 0 ? 3 : 1], 0);
+    const Timestamp main = record.write != 0 ? record.write : std::exchange(others[others[3] != 0 ? 3 : 1], 0);
     const bool hasMore = (others[0] | others[1] | others[2] | others[3] | others[4]) != 0;
-    main_[granule] = main | (hasMore ? stamp::moreBit : 0);
+    main_[granule] = main | (hasMore ? timestamp::moreBit : 0);
     for (std::size_t i = 0; hasMore && i < others.size(); ++i) more_[i].set(granule, others[i], granules_);
 }
 
@@ -328,16 +333,16 @@ const Access* History::writerOf(std::uint64_t offset) const {
     return writer == nullptr && isAmongAtomics ? lastAtomic_ : writer;
 }
 
-void History::renumber(const std::vector<Stamp>& events, unsigned eventShift) {
-    const Stamp rest = (Stamp{1} << eventShift) - 1;
-    const auto update = [&](Stamp& stamp) {
-        if (stamp != 0) stamp = events[stamp >> eventShift] | (stamp & rest);
+void History::renumber(const std::vector<Timestamp>& events, unsigned eventShift) {
+    const Timestamp rest = (Timestamp{1} << eventShift) - 1;
+    const auto update = [&](Timestamp& timestamp) {
+        if (timestamp != 0) timestamp = events[timestamp >> eventShift] | (timestamp & rest);
     };
     for (std::uint64_t granule = 0; granule < granules_; ++granule) {
         update(main_[granule]);
-        if ((main_[granule] & stamp::ownReadBit) != 0) update(more_[readPlane][granule]);
-        if ((main_[granule] & stamp::moreBit) == 0) continue;
-        for (const ZeroedArray<Stamp>& plane : more_)
+        if ((main_[granule] & timestamp::ownReadBit) != 0) update(more_[readPlane][granule]);
+        if ((main_[granule] & timestamp::moreBit) == 0) continue;
+        for (const ZeroedArray<Timestamp>& plane : more_)
             if (plane) update(plane[granule]);
     }
 }

@@ -45,8 +45,8 @@ public:
     /// The last access to have written a byte, if any has. A byte between two that atomics wrote may count as theirs.
     [[nodiscard]] const Access* writerOf(std::uint64_t offset) const;
 
-    /// Replaces the event in every Stamp by its element of `events`, after the Timeline has been compacted.
-    void renumber(const std::vector<Stamp>& events, unsigned eventShift);
+    /// Replaces the event in every Timestamp by its element of `events`, after the Timeline has been compacted.
+    void renumber(const std::vector<Timestamp>& events, unsigned eventShift);
 
 private:
     /// A range of bytes.
@@ -63,16 +63,16 @@ private:
         std::vector<std::uint32_t> sites; ///< The Access::site of each access that was not recorded.
     };
     struct Pair {
-        Stamp latest = 0;
-        Stamp furthest = 0;
+        Timestamp latest = 0;
+        Timestamp furthest = 0;
     };
     struct Record {
-        Stamp write = 0;
-        Stamp repeat = 0; ///< A later write that did not change the value.
+        Timestamp write = 0;
+        Timestamp repeat = 0; ///< A later write that did not change the value.
         Pair reads;
         Pair atomics;
     };
-    struct Shortcut;
+    struct FastPath;
     /// The arguments of one call of onRead() or onWrite().
     struct Visit {
         const Subgroup* group;
@@ -86,21 +86,21 @@ private:
 
     [[nodiscard]] bool needsRecord(const Visit& visit);
     template <bool writes>
-    static void stampRow(History* history, const Visit* visit);
+    static void recordRow(History* history, const Visit* visit);
     template <bool writes>
-    LaneMask stampConsecutive(const Visit& visit, const Shortcut& shortcut, std::uint64_t granule, Stamp first);
+    LaneMask recordConsecutive(const Visit& visit, const FastPath& fastPath, std::uint64_t granule, Timestamp first);
     template <bool writes>
-    void stampEach(const Visit& visit, Shortcut shortcut, LaneMask lanes, std::uint32_t byte, Stamp first);
-    void allocate(const Launch& launch, ZeroedArray<Stamp>& plane);
-    Stamp* reads(const Launch& launch);
-    void stampOnePlace(const Visit& visit, Stamp first, std::uint32_t byte);
-    bool stampSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte, Stamp mine);
-    void keep(Pair& pair, Stamp mine, Clock lastBarrier) const;
+    void recordEach(const Visit& visit, FastPath fastPath, LaneMask lanes, std::uint32_t byte, Timestamp first);
+    void allocate(const Launch& launch, ZeroedArray<Timestamp>& plane);
+    Timestamp* reads(const Launch& launch);
+    void recordOnePlace(const Visit& visit, Timestamp first, std::uint32_t byte);
+    bool recordSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte, Timestamp mine);
+    void keep(Pair& pair, Timestamp mine, Clock lastBarrier) const;
     [[nodiscard]] bool mayHaveWrittenToo(const Record& record, const Visit& visit, std::uint32_t lane,
-                                         Stamp mine) const;
+                                         Timestamp mine) const;
     void taintAsFound(const Visit& visit) const;
     [[nodiscard]] std::uint64_t granuleOf(const Visit& visit, std::uint32_t lane, std::uint32_t byte) const;
-    [[nodiscard]] Record load(std::uint64_t granule, Stamp relevant) const;
+    [[nodiscard]] Record load(std::uint64_t granule, Timestamp relevant) const;
     void store(std::uint64_t granule, const Record& record);
 
     Timeline* timeline_;
@@ -112,10 +112,10 @@ private:
     const Access* lastAtomic_ = nullptr; ///< The last atomic that was not recorded.
     std::array<Cover, 3> covers_;        ///< By Access::Role.
     std::vector<std::uint8_t> isListed_; ///< For each Access::site, whether it is in a Cover's `sites`.
-    std::array<void (*)(History*, const Visit*), 2> stampRow_; ///< The second function is for plain writes.
+    std::array<void (*)(History*, const Visit*), 2> recordRow_; ///< The second function is for plain writes.
     /// `main_` has each granule's write, or else its latest atomic or read. `more_` has the rest of its Record.
-    ZeroedArray<Stamp> main_;
-    std::array<ZeroedArray<Stamp>, 5> more_;
+    ZeroedArray<Timestamp> main_;
+    std::array<ZeroedArray<Timestamp>, 5> more_;
 };
 
 } // namespace vksg::sim

@@ -113,8 +113,8 @@ void Ordering::onFence(std::uint32_t turn, const Fence& fence) {
     }
 }
 
-/// A release covers its subgroup's earlier accesses, and those of all subgroups before the last barrier. These are only
-/// added here, since most fences are never followed by an atomic.
+/// Gives all that a release covers: what it had acquired, its subgroup's earlier accesses, and those of all subgroups
+/// before the last barrier. The last two are only added here, since most fences are never followed by an atomic.
 const VectorClock& Ordering::coveredBy(Release& release, std::uint32_t turn) const {
     if (release.covered.at(workgroup_, turn + 1) >= release.fence) return release.covered;
     std::vector<Clock> clocks(turn + 2, release.lastBarrier);

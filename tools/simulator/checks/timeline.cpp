@@ -15,14 +15,14 @@ constexpr std::uint64_t placesPerEvent = 16;
 
 Timeline::Timeline(const Launch& launch, std::uint64_t liveWorkgroups, bool isShared)
     : isShared_(isShared),
-      turnShift_(stamp::laneShift + static_cast<unsigned>(std::bit_width(launch.widestSubgroup - 1))),
+      turnShift_(timestamp::laneShift + static_cast<unsigned>(std::bit_width(launch.widestSubgroup - 1))),
       eventShift_(turnShift_ + static_cast<unsigned>(std::bit_width(launch.subgroupCount - 1))),
       sites_(launch.program->accesses.size()), events_(reservedEvents),
       latestEvents_(std::bit_ceil(sites_ * liveWorkgroups)) {
-    starts_.relevant = Stamp{1} << eventShift_;
+    starts_.relevant = Timestamp{1} << eventShift_;
 }
 
-void Timeline::enrol(History& history, std::uint64_t places) {
+void Timeline::addHistory(History& history, std::uint64_t places) {
     histories_.push_back(&history);
     places_ += places;
 }
@@ -37,18 +37,18 @@ void Timeline::advance(const Ordering& ordering) {
     firstOfWorkgroup_ = workgroup_ * sites_;
 }
 
-Stamp Timeline::addEvent(const Ordering& ordering, const Access& access) {
+Timestamp Timeline::addEvent(const Ordering& ordering, const Access& access) {
     if (events_.size() + 1 >= std::min(ones(32 - eventShift_), std::max(fewestEvents, places_ / placesPerEvent)))
         compact(ordering);
-    const Stamp stamp = end();
+    const Timestamp timestamp = end();
     events_.push_back({clock_, &access, workgroup_});
-    return stamp;
+    return timestamp;
 }
 
 void Timeline::compact(const Ordering& ordering) {
     const std::size_t older = events_.size() / 2;
     std::vector<Event> kept(reservedEvents);
-    std::vector<Stamp> renumbered(events_.size());
+    std::vector<Timestamp> renumbered(events_.size());
     std::map<std::pair<std::uint32_t, Clock>, std::size_t> merged;
     for (std::size_t i = 1; i < events_.size(); ++i) {
         Event event = events_[i];
@@ -62,11 +62,11 @@ void Timeline::compact(const Ordering& ordering) {
             else number = merged.try_emplace({event.access->site, event.clock}, number).first->second;
         }
         if (number == kept.size()) kept.push_back(event);
-        renumbered[i] = static_cast<Stamp>(number) << eventShift_;
+        renumbered[i] = static_cast<Timestamp>(number) << eventShift_;
     }
-    const auto moved = [&](Stamp start) {
+    const auto moved = [&](Timestamp start) {
         const std::size_t event = std::max<std::size_t>(start >> eventShift_, older);
-        return event < renumbered.size() ? renumbered[event] : static_cast<Stamp>(kept.size()) << eventShift_;
+        return event < renumbered.size() ? renumbered[event] : static_cast<Timestamp>(kept.size()) << eventShift_;
     };
     starts_ = {isShared_ ? moved(starts_.relevant) : starts_.relevant, moved(starts_.workgroup),
                moved(starts_.lastBarrier), moved(starts_.now)};

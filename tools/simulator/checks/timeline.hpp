@@ -9,60 +9,60 @@ class History;
 /// Says in 32 bits which invocation accessed a place, how and when. From the top, the bits are an event of the
 /// Timeline, Subgroup::turn, the lane, and the four flags below. Later events have greater numbers, and 0 means no
 /// access.
-using Stamp = std::uint32_t;
-namespace stamp {
-inline constexpr Stamp roleMask = 3; ///< These bits hold an Access::Role, or 3 for a write that changed nothing.
-inline constexpr Stamp writeBit = 2;
-inline constexpr Stamp moreBit = 4;    ///< A History holds further accesses to the same place.
-inline constexpr Stamp ownReadBit = 8; ///< A History holds one further access, a read by the same invocation.
+using Timestamp = std::uint32_t;
+namespace timestamp {
+inline constexpr Timestamp roleMask = 3; ///< These bits hold an Access::Role, or 3 for a write that changed nothing.
+inline constexpr Timestamp writeBit = 2;
+inline constexpr Timestamp moreBit = 4;    ///< A History holds further accesses to the same place.
+inline constexpr Timestamp ownReadBit = 8; ///< A History holds one further access, a read by the same invocation.
 inline constexpr unsigned laneShift = 4;
-} // namespace stamp
+} // namespace timestamp
 
-/// Numbers the events of a run, so that a Stamp can be small. An event is one Access of one workgroup at one Clock.
+/// Numbers the events of a run, so that a Timestamp can be small. An event is one Access of one workgroup at one Clock.
 ///
 /// When the numbers run out, the older half of the events lose their clocks. An access of a finished workgroup then
 /// still races with everything, unless the run has released something to the device. Any other is forgotten.
 class Timeline {
 public:
-    /// The least Stamp of some periods that reach up to the present. Everything from `workgroup` on belongs to the
+    /// The least Timestamp of some periods that reach up to the present. Everything from `workgroup` on belongs to the
     /// running workgroup. In an interleaved schedule, earlier events may belong to it too.
     struct Starts {
-        Stamp relevant = 0; ///< No access before this can race any more.
-        Stamp workgroup = 0;
-        Stamp lastBarrier = 0;
-        Stamp now = 0;
+        Timestamp relevant = 0; ///< No access before this can race any more.
+        Timestamp workgroup = 0;
+        Timestamp lastBarrier = 0;
+        Timestamp now = 0;
     };
 
     Timeline(const Launch& launch, std::uint64_t liveWorkgroups, bool isShared);
 
     /// Registers a History with room for this many places, to be told when events are renumbered.
-    void enrol(History& history, std::uint64_t places);
+    void addHistory(History& history, std::uint64_t places);
 
-    /// The Stamp of an access by the subgroup's lane 0. This also brings starts() up to date.
-    Stamp stampFor(const Ordering& ordering, const Subgroup& group, const Access& access) {
+    /// The Timestamp of an access by the subgroup's lane 0. This also brings starts() up to date.
+    Timestamp timestampOf(const Ordering& ordering, const Subgroup& group, const Access& access) {
         if (ordering.now() != clock_) advance(ordering);
-        Stamp& latest = latestEvents_[(firstOfWorkgroup_ + access.site) & (latestEvents_.size() - 1)];
+        Timestamp& latest = latestEvents_[(firstOfWorkgroup_ + access.site) & (latestEvents_.size() - 1)];
         if (const Event& event = events_[latest >> eventShift_]; event.clock != clock_ || event.access != &access)
             latest = addEvent(ordering, access);
-        return latest | group.turn << turnShift_ | static_cast<Stamp>(access.role);
+        return latest | group.turn << turnShift_ | static_cast<Timestamp>(access.role);
     }
     [[nodiscard]] const Starts& starts() const { return starts_; }
-    /// Whether an access was made by the workgroup that last called stampFor().
-    [[nodiscard]] bool isOfRunningWorkgroup(Stamp stamp) const {
-        return stamp >= starts_.workgroup || events_[stamp >> eventShift_].workgroup == workgroup_;
+    /// Whether an access was made by the workgroup that last called timestampOf().
+    [[nodiscard]] bool isOfRunningWorkgroup(Timestamp timestamp) const {
+        return timestamp >= starts_.workgroup || events_[timestamp >> eventShift_].workgroup == workgroup_;
     }
-    /// The bits of a Stamp that tell invocations apart, and the bits that tell subgroups apart.
-    [[nodiscard]] Stamp invocationMask() const { return (1U << eventShift_) - (1U << stamp::laneShift); }
-    [[nodiscard]] Stamp turnMask() const { return (1U << eventShift_) - (1U << turnShift_); }
+    /// The bits of a Timestamp that tell invocations apart, and the bits that tell subgroups apart.
+    [[nodiscard]] Timestamp invocationMask() const { return (1U << eventShift_) - (1U << timestamp::laneShift); }
+    [[nodiscard]] Timestamp turnMask() const { return (1U << eventShift_) - (1U << turnShift_); }
 
-    [[nodiscard]] Earlier decode(Stamp stamp) const {
-        const Event& event = events_[stamp >> eventShift_];
+    [[nodiscard]] Earlier decode(Timestamp timestamp) const {
+        const Event& event = events_[timestamp >> eventShift_];
         return {event.clock,
                 event.access,
                 event.workgroup,
-                (stamp & turnMask()) >> turnShift_,
-                (stamp & ((1U << turnShift_) - 1)) >> stamp::laneShift,
-                (stamp & stamp::roleMask) == stamp::roleMask};
+                (timestamp & turnMask()) >> turnShift_,
+                (timestamp & ((1U << turnShift_) - 1)) >> timestamp::laneShift,
+                (timestamp & timestamp::roleMask) == timestamp::roleMask};
     }
 
 private:
@@ -73,9 +73,9 @@ private:
     };
 
     void advance(const Ordering& ordering);
-    Stamp addEvent(const Ordering& ordering, const Access& access);
+    Timestamp addEvent(const Ordering& ordering, const Access& access);
     void compact(const Ordering& ordering);
-    [[nodiscard]] Stamp end() const { return static_cast<Stamp>(events_.size()) << eventShift_; }
+    [[nodiscard]] Timestamp end() const { return static_cast<Timestamp>(events_.size()) << eventShift_; }
 
     bool isShared_;
     unsigned turnShift_;
@@ -85,8 +85,8 @@ private:
     std::size_t sites_;
     Starts starts_;
     std::vector<Event> events_;
-    std::vector<Stamp> latestEvents_;  ///< A cache of the latest event of each Access in each live workgroup.
-    std::size_t firstOfWorkgroup_ = 0; ///< Where the running workgroup's part of `latestEvents_` starts.
+    std::vector<Timestamp> latestEvents_; ///< A cache of the latest event of each Access in each live workgroup.
+    std::size_t firstOfWorkgroup_ = 0;    ///< Where the running workgroup's part of `latestEvents_` starts.
     std::vector<History*> histories_;
     std::uint64_t places_ = 0;
 };

@@ -39,8 +39,8 @@ std::uint64_t affectedBits(const Arithmetic& arithmetic, const Operands& operand
     return byBit || affected == 0 ? affected : ones(arithmetic.resultWidth);
 }
 
-/// GPUs give some lane's number for one that is absent, so a factor of zero hides it. Other undefined floats may be
-/// NaN.
+/// Clears a value from an absent lane if the result does not depend on it, as when it is multiplied by zero. GPUs give
+/// some other lane's number for such a value, while any other undefined float may be NaN.
 void hideAbsentLane(const Arithmetic& arithmetic, Operands& operands) {
     const std::span all{operands};
     const auto absent = std::ranges::find(all, Cause::eAbsentLane, [](auto& x) { return x.undefined.cause; });
@@ -91,7 +91,7 @@ std::string describeOrigin(const Subgroup& group, const Undefined& undefined, co
                            op.as<RequireUniform>().what, where, op.as<RequireUniform>().inQuad ? "quad" : "subgroup");
     case Cause::eOutOfBounds: {
         const bool isRobust = robustnessOf(group, *op.access()) == BufferRobustness::eAccess;
-        return fmt::format("a value read from {}{}", describeStray(group.program(), undefined),
+        return fmt::format("a value read from {}{}", describeOutOfBounds(group.program(), undefined),
                            isRobust ? ". robustBufferAccess leaves that value undefined" : "");
     }
     default: return fmt::format("a component or a ballot's bit that does not exist{}", where);
@@ -125,11 +125,11 @@ Undefined undefinedSelection(const Cell& condition, const Cell& a, const Cell& b
 void reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
                      const std::function<std::string()>& use, Faults& faults) {
     const Op& origin = group.program().ops[undefined.origin];
-    const bool isStray = undefined.cause == Cause::eOutOfBounds;
+    const bool isOutOfBounds = undefined.cause == Cause::eOutOfBounds;
     Fault& fault = faults.report(
-        isStray ? FaultKind::eOutOfBounds : FaultKind::eUndefined, isStray ? origin : op, undefined.sources,
+        isOutOfBounds ? FaultKind::eOutOfBounds : FaultKind::eUndefined, isOutOfBounds ? origin : op, undefined.sources,
         [&] { return fmt::format("{} {} {}", group.who(lane), use(), describeOrigin(group, undefined, op, faults)); });
-    if (fault.count == 1 && !isStray) fault.origin = origin.instruction;
+    if (fault.count == 1 && !isOutOfBounds) fault.origin = origin.instruction;
 }
 
 } // namespace vksg::sim

@@ -59,20 +59,24 @@ void findRejoins(std::vector<Op>& ops) {
 /// Whether what an operation gives decides when its loop ends, by way of values, variables or branches.
 bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& loop) {
     std::set<Slot> follows(ops[read].out.begin(), ops[read].out.end());
-    Position steeredUntil = 0;
+    std::set<std::uint32_t> relays; // The variables in memory through which one invocation tells the others.
+    Position controlledUntil = 0;
     // Twice round, since the test may stand before the read.
     for (Position step = 1; step < 2 * (loop.end - loop.begin); ++step) {
         const Position i = loop.begin + (read - loop.begin + step) % (loop.end - loop.begin);
-        if (i == loop.begin) steeredUntil = 0;
+        if (i == loop.begin) controlledUntil = 0;
         const Op& op = ops[i];
         if (op.is<Spoil>()) continue;
-        if (i >= steeredUntil && std::ranges::none_of(op.in, [&](Slot slot) { return follows.contains(slot); }))
+        const bool isRelayed = op.is<Load>() && relays.contains(op.access()->variable);
+        if (i >= controlledUntil && !isRelayed &&
+            std::ranges::none_of(op.in, [&](Slot slot) { return follows.contains(slot); }))
             continue;
+        if (op.is<Store>()) relays.insert(op.access()->variable);
         // A loop that retries a compare-and-swap from what it read waits for nobody.
         if (op.is<Atomic>() && op.as<Atomic>().retries && follows.contains(op.in.back())) return false;
         follows.insert(op.out.begin(), op.out.end());
-        if (op.is<Branch>()) steeredUntil = std::max(steeredUntil, op.as<Branch>().rejoin);
-        if (steeredUntil >= loop.end) return true;
+        if (op.is<Branch>()) controlledUntil = std::max(controlledUntil, op.as<Branch>().rejoin);
+        if (controlledUntil >= loop.end) return true;
     }
     return false;
 }
@@ -142,16 +146,9 @@ void describeAccesses(Program& program) {
     const Loops loops{ops};
     std::size_t searched = 0;
     std::uint32_t block = 0;
-    bool writesFlags = false;
-    bool readsFlags = false;
-    bool releases = false;
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         const Op& op = ops[i];
         if (op.exit() != nullptr) block = op.exit()->block;
-        const Fence* fence =
-            op.is<WorkgroupBarrier>() ? &op.as<WorkgroupBarrier>().fence : std::get_if<Fence>(&op.payload);
-        program.interface.synchronizes |= fence != nullptr && fence->reachesOtherWorkgroups();
-        releases |= fence != nullptr && (op.is<Fence>() || fence->reachesOtherWorkgroups());
         Access* access = memoryAccessOf(op);
         if (access == nullptr) continue;
         access->op = i;
@@ -165,14 +162,29 @@ void describeAccesses(Program& program) {
         }
         if (hasAtomics && reads && !access->isAtomic)
             access->peek = peekOf(ops, i, loop != nullptr ? loop->end : static_cast<Position>(ops.size()));
+    }
+}
+
+/// Finds the ways in which the invocations of a program can synchronize, other than by workgroup barriers.
+void describeSynchronization(Program& program) {
+    bool writesFlags = false;
+    bool readsFlags = false;
+    bool releases = false;
+    for (const Op& op : program.ops) {
+        const Fence* fence =
+            op.is<WorkgroupBarrier>() ? &op.as<WorkgroupBarrier>().fence : std::get_if<Fence>(&op.payload);
+        const bool reachesOthers = fence != nullptr && fence->reachesOtherWorkgroups();
+        program.interface.synchronizes |= reachesOthers;
+        releases |= reachesOthers || op.is<Fence>();
+        const Access* access = memoryAccessOf(op);
+        if (access == nullptr) continue;
+        const bool isShared = program.variables[access->variable].home == Variable::Home::eShared;
         program.interface.hasAtomics |= access->isAtomic;
-        program.interface.synchronizes |= (access->isAtomic || access->isVolatile) &&
-                                          program.variables[access->variable].home != Variable::Home::eShared;
+        program.interface.synchronizes |= (access->isAtomic || access->isVolatile) && !isShared;
+        program.takesIndices |= op.is<Atomic>() && op.as<Atomic>().adds && access->isUsed && !isShared;
         writesFlags |= access->isFlagWrite();
         readsFlags |= access->isFlagRead();
         releases |= access->releases != StorageSet{};
-        program.takesIndices |= op.is<Atomic>() && op.as<Atomic>().adds && access->isUsed &&
-                                program.variables[access->variable].home != Variable::Home::eShared;
     }
     program.handsOver = releases && writesFlags && readsFlags;
 }
@@ -184,6 +196,7 @@ void findPatterns(Program& program) {
     findRejoins(program.ops);
     findExchanges(program.ops);
     describeAccesses(program);
+    describeSynchronization(program);
 }
 
 } // namespace vksg::sim

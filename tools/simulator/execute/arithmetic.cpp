@@ -1,4 +1,4 @@
-// The choice of a way to run an Arithmetic operation, and the slow way, which joins the checks to its value.
+// Chooses the handler of an Arithmetic operation, and computes the rows that have undefined lanes.
 
 #include "../checks/undefined.hpp"
 #include "lift.hpp"
@@ -13,7 +13,7 @@ namespace vksg::sim {
 namespace {
 
 #ifdef __x86_64__
-/// Compilers do not vectorize these two conversions, between which all arithmetic on half floats is done.
+/// Converts a row between half and single floats. Compilers do not vectorize these two conversions by themselves.
 template <bool widens>
 [[VKSG_AVX2]] void convertHalves(Subgroup& group, const Op& op) {
     const Row& from = group[op.in[0]];
@@ -55,7 +55,7 @@ std::array<std::uint64_t, 3> bitsIn(const Subgroup& group, const Op& op, std::ui
     return bits;
 }
 
-/// For conversions and modes that no loop over a row is made for.
+/// The handler of the conversions and rounding modes that have no vectorized loop.
 void computeEachLane(Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
     if (std::ranges::any_of(op.in, [&](Slot slot) { return group.hasUndefined(slot); })) {
@@ -70,7 +70,7 @@ void computeEachLane(Subgroup& group, const Op& op) {
     group[op.out[0]].setPlain(Row::varying);
 }
 
-/// For a row in which some lane divides by zero, shifts too far or the like.
+/// Computes a row in which some lane divides by zero, shifts too far or has another Hazard.
 void evaluateHazards(Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
     group.makeVarying(op.out[0]);
@@ -87,7 +87,7 @@ void evaluateHazards(Subgroup& group, const Op& op) {
     });
 }
 
-/// Sets the result's marks where an operand has any, and returns those of these lanes that it has marks in.
+/// Works out how far the result is undefined where an operand is. Returns the lanes whose result is undefined.
 LaneMask passOnUndefined(Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
     LaneMask done;
@@ -155,7 +155,7 @@ Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, 
         evaluateHazards(group, op);
         return;
     }
-    // Only some lanes need their marks worked out. The values come from the handler, which is shown no marks.
+    // The ordinary handler computes the values. It is shown defined operands, so that it takes its fast path.
     std::array<LaneMask, 3> hidden;
     for (std::size_t i = 0; i < op.in.size(); ++i) hidden[i] = group[op.in[i]].undefined;
     const LaneMask marked = passOnUndefined(group, op);

@@ -1,4 +1,4 @@
-// Atomic operations that write. One that only reads is a Load.
+// The atomic operations that write. An atomic that only reads is decoded as a Load.
 
 #include "locate.hpp"
 #include "scalar.hpp"
@@ -8,7 +8,7 @@ namespace vksg::sim {
 namespace {
 
 /// Records that several invocations of a workgroup use one atomic variable, so that their order may matter.
-[[gnu::noinline]] void watchCompetition(Subgroup& group, std::uint32_t lane, const std::byte* place) {
+[[gnu::noinline]] void noteCompetition(Subgroup& group, std::uint32_t lane, const std::byte* place) {
     const std::uint32_t invocation = group.turn * maxLanes + lane;
     group.outcome().atomicsCompeted =
         group.workgroup().atomicUsers.try_emplace(place, invocation).first->second != invocation;
@@ -43,7 +43,7 @@ void updateLanes(Subgroup& group, const Op& op, const Places& places) {
     const bool competes = access.isUsed || operation == nullptr;
     constexpr unsigned width = 8 * sizeof(Scalar);
     constexpr auto filler = static_cast<Scalar>(ones(64) / 255 * StoredUndefined::filler);
-    // These are copied, since the compiler must assume that each write to the shader's memory changes the originals.
+    // The loop uses local copies, since the compiler must assume that a write to a buffer can change any member.
     const Registers registers = group;
     const bool adds = atomic.adds;
     const bool traced = group.traced;
@@ -68,7 +68,7 @@ void updateLanes(Subgroup& group, const Op& op, const Places& places) {
             traceAtomic(group, op, places, lane, old);
         unchanged[lane] = bits == old ? 1 : 0;
         std::memcpy(place, &bits, sizeof old);
-        if (competes && !group.outcome().atomicsCompeted) watchCompetition(group, lane, place);
+        if (competes && !group.outcome().atomicsCompeted) noteCompetition(group, lane, place);
     };
     if (group.dispatch().schedule == inOrder) places.lanes.forEach(updateLane);
     else

@@ -6,13 +6,13 @@
 
 namespace vksg::sim {
 
-/// What a run has overwritten in a memory, by page, so that the run can start again.
+/// Keeps the original content of each page that a run overwrites, so that the run can start again.
 class Backup {
 public:
-    /// Keeps nothing of a memory that is empty here.
+    /// Pass an empty span for memory that never needs to be restored.
     explicit Backup(std::span<std::byte> bytes) : bytes_(bytes) {}
 
-    /// Before each lane writes `bytes` at its place.
+    /// Saves the pages that lanes are about to change by writing `bytes` at each place.
     void save(const Launch& launch, const Places& places, std::uint32_t bytes) {
         if (bytes_.empty()) return;
         const std::uint64_t start = places.region->start;

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-/// The vectors that rows of lanes are computed in, and the choice of an instruction set for them.
+/// A Chunk is a SIMD vector with a word for each of eight lanes. Registers are computed one chunk at a time.
 namespace vksg::sim {
 
 inline constexpr std::uint32_t chunkLanes = 8;
@@ -17,9 +17,10 @@ inline constexpr Chunk laneBits{1, 2, 4, 8, 16, 32, 64, 128};
 /// A word for each lane.
 struct alignas(32) LaneWords : std::array<std::uint32_t, maxLanes> {};
 
-// Functions that pass a Chunk are always inlined, since how they would pass it depends on the instruction set.
+// A function that takes or returns a Chunk must be inlined, since its calling convention depends on the instruction
+// set.
 #define VKSG_INLINE [[gnu::always_inline]] inline
-#define VKSG_INLINED __attribute__((always_inline)) // This form is for lambdas.
+#define VKSG_INLINED __attribute__((always_inline)) // Lambdas need this spelling of the attribute.
 
 VKSG_INLINE Chunk loadChunk(const void* from) {
     Chunk chunk;
@@ -29,7 +30,7 @@ VKSG_INLINE Chunk loadChunk(const void* from) {
 
 VKSG_INLINE void storeChunk(void* to, Chunk chunk) { std::memcpy(to, &chunk, sizeof chunk); }
 
-/// As a loop, since GCC plans `Chunk{} + word` before it knows the instruction set, and then builds it word by word.
+/// Repeats a word in all lanes. This is a loop, since GCC would build `Chunk{} + word` one word at a time.
 VKSG_INLINE Chunk splat(std::uint32_t word) {
     alignas(Chunk) std::array<std::uint32_t, chunkLanes> words;
 #pragma omp simd
@@ -39,12 +40,12 @@ VKSG_INLINE Chunk splat(std::uint32_t word) {
 
 VKSG_INLINE Chunk laneNumbers(std::uint32_t first) { return Chunk{0, 1, 2, 3, 4, 5, 6, 7} + splat(first); }
 
-/// Holds for those of the chunk's lanes that are in the mask.
+/// Tests which of the eight lanes from `first` on are in the mask.
 VKSG_INLINE SignedChunk isIn(LaneMask lanes, std::uint32_t first) {
     return (splat(static_cast<std::uint32_t>(lanes.from(first))) & laneBits) != 0;
 }
 
-/// The scalar at each of some offsets, in bytes.
+/// Loads a scalar from each of eight byte offsets.
 template <class Scalar>
 VKSG_INLINE Chunk gather(const void* base, const std::uint32_t* offsets) {
     const auto at = [&](std::size_t i) -> std::uint32_t {
@@ -55,7 +56,7 @@ VKSG_INLINE Chunk gather(const void* base, const std::uint32_t* offsets) {
     return Chunk{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
 }
 
-/// Combines a chunk's words, in any order.
+/// Reduces a chunk's words to one, in no particular order.
 template <class Combine>
 VKSG_INLINE std::uint32_t across(Chunk a, Combine combine) {
     const Chunk b = combine(a, Chunk{a[4], a[5], a[6], a[7], a[0], a[1], a[2], a[3]});
@@ -64,7 +65,12 @@ VKSG_INLINE std::uint32_t across(Chunk a, Combine combine) {
 }
 
 VKSG_INLINE std::uint32_t unionOf(Chunk chunk) { return across(chunk, std::bit_or{}); }
-VKSG_INLINE bool isAny(SignedChunk holds) { return unionOf(holds ? ~Chunk{} : Chunk{}) != 0; }
+VKSG_INLINE bool isAny(SignedChunk holds) {
+    using Pairs = std::uint64_t __attribute__((vector_size(sizeof(Chunk))));
+    const auto all = __builtin_bit_cast(Pairs, holds);
+    const Pairs half = all | Pairs{all[2], all[3], all[0], all[1]};
+    return (half[0] | half[1]) != 0;
+}
 VKSG_INLINE std::uint32_t leastOf(Chunk chunk) {
     return across(chunk, [](Chunk a, Chunk b) { return a < b ? a : b; });
 }
@@ -72,7 +78,7 @@ VKSG_INLINE std::uint32_t greatestOf(Chunk chunk) {
     return across(chunk, [](Chunk a, Chunk b) { return a > b ? a : b; });
 }
 
-/// The lanes, among the first `lanes`, where a test holds. It takes the first lane of a chunk, and compares chunks.
+/// Finds the lanes in which a test holds. `test` takes the first lane of a chunk, and returns a result for each lane.
 template <class Test>
 VKSG_INLINE LaneMask lanesWhere(std::uint32_t lanes, Test test) {
     LaneMask found;
@@ -99,8 +105,8 @@ template <auto function, class... Arguments>
 }
 #endif
 
-/// The function, compiled for the best instruction set that this CPU has. All that it calls is compiled into it, so its
-/// rare cases belong in other files, or in functions that are never inlined.
+/// Gives the version of a function for the best instruction set that this CPU has. Everything that the function calls
+/// is inlined into it, so its rare cases belong in functions that are marked noinline.
 template <auto function>
 decltype(function) fastest() {
 #ifdef __x86_64__

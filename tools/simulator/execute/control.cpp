@@ -1,11 +1,11 @@
-// Branches and barriers.
+// The handlers of branches, barriers and fences.
 
 #include "events.hpp"
 
 namespace vksg::sim {
 namespace {
 
-/// Checks a condition that is undefined in some lanes. Returns the lanes that take the first target whatever its value.
+/// Checks a branch whose condition is undefined in some lanes. Returns the lanes that must take the first target.
 [[gnu::noinline]] LaneMask checkCondition(Subgroup& group, const Op& op) {
     const auto& branch = op.as<Branch>();
     LaneMask forced;

@@ -1,4 +1,4 @@
-// What a lane takes from other lanes.
+// The handlers of subgroup operations, in which a lane takes values from other lanes.
 
 #include "../checks/convergence.hpp"
 #include "events.hpp"
@@ -8,7 +8,7 @@
 namespace vksg::sim {
 namespace {
 
-/// One word of a ballot. A lane whose vote is undefined spoils only its own bit.
+/// Computes one word of a ballot. A lane whose vote is undefined makes only its own bit undefined.
 Cell gatherVotes(LaneMask voters, std::uint32_t word, auto voteOf) {
     Cell result;
     (voters & LaneMask::at(32 * word, ~0U)).forEach([&](std::uint32_t lane) {
@@ -62,7 +62,7 @@ void firstLane(Subgroup& group, const Op& op) {
     if (group[op.in[0]].undefined.has(first)) setActiveUndefined(group, op.out[0], group.undefined(op.in[0], first));
 }
 
-/// Whose value a lane gets when it asks for another's. Hardware ignores the high bits of a lane's number.
+/// The lane whose value hardware is likely to give to a lane that asks for `wanted`. GPUs ignore its high bits.
 std::uint32_t likelyLane(const Subgroup& group, std::uint32_t lane, std::uint32_t wanted) {
     const std::uint32_t wrapped = wanted & (group.launch->behaviour.size - 1);
     return group.active().has(wrapped) ? wrapped : lane;
@@ -175,7 +175,7 @@ void combine(Subgroup& group, const Op& op) {
     }
 }
 
-/// The time depends on the order in which subgroups run, as what an atomic returns does.
+/// Reads the shader clock. Like an atomic's result, the time depends on the order in which subgroups run.
 void readClock(Subgroup& group, const Op& op) {
     group.setUniform(op.out[0], group.outcome().totalSteps + group.steps());
     group.outcome().atomicsCompeted = true;

@@ -1,4 +1,4 @@
-// Fetches, loads, samples and gathers, and what only asks about an image.
+// The handlers that fetch, load, sample and gather texels, and those that query an image.
 
 #include "../checks/rounding.hpp"
 #include "../images/sampling.hpp"
@@ -161,7 +161,7 @@ void measureImage(Subgroup& group, const Op& op) {
     }
 }
 
-/// An Atomic checks the index that this gives, as it checks any other.
+/// Finds the index of a texel for an Atomic, which then checks the bounds as it does in a buffer.
 void locateTexel(Subgroup& group, const Op& op) {
     for (ImageRow row{group, op}; row.next();) {
         Words offsets;

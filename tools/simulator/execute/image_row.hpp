@@ -5,8 +5,8 @@
 
 namespace vksg::sim {
 
-/// One image operation of one subgroup, taken a descriptor at a time. It turns rows of registers into the columns that
-/// images/ works on, and offsets of texels into the Places that the checks work on.
+/// One image operation of one subgroup, taken one descriptor at a time. It passes registers to the functions in
+/// images/, and turns the offsets of texels into the Places that the checks need.
 class ImageRow {
 public:
     ImageRow(Subgroup& subgroup, const Op& operation);
@@ -14,29 +14,29 @@ public:
     /// Goes on to the next lanes that share an image and a sampler. False when there are none.
     /// Throws Refusal if the image's texels cannot be decoded.
     bool next();
-    /// Whether those descriptors hold an image, and a sampler if one is needed.
+    /// Whether the current descriptors hold an image, and a sampler if one is needed.
     [[nodiscard]] bool isBound() const { return view != nullptr && (sampler != nullptr || !needsSampler()); }
 
-    /// A word for each lane, or null if the operation lacks the operand.
+    /// Gives each lane's value of one of ImageAccess's operands, or null if the operation lacks that operand.
     const std::uint32_t* operand(std::size_t which);
-    /// From now on operand() gives what exact arithmetic would have. False if that makes no difference.
+    /// Makes operand() give the values of exact arithmetic. Returns false if no coordinate has a rounding error.
     bool useExactOperands();
-    /// The first of a lane's operands that choose the texel and that is undefined, if any is.
+    /// Why a lane's coordinates, level or descriptor index are undefined, if any of them is.
     [[nodiscard]] Undefined undefinedAddress(std::uint32_t lane) const;
     /// The lanes in which an operand that chooses the texel is undefined.
     [[nodiscard]] LaneMask undefinedAddresses() const;
 
-    /// For whole coordinates. Lanes that are not among `lanes` are nowhere.
+    /// Finds each lane's texel from integer coordinates. A lane outside the image or `lanes` gets images::nowhere.
     void locate(images::Words& offsets);
-    /// Of those among `lanes` that are somewhere.
+    /// Fills in `places` for the lanes whose offset is not images::nowhere.
     void findPlaces(std::span<const std::uint32_t> offsets, Places& places) const;
-    /// Notes how large the image would have had to be for the lanes that locate() left nowhere.
-    /// Gives those for which that is out of bounds, which only the end of a texel buffer is.
+    /// Records how large the image would have had to be for the lanes that fell outside it. Returns those lanes if the
+    /// image is a texel buffer, where such an access is out of bounds, and otherwise none.
     LaneMask noteOutside(const images::Words& offsets);
-    /// What a lane gets that is out of bounds, or that has nothing bound.
+    /// The undefined value that a lane reads if it is out of bounds, or if nothing is bound.
     [[nodiscard]] Undefined outOfBounds(std::uint32_t lane) const;
 
-    /// Sets a result in `lanes`, without marks.
+    /// Sets one result of the operation to defined values, in the lanes of the current descriptor.
     void setResult(std::size_t index, const images::Words& words) const;
 
     Subgroup& group;
@@ -53,12 +53,12 @@ private:
     [[nodiscard]] bool needsSampler() const { return access.image.reading != ImageAccess::Reading::eFetch; }
     [[nodiscard]] Slot slotOf(std::size_t which) const { return op.in[access.image.operands[which] - 1U]; }
     [[nodiscard]] std::span<const Slot> address() const;
-    /// Narrows `lanes` to those that name the first one's descriptor, and gives that.
+    /// Narrows `lanes` to those that index the same descriptor as the first, and returns that descriptor's region.
     const Region* takeDescriptor(std::size_t which, std::uint32_t variable);
 
     LaneMask rest_;
     bool isExact_ = false;
-    std::array<images::Words, ImageAccess::eOperandCount> spread_; ///< For operands that all lanes share.
+    std::array<images::Words, ImageAccess::eOperandCount> spread_; ///< Buffers for the results of operand().
 };
 
 /// The index of the scalar in a texel that holds a component. Format::scalarBytes() is the size of those scalars.

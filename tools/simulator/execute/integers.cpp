@@ -92,7 +92,7 @@ Word extractSigned(In<Word> value, In<Word> offset, In<Word> count) {
     return (extract(value, offset, count) ^ sign) - sign;
 }
 
-/// CPUs divide vectors only of floats, and a double holds the quotient of 32-bit numbers closely enough.
+/// Divides 32-bit numbers as doubles, which is exact enough, since CPUs have no vector division of integers.
 template <class Word>
 Word quotient(Word a, Word b) {
     const Word divisor = b == 0 ? 1 : b;
@@ -132,7 +132,7 @@ Word highProduct(In<Word> a, In<Word> b) {
 
 auto highSignedProduct(auto a, auto b) { return highProduct(a, b) - (a.s() < 0 ? b.u : 0) - (b.s() < 0 ? a.u : 0); }
 
-/// Each step swaps neighbouring runs of bits, twice as long as those before.
+/// Reverses the bits, by swapping neighbouring bits, then pairs of bits, then nibbles and so on.
 template <class Word>
 Word reversed(In<Word> a) {
     Word bits = a.u;
@@ -151,7 +151,7 @@ Word highestBit(Word bits) {
     return countBits(bits) - 1;
 }
 
-// Out of range is undefined, but every GPU saturates, and shaders rely on it.
+// A float that is out of range converts to an undefined integer, but every GPU saturates, and shaders rely on that.
 template <class Word>
 Word toUnsigned(In<Word> a) {
     const auto limit = 2 * static_cast<decltype(a.f())>(Word{1} << (a.resultWidth - 1));

@@ -20,13 +20,13 @@ struct LaneMask {
         const auto half = [](std::uint32_t n) { return n >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << n) - 1; };
         return {half(count), half(std::max(count, 64U) - 64)};
     }
-    /// The lanes from `first` on, which is a multiple of the width of `bits`.
+    /// The mask in which bit 0 of `bits` stands for lane `first`. The bits must not straddle lane 64.
     static constexpr LaneMask at(std::uint32_t first, std::uint64_t bits) {
         return first < 64 ? LaneMask{bits << first, 0} : LaneMask{0, bits << first % 64};
     }
     static constexpr LaneMask only(std::uint32_t lane) { return at(lane, 1); }
 
-    /// The bits of the lanes from `first` to the end of its half.
+    /// The mask's bits from lane `first` up to the next multiple of 64 lanes, with `first` in bit 0.
     [[nodiscard]] constexpr std::uint64_t from(std::uint32_t first) const {
         return (first < 64 ? low : high) >> first % 64;
     }
@@ -35,7 +35,7 @@ struct LaneMask {
     [[nodiscard]] constexpr std::uint32_t count() const {
         return static_cast<std::uint32_t>(countBits(low) + (high != 0 ? countBits(high) : 0));
     }
-    // These two need a lane.
+    // first() and last() require a mask that is not empty.
     [[nodiscard]] constexpr std::uint32_t first() const {
         return static_cast<std::uint32_t>(low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high));
     }
@@ -43,7 +43,7 @@ struct LaneMask {
         return static_cast<std::uint32_t>(high != 0 ? 127 - std::countl_zero(high) : 63 - std::countl_zero(low));
     }
 
-    /// In ascending order.
+    /// Calls `visit` with each lane in the mask, in ascending order.
     template <class Visit>
     [[gnu::always_inline]] void forEach(Visit visit) const {
         std::uint64_t bits = low;

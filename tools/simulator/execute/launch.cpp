@@ -26,7 +26,7 @@ Behaviour checked(Behaviour behaviour) {
 /// The gl_LocalInvocationIndex of a workgroup's invocations, in the order in which they fill lanes.
 std::vector<std::uint32_t> invocationsByLane(const Program& program, const Behaviour& behaviour) {
     const std::uint32_t width = program.interface.workgroupSize[0];
-    // The rows of a 3D workgroup run on through its layers.
+    // A 3D workgroup is treated as a 2D one, with its layers stacked below each other.
     const std::uint32_t rows = program.interface.workgroupSize[1] * program.interface.workgroupSize[2];
     std::vector<std::uint32_t> order(std::size_t{width} * rows);
     std::iota(order.begin(), order.end(), 0U);

@@ -3,7 +3,7 @@
 #include "scalar.hpp"
 #include "subgroup.hpp"
 
-/// Lifts a function of scalars over a row of lanes.
+/// Templates that turn a function of scalars into the handlers that apply it to every lane of a register.
 namespace vksg::sim {
 
 /// Calls a function with as many of three operands as it takes.
@@ -20,7 +20,7 @@ constexpr unsigned operandsOf() {
     else return std::is_invocable_v<Function, T, T> ? 2 : 3;
 }
 
-/// Whether the result may be undefined, for words or for chunks of them.
+/// Whether these operands make an operation's result undefined. `Word` is one word or a Chunk.
 template <class Word>
 [[gnu::always_inline]] constexpr auto isHazardous(Hazard hazard, unsigned width, Word a, Word b, Word c) {
     switch (hazard) {
@@ -31,7 +31,7 @@ template <class Word>
     }
 }
 
-/// The rows of an operation. Where it has fewer than three operands, the first stands in.
+/// The registers of an operation's operands. `b` and `c` repeat `a` if the operation has fewer than three.
 template <unsigned operands>
 struct OperandRows {
     OperandRows(const Subgroup& group, const Op& op)
@@ -47,7 +47,7 @@ struct OperandRows {
     const Row* c;
 };
 
-/// Whether an active lane's operands are hazardous, where none is wider than 32 bits.
+/// Whether isHazardous() holds in any active lane, for operands of at most 32 bits.
 template <Hazard hazard, unsigned operands>
 bool hasNarrowHazard(const Subgroup& group, const OperandRows<operands>& rows, unsigned width) {
     if constexpr (hazard == Hazard::eNone) {
@@ -64,8 +64,8 @@ bool hasNarrowHazard(const Subgroup& group, const OperandRows<operands>& rows, u
     }
 }
 
-// A Kernel has `operands` and `hazard`, and its function for one lane as `bits`, and for the loops over a row
-// as `word`, for 32 bits at most, and perhaps `wideWord`.
+// The `Kernel` of the templates below has the constants `operands` and `hazard`, and its function in up to three forms:
+// `bits` for any width, `word` for at most 32 bits, and optionally `wideWord` for 64 bits.
 
 template <class Kernel>
 void overNarrowRow(Subgroup& group, const Op& op) {
@@ -93,7 +93,7 @@ void overNarrowRow(Subgroup& group, const Op& op) {
     result.setPlain(spread);
 }
 
-/// Whether an active lane's operands are hazardous, at any width.
+/// Whether isHazardous() holds in any active lane, for operands of any width.
 bool hasHazard(const Subgroup& group, const Op& op);
 
 template <class Kernel>
@@ -157,7 +157,7 @@ void scanRow(const Arithmetic& given, const std::uint32_t* values, LaneMask lane
     });
 }
 
-/// Fills in what follows from the kernel.
+/// Completes a ScalarOperation with the handlers for a kernel. `combines` adds the one for subgroup reductions.
 template <class Kernel, bool combines = false>
 ScalarOperation lifted(ScalarOperation operation) {
     operation.operands = Kernel::operands;

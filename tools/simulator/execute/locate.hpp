@@ -2,8 +2,8 @@
 
 #include "events.hpp"
 
-/// The quick way from the operands of an access to the places of a whole row. It gives up on anything unusual, and
-/// onAddress() then takes each lane by itself. Inactive lanes get the place of an active one.
+/// The fast path from the operands of an access to the places of all lanes. It gives up on an index that is undefined
+/// or out of bounds, and LaneAddresses then takes each lane by itself. Inactive lanes get the place of an active one.
 namespace vksg::sim {
 
 /// Adds `stride` times a row of indices to the offsets. Returns the greatest index.
@@ -29,7 +29,7 @@ VKSG_INLINE std::uint32_t addIndices(const Subgroup& group, const Row& indices, 
     return greatest;
 }
 
-/// Takes the subscripts, once `places.start` is set. Returns whether all lanes are plainly within `size`.
+/// Adds the access's subscripts to `places`. Returns whether they are all defined, and all lanes stay within `size`.
 VKSG_INLINE bool addSubscripts(const Subgroup& group, const Op& op, const Access& access, std::uint64_t size,
                                Places& places) {
     const Slot* operand = op.in.data() + access.firstSubscript();
@@ -45,7 +45,7 @@ VKSG_INLINE bool addSubscripts(const Subgroup& group, const Op& op, const Access
     return places.start + places.highest + std::uint64_t{access.count} * access.bytes <= size;
 }
 
-/// Sets the region and the start from a base that is an operand.
+/// Sets the region and the offsets from a pointer, an address or a descriptor index. Returns false for the slow path.
 VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& access, Places& places) {
     const Row& base = group[op.in[0]];
     if (group.hasUndefined(op.in[0])) return false;
@@ -58,7 +58,7 @@ VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& a
         places.start = start;
         return true;
     }
-    // Each lane's distance from the start of the first lane's region, in two words.
+    // The loop subtracts the start of the first lane's region from each lane's 64-bit base, one word at a time.
     const Chunk originLow = splat(static_cast<std::uint32_t>(first - start));
     const Chunk originHigh = splat(static_cast<std::uint32_t>((first - start) >> 32));
     const Chunk standIn = splat(static_cast<std::uint32_t>(start));
@@ -78,7 +78,7 @@ VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& a
     }
     places.lowest = leastOf(lowest);
     places.highest = greatestOf(highest);
-    // The subscripts may add as much again without passing 32 bits.
+    // An offset of 31 bits leaves room for the subscripts to add as much again without overflow.
     return places.highest <= (isDescriptor ? 0 : ones(31));
 }
 
@@ -97,13 +97,13 @@ VKSG_INLINE bool locate(const Subgroup& group, const Op& op, const Access& acces
     return true;
 }
 
-/// The exact way, for one scalar of an access.
+/// The slow path that finds and checks each lane's address for one scalar of an access.
 class LaneAddresses {
 public:
     LaneAddresses(Subgroup& group, const Op& op, const Access& access, std::uint32_t scalar);
 
     [[nodiscard]] const LaneAddress& operator[](std::uint32_t lane) const { return addresses_[lane]; }
-    /// Takes the places in the next region that some lanes are inside of. Returns false when there is none.
+    /// Fills in `places` for the next region that some lanes access. Returns false when no region is left.
     bool next(Places& places);
 
 private:

@@ -1,4 +1,4 @@
-// Loads and stores in buffers, shared memory and constant tables.
+// The handlers of loads and stores in buffers, shared memory and constant tables.
 
 #include "locate.hpp"
 #include "trace.hpp"
@@ -40,7 +40,7 @@ VKSG_INLINE LaneMask lanesToLookUp(const Subgroup& group, const Places& places, 
         if (!undefined) return;
         group.setUndefined(result, lane, undefined);
         if (undefined.origin != access.op || undefined.cause != Cause::eUnwritten) return;
-        // Zero does less harm than the filler while the run goes on.
+        // The lane gets zero, which is less likely than the filler to cause further faults as the run goes on.
         group.makeVarying(result);
         group.setBits(result, lane, 8 * access.bytes, 0);
     });
@@ -72,7 +72,8 @@ template <class Scalar>
             places.lanes.forEach([&](std::uint32_t lane) {
                 group.setBits(result, lane, 8 * sizeof(Scalar),
                               scalarAt<Scalar>(&places.region->bytes[places.of(lane)]));
-                // What a stray index happens to reach is no race.
+                // An index out of bounds is already a fault, so the place that it happens to reach is not checked for
+                // races.
                 if (addresses[lane].undefined) places.lanes &= ~LaneMask::only(lane);
             });
             if (!places.lanes.any()) continue;
@@ -140,7 +141,7 @@ void load(Subgroup& group, const Op& op) {
     });
 }
 
-/// Lanes write in order, so where two share a place, the second finds the first one's value.
+/// Stores one scalar for each lane. Lanes write in ascending order, so the last wins where several share a place.
 template <class Scalar>
 VKSG_INLINE void storeRow(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip, Slot slot) {
     std::byte* data = places.region->bytes.data() + places.start + skip;

@@ -18,7 +18,7 @@ Region regionOver(std::span<std::byte> bytes, Sources sources) {
     return {.bytes = bytes, .sources = sources};
 }
 
-/// Races are between whole texels, but a traced run keeps a Trace for each scalar.
+/// How the shader uses an image. Races are checked for whole texels, but a traced run needs each scalar of a texel.
 Memory::Use useOf(Region& region, const Buffer& declared, bool traced) {
     const ImageView& view = *region.image;
     const Format& format = *view.format;
@@ -84,7 +84,7 @@ void MemoryMap::bindVariable(const Launch& launch, std::size_t index, std::vecto
     Region& first = regions_[index];
     if (variable.home == Home::ePushConstants) first = regionOver(pushConstants_, dispatch.pushSources);
     if (variable.home == Home::eTable) {
-        // A region without a Memory is never written.
+        // The cast is safe, since a region without a Memory is never written.
         first.bytes = std::as_writable_bytes(std::span{const_cast<std::vector<std::uint64_t>&>(variable.table)});
     }
     if (variable.home != Home::eBuffer) return;
@@ -158,7 +158,7 @@ Written MemoryMap::writtenAt(const std::byte* place) const {
     if (offset % bytes != 0 || bytes > memory.bytes.size() - offset) return {};
     const Trace trace = memory.traces.load(offset, bytes);
     const auto has = [&](std::uint32_t tags) { return (trace.tags & tags) != 0; };
-    // A float's bits that were last computed as an integer carry an integer's error.
+    // A float whose bits were last computed as an integer has an integer's error, and so must be compared as one.
     return {bytes,
             has(tag::isFloat) || (isFloat && trace.error == 0),
             has(tag::unboundedError) ? INFINITY : std::abs(trace.error),

@@ -1,4 +1,4 @@
-// The operations whose result is a float. The builder widens half floats, so only conversions see them.
+// The operations whose result is a float. The decoder widens half floats, so only conversions see them.
 
 #include "../decode/module.hpp"
 #include "../floats.hpp"
@@ -11,7 +11,7 @@ namespace {
 
 using Bits = std::uint64_t;
 
-/// The bits of the float that the operation's modes turn `value` into.
+/// Rounds `value` to the result's width, with the operation's rounding mode and its flushing of denormals.
 [[gnu::noinline]] Bits rounded(const Arithmetic& arithmetic, long double value) {
     const unsigned width = arithmetic.resultWidth;
     Bits bits = width == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
@@ -97,13 +97,13 @@ struct FromInteger {
     }
 };
 
-/// It has no `exact`, since its operand is no float.
+/// The conversion from an integer to a float. It has no ScalarOperation::exact, since its operand is no float.
 template <bool isSigned>
 ScalarOperation fromInteger() {
     return lifted<FromInteger<isSigned>>({.givesFloat = true, .isSigned = isSigned});
 }
 
-// As std::fmin and std::fmax, which are not vectorized.
+// least() and greatest() do what std::fmin and std::fmax do, but can be vectorized.
 template <class Real>
 Real least(Real x, Real y) {
     const Real lesser = y < x ? y : x;
@@ -141,7 +141,7 @@ Real scaled(Real x, Real exponent) {
 
 template <class Real>
 Real modulo(Real x, Real y) {
-    // As GPUs compute it, which in doubles is exact for all but the largest quotients of floats, and quick.
+    // This is the formula that GPUs use. In doubles it is fast, and exact for all but the largest quotients of floats.
     if constexpr (std::is_same_v<Real, float>) return static_cast<float>(x - y * std::floor(double{x} / y));
     const Real rest = std::fmod(x, y);
     return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;

@@ -7,20 +7,20 @@
 
 namespace vksg::sim {
 
-/// A core opcode, or an instruction of GLSL.std.450 through glsl().
+/// A core SPIR-V opcode, or an instruction of GLSL.std.450 as glsl() numbers it.
 using Code = std::uint32_t;
 constexpr Code glsl(std::uint32_t instruction) { return 0x10000 + instruction; }
 
-/// How an operation can make an undefined operand harmless.
+/// How an operation can give a defined result although an operand is undefined.
 enum class Hides : std::uint8_t {
     eNever,
-    eByZero,   ///< When its least and greatest values give one result, all do: x * 0. Of floats, see undefined.cpp.
-    eByBit,    ///< Each bit of the result follows one bit of each operand: x & mask.
-    eByShift,  ///< The same of its first operand, and eByZero of the rest.
-    eBySelect, ///< Its first operand chooses one of the others.
+    eByZero,   ///< If the operand's least and greatest values give one result, all do, as in x * 0.
+    eByBit,    ///< Each bit of the result depends on one bit of each operand, as in x & mask.
+    eByShift,  ///< The first operand behaves as in eByBit, and the others as in eByZero.
+    eBySelect, ///< The first operand chooses one of the others.
 };
 
-/// Operands for which the result is undefined. It still has the bits that hardware is likely to give.
+/// The kinds of operands that make a result undefined, such as a zero divisor. The result gets a GPU's likely bits.
 enum class Hazard : std::uint8_t { eNone, eShift, eField, eDivision, eSignedRemainder };
 
 /// What exact arithmetic gives for a row of lanes. `spread` is as in Row.
@@ -37,44 +37,43 @@ struct ScalarOperation {
     bool takesFloats = false;
     bool givesFloat = false;
     bool givesBool = false;
-    bool isSigned = false; ///< Of a conversion from an integer to a float.
+    bool isSigned = false; ///< Whether a conversion to a float takes a signed integer.
     Hides hides = Hides::eNever;
     Hazard hazard = Hazard::eNone;
 
-    /// For one lane, at any width.
+    /// Computes one lane's result, at any width.
     Bits (*bits)(const Arithmetic&, Bits, Bits, Bits) = nullptr;
-    /// From floats to a float: the value without rounding, as far as the host can tell.
+    /// For a function of floats: computes its value in a higher precision than the shader's.
     long double (*exact)(const Arithmetic&, long double, long double, long double) = nullptr;
     /// For a float result: applies the function in double precision to a row's operands plus their rounding errors.
     void (*exactRow)(const Subgroup*, const Op*, ExactRow*) = nullptr;
-    /// For a row of lanes, where all widths are at most 32 bits, and floats have just that and the default modes.
+    /// The handler for values of at most 32 bits, whose floats have exactly 32 bits and the default rounding mode.
     Handler narrow = nullptr;
-    Handler wide = nullptr; ///< The same for integers of any width, and for doubles. It may be null.
-    /// Of one that a subgroup can combine values by, under the conditions of `narrow`: the running totals of some
-    /// lanes.
+    Handler wide = nullptr; ///< The handler for 64-bit integers and doubles, or null if there is none.
+    /// For an operation that subgroups can reduce by: computes the running totals of some lanes, if `narrow` applies.
     void (*scan)(const Arithmetic&, const std::uint32_t* values, LaneMask lanes, std::uint32_t* totals) = nullptr;
 };
 
 const ScalarOperation* findIntegerOperation(Code code);
 const ScalarOperation* findFloatOperation(Code code);
 
-/// Null for a code that is not one operation on each component. Some codes stand for a part of their instruction:
-/// the extended products for the high half, BitFieldInsert for the field in its place, Modf for the fraction, Frexp
-/// for the significand and FrexpStruct for the exponent. Ldexp takes its exponent as a float.
+/// Finds the operation for an instruction that works on each component alone, or gives null. Some codes stand for a
+/// part of their instruction: the extended products for the high half, BitFieldInsert for the shifted field, Modf for
+/// the fraction, Frexp for the significand and FrexpStruct for the exponent. Ldexp takes its exponent as a float.
 inline const ScalarOperation* findScalar(Code code) {
     const ScalarOperation* integer = findIntegerOperation(code);
     return integer != nullptr ? integer : findFloatOperation(code);
 }
 
-/// Whether ScalarOperation::narrow will do.
+/// Whether ScalarOperation::narrow can compute this operation.
 bool isNarrow(const Arithmetic& arithmetic);
 
 using Operands = std::array<Cell, 3>;
 
-/// One lane's result with its marks. `origin` is the operation to blame if it makes an undefined value.
+/// Computes one lane's result, and how far it is undefined. `origin` is the operation to blame for a Hazard.
 Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, const Dispatch& dispatch);
 
-/// The slow way of an Arithmetic operation, for operands with marks or hazards, and for traced runs.
+/// The slow path of an Arithmetic operation, for operands that are undefined or have a Hazard.
 void computeWithUndefined(Subgroup& group, const Op& op);
 
 } // namespace vksg::sim

@@ -63,6 +63,7 @@ void Subgroup::runBlocks(Subgroup& group) {
 }
 
 void Subgroup::runOpByOp() {
+    static const TracedHandler runTraced = tracedHandler();
     const Op* ops = program().ops.data();
     while (steps_ < turnEnd_) {
         if (control.lanes.any()) traceBlock(*this);

@@ -2,6 +2,7 @@
 
 #include "../checks/rounding.hpp"
 #include "events.hpp"
+#include "shadow_rows.hpp"
 
 #include <cmath>
 
@@ -15,69 +16,6 @@ template <class To, class From>
 VKSG_INLINE To bitsAs(From vector) {
     return __builtin_bit_cast(To, vector);
 }
-
-VKSG_INLINE void fill(Row& row, std::uint32_t word) {
-    storeChunk(row.words(), splat(word));
-    row.spread = Row::uniform;
-}
-
-/// Sets each chunk of a row from the number of its first lane. The row may be among those that `chunkAt` reads.
-VKSG_INLINE void setChunks(const Subgroup& group, Row& row, std::uint32_t spread, auto chunkAt) {
-    // The first chunk comes last, since a uniform row has no other.
-    for (std::uint32_t i = group.lastChunk() & spread; i != 0; i -= chunkLanes) storeChunk(row.words() + i, chunkAt(i));
-    storeChunk(row.words(), chunkAt(0));
-    row.spread = spread;
-}
-
-VKSG_INLINE void copyWords(const Subgroup& group, Row& to, const Row& from) {
-    setChunks(group, to, from.spread, [&](std::uint32_t i) VKSG_INLINED { return loadChunk(from.words() + i); });
-}
-
-/// Copies some lanes of a row. Two equal uniform rows stay uniform.
-VKSG_INLINE void blendWords(const Subgroup& group, Row& to, const Row& from, LaneMask lanes) {
-    if ((to.spread | from.spread) == Row::uniform && to[0] == from[0]) return;
-    setChunks(group, to, Row::varying,
-              [&](std::uint32_t i) VKSG_INLINED { return isIn(lanes, i) ? from.chunk(i) : to.chunk(i); });
-}
-
-VKSG_INLINE bool isZero(const Row& row) { return (row.spread | *row.words()) == 0; }
-
-VKSG_INLINE bool anyLane(const Subgroup& group, LaneMask lanes, std::uint32_t spread, auto test) {
-    return spread == Row::uniform ? test(0)[0] != 0 : (lanes & lanesWhere(group.lanes(), test)).any();
-}
-
-VKSG_INLINE bool hasErrors(const Subgroup& group, Slot slot) {
-    const Row& errors = group.errors(slot);
-    return !isZero(errors) && anyLane(group, group.active(), errors.spread,
-                                      [&](std::uint32_t i) VKSG_INLINED { return errors.chunk(i) << 1 != 0; });
-}
-
-/// The tags that any of some lanes has.
-VKSG_INLINE std::uint32_t tagsAmong(const Subgroup& group, const Row& tags, LaneMask lanes) {
-    if (tags.spread == Row::uniform) return tags[0];
-    Chunk all{};
-    for (std::uint32_t i = 0; i < group.lanes(); i += chunkLanes) all |= isIn(lanes, i) ? tags.chunk(i) : Chunk{};
-    return unionOf(all);
-}
-
-VKSG_INLINE void mergeTags(const Subgroup& group, Row& to, std::span<const Slot> operands, std::uint32_t kept,
-                           std::uint32_t added) {
-    std::uint32_t spread = Row::uniform;
-    for (const Slot slot : operands) spread |= group.tags(slot).spread;
-    setChunks(group, to, spread, [&](std::uint32_t i) VKSG_INLINED {
-        Chunk all{};
-        for (const Slot slot : operands) all |= group.tags(slot).chunk(i);
-        return (all & splat(kept)) | splat(added);
-    });
-}
-
-VKSG_INLINE void setUniformTrace(const Subgroup& group, Slot slot, const Trace& trace) {
-    fill(group.tags(slot), trace.tags);
-    fill(group.errors(slot), std::bit_cast<std::uint32_t>(trace.error));
-}
-
-/// While an access runs, this row has the tags of its address.
-VKSG_INLINE Row& addressTags(const Subgroup& group) { return group.tags(group.scratch(0)); }
 
 [[gnu::noinline]] void traceEachLane(const Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
@@ -121,7 +59,7 @@ VKSG_INLINE void traceIntegerErrors(Subgroup& group, const Op& op) {
         return bitsAs<Chunk>(
             __builtin_convertvector(bitsAs<SignedChunk>((exact.chunk(i) - real.chunk(i)) << unused) >> unused, Floats));
     });
-    if (!hasErrors(group, op.out[0])) fill(group.errors(op.out[0]), 0);
+    if (!hasErrors(group, op.out[0])) fillRow(group.errors(op.out[0]), 0);
 }
 
 VKSG_INLINE void traceSelection(const Subgroup& group, const Op& op) {
@@ -180,18 +118,27 @@ VKSG_INLINE bool haveErrorsOfTheirType(const Subgroup& group, const Op& op) {
     });
 }
 
-VKSG_INLINE void runTracedFloats(Subgroup& group, const Op& op, Handler run) {
+/// Runs an operation that gives a float of at most 32 bits, and sets the result's errors.
+VKSG_INLINE void runWithFloatErrors(Subgroup& group, const Op& op, Handler run) {
     const auto& arithmetic = op.as<Arithmetic>();
-    const bool isByRows = arithmetic.widths[0] <= 32 && op.width <= 32 && haveErrorsOfTheirType(group, op);
-    // The builder widens half floats, so the only operation that takes one is that conversion, which is exact.
-    const bool widens = arithmetic.operation->takesFloats && arithmetic.widths[0] == 16;
+    // The decoder widens half floats, so the only operation that takes one is that conversion, which is exact.
+    if (arithmetic.operation->takesFloats && arithmetic.widths[0] == 16) {
+        copyWords(group, group.errors(op.out[0]), group.errors(op.in[0]));
+        return run(group, op);
+    }
     ExactRow exact;
-    if (!isByRows) traceEachLane(group, op);
-    else if (widens) copyWords(group, group.errors(op.out[0]), group.errors(op.in[0]));
-    else arithmetic.operation->exactRow(&group, &op, &exact);
-    if (isByRows) mergeTags(group, group.tags(op.out[0]), op.in, tag::inherited, tag::isFloat);
+    arithmetic.operation->exactRow(&group, &op, &exact);
     run(group, op);
-    if (isByRows && !widens) setFloatErrors(group, op, exact);
+    setFloatErrors(group, op, exact);
+}
+
+VKSG_INLINE void runTracedFloats(Subgroup& group, const Op& op, Handler run) {
+    if (op.as<Arithmetic>().widths[0] > 32 || op.width > 32 || !haveErrorsOfTheirType(group, op)) {
+        traceEachLane(group, op);
+        return run(group, op);
+    }
+    mergeTags(group, group.tags(op.out[0]), op.in, tag::inherited, tag::isFloat);
+    runWithFloatErrors(group, op, run);
 }
 
 /// Rounding has changed how floats compare, or what integer they convert to, in the lanes where the result has an
@@ -203,7 +150,7 @@ VKSG_INLINE void runTracedFloats(Subgroup& group, const Op& op, Handler run) {
     group.active().forEach([&](std::uint32_t lane) {
         group.setBits(op.out[0], lane, op.width, exactBits(group.tracedValue(op.out[0], lane, op.width), op.width));
     });
-    fill(group.errors(op.out[0]), 0);
+    fillRow(group.errors(op.out[0]), 0);
 }
 
 VKSG_INLINE void runTracedIntegers(Subgroup& group, const Op& op, Handler run) {
@@ -217,7 +164,7 @@ VKSG_INLINE void runTracedIntegers(Subgroup& group, const Op& op, Handler run) {
         traceSelection(group, op);
     } else {
         if (anyErrors) traceIntegerErrors(group, op);
-        else fill(group.errors(op.out[0]), 0);
+        else fillRow(group.errors(op.out[0]), 0);
         mergeTags(group, group.tags(op.out[0]), op.in, tag::inherited | tag::packsHalves, 0);
     }
     run(group, op);
@@ -269,7 +216,7 @@ VKSG_INLINE void traceAddress(Subgroup& group, const Op& op) {
         group.checks().races.addSources(*access, static_cast<Sources>(tagsAmong(group, tags, group.active())));
     for (const Slot result : op.out) {
         copyWords(group, group.tags(result), tags);
-        fill(group.errors(result), 0);
+        fillRow(group.errors(result), 0);
     }
 }
 
@@ -291,17 +238,7 @@ VKSG_INLINE void traceOther(Subgroup& group, const Op& op) {
     }
 }
 
-/// Adds tag::orderOfBranch to a variable that some lanes have set, in those of them that are control dependent.
-VKSG_INLINE void addControlTags(const Subgroup& group, Slot variable, LaneMask lanes) {
-    Row& tags = group.tags(variable);
-    const LaneMask dependent = group.control.lanes & lanes;
-    if (!dependent.any()) return;
-    setChunks(group, tags, Row::varying, [&](std::uint32_t i) VKSG_INLINED {
-        return tags.chunk(i) | (isIn(dependent, i) ? splat(tag::orderOfBranch) : Chunk{});
-    });
-}
-
-void runTracedOp(Subgroup& group, const Op& op, Handler run) {
+void runTracedInFull(Subgroup& group, const Op& op, Handler run) {
     // Tracing overwrites the shadow registers in all lanes, so they are saved if inactive lanes may need them.
     const std::size_t saved = group.mustKeepInactive(op) ? op.out.size() : 0;
     Row* spare =
@@ -326,77 +263,34 @@ void runTracedOp(Subgroup& group, const Op& op, Handler run) {
         for (const Slot slot : op.out) addControlTags(group, slot, group.active());
 }
 
-/// One scalar of an access by all active lanes.
-struct RowAccess {
-    const Subgroup* group;
-    const Places* places;
-    std::uint64_t start; ///< The offset in the Memory that the places' offsets count from.
-    Slot slot;
-};
-
-void loadTraces(const RowAccess* access) {
-    const Subgroup* group = access->group;
-    const Places* places = access->places;
-    const Slot slot = access->slot;
-    const StoredTraces& stored = places->region->memory->traces;
-    const std::uint32_t spread = places->areOne() ? Row::uniform : Row::varying;
-    const bool isDense = places->areConsecutive && places->highest - places->lowest == (group->lanes() - 1)
-                                                                                           << stored.shift;
-    const auto load = [&](const ZeroedArray<std::uint32_t>& words, std::uint32_t i) VKSG_INLINED {
-        const std::uint32_t* base = words.data() + (access->start >> stored.shift);
-        if (spread == Row::uniform) return splat(base[places->lowest >> stored.shift]);
-        if (isDense) return loadChunk(base + (places->lowest >> stored.shift) + i);
-        const auto at = [&](std::uint32_t lane) { return base[places->offsets[i + lane] >> stored.shift]; };
-        return Chunk{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
-    };
-    if (stored.errors)
-        setChunks(*group, group->errors(slot), spread,
-                  [&](std::uint32_t i) VKSG_INLINED { return load(stored.errors, i); });
-    if (!stored.tags) return;
-    Row& tags = group->tags(slot);
-    SignedChunk differs{};
-    const Chunk last = tagsAfterRead(load(stored.tags, group->lastChunk())) | tags.chunk(group->lastChunk());
-    setChunks(*group, tags, spread | tags.spread, [&](std::uint32_t i) VKSG_INLINED {
-        const Chunk loaded = tagsAfterRead(load(stored.tags, i)) | tags.chunk(i);
-        differs |= loaded != splat(last[0]);
-        return loaded;
-    });
-    if (!isAny(differs)) tags.spread = Row::uniform;
-}
-
-void storeTraces(const RowAccess* access) {
-    const Subgroup& group = *access->group;
-    const Places& places = *access->places;
-    StoredTraces& stored = places.region->memory->traces;
-    const unsigned shift = stored.shift;
-    const bool isDense = places.areConsecutive && places.highest - places.lowest == (group.lanes() - 1) << shift;
-    const auto store = [&](ZeroedArray<std::uint32_t>& words, const Row& row) {
-        if (!words && isZero(row)) return;
-        std::uint32_t* base = stored.allocated(words) + (access->start >> shift);
-        if (isDense)
-            for (std::uint32_t i = 0; i < group.lanes(); i += chunkLanes)
-                storeChunk(base + (places.lowest >> shift) + i, row.chunk(i));
-        else
-            places.lanes.forEach(
-                [&](std::uint32_t lane) { base[(places.of(lane) - places.start) >> shift] = row[lane]; });
-    };
-    const Row& ofValue = group.tags(access->slot);
-    const Row& ofAddress = addressTags(group);
-    Row& tags = group.tags(group.scratch(1));
-    setChunks(group, tags, ofValue.spread | ofAddress.spread, [&](std::uint32_t i) VKSG_INLINED {
-        return ofValue.chunk(i) | ((ofAddress.chunk(i) & ~tag::sources) != 0 ? splat(tag::orderOfAddress) : Chunk{});
-    });
-    addControlTags(group, group.scratch(1), places.lanes);
-    store(stored.tags, tags);
-    store(stored.errors, group.errors(access->slot));
+/// The fast path for arithmetic whose operands have the same tags in all lanes, and errors only if they are floats.
+void runTracedOp(Subgroup& group, const Op& op, Handler run) {
+    static const TracedHandler fastestInFull = fastest<runTracedInFull>();
+    if (!op.is<Arithmetic>() || group.mustKeepInactive(op) || group.control.lanes.any())
+        return fastestInFull(group, op, run);
+    const auto& arithmetic = op.as<Arithmetic>();
+    const ScalarOperation& operation = *arithmetic.operation;
+    const std::uint32_t mayHaveError = operation.exact != nullptr ? tag::isFloat : 0;
+    std::uint32_t tags = 0;
+    for (const Slot slot : op.in) {
+        const Row& own = group.tags(slot);
+        if (own.spread != Row::uniform || ((*own.words() & mayHaveError) == 0 && !isZero(group.errors(slot))))
+            return fastestInFull(group, op, run);
+        tags |= *own.words();
+    }
+    if (operation.hides == Hides::eBySelect || (tags & tag::packsHalves) != 0) return fastestInFull(group, op, run);
+    if (operation.givesFloat) {
+        if (arithmetic.widths[0] > 32 || op.width > 32) return fastestInFull(group, op, run);
+        fillRow(group.tags(op.out[0]), (tags & tag::inherited) | tag::isFloat);
+        return runWithFloatErrors(group, op, run);
+    }
+    setUniformTrace(group, op.out[0], {tags & tag::inherited});
+    run(group, op);
 }
 
 } // namespace
 
-void runTraced(Subgroup& group, const Op& op, Handler run) {
-    static const auto fastestRun = fastest<runTracedOp>();
-    fastestRun(group, op, run);
-}
+TracedHandler tracedHandler() { return fastest<runTracedOp>(); }
 
 void traceBlock(Subgroup& group) {
     ControlDependence& control = group.control;
@@ -422,60 +316,6 @@ void addTags(const Subgroup& group, Slot slot, std::uint32_t tags) {
         setChunks(group, row, row.spread, [&](std::uint32_t i) VKSG_INLINED { return row.chunk(i) | splat(tags); });
 }
 
-std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane) {
-    return ((addressTags(group)[lane] & ~tag::sources) != 0 ? tag::orderOfAddress : 0) |
-           (group.control.lanes.has(lane) ? tag::orderOfBranch : 0);
-}
-
-[[gnu::noinline]] void traceLoad(const Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
-                                 Slot result) {
-    static const auto fastestLoad = fastest<loadTraces>();
-    const Region& region = *places.region;
-    addTags(group, result, region.sources | (access.isAtomic && region.memory != nullptr ? tag::orderOfValue : 0));
-    if (region.memory == nullptr) return;
-    const RowAccess row{&group, &places, region.start + places.start + skip, result};
-    if (places.isWholeRow && region.memory->traces.isOneGranule(access.bytes)) return fastestLoad(&row);
-    places.lanes.forEach([&](std::uint32_t lane) {
-        const Trace trace = region.memory->traces.load(region.start + places.of(lane) + skip, access.bytes);
-        setTrace(group, result, lane, {tagsAfterRead(trace.tags) | group.tags(result)[lane], trace.error});
-    });
-}
-
-[[gnu::noinline]] void traceStore(const Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
-                                  Slot value) {
-    static const auto fastestStore = fastest<storeTraces>();
-    const Region& region = *places.region;
-    const RowAccess row{&group, &places, region.start + places.start + skip, value};
-    if (region.memory->traces.isOneGranule(access.bytes)) return fastestStore(&row);
-    places.lanes.forEach([&](std::uint32_t lane) {
-        const Trace trace = group.trace(value, lane);
-        region.memory->traces.store(region.start + places.of(lane) + skip, access.bytes,
-                                    {trace.tags | tagsOfWrite(group, lane), trace.error});
-    });
-}
-
-[[gnu::noinline]] void traceAtomic(const Subgroup& group, const Op& op, const Places& places, std::uint32_t lane,
-                                   std::uint64_t old) {
-    const auto& atomic = op.as<Atomic>();
-    const Access& access = *atomic.access;
-    StoredTraces& stored = places.region->memory->traces;
-    const std::uint64_t offset = places.region->start + places.of(lane);
-    Trace found = stored.load(offset, access.bytes);
-    found.tags = tagsAfterRead(found.tags) | places.region->sources;
-    TracedValue value = group.tracedValue(op.in[access.addressOperands()], lane, op.width);
-    // The last lane to exchange wins, and so does the first to claim an empty slot. A loop that retries a
-    // compare-and-swap is an update like any other, whose result does not depend on the order.
-    if (atomic.update.operation == nullptr)
-        value.trace.tags =
-            (value.trace.tags & ~(tag::orderOfValue | tag::orderOfBranch)) | (atomic.retries ? 0 : tag::orderOfValue);
-    else if (atomic.adds && found.error == 0 && value.trace.error == 0)
-        value.trace.tags = (value.trace.tags | found.tags) & tag::inherited;
-    else value = tracedResult(atomic.update, {old, found}, value);
-    if (!atomic.compares || old == group.bits(op.in.back(), lane, op.width))
-        stored.store(offset, access.bytes, {value.trace.tags | tagsOfWrite(group, lane), value.trace.error});
-    if (access.isUsed) setTrace(group, op.out[0], lane, {found.tags | tag::orderOfValue, found.error});
-}
-
 [[gnu::noinline]] void traceCombine(const Subgroup& group, const Op& op, LaneMask lanes) {
     const auto& combine = op.as<Combine>();
     const Row& tags = group.tags(op.in[0]);
@@ -492,19 +332,6 @@ std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane) {
     if (combine.extent != Combine::Extent::eAll) return;
     if (lanes == group.active()) setUniformTrace(group, op.out[0], total.trace);
     else lanes.forEach([&](std::uint32_t lane) { setTrace(group, op.out[0], lane, total.trace); });
-}
-
-[[gnu::noinline]] void traceMove(const Subgroup& group, Slot to, Slot from, LaneMask lanes, bool isStore) {
-    if (lanes.first() == lanes.last()) {
-        const Trace trace = group.trace(from, lanes.first());
-        setTrace(group, to, lanes.first(), {trace.tags | addressTags(group)[lanes.first()], trace.error});
-    } else {
-        Row& tags = group.tags(group.scratch(1));
-        mergeTags(group, tags, std::array{from, group.scratch(0)}, ~0U, 0);
-        blendWords(group, group.tags(to), tags, lanes);
-        blendWords(group, group.errors(to), group.errors(from), lanes);
-    }
-    if (isStore) addControlTags(group, to, lanes);
 }
 
 } // namespace vksg::sim

@@ -9,9 +9,10 @@
 /// So in `if (atomicAdd(count, 1) < 8) a = 1; b = 2;` only `a` gets tag::orderOfBranch.
 namespace vksg::sim {
 
-/// Runs an operation by way of `run`, and sets the traces of its results. For a read of memory, those only have the
-/// tags of the address, until the handler calls traceLoad() or setTrace().
-void runTraced(Subgroup& group, const Op& op, Handler run);
+/// Runs an operation by way of the given Handler, and sets the traces of its results. For a read of memory, those only
+/// have the tags of the address, until the handler calls traceLoad() or setTrace().
+using TracedHandler = void (*)(Subgroup&, const Op&, Handler);
+TracedHandler tracedHandler();
 /// Call this at the start of each block, to end the control dependence of lanes that have come to their meeting point.
 void traceBlock(Subgroup& group);
 

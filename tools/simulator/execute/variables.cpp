@@ -1,4 +1,4 @@
-// The variables that each invocation has to itself, which lie in registers.
+// The handlers for an invocation's own variables, which are kept in registers.
 
 #include "locate.hpp"
 #include "trace.hpp"
@@ -32,7 +32,7 @@ void spoil(Subgroup& group, const Op& op) {
     group[condition].undefined &= ~group.active();
 }
 
-/// The variable's first slot, and whether the places of all lanes are plainly within it.
+/// Gives the variable's first register, and whether the indices of all lanes are defined and within its bounds.
 VKSG_INLINE std::pair<Slot, bool> locateOwn(const Subgroup& group, const Op& op, const Access& access, Places& places) {
     const Variable& variable = group.program().variables[access.variable];
     places.start = access.offset;

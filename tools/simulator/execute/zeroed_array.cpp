@@ -8,7 +8,7 @@
 namespace vksg::sim {
 namespace {
 
-/// Below this, clearing memory is quicker than asking the system for it.
+/// For fewer bytes than this, clearing memory is quicker than asking the system for fresh pages.
 constexpr std::size_t smallestMapping = std::size_t{1} << 18;
 constexpr std::align_val_t alignment{64};
 

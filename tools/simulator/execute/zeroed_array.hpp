@@ -5,8 +5,8 @@
 
 namespace vksg::sim {
 
-/// Gives zeros, aligned for any vector. Only the pages that are written take memory or time. If most
-/// will be, `isDense` gets larger pages, which are quicker to come by.
+/// Allocates zeroed memory that is aligned for any vector. Only the pages that are written take memory or time. Set
+/// `isDense` if most pages will be written, to get huge pages, which are quicker to fault in.
 void* allocateZeros(std::size_t bytes, bool isDense);
 struct ReleaseZeros {
     std::size_t bytes;
@@ -25,7 +25,7 @@ public:
     T& operator[](std::size_t index) const { return data()[index]; }
     explicit operator bool() const { return data() != nullptr; }
 
-    /// For an array that is only allocated once it is needed, and reads as zeros until then.
+    /// get() and set() serve an array that reads as zeros until set() first needs to allocate its `count` elements.
     [[nodiscard]] T get(std::size_t index) const { return *this ? data()[index] : T{}; }
     void set(std::size_t index, const T& value, std::size_t count) {
         if (get(index) == value) return;
