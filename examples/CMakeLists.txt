@@ -8,6 +8,7 @@ function(example name environment)
 endfunction()
 
 example(first vulkan1.1 first.comp)
+example(emulated vulkan1.1 pack_bits.comp)
 example(prefix_sum vulkan1.1 scan_blocks.comp add_offsets.comp)
 example(reduction vulkan1.1 reduce.comp)
 example(offscreen vulkan1.2 triangle.vert triangle.mesh lanes.frag)

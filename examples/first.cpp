@@ -1,5 +1,6 @@
 // The README's example: from SPIR-V to a compute pipeline with a guaranteed subgroup size.
 
+#include <vk_subgroup/emulate.hpp>
 #include <vk_subgroup/vk_subgroup.hpp>
 #include <vulkan/vulkan_raii.hpp>
 
@@ -21,8 +22,9 @@ int main() try {
     const vk::raii::Device device{gpu, setup.createInfo()};
     const vk::raii::PipelineLayout layout{device, vk::PipelineLayoutCreateInfo{}};
 
-    // The shader is right at 4 to 64 lanes. Run it at the legal size that is nearest to 32.
-    const auto stage = vksg::StageBuilder{setup.enabled(), spirv}.sizeBetween(4, 64).clampSize(32).build().value();
+    // The shader is right at 4 to 64 lanes. Run it at the legal size that is nearest to 32, or else emulate that.
+    const auto stage =
+        vksg::StageBuilder{setup.enabled(), spirv}.sizeBetween(4, 64).clampSize(32).orEmulate().build().value();
     const auto chain = stage.chain(device); // a vk::StructureChain that creates and owns the module
     const vk::raii::Pipeline pipeline{device, nullptr, vk::ComputePipelineCreateInfo{{}, chain.get(), *layout}};
     std::cout << "The pipeline runs " << stage.plan() << '\n';

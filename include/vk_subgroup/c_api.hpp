@@ -2,6 +2,8 @@
 
 /// Queries a device, enables its subgroup features and builds shader stages, on Vulkan's C API.
 
+#define VK_SUBGROUP_C_API
+
 #include "version.hpp"
 
 #ifdef VK_SUBGROUP_VERSION

@@ -15,6 +15,7 @@ namespace vksg {
 namespace detail {
 
 struct Recipe;
+class Emulator;
 
 /// A shared_ptr that is copied where it would be moved, so that an object that was moved from stays usable.
 template <class T>
@@ -73,6 +74,7 @@ public:
 
 private:
     friend detail::Recipe;
+    friend detail::Emulator;
     explicit Module(const detail::Shared<const detail::Outline>& outline) : outline_(outline) {}
 
     /// Copies `constants`, and gives each size constant the byte size that the module declares for it.

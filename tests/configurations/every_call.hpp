@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vk_subgroup/devices.hpp>
+#include <vk_subgroup/emulate.hpp>
 #include <vk_subgroup/probe.hpp>
 #include <vk_subgroup/tune.hpp>
 #include <vk_subgroup/vk_subgroup.hpp>
@@ -41,6 +42,7 @@ bool everyCall(hpp::PhysicalDevice physicalDevice, auto createDevice, const Disp
     const bool built = stage->plan().size() == lanes &&
                        (vksg::check)(caps, *builder.shader(), stage->plan().controls(), builder.request()) &&
                        info.flags == stage->createInfo({}).flags && hasModule(stage->chain(device, dispatch...)) &&
+                       hasModule(builder.orEmulate().requireSize(32).build().value().chain(device, dispatch...)) &&
                        !hasModule(stage->chain<hpp::DebugUtilsObjectNameInfoEXT>({}));
 #ifdef VK_EXT_shader_object
     const auto object = stage->shaderChain();

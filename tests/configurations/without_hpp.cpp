@@ -2,6 +2,7 @@
 
 #include <vk_subgroup/c_api.hpp>
 #include <vk_subgroup/devices.hpp>
+#include <vk_subgroup/emulate.hpp>
 
 #ifdef VULKAN_HPP
 #error "These headers must not include Vulkan-Hpp."
@@ -16,5 +17,7 @@ bool merge(const vksg::InstanceFunctions& functions, VkPhysicalDevice physicalDe
            const VkPipelineShaderStageCreateInfo& info, VkDevice device, PFN_vkGetDeviceProcAddr getDeviceProcAddr) {
     const vksg::c::DeviceSetup setup{vksg::query(physicalDevice, VK_API_VERSION_1_3, functions), deviceInfo};
     const auto stage = vksg::c::StageBuilder{setup.enabled(), spirv}.anySize().specialize(1, 2.0F).build();
-    return stage && stage->merged(info) && stage->chain(device, getDeviceProcAddr);
+    const auto emulated = vksg::c::StageBuilder{setup.enabled(), spirv}.requireSize(32).orEmulate().build();
+    return emulated && emulated->chain(device, getDeviceProcAddr) && stage && stage->merged(info) &&
+           stage->chain(device, getDeviceProcAddr);
 }

@@ -8,6 +8,9 @@ endforeach()
 foreach(length 0 1 1023 1024 1025 1048577)
   lavapipe_test(prefix_sum.length-${length} 8 prefix_sum ${length})
 endforeach()
+lavapipe_test(emulated 8 emulated)
+set_tests_properties(emulated PROPERTIES PASS_REGULAR_EXPRESSION
+  "size 32 is unavailable.*orEmulate.*full subgroups of 32, emulated by joining subgroups of 8.*The result is right.\n$")
 lavapipe_test(reduction 8 reduction 1 2)
 lavapipe_test(offscreen 8 offscreen)
 

@@ -20,6 +20,7 @@ set_source_files_properties(audit.cpp oracle.cpp PROPERTIES
 doctest_program(proof audit.cpp oracle.cpp assemble.cpp cases.cpp judge.cpp layer_limits.cpp personas.cpp sweep.cpp
                 probe_test.cpp public_path_test.cpp reference_test.cpp)
 target_link_libraries(proof PRIVATE proof-impostor)
+vk_subgroup_shaders(proof vulkan1.1 scan.comp)
 set(suites probe public-path reference)
 
 if(VK_SUBGROUP_FLEET)

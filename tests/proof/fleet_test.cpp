@@ -1,6 +1,7 @@
 /// Built only where VK_SUBGROUP_FLEET names the reports.
 
 #include "cases.hpp"
+#include "emulation.hpp"
 #include "fleet.hpp"
 #include "layer_limits.hpp"
 #include "personas.hpp"
@@ -51,6 +52,30 @@ TEST_CASE("the reference devices stand for 95% of the latest reports that have a
     std::cout << matched << " of " << sized << " match a reference device\n";
     REQUIRE(sized > 0);
     CHECK(100 * matched >= 95 * sized);
+}
+
+TEST_CASE("99% of the latest reports that have a size run 32 lanes with emulation, and likewise 64") {
+    std::vector<std::pair<Report, int>> kinds;
+    int sized = 0;
+    for (const Report& report : readFleet(FLEET_CSV)) {
+        if (!report.latest || report.facts.subgroupSize == 0) continue;
+        ++sized;
+        const auto isAlike = [&](const auto& kind) {
+            return kind.first.facts == report.facts && kind.first.sizeControlRevision == report.sizeControlRevision;
+        };
+        if (const auto kind = std::ranges::find_if(kinds, isAlike); kind != kinds.end()) ++kind->second;
+        else kinds.emplace_back(report, 1);
+    }
+    int at32 = 0;
+    int at64 = 0;
+    for (const auto& [report, models] : kinds) {
+        CAPTURE(report.number);
+        Judge judge{personaOf(knownPartOf(report.facts), report.sizeControlRevision), {newestVulkan()}};
+        at32 += judgeEmulation(judge, 32) ? models : 0;
+        at64 += judgeEmulation(judge, 64) ? models : 0;
+    }
+    std::cout << "With emulation, " << at32 << " of " << sized << " run 32 lanes, and " << at64 << " run 64\n";
+    CHECK(100 * std::min(at32, at64) >= 99 * sized);
 }
 
 TEST_SUITE_END();

@@ -5,6 +5,8 @@
 #include <support/instance.hpp>
 #include <vk_subgroup/vk_subgroup.hpp>
 
+#include <vk_subgroup/emulate.hpp>
+
 #include <doctest/doctest.h>
 
 #include <algorithm>
@@ -122,6 +124,22 @@ public:
         return used;
     }
 
+    std::optional<Emulated> emulate(const std::vector<std::uint32_t>& spirv, vksg::SubgroupSize size) {
+        const auto stage = vksg::StageBuilder{caps_, spirv}.requireSize(size).fullSubgroups().orEmulate().build();
+        if (!stage) return {};
+        const auto chain = stage->chain(device_);
+        CHECK((controlsIn(chain.get().flags, chain.get().pNext) == stage->plan().controls()));
+        stage_ = StageBit::eCompute;
+        createPipeline(chain.get());
+#if VK_HEADER_VERSION >= 341
+        if (caps_.enabled.contains(Feature::eShaderObject)) {
+            const auto objectChain = stage->shaderChain();
+            const vk::raii::ShaderEXT object{device_, objectChain.get()};
+        }
+#endif
+        return Emulated{stage->plan(), stage->spirv().shader().value()};
+    }
+
     std::optional<std::string_view> merge(const Wish& wish, const void* chain) {
         const vksg::Stage stage = *vksg::StageBuilder{caps_, spirv_, wish.request()}.build();
         const vk::PipelineShaderStageCreateInfo info{{}, stage_, *module_, "main", nullptr, chain};
@@ -216,6 +234,9 @@ void Judge::load(const vksg::Shader& shader) { device_->load(shader); }
 std::vector<vksg::Controls> Judge::build(const Wish& wish) { return device_->build(wish); }
 std::optional<std::string_view> Judge::merge(const Wish& wish, const void* chain) {
     return device_->merge(wish, chain);
+}
+std::optional<Judge::Emulated> Judge::emulate(const std::vector<std::uint32_t>& spirv, vksg::SubgroupSize size) {
+    return device_->emulate(spirv, size);
 }
 void Judge::force(const Outcome& outcome) { device_->force(outcome); }
 

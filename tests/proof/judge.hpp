@@ -48,6 +48,15 @@ public:
     /// Returns the flags and size that stood in each create info; none if the builder rejects.
     std::vector<vksg::Controls> build(const Wish& wish);
 
+    struct Emulated {
+        vksg::Plan plan;
+        vksg::Shader shader; ///< Of the code that the driver got.
+    };
+
+    /// Builds a stage with full subgroups of `size` and orEmulate(), and creates its pipeline and shader object as
+    /// build() does. Returns nothing if the builder rejects.
+    std::optional<Emulated> emulate(const std::vector<std::uint32_t>& spirv, vksg::SubgroupSize size);
+
     /// Merges the stage with a create info with this pNext, and creates the pipeline from it even if that is refused.
     /// Returns the VUID of the refusal.
     std::optional<std::string_view> merge(const Wish& wish, const void* chain);

@@ -1,4 +1,5 @@
 #include "cases.hpp"
+#include "emulation.hpp"
 #include "layer_limits.hpp"
 #include "personas.hpp"
 #include "sweep.hpp"
@@ -54,6 +55,14 @@ TEST_CASE("check(), the oracle and the layer agree on every combination of flags
     std::cout << sweep;
     CHECK(sweep.confirmed("VUID-VkPipelineShaderStageCreateInfo-pNext-02754"));
     CHECK(sweep.confirmed("VUID-VkPipelineShaderStageCreateInfo-flags-02784"));
+}
+
+TEST_CASE("every reference device runs 16, 32 and 64 lanes with emulation") {
+    for (const vksg::ReferenceDevice& device : vksg::devices::all) {
+        CAPTURE(device.name);
+        Judge judge{standInFor(device), {newestVulkan()}};
+        for (const vksg::SubgroupSize size : vksg::SizeSet{16, 32, 64}) CHECK(judgeEmulation(judge, size));
+    }
 }
 
 TEST_SUITE_END();

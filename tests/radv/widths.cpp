@@ -3,6 +3,7 @@
 #include "support/checks.hpp"
 #include "support/gpu.hpp"
 
+#include <vk_subgroup/emulate.hpp>
 #include <vk_subgroup/probe.hpp>
 
 #include <cstdlib>
@@ -20,6 +21,21 @@ const std::vector<std::uint32_t> spirv13{
 const std::vector<std::uint32_t> spirv16{
 #include "sum-1.3.inc"
 };
+
+const std::array<std::vector<std::uint32_t>, 4> everyOperation{{
+    {
+#include "arithmetic.comp.inc"
+    },
+    {
+#include "ballots.comp.inc"
+    },
+    {
+#include "memory.comp.inc"
+    },
+    {
+#include "shuffles.comp.inc"
+    },
+}};
 
 std::vector<Request> requests() {
     std::vector<Request> all;
@@ -81,6 +97,27 @@ TEST_CASE_FIXTURE(Radv, "Every pipeline gets a width that its plan promises") {
     std::cout << pipelines[32] << " pipelines got 32, and " << pipelines[64] << " got 64\n";
     CHECK(pipelines[64] > 0);
     CHECK((pipelines[32] > 0) == hasBoth);
+}
+
+TEST_CASE_FIXTURE(Radv, "The compiler takes split and joined shaders") {
+    const vk::ShaderStageFlags compute = vk::ShaderStageFlagBits::eCompute;
+    const std::array<vk::DescriptorSetLayoutBinding, 2> slots{
+        {{0, support::Gpu::storage, 1, compute}, {1, support::Gpu::storage, 1, compute}}};
+    const vk::raii::DescriptorSetLayout set{gpu.device, {{}, slots}};
+    const vk::raii::PipelineLayout layout{gpu.device, {{}, *set}};
+    for (const std::vector<std::uint32_t>& spirv : everyOperation) {
+        for (const SubgroupSize size : SizeSet{16, 32, 128} - widths(gpu.caps.supported)) {
+            const auto stage = test::accepted(StageBuilder{gpu.caps, spirv}
+                                                  .requireSize(size)
+                                                  .sizeConstant(0)
+                                                  .specialize(1, 128U)
+                                                  .orEmulate()
+                                                  .build());
+            CHECK(widths(gpu.caps.supported).contains(stage.plan().emulation.value_or(Emulation{}).hardwareSize));
+            const auto chain = stage.chain(gpu.device);
+            CHECK(*vk::raii::Pipeline{gpu.device, nullptr, vk::ComputePipelineCreateInfo{{}, chain.get(), *layout}});
+        }
+    }
 }
 
 TEST_CASE_FIXTURE(Radv, "A plan that rests on a false report is found broken") {

@@ -1,8 +1,6 @@
-doctest_program(reader-tests bad_input.cpp constants.cpp needs.cpp shared_memory.cpp mutations.cpp fuzz_target.cpp)
+doctest_program(reader-tests bad_input.cpp constants.cpp needs.cpp shared_memory.cpp)
 sanitize(reader-tests address,undefined)
-vk_subgroup_shaders(reader-tests vulkan1.1 shaders/extended_types.comp shaders/specialized.comp
-                    ../vulkan/shaders/guards.comp ../vulkan/shaders/partials.comp)
-vk_subgroup_shaders(reader-tests vulkan1.3 shaders/dynamic_broadcast.frag shaders/specialized.task)
+vk_subgroup_shaders(reader-tests vulkan1.1 shaders/specialized.comp)
 add_test(NAME reader COMMAND reader-tests)
 
 find_file(VK_SUBGROUP_SPIRV_H spirv/unified1/spirv.h REQUIRED)

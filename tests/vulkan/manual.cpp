@@ -38,18 +38,16 @@ TEST_CASE("Manual: the verbs that verify prints") {
 
     CHECK(brief(stage->plan()) == "nothing: 64");
     const auto onMali = vksg::StageBuilder{on(vksg::devices::maliG710), spirv}.sizeBetween(32, 128).build();
-    CHECK(rejected(onMali, eSizeOutOfRange)
-              .message()
-              .starts_with("Subgroup sizes 32..128 are unavailable: this device runs only 16. Accept 16 if the shader "
-                           "is right there, or use another shader."));
+    CHECK(rejected(onMali, eSizeOutOfRange).cause() ==
+          "Subgroup sizes 32..128 are unavailable: this device runs only 16.");
 }
 
 TEST_CASE("Manual: the message of a rejection") {
     const auto stage = vksg::StageBuilder{on(vksg::devices::amdGcn), fill}.requireSize(32).build();
     REQUIRE(!stage);
     CHECK(stage.error().message() ==
-          "Subgroup size 32 is unavailable: this device runs only 64. Accept 64 if the shader is right there, or use "
-          "another shader. "
+          "Subgroup size 32 is unavailable: this device runs only 64. Add orEmulate() to have the shader rewritten, or "
+          "accept 64 if the shader is right there. "
           "[VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761]");
 }
 

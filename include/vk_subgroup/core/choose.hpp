@@ -37,16 +37,70 @@ constexpr Violation checkSizesAreClaimed(const Shader& shader, const Terms& term
                              "shader is right there"}};
 }
 
+constexpr Result<Plan> chooseNatively(const EnabledCapabilities& caps, const Shader& shader, const Request& request) {
+    if (const auto violation = checkInputs(caps, shader, request)) return *violation;
+    const Chooser chooser{caps, shader, request.terms()};
+    const std::optional<Controls> found = chooser.search();
+    if (!found) return chooser.explain();
+    if (const auto violation = checkSizesAreClaimed(shader, request.terms())) return *violation;
+    return chooser.plan(*found);
+}
+
+/// What a compute shader would see if it were emulated at `size`: its plan on a device that runs only that size, and
+/// has every subgroup operation. The plan says nothing yet about the real hardware.
+constexpr Result<Plan> planAsEmulated(EnabledCapabilities caps, Shader shader, Terms terms, SubgroupSize size) {
+    if (const auto violation = checkSizesAreClaimed(shader, terms)) return *violation;
+    Capabilities& device = caps.supported;
+    device.subgroupSize = device.minSubgroupSize = device.maxSubgroupSize = size.value();
+    device.supportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
+    device.vendorID = device.driverID = 0;
+    shader.operations = shader.declaredOperations = 0;
+    shader.features = {};
+    shader.uses = {};
+    const bool needsFull = std::exchange(terms.full, false);
+    terms.sizes = {size};
+    Result<Plan> plan = chooseNatively(caps, shader, Request{terms});
+    if (!plan) return plan;
+
+    // Emulated lanes follow gl_LocalInvocationIndex, so the whole workgroup fills subgroups and not only its width.
+    const std::uint64_t total = invocations(plan->workgroup);
+    plan->full = total % size.value() == 0;
+    plan->maxSubgroups = plan->minSubgroups;
+    if (plan->full || !needsFull) return plan;
+    return Error{.code = ErrorCode::ePartialSubgroups,
+                 .wording = {"The workgroup has {found} invocations, which do not fill subgroups of {allowed}",
+                             "Make that a multiple of {allowed}"},
+                 .found = total,
+                 .allowed = size.value()};
+}
+
+/// Whether emulation would serve a shader that the device rejects, as far as a Shader can tell.
+constexpr bool canEmulate(const EnabledCapabilities& caps, const Shader& shader, const Request& request) {
+    using enum Feature;
+    constexpr FeatureSet replaced{
+        eShaderSubgroupExtendedTypes, eShaderSubgroupRotate, eShaderSubgroupUniformControlFlow,
+        eShaderMaximalReconvergence,  eShaderQuadControl,    eMaintenance4,
+        eSubgroupBallotEXT,           eSubgroupVoteEXT};
+    if (request.mistake() || !shader.origin || shader.stage != VK_SHADER_STAGE_COMPUTE_BIT ||
+        !(shader.features - replaced).empty() || has(shader.declaredOperations, partitionedBit) ||
+        shader.uses.containsAny({Use::eSplitBarrier, Use::eTileShading})) {
+        return false;
+    }
+    for (const SubgroupSize size : request.terms().on(caps.supported).accepted()) {
+        if (planAsEmulated(caps, shader, request.terms(), size)) return true;
+    }
+    return false;
+}
+
 } // namespace detail
 
 /// Finds the flags and required size that give the shader what the request asks, or says why none do.
 constexpr Result<Plan> choose(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {}) {
-    if (const auto violation = detail::checkInputs(caps, shader, request)) return *violation;
-    const detail::Chooser chooser{caps, shader, request.terms()};
-    const std::optional<Controls> found = chooser.search();
-    if (!found) return chooser.explain();
-    if (const auto violation = detail::checkSizesAreClaimed(shader, request.terms())) return *violation;
-    return chooser.plan(*found);
+    const Result<Plan> plan = detail::chooseNatively(caps, shader, request);
+    if (plan) return plan;
+    Error error = plan.error();
+    error.canEmulate = error.code != ErrorCode::eConflict && detail::canEmulate(caps, shader, request);
+    return error;
 }
 
 /// Checks flags and a required size that were chosen elsewhere, and returns their plan if they meet the request.
@@ -100,23 +154,26 @@ struct Pass {
 
 namespace detail {
 
+constexpr Error noSizeInCommon(SizeSet left, SizeSet accepted) {
+    return {.code = ErrorCode::eContradiction,
+            .wording = {"The shaders before it leave only {sizes}, and it accepts only {accepted}",
+                        "Add a size to one of the requests, if the shader is right there"},
+            .sizes = left,
+            .accepted = accepted};
+}
+
 /// Why `pass` cannot run at any size in `left`, the sizes that all earlier passes can run at.
 constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass, SizeSet left) {
     if (const auto violation = checkInputs(caps, pass.shader, pass.request)) return *violation;
     Terms terms = pass.request.terms().on(caps.supported);
     const SizeSet wanted = terms.accepted() & left;
-    if (wanted.empty()) {
-        return {.code = ErrorCode::eContradiction,
-                .wording = {"The shaders before it leave only {sizes}, and it accepts only {accepted}",
-                            "Add a size to one of the requests, if the shader is right there"},
-                .sizes = left,
-                .accepted = terms.accepted()};
-    }
+    if (wanted.empty()) return noSizeInCommon(left, terms.accepted());
     const SizeSet runnable = wanted & widths(caps.supported);
     terms.sizes = {(runnable.empty() ? wanted : runnable).nearest(caps.supported.subgroupSize)};
     Error error = Chooser{caps, pass.shader, terms}.explain();
     error.workingSizes = error.workingSizes & left;
     error.workingRange = {};
+    error.canEmulate = canEmulate(caps, pass.shader, Request{terms});
     return error;
 }
 

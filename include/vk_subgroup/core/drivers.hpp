@@ -15,6 +15,7 @@ enum class Habit : std::uint8_t {
     eIgnoresSpirv16,     ///< SPIR-V 1.6 neither lets the size vary nor fills subgroups; only the flags do.
     eFillsInTiles,       ///< A subgroup may be a tile of a 2D workgroup, and not consecutive invocations.
     eHidesWidth64,       ///< The driver may run 64 lanes although it reports only 32.
+    eReducesBadly,       ///< Its scans are slower than shuffles, and its sums can be wrong in rewritten shaders.
 };
 
 namespace detail {
@@ -44,7 +45,7 @@ struct ExpectedSubgroups {
 } // namespace detail
 
 /// The known habits of drivers. A device has those of every row that applies to it.
-inline constexpr std::array<detail::DriverHabits, 8> driverHabits{{
+inline constexpr std::array<detail::DriverHabits, 9> driverHabits{{
     {.who = "Intel's GPUs",
      .habits = {Habit::eHidesWidths, Habit::eRunsShort},
      .vendorID = 0x8086,
@@ -79,6 +80,10 @@ inline constexpr std::array<detail::DriverHabits, 8> driverHabits{{
      .habits = {Habit::eFillsInTiles},
      .driverID = VK_DRIVER_ID_AMD_OPEN_SOURCE,
      .source = "reconfigWorkgroupLayout and forceCsThreadIdSwizzling in LLPC's pipeline options"},
+    {.who = "NVIDIA's GPUs",
+     .habits = {Habit::eReducesBadly},
+     .vendorID = 0x10DE,
+     .source = "bench/emulation and tests/emulation, on an H100 with driver 580.178"},
 }};
 
 [[nodiscard]] constexpr EnumSet<Habit> habitsOf(const Capabilities& device) {

@@ -24,6 +24,7 @@ struct Vocabulary {
     /// The remedy for more constants, or a longer name, than a Request has room for.
     std::string_view makeRoom = "Give them to a StageBuilder instead";
     std::string_view defaultSize = "requireDefaultSize()";
+    std::string_view orEmulate = "orEmulate()";
 };
 
 /// Why something was rejected. It is a plain value, and refers to nothing of the caller's.
@@ -61,6 +62,7 @@ struct Error {
     SizeSet workingRange{};                   ///< If not empty, sizeBetween() would succeed with this set's ends.
     std::optional<std::size_t> shaderIndex{}; ///< The shader that blocks a size common to several.
     bool followsConstant = false;             ///< Whether the workgroup axis `name` depends on constant `id`.
+    bool canEmulate = false;                  ///< Emulation removes this obstacle, unless it refuses the shader's code.
 
     /// A sentence that says what is wrong, with its numbers.
     [[nodiscard]] std::string cause(const Vocabulary& words = {}) const {
@@ -71,12 +73,21 @@ struct Error {
 
     /// A sentence that says what to do about the error.
     [[nodiscard]] std::string remedy(const Vocabulary& words = {}) const {
-        const std::string fix = fill(wording.fix_, words);
-        if (workingSizes.empty() && workingRange.empty()) return (fix.empty() ? "Use another shader" : fix) + '.';
-        const std::string others =
-            (workingSizes.empty() ? "every size in " + workingRange.toString() : workingSizes.toList()) +
-            " if the shader is right there";
-        return fix.empty() ? "Accept " + others + ", or use another shader." : fix + ", or accept " + others + '.';
+        std::string text = fill(wording.fix_, words);
+        const bool hasFix = !text.empty();
+        // Each remedy is given with a capital letter, which it loses if it follows another.
+        const auto offer = [&](std::string way) {
+            if (!text.empty()) way = ", or " + way.replace(0, 1, 1, static_cast<char>(way[0] | 0x20));
+            text += way;
+        };
+        if (canEmulate) offer(fill("Add {orEmulate} to have the shader rewritten", words));
+        if (!workingSizes.empty() || !workingRange.empty()) {
+            offer("Accept " +
+                  (workingSizes.empty() ? "every size in " + workingRange.toString() : workingSizes.toList()) +
+                  " if the shader is right there");
+        }
+        if (!hasFix && !canEmulate) offer("Use another shader");
+        return text + '.';
     }
 
     /// The cause, the remedy, and the VUID in brackets.
@@ -115,6 +126,7 @@ private:
         if (key == "sizeVerbs") return words.sizeVerbs;
         if (key == "anySize") return words.anySize;
         if (key == "defaultSize") return words.defaultSize;
+        if (key == "orEmulate") return words.orEmulate;
         if (key == "fullSubgroups") return words.fullSubgroups;
         if (key == "guardedClusters") return words.guardedClusters;
         if (key == "sizeConstant") return words.sizeConstant;

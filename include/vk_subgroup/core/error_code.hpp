@@ -52,6 +52,7 @@ enum class ErrorCode : std::uint8_t {
     eVulkanFailed,
     // Later codes go last, so that the numbers of the others stay.
     eNoSizeClaimed,
+    eCannotEmulate,
 };
 
 /// A stable name for logs and JSON, such as "not-enabled".
@@ -66,9 +67,9 @@ enum class ErrorCode : std::uint8_t {
         "ambiguous-entry-point", "no-such-constant", "constant-outside-data", "constant-wrong-size",
         "constant-wrong-type", "constant-repeated", "size-constant-not-integer",
         "conflict", "no-timestamps", "no-correct-candidate", "pipeline-failed", "device-lost", "vulkan-failed",
-        "no-size-claimed"};
+        "no-size-claimed", "cannot-emulate"};
     // clang-format on
-    static_assert(names.size() == static_cast<std::size_t>(ErrorCode::eNoSizeClaimed) + 1);
+    static_assert(names.size() == static_cast<std::size_t>(ErrorCode::eCannotEmulate) + 1);
     return names[static_cast<std::size_t>(code)];
 }
 

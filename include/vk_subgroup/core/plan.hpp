@@ -14,6 +14,21 @@ struct Controls {
     friend constexpr bool operator==(const Controls&, const Controls&) = default;
 };
 
+/// How a rewritten shader gets subgroups of another size than the hardware runs.
+struct Emulation {
+    enum class Method : std::uint8_t {
+        eSplit, ///< Each of the hardware's subgroups holds one or more of the shader's.
+        eJoin,  ///< Several of the hardware's subgroups act as one, through shared memory.
+    };
+
+    Method method = Method::eSplit;
+    SubgroupSize hardwareSize =
+        1; ///< With 1, the shader uses nothing of the hardware's subgroups, whatever their size.
+    std::uint32_t sharedMemory = 0; ///< The bytes that emulation adds to the shader's own.
+
+    friend constexpr bool operator==(const Emulation&, const Emulation&) = default;
+};
+
 /// What to put in the create info, and what is then guaranteed to run.
 struct Plan {
     std::optional<SubgroupSize> requiredSize{}; ///< The value for the required-size struct, if one is needed.
@@ -28,6 +43,10 @@ struct Plan {
     std::uint32_t maxSubgroups = 0; ///< The most subgroups in a workgroup; one per invocation unless `full`.
     bool differsFromWish = false;   ///< Whether another size may run than the first preferSize(), or clampSize().
 
+    /// Present if the shader was rewritten. The required size and the flags are then the hardware's, and all the other
+    /// members are what the shader sees.
+    std::optional<Emulation> emulation{};
+
     /// The one size that runs. It is empty if the driver may choose among several.
     [[nodiscard]] constexpr std::optional<SubgroupSize> size() const {
         return minSize == maxSize ? std::optional{minSize} : std::nullopt;
@@ -41,6 +60,16 @@ struct Plan {
     [[nodiscard]] std::string toString() const {
         std::string text = full ? "full subgroups of " : "subgroups of ";
         text += SizeSet::between(minSize, maxSize).toString();
+        if (emulation) {
+            const std::string hardware = " subgroups of " + std::to_string(emulation->hardwareSize.value());
+            if (emulation->hardwareSize == 1) text += ", emulated without the hardware's subgroups";
+            else
+                text +=
+                    (emulation->method == Emulation::Method::eJoin ? ", emulated by joining" : ", emulated within") +
+                    hardware;
+            if (emulation->sharedMemory != 0)
+                text += ", with " + std::to_string(emulation->sharedMemory) + " more bytes of shared memory";
+        }
         if (requiredSize) text += ", size required";
         if (allowVarying) text += ", allow-varying flag";
         if (requireFull) text += ", require-full flag";
@@ -63,7 +92,8 @@ struct std::hash<vksg::Plan> {
     constexpr std::size_t operator()(const vksg::Plan& plan) const noexcept {
         vksg::detail::Hasher hasher;
         hasher.add({plan.controls().requiredSize.value_or(0), plan.minSize.value(), plan.maxSize.value(),
-                    plan.workgroup[0], plan.workgroup[1], plan.workgroup[2]});
+                    plan.workgroup[0], plan.workgroup[1], plan.workgroup[2],
+                    plan.emulation ? plan.emulation->hardwareSize.value() : 0});
         for (const bool flag : {plan.allowVarying, plan.requireFull, plan.full, plan.differsFromWish}) {
             hasher.add({flag ? 1U : 0U});
         }

@@ -4,6 +4,8 @@
 
 namespace vksg {
 
+struct EmulatingRequest;
+
 /// The verbs without a builder: what a shader needs of its subgroups, its constants and its entry point. A Request can
 /// be constexpr, so it has room for only 128 constants and a name of 255 bytes. A StageBuilder has no such limit.
 class Request : public detail::Verbs<Request> {
@@ -15,6 +17,9 @@ public:
     [[nodiscard]] constexpr std::span<const Constant> constants() const& { return {constants_.data(), count_}; }
     void entryName() const&& = delete; // Keep the request in a variable: the result points into it.
     void constants() const&& = delete; // Keep the request in a variable: the result points into it.
+
+    /// This request with leave to emulate, as the builder's orEmulate() gives it. It must be the last verb.
+    [[nodiscard]] constexpr EmulatingRequest orEmulate() const;
 
 private:
     friend Verbs;
@@ -44,5 +49,12 @@ private:
     std::array<Constant, 128> constants_{};
     std::size_t count_ = 0;
 };
+
+/// A request for an EmulatingStageBuilder. It has a type of its own, so that no other builder can overlook orEmulate().
+struct EmulatingRequest {
+    Request request;
+};
+
+constexpr EmulatingRequest Request::orEmulate() const { return {*this}; }
 
 } // namespace vksg

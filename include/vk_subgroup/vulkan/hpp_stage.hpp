@@ -160,9 +160,11 @@ public:
     }
 #endif
 
+protected:
+    Stage() = default;
+
 private:
     friend detail::BasicStageBuilder<Stage>;
-    Stage() = default;
 
     template <class... Extras>
     ModuleChain<Extras...> moduleChain(VkDevice device, const auto& dispatch, const Extras&... extras) const {

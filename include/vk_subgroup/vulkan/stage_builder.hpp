@@ -5,6 +5,19 @@
 namespace vksg {
 namespace detail {
 
+/// To use orEmulate(), include <vk_subgroup/emulate.hpp>, which defines this.
+template <class Native>
+class EmulatingStage;
+
+/// Names the Emulator in a way that needs its definition only where a stage may emulate.
+template <class Dependent>
+using EmulatorFor = std::conditional_t<std::is_class_v<Dependent>, Emulator, void>;
+
+template <class Stage>
+inline constexpr bool mayEmulate = false;
+template <class Native>
+inline constexpr bool mayEmulate<EmulatingStage<Native>> = true;
+
 /// Builds a stage from a shader and the verbs. It copies all that it is given, and reports any error in build().
 /// Use it as StageBuilder with Vulkan-Hpp, or as c::StageBuilder with the C API.
 template <class StageType>
@@ -34,14 +47,30 @@ public:
         this->fail(request.mistake());
     }
 
+    /// `spirv` is a Module or its words.
+    BasicStageBuilder(const EnabledCapabilities& caps, const auto& spirv, const EmulatingRequest& request)
+        : BasicStageBuilder(caps, spirv, request.request) {
+        static_assert(mayEmulate<Stage>, "This request has orEmulate(), so give it to an EmulatingStageBuilder.");
+    }
+
+    /// If the device cannot give a compute shader an accepted size, build() rewrites the shader to see one. The result
+    /// is a builder of another type, whose stages cannot be paired with a shader module of yours.
+    [[nodiscard]] auto orEmulate() const {
+        return BasicStageBuilder<std::conditional_t<mayEmulate<Stage>, Stage, EmulatingStage<Stage>>>{*this};
+    }
+
     Result<Stage> build() const {
         Recipe recipe = recipe_;
         const Result<Shader> code = resolve(recipe);
         if (!code) return code.error();
-        const Result<Plan> plan = choose(recipe.caps, *code, Request{this->terms()});
+        Result<Plan> plan = choose(recipe.caps, *code, Request{this->terms()});
+        if constexpr (mayEmulate<Stage>) {
+            if (!plan) plan = EmulatorFor<Stage>::emulate(recipe, *code, this->terms(), plan.error());
+        }
         if (!plan) return plan.error();
         Stage stage;
-        stage.state_ = std::make_shared<const StageState>(std::move(recipe), this->terms(), code->stage, *plan);
+        static_cast<PlannedStage&>(stage).state_ =
+            std::make_shared<const StageState>(std::move(recipe), this->terms(), code->stage, *plan);
         return stage;
     }
 
@@ -65,6 +94,16 @@ public:
 
 private:
     friend Verbs<BasicStageBuilder>;
+    template <class>
+    friend class BasicStageBuilder;
+
+    template <class Native>
+    explicit BasicStageBuilder(const BasicStageBuilder<Native>& other)
+        : Verbs<BasicStageBuilder>(other.terms()), recipe_(other.recipe_) {
+        this->entryPoint(other.recipe_.entryName, other.entryStages());
+        this->fail(other.mistake());
+    }
+
     void setEntryName(std::string_view name) { recipe_.entryName = name; }
     void setConstant(const Constant& constant) { recipe_.set(constant); }
 
@@ -83,28 +122,36 @@ using StageBuilder = detail::BasicStageBuilder<Stage>;
 } // namespace c
 
 /// Builds a stage from each builder in a container, all at the one exact size that commonSize() picks.
+/// With orEmulate() on each, a size is emulated if the device can give none to all of them.
 template <class Builders, class Builder = std::iter_value_t<decltype(std::declval<const Builders&>().begin())>>
 Result<std::vector<typename Builder::Stage>> buildTogether(const Builders& builders) {
     const auto blame = [](Error error, std::size_t index) {
         error.shaderIndex = index;
         return error;
     };
-    std::vector<typename Builder::Stage> stages;
-    if (builders.begin() == builders.end()) return stages;
+    using Stages = std::vector<typename Builder::Stage>;
+    const auto buildAt = [&](SubgroupSize size) -> Result<Stages> {
+        Stages stages;
+        for (Builder builder : builders) {
+            auto stage = builder.requireSize(size).build();
+            if (!stage) return blame(stage.error(), stages.size());
+            stages.push_back(std::move(*stage));
+        }
+        return stages;
+    };
+    if (builders.begin() == builders.end()) return Stages{};
     std::vector<Pass> passes;
     for (const Builder& builder : builders) {
         const Result<Shader> shader = builder.shader();
         if (!shader) return blame(shader.error(), passes.size());
         passes.push_back({*shader, Request{builder.terms()}});
     }
-    const Result<SubgroupSize> size = commonSize(builders.begin()->capabilities(), passes);
-    if (!size) return size.error();
-    for (Builder builder : builders) {
-        auto stage = builder.requireSize(*size).build();
-        if (!stage) return blame(stage.error(), stages.size());
-        stages.push_back(std::move(*stage));
-    }
-    return stages;
+    const EnabledCapabilities caps = builders.begin()->capabilities();
+    const Result<SubgroupSize> size = commonSize(caps, passes);
+    if (size) return buildAt(*size);
+    if constexpr (detail::mayEmulate<typename Builder::Stage>)
+        return detail::EmulatorFor<Builder>::together(caps, passes, buildAt);
+    else return size.error();
 }
 
 template <class Stage>

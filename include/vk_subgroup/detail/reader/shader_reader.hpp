@@ -6,6 +6,22 @@
 
 namespace vksg::detail {
 
+/// The module's facts under `constants`. The size constants among those get `size`, or else keep their defaults.
+inline Facts specialize(const Outline& outline, Constants constants, Value size) {
+    Facts facts{&outline.defaults};
+    for (const Instruction instruction : outline.specializable) {
+        if (definesType(instruction.opcode())) {
+            facts.defineType(instruction);
+            continue;
+        }
+        const std::optional<std::uint32_t> specId = facts[instruction[2]].decorations.specId;
+        const Constant* given = specId ? findConstant(constants, *specId) : nullptr;
+        if (given == nullptr) facts.defineConstant(instruction);
+        else facts.defineConstant(instruction, given->isSize() ? size : given->bits);
+    }
+    return facts;
+}
+
 /// Makes the Shader of one entry point. The constants must already have been checked against the module.
 class ShaderReader {
 public:
@@ -26,7 +42,7 @@ public:
 
     Result<Shader> read() {
         const bool hasSizeConstant = std::ranges::any_of(constants_, &Constant::isSize);
-        const Facts facts = specialize({});
+        const Facts facts = specialize(outline_, constants_, {});
         const Result<Axes> axes = workgroup(facts);
         for (std::size_t axis = 0; axes && axis < 3; ++axis) shader_.workgroupConstants[axis] = (*axes)[axis].specId;
         // A size constant's default value may give an undefined workgroup. That is no error, as real sizes replace it.
@@ -38,8 +54,9 @@ public:
         shader_.sharedMemory = shape.sharedMemory;
         shader_.emptyArray = shape.emptyArray;
         if (hasSizeConstant) {
-            shader_.shapeBySize =
-                shapesBySize([this](SubgroupSize size) { return shapeUnder(specialize(size.value()), size.value()); });
+            shader_.shapeBySize = shapesBySize([this](SubgroupSize size) {
+                return shapeUnder(specialize(outline_, constants_, size.value()), size.value());
+            });
         } else if (shape.clusterSize != 1 && shader_.uses.contains(Use::eSubgroupSize)) {
             auto& clusters = shader_.clusterBySize.emplace();
             for (const SubgroupSize size : SizeSet::all()) clusters[size.log2()] = largestCluster(facts, size.value());
@@ -51,22 +68,6 @@ private:
     using Axes = std::array<Number, 3>;
 
     [[nodiscard]] const std::vector<Instruction>& modes() const { return outline_.functions.at(entry_).modes; }
-
-    /// The size constants get `size`, or keep their defaults.
-    [[nodiscard]] Facts specialize(Value size) const {
-        Facts facts{&outline_.defaults};
-        for (const Instruction instruction : outline_.specializable) {
-            if (definesType(instruction.opcode())) {
-                facts.defineType(instruction);
-                continue;
-            }
-            const std::optional<std::uint32_t> specId = facts[instruction[2]].decorations.specId;
-            const Constant* given = specId ? findConstant(constants_, *specId) : nullptr;
-            if (given == nullptr) facts.defineConstant(instruction);
-            else facts.defineConstant(instruction, given->isSize() ? size : given->bits);
-        }
-        return facts;
-    }
 
     Shape shapeUnder(const Facts& facts, Value size) {
         for (const Id scope : outline_.matrixScopes) {

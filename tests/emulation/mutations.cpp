@@ -1,44 +1,24 @@
-// Seeded damage to the project's own shaders. The sanitizers are the main judge.
+// Seeded damage to the project's own shaders, for the reader and the rewriter. The sanitizers are the main judge.
 
-#include "assembler.hpp"
+#include "modules.hpp"
 
 #include <array>
 #include <random>
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size);
 
-namespace {
-
-const std::array<test::Words, 6> shaders{{
-    {
-#include "extended_types.comp.inc"
-    },
-    {
-#include "dynamic_broadcast.frag.inc"
-    },
-    {
-#include "guards.comp.inc"
-    },
-    {
-#include "partials.comp.inc"
-    },
-    {
-#include "specialized.comp.inc"
-    },
-    {
-#include "specialized.task.inc"
-    },
-}};
-
-} // namespace
-
-TEST_CASE("A damaged module gives a plan or a message") {
+TEST_CASE("A damaged module gives a plan or a message" * doctest::test_suite("mutations")) {
+    std::vector<test::Words> shaders;
+    for (const char* name : {"extended_types", "fragment", "guards", "partials", "specialized", "task",
+                             "old_extensions", "lock_wait", "waves", "memory-optimized"})
+        shaders.push_back(test::moduleNamed(name));
     std::mt19937 engine{1};
     const auto below = [&](std::size_t bound) { return static_cast<std::uint32_t>(engine() % bound); };
     constexpr std::size_t rounds = 5000;
     std::size_t readable = 0;
     for (std::size_t round = 0; round < rounds; ++round) {
         test::Words words = shaders.at(round % shaders.size());
+        words[4] = below(6);
         for (std::uint32_t edits = 1 + below(4); edits > 0; --edits) {
             std::uint32_t& word = words[below(words.size())];
             const std::array replacements{word ^ (1U << below(32)), below(64), words[below(words.size())],
@@ -48,7 +28,7 @@ TEST_CASE("A damaged module gives a plan or a message") {
         LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(words.data()), words.size() * 4);
         if (vksg::Module::read(words)) ++readable;
     }
-    // The damage must neither stop at the door nor go unnoticed.
+    // Some of the damage must get past the first checks, and some must be noticed.
     CHECK(readable > rounds / 10);
     CHECK(readable < rounds * 9 / 10);
 }

@@ -1,7 +1,8 @@
 // For libFuzzer, and for mutations.cpp. docs/architecture.md has the command.
 
+#include <vk_subgroup/c_api.hpp>
 #include <vk_subgroup/devices.hpp>
-#include <vk_subgroup/spirv.hpp>
+#include <vk_subgroup/emulate.hpp>
 
 #include <cstdlib>
 #include <cstring>
@@ -29,5 +30,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
                        .entryPoint(entry.name, entry.stage)
                        .specialize({1, &constant, 4, &words[2]})
                        .sizeConstant(0, IfAbsent::eIgnore)));
+    // The schema word picks a size to emulate, on a device that splits, joins, or has no subgroups to rely on.
+    const std::array hosts{&devices::amdGcn, &devices::lavapipe, &devices::intelOldDriver};
+    explain(c::StageBuilder{assumeEnabled(hosts.at(words[4] % 3)->capabilities), *spirv}
+                .entryPoint(entry.name, entry.stage)
+                .requireSize(SubgroupSize::from(16U << words[4] / 3 % 2))
+                .specialize(1, 96U, IfAbsent::eIgnore)
+                .orEmulate()
+                .build());
     return 0;
 }

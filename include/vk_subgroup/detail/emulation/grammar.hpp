@@ -1,0 +1,99 @@
+#pragma once
+
+#include "../reader/meanings.hpp"
+
+#include <algorithm>
+
+/// The SPIR-V enumerants that only the rewriter needs, named as in Khronos's spirv.h less its "Spv" prefix.
+namespace vksg::detail::spv {
+
+// clang-format off
+enum : std::uint16_t {
+    OpSourceContinued = 2, OpName = 5, OpString = 7, OpLine = 8, OpExtInstImport = 11, OpMemoryModel = 14,
+    OpTypeVoid = 19, OpTypeImage = 25, OpTypeSampledImage = 27, OpTypeRuntimeArray = 29, OpTypeFunction = 33,
+    OpTypeForwardPointer = 39, OpFunctionParameter = 55, OpImageTexelPointer = 60, OpAccessChain = 65,
+    OpPtrAccessChain = 67, OpArrayLength = 68, OpDecorationGroup = 73, OpVectorExtractDynamic = 77,
+    OpCompositeConstruct = 80, OpImageRead = 98, OpImageWrite = 99, OpFAdd = 129, OpFMul = 133, OpAll = 155,
+    OpFOrdEqual = 180, OpBitCount = 205, OpAtomicExchange = 229, OpAtomicCompareExchange = 230, OpAtomicIAdd = 234,
+    OpAtomicISub = 235, OpLoopMerge = 246, OpSelectionMerge = 247, OpReturn = 253, OpReturnValue = 254,
+    OpUnreachable = 255, OpNoLine = 317, OpImageSparseRead = 320, OpModuleProcessed = 330, OpDecorateId = 332,
+    OpGroupNonUniformAll = 334, OpGroupNonUniformAny = 335, OpGroupNonUniformBroadcastFirst = 338,
+    OpGroupNonUniformBallot = 339, OpGroupNonUniformInverseBallot = 340, OpGroupNonUniformBallotBitExtract = 341,
+    OpGroupNonUniformBallotBitCount = 342, OpGroupNonUniformBallotFindLSB = 343, OpGroupNonUniformShuffle = 345,
+    OpGroupNonUniformShuffleUp = 347, OpGroupNonUniformIAdd = 349, OpGroupNonUniformBitwiseOr = 360,
+    OpGroupNonUniformLogicalAnd = 362, OpGroupNonUniformLogicalOr = 363, OpCopyLogical = 400,
+    OpSubgroupBallotKHR = 4421, OpSubgroupFirstInvocationKHR = 4422, OpSubgroupAllKHR = 4428, OpSubgroupAnyKHR = 4429,
+    OpSubgroupAllEqualKHR = 4430, OpSubgroupReadInvocationKHR = 4432, OpExtInstWithForwardRefsKHR = 4433,
+    OpRayQueryProceedKHR = 4477, OpRayQueryGetIntersectionTypeKHR = 4479, OpTypeAccelerationStructureKHR = 5341,
+    OpTypeCooperativeMatrixNV = 5358, OpDecorateString = 5632, OpMemberDecorateString = 5633,
+
+    StorageClassUniformConstant = 0, StorageClassInput = 1, StorageClassUniform = 2, StorageClassStorageBuffer = 12,
+    StorageClassPhysicalStorageBuffer = 5349,
+
+    DecorationAliased = 20, DecorationVolatile = 21, DecorationCoherent = 23, DecorationUniform = 26,
+    DecorationUniformId = 27, DecorationNonUniform = 5300, DecorationAliasedPointer = 5356,
+
+    BuiltInNumWorkgroups = 24, BuiltInWorkgroupId = 26, BuiltInLocalInvocationId = 27, BuiltInGlobalInvocationId = 28,
+    BuiltInLocalInvocationIndex = 29, BuiltInNumSubgroups = 38, BuiltInSubgroupId = 40, BuiltInSubgroupGeMask = 4417,
+    BuiltInSubgroupGtMask = 4418, BuiltInSubgroupLeMask = 4419,
+
+    GroupOperationReduce = 0, GroupOperationInclusiveScan = 1, GroupOperationExclusiveScan = 2, MemoryModelVulkan = 3,
+};
+// clang-format on
+
+} // namespace vksg::detail::spv
+
+/// Which words of an instruction in a function are ids.
+namespace vksg::detail::emulation {
+
+/// The operands of the opcodes from `first` to `last`. The words from `literalsBegin` up to `literalsEnd` are never
+/// ids of values that a function computes, and all other operands are ids.
+struct Syntax {
+    std::uint16_t first = 0;
+    std::uint16_t last = 0;
+    bool hasResult = true; ///< Word 1 is then the result's type, and word 2 its id.
+    std::uint16_t literalsBegin = 0;
+    std::uint16_t literalsEnd = UINT16_MAX;
+};
+
+/// Every instruction that the rewriter takes, in order. A test holds this table against Khronos's grammar.
+// clang-format off
+inline constexpr auto syntaxes = std::to_array<Syntax>({
+    {0, 0, false}, {1, 1}, {8, 8, false, 1}, {12, 12, true, 4, 5},                        // Nop, Undef, Line, ExtInst
+    {54, 54, true, 3}, {55, 55}, {57, 57}, {59, 59, true, 3}, {60, 60},                   // Functions and variables
+    {61, 61, true, 4}, {62, 63, false, 3}, {65, 67}, {68, 68, true, 4}, {70, 70},         // Memory
+    {77, 78}, {79, 79, true, 5}, {80, 80}, {81, 81, true, 4}, {82, 82, true, 5}, {83, 84}, // Composites
+    {86, 86}, {87, 88, true, 5, 6}, {89, 90, true, 6, 7}, {91, 92, true, 5, 6}, {93, 94, true, 6, 7}, // Images
+    {95, 95, true, 5, 6}, {96, 97, true, 6, 7}, {98, 98, true, 5, 6}, {99, 99, false, 4, 5}, {100, 100}, {103, 107},
+    {109, 117}, {120, 120}, {124, 124}, {126, 152}, {154, 157}, {164, 191}, {194, 205},   // Arithmetic
+    {224, 225, false}, {227, 227}, {228, 228, false}, {229, 230}, {232, 242},             // Barriers and atomics
+    {245, 245}, {246, 246, false, 3}, {247, 247, false, 2}, {248, 248, false, 1},         // Control flow
+    {249, 249, false}, {250, 250, false, 4}, {251, 251, false}, {253, 255, false},
+    {305, 306, true, 5, 6}, {307, 308, true, 6, 7}, {313, 313, true, 5, 6}, {314, 315, true, 6, 7}, // Sparse images
+    {316, 316}, {317, 317, false}, {320, 320, true, 5, 6},
+    {333, 341}, {342, 342, true, 4, 5}, {343, 348}, {349, 364, true, 4, 5}, {365, 366},   // Subgroups
+    {400, 403}, {4421, 4422}, {4427, 4432}, {4450, 4452, true, 5}, {4453, 4455, true, 6}, {4463, 4463}, // Extensions
+    {4473, 4476, false}, {4477, 4477}, {4479, 4479}, {5056, 5056}, {5110, 5111}, {5614, 5615}, {5630, 5630, false},
+    {5631, 5631}, {6016, 6032}, {6035, 6035},
+});
+// clang-format on
+
+/// Null for an opcode that the rewriter does not know.
+constexpr const Syntax* syntaxOf(std::uint32_t opcode) {
+    const auto found = std::ranges::lower_bound(syntaxes, opcode, {}, &Syntax::last);
+    return found != syntaxes.end() && found->first <= opcode ? &*found : nullptr;
+}
+
+/// 0 if the instruction has no typed result.
+constexpr Id resultOf(Instruction instruction) {
+    const Syntax* syntax = syntaxOf(instruction.opcode());
+    return syntax != nullptr && syntax->hasResult ? instruction[2] : 0;
+}
+
+constexpr bool isAccessChain(std::uint32_t opcode) {
+    return (opcode >= spv::OpAccessChain && opcode <= spv::OpPtrAccessChain) || opcode == spv::OpInBoundsPtrAccessChain;
+}
+
+constexpr bool isTerminator(std::uint32_t opcode) { return opcode >= spv::OpBranch && opcode <= spv::OpUnreachable; }
+
+} // namespace vksg::detail::emulation

@@ -1,0 +1,171 @@
+#pragma once
+
+#include "../gpu/recipe.hpp"
+#include "rewrite.hpp"
+
+namespace vksg::detail {
+
+/// Chooses the size to emulate and the hardware's size to do it on. Whether a rewritten module is valid on the device
+/// is decided as for any other, by reading it and calling choose().
+class Emulator {
+public:
+    /// Calls `buildAt` with each size that all passes accept, until one builds. The first pass's wishes set the order.
+    template <class BuildAt>
+    static auto together(const EnabledCapabilities& caps, std::span<const Pass> passes, BuildAt buildAt)
+        -> decltype(buildAt(SubgroupSize{1})) {
+        Terms terms = passes[0].request.terms().on(caps.supported);
+        for (std::size_t index = 0; index < passes.size(); ++index) {
+            const SizeSet accepted = passes[index].request.terms().on(caps.supported).accepted();
+            if ((terms.sizes & accepted).empty()) {
+                Error error = noSizeInCommon(terms.sizes, accepted);
+                error.shaderIndex = index;
+                return error;
+            }
+            terms.sizes = terms.sizes & accepted;
+        }
+        Violation obstacle;
+        for (const SubgroupSize size : sizesToTry(caps.supported, terms)) {
+            auto stages = buildAt(size);
+            if (stages) return stages;
+            if (!obstacle) obstacle = stages.error();
+        }
+        return obstacle.value_or(Error{});
+    }
+
+    /// Gives the plan for a shader that the device has rejected, and puts the rewritten code in `recipe`.
+    static Result<Plan> emulate(Recipe& recipe, const Shader& shader, const Terms& terms, const Error& rejection) {
+        if (!recipe.spirv || shader.stage != VK_SHADER_STAGE_COMPUTE_BIT) {
+            return Error{.code = ErrorCode::eCannotEmulate,
+                         .wording = {recipe.spirv
+                                         ? "{quote} Emulation takes only compute shaders, and this is a {name} shader"
+                                         : "{quote} Emulation needs the SPIR-V, and this builder has only a Shader",
+                                     "", rejection.cause()},
+                         .name = stageName(shader.stage),
+                         .workingSizes = rejection.workingSizes};
+        }
+        Violation obstacle;
+        for (const SubgroupSize size : sizesToTry(recipe.caps.supported, terms)) {
+            const Result<Plan> plan =
+                planAsEmulated(recipe.caps, shader, terms, size).and_then([&](const Plan& emulated) {
+                    return Emulator{recipe, emulated}.run();
+                });
+            if (plan) return plan;
+            if (!obstacle) obstacle = plan.error();
+        }
+        Error error = obstacle.value_or(rejection);
+        error.workingSizes = error.code == ErrorCode::eCannotEmulate ? rejection.workingSizes : SizeSet{};
+        error.canEmulate = false;
+        return error;
+    }
+
+private:
+    /// The accepted sizes in the order in which they are tried: the preferred ones, and then those nearest to the
+    /// clamp. Without a clamp, the largest size that needs no joining comes first.
+    static std::vector<SubgroupSize> sizesToTry(const Capabilities& device, const Terms& terms) {
+        std::vector<SubgroupSize> order;
+        SizeSet left = terms.on(device).accepted();
+        const auto take = [&](SubgroupSize size) {
+            if (left.contains(size)) order.push_back(size);
+            left = left - SizeSet{size};
+        };
+        for (const std::uint8_t lanes : terms.preferred) {
+            if (const auto size = SubgroupSize::from(lanes)) take(*size);
+        }
+        const SizeSet splittable = widths(device).empty() ? SizeSet{} : SizeSet::between(1, widths(device).largest());
+        while (!left.empty()) {
+            if (terms.clampTo) take(left.nearest(*terms.clampTo));
+            else take((left & splittable).empty() ? left.smallest() : (left & splittable).largest());
+        }
+        return order;
+    }
+
+    Emulator(Recipe& recipe, const Plan& plan) : recipe_(recipe), specialized_(recipe), plan_(plan) {
+        for (Constant& constant : specialized_.constants) {
+            if (constant.isSize()) constant.type = Constant::Type::eBytes, constant.bits = plan.minSize.value();
+        }
+    }
+
+    /// Splitting is nearly free, so the narrowest hardware size that allows it comes first. Then come the widest that
+    /// can be joined, and last a width of 1, which needs nothing of the device.
+    Result<Plan> run() {
+        const Result<Shader> shader = specialized_.resolve(VK_SHADER_STAGE_COMPUTE_BIT);
+        if (!shader) return shader.error();
+        const SizeSet wide = SizeSet::between(plan_.minSize, 128);
+        Violation obstacle;
+        for (SizeSet left = SizeSet{1} | (plan_.minSize == 1 ? SizeSet{} : widths(recipe_.caps.supported));
+             !left.empty();) {
+            const SubgroupSize width = (left & wide).empty() ? left.largest() : (left & wide).smallest();
+            left = left - SizeSet{width};
+            const Result<Plan> plan = runOn(width, *shader);
+            if (plan) return plan;
+            // That the hardware's subgroups fall short is no cause, since the last attempt does without them.
+            const ErrorCode code = plan.error().code;
+            if (!obstacle &&
+                (left.empty() || code == ErrorCode::eCannotEmulate || code == ErrorCode::eSharedMemoryTooLarge))
+                obstacle = plan.error();
+        }
+        return obstacle.value_or(Error{});
+    }
+
+    Result<Plan> runOn(SubgroupSize width, const Shader& shader) {
+        const EnabledCapabilities& caps = recipe_.caps;
+        const std::uint32_t memory = caps.supported.compute.sharedMemory;
+        const emulation::Target target{.size = plan_.minSize.value(),
+                                       .width = width.value(),
+                                       .workgroup = shader.workgroup,
+                                       .operations = width == 1 ? 0 : caps.supported.supportedOperations.value(),
+                                       .hasMaximalReconvergence =
+                                           caps.usable().contains(Feature::eShaderMaximalReconvergence),
+                                       .prefersShuffles = habitsOf(caps.supported).contains(Habit::eReducesBadly),
+                                       .usedMemory = shader.sharedMemory,
+                                       .memoryLimit = memory != 0 ? memory : computeLimitRule.leastMemory};
+        Request request;
+        if (width != 1) {
+            // This spares a rewrite for a width that the device cannot guarantee.
+            const Shader bare{
+                .spirvVersion = shader.spirvVersion, .workgroup = {target.launched(), 1, 1}, .isComplete = true};
+            if (const Result<Plan> plan = choose(caps, bare, request.requireSize(width).fullSubgroups()); !plan)
+                return plan;
+        }
+
+        const Module original = *recipe_.spirv; // NOLINT(bugprone-unchecked-optional-access): emulate() has checked.
+        const Outline& outline = *original.outline_;
+        const Instruction entry =
+            outline.entries[*original.findEntryPoint(recipe_.entryName, VK_SHADER_STAGE_COMPUTE_BIT)];
+        const Result<Module> code =
+            emulation::rewrite(outline, entry, specialize(outline, specialized_.constants, {}), target)
+                .and_then([](const emulation::Code& words) { return Module::read(words); });
+        if (!code) return code.error();
+        Recipe rewritten = specialized_;
+        rewritten.spirv = *code;
+        const Result<Shader> result = rewritten.resolve(VK_SHADER_STAGE_COMPUTE_BIT);
+        if (!result) return result.error();
+        const std::uint64_t added = result->sharedMemory - (std::min)(shader.sharedMemory, result->sharedMemory);
+        if (result->sharedMemory > target.memoryLimit) {
+            return Error{.code = ErrorCode::eSharedMemoryTooLarge,
+                         .limit = computeLimitRule.memoryName,
+                         .wording = {"Emulation needs {found} bytes of shared memory, and the shader leaves {allowed} "
+                                     "of this device's {limit}",
+                                     "Shrink its shared arrays"},
+                         .found = added,
+                         .allowed = target.memoryLimit - shader.sharedMemory};
+        }
+        const Result<Plan> hardware = choose(caps, *result, request);
+        if (!hardware) return hardware;
+
+        recipe_ = rewritten;
+        Plan plan = plan_;
+        plan.requiredSize = hardware->requiredSize;
+        plan.allowVarying = hardware->allowVarying;
+        plan.requireFull = hardware->requireFull;
+        plan.emulation = {width < plan.minSize ? Emulation::Method::eJoin : Emulation::Method::eSplit, width,
+                          static_cast<std::uint32_t>(added)};
+        return plan;
+    }
+
+    Recipe& recipe_;
+    Recipe specialized_; // Its size constants have the emulated size.
+    Plan plan_;
+};
+
+} // namespace vksg::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "../../core/result.hpp"
+#include "assembly.hpp"
+#include "hazards.hpp"
+#include "lockstep.hpp"
+
+namespace vksg::detail::emulation {
+
+inline void writeFunction(Source& source, const Blocks& blocks, const Dependence& varying, Translator& translator,
+                          LiveValues& values) {
+    const Id function = Instruction{blocks.header}[2];
+    if (translator.isCollective(function)) {
+        Lockstep lockstep{source, translator, values, function, blocks};
+        Regions regions = varying.regionsOf(function);
+        std::erase_if(regions,
+                      [&](const auto& region) { return !lockstep.isNeededIn(region.first, region.second, varying); });
+        if (!regions.empty()) return lockstep.write(regions, varying.isTainted(blocks[0].label));
+    }
+    const Words code = source.functions.at(function);
+    Id label = blocks[0].label;
+    translator.out.function(blocks.header, label, [&] {
+        forEachInstruction(code.subspan(static_cast<std::size_t>(blocks[0].body.data() - code.data())),
+                           [&](Instruction each) {
+                               if (each.opcode() == spv::OpLabel) label = each[1];
+                               translator.write(each, each, label);
+                           });
+    });
+}
+
+/// The new entry point fills the shader's built-ins and calls the old one.
+inline Id writeEntryPoint(const Source& source, const Target& target, Translator& translator) {
+    Writer& out = translator.out;
+    const Id voidType = out.type(spv::OpTypeVoid);
+    const Id entry = out.fresh();
+    Code header;
+    append(header, spv::OpFunction, {voidType, entry, 0, out.type(spv::OpTypeFunction, {voidType})});
+    out.function(header, out.fresh(), [&] {
+        Subgroup subgroup{
+            out, translator.hardware, {translator.hardware, translator.scratch, target, true, {}}, target};
+        for (const Id id : Assembly::interfaceOf(source.entry)) {
+            const auto which = source.facts[id].decorations.builtIn;
+            if (which && source.pointsInto(id, spv::StorageClassInput))
+                out.emit(spv::OpStore, {id, subgroup.builtIn(*which, source.typeOf(id)[3])});
+        }
+        const Expr position = translator.hardware.position();
+        translator.scratch.finish(position);
+
+        const Expr isOwn = translator.isPadded() ? position < target.invocations() : out.truth(true);
+        const bool allCall = translator.isCollective(source.entry[2]);
+        if (allCall) out.store(translator.callerIsActive(), isOwn);
+        const Id after = translator.isPadded() && !allCall ? out.beginIf(isOwn) : 0;
+        out.value(spv::OpFunctionCall, voidType, {source.entry[2]});
+        if (after != 0) out.fallInto(after);
+        out.emit(spv::OpReturn);
+    });
+    return entry;
+}
+
+/// A module with only this compute entry point, in which each subgroup operation and built-in behaves as at
+/// `target.size`. `constants` are the module's facts under the specialization that the result must be given.
+inline Result<Code> rewrite(const Outline& outline, Instruction entryPoint, const Facts& constants,
+                            const Target& target) {
+    Source source{outline, entryPoint, constants};
+    refuseUnknownInstructions(source);
+    Flow flow;
+    for (const Id function : source.calleesFirst) flow.try_emplace(function, source, function);
+    if (source.refusal) return *source.refusal;
+
+    const bool isOneSubgroup = target.invocations() <= target.size;
+    Dependence varying{source, flow, target.size, isOneSubgroup};
+    taintInvocations(source, target.size, varying);
+    // A width of 1 stands for hardware of any width.
+    if (!isOneSubgroup && (target.width > target.size || target.width == 1)) refuseVaryingDescriptors(source, varying);
+    if (!isOneSubgroup) Waits{source, flow}.refuse(target.size);
+    if (source.refusal) return *source.refusal;
+    taintChangingMemory(source, varying);
+
+    Translator translator{source, varying, target};
+    // Padding is inactive from the start, which matters if it shares a subgroup with the shader's own invocations.
+    if (translator.isPadded() && (translator.isCollective(entryPoint[2]) || target.invocations() % target.size != 0))
+        varying.taint(flow.at(entryPoint[2])[0].label);
+    LiveValues values{source, translator.out};
+    for (const Id function : source.calleesFirst) writeFunction(source, flow.at(function), varying, translator, values);
+    const Id entry = writeEntryPoint(source, target, translator);
+    if (source.refusal) return *source.refusal;
+    return Assembly{source, translator.out, target, entry, translator.keepsMaximalReconvergence}.words();
+}
+
+} // namespace vksg::detail::emulation

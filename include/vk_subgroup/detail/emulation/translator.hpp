@@ -1,0 +1,139 @@
+#pragma once
+
+#include "divergence.hpp"
+#include "subgroup.hpp"
+
+namespace vksg::detail::emulation {
+
+/// Rewrites one instruction at a time, and knows which ones all invocations of the workgroup must reach together.
+/// Those are called collective.
+class Translator {
+public:
+    Translator(const Source& source, const Dependence& varying, const Target& target)
+        : out(source), hardware(out, target), scratch(source, out, target), source_(source), varying_(varying),
+          target_(target) {
+        bool wantsMaximal = false;
+        bool wantsUniform = false;
+        for (const Instruction mode : source.preamble) {
+            if (mode.opcode() != spv::OpExecutionMode || mode[1] != source.entry[2]) continue;
+            wantsMaximal |= mode[2] == spv::ExecutionModeMaximallyReconvergesKHR;
+            wantsUniform |= mode[2] == spv::ExecutionModeSubgroupUniformControlFlowKHR;
+        }
+        // The hardware's promises of reconvergence cover only its own subgroups, but maximal reconvergence covers any
+        // part of one. Lockstep keeps both promises by itself.
+        keepsMaximalReconvergence = wantsMaximal && target.hasMaximalReconvergence && !joins();
+        reconverges_ = (wantsMaximal || wantsUniform) && !keepsMaximalReconvergence;
+        // Padding must reach the shader's barriers, unless those can become barriers of a lone hardware subgroup.
+        barriersAreCollective_ = joins() || reconverges_ || (isPadded() && target.launched() > target.width);
+        for (const Id function : source.calleesFirst) {
+            forEachInstruction(source.functions.at(function), [&](Instruction each) {
+                if (isCollective(each)) collectiveFunctions_.insert(function);
+            });
+        }
+    }
+
+    [[nodiscard]] bool isPadded() const { return target_.launched() != target_.invocations(); }
+    [[nodiscard]] bool isCollective(Id function) const { return collectiveFunctions_.contains(function); }
+
+    [[nodiscard]] bool isCollective(Instruction each) const {
+        if (each.opcode() == spv::OpFunctionCall) return isCollective(each[3]);
+        if (source_.isWorkgroupBarrier(each)) return barriersAreCollective_;
+        if (isSubgroupBarrier(each)) return joins();
+        return spanOf(each) > (reconverges_ ? 1 : target_.width);
+    }
+
+    /// Whether the instruction exchanges values through shared memory, where only some invocations are active.
+    [[nodiscard]] bool usesScratch(Instruction each) const { return spanOf(each) > target_.width; }
+
+    /// A variable that tells a collective function whether the invocation is active. All invocations call it.
+    Expr callerIsActive() {
+        if (!callerIsActive_) callerIsActive_ = out.variable(spv::StorageClassPrivate, out.boolType());
+        return *callerIsActive_;
+    }
+
+    /// Writes `original`, of the block `label`, with the operands that `current` has. If `isActive` is given, all
+    /// invocations execute the instruction, and it says for which of them the shader meant it.
+    void write(Instruction original, Instruction current, Id label, std::optional<Expr> isActive = {}) {
+        if (const auto operation = operationIn(source_, original, target_.size))
+            return writeOperation(*operation, original, current, isActive || varying_.isRunByAll(label), isActive);
+        if (original.opcode() == spv::OpFunctionCall && isCollective(original))
+            out.store(callerIsActive(), isActive.value_or(out.truth(true)));
+        if (joins() && isSubgroupBarrier(original)) {
+            // Shaders often count on a subgroup's lanes to move together, and use a mere fence as a barrier.
+            const Expr workgroup = out.word(spv::ScopeWorkgroup);
+            const Id memory = original[original.size() - 2];
+            const Id scope = isSubgroup(memory) ? workgroup.id : memory;
+            return out.emit(spv::OpControlBarrier, {workgroup, scope, original[original.size() - 1]});
+        }
+        const std::size_t start = out.code.size();
+        append(out.code, current.all);
+        if (isPadded() && !barriersAreCollective_ && source_.isWorkgroupBarrier(original))
+            out.code[start + 1] = out.word(spv::ScopeSubgroup).id;
+        for (const Id& scope : joins() ? memoryScopesOf(original) : Words{}) {
+            if (isSubgroup(scope))
+                out.code[start + static_cast<std::size_t>(&scope - original.all.data())] =
+                    out.word(spv::ScopeWorkgroup).id;
+        }
+    }
+
+    Writer out;
+    Hardware hardware;
+    Scratch scratch;
+    bool keepsMaximalReconvergence = false;
+
+private:
+    [[nodiscard]] bool joins() const { return target_.size > target_.width || target_.width == 1; }
+    [[nodiscard]] std::uint32_t spanOf(Instruction each) const {
+        const auto operation = operationIn(source_, each, target_.size);
+        return operation && !operation->readsBallot() ? operation->span : 0;
+    }
+    [[nodiscard]] bool isSubgroup(Id scope) const { return source_.facts.valueOf(scope) == spv::ScopeSubgroup; }
+    [[nodiscard]] bool isSubgroupBarrier(Instruction each) const {
+        return (each.opcode() == spv::OpControlBarrier || each.opcode() == spv::OpMemoryBarrier) && isSubgroup(each[1]);
+    }
+
+    /// Also those in a memory or image operand that makes an access available or visible. They come last.
+    static Words memoryScopesOf(Instruction each) {
+        const std::uint32_t opcode = each.opcode();
+        std::uint32_t flags = 0;
+        if (opcode == spv::OpLoad || opcode == spv::OpStore) flags = each[opcode == spv::OpLoad ? 4 : 3] & 0x18U;
+        if (opcode == spv::OpImageRead || opcode == spv::OpImageSparseRead) flags = each[5] & 0x300U;
+        if (opcode == spv::OpImageWrite) flags = each[4] & 0x300U;
+        return flags != 0 ? each.words(each.size() - 1) : scopesOf(each);
+    }
+
+    void writeOperation(const Operation& operation, Instruction original, Instruction current, bool isConverged,
+                        std::optional<Expr> isActive) {
+        const auto argument = [&](Id id) -> Expr {
+            const Words operands = original.words(3);
+            // A literal may have the number of an id, but only comes before it.
+            const auto last = std::ranges::find(operands.rbegin(), operands.rend(), id);
+            return id == 0 ? out.word(0)
+                           : Expr{&out, current[static_cast<std::size_t>(operands.rend() - last) + 2],
+                                  source_.ids[id].type};
+        };
+        const bool isUniform =
+            source_.isConstant(operation.index) || (isConverged && !isActive && !varying_.isTainted(operation.index));
+        const Code key{operation.opcode,      operation.scan,     operation.span,
+                       isConverged ? 1U : 0U, isActive ? 1U : 0U, isUniform ? 1U : 0U};
+        const std::vector<Expr> arguments{argument(operation.value), argument(operation.index),
+                                          isActive.value_or(out.truth(true))};
+        const Expr result = out.call(key, original[1], arguments, [&](const std::vector<Expr>& parameters) {
+            const Lanes lanes{hardware, scratch, target_, isConverged,
+                              isActive ? std::optional{parameters[2]} : std::nullopt};
+            return Subgroup{out, hardware, lanes, target_}.compute(operation, original[1], parameters[0],
+                                                                   toWords(parameters[1])[0], isUniform);
+        });
+        out.emit(spv::OpCopyObject, {original[1], original[2], result});
+    }
+
+    const Source& source_;
+    const Dependence& varying_;
+    const Target& target_;
+    bool reconverges_ = false;
+    bool barriersAreCollective_ = false;
+    std::set<Id> collectiveFunctions_;
+    std::optional<Expr> callerIsActive_;
+};
+
+} // namespace vksg::detail::emulation

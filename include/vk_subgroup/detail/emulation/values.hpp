@@ -1,0 +1,173 @@
+#pragma once
+
+#include "writer.hpp"
+
+/// Code for the values that subgroup operations work on: their bits, their arithmetic, and masks of lanes.
+namespace vksg::detail::emulation {
+
+/// The 32-bit words that carry a scalar or a vector through shared memory. A narrow component takes a whole word.
+inline std::vector<Expr> toWords(Expr value) {
+    Writer& out = *value.writer;
+    const Id word = out.wordType();
+    const Instruction scalar = out.shape(out.componentType(value.type));
+    std::vector<Expr> words;
+    for (std::uint32_t index = 0; index < out.componentCount(value.type); ++index) {
+        const Expr one = out.component(value, index);
+        if (scalar.opcode() == spv::OpTypeBool) {
+            words.push_back(out.select(one, out.word(1), out.word(0)));
+        } else if (scalar[2] == 64) {
+            const Expr halves = out.value(spv::OpBitcast, out.vectorType(word, 2), {one});
+            words.insert(words.end(), {out.component(halves, 0), out.component(halves, 1)});
+        } else if (scalar[2] == 32) {
+            words.push_back(one.type == word ? one : out.value(spv::OpBitcast, word, {one}));
+        } else if (scalar.opcode() == spv::OpTypeFloat) {
+            words.push_back(out.value(spv::OpBitcast, word, {out.compose({one, one})}));
+        } else {
+            words.push_back(out.value(spv::OpUConvert, word, {one}));
+        }
+    }
+    return words;
+}
+
+/// The inverse of toWords(). Words that are missing count as 0.
+inline Expr fromWords(Writer& out, Id type, std::vector<Expr> words) {
+    const Id component = out.componentType(type);
+    const Instruction scalar = out.shape(component);
+    words.resize(std::size_t{2} * out.componentCount(type), out.word(0));
+    std::vector<Expr> components;
+    for (std::size_t index = 0; index < out.componentCount(type); ++index) {
+        const Expr word = words[index];
+        if (scalar.opcode() == spv::OpTypeBool) components.push_back(!equal(word, 0));
+        else if (scalar[2] == 64)
+            components.push_back(
+                out.value(spv::OpBitcast, component, {out.compose({words[2 * index], words[2 * index + 1]})}));
+        else if (scalar[2] == 32)
+            components.push_back(component == word.type ? word : out.value(spv::OpBitcast, component, {word}));
+        else if (scalar.opcode() == spv::OpTypeFloat)
+            components.push_back(out.component(out.value(spv::OpBitcast, out.vectorType(component, 2), {word}), 0));
+        else components.push_back(out.value(spv::OpSConvert, component, {word}));
+    }
+    return out.compose(components);
+}
+
+/// What a reduction or a scan does to two values, and the value that changes nothing.
+struct Combiner {
+    enum Identity : std::uint8_t { eZero, eOne, eAllOnes, eSignedMost, eSignedLeast, eInfinity, eMinusInfinity };
+    Identity identity = eZero;
+    std::uint16_t opcode = 0;   ///< Of a core instruction, or else 0.
+    std::uint16_t extended = 0; ///< The number in GLSL.std.450 otherwise.
+
+    /// `operation` is one from OpGroupNonUniformIAdd to OpGroupNonUniformLogicalXor.
+    static Combiner of(std::uint32_t operation) {
+        // The minimum and maximum of floats are NMin and NMax, which pass over a NaN as the subgroup operations do.
+        constexpr std::array<Combiner, 16> table{{{eZero, spv::OpIAdd},
+                                                  {eZero, spv::OpFAdd},
+                                                  {eOne, spv::OpIMul},
+                                                  {eOne, spv::OpFMul},
+                                                  {eSignedMost, 0, 39},
+                                                  {eAllOnes, 0, 38},
+                                                  {eInfinity, 0, 79},
+                                                  {eSignedLeast, 0, 42},
+                                                  {eZero, 0, 41},
+                                                  {eMinusInfinity, 0, 80},
+                                                  {eAllOnes, spv::OpBitwiseAnd},
+                                                  {eZero, spv::OpBitwiseOr},
+                                                  {eZero, spv::OpBitwiseXor},
+                                                  {eOne, spv::OpLogicalAnd},
+                                                  {eZero, spv::OpLogicalOr},
+                                                  {eZero, spv::OpLogicalNotEqual}}};
+        return table[operation - spv::OpGroupNonUniformIAdd];
+    }
+
+    Expr operator()(Expr a, Expr b) const {
+        return opcode != 0 ? binary(opcode, a, b) : a.writer->extended(extended, {a, b});
+    }
+
+    [[nodiscard]] Expr identityLike(Expr value) const {
+        Writer& out = *value.writer;
+        const Id component = out.componentType(value.type);
+        const Instruction scalar = out.shape(component);
+        const auto splat = [&](Expr one) { return out.compose(std::vector(out.componentCount(value.type), one)); };
+        if (scalar.opcode() == spv::OpTypeBool) return splat(out.truth(identity == eOne));
+
+        const bool isFloat = scalar.opcode() == spv::OpTypeFloat;
+        const std::uint32_t bits = std::clamp(scalar[2], 8U, 64U);
+        const std::uint64_t most = UINT64_MAX >> (65 - bits);
+        const std::uint32_t fraction = bits == 16 ? 10 : bits - (bits == 64 ? 12 : 9);
+        const std::uint64_t infinity = most >> fraction % 64 << fraction % 64;
+        const std::uint64_t one = isFloat ? infinity >> 1U & infinity : 1;
+        std::uint64_t literal =
+            std::array<std::uint64_t, 7>{0, one, UINT64_MAX, most, ~most, infinity, ~most | infinity}[identity];
+        // A literal of fewer than 32 bits is sign-extended if its type is a signed integer, and otherwise
+        // zero-extended.
+        if (isFloat || scalar[3] == 0) literal &= 2 * most + 1;
+        Operands words{static_cast<std::uint32_t>(literal)};
+        if (bits == 64) words.emplace_back(static_cast<std::uint32_t>(literal >> 32U));
+        return splat(out.constant(spv::OpConstant, component, words));
+    }
+};
+
+/// A bit for each of up to 128 lanes, in as many words as they need.
+struct Mask {
+    std::vector<Expr> words;
+
+    static Mask all(Writer& out, std::uint32_t lanes) {
+        return {std::vector((lanes + 31) / 32, out.word(lanes < 32 ? (1U << lanes) - 1 : UINT32_MAX))};
+    }
+
+    /// The lanes before `lane`, and with `inclusive` that one too.
+    static Mask upTo(Expr lane, bool inclusive, std::uint32_t lanes) {
+        Writer& out = *lane.writer;
+        const Expr bits = (out.word(inclusive ? 2 : 1) << (lane & 31)) - 1;
+        if (lanes <= 32) return {{bits}};
+        Mask mask;
+        for (std::uint32_t first = 0; first < lanes; first += 32) {
+            const Expr fromHere = out.select(lane < first + 32, bits, out.word(UINT32_MAX));
+            mask.words.push_back(first == 0 ? fromHere : out.select(lane < first, out.word(0), fromHere));
+        }
+        return mask;
+    }
+
+    /// `opcode` of each word and the same word of `other`, which may have more.
+    [[nodiscard]] Mask with(std::uint32_t opcode, const Mask& other) const {
+        Mask mask = *this;
+        for (std::size_t at = 0; at < words.size() && at < other.words.size(); ++at)
+            mask.words[at] = binary(opcode, words[at], other.words[at]);
+        return mask;
+    }
+
+    [[nodiscard]] Expr isEmpty() const {
+        Expr any = words[0];
+        for (std::size_t at = 1; at < words.size(); ++at) any = any | words[at];
+        return equal(any, 0);
+    }
+
+    [[nodiscard]] Expr count() const {
+        const auto bitsIn = [](Expr word) { return word.writer->value(spv::OpBitCount, word.type, {word}); };
+        Expr sum = bitsIn(words[0]);
+        for (std::size_t at = 1; at < words.size(); ++at) sum = sum + bitsIn(words[at]);
+        return sum;
+    }
+
+    [[nodiscard]] Expr contains(Expr lane) const {
+        Expr word = words[0];
+        for (std::size_t at = 1; at < words.size(); ++at) word = lane.writer->select(lane < 32 * at, word, words[at]);
+        return equal(word >> (lane & 31) & 1, 1);
+    }
+
+    /// The first lane of the mask, or with `isLast` the last. An empty mask gives UINT32_MAX.
+    [[nodiscard]] Expr edge(bool isLast) const {
+        constexpr std::uint32_t findLsb = 73;
+        constexpr std::uint32_t findMsb = 75;
+        Writer& out = *words[0].writer;
+        std::optional<Expr> found;
+        for (std::size_t step = 0; step < words.size(); ++step) {
+            const std::size_t at = isLast ? step : words.size() - 1 - step;
+            const Expr lane = out.extended(isLast ? findMsb : findLsb, {words[at]}) | 32 * at;
+            found = found ? out.select(equal(words[at], 0), *found, lane) : lane;
+        }
+        return found.value_or(Expr{});
+    }
+};
+
+} // namespace vksg::detail::emulation

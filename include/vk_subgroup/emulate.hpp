@@ -1,0 +1,87 @@
+#pragma once
+
+/// Makes orEmulate() available, which rewrites a compute shader for a device that cannot give it its subgroup size.
+/// It includes vk_subgroup.hpp, unless c_api.hpp was included before it, so a program on the C API needs no vulkan.hpp.
+
+#ifndef VK_SUBGROUP_C_API
+#include "vk_subgroup.hpp"
+#endif
+
+#ifdef VK_SUBGROUP_VERSION
+#include "detail/emulation/planner.hpp"
+
+namespace vksg {
+
+class Stage;
+
+namespace detail {
+
+/// The members of an emulating stage that may be called on a temporary.
+template <class Native>
+class PlannedEmulatingStage : protected Native {
+public:
+    using Native::capabilities;
+    using Native::key;
+    using Native::kind;
+    using Native::plan;
+
+    /// The code that the plan is about: the rewritten module, or yours if the device needs no emulation.
+    [[nodiscard]] Module spirv() const { return *this->state()->recipe.spirv; } // NOLINT(*-unchecked-optional-access)
+
+protected:
+    PlannedEmulatingStage() = default;
+};
+
+/// A stage whose code may have been rewritten. It has only those members of `Native` that supply the code themselves.
+/// That holds on every device, so that a mistake shows on the author's GPU too.
+template <class Native>
+class EmulatingStage : public PlannedEmulatingStage<Native> {
+    template <class Handle>
+    static constexpr bool isModule = requires(const Native& stage, const Handle& handle) { stage.createInfo(handle); };
+
+public:
+    using Temporary = PlannedEmulatingStage<Native>;
+
+    /// Creates the module from the stage's code, as Stage::chain(device) and c::Stage::chain() do.
+    template <class... Extras, class Device, class... Rest>
+        requires(!isModule<Device>)
+    [[nodiscard]] auto chain(const Device& device, const Rest&... rest) const {
+        if constexpr (sizeof...(Extras) == 0) return Native::chain(device, rest...);
+        else return Native::template chain<Extras...>(device, rest...);
+    }
+
+    template <class... Extras, class Handle, class... Rest>
+        requires isModule<Handle>
+    void chain(const Handle&, const Rest&...) const = delete; // Your module has other code: use chain(device).
+    void createInfo(const auto&) const = delete;              // Your module has other code: use chain(device).
+    void merged(const auto&) const = delete;                  // Your module has other code: use chain(device).
+
+#ifdef VK_EXT_shader_object
+    /// A create info for a shader object, with the stage's code. It is valid while any copy of the stage lives.
+    [[nodiscard]] auto shaderCreateInfo() const& { return Native::shaderCreateInfo(); }
+    void shaderCreateInfo() const&& = delete; // Keep the stage in a variable: the result points into it.
+
+    template <class... Extras, class... Given>
+    [[nodiscard]] auto shaderChain(const Given&... extras) const {
+        return Native::template shaderChain<Extras...>(extras...);
+    }
+#endif
+
+private:
+    friend BasicStageBuilder<EmulatingStage>;
+    EmulatingStage() = default;
+};
+
+} // namespace detail
+
+/// What orEmulate() returns, and the builder for an EmulatingRequest.
+using EmulatingStageBuilder = detail::BasicStageBuilder<detail::EmulatingStage<Stage>>;
+using EmulatingStage = detail::EmulatingStage<Stage>;
+
+namespace c {
+using EmulatingStageBuilder = detail::BasicStageBuilder<detail::EmulatingStage<Stage>>;
+using EmulatingStage = detail::EmulatingStage<Stage>;
+} // namespace c
+
+} // namespace vksg
+#endif
