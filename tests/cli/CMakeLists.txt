@@ -3,8 +3,8 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 find_program(VK_SUBGROUP_VULKANINFO vulkaninfo HINTS "${VK_SUBGROUP_TEST_STACK}/bin" REQUIRED)
 
-doctest_program(cli-tests bad_input.cpp check.cpp device_files.cpp guarantees.cpp local_devices.cpp manifest.cpp
-                real_reports.cpp unknown.cpp)
+doctest_program(cli-tests bad_input.cpp check.cpp device_files.cpp emulate.cpp guarantees.cpp local_devices.cpp
+                manifest.cpp real_reports.cpp unknown.cpp)
 target_link_libraries(cli-tests PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(cli-tests vk-subgroup-cli)
 target_compile_definitions(cli-tests PRIVATE
@@ -44,7 +44,7 @@ function(cli_suite suite)
     ENVIRONMENT "VK_DRIVER_FILES=${CMAKE_CURRENT_BINARY_DIR}/absent.json")
 endfunction()
 
-foreach(suite bad-input check device-files guarantees manifest unknown)
+foreach(suite bad-input check device-files emulate guarantees manifest unknown)
   cli_suite(${suite})
 endforeach()
 cli_suite(fleet VK_SUBGROUP_FLEET)

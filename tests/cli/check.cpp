@@ -15,7 +15,7 @@ TEST_CASE_FIXTURE(Shell, "JSON has a plan or an error for each shader and device
     CHECK(on(results, "AMD RDNA (RADV)") == Json::parse(R"json({
         "shader": "sum.spv", "device": "VP_GPUINFO_report_38844", "label": "AMD RDNA (RADV)", "ok": true,
         "requiredSize": 32, "allowVarying": false, "requireFull": true, "minSize": 32, "maxSize": 32, "full": true,
-        "workgroup": [64, 1, 1], "error": null})json"));
+        "workgroup": [64, 1, 1], "emulation": null, "error": null})json"));
     Json rejected = on(results, "AMD RDNA (old Windows driver)");
     CHECK_FALSE(message(rejected).empty());
     rejected["error"].erase("message");

@@ -5,6 +5,7 @@
 namespace tools {
 
 Command checkCommand();
+Command emulateCommand();
 Command verifyCommand();
 Command runCommand();
 Command infoCommand();

@@ -16,6 +16,7 @@ namespace {
 std::vector<Command> allCommands() {
     std::vector<Command> commands;
     commands.push_back(checkCommand());
+    commands.push_back(emulateCommand());
     commands.push_back(verifyCommand());
 #ifdef HAS_DRIVER
     commands.push_back(runCommand());

@@ -15,7 +15,8 @@ constexpr vksg::Vocabulary options{.sizeVerbs = "--size",
                                    .entryPoint = "--entry",
                                    .entryStage = "--stage",
                                    .versionLimiter = "this device",
-                                   .makeRoom = "Give it fewer"};
+                                   .makeRoom = "Give it fewer",
+                                   .orEmulate = "--emulate"};
 
 } // namespace
 

@@ -33,6 +33,12 @@ void setPlan(Json& object, const vksg::Plan& plan) {
     object["maxSize"] = plan.maxSize.value();
     object["full"] = plan.full;
     object["workgroup"] = plan.workgroup;
+    object["emulation"] = nullptr;
+    if (const auto& emulation = plan.emulation) {
+        object["emulation"] = {{"method", emulation->method == vksg::Emulation::Method::eJoin ? "join" : "split"},
+                               {"hardwareSize", emulation->hardwareSize.value()},
+                               {"sharedMemory", emulation->sharedMemory}};
+    }
 }
 
 void setPlace(Json& object, const Place& place) {

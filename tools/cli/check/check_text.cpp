@@ -49,9 +49,16 @@ public:
     }
 
 private:
-    static std::tuple<bool, bool, bool, bool, bool> way(const vksg::Plan& plan) {
+    static std::string_view methodOf(const vksg::Plan& plan) {
+        if (!plan.emulation) return "";
+        if (plan.emulation->hardwareSize == 1) return ", emulated without the hardware's";
+        return plan.emulation->method == vksg::Emulation::Method::eJoin ? ", emulated by joining"
+                                                                        : ", emulated by splitting";
+    }
+
+    static std::tuple<bool, bool, bool, bool, bool, std::string_view> way(const vksg::Plan& plan) {
         return {plan.requiredSize.has_value(), plan.allowVarying, plan.requireFull, plan.full,
-                plan.minSize == plan.maxSize};
+                plan.minSize == plan.maxSize,  methodOf(plan)};
     }
 
     [[nodiscard]] const vksg::Plan& plan(std::size_t device) const { return std::get<vksg::Plan>(reach_.on(device)); }
@@ -79,7 +86,7 @@ private:
         text += first.minSize == first.maxSize
                     ? sizes.toList()
                     : "the driver's choice within " + interval(sizes.smallest().value(), sizes.largest().value());
-        text += ", with " + describeControls(first, "a required size") + " set.";
+        text += std::string{methodOf(first)} + ", with " + describeControls(first, "a required size") + " set.";
         return heading(group, Colour::eGreen, "ok", text) + names(group);
     }
 

@@ -3,6 +3,9 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 
+#include <vk_subgroup/c_api.hpp>
+#include <vk_subgroup/emulate.hpp>
+
 #include <algorithm>
 
 namespace tools {
@@ -34,7 +37,22 @@ std::vector<Capabilities> bestCases(const Device& device) {
     return cases;
 }
 
+vksg::Result<vksg::c::EmulatingStage> emulate(const Capabilities& device, const vksg::Module& code,
+                                              const vksg::Request& request) {
+    return vksg::c::EmulatingStageBuilder{vksg::assumeEnabled(device), code, request}.build();
+}
+
+Capabilities atWorst(const Device& device) {
+    Capabilities worst = device.capabilities;
+    for (const Fact* fact : device.missing) assumeWorst(worst, *fact);
+    return worst;
+}
+
 vksg::Result<vksg::Plan> choose(const Capabilities& device, const Pipeline& pipeline) {
+    if (pipeline.emulable)
+        return emulate(device, *pipeline.emulable, pipeline.request).transform([](const auto& stage) {
+            return stage.plan();
+        });
     return vksg::choose(vksg::assumeEnabled(device), pipeline.shader, pipeline.request);
 }
 
@@ -67,11 +85,9 @@ Failure rejection(const vksg::Error& error, const Device& device, const Candidat
 
 Verdict decide(const Device& device, const Candidate& candidate) {
     const Pipeline& pipeline = candidate.pipeline;
-    Capabilities worst = device.capabilities;
-    for (const Fact* fact : device.missing) assumeWorst(worst, *fact);
-    const vksg::Result<vksg::Plan> atWorst = choose(worst, pipeline);
-    if (atWorst) return *atWorst;
-    if (device.missing.empty()) return rejection(atWorst.error(), device, candidate);
+    const vksg::Result<vksg::Plan> certain = choose(atWorst(device), pipeline);
+    if (certain) return *certain;
+    if (device.missing.empty()) return rejection(certain.error(), device, candidate);
 
     for (const Capabilities& best : bestCases(device)) {
         if (choose(best, pipeline)) return unknown(neededFacts(device, best, pipeline));
@@ -79,8 +95,9 @@ Verdict decide(const Device& device, const Candidate& candidate) {
     // The obstacle that remains at best is a real one, but only what works at worst can be recommended.
     vksg::Error error = choose(device.capabilities, pipeline).error();
     if (device.lacks(error.limit)) return unknown({&error.limit, 1});
-    error.workingSizes = atWorst.error().workingSizes;
-    error.workingRange = atWorst.error().workingRange;
+    error.workingSizes = certain.error().workingSizes;
+    error.workingRange = certain.error().workingRange;
+    error.canEmulate = certain.error().canEmulate;
     return rejection(error, device, candidate);
 }
 
@@ -110,6 +127,10 @@ Verdict judge(const Device& device, const Candidate& candidate) {
                    .message =
                        "The shader uses subgroups, and no size is claimed for it. Say at which sizes it is right "
                        "with --size or --any. `vk-subgroup verify` finds them."};
+}
+
+vksg::Module codeFor(const Device& device, const vksg::Module& code, const vksg::Request& request) {
+    return emulate(atWorst(device), code, request)->spirv();
 }
 
 } // namespace tools

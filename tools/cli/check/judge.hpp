@@ -11,7 +11,7 @@
 
 namespace tools {
 
-/// A shader, ready to be held against devices. It keeps none of the shader's code.
+/// A shader, ready to be held against devices. It keeps the shader's code only for emulation.
 struct Candidate {
     /// Throws as makePipeline() does.
     Candidate(const ShaderFile& file, const Claim& claim);
@@ -34,5 +34,8 @@ inline constexpr std::string_view noClaimCode = "no-size-claimed";
 
 /// A plan or a rejection only where it holds whatever the device's missing facts are.
 Verdict judge(const Device& device, const Candidate& candidate);
+
+/// The code that the plan is about, for an emulable pipeline that judge() passes on the device.
+vksg::Module codeFor(const Device& device, const vksg::Module& code, const vksg::Request& request);
 
 } // namespace tools

@@ -110,11 +110,12 @@ void writeRequest(std::ostream& code, const vksg::Request& request) {
 /// Only the compiler knows which names in capitals are macros, as NULL is.
 std::string safeName(const std::string& name) { return name == upperCase(name) ? name + '_' : name; }
 
-void writeDefinition(std::ostream& code, const std::string& name, const vksg::Request& request) {
-    writeRequest(code << "inline constexpr vksg::Request " << safeName(name) << " = ", request);
-    code << ";\n";
+void writeDefinition(std::ostream& code, const std::string& name, const Pipeline& pipeline) {
+    const std::string_view type = pipeline.emulable ? "vksg::EmulatingRequest" : "vksg::Request";
+    writeRequest(code << "inline constexpr " << type << ' ' << safeName(name) << " = ", pipeline.request);
+    code << (pipeline.emulable ? ".orEmulate();\n" : ";\n");
     if (safeName(name) != name)
-        code << fmt::format("#ifndef {0}\ninline constexpr vksg::Request {0} = {0}_;\n#endif\n", name);
+        code << fmt::format("#ifndef {0}\ninline constexpr {1} {0} = {0}_;\n#endif\n", name, type);
 }
 
 } // namespace
@@ -135,7 +136,7 @@ std::string requestHeader(std::span<const Subject> subjects, const std::string& 
                                "Both would be " + taken + " in C++. Rename one."};
         }
         if (const std::optional<Candidate>& candidate = subject.candidate)
-            writeDefinition(code, name, candidate->pipeline.request);
+            writeDefinition(code, name, candidate->pipeline);
     }
     code << "\n} // namespace " << qualifiedName(nameSpace) << '\n';
     return std::move(code).str();

@@ -59,6 +59,7 @@ std::vector<Option> pipelineOptions(ClaimOptions& options) {
         {"--prefer", "N", "Try this size first; repeat it for an order", &options.prefer},
         {"--clamp", "N", "Take the legal size nearest to N", &options.clamp},
         {"--guarded-clusters", "", "No cluster larger than the subgroup ever runs", &options.guardedClusters},
+        {"--emulate", "", "Rewrite a compute shader for a device that lacks its sizes", &options.emulate},
     };
 }
 
@@ -97,6 +98,7 @@ Claim parseClaim(const ClaimOptions& options) {
     if (options.clamp) claim.clamp = parseNumber("--clamp", *options.clamp);
     for (const std::string& size : options.prefer) claim.prefer.push_back(parseSize("--prefer " + size, size));
     claim.guardedClusters = options.guardedClusters;
+    claim.emulate = options.emulate;
     return claim;
 }
 

@@ -27,12 +27,13 @@ struct ClaimOptions {
     std::optional<std::string> clamp;
     std::vector<std::string> prefer;
     bool guardedClusters = false;
+    bool emulate = false;
 };
 
 /// --size, --any, --full, --size-constant, --spec, --ignore-absent and --entry, which write to `options`.
 std::vector<Option> claimOptions(ClaimOptions& options);
 
-/// --stage, --prefer, --clamp and --guarded-clusters.
+/// --stage, --prefer, --clamp, --guarded-clusters and --emulate.
 std::vector<Option> pipelineOptions(ClaimOptions& options);
 
 struct Claim {
@@ -46,6 +47,7 @@ struct Claim {
     std::optional<std::uint32_t> clamp;
     std::vector<vksg::SubgroupSize> prefer;
     bool guardedClusters = false;
+    bool emulate = false;
 };
 
 // Each throws BadInput, which names `option`.

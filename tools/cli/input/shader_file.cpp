@@ -104,7 +104,7 @@ Pipeline makePipeline(const ShaderFile& file, const Claim& claim) {
     const vksg::Shader shader = valueOf(file.module.shader(request), file.path);
     const vksg::Result<vksg::Plan> plan = vksg::choose(vksg::assumeEnabled(idealDevice()), shader, request);
     if (!plan && isFaultOfInput(plan.error().code)) throw BadInput{file.path, failureOf(plan.error()).message};
-    return {shader, request};
+    return {shader, request, claim.emulate ? std::optional{file.module} : std::nullopt};
 }
 
 } // namespace tools

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,7 @@ std::map<std::uint32_t, std::uint64_t> constantBits(const ShaderFile& file, cons
 struct Pipeline {
     vksg::Shader shader;
     vksg::Request request;
+    std::optional<vksg::Module> emulable; ///< The code, if the claim allows emulation.
 };
 
 /// Throws if no device could get past a fault in the shader or the claim.
