@@ -12,6 +12,7 @@ foreach(steps 3 28 128 1024)
   target_sources(vk-subgroup-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/steps${steps}.spv")
 endforeach()
 
+add_subdirectory(emulation)
 if(TARGET vk-subgroup-driver)
   add_subdirectory(simulator)
 endif()

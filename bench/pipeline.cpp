@@ -2,6 +2,8 @@
 
 #include "support/gpu.hpp"
 
+#include <vk_subgroup/emulate.hpp>
+
 #include <benchmark/benchmark.h>
 
 #include <filesystem>
@@ -44,6 +46,15 @@ void wordsToCreateInfo(benchmark::State& state) {
     }
 }
 
+/// Hardly any device has 128 lanes, so this rewrites the shader.
+void wordsToEmulatedStage(benchmark::State& state) {
+    const Words words = load(state.range(0));
+    while (state.KeepRunning()) {
+        auto builder = vksg::StageBuilder{gpu().caps, words}.requireSize(128).sizeConstant(0).orEmulate();
+        benchmark::DoNotOptimize(builder.build().value());
+    }
+}
+
 void createPipeline(benchmark::State& state) {
     const Words words = load(state.range(0));
     const vk::raii::ShaderModule code = gpu().load(words);
@@ -57,6 +68,7 @@ void createPipeline(benchmark::State& state) {
 }
 
 BENCHMARK(wordsToCreateInfo)->Arg(3)->Arg(28)->Arg(128)->Arg(1024)->MeasureProcessCPUTime();
+BENCHMARK(wordsToEmulatedStage)->Arg(3)->Arg(28)->Arg(128)->Arg(1024)->MeasureProcessCPUTime();
 BENCHMARK(createPipeline)->Arg(3)->Arg(28)->Arg(128)->Arg(1024)->MeasureProcessCPUTime();
 
 } // namespace
