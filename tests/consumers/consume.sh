@@ -50,7 +50,7 @@ commit_library() {
 
 # The README's first example, from nothing but its text.
 readme() {
-    block() { awk -v fence="\`\`\`$1" '$0 == fence { on = 1; next } on && /^```/ { exit } on' "$root/README.md"; }
+    block() { awk -v fence="\`\`\`$1" '/^## A whole/ { ready = 1 } ready && $0 == fence { on = 1; next } on && /^```/ { exit } on' "$root/README.md"; }
     commit_library
     rm first.comp.inc
     block cpp >first.cpp
