@@ -133,6 +133,26 @@ TEST_CASE_FIXTURE(Lavapipe, "A device is queried and created through structure c
     CHECK(caps.enabled.contains(vksg::Feature::eComputeFullSubgroups));
 }
 
+TEST_CASE("Manual: the four steps") {
+    const Lavapipe lavapipe;
+    const vk::raii::PhysicalDevice& gpu = lavapipe.gpu.physical;
+    const float priority = 1;
+    const vk::DeviceQueueCreateInfo queue{{}, 0, 1, &priority};
+    const vk::DeviceCreateInfo deviceInfo{{}, queue};
+    const auto& spirv = fill;
+
+    const vksg::DeviceSetup setup{vksg::query(gpu, VK_API_VERSION_1_3), deviceInfo};
+    const vk::raii::Device device{gpu, setup.createInfo()};
+    const vk::DescriptorSetLayoutBinding slot{0, support::Gpu::storage, 1, vk::ShaderStageFlagBits::eCompute};
+    const vk::raii::DescriptorSetLayout set{device, {{}, slot}};
+    const vk::raii::PipelineLayout layout{device, {{}, *set}};
+
+    const auto stage = vksg::StageBuilder{setup.enabled(), spirv}.sizeBetween(4, 64).clampSize(32).build().value();
+    const auto chain = stage.chain(device); // a vk::StructureChain that creates and owns the module
+    const vk::raii::Pipeline pipeline{device, nullptr, vk::ComputePipelineCreateInfo{{}, chain.get(), *layout}};
+    CHECK(stage.plan().size() == setup.enabled().supported.subgroupSize);
+}
+
 TEST_CASE_FIXTURE(Lavapipe, "Manual: an engine's one pipeline factory") {
     const vksg::EnabledCapabilities caps = on(vksg::devices::amdRdna);
     const vk::raii::Device& device = gpu.device;
