@@ -23,13 +23,13 @@ std::string Faults::lineOf(const Op& other, const Op& op) const {
     return fmt::format(" ({}{})", there.file == here.file ? "line " : there.file + ":", there.line);
 }
 
-void Faults::merge(Fault& fault, Fault& other) {
-    const std::uint64_t count = std::exchange(other.count, 0);
-    if (count == 0 || other.note != fault.note) return;
-    fault.count += count;
-    fault.sources &= other.sources;
-    fault.betweenWorkgroups &= other.betweenWorkgroups;
-    fault.betweenWrites &= other.betweenWrites;
+void Faults::merge(Fault& kept, Fault& dropped) {
+    const std::uint64_t count = std::exchange(dropped.count, 0);
+    if (count == 0 || dropped.note != kept.note) return;
+    kept.count += count;
+    kept.sources &= dropped.sources;
+    kept.betweenWorkgroups &= dropped.betweenWorkgroups;
+    kept.betweenWrites &= dropped.betweenWrites;
 }
 
 std::vector<Fault> Faults::take() {
@@ -42,9 +42,9 @@ std::vector<Fault> Faults::take() {
             kept.push_back(std::move(fault));
             continue;
         }
-        Fault& first = kept[entry->second];
-        if (first.note && !fault.note) first = std::move(fault);
-        else merge(first, fault);
+        Fault& earlier = kept[entry->second];
+        if (earlier.note && !fault.note) earlier = std::move(fault);
+        else merge(earlier, fault);
     }
     return kept;
 }

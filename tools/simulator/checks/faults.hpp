@@ -31,8 +31,8 @@ public:
     /// Gives " (line 12)" for `other`, or nothing if its line is unknown or the same as that of `op`.
     [[nodiscard]] std::string lineOf(const Op& other, const Op& op) const;
 
-    /// Moves the occurrences of `other` into `fault`, so that `other` is no longer reported. A fault just drops a note.
-    static void merge(Fault& fault, Fault& other);
+    /// Moves the occurrences of one finding into another. A note that is merged into a fault adds nothing to it.
+    static void merge(Fault& kept, Fault& dropped);
     /// Gives the findings. A place keeps one of each kind, and a fault takes precedence over a note.
     std::vector<Fault> take();
 

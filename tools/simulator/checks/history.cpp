@@ -213,37 +213,16 @@ inline Timestamp* History::reads(const Launch& launch) {
 /// Checks one lane's access against all that the granule keeps, and records it. Returns whether the access races.
 [[gnu::noinline]] bool History::recordSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte,
                                              Timestamp mine) {
-    const Subgroup& group = *visit.group;
     const Access& access = *visit.access;
-    const Ordering& ordering = group.workgroup().ordering;
     const std::uint64_t granule = granuleOf(visit, lane, byte);
     Record record = load(granule, timeline_->starts().relevant);
     const bool unchanged = (*visit.unchanged)[lane] != 0;
     bool races = false;
-    const auto offset = [&] { return visit.places->of(lane) + visit.skip + byte; };
-    const auto checkOther = [&](Timestamp other) {
-        const Earlier earlier = timeline_->decode(other);
-        if (earlier.clock == Earlier::forgotten) return;
-        if (access.waits && earlier.workgroup != ordering.workgroup() && earlier.access->isFlagWrite())
-            visit.races->onWaitForOtherWorkgroup(group, access, offset(), visit.places->region->image);
-        if (areAtomicTogether(earlier, group, access)) return;
-        Relation relation = ordering.relation(earlier, group, lane, access, storage_);
-        if (relation == Relation::eOrdered) return;
-        // The workgroup that was last to count itself has seen all the others' atomics, and may reset the counter.
-        if (relation == Relation::eOtherWorkgroup && access.role == Role::eWrite && other == record.atomics.furthest &&
-            earlier.access->isUsed && timeline_->isOfRunningWorkgroup(record.atomics.latest))
-            relation = Relation::eHandoverWithoutFence;
-        races = true;
-        const bool isRepeated =
-            access.role == Role::eRead && other == record.write && mayHaveWrittenToo(record, visit, lane, mine);
-        visit.races->onConflict({earlier, &group, lane, &access, visit.places->region->image, offset(), byte,
-                                 Races::placeOf(id_, granule), relation, unchanged || isRepeated});
-    };
     const auto check = [&](Timestamp other) VKSG_INLINED {
-        if (other == 0) return;
-        const bool isOwn =
-            ((other ^ mine) & timeline_->invocationMask()) == 0 && timeline_->isOfRunningWorkgroup(other);
-        if (!isOwn) checkOther(other);
+        if (other == 0 ||
+            (((other ^ mine) & timeline_->invocationMask()) == 0 && timeline_->isOfRunningWorkgroup(other)))
+            return;
+        races |= racesWith(visit, lane, byte, record, mine, other);
     };
     check(record.write);
     if (!unchanged || access.role != Role::eWrite) check(record.repeat);
@@ -254,11 +233,37 @@ inline Timestamp* History::reads(const Launch& launch) {
         check(record.reads.furthest);
     }
     if (access.role != Role::eWrite)
-        keep(access.role == Role::eRead ? record.reads : record.atomics, mine, ordering.lastBarrier());
+        keep(access.role == Role::eRead ? record.reads : record.atomics, mine,
+             visit.group->workgroup().ordering.lastBarrier());
     else if (!unchanged) record = {.write = mine};
     else (record.write == 0 ? record.write : record.repeat) = mine | timestamp::roleMask;
     store(granule, record);
     return races;
+}
+
+/// Checks one lane's access against one earlier access of another invocation, and reports a conflict.
+bool History::racesWith(const Visit& visit, std::uint32_t lane, std::uint32_t byte, const Record& record,
+                        Timestamp mine, Timestamp other) const {
+    const Subgroup& group = *visit.group;
+    const Access& access = *visit.access;
+    const Ordering& ordering = group.workgroup().ordering;
+    const Earlier earlier = timeline_->decode(other);
+    if (earlier.clock == Earlier::forgotten) return false;
+    const auto offset = [&] { return visit.places->of(lane) + visit.skip + byte; };
+    if (access.waits && earlier.workgroup != ordering.workgroup() && earlier.access->isFlagWrite())
+        visit.races->onWaitForOtherWorkgroup(group, access, offset(), visit.places->region->image);
+    if (areAtomicTogether(earlier, group, access)) return false;
+    Relation relation = ordering.relation(earlier, group, lane, access, storage_);
+    if (relation == Relation::eOrdered) return false;
+    // The workgroup that was last to count itself has seen all the others' atomics, and may reset the counter.
+    if (relation == Relation::eOtherWorkgroup && access.role == Role::eWrite && other == record.atomics.furthest &&
+        earlier.access->isUsed && timeline_->isOfRunningWorkgroup(record.atomics.latest))
+        relation = Relation::eHandoverWithoutFence;
+    const bool isOneValue = (*visit.unchanged)[lane] != 0 || (access.role == Role::eRead && other == record.write &&
+                                                              mayHaveWrittenToo(record, visit, lane, mine));
+    visit.races->onConflict({earlier, &group, lane, &access, visit.places->region->image, offset(), byte,
+                             Races::placeOf(id_, granuleOf(visit, lane, byte)), relation, isOneValue});
+    return true;
 }
 
 inline void History::keep(Pair& pair, Timestamp mine, Clock lastBarrier) const {

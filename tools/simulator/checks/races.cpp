@@ -169,8 +169,9 @@ void Races::finish() {
         if (fault->note) fault->message += ". What is read has no effect on the results";
     }
     // In this order, the place that is reported does not depend on which subgroup ran first.
-    std::ranges::stable_sort(
-        gaps_, {}, [](const Gap& gap) { return std::tuple{gap.fault->note, gap.last, gap.reported != gap.last}; });
+    std::ranges::sort(gaps_, {}, [](const Gap& gap) {
+        return std::tuple{gap.fault->note, gap.last, gap.reported != gap.last, gap.first, gap.excuse == nullptr};
+    });
     for (auto kept = gaps_.begin(); kept != gaps_.end(); ++kept) {
         for (const Gap& gap : std::span{kept + 1, gaps_.end()}) {
             const bool overlaps = gap.first < kept->last && kept->first < gap.last;

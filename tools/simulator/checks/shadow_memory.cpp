@@ -36,7 +36,7 @@ void StoredUndefined::store(std::uint64_t offset, std::uint32_t bytes, const Und
     }
 }
 
-void StoredTraces::clear() {
+void StoredTraces::clear() const {
     if (tags) std::fill_n(tags.data(), granules_, 0);
     if (errors) std::fill_n(errors.data(), granules_, 0);
 }

@@ -51,7 +51,7 @@ public:
     StoredTraces(std::uint64_t bytes, unsigned granuleShift)
         : shift(granuleShift), granules_((bytes >> granuleShift) + 2) {}
 
-    void clear();
+    void clear() const;
     [[nodiscard]] Trace load(std::uint64_t offset, std::uint32_t bytes) const;
     void store(std::uint64_t offset, std::uint32_t bytes, const Trace& trace);
 

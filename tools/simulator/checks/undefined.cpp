@@ -54,7 +54,9 @@ void hideAbsentLane(const Arithmetic& arithmetic, Operands& operands) {
 
 Undefined hazardOf(const Arithmetic& arithmetic, const Operands& operands, Position origin,
                    bool hasNegativeRemainders) {
-    const auto& [a, b, c] = operands;
+    const Cell& a = operands[0];
+    const Cell& b = operands[1];
+    const Cell& c = operands[2];
     const Hazard hazard = arithmetic.operation->hazard;
     if (hazard == Hazard::eNone || !isHazardous(hazard, arithmetic.widths[0], a.bits, b.bits, c.bits)) return {};
     const auto because = [&](Cause cause) {

@@ -30,6 +30,24 @@ namespace {
     return value.bits;
 }
 
+/// Visits lanes in the order that the schedule gives them.
+VKSG_INLINE void forEachInTurn(const Subgroup& group, LaneMask lanes, auto visit) {
+    if (group.dispatch().schedule == inOrder) lanes.forEach(visit);
+    else
+        for (const std::uint32_t lane : group.launch->laneOrder)
+            if (lanes.has(lane)) visit(lane);
+}
+
+/// Those of the lanes whose compare-and-swap has found its comparator.
+LaneMask lanesThatSwapped(const Subgroup& group, const Op& op, LaneMask lanes) {
+    LaneMask swapped;
+    lanes.forEach([&](std::uint32_t lane) {
+        if (group.bits(op.out[0], lane, op.width) == group.bits(op.in.back(), lane, op.width))
+            swapped |= LaneMask::only(lane);
+    });
+    return swapped;
+}
+
 template <class Scalar>
 void updateLanes(Subgroup& group, const Op& op, const Places& places) {
     const auto& atomic = op.as<Atomic>();
@@ -70,16 +88,10 @@ void updateLanes(Subgroup& group, const Op& op, const Places& places) {
         std::memcpy(place, &bits, sizeof old);
         if (competes && !group.outcome().atomicsCompeted) noteCompetition(group, lane, place);
     };
-    if (group.dispatch().schedule == inOrder) places.lanes.forEach(updateLane);
-    else
-        for (const std::uint32_t lane : group.launch->laneOrder)
-            if (places.lanes.has(lane)) updateLane(lane);
-    LaneMask writers = places.lanes;
-    (atomic.compares ? places.lanes : LaneMask{}).forEach([&](std::uint32_t lane) {
-        if (group.bits(result, lane, width) != group.bits(op.in.back(), lane, width)) writers &= ~LaneMask::only(lane);
-    });
+    forEachInTurn(group, places.lanes, updateLane);
     group.workgroup().tookIndex |= atomic.adds && access.isUsed && region.memory->storage != Storage::eShared;
-    onWrite(group, access, places, 0, access.bytes, unchanged, writers);
+    onWrite(group, access, places, 0, access.bytes, unchanged,
+            atomic.compares ? lanesThatSwapped(group, op, places.lanes) : places.lanes);
 }
 
 template <class Scalar>

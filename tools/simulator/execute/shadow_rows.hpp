@@ -57,12 +57,13 @@ VKSG_INLINE void mergeTags(const Subgroup& group, Row& to, std::span<const Slot>
         spread |= group.tags(slot).spread;
         first |= *group.tags(slot).words();
     }
-    if (spread == Row::uniform) return fillRow(to, (first & kept) | added);
-    setChunks(group, to, spread, [&](std::uint32_t i) VKSG_INLINED {
-        Chunk all{};
-        for (const Slot slot : operands) all |= group.tags(slot).chunk(i);
-        return (all & splat(kept)) | splat(added);
-    });
+    if (spread == Row::uniform) fillRow(to, (first & kept) | added);
+    else
+        setChunks(group, to, spread, [&](std::uint32_t i) VKSG_INLINED {
+            Chunk all{};
+            for (const Slot slot : operands) all |= group.tags(slot).chunk(i);
+            return (all & splat(kept)) | splat(added);
+        });
 }
 
 VKSG_INLINE void setUniformTrace(const Subgroup& group, Slot slot, const Trace& trace) {

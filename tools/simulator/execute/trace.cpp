@@ -36,7 +36,7 @@ VKSG_INLINE void traceIntegerErrors(Subgroup& group, const Op& op) {
         const Row& errors = group.errors(op.in[i]);
         setChunks(group, group[exactOperands[i]], value.spread | errors.spread | tags.spread,
                   [&](std::uint32_t first) VKSG_INLINED {
-                      const Floats error = bitsAs<Floats>(errors.chunk(first));
+                      const auto error = bitsAs<Floats>(errors.chunk(first));
                       const Floats small = error > -0x1p31F && error < 0x1p31F ? error : Floats{};
                       const Chunk exact =
                           (tags.chunk(first) & tag::isFloat) != 0
@@ -124,7 +124,8 @@ VKSG_INLINE void runWithFloatErrors(Subgroup& group, const Op& op, Handler run) 
     // The decoder widens half floats, so the only operation that takes one is that conversion, which is exact.
     if (arithmetic.operation->takesFloats && arithmetic.widths[0] == 16) {
         copyWords(group, group.errors(op.out[0]), group.errors(op.in[0]));
-        return run(group, op);
+        run(group, op);
+        return;
     }
     ExactRow exact;
     arithmetic.operation->exactRow(&group, &op, &exact);
@@ -135,7 +136,8 @@ VKSG_INLINE void runWithFloatErrors(Subgroup& group, const Op& op, Handler run) 
 VKSG_INLINE void runTracedFloats(Subgroup& group, const Op& op, Handler run) {
     if (op.as<Arithmetic>().widths[0] > 32 || op.width > 32 || !haveErrorsOfTheirType(group, op)) {
         traceEachLane(group, op);
-        return run(group, op);
+        run(group, op);
+        return;
     }
     mergeTags(group, group.tags(op.out[0]), op.in, tag::inherited, tag::isFloat);
     runWithFloatErrors(group, op, run);
@@ -263,29 +265,38 @@ void runTracedInFull(Subgroup& group, const Op& op, Handler run) {
         for (const Slot slot : op.out) addControlTags(group, slot, group.active());
 }
 
-/// The fast path for arithmetic whose operands have the same tags in all lanes, and errors only if they are floats.
-void runTracedOp(Subgroup& group, const Op& op, Handler run) {
-    static const TracedHandler fastestInFull = fastest<runTracedInFull>();
-    if (!op.is<Arithmetic>() || group.mustKeepInactive(op) || group.control.lanes.any())
-        return fastestInFull(group, op, run);
+/// The tags of the operands of an Arithmetic operation, if each has the same tags in all lanes, and has an error only
+/// if it is a float. Nearly all operations are like that, and take a fast path.
+VKSG_INLINE std::optional<std::uint32_t> plainTagsOf(const Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
     const ScalarOperation& operation = *arithmetic.operation;
+    if (operation.hides == Hides::eBySelect || (operation.givesFloat && (arithmetic.widths[0] > 32 || op.width > 32)))
+        return std::nullopt;
     const std::uint32_t mayHaveError = operation.exact != nullptr ? tag::isFloat : 0;
     std::uint32_t tags = 0;
     for (const Slot slot : op.in) {
         const Row& own = group.tags(slot);
         if (own.spread != Row::uniform || ((*own.words() & mayHaveError) == 0 && !isZero(group.errors(slot))))
-            return fastestInFull(group, op, run);
+            return std::nullopt;
         tags |= *own.words();
     }
-    if (operation.hides == Hides::eBySelect || (tags & tag::packsHalves) != 0) return fastestInFull(group, op, run);
-    if (operation.givesFloat) {
-        if (arithmetic.widths[0] > 32 || op.width > 32) return fastestInFull(group, op, run);
-        fillRow(group.tags(op.out[0]), (tags & tag::inherited) | tag::isFloat);
-        return runWithFloatErrors(group, op, run);
+    if ((tags & tag::packsHalves) != 0) return std::nullopt;
+    return tags & tag::inherited;
+}
+
+void runTracedOp(Subgroup& group, const Op& op, Handler run) {
+    static const TracedHandler fastestInFull = fastest<runTracedInFull>();
+    std::optional<std::uint32_t> tags;
+    if (op.is<Arithmetic>() && !group.mustKeepInactive(op) && !group.control.lanes.any()) tags = plainTagsOf(group, op);
+    if (!tags) {
+        fastestInFull(group, op, run);
+    } else if (op.as<Arithmetic>().operation->givesFloat) {
+        fillRow(group.tags(op.out[0]), *tags | tag::isFloat);
+        runWithFloatErrors(group, op, run);
+    } else {
+        setUniformTrace(group, op.out[0], {*tags});
+        run(group, op);
     }
-    setUniformTrace(group, op.out[0], {tags & tag::inherited});
-    run(group, op);
 }
 
 } // namespace

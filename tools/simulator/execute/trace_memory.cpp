@@ -86,11 +86,12 @@ std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane) {
     addTags(group, result, region.sources | (access.isAtomic && region.memory != nullptr ? tag::orderOfValue : 0));
     if (region.memory == nullptr) return;
     const RowAccess row{&group, &places, region.start + places.start + skip, result};
-    if (places.isWholeRow && region.memory->traces.isOneGranule(access.bytes)) return fastestLoad(&row);
-    places.lanes.forEach([&](std::uint32_t lane) {
-        const Trace trace = region.memory->traces.load(region.start + places.of(lane) + skip, access.bytes);
-        setTrace(group, result, lane, {tagsAfterRead(trace.tags) | group.tags(result)[lane], trace.error});
-    });
+    if (places.isWholeRow && region.memory->traces.isOneGranule(access.bytes)) fastestLoad(&row);
+    else
+        places.lanes.forEach([&](std::uint32_t lane) {
+            const Trace trace = region.memory->traces.load(region.start + places.of(lane) + skip, access.bytes);
+            setTrace(group, result, lane, {tagsAfterRead(trace.tags) | group.tags(result)[lane], trace.error});
+        });
 }
 
 [[gnu::noinline]] void traceStore(const Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
@@ -98,12 +99,13 @@ std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane) {
     static const auto fastestStore = fastest<storeTraces>();
     const Region& region = *places.region;
     const RowAccess row{&group, &places, region.start + places.start + skip, value};
-    if (region.memory->traces.isOneGranule(access.bytes)) return fastestStore(&row);
-    places.lanes.forEach([&](std::uint32_t lane) {
-        const Trace trace = group.trace(value, lane);
-        region.memory->traces.store(region.start + places.of(lane) + skip, access.bytes,
-                                    {trace.tags | tagsOfWrite(group, lane), trace.error});
-    });
+    if (region.memory->traces.isOneGranule(access.bytes)) fastestStore(&row);
+    else
+        places.lanes.forEach([&](std::uint32_t lane) {
+            const Trace trace = group.trace(value, lane);
+            region.memory->traces.store(region.start + places.of(lane) + skip, access.bytes,
+                                        {trace.tags | tagsOfWrite(group, lane), trace.error});
+        });
 }
 
 [[gnu::noinline]] void traceAtomic(const Subgroup& group, const Op& op, const Places& places, std::uint32_t lane,

@@ -83,7 +83,7 @@ void loadOwn(Subgroup& group, const Op& op) {
     for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
         const Slot value = op.in[access.addressOperands() + scalar];
         group.active().forEach([&](std::uint32_t lane) {
-            Cell cell = group.read(value, lane, op.width);
+            const Cell cell = group.read(value, lane, op.width);
             Slot slot = first;
             if (places != nullptr) {
                 slot += static_cast<Slot>(places->of(lane)) + scalar;
