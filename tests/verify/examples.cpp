@@ -37,15 +37,13 @@ TEST_CASE("prefix_sum") {
 TEST_CASE("reduction") {
     expectClaim("reduction.cpp", ".anySize();");
     const test::Verifier verifier{exampleShader("reduce.comp")};
-    verifier.expectText("--push quadCount=100", 2,
-                        {"local_size_x is 1 only by the default of specialization constant 0", "--spec 0=VALUE"});
+    CHECK(verifier.json("--push quadCount=100").at("ok") == true);
     for (const std::string constants : {"--spec 0=256 --spec 1=4", "--spec 0=100"})
         CHECK(verifier.json("--any --strict --groups 3 --push quadCount=4001 " + constants).at("ok") == true);
 }
 
-TEST_CASE("first and c_api") {
-    for (const std::string example : {"first.cpp", "c_api.cpp"})
-        expectClaim(example, ".sizeBetween(4, 64).fullSubgroups().sizeConstant(0)");
+TEST_CASE("c_api") {
+    expectClaim("c_api.cpp", ".sizeBetween(4, 64).fullSubgroups().sizeConstant(0)");
     // It writes no buffer, so that there is nothing to compare and only the checkers can speak.
     const test::Json result =
         test::Verifier{exampleShader("sized.comp")}.json("--size 4..64 --full --size-constant 0 --strict");
@@ -67,7 +65,8 @@ TEST_CASE("faulty_sum") {
     test::Verifier{exampleShader("faulty_sum.comp")}.expectText(
         "", 1,
         {"shader.spv is right at 32..128, and wrong at 1..16", "writes sums[8], though sums has 8 elements",
-         "faulty_sum.comp:14: out-of-bounds", "| if (subgroupElect())", "Use .sizeBetween(32, 128), which"});
+         "faulty_sum.comp:14: out-of-bounds", "| if (subgroupElect())", "Use .sizeBetween(32, 128), which",
+         "Add .orEmulate() to reach"});
 }
 
 TEST_SUITE_END();

@@ -44,7 +44,7 @@ TEST_CASE("A shader that asks for an extent also gets one that ends within a wor
     const std::string sum =
         "float z = texelFetch(source, at, 0).x; imageStore(target, at, vec4(z + subgroupShuffleXor(z, 1)));";
     CHECK(test::Verifier{withImages(check + "if (!isInside) return;" + sum)}.json("--size 32").at("ok") == false);
-    CHECK(test::Verifier{withImages(check + sum)}.json("--size 32").at("ok") == true);
+    CHECK(test::Verifier{withImages(check + sum)}.json("--size 32 --reference 32").at("ok") == true);
 }
 
 TEST_CASE("Texels are compared as their format rounds them") {
@@ -63,7 +63,9 @@ TEST_CASE("Texels are compared as their format rounds them") {
         const auto rightSizes = [&](const std::string& terms) {
             std::string glsl = mean(terms);
             glsl.replace(glsl.find('@'), 1, format);
-            return test::Verifier{glsl}.json("--groups 16,16 --fill random --image 0=r8 --size 8..64").at("rightSizes");
+            return test::Verifier{glsl}
+                .json("--groups 16,16 --fill random --image 0=r8 --size 8..64 --reference 32")
+                .at("rightSizes");
         };
         INFO(format);
         CHECK(rightSizes("gl_NumSubgroups") == test::sizesFrom(8, 64));
@@ -126,7 +128,7 @@ TEST_CASE("A texel buffer grows, and its end counts as a buffer's does") {
     CHECK(verifier.json("--groups 1").at("ok") == true);
     verifier.expectText("--groups 1 --image 0=6300", 1,
                         {"texel (6300) of counts, outside that texel buffer", "texel (20000)"});
-    CHECK(verifier.json("--groups 1 --image 0=6300 --robust").at("ok") == true);
+    CHECK(verifier.json("--groups 1 --image 0=6300 --robust2").at("ok") == true);
 }
 
 TEST_SUITE_END();

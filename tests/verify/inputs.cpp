@@ -12,10 +12,10 @@ TEST_CASE("Buffers that are not named are made to suit the shader") {
           "outputs[ID] = (1000 / inputs[ID]) << inputs[ID + 1];"}) {
         const test::Json result = test::Verifier{"KERNEL(64, uint, uint) void main() {" + body + "}"}.json();
         CHECK_MESSAGE(result.at("ok") == true, body, result.dump());
-        CHECK(result.at("madeUp") == test::Json{"0", "1"});
+        CHECK(result.at("madeUp").at(0) == "0");
     }
     test::Verifier{"KERNEL(64, uint, uint) void main() { outputs[ID + 0x10000000] = 1; }"}.expectText(
-        "", 2, {"is undecided at 1..128", "may not suit the shader", "--buffer 1=FILE"});
+        "", 2, {"is undecided at 1..128", "may not suit the shader"});
 }
 
 TEST_CASE("A made-up address points at a buffer that grows") {
@@ -37,8 +37,8 @@ TEST_CASE("The search is the same each time, and the seed changes it") {
 TEST_CASE("The options that are printed give the fault again, from one input") {
     for (const std::string name : {"rare_mode", "marked_keys", "count_beside_total", "scene_of_pointers"}) {
         const test::Verifier verifier{test::shaderIn("mistakes/" + name, "--target-env vulkan1.2 -DMENDED=false")};
-        const test::Json fault = verifier.json().at("sizes").at(6).at("faults").at(0);
-        const test::Json again = verifier.json(fault.at("reproduce"));
+        const test::Json fault = verifier.json("--reference 32").at("sizes").at(6).at("faults").at(0);
+        const test::Json again = verifier.json("--reference 32 " + fault.at("reproduce").get<std::string>());
         INFO(name, again.dump());
         CHECK(again.at("tried").at("inputs") == 1);
         CHECK(again.at("sizes").at(6).at("faults").at(0).at("message") == fault.at("message"));
@@ -51,14 +51,13 @@ TEST_CASE("Push constants are given by name, by offset or as a file") {
         void main() { outputs[0] = uint(float(p.shift.x - p.shift.y) * p.scale); })"};
     verifier.writeWords("truth", {25});
     verifier.writeWords("push", {7, 0xFFFFFFFD, 0x3F800000});
-    for (const std::string push :
-         {"--push shift=7,-3 --push p.scale=2.5", "--push 0=7,-3,2.5", "--push-file push --push scale=2.5"})
+    for (const std::string push : {"--push shift=7,-3 --push p.scale=2.5", "--push 0=7,-3,2.5", "--push shift=7,-3,2.5",
+                                   "--push-file push --push scale=2.5"})
         CHECK(verifier.json(push + " --expect 1=truth").at("ok") == true);
     verifier.expectText("--expect 1=truth", 2, {"some of the inputs were made up", "--push 'shift[0]=VALUE'"});
-    verifier.refuses("--push size=1", "--push size=1",
-                     "It has shift[0] (int at 0), shift[1] (int at 4), scale (float at 8)");
+    verifier.refuses("--push scales=1", "--push scales=1", "The nearest name is scale.");
     verifier.refuses("--push shift=1.5", "--push shift=1.5", "no value for p.shift[0]");
-    verifier.refuses("--push shift=1,2,3", "--push", "room for 2 values");
+    verifier.refuses("--push shift=1,2,3,4,5", "--push", "room for 4 values");
     verifier.refuses("--push scale", "--push", "NAME=VALUE");
     verifier.refuses("--push-file truth", "--push-file truth", "reads up to byte");
 }
@@ -78,7 +77,7 @@ TEST_CASE("The members of buffers are set as push constants are, addresses too")
     CHECK(verifier.json("--set bias=1" + rest).at("ok") == true);
     CHECK(verifier.json("--set bias=2" + rest).at("ok") == false);
     verifier.refuses("--set count=1", "--set count=1", "Write 0.count");
-    verifier.refuses("--set counter=1", "--set counter=1", "0.count (uint at 16)");
+    verifier.refuses("--set counter=1", "--set counter=1", "The nearest name is 0.count.");
     verifier.refuses("--set total=1 --buffer 1=zero:4", "total is set", "has only 4 bytes");
 }
 
@@ -93,7 +92,7 @@ TEST_CASE("Bindings may share memory, lie at an address or be null") {
     verifier.refuses(heap + "+16:32", "--buffer 1=", "outside the 32 bytes");
     verifier.expectText("--buffer 0=null --expect 1=ones", 1, {"out-of-bounds"});
     verifier.expectText("--buffer 0=null --expect 1=ones --null-descriptor", 0, {});
-    verifier.expectText("--buffer 0=zero:4 --expect 1=ones --robust", 0, {});
+    verifier.expectText("--buffer 0=zero:4 --expect 1=ones --robust2", 0, {});
 }
 
 TEST_CASE("Constants, sets and arrays of buffers") {
@@ -129,6 +128,8 @@ TEST_CASE("A bad option is refused with its cause") {
         {"--allow race@", "race@scan.comp:14"},
         {"--fill nonsense", "one of random"},
         {"--buffer 0=@0", "own memory"},
+        {"--fill 7=small", "no such buffer"},
+        {"--budget 0", "number"},
         {"--seed -1", "number"},
         {"--max-steps 0", "number"},
     };

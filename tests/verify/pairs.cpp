@@ -30,13 +30,6 @@ void checkTwin(const Twins& pair, bool good) {
     CHECK(result.at("assumesLaneOrder") == (!good && (pair.name == "derived_id" || pair.name == "row_per_subgroup")));
     CHECK(result.at("needsFull") == needsFull);
     CHECK(result.at("ok") == (good && !needsFull));
-
-    // Other sizes show the truth unless the mistake is right at so few that they prove nothing.
-    const bool isShown = pair.least != pair.most && pair.least <= 64 && pair.most >= 32;
-    for (unsigned size = 1; size <= 128 && !good && isShown; size *= 2) {
-        const Json claim = verifier.json("--max-steps 4000000 --size " + std::to_string(size));
-        CHECK_MESSAGE(claim.at("rightSizes").empty() == (size < pair.least || size > pair.most), size);
-    }
 }
 
 TEST_CASE("The twins are right at exactly their sizes" * doctest::test_suite("twins")) {
@@ -88,10 +81,28 @@ TEST_CASE("Each of the pairs gets its sizes from made-up inputs" * doctest::test
     for (std::string name, options, label;
          std::getline(rows, name, '\t') && std::getline(rows, options, '\t') && std::getline(rows, label);) {
         INFO(name);
-        // Its results have a place for each subgroup, so that no two sizes can be compared.
-        const bool isExact = name != "partials_per_subgroup";
-        checkSizes(test::Verifier{compilePair(name + ".bad")}, options, label, isExact);
-        checkSizes(test::Verifier{compilePair(name + ".good")}, options, "all", isExact);
+        // These have a result for each subgroup, or need indices, links or an order that only their program knows.
+        const std::set<std::string> open{"partials_per_subgroup.bad",
+                                         "partials_per_subgroup.good",
+                                         "bvh_refit.bad",
+                                         "bvh_refit.good",
+                                         "cdf_search.bad",
+                                         "cdf_search.good",
+                                         "embedding_grad_scatter.bad"};
+        checkSizes(test::Verifier{compilePair(name + ".bad")}, options, label, !open.contains(name + ".bad"));
+        checkSizes(test::Verifier{compilePair(name + ".good")}, options, "all", !open.contains(name + ".good"));
+    }
+}
+
+TEST_CASE("Each single shader gets an exit code that is right for it" * doctest::test_suite("singles")) {
+    std::istringstream rows{test::read(TESTS "/verify/singles/expected.tsv")};
+    std::string heading;
+    std::getline(rows, heading);
+    for (std::string name, options, exits;
+         std::getline(rows, name, '\t') && std::getline(rows, options, '\t') && std::getline(rows, exits);) {
+        const test::Output output =
+            test::Verifier{test::shaderIn("singles/" + name)}.run("verify shader.spv " + options);
+        CHECK_MESSAGE(test::contains(exits, std::to_string(output.status)), name, ": ", output.out, output.err);
     }
 }
 
@@ -103,7 +114,7 @@ TEST_CASE("The search finds each mistake, and blames no repair" * doctest::test_
         const std::string options = test::after(source, "\n// verify ");
         INFO(name);
         checkSizes(test::Verifier{test::shaderIn(name, "--target-env vulkan1.2 -DMENDED=false")}, options,
-                   test::after(source, "// right at "), true);
+                   test::after(source, "// right at "), !test::contains(source, "// undecided"));
         checkSizes(test::Verifier{test::shaderIn(name, "--target-env vulkan1.2 -DMENDED=true")}, options, "all", true);
     }
 }

@@ -19,11 +19,12 @@ TEST_CASE("A run that shows nothing is no pass") {
             if (level > 1) outputs[ID] = subgroupMax(2u);
             if (level > 2) outputs[ID] = subgroupMin(3u);
         })"};
-    verifier.expectText("--push level=0", 2, {"wrote to no buffer"});
-    verifier.expectText("--push level=1", 2, {"reached none of its subgroup operations"});
-    verifier.expectText("--push level=2", 0,
-                        {"no fault found at 1..128", "No input reached this place", "OpGroupNonUniformUMin"});
-    verifier.expectText("", 0, {"and reached all the code"});
+    verifier.expectText("--push level=0", 2, {"No input led the shader to change any buffer"});
+    verifier.expectText("--push level=2", 2,
+                        {"depends on subgroups never ran", "OpGroupNonUniformUMin", "--allow unreached@"});
+    const std::string waiver = verifier.json("--push level=2").at("obstacle").at("waiver");
+    verifier.expectText("--push level=2 --allow " + waiver, 0, {"no fault found at 1..128", "never ran at 1..128"});
+    verifier.expectText("", 0, {"and met every goal"});
     verifier.expectText("--push level=2 --scratch 1", 2, {"no buffer to compare"});
     CHECK(verifier.json("--push level=0").at("rightSizes").empty());
 }
@@ -33,11 +34,37 @@ TEST_CASE("Results that are never finite are no pass") {
         .expectText("", 2, {"not finite"});
 }
 
-TEST_CASE("A constant whose default keeps an input unread is named") {
-    const test::Verifier verifier{shaderIn("cases/default_count")};
-    verifier.expectText("", 2, {"never read buffer 0", "constant 0 (count)", "--spec 0=VALUE"});
-    verifier.expectText("--spec 0=64 --reference 32", 1, {"right at 32..128, and wrong at 1..16"});
-    test::Verifier{shaderIn("cases/idle_loop")}.expectText("", 2, {"did not follow its inputs", "--spec 0=VALUE"});
+TEST_CASE("Specialization constants are inputs") {
+    test::Verifier{shaderIn("cases/default_count")}.expectText("--reference 32", 1,
+                                                               {"right at 32..128, and wrong at 1..16", "--spec 0="});
+    CHECK(test::Verifier{shaderIn("cases/idle_loop")}.json().at("agreeing").size() > 1);
+    CHECK(test::Verifier{shaderIn("singles/spec_gate")}.json("--reference 32").at("rightSizes") == sizesFrom(32, 128));
+    const test::Verifier sized{shaderIn("singles/spec_width_unrecognised")};
+    CHECK(test::contains(sized.json().at("verbs").dump(), ".sizeConstant(1)"));
+    CHECK(sized.json("--size 16..32").at("ok") == false);
+}
+
+TEST_CASE("A fault that made-up values cause at every size is an assumption, in text, JSON and manifests") {
+    const test::Verifier verifier{shaderIn("singles/index_off_by_one")};
+    verifier.expectText("", 0, {"It assumes that no value of x[] leads out of bounds", "bins[255]"});
+    CHECK(verifier.json().at("assumes").at(0).at("line") == 17);
+    const test::Json strict = verifier.json("--strict");
+    CHECK(strict.at("ok") == false);
+    CHECK(strict.at("rightSizes") == sizesFrom(1, 128));
+    verifier.write("m.toml", "shaders.a = { file = 'shader.spv', any = true }");
+    CHECK(test::contains(verifier.run("verify --manifest m.toml").out, "It assumes that"));
+    for (const std::string name :
+         {"singles/channel_index", "singles/dispatch_matches_count", "singles/spec_zero_divisor",
+          "pairs/padded_row.good", "pairs/embedding_grad_scatter.bad"})
+        CHECK_MESSAGE(!test::Verifier{shaderIn(name)}.json().at("assumes").empty(), name);
+}
+
+TEST_CASE("Advice keeps the common sizes, offers emulation, and is never a lone size of 1") {
+    CHECK(test::Verifier{shaderIn("singles/tile_8x8_advice")}.json().at("verbs") == ".sizeBetween(32, 128)");
+    CHECK(test::Verifier{shaderIn("pairs/tail_return.bad")}.json().at("verbs").is_null());
+    const test::Verifier quads{shaderIn("singles/quads_exit_1")};
+    quads.expectText("", 0, {"wrong at 1..2", ".sizeBetween(4, 128)"});
+    quads.expectText("--any", 1, {"wrong at 1..2"});
 }
 
 TEST_CASE("No size is right for being 32") {
@@ -52,18 +79,23 @@ TEST_CASE("No size is right for being 32") {
     CHECK(verifier.json("--allow differs").at("ok") == true);
 }
 
-TEST_CASE("A claim is tested against all sizes") {
-    const test::Verifier twoLevels{shaderIn("pairs/two_level_1024.bad")};
-    twoLevels.expectText("--size 16", 1, {"shader.spv is wrong at 16.", "Only sizes 32..128 agree"});
-    CHECK(twoLevels.json("--size 32,128").at("verbs") == ".sizeIn({32, 128})");
-    CHECK(twoLevels.json("--size 32,128").at("sizes").size() == 2);
-    twoLevels.write("m.toml", "shaders.a = { file = 'shader.spv', size = 16 }");
-    CHECK(twoLevels.run("verify --manifest m.toml").status == 1);
+TEST_CASE("No majority decides, and a claimed size must be compared with something") {
+    const test::Verifier lastLane{shaderIn("pairs/wave64_last_lane.bad")};
+    lastLane.expectText("", 2, {"1..32 | 64..128"});
+    CHECK(lastLane.json("--size 16..32").at("rightSizes").empty());
 
     const test::Verifier unlike{shaderIn("cases/no_two_agree")};
-    unlike.expectText("--size 32", 0, {"no fault found at 32. Its results at 32 were compared with nothing"});
-    CHECK(unlike.json("--size 32").at("verbs").is_null());
+    unlike.expectText("--size 32", 2, {"compared with nothing", "--reference"});
+    unlike.expectText("--size 32 --reference 32", 0, {"no fault found at 32"});
     unlike.expectText("--size 32..64", 1, {"cannot be right at all of 32..64"});
+    unlike.write(
+        "m.toml",
+        "shaders.a = { file = 'shader.spv', size = '32..64' }\nshaders.b = { file = 'shader.spv', size = 32 }");
+    CHECK(unlike.run("verify --manifest m.toml").status == 1);
+
+    const test::Verifier wide{shaderIn("twins/second_level.bad")};
+    CHECK(wide.json("--size 32,128").at("verbs") == ".sizeIn({32, 128})");
+    wide.expectText("--size 8 --reference 32", 1, {"shader.spv is wrong at 8."});
 }
 
 TEST_CASE("A reference with a fault is no truth") {
@@ -73,7 +105,7 @@ TEST_CASE("A reference with a fault is no truth") {
 
 TEST_CASE("A buffer with a place for each subgroup is not held against any size") {
     const test::Verifier verifier{shaderIn("pairs/partials_per_subgroup.good")};
-    verifier.expectText("", 2, {"its own place in buffer 1", "--scratch 1"});
+    verifier.expectText("", 2, {"each subgroup's place in buffer 1", "--scratch 1"});
     verifier.expectText("--reference 32", 2, {"right at 32, and undecided at 1..16, 64..128"});
 }
 
@@ -117,7 +149,7 @@ TEST_CASE("Short subgroups are a fault only when no size is claimed") {
 }
 
 TEST_CASE("The lanes of a workgroup that is one subgroup come in tiles too") {
-    test::Verifier{shaderIn("pairs/quad_2d.bad")}.expectText("--size 64", 1, {"is a tile", "No verb fixes"});
+    test::Verifier{shaderIn("pairs/quad_2d.bad")}.expectText("--size 64", 1, {"is a tile", "Adreno", "No verb fixes"});
 }
 
 TEST_CASE("--full rules out sizes that the workgroup does not fill") {

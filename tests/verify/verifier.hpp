@@ -60,7 +60,7 @@ public:
         if (result.at("undecidedSizes").empty()) return result;
         const std::string advice = result.at("advice");
         const std::string groups = contains(advice, "--groups 1 or") ? " --groups 4" : "";
-        const std::string reference = contains(advice, "--reference") && !right.empty()
+        const std::string reference = !contains(arguments, "--reference") && !right.empty()
                                           ? " --reference " + std::clamp(Json(32), right.front(), right.back()).dump()
                                           : "";
         return groups.empty() && reference.empty() ? result : json(arguments + groups + reference);

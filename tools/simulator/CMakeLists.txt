@@ -2,7 +2,7 @@ find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Headers REQUIRED)
 
 add_library(vk-subgroup-simulator STATIC
-  operations.cpp
+  operations.cpp coverage/recorder.cpp coverage/taint.cpp
   checks/bounds.cpp checks/convergence.cpp checks/faults.cpp checks/history.cpp checks/ordering.cpp checks/races.cpp
   checks/rounding.cpp checks/shadow_memory.cpp checks/timeline.cpp checks/undefined.cpp
   decode/allocation.cpp decode/analysis.cpp decode/atomics.cpp decode/builder.cpp decode/decoder.cpp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "coverage/probes.hpp"
 #include "decode/types.hpp"
 #include "operations.hpp"
 
@@ -40,6 +41,8 @@ struct Program {
     Interface interface;
     Quads quads = Quads::eAny;
     bool needsMaintenance8 = false; ///< An image instruction other than a gather has the operand Offset.
+    bool hasProbes = false;
+    Probes probes;
 
     std::vector<Op> ops;
     std::pmr::monotonic_buffer_resource operands; ///< What the operations' spans point into.

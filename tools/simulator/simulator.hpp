@@ -1,5 +1,6 @@
 #pragma once
 
+#include "coverage/coverage.hpp"
 #include "images/image.hpp"
 
 #include <array>
@@ -194,7 +195,6 @@ struct ImageReach {
 struct Outcome {
     std::vector<Fault> faults;    ///< And notes, in the order of their first occurrence.
     std::vector<bool> reached;    ///< For each of Interface::blocks, whether it ran.
-    std::vector<bool> read;       ///< For each of Interface::buffers, whether a load or an atomic reached it.
     bool finished = true;         ///< False after an `endless` or a `progress` fault, and after cancellation.
     bool cancelled = false;       ///< Dispatch::cancel ended the run.
     bool wrote = false;           ///< Whether any buffer was written.
@@ -202,6 +202,8 @@ struct Outcome {
     bool roundingDecided = false; ///< In a traced run: Dispatch::unrounded would have made a difference.
     std::uint64_t steps = 0;      ///< Of the workgroup that took the most.
     std::uint64_t totalSteps = 0;
+    std::uint64_t slowSteps = 0; ///< The steps that were checked lane by lane, which takes many times as long.
+    std::vector<Observation> observations; ///< For each of Survey::probes, if the kernel has probes.
     /// For each of Interface::buffers that an access ran past, the bytes that it would have needed.
     std::map<std::size_t, std::uint64_t> overruns;
     /// The same for each of Dispatch::addresses, where it is the last to start before a stray address.
@@ -266,12 +268,6 @@ struct CodeBlock {
     bool isEmpty = false; ///< It does nothing but jump or return.
 };
 
-struct SubgroupOperation {
-    std::string name;
-    Place place;
-    std::size_t block = 0; ///< In Interface::blocks.
-};
-
 /// What a specialized entry point needs and does.
 struct Interface {
     std::array<std::uint32_t, 3> workgroupSize{};
@@ -280,10 +276,6 @@ struct Interface {
     Block pushConstants;                           ///< Without a layout if none is used.
     std::map<std::uint64_t, std::uint64_t> pushed; ///< Where each range of them that can be read begins and ends.
     std::vector<CodeBlock> blocks;                 ///< The same for every specialization of an entry point.
-    std::vector<SubgroupOperation> subgroupOperations;
-    /// The constants that it compares a value with or switches on, after specialization. Integers are sign-extended.
-    std::set<std::int64_t> comparedIntegers;
-    std::set<double> comparedFloats;
     /// Along each axis: whether it reads gl_WorkGroupID or gl_GlobalInvocationID, and so tells workgroups apart.
     std::array<bool, 3> readsWorkgroupId{};
     bool usesAddresses = false;
@@ -312,13 +304,17 @@ private:
 /// A specialized and decoded entry point. Copies are cheap, and any number of threads may run one at once.
 class Kernel {
 public:
-    /// An empty `entry` means the only compute entry point. Throws Refusal.
-    explicit Kernel(const Shader& shader, std::string_view entry = {}, const Specialization& specialization = {});
+    /// An empty `entry` means the only compute entry point. Probes make runs report their coverage. Throws Refusal.
+    explicit Kernel(const Shader& shader, std::string_view entry = {}, const Specialization& specialization = {},
+                    bool withProbes = false);
     explicit Kernel(std::span<const std::uint32_t> spirv, std::string_view entry = {},
                     const Specialization& specialization = {})
         : Kernel(Shader{spirv}, entry, specialization) {}
 
     [[nodiscard]] const Interface& interface() const;
+    /// The survey is empty unless the kernel has probes.
+    [[nodiscard]] const Survey& survey() const;
+    [[nodiscard]] Place place(std::uint32_t instruction) const;
 
     /// Runs on the calling thread, in the caller's memory. Its cost follows the memory touched, not the memory bound.
     /// Throws Refusal.

@@ -1,91 +1,88 @@
 #pragma once
 
-#include "verifier/agreement.hpp"
-#include "verifier/compare.hpp"
-#include "verifier/experiment.hpp"
+#include "verifier/comparison/comparer.hpp"
+#include "verifier/goals.hpp"
 
+/// What a search has seen, as plain data. The verdict is drawn from this alone.
 namespace tools::verifier {
 
-/// The worst that two sizes' results have stood to each other. The first value is the smaller size's.
+/// A finding, with the options that give its input again.
+struct Sighting {
+    Finding finding;
+    std::vector<Choice> input{};
+    std::vector<Choice> causes{}; ///< The made-up things that the index, divisor, lane or loop at fault depends on.
+};
+
+/// A fault or a note of one run.
+struct Incident : Sighting {
+    SubgroupSize size = 1;
+    bool isFault = false;
+    bool isOverLimit = false; ///< The run only outgrew the steps or the memory that a made-up input may take.
+    bool betweenWorkgroups = false;
+    bool betweenWrites = false;
+    bool isOfLanes = false; ///< A subgroup operation made the undefined value, as a shuffle from an absent lane does.
+};
+
+/// Two results of one input that are not the same. Equal sizes stand for the two schedules of one size.
 struct Contrast {
+    SubgroupSize a;
+    SubgroupSize b;
     Comparison comparison;
-    MadeUp input;
 };
 
-/// Sizes whose results are equal bit for bit, and the run that stands for them.
-struct Twins {
-    const Run* run;
-    SizeSet sizes;
+/// The runs of one input, with full subgroups in index order.
+struct Trial {
+    enum class Result : std::uint8_t { eUseful, eUnchanged, eNotFinite, eOutsideImage };
+
+    Choices choices;
+    std::vector<Choice> input{};
+    SizeSet clean{};                 ///< The sizes that ended with no fault.
+    SizeSet useful{};                ///< The clean sizes that left results worth comparing.
+    Result result = Result::eUseful; ///< Why the first clean size is not useful, if it is not.
+    bool isFinite = true;            ///< The input has no infinity or NaN.
+    std::vector<Incident> incidents{};
+    std::vector<Contrast> contrasts{};
+    /// The labels of the buffers whose values decide when a loop ends, and never fall in this input.
+    std::set<std::string> sorted{};
+    std::set<std::string> searched{}; ///< Those of them whose values rise steadily, as a search through them needs.
 };
 
-/// What the experiments that count have shown together. It refers to the runner.
-class Evidence {
-public:
-    Evidence(Runner& runner, SizeSet sizes);
-
-    /// Says whether it brought anything new: code that a size had not reached, a fault or a difference.
-    bool add(const Experiment& experiment);
-    [[nodiscard]] bool reachesNewCode(const Experiment& experiment) const;
-    /// Whether the sizes without a fault leave unequal amounts changed in some buffer.
-    [[nodiscard]] bool coversUnequally(const Experiment& experiment) const;
-
-    /// Those that have had no fault. No other need run again.
-    [[nodiscard]] SizeSet sound() const { return sound_; }
-    [[nodiscard]] const Trial& trial(SubgroupSize size) const { return trials_.at(size.value()); }
-    [[nodiscard]] const Agreement& agreement() const { return agreement_; }
-    /// How `size` stands to `other`, unless they are the same.
-    [[nodiscard]] std::optional<Sighting> contrast(SubgroupSize size, SubgroupSize other) const;
-    /// The resources in which any two of these sizes have that relation, by label.
-    [[nodiscard]] std::vector<std::string> resourcesWith(Relation relation, SizeSet sizes) const;
-    /// The labels of those in which each subgroup seems to have its own place.
-    [[nodiscard]] std::vector<std::string> resourcesFollowingSize() const;
-
-    /// The sizes of which some run did not end.
-    [[nodiscard]] SizeSet unfinished() const { return unfinished_; }
-    /// At any size.
-    [[nodiscard]] const std::vector<bool>& reached() const { return reached_; }
-    [[nodiscard]] bool leavesCodeUnreached() const;
-    [[nodiscard]] bool changedAnything() const { return changedAnything_; }
-    /// False if nothing was changed, or if several made-up inputs all gave one result.
-    [[nodiscard]] bool followsInputs() const;
-    /// The sets and bindings that a run has read.
-    [[nodiscard]] const std::set<BufferName>& read() const { return read_; }
-    /// All that any run or comparison found, for telling which waivers are needed.
-    [[nodiscard]] std::span<const Finding> findings() const { return findings_.all(); }
-
-private:
-    struct Rivals {
-        Twins ours;
-        Twins theirs;
-        Comparison comparison{Relation::eDiffers};
-    };
-
-    bool addRun(const Run& run, const MadeUp& input, bool withRaceNotes);
-    bool addSighting(SubgroupSize size, const Sighting& sighting);
-    bool compareWithExpected(const Experiment& experiment, const std::vector<const Run*>& runs);
-    bool compareSizes(const Experiment& experiment, const std::vector<const Run*>& runs);
-    /// Skips those that are known to differ, and gives the rest with their comparisons.
-    std::vector<Rivals> compareRivals(std::vector<Rivals> all, Comparer& comparer, const Input& input);
-    bool record(SizeSet ours, SizeSet theirs, const Comparison& comparison, const MadeUp& input);
-    void noteResult(const Experiment& experiment);
-    void noteLayouts(const Experiment& experiment, const std::vector<const Run*>& runs);
-
-    Runner* runner_;
-    SizeSet sound_;
-    SizeSet unfinished_;
-    std::map<std::uint32_t, Trial> trials_;
-    std::map<std::uint32_t, std::vector<bool>> reachedAt_;
-    std::vector<bool> reached_;
-    std::set<BufferName> read_;
-    Agreement agreement_;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, Contrast> contrasts_;
-    std::set<std::size_t> followingSize_;
-    Findings findings_;
-    bool changedAnything_ = false;
-    std::map<Groups, std::vector<std::uint64_t>> results_; ///< A hash for each input.
+/// The runs at one size with its subgroups formed in another way.
+struct Variation {
+    sim::Behaviour behaviour;
+    std::vector<std::string_view> drivers{}; ///< The drivers that are known to do so.
+    bool counts = false;                     ///< Whether failing is a fault, and not a note.
+    bool failed = false;
+    std::vector<Sighting> sightings{};
 };
 
-/// The sets and bindings that a run has read.
-std::set<BufferName> bindingsRead(const Run& run, const sim::Interface& interface);
+/// What the search went through.
+struct Effort {
+    std::size_t inputs = 0;   ///< The inputs that gave useful results.
+    std::size_t setAside = 0; ///< The inputs that ran at every size and gave none.
+    std::set<Groups> groups{};
+    SizeSet sizes{};
+    std::vector<Choice> madeUp{};
+    std::map<std::uint32_t, std::size_t> blocksReached{}; ///< By size.
+    std::size_t blocks = 0;
+    bool outOfBudget = false;
+    bool groupsFollowSize = false; ///< Each size got as many workgroups as gave it the same work.
+    bool lacksWorkgroups = false;  ///< The shader works across workgroups, and no useful input had several.
+};
+
+struct Evidence {
+    SizeSet asked;   ///< The claimed sizes that can run, or all that can.
+    SizeSet holding; ///< The sizes that hold the whole workgroup in one subgroup, and so count as one.
+    SizeSet full;    ///< The sizes that can have full subgroups.
+    std::vector<LeftOut> leftOut{};
+    std::map<std::uint32_t, OpenConstant> constants{};
+    bool hasResults = false; ///< The shader writes some buffer that is compared.
+    /// Results may differ only because the right dispatch, or the layout of a buffer, follows the size.
+    bool mayFollowSize = false;
+    std::vector<Trial> trials{};
+    std::vector<Variation> variations{};
+    std::vector<UnmetGoal> unmet{};
+    Effort effort{};
+};
 
 } // namespace tools::verifier

@@ -3,19 +3,19 @@
 #include "report/waivers.hpp"
 #include "simulator/images/description.hpp"
 #include "simulator/simulator.hpp"
-#include "verifier/buffer_name.hpp"
-#include "verifier/fills.hpp"
+#include "verifier/inputs/buffer_name.hpp"
+#include "verifier/tuning.hpp"
 
 #include <vk_subgroup/spirv.hpp>
 
-#include <functional>
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-/// What to verify. Each `origin` says where a wish came from, for the message if the shader cannot meet it.
+/// What to verify. Each `origin` says which option something came from, for the message if the shader cannot meet it.
 namespace tools::verifier {
 
 namespace sim = vksg::sim;
@@ -25,6 +25,16 @@ using vksg::SubgroupSize;
 using Bytes = std::vector<std::byte>;
 using SharedBytes = std::shared_ptr<Bytes>;
 using Groups = std::array<std::uint32_t, 3>;
+
+SizeSet sizesWhere(SizeSet sizes, const auto& holds) {
+    SizeSet found;
+    for (const SubgroupSize size : sizes)
+        if (holds(size)) found = found | SizeSet{size};
+    return found;
+}
+
+/// What --allow calls subgroup code that no input reached.
+inline constexpr std::string_view unreachedKind = "unreached";
 
 inline constexpr std::size_t maxBufferBytes = std::size_t{1} << 28;
 
@@ -56,7 +66,7 @@ struct GivenImage {
     std::string origin;
     BufferName name;
     sim::ImageDescription description;
-    SharedBytes texels{}; ///< What its file holds, if it has one.
+    SharedBytes texels{}; ///< What the image's file holds, if it has one.
 };
 
 struct GivenSampler {
@@ -76,7 +86,8 @@ struct Expectation {
 struct Exemption {
     std::string origin;
     BufferName name;
-    std::uint64_t recordBytes = 0; ///< If it is compared in any order. 0 stands for the elements of its last array.
+    std::uint64_t recordBytes =
+        0; ///< The size of records that may come in any order. 0 means the elements of the last array.
 };
 
 /// Values for the scalars of a member. They are text, since only the shader knows their types.
@@ -86,13 +97,15 @@ struct Assignment {
     std::vector<std::string> values;
 };
 
-struct Progress {
-    std::size_t inputs = 0;
-    std::size_t runs = 0;
+/// The one way in which a buffer's data is to be made up, or with no `buffer`, that of all the others.
+struct GivenFill {
+    std::string origin;
+    std::string buffer;
+    std::string fill;
 };
 
 struct Job {
-    std::string shader; ///< Its name, for messages.
+    std::string shader; ///< The shader's name, for messages.
     vksg::Module module;
     std::string entry{};
     sim::Specialization constants{};
@@ -110,8 +123,8 @@ struct Job {
     std::vector<Assignment> members{};
     std::optional<GivenBuffer> pushBytes{};
     std::vector<Assignment> pushConstants{};
-    std::optional<Fill> fill{};
-    std::optional<std::uint64_t> length{}; ///< For every integer outside a long array.
+    std::vector<GivenFill> fills{};
+    std::optional<std::uint64_t> length{}; ///< The one value for every made-up integer outside a long array.
     std::uint64_t seed = 1;
 
     std::vector<Expectation> expectations{};
@@ -119,15 +132,15 @@ struct Job {
     std::vector<Exemption> scratch{};
 
     // The device's features, as sim::Dispatch has them.
-    bool robust = false;
+    sim::Robustness robust{};
     bool nullDescriptor = false;
     bool maintenance8 = false;
     bool mayBeShort = false; ///< The program does not pin its size, so a claimed size may run under a larger one.
 
     std::optional<std::uint64_t> stepLimit{};
     Waivers waivers{};
-    /// Called a few times a second on the caller's thread, if it is set.
-    std::function<void(Progress)> showProgress{};
+    double budget = 1;                        ///< How many times the usual work the search may take.
+    std::atomic<std::size_t>* runs = nullptr; ///< A count of the runs so far, for another thread to show as progress.
 };
 
 } // namespace tools::verifier

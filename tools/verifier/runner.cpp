@@ -1,172 +1,170 @@
 #include "verifier/runner.hpp"
 
-#include "verifier/verifier.hpp"
+#include <fmt/core.h>
 
-#include <algorithm>
-#include <chrono>
 #include <future>
 #include <thread>
 
 namespace tools::verifier {
 namespace {
 
-/// A row of few lanes costs nearly as much as a full one.
-std::uint64_t workOf(const Run& run) {
-    const std::uint64_t lanes = run.way.lanes();
-    return run.outcome.totalSteps * (run.way.traced ? 24 + 24 / lanes : 1 + 16 / lanes);
+/// Refuses a huge dispatch before any memory is made for it.
+Resources planIfFeasible(const Job& job, const Subject& subject) {
+    constexpr std::uint64_t fewestSteps = 64;
+    const std::uint64_t most =
+        tuning::dispatchFactor * std::max(job.stepLimit.value_or(0), sim::defaultStepLimit) / fewestSteps;
+    auto invocations = static_cast<double>(subject.invocations(subject.sizes().nearest(32)));
+    for (const std::uint32_t count : job.groups.value_or(Groups{1, 1, 1})) invocations *= count;
+    if (invocations > static_cast<double>(most))
+        throw TooMuchWork{fmt::format("The dispatch has more than {} invocations.", most)};
+    return planResources(job, subject);
 }
 
-bool shows(const Resource& resource, const sim::Buffer& declared) {
-    const BufferName name{{}, declared.set, declared.binding};
-    return std::ranges::any_of(resource.views, [&](const View& view) { return name.covers(view.name); });
-}
-
-std::uint64_t overrunOfRange(const sim::Outcome& outcome, std::size_t range) {
-    const auto overrun = outcome.addressOverruns.find(range);
-    return overrun == outcome.addressOverruns.end() ? 0 : overrun->second;
+/// Gives a size as many subgroups as the narrowest has, or if the workgroup follows the size, as many invocations.
+Groups groupsAt(SubgroupSize size, const Choices& choices, const Subject& subject) {
+    if (!choices.groupsFollowSize) return choices.groups;
+    const auto invocations = [&](SubgroupSize at) {
+        return std::max<std::uint64_t>(subject.invocations(at, choices.constants), 1);
+    };
+    const auto subgroups = [&](SubgroupSize at) { return (invocations(at) - 1) / at.value() + 1; };
+    const SubgroupSize narrowest = subject.sizes().smallest();
+    const std::uint64_t factor =
+        std::max(subgroups(narrowest) / subgroups(size), invocations(subject.sizes().largest()) / invocations(size));
+    return {choices.groups[0] * static_cast<std::uint32_t>(factor), choices.groups[1], choices.groups[2]};
 }
 
 } // namespace
 
+Runner::Runner(const Job& asked, const sim::Shader& shader)
+    : job(asked), subject(asked, shader), resources(planIfFeasible(asked, subject)) {}
+
+bool Runner::isClean(const Run& run) const {
+    return run.outcome.finished && std::ranges::none_of(run.outcome.faults, [&](const auto& x) { return isFault(x); });
+}
+
+std::uint64_t Runner::stepLimitBeside(const Run& finished, std::uint32_t lanes) const {
+    const std::uint64_t plausible = finished.outcome.steps * std::max(finished.way.behaviour.size / lanes, 1U);
+    const std::uint64_t usual = std::clamp(tuning::endlessFactor * plausible, tuning::shortRun, sim::defaultStepLimit);
+    return std::max(2 * plausible, job.stepLimit.value_or(usual));
+}
+
 std::size_t Runner::writableBytes(const Input& input) const {
     std::size_t bytes = 0;
     for (std::size_t index = 0; index < input.memory.size(); ++index)
-        bytes += resources_->all[index].written ? input.memory[index]->size() : 0;
+        bytes += resources.all[index].written ? input.memory[index]->size() : 0;
     return bytes;
 }
 
-void Runner::countInput(const Input& input) {
-    constexpr std::uint64_t workPerMadeUpByte = 16;
-    for (std::size_t index = 0; index < input.memory.size(); ++index)
-        work_ += resources_->all[index].given ? 0 : workPerMadeUpByte * input.memory[index]->size();
-    ++inputs_;
+std::uint64_t Runner::workOf(const Run& run, std::uint32_t lanes) {
+    const std::uint64_t steps = run.outcome.totalSteps + run.outcome.totalSteps * tuning::workPerRow / lanes;
+    std::uint64_t work = tuning::workPerRun + steps * (run.way.traced ? tuning::tracedFactor : 1);
+    for (const sim::Fault& fault : run.outcome.faults) work += fault.count * tuning::workPerFault;
+    return work + run.outcome.slowSteps * tuning::workPerSlowStep;
 }
 
-bool Runner::isSmall(const Input& input) const { return writableBytes(input) <= std::size_t{1} << 22; }
+double Runner::budgetLeft() const {
+    return job.budget * tuning::budget - static_cast<double>(work_ + maker.work() + subject.work());
+}
 
 sim::Dispatch Runner::dispatchOf(const Input& input, const Run& run) const {
     sim::Dispatch dispatch;
-    dispatch.groups = input.recipe.groups;
+    dispatch.groups = run.groups;
     dispatch.pushConstants = *run.memory[Resources::pushConstants];
     dispatch.pushSources = input.sources[Resources::pushConstants];
-    if (job_->robust) dispatch.robust = {sim::BufferRobustness::eAccess2, sim::BufferRobustness::eAccess2, true};
-    dispatch.nullDescriptor = job_->nullDescriptor;
-    dispatch.maintenance8 = job_->maintenance8;
+    dispatch.robust = job.robust;
+    dispatch.nullDescriptor = job.nullDescriptor;
+    dispatch.maintenance8 = job.maintenance8;
     dispatch.stepLimit = run.way.stepLimit;
-    dispatch.totalStepLimit = dispatchFactor * std::max(run.way.stepLimit, sim::defaultStepLimit);
+    dispatch.totalStepLimit =
+        tuning::dispatchFactor * std::max(run.way.stepLimit, job.groups ? sim::defaultStepLimit : 0);
     dispatch.schedule = run.way.schedule;
     dispatch.traced = run.way.traced;
     dispatch.unrounded = run.way.unrounded;
-    std::map<BufferName, sim::Sampler> unbound = resources_->samplers;
+    std::map<BufferName, sim::Sampler> unbound = resources.samplers;
     const auto samplerOf = [&](const BufferName& name) {
         const auto entry = unbound.extract(name);
         return entry ? std::make_shared<const sim::Sampler>(entry.mapped()) : nullptr;
     };
     for (std::size_t index = 0; index < run.memory.size(); ++index) {
-        const Resource& resource = resources_->all[index];
+        const Resource& resource = resources.all[index];
         const std::span memory{*run.memory[index]};
-        std::shared_ptr<const sim::ImageView> image;
-        if (const std::optional<Picture>& picture = resource.picture)
-            image = std::make_shared<const sim::ImageView>(
-                sim::ImageView{picture->format, memory, picture->levels(input.extents[index]), picture->swizzle});
+        std::shared_ptr<const sim::ImageView> view;
+        if (const std::optional<Image>& image = resource.image)
+            view = std::make_shared<const sim::ImageView>(
+                sim::ImageView{image->format, memory, image->levels(input.extents[index]), image->swizzle});
         for (const auto& [name, block, offset, bytes] : resource.views) {
-            dispatch.bindings.push_back({.set = name.set,
-                                         .binding = name.binding,
-                                         .element = name.element.value_or(0),
-                                         .memory = memory.subspan(offset, bytes.value_or(std::dynamic_extent)),
-                                         .sources = input.sources[index],
-                                         .image = image,
-                                         .sampler = samplerOf(name)});
+            dispatch.bindings.push_back({name.set, name.binding, name.element.value_or(0),
+                                         memory.subspan(offset, bytes.value_or(std::dynamic_extent)),
+                                         input.sources[index], view, samplerOf(name)});
         }
         if (resource.address) dispatch.addresses.push_back({*resource.address, memory, input.sources[index]});
     }
-    for (const auto& [name, sampler] : unbound) {
-        dispatch.bindings.push_back({name.set,
-                                     name.binding,
-                                     name.element.value_or(0),
-                                     {},
-                                     0,
-                                     nullptr,
-                                     std::make_shared<const sim::Sampler>(sampler)});
+    while (!unbound.empty()) {
+        const BufferName name = unbound.begin()->first;
+        dispatch.bindings.push_back({name.set, name.binding, name.element.value_or(0), {}, 0, {}, samplerOf(name)});
     }
     return dispatch;
 }
 
-void Runner::noteOverruns(Run& run, const sim::Interface& interface) const {
+void Runner::execute(const Input& input, Run& run) const {
+    for (std::size_t index = 0; index < run.memory.size(); ++index)
+        if (resources.all[index].written) run.memory[index] = std::make_shared<Bytes>(*input.memory[index]);
+    run.outcome = run.kernel->run(dispatchOf(input, run), run.way.behaviour);
+    const std::vector<sim::Buffer>& declared = run.kernel->interface().buffers;
     std::size_t range = 0;
-    for (std::size_t index = 0; index < resources_->all.size(); ++index) {
-        const Resource& resource = resources_->all[index];
-        std::uint64_t needed = 0;
-        if (resource.address) needed = overrunOfRange(run.outcome, range++);
-        const std::optional<Picture>& picture = resource.picture;
-        if (resource.given || (picture && picture->givenExtent)) continue;
-        for (const auto& [declared, bytes] : run.outcome.overruns)
-            needed = std::max(needed, shows(resource, interface.buffers[declared]) ? bytes : 0);
-        for (const auto& [declared, reach] : run.outcome.imageReach) {
-            if (!picture || reach.outside == 0 || !shows(resource, interface.buffers[declared])) continue;
-            if (picture->type.isTexelBuffer)
-                needed = std::max(needed, picture->bytes({std::max(reach.extent[0], 1U), 1, 1}));
+    for (std::size_t index = 0; index < resources.all.size(); ++index) {
+        const Resource& resource = resources.all[index];
+        std::uint64_t needed = resource.address ? run.outcome.addressOverruns[range++] : 0;
+        const std::optional<Image>& image = resource.image;
+        if (resource.given || (image && image->givenExtent)) continue;
+        for (const auto& [buffer, bytes] : run.outcome.overruns)
+            needed = std::max(needed, resource.isBoundTo(declared[buffer]) ? bytes : 0);
+        for (const auto& [buffer, reach] : run.outcome.imageReach) {
+            if (!image || reach.outside == 0 || !resource.isBoundTo(declared[buffer])) continue;
+            if (image->type.isTexelBuffer)
+                needed = std::max(needed, image->bytes({std::max(reach.extent[0], 1U), 1, 1}));
             // A shader that knows an image's extent would reach past any.
-            else if (!picture->type.isMeasured) run.reaches[index] = reach;
+            else if (!image->type.isMeasured) run.reaches[index] = reach;
         }
         if (needed != 0) run.neededBytes[index] = needed;
     }
+    for (std::size_t number = 0; number < resources.parameters.size(); ++number) {
+        const Parameter& parameter = resources.parameters[number];
+        if (resources.all[parameter.resource].written &&
+            run.outcome.written(&(*run.memory[parameter.resource])[parameter.offset]).bytes != 0)
+            run.writtenParameters.push_back(number);
+    }
+    if (!run.way.traced) run.outcome.written = nullptr;
+    if (job.runs != nullptr) ++*job.runs;
 }
 
-Run Runner::run(const Input& input, const Way& way, const sim::Kernel* kernel) {
-    if (kernel == nullptr) kernel = &subject_->kernel(way.behaviour.size);
-    Run run{.way = way, .memory = input.memory, .extents = input.extents};
-    for (std::size_t index = 0; index < run.memory.size(); ++index) {
-        if (resources_->all[index].written) run.memory[index] = std::make_shared<Bytes>(*input.memory[index]);
-    }
-    const sim::Dispatch dispatch = dispatchOf(input, run);
+std::vector<Run> Runner::run(const Input& input, std::span<const Way> ways) {
+    constexpr std::size_t writableBytesAtOnce = 100'000'000; // The checks take up to twenty times as much.
+    constexpr std::uint64_t stepsWorthAThread = 1U << 20;
+    std::vector<Run> runs;
+    for (const Way& way : ways)
+        runs.push_back({way, subject.find(way.size(), input.choices.constants),
+                        groupsAt(way.size(), input.choices, subject), input.memory});
+    const std::size_t atOnce = std::clamp<std::size_t>(writableBytesAtOnce / (writableBytes(input) + 1), 1,
+                                                       std::max(std::thread::hardware_concurrency(), 1U));
+    std::vector<std::future<void>> started;
     try {
-        run.outcome = kernel->run(dispatch, way.behaviour);
+        for (std::size_t i = 0; i < runs.size(); ++i) {
+            while (started.size() < std::min(i + atOnce, runs.size())) {
+                started.push_back(
+                    std::async(lastSteps_ > stepsWorthAThread ? std::launch::async : std::launch::deferred,
+                               [&, next = started.size()] { execute(input, runs[next]); }));
+            }
+            started[i].get();
+            lastSteps_ = runs[i].outcome.totalSteps;
+            spend(workOf(runs[i], ways[i].lanes()) + writableBytes(input));
+        }
     } catch (const sim::Refusal& refusal) {
         if (refusal.cause != sim::Refusal::Cause::eTooLarge) throw;
-        work_ += dispatch.totalStepLimit / 16;
+        spend(tuning::dispatchFactor * ways[0].stepLimit);
         throw TooMuchWork{refusal.what()};
     }
-    noteOverruns(run, kernel->interface());
-    for (const Parameter& parameter : resources_->parameters) {
-        const std::byte* place = &(*run.memory[parameter.resource])[parameter.offset];
-        run.wroteParameter.push_back(parameter.mayBeCounter && run.outcome.written(place).bytes != 0);
-    }
-    if (!way.traced) run.outcome.written = nullptr;
-    work_ += workOf(run) + writableBytes(input);
-    ++runs_;
-    return run;
-}
-
-void Runner::inParallel(std::size_t count, const Input& input, const std::function<void(std::size_t)>& task) {
-    using namespace std::chrono_literals;
-    constexpr std::size_t memoryBudget = std::size_t{1} << 31;
-    constexpr std::size_t bytesPerWritableByte = 20;
-    std::atomic<std::size_t> next = 0;
-    std::vector<std::exception_ptr> failures(count);
-    // Every task runs even after a failure, so that the work that is counted does not depend on timing.
-    const auto work = [&] {
-        for (std::size_t number = next++; number < count; number = next++) {
-            try {
-                task(number);
-            } catch (...) {
-                failures[number] = std::current_exception();
-            }
-        }
-    };
-    const std::size_t affordable = memoryBudget / (bytesPerWritableByte * writableBytes(input) + 1);
-    const std::size_t cores = std::thread::hardware_concurrency();
-    std::vector<std::future<void>> threads(std::min(count, std::max<std::size_t>(std::min(cores, affordable), 1)));
-    for (std::future<void>& thread : threads) thread = std::async(std::launch::async, work);
-    for (const std::future<void>& thread : threads) {
-        for (bool isDone = false; !isDone;) {
-            isDone = thread.wait_for(250ms) == std::future_status::ready;
-            if (job_->showProgress) job_->showProgress({inputs_, runs_});
-        }
-    }
-    for (const std::exception_ptr& failure : failures) {
-        if (failure) std::rethrow_exception(failure);
-    }
+    return runs;
 }
 
 } // namespace tools::verifier

@@ -1,16 +1,19 @@
 #pragma once
 
-#include "verifier/input.hpp"
-
-#include <atomic>
+#include "verifier/inputs/input.hpp"
 
 namespace tools::verifier {
+
+/// Thrown for a dispatch that takes more steps in all than it may.
+struct TooMuchWork : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
 
 /// One way to run an input. The members are those of sim::Dispatch.
 struct Way {
     sim::Behaviour behaviour;
     std::uint64_t stepLimit = sim::defaultStepLimit;
-    std::uint32_t schedule = 0;
+    std::uint32_t schedule = sim::inOrder;
     bool traced = false;
     bool unrounded = false;
 
@@ -20,53 +23,49 @@ struct Way {
 
 struct Run {
     Way way;
-    std::vector<SharedBytes> memory{};                  ///< As it was left. What no run can write is the input's own.
+    const sim::Kernel* kernel = nullptr;
+    Groups groups{};
+    std::vector<SharedBytes> memory{};                  ///< What the run left in each resource.
     sim::Outcome outcome{};                             ///< Only a traced run keeps `written`.
-    std::map<std::size_t, std::uint64_t> neededBytes{}; ///< Of the made-up resources that it ran past.
-    std::map<std::size_t, sim::ImageReach> reaches{};   ///< The same for images.
-    std::vector<sim::Extent> extents{};                 ///< The input's.
-    std::vector<bool> wroteParameter{};
+    std::map<std::size_t, std::uint64_t> neededBytes{}; ///< The sizes that made-up resources would have had to have.
+    std::map<std::size_t, sim::ImageReach> reaches{};   ///< How far the run reached outside made-up images.
+    std::vector<std::size_t> writtenParameters{};
 };
 
-/// Runs a shader on inputs, on all cores, and counts the work. It refers to its arguments.
+/// Runs a shader on inputs and counts the work. It refers to the job.
 class Runner {
 public:
-    Runner(const Job& job, const Subject& subject, const Resources& resources)
-        : job_(&job), subject_(&subject), resources_(&resources) {}
+    /// Throws BadInput, TooMuchWork and sim::Refusal.
+    Runner(const Job& asked, const sim::Shader& shader);
 
-    [[nodiscard]] const Job& job() const { return *job_; }
-    [[nodiscard]] const Subject& subject() const { return *subject_; }
-    [[nodiscard]] const Resources& resources() const { return *resources_; }
-    [[nodiscard]] InputMaker maker() const { return {*job_, *subject_, *resources_}; }
+    /// The simulator must take the input's constants at each size. Large runs share the cores. Throws TooMuchWork.
+    std::vector<Run> run(const Input& input, std::span<const Way> ways);
+    Run run(const Input& input, const Way& way) { return std::move(run(input, {&way, 1})[0]); }
 
-    /// Any thread may call it. Without a `kernel` it takes the subject's. Throws TooMuchWork.
-    Run run(const Input& input, const Way& way, const sim::Kernel* kernel = nullptr);
+    [[nodiscard]] bool isFault(const sim::Fault& fault) const { return job.waivers.isFault(findingOf(fault)); }
+    /// Whether a run ended with no fault.
+    [[nodiscard]] bool isClean(const Run& run) const;
+    /// The steps that a workgroup may take with so many lanes, given a run of the same input that ended.
+    [[nodiscard]] std::uint64_t stepLimitBeside(const Run& finished, std::uint32_t lanes) const;
+    [[nodiscard]] std::size_t writableBytes(const Input& input) const;
 
-    /// Calls `task` with each number below `count`, and throws what the lowest that failed threw. Fewer run at once if
-    /// their copies of `input` would take too much memory.
-    void inParallel(std::size_t count, const Input& input, const std::function<void(std::size_t)>& task);
+    /// The work that a run took, or would have taken with other `lanes`, in the units of tuning::budget.
+    static std::uint64_t workOf(const Run& run, std::uint32_t lanes);
+    void spend(std::uint64_t work) { work_ += work; }
+    [[nodiscard]] double budgetLeft() const;
 
-    /// Whether the runs of an input are small enough to keep many of them.
-    [[nodiscard]] bool isSmall(const Input& input) const;
-
-    /// A measure of time that is the same on every machine: steps, weighted by what they cost.
-    [[nodiscard]] std::uint64_t work() const { return work_; }
-    void countInput(const Input& input);
+    const Job& job;
+    const Subject subject;
+    const Resources resources;
+    InputMaker maker{job, subject, resources};
+    std::set<std::size_t> reordered; ///< The resources whose elements the order of atomics has been seen to move.
 
 private:
-    [[nodiscard]] std::size_t writableBytes(const Input& input) const;
     [[nodiscard]] sim::Dispatch dispatchOf(const Input& input, const Run& run) const;
-    void noteOverruns(Run& run, const sim::Interface& interface) const;
+    void execute(const Input& input, Run& run) const;
 
-    const Job* job_;
-    const Subject* subject_;
-    const Resources* resources_;
-    std::atomic<std::uint64_t> work_ = 0;
-    std::atomic<std::size_t> runs_ = 0;
-    std::size_t inputs_ = 0;
+    std::uint64_t work_ = 0;
+    std::uint64_t lastSteps_ = 0;
 };
-
-/// A whole dispatch may take this many times the steps of one workgroup.
-inline constexpr std::uint64_t dispatchFactor = 16;
 
 } // namespace tools::verifier

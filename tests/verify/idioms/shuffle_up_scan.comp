@@ -1,5 +1,5 @@
 // Each way to discard what a shuffle brings from below lane 0.
-// verify --full
+// verify --full --allow unreached
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../../simulator/prelude.glsl"

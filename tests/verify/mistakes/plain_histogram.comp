@@ -1,6 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 // Bins are counted with no atomic. Keys that never repeat would hide it.
+// undecided, since only the real keys show whether any repeat
 // right at none
 #include "../../simulator/prelude.glsl"
 

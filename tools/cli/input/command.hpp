@@ -10,7 +10,7 @@
 /// A command describes itself as plain data, so that only main.cpp needs the option parser.
 namespace tools {
 
-/// The program's exit code. Of two, the larger one counts.
+/// The program's exit code.
 enum class Exit { ePassed = 0, eFailed = 1, eNoAnswer = 2 };
 
 constexpr Exit passedIf(bool passed) { return passed ? Exit::ePassed : Exit::eFailed; }

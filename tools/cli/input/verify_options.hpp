@@ -17,9 +17,11 @@ struct VerifyOptions {
     std::vector<std::string> members;
     std::vector<std::string> push;
     std::optional<std::string> pushFile;
-    std::optional<std::string> fill;
+    std::vector<std::string> fills;
     std::optional<std::string> length;
     bool robust = false;
+    bool robust2 = false;
+    bool robustImages = false;
     bool nullDescriptor = false;
     bool maintenance8 = false;
     std::optional<std::string> reference;
@@ -28,13 +30,14 @@ struct VerifyOptions {
     std::vector<std::string> scratch;
     std::optional<std::string> seed;
     std::optional<std::string> steps;
+    std::optional<std::string> budget;
     std::vector<std::string> allow;
     bool strict = false;
     bool mayBeShort = false;
     std::filesystem::path folder; ///< Where the relative paths of buffers start.
 };
 
-/// The options that write to `options`, but for the claim's.
+/// The options that write to `options`, except those of the claim.
 std::vector<Option> verifyOptions(VerifyOptions& options);
 
 } // namespace tools

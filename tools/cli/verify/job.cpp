@@ -3,6 +3,7 @@
 #include "support/files.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
+#include "verifier/inputs/patterns.hpp"
 
 #include <fmt/core.h>
 
@@ -56,7 +57,7 @@ SharedBytes readBytes(const std::string& origin, const std::string& path, const 
     return std::make_shared<Bytes>(bytes.begin(), bytes.end());
 }
 
-/// BUFFER[+OFFSET][:BYTES]
+/// Parses BUFFER[+OFFSET][:BYTES].
 Alias parseAlias(const std::string& origin, std::string_view text) {
     Alias alias;
     if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
@@ -80,7 +81,7 @@ GivenBuffer parseBuffer(const Pair& pair, const VerifyOptions& options) {
     return given;
 }
 
-/// `parse` throws std::invalid_argument.
+/// Parses the items of an image or a sampler with `parse`, and blames the option for what that throws.
 auto parseItems(const Pair& pair, auto parse) {
     if (pair.value.empty()) throw BadInput{pair.origin, "Write it as BINDING=ITEMS."};
     try {
@@ -106,11 +107,13 @@ std::vector<Assignment> parseAssignments(std::string_view option, const std::vec
     return assignments;
 }
 
-Fill parseFill(const std::string& name) {
-    if (const std::optional<Fill> fill = findFill(name)) return *fill;
+GivenFill parseFill(const std::string& text) {
+    const Pair pair{"--fill", text};
+    GivenFill given{pair.origin, pair.value.empty() ? "" : pair.name, pair.value.empty() ? pair.name : pair.value};
+    if (patternOf(given.fill)) return given;
     std::vector<std::string_view> names;
-    for (const Fill& fill : standardFills()) names.push_back(fill.name);
-    throw BadInput{"--fill " + name, fmt::format("Give a number, or one of {}.", join(names, " and "))};
+    for (const Pattern& pattern : standardPatterns()) names.push_back(pattern.name);
+    throw BadInput{pair.origin, fmt::format("Give a number, or one of {}.", join(names, " and "))};
 }
 
 void addInputs(Job& job, const VerifyOptions& options) {
@@ -127,10 +130,12 @@ void addInputs(Job& job, const VerifyOptions& options) {
         const std::string origin = "--push-file " + *path;
         job.pushBytes = {origin, {}, readBytes(origin, *path, options)};
     }
-    if (options.fill) job.fill = parseFill(*options.fill);
+    for (const std::string& text : options.fills) job.fills.push_back(parseFill(text));
     if (options.length) job.length = parseCount("--length " + *options.length, *options.length, 0, UINT64_MAX);
     if (options.seed) job.seed = parseCount("--seed " + *options.seed, *options.seed, 0, UINT64_MAX);
-    job.robust = options.robust;
+    const auto unlessSecond = options.robust ? sim::BufferRobustness::eAccess : sim::BufferRobustness::eNone;
+    const auto robustness = options.robust2 ? sim::BufferRobustness::eAccess2 : unlessSecond;
+    job.robust = {robustness, robustness, options.robustImages};
     job.nullDescriptor = options.nullDescriptor;
     job.maintenance8 = options.maintenance8;
 }
@@ -154,7 +159,11 @@ void addJudging(Job& job, const VerifyOptions& options) {
     if (options.steps)
         job.stepLimit = parseCount("--max-steps " + *options.steps, *options.steps, 1, 1'000'000'000'000'000);
     job.mayBeShort = options.mayBeShort;
-    job.waivers = {options.allow, options.strict, vksg::sim::faultKindNames};
+    if (options.budget)
+        job.budget = static_cast<double>(parseCount("--budget " + *options.budget, *options.budget, 1, 10'000));
+    std::vector kinds(sim::faultKindNames.begin(), sim::faultKindNames.end());
+    kinds.push_back(unreachedKind);
+    job.waivers = {options.allow, options.strict, kinds};
 }
 
 } // namespace

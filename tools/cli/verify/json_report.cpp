@@ -1,4 +1,3 @@
-#include "cli/verify/advice.hpp"
 #include "cli/verify/report.hpp"
 
 namespace tools {
@@ -12,9 +11,9 @@ Json toJson(const Sighting& sighting, const Waivers& waivers) {
     return object;
 }
 
-Json withFindings(Json object, const Trial& trial, const Waivers& waivers) {
+Json withFindings(Json object, std::span<const Sighting> sightings, const Waivers& waivers) {
     for (const char* list : {"faults", "notes"}) object[list] = Json::array();
-    for (const Sighting& sighting : trial.sightings)
+    for (const Sighting& sighting : sightings)
         object[waivers.isFault(sighting.finding) ? "faults" : "notes"].push_back(toJson(sighting, waivers));
     return object;
 }
@@ -22,11 +21,11 @@ Json withFindings(Json object, const Trial& trial, const Waivers& waivers) {
 Json sizesOf(const Conclusion& conclusion) {
     const Verdict& verdict = conclusion.verdict;
     Json list = Json::array();
-    for (const Trial& trial : verdict.sizes) {
-        const SubgroupSize size = SizeSet::all().nearest(trial.behaviour.size);
+    for (const SubgroupSize size : verdict.right | verdict.wrong | verdict.undecided) {
         const Json ok = verdict.undecided.contains(size) ? Json() : Json(verdict.right.contains(size));
-        list.push_back(withFindings({{"size", size.value()}, {"ok", ok}, {"blocksReached", trial.blocksReached}}, trial,
-                                    conclusion.job.waivers));
+        list.push_back(withFindings(
+            {{"size", size.value()}, {"ok", ok}, {"blocksReached", verdict.effort.blocksReached.at(size.value())}},
+            verdict.findings.at(size), conclusion.job.waivers));
     }
     return list;
 }
@@ -41,31 +40,34 @@ Json variationsOf(const Conclusion& conclusion) {
                                      {"order", orders.at(static_cast<std::size_t>(order))},
                                      {"counts", variation.counts},
                                      {"ok", !variation.failed}},
-                                    variation, conclusion.job.waivers));
+                                    variation.sightings, conclusion.job.waivers));
     }
     return list;
 }
 
 void setCoverage(Json& json, const Verdict& verdict) {
     const Effort& effort = verdict.effort;
-    json["madeUp"] = effort.madeUp;
+    json["madeUp"] = Json::array();
+    for (const Choice& choice : effort.madeUp) json["madeUp"].push_back(choice.target);
     json["tried"] = {{"inputs", effort.inputs},
                      {"setAside", effort.setAside},
                      {"groups", effort.groups},
                      {"outOfBudget", effort.outOfBudget}};
-    json["blocks"] = verdict.blocks;
-    json["unreached"] = Json::array();
-    for (const auto& [place, operation] : verdict.unreached) {
-        Json object{{"operation", stringOrNull(operation)}};
-        setPlace(object, place);
-        json["unreached"].push_back(std::move(object));
+    json["blocks"] = effort.blocks;
+    for (const char* list : {"unreached", "unmet"}) json[list] = Json::array();
+    for (const UnmetGoal& goal : verdict.unmet) {
+        Json object{{"goal", goalText(goal)},
+                    {"sizes", tools::toJson(goal.sizes)},
+                    {"critical", goal.kind == sim::Probe::Kind::eCritical}};
+        setPlace(object, goal.place);
+        json[goal.event == Event::eReached ? "unreached" : "unmet"].push_back(std::move(object));
     }
 }
 
 } // namespace
 
 Json toJson(const Conclusion& conclusion) {
-    constexpr std::array<std::string_view, 6> bases{"", "expect", "reference", "unanimity", "majority", "claim"};
+    constexpr std::array<std::string_view, 5> bases{"", "expect", "reference", "unanimity", "claim"};
     const Verdict& verdict = conclusion.verdict;
     Json json;
     json["shader"] = conclusion.job.shader;
@@ -74,6 +76,11 @@ Json toJson(const Conclusion& conclusion) {
     json["obstacle"] =
         verdict.doubt && verdict.doubt->sighting ? toJson(*verdict.doubt->sighting, conclusion.job.waivers) : Json();
     json["advice"] = nextStep(conclusion);
+    json["assumes"] = Json::array();
+    for (const Sighting& assumption : verdict.assumptions) {
+        json["assumes"].push_back(toJson(assumption, conclusion.job.waivers));
+        json["assumes"].back()["assumption"] = assumptionText(assumption);
+    }
     json["rightSizes"] = toJson(verdict.right);
     json["undecidedSizes"] = toJson(verdict.undecided);
     json["leftOut"] = Json::array();
@@ -88,6 +95,7 @@ Json toJson(const Conclusion& conclusion) {
     json["assumesLaneOrder"] = verdict.assumesLaneOrder;
     json["verbs"] = stringOrNull(conclusion.verbs);
     json["devicesReached"] = conclusion.devicesReached;
+    json["devicesByEmulation"] = conclusion.devicesByEmulation;
     json["needlessWaivers"] = verdict.needlessWaivers;
     setCoverage(json, verdict);
     json["sizes"] = sizesOf(conclusion);

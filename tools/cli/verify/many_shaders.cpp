@@ -66,8 +66,8 @@ void printText(std::span<const Examined> results) {
     for (const Examined& result : results) {
         if (result.report.exit != Exit::ePassed && !result.report.text.empty())
             std::cout << printable(result.name) << ": " << result.report.text << '\n';
-        else if (!result.report.needlessWaivers.empty())
-            std::cout << printable(result.name) << ": " << result.report.needlessWaivers << '\n';
+        else if (!result.report.caveats.empty())
+            std::cout << printable(result.name) << ":\n" << result.report.caveats << '\n';
     }
     const auto count = [&](std::string_view outcome) {
         return static_cast<std::size_t>(std::ranges::count(results, outcome, &Examined::outcome));
@@ -79,7 +79,7 @@ void printText(std::span<const Examined> results) {
               << " skipped.\n";
 }
 
-/// As Make reads a path.
+/// Escapes a path for a rule of Make.
 std::string escaped(const std::string& path) {
     std::string text;
     for (const char letter : path) {
@@ -118,8 +118,11 @@ Exit verifyManifest(const std::string& path, const VerifyManifestOptions& option
     const Manifest manifest = readManifest(path, options.manifest.shaderFolder);
     std::vector<Examined> results;
     Exit exit = Exit::ePassed;
-    for (const ManifestShader& shader : manifest.shaders)
-        exit = std::max(exit, results.emplace_back(examine(shader)).report.exit);
+    for (const ManifestShader& shader : manifest.shaders) {
+        // A shader that is wrong counts for more than one with no answer.
+        const Exit own = results.emplace_back(examine(shader)).report.exit;
+        if (exit != Exit::eFailed && own != Exit::ePassed) exit = own;
+    }
     const auto any = [&](Skip skip) { return std::ranges::count(results, skip, &Examined::skip) != 0; };
     if (any(Skip::eUnverified) && !any(Skip::eNo)) {
         throw BadInput{path, "Nothing would be verified: each shader with subgroups has verify = false or is no "

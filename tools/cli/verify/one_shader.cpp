@@ -2,9 +2,9 @@
 
 #include "cli/verify/job.hpp"
 #include "cli/verify/report.hpp"
-#include "report/finding_text.hpp"
 #include "report/sizes_text.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "verifier/verifier.hpp"
 
 #include <vk_subgroup/devices.hpp>
@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <future>
 #include <iostream>
 
 #include <unistd.h>
@@ -20,36 +21,26 @@
 namespace tools {
 namespace {
 
-/// A line on a terminal, from the first second of a search to its end.
-class ProgressLine {
-public:
-    ProgressLine() = default;
-    ProgressLine(const ProgressLine&) = delete;
-    ProgressLine& operator=(const ProgressLine&) = delete;
-    ~ProgressLine() {
-        if (shownAt_ != 0) std::cerr << "\r\33[K" << std::flush;
+/// Tells standard error how far a long search is: on one line of a terminal, or else on a new line now and then.
+void showProgress(const std::string& shader, const std::atomic<std::size_t>& runs,
+                  const std::future<verifier::Verdict>& verdict) {
+    const bool isTerminal = isatty(STDERR_FILENO) != 0;
+    const std::chrono::seconds interval{isTerminal ? 1 : 5};
+    std::chrono::seconds waited{};
+    while (verdict.wait_for(interval) == std::future_status::timeout) {
+        std::cerr << fmt::format("{}Verifying {}: {} runs in {} s{}", isTerminal ? "\r\33[K" : "", printable(shader),
+                                 runs.load(), (waited += interval).count(), isTerminal ? "" : "\n");
     }
-
-    void show(verifier::Progress progress) {
-        using namespace std::chrono_literals;
-        const std::int64_t quarters = (std::chrono::steady_clock::now() - start_) / 250ms;
-        if (quarters < 4 || quarters == shownAt_ || isatty(STDERR_FILENO) == 0) return;
-        shownAt_ = quarters;
-        std::cerr << fmt::format("\r\33[KSearching: input {}, {} runs so far, {} s", progress.inputs, progress.runs,
-                                 quarters / 4)
-                  << std::flush;
-    }
-
-private:
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-    std::int64_t shownAt_ = 0;
-};
+    if (isTerminal && waited.count() != 0) std::cerr << "\r\33[K";
+}
 
 verifier::Verdict verifyWithProgress(verifier::Job job) {
-    ProgressLine line;
-    job.showProgress = [&](verifier::Progress progress) { line.show(progress); };
+    std::atomic<std::size_t> runs = 0;
+    job.runs = &runs;
+    auto verdict = std::async(std::launch::async, [&] { return verifier::verify(job); });
+    showProgress(job.shader, runs, verdict);
     try {
-        return verifier::verify(job);
+        return verdict.get();
     } catch (const verifier::TooMuchWork& error) {
         throw BadInput{job.shader,
                        error.what() + std::string{" Use fewer workgroups with --groups, or raise --max-steps."}};
@@ -61,14 +52,16 @@ verifier::Verdict verifyWithProgress(verifier::Job job) {
 void addVerbs(Conclusion& conclusion, const ShaderFile& file, Claim claim) {
     if (conclusion.verdict.advisable.empty()) return;
     claim.sizes = conclusion.verdict.advisable;
-    claim.full = claim.full || conclusion.verdict.needsFull;
+    claim.full = conclusion.verdict.advisesFull;
+    claim.sizeConstants = conclusion.verdict.sizeConstants;
     conclusion.verbs = sizeVerb(*claim.sizes) + (claim.full ? ".fullSubgroups()" : "");
     for (const std::uint32_t id : claim.sizeConstants) conclusion.verbs += fmt::format(".sizeConstant({})", id);
     const Pipeline pipeline = makePipeline(file, claim);
     conclusion.devices = std::size(vksg::devices::all);
     for (const vksg::ReferenceDevice& device : vksg::devices::all) {
-        if (vksg::choose(vksg::assumeEnabled(device.capabilities), pipeline.shader, pipeline.request))
-            ++conclusion.devicesReached;
+        const auto plan = vksg::choose(vksg::assumeEnabled(device.capabilities), pipeline.shader, pipeline.request);
+        if (plan) ++conclusion.devicesReached;
+        else if (plan.error().canEmulate) ++conclusion.devicesByEmulation;
     }
 }
 
@@ -84,7 +77,7 @@ VerifyReport verifyShader(const std::string& path, const VerifyOptions& options)
     Conclusion conclusion{job, verdict};
     addVerbs(conclusion, file, claim);
     return {exits.at(static_cast<std::size_t>(verdict.answer)), headlineOf(conclusion), textOf(conclusion),
-            dump(toJson(conclusion)), needlessWaiversText(verdict.needlessWaivers)};
+            dump(toJson(conclusion)), caveatsOf(conclusion)};
 }
 
 } // namespace tools

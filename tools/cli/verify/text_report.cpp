@@ -1,4 +1,3 @@
-#include "cli/verify/advice.hpp"
 #include "cli/verify/report.hpp"
 #include "report/finding_text.hpp"
 #include "report/sizes_text.hpp"
@@ -16,7 +15,7 @@ using namespace verifier;
 
 constexpr std::size_t mostFaults = 3;
 constexpr std::size_t mostNotes = 3;
-constexpr std::size_t mostUnreached = 5;
+constexpr std::size_t mostUnmet = 5;
 
 std::string paragraph(const std::string& text) { return wrap(printable(text), 0); }
 
@@ -30,10 +29,9 @@ struct Entry {
 
 std::vector<Entry> gather(const Conclusion& conclusion) {
     std::map<std::uint64_t, Entry> byIdentity;
-    for (const Trial& trial : conclusion.verdict.sizes) {
-        const SubgroupSize size = SizeSet::all().nearest(trial.behaviour.size);
+    for (const auto& [size, sightings] : conclusion.verdict.findings) {
         std::size_t rank = 0;
-        for (const Sighting& sighting : trial.sightings) {
+        for (const Sighting& sighting : sightings) {
             const Severity severity = conclusion.job.waivers.severityOf(sighting.finding);
             Entry& entry = byIdentity[sighting.finding.identity];
             const SizeSet sizes = entry.sizes | SizeSet{size};
@@ -78,7 +76,7 @@ std::string remarkOf(const Entry& entry) {
                        times.empty() ? "" : ", " + times);
 }
 
-/// Notes are only counted beside faults.
+/// Shows the first faults, or the first notes if there is no fault, and counts the rest.
 std::string findingsText(const Conclusion& conclusion) {
     const std::vector<Entry> entries = gather(conclusion);
     const auto count = [&](Severity severity) {
@@ -104,15 +102,15 @@ std::string findingsText(const Conclusion& conclusion) {
     return lacksLine ? text + "Compile the shader with -g to see the lines.\n" : text;
 }
 
-std::string doubtText(const Conclusion& conclusion) {
+std::string doubtSection(const Conclusion& conclusion) {
     const std::optional<Doubt>& doubt = conclusion.verdict.doubt;
     if (!doubt) return "";
     std::string reason = paragraph(reasonForDoubt(conclusion));
     if (!doubt->sighting) return reason;
-    return reason + sightingText(*doubt->sighting, Severity::eFault, "", doubt->kind == Doubt::Kind::eUnsuitable);
+    return reason + sightingText(*doubt->sighting, Severity::eFault, "", doubt->kind != Doubt::Kind::eSizesDisagree);
 }
 
-/// The failure that counts most, and of those the nearest to size 32.
+/// The failed variation that counts most, and of equals the one nearest to size 32.
 const Variation* worstFailure(const Verdict& verdict, const auto& isMeant) {
     const auto key = [](const Variation& x) {
         return std::tuple{x.counts, !x.drivers.empty(),
@@ -158,49 +156,35 @@ std::string variationsText(const Conclusion& conclusion) {
     return inTiles ? ofOrder + ofLanes : ofLanes + ofOrder;
 }
 
-std::string unreachedText(const std::vector<Unreached>& unreached) {
-    if (unreached.empty()) return "";
-    std::string text = fmt::format("No input reached {}:\n", unreached.size() == 1 ? "this place" : "these places");
-    for (const auto& [place, operation] : std::span{unreached}.first(std::min(unreached.size(), mostUnreached))) {
-        const std::string what =
-            place.line != 0 && !trim(place.source).empty() ? std::string{trim(place.source)} : operation;
-        text += fmt::format("    {}{}\n", placeText(place), what.empty() ? "" : ": " + printable(what, screenWidth));
+std::string unmetText(const Verdict& verdict) {
+    std::string text = verdict.unmet.empty() ? "" : "The search did not meet these goals:\n";
+    for (const UnmetGoal& goal : std::span{verdict.unmet}.first(std::min(verdict.unmet.size(), mostUnmet))) {
+        const std::string_view source = trim(goal.place.source.empty() ? goal.place.assembly : goal.place.source);
+        text += fmt::format("    {} {} at {}: {}\n", placeText(goal.place), goalText(goal), sizesText(goal.sizes),
+                            printable(source, screenWidth / 2));
     }
-    if (unreached.size() <= mostUnreached) return text;
-    return fmt::format("{}    --json lists {} more.\n", text, unreached.size() - mostUnreached);
+    if (verdict.unmet.size() > mostUnmet)
+        text += fmt::format("    --json lists {} more.\n", verdict.unmet.size() - mostUnmet);
+    return verdict.effort.lacksWorkgroups ? text + "No input worked with more than one workgroup.\n" : text;
 }
 
 std::string effortText(const Verdict& verdict) {
     const Effort& effort = verdict.effort;
     if (effort.inputs + effort.setAside == 0) return "";
     std::vector<std::string> groups;
-    groups.reserve(effort.groups.size());
-    for (const Groups& counts : effort.groups) groups.push_back(dispatchText(counts, "x"));
+    for (const auto [x, y, z] : effort.groups)
+        groups.push_back(y * z == 1 ? std::to_string(x) : fmt::format("{}x{}x{}", x, y, z));
     std::string text = fmt::format(
-        "Tried {} at {}", counted(effort.inputs + effort.setAside, effort.hasMadeUpInputs ? "made-up input" : "input"),
+        "Tried {} at {}", counted(effort.inputs + effort.setAside, effort.madeUp.empty() ? "input" : "made-up input"),
         sizesText(effort.sizes));
-    if (!groups.empty())
+    if (effort.groupsFollowSize) text += " in as many workgroups as gave each size the same work";
+    else if (!groups.empty())
         text += fmt::format(" in {} workgroup{}",
                             join(std::vector<std::string_view>(groups.begin(), groups.end()), " and "),
                             groups == std::vector<std::string>{"1"} ? "" : "s");
     if (effort.setAside != 0 && effort.inputs != 0) text += fmt::format(", of which {} told nothing", effort.setAside);
-    if (effort.inputs != 0 && verdict.unreached.empty()) text += ", and reached all the code";
-    text += effort.outOfBudget ? ". The search ended at its budget." : ".";
-    if (effort.groupsFollowSize) text += " The number of workgroups that it needs follows the size.";
-    return paragraph(text);
-}
-
-std::string basisText(const Verdict& verdict) {
-    const bool differs = std::ranges::any_of(verdict.sizes, [&](const Trial& trial) {
-        return verdict.wrong.contains(SizeSet::all().nearest(trial.behaviour.size)) &&
-               std::ranges::any_of(trial.sightings, [](const Sighting& x) { return x.comparedWith.has_value(); });
-    });
-    if (verdict.basis != Basis::eMajority || !differs || !verdict.reference) return "";
-    const auto group =
-        std::ranges::find_if(verdict.agreeing, [&](SizeSet sizes) { return sizes.contains(*verdict.reference); });
-    return paragraph(fmt::format(
-        "Only sizes {} agree with each other, so their results count as right. --reference N overrules that.",
-        sizesText(*group)));
+    if (effort.inputs != 0 && verdict.unmet.empty()) text += ", and met every goal";
+    return paragraph(text + (effort.outOfBudget ? ". The search ended at its budget, which --budget raises." : "."));
 }
 
 std::string conditionsOf(const Verdict& verdict) {
@@ -219,33 +203,44 @@ std::string headlineOf(const Conclusion& conclusion) {
     const Verdict& verdict = conclusion.verdict;
     const std::string shader = printable(conclusion.job.shader);
     const std::string alone =
-        verdict.comparedWithNothing
+        verdict.comparedWithNothing && !verdict.right.empty()
             ? fmt::format(". Its results at {} were compared with nothing", sizesText(verdict.right))
             : "";
-    if (verdict.answer == Answer::ePassed)
+    if (verdict.answer == Answer::ePassed && verdict.wrong.empty())
         return fmt::format("{}: no fault found at {}{}", shader, sizesText(verdict.right), alone);
-    if (verdict.right.empty() && verdict.wrong.empty() && verdict.answer == Answer::eFailed)
+    if (verdict.right.empty() && verdict.wrong.empty() && verdict.answer == Answer::eFailed &&
+        !conclusion.job.waivers.isStrict())
         return fmt::format("{} cannot be right at all of {}", shader, sizesText(verdict.undecided));
     std::vector<std::string> parts;
     if (!verdict.right.empty())
         parts.push_back(fmt::format("right at {}{}", sizesText(verdict.right), conditionsOf(verdict)));
     if (!verdict.wrong.empty()) parts.push_back("wrong at " + sizesText(verdict.wrong));
     if (!verdict.undecided.empty()) parts.push_back("undecided at " + sizesText(verdict.undecided));
+    if (conclusion.job.waivers.isStrict() && !verdict.assumptions.empty())
+        parts.emplace_back("not free of assumptions");
     if (parts.empty()) return shader + " cannot be run";
     return fmt::format("{} is {}{}", shader, join(std::vector<std::string_view>(parts.begin(), parts.end()), ", and "),
                        alone);
 }
 
+std::string caveatsOf(const Conclusion& conclusion) {
+    const Verdict& verdict = conclusion.verdict;
+    std::string text;
+    for (const Sighting& assumption : verdict.assumptions) {
+        text += fmt::format("It {}.\n", printable(assumptionText(assumption)));
+        text += fmt::format("    With what was made up, {}.\n", printable(assumption.finding.message));
+    }
+    if (verdict.basis == Basis::eClaim) text += "Sizes that are not claimed give other results.\n";
+    return text + unmetText(verdict) + needlessWaiversText(verdict.needlessWaivers);
+}
+
 std::string textOf(const Conclusion& conclusion) {
     const Verdict& verdict = conclusion.verdict;
     constexpr std::array colours{Colour::eGreen, Colour::eRed, Colour::eYellow};
-    const std::string findings = findingsText(conclusion) + basisText(verdict);
-    const std::string doubt = doubtText(conclusion);
+    const std::string findings = findingsText(conclusion);
+    const std::string doubt = doubtSection(conclusion);
     const std::string variations = variationsText(conclusion);
-    std::string remarks = unreachedText(verdict.unreached);
-    if (verdict.gate && !verdict.unreached.empty() && !verdict.doubt)
-        remarks += paragraph(fmt::format("More would run with another value of {}.", constantText(*verdict.gate)));
-    remarks += needlessWaiversText(verdict.needlessWaivers);
+    std::string remarks = caveatsOf(conclusion);
     for (const auto& [sizes, reason] : verdict.leftOut)
         remarks += paragraph(fmt::format("{} {} left out. {}", sizes.hasSeveral() ? "Sizes" : "Size",
                                          sizesText(sizes) + (sizes.hasSeveral() ? " are" : " is"), reason));

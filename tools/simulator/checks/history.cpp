@@ -253,6 +253,7 @@ bool History::racesWith(const Visit& visit, std::uint32_t lane, std::uint32_t by
     if (access.waits && earlier.workgroup != ordering.workgroup() && earlier.access->isFlagWrite())
         visit.races->onWaitForOtherWorkgroup(group, access, offset(), visit.places->region->image);
     if (areAtomicTogether(earlier, group, access)) return false;
+    ++visit.races->pairsChecked;
     Relation relation = ordering.relation(earlier, group, lane, access, storage_);
     if (relation == Relation::eOrdered) return false;
     // The workgroup that was last to count itself has seen all the others' atomics, and may reset the counter.

@@ -80,6 +80,8 @@ public:
     /// The parts of the latest read that raced.
     std::vector<Taint> tainted;
 
+    std::uint64_t pairsChecked = 0; ///< The pairs of accesses whose order was looked up one by one.
+
 private:
     /// The operations between which a barrier would mend a race.
     struct Gap {

@@ -333,7 +333,9 @@ void Builder::finish(const std::function<void()>& prologue) {
     }
     simplify(*program_, temporaries_);
     findPatterns(*program_);
+    if (program_->hasProbes) program_->probes = findProbes(*program_, temporaries_);
     allocateRegisters(*program_, constants_, temporaries_);
+    if (program_->hasProbes) attachProbes(*program_);
 }
 
 } // namespace vksg::sim

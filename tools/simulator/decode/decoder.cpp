@@ -15,8 +15,9 @@ bool declaresType(const Instruction& in) {
 
 Shader::Shader(std::span<const std::uint32_t> spirv) : module_(std::make_shared<const Module>(spirv)) {}
 
-Kernel::Kernel(const Shader& shader, std::string_view entry, const Specialization& specialization) {
+Kernel::Kernel(const Shader& shader, std::string_view entry, const Specialization& specialization, bool withProbes) {
     const auto program = std::make_shared<Program>(shader.module_);
+    program->hasProbes = withProbes;
     try {
         Decoder{*program, specialization}.decode(entry);
     } catch (const std::logic_error& error) {

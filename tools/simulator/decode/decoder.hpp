@@ -146,7 +146,6 @@ private:
 
     // expressions.cpp and extended.cpp: pure computation. An empty optional means that the opcode is of another family.
     Value expression(const Instruction& in);
-    void noteComparison(const Instruction& in);
     Value componentwise(Code code, std::span<const Id> operands);
     std::optional<Value> composite(const Instruction& in);
     std::optional<Value> arithmetic(const Instruction& in);
@@ -161,7 +160,6 @@ private:
 
     // subgroups.cpp
     bool decodeSubgroup(const Instruction& in);
-    void listSubgroupOperation(const Instruction& in);
     std::optional<Value> vote(const Instruction& in);
     std::optional<Value> ballotQuery(const Instruction& in);
     std::optional<Value> shuffle(const Instruction& in);
@@ -190,7 +188,6 @@ private:
     std::map<Id, Id> constantVariables_;
     std::map<Id, Function> functions_;
     std::vector<Frame> frames_;
-    std::set<std::uint32_t> subgroupOperations_;   ///< The instructions that the Interface already lists.
     std::map<Id, std::size_t> codeBlocks_;         ///< For each label, its index in Interface::blocks.
     std::map<std::uint32_t, const Value*> tables_; ///< The contents of each variable that is a constant table.
     bool usesVulkanMemoryModel_ = false;

@@ -52,22 +52,7 @@ Value Decoder::expression(const Instruction& in) {
     for (const auto family : {&Decoder::composite, &Decoder::arithmetic, &Decoder::product})
         if (std::optional<Value> result = (this->*family)(in)) return *std::move(result);
     if (findScalar(in.opcode) == nullptr) refuseUnsupported(in.opcodeName());
-    noteComparison(in);
     return componentwise(in.opcode, in.operands);
-}
-
-void Decoder::noteComparison(const Instruction& in) {
-    if (in.opcode < spv::OpIEqual || in.opcode > spv::OpFUnordGreaterThanEqual) return;
-    Interface& interface = program_->interface;
-    for (const Id operand : in.operands) {
-        for (const Scalar part : value(operand)) {
-            const std::optional<std::uint64_t> bits = build_.known(part);
-            if (!bits) continue;
-            if (in.opcode < spv::OpFOrdEqual) interface.comparedIntegers.insert(signExtend(*bits, part.width));
-            else if (const double real = toReal(*bits, part.width); !std::isnan(real))
-                interface.comparedFloats.insert(real);
-        }
-    }
 }
 
 Value Decoder::componentwise(Code code, std::span<const Id> operands) {

@@ -40,7 +40,6 @@ bool Decoder::decodeBarrier(const Instruction& in) {
         build_.barrier(fence);
         return true;
     }
-    listSubgroupOperation(in);
     build_.emit(SubgroupBarrier{});
     if (fence.scope > Scope::eSubgroup) build_.emit(fence);
     return true;

@@ -126,7 +126,6 @@ void Decoder::decodeSwitch(const Instruction& in) {
     for (std::size_t i = 2; i < in.operands.size(); i += literalWords + 1) {
         const std::uint64_t literal = literalWords == 2 ? std::uint64_t{in[i + 1]} << 32 | in[i] : in[i];
         const Builder::Label next = build_.newLabel();
-        program_->interface.comparedIntegers.insert(signExtend(literal, selector.width));
         build_.branch(build_.apply(spv::OpIEqual, selector, build_.constant(literal, selector.width)),
                       label(in[i + literalWords]), next);
         build_.place(next);

@@ -77,19 +77,12 @@ bool Decoder::decodeSubgroup(const Instruction& in) {
          {&Decoder::vote, &Decoder::ballotQuery, &Decoder::shuffle, &Decoder::groupArithmetic, &Decoder::derivative}) {
         if (std::optional<Value> result = (this->*family)(in)) {
             define(in.result, *std::move(result));
-            listSubgroupOperation(in);
             // A query of a ballot takes nothing from other lanes.
             if (family != &Decoder::ballotQuery) build_.emit(CheckReconvergence{{}, reconvergesMaximally_});
             return true;
         }
     }
     return false;
-}
-
-void Decoder::listSubgroupOperation(const Instruction& in) {
-    if (!subgroupOperations_.insert(in.index).second) return;
-    program_->interface.subgroupOperations.push_back(
-        {in.opcodeName(), module_->place(in.index), frames_.back().codeBlock});
 }
 
 Value Decoder::builtIn(spv::BuiltIn which, unsigned components) {

@@ -151,6 +151,7 @@ Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, 
 }
 
 [[gnu::noinline]] void computeWithUndefined(Subgroup& group, const Op& op) {
+    group.outcome().slowSteps += group.activeCount();
     if (op.as<Arithmetic>().operation->hazard != Hazard::eNone && hasHazard(group, op)) {
         evaluateHazards(group, op);
         return;

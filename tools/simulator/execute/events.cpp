@@ -15,6 +15,7 @@ namespace vksg::sim {
 
 [[gnu::noinline]] LaneAddress onAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
                                         std::uint32_t scalar) {
+    ++group.outcome().slowSteps;
     LaneAddress address = group.checks().bounds.onAddress(group, op, access, lane, scalar);
     if (!address.hasUndefinedIndex) return address;
     if (scalar == 0)

@@ -19,6 +19,7 @@ struct Checks {
     Bounds bounds;
     Races races;
     Progress progress;
+    Recorder coverage;
 };
 
 /// A lane uses an undefined value. `use` gives the words for what it does with it, such as "branches on".

@@ -137,15 +137,8 @@ Outcome Run::takeOutcome(const std::shared_ptr<const Program>& program) {
     for (std::size_t i = 0; i < blocksRun_.size(); ++i)
         for (const std::size_t block : program->blocks[i])
             outcome_.reached[block] = outcome_.reached[block] || blocksRun_[i] != 0;
-    const std::vector<Buffer>& buffers = program->interface.buffers;
-    outcome_.read.resize(buffers.size());
-    for (const Access& access : program->accesses) {
-        if (access.op == 0 || access.role == Access::Role::eWrite || blocksRun_[access.block] == 0) continue;
-        const Variable& variable = program->variables[access.variable];
-        if (variable.home == Variable::Home::eBuffer) outcome_.read[variable.start] = true;
-        if (access.base != Access::Base::ePointer || access.variable != 0) continue;
-        for (std::size_t i = 0; i < buffers.size(); ++i) outcome_.read[i] = outcome_.read[i] || buffers[i].read;
-    }
+    outcome_.slowSteps += checks.races.pairsChecked;
+    if (program->hasProbes) outcome_.observations = checks.coverage.finish(*program, blocksRun_);
     return std::move(outcome_);
 }
 

@@ -1,0 +1,177 @@
+#include "verifier/comparison/comparer.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace tools::verifier {
+namespace {
+
+std::vector<Record> recordsFrom(const Contents& contents, const Contents& other, std::size_t start, std::size_t end,
+                                std::size_t bytes) {
+    std::vector<Sample> samples;
+    for (std::size_t offset = start; offset < end; offset = samples.back().end()) {
+        // A file has no types of its own.
+        const Sample own = contents.around(offset);
+        samples.push_back(own.written ? own : contents.like(other.around(offset)));
+    }
+    return recordsOf(samples, start, bytes);
+}
+
+/// Where the part that the job wants compared in any order starts, and the size of its records.
+std::pair<std::size_t, std::size_t> unorderedPart(const Resource& resource, std::size_t end) {
+    if (!resource.unorderedRecordBytes) return {end, 1};
+    const Member array = lastArray(*resource.block.layout);
+    const std::uint64_t element = array.layout != nullptr ? std::max<std::uint64_t>(array.layout->stride, 1) : 4;
+    return {std::min<std::size_t>(array.layout != nullptr ? array.offset : 0, end),
+            *resource.unorderedRecordBytes != 0 ? *resource.unorderedRecordBytes : element};
+}
+
+/// Whether two runs left the same bytes, except for the order of the elements of a resource's last array.
+bool holdSameElements(const Resource& resource, std::span<const std::byte> a, std::span<const std::byte> b) {
+    const Member array = lastArray(*resource.block.layout);
+    if (array.layout == nullptr || array.layout->stride == 0 || array.offset > a.size() ||
+        !std::ranges::equal(a.first(array.offset), b.first(array.offset)))
+        return false;
+    std::array<std::vector<std::string_view>, 2> moved;
+    for (std::size_t offset = array.offset; offset < a.size(); offset += array.layout->stride) {
+        const auto elementOf = [&](std::span<const std::byte> bytes) {
+            return std::string_view{reinterpret_cast<const char*>(bytes.data()), bytes.size()}.substr(
+                offset, array.layout->stride);
+        };
+        if (elementOf(a) == elementOf(b)) continue;
+        moved[0].push_back(elementOf(a));
+        moved[1].push_back(elementOf(b));
+    }
+    for (std::vector<std::string_view>& elements : moved) std::ranges::sort(elements);
+    return moved[0] == moved[1];
+}
+
+} // namespace
+
+Comparer::Traced Comparer::trace(Way way, std::uint32_t schedule, bool unrounded) {
+    constexpr std::size_t mostKeptBytes = 1U << 26;
+    const auto [size, lanes, order] = way.behaviour;
+    const std::tuple key{size, lanes, order, schedule, unrounded};
+    if (traced_.contains(key)) return traced_[key];
+    // The first run stays, since it is the one that all others are compared with.
+    const bool isKept = traced_.empty() || traced_.size() * runner_->writableBytes(*input_) < mostKeptBytes;
+    const auto run =
+        std::make_shared<const Run>(runner_->run(*input_, {way.behaviour, way.stepLimit, schedule, true, unrounded}));
+    return isKept ? traced_[key] = run : run;
+}
+
+Contents Comparer::contentsOf(std::size_t index, const Run* run) const {
+    const Resource& resource = runner_->resources.all[index];
+    return run != nullptr ? Contents{resource, index, *run, input_->extents[index]} : Contents{resource};
+}
+
+Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* b, std::span<const Traced> rounded) {
+    const Contents ours = contentsOf(index, &a);
+    const Contents theirs = contentsOf(index, b);
+    std::size_t end = theirs.bytes().size();
+    const auto invocations = [&](const Run& run) {
+        return runner_->subject.invocations(run.way.size(), input_->choices.constants) * run.groups[0];
+    };
+    if (a.way.traced && b != nullptr && !runner_->job.sizeConstants.empty() && invocations(a) != invocations(*b)) {
+        // If a size constant sets the workgroup and each invocation writes its share, only what both cover is compared.
+        const std::size_t start = std::min<std::size_t>(lastArray(*ours.resource().block.layout).offset, end);
+        const std::array ends{std::max(ours.endOfWrites(), start), std::max(theirs.endOfWrites(), start)};
+        if ((ends[0] - start) * invocations(*b) == (ends[1] - start) * invocations(a) && ends[0] != ends[1])
+            end = std::min(ends[0], ends[1]);
+    }
+    const auto [inPlace, recordBytes] = unorderedPart(ours.resource(), end);
+    Comparison worst;
+    forEachMismatch(ours, theirs, inPlace, [&](const Sample& x, const Sample& y, Relation relation) {
+        runner_->spend(tuning::workPerComparedScalar);
+        if (relation == Relation::eNotFinite && input_->isFinite) relation = Relation::eDiffers;
+        // A scalar that rounding is seen to decide may lie so near a tie that the traced errors decide it too.
+        for (std::size_t side = 0; side < rounded.size() && rounded[side]; ++side) {
+            const Sample& exact = side == 0 ? x : y;
+            if (contentsOf(index, rounded[side].get()).like(exact).bits != exact.bits) relation = Relation::eImprecise;
+        }
+        if (relation == worst.relation) ++worst.difference.count;
+        if (relation > worst.relation) worst = {relation, {ours.describe(x.offset), {x.text(), y.text()}}};
+        return a.way.traced;
+    });
+    if (inPlace < end && !std::ranges::equal(ours.bytes().first(end), theirs.bytes().first(end))) {
+        if (const auto odd = compareInAnyOrder(recordsFrom(ours, theirs, inPlace, end, recordBytes),
+                                               recordsFrom(theirs, ours, inPlace, end, recordBytes), ours.resource()))
+            return {Relation::eDiffers, *odd};
+    }
+    if (worst.relation != Relation::eDiffers || !a.way.traced || b == nullptr) return worst;
+    if (a.way.schedule == b->way.schedule && !a.outcome.atomicsCompeted && !b->outcome.atomicsCompeted) return worst;
+
+    const std::size_t written = std::min(inPlace, std::max(ours.endOfWrites(), theirs.endOfWrites()));
+    runner_->spend(inPlace * tuning::workPerMadeUpByte + 3 * written * tuning::workPerReorderedByte);
+    if (a.way.schedule != b->way.schedule) return compareByOrder({ours, theirs}, {theirs}, written, worst.difference);
+    std::vector<Traced> kept;
+    std::array<Schedules, 2> sides{{{ours}, {theirs}}};
+    for (std::uint32_t schedule = 1; schedule <= tuning::otherSchedules; ++schedule) {
+        for (std::size_t side = 0; side < 2; ++side) {
+            const Run& run = side == 0 ? a : *b;
+            if (run.outcome.atomicsCompeted &&
+                kept.emplace_back(trace(run.way, schedule, run.way.unrounded))->outcome.finished)
+                sides.at(side).push_back(contentsOf(index, kept.back().get()));
+        }
+        if (kept.empty() || (schedule != 1 && schedule != tuning::otherSchedules)) continue;
+        // One other schedule can show that only the order differs, but it takes several to show that more does.
+        runner_->spend(kept.size() * written * tuning::workPerReorderedByte);
+        Comparison comparison = compareByOrder(sides[0], sides[1], written, worst.difference);
+        if (comparison.relation == Relation::eReordered || schedule != 1) return comparison;
+    }
+    return worst;
+}
+
+/// A run without tracing knows of no rounding error, so it can show only that two results are the same.
+Comparison Comparer::compareResource(std::size_t index, const Run& a, const Run* b) {
+    const Comparison plain = compareScalars(index, a, b);
+    if (plain.relation == Relation::eSame) return {};
+    const bool isReordered = b != nullptr && runner_->reordered.contains(index);
+    if (isReordered && holdSameElements(runner_->resources.all[index], *a.memory[index], *b->memory[index]))
+        return {Relation::eReordered, plain.difference};
+    const auto traceBoth = [&](bool unrounded) {
+        const Traced theirs = b != nullptr ? trace(b->way, b->way.schedule, unrounded) : nullptr;
+        return std::array{trace(a.way, a.way.schedule, unrounded), theirs};
+    };
+    const std::array rounded = traceBoth(false);
+    Comparison comparison = compareScalars(index, *rounded[0], rounded[1].get());
+    const bool roundingDecided =
+        std::ranges::any_of(rounded, [](const Traced& x) { return x && x->outcome.roundingDecided; });
+    if (comparison.relation == Relation::eReordered) runner_->reordered.insert(index);
+    if (comparison.relation <= Relation::eImprecise || !roundingDecided) return comparison;
+    const std::array exact = traceBoth(true);
+    const Relation again = compareScalars(index, *exact[0], exact[1].get(), rounded).relation;
+    if (again <= Relation::eImprecise) comparison.relation = std::max(again, Relation::eRounded);
+    return comparison;
+}
+
+Comparison Comparer::compare(const Run& a, const Run* b) {
+    Comparison worst;
+    for (std::size_t index = 0; index < a.memory.size(); ++index) {
+        const Resource& resource = runner_->resources.all[index];
+        if (!resource.isCompared() || (b == nullptr && !resource.expected)) continue;
+        const Comparison comparison = compareResource(index, a, b);
+        if (comparison.relation > worst.relation) worst = comparison;
+        if (comparison.relation == worst.relation && worst.relation != Relation::eSame)
+            worst.buffers.insert(resource.label);
+    }
+    return worst;
+}
+
+Finding findingOf(const Comparison& comparison, const std::array<std::string, 2>& labels) {
+    const auto& [subject, values, count] = comparison.difference;
+    const std::string buffer = comparison.buffers.empty() ? "" : *comparison.buffers.begin();
+    std::string message = fmt::format("{} is {} {}, and {} {}", subject, values[0], labels[0], values[1], labels[1]);
+    if (comparison.relation == Relation::eRounded)
+        message += ", only because rounding decides a comparison or a conversion";
+    if (comparison.relation == Relation::eReordered)
+        message += ", only because of the order of atomics in buffer " + buffer;
+    const bool isNote = comparison.relation < Relation::eImprecise;
+    Finding finding = findingAbout(fmt::format("{} {}", buffer, isNote), name(sim::FaultKind::eDiffers), message);
+    finding.note = isNote;
+    finding.count = count;
+    return finding;
+}
+
+} // namespace tools::verifier

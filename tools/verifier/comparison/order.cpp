@@ -1,0 +1,211 @@
+#include "verifier/comparison/scalars.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <numeric>
+
+namespace tools::verifier {
+namespace {
+
+/// What the order of atomics does to a byte, in any of the runs.
+struct Role {
+    bool changes = false;         ///< Another schedule was seen to change the byte.
+    sim::OrderDependence order{}; ///< How the byte depends on what an atomic returned.
+
+    [[nodiscard]] bool matters() const { return changes || order.ofValue || order.ofAddress; }
+};
+
+/// What one run wrote where the order matters.
+struct Dependent {
+    const Contents* contents;
+    std::vector<Sample> all{};
+    std::vector<Sample> starts{}; ///< The values computed from what an atomic returned, such as the starts of ranges.
+    std::vector<Sample> others{};
+};
+
+using Mismatch = std::optional<Difference>;
+
+/// Drops records of zeros, which cannot be told from memory that was left alone.
+std::vector<Record> withoutZeros(std::vector<Record> records) {
+    std::erase_if(records, [](const Record& record) {
+        return std::ranges::all_of(record, [](const Sample& sample) { return sample.bits == 0; });
+    });
+    return records;
+}
+
+Mismatch compareValues(std::span<const Sample> a, std::span<const Sample> b, const Resource& resource) {
+    return compareInAnyOrder(withoutZeros(recordsOf(a, 0, 1)), withoutZeros(recordsOf(b, 0, 1)), resource);
+}
+
+Mismatch sameRecords(const Dependent& a, const Dependent& b) {
+    const Member array = lastArray(*a.contents->resource().block.layout);
+    const std::size_t bytes = array.layout != nullptr ? std::max<std::size_t>(array.layout->stride, 1) : 1;
+    return compareInAnyOrder(withoutZeros(recordsOf(a.all, array.offset, bytes)),
+                             withoutZeros(recordsOf(b.all, array.offset, bytes)), a.contents->resource());
+}
+
+Mismatch sameValues(const Dependent& a, const Dependent& b) {
+    return compareValues(a.all, b.all, a.contents->resource());
+}
+
+Mismatch samePlacedValues(const Dependent& a, const Dependent& b) {
+    return compareValues(a.others, b.others, a.contents->resource());
+}
+
+std::map<std::uint64_t, std::size_t> countStarts(const Dependent& run) {
+    std::map<std::uint64_t, std::size_t> counts;
+    for (const Sample& start : run.starts) ++counts[start.bits];
+    return counts;
+}
+
+/// For each start that no other equals, by its place: the distance to the next greater start.
+std::map<std::size_t, std::uint64_t> roomsOf(const Dependent& run) {
+    const std::map<std::uint64_t, std::size_t> counts = countStarts(run);
+    std::map<std::size_t, std::uint64_t> rooms;
+    for (const Sample& start : run.starts) {
+        const auto next = counts.upper_bound(start.bits);
+        if (next != counts.end() && counts.at(start.bits) == 1) rooms[start.offset] = next->first - start.bits;
+    }
+    return rooms;
+}
+
+/// The distances from each start to the next greater one, sorted.
+std::vector<std::uint64_t> stepsOf(const Dependent& run) {
+    std::vector<std::uint64_t> steps;
+    for (const auto& [start, count] : countStarts(run)) steps.push_back(start);
+    std::adjacent_difference(steps.begin(), steps.end(), steps.begin());
+    std::ranges::sort(steps);
+    return steps;
+}
+
+/// Ranges that atomics hand out start anywhere, but each has its own length. The last range of each run shows none.
+Mismatch sameRanges(const Dependent& a, const Dependent& b) {
+    constexpr std::size_t lastRanges = 2;
+    const std::map<std::size_t, std::uint64_t> theirs = roomsOf(b);
+    std::vector<Difference> unequal;
+    for (const auto& [offset, room] : roomsOf(a)) {
+        if (!theirs.contains(offset) || room == theirs.at(offset) || unequal.size() > lastRanges) continue;
+        unequal.push_back({fmt::format("the room from {} to the next offset", a.contents->describe(offset)),
+                           {std::to_string(room), std::to_string(theirs.at(offset))}});
+    }
+    if (unequal.size() > lastRanges) return unequal[0];
+
+    const std::array steps{stepsOf(a), stepsOf(b)};
+    std::vector<std::uint64_t> odd;
+    std::ranges::set_symmetric_difference(steps[0], steps[1], std::back_inserter(odd));
+    const auto [fewer, more] = std::minmax({steps[0].size(), steps[1].size()});
+    if (fewer > 4 * lastRanges && more - fewer <= 1 && odd.size() <= 2 * lastRanges &&
+        countStarts(a).begin()->first == countStarts(b).begin()->first)
+        return samePlacedValues(a, b);
+    return Difference{fmt::format("the number of ranges that buffer {} tells apart", a.contents->resource().label),
+                      {std::to_string(steps[0].size()), std::to_string(steps[1].size())}};
+}
+
+/// A property of results that the order of atomics may leave unchanged.
+struct Aspect {
+    Mismatch (*compare)(const Dependent&, const Dependent&);
+    bool isWhole; ///< The property leaves out nothing but the order, so results that share it are the same.
+};
+
+/// Results are compared on the first of these properties that reordering does not change.
+constexpr std::array<Aspect, 4> aspects{{
+    {sameRecords, true},
+    {sameValues, true},
+    {sameRanges, true},
+    {samePlacedValues, false},
+}};
+
+/// Adds what the runs of one size show of each byte. Returns whether another schedule changed anything.
+bool addRoles(std::vector<Role>& roles, const Schedules& runs) {
+    bool changed = false;
+    for (const Contents& run : runs) {
+        forEachMismatch(
+            runs[0], run, roles.size(), [&](const Sample& first, const Sample& /*other*/, Relation relation) {
+                for (std::size_t offset = first.offset; offset < std::min(first.end(), roles.size()); ++offset)
+                    if (relation == Relation::eDiffers) roles[offset].changes = changed = true;
+                return true;
+            });
+        for (std::size_t offset = 0; offset < roles.size();) {
+            const Sample sample = run.around(offset);
+            for (; offset < std::min(sample.end(), roles.size()); ++offset) {
+                sim::OrderDependence& order = roles[offset].order;
+                order = {order.ofValue || sample.order.ofValue, order.ofAddress || sample.order.ofAddress,
+                         order.ofBranch || sample.order.ofBranch};
+            }
+        }
+    }
+    return changed;
+}
+
+/// A few schedules change only some of the bytes that could change. So if one changes a byte that merely a branch on an
+/// atomic's result stored, all such bytes may change. If one changes a byte with no mark, as the first slot that a hash
+/// table tries has none, every byte may.
+void spreadChanges(std::vector<Role>& roles) {
+    const auto changesAlone = [&](bool isUnderBranch) {
+        return std::ranges::any_of(roles, [&](Role role) {
+            return role.changes && !role.order.ofValue && !role.order.ofAddress && role.order.ofBranch == isUnderBranch;
+        });
+    };
+    const bool allUnderBranch = changesAlone(true);
+    const bool all = changesAlone(false);
+    for (Role& role : roles) role.changes = role.changes || all || (allUnderBranch && role.order.ofBranch);
+}
+
+Dependent dependentOf(const Contents& run, const std::vector<Role>& roles) {
+    Dependent dependent{&run};
+    for (std::size_t offset = 0; offset < roles.size();) {
+        const Role role = roles[offset];
+        if (!role.matters()) {
+            ++offset;
+            continue;
+        }
+        const Sample sample = run.around(offset);
+        // Scalars of several widths may share a word.
+        offset = sample.written ? sample.end() : offset + 1;
+        if (!sample.written) continue;
+        dependent.all.push_back(sample);
+        const bool isStart = sample.order.ofValue || (role.order.ofValue && !role.order.ofAddress);
+        (isStart ? dependent.starts : dependent.others).push_back(sample);
+    }
+    return dependent;
+}
+
+} // namespace
+
+Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t end, const Difference& inPlace) {
+    std::vector<Role> roles(end);
+    const std::array changed{addRoles(roles, a), addRoles(roles, b)};
+    if (!changed[0] && !changed[1]) return {Relation::eDiffers, inPlace};
+
+    spreadChanges(roles);
+    Mismatch unexcused;
+    forEachMismatch(a[0], b[0], roles.size(), [&](const Sample& ours, const Sample& theirs, Relation relation) {
+        if (relation == Relation::eDiffers && !roles[ours.offset].matters())
+            unexcused = {a[0].describe(ours.offset), {ours.text(), theirs.text()}};
+        return !unexcused;
+    });
+    if (unexcused) return {Relation::eDiffers, *unexcused};
+
+    std::array<std::vector<Dependent>, 2> sides;
+    for (const Contents& run : a) sides[0].push_back(dependentOf(run, roles));
+    for (const Contents& run : b) sides[1].push_back(dependentOf(run, roles));
+    for (const Aspect& aspect : aspects) {
+        const auto survivesReordering = [&](std::size_t side) {
+            const std::vector<Dependent>& runs = sides.at(side);
+            return changed.at(side) && std::ranges::none_of(std::span{runs}.subspan(1), [&](const Dependent& run) {
+                       return aspect.compare(runs[0], run).has_value();
+                   });
+        };
+        if (!survivesReordering(0) && !survivesReordering(1)) continue;
+        const Mismatch mismatch = aspect.compare(sides[0][0], sides[1][0]);
+        // Where the lengths of ranges repeat, their offsets may survive reordering by chance.
+        if (mismatch && !sameRanges(sides[0][0], sides[1][0])) return {Relation::eReordered, inPlace};
+        if (mismatch) return {Relation::eDiffers, *mismatch};
+        if (aspect.isWhole) return {Relation::eReordered, inPlace};
+    }
+    return {Relation::eUnordered, inPlace};
+}
+
+} // namespace tools::verifier

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "verifier/runner.hpp"
+
+#include <functional>
+
+/// Functions that read the scalars which runs leave in a resource, and tell whether they match.
+namespace tools::verifier {
+
+/// How two results stand to each other. Where their parts stand differently, the later one here counts.
+enum class Relation : std::uint8_t {
+    eSame,
+    eRounded,   ///< The same, except that rounding changes the outcome of a comparison or a conversion.
+    eReordered, ///< The same, except for the order of atomics.
+    eImprecise, ///< Unknown, because rounding has lost the value.
+    eNotFinite, ///< Unknown, because only one of the two copes with an infinity or a NaN in the input.
+    eUnordered, ///< Unknown, because the order of atomics changes them beyond comparison.
+    eDiffers,
+};
+
+/// Two results that are not the same, to be told as "SUBJECT is VALUE in the one, and VALUE in the other".
+struct Difference {
+    std::string subject;
+    std::array<std::string, 2> values;
+    std::uint64_t count = 1;
+};
+
+struct Comparison {
+    Relation relation = Relation::eSame;
+    Difference difference{};
+    std::set<std::string> buffers{}; ///< The labels of the resources that have that relation.
+};
+
+/// One scalar of a resource, with its marks.
+struct Sample {
+    std::size_t offset = 0;
+    ScalarType type{ScalarType::Kind::eUnsigned, 1};
+    std::uint64_t bits = 0;
+    double error = 0; ///< How far rounding can have moved the value.
+    bool written = false;
+    sim::OrderDependence order{};
+
+    [[nodiscard]] std::size_t end() const { return offset + type.bytes; }
+    [[nodiscard]] std::string text() const { return scalarText(bits, type); }
+};
+
+/// Two scalars are the same if their rounding errors explain the gap. An overflow in one alone is Relation::eNotFinite.
+Relation match(const Sample& a, const Sample& b);
+
+/// One resource as a run left it, or as it is expected. It refers to its arguments.
+class Contents {
+public:
+    Contents(const Resource& resource, std::size_t index, const Run& run, const sim::Extent& extent);
+    /// The expected contents. A file does not say how its floats were rounded, so they get a margin.
+    explicit Contents(const Resource& resource);
+
+    [[nodiscard]] const Resource& resource() const { return *resource_; }
+    [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+    [[nodiscard]] std::string describe(std::size_t offset) const { return resource_->describe(offset, extent_); }
+    /// The scalar around a byte, with the type that it was written with, or else with the declared type.
+    [[nodiscard]] Sample around(std::size_t offset) const;
+    /// The scalar with the place and type of `other`.
+    [[nodiscard]] Sample like(const Sample& other) const;
+    [[nodiscard]] std::size_t endOfWrites() const;
+
+private:
+    [[nodiscard]] sim::Written writtenAt(std::size_t offset) const;
+    [[nodiscard]] double typicalFloat() const;
+
+    const Resource* resource_;
+    std::span<const std::byte> bytes_;
+    const sim::Outcome* outcome_ = nullptr;
+    sim::Extent extent_{1, 1, 1};
+    std::optional<double> typicalFloat_;
+};
+
+using MismatchVisitor = std::function<bool(const Sample&, const Sample&, Relation)>;
+/// Calls `visit` with each pair of scalars before `end` that are not the same, until it returns false.
+void forEachMismatch(const Contents& a, const Contents& b, std::size_t end, const MismatchVisitor& visit);
+
+using Record = std::vector<Sample>;
+/// Groups samples, which are in the order of their places, by records of `bytes` from `start` on.
+std::vector<Record> recordsOf(std::span<const Sample> samples, std::size_t start, std::size_t bytes);
+/// Finds a record that the two lists hold unequally often, if there is one.
+std::optional<Difference> compareInAnyOrder(std::vector<Record> a, std::vector<Record> b, const Resource& resource);
+
+/// A resource after traced runs that differ only in their schedule. The first run is the one to be judged.
+using Schedules = std::vector<Contents>;
+/// Compares two results on the first property that reordering does not change. `inPlace` is their first difference.
+Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t end, const Difference& inPlace);
+
+} // namespace tools::verifier

@@ -1,0 +1,165 @@
+#include "verifier/inputs/given.hpp"
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tools::verifier {
+namespace {
+
+using Numeric = sim::Format::Numeric;
+
+std::string nameOf(const Resource& resource) {
+    const std::string& name = resource.block.name;
+    return name.empty() ? "image " + resource.label : fmt::format("image {} ({})", resource.label, printable(name, 80));
+}
+
+std::string_view valuesOf(Numeric numeric, bool is64Bit) {
+    if (numeric == Numeric::eUint) return is64Bit ? "unsigned integers of 64 bits" : "unsigned integers";
+    if (numeric == Numeric::eSint) return is64Bit ? "signed integers of 64 bits" : "signed integers";
+    return "floats";
+}
+
+void checkFormat(const Resource& resource, const sim::ImageType& type, const sim::Format& format,
+                 const std::string& origin) {
+    if (type.format != nullptr && type.format != &format)
+        throw BadInput{origin, fmt::format("The shader declares {} as {}.", nameOf(resource), type.format->glslName)};
+    const std::string_view needed = valuesOf(type.numeric, type.is64Bit);
+    if (const std::string_view held = valuesOf(format.numeric, format.is64Bit); held != needed)
+        throw BadInput{origin, fmt::format("That format holds {}, and the shader takes {} for {}.", held,
+                                           nameOf(resource), needed)};
+}
+
+/// Says what is wrong with an extent, as the end of a sentence. The result is empty if the extent suits the type.
+std::string_view problemWith(const sim::Extent& extent, const sim::ImageType& type) {
+    const sim::ImageShape shape = type.shape;
+    const auto [width, height, depth] = extent;
+    if (shape.dimensions == 1 && height != 1)
+        return shape.isArray ? "is an array of rows, so give WIDTHx1xLAYERS" : "has one dimension";
+    if (shape.isCube && (width != height || depth % 6 != 0 || (!shape.isArray && depth != 6)))
+        return "is made of cubes, each with 6 square layers";
+    if (depth != 1 && !shape.isCube && !shape.isArray && !shape.isVolume()) return "has neither depth nor layers";
+    if (std::max({type.isTexelBuffer ? 1 : width, height, depth}) > maxImageLength)
+        return "can have at most 16384 texels along each axis";
+    return {};
+}
+
+sim::Extent extentOf(const Resource& resource, const sim::ImageType& type, const GivenImage& given) {
+    sim::Extent extent{1, 1, type.shape.isCube ? 6U : 1U};
+    std::ranges::copy(given.description.extent, extent.begin());
+    std::string_view problem = problemWith(extent, type);
+    if (given.description.extent.size() < type.shape.dimensions)
+        problem = type.shape.isVolume() ? "needs WIDTHxHEIGHTxDEPTH" : "needs WIDTHxHEIGHT";
+    if (!problem.empty()) throw BadInput{given.origin, fmt::format("The shader's {} {}.", nameOf(resource), problem)};
+    return extent;
+}
+
+void checkLevels(const Resource& resource, const Image& image, const GivenImage& given) {
+    std::uint32_t most =
+        image.givenExtent ? sim::fullLevelCount(*image.givenExtent, image.type.shape.isVolume()) : UINT32_MAX;
+    if (image.type.isTexelBuffer) most = 1;
+    if (given.description.levels.value_or(1) > most)
+        throw BadInput{given.origin,
+                       fmt::format("There is room for only {} in {}.", counted(most, "level"), nameOf(resource))};
+}
+
+/// An option changes only what it mentions, so the option for an element can add to the option for its whole array.
+void apply(Resource& resource, const GivenImage& given) {
+    if (!resource.image)
+        throw BadInput{given.origin, fmt::format("Binding {} is a buffer. Use --buffer.", resource.label)};
+    Image& image = *resource.image;
+    const sim::ImageDescription& description = given.description;
+    if (description.format != nullptr) {
+        checkFormat(resource, image.type, *description.format, given.origin);
+        image.format = description.format;
+    }
+    if (!description.extent.empty()) image.givenExtent = extentOf(resource, image.type, given);
+    checkLevels(resource, image, given);
+    if (description.levels) image.givenLevels = description.levels;
+    if (description.swizzle != decltype(description.swizzle){}) image.swizzle = description.swizzle;
+    if (given.texels) resource.given = given.texels;
+    resource.block = image.block(resource.block.name);
+    for (View& view : resource.views) view.block = resource.block;
+    if (!image.givenExtent) return;
+    resource.declaredBytes = image.bytes(*image.givenExtent);
+    if (resource.declaredBytes > maxBufferBytes)
+        throw BadInput{given.origin, fmt::format("The texels of {} would take more than 256 MiB.", nameOf(resource))};
+}
+
+/// A file says how long a texel buffer is, and how many levels an image has.
+void fitToContents(const Resource& resource, Image& image, const Job& job) {
+    const std::size_t size = resource.given->size();
+    if (image.type.isTexelBuffer && !image.givenExtent) image.givenExtent = image.extentOfBuffer(size);
+    if (!image.givenExtent) {
+        throw BadInput{job.shader,
+                       fmt::format("The contents of {} are given, but not its extent. Add that to --image {}.",
+                                   nameOf(resource), resource.label)};
+    }
+    const sim::Extent& extent = *image.givenExtent;
+    if (!image.givenLevels) {
+        std::vector<sim::ImageLevel> levels = image.levels(extent);
+        while (levels.size() > 1 && bytesOf(*image.format, levels) != size) levels.pop_back();
+        image.givenLevels = static_cast<std::uint32_t>(levels.size());
+    }
+    if (image.bytes(extent) == size) return;
+    throw BadInput{
+        job.shader,
+        fmt::format("{} are given for {}, but {} texels of {} take {} in {}. A file holds raw texels, with no header.",
+                    counted(size, "byte"), nameOf(resource), fmt::join(extent, "x"), image.format->name,
+                    image.bytes(extent), counted(image.levels(extent).size(), "level"))};
+}
+
+/// Refuses an alias between a buffer and an image, or of a part of an image.
+void checkViews(const Resource& resource, const Job& job, const Subject& subject) {
+    for (const sim::Buffer& declared : subject.interface().buffers) {
+        const BufferName name{{}, declared.set, declared.binding};
+        for (const View& view : resource.views) {
+            if (!name.covers(view.name) || declared.isSampler()) continue;
+            const bool isWhole = view.offset == 0 && !view.bytes;
+            if (declared.image ? resource.image && isWhole : !resource.image || view.name != resource.name) continue;
+            throw BadInput{job.shader, fmt::format("Binding {} is {}, so it cannot show {}binding {}.",
+                                                   view.name.text(), declared.image ? "an image" : "a buffer",
+                                                   isWhole ? "" : "a part of ", resource.label)};
+        }
+    }
+}
+
+} // namespace
+
+void applyGivenImages(Resources& resources, const Job& job) {
+    for (const GivenImage* given : byName(job.images))
+        forEachNamed(resources, *given, [&](Resource& named) { apply(named, *given); });
+}
+
+void checkGivenImages(Resources& resources, const Job& job, const Subject& subject) {
+    for (Resource& resource : resources.all) {
+        checkViews(resource, job, subject);
+        if (resource.image && resource.given) fitToContents(resource, *resource.image, job);
+    }
+}
+
+void addSamplers(Resources& resources, const Job& job, const Subject& subject) {
+    for (const sim::Buffer& declared : subject.interface().buffers) {
+        if (!declared.hasSampler) continue;
+        for (const BufferName& name : descriptorsOf(declared, job)) resources.samplers[name] = sim::usualSampler;
+    }
+    for (const GivenSampler* given : byName(job.samplers)) {
+        std::vector<std::string> names;
+        bool found = false;
+        for (auto& [name, sampler] : resources.samplers) {
+            names.push_back(name.text());
+            if (!given->name.covers(name)) continue;
+            sampler = given->sampler;
+            found = true;
+        }
+        if (found) continue;
+        throw BadInput{given->origin,
+                       fmt::format("The shader uses no such sampler. It uses {}.",
+                                   printable(join(std::vector<std::string_view>{names.begin(), names.end()}), 200))};
+    }
+}
+
+} // namespace tools::verifier

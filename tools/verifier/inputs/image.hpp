@@ -1,0 +1,46 @@
+#pragma once
+
+#include "simulator/images/image.hpp"
+#include "verifier/inputs/patterns.hpp"
+#include "verifier/job.hpp"
+
+/// An image or a texel buffer is a resource like any other, whose bytes are texels.
+namespace tools::verifier {
+
+/// The most texels that an image may have along each axis.
+inline constexpr std::uint32_t maxImageLength = 16384;
+
+/// What the shader and the job say of an image. Each input has its own extent, unless the job gives one.
+struct Image {
+    sim::ImageType type;
+    const sim::Format* format = nullptr;
+    std::optional<sim::Extent> givenExtent{};
+    std::optional<std::uint32_t> givenLevels{};
+    std::array<sim::Swizzle, 4> swizzle{};
+
+    /// A made-up image that is sampled has all its levels.
+    [[nodiscard]] std::vector<sim::ImageLevel> levels(const sim::Extent& extent) const;
+    [[nodiscard]] std::uint64_t bytes(const sim::Extent& extent) const { return bytesOf(*format, levels(extent)); }
+    /// The texels as an array. Each component is a scalar, but a packed texel is one integer.
+    [[nodiscard]] sim::Block block(const std::string& name) const;
+    /// Names the scalar at an offset, as in "green of texel (3, 1)".
+    [[nodiscard]] std::string describe(std::uint64_t offset, const sim::Extent& extent) const;
+
+    /// The extent to make up for a dispatch. If `isShort`, the last workgroups reach past the image.
+    [[nodiscard]] sim::Extent firstExtent(const Groups& groups, const Groups& workgroup, bool isShort,
+                                          std::size_t mostBytes) const;
+    /// The extent of a texel buffer with so many bytes.
+    [[nodiscard]] sim::Extent extentOfBuffer(std::size_t bytes) const {
+        return {static_cast<std::uint32_t>(std::max<std::size_t>(bytes / format->bytes, 1)), 1, 1};
+    }
+    /// An extent that also holds `reach`, as far as the shape allows.
+    [[nodiscard]] sim::Extent grown(sim::Extent extent, const sim::Extent& reach) const;
+
+    /// Makes up the texels. The pattern runs through one workgroup's tile after another, as it would through a buffer.
+    void fill(Bytes& bytes, const Pattern& fill, const Slot& first, std::size_t width, const Groups& workgroup) const;
+};
+
+/// An image in the format that the shader declares, or else in a format that rounds nothing.
+Image imageOf(const sim::ImageType& type);
+
+} // namespace tools::verifier

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "support/scalar.hpp"
+#include "verifier/job.hpp"
+
+/// Functions that find members in the type of a buffer.
+namespace tools::verifier {
+
+/// A part of a block.
+struct Member {
+    std::string name; ///< The path within the block, or empty if the module does not name every step of it.
+    std::uint64_t offset = 0;
+    const sim::Layout* layout = nullptr;
+};
+
+/// The type of a scalar, where an address counts as an unsigned integer.
+ScalarType typeOf(const sim::Layout& scalar);
+
+bool isScalar(const sim::Layout& layout);
+
+/// Whether a type is an address, a 64-bit integer or a pair of 32-bit integers.
+bool mayHoldAddress(const sim::Layout& layout);
+
+/// The array that ends a block. If there is none, it has no layout and starts at the block's end.
+Member lastArray(const sim::Layout& block);
+
+/// The scalars outside a block's long arrays, in order: lengths, flags and factors, as opposed to data. With
+/// `keepPairs`, two integers that may hold an address stay together.
+std::vector<Member> singleScalars(const sim::Layout& block, bool keepPairs = false);
+
+/// Finds a member by a path such as "lights[3].colour". The result has no layout if there is no such member.
+Member findMember(const sim::Layout& block, std::string_view path);
+
+/// The type of the memory behind an address. A pointer to something of fixed size may well be the first of many.
+sim::Block pointeeBlock(const std::string& name, const sim::Layout& address);
+
+} // namespace tools::verifier

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "verifier/inputs/image.hpp"
+#include "verifier/inputs/layouts.hpp"
+#include "verifier/inputs/subject.hpp"
+
+#include <algorithm>
+
+/// The memory that a shader runs in: what the job gives of it, and what is left to be made up.
+namespace tools::verifier {
+
+/// A descriptor, and the part of a resource that it shows.
+struct View {
+    BufferName name;
+    sim::Block block;
+    std::size_t offset = 0;
+    std::optional<std::size_t> bytes{};
+};
+
+/// A value at a fixed place, whatever else a resource holds.
+struct Patch {
+    std::uint64_t offset;
+    std::uint64_t bytes;
+    std::uint64_t bits;
+};
+
+/// A buffer, an image, or the push constants.
+struct Resource {
+    std::optional<BufferName> name{}; ///< The push constants and what a made-up address points at have none.
+    std::string label{};              ///< The name by which options know the resource.
+    sim::Block block{};
+    std::vector<View> views{};
+    std::optional<std::uint64_t> address{};
+    std::uint64_t declaredBytes = 0; ///< The most that its type takes at any size, without an array of unknown length.
+    bool read = false;
+    bool written = false;
+    bool atomic = false;
+    std::optional<Image> image{};
+
+    SharedBytes given{};        ///< The contents that the job gives, or null if they are made up.
+    bool hasMadeUpData = false; ///< Its long arrays get a pattern. Outputs and the targets of atomics start at zero.
+    std::string givenFill{};    ///< The only fill that the job allows, if it names one.
+    std::vector<Patch> patches{};
+    /// For each address in a made-up array of them, by its offset in an element: where it points.
+    std::map<std::uint64_t, std::uint64_t> addressesInArray{};
+
+    SharedBytes expected{};
+    bool scratch = false;
+    std::optional<std::uint64_t> unorderedRecordBytes{};
+
+    [[nodiscard]] bool isCompared() const { return written && !scratch; }
+    [[nodiscard]] bool isBoundTo(const sim::Buffer& declared) const;
+    [[nodiscard]] bool isPatched(std::uint64_t offset) const;
+    /// The declared scalar around a byte, with its offset in the resource.
+    [[nodiscard]] sim::Field scalarAt(std::uint64_t offset) const;
+    /// Names the scalar at an offset: "sums[3]", "byte 12 of buffer 1", or in an image "texel (3, 1) of depth".
+    [[nodiscard]] std::string describe(std::uint64_t offset, const sim::Extent& extent = {1, 1, 1}) const;
+};
+
+/// A made-up scalar outside any long array: most likely a length, a stride, an offset, a flag or a factor.
+struct Parameter {
+    std::size_t resource;
+    std::string member; ///< The name by which --push or --set gives it.
+    std::uint64_t offset;
+    ScalarType type;
+};
+
+struct Resources {
+    static constexpr std::size_t pushConstants = 0; ///< The index of the push constants in `all`.
+
+    std::vector<Resource> all;
+    std::vector<Parameter> parameters;
+    std::map<BufferName, sim::Sampler> samplers{};
+};
+
+/// The bit by which a traced run names the resource at that place. Later resources share the last bit.
+constexpr sim::Sources sourceBit(std::size_t resource) {
+    return static_cast<sim::Sources>(1U << std::min<std::size_t>(resource, 15));
+}
+
+/// Matches what the job gives with what the shader declares. Throws BadInput.
+Resources planResources(const Job& job, const Subject& subject);
+
+} // namespace tools::verifier

@@ -1,0 +1,235 @@
+#include "verifier/search/experiment.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstring>
+#include <ranges>
+
+namespace tools::verifier {
+namespace {
+
+bool neverEnded(const sim::Fault& fault) {
+    return fault.kind == sim::FaultKind::eEndless || fault.kind == sim::FaultKind::eProgress;
+}
+
+/// Calls `visit` with the offset of each word that a run changed in a resource, until it returns false.
+void forEachChange(const Bytes& before, const Bytes& after, const auto& visit) {
+    constexpr std::size_t chunk = 256;
+    for (std::size_t start = 0; &before != &after && start < before.size(); start += chunk) {
+        const std::size_t end = std::min(start + chunk, before.size());
+        if (std::memcmp(&before[start], &after[start], end - start) == 0) continue;
+        for (std::size_t offset = start; offset < end; offset += 4)
+            if (std::memcmp(&before[offset], &after[offset], std::min<std::size_t>(4, end - offset)) != 0 &&
+                !visit(offset))
+                return;
+    }
+}
+
+} // namespace
+
+std::uint64_t Experiment::stepLimitAt(SubgroupSize size) const {
+    const auto finished =
+        std::ranges::find_if(runs | std::views::reverse, [](const auto& x) { return x.second.outcome.finished; });
+    if (finished.base() != runs.begin()) return runner_->stepLimitBeside(finished->second, size.value());
+    const bool isMadeUp = stepLimit_ != runner_->job.stepLimit.value_or(sim::defaultStepLimit);
+    const auto hasOtherFaults = [](const auto& x) {
+        return !std::ranges::all_of(x.second.outcome.faults,
+                                    [](const sim::Fault& y) { return y.note || neverEnded(y); });
+    };
+    if (isMadeUp && std::ranges::all_of(runs, hasOtherFaults)) return tuning::firstLook;
+    // If the first sizes took all their steps, the narrow ones would take many times as long to do the same.
+    return isMadeUp || runner_->job.stepLimit || runs.empty() ? stepLimit_ : tuning::shortRun;
+}
+
+void Experiment::run(SizeSet sizes) {
+    for (int growths = 0;;) {
+        std::vector<Way> ways;
+        for (const SubgroupSize size : SizeSet::all()) {
+            const auto known = runs.find(size);
+            if (known == runs.end()
+                    ? sizes.contains(size)
+                    : !known->second.outcome.finished && known->second.way.stepLimit < stepLimitAt(size))
+                ways.push_back({{size.value()}, stepLimitAt(size)});
+        }
+        if (ways.empty()) return;
+        bool isStale = false;
+        const Choices before = input.choices;
+        for (Run& run : runner_->run(input, ways)) {
+            for (const std::size_t parameter : run.writtenParameters) runner_->maker.markCounter(parameter);
+            isStale |= run.outcome.finished && growths < tuning::mostGrowths &&
+                       runner_->maker.grow(input, run.neededBytes, run.reaches);
+            // Sizes whose results are equal share their memory.
+            for (std::size_t index = 0; !runs.empty() && index < run.memory.size(); ++index)
+                if (const SharedBytes& other = runs.begin()->second.memory[index];
+                    other != run.memory[index] && *other == *run.memory[index])
+                    run.memory[index] = other;
+            runs[run.way.size()] = std::move(run);
+        }
+        if (const Choices settled = runner_->maker.settled(before); settled != before)
+            input = runner_->maker.make(settled);
+        else if (!isStale) continue;
+        ++growths;
+        for (const auto& [size, run] : std::exchange(runs, {})) sizes = sizes | SizeSet{size};
+    }
+}
+
+void Experiment::interleave() {
+    std::vector<Way> ways;
+    for (const auto& [size, run] : runs) {
+        const sim::Interface& interface = run.kernel->interface();
+        if (runner_->isClean(run) && (interface.hasAtomics || interface.synchronizes))
+            ways.push_back({{size.value()}, runner_->stepLimitBeside(run, size.value()), sim::interleaved});
+    }
+    for (Run& run : runner_->run(input, ways)) interleaved[run.way.size()] = std::move(run);
+}
+
+Trial::Result Experiment::resultOf(const Run& run) const {
+    constexpr std::size_t enough = 1024;
+    const bool isMostlyOutside = std::ranges::any_of(run.reaches, [&](const auto& entry) {
+        const auto& [index, reach] = entry;
+        return !std::ranges::equal(reach.extent, input.extents[index], std::less_equal{}) &&
+               reach.outside > reach.accesses / 4 * 3;
+    });
+    if (isMostlyOutside) return Trial::Result::eOutsideImage;
+    std::size_t changed = 0;
+    std::size_t notFinite = 0;
+    bool hasMadeUpData = false;
+    for (std::size_t index = 0; index < run.memory.size(); ++index) {
+        const Resource& resource = runner_->resources.all[index];
+        hasMadeUpData |= resource.hasMadeUpData;
+        if (resource.scratch) continue;
+        const Contents after{resource, index, run, {}};
+        forEachChange(*input.memory[index], *run.memory[index], [&](std::size_t offset) {
+            const Sample sample = after.around(offset);
+            notFinite += sample.type.kind == ScalarType::Kind::eFloat &&
+                                 !std::isfinite(floatValue(sample.bits, sample.type.bytes))
+                             ? 1U
+                             : 0U;
+            return ++changed % enough != 0;
+        });
+    }
+    if (!runner_->job.expectations.empty()) return Trial::Result::eUseful;
+    if (2 * notFinite > changed && input.isFinite) return Trial::Result::eNotFinite;
+    return changed != 0 || (run.outcome.wrote && !hasMadeUpData) ? Trial::Result::eUseful : Trial::Result::eUnchanged;
+}
+
+bool Experiment::coversUnequally() const {
+    std::set<std::vector<std::size_t>> footprints;
+    for (const auto& [size, run] : runs) {
+        std::vector<std::size_t> footprint(2 * run.memory.size());
+        for (std::size_t index = 0; index < run.memory.size(); ++index) {
+            forEachChange(*input.memory[index], *run.memory[index], [&](std::size_t offset) {
+                footprint[2 * index] = offset;
+                return ++footprint[2 * index + 1] != 0;
+            });
+        }
+        // A result that happens to equal what was there counts as unchanged, so small differences mean nothing.
+        for (std::size_t& amount : footprint)
+            amount = static_cast<std::size_t>(std::lround(std::log2(static_cast<double>(amount) * 0.9 + 1)));
+        if (runner_->isClean(run)) footprints.insert(footprint);
+    }
+    return footprints.size() > 1;
+}
+
+/// A traced run says which resources a fault depends on, and the kernel's survey which of their parameters.
+Targets Experiment::causesOf(const Run& run, const sim::Fault& fault, std::map<std::uint64_t, Targets>& known) {
+    const sim::Survey& survey = run.kernel->survey();
+    const InputMaker& maker = runner_->maker;
+    if (neverEnded(fault)) return maker.targetsOf(*run.kernel, originsOf(survey, sim::Probe::Kind::eLoop));
+    const std::uint64_t identity = tools::findingOf(fault).identity;
+    if (known.contains(identity) || maker.targetsOf(UINT16_MAX).empty()) return known[identity];
+    Way way = run.way;
+    way.traced = true;
+    for (const sim::Fault& traced : runner_->run(input, way).outcome.faults) {
+        sim::Origins origins;
+        for (const std::uint32_t instruction : {traced.place.instruction, traced.origin})
+            if (survey.controls.contains(instruction)) origins |= survey.controls.at(instruction);
+        Targets targets = maker.targetsOf(traced.sources);
+        // A component that does not exist has no taint, so the blame goes to the parameters that chose it.
+        for (const sim::Probe& probe : traced.sources == 0 ? survey.probes : std::span<const sim::Probe>{})
+            if (probe.instruction == traced.origin &&
+                (probe.origins[0] & originsOf(survey, sim::Probe::Kind::eVote)).none())
+                targets.parameters.merge(maker.targetsOf(*run.kernel, probe.origins[0]).parameters);
+        const Targets possible = maker.targetsOf(*run.kernel, origins);
+        if (std::ranges::any_of(possible.parameters, [&](std::size_t x) { return targets.parameters.contains(x); }))
+            std::erase_if(targets.parameters, [&](std::size_t x) { return !possible.parameters.contains(x); });
+        known.emplace(tools::findingOf(traced).identity, targets);
+    }
+    return known[identity];
+}
+
+Trial Experiment::summarize(std::map<std::uint64_t, Targets>& causes, bool withRaceNotes) {
+    Trial trial{.choices = input.choices, .input = runner_->maker.describe(input.choices), .isFinite = input.isFinite};
+    const bool anyEnded = std::ranges::any_of(runs, [](const auto& x) { return x.second.outcome.finished; });
+    const std::uint64_t fullLimit = runner_->job.stepLimit.value_or(sim::defaultStepLimit);
+    // Wide sizes come first, since they are the quickest to trace.
+    for (const auto& [size, first] : runs | std::views::reverse) {
+        const Run& run =
+            interleaved.contains(size) && !runner_->isClean(interleaved.at(size)) ? interleaved.at(size) : first;
+        for (const sim::Fault& fault : run.outcome.faults) {
+            Incident incident{{tools::findingOf(fault), trial.input},
+                              size,
+                              runner_->isFault(fault),
+                              false,
+                              fault.betweenWorkgroups,
+                              fault.betweenWrites};
+            if (!incident.isFault && !withRaceNotes && fault.note && fault.kind == sim::FaultKind::eRace) continue;
+            if (incident.isFault)
+                incident.causes =
+                    runner_->maker.describe(causes[incident.finding.identity] = causesOf(run, fault, causes));
+            incident.isOfLanes = std::ranges::any_of(run.kernel->survey().probes, [&](const sim::Probe& x) {
+                return x.kind == sim::Probe::Kind::eCritical && x.instruction == fault.origin;
+            });
+            if (fault.kind == sim::FaultKind::eEndless)
+                incident.isOverLimit =
+                    !anyEnded && run.outcome.steps > run.way.stepLimit && run.way.stepLimit < fullLimit;
+            // An overrun by more than any buffer can hold, while other sizes fit, is the shader's own.
+            for (const auto& [index, bytes] : run.neededBytes)
+                incident.isOverLimit |= fault.kind == sim::FaultKind::eOutOfBounds &&
+                                        (bytes <= 4 * maxBufferBytes || std::ranges::all_of(runs, [](const auto& x) {
+                                             return !x.second.neededBytes.empty();
+                                         }));
+            trial.incidents.push_back(std::move(incident));
+        }
+        if (!runner_->isClean(run)) continue;
+        trial.clean = trial.clean | SizeSet{size};
+        trial.result = resultOf(first);
+        if (trial.result == Trial::Result::eUseful) trial.useful = trial.useful | SizeSet{size};
+    }
+    return trial;
+}
+
+/// Every size is compared with one pivot, and two sizes that both match the pivot are taken to match each other.
+void Experiment::compare(Trial& trial, bool withSchedules,
+                         const std::function<bool(SubgroupSize, SubgroupSize)>& isSettled) {
+    const Job& job = runner_->job;
+    Comparer comparer{*runner_, input};
+    const auto matches = [&](SubgroupSize a, SubgroupSize b, const Run& other) {
+        const Comparison comparison = comparer.compare(runs.at(a), &other);
+        if (comparison.relation != Relation::eSame) trial.contrasts.push_back({a, b, comparison});
+        return comparison.relation < Relation::eImprecise;
+    };
+    for (const SubgroupSize size : job.expectations.empty() ? SizeSet{} : trial.clean) {
+        for (const Run* run : {&runs.at(size), interleaved.contains(size) ? &interleaved.at(size) : nullptr}) {
+            const Comparison comparison = run != nullptr ? comparer.compare(*run, nullptr) : Comparison{};
+            if (comparison.relation == Relation::eSame) continue;
+            const Finding finding =
+                findingOf(comparison, {fmt::format("at size {}", size.value()), "in the expected file"});
+            trial.incidents.push_back({{finding, trial.input}, size, job.waivers.isFault(finding)});
+            break;
+        }
+    }
+    if (!job.expectations.empty() || trial.useful.empty()) return;
+    const SubgroupSize pivot = trial.clean.nearest(job.reference ? job.reference->value() : 32);
+    const SizeSet withPivot = sizesWhere(trial.clean, [&](SubgroupSize size) {
+        return size == pivot || (!isSettled(size, pivot) && matches(size, pivot, runs.at(pivot)));
+    });
+    for (const SubgroupSize a : trial.clean - withPivot)
+        for (const SubgroupSize b : trial.clean - SizeSet{pivot, a})
+            if ((withPivot.contains(b) || a < b) && !isSettled(a, b)) matches(a, b, runs.at(b));
+    for (const SubgroupSize size : withSchedules ? trial.clean : SizeSet{})
+        if (interleaved.contains(size)) matches(size, size, interleaved.at(size));
+}
+
+} // namespace tools::verifier

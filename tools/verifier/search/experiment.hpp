@@ -1,0 +1,39 @@
+#pragma once
+
+#include "verifier/evidence.hpp"
+
+namespace tools::verifier {
+
+/// The runs of one input, which can be extended to more sizes once the first ones look promising.
+class Experiment {
+public:
+    /// A workgroup is cut short after `stepLimit` steps, unless another size has shown how many it needs.
+    Experiment(Runner& runner, const Choices& choices, std::uint64_t stepLimit)
+        : input(runner.maker.make(choices)), runner_(&runner), stepLimit_(stepLimit) {}
+
+    /// Adds in-order runs at these sizes, and grows the input until all runs fit in it. Throws TooMuchWork.
+    void run(SizeSet sizes);
+    /// Repeats the clean runs on the interleaved schedule, if the shader has atomics or fences. Throws TooMuchWork.
+    void interleave();
+    /// Sums the runs up, without comparing them. `causes` has those of known faults, by identity, and gains the rest.
+    Trial summarize(std::map<std::uint64_t, Targets>& causes, bool withRaceNotes);
+    /// Adds the comparisons of the clean sizes to `trial`, except for the pairs that `isSettled` names.
+    void compare(Trial& trial, bool withSchedules, const std::function<bool(SubgroupSize, SubgroupSize)>& isSettled);
+
+    [[nodiscard]] Trial::Result resultOf(const Run& run) const;
+    /// Whether the clean sizes changed unequal amounts of some buffer, or changed it up to different places.
+    [[nodiscard]] bool coversUnequally() const;
+
+    Input input;
+    std::map<SubgroupSize, Run> runs;
+    std::map<SubgroupSize, Run> interleaved;
+
+private:
+    [[nodiscard]] std::uint64_t stepLimitAt(SubgroupSize size) const;
+    Targets causesOf(const Run& run, const sim::Fault& fault, std::map<std::uint64_t, Targets>& known);
+
+    Runner* runner_;
+    std::uint64_t stepLimit_;
+};
+
+} // namespace tools::verifier

@@ -1,0 +1,367 @@
+#include "verifier/search/search.hpp"
+
+#include "verifier/search/experiment.hpp"
+#include "verifier/search/mutations.hpp"
+
+#include <ranges>
+
+namespace tools::verifier {
+namespace {
+
+/// An input that waits in the queue.
+struct Candidate {
+    Choices choices;
+    /// The input runs at all sizes in any case. Otherwise it does so only if two sizes show a new goal or fault.
+    bool isCertain = false;
+    bool isLong = false;              ///< Its workgroups may take tuning::longRun steps.
+    std::function<bool()> isNeeded{}; ///< Whether the goal that the input aims at is still unmet, if it has one.
+};
+
+/// All sizes are witnesses, unless the job gives both the input and the truth. Then only the claimed sizes matter, and
+/// the widths that their short subgroups may have.
+SizeSet sizesToRun(const Runner& runner, SizeSet asked) {
+    const Job& job = runner.job;
+    const bool hasReference = job.reference && runner.subject.sizes().contains(*job.reference);
+    if (job.expectations.empty() && !(hasReference && runner.maker.targetsOf(UINT16_MAX).empty()))
+        return runner.subject.sizes();
+    SizeSet sizes = asked | (hasReference ? SizeSet{*job.reference} : SizeSet{});
+    for (const SubgroupSize size : asked) sizes = sizes | SizeSet{SizeSet::all().nearest(size.value() / 2)};
+    return (sizes | (asked.contains(32) ? SizeSet{8} : SizeSet{})) & runner.subject.sizes();
+}
+
+class Search {
+public:
+    explicit Search(Runner& runner) : runner_(&runner), job_(&runner.job), mutator_(runner) {
+        const Subject& subject = runner.subject;
+        evidence_ = {job_->claimed.value_or(SizeSet::all()),
+                     subject.sizesHoldingWorkgroup(),
+                     subject.fullSizes(),
+                     subject.leftOut,
+                     subject.constants,
+                     std::ranges::any_of(runner.resources.all, &Resource::isCompared)};
+        for (const LeftOut& leftOut : subject.leftOut) evidence_.asked = evidence_.asked - leftOut.sizes;
+        evidence_.effort.sizes = live_ = evidence_.asked.empty() ? SizeSet{} : sizesToRun(runner, evidence_.asked);
+    }
+
+    Evidence run() && {
+        Effort& effort = evidence_.effort;
+        enqueue(0, {mutator_.first(), true});
+        for (std::size_t count = 0; !queue_.empty() && !(live_ & evidence_.asked).empty();) {
+            auto next = queue_.extract(queue_.begin());
+            Candidate& candidate = next.mapped();
+            if ((candidate.isNeeded && !candidate.isNeeded()) || !isNew(candidate)) continue;
+            const bool isSpent = count != 0 && runner_->budgetLeft() <= 0;
+            effort.outOfBudget |= isSpent;
+            if (isSpent) break;
+            if (!candidate.isCertain && static_cast<double>(count) > job_->budget * tuning::mostInputs) continue;
+            ++count;
+            rank_ = next.key();
+            attempt(candidate);
+        }
+        evidence_.variations = tryVariations(*runner_, kept_, live_ & evidence_.asked);
+        if (effort.inputs != 0)
+            evidence_.unmet = goals_.unmet(live_ & evidence_.asked, evidence_.holding, runner_->maker);
+        effort.madeUp = runner_->maker.describe(runner_->maker.targetsOf(UINT16_MAX));
+        for (const SubgroupSize size : effort.sizes)
+            std::tie(effort.blocksReached[size.value()], effort.blocks) = goals_.countBlocks({size});
+        effort.lacksWorkgroups = mutator_.first().groups != Groups{1, 1, 1} &&
+                                 effort.groups == std::set{Groups{1, 1, 1}} && !effort.groupsFollowSize;
+        return std::move(evidence_);
+    }
+
+private:
+    void enqueue(std::size_t rank, Candidate candidate) {
+        if (job_->expectations.empty() || tried_.empty()) queue_.emplace(rank, std::move(candidate));
+    }
+
+    bool isNew(Candidate& candidate) {
+        Choices& choices = candidate.choices = runner_->maker.settled(std::move(candidate.choices));
+        choices.groupsFollowSize = evidence_.effort.groupsFollowSize;
+        if (choices.groupsFollowSize) choices.groups[0] = 1;
+        const int thoroughness = 1 + (candidate.isCertain ? 1 : 0) + (candidate.isLong ? 2 : 0);
+        return std::exchange(tried_[choices], std::max(tried_[choices], thoroughness)) < thoroughness;
+    }
+
+    /// The size nearest to 32, and the widest, at which the goals of votes and loops are hardest to meet.
+    [[nodiscard]] SizeSet scoutSizes() const { return {live_.nearest(32), live_.largest()}; }
+
+    [[nodiscard]] std::uint64_t stepLimitOf(const Candidate& candidate) const {
+        if (job_->stepLimit || (runner_->maker.targetsOf(UINT16_MAX).empty() && evidence_.constants.empty()) ||
+            !job_->expectations.empty())
+            return job_->stepLimit.value_or(sim::defaultStepLimit);
+        const auto longRun = static_cast<std::uint64_t>(job_->budget * tuning::longRun);
+        return std::max(candidate.isLong ? longRun : tuning::shortRun, 2 * usualSteps_);
+    }
+
+    void attempt(const Candidate& candidate) try {
+        const auto taken = [&](SizeSet sizes) {
+            return sizesWhere(sizes, [&](SubgroupSize size) {
+                return runner_->subject.find(size, candidate.choices.constants) != nullptr;
+            });
+        };
+        const SizeSet needed = scoutSizes() | SizeSet{runner_->subject.sizes().nearest(32)};
+        if (taken(needed) != needed) return;
+        goals_.expect(*runner_->subject.find(live_.nearest(32), candidate.choices.constants));
+        Experiment experiment{*runner_, candidate.choices, stepLimitOf(candidate)};
+        experiment.run(scoutSizes());
+        bool advances = false;
+        bool failsAnew = false;
+        bool failsAsBefore = true;
+        for (const Run& run : experiment.runs | std::views::values) {
+            const bool isClean = runner_->isClean(run);
+            const bool isKnown = std::ranges::any_of(run.outcome.faults, [&](const sim::Fault& fault) {
+                return unsuitable_.contains(tools::findingOf(fault).identity);
+            });
+            advances |=
+                goals_.isAdvancedBy(run) || (!base_ && isClean && experiment.resultOf(run) == Trial::Result::eUseful);
+            failsAnew |= !isClean && !isKnown;
+            failsAsBefore &= !isClean && isKnown;
+        }
+        if (!candidate.isCertain && !advances && !failsAnew) return;
+        // A loop that made-up values keep going at two sizes would take long to show the same at the others.
+        const bool anyEnded =
+            std::ranges::any_of(experiment.runs, [](const auto& x) { return x.second.outcome.finished; });
+        if (!failsAsBefore &&
+            (anyEnded || (endsOfLoops(experiment).empty() && stepLimitOf(candidate) != tuning::shortRun))) {
+            if (!isAffordable(candidate, experiment)) return;
+            experiment.run(taken(live_));
+            experiment.interleave();
+        }
+        tried_[experiment.input.choices] = std::max(tried_[candidate.choices], 2);
+        record(candidate, experiment, advances || !evidence_.effort.groups.contains(candidate.choices.groups));
+    } catch (const TooMuchWork&) {
+        if (job_->groups && evidence_.trials.empty() && runner_->maker.targetsOf(UINT16_MAX).parameters.empty()) throw;
+        repair(candidate, runner_->maker.targetsOf(UINT16_MAX), true);
+    }
+
+    bool isAffordable(const Candidate& candidate, const Experiment& experiment) {
+        double work = 0;
+        for (const SubgroupSize size : live_)
+            work += static_cast<double>(Runner::workOf(experiment.runs.begin()->second, size.value()));
+        if (base_ ? work * overhead_ <= runner_->budgetLeft()
+                  : candidate.isLong || job_->groups || !job_->expectations.empty() ||
+                        work <= tuning::budget * tuning::firstInputShare)
+            return true;
+        if (!base_) repair(candidate, {{}, endsOfLoops(experiment).parameters}, true);
+        evidence_.effort.outOfBudget |= base_.has_value();
+        return false;
+    }
+
+    Trial trialOf(Experiment& experiment, bool isNews) {
+        // The causes of a fault can differ from one input to the next, but tracing every input would take too long.
+        std::erase_if(causes_, [&](const auto& entry) { return !unsuitable_.contains(entry.first); });
+        Trial trial = experiment.summarize(causes_, isNews);
+        for (const std::size_t index : endsOfLoops(experiment).buffers) {
+            const Resource& resource = runner_->resources.all[index];
+            const sim::Layout* scalar = resource.scalarAt(lastArray(*resource.block.layout).offset).scalar;
+            const std::optional<Pattern> pattern = patternOf(trial.choices.fills[index]);
+            if (scalar != nullptr && pattern && pattern->isSorted(typeOf(*scalar))) trial.sorted.insert(resource.label);
+            if (pattern && pattern->name == "sorted") trial.searched.insert(resource.label);
+        }
+        experiment.compare(trial, isNews, [&](SubgroupSize a, SubgroupSize b) {
+            return trial.sorted.empty() && differing_.contains(std::minmax(a, b));
+        });
+        return trial;
+    }
+
+    [[nodiscard]] Targets endsOfLoops(const Experiment& experiment) const {
+        const sim::Kernel& kernel = *experiment.runs.begin()->second.kernel;
+        return runner_->maker.targetsOf(kernel, originsOf(kernel.survey(), sim::Probe::Kind::eLoop));
+    }
+
+    static std::size_t countDifferences(const Trial& trial) {
+        return static_cast<std::size_t>(std::ranges::count(trial.contrasts, Relation::eDiffers,
+                                                           [](const Contrast& x) { return x.comparison.relation; }));
+    }
+
+    /// Where each subgroup takes a row, sizes differ because one number of workgroups does not suit them all.
+    void suitGroupsToSize(Experiment& experiment, Trial& trial) {
+        const sim::Kernel& kernel = *experiment.runs.begin()->second.kernel;
+        const bool mayFollow = kernel.survey().scalesWorkgroupId ||
+                               (!job_->sizeConstants.empty() && kernel.interface().readsWorkgroupId[0]);
+        if (!mayFollow || !differing_.empty() || trial.choices.groupsFollowSize || countDifferences(trial) == 0) return;
+        const bool isUnequal = experiment.coversUnequally();
+        evidence_.mayFollowSize = job_->groups && isUnequal;
+        if (job_->groups) return;
+        Choices choices = trial.choices;
+        choices.groups[0] = 1;
+        choices.groupsFollowSize = true;
+        Experiment suited{*runner_, choices, stepLimitOf({})};
+        suited.run(trial.clean);
+        const Trial other = trialOf(suited, true);
+        if (other.clean != trial.clean || suited.coversUnequally() ||
+            (!isUnequal && countDifferences(other) >= countDifferences(trial)))
+            return;
+        std::erase_if(trial.incidents, [&](const Incident& x) { return trial.clean.contains(x.size); });
+        std::ranges::copy(other.incidents, std::back_inserter(trial.incidents));
+        trial.contrasts = other.contrasts;
+        trial.input = other.input;
+        experiment = std::move(suited);
+        evidence_.effort.groupsFollowSize = true;
+        evidence_.mayFollowSize = !kernel.survey().boundsScaledId;
+    }
+
+    void record(const Candidate& candidate, Experiment& experiment, bool isNews) {
+        const double before = runner_->budgetLeft();
+        Trial made = trialOf(experiment, isNews);
+        suitGroupsToSize(experiment, made);
+        const Trial& trial = evidence_.trials.emplace_back(std::move(made));
+        ++(trial.useful.empty() ? evidence_.effort.setAside : evidence_.effort.inputs);
+        Targets blamed;
+        bool isOverLimit = false;
+        for (const Incident& incident : trial.incidents) {
+            if (!incident.isFault) continue;
+            const Targets& causes = causes_[incident.finding.identity];
+            blamed.buffers.insert(causes.buffers.begin(), causes.buffers.end());
+            blamed.parameters.insert(causes.parameters.begin(), causes.parameters.end());
+            isOverLimit |= incident.isOverLimit && incident.finding.kind == name(sim::FaultKind::eEndless);
+            if (trial.clean.empty()) unsuitable_.insert(incident.finding.identity);
+            // A size that fails where another does not is never right, but other constants may show why it failed.
+            else if (!incident.isOverLimit &&
+                     std::ranges::none_of(evidence_.constants | std::views::values, &OpenConstant::isPlaceholder))
+                live_ = live_ - SizeSet{incident.size};
+        }
+        for (const Contrast& contrast : trial.contrasts)
+            if (contrast.comparison.relation == Relation::eDiffers)
+                differing_.insert(std::minmax(contrast.a, contrast.b));
+        if (trial.useful.empty() && (!base_ || trial.result != Trial::Result::eUnchanged))
+            repair(candidate, blamed, isOverLimit);
+        if (trial.clean.empty() || (trial.useful.empty() && trial.result != Trial::Result::eUnchanged)) return;
+        for (const auto* runs : {&experiment.runs, &experiment.interleaved})
+            for (const Run& run : *runs | std::views::values) goals_.add(run);
+        if (!trial.useful.empty()) keep(experiment, before - runner_->budgetLeft(), isNews);
+        if (isNews) aim(trial.choices, experiment.runs.at(trial.clean.largest()));
+    }
+
+    /// The first useful input becomes the base of the standard ones.
+    void keep(const Experiment& experiment, double workOfComparing, bool isNews) {
+        const Choices& choices = experiment.input.choices;
+        evidence_.effort.groups.insert(choices.groups);
+        if (isNews && kept_.size() < tuning::inputsForBehaviours) kept_.push_back(experiment.input);
+        if (base_) return;
+        base_ = choices;
+        std::uint64_t work = 1;
+        for (const Run& run : experiment.runs | std::views::values) {
+            work += Runner::workOf(run, run.way.lanes());
+            if (run.outcome.finished && run.way.size() == live_.nearest(32)) usualSteps_ = run.outcome.steps;
+        }
+        overhead_ = (experiment.interleaved.empty() ? 1 : 2) +
+                    std::min<double>(workOfComparing / static_cast<double>(work), tuning::tracedFactor);
+        queue_.clear();
+        aimed_.clear();
+        rank_ = aims_ = 0;
+        for (const Choices& standard : mutator_.standard(choices))
+            enqueue(rank_ += tuning::rankPerPattern, {standard, true});
+        for (const std::size_t index : endsOfLoops(experiment).buffers) {
+            Choices sorted = choices;
+            sorted.fills[index] = "sorted";
+            enqueue(tuning::rankOfGuesses, {sorted, true});
+        }
+    }
+
+    /// Queues the ways out of an input that suited no size. If nothing is `blamed`, anything may be the cause.
+    void repair(const Candidate& failed, const Targets& blamed, bool isOverLimit) {
+        const Targets targets = blamed.empty() ? runner_->maker.targetsOf(UINT16_MAX) : blamed;
+        const bool isCertain = failed.isCertain || blamed.empty();
+        Choices tamer = mutator_.withTamerData(failed.choices, targets);
+        for (const std::size_t index : base_ ? targets.buffers : std::set<std::size_t>{})
+            tamer.fills[index] = base_->fills[index];
+        if (!base_ || !blamed.empty()) enqueue(rank_ + 1, {tamer, isCertain});
+        enqueue(rank_ + 1, {mutator_.withSmallerValues(failed.choices, targets), isCertain});
+        enqueue(rank_ + (blamed.empty() || base_ ? 2 : tuning::rankPerPattern),
+                {mutator_.withFewerGroups(failed.choices), isCertain});
+        if (base_) return;
+        // Many parameters are strides and extents that multiply, so all of them at one small value often suit.
+        for (const std::uint64_t value : tuning::smallValues)
+            if (failed.choices.values.size() > tuning::mostOrigins / 2 && evidence_.trials.size() <= 1)
+                enqueue(0, {mutator_.withLength(failed.choices, value), true});
+        for (const Choices& other : blamed.empty() && evidence_.trials.size() == 1 ? mutator_.standard(failed.choices)
+                                                                                   : std::vector<Choices>{})
+            enqueue(tuning::rankPerPattern, {other});
+        if (isOverLimit) enqueue(rank_ + (blamed.empty() ? 0 : tuning::rankOfGuesses), {failed.choices, true, true});
+        for (const Choices& other : mutator_.ofConstants(failed.choices))
+            enqueue(rank_ + (blamed.empty() ? 3 : tuning::rankOfGuesses), {other});
+        for (const Choices& other : mutator_.ofSingleValues(failed.choices, targets))
+            enqueue(rank_ + tuning::rankOfGuesses, {other});
+    }
+
+    /// Queues changes that aim at what the probes of a run have not seen.
+    void aim(const Choices& from, const Run& run) {
+        using enum sim::Observation::Event;
+        const sim::Kernel& kernel = *run.kernel;
+        const std::vector<sim::Probe>& probes = kernel.survey().probes;
+        const sim::Origins ofVotes = originsOf(kernel.survey(), sim::Probe::Kind::eVote);
+        const auto enqueueAll = [&](const std::vector<Choices>& all, const std::function<bool()>& isNeeded,
+                                    std::size_t delay = 0) {
+            for (const Choices& choices : all)
+                if (choices != from) enqueue(delay + aims_++, {choices, !isNeeded, false, isNeeded});
+        };
+        if (aimed_.insert(&kernel).second) {
+            for (const Choices& other : mutator_.ofConstants(from)) {
+                // A constant may only take code away, which meets no new goal.
+                const auto selectsCode = [&](const auto& x) {
+                    const OpenConstant& constant = evidence_.constants.at(x.first);
+                    return constant.isFlag || constant.setsWorkgroup || constant.compared.contains(x.second);
+                };
+                enqueue(aims_++, {other, from.constants.empty() && std::ranges::all_of(other.constants, selectsCode)});
+            }
+        }
+        for (std::size_t i = 0; i < probes.size(); ++i) {
+            const sim::Observation& observation = run.outcome.observations[i];
+            const bool isLoop = probes[i].kind == sim::Probe::Kind::eLoop;
+            if (!observation.events[eReached] || (!isLoop && probes[i].kind != sim::Probe::Kind::eComparison)) continue;
+            // A condition of several parts needs each part changed again, from an input that has met the others.
+            const bool isAgain = !aimed_.insert(&probes[i]).second;
+            const Events wanted = isLoop ? Events{}.set(eFirstRepeated).set(eLastRepeated)
+                                         : Events{}.set(eAllTrue).set(eAllFalse).set(eMixed);
+            const auto isNeeded = [=, this, &kernel, size = run.way.size()] {
+                return isAgain ? goals_.leavesCodeUnreached(size) : (wanted & ~goals_.seen(kernel, i, size)).any();
+            };
+            if (isAgain && (isLoop || (observation.events & wanted).count() != 1 || observation.events[eMixed] ||
+                            queue_.size() > 4 * tuning::mostInputs))
+                continue;
+            for (std::size_t side = 0; side < 2; ++side) {
+                const Targets targets = runner_->maker.targetsOf(kernel, probes[i].origins.at(side));
+                if (probes[i].origins.at(side).count() > tuning::mostOrigins) continue;
+                const auto [own, other] = std::pair{observation.operands.at(side), observation.operands.at(1 - side)};
+                constexpr std::array<std::string_view, 4> placements{"all:", "rare:", "last:", "first:"};
+                if (isLoop) enqueueAll(mutator_.atLoop(from, targets), isNeeded);
+                else
+                    enqueueAll(mutator_.atComparison(from, targets, own, other, std::span{placements}.first(2)),
+                               isNeeded, isAgain ? tuning::mostInputs : 0);
+                // The data of a vote against a constant also goes to some subgroups only, at every size.
+                if (!isLoop && !isAgain && (probes[i].origins.at(side) & ofVotes).any())
+                    enqueueAll(
+                        mutator_.atComparison(from, {targets.buffers}, own, other, std::span{placements}.last(3)), {},
+                        tuning::rankOfGuesses);
+            }
+        }
+    }
+
+    Runner* runner_;
+    const Job* job_;
+    Mutator mutator_;
+    Goals goals_;
+    Evidence evidence_;
+    SizeSet live_; ///< The sizes that may still be right.
+
+    std::multimap<std::size_t, Candidate> queue_; ///< By rank.
+    std::size_t rank_ = 0;                        ///< The rank of the present input.
+    std::size_t aims_ = 0;                        ///< The number of aimed inputs so far, which ranks the next.
+    std::map<Choices, int> tried_;
+    std::set<const void*> aimed_; ///< The kernels and probes that have been aimed at.
+    std::optional<Choices> base_;
+    std::vector<Input> kept_;      ///< Useful inputs, to be run again with subgroups formed in other ways.
+    std::uint64_t usualSteps_ = 0; ///< The steps that a workgroup of the base took.
+    double overhead_ = 1;          ///< The work that the base took in all, as a multiple of that of its plain runs.
+
+    std::set<std::uint64_t> unsuitable_; ///< The identities of the faults that some input has caused at every size.
+    std::map<std::uint64_t, Targets> causes_;
+    std::set<std::pair<SubgroupSize, SubgroupSize>> differing_;
+};
+
+} // namespace
+
+Evidence search(Runner& runner) { return Search{runner}.run(); }
+
+} // namespace tools::verifier

@@ -1,0 +1,411 @@
+#include "verifier/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <ranges>
+
+namespace tools::verifier {
+namespace {
+
+using DoubtKind = Doubt::Kind;
+
+bool isKind(const Sighting& sighting, sim::FaultKind kind) { return sighting.finding.kind == name(kind); }
+
+bool hasDataCause(const Sighting& sighting) {
+    return std::ranges::count(sighting.causes, Choice::Kind::eFill, &Choice::kind) != 0;
+}
+
+void addOnce(std::vector<Sighting>& known, const Sighting& sighting) {
+    if (std::ranges::count(known, sighting.finding.identity, [](const Sighting& x) { return x.finding.identity; }) == 0)
+        known.push_back(sighting);
+}
+
+std::vector<Choice> buffersOf(const std::set<std::string>& labels) {
+    std::vector<Choice> choices;
+    for (const std::string& label : labels) choices.push_back({Choice::Kind::eFill, label, "", "buffer " + label});
+    return choices;
+}
+
+/// How the results of two sizes stand to each other over all inputs. With no doubt, they agree.
+struct Standing {
+    std::optional<Doubt> doubt{};
+    std::optional<Sighting> note{};
+
+    [[nodiscard]] bool differs() const { return doubt && doubt->kind == DoubtKind::eSizesDisagree; }
+};
+
+class Judge {
+public:
+    Judge(const Job& job, const Evidence& evidence) : job_(&job), evidence_(&evidence) {
+        for (const Trial& trial : evidence.trials) useful_ = useful_ | trial.useful;
+    }
+
+    Verdict run() && {
+        for (const Trial& trial : evidence_->trials)
+            for (const Incident& incident : trial.incidents)
+                if (incident.isFault && trial.clean.empty()) weighAtEverySize(trial, incident);
+        for (const Trial& trial : evidence_->trials) {
+            for (const Incident& incident : trial.incidents) {
+                all_.push_back(incident.finding);
+                if (incident.isFault && !trial.clean.empty()) weighAtSomeSizes(trial, incident);
+                if (!incident.isFault && (!trial.clean.empty() || useful_.empty()))
+                    addOnce(verdict_.findings[incident.size], incident);
+            }
+        }
+        if (!evidence_->hasResults && !job_->scratch.empty()) doubt(SizeSet::all(), {DoubtKind::eAllScratch});
+        weighGoals();
+        weighResults();
+        doubt(evidence_->effort.sizes - useful_, whyNoInputCounts());
+        conclude();
+        weighVariations();
+        return std::move(verdict_);
+    }
+
+private:
+    /// The first doubt about a size is the one that is told.
+    void doubt(SizeSet sizes, const Doubt& doubt) {
+        for (const SubgroupSize size : sizes) doubts_.try_emplace(size, doubt);
+    }
+
+    void condemn(SubgroupSize size, const Sighting& sighting) {
+        wrong_ = wrong_ | SizeSet{size};
+        addOnce(verdict_.findings[size], sighting);
+    }
+
+    /// Each kind of fault is assumed once for each line.
+    void assume(const Sighting& sighting) {
+        assumed_.emplace(sighting.finding.place.instruction, sighting.finding.kind);
+        const auto waiverOf = [](const Sighting& x) { return waiverFor(x.finding); };
+        if (std::ranges::count(verdict_.assumptions, waiverOf(sighting), waiverOf) == 0)
+            verdict_.assumptions.push_back(sighting);
+    }
+
+    [[nodiscard]] bool anyUseful(SubgroupSize size, const auto& holds) const {
+        return std::ranges::any_of(evidence_->trials,
+                                   [&](const Trial& x) { return x.useful.contains(size) && holds(x.choices); });
+    }
+
+    /// The made-up constants whose other values let the same data run cleanly at that size.
+    [[nodiscard]] std::vector<Choice> constantsBehind(const Trial& trial, SubgroupSize size, bool withFlags) const {
+        std::vector<Choice> causes;
+        for (const auto& [id, constant] : evidence_->constants) {
+            const auto valueIn = [id = id, usual = constant.usual](const Choices& x) {
+                return x.constants.contains(id) ? x.constants.at(id) : usual;
+            };
+            const bool isMadeUp =
+                constant.isFlag ? withFlags : constant.isPlaceholder() || trial.choices.constants.contains(id);
+            if (isMadeUp && anyUseful(size, [&](const Choices& x) { return valueIn(x) != valueIn(trial.choices); }) &&
+                !anyUseful(size, [&](const Choices& x) {
+                    return valueIn(x) == valueIn(trial.choices) && x.fills == trial.choices.fills;
+                }))
+                causes.push_back({Choice::Kind::eConstant, std::to_string(id), std::to_string(valueIn(trial.choices)),
+                                  constant.name});
+        }
+        return causes;
+    }
+
+    /// An input on which no size is clean may be one that no program passes.
+    void weighAtEverySize(const Trial& trial, const Incident& incident) {
+        const auto isExcused = [](const Incident& x) { return x.isFault && (x.isOverLimit || !x.causes.empty()); };
+        const bool isRace = isKind(incident, sim::FaultKind::eRace);
+        const SizeSet all = evidence_->effort.sizes;
+        Sighting assumed = incident;
+        if (isExcused(incident)) {
+            if (incident.isOverLimit && !hasDataCause(incident)) return;
+            // Only the real data can show whether updates through its indices are lost.
+            const bool losesUpdates = isRace && !incident.betweenWrites && hasDataCause(incident) &&
+                                      std::ranges::none_of(trial.incidents, [](const Incident& x) {
+                                          return x.isFault && isKind(x, sim::FaultKind::eOutOfBounds);
+                                      });
+            // A race that random keys cause within bounds, and that no other data avoids, is not the data's doing.
+            if (losesUpdates && useful_.empty() && &trial == evidence_->trials.data() &&
+                std::ranges::all_of(incident.causes, [](const Choice& x) { return x.kind == Choice::Kind::eFill; }) &&
+                !incident.betweenWorkgroups && !incident.finding.note)
+                return condemn(incident.size, incident);
+            if (losesUpdates) doubt(all, {DoubtKind::eMayBeFault, incident, incident.causes});
+            return assume(incident);
+        }
+        if (std::ranges::any_of(trial.incidents,
+                                [&](const Incident& x) { return x.size == incident.size && isExcused(x); }))
+            return;
+        const auto isAvoided = [&](const auto& holds) {
+            return anyUseful(incident.size,
+                             [&](const Choices& x) { return x.fills == trial.choices.fills && holds(x); });
+        };
+        if (incident.betweenWorkgroups && !job_->groups &&
+            !isAvoided([](const Choices& x) { return x.groups != Groups{1, 1, 1} && x.groups[0] > 1; }))
+            return doubt(all, {DoubtKind::eWorkgroupsCollide, incident});
+        assumed.causes = constantsBehind(trial, incident.size, true);
+        const bool isOfValues = !isRace && !incident.isOfLanes && !isKind(incident, sim::FaultKind::eBarrier) &&
+                                !isKind(incident, sim::FaultKind::eCluster);
+        bool isOpen =
+            std::ranges::any_of(assumed.causes, [](const Choice& x) { return x.value != "0"; }) || !isOfValues;
+        if (assumed.causes.empty()) {
+            // A made-up value can also cause a fault by a branch, which shows in that other values avoid the fault.
+            if (!isOfValues || !useful_.contains(incident.size)) return condemn(incident.size, incident);
+            assumed.causes = evidence_->effort.madeUp;
+            isOpen = trial.isFinite && !(isKind(incident, sim::FaultKind::eOutOfBounds) &&
+                                         isAvoided([](const Choices&) { return true; }));
+            if (isAvoided([](const Choices&) { return true; }))
+                std::erase_if(assumed.causes, [](const Choice& x) { return x.kind == Choice::Kind::eFill; });
+            if (isAvoided([&](const Choices& x) { return x.values == trial.choices.values; }))
+                assumed.causes = {{Choice::Kind::eGroups, "", "", "the number of workgroups"}};
+        }
+        if (isOpen) doubt({incident.size}, {DoubtKind::eMayBeFault, assumed, assumed.causes});
+        assume(assumed);
+    }
+
+    /// A fault that spares other sizes is the shader's own. The exception is a fault that other made-up values cause at
+    /// every size, as a lane's number in a push constant does: which sizes it hits then depends on the real values.
+    void weighAtSomeSizes(const Trial& trial, const Incident& incident) {
+        if (incident.isOverLimit) return;
+        const bool isRace = isKind(incident, sim::FaultKind::eRace);
+        const auto isAssumedAs = [&](std::string_view kind) {
+            return assumed_.contains({incident.finding.place.instruction, std::string{kind}});
+        };
+        const bool isAssumed =
+            isAssumedAs(incident.finding.kind) || (isRace && isAssumedAs(name(sim::FaultKind::eOutOfBounds)));
+        // Repeated indices need not race within one subgroup, or within one invocation.
+        const bool sparesOthers = isRace && !(trial.clean - evidence_->holding - SizeSet{1}).empty();
+        std::vector<Choice> causes = constantsBehind(trial, incident.size, false);
+        if (causes.empty() && isAssumed && !sparesOthers && !isKind(incident, sim::FaultKind::eEndless))
+            causes = incident.causes;
+        if (causes.empty()) condemn(incident.size, incident);
+        else doubt({incident.size}, {DoubtKind::eMayBeFault, incident, causes});
+    }
+
+    [[nodiscard]] Doubt whyNoInputCounts() const {
+        constexpr std::array ofResult{DoubtKind::eNothingChanged, DoubtKind::eNothingChanged, DoubtKind::eNothingFinite,
+                                      DoubtKind::eOutsideImage};
+
+        for (const Trial& trial : evidence_->trials) {
+            if (!trial.clean.empty())
+                return {ofResult.at(static_cast<std::size_t>(trial.result)), {}, evidence_->effort.madeUp};
+            const auto fault = std::ranges::find_if(
+                trial.incidents, [](const Incident& x) { return x.isFault && !isKind(x, sim::FaultKind::eEndless); });
+            if (fault != trial.incidents.end())
+                return {DoubtKind::eUnsuitable, *fault,
+                        fault->causes.empty() ? evidence_->effort.madeUp : fault->causes};
+        }
+        return {DoubtKind::eTooSlow, {}, evidence_->effort.madeUp};
+    }
+
+    void weighGoals() {
+        for (const UnmetGoal& goal : evidence_->unmet) {
+            if (goal.kind != sim::Probe::Kind::eCritical) continue;
+            Finding finding = findingAbout(unreachedKind, unreachedKind, "no input made this run");
+            finding.place = goal.place;
+            all_.push_back(finding);
+            if (job_->waivers.isFault(finding))
+                doubt(goal.sizes, {DoubtKind::eUnreached, Sighting{finding}, goal.controls});
+        }
+    }
+
+    /// A search through data that is not sorted goes another way with each width.
+    [[nodiscard]] bool allNarrowSizesDiffer() const {
+        std::set<std::pair<SubgroupSize, SubgroupSize>> differing;
+        for (const Trial& trial : evidence_->trials)
+            for (const auto& [a, b, comparison] : trial.contrasts)
+                if (comparison.relation == Relation::eDiffers) differing.insert(std::minmax(a, b));
+        const SizeSet sizes = (useful_ - wrong_) & SizeSet::between(1, 32);
+        return std::ranges::all_of(sizes, [&](SubgroupSize size) {
+            return size == sizes.largest() || differing.contains({size, sizes.largest()});
+        });
+    }
+
+    /// With equal sizes, this is how the two schedules of that size stand to each other.
+    [[nodiscard]] Standing standingOf(SubgroupSize a, SubgroupSize b) {
+        Standing standing;
+        std::map<Relation, Sighting> first;
+        std::map<Relation, std::set<std::string>> buffers;
+        std::set<std::string> agreeWhenSorted;
+        std::set<std::string> differWhenSorted;
+        bool wereCompared = a == b;
+        for (const Trial& trial : evidence_->trials) {
+            const auto found = std::ranges::find_if(
+                trial.contrasts, [&](const Contrast& x) { return SizeSet{x.a, x.b} == SizeSet{a, b}; });
+            Relation relation = Relation::eSame;
+            if (found != trial.contrasts.end()) {
+                const std::string label =
+                    a == b ? "with its atomics in another order" : fmt::format("at size {}", found->b.value());
+                const Finding finding =
+                    findingOf(found->comparison, {fmt::format("at size {}", found->a.value()), label});
+                all_.push_back(finding);
+                relation = found->comparison.relation;
+                if (!job_->waivers.isFault(finding)) relation = std::min(relation, Relation::eReordered);
+                else if (relation < Relation::eImprecise) relation = Relation::eDiffers;
+                first.try_emplace(relation, Sighting{finding, trial.input});
+                buffers[relation].insert(found->comparison.buffers.begin(), found->comparison.buffers.end());
+            }
+            if (relation == Relation::eDiffers) differWhenSorted.insert(trial.sorted.begin(), trial.sorted.end());
+            if (relation >= Relation::eImprecise || trial.useful.empty() || !trial.clean.containsAll({a, b})) continue;
+            wereCompared = true;
+            for (const Contrast& x : trial.contrasts)
+                if (x.comparison.relation == Relation::eReordered && (x.a == x.b) == (a == b) &&
+                    SizeSet{a, b}.contains(x.a))
+                    buffers[Relation::eReordered].insert(x.comparison.buffers.begin(), x.comparison.buffers.end());
+            agreeWhenSorted.insert(trial.searched.begin(), trial.searched.end());
+        }
+        // A buffer that one input shows to be the same in any order may have too few values to show it in another.
+        std::erase_if(buffers[Relation::eUnordered],
+                      [&](const std::string& x) { return buffers[Relation::eReordered].contains(x); });
+        std::erase_if(agreeWhenSorted, [&](const std::string& x) { return differWhenSorted.contains(x); });
+        const auto doubtOf = [&](DoubtKind kind, Relation relation) {
+            return Doubt{kind, first.at(relation), buffersOf(buffers[relation])};
+        };
+        if (!wereCompared) standing.doubt = {DoubtKind::eNeverComparable, {}, evidence_->effort.madeUp};
+        if (first.contains(Relation::eNotFinite))
+            standing.doubt = doubtOf(DoubtKind::eNotFiniteInput, Relation::eNotFinite);
+        if (!buffers[Relation::eUnordered].empty())
+            standing.doubt = doubtOf(DoubtKind::eOrderOfAtomics, Relation::eUnordered);
+        if (first.contains(Relation::eDiffers)) standing.doubt = doubtOf(DoubtKind::eSizesDisagree, Relation::eDiffers);
+        if (standing.differs() && !agreeWhenSorted.empty() && allNarrowSizesDiffer())
+            standing.doubt = {DoubtKind::eNeedsSorted, first.at(Relation::eDiffers), buffersOf(agreeWhenSorted)};
+        if (!first.empty() && first.begin()->first < Relation::eImprecise) standing.note = first.begin()->second;
+        return standing;
+    }
+
+    Standing& standing(SubgroupSize a, SubgroupSize b) {
+        const std::pair<SubgroupSize, SubgroupSize> key = std::minmax(a, b);
+        return standings_.contains(key) ? standings_[key] : standings_[key] = standingOf(a, b);
+    }
+
+    /// Within a group, each size agrees with every other.
+    std::vector<SizeSet> groupsOf(SizeSet sizes) {
+        std::vector<SizeSet> groups;
+        for (; !sizes.empty(); sizes = sizes - SizeSet{sizes.nearest(32)}) {
+            const SubgroupSize size = sizes.nearest(32);
+            const auto own = std::ranges::find_if(groups, [&](SizeSet group) {
+                return std::ranges::none_of(group, [&](SubgroupSize x) { return standing(size, x).doubt.has_value(); });
+            });
+            if (own == groups.end()) groups.push_back({size});
+            else *own = *own | SizeSet{size};
+        }
+        std::ranges::sort(groups, {}, &SizeSet::smallest);
+        return groups;
+    }
+
+    [[nodiscard]] bool standsAlone(SizeSet group) const {
+        return !group.hasSeveral() || evidence_->holding.containsAll(group);
+    }
+
+    void weighResults() {
+        if (!job_->expectations.empty()) {
+            verdict_.basis = Basis::eExpected;
+            const auto onlyDiffers = [&](SubgroupSize size) { return evidence_->trials[0].clean.contains(size); };
+            if (evidence_->effort.madeUp.empty() || wrong_ != evidence_->effort.sizes) return;
+            doubt(sizesWhere(wrong_, onlyDiffers), {DoubtKind::eExpectedOfMadeUp, {}, evidence_->effort.madeUp});
+            wrong_ = wrong_ - sizesWhere(wrong_, onlyDiffers);
+            return;
+        }
+        SizeSet sound;
+        for (const Trial& trial : evidence_->trials)
+            sound = sound | (useful_.empty() ? SizeSet{} : trial.clean - wrong_);
+        verdict_.agreeing = groupsOf(sound);
+        const SizeSet claimed = job_->claimed.value_or(SizeSet{}) & sound;
+        if (job_->reference && sound.contains(*job_->reference)) verdict_.basis = Basis::eReference;
+        else if (verdict_.agreeing.size() == 1) verdict_.basis = Basis::eUnanimity;
+        else if (groupsOf(claimed).size() == 1) verdict_.basis = Basis::eClaim;
+        const SubgroupSize truth =
+            verdict_.basis == Basis::eReference ? *job_->reference : (claimed.empty() ? sound : claimed).nearest(32);
+        if (verdict_.basis != Basis::eNone) verdict_.reference = truth;
+        const bool mayFollowSize =
+            evidence_->mayFollowSize &&
+            (job_->groups || std::ranges::all_of(verdict_.agreeing, [&](SizeSet x) { return standsAlone(x); }));
+        const SizeSet same =
+            sizesWhere(sound, [&](SubgroupSize size) { return size == truth || !standing(size, truth).doubt; });
+        for (const SubgroupSize size : sound) {
+            // With no truth, even the sizes that agree with the nearest to 32 are in doubt.
+            const SubgroupSize other = verdict_.basis == Basis::eNone && same.contains(size) && same != sound
+                                           ? (sound - same).nearest(32)
+                                           : truth;
+            const Standing& across = size == other ? Standing{} : standing(size, other);
+            const Standing& schedules = standing(size, size);
+            for (const auto& note : {across.note, schedules.note})
+                if (note) addOnce(verdict_.findings[size], *note);
+            // A reference that no order of atomics changes shows that the order is not meant to matter.
+            const bool isStable = verdict_.basis == Basis::eReference && !evidence_->holding.contains(truth) &&
+                                  !standing(truth, truth).doubt && !standing(truth, truth).note;
+            if (across.differs() && mayFollowSize)
+                doubt({size}, {DoubtKind::eFollowsSize, across.doubt->sighting, across.doubt->choices});
+            else if (across.differs() && verdict_.basis == Basis::eReference) condemn(size, *across.doubt->sighting);
+            else if (schedules.doubt && schedules.doubt->sighting && isStable)
+                condemn(size, *schedules.doubt->sighting);
+            else if (across.doubt || schedules.doubt) doubt({size}, across.doubt ? *across.doubt : *schedules.doubt);
+            else if (verdict_.basis == Basis::eNone)
+                doubt({size}, {DoubtKind::eNeverComparable, {}, evidence_->effort.madeUp});
+            claimIsFalse_ |= !mayFollowSize && claimed.contains(size) &&
+                             std::ranges::any_of(claimed - SizeSet{size},
+                                                 [&](SubgroupSize x) { return standing(size, x).differs(); });
+        }
+        verdict_.comparedWithNothing =
+            verdict_.reference && verdict_.basis != Basis::eReference && standsAlone(same) && same != SizeSet::all();
+        if (verdict_.comparedWithNothing && job_->claimed) doubt(same, {DoubtKind::eComparedWithNothing});
+    }
+
+    void conclude() {
+        const SizeSet asked = evidence_->asked;
+        verdict_.wrong = asked & wrong_;
+        verdict_.undecided = sizesWhere(asked - wrong_, [&](SubgroupSize size) { return doubts_.contains(size); });
+        verdict_.right = asked - wrong_ - verdict_.undecided;
+        if (asked.empty()) verdict_.doubt = {DoubtKind::eNoSizeFits};
+        if (!verdict_.undecided.empty()) verdict_.doubt = doubts_.at(verdict_.undecided.nearest(32));
+        std::erase_if(verdict_.findings, [&](const auto& entry) { return !asked.contains(entry.first); });
+        for (const SubgroupSize size : asked) verdict_.findings.try_emplace(size);
+        for (const LeftOut& leftOut : evidence_->leftOut)
+            if (const SizeSet sizes = leftOut.sizes & job_->claimed.value_or(SizeSet::all()); !sizes.empty())
+                verdict_.leftOut.push_back({sizes, leftOut.reason});
+        verdict_.unmet = evidence_->unmet;
+        verdict_.effort = evidence_->effort;
+        verdict_.sizeConstants = job_->sizeConstants;
+    }
+
+    void weighVariations() {
+        // No driver has subgroups of 1 or 2 lanes that a quad could run on, so only a claim makes those sizes count.
+        bool fails = !(verdict_.wrong - (job_->claimed || verdict_.right.empty() ? SizeSet{} : SizeSet{1, 2})).empty();
+        SizeSet shortWidths;
+        for (const Variation& variation : evidence_->variations) {
+            const SubgroupSize lanes = SizeSet::all().nearest(Way{variation.behaviour}.lanes());
+            // Too few lanes that fail as a size of their own are no matter of fullness.
+            if (!verdict_.right.contains(Way{variation.behaviour}.size()) || wrong_.contains(lanes) ||
+                doubts_.contains(lanes))
+                continue;
+            verdict_.variations.push_back(variation);
+            for (const Sighting& sighting : variation.sightings) all_.push_back(sighting.finding);
+            if (!variation.failed) continue;
+            fails |= variation.counts;
+            (variation.behaviour.lanes != 0 ? verdict_.needsFull : verdict_.assumesLaneOrder) = true;
+            if (variation.behaviour.lanes != 0 && !variation.drivers.empty() && lanes < 32)
+                shortWidths = SizeSet::between(1, lanes) | shortWidths;
+        }
+        // If full subgroups would cost the common sizes, leaving out the short widths makes the library pin the size.
+        const SizeSet common = verdict_.right & SizeSet{32, 64};
+        verdict_.advisesFull =
+            job_->full || (verdict_.needsFull && (common.empty() || !(common & evidence_->full).empty()));
+        verdict_.advisable = verdict_.advisesFull ? verdict_.right & evidence_->full : verdict_.right - shortWidths;
+        if (verdict_.advisable == SizeSet{1}) verdict_.advisable = {};
+        if (!useful_.empty() || !wrong_.empty()) verdict_.needlessWaivers = job_->waivers.needless(all_);
+
+        const bool assumesTooMuch = job_->waivers.isStrict() && !verdict_.assumptions.empty();
+        if (assumesTooMuch || ((fails || claimIsFalse_) && (job_->claimed || !verdict_.doubt)))
+            verdict_.answer = Answer::eFailed;
+        else verdict_.answer = verdict_.doubt ? Answer::eUndecided : Answer::ePassed;
+    }
+
+    const Job* job_;
+    const Evidence* evidence_;
+    Verdict verdict_;
+    SizeSet useful_; ///< The sizes that gave useful results for some input.
+    SizeSet wrong_;  ///< Claimed or not.
+    std::map<SubgroupSize, Doubt> doubts_;
+    std::set<std::pair<std::uint32_t, std::string>> assumed_; ///< The instruction and the kind of each assumption.
+    std::map<std::pair<SubgroupSize, SubgroupSize>, Standing> standings_;
+    bool claimIsFalse_ = false; ///< Two claimed sizes differ, so one of them is wrong.
+    std::vector<Finding> all_;  ///< Every finding, to tell which waivers are needed.
+};
+
+} // namespace
+
+Verdict judge(const Job& job, const Evidence& evidence) { return Judge{job, evidence}.run(); }
+
+} // namespace tools::verifier
