@@ -59,6 +59,13 @@ TEST_CASE_FIXTURE(Saves, "the first dispatch with a fault is kept, with the inpu
     CHECK(verified(1).at(0).at("outcome") == "wrong");
 }
 
+TEST_CASE_FIXTURE(Saves, "a case keeps its robustness, and is left out if its buffers differ in that") {
+    const std::string command = R"( -- env -u VKSG_VALIDATE "$DISPATCH" overread.spv groups=1 words=4 )";
+    CHECK(report(1, "--size 8 --save mixed" + command + "uniform=3").at("saved").at("leftOut").size() == 1);
+    expect(0, "--size 8 --save cases" + command + "robust2");
+    CHECK(verified(0).at(0).at("outcome") == "right");
+}
+
 TEST_CASE_FIXTURE(Saves, "a waiver goes with its case") {
     expect(0, R"(--size 8 --allow out-of-bounds --save cases -- "$DISPATCH" add.spv groups=4097)");
     CHECK(verified(0).at(0).at("outcome") == "right");

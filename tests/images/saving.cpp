@@ -69,6 +69,7 @@ TEST_CASE("Only what is alive is saved, and robustImageAccess is passed on" * do
         CHECK(contains(manifest, "image.\"" + binding + "[0]\""));
         CHECK(!contains(manifest, "image.\"" + binding + "[1]\""));
     }
+    CHECK(contains(manifest, "verify.robust-images = true"));
     CHECK(shell.run("verify --manifest saved/shaders.toml").status == 0);
     CHECK(shell.run("run --strict --size 8 -- env -u VKSG_VALIDATE NO_FEATURES=1 " + self).status == 1);
 }

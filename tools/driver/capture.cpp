@@ -210,7 +210,9 @@ Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
     capture.full = stage.subgroups.full;
     capture.groups = dispatch.groups;
     if (robustness.contains(sim::BufferRobustness::eAccess)) capture.flags.emplace_back("robust");
-    if (robustness.contains(sim::BufferRobustness::eAccess2)) capture.flags.emplace_back("robust");
+    if (robustness.contains(sim::BufferRobustness::eAccess2)) capture.flags.emplace_back("robust2");
+    if (dispatch.robust.images && std::ranges::any_of(reached, &Reached::isImage))
+        capture.flags.emplace_back("robust-images");
     if (dispatch.nullDescriptor) capture.flags.emplace_back("null-descriptor");
     if (dispatch.maintenance8) capture.flags.emplace_back("maintenance8");
     addImages(capture.inputs, reached);
