@@ -12,7 +12,7 @@ macro(driver_shader output environment source)
   list(APPEND driver_shaders ${output})
 endmacro()
 
-foreach(name add harmless lanes last_lane overread remainder slots slow stray unbound)
+foreach(name add compact harmless lanes last_lane overread remainder slots slow stray unbound)
   driver_shader(${name}.spv vulkan1.1 shaders/${name}.comp)
 endforeach()
 driver_shader(address.spv vulkan1.2 shaders/address.comp)

@@ -68,6 +68,11 @@ TEST_CASE_FIXTURE(Runs, "--json takes standard output, and says what the text do
     CHECK(Json::parse(expect(2, "--json --size 8 -- true").out).at("outcome") == "no-answer");
 }
 
+TEST_CASE_FIXTURE(Runs, "a relaxed atomic does not excuse a race between workgroups") {
+    CHECK(faultsOf(report(1, R"(--size 32 -- "$DISPATCH" compact.spv)")) == "race@10");
+    CHECK(faultsOf(report(0, R"(--size 32 -- "$DISPATCH" compact.spv groups=1)")) == "");
+}
+
 TEST_CASE_FIXTURE(Runs, "faults outlive a crash") {
     const Json crashed = report(1, R"(--size 32 -- "$DISPATCH" stray.spv crash)");
     CHECK(faultsOf(crashed) == "out-of-bounds@7");
