@@ -259,8 +259,10 @@ TEST_CASE("One missing barrier is one fault, at the same place for every size, a
             const uint a = s[INDEX], b = s[INDEX + 4], c = s[INDEX + 8];
             s[INDEX] = a + b;
             s[INDEX + 4] = a - c;
+            s[INDEX + 8] = b - c;
             barrier();
             t[INDEX] = s[4 * INDEX + 1];
+            outputs[8 + ID] = s[4 * INDEX];
             $1;
             outputs[ID] = t[3 - INDEX];
         })"};

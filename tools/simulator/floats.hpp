@@ -14,7 +14,7 @@ inline double toReal(std::uint64_t bits, unsigned width) {
     return std::bit_cast<double>(bits);
 }
 
-/// The bits of the nearest such float.
+/// The bits of the float of that width which is nearest to `value`.
 inline std::uint64_t fromReal(double value, unsigned width) {
     if (width == 32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
     if (width == 16) return std::bit_cast<std::uint16_t>(static_cast<Half>(value));

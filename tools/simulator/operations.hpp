@@ -24,10 +24,10 @@ using Handler = void (*)(Subgroup&, const Op&);
 
 /// What an operation does besides setting its results.
 enum class Effect : std::uint8_t {
-    eNone,      ///< It can go if its results are not used.
-    eOnChecks,  ///< It must run, but the shader cannot tell whether it did.
-    eOnOthers,  ///< It changes memory, or what other lanes get.
-    eEndsBlock, ///< It says where the active lanes go on.
+    eNone,      ///< The operation can be dropped if its results are not used.
+    eOnChecks,  ///< The operation must run for the checks, though the shader cannot tell whether it did.
+    eOnOthers,  ///< The operation changes memory, or what other lanes get.
+    eEndsBlock, ///< The operation decides where the active lanes go next.
 };
 
 template <Effect kind>
@@ -35,14 +35,14 @@ struct With {
     static constexpr Effect effect = kind;
 };
 
-// Values. handlerFor() of each kind is defined in the file that its heading names.
+// Each struct below is a kind of operation. The headings name the files that define their handlers.
 
 enum class Rounding : std::uint8_t { eNearest, eTowardZero, eUp, eDown };
 
 /// A function of up to three operands, lane by lane. Its result may take the place of an operand.
 struct Arithmetic : With<Effect::eNone> {
     const ScalarOperation* operation = nullptr;
-    std::array<std::uint8_t, 3> widths{32, 32, 32}; ///< Of the operands, in bits.
+    std::array<std::uint8_t, 3> widths{32, 32, 32}; ///< The widths of the operands, in bits.
     std::uint8_t resultWidth = 32;
     Rounding rounding = Rounding::eNearest;
     bool flushes = false; ///< Denormal results become zero.
@@ -57,7 +57,8 @@ struct Undefine : With<Effect::eNone> {
     Cause cause = Cause::eUnwritten;
     const std::string* name = nullptr;
 };
-/// Follows a Branch that selects. Makes each result undefined for the lanes whose condition, kept in in[0], was.
+/// Makes each result undefined in the lanes whose in[0] is. It follows a Branch of kind eSelects or eShortCircuit,
+/// whose condition is in[0], and its results are the variables that the arms set.
 struct Spoil : With<Effect::eNone> {};
 /// Reads an invocation's own variable at an index that is not constant.
 struct LoadOwn : With<Effect::eNone> {
@@ -80,16 +81,16 @@ struct Load : With<Effect::eOnChecks> {
 struct Store : With<Effect::eOnOthers> {
     Access* access = nullptr;
 };
-/// Gives the old value. After the address, its operands are a value and, if it compares, what it must find there.
+/// Updates memory and gives the old value. The operands after the address are the value and any comparator.
 struct Atomic : With<Effect::eOnOthers> {
     Access* access = nullptr;
-    Arithmetic update; ///< Of the old value and the operand. Without an operation, the operand is written as it is.
+    Arithmetic update; ///< Combines the old value and the operand. Without an operation, the operand is written.
     bool adds = false; ///< The update is an addition of integers, as most are.
     bool compares = false;
-    bool isIdempotent = false; ///< Doing it twice is the same as doing it once, as with a maximum.
-    bool retries = false; ///< What it compares with is no constant, as in a loop that starts again from what it found.
+    bool isIdempotent = false; ///< Repeating the update changes nothing, as with a maximum.
+    bool retries = false; ///< The comparator is no constant, as in a loop that retries from the value that it found.
 };
-/// How many elements fit between the access and the end of its buffer.
+/// Gives the number of elements that fit between the access and the end of its buffer.
 struct ArrayLength : With<Effect::eNone> {
     Access* access = nullptr;
     std::uint64_t stride = 1;
@@ -101,7 +102,7 @@ Handler handlerFor(const ArrayLength& /*kind*/);
 
 // execute/image_reads.cpp and execute/image_writes.cpp. Access::image says which operands they have.
 
-/// Gives four components.
+/// Reads, samples or gathers texels, and gives four components.
 struct ReadImage : With<Effect::eOnChecks> {
     Access* access = nullptr;
 };
@@ -112,7 +113,7 @@ struct WriteImage : With<Effect::eOnOthers> {
 struct MeasureImage : With<Effect::eNone> {
     Access* access = nullptr;
 };
-/// Gives a texel's index in the image's memory, for an Atomic. Outside the image, that lies past the end.
+/// Gives a texel's index in the image's memory, for an Atomic. A texel outside the image gets an index past the end.
 struct LocateTexel : With<Effect::eNone> {
     Access* access = nullptr;
 };
@@ -123,23 +124,23 @@ Handler handlerFor(const LocateTexel& /*kind*/);
 
 // execute/crossing.cpp
 
-/// Four words with a bit for each lane where in[0] holds.
+/// Gives four words, with a bit set for each lane in which in[0] is true.
 struct Ballot : With<Effect::eNone> {};
-/// Four words with a bit for each lane whose in[0] is equal to this lane's.
+/// Gives four words, with a bit set for each lane whose in[0] is equal to this lane's.
 struct Match : With<Effect::eNone> {
     Arithmetic equality;
 };
-/// in[0] of the first active lane.
+/// Gives the value that in[0] has in the first active lane.
 struct FirstLane : With<Effect::eNone> {};
-/// in[0] of lane in[1].
+/// Gives the value that in[0] has in the lane numbered in[1].
 struct Shuffle : With<Effect::eNone> {};
-/// Combines in[0] among the lanes whose in[2] is equal. in[1] is the identity.
+/// Reduces or scans in[0] among the lanes whose in[2] is equal. in[1] is the identity of the operation.
 struct Combine : With<Effect::eNone> {
     enum class Extent : std::uint8_t { eAll, eInclusive, eExclusive }; ///< The values are spv::GroupOperation's.
     Arithmetic arithmetic;
     Extent extent = Extent::eAll;
 };
-/// A count of steps that never goes back.
+/// Reads the shader clock, which counts the steps of the run.
 struct ReadClock : With<Effect::eOnChecks> {};
 Handler handlerFor(const Ballot& /*kind*/);
 Handler handlerFor(const Match& /*kind*/);
@@ -150,17 +151,17 @@ Handler handlerFor(const ReadClock& /*kind*/);
 
 /// Gives in[0], but undefined in a lane where it differs from the first active lane's.
 struct RequireUniform : With<Effect::eNone> {
-    const char* what = ""; ///< For the message: "the lane of a broadcast".
-    bool inQuad = false;   ///< It needs to be the same only within each quad.
+    const char* what = ""; ///< Names the operand in a message, such as "the lane of a broadcast".
+    bool inQuad = false;   ///< The value needs to be the same only within each quad.
 };
-/// Notes an index into push constants, in[0], that is not the same in all lanes.
+/// Reports a note if in[0], an index into push constants, is not the same in all lanes.
 struct CheckPushIndex : With<Effect::eOnChecks> {};
 struct CheckCluster : With<Effect::eOnChecks> {
     std::uint64_t lanes = 1;
 };
-/// Stands before each subgroup operation, and stays only before those on a way out of a loop.
+/// Checks a subgroup operation on a path that leaves a loop. The decoder emits one before each, and drops the others.
 struct CheckReconvergence : With<Effect::eOnOthers> {
-    bool isPromised = false; ///< The shader asks for maximal reconvergence, so this never stays.
+    bool isPromised = false; ///< The shader asks for maximal reconvergence, so the check is dropped.
     Position loopEnd = 0;
 };
 Handler handlerFor(const RequireUniform& /*kind*/);
@@ -183,22 +184,22 @@ struct Fence : With<Effect::eOnOthers> {
 };
 struct SubgroupBarrier : With<Effect::eOnOthers> {};
 
-/// What every operation that ends a block has.
+/// The base of every operation that ends a block.
 struct Exit : With<Effect::eEndsBlock> {
-    std::array<Position, 2> targets{nowhere, nowhere}; ///< Labels, until the program is finished.
-    std::uint32_t steps = 0;                           ///< That a lane takes in the block.
-    std::uint32_t block = 0;                           ///< In Program::blocks.
+    std::array<Position, 2> targets{nowhere, nowhere}; ///< The targets are labels until decoding ends.
+    std::uint32_t steps = 0;                           ///< The steps that one lane takes in the block.
+    std::uint32_t block = 0;                           ///< The index in Program::blocks.
 };
 struct Jump : Exit {};
 struct Retire : Exit {};
-/// To the first target where in[0] holds, and otherwise to the second.
+/// Jumps to the first target in the lanes where in[0] is true, and otherwise to the second.
 struct Branch : Exit {
     enum class Kind : std::uint8_t {
         ePlain,
-        eSelects,      ///< Its arms only set variables. An undefined condition is kept in in[1], for a Spoil.
-        eShortCircuit, ///< The same, and such a condition takes the first target.
+        eSelects,      ///< The arms only set variables, so an undefined condition is saved in in[1] for a Spoil.
+        eShortCircuit, ///< This is eSelects for `&&` and `||`, where an undefined condition takes the first target.
     };
-    Position rejoin = 0; ///< Where all lanes that come here are sure to meet again.
+    Position rejoin = 0; ///< The position at which all lanes that reach the branch are sure to meet again.
     Kind kind = Kind::ePlain;
 };
 struct WorkgroupBarrier : Exit {
@@ -218,30 +219,31 @@ using Payload = std::variant<Arithmetic, Copy, Undefine, Spoil, LoadOwn, StoreOw
 
 struct Op {
     Handler run = nullptr;
-    /// A handler may overwrite its results in inactive lanes too. A lane that waits before this position may still need
-    /// their old values, and the subgroup then puts them back. It is `nowhere` for an operation that ends a block.
+    /// A handler may overwrite its results in inactive lanes too. A lane that is parked before this position may still
+    /// need the old values, which the subgroup then restores. The value is `nowhere` for an operation that ends a
+    /// block.
     Position resultsNeededBefore = 0;
-    std::uint8_t width = 32;   ///< Of its results, in bits.
-    bool setsVariable = false; ///< Its results are not temporaries.
+    std::uint8_t width = 32;   ///< The width of the results, in bits.
+    bool setsVariable = false; ///< Whether the results are variables rather than temporaries.
     std::span<Slot> in;
     std::span<Slot> out;
     Payload payload;
-    Position resultsNeededFrom = 0; ///< A lane that waits before this does not need them.
+    Position resultsNeededFrom = 0; ///< A lane that is parked before this position does not need the old results.
     Position index = 0;
-    std::uint32_t instruction = 0; ///< The module's instruction that it came from.
+    std::uint32_t instruction = 0; ///< The index of the SPIR-V instruction that this operation came from.
 
     template <class Kind>
     [[nodiscard]] bool is() const {
         return std::holds_alternative<Kind>(payload);
     }
-    /// For the handler of that kind, which needs no test.
+    /// Gives the payload without checking its kind, which a handler already knows.
     template <class Kind>
     [[nodiscard]] const Kind& as() const {
         if (!is<Kind>()) __builtin_unreachable();
         return *std::get_if<Kind>(&payload);
     }
     [[nodiscard]] Effect effect() const;
-    /// Null for an operation that has none.
+    /// The operation's access to memory, or null if it has none.
     [[nodiscard]] Access* access() const;
     [[nodiscard]] const Exit* exit() const;
     [[nodiscard]] Exit* exit();

@@ -14,11 +14,11 @@ struct Variable {
     enum class Home { eRegisters, eTable, eShared, eBuffer, ePushConstants };
     Home home = Home::eRegisters;
     Block block;
-    /// Its first slot, its offset in shared memory, or its index in Interface::buffers.
+    /// Depending on `home`, the first register, the offset in shared memory, or the index in Interface::buffers.
     std::uint32_t start = 0;
-    std::uint32_t smallestAccess = 8; ///< In bytes.
+    std::uint32_t smallestAccess = 8; ///< The greatest number of bytes that divides every access's size and offset.
     bool zeroed = false;
-    bool isIndexed = false;           ///< In registers, and reached by LoadOwn or StoreOwn.
+    bool isIndexed = false;           ///< Whether the variable is in registers, and LoadOwn or StoreOwn reach it.
     std::vector<std::uint64_t> table; ///< The scalars of a variable that only ever holds one constant.
 };
 
@@ -32,7 +32,8 @@ struct BuiltIn {
 /// Which invocations a shader wants in one quad.
 enum class Quads { eAny, eLinear, eSquare };
 
-/// Blocks lie in structured order, so running the lanes that are furthest behind reconverges as early as can be.
+/// A decoded entry point. Its blocks lie in structured order, so a subgroup that always runs the lanes that are
+/// earliest in the code reconverges as early as possible.
 struct Program {
     explicit Program(std::shared_ptr<const Module> source) : module(std::move(source)) {}
 
@@ -45,14 +46,14 @@ struct Program {
     Probes probes;
 
     std::vector<Op> ops;
-    std::pmr::monotonic_buffer_resource operands; ///< What the operations' spans point into.
+    std::pmr::monotonic_buffer_resource operands; ///< The storage behind Op::in and Op::out.
     std::deque<Access> accesses;
     std::set<std::string> names;
-    /// For each straight run of operations, which of Interface::blocks it holds.
+    /// For each straight run of operations, the indices of the Interface::blocks that it contains.
     std::vector<std::vector<std::size_t>> blocks;
 
     Slot registers = 0;
-    bool hasWideValues = false; ///< Of 64 bits.
+    bool hasWideValues = false; ///< Whether any value has 64 bits.
     std::vector<std::pair<Slot, Cell>> constants;
     std::vector<BuiltIn> builtIns;
     std::vector<Variable> variables;
@@ -60,12 +61,12 @@ struct Program {
     bool readsAddresses = false;
     bool writesAddresses = false;
     std::uint32_t smallestAddressedAccess = 8;
-    bool handsOver = false;        ///< Whether it has a release, an atomic write and an atomic read.
-    bool hasNarrowAtomics = false; ///< The scope of one leaves out invocations that can reach its memory.
-    bool takesIndices = false;     ///< It uses what an atomic addition to a buffer returns.
+    bool handsOver = false;        ///< Whether the program has a release, an atomic write and an atomic read.
+    bool hasNarrowAtomics = false; ///< Whether an atomic's scope leaves out invocations that can reach its memory.
+    bool takesIndices = false;     ///< Whether the program uses the result of an atomic addition to a buffer.
 
-    /// By site: whether a run has found that it shares memory with a write. Later runs start from this knowledge, which
-    /// saves them time and changes no result. See History.
+    /// For each Access::site, whether a run has found that the race check must record its accesses. Later runs start
+    /// from this knowledge, which saves them an attempt and changes no result. See History.
     mutable std::vector<std::atomic<bool>> isContended;
 };
 

@@ -27,8 +27,8 @@ class Refusal : public std::runtime_error {
 public:
     enum class Cause {
         eInvalid,     ///< The module or the call breaks a rule.
-        eUnsupported, ///< Cooperative matrices, another stage, or SPIR-V newer than the simulator.
-        eTooLarge,    ///< A stated limit is passed.
+        eUnsupported, ///< The module uses something that the simulator lacks, such as cooperative matrices.
+        eTooLarge,    ///< The module or the dispatch exceeds a stated limit.
         eInternal,    ///< The simulator itself has a bug.
     };
     Refusal(Cause reason, const std::string& message) : std::runtime_error(message), cause(reason) {}
@@ -36,15 +36,15 @@ public:
 };
 
 enum class LaneOrder {
-    eIndex,      ///< By gl_LocalInvocationIndex.
-    eTiles,      ///< In rectangles of a 2D or 3D workgroup, as AMD and Intel may.
-    eRoundRobin, ///< Dealt out like cards, which only the specification allows.
+    eIndex,      ///< Lanes are filled in the order of gl_LocalInvocationIndex.
+    eTiles,      ///< Each subgroup is a rectangle of a 2D or 3D workgroup, as it may be on AMD and Intel.
+    eRoundRobin, ///< Consecutive invocations go to different subgroups, which Vulkan allows but no GPU does.
 };
 
 /// How a device forms subgroups.
 struct Behaviour {
-    std::uint32_t size = 32; ///< What gl_SubgroupSize says: a power of two up to 128.
-    std::uint32_t lanes = 0; ///< How many of those run. 0 is all; fewer gives short subgroups.
+    std::uint32_t size = 32; ///< The value of gl_SubgroupSize, which is a power of two up to 128.
+    std::uint32_t lanes = 0; ///< How many lanes of each subgroup hold an invocation, or 0 for all of them.
     LaneOrder order = LaneOrder::eIndex;
 };
 
@@ -58,22 +58,21 @@ struct Binding {
     std::uint32_t element = 0; ///< The index in an array of descriptors.
     std::span<std::byte> memory;
     Sources sources = 0;
-    std::shared_ptr<const ImageView> image{}; ///< In place of `memory`.
+    std::shared_ptr<const ImageView> image{}; ///< An image descriptor has this in place of `memory`.
     std::shared_ptr<const Sampler> sampler{};
 };
 
-/// Memory that buffer device addresses from `address` on stand for. Any other address is out of bounds.
+/// Memory that the shader reaches by buffer device addresses from `address` on. Other addresses are out of bounds.
 struct AddressRange {
     std::uint64_t address = 0;
     std::span<std::byte> memory;
     Sources sources = 0;
 };
 
-/// A step is one scalar operation of one invocation. This many take a few seconds if only one lane is active.
+/// A step is one scalar operation of one invocation. The default limit takes a few seconds if only one lane is active.
 inline constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 28;
 
-/// The schedule in which workgroups run one after another, each to its end, with subgroups and lanes in ascending
-/// order.
+/// The schedule that runs workgroups one after another, with subgroups and lanes in ascending order too.
 inline constexpr std::uint32_t inOrder = 0;
 /// The schedule in which many workgroups are alive at once, and take turns at each atomic and fence on buffers or
 /// images. Workgroups, subgroups and lanes go in descending order.
@@ -105,8 +104,8 @@ struct Dispatch {
     bool nullDescriptor = false; ///< As the Vulkan feature: a missing or empty binding reads as 0 and drops writes.
     bool maintenance8 = false;   ///< As the Vulkan feature: the remainder of a negative number is defined.
 
-    /// A workgroup that takes more steps is an `endless` fault, and ends the run. Steps that it spends waiting for
-    /// another live workgroup do not count.
+    /// A workgroup that takes more steps than this is an `endless` fault, and ends the run. Steps that it spends
+    /// waiting are divided by the number of live workgroups.
     std::uint64_t stepLimit = defaultStepLimit;
     /// A dispatch is refused once it has taken this many steps in all, or is on course to take twice as many.
     std::uint64_t totalStepLimit = std::numeric_limits<std::uint64_t>::max();
@@ -140,78 +139,78 @@ inline constexpr std::array<std::string_view, 9> faultKindNames{
     "differs", "out-of-bounds", "undefined", "race", "barrier", "cluster", "endless", "progress", "reconvergence"};
 constexpr std::string_view name(FaultKind kind) { return faultKindNames.at(static_cast<std::size_t>(kind)); }
 
-/// An instruction of the module. The strings are the module's own bytes, and empty where it does not say.
+/// An instruction of the module. The strings are the module's own bytes, and empty without debug information.
 struct Place {
-    std::uint32_t instruction = 0; ///< Its index among the module's instructions, which identifies the place.
+    std::uint32_t instruction = 0; ///< The index among the module's instructions, which identifies the place.
     std::string function;
     std::string file;
-    std::uint32_t line = 0; ///< 0 when unknown.
-    std::string source;     ///< The text of that line.
-    std::string assembly;   ///< Of a Fault's place that has no line: the instruction, as spirv-dis shows it.
+    std::uint32_t line = 0; ///< The source line, or 0 if it is unknown.
+    std::string source;     ///< The text of the source line.
+    std::string assembly;   ///< The instruction as spirv-dis shows it, for a Fault whose line is unknown.
 };
 
-/// All that went wrong in one way at one place.
+/// All occurrences of one kind of fault at one instruction.
 struct Fault {
     FaultKind kind = FaultKind::eDiffers;
-    bool note = false;   ///< Only the specification forbids it: no real GPU is known to go wrong.
-    std::string message; ///< Tells of the first time. It quotes the module's names as they are.
+    bool note = false;   ///< A note breaks only the specification, and no real GPU is known to go wrong.
+    std::string message; ///< Describes the first occurrence. It quotes the module's names without escaping.
     Place place;
     std::uint64_t count = 1;
-    std::uint32_t origin = 0;       ///< Of an undefined value: the instruction that made it.
-    bool betweenWorkgroups = false; ///< Of a race: every time, the other access was another workgroup's.
-    bool betweenWrites = false;     ///< Of a race: every time, both accesses were plain writes.
-    /// In a traced run: the inputs that, every time, had a hand in the index, address, shift, divisor or lane number
-    /// that was at fault. Of an `endless` fault, those that decided the subgroup's branches.
+    std::uint32_t origin = 0;       ///< For an undefined value, the instruction that made it.
+    bool betweenWorkgroups = false; ///< For a race, whether it was always between two workgroups.
+    bool betweenWrites = false;     ///< For a race, whether it was always between two plain writes.
+    /// In a traced run, the inputs that the faulty index, address, shift, divisor or lane number depended on every
+    /// time. For an `endless` or a `progress` fault, the inputs that decided the workgroup's branches.
     Sources sources = 0;
 };
 
 /// How a value in a buffer depends on the order in which invocations reached an atomic. These are upper bounds: only a
 /// run with another Dispatch::schedule shows that the order does make a difference.
 struct OrderDependence {
-    bool ofValue : 1 = false;   ///< It was computed from what an atomic returned, or it is the last to be exchanged.
-    bool ofAddress : 1 = false; ///< Where it was stored was computed from that.
-    /// It was set inside an `if` or a loop that such a value decided, or after a `break` or `return` that it decided.
+    bool ofValue : 1 = false;   ///< The value came from an atomic's result, or from the last atomic exchange.
+    bool ofAddress : 1 = false; ///< The value's address came from an atomic's result.
+    /// The value was set under a branch that an atomic's result decided, or after a `break` or `return` that it did.
     bool ofBranch : 1 = false;
 
     [[nodiscard]] bool any() const { return ofValue || ofAddress || ofBranch; }
     bool operator==(const OrderDependence&) const = default;
 };
 
-/// What the last write to a scalar of a buffer says about comparing it with another run's.
+/// What a run knows of the last write to a scalar of a buffer, for comparing the scalar with another run's.
 struct Written {
-    std::uint32_t bytes = 0; ///< The scalar's size, or 0 if none that was written starts here.
-    bool isFloat = false;    ///< In a traced run, this is also true of a float stored as its bits.
-    // Only a traced run knows these.
-    double roundingError = 0; ///< How far it lies from the result of exact arithmetic.
+    std::uint32_t bytes = 0; ///< The scalar's size, or 0 if no scalar that was written starts at this byte.
+    bool isFloat = false;    ///< In a traced run, this also holds for a float that was stored as an integer's bits.
+    // Only a traced run sets the members below.
+    double roundingError = 0; ///< The distance between the value and the result of exact arithmetic.
     OrderDependence order;
 };
 
 struct ImageReach {
     std::uint64_t accesses = 0;
     std::uint64_t outside = 0;
-    Extent extent{}; ///< It would hold those outside, unless their coordinates are negative.
+    Extent extent{}; ///< The extent that would contain the accesses outside, except those at negative coordinates.
 };
 
 struct Outcome {
-    std::vector<Fault> faults;    ///< And notes, in the order of their first occurrence.
+    std::vector<Fault> faults;    ///< The faults and the notes, in the order of their first occurrence.
     std::vector<bool> reached;    ///< For each of Interface::blocks, whether it ran.
     bool finished = true;         ///< False after an `endless` or a `progress` fault, and after cancellation.
     bool cancelled = false;       ///< Dispatch::cancel ended the run.
     bool wrote = false;           ///< Whether any buffer was written.
-    bool atomicsCompeted = false; ///< Invocations of one workgroup took values from one atomic variable.
+    bool atomicsCompeted = false; ///< Several invocations of one workgroup used the results of one atomic variable.
     bool roundingDecided = false; ///< In a traced run: Dispatch::unrounded would have made a difference.
-    std::uint64_t steps = 0;      ///< Of the workgroup that took the most.
+    std::uint64_t steps = 0;      ///< The steps of the workgroup that took the most.
     std::uint64_t totalSteps = 0;
     std::uint64_t slowSteps = 0; ///< The steps that were checked lane by lane, which takes many times as long.
     std::vector<Observation> observations; ///< For each of Survey::probes, if the kernel has probes.
     /// For each of Interface::buffers that an access ran past, the bytes that it would have needed.
     std::map<std::size_t, std::uint64_t> overruns;
-    /// The same for each of Dispatch::addresses, where it is the last to start before a stray address.
+    /// For each of Dispatch::addresses that is the last to start before an address out of bounds, the bytes needed.
     std::map<std::size_t, std::uint64_t> addressOverruns;
-    /// For each of Interface::buffers that is an image, and was accessed with whole coordinates.
+    /// The accesses to each of Interface::buffers that is an image, counting only those with integer coordinates.
     std::map<std::size_t, ImageReach> imageReach;
-    /// Takes an address in the dispatch's memory, and does not read it. It holds on to the run's record of accesses,
-    /// which is up to four times the size of what was written.
+    /// Describes the last write to an address in the dispatch's memory, without reading that memory. The function keeps
+    /// the run's record of accesses alive, which is up to four times the size of what was written.
     std::function<Written(const std::byte*)> written;
 };
 
@@ -224,26 +223,26 @@ struct Layout {
         std::shared_ptr<const Layout> layout;
     };
     Kind kind = Kind::eUnsigned;
-    std::uint64_t bytes = 0;  ///< To the end of its last scalar. An array of unknown length counts as empty.
-    std::uint64_t length = 0; ///< Of an array; 0 when the buffer's size decides.
+    std::uint64_t bytes = 0; ///< The size up to the end of the last scalar. An array of unknown length counts as empty.
+    std::uint64_t length = 0; ///< The length of an array, or 0 if the buffer's size decides it.
     std::uint64_t stride = 0;
-    std::vector<Member> members;     ///< An array has one, its element.
-    const Layout* pointee = nullptr; ///< Of a buffer device address. It lives as long as the Kernel.
+    std::vector<Member> members;     ///< A struct's members, or an array's element as the only one.
+    const Layout* pointee = nullptr; ///< The type behind a buffer device address. It lives as long as the Kernel.
 };
 
 /// A scalar in a block, named as the shader would: "lights[3].colour[1]".
 struct Field {
     std::string name;
     std::uint64_t offset = 0;
-    const Layout* scalar = nullptr; ///< Null in padding.
+    const Layout* scalar = nullptr; ///< The scalar's type, or null if the offset lies in padding.
 };
 
 struct Block {
-    std::string name; ///< Empty for a block whose members are global names.
+    std::string name; ///< The name is empty for a block whose members are global names.
     std::shared_ptr<const Layout> layout;
 
     [[nodiscard]] Field fieldAt(std::uint64_t offset) const;
-    /// The same without the name, which is quicker.
+    /// Does what fieldAt() does, but leaves the name empty, which is quicker.
     [[nodiscard]] Field scalarAt(std::uint64_t offset) const;
 };
 
@@ -251,12 +250,12 @@ struct Block {
 struct Buffer : Block {
     std::uint32_t set = 0;
     std::uint32_t binding = 0;
-    std::uint32_t descriptors = 1; ///< 0 for an array of unknown length.
+    std::uint32_t descriptors = 1; ///< The length of an array of descriptors, or 0 if that is unknown.
     bool isUniform = false;        ///< Whether it is a uniform buffer or a uniform texel buffer.
     bool read = false;             ///< Whether the shader reads it other than by atomics.
     bool written = false;
     bool atomic = false;
-    std::optional<ImageType> image{}; ///< Of an image or a texel buffer, whose layout means nothing.
+    std::optional<ImageType> image{}; ///< The type of an image or a texel buffer, for which `layout` means nothing.
     bool hasSampler = false;
 
     [[nodiscard]] bool isSampler() const { return hasSampler && !image; }
@@ -264,8 +263,8 @@ struct Buffer : Block {
 
 /// A basic block of a function that the entry point can call. All calls share it.
 struct CodeBlock {
-    Place place;          ///< Its first instruction that has a line, or else its label.
-    bool isEmpty = false; ///< It does nothing but jump or return.
+    Place place;          ///< The block's first instruction that has a line, or else its label.
+    bool isEmpty = false; ///< Whether the block does nothing but jump or return.
 };
 
 /// What a specialized entry point needs and does.
@@ -273,10 +272,11 @@ struct Interface {
     std::array<std::uint32_t, 3> workgroupSize{};
     std::uint64_t sharedBytes = 0;
     std::vector<Buffer> buffers;
-    Block pushConstants;                           ///< Without a layout if none is used.
-    std::map<std::uint64_t, std::uint64_t> pushed; ///< Where each range of them that can be read begins and ends.
-    std::vector<CodeBlock> blocks;                 ///< The same for every specialization of an entry point.
-    /// Along each axis: whether it reads gl_WorkGroupID or gl_GlobalInvocationID, and so tells workgroups apart.
+    Block pushConstants; ///< The layout is null if the shader uses no push constants.
+    /// The start and the end of each range of push constants that is read.
+    std::map<std::uint64_t, std::uint64_t> pushed;
+    std::vector<CodeBlock> blocks; ///< The blocks are the same for every specialization of an entry point.
+    /// For each axis, whether the shader reads gl_WorkGroupID or gl_GlobalInvocationID, and so tells workgroups apart.
     std::array<bool, 3> readsWorkgroupId{};
     bool usesAddresses = false;
     bool hasAtomics = false; ///< Whether the shader has an atomic on any memory, shared memory included.
@@ -293,7 +293,7 @@ struct Program;
 /// A validated module, for any number of Kernels. Copies are cheap, and any number of threads may use one at once.
 class Shader {
 public:
-    /// Keeps nothing of its argument. Throws Refusal.
+    /// Copies and validates the module. Throws Refusal.
     explicit Shader(std::span<const std::uint32_t> spirv);
 
 private:
@@ -316,8 +316,8 @@ public:
     [[nodiscard]] const Survey& survey() const;
     [[nodiscard]] Place place(std::uint32_t instruction) const;
 
-    /// Runs on the calling thread, in the caller's memory. Its cost follows the memory touched, not the memory bound.
-    /// Throws Refusal.
+    /// Runs a dispatch on the calling thread, in the caller's memory. The cost follows the memory that is touched, not
+    /// the memory that is bound. Throws Refusal.
     [[nodiscard]] Outcome run(const Dispatch& dispatch, const Behaviour& behaviour) const;
 
 private:

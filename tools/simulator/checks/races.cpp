@@ -168,6 +168,14 @@ void Races::finish() {
         fault->note = std::ranges::none_of(reads, [&](Position read) { return used_.contains(read); });
         if (fault->note) fault->message += ". What is read has no effect on the results";
     }
+    for (const auto& use : unwritten_) {
+        const Access* read = program_->ops[use.first].access();
+        const auto explains = [&](const Gap& gap) {
+            return !gap.fault->note && gap.first < read->op && read->op <= gap.last &&
+                   program_->ops[gap.first].access()->variable == read->variable;
+        };
+        if (read != nullptr && std::ranges::any_of(gaps_, explains)) use.second->count = 0;
+    }
     // In this order, the place that is reported does not depend on which subgroup ran first.
     std::ranges::sort(gaps_, {}, [](const Gap& gap) {
         return std::tuple{gap.fault->note, gap.last, gap.reported != gap.last, gap.first, gap.excuse == nullptr};
@@ -175,7 +183,7 @@ void Races::finish() {
     for (auto kept = gaps_.begin(); kept != gaps_.end(); ++kept) {
         for (const Gap& gap : std::span{kept + 1, gaps_.end()}) {
             const bool overlaps = gap.first < kept->last && kept->first < gap.last;
-            if (overlaps && gap.excuse == kept->excuse && kept->fault->count != 0)
+            if (overlaps && (!kept->fault->note || gap.excuse == kept->excuse) && kept->fault->count != 0)
                 Faults::merge(*kept->fault, *gap.fault);
         }
     }

@@ -53,6 +53,9 @@ public:
     void onConflict(const Conflict& conflict);
     /// The shader uses a value that the operation at `read` got in a race.
     void onUse(Position read) { used_.insert(read); }
+    /// The operation at `read` found unwritten memory, whose use is `fault`. A missing barrier may turn out to explain
+    /// it.
+    void onUnwrittenUse(Position read, Fault& fault) { unwritten_.emplace_back(read, &fault); }
     /// A loop that waits has read a flag that another workgroup wrote.
     void onWaitForOtherWorkgroup(const Subgroup& group, const Access& access, std::uint64_t offset,
                                  const ImageView* image);
@@ -104,6 +107,7 @@ private:
     std::set<Position> used_;
     std::map<Fault*, std::set<Position>> undecided_; ///< The races that are faults only if one of these reads is used.
     std::vector<Gap> gaps_;
+    std::vector<std::pair<Position, Fault*>> unwritten_;
 };
 
 /// Whether a branch on a racing read only decides whether to update the same variable by an atomic, as in

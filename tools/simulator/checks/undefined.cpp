@@ -124,14 +124,15 @@ Undefined undefinedSelection(const Cell& condition, const Cell& a, const Cell& b
     return !chosen && matters ? condition.undefined.inAllBits() : chosen;
 }
 
-void reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
-                     const std::function<std::string()>& use, Faults& faults) {
+Fault& reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
+                       const std::function<std::string()>& use, Faults& faults) {
     const Op& origin = group.program().ops[undefined.origin];
     const bool isOutOfBounds = undefined.cause == Cause::eOutOfBounds;
     Fault& fault = faults.report(
         isOutOfBounds ? FaultKind::eOutOfBounds : FaultKind::eUndefined, isOutOfBounds ? origin : op, undefined.sources,
         [&] { return fmt::format("{} {} {}", group.who(lane), use(), describeOrigin(group, undefined, op, faults)); });
     if (fault.count == 1 && !isOutOfBounds) fault.origin = origin.instruction;
+    return fault;
 }
 
 } // namespace vksg::sim

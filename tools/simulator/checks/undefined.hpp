@@ -18,7 +18,7 @@ Undefined undefinedResult(const Arithmetic& arithmetic, Operands& operands, Posi
 Undefined undefinedSelection(const Cell& condition, const Cell& a, const Cell& b);
 
 /// Reports that a lane uses an undefined value. `use` gives the words for what it does, such as "branches on".
-void reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
-                     const std::function<std::string()>& use, Faults& faults);
+Fault& reportUndefined(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
+                       const std::function<std::string()>& use, Faults& faults);
 
 } // namespace vksg::sim

@@ -1,4 +1,4 @@
-// What the shape of the code says about its loops, branches and accesses.
+// Static analyses of loops, branches and accesses, whose results the checks use.
 
 #include "analysis.hpp"
 
@@ -8,8 +8,9 @@
 namespace vksg::sim {
 namespace {
 
-/// How far ahead of a read an atomic is looked for, and how many operations are searched in all for loops that wait.
+/// The number of operations after a read in which an atomic on the same variable is looked for.
 constexpr Position longestPeek = 256;
+/// The number of operations that are searched in all for loops that wait. Beyond it, every atomic read in a loop waits.
 constexpr std::size_t maxWaitSearch = std::size_t{1} << 24;
 
 /// Keeps a CheckReconvergence only in a block from which its loop cannot go round again.
@@ -37,7 +38,7 @@ void placeReconvergenceChecks(std::vector<Op>& ops) {
             check->loopEnd = loops.around(i)->end;
 }
 
-/// A branch's lanes meet at the first position that no jump from between the two leads past.
+/// Sets Branch::rejoin to the first position that no jump between the branch and that position leads past.
 void findRejoins(std::vector<Op>& ops) {
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         auto* branch = std::get_if<Branch>(&ops[i].payload);
@@ -56,12 +57,12 @@ void findRejoins(std::vector<Op>& ops) {
     }
 }
 
-/// Whether what an operation gives decides when its loop ends, by way of values, variables or branches.
+/// Whether the result of a read decides when its loop ends, by way of values, variables or branches.
 bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& loop) {
     std::set<Slot> follows(ops[read].out.begin(), ops[read].out.end());
     std::set<std::uint32_t> relays; // The variables in memory through which one invocation tells the others.
     Position controlledUntil = 0;
-    // Twice round, since the test may stand before the read.
+    // The search goes round the loop twice, since the test may stand before the read.
     for (Position step = 1; step < 2 * (loop.end - loop.begin); ++step) {
         const Position i = loop.begin + (read - loop.begin + step) % (loop.end - loop.begin);
         if (i == loop.begin) controlledUntil = 0;
@@ -81,7 +82,7 @@ bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& l
     return false;
 }
 
-/// `end` is that of the read's loop, or of the program.
+/// Finds whether a plain read only previews a later atomic. `end` is the end of the read's loop, or of the program.
 Access::Peek peekOf(const std::vector<Op>& ops, Position read, Position end) {
     const Access& access = *ops[read].access();
     bool isFirstEffect = true;
@@ -98,8 +99,8 @@ Access::Peek peekOf(const std::vector<Op>& ops, Position read, Position end) {
     return Access::Peek::eNo;
 }
 
-/// A subgroup operation waits for the operands of all its lanes, so no GPU lets a later write of theirs overtake the
-/// read.
+/// Sets Access::exchangedFrom and exchangedUntil. A subgroup operation waits for the operands of all its lanes, so no
+/// GPU lets a later write by those lanes overtake the read.
 void findExchange(const std::vector<Op>& ops, const Loops& loops, const std::vector<Position>& earliestJumpTo,
                   Position read) {
     const auto isAmong = [](const std::set<Slot>& slots) { return [&](Slot slot) { return slots.contains(slot); }; };
@@ -133,7 +134,7 @@ void findExchanges(const std::vector<Op>& ops) {
         if (ops[i].is<Load>() || ops[i].is<ReadImage>()) findExchange(ops, loops, earliestJumpTo, i);
 }
 
-/// Null for an operation that touches no memory, even if it asks about some.
+/// The operation's access, or null if it touches no memory, as when it only asks for a size.
 Access* memoryAccessOf(const Op& op) {
     return op.is<ArrayLength>() || op.is<MeasureImage>() || op.is<LocateTexel>() ? nullptr : op.access();
 }

@@ -8,9 +8,13 @@ namespace vksg::sim {
 
 [[gnu::noinline]] void onUndefinedUse(Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
                                       const std::function<std::string()>& use) {
-    const Cause cause = undefined.cause;
-    if (cause == Cause::eRace || cause == Cause::ePeek) group.checks().races.onUse(undefined.origin);
-    else reportUndefined(group, op, lane, undefined, use, group.checks().faults);
+    Checks& checks = group.checks();
+    if (undefined.cause == Cause::eRace || undefined.cause == Cause::ePeek) {
+        checks.races.onUse(undefined.origin);
+        return;
+    }
+    Fault& fault = reportUndefined(group, op, lane, undefined, use, checks.faults);
+    if (undefined.cause == Cause::eUnwritten && fault.count == 1) checks.races.onUnwrittenUse(undefined.origin, fault);
 }
 
 [[gnu::noinline]] LaneAddress onAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
