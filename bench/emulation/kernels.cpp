@@ -69,9 +69,8 @@ public:
                 dispatch(commands, variants[turn / 5 % variants.size()]);
             }
         });
-        const auto ticks =
-            clock.getResults<std::uint64_t>(0, count + 1, std::size_t{8} * (count + 1), 8, vk::QueryResultFlagBits::e64)
-                .second;
+        const auto [result, ticks] = clock.getResults<std::uint64_t>(0, count + 1, std::size_t{8} * (count + 1), 8,
+                                                                     vk::QueryResultFlagBits::e64);
         for (std::size_t turn = 0; turn < count; ++turn) {
             double& best = variants[turn / 5 % variants.size()].microseconds;
             best = std::min(best, static_cast<double>(ticks[turn + 1] - ticks[turn]) *

@@ -46,7 +46,7 @@ void compareSome(const std::string& name, const Words& spirv) {
     static std::size_t turn = device().subgroupSize();
     const EnabledCapabilities caps = capabilitiesOfDevice();
     const SizeSet lacking = SizeSet::between(4, 128) - widths(caps.supported);
-    const std::vector<SubgroupSize> sizes{lacking.begin(), lacking.end()};
+    const std::vector<SubgroupSize> sizes{lacking.begin(), SizeSet::end()};
     EnabledCapabilities withoutSubgroups = caps;
     withoutSubgroups.supported.supportedOperations = 0;
     constexpr std::array<std::array<std::uint32_t, 2>, 5> shapes{{{128, 1}, {67, 1}, {16, 8}, {128, 1}, {12, 1}}};

@@ -1,5 +1,7 @@
 // For libFuzzer, and for mutations.cpp. docs/architecture.md has the command.
 
+#include "fuzz_target.hpp"
+
 #include <vk_subgroup/c_api.hpp>
 #include <vk_subgroup/devices.hpp>
 #include <vk_subgroup/emulate.hpp>
@@ -7,7 +9,6 @@
 #include <cstdlib>
 #include <cstring>
 
-/// Any bytes give a plan or a message.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     using namespace vksg;
     const auto explain = [](const auto& result) {

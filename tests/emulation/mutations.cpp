@@ -1,11 +1,10 @@
 // Seeded damage to the project's own shaders, for the reader and the rewriter. The sanitizers are the main judge.
 
+#include "fuzz_target.hpp"
 #include "modules.hpp"
 
 #include <array>
 #include <random>
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size);
 
 TEST_CASE("A damaged module gives a plan or a message" * doctest::test_suite("mutations")) {
     std::vector<test::Words> shaders;

@@ -59,7 +59,7 @@ public:
         return BasicStageBuilder<std::conditional_t<mayEmulate<Stage>, Stage, EmulatingStage<Stage>>>{*this};
     }
 
-    Result<Stage> build() const {
+    [[nodiscard]] Result<Stage> build() const {
         Recipe recipe = recipe_;
         const Result<Shader> code = resolve(recipe);
         if (!code) return code.error();

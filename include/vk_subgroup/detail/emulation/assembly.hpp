@@ -23,8 +23,6 @@ public:
         return source.pointsInto(id, spv::StorageClassInput) && source.facts[id].decorations.builtIn;
     }
 
-    [[nodiscard]] static Words interfaceOf(Instruction entry) { return entry.words(4 + entry.string(3).size() / 4); }
-
     Code words() {
         const std::uint32_t least = target_.width > 1 ? spirvVersion(1, 3) : 0;
         Code code{spv::MagicNumber, (std::max)(source_.version, least), 0, out_.bound, 0};
@@ -120,8 +118,7 @@ private:
     const Target& target_;
     Id entry_;
     bool keepsMaximal_;
-    Words listed_ = interfaceOf(source_.entry);
-    std::set<Id> interface_{listed_.begin(), listed_.end()};
+    std::set<Id> interface_{source_.entryVariables.begin(), source_.entryVariables.end()};
     ById<std::uint8_t> isWritten_{source_.bound};
     VkSubgroupFeatureFlags operations_ = 0;
 };

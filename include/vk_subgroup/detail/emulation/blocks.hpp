@@ -106,7 +106,7 @@ private:
         block.lastTarget = returns ? size() : index;
         for (const Id label : targetsOf(source, block)) {
             const std::size_t target = source.ids[label].block - 1;
-            if (target == 0 || (target <= index && !(*this)[target].isLoop())) return source.damaged(label);
+            if (target == 0 || (target <= index && !(*this)[target].isLoop())) source.damaged(label);
             block.firstTarget = (std::min)(block.firstTarget, target);
             block.lastTarget = (std::max)(block.lastTarget, target);
             (*this)[target].firstSource = (std::min)((*this)[target].firstSource, index);

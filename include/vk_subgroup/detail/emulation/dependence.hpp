@@ -103,12 +103,20 @@ private:
             block = block == 0 || block == label ? label : several;
         });
         if (opcode == spv::OpVariable && each.size() > 4) nodes_[each[2]].block = several;
-        if (opcode == spv::OpFunctionCall) return connectCall(each, label);
-        const Id result = resultOf(each);
-        if (const auto operation = operationIn(source_, each, size_); operation && isWorkgroupWide(*operation)) {
-            connectControl(label, result);
-            return connect(operation->index, result);
+        if (opcode == spv::OpFunctionCall) {
+            connectCall(each, label);
+        } else if (const auto operation = operationIn(source_, each, size_); operation && isWorkgroupWide(*operation)) {
+            connectControl(label, each[2]);
+            connect(operation->index, each[2]);
+        } else {
+            connectOperands(each, label);
         }
+    }
+
+    /// The result depends on every operand, and so does each variable that the instruction may write.
+    void connectOperands(Instruction each, Id label) {
+        const std::uint32_t opcode = each.opcode();
+        const Id result = resultOf(each);
         const Id firstLabel = firstLabelOf(label);
         const bool onlyReads = opcode == spv::OpLoad || opcode == spv::OpArrayLength || opcode == spv::OpCopyObject;
         source_.forEachOperand(each, [&](std::size_t at) {

@@ -80,8 +80,9 @@ inline constexpr auto syntaxes = std::to_array<Syntax>({
 
 /// Null for an opcode that the rewriter does not know.
 constexpr const Syntax* syntaxOf(std::uint32_t opcode) {
-    const auto found = std::ranges::lower_bound(syntaxes, opcode, {}, &Syntax::last);
-    return found != syntaxes.end() && found->first <= opcode ? &*found : nullptr;
+    const Syntax* const end = syntaxes.data() + syntaxes.size();
+    const Syntax* const found = std::ranges::lower_bound(syntaxes.data(), end, opcode, {}, &Syntax::last);
+    return found != end && found->first <= opcode ? found : nullptr;
 }
 
 /// 0 if the instruction has no typed result.

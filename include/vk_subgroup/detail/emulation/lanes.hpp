@@ -71,8 +71,8 @@ public:
         std::vector<Expr> words = toWords(hardware_.shuffle(value, active.edge(false), width));
         words.push_back(toWords(!active.isEmpty())[0]);
         const auto parts = gather(words, std::vector(words.size(), out.word(0)), width, target_.size);
-        for (auto part = parts.rbegin(); part != parts.rend(); ++part)
-            value = out.select(equal(part->back(), 0), value, fromWords(out, value.type, *part));
+        for (std::size_t index = parts.size(); index-- > 0;)
+            value = out.select(equal(parts[index].back(), 0), value, fromWords(out, value.type, parts[index]));
         return value;
     }
 
@@ -124,8 +124,8 @@ private:
         const Expr position = hardware_.position();
         const Expr slot = position / part;
         const Expr firstSlot = slot & ~(whole / part - 1);
-        std::vector<Expr> sources;
-        for (std::uint32_t index = 0; index < whole / part; ++index) sources.push_back(firstSlot + index);
+        std::vector<Expr> sources(whole / part);
+        for (std::size_t index = 0; index < sources.size(); ++index) sources[index] = firstSlot + index;
         const auto slots = static_cast<std::uint32_t>(roundUp(target_.launched(), whole)) / part;
         const auto present = static_cast<std::uint32_t>(roundUp(target_.launched(), part)) / part;
         auto parts = scratch_.exchange(words, equal(position & (part - 1), target_.width - 1), slot, slots, sources);

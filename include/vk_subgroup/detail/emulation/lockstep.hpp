@@ -223,9 +223,9 @@ private:
     void writeExitTest() {
         const std::optional<Expr> isInside = beginExitTest();
         if (!isInside) return;
-        if (!hasCollective(loops_.back().first, loops_.back().end)) return exitUnless(*isInside);
-        translator_.scratch.barrier();
-        exitUnless(translator_.scratch.countVotes());
+        const bool isCollective = hasCollective(loops_.back().first, loops_.back().end);
+        if (isCollective) translator_.scratch.barrier();
+        exitUnless(isCollective ? translator_.scratch.countVotes() : *isInside);
     }
 
     void writeCollective(Instruction each, Id label) {

@@ -24,7 +24,9 @@ struct Operation {
 /// Empty for any other instruction. `size` is the subgroup size that the shader sees.
 inline std::optional<Operation> operationIn(const Source& source, Instruction each, std::uint32_t size) {
     // A cluster that is larger than the subgroup can only be in code that never runs.
-    const auto lanes = [&](std::uint64_t count) { return std::bit_ceil(count < size ? std::uint32_t(count) : size); };
+    const auto lanes = [&](std::uint64_t count) {
+        return std::bit_ceil(count < size ? static_cast<std::uint32_t>(count) : size);
+    };
     const auto cluster = [&] { return lanes(source.facts.valueOf(each[6]).value_or(size)); };
     const std::uint32_t opcode = each.opcode();
     constexpr std::uint32_t reduce = spv::GroupOperationReduce;

@@ -4,6 +4,7 @@
 #include "assembly.hpp"
 #include "hazards.hpp"
 #include "lockstep.hpp"
+#include "waits.hpp"
 
 namespace vksg::detail::emulation {
 
@@ -15,16 +16,19 @@ inline void writeFunction(Source& source, const Blocks& blocks, const Dependence
         Regions regions = varying.regionsOf(function);
         std::erase_if(regions,
                       [&](const auto& region) { return !lockstep.isNeededIn(region.first, region.second, varying); });
-        if (!regions.empty()) return lockstep.write(regions, varying.isTainted(blocks[0].label));
+        if (!regions.empty()) {
+            lockstep.write(regions, varying.isTainted(blocks[0].label));
+            return;
+        }
     }
     const Words code = source.functions.at(function);
+    const Words body = code.subspan(static_cast<std::size_t>(blocks[0].body.data() - code.data()));
     Id label = blocks[0].label;
     translator.out.function(blocks.header, label, [&] {
-        forEachInstruction(code.subspan(static_cast<std::size_t>(blocks[0].body.data() - code.data())),
-                           [&](Instruction each) {
-                               if (each.opcode() == spv::OpLabel) label = each[1];
-                               translator.write(each, each, label);
-                           });
+        forEachInstruction(body, [&](Instruction each) {
+            if (each.opcode() == spv::OpLabel) label = each[1];
+            translator.write(each, each, label);
+        });
     });
 }
 
@@ -38,7 +42,7 @@ inline Id writeEntryPoint(const Source& source, const Target& target, Translator
     out.function(header, out.fresh(), [&] {
         Subgroup subgroup{
             out, translator.hardware, {translator.hardware, translator.scratch, target, true, {}}, target};
-        for (const Id id : Assembly::interfaceOf(source.entry)) {
+        for (const Id id : source.entryVariables) {
             const auto which = source.facts[id].decorations.builtIn;
             if (which && source.pointsInto(id, spv::StorageClassInput))
                 out.emit(spv::OpStore, {id, subgroup.builtIn(*which, source.typeOf(id)[3])});

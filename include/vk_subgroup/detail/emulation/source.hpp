@@ -74,7 +74,7 @@ public:
     }
 
     /// Calls `visit` with the index of each word that names a value, a label or a function.
-    template <class Visit>
+    template <class Visit> // NOLINTNEXTLINE(misc-no-recursion): LiveValues::current() bounds its own.
     void forEachOperand(Instruction instruction, Visit visit) const {
         const Syntax* syntax = syntaxOf(instruction.opcode());
         if (syntax == nullptr) return;
@@ -114,6 +114,7 @@ public:
 
     const Facts& facts;
     Instruction entry;
+    Words entryVariables = entry.words(4 + entry.string(3).size() / 4);
     std::uint32_t version;
     std::uint32_t bound;
     ById<Definition> ids;
@@ -156,7 +157,8 @@ private:
     }
 
     void define(Instruction instruction, Id id, Id type, Id function) {
-        if (id == 0 || id >= bound || ids[id].instruction.size() != 0) return damaged(id);
+        if (id == 0 || id >= bound || ids[id].instruction.size() != 0) damaged(id);
+        if (refusal) return;
         const std::uint32_t opcode = instruction.opcode();
         const bool followsPointer = isAccessChain(opcode) || opcode == spv::OpCopyObject;
         Definition& definition = ids[id];

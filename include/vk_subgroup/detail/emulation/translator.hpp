@@ -54,25 +54,18 @@ public:
     /// Writes `original`, of the block `label`, with the operands that `current` has. If `isActive` is given, all
     /// invocations execute the instruction, and it says for which of them the shader meant it.
     void write(Instruction original, Instruction current, Id label, std::optional<Expr> isActive = {}) {
-        if (const auto operation = operationIn(source_, original, target_.size))
-            return writeOperation(*operation, original, current, isActive || varying_.isRunByAll(label), isActive);
         if (original.opcode() == spv::OpFunctionCall && isCollective(original))
             out.store(callerIsActive(), isActive.value_or(out.truth(true)));
-        if (joins() && isSubgroupBarrier(original)) {
+        if (const auto operation = operationIn(source_, original, target_.size)) {
+            writeOperation(*operation, original, current, isActive || varying_.isRunByAll(label), isActive);
+        } else if (joins() && isSubgroupBarrier(original)) {
             // Shaders often count on a subgroup's lanes to move together, and use a mere fence as a barrier.
             const Expr workgroup = out.word(spv::ScopeWorkgroup);
             const Id memory = original[original.size() - 2];
-            const Id scope = isSubgroup(memory) ? workgroup.id : memory;
-            return out.emit(spv::OpControlBarrier, {workgroup, scope, original[original.size() - 1]});
-        }
-        const std::size_t start = out.code.size();
-        append(out.code, current.all);
-        if (isPadded() && !barriersAreCollective_ && source_.isWorkgroupBarrier(original))
-            out.code[start + 1] = out.word(spv::ScopeSubgroup).id;
-        for (const Id& scope : joins() ? memoryScopesOf(original) : Words{}) {
-            if (isSubgroup(scope))
-                out.code[start + static_cast<std::size_t>(&scope - original.all.data())] =
-                    out.word(spv::ScopeWorkgroup).id;
+            out.emit(spv::OpControlBarrier,
+                     {workgroup, isSubgroup(memory) ? workgroup.id : memory, original[original.size() - 1]});
+        } else {
+            copyWithScopes(original, current);
         }
     }
 
@@ -92,7 +85,7 @@ private:
         return (each.opcode() == spv::OpControlBarrier || each.opcode() == spv::OpMemoryBarrier) && isSubgroup(each[1]);
     }
 
-    /// Also those in a memory or image operand that makes an access available or visible. They come last.
+    /// The scopes of an atomic or a barrier, or the last operand of an access that is made available or visible.
     static Words memoryScopesOf(Instruction each) {
         const std::uint32_t opcode = each.opcode();
         std::uint32_t flags = 0;
@@ -100,6 +93,18 @@ private:
         if (opcode == spv::OpImageRead || opcode == spv::OpImageSparseRead) flags = each[5] & 0x300U;
         if (opcode == spv::OpImageWrite) flags = each[4] & 0x300U;
         return flags != 0 ? each.words(each.size() - 1) : scopesOf(each);
+    }
+
+    /// A joined subgroup reaches as far as the workgroup, and a padded lone subgroup is the whole workgroup.
+    void copyWithScopes(Instruction original, Instruction current) {
+        const std::size_t start = out.code.size();
+        append(out.code, current.all);
+        if (isPadded() && !barriersAreCollective_ && source_.isWorkgroupBarrier(original))
+            out.code[start + 1] = out.word(spv::ScopeSubgroup).id;
+        for (const Id& scope : joins() ? memoryScopesOf(original) : Words{}) {
+            const auto at = static_cast<std::size_t>(&scope - original.all.data());
+            if (isSubgroup(scope)) out.code[start + at] = out.word(spv::ScopeWorkgroup).id;
+        }
     }
 
     void writeOperation(const Operation& operation, Instruction original, Instruction current, bool isConverged,
