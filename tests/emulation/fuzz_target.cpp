@@ -1,4 +1,7 @@
-// For libFuzzer, and for mutations.cpp. docs/architecture.md has the command.
+// For mutations.cpp, and for libFuzzer. With some .spv files in the folder `corpus`, run:
+//   flags='-std=c++20 -O1 -g -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all'
+//   clang++-19 $flags -Iinclude tests/emulation/fuzz_target.cpp -o fuzz
+//   ./fuzz -max_total_time=600 -malloc_limit_mb=16 corpus
 
 #include "fuzz_target.hpp"
 

@@ -1,16 +1,15 @@
 #include "programs.hpp"
 
 #include "support/glsl.hpp"
+#include "support/random_text.hpp"
 
-#include <map>
 #include <random>
 #include <vector>
 
 namespace test {
 namespace {
 
-/// Each capital after a $ stands for one of its rules, picked at random. The first rule of each ends the growth.
-const std::map<char, std::vector<std::string>> programRules{
+const support::Grammar programRules{
     // Variables, numbers and expressions. u starts out the same in the whole workgroup, and s in each subgroup.
     {'V', {"a", "b", "c"}},
     {'N', {"1u", "2u", "3u", "5u", "7u", "40503u"}},
@@ -36,29 +35,13 @@ const std::map<char, std::vector<std::string>> programRules{
     {'L', {"$V += $G + i;", "$S", "$S $L", "if ($C) { $V += $G; break; } $L", "if ($C) continue; $L"}},
 };
 
-std::string grow(std::string text, std::mt19937& random) {
-    for (std::size_t round = 0; text.find('$') != std::string::npos; ++round) {
-        std::string grown;
-        for (std::size_t at = 0; at < text.size(); ++at) {
-            if (text[at] != '$') {
-                grown += text[at];
-                continue;
-            }
-            const std::vector<std::string>& rules = programRules.at(text[++at]);
-            grown += rules[round < 4 || text[at] == 'V' || text[at] == 'N' ? random() % rules.size() : 0];
-        }
-        text = grown;
-    }
-    return text;
-}
-
 } // namespace
 
 std::vector<std::uint32_t> randomProgram(std::uint32_t seed, bool hasMaximalReconvergence) {
     std::mt19937 random{seed};
     const auto function = [&](const std::string& name, const std::string& callee) {
         return "#undef CALL\n#define CALL " + callee + "\nuint " + name +
-               grow(R"((uint a, inout uint b) {
+               support::expand(programRules, R"((uint a, inout uint b) {
             uint c = a * 3u, s = gl_SubgroupID, u = inputs[gl_WorkGroupID.x], table[4] = uint[](a, b, c, s);
             $S
             $S
@@ -66,7 +49,7 @@ std::vector<std::uint32_t> randomProgram(std::uint32_t seed, bool hasMaximalReco
             return a ^ b * 3u ^ c * 5u ^ u * 7u ^ table[0] ^ table[1] ^ table[2] ^ table[3];
         }
         )",
-                    random);
+                               4, random);
     };
     std::string glsl = R"(#version 460
         #extension GL_GOOGLE_include_directive : require

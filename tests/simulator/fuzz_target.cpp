@@ -1,4 +1,8 @@
-// For libFuzzer, and for bad_modules.cpp. docs/architecture.md has the command.
+// For bad_modules.cpp, and for libFuzzer. With some .spv files in the folder `corpus`, run:
+//   export CXXFLAGS='-D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+//   CXX=clang++-19 cmake -S . -B build/fuzz
+//   cmake --build build/fuzz --target simulator-fuzzer
+//   build/fuzz/tests/simulator/simulator-fuzzer -max_total_time=600 -timeout=20 corpus
 
 #include "fuzz_target.hpp"
 

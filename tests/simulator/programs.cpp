@@ -1,15 +1,14 @@
 // Seeded random programs with divergent loops, calls and subgroup operations, on the simulator and on a device.
 
 #include "both.hpp"
+#include "support/random_text.hpp"
 
 #include <algorithm>
-#include <map>
 #include <random>
 
 namespace {
 
-/// Each capital after a $ stands for one of its rules, picked at random. The first rule of each ends the growth.
-const std::map<char, std::vector<std::string>> grammar{
+const support::Grammar grammar{
     // Variables, numbers, expressions and conditions.
     {'V', {"a", "b", "c", "d"}},
     {'N', {"1u", "2u", "3u", "5u", "7u", "40503u", "2654435761u"}},
@@ -44,35 +43,19 @@ const std::map<char, std::vector<std::string>> grammar{
     {'L', {"$V += $G + i;", "$S", "$S $L", "if ($C) { $V += $G; break; } $L", "if ($C) continue; $L"}},
 };
 
-std::string expand(std::string text, std::mt19937& random) {
-    for (std::size_t round = 0; text.find('$') != std::string::npos; ++round) {
-        std::string grown;
-        for (std::size_t i = 0; i < text.size(); ++i) {
-            if (text[i] != '$') {
-                grown += text[i];
-                continue;
-            }
-            const std::vector<std::string>& rules = grammar.at(text[++i]);
-            grown += rules[round < 5 || text[i] == 'V' || text[i] == 'N' ? random() % rules.size() : 0];
-        }
-        text = grown;
-    }
-    return text;
-}
-
 std::string program(std::uint32_t seed, bool reconvergesMaximally) {
     std::mt19937 random{seed};
     std::string glsl = "uint f0(uint x, inout uint y) { y += x; return subgroupMax(y); }\n";
     if (reconvergesMaximally) glsl += "spirv_execution_mode(extensions = [\"SPV_KHR_maximal_reconvergence\"], 6023);\n";
     for (int i = 1; i <= 2; ++i)
         glsl += "#undef CALL\n#define CALL f" + std::to_string(i - 1) + "\nuint f" + std::to_string(i) +
-                expand(R"((uint a, inout uint b) {
+                support::expand(grammar, R"((uint a, inout uint b) {
             uint c = a * 3u, d = INDEX, table[4] = uint[](a, b, c, d);
             $S $S $S
             return a ^ b * 3u ^ c * 5u ^ d * 7u ^ table[0] ^ table[1] ^ table[2] ^ table[3];
         }
         )",
-                       random);
+                                5, random);
     // The last subgroup is partial at every size.
     return glsl + R"(
         layout(local_size_x = 67) in;

@@ -23,13 +23,13 @@ struct EmulateOptions {
 };
 
 /// What the program that loads the module must do, since no library does it for that program.
-std::string instructionsFor(const vksg::Plan& plan, const Claim& claim) {
+std::string instructionsFor(const vksg::Plan& plan, const Claim& claim, const vksg::Module& code) {
     const std::string required = "a required size of " + std::to_string(plan.controls().requiredSize.value_or(0));
     std::string text = "Create its pipeline with " + describeControls(plan, required) + " set.";
     for (const std::uint32_t id : claim.sizeConstants)
         text += fmt::format(" Set constant {} to {}.", id, plan.minSize.value());
     for (const auto& [id, value] : claim.constants) text += fmt::format(" Set constant {} to {}.", id, value);
-    if (!plan.emulation) return text;
+    if (!plan.emulation || code.constants().empty()) return text;
     const auto [x, y, z] = plan.workgroup;
     return text +
            fmt::format(" Its workgroup is now fixed at {} x {} x {}, so leave all other constants at their defaults.",
@@ -38,7 +38,8 @@ std::string instructionsFor(const vksg::Plan& plan, const Claim& claim) {
 
 Exit emulateFile(EmulateOptions& options) {
     if (options.shaders.size() != 1) throw BadInput{"emulate", "Exactly one shader is required."};
-    if (!options.output) throw BadInput{"emulate", "Name the file to write with -o."};
+    const std::string output = options.output.value_or("-");
+    if (output == "-") throw BadInput{"emulate", "Name the file to write with -o."};
     if (!options.fleet.namesDevices()) throw BadInput{"emulate", "Name the device with --devices or --local."};
     options.claim.emulate = true;
     const Claim claim = parseClaim(options.claim);
@@ -58,14 +59,14 @@ Exit emulateFile(EmulateOptions& options) {
     Json report{{"shader", file.path}, {"device", device.key}, {"label", device.label}, {"ok", passes(verdict)}};
     if (const auto* plan = std::get_if<vksg::Plan>(&verdict)) {
         const auto words = codeFor(device, file.module, candidate.pipeline.request).words();
-        writeFile(*options.output, {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
+        writeFile(output, {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
         setPlan(report, *plan);
         vksg::Plan subgroups = *plan; // The instructions name its controls.
         subgroups.requiredSize.reset();
         subgroups.allowVarying = subgroups.requireFull = false;
-        const std::string text = fmt::format("{} {} for {}: {}. {}", *options.output,
-                                             plan->emulation ? "is rewritten" : "is an unchanged copy", device.label,
-                                             subgroups.toString(), instructionsFor(*plan, claim));
+        const std::string text =
+            fmt::format("{} {} for {}: {}. {}", output, plan->emulation ? "is rewritten" : "is an unchanged copy",
+                        device.label, subgroups.toString(), instructionsFor(*plan, claim, file.module));
         if (!options.json) std::cout << wrap(printable(text), 0);
     } else if (!options.json) {
         printProblem(device.label + ": " + std::get<Failure>(verdict).message);

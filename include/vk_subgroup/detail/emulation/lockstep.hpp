@@ -149,7 +149,6 @@ private:
     void writeBody(std::size_t index) {
         const Id label = blocks_[index].label;
         forEachInstruction(blocks_[index].body, [&](Instruction each) {
-            if (each.opcode() == spv::OpLine || each.opcode() == spv::OpNoLine) line_ = each;
             if (each.opcode() == spv::OpVariable) {
                 append(out_.locals, each.all);
             } else if (each.opcode() == spv::OpPhi) {
@@ -169,7 +168,7 @@ private:
         if (!isActive_ || afterGuard_ != 0) return;
         beforeGuard_ = out_.block;
         afterGuard_ = out_.beginIf(*isActive_);
-        append(out_.code, line_.all);
+        append(out_.code, translator_.line.all);
     }
 
     /// A value from under the guard that is still needed comes out through a phi, undefined for inactive invocations.
@@ -187,7 +186,7 @@ private:
             const Expr undefined = out_.constant(spv::OpUndef, value.type);
             values_.rename(id, out_.value(spv::OpPhi, value.type, {value, inside, undefined, beforeGuard_}).id);
         }
-        append(out_.code, line_.all);
+        append(out_.code, translator_.line.all);
     }
 
     [[nodiscard]] bool outlivesLoop(Id id) const {
@@ -261,7 +260,6 @@ private:
     std::vector<std::size_t> collectivesBefore_{0}; // For each block, in the blocks before it.
     std::vector<std::size_t> ends_;
     std::size_t position_ = 0;
-    Instruction line_;
 
     Expr next_;
     std::optional<Expr> isActive_; // It is empty where all invocations are active.

@@ -54,6 +54,7 @@ public:
     /// Writes `original`, of the block `label`, with the operands that `current` has. If `isActive` is given, all
     /// invocations execute the instruction, and it says for which of them the shader meant it.
     void write(Instruction original, Instruction current, Id label, std::optional<Expr> isActive = {}) {
+        if (original.opcode() == spv::OpLine || original.opcode() == spv::OpNoLine) line = original;
         if (original.opcode() == spv::OpFunctionCall && isCollective(original))
             out.store(callerIsActive(), isActive.value_or(out.truth(true)));
         if (const auto operation = operationIn(source_, original, target_.size)) {
@@ -72,6 +73,7 @@ public:
     Writer out;
     Hardware hardware;
     Scratch scratch;
+    Instruction line; ///< The last OpLine or OpNoLine that was written.
     bool keepsMaximalReconvergence = false;
 
 private:
@@ -119,11 +121,13 @@ private:
         };
         const bool isUniform =
             source_.isConstant(operation.index) || (isConverged && !isActive && !varying_.isTainted(operation.index));
-        const Code key{operation.opcode,      operation.scan,     operation.span,
-                       isConverged ? 1U : 0U, isActive ? 1U : 0U, isUniform ? 1U : 0U};
+        Code key{operation.opcode,      operation.scan,     operation.span,
+                 isConverged ? 1U : 0U, isActive ? 1U : 0U, isUniform ? 1U : 0U};
+        append(key, line.all); // With debug information, each line has its own function, so that faults name that line.
         const std::vector<Expr> arguments{argument(operation.value), argument(operation.index),
                                           isActive.value_or(out.truth(true))};
         const Expr result = out.call(key, original[1], arguments, [&](const std::vector<Expr>& parameters) {
+            append(out.code, line.all);
             const Lanes lanes{hardware, scratch, target_, isConverged,
                               isActive ? std::optional{parameters[2]} : std::nullopt};
             return Subgroup{out, hardware, lanes, target_}.compute(operation, original[1], parameters[0],
