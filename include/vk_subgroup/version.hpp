@@ -12,7 +12,7 @@
 #else
 // NOLINTBEGIN(modernize-macro-to-enum): the preprocessor must see these numbers.
 #define VK_SUBGROUP_VERSION_MAJOR 0
-#define VK_SUBGROUP_VERSION_MINOR 3
+#define VK_SUBGROUP_VERSION_MINOR 4
 #define VK_SUBGROUP_VERSION_PATCH 0
 // NOLINTEND(modernize-macro-to-enum)
 /// The version as one number: 10203 stands for 1.2.3.
