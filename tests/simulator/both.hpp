@@ -59,7 +59,7 @@ inline Outputs runOnBoth(const std::string& glsl, std::uint32_t groups, std::vec
     dispatch.bindings = {{0, 0, 0, std::as_writable_bytes(std::span{input})},
                          {0, 1, 0, std::as_writable_bytes(std::span{outputs.simulated})}};
     const vksg::sim::Kernel kernel{spirv};
-    // A traced run computes each lane by itself, so it checks the loops over whole rows, and they check it.
+    // Tracing must not change any result.
     dispatch.traced = true;
     static_cast<void>(kernel.run(dispatch, {device().subgroupSize()}));
     const std::vector<std::uint64_t> traced = outputs.simulated;

@@ -95,8 +95,8 @@ private:
     Timestamp* reads(const Launch& launch);
     void recordOnePlace(const Visit& visit, Timestamp first, std::uint32_t byte);
     bool recordSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte, Timestamp mine);
-    bool racesWith(const Visit& visit, std::uint32_t lane, std::uint32_t byte, const Record& record, Timestamp mine,
-                   Timestamp other) const;
+    [[nodiscard]] bool racesWith(const Visit& visit, std::uint32_t lane, std::uint32_t byte, const Record& record,
+                                 Timestamp mine, Timestamp other) const;
     void keep(Pair& pair, Timestamp mine, Clock lastBarrier) const;
     [[nodiscard]] bool mayHaveWrittenToo(const Record& record, const Visit& visit, std::uint32_t lane,
                                          Timestamp mine) const;
