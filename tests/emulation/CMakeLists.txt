@@ -24,6 +24,7 @@ module(memory-debug vulkan1.2 shaders/memory.comp -gVS)
 module(look_back vulkan1.2 shaders/look_back.comp)
 module(old_extensions vulkan1.0 shaders/old_extensions.comp)
 module(waves vulkan1.1 shaders/waves.hlsl -D -e main -S comp)
+module(waves-valid vulkan1.1 shaders/waves.hlsl -D -e main -S comp -DONE_VARIABLE)
 foreach(name amd_operation atomic_wait derivatives fenced_wait full_memory hash_table lock_wait marked_descriptor
              matrix partitioned retry subgroup_descriptor uniform_control_flow uniform_descriptor unknown_instruction
              warp_id waterfall_descriptor work_queue)

@@ -40,12 +40,12 @@ void compareOnDevice(const Case& one, const EnabledCapabilities& caps) {
     CHECK(gpu.complaints() == "");
 }
 
-/// The sizes from 4 up that the device lacks take turns, and so do the workgroups. The last of each round is joined
-/// without the hardware's subgroups. In a thorough run, each shader gets a whole round.
-void compareSome(const std::string& name, const Words& spirv) {
+/// The sizes from `smallest` up that the device lacks take turns, and so do the workgroups. The last of each round is
+/// joined without the hardware's subgroups. In a thorough run, each shader gets a whole round.
+void compareSome(const std::string& name, const Words& spirv, SubgroupSize smallest = 4) {
     static std::size_t turn = device().subgroupSize();
     const EnabledCapabilities caps = capabilitiesOfDevice();
-    const SizeSet lacking = SizeSet::between(4, 128) - widths(caps.supported);
+    const SizeSet lacking = SizeSet::between(smallest, 128) - widths(caps.supported);
     const std::vector<SubgroupSize> sizes{lacking.begin(), SizeSet::end()};
     EnabledCapabilities withoutSubgroups = caps;
     withoutSubgroups.supported.supportedOperations = 0;
@@ -60,8 +60,11 @@ void compareSome(const std::string& name, const Words& spirv) {
 } // namespace
 
 TEST_CASE("The device writes what the simulator writes at the true size" * doctest::test_suite("device")) {
-    for (const char* name : {"ballots", "shuffles", "memory", "memory-optimized", "memory-model", "look_back", "waves"})
-        compareSome(name, moduleNamed(name));
+    for (const char* name : {"ballots", "shuffles", "look_back", "waves"}) compareSome(name, moduleNamed(name));
+    // Mesa 26's lavapipe miscompiles a subgroup barrier in a divergent loop, with or without splitting. Joining
+    // replaces it.
+    for (const char* name : {"memory", "memory-optimized", "memory-model"})
+        compareSome(name, moduleNamed(name), isThorough() ? SubgroupSize{4} : SubgroupSize{32});
     compareSome("arithmetic", moduleNamed(isThorough() ? "arithmetic" : "arithmetic-few"));
     for (std::uint32_t seed = 0; seed < randomPrograms(4); ++seed) {
         // An older optimizer does not know maximal reconvergence.

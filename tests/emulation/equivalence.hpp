@@ -39,7 +39,10 @@ inline Words simulate(const Case& one, std::span<const std::uint32_t> code, cons
     return outputs;
 }
 
-inline Words expected(const Case& one) { return simulate(one, one.spirv, {one.size.value()}); }
+inline Words expected(const Case& one) {
+    // A current validator refuses two variables for one built-in, so the simulator gets a twin that has one.
+    return simulate(one, one.name == "waves" ? moduleNamed("waves-valid") : one.spirv, {one.size.value()});
+}
 
 inline vksg::c::EmulatingStage stageFor(const Case& one, const vksg::EnabledCapabilities& caps) {
     return accepted(builderFor(caps, one.spirv, one.workgroup[0], one.workgroup[1])

@@ -25,7 +25,8 @@ public:
                                             std::uint32_t slots, const std::vector<Expr>& sources) {
         const std::uint64_t taken = roundUp(target_.usedMemory, 4) + 4 * voteWords;
         const std::uint64_t room = target_.memoryLimit > taken ? (target_.memoryLimit - taken) / 8 / slots : 0;
-        const std::size_t batch = std::clamp<std::uint64_t>(room, 1, (std::min<std::size_t>)(words.size(), 4));
+        const auto batch =
+            static_cast<std::size_t>(std::clamp<std::uint64_t>(room, 1, (std::min<std::size_t>)(words.size(), 4)));
         halfLength_ = (std::max)(halfLength_, batch * slots);
 
         std::vector<std::vector<Expr>> results(sources.size());

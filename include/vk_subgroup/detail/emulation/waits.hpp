@@ -57,7 +57,7 @@ private:
             return {};
         if (opcode == spv::OpLoad) return {isVolatile(source_, each) ? ePolls : eLoads};
         if (opcode == spv::OpAtomicCompareExchange) {
-            // Inserting a key in a hash table also compares with a constant, but moves on to another slot.
+            // A lock compares with a constant. So does an insertion in a hash table, but that moves on to another slot.
             const Instruction address = source_.ids[each[3]].instruction;
             const bool staysPut =
                 address.opcode() == spv::OpVariable || source_.isConstant(address[address.size() - 1]);
