@@ -5,7 +5,7 @@ add_executable(vk-subgroup-cli main.cpp
   check/check_json.cpp check/check_summary.cpp check/check_text.cpp check/command.cpp check/coverage.cpp
   check/judge.cpp check/request_header.cpp
   emulate/command.cpp
-  info/command.cpp info/device_json.cpp info/device_text.cpp
+  info/command.cpp
   input/claim.cpp input/manifest.cpp input/shader_file.cpp input/verify_options.cpp
   verify/advice.cpp verify/command.cpp verify/job.cpp verify/json_report.cpp verify/many_shaders.cpp
   verify/one_shader.cpp verify/text_report.cpp)

@@ -1,4 +1,4 @@
-vk_subgroup_part(devices description.cpp device_file.cpp facts.cpp fleet.cpp json_facts.cpp json_profiles.cpp
-  json_report.cpp local_devices.cpp reference_devices.cpp)
+vk_subgroup_part(devices description.cpp device.cpp device_file.cpp fleet.cpp json_facts.cpp json_profiles.cpp
+  local_devices.cpp)
 # The Vulkan loader is opened at run time, and only for the local devices, so it is not linked.
 target_link_libraries(vk-subgroup-devices PUBLIC vk-subgroup-report PRIVATE ${CMAKE_DL_LIBS})

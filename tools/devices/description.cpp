@@ -10,7 +10,7 @@ namespace {
 constexpr Fact::Value no{};
 constexpr Fact::Value yes{VK_TRUE};
 
-/// `no` for a fact that the device does not have, and nothing where the description leaves it open.
+/// A fact's value, which is `no` if the device cannot have the fact, and empty if the file leaves it unknown.
 std::optional<Fact::Value> settle(const Fact& fact, const Description::Entry& entry, std::uint32_t vulkanMinor) {
     const bool inCore = vulkanMinor >= fact.origin.sinceMinor;
     const bool offered = inCore || entry.revision != 0;

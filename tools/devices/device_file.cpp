@@ -1,6 +1,4 @@
-#include "devices/device_file.hpp"
-
-#include "devices/json_formats.hpp"
+#include "devices/json_facts.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -11,10 +9,8 @@
 #include <new>
 #include <string_view>
 
-namespace tools {
+namespace tools::json {
 namespace {
-
-using json::Json;
 
 constexpr std::string_view expected =
     "A device file is JSON in UTF-8: the file that `vulkaninfo --json` writes, or a report or profile from "
@@ -44,7 +40,7 @@ private:
     std::new_handler before_ = nullptr;
 };
 
-/// Runs before the parser, whose own hook for depth takes quadratic time in a file of many profiles.
+/// Refuses deep nesting before parsing, since the parser's own hook takes quadratic time in a file of many profiles.
 void checkNesting(std::string_view text) {
     constexpr int deepest = 64;
     int depth = 0;
@@ -71,21 +67,44 @@ Json parse(const std::string& text) {
     }
 }
 
-} // namespace
+/// Reads a report, as vulkan.gpuinfo.org stores it.
+Device readReport(const Json& report, const std::string& key) {
+    const Json& properties = member(report, "properties");
+    Description description;
+    for (const Json& extension : elements(member(report, "extensions"), "extensions"))
+        readExtension(textOf(extension, "extensionName"), member(extension, "specVersion"), description);
+    for (const char* name : {"limits", "subgroupProperties"}) readStruct(member(properties, name), name, description);
+    for (const Json* part : {&report, &member(report, "core11"), &member(report, "core12"), &member(report, "core13"),
+                             &member(report, "core14")}) {
+        for (const char* name : {"features", "properties"}) readStruct(member(*part, name), name, description);
+    }
+    for (const auto& [list, valueName] : {std::pair{"devicefeatures2", "supported"}, {"deviceproperties2", "value"}}) {
+        for (const Json& item : elements(member(member(report, "extended"), list), list)) {
+            readMember(textOf(item, "name"), member(item, valueName), textOf(item, "extension").starts_with("VK_NV_"),
+                       description);
+        }
+    }
+    const std::string label = textOf(properties, "deviceName") + " (" + textOf(member(report, "environment"), "name") +
+                              ", " + textOf(properties, "driverVersionText") + ")";
+    return description.device(key, label,
+                              VK_API_VERSION_MINOR(readNumber(member(properties, "apiVersion"), "apiVersion")));
+}
 
-std::vector<Device> readDeviceFile(const std::string& path) {
+} // namespace
+} // namespace tools::json
+
+std::vector<tools::Device> tools::readDeviceFile(const std::string& path) {
+    using namespace json;
     const MemoryGuard guard{path};
     const std::string text = readFile(path);
     try {
         const Json file = parse(text);
-        if (json::member(file, "properties").contains("apiVersion"))
-            return {json::readReport(file, std::filesystem::path{path}.filename().string())};
-        const Json& profiles = json::member(file, "profiles");
-        if (profiles.is_object() && !profiles.empty()) return json::readProfiles(file);
+        if (member(file, "properties").contains("apiVersion"))
+            return {readReport(file, std::filesystem::path{path}.filename().string())};
+        const Json& profiles = member(file, "profiles");
+        if (profiles.is_object() && !profiles.empty()) return readProfiles(file);
     } catch (const std::runtime_error& error) {
         throw BadInput{path, error.what()};
     }
     throw BadInput{path, "It describes no device. " + std::string{expected}};
 }
-
-} // namespace tools

@@ -1,8 +1,6 @@
 #include "devices/fleet.hpp"
 
-#include "devices/device_file.hpp"
 #include "devices/local_devices.hpp"
-#include "devices/reference_devices.hpp"
 #include "support/files.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
@@ -11,7 +9,6 @@
 #include <map>
 #include <set>
 #include <sstream>
-#include <tuple>
 
 namespace tools {
 namespace {
@@ -36,10 +33,10 @@ std::vector<vksg::ReferenceDevice> referenceDevicesOf(const std::string& entry) 
     return devices;
 }
 
-/// Takes each device once, however often it is named.
+/// Fills a Fleet. It adds each device once, however often it is named.
 class Selection {
 public:
-    explicit Selection(std::uint32_t oldestMinor) { fleet_.oldestMinor = oldestMinor; }
+    explicit Selection(Fleet& fleet) : fleet_(fleet) {}
 
     void add(Device device) {
         const vksg::Capabilities& facts = device.capabilities;
@@ -66,19 +63,14 @@ public:
         const std::vector<vksg::ReferenceDevice> named = referenceDevicesOf(entry);
         for (const vksg::ReferenceDevice& device : named) {
             if (!taken_.emplace(device.id).second) continue;
-            add({"VP_GPUINFO_report_" + std::to_string(device.report),
-                 std::string{device.name},
-                 device.capabilities,
-                 {},
-                 device.id});
+            const std::string key = "VP_GPUINFO_report_" + std::to_string(device.report);
+            add({key, std::string{device.name}, device.capabilities, {}, device.id});
         }
         if (!named.empty()) return;
         const std::string path = (folder / entry).string();
         if (fs::is_directory(path)) addFolder(path);
         else addFile(path);
     }
-
-    Fleet finish() && { return std::move(fleet_); }
 
 private:
     void addFile(const std::string& path) {
@@ -102,12 +94,30 @@ private:
             throw BadInput{"No file in " + folder + " can be read", fleet_.brokenFiles[brokenBefore]};
     }
 
-    Fleet fleet_;
+    Fleet& fleet_;
     std::set<std::string> taken_;
-    std::map<std::array<std::uint32_t, 8>, std::vector<std::size_t>> kinds_; // By the facts that vary the most.
+    std::map<std::array<std::uint32_t, 8>, std::vector<std::size_t>> kinds_; // Keyed by the most varied facts.
 };
 
 } // namespace
+
+std::span<const vksg::ReferenceDevice> findReferenceDevices(std::string_view name) {
+    const std::string wanted = upperCase(std::string{name});
+    if (wanted == "DESKTOP") return vksg::devices::desktop;
+    if (wanted == "MOBILE") return vksg::devices::mobile;
+    if (wanted == "ALL") return vksg::devices::all;
+    for (const vksg::ReferenceDevice& device : vksg::devices::all) {
+        if (upperCase(std::string{device.id}) == wanted) return {&device, 1};
+    }
+    return {};
+}
+
+std::string listReferenceDevices() {
+    std::vector<std::string_view> ids;
+    ids.reserve(vksg::devices::all.size());
+    for (const vksg::ReferenceDevice& device : vksg::devices::all) ids.push_back(device.id);
+    return "The groups are desktop, mobile and all, and the reference devices are " + join(ids, " and ") + ".";
+}
 
 void validate(const FleetOptions& options) {
     oldestMinorOf(options);
@@ -132,13 +142,14 @@ std::string Fleet::describeOmissions() const {
 
 Fleet selectDevices(const FleetOptions& options) {
     validate(options);
-    Selection selection{oldestMinorOf(options)};
+    Fleet fleet;
+    fleet.oldestMinor = oldestMinorOf(options);
+    Selection selection{fleet};
     if (options.local) {
         for (Device& device : localDevices()) selection.add(std::move(device));
     }
     if (!options.namesDevices()) selection.addEntry("all", {});
     for (const std::string& entry : options.devices) selection.addEntry(entry, options.folder);
-    Fleet fleet = std::move(selection).finish();
     if (fleet.devices.empty())
         throw BadInput{"--min-vulkan " + options.minVulkan.value_or(""),
                        "Every device is older, so none is left to check."};

@@ -2,14 +2,19 @@
 
 #include "devices/device.hpp"
 
-#include <cstddef>
-#include <cstdint>
+#include <vk_subgroup/devices.hpp>
+
 #include <filesystem>
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace tools {
+
+/// The reference device with this name in devices.hpp, such as "amdGcn", or the group "desktop", "mobile" or "all".
+/// Case does not matter. Empty if there is none.
+std::span<const vksg::ReferenceDevice> findReferenceDevices(std::string_view name);
+
+/// A sentence that lists what findReferenceDevices() takes.
+std::string listReferenceDevices();
 
 /// Which devices to check, as typed in options or in a manifest.
 struct FleetOptions {
@@ -21,23 +26,23 @@ struct FleetOptions {
     [[nodiscard]] bool namesDevices() const { return local || !devices.empty(); }
 };
 
-/// Throws BadInput for an entry that is no name, file or folder, or for a version that is none.
+/// Throws BadInput for an entry that is no name, file or folder, or for a malformed version.
 void validate(const FleetOptions& options);
 
-/// The devices of a check. Those that differ only in name are of one kind, and are judged once.
+/// The devices of a check. Devices that differ only in name are of one kind, and each kind is judged once.
 struct Fleet {
     std::vector<Device> devices;
-    std::vector<std::size_t> kindOf;      ///< In step with `devices`.
-    std::vector<std::size_t> firstOfKind; ///< For each kind, a place in `devices`.
+    std::vector<std::size_t> kindOf;      ///< For each device, the index of its kind.
+    std::vector<std::size_t> firstOfKind; ///< For each kind, the index of its first device.
     std::uint32_t oldestMinor = 0;
-    std::vector<Device> tooOld;           ///< Those that were left out.
+    std::vector<Device> tooOld;           ///< The devices that --min-vulkan left out.
     std::vector<std::string> brokenFiles; ///< For each file of a folder that could not be read, its name and why.
 
     /// Sentences about the devices that are not in the check; empty if all are.
     [[nodiscard]] std::string describeOmissions() const;
 };
 
-/// Throws BadInput rather than return no device.
+/// Loads the devices that the options name. Throws BadInput if none is left.
 Fleet selectDevices(const FleetOptions& options);
 
 /// Whether `name` is the device's label or key or, for a reference device, its name or group.

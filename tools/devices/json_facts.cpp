@@ -1,6 +1,5 @@
 #include "devices/json_facts.hpp"
 
-#include "devices/device_facts.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 
@@ -16,7 +15,8 @@ namespace {
 using Indices = std::unordered_map<std::string, std::size_t>;
 using Bits = std::unordered_map<std::string, std::uint32_t>;
 
-/// By Vulkan's names, up to "_BIT": what follows that depends on the exporter's headers.
+/// Maps Vulkan's names of flags to their bits. A name is cut before "_BIT", since its suffix depends on the exporter's
+/// headers.
 Bits bitsByName(const std::string& prefix, BitName nameOf) {
     Bits bits;
     for (const auto& [bit, name] : namedBits(nameOf)) {
@@ -61,7 +61,7 @@ Fact::Value readValue(const Json& value, std::string_view name, Fact::Kind kind)
     }
 }
 
-/// The place in facts() of each member of Vulkan's structs. A member has one name in core, EXT and KHR structs.
+/// The index in facts() of each member of Vulkan's structs. A member has one name in core, EXT and KHR structs.
 Indices indexFacts() {
     Indices indices;
     for (std::size_t index = 0; index < facts().size(); ++index) indices.emplace(facts()[index].name, index);
@@ -72,7 +72,7 @@ Indices indexFacts() {
     return indices;
 }
 
-/// Exporters mangle and suffix the names of drivers.
+/// Notes whether a driver is named, and whether it is MoltenVK. Exporters differ in how they spell a driver's name.
 void readDriver(std::string_view name, const Json& value, Description& description) {
     const std::string text = upperCase(value.is_string() ? value.get<std::string>() : value.dump());
     const std::uint32_t number = parseInteger<std::uint32_t>(text).value_or(0);
@@ -81,7 +81,7 @@ void readDriver(std::string_view name, const Json& value, Description& descripti
         description.namesMoltenVk = true;
 }
 
-/// NV's structs use the names of their successors' members for facts of their own.
+/// Finds a member's index in facts(). NV's structs share member names with EXT and KHR structs, but are separate facts.
 std::optional<std::size_t> findFact(const std::string& name, bool inNV) {
     static const Indices indices = indexFacts();
     if (const auto own = inNV ? indices.find(name + " (NV)") : indices.end(); own != indices.end()) return own->second;

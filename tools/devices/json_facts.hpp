@@ -4,35 +4,34 @@
 
 #include <nlohmann/json.hpp>
 
-#include <cstdint>
-#include <string>
-#include <string_view>
-
 /// Reads Vulkan's structs from JSON, in the forms that exporters write. A wrong type throws std::runtime_error.
 namespace tools::json {
 
 using Json = nlohmann::json;
 
-/// Unless `holds`, throws that the member `name` is not `kind`.
+/// Unless `holds`, throws an error which says that the member `name` is not `kind`.
 void expect(bool holds, std::string_view name, std::string_view kind);
 
-/// Null if there is none.
+/// The object's member of that name, or a JSON null if it has none.
 const Json& member(const Json& object, std::string_view name);
 
-/// Empty unless the member is a string.
+/// The text of the object's member of that name, or empty unless the member is a string.
 std::string textOf(const Json& object, std::string_view name);
 
 /// Exporters write null or [] for an object without members, and null or {} for a list without elements.
 const Json::object_t& members(const Json& object, std::string_view name);
 const Json::array_t& elements(const Json& list, std::string_view name);
 
-/// Reports put many numbers in quotes.
+/// Reads a number, which may be in quotes, as many are in reports from vulkan.gpuinfo.org.
 std::uint32_t readNumber(const Json& value, std::string_view name);
 
-// These add to `description` what a decision can rest on, and pass over the rest.
+// These functions add the facts that they find to `description`, and ignore everything else.
 
 void readMember(const std::string& name, const Json& value, bool inNV, Description& description);
 void readStruct(const Json& vulkanStruct, std::string_view structName, Description& description);
 void readExtension(const std::string& extension, const Json& revision, Description& description);
+
+/// Reads a Vulkan Profiles file: a device for each profile, in the order of their keys.
+std::vector<Device> readProfiles(const Json& file);
 
 } // namespace tools::json

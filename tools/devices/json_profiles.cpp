@@ -1,4 +1,4 @@
-#include "devices/json_formats.hpp"
+#include "devices/json_facts.hpp"
 #include "support/files.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
@@ -50,7 +50,7 @@ constexpr std::array<std::string_view, 21> exportedExtensions{"VK_AMD_shader_bal
 
 struct Blocks {
     std::unordered_map<std::string_view, Description> byName;
-    Description together; ///< Shows which extensions the file's maker knew of.
+    Description together; ///< The sum of all blocks, which shows the extensions that the file's exporter knew of.
 };
 
 /// Marks the extensions that the device may have although its profile does not list them.

@@ -11,54 +11,43 @@
 namespace tools {
 namespace {
 
-class Instance {
-public:
-    Instance() {
-        try {
-            create();
-            devices_ = handle_.enumeratePhysicalDevices();
-        } catch (const std::exception& error) {
-            throw noDriver(error.what());
-        }
-        if (devices_.empty()) throw noDriver("no device");
+vk::raii::Instance createInstance(const vk::raii::Context& context, std::uint32_t apiVersion) {
+    const vk::ApplicationInfo application{"vk-subgroup", 1, nullptr, 0, apiVersion};
+    vk::InstanceCreateInfo info{{}, &application};
+    // Without this extension, the loader hides MoltenVK.
+    const char* const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    for (const vk::ExtensionProperties& extension : context.enumerateInstanceExtensionProperties()) {
+        if (std::string_view{extension.extensionName.data()} != portability) continue;
+        info.setFlags(vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR).setPEnabledExtensionNames(portability);
+    }
+    return {context, info};
+}
+
+/// The Vulkan loader, an instance and its devices. The constructor throws if there is no device.
+struct Instance {
+    Instance() try {
+        if (devices.empty()) throw std::runtime_error("no device");
+    } catch (const std::exception& error) {
+        throw std::runtime_error("No Vulkan driver was found (" + std::string{error.what()} +
+                                 "). Install your GPU's driver. On Debian or Ubuntu, `apt install "
+                                 "mesa-vulkan-drivers` also brings lavapipe, which needs no GPU.");
     }
 
     [[nodiscard]] Device describe(std::size_t index) const {
-        return {"local-" + std::to_string(index), devices_[index].getProperties().deviceName.data(),
-                vksg::query(devices_[index], apiVersion_)};
+        return {"local-" + std::to_string(index), devices[index].getProperties().deviceName.data(),
+                vksg::query(devices[index], apiVersion)};
     }
 
-    [[nodiscard]] const std::vector<vk::raii::PhysicalDevice>& devices() const { return devices_; }
-
-private:
-    static std::runtime_error noDriver(const std::string& cause) {
-        return std::runtime_error("No Vulkan driver was found (" + cause +
-                                  "). Install your GPU's driver. On Debian or Ubuntu, `apt install "
-                                  "mesa-vulkan-drivers` also brings lavapipe, which needs no GPU.");
-    }
-
-    void create() {
-        const vk::raii::Context& context = context_.emplace();
-        // Only a Vulkan 1.0 loader refuses a version above its own.
-        if (context.getDispatcher()->vkEnumerateInstanceVersion == nullptr) apiVersion_ = VK_API_VERSION_1_0;
-        const vk::ApplicationInfo application{"vk-subgroup", 1, nullptr, 0, apiVersion_};
-        vk::InstanceCreateInfo info{{}, &application};
-        // Without this, the loader hides MoltenVK.
-        const char* const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
-        for (const vk::ExtensionProperties& extension : context.enumerateInstanceExtensionProperties()) {
-            if (std::string_view{extension.extensionName.data()} != portability) continue;
-            info.setFlags(vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR).setPEnabledExtensionNames(portability);
-        }
-        handle_ = vk::raii::Instance{context, info};
-    }
-
-    std::uint32_t apiVersion_ = VK_MAKE_API_VERSION(0, 1, 4, 0); // The newest that the library knows.
-    std::optional<vk::raii::Context> context_;
-    vk::raii::Instance handle_{nullptr};
-    std::vector<vk::raii::PhysicalDevice> devices_;
+    vk::raii::Context context;
+    /// The newest version that the library knows. Only a Vulkan 1.0 loader refuses a version above its own.
+    std::uint32_t apiVersion = context.getDispatcher()->vkEnumerateInstanceVersion == nullptr
+                                   ? VK_API_VERSION_1_0
+                                   : VK_MAKE_API_VERSION(0, 1, 4, 0);
+    vk::raii::Instance handle = createInstance(context, apiVersion);
+    std::vector<vk::raii::PhysicalDevice> devices = handle.enumeratePhysicalDevices();
 };
 
-/// The first that can compute. Without one, probe() says what is wrong with family 0.
+/// The first queue family that can compute. Without one, probe() says what is wrong with family 0.
 std::uint32_t computeFamily(const vk::raii::PhysicalDevice& physical) {
     const std::vector<vk::QueueFamilyProperties> families = physical.getQueueFamilyProperties();
     for (std::uint32_t index = 0; index < families.size(); ++index) {
@@ -95,14 +84,14 @@ void measure(const vk::raii::PhysicalDevice& physical, Probe& probe) {
 std::vector<Device> localDevices() {
     const Instance instance;
     std::vector<Device> devices;
-    while (devices.size() < instance.devices().size()) devices.push_back(instance.describe(devices.size()));
+    while (devices.size() < instance.devices.size()) devices.push_back(instance.describe(devices.size()));
     return devices;
 }
 
 std::vector<Probe> probeLocalDevices() {
     const Instance instance;
     std::vector<Probe> probes;
-    for (const vk::raii::PhysicalDevice& physical : instance.devices()) {
+    for (const vk::raii::PhysicalDevice& physical : instance.devices) {
         Probe& probe = probes.emplace_back(Probe{instance.describe(probes.size())});
         try {
             measure(physical, probe);

@@ -3,20 +3,15 @@
 #include "devices/device.hpp"
 #include "report/failure.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cstdint>
 #include <optional>
-#include <string>
-#include <vector>
 
 /// The devices of this machine, as plain data, so that no other file needs Vulkan-Hpp.
 namespace tools {
 
-/// A vksg::ProbeRun.
+/// A copy of a vksg::ProbeRun, whose own header needs Vulkan-Hpp.
 struct Measurement {
     vksg::Plan plan;
-    std::array<std::uint32_t, 2> builtInSize; ///< The least and the most.
+    std::array<std::uint32_t, 2> builtInSize; ///< The least and the greatest value of gl_SubgroupSize.
     std::array<std::uint32_t, 2> liveLanes;
     std::uint32_t subgroups;
     std::uint32_t builtInSubgroups;
@@ -31,7 +26,7 @@ struct Probe {
     [[nodiscard]] bool confirmed() const { return !error && std::ranges::all_of(runs, &Measurement::confirmed); }
 };
 
-/// Both open the Vulkan loader, and throw if it finds no device.
+/// Both functions open the Vulkan loader, and throw if it finds no device.
 std::vector<Device> localDevices();
 std::vector<Probe> probeLocalDevices();
 

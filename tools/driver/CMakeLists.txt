@@ -6,11 +6,10 @@ target_link_libraries(vk-subgroup-protocol PUBLIC vk-subgroup-report)
 add_library(vk-subgroup-driver MODULE capture.cpp execution.cpp journal.cpp loader_interface.cpp simulated_device.cpp
   chapters/command_buffers.cpp chapters/copy_commands.cpp chapters/debugging.cpp chapters/descriptor_binding.cpp
   chapters/descriptor_sets.cpp chapters/devices_and_queues.cpp chapters/dispatching_commands.cpp
-  chapters/drawing.cpp chapters/private_data.cpp
+  chapters/private_data.cpp
   chapters/extensions.cpp chapters/features.cpp chapters/initialization.cpp chapters/limits.cpp
   chapters/memory_allocation.cpp chapters/pipelines.cpp chapters/queries.cpp chapters/resource_creation.cpp
-  images.cpp chapters/clears_and_blits.cpp chapters/formats.cpp chapters/image_copies.cpp
-  chapters/image_creation.cpp chapters/samplers.cpp
+  images.cpp chapters/clears_and_blits.cpp chapters/formats.cpp chapters/samplers.cpp
   chapters/synchronization.cpp chapters/unsupported.cpp)
 target_link_libraries(vk-subgroup-driver PRIVATE vk-subgroup vk-subgroup-protocol vk-subgroup-simulator fmt::fmt Threads::Threads)
 set_target_properties(vk-subgroup-driver PROPERTIES UNITY_GROUP_OF_chapters driver)
@@ -40,7 +39,7 @@ if(VK_SUBGROUP_INSTALL)
   install(FILES "${manifest}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/vk-subgroup")
 endif()
 
-target_sources(vk-subgroup-cli PRIVATE ../cli/run/case_folder.cpp ../cli/run/case_manifest.cpp ../cli/run/cases.cpp
+target_sources(vk-subgroup-cli PRIVATE ../cli/run/case_folder.cpp ../cli/run/cases.cpp
   ../cli/run/command.cpp ../cli/run/inbox.cpp ../cli/run/process.cpp ../cli/run/results.cpp
   ../cli/run/results_json.cpp ../cli/run/results_text.cpp)
 set_property(SOURCE ../cli/main.cpp TARGET_DIRECTORY vk-subgroup-cli APPEND PROPERTY COMPILE_DEFINITIONS HAS_DRIVER)

@@ -1,4 +1,6 @@
-#include "capture.hpp"
+// Copies the inputs of a dispatch for `run --save`, in the terms of a manifest.
+
+#include "pipeline.hpp"
 
 #include <fmt/core.h>
 #include <images/description.hpp>
@@ -204,8 +206,8 @@ Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
     capture.spirv = stringOf(spirv);
     capture.entry = stage.entry;
     for (const auto& [id, bits] : stage.constants) capture.constants.push_back({id, bits});
-    capture.widths = sumOf(stage.subgroups.widths);
-    capture.width = stage.subgroups.behaviour.lanes;
+    capture.widths = stage.subgroups.widths;
+    capture.width = {stage.subgroups.widths.nearest(stage.subgroups.behaviour.lanes)};
     capture.mayBeShort = stage.subgroups.mayBeShort;
     capture.full = stage.subgroups.full;
     capture.groups = dispatch.groups;
@@ -223,12 +225,6 @@ Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
         capture.inputs.push_back({.key = "push-file", .file = stringOf(dispatch.pushConstants.first(size))});
     }
     return capture;
-}
-
-std::uint64_t scoreOf(const sim::Outcome& outcome) {
-    const bool isQuick = outcome.totalSteps <= sim::defaultStepLimit / 8;
-    const auto reached = static_cast<std::uint64_t>(std::ranges::count(outcome.reached, true));
-    return 1 + reached + (isQuick ? std::uint64_t{1} << 32U : 0) + (outcome.wrote ? std::uint64_t{1} << 33U : 0);
 }
 
 } // namespace vksg::driver

@@ -73,28 +73,13 @@ void destroy(VkDevice device, Object* object, const VkAllocationCallbacks* /*all
     delete object;
 }
 
-/// Makes the EntryPoint for the function of that name, which must have Vulkan's signature.
+/// Makes the EntryPoint for a function, which must have Vulkan's signature. That also gives a template its arguments.
 #define VKSG_ENTRY(name) VKSG_ENTRY_AS(name, name)
-#define VKSG_ENTRY_AS(name, function) EntryPoint(#name, PFN_##name{Guarded<function>::call})
+#define VKSG_ENTRY_AS(name, function) EntryPoint(#name, Guarded<static_cast<PFN_##name>(function)>::call)
 /// Makes the EntryPoint for a function of Vulkan 1.4, whose signature the headers may not know.
 #define VKSG_NEWER_ENTRY(name) EntryPoint(#name, Guarded<name>::call)
 /// Makes an EntryPoint that does nothing, for a function such as a barrier, which this driver has no need of.
 #define VKSG_NOTHING_TO_DO(name) EntryPoint(#name, Idle<PFN_##name>::call)
-
-/// Reports that a call of `function` is refused, and gives Vulkan's error. Calls with one `reason` are reported once.
-VkResult refuseCall(const char* function, const char* reason);
-
-template <class Pointer, class... Arguments>
-auto refusedCall(const char* function, const char* reason, Arguments... arguments) {
-    return failedCall<std::invoke_result_t<Pointer, Arguments...>>(Guarded<refuseCall>::call(function, reason),
-                                                                   arguments...);
-}
-
-/// Makes an EntryPoint that refuses each call. It must exist, since programs load all of core Vulkan at the start.
-#define VKSG_REFUSED(name, reason) VKSG_REFUSED_AS(name, PFN_##name, reason)
-#define VKSG_REFUSED_AS(name, Pointer, reason)                                                                         \
-    EntryPoint(#name, static_cast<Pointer>(                                                                            \
-                          [](auto... arguments) { return refusedCall<Pointer>(#name, reason, arguments...); }))
 
 /// A struct's type as a number: it may be one that the headers do not know.
 inline std::uint32_t typeOf(const void* anyStruct) {

@@ -1,4 +1,3 @@
-#include "capture.hpp"
 #include "journal.hpp"
 #include "pipeline.hpp"
 
@@ -35,6 +34,13 @@ std::string ownNameOf(const ComputeStage& stage) {
                        std::span{stage.code->words}.size_bytes());
 }
 
+/// Ranks dispatches as test cases: first by whether they write anything, then by being quick, then by code coverage.
+std::uint64_t scoreOf(const sim::Outcome& outcome) {
+    const bool isQuick = outcome.totalSteps <= sim::defaultStepLimit / 8;
+    const auto reached = static_cast<std::uint64_t>(std::ranges::count(outcome.reached, true));
+    return 1 + reached + (isQuick ? std::uint64_t{1} << 32U : 0) + (outcome.wrote ? std::uint64_t{1} << 33U : 0);
+}
+
 /// Whether a dispatch may make a better case than the stage's earlier ones.
 bool isWorthSending(ComputeStage& stage, const Capture& capture, const std::vector<tools::Finding>& findings) {
     Sent& sent = capture.whyLeftOut.empty() ? stage.saved : stage.leftOut;
@@ -48,7 +54,7 @@ bool isWorthSending(ComputeStage& stage, const Capture& capture, const std::vect
 
 bool execute(ComputeStage& stage, const std::string& name, const sim::Dispatch& dispatch) {
     static const bool saves = std::getenv(saveVariable) != nullptr;
-    Event event{.dispatches = 1, .widths = stage.subgroups.widths.hasSeveral() ? sumOf(stage.subgroups.widths) : 0};
+    Event event{.dispatches = 1, .widths = stage.subgroups.widths.hasSeveral() ? stage.subgroups.widths : SizeSet{}};
     const std::string label = name.empty() ? fileOf(stage).string() : name;
     recordActivity(fmt::format("A dispatch of {} was running, with {} workgroups.",
                                label.empty() ? stage.outline : label, fmt::join(dispatch.groups, " x ")));

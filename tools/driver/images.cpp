@@ -12,13 +12,8 @@ void checkExtent(const VkImageCreateInfo& info, const sim::Extent& extent, bool 
     for (std::size_t axis = 0; axis < extent.size(); ++axis)
         isValid = isValid && extent.at(axis) != 0 && extent.at(axis) <= limits.at(axis);
     if (isValid) return;
-    throw Failure{invalidUsage,
-                  "An image of {} x {} x {} texels in {} levels is empty, or passes the "
-                  "device's limits.",
-                  extent[0],
-                  extent[1],
-                  extent[2],
-                  info.mipLevels};
+    throw Failure(invalidUsage, "An image of {} x {} x {} texels in {} levels is empty, or passes the device's limits.",
+                  extent[0], extent[1], extent[2], info.mipLevels);
 }
 
 /// How many of `total` levels or layers a range names.
@@ -26,9 +21,8 @@ std::uint32_t countWithin(std::uint32_t first, std::uint32_t count, std::size_t 
     static_assert(VK_REMAINING_MIP_LEVELS == VK_REMAINING_ARRAY_LAYERS);
     if (first < total && count == VK_REMAINING_MIP_LEVELS) return static_cast<std::uint32_t>(total - first);
     if (first < total && count != 0 && count <= total - first) return count;
-    throw Failure{invalidUsage, "The program names {} {} from number {} on, of an image that has {}.",
-                  count,        things,
-                  first,        total};
+    throw Failure(invalidUsage, "The program names {} {} from number {} on, of an image that has {}.", count, things,
+                  first, total);
 }
 
 } // namespace

@@ -27,12 +27,6 @@ PFN_vkVoidFunction find(std::string_view name) {
 PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice /*device*/, const char* name) { return find(name); }
 const Chapter loaderChapter{VKSG_ENTRY(vkGetDeviceProcAddr)};
 
-PFN_vkVoidFunction instanceFunction(VkInstance /*instance*/, const char* name) { return find(name); }
-
-PFN_vkVoidFunction physicalDeviceFunction(VkInstance /*instance*/, const char* name) {
-    return std::string_view{name}.starts_with("vkGetPhysicalDevice") ? find(name) : nullptr;
-}
-
 VkResult negotiate(std::uint32_t* version) {
     if (*version < interfaceVersion) return VK_ERROR_INCOMPATIBLE_DRIVER;
     *version = interfaceVersion;
@@ -52,13 +46,13 @@ extern "C" {
     return Guarded<negotiate>::call(version);
 }
 
-[[gnu::visibility("default")]] PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char* name) {
-    return Guarded<instanceFunction>::call(instance, name);
+[[gnu::visibility("default")]] PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance /*instance*/, const char* name) {
+    return find(name);
 }
 
-[[gnu::visibility("default")]] PFN_vkVoidFunction vk_icdGetPhysicalDeviceProcAddr(VkInstance instance,
+[[gnu::visibility("default")]] PFN_vkVoidFunction vk_icdGetPhysicalDeviceProcAddr(VkInstance /*instance*/,
                                                                                   const char* name) {
-    return Guarded<physicalDeviceFunction>::call(instance, name);
+    return std::string_view{name}.starts_with("vkGetPhysicalDevice") ? find(name) : nullptr;
 }
 }
 

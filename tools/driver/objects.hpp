@@ -1,5 +1,7 @@
 #pragma once
 
+#include "simulated_device.hpp"
+
 #include <vulkan/vk_icd.h>
 #include <vulkan/vulkan_core.h>
 
@@ -91,7 +93,18 @@ struct BoundState {
     std::array<std::byte, maxPushConstantBytes> pushConstants{};
 };
 
+/// The names of the features that a create info turns on. Throws a Failure if one is not offered.
+std::vector<std::string_view> requestedFeatures(const Capabilities& device, const VkDeviceCreateInfo& info);
+
+bool offersExtension(const Capabilities& device, std::string_view name);
+
 } // namespace vksg::driver
+
+struct VkPhysicalDevice_T : vksg::driver::Dispatchable {
+    vksg::driver::SimulatedDevice simulated;
+    std::uint32_t programVersion; ///< The apiVersion that the program gave its instance.
+    std::uint64_t stepLimit;
+};
 
 struct VkQueue_T : vksg::driver::Dispatchable {
     VkDevice device = nullptr;

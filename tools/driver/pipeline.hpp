@@ -1,12 +1,7 @@
 #pragma once
 
 #include "objects.hpp"
-#include "simulated_device.hpp"
-
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include "protocol.hpp"
 
 namespace vksg::driver {
 
@@ -46,6 +41,9 @@ struct ComputeStage {
     Sent saved{};           ///< The mutex VkDevice_T::running guards `saved` and `leftOut`.
     Sent leftOut{};
 };
+
+/// Copies all that a dispatch is about to read, or says why it cannot be saved. The caller sets Capture::name.
+Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch);
 
 /// Runs a dispatch and records what it shows. Gives false if it did not finish.
 bool execute(ComputeStage& stage, const std::string& name, const sim::Dispatch& dispatch);

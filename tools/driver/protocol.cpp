@@ -5,11 +5,9 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <stdexcept>
-#include <system_error>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -79,11 +77,6 @@ Value take(std::string_view& wire) {
     return value;
 }
 
-int checked(int result) {
-    if (result < 0) throw std::system_error(errno, std::generic_category());
-    return result;
-}
-
 /// Binds or connects a socket. An address holds only 107 characters, so the folder is named through /proc/self/fd.
 File socketAt(const std::filesystem::path& path, int (*attach)(int, const sockaddr*, socklen_t)) {
     const File folder{checked(open(path.parent_path().c_str(), O_PATH | O_CLOEXEC))};
@@ -114,8 +107,6 @@ std::optional<Event> decode(std::string_view& bytes) {
     bytes = rest;
     return take<Event>(wire);
 }
-
-File::File(File&& other) noexcept : descriptor_(other.release()) {}
 
 File& File::operator=(File&& other) noexcept {
     std::swap(descriptor_, other.descriptor_);

@@ -2,11 +2,15 @@
 
 #include "report/finding.hpp"
 
+#include <vk_subgroup/core/size.hpp>
+
 #include <array>
+#include <cerrno>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -49,10 +53,10 @@ struct Capture {
     std::string spirv{};
     std::string entry{};
     std::vector<ConstantBits> constants{};
-    std::uint32_t widths = 0; ///< A bit mask of the subgroup sizes that the driver could have chosen.
-    std::uint32_t width = 0;  ///< The subgroup size that the driver chose.
-    bool mayBeShort = false;  ///< At some of `widths`, fewer lanes run than gl_SubgroupSize says.
-    bool full = false;        ///< At each of `widths`, every subgroup is full.
+    SizeSet widths{};        ///< The subgroup sizes that the driver could have chosen.
+    SizeSet width{};         ///< The one subgroup size that the driver chose.
+    bool mayBeShort = false; ///< At some of `widths`, fewer lanes run than gl_SubgroupSize says.
+    bool full = false;       ///< At each of `widths`, every subgroup is full.
     std::array<std::uint32_t, 3> groups{};
     std::vector<std::string> flags{}; ///< The keys of the manifest's `verify` table that are to be true.
     std::vector<Input> inputs{};
@@ -73,8 +77,8 @@ struct Activity {
 struct Event {
     Progress progress = Progress::eNone;
     std::uint64_t dispatches = 0;
-    std::uint32_t widths = 0; ///< A bit mask of the subgroup sizes that the driver could have chosen.
-    bool lostWork = false;    ///< The device is lost, with commands that did not run.
+    SizeSet widths{};      ///< The subgroup sizes that the driver could have chosen.
+    bool lostWork = false; ///< The device is lost, with commands that did not run.
     std::vector<tools::Finding> findings{};
     std::optional<Capture> capture{};
     Activity activity{};
@@ -89,7 +93,7 @@ std::optional<Event> decode(std::string_view& bytes);
 class File {
 public:
     explicit File(int descriptor = -1) : descriptor_(descriptor) {}
-    File(File&& other) noexcept;
+    File(File&& other) noexcept : descriptor_(other.release()) {}
     File& operator=(File&& other) noexcept;
     ~File();
 
@@ -99,6 +103,12 @@ public:
 private:
     int descriptor_;
 };
+
+/// Passes on the result of a system call, or throws errno as a std::system_error if the result is negative.
+inline int checked(int result) {
+    if (result < 0) throw std::system_error(errno, std::generic_category());
+    return result;
+}
 
 /// These open the two ends of a Unix socket, whose path may be of any length. They throw std::system_error.
 File listenAt(const std::string& path);

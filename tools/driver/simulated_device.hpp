@@ -21,19 +21,20 @@ struct SimulatedDevice {
 /// Reads "amdGcn", "intelUhd:8" or "64". Empty if there is no such device, or it has no such width.
 std::optional<SimulatedDevice> findSimulatedDevice(std::string_view text);
 
+/// Whether the device's report has the feature or extension that Vulkan calls `name`.
+inline bool reports(const Capabilities& device, std::string_view name) {
+    for (const Feature feature : device.features) {
+        if (toString(feature) == name) return true;
+    }
+    return false;
+}
+
 struct Subgroups {
     SizeSet widths; ///< The subgroup sizes that the driver may choose for the stage.
     sim::Behaviour behaviour;
     bool mayBeShort; ///< At some width, fewer lanes run than gl_SubgroupSize says.
     bool full;       ///< At each of the widths, every subgroup is full.
 };
-
-/// A set of sizes as a bit mask, which is their sum, since they are powers of two.
-inline std::uint32_t sumOf(SizeSet sizes) {
-    std::uint32_t sum = 0;
-    for (const SubgroupSize size : sizes) sum += size.value();
-    return sum;
-}
 
 /// An invalid stage runs too, as on real drivers: at the size that it requires if there is one, or else the default.
 Subgroups subgroupsOf(const SimulatedDevice& device, std::uint32_t spirv, const Workgroup& workgroup,

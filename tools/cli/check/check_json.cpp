@@ -53,7 +53,7 @@ public:
     }
 
 private:
-    /// After a comma, and without the braces.
+    /// The object's members as text to append to another object's: after a comma, and without the braces.
     static std::string membersOf(const Json& object) {
         std::string text = dump(object);
         text.front() = ',';

@@ -21,22 +21,28 @@ public:
     virtual void finish(std::span<const std::string> notes) = 0;
 };
 
-// Each refers to its arguments.
+// Each report keeps references to its arguments, which must outlive it.
 
 /// A table of shaders, their failures by cause, and a line of totals.
 std::unique_ptr<CheckReport> summaryReport(std::span<const Subject> subjects, const Fleet& fleet);
 std::unique_ptr<CheckReport> jsonReport(const Fleet& fleet, bool withExcuses);
 
-/// For one shader alone: a paragraph for each kind of outcome.
+/// The report on a single shader, with a paragraph for each kind of outcome.
 std::string detailText(const Reach& reach);
 
-/// Such as "16..128, full".
+/// The sizes that are claimed for a shader, such as "16..128, full".
 std::string describeClaim(const Candidate& candidate);
 
-/// Such as "64 x 1 x 1", with a range for an axis that follows the size. Empty for a stage that has no workgroup.
+/// A workgroup as text, such as "64 x 1 x 1", with a range where it depends on the subgroup size. Empty if it has none.
 std::string describeWorkgroup(const Reach& reach, const Candidate& candidate);
 
 /// What a pass stands for: features that have nothing to do with subgroups, such as 16-bit types, are not checked.
 inline constexpr std::string_view checksMade = "the subgroup and workgroup checks";
+
+/// A C++ header with a constexpr vksg::Request for each subject. Throws BadInput for a name that C++ cannot have.
+std::string requestHeader(std::span<const Subject> subjects, const std::string& nameSpace);
+
+/// Throws BadInput if `path` has a file that requestHeader() did not make, which is then the user's own.
+void refuseForeignHeader(const std::string& path);
 
 } // namespace tools

@@ -11,7 +11,7 @@ namespace {
 /// The failures of all shaders that break one rule.
 struct Cause {
     std::vector<std::string_view> shaders;
-    std::vector<bool> devices; ///< In step with the fleet's.
+    std::vector<bool> devices; ///< For each device of the fleet, whether the rule fails there.
     Failure example;           ///< The message that one shader gets from the most devices.
     std::string exampleOf;
     std::size_t exampleDevices = 0;
@@ -84,7 +84,7 @@ private:
     }
 
     void addCauses(const Reach& reach) {
-        std::vector<std::vector<std::size_t>> failing(reach.verdicts.size()); // By kind.
+        std::vector<std::vector<std::size_t>> failing(reach.verdicts.size()); // Devices, by their kind.
         for (std::size_t device = 0; device < fleet_.devices.size(); ++device) {
             if (reach.failsOn(device)) failing[fleet_.kindOf[device]].push_back(device);
         }
@@ -137,7 +137,7 @@ private:
 
     std::span<const Subject> subjects_;
     const Fleet& fleet_;
-    std::string_view folder_; // It is said once, and left out of the names.
+    std::string_view folder_; // The shaders' common folder, which is printed once and left out of their names.
     std::vector<std::vector<std::string>> table_;
     std::map<decltype(Failure{}.rule()), Cause> causes_;
     std::size_t passed_ = 0;

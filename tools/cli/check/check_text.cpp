@@ -16,7 +16,7 @@ constexpr std::size_t detailIndent = 4;
 /// Indices of devices.
 using Group = std::vector<std::size_t>;
 
-/// The parts of `group` that agree in `keyOf`, the largest first.
+/// Splits a group into parts whose devices have equal keys, with the largest part first.
 std::vector<Group> split(const Group& group, const auto& keyOf) {
     std::map<decltype(keyOf(std::size_t{})), std::size_t> places;
     std::vector<Group> parts;
@@ -90,7 +90,7 @@ private:
         return heading(group, Colour::eGreen, "ok", text) + names(group);
     }
 
-    /// The commonest message stands for all that break the same rule.
+    /// Describes the devices that break one rule, by the message that most of them give.
     [[nodiscard]] std::string describeFailures(const Group& group) const {
         const Group commonest =
             split(group, [&](std::size_t device) { return std::string_view{failure(device).message}; }).front();

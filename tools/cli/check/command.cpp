@@ -1,10 +1,7 @@
 #include "cli/check/check_report.hpp"
-#include "cli/check/coverage.hpp"
-#include "cli/check/request_header.hpp"
 #include "cli/commands.hpp"
 #include "cli/input/fleet_options.hpp"
 #include "cli/input/manifest.hpp"
-#include "devices/reference_devices.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -32,7 +29,7 @@ struct CheckOptions {
     }
 };
 
-/// `context` goes before the message of a problem.
+/// Reads a shader. If that fails, the subject gets the error message, with `context` before it.
 Subject readSubject(const std::string& name, const std::string& path, const Claim& claim,
                     const std::string& context = "") {
     Subject subject{name};
@@ -47,7 +44,7 @@ Subject readSubject(const std::string& name, const std::string& path, const Clai
 Exit report(std::span<const Subject> subjects, const Fleet& fleet, const CheckOptions& options) {
     for (const std::string& problem : fleet.brokenFiles) printProblem(problem);
     const Coverage coverage{subjects, fleet};
-    // The device of a broken file is unknown, and that is no pass.
+    // A device file that cannot be read fails the check, since its device is unknown.
     Exit exit = passedIf(fleet.brokenFiles.empty());
     if (subjects.size() == 1 && !options.json && !options.manifest.path) {
         const Reach reach = coverage.reach(0);

@@ -1,18 +1,9 @@
 #include "cli/check/coverage.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace tools {
-namespace {
-
-bool anyDevice(const Fleet& fleet, const auto& holds) {
-    for (std::size_t device = 0; device < fleet.devices.size(); ++device) {
-        if (holds(device)) return true;
-    }
-    return false;
-}
-
-} // namespace
 
 std::size_t Reach::countPasses() const {
     return static_cast<std::size_t>(
@@ -89,7 +80,7 @@ std::vector<std::string> Coverage::needlessExceptions() const {
                        !std::ranges::all_of(firsts_[index],
                                             [&](std::size_t first) { return chainPasses(first, device); });
             };
-            if (!anyDevice(fleet_, needsIt))
+            if (std::ranges::none_of(std::views::iota(std::size_t{0}, fleet_.devices.size()), needsIt))
                 sentences.push_back(subjects_[index].name + " no longer needs \"" + name + "\" in its except list.");
         }
     }

@@ -16,21 +16,21 @@ namespace tools {
 struct Subject {
     std::string name;
     std::optional<Candidate> candidate{};  ///< Empty if the shader cannot be read.
-    std::string problem{};                 ///< Then, why.
-    std::optional<std::size_t> fallback{}; ///< A place among the subjects. No chain of them is a circle.
-    std::vector<std::string> except{};     ///< Names of devices.
+    std::string problem{};                 ///< Why the shader cannot be read.
+    std::optional<std::size_t> fallback{}; ///< The index of the shader's fallback. Fallbacks form no cycle.
+    std::vector<std::string> except{};     ///< The names of the devices on which the shader may fail.
 };
 
-/// Why a device that a shader does not pass on fails no check.
+/// Why a shader's failure on a device does not fail the check.
 enum class Excuse : std::uint8_t { eNone, eFallback, eException, eNotNeeded };
 
-/// What every device makes of one shader.
+/// The verdicts of all devices on one shader.
 struct Reach {
     const Subject& subject;
     const Fleet& fleet;
     bool isFallback = false;
-    std::vector<Verdict> verdicts{}; ///< In step with the fleet's kinds.
-    std::vector<Excuse> excuses{};   ///< In step with its devices.
+    std::vector<Verdict> verdicts{}; ///< One for each kind of device in the fleet.
+    std::vector<Excuse> excuses{};   ///< One for each device in the fleet.
 
     [[nodiscard]] const Verdict& on(std::size_t device) const { return verdicts[fleet.kindOf[device]]; }
     [[nodiscard]] bool failsOn(std::size_t device) const {
@@ -40,12 +40,12 @@ struct Reach {
     [[nodiscard]] std::size_t countFailures() const;
 };
 
-/// Weighs shaders together with their fallbacks and exceptions. It refers to its arguments.
+/// Judges shaders together with their fallbacks and exceptions. Its arguments must outlive it.
 class Coverage {
 public:
     Coverage(std::span<const Subject> subjects, const Fleet& fleet);
 
-    /// Of a subject that has a candidate.
+    /// Judges one subject, which must have a candidate, on every device.
     [[nodiscard]] Reach reach(std::size_t subject) const;
 
     /// A sentence for each exception without which the check would end the same.
@@ -59,7 +59,7 @@ private:
     std::span<const Subject> subjects_;
     const Fleet& fleet_;
     std::vector<std::vector<std::size_t>> firsts_; // For each subject, the first shaders of the chains that it is in.
-    std::vector<std::vector<bool>> passes_; // By kind, for subjects that have to do with fallbacks or exceptions.
+    std::vector<std::vector<bool>> passes_; // By subject and kind of device. Empty without fallback or exception.
 };
 
 } // namespace tools

@@ -19,11 +19,11 @@ constexpr std::string_view largestSize = "maxSubgroupSize";
 
 void assumeWorst(Capabilities& device, const Fact& fact) {
     fact.assume(device, fact.worst);
-    // Of an unknown range any size may run, but none is sure to be there for the asking.
+    // If the range of sizes is unknown, any size may run, but no size can safely be required.
     if (fact.name == smallestSize || fact.name == largestSize) device.requiredSubgroupSizeStages = 0;
 }
 
-/// The device at its best. Sizes have no single best value, so where one is missing each size gets a turn.
+/// The device's capabilities with its missing facts at their best. A missing size has no best value, so each is tried.
 std::vector<Capabilities> bestCases(const Device& device) {
     std::vector<Capabilities> cases{device.capabilities};
     if (!device.lacks(defaultSize) && !device.lacks(smallestSize) && !device.lacks(largestSize)) return cases;
@@ -63,7 +63,7 @@ Failure unknown(std::span<const std::string_view> needed) {
                 ", which the device's description leaves open. Check against the device's own `vulkaninfo --json`."};
 }
 
-/// The missing facts that `passing` cannot do without.
+/// The missing facts that must have their value in `passing` for the pipeline to pass.
 std::vector<std::string_view> neededFacts(const Device& device, Capabilities passing, const Pipeline& pipeline) {
     std::vector<std::string_view> needed;
     for (const Fact* fact : device.missing) {
@@ -92,7 +92,7 @@ Verdict decide(const Device& device, const Candidate& candidate) {
     for (const Capabilities& best : bestCases(device)) {
         if (choose(best, pipeline)) return unknown(neededFacts(device, best, pipeline));
     }
-    // The obstacle that remains at best is a real one, but only what works at worst can be recommended.
+    // An error that remains in the best case is certain, but only what works in the worst case can be recommended.
     vksg::Error error = choose(device.capabilities, pipeline).error();
     if (device.lacks(error.limit)) return unknown({&error.limit, 1});
     error.workingSizes = certain.error().workingSizes;

@@ -11,7 +11,7 @@
 
 namespace tools {
 
-/// A shader, ready to be held against devices. It keeps the shader's code only for emulation.
+/// A shader, ready to be checked against devices. It keeps the shader's code only for emulation.
 struct Candidate {
     /// Throws as makePipeline() does.
     Candidate(const ShaderFile& file, const Claim& claim);
@@ -20,7 +20,7 @@ struct Candidate {
     /// If local_size_x is 1 only because no value was given for its constant: the pipeline with a usual value.
     std::optional<Pipeline> widened;
 
-    /// It uses subgroups, and nothing says at which sizes it is right.
+    /// Whether the shader uses subgroups, and nothing says at which sizes it is right.
     [[nodiscard]] bool lacksClaim() const {
         return pipeline.shader.usesSubgroups() && !pipeline.request.terms().namesSizes;
     }
@@ -32,10 +32,10 @@ inline bool passes(const Verdict& verdict) { return std::holds_alternative<vksg:
 
 inline constexpr std::string_view noClaimCode = "no-size-claimed";
 
-/// A plan or a rejection only where it holds whatever the device's missing facts are.
+/// Gives a plan or a rejection if that holds for all values of the device's missing facts, and otherwise "unknown".
 Verdict judge(const Device& device, const Candidate& candidate);
 
-/// The code that the plan is about, for an emulable pipeline that judge() passes on the device.
+/// The SPIR-V that would run, for an emulable pipeline that judge() passes on the device.
 vksg::Module codeFor(const Device& device, const vksg::Module& code, const vksg::Request& request);
 
 } // namespace tools

@@ -1,20 +1,17 @@
-#include "cli/check/request_header.hpp"
-
+#include "cli/check/check_report.hpp"
 #include "report/sizes_text.hpp"
 #include "support/files.hpp"
 #include "support/numbers.hpp"
+#include "support/scalar.hpp"
 #include "support/text.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cctype>
 #include <filesystem>
-#include <iomanip>
 #include <map>
 #include <set>
-#include <sstream>
 
 namespace tools {
 namespace {
@@ -31,13 +28,14 @@ constexpr std::string_view reserved =
     "this thread_local throw true try typedef typeid typename union unsigned using virtual void volatile wchar_t "
     "while xor xor_eq std vksg errno linux unix stdin stdout stderr ";
 
+bool isNameLetter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
+
 std::string identifier(const std::string& name) {
     std::string word = name;
     for (char& letter : word) {
         if (std::string_view{"-. /"}.find(letter) != std::string_view::npos) letter = '_';
     }
-    const auto isAllowed = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-    if (word.empty() || !std::ranges::all_of(word, isAllowed) || (word[0] >= '0' && word[0] <= '9'))
+    if (word.empty() || !std::ranges::all_of(word, isNameLetter) || (word[0] >= '0' && word[0] <= '9'))
         throw BadInput{'"' + name + '"',
                        "This cannot become a C++ name. Use ASCII letters, digits, - and _, and no digit first."};
     return reserved.find(' ' + word + ' ') == std::string_view::npos ? word : word + '_';
@@ -50,83 +48,74 @@ std::string qualifiedName(std::string name) {
     return qualified + identifier(name);
 }
 
-void writeString(std::ostream& code, std::string_view text) {
-    code << '"';
-    for (const char letter : text) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (std::isalnum(byte) != 0 || letter == '_') code << letter;
-        else code << '\\' << std::oct << std::setw(3) << std::setfill('0') << unsigned{byte} << std::dec;
-    }
-    code << '"';
+std::string stringLiteral(std::string_view text) {
+    std::string code;
+    for (const char letter : text)
+        code +=
+            isNameLetter(letter) ? std::string{letter} : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+    return '"' + code + '"';
 }
 
-void writeValue(std::ostream& code, const vksg::Constant& constant) {
+std::string valueCode(const vksg::Constant& constant) {
     using enum vksg::Constant::Type;
     const unsigned width = 8U * constant.bytes;
-    const std::int64_t extended = static_cast<std::int64_t>(constant.bits << (64 - width)) >> (64 - width);
-    if (constant.type == eBool) code << (constant.bits != 0 ? "true" : "false");
-    else if (constant.type == eUnsigned) code << "std::uint" << width << "_t{" << constant.bits << "U}";
-    else if (constant.type == eSigned && extended == INT64_MIN) code << "std::int64_t{INT64_MIN}"; // It has no literal.
-    else if (constant.type == eSigned) code << "std::int" << width << "_t{" << extended << '}';
-    else if (width == 32) code << floatText(std::bit_cast<float>(static_cast<std::uint32_t>(constant.bits))) << 'F';
-    else code << floatText(std::bit_cast<double>(constant.bits));
-}
-
-void writeConstant(std::ostream& code, const vksg::Constant& constant) {
-    if (constant.isSize()) {
-        code << ".sizeConstant(" << constant.id
-             << (constant.ifAbsent == vksg::IfAbsent::eIgnore ? ", vksg::IfAbsent::eIgnore)" : ")");
-    } else if (constant.type == vksg::Constant::Type::eFloat && constant.bytes < sizeof(float)) {
-        code << ".specialize(vksg::Constant{.id = " << constant.id
-             << ", .type = vksg::Constant::Type::eFloat, .bytes = " << constant.bytes << ", .bits = " << constant.bits
-             << "})";
-    } else {
-        code << ".specialize(" << constant.id << ", ";
-        writeValue(code, constant);
-        code << ')';
+    if (constant.type == eBool) return constant.bits != 0 ? "true" : "false";
+    if (constant.type == eUnsigned) return fmt::format("std::uint{}_t{{{}U}}", width, constant.bits);
+    if (constant.type == eSigned) {
+        const std::int64_t value = signedValue(constant.bits, constant.bytes); // INT64_MIN has no literal.
+        return value == INT64_MIN ? "std::int64_t{INT64_MIN}" : fmt::format("std::int{}_t{{{}}}", width, value);
     }
+    const double value = floatValue(constant.bits, constant.bytes);
+    return width == 32 ? floatText(static_cast<float>(value)) + 'F' : floatText(value);
 }
 
-void writeRequest(std::ostream& code, const vksg::Request& request) {
+std::string constantCode(const vksg::Constant& constant) {
+    if (constant.isSize())
+        return fmt::format(".sizeConstant({}{})", constant.id,
+                           constant.ifAbsent == vksg::IfAbsent::eIgnore ? ", vksg::IfAbsent::eIgnore" : "");
+    if (constant.type != vksg::Constant::Type::eFloat || constant.bytes >= sizeof(float))
+        return fmt::format(".specialize({}, {})", constant.id, valueCode(constant));
+    return fmt::format(
+        ".specialize(vksg::Constant{{.id = {}, .type = vksg::Constant::Type::eFloat, .bytes = {}, .bits = {}}})",
+        constant.id, constant.bytes, constant.bits);
+}
+
+std::string requestCode(const vksg::Request& request) {
     const vksg::Terms terms = request.terms();
-    code << "vksg::Request{}";
-    if (terms.namesSizes) code << sizeVerb(terms.accepted());
-    if (terms.clampTo) code << ".clampSize(" << *terms.clampTo << ')';
+    std::string code = "vksg::Request{}";
+    if (terms.namesSizes) code += sizeVerb(terms.accepted());
+    if (terms.clampTo) code += fmt::format(".clampSize({})", *terms.clampTo);
     for (const unsigned size : terms.preferred) {
-        if (size != 0) code << ".preferSize(" << size << ')';
+        if (size != 0) code += fmt::format(".preferSize({})", size);
     }
-    if (terms.full) code << ".fullSubgroups()";
-    if (terms.guardedClusters) code << ".guardedClusters()";
+    if (terms.full) code += ".fullSubgroups()";
+    if (terms.guardedClusters) code += ".guardedClusters()";
     for (const vksg::Constant& constant : request.constants()) {
-        if (constant.type != vksg::Constant::Type::eBytes)
-            writeConstant(code, constant); // Or else the shader lacks it.
+        // A constant has the type eBytes only if the shader lacks it.
+        if (constant.type != vksg::Constant::Type::eBytes) code += constantCode(constant);
     }
-    if (request.entryName().empty() && request.entryStages() == VK_SHADER_STAGE_ALL) return;
-    writeString(code << ".entryPoint(", request.entryName());
-    if (request.entryStages() != VK_SHADER_STAGE_ALL) code << ", VkShaderStageFlags{" << request.entryStages() << '}';
-    code << ')';
+    const std::string entry = stringLiteral(request.entryName());
+    if (request.entryStages() != VK_SHADER_STAGE_ALL)
+        return code + fmt::format(".entryPoint({}, VkShaderStageFlags{{{}}})", entry, request.entryStages());
+    return request.entryName().empty() ? code : code + ".entryPoint(" + entry + ')';
 }
 
-/// Only the compiler knows which names in capitals are macros, as NULL is.
+/// Appends an underscore to a name in capitals, since such a name may be a macro, as NULL is.
 std::string safeName(const std::string& name) { return name == upperCase(name) ? name + '_' : name; }
 
-void writeDefinition(std::ostream& code, const std::string& name, const Pipeline& pipeline) {
+std::string definitionCode(const std::string& name, const Pipeline& pipeline) {
     const std::string_view type = pipeline.emulable ? "vksg::EmulatingRequest" : "vksg::Request";
-    writeRequest(code << "inline constexpr " << type << ' ' << safeName(name) << " = ", pipeline.request);
-    code << (pipeline.emulable ? ".orEmulate();\n" : ";\n");
-    if (safeName(name) != name)
-        code << fmt::format("#ifndef {0}\ninline constexpr {1} {0} = {0}_;\n#endif\n", name, type);
+    const std::string code = fmt::format("inline constexpr {} {} = {}{};\n", type, safeName(name),
+                                         requestCode(pipeline.request), pipeline.emulable ? ".orEmulate()" : "");
+    if (safeName(name) == name) return code;
+    return code + fmt::format("#ifndef {0}\ninline constexpr {1} {0} = {0}_;\n#endif\n", name, type);
 }
 
 } // namespace
 
 std::string requestHeader(std::span<const Subject> subjects, const std::string& nameSpace) {
-    std::ostringstream code;
-    code << banner
-         << " Change the manifest, not this file.\n\n"
-            "#pragma once\n\n#include <vk_subgroup/core.hpp>\n\n#include <cstdint>\n\n"
-            "namespace "
-         << qualifiedName(nameSpace) << " {\n\n";
+    const std::string scope = qualifiedName(nameSpace);
+    std::string code;
     std::map<std::string, std::string> owners;
     for (const Subject& subject : subjects) {
         const std::string name = identifier(subject.name);
@@ -135,11 +124,12 @@ std::string requestHeader(std::span<const Subject> subjects, const std::string& 
                 throw BadInput{owner->second + " and " + subject.name,
                                "Both would be " + taken + " in C++. Rename one."};
         }
-        if (const std::optional<Candidate>& candidate = subject.candidate)
-            writeDefinition(code, name, candidate->pipeline);
+        if (subject.candidate) code += definitionCode(name, subject.candidate->pipeline);
     }
-    code << "\n} // namespace " << qualifiedName(nameSpace) << '\n';
-    return std::move(code).str();
+    return fmt::format("{0} Change the manifest, not this file.\n\n"
+                       "#pragma once\n\n#include <vk_subgroup/core.hpp>\n\n#include <cstdint>\n\n"
+                       "namespace {1} {{\n\n{2}\n}} // namespace {1}\n",
+                       banner, scope, code);
 }
 
 void refuseForeignHeader(const std::string& path) {

@@ -1,6 +1,6 @@
 #include "cli/input/claim.hpp"
 
-#include "devices/device_facts.hpp"
+#include "devices/device.hpp"
 #include "support/files.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"

@@ -1,6 +1,6 @@
 #include "cli/input/shader_file.hpp"
 
-#include "devices/facts.hpp"
+#include "devices/device.hpp"
 #include "report/failure.hpp"
 #include "support/files.hpp"
 #include "support/scalar.hpp"

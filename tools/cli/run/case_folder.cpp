@@ -1,19 +1,155 @@
-#include "cli/run/case_folder.hpp"
+// The folder that `run --save` writes: a manifest, and the files that it names.
 
+#include "cli/run/cases.hpp"
+#include "report/json.hpp"
+#include "report/sizes_text.hpp"
 #include "support/files.hpp"
+#include "support/scalar.hpp"
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+#include <vk_subgroup/spirv.hpp>
 
 #include <unistd.h>
 
-#include <cerrno>
+#include <algorithm>
+#include <cstring>
 #include <filesystem>
-#include <system_error>
+#include <set>
 
 namespace tools::runner {
+namespace {
+
+/// Quotes text for TOML. JSON's quoting serves, if it writes no escaped surrogates and DEL is escaped too.
+std::string stringOf(std::string_view text) {
+    std::string quoted;
+    for (const char letter : Json(text).dump(-1, ' ', false, Json::error_handler_t::replace))
+        quoted += letter == '\x7F' ? "\\u007F" : std::string{letter};
+    return quoted;
+}
+
+/// Makes a TOML comment. Comments have no escapes, so every byte that is not printable ASCII becomes '?'.
+std::string commentOf(std::string text) {
+    std::ranges::replace_if(text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+    return "# " + text + '\n';
+}
+
+/// Turns text into a name that is valid as a TOML key, as a file's name on any system, and as a C++ identifier.
+std::string identifierOf(std::string_view text) {
+    std::string name;
+    for (const char letter : text.substr(0, 48)) {
+        const bool isPlain =
+            (letter >= '0' && letter <= '9') || (letter >= 'A' && letter <= 'Z') || (letter >= 'a' && letter <= 'z');
+        if (isPlain) name += letter;
+        else if (!name.empty() && !name.ends_with('_')) name += '_';
+    }
+    if (name.ends_with('_')) name.pop_back();
+    if (name.empty()) return "shader";
+    return name.front() <= '9' ? "shader_" + name : name;
+}
+
+std::string constantText(std::uint64_t bits, const vksg::SpecConstant& type) {
+    using enum vksg::SpecConstant::Kind;
+    if (type.kind == eBool) return bits == 0 ? "false" : "true";
+    if (type.kind == eInteger && (type.isSigned || type.bytes < 8))
+        return scalarText(bits, {type.isSigned ? ScalarType::Kind::eSigned : ScalarType::Kind::eUnsigned, type.bytes});
+    return fmt::format("\"{:#x}\"", bits);
+}
+
+/// The entry's `spec` table. It leaves out the ids that the module lacks, which Vulkan ignores and a manifest refuses.
+std::string constantsText(const Case& saved) {
+    std::vector<std::uint32_t> words(saved.spirv->size() / sizeof(std::uint32_t));
+    std::memcpy(words.data(), saved.spirv->data(), words.size() * sizeof(std::uint32_t));
+    const vksg::Result<vksg::Module> module = vksg::Module::read(words);
+    std::vector<std::string> pairs;
+    for (const auto& [id, bits] : saved.capture.constants) {
+        if (const auto type = module ? module->findConstant(id) : std::nullopt)
+            pairs.push_back(fmt::format("{} = {}", id, constantText(bits, *type)));
+    }
+    return pairs.empty() ? "" : fmt::format("spec = {{ {} }}\n", fmt::join(pairs, ", "));
+}
+
+/// The entry's `reference`: a size at which the command passed. There is none if it passed at all of several sizes.
+std::string referenceText(const Case& saved) {
+    const vksg::SizeSet claimed = saved.capture.widths;
+    const vksg::SizeSet passed = saved.passedWidths & claimed;
+    if (passed.empty() || (passed == claimed && claimed.hasSeveral())) return "";
+    return fmt::format("verify.reference = {}\n", passed.nearest(32).value());
+}
+
+/// The text of a manifest with an entry for each case, and the files that it names.
+class CaseManifest {
+public:
+    void add(const Case& saved) {
+        const vksg::driver::Capture& capture = saved.capture;
+        const std::string name = newName(identifierOf(capture.name) + '_' + identifierOf(saved.devices.front()));
+        text += '\n' + commentOf(fmt::format("{} on {}", capture.name, fmt::join(saved.devices, ", ")));
+        if (!saved.faults.empty()) text += commentOf(fmt::format("It had {}", fmt::join(saved.faults, ", ")));
+        text += fmt::format("[shaders.{}]\nfile = \"{}\"\nentry = {}\nsize = \"{}\"\n", name, moduleOf(saved),
+                            stringOf(capture.entry), sizesText(capture.widths));
+        if (capture.full) text += "full = true\n";
+        text += constantsText(saved) + referenceText(saved);
+        if (capture.mayBeShort) text += "verify.short = true\n";
+        text += fmt::format("verify.groups = [{}]\n", fmt::join(capture.groups, ", "));
+        for (const std::string& flag : capture.flags) text += fmt::format("verify.{} = true\n", flag);
+        if (capture.stepLimit != 0)
+            text += fmt::format("verify.max-steps = {}\n", std::min<std::uint64_t>(capture.stepLimit, INT64_MAX));
+        if (!saved.allowed.empty()) {
+            std::vector<std::string> waivers;
+            std::ranges::transform(saved.allowed, std::back_inserter(waivers), stringOf);
+            text += fmt::format("verify.allow = [{}]\n", fmt::join(waivers, ", "));
+        }
+        for (std::size_t index = 0; index < capture.inputs.size(); ++index)
+            addInput(name, capture.inputs[index], saved.files[index]);
+    }
+
+    std::string text = commentOf("Dispatches that `vk-subgroup run --save` saw. Check them with `verify --manifest`.");
+    std::map<std::string, Blob> files;
+
+private:
+    /// An input below this size is never shared with another entry, so that it can be edited by itself.
+    static constexpr std::size_t smallFile = 4096;
+
+    void addInput(const std::string& entry, const vksg::driver::Input& input, const Blob& file) {
+        const bool isInTable = !input.name.empty();
+        const std::string fileName = fmt::format("{}.{}.bin", entry, isInTable ? input.name : "push");
+        text += fmt::format(
+            "verify.{}{} = \"{}{}\"\n", input.key, isInTable ? '.' + stringOf(input.name) : "", input.text,
+            file ? fileOf(file->size() < smallFile ? std::make_shared<std::string>(*file) : file, fileName) : "");
+    }
+
+    /// The file name of a case's module. It names no device, since the entries of several devices share the file.
+    std::string moduleOf(const Case& saved) {
+        const bool isNew = !nameOfFile_.contains(saved.spirv);
+        return fileOf(saved.spirv, isNew ? newName(identifierOf(saved.capture.name)) + ".spv" : "");
+    }
+
+    /// Makes a name unique by a number. Case is ignored, as some file systems ignore it.
+    std::string newName(const std::string& wanted) {
+        std::string name = wanted;
+        for (std::size_t& copies = copiesOfName_[upperCase(wanted)]; !names_.insert(upperCase(name)).second;)
+            name = fmt::format("{}_{}", wanted, ++copies + 1);
+        return name;
+    }
+
+    /// Equal files are written once, under the name of the first.
+    std::string fileOf(const Blob& bytes, const std::string& wanted) {
+        const auto [known, isNew] = nameOfFile_.emplace(bytes, wanted);
+        if (isNew) files[wanted] = bytes;
+        return known->second;
+    }
+
+    std::set<std::string> names_;
+    std::map<std::string, std::size_t> copiesOfName_;
+    std::map<Blob, std::string> nameOfFile_;
+};
+
+} // namespace
 
 void prepareFolder(const std::string& folder) {
     try {
         std::filesystem::create_directories(folder);
-        if (access(folder.c_str(), W_OK | X_OK) != 0) throw std::system_error(errno, std::generic_category());
+        vksg::driver::checked(access(folder.c_str(), W_OK | X_OK));
         if (!std::filesystem::is_empty(folder))
             throw BadInput{"--save " + folder, "This folder is not empty, and nothing is overwritten. Name a new one."};
     } catch (const std::system_error& error) {
@@ -25,7 +161,9 @@ Saved writeFolder(const std::string& folder, const Cases& cases) {
     const std::vector<Case> all = cases.all();
     Saved saved{.entries = all.size(), .leftOut = cases.leftOut()};
     if (all.empty()) return saved;
-    const CaseManifest manifest = manifestOf(all, saved.leftOut);
+    CaseManifest manifest;
+    for (const std::string& sentence : saved.leftOut) manifest.text += commentOf(sentence);
+    for (const Case& one : all) manifest.add(one);
     saved.manifest = std::filesystem::path{folder} / "shaders.toml";
 
     std::vector<std::filesystem::path> created;

@@ -31,9 +31,9 @@ void addNew(std::vector<std::string>& list, const std::string& item) {
 }
 
 void merge(Case& sum, const Case& other) {
-    sum.capture.widths |= other.capture.widths;
+    sum.capture.widths = sum.capture.widths | other.capture.widths;
     sum.capture.stepLimit = std::max(sum.capture.stepLimit, other.capture.stepLimit);
-    sum.passedWidths |= other.passedWidths;
+    sum.passedWidths = sum.passedWidths | other.passedWidths;
     for (const auto list : {&Case::devices, &Case::faults, &Case::allowed}) {
         for (const std::string& item : other.*list) addNew(sum.*list, item);
     }
@@ -68,7 +68,7 @@ void Cases::offer(vksg::driver::Event event, const std::string& device) {
     if (isNew) pipelines_.push_back({next.capture.name, device});
     Pipeline& pipeline = pipelines_[index->second];
     const bool hasFault = !next.faults.empty();
-    pipeline.widthInRun |= next.capture.width;
+    pipeline.widthInRun = pipeline.widthInRun | next.capture.width;
     pipeline.faultInRun = pipeline.faultInRun || hasFault;
     if (pipeline.best && !isBetter(next, *pipeline.best)) return;
 
@@ -91,8 +91,8 @@ void Cases::offer(vksg::driver::Event event, const std::string& device) {
 
 void Cases::endRun(bool passed) {
     for (Pipeline& pipeline : pipelines_) {
-        const std::uint32_t width = std::exchange(pipeline.widthInRun, 0);
-        if (!std::exchange(pipeline.faultInRun, false) && passed) pipeline.passedWidths |= width;
+        const vksg::SizeSet width = std::exchange(pipeline.widthInRun, {});
+        if (!std::exchange(pipeline.faultInRun, false) && passed) pipeline.passedWidths = pipeline.passedWidths | width;
     }
 }
 

@@ -24,7 +24,7 @@ struct Case {
     std::vector<std::string> devices{};
     std::vector<std::string> faults{};  ///< The faults that were seen, each written as a value of --allow.
     std::vector<std::string> allowed{}; ///< The faults that --allow excused, written in the same way.
-    std::uint32_t passedWidths = 0;     ///< A bit mask of the sizes at which the command passed with no fault here.
+    vksg::SizeSet passedWidths{};       ///< The sizes at which the command passed with no fault here.
 };
 
 /// Keeps the best dispatch of each pipeline on each device.
@@ -47,8 +47,8 @@ private:
         std::string name;
         std::string device;
         std::optional<Case> best{};
-        std::uint32_t passedWidths = 0;
-        std::uint32_t widthInRun = 0; ///< The pipeline's subgroup size in the current run, or 0 if it has not run.
+        vksg::SizeSet passedWidths{};
+        vksg::SizeSet widthInRun{}; ///< The pipeline's subgroup size in the current run, or empty if it has not run.
         bool faultInRun = false;
         std::string whyLeftOut{};
         bool leftOutFault = false;
@@ -62,5 +62,12 @@ private:
     std::unordered_multimap<std::size_t, std::weak_ptr<const std::string>> blobsByHash_;
     std::shared_ptr<std::uint64_t> held_ = std::make_shared<std::uint64_t>(0); ///< The bytes of all living blobs.
 };
+
+/// Creates the folder, or makes sure that it is empty. Throws BadInput.
+void prepareFolder(const std::string& folder);
+
+/// Writes the cases' files, and last their manifest, which therefore exists only if all of them are whole.
+/// It replaces no file, and after an error it removes those that it wrote, and throws BadInput.
+Saved writeFolder(const std::string& folder, const Cases& cases);
 
 } // namespace tools::runner

@@ -1,8 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/input/claim.hpp"
-#include "cli/run/case_folder.hpp"
-#include "cli/run/results.hpp"
-#include "devices/reference_devices.hpp"
+#include "cli/run/cases.hpp"
+#include "devices/fleet.hpp"
 #include "report/finding_text.hpp"
 #include "simulator/simulator.hpp"
 #include "support/files.hpp"
@@ -11,7 +10,6 @@
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <iostream>
 #include <memory>
@@ -122,12 +120,13 @@ std::vector<Run> runAll(const std::vector<Target>& targets, const Launch& launch
                         Cases& cases) {
     std::vector<Run> runs;
     for (const Target& target : targets) {
-        for (std::uint32_t widths = target.defaultWidth, done = 0; done != widths;) {
-            const std::uint32_t width = done == 0 ? 0 : std::bit_floor(widths & ~done);
-            runs.push_back(runOnce({target.id, width}, launch, waivers, cases));
+        const vksg::SubgroupSize usual = vksg::SizeSet::all().nearest(target.defaultWidth);
+        vksg::SizeSet done;
+        for (vksg::SizeSet left{usual}; !left.empty(); left = (left | runs.back().widths) - done) {
+            const vksg::SubgroupSize width = left.largest();
+            runs.push_back(runOnce({target.id, width == usual ? 0 : width.value()}, launch, waivers, cases));
             if (runs.back().ending.stopped) return runs;
-            widths |= runs.back().widths;
-            done |= width | target.defaultWidth;
+            done = done | vksg::SizeSet{width};
         }
     }
     return runs;

@@ -16,20 +16,16 @@
 #include <system_error>
 
 namespace tools::runner {
-namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void throwErrno() { throw std::system_error(errno, std::generic_category()); }
-
-} // namespace
+using vksg::driver::checked;
 
 Inbox::Inbox(Reader reader) : reader_(std::move(reader)) {
     const char* chosen = std::getenv("TMPDIR");
     const fs::path parent = chosen == nullptr || *chosen == '\0' ? "/tmp" : chosen;
     try {
         std::string folder = fs::absolute(parent / "vk-subgroup-XXXXXX");
-        if (mkdtemp(folder.data()) == nullptr) throwErrno();
+        if (mkdtemp(folder.data()) == nullptr) throw std::system_error(errno, std::generic_category());
         folder_ = folder;
         // Any user may connect who knows the socket's name, and only the command's environment has that.
         std::random_device random;
@@ -73,15 +69,14 @@ bool Inbox::receive(std::chrono::milliseconds wait) {
     for (const Sender& sender : senders_) ends.push_back({sender.socket.get(), POLLIN, 0});
     ends.push_back({listener_.get(), POLLIN, 0});
     const int ready = poll(ends.data(), ends.size(), static_cast<int>(wait.count()));
-    if (ready < 0 && errno != EINTR) throwErrno();
-    if (ready <= 0) return ready != 0;
+    if (ready < 0 && errno == EINTR) return true;
+    if (checked(ready) == 0) return false;
 
     for (std::size_t index = 0; index < senders_.size(); ++index) {
         if (ends[index].revents != 0 && !readFrom(senders_[index])) senders_[index].socket = vksg::driver::File{};
     }
     if (ends.back().revents != 0) {
-        const int socket = accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC);
-        if (socket < 0) throwErrno();
+        const int socket = checked(accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
         senders_.push_back({vksg::driver::File{socket}});
         if (isCancelled_) shutdown(socket, SHUT_WR);
     }

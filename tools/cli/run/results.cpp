@@ -31,7 +31,7 @@ std::vector<Finding> Run::add(const vksg::driver::Event& event, const Waivers& w
     std::vector<Finding> added;
     progress = std::max(progress, event.progress);
     dispatches += event.dispatches;
-    widths |= event.widths;
+    widths = widths | event.widths;
     lostWork = lostWork || event.lostWork;
     for (Finding finding : event.findings) {
         // An allowed finding gets its own identity, so that it is not merged with another pipeline's on the same line.

@@ -18,7 +18,7 @@ struct Run {
     Ending ending{};
     vksg::driver::Progress progress{};
     std::uint64_t dispatches = 0;
-    std::uint32_t widths = 0;
+    vksg::SizeSet widths{}; ///< The subgroup sizes that the driver could have chosen for some pipeline.
     bool lostWork = false;
     Findings findings{};
 

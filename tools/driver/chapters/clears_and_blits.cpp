@@ -137,8 +137,7 @@ void vkCmdBlitImage2(VkCommandBuffer commands, const VkBlitImageInfo2* info) {
 }
 
 const Chapter clearAndBlitChapter{VKSG_ENTRY(vkCmdClearColorImage), VKSG_ENTRY(vkCmdClearDepthStencilImage),
-                                  VKSG_ENTRY_AS(vkCmdBlitImage, vkCmdBlitImage<VkImageBlit>),
-                                  VKSG_ENTRY(vkCmdBlitImage2)};
+                                  VKSG_ENTRY(vkCmdBlitImage), VKSG_ENTRY(vkCmdBlitImage2)};
 
 } // namespace
 } // namespace vksg::driver

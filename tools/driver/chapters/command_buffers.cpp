@@ -9,8 +9,6 @@ struct VkCommandPool_T {
 namespace vksg::driver {
 namespace {
 
-constexpr PFN_vkCreateCommandPool vkCreateCommandPool = create;
-
 VkResult vkResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlags /*flags*/) {
     commands->steps.clear();
     commands->bound = {};
@@ -137,8 +135,8 @@ VkResult vkDeviceWaitIdle(VkDevice device) {
     return VK_SUCCESS;
 }
 
-const Chapter commandBufferChapter{VKSG_ENTRY(vkCreateCommandPool),
-                                   VKSG_ENTRY_AS(vkDestroyCommandPool, destroy<VkCommandPool_T>),
+const Chapter commandBufferChapter{VKSG_ENTRY_AS(vkCreateCommandPool, create),
+                                   VKSG_ENTRY_AS(vkDestroyCommandPool, destroy),
                                    VKSG_ENTRY(vkResetCommandPool),
                                    VKSG_NOTHING_TO_DO(vkTrimCommandPool),
                                    VKSG_ENTRY(vkAllocateCommandBuffers),

@@ -131,8 +131,6 @@ VkResult vkCreatePipelineLayout(VkDevice /*device*/, const VkPipelineLayoutCreat
     return VK_SUCCESS;
 }
 
-constexpr PFN_vkCreateDescriptorPool vkCreateDescriptorPool = create;
-
 VkResult vkResetDescriptorPool(VkDevice /*device*/, VkDescriptorPool pool, VkDescriptorPoolResetFlags /*flags*/) {
     pool->sets.clear();
     return VK_SUCCESS;
@@ -182,21 +180,20 @@ VkResult vkCreateDescriptorUpdateTemplate(VkDevice /*device*/, const VkDescripto
     return VK_SUCCESS;
 }
 
-const Chapter descriptorSetChapter{
-    VKSG_ENTRY(vkCreateDescriptorSetLayout),
-    VKSG_ENTRY_AS(vkDestroyDescriptorSetLayout, destroy<VkDescriptorSetLayout_T>),
-    VKSG_ENTRY(vkGetDescriptorSetLayoutSupport),
-    VKSG_ENTRY(vkCreatePipelineLayout),
-    VKSG_ENTRY_AS(vkDestroyPipelineLayout, destroy<VkPipelineLayout_T>),
-    VKSG_ENTRY(vkCreateDescriptorPool),
-    VKSG_ENTRY_AS(vkDestroyDescriptorPool, destroy<VkDescriptorPool_T>),
-    VKSG_ENTRY(vkResetDescriptorPool),
-    VKSG_ENTRY(vkAllocateDescriptorSets),
-    VKSG_ENTRY(vkFreeDescriptorSets),
-    VKSG_ENTRY(vkUpdateDescriptorSets),
-    VKSG_ENTRY(vkCreateDescriptorUpdateTemplate),
-    VKSG_ENTRY_AS(vkDestroyDescriptorUpdateTemplate, destroy<VkDescriptorUpdateTemplate_T>),
-    VKSG_ENTRY(vkUpdateDescriptorSetWithTemplate)};
+const Chapter descriptorSetChapter{VKSG_ENTRY(vkCreateDescriptorSetLayout),
+                                   VKSG_ENTRY_AS(vkDestroyDescriptorSetLayout, destroy),
+                                   VKSG_ENTRY(vkGetDescriptorSetLayoutSupport),
+                                   VKSG_ENTRY(vkCreatePipelineLayout),
+                                   VKSG_ENTRY_AS(vkDestroyPipelineLayout, destroy),
+                                   VKSG_ENTRY_AS(vkCreateDescriptorPool, create),
+                                   VKSG_ENTRY_AS(vkDestroyDescriptorPool, destroy),
+                                   VKSG_ENTRY(vkResetDescriptorPool),
+                                   VKSG_ENTRY(vkAllocateDescriptorSets),
+                                   VKSG_ENTRY(vkFreeDescriptorSets),
+                                   VKSG_ENTRY(vkUpdateDescriptorSets),
+                                   VKSG_ENTRY(vkCreateDescriptorUpdateTemplate),
+                                   VKSG_ENTRY_AS(vkDestroyDescriptorUpdateTemplate, destroy),
+                                   VKSG_ENTRY(vkUpdateDescriptorSetWithTemplate)};
 
 } // namespace
 } // namespace vksg::driver

@@ -1,6 +1,5 @@
 #include "descriptors.hpp"
 #include "entry_points.hpp"
-#include "physical_device.hpp"
 #include "pipeline.hpp"
 
 namespace vksg::driver {

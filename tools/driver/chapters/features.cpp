@@ -1,5 +1,4 @@
 #include "entry_points.hpp"
-#include "physical_device.hpp"
 
 namespace vksg::driver {
 namespace {

@@ -145,13 +145,6 @@ template <class... Arguments>
 void noneSparse(Arguments... arguments) {
     *std::get<std::uint32_t*>(std::tuple{arguments...}) = 0;
 }
-constexpr PFN_vkGetPhysicalDeviceSparseImageFormatProperties vkGetPhysicalDeviceSparseImageFormatProperties =
-    noneSparse;
-constexpr PFN_vkGetPhysicalDeviceSparseImageFormatProperties2 vkGetPhysicalDeviceSparseImageFormatProperties2 =
-    noneSparse;
-constexpr PFN_vkGetImageSparseMemoryRequirements vkGetImageSparseMemoryRequirements = noneSparse;
-constexpr PFN_vkGetImageSparseMemoryRequirements2 vkGetImageSparseMemoryRequirements2 = noneSparse;
-constexpr PFN_vkGetDeviceImageSparseMemoryRequirements vkGetDeviceImageSparseMemoryRequirements = noneSparse;
 
 } // namespace
 
@@ -165,10 +158,10 @@ const Chapter formatChapter{VKSG_ENTRY(vkGetPhysicalDeviceFormatProperties),
                             VKSG_ENTRY(vkGetPhysicalDeviceFormatProperties2),
                             VKSG_ENTRY(vkGetPhysicalDeviceImageFormatProperties),
                             VKSG_ENTRY(vkGetPhysicalDeviceImageFormatProperties2),
-                            VKSG_ENTRY(vkGetPhysicalDeviceSparseImageFormatProperties),
-                            VKSG_ENTRY(vkGetPhysicalDeviceSparseImageFormatProperties2),
-                            VKSG_ENTRY(vkGetImageSparseMemoryRequirements),
-                            VKSG_ENTRY(vkGetImageSparseMemoryRequirements2),
-                            VKSG_ENTRY(vkGetDeviceImageSparseMemoryRequirements)};
+                            VKSG_ENTRY_AS(vkGetPhysicalDeviceSparseImageFormatProperties, noneSparse),
+                            VKSG_ENTRY_AS(vkGetPhysicalDeviceSparseImageFormatProperties2, noneSparse),
+                            VKSG_ENTRY_AS(vkGetImageSparseMemoryRequirements, noneSparse),
+                            VKSG_ENTRY_AS(vkGetImageSparseMemoryRequirements2, noneSparse),
+                            VKSG_ENTRY_AS(vkGetDeviceImageSparseMemoryRequirements, noneSparse)};
 
 } // namespace vksg::driver

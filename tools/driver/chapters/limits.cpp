@@ -2,7 +2,6 @@
 // device, and meet "Required Limits" of Vulkan 1.4. The limits of absent features are 0.
 
 #include "entry_points.hpp"
-#include "physical_device.hpp"
 #include "vulkan14.hpp"
 
 namespace vksg::driver {
@@ -198,60 +197,53 @@ VkPhysicalDeviceShaderCorePropertiesAMD shaderCoreOf(const Capabilities& device)
     return {{}, {}, 4, 2, 8, 2, 16, 64, 2048, 128, 106, 128, 1536, 24, 256, 24};
 }
 
-/// Fills a pNext chain of properties. An extension's struct is a slice of the struct of the version that adopted it.
-class Chain {
-public:
-    explicit Chain(void* first) : first_(first) {}
+/// Copies the adjacent members from `first` to `last` into the chain's struct of that type, if there is one.
+/// An extension's struct is a slice of the struct of the version that adopted it.
+void fill(void* chain, std::uint32_t type, const auto& first, const auto& last) {
+    const auto* begin = reinterpret_cast<const std::byte*>(&first);
+    const auto* end = reinterpret_cast<const std::byte*>(&last + 1);
+    if (auto* target = findIn<std::byte>(chain, type)) std::copy(begin, end, target + sizeof(VkBaseOutStructure));
+}
 
-    /// Copies the adjacent members from `first` to `last` into the chain's struct of that type, if there is one.
-    void fill(std::uint32_t type, const auto& first, const auto& last) const {
-        const auto* begin = reinterpret_cast<const std::byte*>(&first);
-        const auto* end = reinterpret_cast<const std::byte*>(&last + 1);
-        if (auto* target = findIn<std::byte>(first_, type)) std::copy(begin, end, target + sizeof(VkBaseOutStructure));
-    }
-    void fill(std::uint32_t type, const auto& only) const { fill(type, only, only); }
-
-private:
-    void* first_;
-};
+void fill(void* chain, std::uint32_t type, const auto& only) { fill(chain, type, only, only); }
 
 #define VKSG_TYPE(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
 
-void fillCore(const Chain& chain, const SimulatedDevice& simulated) {
+void fillCore(void* chain, const SimulatedDevice& simulated) {
     const Capabilities& device = simulated.capabilities;
     const VkPhysicalDeviceVulkan11Properties v11 = propertiesOf11(device);
-    chain.fill(VKSG_TYPE(VULKAN_1_1_PROPERTIES), v11.deviceUUID, v11.maxMemoryAllocationSize);
-    chain.fill(VKSG_TYPE(ID_PROPERTIES), v11.deviceUUID, v11.deviceLUIDValid);
-    chain.fill(VKSG_TYPE(SUBGROUP_PROPERTIES), v11.subgroupSize, v11.subgroupQuadOperationsInAllStages);
-    chain.fill(VKSG_TYPE(POINT_CLIPPING_PROPERTIES), v11.pointClippingBehavior);
-    chain.fill(VKSG_TYPE(MULTIVIEW_PROPERTIES), v11.maxMultiviewViewCount, v11.maxMultiviewInstanceIndex);
-    chain.fill(VKSG_TYPE(PROTECTED_MEMORY_PROPERTIES), v11.protectedNoFault);
-    chain.fill(VKSG_TYPE(MAINTENANCE_3_PROPERTIES), v11.maxPerSetDescriptors, v11.maxMemoryAllocationSize);
+    fill(chain, VKSG_TYPE(VULKAN_1_1_PROPERTIES), v11.deviceUUID, v11.maxMemoryAllocationSize);
+    fill(chain, VKSG_TYPE(ID_PROPERTIES), v11.deviceUUID, v11.deviceLUIDValid);
+    fill(chain, VKSG_TYPE(SUBGROUP_PROPERTIES), v11.subgroupSize, v11.subgroupQuadOperationsInAllStages);
+    fill(chain, VKSG_TYPE(POINT_CLIPPING_PROPERTIES), v11.pointClippingBehavior);
+    fill(chain, VKSG_TYPE(MULTIVIEW_PROPERTIES), v11.maxMultiviewViewCount, v11.maxMultiviewInstanceIndex);
+    fill(chain, VKSG_TYPE(PROTECTED_MEMORY_PROPERTIES), v11.protectedNoFault);
+    fill(chain, VKSG_TYPE(MAINTENANCE_3_PROPERTIES), v11.maxPerSetDescriptors, v11.maxMemoryAllocationSize);
 
     const VkPhysicalDeviceVulkan12Properties v12 = propertiesOf12(simulated);
-    chain.fill(VKSG_TYPE(VULKAN_1_2_PROPERTIES), v12.driverID, v12.framebufferIntegerColorSampleCounts);
-    chain.fill(VKSG_TYPE(DRIVER_PROPERTIES), v12.driverID, v12.conformanceVersion);
-    chain.fill(VKSG_TYPE(FLOAT_CONTROLS_PROPERTIES), v12.denormBehaviorIndependence, v12.shaderRoundingModeRTZFloat64);
-    chain.fill(VKSG_TYPE(DESCRIPTOR_INDEXING_PROPERTIES), v12.maxUpdateAfterBindDescriptorsInAllPools,
-               v12.maxDescriptorSetUpdateAfterBindInputAttachments);
-    chain.fill(VKSG_TYPE(DEPTH_STENCIL_RESOLVE_PROPERTIES), v12.supportedDepthResolveModes, v12.independentResolve);
-    chain.fill(VKSG_TYPE(SAMPLER_FILTER_MINMAX_PROPERTIES), v12.filterMinmaxSingleComponentFormats,
-               v12.filterMinmaxImageComponentMapping);
-    chain.fill(VKSG_TYPE(TIMELINE_SEMAPHORE_PROPERTIES), v12.maxTimelineSemaphoreValueDifference);
+    fill(chain, VKSG_TYPE(VULKAN_1_2_PROPERTIES), v12.driverID, v12.framebufferIntegerColorSampleCounts);
+    fill(chain, VKSG_TYPE(DRIVER_PROPERTIES), v12.driverID, v12.conformanceVersion);
+    fill(chain, VKSG_TYPE(FLOAT_CONTROLS_PROPERTIES), v12.denormBehaviorIndependence, v12.shaderRoundingModeRTZFloat64);
+    fill(chain, VKSG_TYPE(DESCRIPTOR_INDEXING_PROPERTIES), v12.maxUpdateAfterBindDescriptorsInAllPools,
+         v12.maxDescriptorSetUpdateAfterBindInputAttachments);
+    fill(chain, VKSG_TYPE(DEPTH_STENCIL_RESOLVE_PROPERTIES), v12.supportedDepthResolveModes, v12.independentResolve);
+    fill(chain, VKSG_TYPE(SAMPLER_FILTER_MINMAX_PROPERTIES), v12.filterMinmaxSingleComponentFormats,
+         v12.filterMinmaxImageComponentMapping);
+    fill(chain, VKSG_TYPE(TIMELINE_SEMAPHORE_PROPERTIES), v12.maxTimelineSemaphoreValueDifference);
 
     const VkPhysicalDeviceVulkan13Properties v13 = propertiesOf13(device);
-    chain.fill(VKSG_TYPE(VULKAN_1_3_PROPERTIES), v13.minSubgroupSize, v13.maxBufferSize);
-    chain.fill(VKSG_TYPE(SUBGROUP_SIZE_CONTROL_PROPERTIES), v13.minSubgroupSize, v13.requiredSubgroupSizeStages);
-    chain.fill(VKSG_TYPE(INLINE_UNIFORM_BLOCK_PROPERTIES), v13.maxInlineUniformBlockSize,
-               v13.maxDescriptorSetUpdateAfterBindInlineUniformBlocks);
-    chain.fill(VKSG_TYPE(SHADER_INTEGER_DOT_PRODUCT_PROPERTIES), v13.integerDotProduct8BitUnsignedAccelerated,
-               v13.integerDotProductAccumulatingSaturating64BitMixedSignednessAccelerated);
-    chain.fill(VKSG_TYPE(TEXEL_BUFFER_ALIGNMENT_PROPERTIES), v13.storageTexelBufferOffsetAlignmentBytes,
-               v13.uniformTexelBufferOffsetSingleTexelAlignment);
-    chain.fill(VKSG_TYPE(MAINTENANCE_4_PROPERTIES), v13.maxBufferSize);
+    fill(chain, VKSG_TYPE(VULKAN_1_3_PROPERTIES), v13.minSubgroupSize, v13.maxBufferSize);
+    fill(chain, VKSG_TYPE(SUBGROUP_SIZE_CONTROL_PROPERTIES), v13.minSubgroupSize, v13.requiredSubgroupSizeStages);
+    fill(chain, VKSG_TYPE(INLINE_UNIFORM_BLOCK_PROPERTIES), v13.maxInlineUniformBlockSize,
+         v13.maxDescriptorSetUpdateAfterBindInlineUniformBlocks);
+    fill(chain, VKSG_TYPE(SHADER_INTEGER_DOT_PRODUCT_PROPERTIES), v13.integerDotProduct8BitUnsignedAccelerated,
+         v13.integerDotProductAccumulatingSaturating64BitMixedSignednessAccelerated);
+    fill(chain, VKSG_TYPE(TEXEL_BUFFER_ALIGNMENT_PROPERTIES), v13.storageTexelBufferOffsetAlignmentBytes,
+         v13.uniformTexelBufferOffsetSingleTexelAlignment);
+    fill(chain, VKSG_TYPE(MAINTENANCE_4_PROPERTIES), v13.maxBufferSize);
 }
 
-void fillNewer(const Chain& chain, const Capabilities& device) {
+void fillNewer(void* chain, const Capabilities& device) {
     constexpr auto unchecked = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT;
     const Vulkan14Properties v14{.lineSubPixelPrecisionBits = 8,
                                  .maxVertexAttribDivisor = UINT32_MAX,
@@ -261,29 +253,28 @@ void fillNewer(const Chain& chain, const Capabilities& device) {
                                  .defaultRobustnessUniformBuffers = unchecked,
                                  .defaultRobustnessVertexInputs = unchecked,
                                  .defaultRobustnessImages = VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_DISABLED_EXT};
-    chain.fill(Vulkan14Properties::type, v14);
-    chain.fill(VKSG_TYPE(LINE_RASTERIZATION_PROPERTIES_EXT), v14.lineSubPixelPrecisionBits);
-    chain.fill(divisorPropertiesType, v14.maxVertexAttribDivisor, v14.supportsNonZeroFirstInstance);
-    chain.fill(maintenance5PropertiesType, v14.ofMaintenance5);
-    chain.fill(maintenance6PropertiesType, v14.blockTexelViewCompatibleMultipleLayers,
-               v14.fragmentShadingRateClampCombinerInputs);
-    chain.fill(derivativesPropertiesType, VkBool32{VK_FALSE});
-    chain.fill(VKSG_TYPE(PUSH_DESCRIPTOR_PROPERTIES_KHR), v14.maxPushDescriptors);
-    chain.fill(VKSG_TYPE(PIPELINE_ROBUSTNESS_PROPERTIES_EXT), v14.defaultRobustnessStorageBuffers,
-               v14.defaultRobustnessImages);
-    chain.fill(VKSG_TYPE(ROBUSTNESS_2_PROPERTIES_EXT), std::array<VkDeviceSize, 2>{1, 1});
+    fill(chain, Vulkan14Properties::type, v14);
+    fill(chain, VKSG_TYPE(LINE_RASTERIZATION_PROPERTIES_EXT), v14.lineSubPixelPrecisionBits);
+    fill(chain, divisorPropertiesType, v14.maxVertexAttribDivisor, v14.supportsNonZeroFirstInstance);
+    fill(chain, maintenance5PropertiesType, v14.ofMaintenance5);
+    fill(chain, maintenance6PropertiesType, v14.blockTexelViewCompatibleMultipleLayers,
+         v14.fragmentShadingRateClampCombinerInputs);
+    fill(chain, derivativesPropertiesType, VkBool32{VK_FALSE});
+    fill(chain, VKSG_TYPE(PUSH_DESCRIPTOR_PROPERTIES_KHR), v14.maxPushDescriptors);
+    fill(chain, VKSG_TYPE(PIPELINE_ROBUSTNESS_PROPERTIES_EXT), v14.defaultRobustnessStorageBuffers,
+         v14.defaultRobustnessImages);
+    fill(chain, VKSG_TYPE(ROBUSTNESS_2_PROPERTIES_EXT), std::array<VkDeviceSize, 2>{1, 1});
 
     const VkPhysicalDeviceShaderCorePropertiesAMD core = shaderCoreOf(device);
-    chain.fill(VKSG_TYPE(SHADER_CORE_PROPERTIES_AMD), core.shaderEngineCount, core.vgprAllocationGranularity);
+    fill(chain, VKSG_TYPE(SHADER_CORE_PROPERTIES_AMD), core.shaderEngineCount, core.vgprAllocationGranularity);
 }
 
 #undef VKSG_TYPE
 
 void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* properties) {
     vkGetPhysicalDeviceProperties(physical, &properties->properties);
-    const Chain chain{properties->pNext};
-    fillCore(chain, physical->simulated);
-    fillNewer(chain, physical->simulated.capabilities);
+    fillCore(properties->pNext, physical->simulated);
+    fillNewer(properties->pNext, physical->simulated.capabilities);
 }
 
 const Chapter limitChapter{VKSG_ENTRY(vkGetPhysicalDeviceProperties), VKSG_ENTRY(vkGetPhysicalDeviceProperties2)};

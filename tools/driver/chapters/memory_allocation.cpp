@@ -56,7 +56,7 @@ void vkGetDeviceGroupPeerMemoryFeatures(VkDevice /*device*/, std::uint32_t /*hea
 const Chapter memoryChapter{VKSG_ENTRY(vkGetPhysicalDeviceMemoryProperties),
                             VKSG_ENTRY(vkGetPhysicalDeviceMemoryProperties2),
                             VKSG_ENTRY(vkAllocateMemory),
-                            VKSG_ENTRY_AS(vkFreeMemory, destroy<VkDeviceMemory_T>),
+                            VKSG_ENTRY_AS(vkFreeMemory, destroy),
                             VKSG_ENTRY(vkMapMemory),
                             VKSG_NEWER_ENTRY(vkMapMemory2),
                             VKSG_ENTRY(vkGetDeviceMemoryCommitment),

@@ -1,5 +1,4 @@
 #include "entry_points.hpp"
-#include "physical_device.hpp"
 #include "pipeline.hpp"
 #include "vulkan14.hpp"
 
@@ -190,8 +189,6 @@ VkResult createPipelines(VkDevice device, VkPipelineCache /*cache*/, std::uint32
     }
     return overall;
 }
-constexpr PFN_vkCreateComputePipelines vkCreateComputePipelines = createPipelines<createComputePipeline>;
-constexpr PFN_vkCreateGraphicsPipelines vkCreateGraphicsPipelines = createPipelines<createGraphicsPipeline>;
 
 VkResult vkCreateShaderModule(VkDevice /*device*/, const VkShaderModuleCreateInfo* info,
                               const VkAllocationCallbacks* /*allocator*/, VkShaderModule* module) {
@@ -202,8 +199,6 @@ VkResult vkCreateShaderModule(VkDevice /*device*/, const VkShaderModuleCreateInf
 void vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
     if (point == VK_PIPELINE_BIND_POINT_COMPUTE) commands->bound.pipeline = pipeline;
 }
-
-constexpr PFN_vkCreatePipelineCache vkCreatePipelineCache = create;
 
 VkResult vkGetPipelineCacheData(VkDevice device, VkPipelineCache /*cache*/, std::size_t* bytes, void* data) {
     VkPipelineCacheHeaderVersionOne header{.headerSize = sizeof header,
@@ -229,13 +224,13 @@ sim::Shader Code::shader() {
 }
 
 const Chapter pipelineChapter{VKSG_ENTRY(vkCreateShaderModule),
-                              VKSG_ENTRY_AS(vkDestroyShaderModule, destroy<VkShaderModule_T>),
-                              VKSG_ENTRY(vkCreateComputePipelines),
-                              VKSG_ENTRY(vkCreateGraphicsPipelines),
-                              VKSG_ENTRY_AS(vkDestroyPipeline, destroy<VkPipeline_T>),
+                              VKSG_ENTRY_AS(vkDestroyShaderModule, destroy),
+                              VKSG_ENTRY_AS(vkCreateComputePipelines, createPipelines<createComputePipeline>),
+                              VKSG_ENTRY_AS(vkCreateGraphicsPipelines, createPipelines<createGraphicsPipeline>),
+                              VKSG_ENTRY_AS(vkDestroyPipeline, destroy),
                               VKSG_ENTRY(vkCmdBindPipeline),
-                              VKSG_ENTRY(vkCreatePipelineCache),
-                              VKSG_ENTRY_AS(vkDestroyPipelineCache, destroy<VkPipelineCache_T>),
+                              VKSG_ENTRY_AS(vkCreatePipelineCache, create),
+                              VKSG_ENTRY_AS(vkDestroyPipelineCache, destroy),
                               VKSG_ENTRY(vkGetPipelineCacheData),
                               VKSG_NOTHING_TO_DO(vkMergePipelineCaches)};
 

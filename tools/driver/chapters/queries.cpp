@@ -99,11 +99,11 @@ void vkCmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, std::
 }
 
 const Chapter queryChapter{VKSG_ENTRY(vkCreateQueryPool),
-                           VKSG_ENTRY_AS(vkDestroyQueryPool, destroy<VkQueryPool_T>),
+                           VKSG_ENTRY_AS(vkDestroyQueryPool, destroy),
                            VKSG_ENTRY(vkResetQueryPool),
                            VKSG_ENTRY(vkCmdResetQueryPool),
-                           VKSG_ENTRY_AS(vkCmdWriteTimestamp, cmdWriteTimestamp<VkPipelineStageFlagBits>),
-                           VKSG_ENTRY_AS(vkCmdWriteTimestamp2, cmdWriteTimestamp<VkPipelineStageFlags2>),
+                           VKSG_ENTRY_AS(vkCmdWriteTimestamp, cmdWriteTimestamp),
+                           VKSG_ENTRY_AS(vkCmdWriteTimestamp2, cmdWriteTimestamp),
                            VKSG_NOTHING_TO_DO(vkCmdBeginQuery),
                            VKSG_ENTRY(vkCmdEndQuery),
                            VKSG_ENTRY(vkGetQueryPoolResults),

@@ -1,5 +1,3 @@
-// The part of "Resource Creation" that is about buffers, and about binding buffers and images to memory.
-
 #include "entry_points.hpp"
 #include "images.hpp"
 #include "vulkan14.hpp"
@@ -104,27 +102,92 @@ template <class Info, class Properties>
 void noExternalHandles(VkPhysicalDevice /*physical*/, const Info* /*info*/, Properties* properties) {
     *properties = {.sType = properties->sType, .pNext = properties->pNext};
 }
-constexpr PFN_vkGetPhysicalDeviceExternalFenceProperties vkGetPhysicalDeviceExternalFenceProperties = noExternalHandles;
-constexpr PFN_vkGetPhysicalDeviceExternalSemaphoreProperties vkGetPhysicalDeviceExternalSemaphoreProperties =
-    noExternalHandles;
 
-const Chapter resourceChapter{
-    VKSG_ENTRY(vkCreateBuffer),
-    VKSG_ENTRY(vkDestroyBuffer),
-    VKSG_ENTRY_AS(vkGetBufferMemoryRequirements, getNeeds<VkBuffer>),
-    VKSG_ENTRY_AS(vkGetImageMemoryRequirements, getNeeds<VkImage>),
-    VKSG_ENTRY_AS(vkGetBufferMemoryRequirements2, getNeeds2<VkBufferMemoryRequirementsInfo2>),
-    VKSG_ENTRY_AS(vkGetImageMemoryRequirements2, getNeeds2<VkImageMemoryRequirementsInfo2>),
-    VKSG_ENTRY_AS(vkGetDeviceBufferMemoryRequirements, getNeeds2<VkDeviceBufferMemoryRequirements>),
-    VKSG_ENTRY_AS(vkGetDeviceImageMemoryRequirements, getNeeds2<VkDeviceImageMemoryRequirements>),
-    VKSG_ENTRY_AS(vkBindBufferMemory, bindMemory<VkBuffer>),
-    VKSG_ENTRY_AS(vkBindImageMemory, bindMemory<VkImage>),
-    VKSG_ENTRY_AS(vkBindBufferMemory2, bindMemory2<VkBindBufferMemoryInfo>),
-    VKSG_ENTRY_AS(vkBindImageMemory2, bindMemory2<VkBindImageMemoryInfo>),
-    VKSG_ENTRY(vkGetBufferDeviceAddress),
-    VKSG_ENTRY(vkGetPhysicalDeviceExternalBufferProperties),
-    VKSG_ENTRY(vkGetPhysicalDeviceExternalFenceProperties),
-    VKSG_ENTRY(vkGetPhysicalDeviceExternalSemaphoreProperties)};
+VkResult vkCreateImage(VkDevice /*device*/, const VkImageCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
+                       VkImage* image) {
+    auto made = std::make_unique<VkImage_T>(*info);
+    if (made->length > sim::maxImageBytes) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    *image = made.release();
+    return VK_SUCCESS;
+}
+
+void vkGetImageSubresourceLayout(VkDevice /*device*/, VkImage image, const VkImageSubresource* part,
+                                 VkSubresourceLayout* layout) {
+    const VkImage_T::Plane& plane = image->plane(part->aspectMask);
+    const sim::ImageLevel& level = plane.levels.at(part->mipLevel);
+    const VkDeviceSize row = VkDeviceSize{level.extent[0]} * plane.format->bytes;
+    const VkDeviceSize slice = row * level.extent[1];
+    *layout = {.offset = plane.offset + level.offset + slice * part->arrayLayer,
+               .size = image->isVolume ? slice * level.extent[2] : slice,
+               .rowPitch = row,
+               .arrayPitch = slice,
+               .depthPitch = slice};
+}
+
+void vkGetImageSubresourceLayout2(VkDevice device, VkImage image, const VkImageSubresource2EXT* part,
+                                  VkSubresourceLayout2EXT* layout) {
+    vkGetImageSubresourceLayout(device, image, &part->imageSubresource, &layout->subresourceLayout);
+}
+
+void vkGetDeviceImageSubresourceLayout(VkDevice device, const DeviceImageSubresourceInfo* info,
+                                       VkSubresourceLayout2EXT* layout) {
+    VkImage_T image{*info->pCreateInfo};
+    vkGetImageSubresourceLayout2(device, &image, info->pSubresource, layout);
+}
+
+/// A view of depth or stencil has the format of that aspect. A colour view may reinterpret texels in another format.
+VkResult vkCreateImageView(VkDevice /*device*/, const VkImageViewCreateInfo* info,
+                           const VkAllocationCallbacks* /*allocator*/, VkImageView* view) {
+    sim::ImageView made = info->image->part(info->subresourceRange, info->viewType != VK_IMAGE_VIEW_TYPE_3D);
+    const sim::Format& format = knownFormat(info->format);
+    if (format.hasTexels() && format.bytes != made.format->bytes) {
+        throw Failure{invalidUsage, "A view in {} is made of an image in {}, whose texels have another size.",
+                      format.name, made.format->name};
+    }
+    if (!format.hasDepth && !format.hasStencil) made.format = &format;
+    const auto [red, green, blue, alpha] = info->components;
+    std::ranges::transform(std::array{red, green, blue, alpha}, made.swizzle.begin(),
+                           [](VkComponentSwizzle source) { return static_cast<sim::Swizzle>(source); });
+    *view = new VkImageView_T{std::make_shared<const sim::ImageView>(std::move(made)), {info->image->pages}};
+    return VK_SUCCESS;
+}
+
+VkResult vkCreateBufferView(VkDevice /*device*/, const VkBufferViewCreateInfo* info,
+                            const VkAllocationCallbacks* /*allocator*/, VkBufferView* view) {
+    const sim::Format& format = knownFormat(info->format);
+    const Bytes bytes = info->buffer->range(info->offset, info->range);
+    const std::size_t texels = std::min(bytes.size(), sim::maxImageBytes) / format.bytes;
+    const sim::ImageView made{
+        &format, bytes.first(texels * format.bytes), {{0, {static_cast<std::uint32_t>(texels), 1, 1}}}};
+    *view = new VkBufferView_T{{std::make_shared<const sim::ImageView>(made), {info->buffer->pages}}};
+    return VK_SUCCESS;
+}
+
+const Chapter resourceChapter{VKSG_ENTRY(vkCreateBuffer),
+                              VKSG_ENTRY(vkDestroyBuffer),
+                              VKSG_ENTRY_AS(vkGetBufferMemoryRequirements, getNeeds),
+                              VKSG_ENTRY_AS(vkGetImageMemoryRequirements, getNeeds),
+                              VKSG_ENTRY_AS(vkGetBufferMemoryRequirements2, getNeeds2),
+                              VKSG_ENTRY_AS(vkGetImageMemoryRequirements2, getNeeds2),
+                              VKSG_ENTRY_AS(vkGetDeviceBufferMemoryRequirements, getNeeds2),
+                              VKSG_ENTRY_AS(vkGetDeviceImageMemoryRequirements, getNeeds2),
+                              VKSG_ENTRY_AS(vkBindBufferMemory, bindMemory),
+                              VKSG_ENTRY_AS(vkBindImageMemory, bindMemory),
+                              VKSG_ENTRY_AS(vkBindBufferMemory2, bindMemory2),
+                              VKSG_ENTRY_AS(vkBindImageMemory2, bindMemory2),
+                              VKSG_ENTRY(vkGetBufferDeviceAddress),
+                              VKSG_ENTRY(vkGetPhysicalDeviceExternalBufferProperties),
+                              VKSG_ENTRY_AS(vkGetPhysicalDeviceExternalFenceProperties, noExternalHandles),
+                              VKSG_ENTRY_AS(vkGetPhysicalDeviceExternalSemaphoreProperties, noExternalHandles),
+                              VKSG_ENTRY(vkCreateImage),
+                              VKSG_ENTRY_AS(vkDestroyImage, destroy),
+                              VKSG_ENTRY(vkGetImageSubresourceLayout),
+                              VKSG_NEWER_ENTRY(vkGetImageSubresourceLayout2),
+                              VKSG_NEWER_ENTRY(vkGetDeviceImageSubresourceLayout),
+                              VKSG_ENTRY(vkCreateImageView),
+                              VKSG_ENTRY_AS(vkDestroyImageView, destroy),
+                              VKSG_ENTRY(vkCreateBufferView),
+                              VKSG_ENTRY_AS(vkDestroyBufferView, destroy)};
 
 } // namespace
 } // namespace vksg::driver

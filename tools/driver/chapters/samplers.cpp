@@ -33,11 +33,9 @@ VkResult vkCreateSampler(VkDevice /*device*/, const VkSamplerCreateInfo* info,
     return VK_SUCCESS;
 }
 
-constexpr PFN_vkCreateSamplerYcbcrConversion vkCreateSamplerYcbcrConversion = create;
-
-const Chapter samplerChapter{VKSG_ENTRY(vkCreateSampler), VKSG_ENTRY_AS(vkDestroySampler, destroy<VkSampler_T>),
-                             VKSG_ENTRY(vkCreateSamplerYcbcrConversion),
-                             VKSG_ENTRY_AS(vkDestroySamplerYcbcrConversion, destroy<VkSamplerYcbcrConversion_T>)};
+const Chapter samplerChapter{VKSG_ENTRY(vkCreateSampler), VKSG_ENTRY_AS(vkDestroySampler, destroy),
+                             VKSG_ENTRY_AS(vkCreateSamplerYcbcrConversion, create),
+                             VKSG_ENTRY_AS(vkDestroySamplerYcbcrConversion, destroy)};
 
 } // namespace
 } // namespace vksg::driver

@@ -68,8 +68,6 @@ VkResult vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo* info) {
     return VK_SUCCESS;
 }
 
-constexpr PFN_vkCreateEvent vkCreateEvent = create;
-
 VkResult vkGetEventStatus(VkDevice device, VkEvent event) {
     const VkResult result = device->wait("an event", 0, [&] { return event->value != 0; });
     if (result == VK_ERROR_DEVICE_LOST) return result;
@@ -93,10 +91,6 @@ template <std::uint64_t value, class Scope>
 void cmdSetEvent(VkCommandBuffer commands, VkEvent event, Scope /*scope*/) {
     commands->add([device = commands->device, event] { set(device, *event, value); });
 }
-constexpr auto vkCmdSetEvent = cmdSetEvent<1, VkPipelineStageFlags>;
-constexpr auto vkCmdSetEvent2 = cmdSetEvent<1, const VkDependencyInfo*>;
-constexpr auto vkCmdResetEvent = cmdSetEvent<0, VkPipelineStageFlags>;
-constexpr auto vkCmdResetEvent2 = cmdSetEvent<0, VkPipelineStageFlags2>;
 
 template <class... Scopes>
 void cmdWaitEvents(VkCommandBuffer commands, std::uint32_t count, const VkEvent* events, Scopes... /*scopes*/) {
@@ -107,30 +101,28 @@ void cmdWaitEvents(VkCommandBuffer commands, std::uint32_t count, const VkEvent*
         });
     }
 }
-constexpr PFN_vkCmdWaitEvents vkCmdWaitEvents = cmdWaitEvents;
-constexpr PFN_vkCmdWaitEvents2 vkCmdWaitEvents2 = cmdWaitEvents;
 
 const Chapter synchronizationChapter{VKSG_ENTRY(vkCreateFence),
-                                     VKSG_ENTRY_AS(vkDestroyFence, destroy<VkFence_T>),
+                                     VKSG_ENTRY_AS(vkDestroyFence, destroy),
                                      VKSG_ENTRY(vkResetFences),
                                      VKSG_ENTRY(vkWaitForFences),
                                      VKSG_ENTRY(vkGetFenceStatus),
                                      VKSG_ENTRY(vkCreateSemaphore),
-                                     VKSG_ENTRY_AS(vkDestroySemaphore, destroy<VkSemaphore_T>),
+                                     VKSG_ENTRY_AS(vkDestroySemaphore, destroy),
                                      VKSG_ENTRY(vkGetSemaphoreCounterValue),
                                      VKSG_ENTRY(vkWaitSemaphores),
                                      VKSG_ENTRY(vkSignalSemaphore),
-                                     VKSG_ENTRY(vkCreateEvent),
-                                     VKSG_ENTRY_AS(vkDestroyEvent, destroy<VkEvent_T>),
+                                     VKSG_ENTRY_AS(vkCreateEvent, create),
+                                     VKSG_ENTRY_AS(vkDestroyEvent, destroy),
                                      VKSG_ENTRY(vkGetEventStatus),
                                      VKSG_ENTRY(vkSetEvent),
                                      VKSG_ENTRY(vkResetEvent),
-                                     VKSG_ENTRY(vkCmdSetEvent),
-                                     VKSG_ENTRY(vkCmdSetEvent2),
-                                     VKSG_ENTRY(vkCmdResetEvent),
-                                     VKSG_ENTRY(vkCmdResetEvent2),
-                                     VKSG_ENTRY(vkCmdWaitEvents),
-                                     VKSG_ENTRY(vkCmdWaitEvents2),
+                                     VKSG_ENTRY_AS(vkCmdSetEvent, cmdSetEvent<1>),
+                                     VKSG_ENTRY_AS(vkCmdSetEvent2, cmdSetEvent<1>),
+                                     VKSG_ENTRY_AS(vkCmdResetEvent, cmdSetEvent<0>),
+                                     VKSG_ENTRY_AS(vkCmdResetEvent2, cmdSetEvent<0>),
+                                     VKSG_ENTRY_AS(vkCmdWaitEvents, cmdWaitEvents),
+                                     VKSG_ENTRY_AS(vkCmdWaitEvents2, cmdWaitEvents),
                                      VKSG_NOTHING_TO_DO(vkCmdPipelineBarrier),
                                      VKSG_NOTHING_TO_DO(vkCmdPipelineBarrier2)};
 

@@ -160,6 +160,11 @@ Scalar Builder::convert(Code code, Scalar a, unsigned width, std::optional<Round
     return compute(conversion, {a});
 }
 
+Value Builder::convertEach(Code code, Value value, unsigned width, std::optional<Rounding> mode) {
+    for (Scalar& part : value) part = convert(code, part, width, mode);
+    return value;
+}
+
 Value Builder::each(Code code, const Value& a, const Value& b, const Value& c) {
     Value result(std::max({a.size(), b.size(), c.size()}));
     for (std::size_t i = 0; i < result.size(); ++i) {

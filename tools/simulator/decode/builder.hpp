@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../execute/scalar.hpp"
-#include "passes.hpp"
+#include "analysis.hpp"
 
 namespace vksg::sim {
 
@@ -36,6 +36,7 @@ public:
 
     Scalar apply(Code code, Scalar a, Scalar b = {}, Scalar c = {});
     Scalar convert(Code code, Scalar a, unsigned width, std::optional<Rounding> mode = {});
+    Value convertEach(Code code, Value value, unsigned width, std::optional<Rounding> mode = {});
     /// Applies `code` to each component. An operand with only one component is used for all.
     Value each(Code code, const Value& a, const Value& b = {{}}, const Value& c = {{}});
     /// Combines the components from the first to the last.

@@ -2,9 +2,40 @@
 
 #include "functions.hpp"
 #include "image_operands.hpp"
-#include "pointer.hpp"
 
 namespace vksg::sim {
+
+/// A pointer as the decoder knows it: most of it is settled before the shader runs.
+struct Pointer {
+    Access::Base base = Access::Base::eVariable;
+    Scalar root{};              ///< The descriptor index, variable pointer or address, as `base` says.
+    std::uint32_t variable = 0; ///< An index in Program::variables, or 0 if it is known only at run time.
+    std::uint64_t offset = 0;
+    std::vector<Subscript> subscripts{};
+    Value indices{}; ///< The run-time index for each of `subscripts`.
+
+    Id pointee = 0;
+    const Layout* layout = nullptr; ///< The pointee's layout in this storage class.
+    std::uint32_t storage = 0;      ///< A spv::StorageClass.
+    std::string name{};
+    bool atDescriptors = false; ///< The pointee is an array of descriptors that is yet to be indexed.
+    bool isNonUniform = false;  ///< The shader says that its descriptor may differ between lanes.
+    bool isVolatile = false;
+    bool isNonPrivate = false;
+    Scope coherence = Scope::eInvocation;
+    std::shared_ptr<Pointer> sampler{}; ///< The sampler that OpSampledImage has joined to this image.
+
+    [[nodiscard]] bool inRegisters() const {
+        return storage == spv::StorageClassFunction || storage == spv::StorageClassPrivate ||
+               storage == spv::StorageClassInput;
+    }
+};
+
+/// The image and the sampler that an instruction uses. Only their indices in descriptor arrays are left to run time.
+struct Picked {
+    Pointer image;
+    std::optional<Pointer> sampler{};
+};
 
 /// Turns an entry point into a Program. Even for an invalid module that the validator let through, the program names
 /// only slots and operations that exist: a lookup that fails throws std::out_of_range.

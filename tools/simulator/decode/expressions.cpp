@@ -118,6 +118,7 @@ std::optional<Value> Decoder::arithmetic(const Instruction& in) {
     case spv::OpUConvert:
     case spv::OpSConvert:
     case spv::OpFConvert: return conversion(in);
+    case spv::OpBitCount: return build_.convertEach(in.opcode, value(in[0]), widthOfType(in.type));
     case spv::OpConvertPtrToU:
     case spv::OpConvertUToPtr: return Value{build_.convert(spv::OpUConvert, scalar(in[0]), widthOfType(in.type))};
     case spv::OpBitcast: return bitcast(value(in[0]), widthOfType(in.type));
@@ -139,11 +140,6 @@ std::optional<Value> Decoder::arithmetic(const Instruction& in) {
     case spv::OpReadClockKHR: return bitcast({build_.produce(ReadClock{}, 64)}, widthOfType(in.type));
     case spv::OpAny: return Value{build_.fold(spv::OpLogicalOr, value(in[0]))};
     case spv::OpAll: return Value{build_.fold(spv::OpLogicalAnd, value(in[0]))};
-    case spv::OpBitCount: {
-        Value counts = value(in[0]);
-        for (Scalar& part : counts) part = build_.convert(spv::OpBitCount, part, widthOfType(in.type));
-        return counts;
-    }
     case spv::OpIAddCarry:
     case spv::OpISubBorrow: {
         const bool adds = in.opcode == spv::OpIAddCarry;
@@ -171,9 +167,7 @@ Value Decoder::conversion(const Instruction& in) {
     std::optional<Rounding> rounding;
     if (const auto mode = module_->decoration(in.result, spv::DecorationFPRoundingMode))
         rounding = static_cast<Rounding>(*mode & 3);
-    Value result = value(in[0]);
-    for (Scalar& part : result) part = build_.convert(in.opcode, part, widthOfType(in.type), rounding);
-    return result;
+    return build_.convertEach(in.opcode, value(in[0]), widthOfType(in.type), rounding);
 }
 
 Value Decoder::bitcast(const Value& value, unsigned width) {
@@ -228,11 +222,7 @@ std::optional<Value> Decoder::product(const Instruction& in) {
     }
     case newer::opFDot2MixAcc16:
     case newer::opFDot2MixAcc32: {
-        const auto wide = [&](Id id) {
-            Value parts = value(id);
-            for (Scalar& part : parts) part = build_.convert(spv::OpFConvert, part, 32);
-            return parts;
-        };
+        const auto wide = [&](Id id) { return build_.convertEach(spv::OpFConvert, value(id), 32); };
         const Scalar sum = build_.apply(spv::OpFAdd, dot(wide(in[0]), wide(in[1])), wide(in[2]).at(0));
         return Value{build_.convert(spv::OpFConvert, sum, widthOfType(in.type))};
     }
@@ -249,8 +239,7 @@ Value Decoder::integerDot(const Instruction& in) {
     const auto widened = [&](Id id, bool isSigned) {
         Value parts = value(id);
         if (parts.size() == 1) parts = bitcast(parts, 8);
-        for (Scalar& part : parts) part = build_.convert(isSigned ? spv::OpSConvert : spv::OpUConvert, part, width);
-        return parts;
+        return build_.convertEach(isSigned ? spv::OpSConvert : spv::OpUConvert, parts, width);
     };
     const Value products =
         build_.each(spv::OpIMul, widened(in[0], kind != spv::OpUDot), widened(in[1], kind == spv::OpSDot));

@@ -81,8 +81,7 @@ Value Decoder::extended(const Instruction& in) {
     const std::uint32_t which = in[1];
     Value x = value(in[2]);
     if (which == GLSLstd450Ldexp) {
-        Value exponents = value(in[3]);
-        for (Scalar& part : exponents) part = build_.convert(spv::OpConvertSToF, part, std::max(x.at(0).width, 32U));
+        const Value exponents = build_.convertEach(spv::OpConvertSToF, value(in[3]), std::max(x.at(0).width, 32U));
         return build_.each(glsl(which), x, exponents);
     }
     const bool modf = which == GLSLstd450Modf || which == GLSLstd450ModfStruct;
@@ -95,7 +94,7 @@ Value Decoder::extended(const Instruction& in) {
     Value result = build_.each(glsl(modf ? GLSLstd450Modf : GLSLstd450Frexp), x);
     const bool throughPointer = in.operands.size() > 3;
     const unsigned width = widthOfType(throughPointer ? pointer(in[3]).pointee : module_->definition(in.type)[1]);
-    for (Scalar& part : x) part = build_.convert(glsl(modf ? GLSLstd450Trunc : GLSLstd450FrexpStruct), part, width);
+    x = build_.convertEach(glsl(modf ? GLSLstd450Trunc : GLSLstd450FrexpStruct), x, width);
     if (throughPointer) store(pointer(in[3]), x);
     else result.insert(result.end(), x.begin(), x.end());
     return result;
@@ -140,25 +139,18 @@ std::optional<Value> Decoder::geometry(const Instruction& in) {
 }
 
 std::optional<Value> Decoder::packing(const Instruction& in) {
-    const auto changed = [](Value parts, auto change) {
-        std::ranges::transform(parts, parts.begin(), change);
-        return parts;
-    };
-    const auto toWidth = [&](unsigned width) {
-        return [this, width](Scalar x) { return build_.convert(spv::OpFConvert, x, width); };
-    };
     switch (in[1]) {
     case GLSLstd450PackDouble2x32: return bitcast(value(in[2]), 64);
     case GLSLstd450UnpackDouble2x32: return bitcast(value(in[2]), 32);
-    case GLSLstd450PackHalf2x16: return bitcast(changed(value(in[2]), toWidth(16)), 32);
-    case GLSLstd450UnpackHalf2x16: return changed(bitcast(value(in[2]), 16), toWidth(32));
+    case GLSLstd450PackHalf2x16: return bitcast(build_.convertEach(spv::OpFConvert, value(in[2]), 16), 32);
+    case GLSLstd450UnpackHalf2x16: return build_.convertEach(spv::OpFConvert, bitcast(value(in[2]), 16), 32);
     default: break;
     }
     if (!normalizedFormats.contains(in[1])) return std::nullopt;
     const Normalized& format = normalizedFormats.at(in[1]);
-    const auto convert = [&](Scalar x) { return convertNormalized(build_, x, format); };
-    return format.packs ? bitcast(changed(value(in[2]), convert), 32)
-                        : changed(bitcast(value(in[2]), format.width), convert);
+    Value parts = format.packs ? value(in[2]) : bitcast(value(in[2]), format.width);
+    for (Scalar& part : parts) part = convertNormalized(build_, part, format);
+    return format.packs ? bitcast(parts, 32) : parts;
 }
 
 } // namespace vksg::sim

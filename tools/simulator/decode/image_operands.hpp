@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pointer.hpp"
+#include "builder.hpp"
 
 namespace vksg::sim {
 
@@ -10,12 +10,6 @@ constexpr std::uint32_t withoutSparse(std::uint32_t opcode) {
     const bool isSparse = opcode >= spv::OpImageSparseSampleImplicitLod && opcode <= spv::OpImageSparseDrefGather;
     return isSparse ? opcode - spv::OpImageSparseSampleImplicitLod + spv::OpImageSampleImplicitLod : opcode;
 }
-
-/// The image and the sampler that an instruction uses. Only their indices in descriptor arrays are left to run time.
-struct Picked {
-    Pointer image;
-    std::optional<Pointer> sampler{};
-};
 
 /// The ids that follow the mask of an instruction's Image Operands.
 class OptionalOperands {

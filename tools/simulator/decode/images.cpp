@@ -25,9 +25,8 @@ Value floatsOf(Builder& build, Value value) {
     return value;
 }
 
-Value integersOf(Builder& build, Value value, Code conversion = spv::OpSConvert) {
-    for (Scalar& part : value) part = build.convert(conversion, part, 32);
-    return value;
+Value integersOf(Builder& build, const Value& value, Code conversion = spv::OpSConvert) {
+    return build.convertEach(conversion, value, 32);
 }
 
 /// The number of coordinates that a sampler takes, without the layer. A cube takes a direction.

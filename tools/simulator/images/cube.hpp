@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 
 /// The geometry of cube maps, from "Cube Map Face Selection" and "Cube Map Edge Handling" in the specification.
@@ -8,22 +9,73 @@ namespace vksg::sim::images {
 
 using Direction = std::array<float, 3>;
 
-/// The face that a direction points at. The faces are numbered +X, -X, +Y, -Y, +Z, -Z.
-std::uint32_t faceOf(const Direction& direction);
-
-/// Where the direction meets the face, from 0 to 1 across and down.
-std::array<float, 2> pointOnFace(std::uint32_t face, const Direction& direction);
-
-/// How the result of pointOnFace() moves when the direction changes by `change`.
-std::array<float, 2> changeOnFace(std::uint32_t face, const Direction& direction, const Direction& change);
-
 struct FaceTexel {
     std::uint32_t face;
     std::int32_t x;
     std::int32_t y;
 };
 
+struct SignedAxis {
+    std::size_t axis;
+    int sign;
+};
+
+/// For each face of a cube, the axes that run across it, down it, and out of it.
+inline constexpr std::array<std::array<SignedAxis, 3>, 6> faceAxes{{{{{2, -1}, {1, -1}, {0, 1}}},
+                                                                    {{{2, 1}, {1, -1}, {0, -1}}},
+                                                                    {{{0, 1}, {2, 1}, {1, 1}}},
+                                                                    {{{0, 1}, {2, -1}, {1, -1}}},
+                                                                    {{{0, 1}, {1, -1}, {2, 1}}},
+                                                                    {{{0, -1}, {1, -1}, {2, -1}}}}};
+
+/// A vector's components across, down and out of a face.
+template <class Number>
+std::array<Number, 3> seenFrom(std::uint32_t face, const std::array<Number, 3>& vector) {
+    std::array<Number, 3> seen{};
+    for (std::size_t i = 0; i < 3; ++i) {
+        const auto [axis, sign] = faceAxes.at(face)[i];
+        seen[i] = static_cast<Number>(sign) * vector[axis];
+    }
+    return seen;
+}
+
+/// The face that a direction points at. The faces are numbered +X, -X, +Y, -Y, +Z, -Z.
+inline std::uint32_t faceOf(const Direction& direction) {
+    std::uint32_t major = 0;
+    for (std::uint32_t axis = 1; axis < 3; ++axis) {
+        if (std::abs(direction[axis]) >= std::abs(direction[major])) major = axis;
+    }
+    return 2 * major + (direction[major] < 0 ? 1 : 0);
+}
+
+/// Where the direction meets the face, from 0 to 1 across and down.
+inline std::array<float, 2> pointOnFace(std::uint32_t face, const Direction& direction) {
+    const auto [across, down, out] = seenFrom(face, direction);
+    return {(across / out + 1) / 2, (down / out + 1) / 2};
+}
+
+/// How the result of pointOnFace() moves when the direction changes by `change`.
+inline std::array<float, 2> changeOnFace(std::uint32_t face, const Direction& direction, const Direction& change) {
+    const Direction at = seenFrom(face, direction);
+    const Direction by = seenFrom(face, change);
+    const auto along = [&](std::size_t i) { return (at[2] * by[i] - at[i] * by[2]) / (2 * at[2] * at[2]); };
+    return {along(0), along(1)};
+}
+
 /// Takes a texel that lies one step beyond one edge of its face, and gives the texel of the next face that is there.
-FaceTexel acrossEdge(const FaceTexel& texel, std::int32_t width);
+inline FaceTexel acrossEdge(const FaceTexel& texel, std::int32_t width) {
+    // In half texels from the cube's centre, the faces are `width` away. Folding the texel over the edge moves it one
+    // unit inwards from its old face.
+    const std::array<std::int32_t, 3> seen{2 * texel.x + 1 - width, 2 * texel.y + 1 - width, width - 1};
+    std::array<std::int32_t, 3> centre{};
+    std::uint32_t face = texel.face;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const auto [axis, sign] = faceAxes.at(texel.face)[i];
+        centre[axis] = sign * seen[i];
+        if (std::abs(seen[i]) > width) face = 2 * static_cast<std::uint32_t>(axis) + (centre[axis] < 0 ? 1 : 0);
+    }
+    const auto [across, down, out] = seenFrom(face, centre);
+    return {face, (across + width - 1) / 2, (down + width - 1) / 2};
+}
 
 } // namespace vksg::sim::images

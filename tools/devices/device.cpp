@@ -1,6 +1,4 @@
-#include "devices/facts.hpp"
-
-#include <vector>
+#include "devices/device.hpp"
 
 namespace tools {
 namespace {
@@ -71,7 +69,7 @@ std::vector<Fact> listFacts() {
         {"supportedStages", eStages, vulkan11, setter(&Capabilities::supportedStages)},
         {"supportedOperations", eOperations, vulkan11, setter(&Capabilities::supportedOperations)},
         {"quadOperationsInAllStages", eBool, vulkan11, setter(&Capabilities::quadOperationsInAllStages)},
-        // The widest range lets the most sizes run unasked, and the most be asked for.
+        // The widest range is both the worst and the best: any size may run, and any size can be required.
         {"minSubgroupSize", eNumber, control, setter(&Capabilities::minSubgroupSize), 1, 1},
         {"maxSubgroupSize", eNumber, control, setter(&Capabilities::maxSubgroupSize), 128, 128},
         {"maxComputeWorkgroupSubgroups", eNumber, control, setter(&Capabilities::maxComputeWorkgroupSubgroups)},
