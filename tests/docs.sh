@@ -24,7 +24,7 @@ awk '
     }
     END { print snippets + 0 " snippets are compiled."; exit wrong || !snippets }' "${sources[@]}" README.md docs/*.md
 
-sed -n '/^enum class ErrorCode/,/^};/p' include/vk_subgroup/core/error_code.hpp | grep -oE '\be[A-Z]\w+' | while read -r code; do
+sed -n '/^enum class ErrorCode/,/^};/p' include/vk_subgroup/core/error.hpp | grep -oE '\be[A-Z]\w+' | while read -r code; do
     grep -q "^|.* \`$code\`.* |" docs/reference.md || { echo "docs/reference.md lacks $code" && exit 1; }
 done
 

@@ -7,7 +7,6 @@
 #ifdef VK_SUBGROUP_VERSION
 #include "core.hpp"
 #include "detail/reader/shader_reader.hpp"
-#include "detail/rules/constant_rules.hpp"
 
 #include <memory>
 
@@ -89,8 +88,28 @@ private:
 
     Result<Shader> shader(std::size_t index, detail::Constants given) const {
         const std::vector<Constant> constants = withWidths(given);
-        if (const auto violation = detail::checkConstants(constants, outline_->specConstants)) return *violation;
+        if (const auto violation = detail::checkSizeConstantsAreFree(constants)) return *violation;
+        for (const Constant& constant : constants) {
+            if (constant.ifAbsent == IfAbsent::eReject && !findConstant(constant.id))
+                return noSuchConstant(constant.id);
+            for (const SpecConstant& declared : outline_->specConstants) {
+                if (declared.specId != constant.id) continue;
+                if (const auto violation = detail::checkConstant(constant, declared)) return *violation;
+            }
+        }
         return detail::ShaderReader{*outline_, index, constants}.read();
+    }
+
+    [[nodiscard]] Error noSuchConstant(std::uint32_t id) const {
+        std::set<std::uint32_t> ids;
+        for (const SpecConstant& constant : outline_->specConstants) ids.insert(constant.specId);
+        std::string list;
+        for (const std::uint32_t each : ids) list.append(list.empty() ? "" : ", ").append(std::to_string(each));
+        return {.code = ErrorCode::eNoSuchConstant,
+                .wording = {"The shader has no specialization constant {id}; it has {quote}",
+                            "Correct the id, or add {ignoreAbsent} if an optimizer removed the constant",
+                            list.empty() ? std::string_view{"none"} : list},
+                .id = id};
     }
 
     Result<std::size_t> findEntryPoint(std::string_view name, VkShaderStageFlags stages) const {

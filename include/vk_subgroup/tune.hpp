@@ -34,48 +34,6 @@ constexpr double nanosecondsBetween(std::uint64_t start, std::uint64_t end, std:
     return static_cast<double>((end - start) & mask) * static_cast<double>(period);
 }
 
-/// A Runner that also times single runs of a tuning job, with a pair of GPU timestamps.
-template <class Dispatch>
-class Stopwatch : public Runner<Dispatch> {
-public:
-    Stopwatch(const ComputeQueue<Dispatch>& queue, const TuneJob& job)
-        : Runner<Dispatch>(queue, job.spirv), queue_(queue), job_(job) {
-        const VkQueryPoolCreateInfo info{
-            VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, {}, 0, VK_QUERY_TYPE_TIMESTAMP, 2, 0};
-        this->create(pool_, "vkCreateQueryPool", &Dispatch::vkCreateQueryPool, &Dispatch::vkDestroyQueryPool, info);
-    }
-
-    double time(VkPipeline compiled, const Candidate& candidate) {
-        this->run([&](VkCommandBuffer commands) {
-            this->api.vkCmdResetQueryPool(commands, pool_, 0, 2);
-            job_.reset(vk::CommandBuffer{commands});
-            this->barrier();
-            this->api.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compiled);
-            this->api.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_, 0);
-            job_.record(vk::CommandBuffer{commands}, candidate);
-            this->api.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_, 1);
-        });
-        std::array<std::uint64_t, 2> ticks{};
-        this->call("vkGetQueryPoolResults", [&] {
-            return this->api.vkGetQueryPoolResults(this->device, pool_, 0, 2, sizeof ticks, ticks.data(),
-                                                   sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-        });
-        return nanosecondsBetween(ticks[0], ticks[1], queue_.family.timestampValidBits,
-                                  queue_.properties.limits.timestampPeriod);
-    }
-
-    /// Whether the job's `verify` accepts the output when only `reset` has run, and no dispatch.
-    bool passesWithoutWork(const Candidate& candidate) {
-        return this->run([&](VkCommandBuffer commands) { job_.reset(vk::CommandBuffer{commands}); }) &&
-               (job_.verify)(candidate);
-    }
-
-private:
-    const ComputeQueue<Dispatch>& queue_;
-    const TuneJob& job_;
-    VkQueryPool pool_{};
-};
-
 /// A candidate whose output was right, with its pipeline and the times measured so far.
 struct TimedCandidate {
     Candidate candidate;
@@ -115,11 +73,17 @@ inline Violation checkJob(const VkQueueFamilyProperties& family, const StageBuil
                              "Pass a queue of another family, or use the builder untuned"}};
 }
 
+/// Checks and times the candidates of one job. Each run is timed with a pair of GPU timestamps.
 template <class Dispatch>
 class Tuner {
 public:
     Tuner(const ComputeQueue<Dispatch>& queue, const StageBuilder& builder, const TuneJob& job)
-        : builder_(builder), job_(job), stopwatch_(queue, job), tuning_{.key = tuningKey(queue, builder, job)} {}
+        : queue_(queue), builder_(builder), job_(job), runner_(queue, job.spirv),
+          tuning_{.key = tuningKey(queue, builder, job)} {
+        runner_.create(
+            pool_, "vkCreateQueryPool", &Dispatch::vkCreateQueryPool, &Dispatch::vkDestroyQueryPool,
+            VkQueryPoolCreateInfo{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, {}, 0, VK_QUERY_TYPE_TIMESTAMP, 2, 0});
+    }
 
     Result<Tuning> run() {
         // Listing the candidates may take a tenth of the time budget, which lists more than the rest can time.
@@ -141,7 +105,7 @@ public:
         }
         for (std::uint32_t round = 0; round < job_.repeats && (round == 0 || !hasSpent(1)); ++round) {
             for (TimedCandidate& timed : passed_) timed.samples.push_back(time(timed));
-            if (const auto& error = stopwatch_.error()) return *error;
+            if (const auto& error = runner_.error()) return *error;
         }
         for (TimedCandidate& timed : passed_) tuning_.ranking.push_back(timed.timing());
         std::ranges::sort(tuning_.ranking, {}, &Timing::median);
@@ -159,25 +123,46 @@ private:
     }
 
     double time(const TimedCandidate& timed) {
-        const double nanoseconds = stopwatch_.time(timed.pipeline, timed.candidate);
-        if (job_.progress && !stopwatch_.error()) job_.progress(++done_, total_);
-        return nanoseconds;
+        runner_.run([&](VkCommandBuffer commands) {
+            runner_.api.vkCmdResetQueryPool(commands, pool_, 0, 2);
+            job_.reset(vk::CommandBuffer{commands});
+            runner_.barrier();
+            runner_.api.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, timed.pipeline);
+            runner_.api.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_, 0);
+            job_.record(vk::CommandBuffer{commands}, timed.candidate);
+            runner_.api.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_, 1);
+        });
+        std::array<std::uint64_t, 2> ticks{};
+        runner_.call("vkGetQueryPoolResults", [&] {
+            return runner_.api.vkGetQueryPoolResults(runner_.device, pool_, 0, 2, sizeof ticks, ticks.data(),
+                                                     sizeof ticks[0],
+                                                     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+        });
+        if (job_.progress && !runner_.error()) job_.progress(++done_, total_);
+        return nanosecondsBetween(ticks[0], ticks[1], queue_.family.timestampValidBits,
+                                  queue_.properties.limits.timestampPeriod);
+    }
+
+    /// Whether the job's `verify` accepts the output when only `reset` has run, and no dispatch.
+    bool passesWithoutWork(const Candidate& candidate) {
+        return runner_.run([&](VkCommandBuffer commands) { job_.reset(vk::CommandBuffer{commands}); }) &&
+               (job_.verify)(candidate);
     }
 
     Violation warmUp(const Candidate& candidate) {
         const Result<Stage> stage = candidate.applyTo(builder_).build();
-        const TimedCandidate timed{
-            candidate, stopwatch_.pipeline(stage->createInfo({}), static_cast<VkPipelineLayout>(job_.layout))};
-        if (passed_.empty() && tuning_.wrong.empty()) checksOutput_ = !stopwatch_.passesWithoutWork(candidate);
+        const TimedCandidate timed{candidate,
+                                   runner_.pipeline(stage->createInfo({}), static_cast<VkPipelineLayout>(job_.layout))};
+        if (passed_.empty() && tuning_.wrong.empty()) checksOutput_ = !passesWithoutWork(candidate);
         const std::chrono::duration<double, std::nano> took{time(timed)};
-        if (stopwatch_.error()) return stopwatch_.error();
+        if (runner_.error()) return runner_.error();
         if (!(job_.verify)(candidate)) {
             tuning_.wrong.push_back(candidate);
             return {};
         }
         firstRound_ += took;
         passed_.push_back(timed);
-        if (passed_.size() > 1 || !checksOutput_ || !stopwatch_.passesWithoutWork(candidate)) return stopwatch_.error();
+        if (passed_.size() > 1 || !checksOutput_ || !passesWithoutWork(candidate)) return runner_.error();
         return Error{.code = ErrorCode::eContradiction,
                      .wording = {"The job's `reset` leaves a right result in place, so a candidate that does nothing "
                                  "would pass",
@@ -185,9 +170,11 @@ private:
     }
 
     Clock::time_point start_ = Clock::now();
+    const ComputeQueue<Dispatch>& queue_;
     const StageBuilder& builder_;
     const TuneJob& job_;
-    Stopwatch<Dispatch> stopwatch_;
+    Runner<Dispatch> runner_;
+    VkQueryPool pool_{};
     Tuning tuning_;
     std::vector<TimedCandidate> passed_;
     std::chrono::duration<double> firstRound_{};

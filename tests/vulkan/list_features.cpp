@@ -9,9 +9,9 @@ int main() {
     const auto print = [](std::string_view name, std::string_view extension, MemberPlace place) {
         if (place.sType != 0) std::cout << name << ',' << extension << ',' << place.sType << ',' << place.index << '\n';
     };
-    for (const auto& [feature, single, aggregate] : featurePlaces) {
-        print(toString(feature), describe(feature).extension, single);
-        print(toString(feature), "", aggregate);
+    for (const FeatureInfo& feature : featureInfos) {
+        print(feature.name, feature.extension, feature.single);
+        print(feature.name, "", feature.aggregate);
     }
     print("multiview", "", {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, 4});
     print("meshShader", "VK_EXT_mesh_shader", {meshFeatures, 1});

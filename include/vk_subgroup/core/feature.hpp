@@ -31,58 +31,72 @@ using FeatureSet = EnumSet<Feature>;
 
 namespace detail {
 
-/// Where Vulkan offers a feature.
+/// One VkBool32 of a feature struct: the struct's sType, or 0 for none, and the member's index after pNext.
+/// Numbers stand in for names, so that a program built with old headers still sees all that a new driver has.
+struct MemberPlace {
+    std::uint32_t sType = 0;
+    std::uint32_t index = 0;
+};
+
+inline constexpr std::uint32_t vulkan12Features = 51, vulkan13Features = 53, vulkan14Features = 55;
+
+/// Where Vulkan offers a feature. A test holds the numbers against Vulkan's registry.
 struct FeatureInfo {
     std::string_view extension;        ///< The extension's name; empty if the feature is only in core.
     std::string_view name = extension; ///< The feature's name, with " (NV)" where two features share one.
     std::uint32_t coreMinor = 0;       ///< The x of the first Vulkan 1.x with it in core; 0 if none.
+    MemberPlace single{};              ///< The member in the extension's own struct, if any.
+    MemberPlace aggregate{};           ///< The member in a VkPhysicalDeviceVulkan1xFeatures, if any.
+
+    /// Whether the feature is a bare extension, with no VkBool32 to query or to set.
+    [[nodiscard]] constexpr bool isExtensionOnly() const { return single.sType == 0 && aggregate.sType == 0; }
 };
 
 inline constexpr std::array<FeatureInfo, 44> featureInfos{{
-    {"VK_EXT_subgroup_size_control", "subgroupSizeControl", 3},
-    {"VK_EXT_subgroup_size_control", "computeFullSubgroups", 3},
-    {"VK_KHR_shader_subgroup_extended_types", "shaderSubgroupExtendedTypes", 2},
-    {"", "subgroupBroadcastDynamicId", 2},
-    {"VK_KHR_shader_subgroup_rotate", "shaderSubgroupRotate", 4},
-    {"VK_KHR_shader_subgroup_rotate", "shaderSubgroupRotateClustered", 4},
-    {"VK_KHR_shader_subgroup_uniform_control_flow", "shaderSubgroupUniformControlFlow"},
-    {"VK_KHR_shader_maximal_reconvergence", "shaderMaximalReconvergence"},
-    {"VK_KHR_shader_quad_control", "shaderQuadControl"},
-    {"VK_EXT_shader_subgroup_partitioned", "shaderSubgroupPartitioned"},
-    {"VK_KHR_shader_clock", "shaderSubgroupClock"},
-    {"VK_NV_shader_sm_builtins", "shaderSMBuiltins"},
-    {"VK_ARM_shader_core_builtins", "shaderCoreBuiltins"},
-    {"VK_KHR_maintenance4", "maintenance4", 3},
-    {"VK_KHR_pipeline_executable_properties", "pipelineExecutableInfo"},
+    {"VK_EXT_subgroup_size_control", "subgroupSizeControl", 3, {1000225002, 0}, {vulkan13Features, 7}},
+    {"VK_EXT_subgroup_size_control", "computeFullSubgroups", 3, {1000225002, 1}, {vulkan13Features, 8}},
+    {"VK_KHR_shader_subgroup_extended_types", "shaderSubgroupExtendedTypes", 2, {1000175000}, {vulkan12Features, 34}},
+    {"", "subgroupBroadcastDynamicId", 2, {}, {vulkan12Features, 46}},
+    {"VK_KHR_shader_subgroup_rotate", "shaderSubgroupRotate", 4, {1000416000, 0}, {vulkan14Features, 1}},
+    {"VK_KHR_shader_subgroup_rotate", "shaderSubgroupRotateClustered", 4, {1000416000, 1}, {vulkan14Features, 2}},
+    {"VK_KHR_shader_subgroup_uniform_control_flow", "shaderSubgroupUniformControlFlow", 0, {1000323000, 0}},
+    {"VK_KHR_shader_maximal_reconvergence", "shaderMaximalReconvergence", 0, {1000434000, 0}},
+    {"VK_KHR_shader_quad_control", "shaderQuadControl", 0, {1000235000, 0}},
+    {"VK_EXT_shader_subgroup_partitioned", "shaderSubgroupPartitioned", 0, {1000662000, 0}},
+    {"VK_KHR_shader_clock", "shaderSubgroupClock", 0, {1000181000, 0}},
+    {"VK_NV_shader_sm_builtins", "shaderSMBuiltins", 0, {1000154000, 0}},
+    {"VK_ARM_shader_core_builtins", "shaderCoreBuiltins", 0, {1000497000, 0}},
+    {"VK_KHR_maintenance4", "maintenance4", 3, {1000413000, 0}, {vulkan13Features, 14}},
+    {"VK_KHR_pipeline_executable_properties", "pipelineExecutableInfo", 0, {1000269000, 0}},
     {"VK_NV_shader_subgroup_partitioned"},
     {"VK_EXT_shader_subgroup_ballot"},
     {"VK_EXT_shader_subgroup_vote"},
     {"VK_AMD_shader_ballot"},
     {"VK_KHR_portability_subset"},
     {"VK_KHR_spirv_1_4", "VK_KHR_spirv_1_4", 2},
-    {"VK_EXT_shader_object", "shaderObject"},
-    {"VK_KHR_compute_shader_derivatives", "computeDerivativeGroupQuads"},
-    {"VK_KHR_compute_shader_derivatives", "computeDerivativeGroupLinear"},
-    {"VK_NV_compute_shader_derivatives", "computeDerivativeGroupQuads (NV)"},
-    {"VK_NV_compute_shader_derivatives", "computeDerivativeGroupLinear (NV)"},
+    {"VK_EXT_shader_object", "shaderObject", 0, {1000482000, 0}},
+    {"VK_KHR_compute_shader_derivatives", "computeDerivativeGroupQuads", 0, {1000201000, 0}},
+    {"VK_KHR_compute_shader_derivatives", "computeDerivativeGroupLinear", 0, {1000201000, 1}},
+    {"VK_NV_compute_shader_derivatives", "computeDerivativeGroupQuads (NV)", 0, {1000201000, 0}},
+    {"VK_NV_compute_shader_derivatives", "computeDerivativeGroupLinear (NV)", 0, {1000201000, 1}},
     {"VK_EXT_ray_tracing_invocation_reorder"},
     {"VK_NV_ray_tracing_invocation_reorder"},
-    {"VK_KHR_cooperative_matrix", "cooperativeMatrix"},
-    {"VK_NV_cooperative_matrix", "cooperativeMatrix (NV)"},
-    {"VK_NV_cooperative_matrix2", "cooperativeMatrixWorkgroupScope"},
-    {"VK_NV_cooperative_matrix2", "cooperativeMatrixReductions (NV)"},
-    {"VK_NV_cooperative_matrix2", "cooperativeMatrixConversions (NV)"},
-    {"VK_NV_cooperative_matrix2", "cooperativeMatrixPerElementOperations (NV)"},
-    {"VK_NV_cooperative_matrix2", "cooperativeMatrixTensorAddressing"},
-    {"VK_NV_cooperative_matrix2", "cooperativeMatrixBlockLoads"},
-    {"VK_NV_cooperative_matrix_decode_vector", "cooperativeMatrixDecodeVector"},
-    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixReductions"},
-    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixConversions"},
-    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixPerElementOperations"},
-    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixGetCoordinate"},
-    {"VK_QCOM_cooperative_matrix_conversion", "cooperativeMatrixConversion"},
-    {"VK_KHR_shader_bfloat16", "shaderBFloat16CooperativeMatrix"},
-    {"VK_EXT_shader_float8", "shaderFloat8CooperativeMatrix"},
+    {"VK_KHR_cooperative_matrix", "cooperativeMatrix", 0, {1000506000, 0}},
+    {"VK_NV_cooperative_matrix", "cooperativeMatrix (NV)", 0, {1000249000, 0}},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixWorkgroupScope", 0, {1000593000, 0}},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixReductions (NV)", 0, {1000593000, 2}},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixConversions (NV)", 0, {1000593000, 3}},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixPerElementOperations (NV)", 0, {1000593000, 4}},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixTensorAddressing", 0, {1000593000, 5}},
+    {"VK_NV_cooperative_matrix2", "cooperativeMatrixBlockLoads", 0, {1000593000, 6}},
+    {"VK_NV_cooperative_matrix_decode_vector", "cooperativeMatrixDecodeVector", 0, {1000689000, 0}},
+    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixReductions", 0, {1000659000, 1}},
+    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixConversions", 0, {1000659000, 2}},
+    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixPerElementOperations", 0, {1000659000, 3}},
+    {"VK_EXT_cooperative_matrix_maintenance1", "cooperativeMatrixGetCoordinate", 0, {1000659000, 4}},
+    {"VK_QCOM_cooperative_matrix_conversion", "cooperativeMatrixConversion", 0, {1000172000, 0}},
+    {"VK_KHR_shader_bfloat16", "shaderBFloat16CooperativeMatrix", 0, {1000141000, 2}},
+    {"VK_EXT_shader_float8", "shaderFloat8CooperativeMatrix", 0, {1000567000, 1}},
 }};
 static_assert(featureInfos.size() == static_cast<std::size_t>(Feature::eShaderFloat8CooperativeMatrix) + 1);
 

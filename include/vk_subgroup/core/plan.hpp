@@ -22,8 +22,7 @@ struct Emulation {
     };
 
     Method method = Method::eSplit;
-    SubgroupSize hardwareSize =
-        1; ///< With 1, the shader uses nothing of the hardware's subgroups, whatever their size.
+    SubgroupSize hardwareSize = 1;  ///< With 1, the shader uses nothing of the hardware's subgroups, of any size.
     std::uint32_t sharedMemory = 0; ///< The bytes that emulation adds to the shader's own.
 
     friend constexpr bool operator==(const Emulation&, const Emulation&) = default;
@@ -61,12 +60,9 @@ struct Plan {
         std::string text = full ? "full subgroups of " : "subgroups of ";
         text += SizeSet::between(minSize, maxSize).toString();
         if (emulation) {
-            const std::string hardware = " subgroups of " + std::to_string(emulation->hardwareSize.value());
+            const std::string how = emulation->method == Emulation::Method::eJoin ? "by joining" : "within";
             if (emulation->hardwareSize == 1) text += ", emulated without the hardware's subgroups";
-            else
-                text +=
-                    (emulation->method == Emulation::Method::eJoin ? ", emulated by joining" : ", emulated within") +
-                    hardware;
+            else text += ", emulated " + how + " subgroups of " + std::to_string(emulation->hardwareSize.value());
             if (emulation->sharedMemory != 0)
                 text += ", with " + std::to_string(emulation->sharedMemory) + " more bytes of shared memory";
         }
@@ -94,9 +90,8 @@ struct std::hash<vksg::Plan> {
         hasher.add({plan.controls().requiredSize.value_or(0), plan.minSize.value(), plan.maxSize.value(),
                     plan.workgroup[0], plan.workgroup[1], plan.workgroup[2],
                     plan.emulation ? plan.emulation->hardwareSize.value() : 0});
-        for (const bool flag : {plan.allowVarying, plan.requireFull, plan.full, plan.differsFromWish}) {
+        for (const bool flag : {plan.allowVarying, plan.requireFull, plan.full, plan.differsFromWish})
             hasher.add({flag ? 1U : 0U});
-        }
         return static_cast<std::size_t>(hasher.value());
     }
 };

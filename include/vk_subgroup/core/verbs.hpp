@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../detail/rules/specialization_rules.hpp"
+#include "../detail/rules/constant_rules.hpp"
 #include "capabilities.hpp"
 
 namespace vksg {

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "../detail/gpu/struct_sizes.hpp"
+#include "../detail/gpu/feature_structs.hpp"
 #include "../spirv.hpp"
-
-#include <algorithm>
 
 namespace vksg {
 
@@ -12,12 +10,13 @@ namespace vksg {
     const std::uint32_t minor = detail::vulkanMinor(supported);
     const std::span extensions{info.ppEnabledExtensionNames, info.enabledExtensionCount};
     FeatureSet on;
-    for (const Feature feature : allFeatures)
-        on.set(feature, detail::isCore(feature, minor) ||
-                            std::count(extensions.begin(), extensions.end(), describe(feature).extension) != 0);
-    for (const auto& [feature, single, aggregate] : detail::featurePlaces) {
-        const bool inAggregate = detail::isCore(feature, minor) && detail::isSet(info.pNext, aggregate);
-        if (!inAggregate && !detail::isSet(info.pNext, single)) on.set(feature, false);
+    for (const Feature feature : allFeatures) {
+        const detail::FeatureInfo where = describe(feature);
+        const bool isCore = detail::isCore(feature, minor);
+        const bool isListed = std::count(extensions.begin(), extensions.end(), where.extension) != 0;
+        const bool isSet =
+            detail::isSet(info.pNext, where.single) || (isCore && detail::isSet(info.pNext, where.aggregate));
+        on.set(feature, (isCore || isListed) && (where.isExtensionOnly() || isSet));
     }
     return {supported, on};
 }
@@ -48,11 +47,13 @@ public:
     /// Turns on each supported subgroup feature, with its extensions below the version that has it in core.
     Violation turnOn(const Capabilities& supported) {
         const FeatureSet wanted = supported.features - applicationFeatures;
-        for (const auto& [feature, single, aggregate] : featurePlaces) {
+        for (const Feature feature : wanted) {
+            const FeatureInfo where = describe(feature);
             // Vulkan forbids an extension's feature struct beside the Vulkan1xFeatures that holds the same feature
             // (VUID-VkDeviceCreateInfo-pNext-02830, -06532 and -10360).
-            const MemberPlace place = findMember(info.pNext, aggregate) != nullptr ? aggregate : single;
-            if (!wanted.contains(feature) || place.sType == 0 || isSet(info.pNext, place)) continue;
+            const MemberPlace place =
+                findMember(info.pNext, where.aggregate) != nullptr ? where.aggregate : where.single;
+            if (place.sType == 0 || isSet(info.pNext, place)) continue;
             if (findMember(borrowed_, place) != nullptr) return cannotReach(feature);
             if (findMember(info.pNext, place) == nullptr) {
                 const FeatureStruct added{static_cast<VkStructureType>(place.sType), const_cast<void*>(info.pNext)};

@@ -168,8 +168,8 @@ private:
 
     template <class... Extras>
     ModuleChain<Extras...> moduleChain(VkDevice device, const auto& dispatch, const Extras&... extras) const {
-        const auto owned = createModule(device, dispatch).value();
-        return {owned, plan(), createInfo(*owned), extras..., detail::ModuleOwner{.shaderModule = owned}};
+        const auto [handle, owner] = createModule(device, dispatch).value();
+        return {owner, plan(), createInfo(handle), extras..., detail::ModuleOwner{.shaderModule = owner}};
     }
 };
 

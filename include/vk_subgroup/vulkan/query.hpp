@@ -71,18 +71,19 @@ template <class Dispatch>
 void queryFeatures(VkPhysicalDevice device, const DeviceSupport& support, const Dispatch& dispatch,
                    Capabilities& caps) {
     VkPhysicalDeviceFeatures2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, nullptr, {}};
-    std::vector<FeatureStruct> structs(featurePlaces.size() + 4);
+    std::vector<FeatureStruct> structs(allFeatures.size() + 4);
     auto unused = structs.begin();
     for (const std::uint32_t sType : {vulkan12Features, meshFeatures, meshFeaturesNV, rayTracingFeatures})
         support.link(head, *unused++, sType);
-    for (const FeaturePlace& place : featurePlaces) support.link(head, *unused++, place.single.sType);
+    for (const FeatureInfo& info : featureInfos) support.link(head, *unused++, info.single.sType);
     if (head.pNext != nullptr) dispatch.vkGetPhysicalDeviceFeatures2(device, &head);
     else dispatch.vkGetPhysicalDeviceFeatures(device, &head.features);
 
     caps.shaderStages = shaderStagesOf(support, head.features, head.pNext);
-    for (const Feature feature : allFeatures) caps.features.set(feature, support.supports(feature));
-    for (const auto& [feature, single, aggregate] : featurePlaces) {
-        if (!isSet(head.pNext, single) && !isSet(head.pNext, aggregate)) caps.features.set(feature, false);
+    for (const Feature feature : allFeatures) {
+        const FeatureInfo info = describe(feature);
+        const bool isReported = isSet(head.pNext, info.single) || isSet(head.pNext, info.aggregate);
+        caps.features.set(feature, support.supports(feature) && (info.isExtensionOnly() || isReported));
     }
     if (support.impliesSizeControl())
         caps.features = caps.features | FeatureSet{Feature::eSubgroupSizeControl, Feature::eComputeFullSubgroups};

@@ -39,23 +39,6 @@ protected:
     Plan plan_;
 };
 
-/// A shader module that is destroyed with this object. It also keeps its stage alive.
-template <class Functions>
-struct OwnedModule {
-    OwnedModule(const Shared<const StageState>& state, VkDevice owner, const Functions& table)
-        : stage(state), device(owner), functions(table) {}
-    OwnedModule(const OwnedModule&) = delete;
-    OwnedModule& operator=(const OwnedModule&) = delete;
-    ~OwnedModule() {
-        if (handle != VK_NULL_HANDLE) functions.vkDestroyShaderModule(device, handle, nullptr);
-    }
-
-    Shared<const StageState> stage;
-    VkDevice device;
-    Functions functions;
-    VkShaderModule handle = VK_NULL_HANDLE;
-};
-
 /// The members of a stage whose results do not point into the stage, and so may be called on a temporary.
 class PlannedStage {
 public:
@@ -89,23 +72,23 @@ protected:
     PlannedStage() = default;
     [[nodiscard]] const Shared<const StageState>& state() const { return state_; }
 
-    /// Creates a shader module from the stage's own code. The result owns the module and keeps the stage alive.
-    template <class Functions>
-    Result<std::shared_ptr<const VkShaderModule>> createModule(VkDevice device, const Functions& functions) const {
+    /// Creates a shader module from the stage's own code. The second result owns it, and keeps the stage alive.
+    Result<std::pair<VkShaderModule, Shared<const void>>> createModule(VkDevice device, const auto& functions) const {
         const Words code = state_->code();
         if (code.empty()) {
             return Error{.code = ErrorCode::eEmptyModule,
                          .wording = {"This stage was built from a Shader, so it has no code to create a module from",
                                      "Build it from the SPIR-V, or pass a module of your own"}};
         }
-        const auto owned = std::make_shared<OwnedModule<Functions>>(state_, device, functions);
         const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size_bytes(),
                                             code.data()};
         VkShaderModule handle = VK_NULL_HANDLE;
         const VkResult result = functions.vkCreateShaderModule(device, &info, nullptr, &handle);
         if (result != VK_SUCCESS) return vulkanFailure("vkCreateShaderModule", result);
-        owned->handle = handle;
-        return std::shared_ptr<const VkShaderModule>{owned, &owned->handle};
+        const auto destroy = [device, functions, handle, stage = state_](const void*) {
+            functions.vkDestroyShaderModule(device, handle, nullptr);
+        };
+        return {{handle, std::shared_ptr<const void>{nullptr, destroy}}};
     }
 
 private:
@@ -162,9 +145,9 @@ public:
             PFN_vkDestroyShaderModule vkDestroyShaderModule;
         } functions{reinterpret_cast<PFN_vkCreateShaderModule>(getDeviceProcAddr(device, "vkCreateShaderModule")),
                     reinterpret_cast<PFN_vkDestroyShaderModule>(getDeviceProcAddr(device, "vkDestroyShaderModule"))};
-        const auto owned = createModule(device, functions);
-        if (!owned) return owned.error();
-        return OwnedCreateInfo{createInfo(**owned), plan(), *owned};
+        const auto created = createModule(device, functions);
+        if (!created) return created.error();
+        return OwnedCreateInfo{createInfo(created->first), plan(), created->second};
     }
 
     /// A create info for a module that you made from the stage's code. It is valid while any copy of the stage lives.
@@ -191,10 +174,8 @@ public:
 #endif
 
 protected:
-    Stage() = default;
-
-private:
     friend detail::BasicStageBuilder<Stage>;
+    Stage() = default;
 };
 
 } // namespace c

@@ -38,24 +38,20 @@ struct Candidate {
 
 namespace detail {
 
-inline Violation checkKnobs(std::span<const Knob> knobs) {
+/// The number of combinations of the knobs' values, saturating at SIZE_MAX; or why the knobs are invalid.
+inline Result<std::size_t> countSettings(std::span<const Knob> knobs) {
+    std::size_t count = 1;
     for (const Knob& knob : knobs) {
         const bool repeated = std::ranges::count(knobs, knob.id, &Knob::id) > 1;
-        if (!repeated && !knob.values.empty()) continue;
-        return Error{.code = ErrorCode::eContradiction,
-                     .wording = {repeated ? "Specialization constant {id} has two knobs"
-                                          : "The knob for specialization constant {id} has no values",
-                                 "Give each constant one knob with at least one value"},
-                     .id = knob.id};
-    }
-    return {};
-}
-
-/// The number of combinations of the knobs' values, saturating at SIZE_MAX.
-inline std::size_t countSettings(std::span<const Knob> knobs) {
-    std::size_t count = 1;
-    for (const Knob& knob : knobs)
+        if (repeated || knob.values.empty()) {
+            return Error{.code = ErrorCode::eContradiction,
+                         .wording = {repeated ? "Specialization constant {id} has two knobs"
+                                              : "The knob for specialization constant {id} has no values",
+                                     "Give each constant one knob with at least one value"},
+                         .id = knob.id};
+        }
         count = count > SIZE_MAX / knob.values.size() ? SIZE_MAX : count * knob.values.size();
+    }
     return count;
 }
 
@@ -73,10 +69,11 @@ struct CandidateList {
 
 /// Lists the legal candidates, one knob setting after another, while `goOn(settings, candidates)` returns true.
 inline Result<CandidateList> listCandidates(const StageBuilder& builder, std::span<const Knob> knobs, auto goOn) {
-    if (const auto violation = checkKnobs(knobs)) return *violation;
+    const Result<std::size_t> settings = countSettings(knobs);
+    if (!settings) return settings.error();
     const EnabledCapabilities caps = builder.capabilities();
     const Request request{builder.terms()};
-    CandidateList list{.settingsLeft = countSettings(knobs)};
+    CandidateList list{.settingsLeft = *settings};
     for (std::size_t number = 0; list.settingsLeft > 0 && goOn(number, list.legal.size());
          ++number, --list.settingsLeft) {
         const Candidate setting = knobSetting(knobs, number);

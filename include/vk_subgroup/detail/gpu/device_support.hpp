@@ -2,7 +2,6 @@
 
 #include "feature_structs.hpp"
 
-#include <algorithm>
 #include <vector>
 
 namespace vksg::detail {
@@ -82,10 +81,9 @@ public:
         case splitBarrierProperties: return revision("VK_EXT_shader_split_barrier") != 0;
         default: break;
         }
-        const auto holds = [&](const FeaturePlace& place) { return place.single.sType == sType; };
-        return std::ranges::none_of(featurePlaces, holds) || std::ranges::any_of(featurePlaces, [&](const auto& place) {
-                   return holds(place) && supports(place.feature);
-               });
+        const auto holds = [&](Feature feature) { return describe(feature).single.sType == sType; };
+        return std::ranges::none_of(allFeatures, holds) ||
+               std::ranges::any_of(allFeatures, [&](Feature feature) { return holds(feature) && supports(feature); });
     }
 
     /// Links the zeroed struct `added` behind `head`, if the device may be queried for that sType.

@@ -4,10 +4,10 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <algorithm>
 #include <cstring>
 
-/// Where each feature's VkBool32 lives. Structs are known by sType and position rather than by name, so that a program
-/// built with old headers still sees all that a new driver has. A test holds the numbers against the registry.
+/// Finds and measures the structs of a pNext chain, and the features in them, by sType and position.
 namespace vksg::detail {
 
 /// A stand-in for any feature struct: an sType, a pNext and a row of VkBool32, with room for the longest.
@@ -17,66 +17,7 @@ struct FeatureStruct {
     std::array<VkBool32, sizeof(VkPhysicalDeviceFeatures) / sizeof(VkBool32)> members{};
 };
 
-/// One VkBool32 of a feature struct: the struct's sType, or 0 for none, and the member's index after pNext.
-struct MemberPlace {
-    std::uint32_t sType = 0;
-    std::uint32_t index = 0;
-};
-
-/// The two structs in which Vulkan may keep one feature.
-struct FeaturePlace {
-    Feature feature;
-    MemberPlace single;      ///< The member in the extension's own struct.
-    MemberPlace aggregate{}; ///< The member in a VkPhysicalDeviceVulkan1xFeatures, if any.
-};
-
-inline constexpr std::uint32_t vulkan12Features = 51, vulkan13Features = 53, vulkan14Features = 55;
 inline constexpr std::uint32_t meshFeatures = 1000328000, meshFeaturesNV = 1000202000, rayTracingFeatures = 1000347000;
-
-inline constexpr auto featurePlaces = [] {
-    using enum Feature;
-    constexpr std::uint32_t derivatives = 1000201000;
-    constexpr std::uint32_t matrices = 1000659000;
-    constexpr std::uint32_t matricesNV = 1000593000;
-    return std::to_array<FeaturePlace>({
-        {eSubgroupSizeControl, {1000225002, 0}, {vulkan13Features, 7}},
-        {eComputeFullSubgroups, {1000225002, 1}, {vulkan13Features, 8}},
-        {eShaderSubgroupExtendedTypes, {1000175000, 0}, {vulkan12Features, 34}},
-        {eSubgroupBroadcastDynamicId, {}, {vulkan12Features, 46}},
-        {eShaderSubgroupRotate, {1000416000, 0}, {vulkan14Features, 1}},
-        {eShaderSubgroupRotateClustered, {1000416000, 1}, {vulkan14Features, 2}},
-        {eShaderSubgroupUniformControlFlow, {1000323000, 0}},
-        {eShaderMaximalReconvergence, {1000434000, 0}},
-        {eShaderQuadControl, {1000235000, 0}},
-        {eShaderSubgroupPartitioned, {1000662000, 0}},
-        {eShaderSubgroupClock, {1000181000, 0}},
-        {eShaderSMBuiltins, {1000154000, 0}},
-        {eShaderCoreBuiltins, {1000497000, 0}},
-        {eMaintenance4, {1000413000, 0}, {vulkan13Features, 14}},
-        {ePipelineExecutableInfo, {1000269000, 0}},
-        {eShaderObject, {1000482000, 0}},
-        {eComputeDerivativeGroupQuads, {derivatives, 0}},
-        {eComputeDerivativeGroupLinear, {derivatives, 1}},
-        {eComputeDerivativeGroupQuadsNV, {derivatives, 0}},
-        {eComputeDerivativeGroupLinearNV, {derivatives, 1}},
-        {eCooperativeMatrix, {1000506000, 0}},
-        {eCooperativeMatrixNV, {1000249000, 0}},
-        {eCooperativeMatrixWorkgroupScope, {matricesNV, 0}},
-        {eCooperativeMatrixReductionsNV, {matricesNV, 2}},
-        {eCooperativeMatrixConversionsNV, {matricesNV, 3}},
-        {eCooperativeMatrixPerElementOperationsNV, {matricesNV, 4}},
-        {eCooperativeMatrixTensorAddressing, {matricesNV, 5}},
-        {eCooperativeMatrixBlockLoads, {matricesNV, 6}},
-        {eCooperativeMatrixDecodeVector, {1000689000, 0}},
-        {eCooperativeMatrixReductions, {matrices, 1}},
-        {eCooperativeMatrixConversions, {matrices, 2}},
-        {eCooperativeMatrixPerElementOperations, {matrices, 3}},
-        {eCooperativeMatrixGetCoordinate, {matrices, 4}},
-        {eCooperativeMatrixConversionQCOM, {1000172000, 0}},
-        {eShaderBFloat16CooperativeMatrix, {1000141000, 2}},
-        {eShaderFloat8CooperativeMatrix, {1000567000, 1}},
-    });
-}();
 
 /// The start of any Vulkan struct. The sType is a plain number, since it may be newer than the headers' enum.
 struct StructHeader {
@@ -84,12 +25,15 @@ struct StructHeader {
     const void* pNext;
 };
 
-/// Reads the sType and pNext of any Vulkan struct. It copies them, since a cast would break strict aliasing.
-inline StructHeader headerOf(const void* anyStruct) {
-    StructHeader header{};
-    std::memcpy(&header, anyStruct, sizeof header);
-    return header;
+/// The value at `address`, or zeros if that is null. It is a copy, since a cast would break strict aliasing.
+template <class Value>
+Value copyFrom(const void* address) {
+    Value value{};
+    if (address != nullptr) std::memcpy(&value, address, sizeof value);
+    return value;
 }
+
+inline StructHeader headerOf(const void* anyStruct) { return copyFrom<StructHeader>(anyStruct); }
 
 inline const void* findInChain(const void* chain, std::uint32_t sType) {
     for (; chain != nullptr && sType != 0; chain = headerOf(chain).pNext) {
@@ -104,11 +48,7 @@ inline const char* findMember(const void* chain, MemberPlace place) {
     return found == nullptr ? nullptr : found + offsetof(FeatureStruct, members) + place.index * sizeof(VkBool32);
 }
 
-inline bool isSet(const void* chain, MemberPlace place) {
-    VkBool32 value = VK_FALSE;
-    if (const char* member = findMember(chain, place)) std::memcpy(&value, member, sizeof value);
-    return value != VK_FALSE;
-}
+inline bool isSet(const void* chain, MemberPlace place) { return copyFrom<VkBool32>(findMember(chain, place)) != 0; }
 
 constexpr bool isCore(Feature feature, std::uint32_t vulkanMinor) {
     return describe(feature).coreMinor != 0 && vulkanMinor >= describe(feature).coreMinor;
@@ -120,6 +60,61 @@ constexpr std::array<std::string_view, 3> extensionsFor(Feature feature, std::ui
     if (feature != Feature::eShaderQuadControl) return {describe(feature).extension};
     return {describe(feature).extension, describe(Feature::eShaderMaximalReconvergence).extension,
             vulkanMinor < 2 ? "VK_KHR_vulkan_memory_model" : ""};
+}
+
+/// The length of a struct that can extend VkDeviceCreateInfo: an extension's sType less 1,000,000,000, and the number
+/// of 32-bit members that follow its pNext. A test compares the lengths with Vulkan's registry.
+struct StructLength {
+    std::uint32_t sType, members;
+};
+
+// clang-format off
+/// The structs that have a single 32-bit member, each as its sType less 1,000,000,000.
+inline constexpr auto singleMemberStructs = std::to_array<std::uint32_t>({
+    44003, 50000, 63000, 66000, 67001, 68001, 102000, 108000, 110000, 116007, 145001, 148000, 154000, 156004, 166000,
+    172000, 175000, 189000, 203000, 204000, 205002, 207000, 209000, 215000, 221000, 229000, 232000, 235000, 238000,
+    240000, 241000, 248000, 250000, 252000, 253000, 261000, 265000, 267000, 269000, 270000, 275000, 276000, 277007,
+    278000, 280000, 281000, 284000, 288000, 292000, 294001, 295000, 295001, 297000, 298000, 300000, 300001, 314007,
+    320000, 321000, 323000, 325000, 330000, 332000, 335000, 338000, 339000, 344000, 348013, 351000, 352000, 354000,
+    355000, 361000, 369001, 370000, 371001, 372001, 375000, 376000, 381000, 387000, 388000, 390000, 391000, 392000,
+    412000, 413000, 417000, 417001, 418000, 420000, 421000, 422000, 424000, 425000, 426000, 427000, 430000, 434000,
+    437000, 458000, 460018, 462000, 464000, 465000, 466000, 468000, 470000, 476000, 479002, 480001, 481000, 482000,
+    483000, 483008, 484000, 485000, 488000, 490000, 492000, 495000, 497000, 498000, 499000, 504000, 510000, 513004,
+    514000, 515000, 518000, 519001, 520000, 521000, 524000, 528000, 529004, 544000, 545000, 546000, 547000, 552004,
+    553009, 555000, 556000, 558000, 559000, 562000, 563000, 564000, 568000, 569000, 570000, 574000, 575000, 580001,
+    581000, 582000, 584000, 586000, 590000, 596000, 605000, 608000, 609000, 611000, 620000, 627000, 628000, 629000,
+    630000, 635000, 637000, 642000, 645001, 662000, 689000});
+
+inline constexpr auto longerStructs = std::to_array<StructLength>({
+    {28000, 2}, {53001, 3}, {59000, 55}, {81001, 2}, {82000, 2}, {83000, 4}, {116000, 2}, {120000, 2}, {135009, 2},
+    {138000, 2}, {141000, 3}, {150013, 5}, {161001, 20}, {163000, 15}, {164001, 2}, {177000, 3}, {180000, 2},
+    {181000, 2}, {190002, 2}, {201000, 2}, {202000, 2}, {208000, 3}, {211000, 3}, {218000, 3}, {225002, 2}, {226003, 3},
+    {234000, 2}, {244000, 3}, {249000, 2}, {251000, 3}, {254000, 2}, {257000, 3}, {259000, 6}, {260000, 12},
+    {272000, 3}, {273000, 12}, {283000, 4}, {286000, 3}, {287002, 2}, {309000, 14}, {316002, 4}, {326001, 3},
+    {327001, 2}, {328000, 5}, {336000, 4}, {340000, 2}, {341000, 2}, {342000, 3}, {347000, 5}, {356000, 2}, {377000, 3},
+    {382000, 3}, {386000, 2}, {393000, 2}, {395000, 3}, {396005, 3}, {404000, 2}, {411000, 2}, {416000, 2}, {428000, 3},
+    {429008, 2}, {440000, 3}, {451000, 3}, {455000, 31}, {460009, 6}, {491000, 2}, {506000, 2}, {507006, 5},
+    {516000, 2}, {527000, 2}, {549000, 2}, {567000, 2}, {572000, 2}, {579000, 3}, {593000, 7}, {659000, 5}});
+// clang-format on
+
+/// How many 32-bit members follow the pNext of the struct with this sType; 0 if the struct is unknown.
+constexpr std::uint32_t membersOf(std::uint32_t sType) {
+    constexpr std::uint32_t firstExtension = 1'000'000'000;
+    for (const StructLength core :
+         {StructLength{49, 12}, {vulkan12Features, 47}, {vulkan13Features, 15}, {vulkan14Features, 21}}) {
+        if (core.sType == sType) return core.members;
+    }
+    for (const StructLength longer : longerStructs) {
+        if (firstExtension + longer.sType == sType) return longer.members;
+    }
+    return std::count(singleMemberStructs.begin(), singleMemberStructs.end(), sType - firstExtension) != 0 ? 1 : 0;
+}
+
+/// The bytes of the struct at `address` in a device's pNext chain; 0 if the struct is unknown, and so cannot be copied.
+inline std::size_t sizeOfDeviceStruct(const void* address) {
+    const std::uint32_t sType = headerOf(address).sType;
+    if (sType == VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO) return sizeof(VkDeviceGroupDeviceCreateInfo);
+    return membersOf(sType) == 0 ? 0 : sizeof(StructHeader) + sizeof(VkBool32) * membersOf(sType);
 }
 
 } // namespace vksg::detail

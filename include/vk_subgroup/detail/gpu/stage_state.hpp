@@ -65,9 +65,8 @@ inline constexpr VkFlags requireFullBit = allowVaryingBit<Info> << 1U;
 
 /// The SPIR-V that a create info holds itself, in an inline module. It is empty if there is none.
 inline Words codeIn(const VkPipelineShaderStageCreateInfo& info) {
-    VkShaderModuleCreateInfo inlined{};
-    if (const void* found = findInChain(info.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO))
-        std::memcpy(&inlined, found, sizeof inlined);
+    const void* found = findInChain(info.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    const auto inlined = copyFrom<VkShaderModuleCreateInfo>(found);
     return inlined.pCode == nullptr ? Words{} : Words{inlined.pCode, inlined.codeSize / 4};
 }
 
@@ -202,8 +201,7 @@ private:
 
     static Violation mergeRequiredSize(const void* existing, Controls& controls) {
         if (existing == nullptr) return {};
-        VkPipelineShaderStageRequiredSubgroupSizeCreateInfo theirs{};
-        std::memcpy(&theirs, existing, sizeof theirs);
+        const auto theirs = copyFrom<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(existing);
         constexpr const char* fix = "Take the required-size struct out of the chain";
         if (controls.requiredSize.value_or(theirs.requiredSubgroupSize) != theirs.requiredSubgroupSize) {
             return Error{.code = ErrorCode::eConflict,
@@ -225,13 +223,14 @@ private:
         promised.sizes = promised.sizes & SizeSet::between(plan.minSize, plan.maxSize);
         const Result<Plan> outcome = (check)(recipe.caps, shader, controls, Request{promised});
         if (!outcome) {
+            const std::string cause = outcome.error().cause();
             return Error{
                 .code = ErrorCode::eConflict,
                 .vuid = outcome.error().vuid,
                 .limit = outcome.error().limit,
                 .wording = {"The create info contradicts the plan. {quote}",
                             "Take its own subgroup flags and required size out, and pass its constants to {specialize}",
-                            withoutFullStop(outcome.error().cause())}};
+                            cause.substr(0, cause.size() - 1)}}; // The quote loses its full stop.
         }
         if (outcome->workgroup == plan.workgroup) return outcome;
         return Error{
@@ -239,8 +238,6 @@ private:
             .wording = {"The create info's code or constants give another workgroup size than the plan was made for",
                         "Build the stage from that code, and pass the constants to {specialize} before build()"}};
     }
-
-    static std::string withoutFullStop(const std::string& sentence) { return sentence.substr(0, sentence.size() - 1); }
 
     Terms terms_;
     InfoStorage own_;

@@ -81,9 +81,12 @@ private:
             capabilities_.insert(instruction[1]);
             break;
         case spv::OpExtension: extensions_.push_back(instruction.string(1)); break;
-        case spv::OpEntryPoint:
+        case spv::OpEntryPoint: deferred_.push_back(instruction); break;
         case spv::OpExecutionMode:
-        case spv::OpExecutionModeId: deferred_.push_back(instruction); break;
+        case spv::OpExecutionModeId:
+            if (instruction[2] == spv::ExecutionModeLocalSizeId) outline_.common.features.set(Feature::eMaintenance4);
+            deferred_.push_back(instruction);
+            break;
         case spv::OpDecorate: readDecoration(instruction); break;
         case spv::OpMemberDecorate:
             if (instruction[3] == spv::DecorationOffset) {
@@ -221,15 +224,10 @@ private:
             const bool isEntryPoint = instruction.opcode() == spv::OpEntryPoint;
             const Id id = instruction[isEntryPoint ? 2 : 1];
             if (!outline_.functions.contains(id)) return undefined(id);
-            if (!isEntryPoint) readMode(instruction, outline_.functions[id]);
+            if (!isEntryPoint) outline_.functions[id].modes.push_back(instruction);
             else if (Violation violation = readEntryPoint(instruction)) return violation;
         }
         return {};
-    }
-
-    void readMode(Instruction mode, Function& function) {
-        function.modes.push_back(mode);
-        if (mode[2] == spv::ExecutionModeLocalSizeId) outline_.common.features.set(Feature::eMaintenance4);
     }
 
     Violation readEntryPoint(Instruction entry) {
