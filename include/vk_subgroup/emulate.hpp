@@ -1,7 +1,7 @@
 #pragma once
 
-/// Makes orEmulate() available, which rewrites a compute shader for a device that cannot give it its subgroup size.
-/// It includes vk_subgroup.hpp, unless c_api.hpp was included before it, so a program on the C API needs no vulkan.hpp.
+/// Makes orEmulate() available, which rewrites a compute shader for a device that lacks the shader's subgroup size.
+/// This header includes vk_subgroup.hpp unless c_api.hpp came first, so a program on the C API needs no vulkan.hpp.
 
 #ifndef VK_SUBGROUP_C_API
 #include "vk_subgroup.hpp"
@@ -16,7 +16,7 @@ class Stage;
 
 namespace detail {
 
-/// The members of an emulating stage that may be called on a temporary.
+/// The base class of EmulatingStage, with those of its members that may also be called on a temporary.
 template <class Native>
 class PlannedEmulatingStage : protected Native {
 public:
@@ -25,15 +25,15 @@ public:
     using Native::kind;
     using Native::plan;
 
-    /// The code that the plan is about: the rewritten module, or yours if the device needs no emulation.
+    /// The SPIR-V that this stage runs: the rewritten module, or your original if the device needs no emulation.
     [[nodiscard]] Module spirv() const { return *this->state()->recipe.spirv; } // NOLINT(*-unchecked-optional-access)
 
 protected:
     PlannedEmulatingStage() = default;
 };
 
-/// A stage whose code may have been rewritten. It has only those members of `Native` that supply the code themselves.
-/// That holds on every device, so that a mistake shows on the author's GPU too.
+/// A shader stage whose SPIR-V may have been rewritten, so it cannot be paired with a caller's own shader module. Such
+/// calls fail to compile even if the device needs no emulation, so the mistake shows on the author's GPU too.
 template <class Native>
 class EmulatingStage : public PlannedEmulatingStage<Native> {
     template <class Handle>
@@ -42,7 +42,7 @@ class EmulatingStage : public PlannedEmulatingStage<Native> {
 public:
     using Temporary = PlannedEmulatingStage<Native>;
 
-    /// Creates the module from the stage's code, as Stage::chain(device) and c::Stage::chain() do.
+    /// Creates a shader module from this stage's SPIR-V, as Stage::chain(device) and c::Stage::chain() do.
     template <class... Extras, class Device, class... Rest>
         requires(!isModule<Device>)
     [[nodiscard]] auto chain(const Device& device, const Rest&... rest) const {
@@ -52,9 +52,9 @@ public:
 
     template <class... Extras, class Handle, class... Rest>
         requires isModule<Handle>
-    void chain(const Handle&, const Rest&...) const = delete; // Your module has other code: use chain(device).
-    void createInfo(const auto&) const = delete;              // Your module has other code: use chain(device).
-    void merged(const auto&) const = delete;                  // Your module has other code: use chain(device).
+    void chain(const Handle&, const Rest&...) const = delete; // Emulation may change the SPIR-V: use chain(device).
+    void createInfo(const auto&) const = delete;              // Emulation may change the SPIR-V: use chain(device).
+    void merged(const auto&) const = delete;                  // Emulation may change the SPIR-V: use chain(device).
 
 #ifdef VK_EXT_shader_object
     /// A create info for a shader object, with the stage's code. It is valid while any copy of the stage lives.
@@ -74,7 +74,7 @@ private:
 
 } // namespace detail
 
-/// What orEmulate() returns, and the builder for an EmulatingRequest.
+/// The type of builder that StageBuilder::orEmulate() returns. It is also the builder for an EmulatingRequest.
 using EmulatingStageBuilder = detail::BasicStageBuilder<detail::EmulatingStage<Stage>>;
 using EmulatingStage = detail::EmulatingStage<Stage>;
 

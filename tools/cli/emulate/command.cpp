@@ -22,7 +22,7 @@ struct EmulateOptions {
     bool json = false;
 };
 
-/// What the program that loads the module must do, since no library does it for that program.
+/// Text that tells the user which pipeline settings and specialization constants the written module needs.
 std::string instructionsFor(const vksg::Plan& plan, const Claim& claim, const vksg::Module& code) {
     const std::string required = "a required size of " + std::to_string(plan.controls().requiredSize.value_or(0));
     std::string text = "Create its pipeline with " + describeControls(plan, required) + " set.";
@@ -61,7 +61,7 @@ Exit emulateFile(EmulateOptions& options) {
         const auto words = codeFor(device, file.module, candidate.pipeline.request).words();
         writeFile(output, {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
         setPlan(report, *plan);
-        vksg::Plan subgroups = *plan; // The instructions name its controls.
+        vksg::Plan subgroups = *plan; // A copy without the pipeline settings, which instructionsFor() prints.
         subgroups.requiredSize.reset();
         subgroups.allowVarying = subgroups.requireFull = false;
         const std::string text =

@@ -4,10 +4,9 @@
 
 namespace vksg::detail::emulation {
 
-/// Puts the rewritten functions together with what still holds of the original module's global instructions.
+/// Builds the final module from the rewritten functions and the original global instructions that still apply.
 class Assembly {
 public:
-    /// `entry` is the new entry point's function.
     Assembly(const Source& source, const Writer& out, const Target& target, Id entry, bool keepsMaximalReconvergence)
         : source_(source), out_(out), target_(target), entry_(entry), keepsMaximal_(keepsMaximalReconvergence) {
         forEachInstruction(out.functions, [this](Instruction each) {
@@ -17,8 +16,8 @@ public:
         if (target.width > 1) operations_ |= VK_SUBGROUP_FEATURE_BASIC_BIT;
     }
 
-    /// Whether this is a built-in variable of the entry point. Each becomes a private variable, which the new entry
-    /// point fills, so that loads, pointers and calls need no change.
+    /// Whether `id` is a built-in input variable. The rewrite makes each a Private variable that the new entry point
+    /// sets, so the shader's loads, pointers and calls need no change.
     [[nodiscard]] static bool isBuiltIn(const Source& source, Id id) {
         return source.pointsInto(id, spv::StorageClassInput) && source.facts[id].decorations.builtIn;
     }
@@ -49,7 +48,7 @@ public:
     }
 
 private:
-    /// Whether the id still exists. Other entry points' inputs, labels and unreachable code are gone.
+    /// Whether `id` exists in the rewritten module, which drops other entry points' inputs and unreachable code.
     [[nodiscard]] bool isKept(Id id) const {
         const Definition& definition = source_.ids[id];
         if (definition.function != 0 || definition.instruction.size() == 0) return isWritten_[id] != 0;
@@ -65,7 +64,7 @@ private:
                (decoration == spv::DecorationBuiltIn && annotation[3] == spv::BuiltInWorkgroupSize);
     }
 
-    /// Whether a capability or an extension was for subgroup instructions, which have all been replaced.
+    /// Whether this OpCapability or OpExtension can be dropped, since it serves subgroup features that were replaced.
     [[nodiscard]] bool isReplaced(Instruction each) const {
         if (each.opcode() == spv::OpCapability) {
             return operationsOfCapability(each[1]) != 0 || each[1] == spv::CapabilitySubgroupBallotKHR ||
@@ -96,7 +95,7 @@ private:
         operands.insert(operands.end(), out_.entryVariables.begin(), out_.entryVariables.end());
         append(code, spv::OpEntryPoint, operands);
 
-        // Vulkan fills subgroups only if they divide local_size_x.
+        // The workgroup is flattened, because Vulkan guarantees full subgroups only if their size divides local_size_x.
         const auto [x, y, z] = target_.width == 1 ? target_.workgroup : Workgroup{target_.launched(), 1, 1};
         append(code, spv::OpExecutionMode, {entry_, spv::ExecutionModeLocalSize, x, y, z});
         for (const Instruction mode : source_.preamble) {

@@ -4,16 +4,16 @@
 
 namespace vksg::detail::emulation {
 
-/// A basic block. The numbers are indices among its function's blocks, and their count stands for a return.
+/// A basic block. Its numbers are indices into the function's blocks, where one past the last block means a return.
 struct Block {
     Id label = 0;
-    Words body{}; ///< All between the label and the merge instruction or terminator.
+    Words body{}; ///< The instructions between the label and the merge instruction or terminator.
     Instruction merge{};
     Instruction terminator{};
-    std::size_t end = 0;         ///< Of a header: its merge block, where its construct ends. Otherwise 0.
-    std::size_t firstSource = 0; ///< The earliest block that names this one, or else this one.
-    std::size_t firstTarget = 0; ///< The earliest block that this one names, or else this one.
-    std::size_t lastTarget = 0;  ///< The latest.
+    std::size_t end = 0;         ///< The index of the merge block if this block heads a loop or selection, or else 0.
+    std::size_t firstSource = 0; ///< The lowest index among this block and the blocks that refer to its label.
+    std::size_t firstTarget = 0; ///< The lowest index among this block and its branch, merge and continue targets.
+    std::size_t lastTarget = 0;  ///< The highest index among this block and its branch, merge and continue targets.
 
     [[nodiscard]] bool isLoop() const { return merge.opcode() == spv::OpLoopMerge; }
 };
@@ -21,7 +21,7 @@ struct Block {
 /// A function's reachable blocks, ordered so that each construct is contiguous and only back edges lead backwards.
 class Blocks : public std::vector<Block> {
 public:
-    /// Also gives each label its Definition::block.
+    /// Splits `function` into ordered blocks, and records each block's position in its label's Definition::block.
     Blocks(Source& source, Id function) {
         std::map<Id, Block> unordered;
         const Id entry = divide(source, function, unordered);
@@ -31,10 +31,10 @@ public:
         for (std::size_t index = 0; index < size() && !source.refusal; ++index) link(source, index);
     }
 
-    Words header; ///< OpFunction and the parameters.
+    Words header; ///< The function's OpFunction and OpFunctionParameter instructions.
 
 private:
-    /// The labels that a block names, the last first: the merge block, the continue target, then where it branches.
+    /// The labels that `block` refers to: its branch targets, then any continue target, then any merge block.
     static std::vector<Id> targetsOf(const Source& source, const Block& block) {
         std::vector<Id> targets;
         const std::size_t firstLabel = block.terminator.opcode() == spv::OpBranch ? 1 : 2;
@@ -46,7 +46,7 @@ private:
         return targets;
     }
 
-    /// Returns the label of the first block.
+    /// Splits the function's code into `blocks`, keyed by label. Returns the label of the entry block.
     Id divide(Source& source, Id function, std::map<Id, Block>& blocks) {
         const Words code = source.functions.at(function);
         Id entry = 0;
@@ -74,7 +74,7 @@ private:
         return entry;
     }
 
-    /// Reverse postorder. A header's merge block is visited first, and so comes after the rest of its construct.
+    /// Stores the blocks in reverse postorder. A merge block is visited first, so that it follows its construct.
     void order(Source& source, Id entry, std::map<Id, Block>& unvisited) {
         std::set<Id> visited;
         std::vector<std::pair<Block, std::vector<Id>>> path;

@@ -5,15 +5,15 @@
 
 namespace vksg::detail::emulation {
 
-/// The ranges of a function's blocks that only some invocations may run. Each maps its first block to the block after
-/// its last, where all meet again. Nothing outside a range leads into its middle.
+/// The divergent ranges of a function's blocks, which only some invocations may run. Each entry maps the index of a
+/// range's first block to that of the block where invocations reconverge. No branch enters a range in its middle.
 using Regions = std::map<std::size_t, std::size_t>;
 
-/// Taint analysis over a shader. It finds all that depends on the ids given to taint(), through operands, variables,
-/// calls and branches. A variable stands for all that is ever stored in it, and a function for what it returns.
+/// Taint analysis that finds every id that depends on those given to taint(), through operands, variables, calls and
+/// branches. A variable is tainted if any value stored in it is, and a function if its return value is.
 class Dependence {
 public:
-    /// If a workgroup is a single subgroup of `size`, `isOneSubgroup` lets a vote or a reduction end a dependence.
+    /// `isOneSubgroup` says that the workgroup is one subgroup of `size`, so votes and reductions stop the taint.
     Dependence(const Source& source, const Flow& flow, std::uint32_t size, bool isOneSubgroup)
         : source_(source), flow_(flow), size_(size), isOneSubgroup_(isOneSubgroup), nodes_(source.bound) {
         for (const auto& [function, blocks] : flow) {
@@ -27,13 +27,13 @@ public:
                 if (&block != blocks.data()) connect(block.label, function);
             }
         }
-        // A variable of a single block is like any value there, and is the same for all who run that block.
+        // A store in a divergent block taints a local variable only if another block also uses that variable.
         for (const auto& [label, variable] : localStores_) {
             if (nodes_[variable].block != label) connect(label, variable);
         }
     }
 
-    /// To taint a function's first label says that only some invocations call it.
+    /// Taints `seed` and its dependents. Tainting a function's entry label means that only some invocations call it.
     void taint(Id seed) {
         for (mark(seed); !pending_.empty();) {
             const Id id = pending_.back();
@@ -45,10 +45,10 @@ public:
         }
     }
 
-    /// A label is tainted if a tainted branch of its function decides whether its block runs.
+    /// Whether `id` depends on a tainted id. For a label, this means that a tainted branch decides if its block runs.
     [[nodiscard]] bool isTainted(Id id) const { return nodes_[id].isTainted; }
 
-    /// Whether no tainted branch, here or in a caller, decides whether this block runs.
+    /// Whether all invocations run block `label` together: no tainted branch in its function or a caller controls it.
     [[nodiscard]] bool isRunByAll(Id label) const { return !isTainted(label) && !isTainted(firstLabelOf(label)); }
 
     /// Whether any instruction may write through a pointer into this variable.
@@ -60,7 +60,7 @@ public:
         return regions_.contains(function) ? regions_.at(function) : Regions{};
     }
 
-    /// Whether all lanes that run the operation together get the same result, and those are the whole workgroup.
+    /// Whether `operation` spans the whole workgroup and gives every active invocation the same result.
     [[nodiscard]] bool isWorkgroupWide(const Operation& operation) const {
         const bool isReduction = operation.isArithmetic() && operation.scan == spv::GroupOperationReduce;
         const bool isVoteOrBroadcast =
@@ -71,21 +71,21 @@ public:
 private:
     struct Node {
         std::uint32_t firstEdge = 0;
-        Id block = 0; ///< Of a variable: the label of the only block that uses it, or `several`.
+        Id block = 0; ///< If this node is a variable: the label of the only block that uses it, or else `several`.
         bool isTainted = false;
         bool isWritten = false;
     };
     struct Edge {
         Id user = 0;
         std::uint32_t next = 0;
-        bool isBranch = false; ///< `user` is the label of a block that branches on the value.
+        bool isBranch = false; ///< If true, `user` is the label of a block that branches on the edge's source.
     };
 
     static constexpr Id several = UINT32_MAX;
 
     [[nodiscard]] Id firstLabelOf(Id label) const { return flow_.at(source_.ids[label].function)[0].label; }
 
-    /// Makes `user` depend on whether a block runs.
+    /// Makes `user` control-dependent on block `label`, and on the calls of the function that contains that block.
     void connectControl(Id label, Id user) {
         connect(label, user);
         connect(firstLabelOf(label), user);
@@ -113,14 +113,14 @@ private:
         }
     }
 
-    /// The result depends on every operand, and so does each variable that the instruction may write.
+    /// Adds edges from each operand of the instruction to its result, and to each variable that it may write.
     void connectOperands(Instruction each, Id label) {
         const std::uint32_t opcode = each.opcode();
         const Id result = resultOf(each);
         const Id firstLabel = firstLabelOf(label);
         const bool onlyReads = opcode == spv::OpLoad || opcode == spv::OpArrayLength || opcode == spv::OpCopyObject;
         source_.forEachOperand(each, [&](std::size_t at) {
-            // A phi depends on the blocks that it comes from, but not on who calls the function.
+            // An OpPhi depends on its predecessors' labels, except the entry label, whose taint describes the caller.
             if (result != 0 && each[at] != firstLabel) connect(each[at], result);
             const Id variable = onlyReads || isAccessChain(opcode) ? 0 : noteWrite(each[at]);
             if (variable == 0) return;
@@ -146,7 +146,7 @@ private:
         });
     }
 
-    /// Returns the variable that `operand` points into, if each invocation has its own. Otherwise it returns 0.
+    /// Marks the variable that `operand` points into as written. Returns it if it is Function or Private, or else 0.
     Id noteWrite(Id operand) {
         if (source_.typeOf(operand).opcode() != spv::OpTypePointer) return 0;
         const Id variable = source_.ids[operand].variable;
@@ -159,13 +159,14 @@ private:
         if (id != 0 && !std::exchange(nodes_[id].isTainted, true)) pending_.push_back(id);
     }
 
-    /// Grows a region around a block with a tainted branch, until no edge crosses its borders but at the ends.
+    /// Records the divergent range of blocks around block `label`, whose branch is tainted. The range grows until
+    /// branches enter it only at its first block and leave it only to the block after its last.
     void diverge(const Definition& label) {
         const Blocks& blocks = flow_.at(label.function);
         Regions& regions = regions_[label.function];
         std::size_t first = label.block - 1;
         std::size_t end = label.block;
-        std::size_t low = first; // The blocks from `low` up to `high` have been taken in.
+        std::size_t low = first; // Blocks [low, high) are already in the range, which must grow to cover [first, end).
         std::size_t high = first;
         const auto takeIn = [&](std::size_t index) -> std::pair<std::size_t, std::size_t> {
             first = (std::min)(first, blocks[index].firstTarget);
@@ -196,8 +197,8 @@ private:
     std::uint32_t size_;
     bool isOneSubgroup_;
     ById<Node> nodes_;
-    std::vector<Edge> edges_{Edge{}};            // Index 0 ends a list.
-    std::vector<std::pair<Id, Id>> localStores_; // A block, and a variable of its function that it writes.
+    std::vector<Edge> edges_{Edge{}};            // Each node's edges form a linked list, ended by index 0.
+    std::vector<std::pair<Id, Id>> localStores_; // Pairs of a block's label and a local variable that the block writes.
     std::vector<Id> pending_;
     std::map<Id, Regions> regions_;
 };

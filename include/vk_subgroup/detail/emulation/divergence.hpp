@@ -2,14 +2,14 @@
 
 #include "dependence.hpp"
 
-/// Where values start to differ between the invocations of a workgroup.
+/// Seeds the taint analysis with the values that may differ between the invocations of a workgroup.
 namespace vksg::detail::emulation {
 
 constexpr bool isRayQuery(std::uint32_t opcode) {
     return opcode == spv::OpRayQueryProceedKHR || opcode == spv::OpRayQueryGetIntersectionTypeKHR;
 }
 
-/// Taints what differs by the invocation's own doing: its ids, and what subgroup operations, atomics and clocks give.
+/// Taints per-invocation built-ins, and results of subgroup operations, atomics, ray queries and clocks that can vary.
 inline void taintInvocations(const Source& source, std::uint32_t size, Dependence& varying) {
     for (const Instruction variable : source.declarations) {
         if (variable.opcode() != spv::OpVariable || variable[3] != spv::StorageClassInput) continue;
@@ -36,8 +36,8 @@ inline bool isVolatile(const Source& source, Instruction load) {
            (load.opcode() == spv::OpLoad && has(load[4], volatileAccess));
 }
 
-/// Taints what is read from memory that may change during the dispatch. Two invocations can see different values at
-/// one address there, and a barrier under a branch on such a value could hang the GPU.
+/// Taints values read from memory that may change during the dispatch. Two invocations can read different values from
+/// one such address, and a barrier under a branch on that value could hang the GPU.
 inline void taintChangingMemory(const Source& source, Dependence& varying) {
     source.forEachCode([&](Instruction each) {
         const std::uint32_t opcode = each.opcode();

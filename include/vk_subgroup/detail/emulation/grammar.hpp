@@ -43,20 +43,20 @@ enum : std::uint16_t {
 
 } // namespace vksg::detail::spv
 
-/// Which words of an instruction in a function are ids.
+/// Describes which words of each SPIR-V instruction in a function body are ids, and which are literals.
 namespace vksg::detail::emulation {
 
-/// The operands of the opcodes from `first` to `last`. The words from `literalsBegin` up to `literalsEnd` are never
-/// ids of values that a function computes, and all other operands are ids.
+/// The operand layout of the opcodes from `first` to `last`. Words [literalsBegin, literalsEnd) never name a value that
+/// a function computes, and all other operands are ids. If `literalsBegin` is 0, all operands are ids.
 struct Syntax {
     std::uint16_t first = 0;
     std::uint16_t last = 0;
-    bool hasResult = true; ///< Word 1 is then the result's type, and word 2 its id.
+    bool hasResult = true; ///< If true, word 1 is the result's type and word 2 is the result's id.
     std::uint16_t literalsBegin = 0;
     std::uint16_t literalsEnd = UINT16_MAX;
 };
 
-/// Every instruction that the rewriter takes, in order. A test holds this table against Khronos's grammar.
+/// The operand layouts of all supported instructions, sorted by opcode. A test checks them against Khronos's grammar.
 // clang-format off
 inline constexpr auto syntaxes = std::to_array<Syntax>({
     {0, 0, false}, {1, 1}, {8, 8, false, 1}, {12, 12, true, 4, 5},                        // Nop, Undef, Line, ExtInst
@@ -78,14 +78,14 @@ inline constexpr auto syntaxes = std::to_array<Syntax>({
 });
 // clang-format on
 
-/// Null for an opcode that the rewriter does not know.
+/// Looks up an opcode's operand layout. Returns null for an opcode that the rewriter does not know.
 constexpr const Syntax* syntaxOf(std::uint32_t opcode) {
     const Syntax* const end = syntaxes.data() + syntaxes.size();
     const Syntax* const found = std::ranges::lower_bound(syntaxes.data(), end, opcode, {}, &Syntax::last);
     return found != end && found->first <= opcode ? found : nullptr;
 }
 
-/// 0 if the instruction has no typed result.
+/// The instruction's result id, or 0 if it has no typed result or its opcode is unknown.
 constexpr Id resultOf(Instruction instruction) {
     const Syntax* syntax = syntaxOf(instruction.opcode());
     return syntax != nullptr && syntax->hasResult ? instruction[2] : 0;

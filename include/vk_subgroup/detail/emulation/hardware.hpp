@@ -4,29 +4,29 @@
 
 namespace vksg::detail::emulation {
 
-/// The subgroups that the shader is to see, and the hardware that it will run on.
+/// The parameters of a rewrite: the subgroup size to emulate, and the hardware that will run the result.
 struct Target {
-    std::uint32_t size = 1;                ///< The lanes of an emulated subgroup.
-    std::uint32_t width = 1;               ///< Those of a hardware subgroup, all full. With 1, none is relied on.
-    Workgroup workgroup{};                 ///< As the shader declares it.
-    VkSubgroupFeatureFlags operations = 0; ///< What the hardware's subgroups can do.
+    std::uint32_t size = 1;                ///< The number of lanes in an emulated subgroup.
+    std::uint32_t width = 1;               ///< The size of the hardware's full subgroups, or 1 to use none.
+    Workgroup workgroup{};                 ///< The workgroup size that the original shader declares.
+    VkSubgroupFeatureFlags operations = 0; ///< The subgroup operations that the hardware supports.
     bool hasMaximalReconvergence = false;
-    bool prefersShuffles = false; ///< Where all lanes are active, shuffles replace the hardware's reductions and scans.
+    bool prefersShuffles = false; ///< Whether to build reductions and scans from shuffles if all lanes are active.
     std::uint64_t usedMemory = 0; ///< The shader's own shared memory, in bytes.
     std::uint64_t memoryLimit = 0;
 
     [[nodiscard]] std::uint32_t invocations() const { return workgroup[0] * workgroup[1] * workgroup[2]; }
-    /// The invocations that run. Any beyond the shader's own only fill the last hardware subgroup.
+    /// The number of invocations launched per workgroup: the shader's own, padded to fill the last hardware subgroup.
     [[nodiscard]] std::uint32_t launched() const { return static_cast<std::uint32_t>(roundUp(invocations(), width)); }
 };
 
-/// Subgroup operations on aligned runs of `span` lanes within one hardware subgroup. This is all that splitting needs.
-/// Where a function takes `isFull`, that says that every lane of the run executes it.
+/// Emits subgroup operations on aligned groups of `span` lanes within one hardware subgroup, which is enough to emulate
+/// a smaller subgroup size. An `isFull` parameter promises that every lane of such a group is active.
 class Hardware {
 public:
     Hardware(Writer& out, const Target& target) : out_(out), target_(target) {}
 
-    /// Reads the hardware's own built-in.
+    /// Loads the real, unemulated value of the built-in `which`, and declares its input variable on first use.
     Expr builtIn(std::uint32_t which, Id type) {
         const auto [entry, isNew] = inputs_.try_emplace(which);
         if (isNew) {
@@ -40,7 +40,7 @@ public:
         return target_.width == 1 ? out_.word(0) : builtIn(spv::BuiltInSubgroupLocalInvocationId, out_.wordType());
     }
 
-    /// What the shader sees as gl_LocalInvocationIndex. Vulkan does not tie the real one to the hardware's lanes.
+    /// The emulated gl_LocalInvocationIndex. It follows the hardware's lanes, which Vulkan's own index need not do.
     Expr position() {
         if (target_.width == 1) return builtIn(spv::BuiltInLocalInvocationIndex, out_.wordType());
         if (target_.launched() == target_.width) return lane();
@@ -66,16 +66,16 @@ public:
         return mask;
     }
 
-    /// Holds in the first lane if `condition` holds in any. Many lanes that store to one address may take turns at it.
+    /// True only in lane 0, and only if `condition` holds in any lane. This avoids many stores to one address.
     Expr inOneLane(Expr condition) { return both(equal(lane(), 0), !ballot(condition, target_.width).isEmpty()); }
 
-    /// `value` as the lane has it that `index` names within the run, which wraps around.
+    /// Reads `value` from lane `index` (modulo `span`) of the invocation's aligned group of `span` lanes.
     Expr shuffle(Expr value, Expr index, std::uint32_t span) {
         if (span == 1) return value;
         return native(spv::OpGroupNonUniformShuffle, value.type, {value, start(span) | (index & (span - 1))});
     }
 
-    /// A reduction or a scan. `opcode` is one from OpGroupNonUniformIAdd to OpGroupNonUniformLogicalXor.
+    /// Emits a reduction or scan over `span` lanes. `opcode` is an arithmetic subgroup opcode, as for Combiner::of().
     Expr combine(std::uint32_t opcode, std::uint32_t scan, Expr value, std::uint32_t span, bool isFull) {
         if (span == 1)
             return scan == spv::GroupOperationExclusiveScan ? Combiner::of(opcode).identityLike(value) : value;
@@ -85,8 +85,8 @@ public:
         if (scan == spv::GroupOperationReduce && has(target_.operations, VK_SUBGROUP_FEATURE_CLUSTERED_BIT))
             return native(opcode, value.type, {spv::GroupOperationClusteredReduce, value, out_.word(span)});
 
-        // A sum of integers can be taken over the whole hardware subgroup, less the sum before the run. That beats
-        // shuffles if they would take five steps, or would have to skip inactive lanes.
+        // An integer prefix sum over `span` lanes is the whole hardware subgroup's, less its value at the first active
+        // one of those lanes. That beats shuffles if they would take five steps, or would have to skip inactive lanes.
         if (opcode != spv::OpGroupNonUniformIAdd || scan == spv::GroupOperationReduce || !hasArithmetic ||
             (isFull && span < 32))
             return combineByShuffles(Combiner::of(opcode), scan, value, span, isFull);
@@ -99,8 +99,8 @@ public:
 private:
     Expr start(std::uint32_t span) { return span == target_.width ? out_.word(0) : lane() & ~(span - 1); }
 
-    /// Each step doubles how many lanes a value covers. `link` is the active lane before those, or negative if there
-    /// is none. With inactive lanes in the run, a lane takes its next link from the lane that it links to.
+    /// Emits a reduction or scan as log2(span) shuffle steps, each of which doubles the lanes that a value covers.
+    /// Inactive lanes are skipped by pointer jumping: `link` is the nearest earlier active lane not yet covered.
     Expr combineByShuffles(Combiner combiner, std::uint32_t scan, Expr value, std::uint32_t span, bool isFull) {
         if (isFull && scan == spv::GroupOperationReduce) {
             for (std::uint32_t mask = 1; mask < span; mask *= 2)

@@ -2,10 +2,10 @@
 
 #include "divergence.hpp"
 
-/// What no rewrite can make right. Each function here leaves its finding in Source::refusal.
+/// Checks for shaders that cannot be emulated correctly. The refuse functions record the reason in Source::refusal.
 namespace vksg::detail::emulation {
 
-/// The name of an instruction that belongs to the hardware's own subgroup, or null.
+/// Names the feature that `each` uses, for an error message, if only real hardware subgroups can run it. Else null.
 constexpr const char* hardwareBound(Instruction each) {
     const std::uint32_t opcode = each.opcode();
     const auto isMode = [&](std::uint32_t mode) { return opcode == spv::OpExecutionMode && each[2] == mode; };
@@ -28,7 +28,7 @@ inline void refuseByName(Source& source, Instruction each) {
     if (each.opcode() == spv::OpTypeUntypedPointerKHR) source.refuse(each, "OpTypeUntypedPointerKHR");
 }
 
-/// Whether toWords() can carry this type. A float with a third operand has another encoding than IEEE 754's.
+/// Whether type `id` is a boolean, an integer, an IEEE 754 float (OpTypeFloat with no encoding), or a vector of one.
 inline bool isScalarOrVector(const Source& source, Id id) {
     Instruction type = source.ids[id].instruction;
     if (type.opcode() == spv::OpTypeVector && type[3] >= 2 && type[3] <= 4) type = source.ids[type[2]].instruction;
@@ -60,8 +60,8 @@ inline void refuseUnknownInstructions(Source& source) {
     });
 }
 
-/// An index into an array of descriptors must be the same in all of a hardware subgroup, unless it is NonUniform
-/// (VUID-RuntimeSpirv-None-10148). That decoration needs features that only the application can ask for.
+/// Refuses a descriptor array index that may differ within a hardware subgroup and is not decorated NonUniform
+/// (VUID-RuntimeSpirv-None-10148). Adding the decoration would need features that only the application can enable.
 inline void refuseVaryingDescriptors(Source& source, const Dependence& varying) {
     source.forEachCode([&](Instruction chain) {
         if (!isAccessChain(chain.opcode()) || source.ids[chain[3]].instruction.opcode() != spv::OpVariable) return;

@@ -4,12 +4,12 @@
 
 namespace vksg::detail::emulation {
 
-/// The three things that all subgroup operations are made of, on an emulated subgroup: a ballot, a shuffle, and a
-/// reduction or scan. The hardware does what lies within its width, and shared memory joins the parts.
+/// Emits the primitives from which all emulated subgroup operations are built: ballot, shuffle, and reduction or scan.
+/// Each uses hardware operations within a hardware subgroup, and shared memory between hardware subgroups.
 class Lanes {
 public:
-    /// `isConverged` says that all invocations execute the code. If only some of them take part in the operation,
-    /// `isActive` says which.
+    /// `isConverged` says that all invocations execute the emitted code. If only some of them take part in the subgroup
+    /// operation, `isActive` is the boolean that is true in those.
     Lanes(Hardware& hardware, Scratch& scratch, const Target& target, bool isConverged, std::optional<Expr> isActive)
         : hardware_(hardware), scratch_(scratch), target_(target), isConverged_(isConverged), isActive_(isActive) {}
 
@@ -19,7 +19,7 @@ public:
         return (target_.size <= target_.width ? hardware_.lane() : hardware_.position()) & (target_.size - 1);
     }
 
-    /// `index`, or 0 in a lane that is not active.
+    /// Returns `index` in active lanes and 0 in inactive ones, where `index` may be undefined.
     Expr defined(Expr index) { return masked(index, index.writer->word(0)); }
 
     Expr firstActive() {
@@ -45,8 +45,8 @@ public:
         return whole;
     }
 
-    /// `value` as the lane has it that `index` names within a run of `span` lanes. With `isBroadcast`, all lanes of the
-    /// subgroup have the same index.
+    /// Reads `value` from lane `index` of the invocation's aligned group of `span` lanes. `isBroadcast` promises that
+    /// all lanes of the subgroup pass the same index.
     Expr shuffle(Expr value, Expr index, std::uint32_t span, bool isBroadcast = false) {
         if (span <= target_.width) return hardware_.shuffle(value, defined(index), span);
         const Expr position = hardware_.position();
@@ -60,8 +60,7 @@ public:
         return fromWords(*value.writer, value.type, scratch_.exchange(words, isSource, run, slots / span, {run})[0]);
     }
 
-    /// `value` as the first active lane has it. Where it can, each hardware subgroup offers its own first in one
-    /// exchange.
+    /// Reads `value` from the first active lane of the emulated subgroup, as subgroupBroadcastFirst() does.
     Expr first(Expr value) {
         const std::uint32_t width = target_.width;
         if (!isActive_ || target_.size <= width || target_.size > mostParts * width)
@@ -76,7 +75,7 @@ public:
         return value;
     }
 
-    /// `opcode` is one from OpGroupNonUniformIAdd to OpGroupNonUniformLogicalXor.
+    /// Emits a reduction or scan over `span` lanes. `opcode` is an arithmetic subgroup opcode, as for Combiner::of().
     Expr combine(std::uint32_t opcode, std::uint32_t scan, Expr value, std::uint32_t span) {
         const Combiner combiner = Combiner::of(opcode);
         if (isActive_) value = masked(value, combiner.identityLike(value));
@@ -88,16 +87,16 @@ public:
     }
 
 private:
-    /// One exchange joins up to this many parts. More would cost more loads than another barrier costs.
+    /// The most partial results that one shared memory exchange combines. Loading more costs more than a barrier.
     static constexpr std::uint32_t mostParts = 8;
 
-    /// An inactive lane's operands are undefined.
+    /// Replaces `value` by `otherwise` in inactive lanes, because their operands are undefined.
     Expr masked(Expr value, Expr otherwise) {
         return isActive_ ? value.writer->select(*isActive_, value, otherwise) : value;
     }
 
-    /// Combines the `share` of each hardware subgroup in a run of `span` lanes, or with `onlyEarlier` of those before
-    /// this one. Only the last lane of each hardware subgroup needs to have the share.
+    /// Combines the partial results (`share`) of the hardware subgroups in an aligned group of `span` lanes, or with
+    /// `onlyEarlier` of those before the invocation's own. `share` is read from each hardware subgroup's last lane.
     Expr join(Combiner combiner, Expr share, std::uint32_t span, bool onlyEarlier) {
         Writer& out = *share.writer;
         const Expr identity = combiner.identityLike(share);
@@ -117,7 +116,8 @@ private:
         return earlier.value_or(share);
     }
 
-    /// The `words` of each run of `part` lanes within this run of `whole`. One beyond the workgroup gives `absent`.
+    /// Splits the invocation's aligned group of `whole` lanes into pieces of `part` lanes, and returns the `words` of
+    /// each piece, through shared memory. A piece beyond the end of the workgroup gives `absent` instead.
     std::vector<std::vector<Expr>> gather(const std::vector<Expr>& words, const std::vector<Expr>& absent,
                                           std::uint32_t part, std::uint32_t whole) {
         Writer& out = *words[0].writer;

@@ -5,13 +5,13 @@
 
 namespace vksg::detail::emulation {
 
-/// Keeps a function's values available while lockstep takes its control flow apart. It knows how long each is needed,
-/// and under which id it can be had now. A position counts the function's instructions in the order of its blocks.
+/// Keeps SSA values usable while Lockstep restructures a function's control flow, by tracking each value's last use and
+/// the id that now holds it. A position is an instruction's index in the function, in block order.
 class LiveValues {
 public:
     LiveValues(Source& source, Writer& out) : source_(source), out_(out), values_(source.bound) {}
 
-    /// Starts on a function. Returns the position of each block's terminator.
+    /// Finds the last use of each value in a function's `blocks`. Returns the position of each block's terminator.
     std::vector<std::size_t> begin(const Blocks& blocks) {
         std::vector<std::size_t> ends;
         std::vector<Instruction> all;
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] bool isNeededAt(Id id, std::size_t position) const { return values_[id].lastUse >= position; }
     void rename(Id id, Id current) { values_[id].current = current; }
 
-    /// A pointer or an image cannot go through a phi or a variable. After its block is left, each use makes it anew.
+    /// Marks `id` to be recomputed at each later use if it is a pointer or image, which an OpPhi cannot carry.
     bool expireIfRecomputed(Id id) { return values_[id].isExpired = isRecomputed(source_.ids[id].instruction); }
 
     // NOLINTBEGIN(misc-no-recursion): `depth` bounds it.
@@ -68,13 +68,13 @@ public:
     }
     // NOLINTEND(misc-no-recursion)
 
-    /// A phi is a variable, which each predecessor sets before it branches.
+    /// Stores the values that block `label` passes to its successors' OpPhis, which are replaced by variables.
     void setPhisAfter(Id label) {
         const auto [first, last] = phiInputs_.equal_range(label);
         for (auto input = first; input != last; ++input) save(input->second.first, current(input->second.second), true);
     }
 
-    /// Puts `value` in a variable that belongs to `id`. A phi's own inputs have another, which `isInput` selects.
+    /// Stores `value` in the spill variable of `id`. `isInput` selects a second one, for an OpPhi's incoming value.
     void save(Id id, Expr value, bool isInput = false) {
         const Expr home = homeOf(id, isInput);
         const Id type = out_.shape(home.type)[3];
@@ -114,7 +114,7 @@ private:
         return home->second;
     }
 
-    /// From SPIR-V 1.5 on, a function's variable must not have offsets or strides (VUID-StandaloneSpirv-None-10684).
+    /// Strips offsets and strides from a local variable's type, from SPIR-V 1.5 on (VUID-StandaloneSpirv-None-10684).
     // NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it.
     Id withoutLayout(Id id, std::size_t depth = 0) {
         const Instruction type = source_.ids[id].instruction;
@@ -133,7 +133,7 @@ private:
     Source& source_;
     Writer& out_;
     ById<State> values_;
-    std::multimap<Id, std::pair<Id, Id>> phiInputs_; // By the label of the predecessor: the phi and its value.
+    std::multimap<Id, std::pair<Id, Id>> phiInputs_; // Maps a predecessor's label to (OpPhi id, incoming value id).
     std::map<std::pair<Id, bool>, Expr> homes_;
     std::map<Id, Id> plainTypes_;
 };

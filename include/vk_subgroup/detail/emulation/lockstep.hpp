@@ -5,11 +5,11 @@
 
 namespace vksg::detail::emulation {
 
-/// Writes a function so that all invocations reach each collective instruction, also where its control flow diverges.
-///
-/// Only the divergent regions that hold such an instruction change. In those, each invocation keeps the index of its
-/// next block, and all walk through all blocks in order. A block's code stands under a guard, an `if` on that index,
-/// but its collective instructions stand between the guards. A loop goes round while any invocation is still in it.
+/// Rewrites a function so that the whole workgroup reaches each collective instruction (one that all invocations must
+/// execute together, such as a barrier), even where the original control flow diverges.
+/// Only the divergent regions that hold such an instruction change. There, each invocation keeps the index of its next
+/// block, and all invocations step through all blocks in order. A block's code runs under a guard (an `if` on that
+/// index), but its collective instructions run unguarded. A loop repeats while any invocation is still in it.
 class Lockstep {
 public:
     Lockstep(const Source& source, Translator& translator, LiveValues& values, Id function, const Blocks& blocks)
@@ -22,7 +22,7 @@ public:
         }
     }
 
-    /// Whether a region's own divergence holds up a collective instruction. Its first block may still be run by all.
+    /// Whether blocks [first, end) hold a collective instruction, ignoring block `first` if all invocations run it.
     [[nodiscard]] bool isNeededIn(std::size_t first, std::size_t end, const Dependence& varying) const {
         return hasCollective(varying.isRunByAll(blocks_[first].label) ? first + 1 : first, end);
     }
@@ -49,7 +49,7 @@ private:
         Id latch = 0;
         Id after = 0;
         bool hasExit = false;
-        std::vector<Id> saved{}; ///< Values that are needed after the loop, from the round in which an invocation left.
+        std::vector<Id> saved{}; ///< Values that are used after the loop, and so are saved in variables inside it.
     };
 
     [[nodiscard]] bool hasCollective(std::size_t first, std::size_t end) const {
@@ -57,7 +57,8 @@ private:
     }
     [[nodiscard]] std::size_t indexOf(Id label) const { return source_.ids[label].block - 1; }
 
-    /// A construct with nothing collective inside and no way out but its merge block keeps its own control flow.
+    /// Whether the loop or selection at block `index` can keep its original branches. It can if it holds no instruction
+    /// that the whole workgroup must reach together, and exits only through its merge block.
     [[nodiscard]] bool canKeep(std::size_t index) const {
         const Block& header = blocks_[index];
         if (header.end == 0 || hasCollective(header.isLoop() ? index : index + 1, header.end)) return false;
@@ -66,7 +67,7 @@ private:
         });
     }
 
-    /// Returns the block after the region.
+    /// Emits blocks [first, end) so that all invocations step through them in order. Returns the next block's index.
     std::size_t writeRegion(std::size_t first, std::size_t end) {
         out_.store(next_, isActive_ ? out_.select(*isActive_, out_.word(first), out_.word(end)) : out_.word(first));
         bool hasSameInvocations = true;
@@ -96,7 +97,7 @@ private:
         return index;
     }
 
-    /// Writes a block whose branch only sets the invocation's next block. Returns the block after it.
+    /// Emits a block, replacing its branch by a store of the destination's index to `next_`. Returns `index + 1`.
     std::size_t writeBlock(std::size_t index) {
         writeBody(index);
         const Instruction branch = blocks_[index].terminator;
@@ -122,7 +123,7 @@ private:
         return index + 1;
     }
 
-    /// Returns the construct's merge block.
+    /// Emits the loop or selection at block `first` with its original branches. Returns its merge block's index.
     std::size_t copyConstruct(std::size_t first) {
         const Block& header = blocks_[first];
         const Id after = out_.fresh();
@@ -171,7 +172,7 @@ private:
         append(out_.code, translator_.line.all);
     }
 
-    /// A value from under the guard that is still needed comes out through a phi, undefined for inactive invocations.
+    /// Closes the `if` that skips inactive invocations. Values defined in it and used later pass through an OpPhi.
     void leaveGuard() {
         if (afterGuard_ == 0) return;
         std::erase_if(guarded_,
@@ -202,8 +203,8 @@ private:
         out_.fallInto(out_.fresh());
     }
 
-    /// A loop tests whether any invocation is still in it just before its first collective instruction. The round in
-    /// which a `for` loop fails its condition thus skips the other barriers. This starts the test, unless it is done.
+    /// Starts the innermost loop's test of whether any invocation is still in it, or returns nothing if the loop has
+    /// its test already. Testing at the loop's first barrier lets a `for` loop's last round skip its other barriers.
     std::optional<Expr> beginExitTest() {
         if (loops_.empty() || std::exchange(loops_.back().hasExit, true)) return {};
         const Loop& loop = loops_.back();
@@ -218,7 +219,7 @@ private:
         out_.label(rest);
     }
 
-    /// The whole test. An invocation can leave a loop with nothing collective on its own.
+    /// Emits the innermost loop's exit test, unless it has one. Invocations vote only if the loop needs them all.
     void writeExitTest() {
         const std::optional<Expr> isInside = beginExitTest();
         if (!isInside) return;
@@ -229,7 +230,7 @@ private:
 
     void writeCollective(Instruction each, Id label) {
         leaveGuard();
-        // The test shares the barrier of an operation that has one.
+        // If the operation has a barrier of its own, the vote on leaving the enclosing loop reuses that barrier.
         const bool sharesBarrier = translator_.usesScratch(each) && beginExitTest();
         writeExitTest();
         translator_.write(each, {values_.withCurrentOperands(each)}, label, isActive_);
@@ -257,15 +258,16 @@ private:
     LiveValues& values_;
     Id function_;
     const Blocks& blocks_;
-    std::vector<std::size_t> collectivesBefore_{0}; // For each block, in the blocks before it.
+    // Element i counts the instructions before block i that the whole workgroup must reach together.
+    std::vector<std::size_t> collectivesBefore_{0};
     std::vector<std::size_t> ends_;
     std::size_t position_ = 0;
 
     Expr next_;
-    std::optional<Expr> isActive_; // It is empty where all invocations are active.
+    std::optional<Expr> isActive_; // Whether the invocation runs the current block. Empty if all invocations do.
     std::vector<Loop> loops_;
     Id beforeGuard_ = 0;
-    Id afterGuard_ = 0; // It is 0 between guards.
+    Id afterGuard_ = 0; // The merge label of the open `if` that skips inactive invocations, or 0 if none is open.
     std::vector<Id> guarded_;
 };
 

@@ -4,26 +4,26 @@
 
 namespace vksg::detail::emulation {
 
-/// One subgroup instruction of the shader, in the terms of core SPIR-V whichever extension it came from.
+/// A decoded subgroup instruction. An extension's instruction is described by its core SPIR-V equivalent, if any.
 struct Operation {
     std::uint32_t opcode = 0;
-    std::uint32_t scan = spv::GroupOperationReduce; ///< A clustered reduction is a reduction with a smaller `span`.
-    std::uint32_t span = 0;                         ///< It works within aligned runs of this many lanes.
+    std::uint32_t scan = spv::GroupOperationReduce; ///< ClusteredReduce is stored as Reduce with a `span`.
+    std::uint32_t span = 0;                         ///< The operation works within aligned groups of this many lanes.
     Id value = 0;
-    Id index = 0; ///< The second operand: a lane, a mask, a distance or a direction.
+    Id index = 0; ///< The id of the operand after `value`: a lane index, XOR mask, shuffle distance or swap direction.
 
     [[nodiscard]] bool isArithmetic() const {
         return opcode >= spv::OpGroupNonUniformIAdd && opcode <= spv::OpGroupNonUniformLogicalXor;
     }
-    /// Whether it only looks at the bits of a ballot, and so needs no other lane.
+    /// Whether the operation only examines the bits of a ballot value, and so needs no data from other lanes.
     [[nodiscard]] bool readsBallot() const {
         return opcode >= spv::OpGroupNonUniformInverseBallot && opcode <= spv::OpGroupNonUniformBallotFindMSB;
     }
 };
 
-/// Empty for any other instruction. `size` is the subgroup size that the shader sees.
+/// Decodes `each` if it is a subgroup operation, or else returns nothing. `size` is the emulated subgroup size.
 inline std::optional<Operation> operationIn(const Source& source, Instruction each, std::uint32_t size) {
-    // A cluster that is larger than the subgroup can only be in code that never runs.
+    // Cluster sizes are clamped to the subgroup size, since a larger cluster is valid only in code that never runs.
     const auto lanes = [&](std::uint64_t count) {
         return std::bit_ceil(count < size ? static_cast<std::uint32_t>(count) : size);
     };

@@ -5,11 +5,11 @@
 
 namespace vksg::detail {
 
-/// Chooses the size to emulate and the hardware's size to do it on. Whether a rewritten module is valid on the device
-/// is decided as for any other, by reading it and calling choose().
+/// Chooses the subgroup size to emulate, and the hardware subgroup size to run it on. The rewritten module is checked
+/// against the device like any other module, by reading it and calling choose().
 class Emulator {
 public:
-    /// Calls `buildAt` with each size that all passes accept, until one builds. The first pass's wishes set the order.
+    /// Calls `buildAt` with each subgroup size that all passes accept, as the first pass prefers, until one builds.
     template <class BuildAt>
     static auto together(const EnabledCapabilities& caps, std::span<const Pass> passes, BuildAt buildAt)
         -> decltype(buildAt(SubgroupSize{1})) {
@@ -32,7 +32,7 @@ public:
         return obstacle.value_or(Error{});
     }
 
-    /// Gives the plan for a shader that the device has rejected, and puts the rewritten code in `recipe`.
+    /// Plans emulation for a shader that the device cannot run as it is, and puts the rewritten SPIR-V in `recipe`.
     static Result<Plan> emulate(Recipe& recipe, const Shader& shader, const Terms& terms, const Error& rejection) {
         if (!recipe.spirv || shader.stage != VK_SHADER_STAGE_COMPUTE_BIT) {
             return Error{.code = ErrorCode::eCannotEmulate,
@@ -59,8 +59,8 @@ public:
     }
 
 private:
-    /// The accepted sizes in the order in which they are tried: the preferred ones, and then those nearest to the
-    /// clamp. Without a clamp, the largest size that needs no joining comes first.
+    /// Orders the accepted subgroup sizes: the preferred ones, then the rest by nearness to `terms.clampTo`. Without
+    /// that, sizes that fit in a hardware subgroup come next, largest first, and then the others, smallest first.
     static std::vector<SubgroupSize> sizesToTry(const Capabilities& device, const Terms& terms) {
         std::vector<SubgroupSize> order;
         SizeSet left = terms.on(device).accepted();
@@ -85,8 +85,8 @@ private:
         }
     }
 
-    /// Splitting is nearly free, so the narrowest hardware size that allows it comes first. Then come the widest that
-    /// can be joined, and last a width of 1, which needs nothing of the device.
+    /// Tries each hardware subgroup size until a rewrite works. Sizes that hold a whole emulated subgroup are nearly
+    /// free and come first, narrowest first. Smaller ones follow, widest first, down to 1, which needs no feature.
     Result<Plan> run() {
         const Result<Shader> shader = specialized_.resolve(VK_SHADER_STAGE_COMPUTE_BIT);
         if (!shader) return shader.error();
@@ -98,7 +98,7 @@ private:
             left = left - SizeSet{width};
             const Result<Plan> plan = runOn(width, *shader);
             if (plan) return plan;
-            // That the hardware's subgroups fall short is no cause, since the last attempt does without them.
+            // Errors about missing subgroup support are not reported, since the last attempt (width 1) needs none.
             const ErrorCode code = plan.error().code;
             if (!obstacle &&
                 (left.empty() || code == ErrorCode::eCannotEmulate || code == ErrorCode::eSharedMemoryTooLarge))
@@ -121,7 +121,7 @@ private:
                                        .memoryLimit = memory != 0 ? memory : computeLimitRule.leastMemory};
         Request request;
         if (width != 1) {
-            // This spares a rewrite for a width that the device cannot guarantee.
+            // Check with an empty shader that the device guarantees full subgroups of `width`, to avoid a vain rewrite.
             const Shader bare{
                 .spirvVersion = shader.spirvVersion, .workgroup = {target.launched(), 1, 1}, .isComplete = true};
             if (const Result<Plan> plan = choose(caps, bare, request.requireSize(width).fullSubgroups()); !plan)
@@ -164,7 +164,7 @@ private:
     }
 
     Recipe& recipe_;
-    Recipe specialized_; // Its size constants have the emulated size.
+    Recipe specialized_; // A copy of `recipe_` whose subgroup size constants are set to the emulated size.
     Plan plan_;
 };
 

@@ -32,7 +32,7 @@ inline void writeFunction(Source& source, const Blocks& blocks, const Dependence
     });
 }
 
-/// The new entry point fills the shader's built-ins and calls the old one.
+/// Emits a new entry point that sets the emulated built-in variables and calls the original one. Returns its id.
 inline Id writeEntryPoint(const Source& source, const Target& target, Translator& translator) {
     Writer& out = translator.out;
     const Id voidType = out.type(spv::OpTypeVoid);
@@ -61,8 +61,8 @@ inline Id writeEntryPoint(const Source& source, const Target& target, Translator
     return entry;
 }
 
-/// A module with only this compute entry point, in which each subgroup operation and built-in behaves as at
-/// `target.size`. `constants` are the module's facts under the specialization that the result must be given.
+/// Returns a module with only this compute entry point, whose subgroups behave as if they had `target.size` lanes.
+/// `constants` holds the specialized constant values, and the result must be run with the same specialization.
 inline Result<Code> rewrite(const Outline& outline, Instruction entryPoint, const Facts& constants,
                             const Target& target) {
     Source source{outline, entryPoint, constants};
@@ -74,14 +74,15 @@ inline Result<Code> rewrite(const Outline& outline, Instruction entryPoint, cons
     const bool isOneSubgroup = target.invocations() <= target.size;
     Dependence varying{source, flow, target.size, isOneSubgroup};
     taintInvocations(source, target.size, varying);
-    // A width of 1 stands for hardware of any width.
+    // With `target.width` 1, the hardware's subgroup size is unknown, and so may exceed the emulated size.
     if (!isOneSubgroup && (target.width > target.size || target.width == 1)) refuseVaryingDescriptors(source, varying);
     if (!isOneSubgroup) Waits{source, flow}.refuse(target.size);
     if (source.refusal) return *source.refusal;
     taintChangingMemory(source, varying);
 
     Translator translator{source, varying, target};
-    // Padding is inactive from the start, which matters if it shares a subgroup with the shader's own invocations.
+    // Invocations added to fill the last hardware subgroup skip the shader's code. That counts as divergence if the
+    // code needs the whole workgroup, or if they share an emulated subgroup with the shader's own invocations.
     if (translator.isPadded() && (translator.isCollective(entryPoint[2]) || target.invocations() % target.size != 0))
         varying.taint(flow.at(entryPoint[2])[0].label);
     LiveValues values{source, translator.out};

@@ -4,9 +4,9 @@
 
 namespace vksg::detail::emulation {
 
-/// The shared memory through which hardware subgroups exchange values. All invocations must call each function here
-/// together. Two halves of the memory take turns, so that one barrier both ends a turn's writes and the last turn's
-/// reads.
+/// The shared memory through which hardware subgroups exchange values. All invocations of the workgroup must run the
+/// code that this class emits together. Exchanges alternate between two halves of the memory, so each needs only one
+/// barrier: its writes cannot overwrite what the previous exchange is still reading.
 class Scratch {
 public:
     Scratch(const Source& source, Writer& out, const Target& target) : source_(source), out_(out), target_(target) {
@@ -19,8 +19,8 @@ public:
         }
     }
 
-    /// Each invocation for which `isWriter` holds puts `words` in its `slot`, one of `slots`. The result has the words
-    /// of each slot in `sources`. Those of a slot that nobody wrote are undefined.
+    /// Emits an exchange through a shared array of `slots` entries. Each invocation for which `isWriter` holds (all, if
+    /// it is empty) writes `words` to entry `slot`. Returns the entries indexed by `sources`, undefined if unwritten.
     std::vector<std::vector<Expr>> exchange(const std::vector<Expr>& words, std::optional<Expr> isWriter, Expr slot,
                                             std::uint32_t slots, const std::vector<Expr>& sources) {
         const std::uint64_t taken = roundUp(target_.usedMemory, 4) + 4 * voteWords;
@@ -45,8 +45,8 @@ public:
         return results;
     }
 
-    /// Starts a vote on whether `condition` holds in any invocation. After a barrier, countVotes() gives the answer.
-    /// A vote stores the count of votes so far, so its word needs no reset.
+    /// Starts a vote on whether `condition` holds in any invocation. After a barrier, countVotes() gives the answer. A
+    /// yes is stored as the vote's sequence number, so the shared word needs no reset between votes.
     void castVote(Expr condition) {
         const Expr vote = increment(votes_);
         const Id after = out_.beginIf(condition);
@@ -67,7 +67,7 @@ public:
         out_.emit(spv::OpControlBarrier, {workgroup, workgroup, semantics});
     }
 
-    /// Declares the memory, and writes the code that prepares it. It comes last, when all uses are known.
+    /// Declares the shared array and emits its initialization. Call this last, when the array's size is known.
     void finish(Expr position) {
         if (turns_.id == 0 && votes_.id == 0) return;
         append(out_.declarations, spv::OpConstant,
@@ -110,7 +110,8 @@ private:
         out_.emit(spv::OpStore, {pointer(index), word, hasVulkanModel_ ? nonPrivatePointer : 0});
     }
 
-    /// If one shared variable is a Block, all must be, and they overlap. Ours starts where the shader's end.
+    /// Wraps `array` in a Block, as all shared variables must be if one is. Blocks overlap in memory, so the array gets
+    /// an offset past the shader's own shared data.
     Id layOutBlock(Id array) {
         const Id block = out_.type(spv::OpTypeStruct, {array});
         append(out_.annotations, spv::OpDecorate, {array, spv::DecorationArrayStride, 4});
@@ -133,7 +134,7 @@ private:
     Id memory_ = out_.fresh();
     Id halfLengthId_ = out_.fresh();
     std::size_t halfLength_ = 0;
-    Expr turns_; // Each invocation has these counters, and all have the same counts. They are made when first used.
+    Expr turns_; // A private variable that counts exchanges, created on first use. All invocations agree on it.
     Expr votes_;
     std::vector<Id> blocks_;
     bool hasVulkanModel_ = false;

@@ -7,7 +7,7 @@ namespace vksg::detail::emulation {
 
 using Code = std::vector<std::uint32_t>;
 
-/// A value for each id of a module. An id beyond the module's bound stands for id 0, which nothing defines.
+/// A table with one T for each SPIR-V id. An id beyond the module's bound maps to id 0, which nothing defines.
 template <class T>
 class ById {
 public:
@@ -19,13 +19,13 @@ private:
     std::vector<T> items_;
 };
 
-/// What the module says about one id.
+/// What the original SPIR-V module says about one id: its defining instruction, its type and its decorations.
 struct Definition {
     Instruction instruction{};
     Id type = 0;
-    Id variable = 0;         ///< Of a pointer: the variable or parameter that it points into.
-    Id function = 0;         ///< 0 outside functions.
-    std::uint32_t block = 0; ///< Of a label: 1 more than its block's index, or 0 if nothing leads there.
+    Id variable = 0;         ///< If the id is a pointer, this is the variable or parameter that it points into.
+    Id function = 0;         ///< The function that defines the id, or 0 if the id is global.
+    std::uint32_t block = 0; ///< If the id is a label, this is its block's index plus 1, or 0 if that is unreachable.
     bool isVolatile = false; ///< The id or one of its members is decorated Volatile or Coherent.
     bool isNonUniform = false;
 };
@@ -34,10 +34,10 @@ struct Definition {
 /// can call. Non-semantic debug information is reduced to OpLine, since it would describe code that is gone.
 class Source {
 public:
-    /// Tables are indexed by id, so a module may leave only this many more ids unused than it has words.
+    /// The most by which a module's id bound may exceed its word count. This limits the tables indexed by id.
     static constexpr std::uint32_t spareIds = 65536;
 
-    /// `constants` are the module's facts after specialization.
+    /// `constants` holds the module's types, decorations and constant values, after specialization.
     Source(const Outline& outline, Instruction entryPoint, const Facts& constants)
         : facts(constants), entry(entryPoint), version(outline.words[1]),
           bound(outline.words[3] <= outline.words.size() + spareIds ? outline.words[3] : 0), ids(bound) {
@@ -73,8 +73,8 @@ public:
         for (const auto& [id, code] : functions) forEachInstruction(code, visit);
     }
 
-    /// Calls `visit` with the index of each word that names a value, a label or a function.
-    template <class Visit> // NOLINTNEXTLINE(misc-no-recursion): LiveValues::current() bounds its own.
+    /// Calls `visit` with the word index of each operand of `instruction` that is a value, label or function id.
+    template <class Visit> // NOLINTNEXTLINE(misc-no-recursion): LiveValues::current() limits the depth.
     void forEachOperand(Instruction instruction, Visit visit) const {
         const Syntax* syntax = syntaxOf(instruction.opcode());
         if (syntax == nullptr) return;
@@ -84,7 +84,6 @@ public:
         }
     }
 
-    /// The length of each case's literal in an OpSwitch.
     [[nodiscard]] std::size_t wordsOfCase(Instruction branch) const { return typeOf(branch[1])[2] > 32 ? 2 : 1; }
     [[nodiscard]] Instruction typeOf(Id value) const { return ids[ids[value].type].instruction; }
     [[nodiscard]] bool isConstant(Id id) const { return definesConstant(ids[id].instruction.opcode()); }
@@ -95,7 +94,7 @@ public:
         return instruction.opcode() == spv::OpControlBarrier && facts.valueOf(instruction[1]) == spv::ScopeWorkgroup;
     }
 
-    /// Notes the first reason not to rewrite. `what` completes "Emulation cannot take", and `where` gives the line.
+    /// Records the first reason to refuse the shader: "Emulation cannot take `what`", at the source line of `where`.
     void refuse(Instruction where, const std::string& what, const char* fix = "") {
         if (refusal) return;
         std::string place = resultOf(where) != 0 ? " (%" + std::to_string(resultOf(where)) + ')' : "";
@@ -118,11 +117,11 @@ public:
     std::uint32_t version;
     std::uint32_t bound;
     ById<Definition> ids;
-    std::vector<Instruction> preamble; ///< From the capabilities up to the debug names.
+    std::vector<Instruction> preamble; ///< The module's instructions from the capabilities up to the debug names.
     std::vector<Instruction> annotations;
     std::vector<Instruction> declarations;
-    std::map<Id, Code> functions; ///< Each lacks its OpFunctionEnd.
-    std::vector<Id> calleesFirst; ///< The functions, each before those that call it.
+    std::map<Id, Code> functions; ///< The code of each function by its id, without the final OpFunctionEnd.
+    std::vector<Id> calleesFirst; ///< The function ids, ordered so that each callee comes before its callers.
     Violation refusal;
 
 private:
@@ -142,7 +141,7 @@ private:
             target.isNonUniform |= decoration == spv::DecorationNonUniform;
             annotations.push_back(instruction);
         } else if (opcode != spv::OpLine && opcode != spv::OpNoLine) {
-            // A global value starts with its type, which is defined by then. A type starts with its own id.
+            // Word 1 of a global value is its type, which is already defined. Word 1 of a type is its own, new id.
             const bool isValue = ids[instruction[1]].instruction.size() != 0;
             if (opcode != spv::OpTypeForwardPointer)
                 define(instruction, instruction[isValue ? 2 : 1], isValue ? instruction[1] : 0, 0);
@@ -169,7 +168,7 @@ private:
     }
 
     [[nodiscard]] Code withoutDebugInformation(Words function) const {
-        constexpr std::uint32_t debugLine = 103; // In NonSemantic.Shader.DebugInfo.100.
+        constexpr std::uint32_t debugLine = 103; // The number of DebugLine in NonSemantic.Shader.DebugInfo.100.
         Code code;
         forEachInstruction(function, [&](Instruction each) {
             const bool isExtended =

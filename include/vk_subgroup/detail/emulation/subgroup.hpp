@@ -5,13 +5,13 @@
 
 namespace vksg::detail::emulation {
 
-/// What each subgroup operation and built-in means, written once for splitting and joining.
+/// Emits each subgroup operation and built-in for the emulated size, whether smaller or larger than the hardware's.
 class Subgroup {
 public:
     Subgroup(Writer& out, Hardware& hardware, const Lanes& lanes, const Target& target)
         : out_(out), hardware_(hardware), lanes_(lanes), target_(target) {}
 
-    /// The result of `operation`. `isUniform` says that all invocations of the workgroup have the same `index`.
+    /// Emits `operation` and returns its result. `isUniform` says that the whole workgroup has the same `index`.
     Expr compute(const Operation& operation, Id type, Expr value, Expr index, bool isUniform) {
         if (operation.isArithmetic()) return lanes_.combine(operation.opcode, operation.scan, value, operation.span);
         if (operation.readsBallot()) return fromBallot(operation, type, value, index);
@@ -32,7 +32,6 @@ public:
         }
     }
 
-    /// What a built-in variable of that type holds.
     Expr builtIn(std::uint32_t which, Id type) {
         const auto typed = [&](const std::vector<Expr>& words) { return fromWords(out_, type, words); };
         const auto lanesBetween = [&](const Mask& from, const Mask& to) {
@@ -103,7 +102,7 @@ private:
         return lanes_.shuffle(value, source, target_.size);
     }
 
-    /// Most steps of a butterfly stay within the hardware's width. If the mask is uniform, those need no barrier.
+    /// Emits an XOR shuffle. If `mask` is uniform and below the hardware's subgroup size, the shuffle runs no barrier.
     Expr shuffleXor(Expr value, Expr mask, std::uint32_t span, bool isUniform) {
         const auto inHardware = [&] {
             return hardware_.native(spv::OpGroupNonUniformShuffleXor, value.type, {value, lanes_.defined(mask)});

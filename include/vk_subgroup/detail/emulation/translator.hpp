@@ -5,8 +5,8 @@
 
 namespace vksg::detail::emulation {
 
-/// Rewrites one instruction at a time, and knows which ones all invocations of the workgroup must reach together.
-/// Those are called collective.
+/// Rewrites the shader one instruction at a time. It also decides which instructions are collective, which means that
+/// all invocations of the workgroup must reach them together.
 class Translator {
 public:
     Translator(const Source& source, const Dependence& varying, const Target& target)
@@ -19,11 +19,11 @@ public:
             wantsMaximal |= mode[2] == spv::ExecutionModeMaximallyReconvergesKHR;
             wantsUniform |= mode[2] == spv::ExecutionModeSubgroupUniformControlFlowKHR;
         }
-        // The hardware's promises of reconvergence cover only its own subgroups, but maximal reconvergence covers any
-        // part of one. Lockstep keeps both promises by itself.
+        // Maximal reconvergence in hardware also holds for an emulated subgroup that is part of a hardware subgroup. In
+        // all other cases, the reconvergence that the shader asks for is provided by running it in lockstep.
         keepsMaximalReconvergence = wantsMaximal && target.hasMaximalReconvergence && !joins();
         reconverges_ = (wantsMaximal || wantsUniform) && !keepsMaximalReconvergence;
-        // Padding must reach the shader's barriers, unless those can become barriers of a lone hardware subgroup.
+        // Invocations added as padding must reach the shader's barriers, unless the workgroup is one hardware subgroup.
         barriersAreCollective_ = joins() || reconverges_ || (isPadded() && target.launched() > target.width);
         for (const Id function : source.calleesFirst) {
             forEachInstruction(source.functions.at(function), [&](Instruction each) {
@@ -42,17 +42,17 @@ public:
         return spanOf(each) > (reconverges_ ? 1 : target_.width);
     }
 
-    /// Whether the instruction exchanges values through shared memory, where only some invocations are active.
+    /// Whether `each` is a subgroup operation wider than a hardware subgroup, and so goes through shared memory.
     [[nodiscard]] bool usesScratch(Instruction each) const { return spanOf(each) > target_.width; }
 
-    /// A variable that tells a collective function whether the invocation is active. All invocations call it.
+    /// The Private variable that tells a function called by the whole workgroup whether this invocation is active.
     Expr callerIsActive() {
         if (!callerIsActive_) callerIsActive_ = out.variable(spv::StorageClassPrivate, out.boolType());
         return *callerIsActive_;
     }
 
-    /// Writes `original`, of the block `label`, with the operands that `current` has. If `isActive` is given, all
-    /// invocations execute the instruction, and it says for which of them the shader meant it.
+    /// Emits the translation of `original`, an instruction in block `label`. `current` is a copy with renamed operands.
+    /// If `isActive` is given, all invocations execute the code, but only those in which it is true take part.
     void write(Instruction original, Instruction current, Id label, std::optional<Expr> isActive = {}) {
         if (original.opcode() == spv::OpLine || original.opcode() == spv::OpNoLine) line = original;
         if (original.opcode() == spv::OpFunctionCall && isCollective(original))
@@ -60,7 +60,7 @@ public:
         if (const auto operation = operationIn(source_, original, target_.size)) {
             writeOperation(*operation, original, current, isActive || varying_.isRunByAll(label), isActive);
         } else if (joins() && isSubgroupBarrier(original)) {
-            // Shaders often count on a subgroup's lanes to move together, and use a mere fence as a barrier.
+            // Even a subgroup memory barrier becomes a control barrier, as shaders often assume lockstep lanes.
             const Expr workgroup = out.word(spv::ScopeWorkgroup);
             const Id memory = original[original.size() - 2];
             out.emit(spv::OpControlBarrier,
@@ -87,7 +87,7 @@ private:
         return (each.opcode() == spv::OpControlBarrier || each.opcode() == spv::OpMemoryBarrier) && isSubgroup(each[1]);
     }
 
-    /// The scopes of an atomic or a barrier, or the last operand of an access that is made available or visible.
+    /// The scope operands of an atomic or barrier, or of a memory or image access that is made available or visible.
     static Words memoryScopesOf(Instruction each) {
         const std::uint32_t opcode = each.opcode();
         std::uint32_t flags = 0;
@@ -97,7 +97,8 @@ private:
         return flags != 0 ? each.words(each.size() - 1) : scopesOf(each);
     }
 
-    /// A joined subgroup reaches as far as the workgroup, and a padded lone subgroup is the whole workgroup.
+    /// Copies an instruction, widening Subgroup memory scopes to Workgroup if subgroups are joined in shared memory. In
+    /// a workgroup that is padded to one hardware subgroup, a workgroup barrier may become a subgroup barrier.
     void copyWithScopes(Instruction original, Instruction current) {
         const std::size_t start = out.code.size();
         append(out.code, current.all);
@@ -113,7 +114,7 @@ private:
                         std::optional<Expr> isActive) {
         const auto argument = [&](Id id) -> Expr {
             const Words operands = original.words(3);
-            // A literal may have the number of an id, but only comes before it.
+            // Search for the id from the end, because an earlier literal operand may happen to have the same number.
             const auto last = std::ranges::find(operands.rbegin(), operands.rend(), id);
             return id == 0 ? out.word(0)
                            : Expr{&out, current[static_cast<std::size_t>(operands.rend() - last) + 2],
@@ -123,7 +124,7 @@ private:
             source_.isConstant(operation.index) || (isConverged && !isActive && !varying_.isTainted(operation.index));
         Code key{operation.opcode,      operation.scan,     operation.span,
                  isConverged ? 1U : 0U, isActive ? 1U : 0U, isUniform ? 1U : 0U};
-        append(key, line.all); // With debug information, each line has its own function, so that faults name that line.
+        append(key, line.all); // Each source line gets its own helper function, so error reports name the right line.
         const std::vector<Expr> arguments{argument(operation.value), argument(operation.index),
                                           isActive.value_or(out.truth(true))};
         const Expr result = out.call(key, original[1], arguments, [&](const std::vector<Expr>& parameters) {

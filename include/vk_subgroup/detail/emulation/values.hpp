@@ -2,10 +2,10 @@
 
 #include "writer.hpp"
 
-/// Code for the values that subgroup operations work on: their bits, their arithmetic, and masks of lanes.
+/// Emits SPIR-V that packs values into words, combines them for reductions and scans, and works on lane masks.
 namespace vksg::detail::emulation {
 
-/// The 32-bit words that carry a scalar or a vector through shared memory. A narrow component takes a whole word.
+/// Splits a scalar or vector into 32-bit words for shared memory. A component under 32 bits takes a whole word.
 inline std::vector<Expr> toWords(Expr value) {
     Writer& out = *value.writer;
     const Id word = out.wordType();
@@ -29,7 +29,7 @@ inline std::vector<Expr> toWords(Expr value) {
     return words;
 }
 
-/// The inverse of toWords(). Words that are missing count as 0.
+/// Rebuilds a scalar or vector of `type` from the 32-bit words that toWords() makes. Missing words count as 0.
 inline Expr fromWords(Writer& out, Id type, std::vector<Expr> words) {
     const Id component = out.componentType(type);
     const Instruction scalar = out.shape(component);
@@ -50,14 +50,14 @@ inline Expr fromWords(Writer& out, Id type, std::vector<Expr> words) {
     return out.compose(components);
 }
 
-/// What a reduction or a scan does to two values, and the value that changes nothing.
+/// The binary operator of a subgroup reduction or scan, and that operator's identity element.
 struct Combiner {
     enum Identity : std::uint8_t { eZero, eOne, eAllOnes, eSignedMost, eSignedLeast, eInfinity, eMinusInfinity };
     Identity identity = eZero;
-    std::uint16_t opcode = 0;   ///< Of a core instruction, or else 0.
-    std::uint16_t extended = 0; ///< The number in GLSL.std.450 otherwise.
+    std::uint16_t opcode = 0;   ///< The operator's core SPIR-V opcode, or 0 if it is a GLSL.std.450 instruction.
+    std::uint16_t extended = 0; ///< The operator's instruction number in GLSL.std.450, used if `opcode` is 0.
 
-    /// `operation` is one from OpGroupNonUniformIAdd to OpGroupNonUniformLogicalXor.
+    /// The combiner for a subgroup opcode, which must lie from OpGroupNonUniformIAdd to OpGroupNonUniformLogicalXor.
     static Combiner of(std::uint32_t operation) {
         // The minimum and maximum of floats are NMin and NMax, which pass over a NaN as the subgroup operations do.
         constexpr std::array<Combiner, 16> table{{{eZero, spv::OpIAdd},
@@ -98,8 +98,7 @@ struct Combiner {
         const std::uint64_t one = isFloat ? infinity >> 1U & infinity : 1;
         std::uint64_t literal =
             std::array<std::uint64_t, 7>{0, one, UINT64_MAX, most, ~most, infinity, ~most | infinity}[identity];
-        // A literal of fewer than 32 bits is sign-extended if its type is a signed integer, and otherwise
-        // zero-extended.
+        // SPIR-V wants a literal under 32 bits sign-extended for a signed integer type, and otherwise zero-extended.
         if (isFloat || scalar[3] == 0) literal &= 2 * most + 1;
         Operands words{static_cast<std::uint32_t>(literal)};
         if (bits == 64) words.emplace_back(static_cast<std::uint32_t>(literal >> 32U));
@@ -107,7 +106,7 @@ struct Combiner {
     }
 };
 
-/// A bit for each of up to 128 lanes, in as many words as they need.
+/// A lane mask in the generated code: one bit for each of up to 128 lanes, in as many 32-bit words as they need.
 struct Mask {
     std::vector<Expr> words;
 
@@ -115,7 +114,7 @@ struct Mask {
         return {std::vector((lanes + 31) / 32, out.word(lanes < 32 ? (1U << lanes) - 1 : UINT32_MAX))};
     }
 
-    /// The lanes before `lane`, and with `inclusive` that one too.
+    /// The mask of all lanes below `lane`, and of `lane` itself if `inclusive`, in a subgroup of size `lanes`.
     static Mask upTo(Expr lane, bool inclusive, std::uint32_t lanes) {
         Writer& out = *lane.writer;
         const Expr bits = (out.word(inclusive ? 2 : 1) << (lane & 31)) - 1;
@@ -128,7 +127,7 @@ struct Mask {
         return mask;
     }
 
-    /// `opcode` of each word and the same word of `other`, which may have more.
+    /// Combines this mask with `other`, word by word, by the bitwise `opcode`. Extra words of `other` are ignored.
     [[nodiscard]] Mask with(std::uint32_t opcode, const Mask& other) const {
         Mask mask = *this;
         for (std::size_t at = 0; at < words.size() && at < other.words.size(); ++at)
@@ -155,7 +154,7 @@ struct Mask {
         return equal(word >> (lane & 31) & 1, 1);
     }
 
-    /// The first lane of the mask, or with `isLast` the last. An empty mask gives UINT32_MAX.
+    /// The index of the mask's lowest set bit, or of its highest if `isLast`. An empty mask gives UINT32_MAX.
     [[nodiscard]] Expr edge(bool isLast) const {
         constexpr std::uint32_t findLsb = 73;
         constexpr std::uint32_t findMsb = 75;

@@ -4,8 +4,8 @@
 
 namespace vksg::detail::emulation {
 
-/// Finds a loop in which one subgroup waits for another to write shared memory. Emulated subgroups advance together,
-/// so that write would never come.
+/// Finds a loop in which one subgroup waits for another to write shared memory. Emulated subgroups may advance in
+/// lockstep, so such a loop could deadlock.
 class Waits {
 public:
     Waits(Source& source, const Flow& flow) : source_(source), flow_(flow) {
@@ -39,12 +39,12 @@ public:
 
 private:
     enum Trait : std::uint8_t {
-        ePolls,    ///< A volatile load of shared memory, or an atomic there that can leave it as it was.
-        eLoads,    ///< Any other load of shared memory.
-        eRetries,  ///< A compare-and-swap of a computed value, which fails only because another succeeded.
+        ePolls,    ///< A volatile load of shared memory, or an atomic on shared memory that may leave it unchanged.
+        eLoads,    ///< A load of shared memory that is not volatile.
+        eRetries,  ///< A compare-and-swap in a lock-free update, which fails only if another invocation succeeded.
         eMeets,    ///< A workgroup barrier.
-        eFences,   ///< A memory barrier beyond the subgroup.
-        eAdvances, ///< A store or a phi, without which one round of a loop is like the next.
+        eFences,   ///< A memory barrier whose scope is not the subgroup.
+        eAdvances, ///< A store or an OpPhi. A loop with neither does the same thing in every iteration.
     };
 
     [[nodiscard]] EnumSet<Trait> traitsOf(Instruction each) const {
@@ -57,7 +57,7 @@ private:
             return {};
         if (opcode == spv::OpLoad) return {isVolatile(source_, each) ? ePolls : eLoads};
         if (opcode == spv::OpAtomicCompareExchange) {
-            // A lock compares with a constant. So does an insertion in a hash table, but that moves on to another slot.
+            // A spin lock compares with a constant. So does a hash table insertion, but its address and value vary.
             const Instruction address = source_.ids[each[3]].instruction;
             const bool staysPut =
                 address.opcode() == spv::OpVariable || source_.isConstant(address[address.size() - 1]);

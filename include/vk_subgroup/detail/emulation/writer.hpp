@@ -6,7 +6,7 @@ namespace vksg::detail::emulation {
 
 class Writer;
 
-/// A value in the code that is being written. Its operators write 32-bit unsigned arithmetic.
+/// An SSA value in the generated SPIR-V. Its C++ operators emit instructions for 32-bit unsigned arithmetic.
 struct Expr {
     Writer* writer = nullptr;
     Id id = 0;
@@ -28,7 +28,6 @@ inline void append(Code& code, std::uint32_t opcode, const Operands& operands) {
 
 inline void append(Code& code, Words words) { code.insert(code.end(), words.begin(), words.end()); }
 
-/// `operands`, followed by `text` as a SPIR-V string.
 inline Operands withString(Operands operands, std::string_view text) {
     const std::size_t first = operands.size();
     operands.resize(first + text.size() / 4 + 1, 0U);
@@ -37,11 +36,11 @@ inline Operands withString(Operands operands, std::string_view text) {
     return operands;
 }
 
-/// Writes new functions, and collects the types, constants and variables that they need.
+/// Emits new SPIR-V functions, and collects the types, constants and variables that they need.
 class Writer {
 public:
     explicit Writer(const Source& source) : bound(source.bound), source_(source) {
-        // A module may declare each of these types only once.
+        // Reuse the shader's void, scalar, vector and function types, because SPIR-V forbids declaring one twice.
         for (const Instruction type : source.declarations) {
             const std::uint32_t opcode = type.opcode();
             if ((opcode < spv::OpTypeVoid || opcode > spv::OpTypeVector) && opcode != spv::OpTypeFunction) continue;
@@ -71,7 +70,7 @@ public:
     Id vectorType(Id component, std::uint32_t count) { return type(spv::OpTypeVector, {component, count}); }
     Id pointerType(std::uint32_t storage, Id pointee) { return type(spv::OpTypePointer, {storage, pointee}); }
 
-    /// The declaration of a type, whether the shader's or a new one.
+    /// The OpType instruction that declares type `id`, whether it is in the original shader or was added.
     [[nodiscard]] Instruction shape(Id id) const {
         return shapes_.contains(id) ? shapes_.at(id) : source_.ids[id].instruction;
     }
@@ -93,7 +92,7 @@ public:
     }
     Expr truth(bool isTrue) { return constant(isTrue ? spv::OpConstantTrue : spv::OpConstantFalse, boolType()); }
 
-    /// A variable of the Function class belongs to the function that is being written.
+    /// Declares a variable: a local of the function being emitted if `storage` is Function, and otherwise a global.
     Expr variable(std::uint32_t storage, Id pointee) {
         const Id pointer = pointerType(storage, pointee);
         const Id id = fresh();
@@ -112,7 +111,7 @@ public:
         emit(opcode, operands);
         return {this, id, of};
     }
-    /// An instruction of GLSL.std.450, whose result has the type of its first argument.
+    /// Emits the GLSL.std.450 instruction `number`. Its result has the type of its first argument.
     Expr extended(std::uint32_t number, const std::vector<Expr>& arguments) {
         if (glslImport == 0) glslImport = fresh();
         Operands operands{glslImport, number};
@@ -131,15 +130,14 @@ public:
         return value(spv::OpCompositeConstruct, vector, {components.begin(), components.end()});
     }
     Expr select(Expr condition, Expr ifTrue, Expr ifFalse) {
-        // Before SPIR-V 1.4, the condition must have as many components as the result.
+        // Before SPIR-V 1.4, the condition of an OpSelect must have as many components as the result.
         const Expr conditions = compose(std::vector(componentCount(ifTrue.type), condition));
         return value(spv::OpSelect, ifTrue.type, {conditions, ifTrue, ifFalse});
     }
 
     void label(Id id) { emit(spv::OpLabel, {block = id}); }
-    /// Ends the current block with a branch to a new one.
     void fallInto(Id id) { emit(spv::OpBranch, {id}), label(id); }
-    /// Starts code that runs only if `condition` holds. End it with fallInto() of the label that this returns.
+    /// Opens an `if` on `condition`, and returns its merge label. Pass that label to fallInto() to close the `if`.
     Id beginIf(Expr condition) {
         const Id inside = fresh();
         const Id after = fresh();
@@ -149,7 +147,7 @@ public:
         return after;
     }
 
-    /// Writes a function whose OpFunction and parameters are `header`. It may be called while another is being written.
+    /// Emits a function whose OpFunction and parameters are `header`. `writeBody` may itself emit other functions.
     template <class WriteBody>
     void function(Words header, Id firstLabel, WriteBody writeBody) {
         Code outerCode = std::exchange(code, {});
@@ -164,8 +162,8 @@ public:
         block = outerBlock;
     }
 
-    /// Calls the function that `key` names, and first writes it if it is new. `compute` gets the parameters and gives
-    /// the result. A call is one instruction, so it can replace another without changing the caller's blocks.
+    /// Emits a call of the helper function identified by `key`. On first use, `compute` emits the helper's body from
+    /// its parameters. A call is one instruction, so it can replace another without changing the caller's blocks.
     template <class Compute>
     Expr call(Code key, Id resultType, const std::vector<Expr>& arguments, Compute compute) {
         Operands signature{resultType};
@@ -192,9 +190,9 @@ public:
     Code declarations;
     Code functions;
 
-    Code locals;  ///< The variables of the function that is being written.
-    Code code;    ///< Its other instructions.
-    Id block = 0; ///< The label of its last block.
+    Code locals;  ///< The OpVariable instructions of the function that is being emitted.
+    Code code;    ///< The body of the function that is being emitted, apart from its variables.
+    Id block = 0; ///< The label of the block that is being emitted.
 
 private:
     const Source& source_;
@@ -203,7 +201,7 @@ private:
     std::map<Code, Id> helpers_;
 };
 
-/// An Expr, or a number that stands for a constant.
+/// The right operand of an Expr operator: another Expr, or a C++ integer that becomes a 32-bit constant.
 template <class T>
 concept Arithmetic = std::same_as<T, Expr> || std::integral<T>;
 
