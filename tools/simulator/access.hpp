@@ -13,17 +13,17 @@ using StorageSet = std::array<bool, storageKinds>; ///< A flag for each kind of 
 /// The set of invocations that a fence, an atomic or a coherent access reaches.
 enum class Scope : std::uint8_t { eInvocation, eSubgroup, eWorkgroup, eDevice };
 
-/// An index that is only known when the shader runs. Its value is an operand of 32 bits.
+/// An array index in an Access that is only known when the shader runs. Its value is a 32-bit operand.
 struct Subscript {
     std::uint32_t stride = 0;
     std::uint32_t length = 0; ///< The array's length, or 0 if the size of the memory decides it.
     std::string array;        ///< The name of the array that is indexed.
-    /// While no index of an access is greater than this, its offset fits 32 bits and lies within its arrays.
+    /// If each index of an access is at most its `greatestSafe`, the offset fits 32 bits and no array is overrun.
     std::uint32_t greatestSafe = 0;
 };
 
-/// An instruction that reads or writes adjacent scalars. Its operands are the base, unless that is a variable, and then
-/// the subscripts. Offsets count registers in an invocation's own variables, and otherwise bytes.
+/// An instruction that reads or writes adjacent scalars. Its operands are the base (none for Base::eVariable) and then
+/// the array indices. Offsets count registers in function and private variables, and otherwise bytes.
 struct Access {
     enum class Base : std::uint8_t {
         eVariable,
@@ -31,16 +31,16 @@ struct Access {
         ePointer,    ///< The base operand is a variable pointer, encoded as namespace `pointer` describes.
         eAddress,    ///< The base operand is a buffer device address.
     };
-    /// Accesses of the same role never race with each other, unless they are plain writes.
+    /// Two reads never race with each other, nor do two atomic writes of wide enough scope. Any other pair can.
     enum class Role : std::uint8_t { eRead, eAtomicWrite, eWrite };
     /// Whether a plain read only previews a variable that an atomic then updates, as in `if (x > m) atomicMax(m, x)`.
     enum class Peek : std::uint8_t { eNo, eBeforeUpdate, eBeforeCompareExchange };
 
     Base base = Base::eVariable;
-    std::uint32_t variable = 0; ///< The index in Program::variables, or 0 if only the run can tell.
+    std::uint32_t variable = 0; ///< The index in Program::variables, or 0 if a run-time pointer decides it.
     std::uint64_t offset = 0;
     std::vector<Subscript> subscripts;
-    std::uint32_t count = 1; ///< The number of scalars.
+    std::uint32_t count = 1; ///< The number of adjacent scalars that are accessed.
     std::uint32_t bytes = 4; ///< The size of each scalar.
     bool isFloat = false;
     std::string name; ///< The name in the shader's source, with "[...]" for each subscript.
@@ -48,22 +48,22 @@ struct Access {
     Role role = Role::eRead;
     bool isAtomic = false;
     bool isVolatile = false;
-    bool overwrites = true;               ///< The new value does not depend on the old one.
+    bool overwrites = true;               ///< Whether the value written is independent of the old one.
     Scope coherence = Scope::eInvocation; ///< The scope in which the access is coherent, or atomic.
     bool isReadModifyWrite = false;
-    StorageSet releases{}; ///< The memory that an atomic releases by its own semantics.
-    StorageSet acquires{}; ///< The memory that an atomic acquires by its own semantics.
+    StorageSet releases{}; ///< The kinds of memory that an atomic's memory semantics release.
+    StorageSet acquires{}; ///< The kinds of memory that an atomic's memory semantics acquire.
     ImageAccess image{};
 
     // The members below are set once the whole program is decoded.
-    std::uint32_t site = 0; ///< The index in Program::accesses.
+    std::uint32_t site = 0; ///< The index of this access in Program::accesses.
     std::uint32_t op = 0;
-    std::uint32_t block = 0; ///< The index in Program::blocks.
+    std::uint32_t block = 0; ///< The index in Program::blocks of the code that contains this access.
     bool isUsed = false;     ///< Whether any operation uses the value that is read.
     bool waits = false;      ///< Whether this is an atomic or volatile read that decides when its loop ends.
     Peek peek = Peek::eNo;
-    /// If a subgroup operation takes the value at once, the operations between these positions cannot overtake the
-    /// read.
+    /// If the value read goes straight into a subgroup operation, the operations between these two indices in
+    /// Program::ops run only after every lane has done the read.
     std::uint32_t exchangedFrom = 0;
     std::uint32_t exchangedUntil = 0;
 
@@ -72,7 +72,7 @@ struct Access {
     [[nodiscard]] std::size_t addressOperands() const { return firstSubscript() + subscripts.size(); }
     /// Whether this is an atomic or volatile write, which another invocation may take as a sign that data is ready.
     [[nodiscard]] bool isFlagWrite() const { return role != Role::eRead && (isAtomic || isVolatile); }
-    /// Whether this access uses the result of an atomic, or waits for a volatile variable.
+    /// Whether this is an atomic whose result is used, or a volatile read that a loop spins on.
     [[nodiscard]] bool isFlagRead() const { return isUsed && (isAtomic || waits); }
 };
 

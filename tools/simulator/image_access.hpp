@@ -6,8 +6,8 @@
 
 namespace vksg::sim {
 
-/// The further details of an Access to an image. Access::variable is the image's, and the first operand is an index
-/// into that array of descriptors. Every operand has 32 bits.
+/// The extra fields of an Access to an image. Access::variable identifies the image, and the first operand is an index
+/// into its array of descriptors. Every operand has 32 bits.
 struct ImageAccess {
     // These constants number the operands that an access may have. A vector takes a number for each component.
     static constexpr std::size_t eImage = 0;
@@ -16,7 +16,7 @@ struct ImageAccess {
     static constexpr std::size_t eCoordinates = 2;
     static constexpr std::size_t eLayer = eCoordinates + 3; ///< The array layer, when sampling.
     static constexpr std::size_t eOffset = eLayer + 1;      ///< The texel offset, when sampling.
-    static constexpr std::size_t eLod = eOffset + 3; ///< The level is a float when sampling, and otherwise an integer.
+    static constexpr std::size_t eLod = eOffset + 3; ///< The mip level: a float when sampling, or else an integer.
     static constexpr std::size_t eMinLod = eLod + 1;
     static constexpr std::size_t eReference = eMinLod + 1;
     static constexpr std::size_t eGradients = eReference + 1;
@@ -25,7 +25,7 @@ struct ImageAccess {
 
     enum class Reading : std::uint8_t { eFetch, eSample, eGather, eLevel };
 
-    /// For each constant above, one more than that operand's index in Op::in, or 0 if the operation lacks it.
+    /// For each operand constant (eImage to eTexel), 1 + the operand's index in Op::in, or 0 if it is absent.
     std::array<std::uint8_t, eOperandCount> operands{};
     Reading reading = Reading::eFetch;
     std::uint32_t component = 0; ///< The component that a gather reads.

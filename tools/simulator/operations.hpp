@@ -11,7 +11,7 @@
 /// inlined, and composites are taken apart. `in` and `out` are the Op's operands and results.
 namespace vksg::sim {
 
-/// A register, which holds a scalar for each lane.
+/// The index of a simulator register, which holds one scalar for each lane.
 using Slot = std::uint32_t;
 /// An index into Program::ops.
 using Position = std::uint32_t;
@@ -24,8 +24,8 @@ using Handler = void (*)(Subgroup&, const Op&);
 
 /// What an operation does besides setting its results.
 enum class Effect : std::uint8_t {
-    eNone,      ///< The operation can be dropped if its results are not used.
-    eOnChecks,  ///< The operation must run for the checks, though the shader cannot tell whether it did.
+    eNone,      ///< The operation has no side effect, and can be dropped if its results are unused.
+    eOnChecks,  ///< The operation's only side effect is on error checks, such as race detection.
     eOnOthers,  ///< The operation changes memory, or what other lanes get.
     eEndsBlock, ///< The operation decides where the active lanes go next.
 };
@@ -35,11 +35,11 @@ struct With {
     static constexpr Effect effect = kind;
 };
 
-// Each struct below is a kind of operation. The headings name the files that define their handlers.
+// Each struct below is a kind of operation. A comment with a file name says where the next ones are executed.
 
 enum class Rounding : std::uint8_t { eNearest, eTowardZero, eUp, eDown };
 
-/// A function of up to three operands, lane by lane. Its result may take the place of an operand.
+/// A function of up to three operands, applied to each lane. The result may use the same register as an operand.
 struct Arithmetic : With<Effect::eNone> {
     const ScalarOperation* operation = nullptr;
     std::array<std::uint8_t, 3> widths{32, 32, 32}; ///< The widths of the operands, in bits.
@@ -52,15 +52,15 @@ Handler handlerFor(const Arithmetic& arithmetic); // execute/arithmetic.cpp
 // execute/variables.cpp
 
 struct Copy : With<Effect::eNone> {};
-/// Makes each result undefined.
+/// An operation that marks its result registers as holding undefined values.
 struct Undefine : With<Effect::eNone> {
     Cause cause = Cause::eUnwritten;
     const std::string* name = nullptr;
 };
-/// Makes each result undefined in the lanes whose in[0] is. It follows a Branch of kind eSelects or eShortCircuit,
-/// whose condition is in[0], and its results are the variables that the arms set.
+/// Marks its results as undefined in the lanes where in[0] is undefined. It follows a Branch of kind eSelects or
+/// eShortCircuit: in[0] is the branch's condition, and the results are the variables that the branch's arms set.
 struct Spoil : With<Effect::eNone> {};
-/// Reads an invocation's own variable at an index that is not constant.
+/// Reads a function or private variable at an array index that is not constant.
 struct LoadOwn : With<Effect::eNone> {
     Access* access = nullptr;
 };
@@ -84,13 +84,13 @@ struct Store : With<Effect::eOnOthers> {
 /// Updates memory and gives the old value. The operands after the address are the value and any comparator.
 struct Atomic : With<Effect::eOnOthers> {
     Access* access = nullptr;
-    Arithmetic update; ///< Combines the old value and the operand. Without an operation, the operand is written.
-    bool adds = false; ///< The update is an addition of integers, as most are.
+    Arithmetic update; ///< Combines the old value and the operand. If it is empty, the operand is stored.
+    bool adds = false; ///< Whether the atomic is an integer addition, which has a fast path.
     bool compares = false;
     bool isIdempotent = false; ///< Repeating the update changes nothing, as with a maximum.
-    bool retries = false; ///< The comparator is no constant, as in a loop that retries from the value that it found.
+    bool retries = false;      ///< Whether a compare-and-swap's comparator is not constant, as in a retry loop.
 };
-/// Gives the number of elements that fit between the access and the end of its buffer.
+/// Gives the length of a runtime array: the number of elements between its start and the end of its buffer.
 struct ArrayLength : With<Effect::eNone> {
     Access* access = nullptr;
     std::uint64_t stride = 1;
@@ -109,7 +109,7 @@ struct ReadImage : With<Effect::eOnChecks> {
 struct WriteImage : With<Effect::eOnOthers> {
     Access* access = nullptr;
 };
-/// Gives the Extent of a level, and then the number of levels.
+/// Queries an image's size. The results are the three dimensions of a mip level, and the number of mip levels.
 struct MeasureImage : With<Effect::eNone> {
     Access* access = nullptr;
 };
@@ -134,13 +134,13 @@ struct Match : With<Effect::eNone> {
 struct FirstLane : With<Effect::eNone> {};
 /// Gives the value that in[0] has in the lane numbered in[1].
 struct Shuffle : With<Effect::eNone> {};
-/// Reduces or scans in[0] among the lanes whose in[2] is equal. in[1] is the identity of the operation.
+/// A subgroup reduction or scan of in[0], done separately among lanes with equal in[2]. in[1] is the identity element.
 struct Combine : With<Effect::eNone> {
     enum class Extent : std::uint8_t { eAll, eInclusive, eExclusive }; ///< The values are spv::GroupOperation's.
     Arithmetic arithmetic;
     Extent extent = Extent::eAll;
 };
-/// Reads the shader clock, which counts the steps of the run.
+/// Reads the shader clock, which is simulated as the number of scalar operations executed so far.
 struct ReadClock : With<Effect::eOnChecks> {};
 Handler handlerFor(const Ballot& /*kind*/);
 Handler handlerFor(const Match& /*kind*/);
@@ -149,17 +149,18 @@ Handler handlerFor(const Shuffle& /*kind*/);
 Handler handlerFor(const Combine& /*kind*/);
 Handler handlerFor(const ReadClock& /*kind*/);
 
-/// Gives in[0], but undefined in a lane where it differs from the first active lane's.
+/// Copies in[0], and marks the result as undefined in each lane whose value differs from the first active lane's.
 struct RequireUniform : With<Effect::eNone> {
     const char* what = ""; ///< Names the operand in a message, such as "the lane of a broadcast".
     bool inQuad = false;   ///< The value needs to be the same only within each quad.
 };
-/// Reports a note if in[0], an index into push constants, is not the same in all lanes.
+/// Reports a warning (Fault::note) if in[0], an index into push constants, is not the same in all active lanes.
 struct CheckPushIndex : With<Effect::eOnChecks> {};
 struct CheckCluster : With<Effect::eOnChecks> {
     std::uint64_t lanes = 1;
 };
-/// Checks a subgroup operation on a path that leaves a loop. The decoder emits one before each, and drops the others.
+/// Warns of a subgroup operation on a path out of a loop that other lanes are still in. The decoder emits this check
+/// with each subgroup operation, and later removes the checks that are not on such a path.
 struct CheckReconvergence : With<Effect::eOnOthers> {
     bool isPromised = false; ///< The shader asks for maximal reconvergence, so the check is dropped.
     Position loopEnd = 0;
@@ -186,8 +187,8 @@ struct SubgroupBarrier : With<Effect::eOnOthers> {};
 
 /// The base of every operation that ends a block.
 struct Exit : With<Effect::eEndsBlock> {
-    std::array<Position, 2> targets{nowhere, nowhere}; ///< The targets are labels until decoding ends.
-    std::uint32_t steps = 0;                           ///< The steps that one lane takes in the block.
+    std::array<Position, 2> targets{nowhere, nowhere}; ///< Indices in Program::ops, or labels during decoding.
+    std::uint32_t steps = 0;                           ///< The scalar operations that a lane runs in the block.
     std::uint32_t block = 0;                           ///< The index in Program::blocks.
 };
 struct Jump : Exit {};
@@ -196,10 +197,10 @@ struct Retire : Exit {};
 struct Branch : Exit {
     enum class Kind : std::uint8_t {
         ePlain,
-        eSelects,      ///< The arms only set variables, so an undefined condition is saved in in[1] for a Spoil.
-        eShortCircuit, ///< This is eSelects for `&&` and `||`, where an undefined condition takes the first target.
+        eSelects,      ///< The arms only set variables. An undefined condition is saved in in[1] for a later Spoil.
+        eShortCircuit, ///< Like eSelects, for `&&` and `||`. An undefined condition takes the first target.
     };
-    Position rejoin = 0; ///< The position at which all lanes that reach the branch are sure to meet again.
+    Position rejoin = 0; ///< The index in Program::ops at which all lanes that reach the branch reconverge.
     Kind kind = Kind::ePlain;
 };
 struct WorkgroupBarrier : Exit {
@@ -219,16 +220,15 @@ using Payload = std::variant<Arithmetic, Copy, Undefine, Spoil, LoadOwn, StoreOw
 
 struct Op {
     Handler run = nullptr;
-    /// A handler may overwrite its results in inactive lanes too. A lane that is parked before this position may still
-    /// need the old values, which the subgroup then restores. The value is `nowhere` for an operation that ends a
-    /// block.
+    /// Executing an operation may overwrite its result registers in inactive lanes too. The old values are restored if
+    /// an inactive lane will resume before this index in Program::ops. It is `nowhere` for a block's terminator.
     Position resultsNeededBefore = 0;
     std::uint8_t width = 32;   ///< The width of the results, in bits.
     bool setsVariable = false; ///< Whether the results are variables rather than temporaries.
     std::span<Slot> in;
     std::span<Slot> out;
     Payload payload;
-    Position resultsNeededFrom = 0; ///< A lane that is parked before this position does not need the old results.
+    Position resultsNeededFrom = 0; ///< Inactive lanes that resume before this index do not need the old results.
     Position index = 0;
     std::uint32_t instruction = 0; ///< The index of the SPIR-V instruction that this operation came from.
 
@@ -236,14 +236,13 @@ struct Op {
     [[nodiscard]] bool is() const {
         return std::holds_alternative<Kind>(payload);
     }
-    /// Gives the payload without checking its kind, which a handler already knows.
+    /// Returns the payload as a `Kind`. The caller must know that it is one, since nothing checks that.
     template <class Kind>
     [[nodiscard]] const Kind& as() const {
         if (!is<Kind>()) __builtin_unreachable();
         return *std::get_if<Kind>(&payload);
     }
     [[nodiscard]] Effect effect() const;
-    /// The operation's access to memory, or null if it has none.
     [[nodiscard]] Access* access() const;
     [[nodiscard]] const Exit* exit() const;
     [[nodiscard]] Exit* exit();

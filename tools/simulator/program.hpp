@@ -18,7 +18,7 @@ struct Variable {
     std::uint32_t start = 0;
     std::uint32_t smallestAccess = 8; ///< The greatest number of bytes that divides every access's size and offset.
     bool zeroed = false;
-    bool isIndexed = false;           ///< Whether the variable is in registers, and LoadOwn or StoreOwn reach it.
+    bool isIndexed = false;           ///< Whether the variable is in registers and has a run-time index.
     std::vector<std::uint64_t> table; ///< The scalars of a variable that only ever holds one constant.
 };
 
@@ -29,7 +29,7 @@ struct BuiltIn {
     std::uint32_t component = 0;
 };
 
-/// Which invocations a shader wants in one quad.
+/// Which invocations the shader's derivative group mode puts in one quad: any, four in a row, or a 2x2 square.
 enum class Quads { eAny, eLinear, eSquare };
 
 /// A decoded entry point. Its blocks lie in structured order, so a subgroup that always runs the lanes that are
@@ -49,7 +49,7 @@ struct Program {
     std::pmr::monotonic_buffer_resource operands; ///< The storage behind Op::in and Op::out.
     std::deque<Access> accesses;
     std::set<std::string> names;
-    /// For each straight run of operations, the indices of the Interface::blocks that it contains.
+    /// For each basic block of `ops`, the indices in Interface::blocks of the SPIR-V blocks that it was made from.
     std::vector<std::vector<std::size_t>> blocks;
 
     Slot registers = 0;
@@ -62,11 +62,11 @@ struct Program {
     bool writesAddresses = false;
     std::uint32_t smallestAddressedAccess = 8;
     bool handsOver = false;        ///< Whether the program has a release, an atomic write and an atomic read.
-    bool hasNarrowAtomics = false; ///< Whether an atomic's scope leaves out invocations that can reach its memory.
+    bool hasNarrowAtomics = false; ///< Whether some atomic's scope excludes invocations that can access its memory.
     bool takesIndices = false;     ///< Whether the program uses the result of an atomic addition to a buffer.
 
-    /// For each Access::site, whether a run has found that the race check must record its accesses. Later runs start
-    /// from this knowledge, which saves them an attempt and changes no result. See History.
+    /// For each of `accesses`, whether a run has found that race detection must record it. Later runs record those
+    /// accesses from the start, which saves them a restart and changes no result. See History.
     mutable std::vector<std::atomic<bool>> isContended;
 };
 

@@ -23,16 +23,16 @@ enum class Cause : std::uint8_t {
 
 /// Where and why a value became undefined. It converts to false for a defined value.
 struct Undefined {
-    std::uint32_t origin = 0; ///< The operation that made the value.
+    std::uint32_t origin = 0; ///< The index in Program::ops of the operation that made the value undefined.
     std::uint32_t detail = 0; ///< The offset, index, lane or shift that the operation was given.
     Cause cause = Cause::eNone;
     bool partial = false; ///< Only some bits are undefined, and `detail` is their mask.
-    /// For a read out of bounds, which index left its array, counted from 1. It is 0 if the memory ended first.
+    /// For a read out of bounds, which array index (counted from 1) was out of range, or 0 if it overran the buffer.
     std::uint8_t subscript = 0;
-    Sources sources = 0; ///< In a traced run, the inputs that `detail` depends on.
+    Sources sources = 0; ///< The taint bits of the inputs that `detail` depends on, if Dispatch::traced is set.
 
     explicit operator bool() const { return cause != Cause::eNone; }
-    /// The same cause, for a result in which every bit is undefined.
+    /// Returns a copy with the same cause, in which every bit of the value counts as undefined.
     [[nodiscard]] Undefined inAllBits() const {
         return partial ? Undefined{origin, ~0U, cause, true, 0, sources} : *this;
     }
@@ -45,29 +45,29 @@ struct Cell {
     Undefined undefined;
 };
 
-/// The taint bits that a traced run keeps for each value.
+/// The taint bits that are tracked for each value when Dispatch::traced is set.
 namespace tag {
 inline constexpr std::uint32_t sources = 0xFFFF;
-// The next three are the members of OrderDependence. Only a value in memory has `orderOfAddress`.
+// These bits mark a dependence on the order of atomics (see OrderDependence). `orderOfAddress` is set only in memory.
 inline constexpr std::uint32_t orderOfValue = 1U << 16;
 inline constexpr std::uint32_t orderOfBranch = 1U << 17;
 inline constexpr std::uint32_t orderOfAddress = 1U << 18;
-/// Rounding has led to a pole or out of a function's domain, so the rounding error has no bound.
+/// Marks a value whose rounding error is unbounded, as when rounding made the operand of a square root negative.
 inline constexpr std::uint32_t unboundedError = 1U << 19;
-inline constexpr std::uint32_t isFloat = 1U << 20; ///< The bits, and so the rounding error, are those of a float.
-/// The bits hold rounded half floats, whose own errors are no longer known.
+inline constexpr std::uint32_t isFloat = 1U << 20; ///< Marks a value as a float, so Trace::error is a float's error.
+/// Marks a value that contains the bits of rounded 16-bit floats, whose rounding errors are no longer tracked.
 inline constexpr std::uint32_t packsHalves = 1U << 21;
 
-/// The tags that a value takes from the addresses and the conditions that selected it.
+/// The taint bits that a value inherits from the addresses and the conditions that selected it.
 inline constexpr std::uint32_t dependences = sources | orderOfValue | orderOfBranch;
-/// The tags that a result takes from its operands.
+/// The taint bits that the result of an arithmetic operation inherits from its operands.
 inline constexpr std::uint32_t inherited = dependences | unboundedError;
 } // namespace tag
 
-/// What a traced run knows of a value.
+/// The taint bits and the rounding error of a value, which are tracked when Dispatch::traced is set.
 struct Trace {
     std::uint32_t tags = 0;
-    float error = 0; ///< What exact arithmetic would have given, less the value.
+    float error = 0; ///< The rounding error: the result of exact arithmetic minus the computed value.
 };
 
 struct TracedValue {

@@ -48,7 +48,7 @@ struct Behaviour {
     LaneOrder order = LaneOrder::eIndex;
 };
 
-/// Taint bits. The caller gives them to its inputs, and a traced run says which of those inputs a fault depends on.
+/// Taint bits that the caller assigns to inputs. With Dispatch::traced, each Fault says which inputs it depends on.
 using Sources = std::uint16_t;
 
 /// The memory behind one descriptor. Bindings may overlap. Memory that the shader only reads is never written.
@@ -58,7 +58,7 @@ struct Binding {
     std::uint32_t element = 0; ///< The index in an array of descriptors.
     std::span<std::byte> memory;
     Sources sources = 0;
-    std::shared_ptr<const ImageView> image{}; ///< An image descriptor has this in place of `memory`.
+    std::shared_ptr<const ImageView> image{}; ///< The image of an image descriptor, for which `memory` is unused.
     std::shared_ptr<const Sampler> sampler{};
 };
 
@@ -69,7 +69,7 @@ struct AddressRange {
     Sources sources = 0;
 };
 
-/// A step is one scalar operation of one invocation. The default limit takes a few seconds if only one lane is active.
+/// The default of Dispatch::stepLimit, in scalar operations. It takes a few seconds to reach with one active lane.
 inline constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 28;
 
 /// The schedule that runs workgroups one after another, with subgroups and lanes in ascending order too.
@@ -81,7 +81,7 @@ inline constexpr std::uint32_t interleaved = 1;
 /// What a device promises of an access past the end of a bound buffer.
 enum class BufferRobustness : std::uint8_t {
     eNone,
-    eAccess,  ///< As robustBufferAccess: the value read is undefined, and a write is a note.
+    eAccess,  ///< As robustBufferAccess: a read gives an undefined value, and a write is only a warning.
     eAccess2, ///< As robustBufferAccess2: a read gives 0, and a write is dropped.
 };
 
@@ -89,7 +89,7 @@ enum class BufferRobustness : std::uint8_t {
 struct Robustness {
     BufferRobustness uniformBuffers = BufferRobustness::eNone;
     BufferRobustness storageBuffers = BufferRobustness::eNone;
-    bool images = false; ///< As robustImageAccess. Without it, reading a texel outside an image is a note.
+    bool images = false; ///< As robustImageAccess. Without it, reading a texel outside an image gives a warning.
 };
 
 struct Dispatch {
@@ -104,24 +104,24 @@ struct Dispatch {
     bool nullDescriptor = false; ///< As the Vulkan feature: a missing or empty binding reads as 0 and drops writes.
     bool maintenance8 = false;   ///< As the Vulkan feature: the remainder of a negative number is defined.
 
-    /// A workgroup that takes more steps than this is an `endless` fault, and ends the run. Steps that it spends
-    /// waiting are divided by the number of live workgroups.
+    /// A workgroup that executes more scalar operations than this is reported as an endless loop, which ends the run.
+    /// Operations spent in spin-waits are divided by the number of workgroups that are running.
     std::uint64_t stepLimit = defaultStepLimit;
-    /// A dispatch is refused once it has taken this many steps in all, or is on course to take twice as many.
+    /// A dispatch is refused once it has executed this many scalar operations, or is projected to need twice as many.
     std::uint64_t totalStepLimit = std::numeric_limits<std::uint64_t>::max();
     /// Another thread or a signal handler may set this flag, which ends the run within milliseconds.
     const std::atomic<bool>* cancel = nullptr;
 
-    /// `inOrder`, `interleaved`, or a greater number, which is the seed of an interleaving in shuffled order.
+    /// The order of execution: `inOrder`, `interleaved`, or a greater number, which seeds a random interleaving.
     std::uint32_t schedule = inOrder;
-    /// A traced run also follows rounding errors, the order of atomics and Sources through every value, for
-    /// Outcome::written and Fault::sources. It leaves the same values in the buffers, and takes longer.
+    /// Whether to track each value's rounding error, and its dependence on inputs and on the order of atomics, for
+    /// Outcome::written and Fault::sources. Such a "traced" run computes the same values, and takes longer.
     bool traced = false;
-    /// In a traced run, floats are compared, and converted to integers, as if no earlier operation had rounded.
+    /// With `traced`, makes float comparisons and conversions to integers act as if no earlier operation had rounded.
     bool unrounded = false;
 };
 
-/// A run never reports eDiffers, which comes of comparing two runs. eReconvergence is always a note.
+/// The kinds of error in a shader. eDiffers is found only by comparing two runs, and eReconvergence is only a warning.
 enum class FaultKind {
     eDiffers,
     eOutOfBounds,
@@ -139,9 +139,9 @@ inline constexpr std::array<std::string_view, 9> faultKindNames{
     "differs", "out-of-bounds", "undefined", "race", "barrier", "cluster", "endless", "progress", "reconvergence"};
 constexpr std::string_view name(FaultKind kind) { return faultKindNames.at(static_cast<std::size_t>(kind)); }
 
-/// An instruction of the module. The strings are the module's own bytes, and empty without debug information.
+/// The source location of a SPIR-V instruction. The strings are unescaped, and empty without debug information.
 struct Place {
-    std::uint32_t instruction = 0; ///< The index among the module's instructions, which identifies the place.
+    std::uint32_t instruction = 0; ///< The index of the instruction in the SPIR-V module.
     std::string function;
     std::string file;
     std::uint32_t line = 0; ///< The source line, or 0 if it is unknown.
@@ -152,15 +152,15 @@ struct Place {
 /// All occurrences of one kind of fault at one instruction.
 struct Fault {
     FaultKind kind = FaultKind::eDiffers;
-    bool note = false;   ///< A note breaks only the specification, and no real GPU is known to go wrong.
+    bool note = false;   ///< Whether this is only a warning: it breaks the specification, but works on known GPUs.
     std::string message; ///< Describes the first occurrence. It quotes the module's names without escaping.
     Place place;
     std::uint64_t count = 1;
     std::uint32_t origin = 0;       ///< For an undefined value, the instruction that made it.
     bool betweenWorkgroups = false; ///< For a race, whether it was always between two workgroups.
     bool betweenWrites = false;     ///< For a race, whether it was always between two plain writes.
-    /// In a traced run, the inputs that the faulty index, address, shift, divisor or lane number depended on every
-    /// time. For an `endless` or a `progress` fault, the inputs that decided the workgroup's branches.
+    /// With Dispatch::traced, the inputs that the faulty index, address, shift, divisor or lane number depended on in
+    /// every occurrence. For eEndless and eProgress, the inputs that the workgroup's branches depended on.
     Sources sources = 0;
 };
 
@@ -169,7 +169,7 @@ struct Fault {
 struct OrderDependence {
     bool ofValue : 1 = false;   ///< The value came from an atomic's result, or from the last atomic exchange.
     bool ofAddress : 1 = false; ///< The value's address came from an atomic's result.
-    /// The value was set under a branch that an atomic's result decided, or after a `break` or `return` that it did.
+    /// The value was set under a branch on an atomic's result, or after a `break` or `return` under such a branch.
     bool ofBranch : 1 = false;
 
     [[nodiscard]] bool any() const { return ofValue || ofAddress || ofBranch; }
@@ -179,8 +179,8 @@ struct OrderDependence {
 /// What a run knows of the last write to a scalar of a buffer, for comparing the scalar with another run's.
 struct Written {
     std::uint32_t bytes = 0; ///< The scalar's size, or 0 if no scalar that was written starts at this byte.
-    bool isFloat = false;    ///< In a traced run, this also holds for a float that was stored as an integer's bits.
-    // Only a traced run sets the members below.
+    bool isFloat = false;    ///< Whether the scalar is a float. Dispatch::traced also finds floats stored as integers.
+    // The members below are set only if Dispatch::traced is.
     double roundingError = 0; ///< The distance between the value and the result of exact arithmetic.
     OrderDependence order;
 };
@@ -188,26 +188,27 @@ struct Written {
 struct ImageReach {
     std::uint64_t accesses = 0;
     std::uint64_t outside = 0;
-    Extent extent{}; ///< The extent that would contain the accesses outside, except those at negative coordinates.
+    Extent extent{}; ///< The image size that would contain the out-of-bounds accesses, except negative ones.
 };
 
 struct Outcome {
-    std::vector<Fault> faults;    ///< The faults and the notes, in the order of their first occurrence.
+    std::vector<Fault> faults;    ///< The errors and warnings, in the order of their first occurrence.
     std::vector<bool> reached;    ///< For each of Interface::blocks, whether it ran.
-    bool finished = true;         ///< False after an `endless` or a `progress` fault, and after cancellation.
+    bool finished = true;         ///< False if the run was cancelled, or stopped at an endless loop or a deadlock.
     bool cancelled = false;       ///< Dispatch::cancel ended the run.
     bool wrote = false;           ///< Whether any buffer was written.
     bool atomicsCompeted = false; ///< Several invocations of one workgroup used the results of one atomic variable.
-    bool roundingDecided = false; ///< In a traced run: Dispatch::unrounded would have made a difference.
-    std::uint64_t steps = 0;      ///< The steps of the workgroup that took the most.
+    /// With Dispatch::traced, whether rounding changed a float comparison or a conversion to an integer.
+    bool roundingDecided = false;
+    std::uint64_t steps = 0; ///< The most scalar operations that any one workgroup executed.
     std::uint64_t totalSteps = 0;
-    std::uint64_t slowSteps = 0; ///< The steps that were checked lane by lane, which takes many times as long.
-    std::vector<Observation> observations; ///< For each of Survey::probes, if the kernel has probes.
-    /// For each of Interface::buffers that an access ran past, the bytes that it would have needed.
+    std::uint64_t slowSteps = 0;           ///< The work done on the simulator's slow paths, counted per lane.
+    std::vector<Observation> observations; ///< The coverage data for each of Survey::probes, if enabled.
+    /// The size in bytes that each buffer accessed past its end would have needed, by index in Interface::buffers.
     std::map<std::size_t, std::uint64_t> overruns;
-    /// For each of Dispatch::addresses that is the last to start before an address out of bounds, the bytes needed.
+    /// For each of Dispatch::addresses that was accessed past its end, by index, the size in bytes that it needed.
     std::map<std::size_t, std::uint64_t> addressOverruns;
-    /// The accesses to each of Interface::buffers that is an image, counting only those with integer coordinates.
+    /// For each image, by index in Interface::buffers, statistics of the accesses that used integer coordinates.
     std::map<std::size_t, ImageReach> imageReach;
     /// Describes the last write to an address in the dispatch's memory, without reading that memory. The function keeps
     /// the run's record of accesses alive, which is up to four times the size of what was written.
@@ -230,7 +231,7 @@ struct Layout {
     const Layout* pointee = nullptr; ///< The type behind a buffer device address. It lives as long as the Kernel.
 };
 
-/// A scalar in a block, named as the shader would: "lights[3].colour[1]".
+/// A scalar in a buffer or a push constant block, named as in the shader's source: "lights[3].colour[1]".
 struct Field {
     std::string name;
     std::uint64_t offset = 0;
@@ -242,7 +243,7 @@ struct Block {
     std::shared_ptr<const Layout> layout;
 
     [[nodiscard]] Field fieldAt(std::uint64_t offset) const;
-    /// Does what fieldAt() does, but leaves the name empty, which is quicker.
+    /// Finds the scalar at a byte offset. It is quicker than fieldAt(), since it leaves Field::name empty.
     [[nodiscard]] Field scalarAt(std::uint64_t offset) const;
 };
 
@@ -261,13 +262,13 @@ struct Buffer : Block {
     [[nodiscard]] bool isSampler() const { return hasSampler && !image; }
 };
 
-/// A basic block of a function that the entry point can call. All calls share it.
+/// A basic block of a function that the entry point can call. All inlined copies of the function share one CodeBlock.
 struct CodeBlock {
-    Place place;          ///< The block's first instruction that has a line, or else its label.
+    Place place;          ///< The location of the block's first instruction with a line number, or of its label.
     bool isEmpty = false; ///< Whether the block does nothing but jump or return.
 };
 
-/// What a specialized entry point needs and does.
+/// The workgroup size, the resources and other static properties of a specialized entry point.
 struct Interface {
     std::array<std::uint32_t, 3> workgroupSize{};
     std::uint64_t sharedBytes = 0;
@@ -280,7 +281,7 @@ struct Interface {
     std::array<bool, 3> readsWorkgroupId{};
     bool usesAddresses = false;
     bool hasAtomics = false; ///< Whether the shader has an atomic on any memory, shared memory included.
-    /// Whether the shader has an atomic, a volatile access or a fence of the device's scope on buffers or images.
+    /// Whether the shader has an atomic, a volatile access or a device-scope memory barrier on buffers or images.
     bool synchronizes = false;
 };
 
@@ -304,7 +305,7 @@ private:
 /// A specialized and decoded entry point. Copies are cheap, and any number of threads may run one at once.
 class Kernel {
 public:
-    /// An empty `entry` means the only compute entry point. Probes make runs report their coverage. Throws Refusal.
+    /// An empty `entry` means the only compute entry point. `withProbes` makes runs report coverage. Throws Refusal.
     explicit Kernel(const Shader& shader, std::string_view entry = {}, const Specialization& specialization = {},
                     bool withProbes = false);
     explicit Kernel(std::span<const std::uint32_t> spirv, std::string_view entry = {},
@@ -312,12 +313,12 @@ public:
         : Kernel(Shader{spirv}, entry, specialization) {}
 
     [[nodiscard]] const Interface& interface() const;
-    /// The survey is empty unless the kernel has probes.
+    /// Describes the instructions that are instrumented for coverage. It is empty unless `withProbes` was set.
     [[nodiscard]] const Survey& survey() const;
     [[nodiscard]] Place place(std::uint32_t instruction) const;
 
-    /// Runs a dispatch on the calling thread, in the caller's memory. The cost follows the memory that is touched, not
-    /// the memory that is bound. Throws Refusal.
+    /// Runs a dispatch on the calling thread, directly in the caller's buffers. The cost grows with the memory that the
+    /// shader accesses, not with the memory that is bound. Throws Refusal.
     [[nodiscard]] Outcome run(const Dispatch& dispatch, const Behaviour& behaviour) const;
 
 private:

@@ -10,12 +10,11 @@ namespace {
 
 using Base = Access::Base;
 
-/// The base and the offset that the operands of an access give for one lane.
 struct Indexing {
     std::uint64_t base = 0;
     std::uint64_t offset = 0; ///< A negative offset wraps around.
-    Undefined undefined;      ///< The first operand that is undefined.
-    Undefined outsideArray;   ///< The first index that lies outside its array.
+    Undefined undefined;      ///< Set if an address operand is undefined, to the cause of the first such.
+    Undefined outsideArray;   ///< Set if an index lies outside its array, to describe the first such.
     Sources sources = 0;
 };
 
@@ -40,7 +39,6 @@ Indexing indexingOf(const Subgroup& group, const Op& op, const Access& access, s
     return result;
 }
 
-/// The type of the image or texel buffer that an access goes to, or null for other memory.
 const ImageType* imageTypeOf(const Program& program, const Access& access) {
     const Variable& variable = program.variables[access.variable];
     if (variable.home != Variable::Home::eBuffer) return nullptr;
@@ -50,7 +48,7 @@ const ImageType* imageTypeOf(const Program& program, const Access& access) {
 
 } // namespace
 
-/// Records how large the memory would have had to be. Returns whether the device makes the access harmless.
+/// Records the size that an overrun buffer needed. Returns whether the device makes the overrun harmless.
 bool Bounds::overrun(const Subgroup& group, const Access& access, const Region* region, std::uint64_t offset) {
     const auto raise = [&](std::uint64_t& needed) { needed = std::max(needed, std::min(offset, ones(32)) + 8); };
     if (access.base == Base::eAddress) {

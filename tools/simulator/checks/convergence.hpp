@@ -3,22 +3,23 @@
 #include "../execute/subgroup.hpp"
 #include "faults.hpp"
 
-/// Checks what lanes must agree on, and where they must be together.
+/// Checks of barriers, cluster sizes, reconvergence, and operands that must be uniform.
 ///
-/// Invariant: all invocations of a workgroup wait at the same barrier, an operand that Vulkan wants uniform is the same
-/// in all active lanes, and a cluster fits its subgroup. The simulator reconverges lanes as early as it can, and no
-/// subgroup operation relies on that unless the shader asks for maximal reconvergence.
+/// They report a workgroup whose invocations do not all wait at the same barrier, a non-uniform operand that Vulkan
+/// requires to be uniform, a cluster that is larger than its subgroup, and a subgroup operation that relies on early
+/// reconvergence although the shader does not ask for maximal reconvergence.
 namespace vksg::sim {
 
 /// The active lanes whose value differs from that of the first active lane of their subgroup or quad.
 LaneMask differingLanes(const Subgroup& group, Slot slot, unsigned width, bool inQuad);
 
-// Each of these three checks the operation whose payload has its name.
+// These functions execute the operations CheckPushIndex, CheckCluster and CheckReconvergence.
 void checkPushIndex(const Subgroup& group, const Op& op, Faults& faults);
 void checkCluster(const Subgroup& group, const Op& op, Faults& faults);
 void checkReconvergence(const Subgroup& group, const Op& op, Faults& faults);
 
-/// Checks a workgroup in which no subgroup can run, and some wait. Returns the barrier that the first waits at.
+/// Reports an error unless all invocations wait at one barrier, and returns the first waiting subgroup's barrier. Call
+/// it when no subgroup can run and at least one is waiting.
 const Op& checkBarrier(std::span<const Subgroup> subgroups, Faults& faults);
 
 } // namespace vksg::sim

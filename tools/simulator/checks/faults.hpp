@@ -4,19 +4,19 @@
 
 namespace vksg::sim {
 
-/// Collects a run's faults and notes, each place once.
+/// Collects the errors and warnings of a run, with one entry for each instruction and kind of fault.
 class Faults {
 public:
     enum class Severity : std::uint8_t {
         eFault,
         eNote,
-        eUndecided, ///< A note that the check which reported it may still turn into a fault.
+        eUndecided, ///< A warning that the race check may still turn into an error when the run ends.
     };
 
     explicit Faults(const Program& program) : program_(&program) {}
 
-    /// Counts one occurrence. `describe` gives the message, and is called only for the first. The Fault keeps its
-    /// address.
+    /// Counts one occurrence of a fault. `describe` returns the message, and is called only for the first occurrence.
+    /// The returned reference stays valid when more faults are reported.
     Fault& report(FaultKind kind, const Op& op, Sources sources, auto describe, Severity severity = Severity::eFault) {
         Fault& fault = find(kind, op, severity);
         if (fault.count++ == 0) {
@@ -28,12 +28,12 @@ public:
     }
     void note(FaultKind kind, const Op& op, auto describe) { report(kind, op, 0, describe, Severity::eNote); }
 
-    /// Gives " (line 12)" for `other`, or nothing if its line is unknown or the same as that of `op`.
+    /// Returns the source line of `other` as " (line 12)", or "" if that line is unknown or is also the line of `op`.
     [[nodiscard]] std::string lineOf(const Op& other, const Op& op) const;
 
-    /// Moves the occurrences of one finding into another. A note that is merged into a fault adds nothing to it.
+    /// Empties `dropped`, and adds its count to `kept` unless one is a warning and the other an error.
     static void merge(Fault& kept, Fault& dropped);
-    /// Gives the findings. A place keeps one of each kind, and a fault takes precedence over a note.
+    /// Moves the faults out, one for each instruction and kind. An error replaces a warning of the same kind.
     std::vector<Fault> take();
 
 private:

@@ -11,10 +11,10 @@ using Relation = Ordering::Relation;
 
 constexpr std::size_t indexOf(Role role) { return static_cast<std::size_t>(role); }
 
-/// The index of the array in History::more_ that holds each granule's latest read.
+/// The index of the array in History::more_ that holds the latest read of each memory location.
 constexpr std::size_t readPlane = 1;
 
-/// Repeats a Timestamp in every element of `Word`, which is one Timestamp or a Chunk of them.
+/// Broadcasts a Timestamp to `Word`, which is either one Timestamp or a SIMD vector of them.
 template <class Word>
 VKSG_INLINE Word all(Timestamp timestamp) {
     if constexpr (std::is_same_v<Word, Timestamp>) return timestamp;
@@ -33,14 +33,14 @@ bool areAtomicTogether(const Earlier& earlier, const Subgroup& group, const Acce
 
 } // namespace
 
-/// The fast path for a granule that at most one invocation has touched, where the new access plainly does not race.
+/// The race check's fast path, for a location that at most one invocation has touched and an access that cannot race.
 struct History::FastPath {
     Timeline::Starts starts;
-    /// The bits that two timestamps share if one invocation made both, and no other has touched the granule.
+    /// The mask of bits in which two timestamps agree if one invocation made both and no other access is recorded.
     Timestamp ownBits;
     Timestamp readBit; ///< This is timestamp::ownReadBit for a read, and otherwise 0.
 
-    /// The granule's new timestamp after the access `mine`, or 0 if the slow path must decide.
+    /// Returns the timestamp that replaces `old` after the access `mine`, or 0 if the full race check is needed.
     template <bool writes, class Word>
     [[nodiscard, gnu::always_inline]] Word next(Word old, Word mine, Word unchanged) const {
         const Word none{};
@@ -56,8 +56,8 @@ struct History::FastPath {
         } else {
             const auto replaces =
                 isEmpty || isReadBeforeBarrier || (isOwn && ((old ^ mine) & timestamp::roleMask) == 0);
-            // A write that the invocation made at the same time stands for this read, since anything racing with one
-            // races with both.
+            // This read need not be recorded if the same invocation wrote the location at the same logical time, since
+            // anything that races with the read also races with that write.
             const Word beside = all<Word>(readBit) != 0 ? old | timestamp::ownReadBit : none;
             const Word afterOwnWrite = old >= all<Word>(starts.now) ? old : beside;
             const Word kept = isOwn && (old & timestamp::writeBit) != 0 ? afterOwnWrite : none;
@@ -124,7 +124,7 @@ std::uint64_t History::granuleOf(const Visit& visit, std::uint32_t lane, std::ui
     return (visit.places->region->start + visit.places->of(lane) + visit.skip + byte) >> shift_;
 }
 
-/// Records an access to one granule a lane, from `granule` on. Returns the lanes that need the slow path.
+/// Records an access in which lane `i` touches location `granule + i`. Returns the lanes that need the full check.
 template <bool writes>
 LaneMask History::recordConsecutive(const Visit& visit, const FastPath& fastPath, std::uint64_t granule,
                                     Timestamp first) {
@@ -196,7 +196,7 @@ inline Timestamp* History::reads(const Launch& launch) {
     return more_[readPlane].data();
 }
 
-/// Records an access by many lanes to one place. The first and the last lane stand for the rest, unless one races.
+/// Records an access by many lanes to one address. Where it is safe, only the first and the last lane are checked.
 [[gnu::noinline]] void History::recordOnePlace(const Visit& visit, Timestamp first, std::uint32_t byte) {
     const LaneMask lanes = visit.places->lanes;
     const auto races = [&](std::uint32_t lane) {
@@ -210,7 +210,7 @@ inline Timestamp* History::reads(const Launch& launch) {
     if (races(lanes.last()) && visit.access->role == Role::eRead) between.forEach(races);
 }
 
-/// Checks one lane's access against all that the granule keeps, and records it. Returns whether the access races.
+/// Checks one lane's access against every access recorded for its location, and records it. Returns whether it races.
 [[gnu::noinline]] bool History::recordSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte,
                                              Timestamp mine) {
     const Access& access = *visit.access;
@@ -256,7 +256,7 @@ bool History::racesWith(const Visit& visit, std::uint32_t lane, std::uint32_t by
     ++visit.races->pairsChecked;
     Relation relation = ordering.relation(earlier, group, lane, access, storage_);
     if (relation == Relation::eOrdered) return false;
-    // The workgroup that was last to count itself has seen all the others' atomics, and may reset the counter.
+    // The last workgroup to increment an atomic counter has seen all the others' increments, so it may reset it.
     if (relation == Relation::eOtherWorkgroup && access.role == Role::eWrite && other == record.atomics.furthest &&
         earlier.access->isUsed && timeline_->isOfRunningWorkgroup(record.atomics.latest))
         relation = Relation::eHandoverWithoutFence;
@@ -284,8 +284,8 @@ inline void History::keep(Pair& pair, Timestamp mine, Clock lastBarrier) const {
     pair.latest = mine;
 }
 
-/// Whether a reader may be among several invocations that wrote the same value, so that its read is in order. Only the
-/// first and the last writer are kept, but invocations run in order, so any between those two may have written too.
+/// Whether the reading invocation may be one of several that wrote the same value, which makes its read harmless. Only
+/// the first and the last writer are recorded, but invocations run in order, so any between them may be a writer too.
 bool History::mayHaveWrittenToo(const Record& record, const Visit& visit, std::uint32_t lane, Timestamp mine) const {
     if (record.repeat == 0) return false;
     const Ordering& ordering = visit.group->workgroup().ordering;

@@ -8,26 +8,26 @@ namespace vksg::sim {
 
 class Races;
 
-/// The accesses to one Memory that a later access could race with, kept for each granule. A granule has the size of the
-/// smallest access.
+/// The race detector's record of earlier accesses to one Memory. The record is kept for each granule, which is a unit
+/// of memory with the size of the smallest access.
 ///
-/// Invariant: if no barrier orders a new access after an earlier one that conflicts with it, that is also true of one
-/// of the accesses that the granule keeps. It keeps the last write that changed it, and the last write since then that
-/// did not. Of the later reads, and of the later atomics, it keeps the latest and the one whose invocation is furthest
-/// from that. Two are enough, since the next writer cannot be close to both.
+/// Invariant: if a new access races with any earlier one, it also races with one that the granule keeps. A granule
+/// keeps the last write that changed it, and the last write since then that did not. Of the later reads, and of the
+/// later atomics, it keeps two: the latest, and the one whose invocation is furthest from the latest's (another
+/// workgroup is further than another subgroup). Two are enough, since the next writer cannot be close to both.
 ///
-/// Most reads never meet a write, so only the range of bytes that they cover is kept. If a write falls into that range
-/// after all, the run starts again, and records each read of those instructions. Atomics are treated in the same way.
+/// Most reads never conflict with a write, so at first only the range of bytes that was read is kept. If a write falls
+/// into that range, the run restarts and records each read of those instructions. The same goes for atomics.
 class History {
 public:
     History(Timeline& timeline, Storage storage, std::uint32_t id, std::uint64_t bytes, unsigned granuleShift);
     History(const History&) = delete;
     History& operator=(const History&) = delete;
 
-    /// Each lane reads `bytes` at its place. Any conflict with an earlier access goes to `races`.
+    /// Records that each lane reads `bytes` bytes at its offset in `places`, and reports any conflict to `races`.
     void onRead(const Subgroup& group, Races& races, const Access& access, const Places& places, std::uint32_t bytes);
-    /// The fast path of onRead(), for a plain read that needs no record and is far from any write. Returns false, and
-    /// does nothing, for any other read.
+    /// The fast path of onRead(), for a plain read that need not be recorded and lies outside the range of bytes
+    /// written so far. Returns false, and does nothing, for any other read.
     bool tryFastRead(const Access& access, const Places& places) {
         if (access.site >= isListed_.size() || isListed_[access.site] == 0 || access.isFlagRead()) return false;
         const std::uint64_t start = places.region->start + places.start;
@@ -36,27 +36,26 @@ public:
         covers_[0].unrecorded.add(range);
         return true;
     }
-    /// Each lane writes `bytes`, starting `skip` bytes past its place. `unchanged` is 1 where the value stays the same.
+    /// Records a write at `skip` bytes past each lane's offset. `unchanged` is 1 for lanes that rewrote the old value.
     void onWrite(const Subgroup& group, Races& races, const Access& access, const Places& places, std::uint32_t skip,
                  std::uint32_t bytes, const LaneWords& unchanged);
-    /// Forgets which bytes have been covered, once no access so far can race any more.
+    /// Clears the ranges of bytes that were read and written. Call it when no earlier access can race any more.
     void forgetRanges();
 
-    /// The last access to have written a byte, if any has. A byte between two that atomics wrote may count as theirs.
+    /// Returns the access that last wrote a byte, or null. An unwritten byte between two atomics may yield an atomic.
     [[nodiscard]] const Access* writerOf(std::uint64_t offset) const;
 
-    /// Replaces the event in every Timestamp by its element of `events`, after the Timeline has been compacted.
+    /// Replaces event number `i` by `events[i]` in every stored Timestamp, after the Timeline has been compacted.
     void renumber(const std::vector<Timestamp>& events, unsigned eventShift);
 
 private:
-    /// A range of bytes.
     struct Range {
         std::uint64_t begin = ~std::uint64_t{0};
         std::uint64_t end = 0;
         [[nodiscard]] bool overlaps(const Range& other) const { return begin < other.end && other.begin < end; }
         void add(const Range& other) { *this = {std::min(begin, other.begin), std::max(end, other.end)}; }
     };
-    /// The bytes that the accesses of one role have covered, with and without a record for each granule.
+    /// The byte ranges that the accesses of one Access::Role have touched, split by whether each access was recorded.
     struct Cover {
         Range recorded;
         Range unrecorded;
@@ -73,7 +72,6 @@ private:
         Pair atomics;
     };
     struct FastPath;
-    /// The arguments of one call of onRead() or onWrite().
     struct Visit {
         const Subgroup* group;
         Races* races;
@@ -81,7 +79,7 @@ private:
         const Places* places;
         std::uint32_t skip;
         std::uint32_t bytes;
-        const LaneWords* unchanged; ///< All zeros for a read.
+        const LaneWords* unchanged; ///< For each lane, 1 if it wrote the value that was already there.
     };
 
     [[nodiscard]] bool needsRecord(const Visit& visit);
@@ -112,10 +110,11 @@ private:
     std::uint64_t granules_;
     Range written_;
     const Access* lastAtomic_ = nullptr; ///< The last atomic that was not recorded.
-    std::array<Cover, 3> covers_;        ///< By Access::Role.
-    std::vector<std::uint8_t> isListed_; ///< For each Access::site, whether it is in a Cover's `sites`.
-    std::array<void (*)(History*, const Visit*), 2> recordRow_; ///< The second function is for plain writes.
-    /// `main_` has each granule's write, or else its latest atomic or read. `more_` has the rest of its Record.
+    std::array<Cover, 3> covers_;        ///< The byte ranges accessed so far, indexed by Access::Role.
+    std::vector<std::uint8_t> isListed_; ///< For each of Program::accesses, whether a Cover's `sites` lists it.
+    std::array<void (*)(History*, const Visit*), 2> recordRow_; ///< Element 0 records reads and atomics, and 1 writes.
+    /// `main_` has one Timestamp for each unit of memory: its write, or else its latest atomic or read. `more_` has the
+    /// other members of that unit's Record.
     ZeroedArray<Timestamp> main_;
     std::array<ZeroedArray<Timestamp>, 5> more_;
 };

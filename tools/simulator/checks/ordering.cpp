@@ -8,13 +8,12 @@ namespace {
 constexpr std::size_t indexOf(Storage storage) { return static_cast<std::size_t>(storage); }
 constexpr std::size_t indexOf(Scope scope) { return static_cast<std::size_t>(scope); }
 
-/// The scopes at which data can be handed over, up to `widest`.
 std::span<const Scope> scopesUpTo(Scope widest) {
     static constexpr std::array scopes{Scope::eSubgroup, Scope::eWorkgroup, Scope::eDevice};
     return std::span{scopes}.first(indexOf(widest));
 }
 
-/// An atomic in shared memory reaches no other workgroup, whatever scope it names.
+/// The effective scope of an atomic. In shared memory it is at most the workgroup, whatever scope the atomic names.
 Scope reachOf(const Access& access, const Places& places) {
     return std::min(access.coherence,
                     places.region->memory->storage == Storage::eShared ? Scope::eWorkgroup : Scope::eDevice);
@@ -39,7 +38,7 @@ Ordering::Ordering(const Launch& launch, DeviceOrder& device)
     : device_(&device), subgroups_(launch.subgroupCount), lanesMet_(launch.subgroupCount),
       handovers_(launch.program->handsOver ? launch.subgroupCount : 0) {}
 
-// The plain clocks need no reset, since those of an earlier workgroup are all less than this one's start.
+// The times in `subgroups_` need no reset, since those of an earlier workgroup are all before this one's start.
 void Ordering::onWorkgroupStart(std::uint64_t number) {
     workgroup_ = number;
     lastBarrier_ = sharedBarrier_ = now_ = ++device_->clock;
@@ -63,7 +62,7 @@ void Ordering::onWorkgroupBarrier(const Fence& fence) {
     if (isWide && fence.covers(Storage::eShared)) sharedBarrier_ = now_;
 }
 
-/// After a barrier, every subgroup knows what any of them has read or acquired, and passes on what any has released.
+/// At a workgroup barrier, gives every subgroup the union of all subgroups' release and acquire state.
 void Ordering::shareHandovers() {
     releasedLocally_.clear();
     if (!std::exchange(hasUnsharedHandovers_, false)) return;
@@ -113,8 +112,8 @@ void Ordering::onFence(std::uint32_t turn, const Fence& fence) {
     }
 }
 
-/// Gives all that a release covers: what it had acquired, its subgroup's earlier accesses, and those of all subgroups
-/// before the last barrier. The last two are only added here, since most fences are never followed by an atomic.
+/// Returns the accesses that a release publishes: those its subgroup had acquired or made, and all the workgroup's
+/// before the last barrier. The subgroup's and workgroup's own are added lazily, since few fences precede an atomic.
 const VectorClock& Ordering::coveredBy(Release& release, std::uint32_t turn) const {
     if (release.covered.at(workgroup_, turn + 1) >= release.fence) return release.covered;
     std::vector<Clock> clocks(turn + 2, release.lastBarrier);
@@ -186,7 +185,7 @@ std::optional<Ordering::Relation> Ordering::handover(const Earlier& earlier, con
     };
     Scope distance = earlier.turn == group.turn ? Scope::eSubgroup : Scope::eWorkgroup;
     if (earlier.workgroup != workgroup_) distance = Scope::eDevice;
-    // Without `coherent`, a write may stay in one unit's cache, and a read may be served from another's.
+    // Without `coherent`, a write may stay in one compute unit's cache, and a read may hit a stale line in another's.
     const bool isCoherent =
         earlier.access->role == Access::Role::eRead ||
         (earlier.access->coherence >= distance && (access.role != Access::Role::eRead || access.coherence >= distance));

@@ -6,9 +6,9 @@
 
 namespace vksg::sim {
 
-/// An access that was made before the one being checked.
+/// An earlier memory access, which the race check compares with the current one.
 struct Earlier {
-    /// These two clocks replace the true ones of very old accesses. See Timeline.
+    /// Special values of `clock`, for accesses so old that the Timeline has discarded their real times.
     static constexpr Clock forgotten = 0;
     static constexpr Clock inAFinishedWorkgroup = 1;
     static constexpr std::uint64_t unknownWorkgroup = ~std::uint64_t{0};
@@ -16,42 +16,42 @@ struct Earlier {
     Clock clock = forgotten;
     const Access* access = nullptr;
     std::uint64_t workgroup = unknownWorkgroup;
-    std::uint32_t turn = 0; ///< Identifies the subgroup, as Subgroup::turn does.
+    std::uint32_t turn = 0; ///< The index of the accessing subgroup in its workgroup's execution order.
     std::uint32_t lane = 0;
     bool changedNothing = false; ///< The access wrote the value that was already there.
 };
 
-/// For each kind of Storage, the accesses that happen before some point. Of a workgroup's clocks, the first covers all
-/// its subgroups, and the others cover one subgroup each.
+/// A vector clock for each kind of Storage, which says what accesses happen before some point. For each workgroup,
+/// clock 0 applies to all its subgroups, and clock `i + 1` to subgroup `i` alone.
 using Frontier = std::array<VectorClock, storageKinds>;
 
 /// The part of the happens-before order that all workgroups of a run share.
 struct DeviceOrder {
     Clock clock = Earlier::inAFinishedWorkgroup;
     std::uint64_t oldestLiveWorkgroup = 0;
-    /// What has been released to the whole device through the atomic variable at each address.
+    /// For the atomic variable at each address, the accesses that were released through it at device scope.
     std::unordered_map<const std::byte*, Frontier> released;
 };
 
 /// Decides whether an earlier access happens before an access of this workgroup.
 ///
 /// Invariant: the accesses of two invocations are ordered only by a barrier that both reached, or by a chain of
-/// handovers. In a handover, one subgroup releases the memory and writes an atomic variable, and another reads that
-/// same variable and acquires the memory. The scope of each step must include both, and the data must be `coherent`:
+/// "handovers". In a handover, one subgroup does a release and writes an atomic variable, and another reads that
+/// variable and does an acquire. Every scope must include both subgroups, and the data must be `coherent`:
 ///
 ///     data = 1;                      while (atomicOr(flag, 0) == 0) {}
 ///     memoryBarrierBuffer();         memoryBarrierBuffer();
 ///     atomicExchange(flag, 1);       use(data);
 ///
-/// Barriers are followed for each lane. A fence or an atomic counts for all lanes of its subgroup.
+/// Barriers are tracked for each lane. A fence or an atomic counts for all lanes of its subgroup.
 class Ordering {
 public:
     enum class Relation {
         eOrdered,
-        // For the next two, GPUs are known to keep the order, but Vulkan does not promise it.
+        // If only a memory barrier is missing, GPUs are known to keep the order, but Vulkan does not promise it.
         eBarrierWithoutFence,
         eHandoverWithoutFence,
-        // For the rest, nothing orders the two accesses.
+        // In the remaining cases, no barrier or atomic orders the two accesses.
         eSameSubgroupFenced, ///< The lanes run in lockstep, with a fence of subgroup scope between the accesses.
         eSameSubgroup,
         eOtherSubgroup,
@@ -65,7 +65,7 @@ public:
 
     [[nodiscard]] const DeviceOrder& device() const { return *device_; }
     [[nodiscard]] std::uint64_t workgroup() const { return workgroup_; }
-    /// The time of this workgroup's latest tick. No other workgroup ever has the same time.
+    /// The logical time of this workgroup's start or latest synchronization. No other workgroup has the same time.
     [[nodiscard]] Clock now() const { return now_; }
     /// The time of the last workgroup barrier, or else of the workgroup's start.
     [[nodiscard]] Clock lastBarrier() const { return lastBarrier_; }
@@ -80,34 +80,34 @@ public:
     void onWorkgroupBarrier(const Fence& fence);
     void onSubgroupBarrier(const Subgroup& group);
     void onFence(std::uint32_t turn, const Fence& fence);
-    /// Call these two after an atomic or volatile access has read or written `places`, the read first.
+    /// Call these after an atomic or volatile access. For a read-modify-write, call onAtomicRead() first.
     void onAtomicRead(std::uint32_t turn, const Access& access, const Places& places, LaneMask lanes);
     void onAtomicWrite(std::uint32_t turn, const Access& access, const Places& places, LaneMask lanes);
 
 private:
     /// When a subgroup last passed each kind of barrier or fence.
     struct Clocks {
-        Clock met = 0;       ///< The last subgroup barrier that all lanes reached.
-        Clock partlyMet = 0; ///< The last subgroup barrier that only some lanes reached.
+        Clock met = 0;       ///< The time of the last subgroup barrier that all lanes reached.
+        Clock partlyMet = 0; ///< The time of the last subgroup barrier that only some lanes reached.
         Clock subgroupFence = 0;
         std::array<Clock, storageKinds> fenced{};    ///< The last release fence of workgroup scope or wider.
-        std::array<Clock, storageKinds> published{}; ///< The last such fence that a workgroup barrier has followed.
+        std::array<Clock, storageKinds> published{}; ///< The value of `fenced` at the last workgroup barrier.
     };
     /// A subgroup's last release fence for one kind of storage and one scope.
     struct Release {
         Clock fence = 0;
         Clock lastBarrier = 0;
-        VectorClock covered; ///< What the subgroup had acquired at the fence. coveredBy() adds its own accesses.
+        VectorClock covered; ///< The accesses acquired before the fence. coveredBy() adds the subgroup's own.
     };
-    /// A subgroup's part in handovers. The arrays have an element for each Scope.
+    /// What one subgroup has released and acquired. The arrays of four are indexed by Scope.
     struct Handovers {
         std::array<std::array<Release, storageKinds>, 4> releases;
-        std::array<Frontier, 4> observed; ///< What was released through the atomics that the subgroup has read.
+        std::array<Frontier, 4> observed; ///< The accesses released through the atomics that the subgroup has read.
         Frontier acquired;
     };
 
     [[nodiscard]] const VectorClock& coveredBy(Release& release, std::uint32_t turn) const;
-    /// What has been released at `scope` through one atomic variable, or null if nothing has and `creates` is false.
+    /// Returns the accesses released at `scope` through the atomic at `place`, or null if none are and `!creates`.
     Frontier* releasedAt(const std::byte* place, Scope scope, std::uint32_t turn, bool creates);
     void shareHandovers();
     [[nodiscard]] std::optional<Relation> handover(const Earlier& earlier, const Subgroup& group, const Access& access,
@@ -119,11 +119,11 @@ private:
     Clock lastBarrier_ = 0;
     Clock sharedBarrier_ = 0;
     std::vector<Clocks> subgroups_;
-    /// For each subgroup and each pair of its lanes, the time up to which barriers order the one after the other.
+    /// For each subgroup and lane pair (a, b), the time up to which subgroup barriers order b's accesses before a's.
     std::vector<std::vector<Clock>> lanesMet_;
-    std::vector<Handovers> handovers_;  ///< One for each subgroup, or none if the program cannot hand data over.
-    bool hasUnsharedHandovers_ = false; ///< Whether a subgroup has learnt or released something since the last barrier.
-    /// What has been released within this workgroup since its last barrier, by address and by who may acquire it.
+    std::vector<Handovers> handovers_;  ///< One for each subgroup, or none unless Program::handsOver is set.
+    bool hasUnsharedHandovers_ = false; ///< Whether the next barrier has releases or acquires to pass on.
+    /// The accesses released within this workgroup since its last barrier, by the atomic's address and by scope.
     std::map<std::pair<const std::byte*, std::uint32_t>, Frontier> releasedLocally_;
 };
 

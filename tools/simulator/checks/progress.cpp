@@ -7,9 +7,9 @@
 namespace vksg::sim {
 namespace {
 
-/// Hashing a workgroup is slow, so it starts only after this many rounds that changed no memory.
+/// Hashing a workgroup's state to find endless loops is slow, so it starts after this many rounds without a write.
 constexpr std::uint64_t fewestQuietRounds = 8;
-/// A loop that takes more rounds than this to repeat its state runs on to the step limit.
+/// The longest cycle of states that is detected, in scheduler rounds. A longer one runs until Dispatch::stepLimit.
 constexpr std::uint64_t longestCycle = 1024;
 
 Sources branchSources(const Workgroup& workgroup) {
@@ -63,7 +63,7 @@ void Progress::onStepLimit(const Workgroup& workgroup) {
 
 void Progress::reportEndless(const Workgroup& workgroup, const std::string& reason) {
     const Subgroup& group = *std::ranges::find(workgroup.subgroups, Subgroup::State::eRunning, &Subgroup::state);
-    // The subgroup's innermost loop ends with the first jump that leads back to before the subgroup's position.
+    // The fault is reported at the innermost loop's back edge: the first jump ahead to `group.next` or earlier.
     const auto ahead = std::span{group.program().ops}.subspan(group.next);
     const auto back = std::ranges::find_if(ahead, [&](const Op& op) {
         return op.exit() != nullptr && std::ranges::min(op.exit()->targets) <= group.next;

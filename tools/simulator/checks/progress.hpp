@@ -13,10 +13,10 @@ class Progress {
 public:
     explicit Progress(Faults& faults) : faults_(&faults) {}
 
-    /// Whether the current round of the schedule is being watched, and has changed no buffer or image so far.
+    /// Whether this scheduler round is being watched for endless loops, and has changed no buffer or image so far.
     [[nodiscard]] bool isQuiet() const { return isQuiet_; }
     void onMemoryChange() { isQuiet_ = false; }
-    /// Call this after each round of the schedule. It reports a dispatch that is stuck, and then returns true.
+    /// Call this after each scheduler round. If the dispatch can never end, it reports a fault and returns true.
     bool onRound(std::span<Workgroup* const> live, bool anyEnded, bool anyPaused, std::uint64_t unstarted);
     void onStepLimit(const Workgroup& workgroup);
 
@@ -33,7 +33,7 @@ private:
     bool isQuiet_ = false;
     std::uint64_t quietRounds_ = 0;
     std::vector<Snapshot> snapshots_; ///< One for each live workgroup.
-    std::size_t repeated_ = 0;        ///< How many of the live workgroups have come back to their snapshot.
+    std::size_t repeated_ = 0;        ///< How many running workgroups have returned to the state in `snapshots_`.
 };
 
 } // namespace vksg::sim

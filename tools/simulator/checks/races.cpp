@@ -13,7 +13,7 @@ namespace {
 using Role = Access::Role;
 using Relation = Ordering::Relation;
 
-/// For each instruction, only this many reads that a later write races with are followed to their use.
+/// For each instruction, at most this many reads that a later write races with are tracked to see if they are used.
 constexpr std::uint32_t maxEarlyReads = 1U << 16;
 constexpr std::uint32_t nobody = ~0U;
 
@@ -23,13 +23,12 @@ bool isBetweenWorkgroups(const Races::Conflict& conflict) {
     return conflict.earlier.workgroup != conflict.group->workgroup().ordering.workgroup();
 }
 
-/// The one of a conflict's two accesses that only reads, or null if both write.
 const Access* readerOf(const Races::Conflict& conflict) {
     if (conflict.access->role == Role::eRead) return conflict.access;
     return conflict.earlier.access->role == Role::eRead ? conflict.earlier.access : nullptr;
 }
 
-/// The reason why a conflict is only a note, or null if a GPU may go wrong.
+/// Returns the reason why a race is only a warning, or null if it can give a wrong result on a real GPU.
 const char* excuseFor(const Races::Conflict& conflict) {
     const Access& now = *conflict.access;
     const Access& before = *conflict.earlier.access;
@@ -101,7 +100,7 @@ void Races::onMissedAccesses(std::span<const std::uint32_t> sites) {
 
 void Races::onWaitForOtherWorkgroup(const Subgroup& group, const Access& access, std::uint64_t offset,
                                     const ImageView* image) {
-    // A workgroup that takes its index from an atomic counter waits only for those that have begun.
+    // A shader that takes indices from an atomic counter is assumed to wait only for workgroups that have started.
     if (program_->takesIndices) return;
     faults_->note(FaultKind::eProgress, program_->ops[access.op], [&] {
         return fmt::format(
@@ -118,7 +117,7 @@ void Races::onConflict(const Conflict& conflict) {
     const Earlier& earlier = conflict.earlier;
     const Access* reader = readerOf(conflict);
     const char* excuse = excuseFor(conflict);
-    // An access from so long ago that its time is lost cannot be found again.
+    // A read can be tracked to its use only if its logical time is still known, since a rerun finds it by that time.
     const bool canFollow =
         reader != nullptr && !reader->isAtomic && (reader == &now || earlier.clock != Earlier::inAFinishedWorkgroup);
     Severity severity = canFollow ? Severity::eUndecided : Severity::eFault;
@@ -176,7 +175,7 @@ void Races::finish() {
         };
         if (read != nullptr && std::ranges::any_of(gaps_, explains)) use.second->count = 0;
     }
-    // In this order, the place that is reported does not depend on which subgroup ran first.
+    // Sorting the races makes the instruction that is reported independent of which subgroup ran first.
     std::ranges::sort(gaps_, {}, [](const Gap& gap) {
         return std::tuple{gap.fault->note, gap.last, gap.reported != gap.last, gap.first, gap.excuse == nullptr};
     });
@@ -198,7 +197,7 @@ bool onlyGuardsUpdate(const Program& program, const Op& branch, const Access& re
         if (op.is<Atomic>() && op.access()->variable == read.variable && op.access()->name == read.name) {
             isRechecked = op.access()->isUsed;
         } else if (op.is<Branch>() && isRechecked) {
-            // What the atomic returned decides this inner branch, so the race does not.
+            // This inner branch depends on the atomic's result and not on the racing read, so its body is skipped.
             at = op.as<Branch>().rejoin - 1;
         } else if (op.is<Atomic>() || op.is<Store>() || op.is<WriteImage>() || op.is<StoreOwn>() ||
                    (!isRechecked && end == rejoin && op.setsVariable && op.resultsNeededFrom <= end &&

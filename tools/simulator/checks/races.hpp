@@ -5,11 +5,11 @@
 
 namespace vksg::sim {
 
-/// Decides whether each conflict that a History finds is a fault or a note.
+/// Decides whether each data race that a History finds is an error (a fault) or only a warning (a note).
 ///
-/// Invariant: a race is a fault if a real GPU can give another result for it, and otherwise a note. So a racing read is
-/// a fault only once its value is used. A read that came after the write is marked as undefined at once. A read that
-/// came before the write has already passed its value on, so the run is repeated in order to mark it in time.
+/// Invariant: a race is an error only if it can change the result on a real GPU, so a racing read is an error only once
+/// its value is used. A read that ran after the write is marked as undefined at once. A read that ran before the write
+/// has already passed its value on, so the run is repeated with that read marked from the start.
 class Races {
 public:
     /// A lane's access that conflicts with an earlier one, and is not ordered after it.
@@ -19,11 +19,11 @@ public:
         std::uint32_t lane;
         const Access* access;
         const ImageView* image; ///< The image that is accessed, or null.
-        std::uint64_t offset;   ///< From the start of the region, in bytes.
-        std::uint32_t byte;     ///< From the first byte that the lane accesses.
-        std::uint64_t place;    ///< From placeOf().
+        std::uint64_t offset;   ///< The byte offset of the conflict in the variable or buffer.
+        std::uint32_t byte;     ///< The offset of the conflict within the bytes that the lane accesses.
+        std::uint64_t place;    ///< The identifier that placeOf() gives to the memory location.
         Ordering::Relation relation;
-        bool isOneValue; ///< The lane writes the value that is there, or reads one that it may have written itself.
+        bool isOneValue; ///< Whether the lane rewrites the value in memory, or reads one that it may have written too.
     };
     /// A byte of a lane's read that raced, and so makes the value undefined.
     struct Taint {
@@ -31,10 +31,10 @@ public:
         std::uint32_t byte;
         Cause cause;
     };
-    /// The reads of one place by one instruction at one time, which a later write raced with.
+    /// Identifies the reads that a later write raced with, by their instruction, logical time and memory location.
     struct EarlyRead {
         std::uint32_t site;
-        std::uint32_t writer; ///< The invocation that wrote, whose own read is no race.
+        std::uint32_t writer; ///< The invocation that made the write. Its own read does not race.
         Clock clock;
         std::uint64_t place;
         Cause cause;
@@ -42,55 +42,55 @@ public:
         [[nodiscard]] auto key() const { return std::tuple{site, clock, place}; }
     };
 
-    /// `found` is what earlyReads() gave after an earlier attempt, or empty. With `recordsAll`, no access is missed.
+    /// `found` is earlyReads() of the previous attempt at this run, or empty. `recordsAll` has every access recorded.
     Races(Faults& faults, const Program& program, std::vector<EarlyRead> found, bool recordsAll);
 
-    /// A number that tells the granules of all memories apart.
+    /// Returns an identifier of a memory location, from the id of its Memory and its index in that Memory.
     static std::uint64_t placeOf(std::uint32_t memory, std::uint64_t granule) {
         return std::uint64_t{memory} << 40 | granule;
     }
 
     void onConflict(const Conflict& conflict);
-    /// The shader uses a value that the operation at `read` got in a race.
+    /// Records that the shader uses a value that came from the racing read at index `read` of Program::ops.
     void onUse(Position read) { used_.insert(read); }
-    /// The operation at `read` found unwritten memory, whose use is `fault`. A missing barrier may turn out to explain
-    /// it.
+    /// Records that `fault` is a use of uninitialized memory that the operation at `read` loaded. finish() drops the
+    /// fault if a missing barrier explains it.
     void onUnwrittenUse(Position read, Fault& fault) { unwritten_.emplace_back(read, &fault); }
-    /// A loop that waits has read a flag that another workgroup wrote.
+    /// Warns that a loop spins on a flag that another workgroup wrote, which relies on forward progress.
     void onWaitForOtherWorkgroup(const Subgroup& group, const Access& access, std::uint64_t offset,
                                  const ImageView* image);
-    /// A History has found that it needs the accesses of these sites, which it did not record.
+    /// Requests a restart of the run that records these elements of Program::accesses, which this attempt skipped.
     void onMissedAccesses(std::span<const std::uint32_t> sites);
-    /// Adds to the inputs that an access's addresses depend on.
+    /// Records which inputs (taint bits) the addresses of an access depend on, for the reports of its races.
     void addSources(const Access& access, Sources sources) { sources_[access.site] |= sources; }
 
     [[nodiscard]] bool mustRecord(const Access& access) const { return mustRecord_[access.site] != 0; }
-    /// Whether the run must start again, since onMissedAccesses() was called.
+    /// Whether the run must restart, because the race check needs accesses that it did not record.
     [[nodiscard]] bool missedAccesses() const { return missedAccesses_; }
-    /// Whether an earlier attempt found that a later write races with this read.
+    /// Whether the previous attempt at this run found that a later write races with this read.
     [[nodiscard]] bool wasFoundRacing(const Access& access) const {
         return !found_.empty() && foundSites_[access.site];
     }
-    /// Adds a lane's read to `tainted` if it is one that the earlier attempt found.
+    /// Adds a lane's read to `tainted` if the previous attempt at this run found that a later write races with it.
     void taintIfFound(const Subgroup& group, std::uint32_t lane, const Access& access, std::uint64_t place,
                       std::uint32_t byte);
 
-    /// The racing reads that another attempt must mark, to show whether their values are used. Empty if none must.
+    /// The reads that a later write raced with, if a rerun must find out whether their values are used.
     [[nodiscard]] std::vector<EarlyRead> earlyReads() const;
-    /// Ends the run. A race whose read was used becomes a fault, and races that one barrier would mend become one.
+    /// Ends the run: makes a race an error if its read was used, and merges races that a single barrier would fix.
     void finish();
 
-    /// The parts of the latest read that raced.
+    /// The lanes and bytes of the most recent read that were part of a race.
     std::vector<Taint> tainted;
 
-    std::uint64_t pairsChecked = 0; ///< The pairs of accesses whose order was looked up one by one.
+    std::uint64_t pairsChecked = 0; ///< The number of pairs of accesses whose happens-before order was looked up.
 
 private:
-    /// The operations between which a barrier would mend a race.
+    /// The two operations of a race, between which a barrier would fix it.
     struct Gap {
         Position first;
         Position last;
-        Position reported; ///< The one of the two at which the race was reported.
+        Position reported; ///< The operation at which the race was reported, which is `first` or `last`.
         const char* excuse;
         Fault* fault;
     };
@@ -100,12 +100,12 @@ private:
     std::vector<EarlyRead> found_;
     std::vector<bool> foundSites_;
     std::vector<std::pair<Position, EarlyRead>> early_;
-    std::vector<std::uint32_t> earlyCounts_; ///< For each Access::site, how many of `early_` are its reads.
+    std::vector<std::uint32_t> earlyCounts_; ///< For each of Program::accesses, its number of entries in `early_`.
     std::vector<Sources> sources_;
     std::vector<std::uint8_t> mustRecord_;
     bool missedAccesses_ = false;
     std::set<Position> used_;
-    std::map<Fault*, std::set<Position>> undecided_; ///< The races that are faults only if one of these reads is used.
+    std::map<Fault*, std::set<Position>> undecided_; ///< Races that become errors if one of their reads is used.
     std::vector<Gap> gaps_;
     std::vector<std::pair<Position, Fault*>> unwritten_;
 };

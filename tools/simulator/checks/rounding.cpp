@@ -38,7 +38,7 @@ Trace floatTrace(long double exact, std::uint64_t bits, unsigned width) {
     const double value = toReal(bits, width);
     const auto error = static_cast<float>(exact - value);
     if (std::isfinite(error)) return {tag::isFloat, error};
-    // An overflow that exact arithmetic shares is no error. A root of a variance that was rounded below zero is one.
+    // An infinity or NaN is no rounding error if exact arithmetic gives one too. Otherwise the error is unbounded.
     const bool isShared =
         !std::isfinite(value) && !std::isfinite(toReal(fromReal(static_cast<double>(exact), width), width));
     return {tag::isFloat | (isShared ? 0 : tag::unboundedError)};

@@ -2,21 +2,21 @@
 
 #include "../execute/scalar.hpp"
 
-/// Rounding errors, which only a traced run follows. These functions take one lane, and execute/trace.cpp takes rows.
+/// Tracks rounding errors for one lane, when Dispatch::traced is set. execute/trace.cpp does so for whole registers.
 ///
 /// Invariant: a value plus its error is what exact arithmetic would have given on the same path, through conversions
-/// and bit casts too. Two sums of the same terms therefore lie at most their two errors apart, in whatever order they
-/// were added, and a sum that lacks a term does not.
+/// and bit casts too. So two sums of the same terms, added in any order, differ by at most the sum of their errors, and
+/// a greater difference shows a real fault such as a missing term.
 namespace vksg::sim {
 
-/// The result of an operation, with its tags and its rounding error.
+/// Computes an operation for one lane, with the taint bits and the rounding error of its result.
 TracedValue tracedResult(const Arithmetic& arithmetic, const TracedValue& a, const TracedValue& b,
                          const TracedValue& c = {});
 
-/// The trace of a float that has these bits, where exact arithmetic gives `exact`.
+/// Returns the rounding error and flags of the float `bits`, given that exact arithmetic yields `exact`.
 Trace floatTrace(long double exact, std::uint64_t bits, unsigned width);
 
-/// The trace of a float or an unsigned integer that has these bits, where exact arithmetic gives the bits `exact`.
+/// Returns the rounding error of the float or unsigned integer `bits`, given the bits that exact arithmetic yields.
 Trace traceBetween(std::uint64_t exact, std::uint64_t bits, unsigned width, bool isFloat);
 
 /// The bits that a value would have if nothing had been rounded.

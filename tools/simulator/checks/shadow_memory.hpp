@@ -5,11 +5,11 @@
 
 namespace vksg::sim {
 
-/// Which values in a workgroup's shared memory are undefined. It is kept for each granule, as a History is.
+/// Tracks which values in a workgroup's shared memory are undefined, in units of the smallest access (granules).
 ///
-/// Invariant: a read finds what was last written there, and memory that this workgroup has not written is undefined.
-/// Such memory is filled with `filler`, so any other value needs no look-up. A written value that happens to equal the
-/// filler is recorded as written.
+/// Invariant: a read is undefined if the value last written there was, or if this workgroup has written nothing there.
+/// Unwritten memory is filled with the byte `filler`, so a read of any other value is known to be initialized. A write
+/// whose value happens to consist of that byte is recorded explicitly.
 class StoredUndefined {
 public:
     static constexpr std::uint8_t filler = 0xA7;
@@ -22,10 +22,10 @@ public:
     [[nodiscard]] bool needsAll(std::uint32_t bytes) const {
         return hasUndefined_ || (startsUnwritten_ && bytes != 1U << shift_);
     }
-    /// Whether the accesses whose value equals the filler must go through load() or store().
+    /// Whether memory starts uninitialized. If so, accesses of values made of `filler` bytes need load() or store().
     [[nodiscard]] bool startsUnwritten() const { return startsUnwritten_; }
 
-    /// Gives `ifUnwritten` for memory that nothing has written.
+    /// Returns why the stored value is undefined, if it is. Returns `ifUnwritten` for uninitialized memory.
     [[nodiscard]] Undefined load(std::uint64_t offset, std::uint32_t bytes, const Undefined& ifUnwritten) const;
     void store(std::uint64_t offset, std::uint32_t bytes, const Undefined& undefined);
 
@@ -45,7 +45,7 @@ private:
     ZeroedArray<Undefined> undefined_;
 };
 
-/// The Trace of each value in one Memory, in a traced run. It is kept for each granule, as a History is.
+/// The taint bits and the rounding error of each value in one Memory, in units of the smallest access (granules).
 class StoredTraces {
 public:
     StoredTraces(std::uint64_t bytes, unsigned granuleShift)
@@ -55,22 +55,22 @@ public:
     [[nodiscard]] Trace load(std::uint64_t offset, std::uint32_t bytes) const;
     void store(std::uint64_t offset, std::uint32_t bytes, const Trace& trace);
 
-    /// Whether scalars of this size, and all stored so far, are one granule each. Only then may the arrays be used.
+    /// Whether `bytes` and all scalars stored so far have the size `1 << shift`, as direct use of the arrays requires.
     [[nodiscard]] bool isOneGranule(std::uint32_t bytes) const { return bytes == 1U << shift && !scalarBytes_; }
-    /// Allocates one of the two arrays if need be, and returns its elements.
+    /// Returns the elements of `words`, which is `tags` or `errors`, and allocates them on first use.
     std::uint32_t* allocated(ZeroedArray<std::uint32_t>& words) const {
         if (!words) words = ZeroedArray<std::uint32_t>{granules_};
         return words.data();
     }
 
-    unsigned shift; ///< The base-2 logarithm of a granule's size.
-    /// The two members of each granule's Trace, as words. An array stays unallocated while it holds only zeros.
+    unsigned shift; ///< The base-2 logarithm of the number of bytes that one array element describes.
+    /// Trace::tags and the bits of Trace::error for each unit of memory. An all-zero array stays unallocated.
     ZeroedArray<std::uint32_t> tags;
     ZeroedArray<std::uint32_t> errors;
 
 private:
     std::uint64_t granules_;
-    ZeroedArray<std::uint8_t> scalarBytes_; ///< The size of the scalar in each granule, or 0 if that is one granule.
+    ZeroedArray<std::uint8_t> scalarBytes_; ///< The size of each stored scalar, or 0 if that is `1 << shift`.
 };
 
 } // namespace vksg::sim

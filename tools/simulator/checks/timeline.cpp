@@ -5,9 +5,9 @@
 namespace vksg::sim {
 namespace {
 
-/// Event 0 stands for no access, and event 1 for any access that is wholly forgotten.
+/// Event 0 stands for no access, and event 1 for any old access whose details have been discarded.
 constexpr std::size_t reservedEvents = 2;
-/// A Timeline keeps this many events, or one for every `placesPerEvent` places if that is more.
+/// A Timeline compacts at this many events, or at one for every `placesPerEvent` memory locations if that is more.
 constexpr std::uint64_t fewestEvents = 1U << 16;
 constexpr std::uint64_t placesPerEvent = 16;
 

@@ -6,28 +6,28 @@ namespace vksg::sim {
 
 class History;
 
-/// Says in 32 bits which invocation accessed a place, how and when. From the top, the bits are an event of the
-/// Timeline, Subgroup::turn, the lane, and the four flags below. Later events have greater numbers, and 0 means no
-/// access.
+/// Encodes in 32 bits which invocation accessed memory, how and when. From the top, the fields are a Timeline event
+/// number, the subgroup (Subgroup::turn), the lane, and the four flag bits below. Later events have greater numbers,
+/// and 0 means no access.
 using Timestamp = std::uint32_t;
 namespace timestamp {
 inline constexpr Timestamp roleMask = 3; ///< These bits hold an Access::Role, or 3 for a write that changed nothing.
 inline constexpr Timestamp writeBit = 2;
-inline constexpr Timestamp moreBit = 4;    ///< A History holds further accesses to the same place.
-inline constexpr Timestamp ownReadBit = 8; ///< A History holds one further access, a read by the same invocation.
+inline constexpr Timestamp moreBit = 4;    ///< Set if History::more_ holds further accesses to the same address.
+inline constexpr Timestamp ownReadBit = 8; ///< Set if the only further access is a read by the same invocation.
 inline constexpr unsigned laneShift = 4;
 } // namespace timestamp
 
 /// Numbers the events of a run, so that a Timestamp can be small. An event is one Access of one workgroup at one Clock.
 ///
-/// When the numbers run out, the older half of the events lose their clocks. An access of a finished workgroup then
-/// still races with everything, unless the run has released something to the device. Any other is forgotten.
+/// When the numbers run out, the older half of the events lose their times. Those of finished workgroups still count as
+/// racing, unless the run has made a device-scope release. The others are no longer checked for races.
 class Timeline {
 public:
-    /// The least Timestamp of some periods that reach up to the present. Everything from `workgroup` on belongs to the
-    /// running workgroup. In an interleaved schedule, earlier events may belong to it too.
+    /// The first Timestamp of several periods that last until now. Every access from `workgroup` on was made by the
+    /// running workgroup. In an interleaved schedule, that workgroup may have made earlier ones too.
     struct Starts {
-        Timestamp relevant = 0; ///< No access before this can race any more.
+        Timestamp relevant = 0; ///< No access with a smaller Timestamp can race any more.
         Timestamp workgroup = 0;
         Timestamp lastBarrier = 0;
         Timestamp now = 0;
@@ -35,7 +35,7 @@ public:
 
     Timeline(const Launch& launch, std::uint64_t liveWorkgroups, bool isShared);
 
-    /// Registers a History with room for this many places, to be told when events are renumbered.
+    /// Registers a History that covers `places` memory locations, so that it is told when events are renumbered.
     void addHistory(History& history, std::uint64_t places);
 
     /// The Timestamp of an access by the subgroup's lane 0. This also brings starts() up to date.
@@ -51,7 +51,7 @@ public:
     [[nodiscard]] bool isOfRunningWorkgroup(Timestamp timestamp) const {
         return timestamp >= starts_.workgroup || events_[timestamp >> eventShift_].workgroup == workgroup_;
     }
-    /// The bits of a Timestamp that tell invocations apart, and the bits that tell subgroups apart.
+    /// Masks for the bits of a Timestamp that identify the invocation, and for those that identify its subgroup.
     [[nodiscard]] Timestamp invocationMask() const { return (1U << eventShift_) - (1U << timestamp::laneShift); }
     [[nodiscard]] Timestamp turnMask() const { return (1U << eventShift_) - (1U << turnShift_); }
 

@@ -16,9 +16,9 @@ class VectorClock {
 public:
     [[nodiscard]] bool empty() const { return root_ == nullptr; }
     [[nodiscard]] Clock at(std::uint64_t workgroup, std::size_t index) const;
-    /// Raises each of a workgroup's clocks to at least the one given.
+    /// Sets each clock of a workgroup to the maximum of its value and the matching element of `clocks`.
     void raise(std::uint64_t workgroup, std::vector<Clock> clocks);
-    /// Raises every clock to at least the other's.
+    /// Sets every clock to the maximum of its value and the matching clock of `other`.
     void join(const VectorClock& other) { root_ = joined(root_, other.root_); }
 
 private:
@@ -26,7 +26,7 @@ private:
     using Tree = std::shared_ptr<const Node>;
     using Clocks = std::shared_ptr<const std::vector<Clock>>;
     static constexpr std::uint64_t branches = 4;
-    /// The digits of a workgroup's number, lowest first, are the path from the root to the node with its clocks.
+    /// A node of a trie. The base-4 digits of a workgroup's number, lowest first, lead from the root to its clocks.
     struct Node {
         Clocks clocks;
         std::array<Tree, branches> children;

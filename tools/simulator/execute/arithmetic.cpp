@@ -1,4 +1,4 @@
-// Chooses the handler of an Arithmetic operation, and computes the rows that have undefined lanes.
+// Chooses the function that executes an Arithmetic operation, and has the slow path for undefined values.
 
 #include "../checks/undefined.hpp"
 #include "lift.hpp"
@@ -13,7 +13,7 @@ namespace vksg::sim {
 namespace {
 
 #ifdef __x86_64__
-/// Converts a row between half and single floats. Compilers do not vectorize these two conversions by themselves.
+/// Converts all lanes between 16-bit and 32-bit floats. Compilers do not vectorize these conversions by themselves.
 template <bool widens>
 [[VKSG_AVX2]] void convertHalves(Subgroup& group, const Op& op) {
     const Row& from = group[op.in[0]];
@@ -55,7 +55,7 @@ std::array<std::uint64_t, 3> bitsIn(const Subgroup& group, const Op& op, std::ui
     return bits;
 }
 
-/// The handler of the conversions and rounding modes that have no vectorized loop.
+/// Executes an operation one lane at a time, for the conversions and rounding modes that have no vectorized loop.
 void computeEachLane(Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
     if (std::ranges::any_of(op.in, [&](Slot slot) { return group.hasUndefined(slot); })) {
@@ -70,7 +70,7 @@ void computeEachLane(Subgroup& group, const Op& op) {
     group[op.out[0]].setPlain(Row::varying);
 }
 
-/// Computes a row in which some lane divides by zero, shifts too far or has another Hazard.
+/// Executes an operation in which some lane has invalid operands, such as a zero divisor or too long a shift.
 void evaluateHazards(Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
     group.makeVarying(op.out[0]);
@@ -87,7 +87,7 @@ void evaluateHazards(Subgroup& group, const Op& op) {
     });
 }
 
-/// Works out how far the result is undefined where an operand is. Returns the lanes whose result is undefined.
+/// Propagates undefined operands to the result. Returns the lanes whose result is undefined.
 LaneMask passOnUndefined(Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
     LaneMask done;
@@ -156,7 +156,7 @@ Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, 
         evaluateHazards(group, op);
         return;
     }
-    // The ordinary handler computes the values. It is shown defined operands, so that it takes its fast path.
+    // The fast path computes the values. The operands are temporarily marked as defined, so that it accepts them.
     std::array<LaneMask, 3> hidden;
     for (std::size_t i = 0; i < op.in.size(); ++i) hidden[i] = group[op.in[i]].undefined;
     const LaneMask marked = passOnUndefined(group, op);

@@ -7,7 +7,7 @@
 namespace vksg::sim {
 namespace {
 
-/// Records that several invocations of a workgroup use one atomic variable, so that their order may matter.
+/// Sets Outcome::atomicsCompeted if another invocation of this workgroup has used the atomic variable at `place`.
 [[gnu::noinline]] void noteCompetition(Subgroup& group, std::uint32_t lane, const std::byte* place) {
     const std::uint32_t invocation = group.turn * maxLanes + lane;
     group.outcome().atomicsCompeted =
@@ -30,7 +30,7 @@ namespace {
     return value.bits;
 }
 
-/// Visits lanes in the order that the schedule gives them.
+/// Calls `visit` for each of `lanes`, in the lane order of Dispatch::schedule.
 VKSG_INLINE void forEachInTurn(const Subgroup& group, LaneMask lanes, auto visit) {
     if (group.dispatch().schedule == inOrder) lanes.forEach(visit);
     else
@@ -38,7 +38,6 @@ VKSG_INLINE void forEachInTurn(const Subgroup& group, LaneMask lanes, auto visit
             if (lanes.has(lane)) visit(lane);
 }
 
-/// Those of the lanes whose compare-and-swap has found its comparator.
 LaneMask lanesThatSwapped(const Subgroup& group, const Op& op, LaneMask lanes) {
     LaneMask swapped;
     lanes.forEach([&](std::uint32_t lane) {

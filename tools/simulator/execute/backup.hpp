@@ -12,7 +12,7 @@ public:
     /// Pass an empty span for memory that never needs to be restored.
     explicit Backup(std::span<std::byte> bytes) : bytes_(bytes) {}
 
-    /// Saves the pages that lanes are about to change by writing `bytes` at each place.
+    /// Saves the pages that are about to change when each lane writes `bytes` bytes at its offset in `places`.
     void save(const Launch& launch, const Places& places, std::uint32_t bytes) {
         if (bytes_.empty()) return;
         const std::uint64_t start = places.region->start;
@@ -37,7 +37,7 @@ private:
 
     std::span<std::byte> bytes_;
     std::vector<bool> isSaved_;
-    ZeroedArray<std::byte> copy_; ///< Pages of zeros are not copied, and so cost nothing.
+    ZeroedArray<std::byte> copy_; ///< The saved pages. Pages of zeros are not copied, and so take no memory.
 };
 
 } // namespace vksg::sim

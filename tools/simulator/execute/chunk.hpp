@@ -14,11 +14,10 @@ using SignedChunk = std::int32_t __attribute__((vector_size(4 * chunkLanes)));
 
 inline constexpr Chunk laneBits{1, 2, 4, 8, 16, 32, 64, 128};
 
-/// A word for each lane.
 struct alignas(32) LaneWords : std::array<std::uint32_t, maxLanes> {};
 
-// A function that takes or returns a Chunk must be inlined, since its calling convention depends on the instruction
-// set.
+// A function that takes or returns a Chunk (a SIMD vector) must be inlined, since its calling convention depends on the
+// instruction set.
 #define VKSG_INLINE [[gnu::always_inline]] inline
 #define VKSG_INLINED __attribute__((always_inline)) // Lambdas need this spelling of the attribute.
 
@@ -56,7 +55,7 @@ VKSG_INLINE Chunk gather(const void* base, const std::uint32_t* offsets) {
     return Chunk{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
 }
 
-/// Reduces a chunk's words to one, in no particular order.
+/// Reduces the eight words of a SIMD vector to one with `combine`, in no particular order.
 template <class Combine>
 VKSG_INLINE std::uint32_t across(Chunk a, Combine combine) {
     const Chunk b = combine(a, Chunk{a[4], a[5], a[6], a[7], a[0], a[1], a[2], a[3]});
@@ -78,7 +77,7 @@ VKSG_INLINE std::uint32_t greatestOf(Chunk chunk) {
     return across(chunk, [](Chunk a, Chunk b) { return a > b ? a : b; });
 }
 
-/// Finds the lanes in which a test holds. `test` takes the first lane of a chunk, and returns a result for each lane.
+/// Returns the lanes in which a test holds. `test(i)` must return a vector of results for lanes `i` to `i + 7`.
 template <class Test>
 VKSG_INLINE LaneMask lanesWhere(std::uint32_t lanes, Test test) {
     LaneMask found;

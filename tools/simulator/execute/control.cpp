@@ -1,5 +1,3 @@
-// The handlers of branches, barriers and fences.
-
 #include "events.hpp"
 
 namespace vksg::sim {

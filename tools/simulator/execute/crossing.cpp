@@ -1,4 +1,4 @@
-// The handlers of subgroup operations, in which a lane takes values from other lanes.
+// Executes subgroup operations, in which a lane takes values from other lanes.
 
 #include "../checks/convergence.hpp"
 #include "events.hpp"
@@ -62,7 +62,7 @@ void firstLane(Subgroup& group, const Op& op) {
     if (group[op.in[0]].undefined.has(first)) setActiveUndefined(group, op.out[0], group.undefined(op.in[0], first));
 }
 
-/// The lane whose value hardware is likely to give to a lane that asks for `wanted`. GPUs ignore its high bits.
+/// The lane that a GPU probably reads when `lane` shuffles from `wanted`. GPUs ignore the high bits of a lane index.
 std::uint32_t likelyLane(const Subgroup& group, std::uint32_t lane, std::uint32_t wanted) {
     const std::uint32_t wrapped = wanted & (group.launch->behaviour.size - 1);
     return group.active().has(wrapped) ? wrapped : lane;

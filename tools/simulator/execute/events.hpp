@@ -4,7 +4,7 @@
 #include "../checks/progress.hpp"
 #include "../checks/races.hpp"
 
-/// The events that handlers raise for accesses to memory. Each function passes its event to the checks that need it.
+/// The functions that load, store and atomic operations call to tell the error checks about each memory access.
 namespace vksg::sim {
 
 /// The checks whose state lasts for a whole run. They share nothing but the list of faults.
@@ -22,24 +22,24 @@ struct Checks {
     Recorder coverage;
 };
 
-/// A lane uses an undefined value. `use` gives the words for what it does with it, such as "branches on".
+/// Reports that a lane uses an undefined value. `use` returns the verb for the message, such as "branches on".
 void onUndefinedUse(Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
                     const std::function<std::string()>& use);
 
-/// A lane addresses one scalar with an index that may be undefined or out of bounds.
+/// Computes one lane's address for one scalar, and checks for indices that are undefined or out of bounds.
 LaneAddress onAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane, std::uint32_t scalar);
 
-/// Lanes have read `bytes` at each place. Returns the parts that raced, which stay valid until the next read.
+/// Checks a read of `bytes` bytes a lane for races. Returns the lanes and bytes that raced, valid until the next read.
 std::span<const Races::Taint> onRead(Subgroup& group, const Access& access, const Places& places, std::uint32_t bytes);
 
-/// Lanes are about to write `bytes` at each place. Returns false if the region cannot be written.
+/// Backs up the memory that a write of `bytes` bytes a lane will change. Returns false if the memory is read-only.
 bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes);
 
-/// Lanes have made an atomic or volatile access. `writers` are those that wrote, and `changed` says if any value did.
+/// Records an atomic or volatile access. `writers` are the lanes that wrote, and `changed` says if memory changed.
 void onSynchronizingAccess(Subgroup& group, const Access& access, const Places& places, LaneMask writers, bool changed);
 
-/// Lanes have written `bytes`, starting `skip` bytes past each place. `unchanged` is 1 for each that wrote the value
-/// that was there. `writers` leaves out the lanes whose compare-and-swap failed.
+/// Checks a finished write of `bytes` bytes at `skip` bytes past each lane's offset. `unchanged` is 1 for each lane
+/// that rewrote the old value. `writers` leaves out the lanes whose compare-and-swap failed.
 inline void onWrite(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip,
                     std::uint32_t bytes, const LaneWords& unchanged, LaneMask writers) {
     Memory& memory = *places.region->memory;
@@ -52,12 +52,12 @@ inline void onWrite(Subgroup& group, const Access& access, const Places& places,
     if (access.isFlagWrite()) onSynchronizingAccess(group, access, places, writers, changed);
 }
 
-/// A lane writes a value that may be undefined, at an offset in the region. Shared memory keeps that state, and
-/// anywhere else the write is a use of the value.
+/// Handles one lane's write of a value that may be undefined. Shared memory remembers whether the value is undefined.
+/// In any other memory, writing an undefined value is reported as a use of it.
 void onValueWritten(Subgroup& group, const Access& access, const Region& region, std::uint64_t offset,
                     std::uint32_t lane, const Undefined& value);
 
-/// How far the value is undefined that an access finds at an offset in a region, which must have a Memory.
+/// Returns whether and why the value at `offset` is undefined. `region.memory` must not be null.
 inline Undefined undefinedInMemory(const Access& access, const Region& region, std::uint64_t offset) {
     return region.memory->undefined.load(region.start + offset, access.bytes,
                                          {access.op, static_cast<std::uint32_t>(offset), Cause::eUnwritten});

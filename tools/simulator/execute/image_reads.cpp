@@ -1,4 +1,4 @@
-// The handlers that fetch, load, sample and gather texels, and those that query an image.
+// Executes the operations that fetch, load, sample and gather texels, and those that query an image.
 
 #include "../checks/rounding.hpp"
 #include "../images/sampling.hpp"
@@ -15,8 +15,8 @@ using images::Texels;
 using images::Words;
 using Reading = ImageAccess::Reading;
 
-/// Adds the trace of one texel to a lane's results. A filter blends texels, so a result gets the tags of them all, and
-/// the greatest of their errors.
+/// Adds the taint bits and the rounding error of one texel to a lane's results. A filter blends texels, so a result
+/// gets the taint bits of all of them, and the greatest of their errors.
 void traceTexel(const ImageRow& row, std::uint32_t lane, std::uint64_t offset) {
     const Format& format = *row.view->format;
     const std::uint32_t bytes = format.scalarBytes();
@@ -47,7 +47,7 @@ void traceTexel(const ImageRow& row, std::uint32_t lane, std::uint64_t offset) {
     }
 }
 
-/// Shows the checks a read of one texel by each lane, and adds the parts that raced to `raced`.
+/// Checks each lane's read of one texel for races, and appends the lanes and bytes that raced to `raced`.
 void checkTexels(const ImageRow& row, std::span<const std::uint32_t> offsets, std::vector<Races::Taint>& raced) {
     Places places;
     row.findPlaces(offsets, places);
@@ -72,7 +72,7 @@ images::Lookups lookupsOf(ImageRow& row) {
             .reference = row.operand(ImageAccess::eReference)};
 }
 
-/// Reads the texels of a row, and returns the lanes that are out of bounds.
+/// Fetches, samples or gathers texels for `row.lanes`. Returns the lanes that read outside a texel buffer.
 LaneMask lookUp(ImageRow& row, const images::OnRead& onRead, Texels& texels) {
     const ImageView& view = *row.view;
     const ImageAccess& how = row.access.image;
@@ -90,7 +90,7 @@ LaneMask lookUp(ImageRow& row, const images::OnRead& onRead, Texels& texels) {
     return row.noteOutside(offsets);
 }
 
-/// Adds the difference that exact coordinates would have made to the errors of the results.
+/// Repeats the read with coordinates corrected for rounding, and adds the difference to the results' rounding errors.
 void addErrorsOfCoordinates(ImageRow& row, const Texels& texels) {
     if (!row.useExactOperands()) return;
     Texels exact;
@@ -108,7 +108,7 @@ void addErrorsOfCoordinates(ImageRow& row, const Texels& texels) {
     }
 }
 
-/// Makes all results of some lanes undefined, for the cause that a function gives for each lane.
+/// Marks all results as undefined in `lanes`. `causeOf` returns the reason for each lane.
 void setResultsUndefined(const ImageRow& row, LaneMask lanes, Undefined (ImageRow::*causeOf)(std::uint32_t) const) {
     lanes.forEach([&](std::uint32_t lane) {
         for (const Slot result : row.op.out) row.group.setUndefined(result, lane, (row.*causeOf)(lane));
@@ -140,7 +140,7 @@ void readImage(Subgroup& group, const Op& op) {
             if (group.traced) addTags(group, op.out[result], row.region->sources);
         }
         if (group.traced) addErrorsOfCoordinates(row, texels);
-        // An undefined coordinate can reach no other memory, so it is a fault only once the result is used.
+        // An undefined coordinate cannot access memory outside the image, so it is an error only if the result is used.
         setResultsUndefined(row, row.undefinedAddresses() | outside, &ImageRow::outOfBounds);
     }
 }

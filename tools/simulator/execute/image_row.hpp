@@ -5,35 +5,35 @@
 
 namespace vksg::sim {
 
-/// One image operation of one subgroup, taken one descriptor at a time. It passes registers to the functions in
-/// images/, and turns the offsets of texels into the Places that the checks need.
+/// Executes one image operation for a subgroup, one descriptor at a time. It passes register values to the functions in
+/// images/, and converts texel offsets into the per-lane addresses (Places) that the error checks need.
 class ImageRow {
 public:
     ImageRow(Subgroup& subgroup, const Op& operation);
 
-    /// Goes on to the next lanes that share an image and a sampler. False when there are none.
-    /// Throws Refusal if the image's texels cannot be decoded.
+    /// Advances to the next set of lanes that use the same image and sampler, or returns false if none is left. Throws
+    /// Refusal if the image's texels cannot be decoded.
     bool next();
     /// Whether the current descriptors hold an image, and a sampler if one is needed.
     [[nodiscard]] bool isBound() const { return view != nullptr && (sampler != nullptr || !needsSampler()); }
 
     /// Gives each lane's value of one of ImageAccess's operands, or null if the operation lacks that operand.
     const std::uint32_t* operand(std::size_t which);
-    /// Makes operand() give the values of exact arithmetic. Returns false if no coordinate has a rounding error.
+    /// Makes operand() return values corrected for rounding errors. Returns false if no coordinate has such an error.
     bool useExactOperands();
     /// Why a lane's coordinates, level or descriptor index are undefined, if any of them is.
     [[nodiscard]] Undefined undefinedAddress(std::uint32_t lane) const;
     /// The lanes in which an operand that chooses the texel is undefined.
     [[nodiscard]] LaneMask undefinedAddresses() const;
 
-    /// Finds each lane's texel from integer coordinates. A lane outside the image or `lanes` gets images::nowhere.
+    /// Computes each lane's texel offset. Lanes outside the image, or not in `lanes`, get images::nowhere.
     void locate(images::Words& offsets);
-    /// Fills in `places` for the lanes whose offset is not images::nowhere.
+    /// Fills in `places` with the texel offsets of the lanes, leaving out those whose offset is images::nowhere.
     void findPlaces(std::span<const std::uint32_t> offsets, Places& places) const;
     /// Records how large the image would have had to be for the lanes that fell outside it. Returns those lanes if the
     /// image is a texel buffer, where such an access is out of bounds, and otherwise none.
     LaneMask noteOutside(const images::Words& offsets);
-    /// The undefined value that a lane reads if it is out of bounds, or if nothing is bound.
+    /// Describes the undefined value that a lane reads when it is out of bounds, or when no image is bound.
     [[nodiscard]] Undefined outOfBounds(std::uint32_t lane) const;
 
     /// Sets one result of the operation to defined values, in the lanes of the current descriptor.
@@ -53,7 +53,7 @@ private:
     [[nodiscard]] bool needsSampler() const { return access.image.reading != ImageAccess::Reading::eFetch; }
     [[nodiscard]] Slot slotOf(std::size_t which) const { return op.in[access.image.operands[which] - 1U]; }
     [[nodiscard]] std::span<const Slot> address() const;
-    /// Narrows `lanes` to those that index the same descriptor as the first, and returns that descriptor's region.
+    /// Narrows `lanes` to those that use the same descriptor as the first, and returns that descriptor's memory.
     const Region* takeDescriptor(std::size_t which, std::uint32_t variable);
 
     LaneMask rest_;
@@ -66,7 +66,7 @@ inline std::size_t scalarOf(const Format& format, std::size_t component) {
     return format.components[component].firstBit / std::max(8 * format.scalarBytes(), 8U);
 }
 
-/// Whether a format stores the very bits that the shader gives for a component.
+/// Whether a format stores a component's 32 bits exactly as the shader gives them, with no conversion.
 inline bool keepsBits(const Format& format) { return format.components[0].bits == 32 && !format.is64Bit; }
 
 inline std::uint64_t scalarBits(const Format& format, const std::byte* texel, std::size_t index) {

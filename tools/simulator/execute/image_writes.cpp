@@ -16,7 +16,7 @@ void reportOutside(const ImageRow& row, LaneMask lanes) {
     });
 }
 
-/// The registers of the components that are written. One that the format lacks is left out, and so may be undefined.
+/// The registers of the texel components to store. Components that the format lacks are left out, and may be undefined.
 std::span<const Slot> componentsOf(const ImageRow& row) {
     const std::span<const Slot> given = row.op.in.subspan(row.access.image.operands[ImageAccess::eTexel] - 1U);
     std::size_t count = 0;
@@ -24,8 +24,8 @@ std::span<const Slot> componentsOf(const ImageRow& row) {
     return given.first(count);
 }
 
-/// A stored scalar has an error only if rounding could have made the format hold another value. So 0.5001 and 0.5002
-/// are one value of 8 bits, and where exact arithmetic gives 127.5 steps, one run may store 127 and another 128.
+/// Stores the taint bits and rounding errors of written texels. A texel has an error only if rounding could change its
+/// encoding: in 8-bit UNORM, 0.5001 and 0.5002 are the same, but an exact 127.5 / 255 may become 127 or 128.
 void traceTexels(const ImageRow& row, const Places& places, images::Texels& texels) {
     const Subgroup& group = row.group;
     const Format& format = *row.view->format;
@@ -40,7 +40,7 @@ void traceTexels(const ImageRow& row, const Places& places, images::Texels& texe
             const Trace trace = group.trace(components[index], lane);
             tags[lane][scalarOf(format, index)] |= trace.tags & tag::inherited;
             if (trace.error == 0) continue;
-            // Twice the error also passes a tie that the exact value lies on.
+            // The error is doubled so that an exact value halfway between two encodings yields the other encoding.
             texels[index][lane] =
                 static_cast<std::uint32_t>(exactBits({texels[index][lane], {trace.tags, 2 * trace.error}}, 32));
         }

@@ -225,7 +225,7 @@ Table bitOperations() {
     };
 }
 
-/// An ordered comparison with NaN is false, so an unordered one is the opposite of another.
+/// An ordered comparison with NaN is false, so each unordered comparison is the negation of an ordered one.
 Table comparisons() {
     const auto differ = [](auto a, auto b) { return a.f() < b.f() || a.f() > b.f(); };
     return {

@@ -10,7 +10,6 @@ namespace vksg::sim {
 
 inline constexpr std::uint32_t maxLanes = 128;
 
-/// A set of the lanes of a subgroup.
 struct LaneMask {
     std::uint64_t low = 0;
     std::uint64_t high = 0;
@@ -43,7 +42,6 @@ struct LaneMask {
         return static_cast<std::uint32_t>(high != 0 ? 127 - std::countl_zero(high) : 63 - std::countl_zero(low));
     }
 
-    /// Calls `visit` with each lane in the mask, in ascending order.
     template <class Visit>
     [[gnu::always_inline]] void forEach(Visit visit) const {
         std::uint64_t bits = low;

@@ -10,7 +10,7 @@
 namespace vksg::sim {
 namespace {
 
-/// One word of the mask of lanes from `begin` to before `end`.
+/// Returns one 32-bit word of the mask that has lanes `begin` to `end - 1` set.
 std::uint32_t maskWord(std::uint32_t begin, std::uint32_t end, std::uint32_t word) {
     return static_cast<std::uint32_t>((LaneMask::below(end) & ~LaneMask::below(begin)).from(32 * (word % 4)));
 }
@@ -30,7 +30,7 @@ std::vector<std::uint32_t> invocationsByLane(const Program& program, const Behav
     const std::uint32_t rows = program.interface.workgroupSize[1] * program.interface.workgroupSize[2];
     std::vector<std::uint32_t> order(std::size_t{width} * rows);
     std::iota(order.begin(), order.end(), 0U);
-    // A derivative group stays together, and goes where its first invocation goes.
+    // The four invocations of a derivative quad stay together, so they are sorted by the quad's first invocation.
     const auto leaderOf = [&](std::uint32_t index) {
         if (program.quads == Quads::eSquare) return (index / width & ~1U) * width + (index % width & ~1U);
         return program.quads == Quads::eLinear ? index & ~3U : index;

@@ -10,11 +10,10 @@ struct Launch {
     /// Throws Refusal if no device can have this behaviour.
     Launch(const Program& decoded, const Dispatch& work, const Behaviour& device);
 
-    /// The gl_WorkGroupID of the workgroup with this number.
     [[nodiscard]] std::array<std::uint32_t, 3> workgroupId(std::uint64_t workgroup) const;
-    /// The value of a built-in variable that is the same in every workgroup, or 0 for gl_WorkGroupID.
+    /// Returns one lane's value of a built-in variable. For gl_WorkGroupID, which is set elsewhere, it returns 0.
     [[nodiscard]] std::uint32_t valueOf(const BuiltIn& builtIn, std::uint32_t turn, std::uint32_t lane) const;
-    /// Whether the dispatch has so many invocations that it will probably touch most of this many scalars.
+    /// Whether the dispatch has enough invocations that it will probably touch most of a buffer of `scalars` scalars.
     [[nodiscard]] bool isLikelyToFill(std::uint64_t scalars) const;
 
     /// Names a workgroup for a message: "workgroup 3".
@@ -30,7 +29,7 @@ struct Launch {
     std::uint32_t widestSubgroup; ///< The number of invocations in every subgroup but perhaps the last.
     std::uint64_t workgroupCount;
     std::vector<std::uint32_t> subgroupOrder; ///< Each gl_SubgroupID, in the order in which subgroups run.
-    std::vector<std::uint32_t> laneOrder;     ///< Each lane, in the order in which lanes perform an atomic.
+    std::vector<std::uint32_t> laneOrder;     ///< The lane numbers, in the order in which lanes perform an atomic.
 };
 
 } // namespace vksg::sim

@@ -3,7 +3,7 @@
 #include "scalar.hpp"
 #include "subgroup.hpp"
 
-/// Templates that turn a function of scalars into the handlers that apply it to every lane of a register.
+/// Templates that turn a function of scalars into functions that apply it to every lane of a register.
 namespace vksg::sim {
 
 /// Calls a function with as many of three operands as it takes.
@@ -47,7 +47,7 @@ struct OperandRows {
     const Row* c;
 };
 
-/// Whether isHazardous() holds in any active lane, for operands of at most 32 bits.
+/// Whether any active lane has operands that make the result undefined, such as a zero divisor. For up to 32 bits.
 template <Hazard hazard, unsigned operands>
 bool hasNarrowHazard(const Subgroup& group, const OperandRows<operands>& rows, unsigned width) {
     if constexpr (hazard == Hazard::eNone) {
@@ -64,8 +64,8 @@ bool hasNarrowHazard(const Subgroup& group, const OperandRows<operands>& rows, u
     }
 }
 
-// The `Kernel` of the templates below has the constants `operands` and `hazard`, and its function in up to three forms:
-// `bits` for any width, `word` for at most 32 bits, and optionally `wideWord` for 64 bits.
+// The `Kernel` parameter of the templates below has the constants `operands` and `hazard`, and up to three versions of
+// one scalar function: `bits` for any width, `word` for at most 32 bits, and optionally `wideWord` for 64 bits.
 
 template <class Kernel>
 void overNarrowRow(Subgroup& group, const Op& op) {
@@ -80,7 +80,7 @@ void overNarrowRow(Subgroup& group, const Op& op) {
     const std::size_t spreadB = rows.b->spread;
     const std::size_t spreadC = rows.c->spread;
     const std::uint32_t spread = rows.spread();
-    // The first chunk comes last, since the result may take the place of a uniform operand.
+    // Lanes 0 to 7 are computed last, since the result may overwrite a uniform operand, which is stored only there.
     for (std::size_t first = group.lastChunk() & spread;; first -= chunkLanes) {
         const std::uint32_t* a = rows.a->words() + (first & spreadA);
         const std::uint32_t* b = rows.b->words() + (first & spreadB);
@@ -93,7 +93,7 @@ void overNarrowRow(Subgroup& group, const Op& op) {
     result.setPlain(spread);
 }
 
-/// Whether isHazardous() holds in any active lane, for operands of any width.
+/// Whether any active lane has operands that make the result undefined, such as a zero divisor. For any width.
 bool hasHazard(const Subgroup& group, const Op& op);
 
 template <class Kernel>
@@ -157,7 +157,7 @@ void scanRow(const Arithmetic& given, const std::uint32_t* values, LaneMask lane
     });
 }
 
-/// Completes a ScalarOperation with the handlers for a kernel. `combines` adds the one for subgroup reductions.
+/// Fills in the function pointers of a ScalarOperation from `Kernel`. `combines` adds the one for subgroup scans.
 template <class Kernel, bool combines = false>
 ScalarOperation lifted(ScalarOperation operation) {
     operation.operands = Kernel::operands;

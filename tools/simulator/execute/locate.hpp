@@ -2,11 +2,11 @@
 
 #include "events.hpp"
 
-/// The fast path from the operands of an access to the places of all lanes. It gives up on an index that is undefined
-/// or out of bounds, and LaneAddresses then takes each lane by itself. Inactive lanes get the place of an active one.
+/// Computes the addresses of a memory access for all lanes at once. If an index is undefined or out of bounds, this
+/// fast path fails and LaneAddresses handles each lane separately. Inactive lanes get an active lane's address.
 namespace vksg::sim {
 
-/// Adds `stride` times a row of indices to the offsets. Returns the greatest index.
+/// Adds `stride` times each lane's index to that lane's offset in `places`. Returns the greatest index.
 VKSG_INLINE std::uint32_t addIndices(const Subgroup& group, const Row& indices, std::uint32_t stride, Places& places) {
     const bool isFirst = places.areOne();
     const Chunk shared = splat(places.lowest);
@@ -29,7 +29,7 @@ VKSG_INLINE std::uint32_t addIndices(const Subgroup& group, const Row& indices, 
     return greatest;
 }
 
-/// Adds the access's subscripts to `places`. Returns whether they are all defined, and all lanes stay within `size`.
+/// Adds an access's array indices to the offsets in `places`. Returns false if one is undefined or out of bounds.
 VKSG_INLINE bool addSubscripts(const Subgroup& group, const Op& op, const Access& access, std::uint64_t size,
                                Places& places) {
     const Slot* operand = op.in.data() + access.firstSubscript();
@@ -45,7 +45,7 @@ VKSG_INLINE bool addSubscripts(const Subgroup& group, const Op& op, const Access
     return places.start + places.highest + std::uint64_t{access.count} * access.bytes <= size;
 }
 
-/// Sets the region and the offsets from a pointer, an address or a descriptor index. Returns false for the slow path.
+/// Sets `places` from the access's pointer, address or descriptor index. Returns false if the slow path is needed.
 VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& access, Places& places) {
     const Row& base = group[op.in[0]];
     if (group.hasUndefined(op.in[0])) return false;
@@ -103,7 +103,7 @@ public:
     LaneAddresses(Subgroup& group, const Op& op, const Access& access, std::uint32_t scalar);
 
     [[nodiscard]] const LaneAddress& operator[](std::uint32_t lane) const { return addresses_[lane]; }
-    /// Fills in `places` for the next region that some lanes access. Returns false when no region is left.
+    /// Fills in `places` with the next set of lanes that access the same memory region. Returns false if none is left.
     bool next(Places& places);
 
 private:

@@ -1,4 +1,4 @@
-// The handlers of loads and stores in buffers, shared memory and constant tables.
+// Executes loads and stores in buffers, shared memory and constant tables.
 
 #include "locate.hpp"
 #include "trace.hpp"
@@ -15,11 +15,11 @@ VKSG_INLINE Scalar scalarAt(const std::byte* place) {
     return scalar;
 }
 
-/// The low word of a scalar in shared memory that nothing has written.
+/// The low 32 bits of the byte pattern that marks a scalar in shared memory as uninitialized.
 template <class Scalar>
 constexpr auto fillerWord = static_cast<std::uint32_t>(static_cast<Scalar>(ones(64) / 255 * StoredUndefined::filler));
 
-/// The lanes whose access must go through StoredUndefined, given the values that they read or write.
+/// Returns the lanes that need the slow check for undefined shared memory, given the values that they read or write.
 template <class Scalar>
 VKSG_INLINE LaneMask lanesToLookUp(const Subgroup& group, const Places& places, const Row& values) {
     const Memory* memory = places.region->memory;
@@ -40,13 +40,13 @@ VKSG_INLINE LaneMask lanesToLookUp(const Subgroup& group, const Places& places, 
         if (!undefined) return;
         group.setUndefined(result, lane, undefined);
         if (undefined.origin != access.op || undefined.cause != Cause::eUnwritten) return;
-        // The lane gets zero, which is less likely than the filler to cause further faults as the run goes on.
+        // An uninitialized read gives zero, which causes fewer follow-on errors than the marker bytes in memory would.
         group.makeVarying(result);
         group.setBits(result, lane, 8 * access.bytes, 0);
     });
 }
 
-/// Shows a read to the checks, and marks each of its `results` that raced as undefined.
+/// Checks a read for data races, and marks each of its `results` that raced as undefined.
 [[gnu::noinline]] void checkRead(Subgroup& group, const Access& access, const Places& places,
                                  std::span<const Slot> results) {
     if (places.region->memory == nullptr) return;
@@ -72,8 +72,8 @@ template <class Scalar>
             places.lanes.forEach([&](std::uint32_t lane) {
                 group.setBits(result, lane, 8 * sizeof(Scalar),
                               scalarAt<Scalar>(&places.region->bytes[places.of(lane)]));
-                // An index out of bounds is already a fault, so the place that it happens to reach is not checked for
-                // races.
+                // A read out of bounds is already marked as undefined, so the address that it happens to reach is not
+                // checked for races.
                 if (addresses[lane].undefined) places.lanes &= ~LaneMask::only(lane);
             });
             if (!places.lanes.any()) continue;
@@ -141,7 +141,7 @@ void load(Subgroup& group, const Op& op) {
     });
 }
 
-/// Stores one scalar for each lane. Lanes write in ascending order, so the last wins where several share a place.
+/// Stores one scalar for each lane. Lanes write in ascending order, so the last wins if several share an address.
 template <class Scalar>
 VKSG_INLINE void storeRow(Subgroup& group, const Access& access, const Places& places, std::uint32_t skip, Slot slot) {
     std::byte* data = places.region->bytes.data() + places.start + skip;

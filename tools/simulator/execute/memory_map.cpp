@@ -18,7 +18,7 @@ Region regionOver(std::span<std::byte> bytes, Sources sources) {
     return {.bytes = bytes, .sources = sources};
 }
 
-/// How the shader uses an image. Races are checked for whole texels, but a traced run needs each scalar of a texel.
+/// Describes how the shader accesses an image. Races are tracked per texel, but rounding errors need each component.
 Memory::Use useOf(Region& region, const Buffer& declared, bool traced) {
     const ImageView& view = *region.image;
     const Format& format = *view.format;
@@ -33,7 +33,7 @@ Memory::Use useOf(Region& region, const Buffer& declared, bool traced) {
             &region};
 }
 
-/// Makes one Memory for each set of overlapping uses that includes a write, and points their regions at it.
+/// Creates one Memory for each set of overlapping bindings that includes a written one, and links their regions to it.
 void makeMemories(std::vector<Memory::Use> uses, Timeline& timeline, std::deque<Memory>& memories) {
     std::erase_if(uses, [](const Memory::Use& use) { return use.bytes.empty(); });
     std::ranges::sort(uses, {}, [](const Memory::Use& use) { return addressOf(use.bytes.data()); });
@@ -84,7 +84,7 @@ void MemoryMap::bindVariable(const Launch& launch, std::size_t index, std::vecto
     Region& first = regions_[index];
     if (variable.home == Home::ePushConstants) first = regionOver(pushConstants_, dispatch.pushSources);
     if (variable.home == Home::eTable) {
-        // The cast is safe, since a region without a Memory is never written.
+        // The const_cast is safe, since this region's `memory` stays null, and writes to such a region are skipped.
         first.bytes = std::as_writable_bytes(std::span{const_cast<std::vector<std::uint64_t>&>(variable.table)});
     }
     if (variable.home != Home::eBuffer) return;
@@ -111,7 +111,7 @@ void MemoryMap::bindAddresses(const Launch& launch, std::vector<Memory::Use>& us
     std::vector<std::size_t> order(dispatch.addresses.size());
     std::iota(order.begin(), order.end(), 0U);
     std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair{dispatch.addresses[i].address, i}; });
-    // An address is looked up in the last range that starts before it, so none may lie within an earlier one.
+    // atAddress() picks the last range that starts before an address, so a range inside an earlier one is dropped.
     for (const std::size_t i : order) {
         const auto& [address, memory, sources] = dispatch.addresses[i];
         if (!addresses_.empty() &&
@@ -158,7 +158,7 @@ Written MemoryMap::writtenAt(const std::byte* place) const {
     if (offset % bytes != 0 || bytes > memory.bytes.size() - offset) return {};
     const Trace trace = memory.traces.load(offset, bytes);
     const auto has = [&](std::uint32_t tags) { return (trace.tags & tags) != 0; };
-    // A float whose bits were last computed as an integer has an integer's error, and so must be compared as one.
+    // A float that integer operations produced has its rounding error in integer units, so it counts as an integer.
     return {bytes,
             has(tag::isFloat) || (isFloat && trace.error == 0),
             has(tag::unboundedError) ? INFINITY : std::abs(trace.error),

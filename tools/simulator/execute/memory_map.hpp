@@ -7,9 +7,9 @@
 
 namespace vksg::sim {
 
-/// Bytes that the dispatch may write, with what the checks know of them. Regions that overlap share one Memory.
+/// A span of writable memory, with the state that the error checks keep for it. Overlapping bindings share one Memory.
 struct Memory {
-    /// What the shader may do to some bytes.
+    /// How the shader accesses the bytes of one binding or shared variable.
     struct Use {
         std::span<std::byte> bytes;
         Storage storage = Storage::eBuffer;
@@ -32,18 +32,18 @@ struct Memory {
     Backup backup;
 };
 
-/// The buffers, images and push constants of one run, and the regions through which the shader reaches them.
+/// Maps the shader's variables and device addresses to the buffers, images and push constants of one run.
 class MemoryMap {
 public:
     MemoryMap(const Launch& launch, std::uint64_t liveWorkgroups);
     MemoryMap(const MemoryMap&) = delete;
     MemoryMap& operator=(const MemoryMap&) = delete;
 
-    /// The region of each variable, or of its first descriptor. A region is empty if nothing is bound.
+    /// The memory of each of Program::variables, or of element 0 of a descriptor array. It is empty if unbound.
     [[nodiscard]] const std::vector<Region>& regions() const { return regions_; }
-    /// The region of a later descriptor in an array, or null if none is bound.
+    /// The memory bound to an element other than 0 of a descriptor array, or null if none is bound.
     [[nodiscard]] const Region* laterDescriptor(std::size_t variable, std::uint32_t element) const;
-    /// The last range that starts at or before an address, if any does, and how far past its start the address is.
+    /// Returns the last address range that starts at or before `address`, or null, and the address's offset in it.
     [[nodiscard]] std::pair<const Region*, std::uint64_t> atAddress(std::uint64_t address) const;
     /// The index in Dispatch::addresses of a region that atAddress() gave.
     [[nodiscard]] std::size_t addressRangeOf(const Region& region) const;
@@ -63,15 +63,15 @@ private:
     /// For each of `addressable_`, its address and its index in Dispatch::addresses.
     std::vector<std::pair<std::uint64_t, std::size_t>> addresses_;
     Timeline timeline_;
-    std::deque<Memory> memories_; ///< In the order of their places in the host's memory.
+    std::deque<Memory> memories_; ///< The writable memories, sorted by host address.
 };
 
-/// The shared memory of one live workgroup.
+/// The shared memory of one running workgroup.
 class SharedMemory {
 public:
     SharedMemory(const Launch& launch, const MemoryMap& deviceMemory);
 
-    /// MemoryMap::regions(), with the regions of the shared variables filled in.
+    /// The memory of each of Program::variables, including this workgroup's shared variables.
     [[nodiscard]] const Region* regions() const { return regions_.data(); }
     /// The region of one descriptor of any variable, or null if there is no such variable or descriptor.
     [[nodiscard]] const Region* region(std::size_t variable, std::uint32_t element) const {

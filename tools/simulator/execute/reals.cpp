@@ -1,4 +1,4 @@
-// The operations whose result is a float. The decoder widens half floats, so only conversions see them.
+// The operations whose result is a float. The decoder widens 16-bit floats to 32 bits, so only conversions take them.
 
 #include "../decode/module.hpp"
 #include "../floats.hpp"
@@ -97,7 +97,6 @@ struct FromInteger {
     }
 };
 
-/// The conversion from an integer to a float. It has no ScalarOperation::exact, since its operand is no float.
 template <bool isSigned>
 ScalarOperation fromInteger() {
     return lifted<FromInteger<isSigned>>({.givesFloat = true, .isSigned = isSigned});

@@ -7,24 +7,24 @@ namespace vksg::sim {
 /// The header of a register, which holds one scalar for each lane. The lanes' words follow it in memory, and then their
 /// high words if the program has 64-bit values.
 ///
-/// A value that all lanes share is kept in the first chunk alone, and so is computed once. Either way a lane's word is
-/// at `lane & spread`. Inactive lanes hold any bits, on which no operation may trap.
+/// A value that all lanes share is stored only in the first eight lanes (one SIMD vector), and so is computed once.
+/// Either way a lane's word is at index `lane & spread`. Inactive lanes hold any bits, on which no operation may trap.
 struct alignas(32) Row {
     static constexpr std::uint32_t uniform = 0;
     static constexpr std::uint32_t varying = ~0U;
 
     LaneMask undefined;        ///< The lanes whose value is undefined.
-    std::uint32_t spread;      ///< `uniform` if all lanes share the first chunk's value, and otherwise `varying`.
-    std::uint32_t causeSpread; ///< `uniform` if all undefined lanes share one cause, and otherwise `varying`.
+    std::uint32_t spread;      ///< `uniform` if one stored value serves all lanes, and otherwise `varying`.
+    std::uint32_t causeSpread; ///< `uniform` if all undefined lanes are undefined for one reason, or else `varying`.
 
-    // The words are not a member, since their number depends on the subgroup size.
+    // The lanes' values follow this struct in memory, since their number depends on the subgroup size.
     [[nodiscard]] std::uint32_t* words() { return reinterpret_cast<std::uint32_t*>(this + 1); }
     [[nodiscard]] const std::uint32_t* words() const { return reinterpret_cast<const std::uint32_t*>(this + 1); }
     [[nodiscard]] std::uint32_t operator[](std::uint32_t lane) const { return words()[lane & spread]; }
     [[nodiscard, gnu::always_inline]] Chunk chunk(std::uint32_t first) const {
         return loadChunk(words() + (first & spread));
     }
-    /// Declares every lane defined, after the words have been written.
+    /// Marks every lane as defined, and the register as `uniform` or `varying`. Call it after writing the values.
     void setPlain(std::uint32_t newSpread) {
         undefined = {};
         spread = newSpread;
@@ -45,9 +45,9 @@ public:
     Row& operator[](Slot slot) const {
         return *reinterpret_cast<Row*>(reinterpret_cast<std::byte*>(rows_) + slot * rowBytes_);
     }
-    /// How many lanes a row has. Some may never be active.
+    /// The number of lanes in each register. Some of them may never be active.
     [[nodiscard]] std::uint32_t lanes() const { return lanes_; }
-    /// The first lane of a row's last chunk.
+    /// The first of a register's last eight lanes, which make up its last SIMD vector.
     [[nodiscard]] std::uint32_t lastChunk() const { return lanes_ - chunkLanes; }
 
     [[nodiscard]] std::uint64_t bits(Slot slot, std::uint32_t lane, unsigned width) const {
@@ -55,20 +55,20 @@ public:
         const std::uint32_t* word = row.words() + (lane & row.spread);
         return width > 32 ? std::uint64_t{word[lanes_]} << 32 | *word : *word;
     }
-    /// Sets one lane's value. The row must be varying.
+    /// Sets one lane's value. The register must hold a separate value for each lane (see makeVarying()).
     void setBits(Slot slot, std::uint32_t lane, unsigned width, std::uint64_t bits) const {
         std::uint32_t* word = (*this)[slot].words() + lane;
         *word = static_cast<std::uint32_t>(bits);
         if (width > 32) word[lanes_] = static_cast<std::uint32_t>(bits >> 32);
     }
-    /// Gives all lanes one defined value.
+    /// Sets a register to the same defined value in all lanes.
     void setUniform(Slot slot, std::uint64_t bits) const {
         Row& row = (*this)[slot];
         storeChunk(row.words(), splat(static_cast<std::uint32_t>(bits)));
         if (planes_ > 1) storeChunk(row.words() + lanes_, splat(static_cast<std::uint32_t>(bits >> 32)));
         row.setPlain(Row::uniform);
     }
-    /// Keeps each lane's value, so that lanes can then be set one by one.
+    /// Expands a uniform register to a separate copy of the value for each lane, so that lanes can be set one by one.
     void makeVarying(Slot slot) const {
         if (Row& row = (*this)[slot]; row.spread == Row::uniform) blend(row, row, {});
     }
@@ -85,7 +85,7 @@ public:
         row.undefined |= LaneMask::only(lane);
         causesOf(slot)[lane] = undefined;
     }
-    /// Makes some lanes undefined for one cause, and all other lanes defined.
+    /// Marks `lanes` of a register as undefined, all for the same reason, and marks its other lanes as defined.
     void setAllUndefined(Slot slot, LaneMask lanes, const Undefined& undefined) const {
         (*this)[slot].undefined = lanes;
         (*this)[slot].causeSpread = Row::uniform;
@@ -95,8 +95,8 @@ public:
         passUndefined(to, from, lanes & (*this)[from].undefined, [](Undefined&, std::uint32_t) {});
     }
 
-    /// Makes some lanes undefined for the causes that `from` has in the same lanes, or in those that `sourceOf` gives.
-    /// `change` may then alter each cause.
+    /// Marks `lanes` of `to` as undefined, and copies each lane's reason from lane `sourceOf(lane)` of `from`. `change`
+    /// is then called to adjust each copied reason.
     template <class Change, class SourceOf = std::identity>
     void passUndefined(Slot to, Slot from, LaneMask lanes, Change change, SourceOf sourceOf = {}) const {
         if (!lanes.any()) return;
@@ -107,7 +107,7 @@ public:
         lanes.forEach([&](std::uint32_t lane) { change(target[lane] = source[sourceOf(lane) & spread], lane); });
         (*this)[to].undefined |= lanes;
     }
-    /// Makes all bits of `to` undefined in some lanes, in each of which `from` is undefined.
+    /// Marks all bits of `to` as undefined in `lanes`, for the reasons that `from` is undefined in those lanes.
     void makeUndefined(Slot to, Slot from, LaneMask lanes) const {
         passUndefined(to, from, lanes, [](Undefined& cause, std::uint32_t) { cause = cause.inAllBits(); });
     }
@@ -115,13 +115,13 @@ public:
     [[nodiscard]] Cell read(Slot slot, std::uint32_t lane, unsigned width) const {
         return {bits(slot, lane, width), undefined(slot, lane)};
     }
-    /// Sets one lane's value, and whether that is undefined. The row must be varying.
+    /// Sets one lane's value, and whether it is undefined. The register must be Row::varying (see makeVarying()).
     void write(Slot slot, std::uint32_t lane, unsigned width, const Cell& cell) const {
         setBits(slot, lane, width, cell.bits);
         setUndefined(slot, lane, cell.undefined);
     }
 
-    /// Copies the words of all lanes, and which lanes are undefined, but not the causes.
+    /// Copies a register's values and its mask of undefined lanes, but not the reasons why those are undefined.
     void copy(Row& to, const Row& from) const {
         const std::size_t lanes = lanes_;
         const std::size_t last = lastChunk() & from.spread;
@@ -133,14 +133,14 @@ public:
         to.undefined = from.undefined;
         to.spread = from.spread;
     }
-    /// Does what copy() does for some lanes only. The other lanes keep what they have.
+    /// Copies the values and the undefined flags of `lanes` only. The other lanes of `to` are unchanged.
     void blend(Row& to, const Row& from, LaneMask lanes) const {
         const std::size_t toSpread = to.spread;
         const std::size_t fromSpread = from.spread;
         const std::uint32_t count = lanes_;
         for (std::size_t plane = planes_ * std::size_t{count}; plane != 0;) {
             plane -= count;
-            // The first chunk comes last, since a uniform row has no other.
+            // Lanes 0 to 7 are written last, since a uniform register keeps the value of all lanes there.
             for (std::uint32_t i = count; i != 0;) {
                 i -= chunkLanes;
                 const Chunk kept = loadChunk(to.words() + plane + (i & toSpread));

@@ -1,4 +1,4 @@
-// Runs a dispatch: decides which workgroups are alive, and whose turn it is.
+// Runs a dispatch: decides which workgroups are in flight, and which of them runs next.
 
 #include "events.hpp"
 
@@ -8,13 +8,13 @@ namespace vksg::sim {
 namespace {
 
 constexpr std::uint64_t maxRegisterBytes = std::uint64_t{1} << 31;
-/// With this many live workgroups, a look-back by 128 lanes can need more than one step.
+/// The most workgroups in flight at once. It exceeds 128, so that a 128-lane decoupled look-back may have to loop.
 constexpr std::uint64_t mostLiveWorkgroups = 256;
-/// Fewer workgroups are alive, but at least four, if their registers and shared memory could take more than this.
+/// The memory budget for the registers and shared memory of the workgroups in flight. Four are always allowed.
 constexpr std::uint64_t mostLiveBytes = std::uint64_t{1} << 29;
-/// How long the interleaved schedule holds back the workgroup that others are most likely to expect to be ahead.
+/// The interleaved schedule pauses the first workgroup for this many rounds, to expose code that expects it to lead.
 constexpr std::uint32_t heldBackRounds = 64;
-/// After this many attempts that each found more accesses to record, the next attempt records all of them.
+/// After this many restarts to record more accesses for the race check, the next attempt records every access.
 constexpr int mostSelectiveAttempts = 3;
 
 std::uint64_t liveWorkgroupsOf(const Launch& launch) {
@@ -26,7 +26,7 @@ std::uint64_t liveWorkgroupsOf(const Launch& launch) {
     return std::clamp<std::uint64_t>(mostLiveBytes / each, 4, mostLiveWorkgroups);
 }
 
-/// One attempt at a dispatch. It goes in rounds, in each of which every live workgroup takes a turn.
+/// One attempt to run a dispatch. It proceeds in rounds, in each of which every workgroup in flight gets a time slice.
 class Run {
 public:
     Run(const Launch& launch, std::vector<Races::EarlyRead> earlyReads, bool recordsAll)
@@ -35,7 +35,7 @@ public:
           memory_(std::make_shared<MemoryMap>(launch, window_)), blocksRun_(launch.program->blocks.size()),
           random_(launch.dispatch->schedule) {}
 
-    /// Stops early if the race check needs accesses that this attempt did not record.
+    /// Runs the dispatch, but stops early if the race check needs accesses that this attempt did not record.
     void execute() {
         while (started_ < window_)
             start(workgroups_.emplace_back(*launch_, *memory_, order_, checks, outcome_, blocksRun_.data()));
@@ -65,7 +65,7 @@ private:
     Outcome outcome_;
     std::vector<std::uint8_t> blocksRun_;
     std::deque<Workgroup> workgroups_;
-    std::vector<Workgroup*> live_; ///< In the order in which they started.
+    std::vector<Workgroup*> live_; ///< The workgroups in flight, in the order in which they started.
     std::uint64_t started_ = 0;
     std::minstd_rand random_;
     bool heldBackFirstIndex_ = false;
@@ -104,7 +104,7 @@ void Run::giveTurn(Workgroup& workgroup) {
     }
     const std::uint64_t polls = workgroup.poll.count;
     const std::uint64_t steps = workgroup.takeTurn(dispatch.stepLimit - workgroup.steps);
-    // A workgroup may have to wait for each of the others in turn, and must not seem endless for that.
+    // A spinning workgroup may wait for every other one, so its work counts for less towards the step limit.
     workgroup.steps += workgroup.poll.count != polls ? (steps + live_.size() - 1) / live_.size() : steps;
     outcome_.steps = std::max(outcome_.steps, workgroup.steps);
     if (workgroup.isDone) return;
@@ -144,8 +144,8 @@ Outcome Run::takeOutcome(const std::shared_ptr<const Program>& program) {
 
 } // namespace
 
-/// Most runs take one attempt. Another follows if the race check needs accesses that were not recorded, and one more
-/// if only a second look can tell whether the value of a racing read was used.
+/// A dispatch usually runs once. It is rerun if the race check needs accesses that were not recorded, and once more if
+/// a write raced with an earlier read, to find out whether the value of that read is used.
 Outcome Kernel::run(const Dispatch& dispatch, const Behaviour& behaviour) const {
     if (program_->needsMaintenance8 && !dispatch.maintenance8)
         refuseInvalid("a texel offset that is not constant needs maintenance8 (VUID-RuntimeSpirv-Offset-10213)");

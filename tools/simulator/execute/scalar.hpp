@@ -14,22 +14,22 @@ constexpr Code glsl(std::uint32_t instruction) { return 0x10000 + instruction; }
 /// How an operation can give a defined result although an operand is undefined.
 enum class Hides : std::uint8_t {
     eNever,
-    eByZero,   ///< If the operand's least and greatest values give one result, all do, as in x * 0.
+    eByZero,   ///< The result is defined if the operand's least and greatest values give the same one, as in x * 0.
     eByBit,    ///< Each bit of the result depends on one bit of each operand, as in x & mask.
-    eByShift,  ///< The first operand behaves as in eByBit, and the others as in eByZero.
-    eBySelect, ///< The first operand chooses one of the others.
+    eByShift,  ///< Undefined bits of the first operand are tracked one by one. Other operands are as in eByZero.
+    eBySelect, ///< The first operand selects one of the others, and the unselected one may be undefined.
 };
 
-/// The kinds of operands that make a result undefined, such as a zero divisor. The result gets a GPU's likely bits.
+/// The ways in which defined operands can give an undefined result, such as a zero divisor or too long a shift.
 enum class Hazard : std::uint8_t { eNone, eShift, eField, eDivision, eSignedRemainder };
 
-/// What exact arithmetic gives for a row of lanes. `spread` is as in Row.
+/// Each lane's result of a float operation in double precision. `spread` is Row::uniform or Row::varying.
 struct ExactRow {
     std::uint32_t spread;
     alignas(64) std::array<double, maxLanes> values;
 };
 
-/// A function of up to three scalars. It is written once, in integers.cpp or reals.cpp, and lift.hpp makes the rest.
+/// A function of up to three scalars. It is defined in integers.cpp or reals.cpp, and lift.hpp makes its SIMD versions.
 struct ScalarOperation {
     using Bits = std::uint64_t;
 
@@ -45,35 +45,35 @@ struct ScalarOperation {
     Bits (*bits)(const Arithmetic&, Bits, Bits, Bits) = nullptr;
     /// For a function of floats: computes its value in a higher precision than the shader's.
     long double (*exact)(const Arithmetic&, long double, long double, long double) = nullptr;
-    /// For a float result: applies the function in double precision to a row's operands plus their rounding errors.
+    /// For a float result: computes all lanes in double precision, from operands corrected for their rounding errors.
     void (*exactRow)(const Subgroup*, const Op*, ExactRow*) = nullptr;
-    /// The handler for values of at most 32 bits, whose floats have exactly 32 bits and the default rounding mode.
+    /// Computes all lanes for values of at most 32 bits. Any floats must have 32 bits and the default rounding mode.
     Handler narrow = nullptr;
-    Handler wide = nullptr; ///< The handler for 64-bit integers and doubles, or null if there is none.
-    /// For an operation that subgroups can reduce by: computes the running totals of some lanes, if `narrow` applies.
+    Handler wide = nullptr; ///< Computes all lanes for 64-bit integers and doubles. It may be null.
+    /// Computes an inclusive scan over `lanes`, for values of at most 32 bits. Null unless subgroups can reduce by it.
     void (*scan)(const Arithmetic&, const std::uint32_t* values, LaneMask lanes, std::uint32_t* totals) = nullptr;
 };
 
 const ScalarOperation* findIntegerOperation(Code code);
 const ScalarOperation* findFloatOperation(Code code);
 
-/// Finds the operation for an instruction that works on each component alone, or gives null. Some codes stand for a
-/// part of their instruction: the extended products for the high half, BitFieldInsert for the shifted field, Modf for
-/// the fraction, Frexp for the significand and FrexpStruct for the exponent. Ldexp takes its exponent as a float.
+/// Finds the operation for a component-wise instruction, or returns null. For some instructions it computes only a
+/// part: the high half for [SU]MulExtended, the shifted field for BitFieldInsert, the fraction for Modf, the
+/// significand for Frexp and the exponent for FrexpStruct. Ldexp takes its exponent as a float.
 inline const ScalarOperation* findScalar(Code code) {
     const ScalarOperation* integer = findIntegerOperation(code);
     return integer != nullptr ? integer : findFloatOperation(code);
 }
 
-/// Whether ScalarOperation::narrow can compute this operation.
+/// Whether ScalarOperation::narrow, the fast path for values of at most 32 bits, can compute this operation.
 bool isNarrow(const Arithmetic& arithmetic);
 
 using Operands = std::array<Cell, 3>;
 
-/// Computes one lane's result, and how far it is undefined. `origin` is the operation to blame for a Hazard.
+/// Computes one lane's result, and whether it is undefined. Invalid operands are blamed on the operation `origin`.
 Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, const Dispatch& dispatch);
 
-/// The slow path of an Arithmetic operation, for operands that are undefined or have a Hazard.
+/// The slow path of an Arithmetic operation, for undefined operands and for invalid ones such as a zero divisor.
 void computeWithUndefined(Subgroup& group, const Op& op);
 
 } // namespace vksg::sim

@@ -2,7 +2,7 @@
 
 #include "subgroup.hpp"
 
-/// Operations on the shadow registers of a traced run, which hold tags and rounding errors. See trace.hpp.
+/// Operations on the shadow registers that hold each value's taint bits (tags) and rounding error. See trace.hpp.
 namespace vksg::sim {
 
 VKSG_INLINE void fillRow(Row& row, std::uint32_t word) {
@@ -10,9 +10,9 @@ VKSG_INLINE void fillRow(Row& row, std::uint32_t word) {
     row.spread = Row::uniform;
 }
 
-/// Sets each chunk of a row from the number of its first lane. The row may be among those that `chunkAt` reads.
+/// Sets lanes `i` to `i + 7` of a register to `chunkAt(i)`, for i = 0, 8, 16... `chunkAt` may read that register.
 VKSG_INLINE void setChunks(const Subgroup& group, Row& row, std::uint32_t spread, auto chunkAt) {
-    // The first chunk comes last, since a uniform row has no other.
+    // Lanes 0 to 7 are written last, since a uniform register keeps the value of all lanes there.
     for (std::uint32_t i = group.lastChunk() & spread; i != 0; i -= chunkLanes) storeChunk(row.words() + i, chunkAt(i));
     storeChunk(row.words(), chunkAt(0));
     row.spread = spread;
@@ -22,7 +22,7 @@ VKSG_INLINE void copyWords(const Subgroup& group, Row& to, const Row& from) {
     setChunks(group, to, from.spread, [&](std::uint32_t i) VKSG_INLINED { return loadChunk(from.words() + i); });
 }
 
-/// Copies some lanes of a row. Two equal uniform rows stay uniform.
+/// Copies `lanes` from one register to another. If both hold the same uniform value, `to` stays uniform.
 VKSG_INLINE void blendWords(const Subgroup& group, Row& to, const Row& from, LaneMask lanes) {
     if ((to.spread | from.spread) == Row::uniform && to[0] == from[0]) return;
     setChunks(group, to, Row::varying,
@@ -41,7 +41,7 @@ VKSG_INLINE bool hasErrors(const Subgroup& group, Slot slot) {
                                       [&](std::uint32_t i) VKSG_INLINED { return errors.chunk(i) << 1 != 0; });
 }
 
-/// The tags that any of some lanes has.
+/// Returns the bitwise OR of the taint bits in `tags` over `lanes`.
 VKSG_INLINE std::uint32_t tagsAmong(const Subgroup& group, const Row& tags, LaneMask lanes) {
     if (tags.spread == Row::uniform) return tags[0];
     Chunk all{};
@@ -72,10 +72,10 @@ VKSG_INLINE void setUniformTrace(const Subgroup& group, Slot slot, const Trace& 
     fillRow(errors, std::bit_cast<std::uint32_t>(trace.error));
 }
 
-/// While an access runs, this row has the tags of its address.
+/// The scratch register that holds the taint bits of the address of the memory access being executed.
 VKSG_INLINE Row& addressTags(const Subgroup& group) { return group.tags(group.scratch(0)); }
 
-/// Adds tag::orderOfBranch to a variable that some lanes have set, in those of them that are control dependent.
+/// Taints a variable with tag::orderOfBranch, in those of `lanes` that are under a branch on an atomic's result.
 VKSG_INLINE void addControlTags(const Subgroup& group, Slot variable, LaneMask lanes) {
     Row& tags = group.tags(variable);
     const LaneMask dependent = group.control.lanes & lanes;

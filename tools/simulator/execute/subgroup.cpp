@@ -6,11 +6,11 @@
 namespace vksg::sim {
 namespace {
 
-/// The value of `firstParked_` when no lane is parked. It is less than `nowhere`, so mustKeepInactive() holds for
-/// every operation that ends a block, which saves runBlocks() a second test.
+/// The value of `firstParked_` when no diverged lanes are waiting. It is less than `nowhere`, so mustKeepInactive()
+/// holds for every operation that ends a basic block, which saves runBlocks() a second test.
 constexpr Position noneParked = nowhere - 1;
 
-/// A subgroup gives way after this many steps a lane, since it may be spinning on a flag that another must set.
+/// A subgroup yields after this many scalar operations a lane, since it may be spinning on a flag that another sets.
 constexpr std::uint64_t stepsPerTurn = 8192;
 
 } // namespace
@@ -81,7 +81,8 @@ void Subgroup::runOpByOp() {
     }
 }
 
-/// Handlers set the causes of undefined values only in active lanes, so only the rows need to be put back.
+/// Runs an operation, and restores its result registers in inactive lanes. The reasons why values are undefined need no
+/// restoring, since operations set them only in active lanes.
 void Subgroup::runKeepingInactive(Subgroup& group, const Op& op) {
     const auto needsThem = [&](const Parked& lanes) {
         return lanes.next >= op.resultsNeededFrom && lanes.next < op.resultsNeededBefore;

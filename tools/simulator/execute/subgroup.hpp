@@ -9,26 +9,27 @@ struct Checks;
 struct Region;
 class Workgroup;
 
-/// In a traced run, what has decided the branches of a subgroup.
+/// What the branch conditions of a subgroup have depended on. It is tracked only if Dispatch::traced is set.
 struct ControlDependence {
     Sources sources = 0;         ///< The inputs that any branch has depended on.
-    LaneMask lanes;              ///< The lanes that are under a branch which the order of atomics decided.
-    std::vector<Position> until; ///< For each such lane, where the paths from that branch meet again.
+    LaneMask lanes;              ///< The lanes under a branch that depends on the order of atomics.
+    std::vector<Position> until; ///< For each of `lanes`, the index in Program::ops where its branch reconverges.
 };
 
-/// Lanes that run in lockstep. When they diverge, those that are earliest in the code run, and the others are parked.
+/// Lanes that run in lockstep. When they diverge, those earliest in the code run, and the others wait ("are parked").
 ///
-/// Handlers get a mutable Subgroup. Checks get a const one, through which they cannot reach each other's state.
+/// Operations get a mutable Subgroup. Error checks get a const one, so that they cannot reach each other's state.
 class Subgroup : public Registers {
 public:
     enum class State { eRunning, eWaiting, eDone };
-    /// Inactive lanes, and the position at which they will go on.
+    /// A set of inactive lanes, and the index in Program::ops at which they will resume.
     struct Parked {
         Position next;
         LaneMask lanes;
     };
 
-    /// A traced run has this many registers after the program's own. Then come two shadow registers for each of both.
+    /// The number of temporary registers for taint tracking. They lie after the program's own registers, and are
+    /// followed by two shadow registers for every register, temporary or not.
     static constexpr Slot scratchRegisters = 5;
 
     /// `blocksRun` has a flag for each of Program::blocks, which the subgroup sets when it runs that block.
@@ -36,9 +37,9 @@ public:
              Outcome& outcome, std::uint8_t* blocksRun);
 
     void start();
-    /// Runs until a barrier, the end, or the time to let other subgroups run. Returns the steps taken.
+    /// Runs until a workgroup barrier, or the end of the shader or time slice. Returns the scalar operation count.
     std::uint64_t resume();
-    /// Lets other subgroups run. An interleaved schedule does so after this operation, and otherwise after this block.
+    /// Yields to other subgroups: after this operation in an interleaved schedule, or else after this basic block.
     void giveWay() { turnEnd_ = 0; }
 
     [[nodiscard]] const Program& program() const { return *launch->program; }
@@ -50,7 +51,7 @@ public:
     /// Names a lane for a message: "invocation 40 (subgroup 1, lane 8) of workgroup 3".
     [[nodiscard]] std::string who(std::uint32_t lane) const;
 
-    // The scratch and shadow registers of a traced run. The words of errors() are floats.
+    // The temporary registers of taint tracking, and each register's taint bits and rounding errors (as floats).
     [[nodiscard]] Slot scratch(Slot index) const { return firstShadow_ - scratchRegisters + index; }
     [[nodiscard]] Row& tags(Slot slot) const { return (*this)[firstShadow_ + 2 * slot]; }
     [[nodiscard]] Row& errors(Slot slot) const { return (*this)[firstShadow_ + 2 * slot + 1]; }
@@ -60,47 +61,46 @@ public:
     [[nodiscard]] TracedValue tracedValue(Slot slot, std::uint32_t lane, unsigned width) const {
         return {bits(slot, lane, width), trace(slot, lane)};
     }
-    /// The inputs that a lane's value depends on, or 0 if the run is not traced.
+    /// The taint bits of the inputs that a lane's value depends on, or 0 unless Dispatch::traced is set.
     [[nodiscard]] Sources sources(Slot slot, std::uint32_t lane) const {
         return traced ? static_cast<Sources>(tags(slot)[lane]) : Sources{};
     }
 
     [[nodiscard]] LaneMask active() const { return active_; }
     [[nodiscard]] std::uint32_t activeCount() const { return activeCount_; }
-    /// Whether every lane of a row is active.
+    /// Whether every lane that a register has room for is active.
     [[nodiscard]] bool isFull() const { return activeCount_ == lanes(); }
     [[nodiscard]] bool hasUndefined(Slot slot) const { return ((*this)[slot].undefined & active_).any(); }
-    /// The parked lanes, with those that are earliest in the code last.
+    /// The diverged lanes that wait to resume, sorted so that those earliest in the code come last.
     [[nodiscard]] const std::vector<Parked>& parked() const { return parked_; }
     /// Whether inactive lanes may still need the values that the operation overwrites.
     [[nodiscard]] bool mustKeepInactive(const Op& op) const { return op.resultsNeededBefore > firstParked_; }
 
-    /// Adds the steps of the block that ends with `exit`, and records that the block ran.
+    /// Counts the scalar operations of the basic block that ends with `exit`, and records that the block ran.
     void account(const Exit& exit) {
         steps_ += std::uint64_t{exit.steps} * activeCount_;
         blocksRun_[exit.block] = 1;
     }
-    /// Sends all active lanes to `target`.
     void jump(Position target) {
         if (target < firstParked_) next = target;
         else split(target, active_, target);
     }
-    /// Sends some active lanes to one target, and the rest to another.
+    /// Branches the lanes in `some` to `target`, and the other active lanes to `otherwise`.
     void split(Position target, LaneMask some, Position otherwise);
-    /// Ends the active lanes, and goes on with the parked lanes that are earliest in the code.
+    /// Ends the active lanes, and resumes the waiting lanes that are earliest in the code.
     void retire();
     void waitAt(const Op& op) {
         barrier = &op;
         state = State::eWaiting;
         giveWay();
     }
-    /// The steps taken since resume() was last called.
+    /// The number of scalar operations executed since resume() was last called.
     [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
     const Launch* launch;
     const Region* regions; ///< The memory of each of Program::variables, as this workgroup sees it.
     bool traced;
-    std::uint32_t turn; ///< The subgroup's index in the order in which those of a workgroup run.
+    std::uint32_t turn; ///< The subgroup's index in the order in which its workgroup's subgroups run.
     LaneMask present;   ///< The lanes that hold an invocation.
     Position next = 0;
     State state = State::eDone;

@@ -26,7 +26,7 @@ VKSG_INLINE To bitsAs(From vector) {
     });
 }
 
-/// Finds the errors of an integer or a Boolean by computing it twice, from the operands and from their exact values.
+/// Finds the rounding error of an integer or Boolean result, by computing it from both the actual and exact operands.
 VKSG_INLINE void traceIntegerErrors(Subgroup& group, const Op& op) {
     std::array<Slot, 3> exactOperands{group.scratch(0), group.scratch(1), group.scratch(2)};
     std::array<Slot, 2> results{group.scratch(3), group.scratch(4)};
@@ -75,7 +75,7 @@ VKSG_INLINE void traceSelection(const Subgroup& group, const Op& op) {
     select(group.tags(op.out[0]), group.tags(op.in[1]), group.tags(op.in[2]), group.tags(op.in[0]), tag::inherited);
 }
 
-/// Sets the errors of a row of floats from the exact values. Infinities and NaNs are left to floatTrace().
+/// Sets each lane's rounding error to the exact result minus the actual one. floatTrace() handles infinity and NaN.
 VKSG_INLINE void setFloatErrors(const Subgroup& group, const Op& op, const ExactRow& exact) {
     const Row& result = group[op.out[0]];
     Row& errors = group.errors(op.out[0]);
@@ -103,8 +103,8 @@ VKSG_INLINE void setFloatErrors(const Subgroup& group, const Op& op, const Exact
     });
 }
 
-/// Whether every operand's error can simply be added to its value. That is not so for a float made of an integer's
-/// bits.
+/// Whether each operand's rounding error has the type (float or integer) that the operation takes, and so can simply be
+/// added to its value. That is not so after a bit cast.
 VKSG_INLINE bool haveErrorsOfTheirType(const Subgroup& group, const Op& op) {
     const std::uint32_t expected = op.as<Arithmetic>().operation->takesFloats ? tag::isFloat : 0;
     return std::ranges::none_of(op.in, [&](Slot slot) {
@@ -118,10 +118,10 @@ VKSG_INLINE bool haveErrorsOfTheirType(const Subgroup& group, const Op& op) {
     });
 }
 
-/// Runs an operation that gives a float of at most 32 bits, and sets the result's errors.
+/// Runs an operation that gives a float of at most 32 bits, and sets the result's rounding errors.
 VKSG_INLINE void runWithFloatErrors(Subgroup& group, const Op& op, Handler run) {
     const auto& arithmetic = op.as<Arithmetic>();
-    // The decoder widens half floats, so the only operation that takes one is that conversion, which is exact.
+    // The only operation that takes a 16-bit float is the conversion that widens it, which adds no rounding error.
     if (arithmetic.operation->takesFloats && arithmetic.widths[0] == 16) {
         copyWords(group, group.errors(op.out[0]), group.errors(op.in[0]));
         run(group, op);
@@ -143,8 +143,8 @@ VKSG_INLINE void runTracedFloats(Subgroup& group, const Op& op, Handler run) {
     runWithFloatErrors(group, op, run);
 }
 
-/// Rounding has changed how floats compare, or what integer they convert to, in the lanes where the result has an
-/// error.
+/// Records that rounding changed the result of a float comparison or of a conversion to an integer. With
+/// Dispatch::unrounded, it also replaces that result by the exact one.
 [[gnu::noinline]] void onRoundingDecided(Subgroup& group, const Op& op) {
     group.outcome().roundingDecided = true;
     if (!group.dispatch().unrounded) return;
@@ -206,7 +206,7 @@ VKSG_INLINE void traceBranch(Subgroup& group, const Op& op) {
     });
 }
 
-/// For an access, and for any other operation whose results depend on its operands in the same lane and have no error.
+/// Gives an operation's results the taint bits of its operands (for a write, its address) and no rounding error.
 VKSG_INLINE void traceAddress(Subgroup& group, const Op& op) {
     const Access* access = op.access();
     std::size_t operands = op.in.size();
@@ -265,8 +265,8 @@ void runTracedInFull(Subgroup& group, const Op& op, Handler run) {
         for (const Slot slot : op.out) addControlTags(group, slot, group.active());
 }
 
-/// The tags of the operands of an Arithmetic operation, if each has the same tags in all lanes, and has an error only
-/// if it is a float. Nearly all operations are like that, and take a fast path.
+/// Returns the combined taint bits of an Arithmetic operation's operands, if each operand has the same bits in all
+/// lanes and only floats have rounding errors. Nearly all operations are like that, and take a fast path.
 VKSG_INLINE std::optional<std::uint32_t> plainTagsOf(const Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
     const ScalarOperation& operation = *arithmetic.operation;
@@ -330,7 +330,7 @@ void addTags(const Subgroup& group, Slot slot, std::uint32_t tags) {
 [[gnu::noinline]] void traceCombine(const Subgroup& group, const Op& op, LaneMask lanes) {
     const auto& combine = op.as<Combine>();
     const Row& tags = group.tags(op.in[0]);
-    // The result has the tags of the operands in the same lane already, which is right if all lanes have the same.
+    // Nothing is left to do for exact integers whose taint bits are equal in all lanes: the result already has them.
     if (!combine.arithmetic.operation->givesFloat && tags.spread == Row::uniform && isZero(group.errors(op.in[0])))
         return;
     TracedValue total = group.tracedValue(op.in[1], lanes.first(), op.width);

@@ -2,39 +2,39 @@
 
 #include "memory_map.hpp"
 
-/// Follows the Trace of every value through a traced run, a row of lanes at a time.
+/// Tracks the taint bits (tags) and the rounding error of every value when Dispatch::traced is set.
 ///
-/// Each register has two shadow registers, for its tags and its rounding errors. Control dependence is followed too: a
-/// lane depends on the order of atomics from a branch on such a value up to where all paths from that branch meet.
-/// So in `if (atomicAdd(count, 1) < 8) a = 1; b = 2;` only `a` gets tag::orderOfBranch.
+/// Each register has two shadow registers, for its taint bits and its rounding errors. Control dependence is tracked
+/// too: after a branch on a value that depends on the order of atomics, a lane is tainted until that branch
+/// reconverges. So in `if (atomicAdd(count, 1) < 8) a = 1; b = 2;` only `a` gets tag::orderOfBranch.
 namespace vksg::sim {
 
-/// Runs an operation by way of the given Handler, and sets the traces of its results. For a read of memory, those only
-/// have the tags of the address, until the handler calls traceLoad() or setTrace().
+/// Runs an operation with the given Handler, and sets the taint bits and rounding errors of its results. The results of
+/// a load have only the address's taint bits, until the Handler calls traceLoad() or setTrace().
 using TracedHandler = void (*)(Subgroup&, const Op&, Handler);
 TracedHandler tracedHandler();
-/// Call this at the start of each block, to end the control dependence of lanes that have come to their meeting point.
+/// Call this at the start of each basic block. It ends the control dependence of lanes whose branch has reconverged.
 void traceBlock(Subgroup& group);
 
 void setTrace(const Subgroup& group, Slot slot, std::uint32_t lane, const Trace& trace);
-/// Adds tags to a register in all lanes.
+/// Adds the taint bits `tags` to all lanes of a register.
 void addTags(const Subgroup& group, Slot slot, std::uint32_t tags);
-/// The tags that a lane's value gets when the running operation writes it to memory.
+/// The taint bits that a lane's current write gets from its address and from the branches that it is under.
 std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane);
-/// A value's tags after it is read from memory: which value lies at a place depends on where values were put.
+/// Converts taint bits on a load: if the store's address depended on the order of atomics, the loaded value does.
 template <class Word>
 VKSG_INLINE Word tagsAfterRead(Word stored) {
     return (stored & ~tag::orderOfAddress) | (stored & tag::orderOfAddress) / (tag::orderOfAddress / tag::orderOfValue);
 }
 
-// Handlers call these for one scalar of an access, which lies `skip` bytes past each place.
+// These copy taint bits and rounding errors between a register and memory, at `skip` bytes past each lane's offset.
 void traceLoad(const Subgroup& group, const Access& access, const Places& places, std::uint32_t skip, Slot result);
 void traceStore(const Subgroup& group, const Access& access, const Places& places, std::uint32_t skip, Slot value);
-/// Traces one lane's Atomic, which found `old` in memory.
+/// Propagates taint bits and rounding errors through one lane's atomic, which read `old` from memory.
 void traceAtomic(const Subgroup& group, const Op& op, const Places& places, std::uint32_t lane, std::uint64_t old);
-/// Traces a Combine among some lanes.
+/// Propagates taint bits and rounding errors through a subgroup reduction or scan over `lanes`.
 void traceCombine(const Subgroup& group, const Op& op, LaneMask lanes);
-/// Traces a move to or from an element of an invocation's own array, in some lanes.
+/// Propagates taint bits and rounding errors through a load or store of an element of a function or private array.
 void traceMove(const Subgroup& group, Slot to, Slot from, LaneMask lanes, bool isStore);
 
 } // namespace vksg::sim

@@ -1,4 +1,4 @@
-// Carries traces between registers and memory.
+// Copies taint bits and rounding errors between registers and memory.
 
 #include "../checks/rounding.hpp"
 #include "shadow_rows.hpp"
@@ -7,11 +7,10 @@
 namespace vksg::sim {
 namespace {
 
-/// One scalar of an access by all active lanes.
 struct RowAccess {
     const Subgroup* group;
     const Places* places;
-    std::uint64_t start; ///< The offset in the Memory that the places' offsets count from.
+    std::uint64_t start; ///< The byte offset in the Memory that is added to each lane's offset.
     Slot slot;
 };
 
@@ -124,8 +123,8 @@ std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane) {
     Trace found = stored.load(offset, access.bytes);
     found.tags = tagsAfterRead(found.tags) | places.region->sources;
     TracedValue value = group.tracedValue(operand, lane, op.width);
-    // The last lane to exchange wins, and so does the first to claim an empty slot. A loop that retries a
-    // compare-and-swap is an update like any other, whose result does not depend on the order.
+    // The value left by an exchange, or by a compare-and-swap against a constant, depends on the order of the lanes. A
+    // compare-and-swap in a retry loop is taken to be an ordinary update, whose result does not.
     if (atomic.update.operation == nullptr)
         value.trace.tags =
             (value.trace.tags & ~(tag::orderOfValue | tag::orderOfBranch)) | (atomic.retries ? 0 : tag::orderOfValue);

@@ -1,4 +1,4 @@
-// The handlers for an invocation's own variables, which are kept in registers.
+// Executes the operations on function and private variables, which are kept in registers.
 
 #include "locate.hpp"
 #include "trace.hpp"

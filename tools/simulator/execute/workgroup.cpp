@@ -6,7 +6,7 @@
 namespace vksg::sim {
 namespace {
 
-/// A workgroup returns to the scheduler after about this many steps, so that a run can be cancelled or found stuck.
+/// A workgroup yields after about this many scalar operations, so that a run can be cancelled or found to be stuck.
 constexpr std::uint64_t stepsPerWorkgroupTurn = 1U << 20;
 
 std::uint32_t rowLanes(const Launch& launch) { return std::max(std::bit_ceil(launch.widestSubgroup), chunkLanes); }
@@ -74,7 +74,7 @@ void Workgroup::start(std::uint64_t number) {
     }
 }
 
-/// If all subgroups took turns evenly, none would ever be far enough ahead to show that a barrier is missing.
+/// Delays one subgroup, since subgroups that advance evenly never get far enough apart to expose a missing barrier.
 void Workgroup::holdBackLastSubgroup() { heldBackTurns_ = subgroups[0].dispatch().schedule == interleaved ? 16 : 0; }
 
 std::uint64_t Workgroup::takeTurn(std::uint64_t stepsLeft) {
@@ -92,7 +92,7 @@ std::uint64_t Workgroup::takeTurn(std::uint64_t stepsLeft) {
         isDone = !running && !waiting;
         if (isDone) break;
         if (running) continue;
-        // The waiting subgroups go on, even if some invocations have not reached their barrier.
+        // The waiting subgroups resume, even if checkBarrier() reports that some invocations never arrived.
         ordering.onWorkgroupBarrier(checkBarrier(subgroups, subgroups[0].checks().faults).as<WorkgroupBarrier>().fence);
         holdBackLastSubgroup();
         if (ordering.sharedBarrier() == ordering.now()) shared.forgetAccesses();

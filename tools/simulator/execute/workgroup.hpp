@@ -4,12 +4,12 @@
 
 namespace vksg::sim {
 
-/// The registers and the shared memory of one live workgroup. When the workgroup ends, the next one reuses them.
+/// The registers and the shared memory of one running workgroup. When the workgroup ends, the next one reuses them.
 class Workgroup {
 public:
-    /// The latest atomic or volatile access whose result the workgroup used, and which changed nothing.
+    /// The latest possible spin-wait: an atomic or volatile access whose result was used, and which changed no memory.
     struct Poll {
-        std::uint64_t count = 0; ///< How many such accesses there have been.
+        std::uint64_t count = 0; ///< The number of possible spin-wait accesses so far.
         const Access* access = nullptr;
         const Region* region = nullptr;
         std::uint64_t offset = 0;
@@ -26,8 +26,8 @@ public:
     static std::uint64_t registerBytes(const Launch& launch);
 
     void start(std::uint64_t number);
-    /// Runs until the workgroup ends, a subgroup sets `endsTurn`, or about `stepsLeft` steps are taken. It also returns
-    /// from time to time, so that others can run. Returns the steps taken.
+    /// Runs until the workgroup ends, a subgroup sets `endsTurn`, the time slice ends, or about `stepsLeft` scalar
+    /// operations have been executed. Returns the number of scalar operations executed.
     std::uint64_t takeTurn(std::uint64_t stepsLeft);
     /// A hash of the registers, the program counters and the shared memory.
     [[nodiscard]] std::size_t stateHash() const;
@@ -40,20 +40,20 @@ public:
 
     SharedMemory shared;
     Ordering ordering;
-    std::vector<Subgroup> subgroups; ///< In the order in which they run.
+    std::vector<Subgroup> subgroups; ///< The subgroups, in the order in which they run.
     Poll poll;
     /// For Outcome::atomicsCompeted: the first invocation to have used a value from each atomic variable.
     std::unordered_map<const std::byte*, std::uint32_t> atomicUsers;
-    std::uint64_t steps = 0;        ///< The steps that count towards Dispatch::stepLimit.
-    std::uint32_t pausedRounds = 0; ///< How many rounds of the schedule the workgroup still sits out.
+    std::uint64_t steps = 0;        ///< The scalar operations that count towards Dispatch::stepLimit.
+    std::uint32_t pausedRounds = 0; ///< The number of scheduler rounds for which the workgroup is still paused.
     bool isDone = false;
     bool endsTurn = false;
-    bool tookIndex = false; ///< Whether it has used the result of an atomic addition to a buffer.
+    bool tookIndex = false; ///< Whether the workgroup has used the result of an atomic addition to a buffer.
 
 private:
     void holdBackLastSubgroup();
 
-    std::uint32_t heldBackTurns_ = 0; ///< How many more turns the last subgroup sits out while others can run.
+    std::uint32_t heldBackTurns_ = 0; ///< How many more times the scheduler skips the last subgroup.
     std::size_t rowCount_;
     ZeroedArray<Row> rows_;
     ZeroedArray<Undefined> causes_;

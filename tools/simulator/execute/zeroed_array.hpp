@@ -13,7 +13,7 @@ struct ReleaseZeros {
     void operator()(void* memory) const;
 };
 
-/// An array of a plain type whose zero bytes are its default.
+/// A zero-initialized array. `T` must be a plain type for which all-zero bytes are the default value.
 template <class T>
 class ZeroedArray {
 public:
@@ -25,7 +25,7 @@ public:
     T& operator[](std::size_t index) const { return data()[index]; }
     explicit operator bool() const { return data() != nullptr; }
 
-    /// get() and set() serve an array that reads as zeros until set() first needs to allocate its `count` elements.
+    /// With get() and set(), the `count` elements are allocated at the first nonzero write, and read as 0 before.
     [[nodiscard]] T get(std::size_t index) const { return *this ? data()[index] : T{}; }
     void set(std::size_t index, const T& value, std::size_t count) {
         if (get(index) == value) return;
