@@ -33,7 +33,7 @@ inline bool isVolatile(const Source& source, Instruction load) {
     constexpr std::uint32_t volatileAccess = 1;
     const Id variable = source.ids[load[3]].variable;
     return source.ids[variable].isVolatile || source.ids[source.typeOf(variable)[3]].isVolatile ||
-           (load.opcode() == spv::OpLoad && has(load[4], volatileAccess));
+           has(load[4], volatileAccess);
 }
 
 /// Taints values read from memory that may change during the dispatch. Two invocations can read different values from
@@ -51,7 +51,7 @@ inline void taintChangingMemory(const Source& source, Dependence& varying) {
         }
         const Id variable = source.ids[pointer].variable;
         if (source.ids[variable].instruction.opcode() != spv::OpVariable || varying.isWritten(variable) ||
-            isVolatile(source, each)) {
+            opcode == spv::OpCopyMemory || isVolatile(source, each)) {
             varying.taint(opcode == spv::OpLoad ? each[2] : source.ids[each[1]].variable);
         }
     });
