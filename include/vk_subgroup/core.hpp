@@ -1,6 +1,6 @@
 #pragma once
 
-/// Sizes, capabilities, requests and choose(). They are constexpr, work on plain data, and need only vulkan_core.h.
+/// The constexpr part of the library: sizes, capabilities, requests and choose(). It needs only vulkan_core.h.
 
 #include "version.hpp"
 

@@ -55,7 +55,6 @@ inline constexpr VkShaderStageFlags geometry = 0x39;
 inline constexpr VkShaderStageFlags classic = tessellation | geometry;
 inline constexpr VkShaderStageFlags every = 0x3FFF;
 
-// Sets of features that many of the reports share.
 inline constexpr FeatureSet control{eSubgroupSizeControl, eComputeFullSubgroups};
 inline constexpr FeatureSet ballots{eSubgroupBallotEXT, eSubgroupVoteEXT};
 inline constexpr FeatureSet flow{eShaderSubgroupUniformControlFlow, eShaderMaximalReconvergence, eShaderQuadControl};
@@ -76,7 +75,7 @@ inline constexpr FeatureSet onNvidia = onIntel | FeatureSet{
     eCooperativeMatrixBlockLoads};
 // clang-format on
 
-/// Builds a reference device from one row of the table below. Limits that no row gives follow from the features.
+/// Builds a ReferenceDevice from a report's figures. Cooperative matrix limits and the rotate revision are inferred.
 constexpr ReferenceDevice device(const Identity& identity, Subgroups subgroups, SizeControl sizes,
                                  WorkgroupLimits compute, VkShaderStageFlags stages, FeatureSet features,
                                  const Meshes& meshes = {}) {
@@ -205,8 +204,8 @@ inline constexpr std::array all{
 
 namespace devices = detail::reports::table;
 
-/// The widths below `size` that some reference device is expected to run while gl_SubgroupSize reads `size`, for a
-/// compute shader of that SPIR-V version and a create info with no flags.
+/// The smaller subgroup sizes that some reference device is expected to really run while gl_SubgroupSize reads `size`,
+/// for a compute shader of SPIR-V version `spirv` and a create info with no flags.
 [[nodiscard]] constexpr SizeSet shortWidths(SubgroupSize size, std::uint32_t spirv) {
     SizeSet sizes;
     for (const ReferenceDevice& device : devices::all) {

@@ -1,6 +1,6 @@
 #pragma once
 
-/// Measures what a driver really runs. Drivers are known to report 64 and run 32.
+/// Measures the subgroup size that a driver really runs. Some drivers report 64 lanes and run 32.
 
 #include "vk_subgroup.hpp"
 
@@ -67,10 +67,10 @@ struct ProbeRun {
     std::uint32_t subgroups = 0;        ///< The number of subgroups, counted with subgroupElect().
     std::uint32_t builtInSubgroups = 0; ///< The value that gl_NumSubgroups had.
 
-    /// Whether what ran is what the plan promised.
+    /// Whether the observed subgroup sizes and counts lie within what `plan` guarantees.
     [[nodiscard]] constexpr bool confirmed() const {
         const bool sizeHolds = builtInSize.least >= plan.minSize.value() && builtInSize.most <= plan.maxSize.value();
-        // Only full subgroups promise how many lanes are alive.
+        // Each subgroup must have gl_SubgroupSize active lanes if the plan guarantees full ones, and else at most that.
         const bool lanesHold = plan.full ? liveLanes == builtInSize : liveLanes.most <= builtInSize.most;
         const bool countHolds =
             subgroups == builtInSubgroups && subgroups >= plan.minSubgroups && subgroups <= plan.maxSubgroups;

@@ -63,7 +63,7 @@ public:
         return findEntryPoint(request.entryName(), request.entryStages());
     }
 
-    /// The request's entry point, specialized with the request's constants. The Shader is rejected with any others.
+    /// Describes the request's entry point, specialized with its constants. Using the Shader with others is an error.
     /// Operations, clusters, shared memory and execution modes count only if the entry point reaches them. All else,
     /// such as capabilities, extensions, array lengths and cooperative matrices, counts for the whole module.
     Result<Shader> shader(const Request& request = {}) const {
@@ -76,7 +76,7 @@ private:
     friend detail::Emulator;
     explicit Module(const detail::Shared<const detail::Outline>& outline) : outline_(outline) {}
 
-    /// Copies `constants`, and gives each size constant the byte size that the module declares for it.
+    /// Copies `constants`, and gives each sizeConstant() among them the byte size that the module declares for it.
     [[nodiscard]] std::vector<Constant> withWidths(detail::Constants constants) const {
         std::vector<Constant> result{constants.begin(), constants.end()};
         for (Constant& constant : result) {
@@ -140,7 +140,7 @@ private:
     detail::Shared<const detail::Outline> outline_;
 };
 
-/// choose() for the entry point and constants that the request names.
+/// Reads the entry point that the request names from `spirv`, and finds the flags and required size for it.
 inline Result<Plan> choose(const EnabledCapabilities& caps, const Module& spirv, const Request& request = {}) {
     const Result<Shader> shader = spirv.shader(request);
     return shader ? choose(caps, *shader, request) : shader.error();

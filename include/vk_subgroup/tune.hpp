@@ -18,9 +18,9 @@ struct Timing {
 };
 
 struct Tuning {
-    std::vector<Timing> ranking{};  ///< The right candidates, fastest first. It is never empty.
+    std::vector<Timing> ranking{};  ///< The candidates with correct output, fastest first; never empty.
     std::vector<Candidate> wrong{}; ///< The candidates for which the job's `verify` returned false.
-    std::size_t untried = 0;        ///< The candidates and knob settings that the time budget did not reach.
+    std::size_t untried = 0;        ///< How many candidates and knob settings were skipped for lack of time.
     std::uint64_t key = 0;          ///< The job's tuningKey(), under which to store the winner.
 
     [[nodiscard]] Candidate winner() const { return ranking.front().candidate; }
@@ -86,7 +86,7 @@ public:
     }
 
     Result<Tuning> run() {
-        // Listing the candidates may take a tenth of the time budget, which lists more than the rest can time.
+        // Stop listing after a tenth of the time budget, as no more could be timed; use all of it if none is legal.
         const auto list = listCandidates(builder_, job_.knobs, [&](std::size_t settings, std::size_t legal) {
             return settings < minimumAttempts || !hasSpent(legal == 0 ? 1 : 0.1);
         });
@@ -114,10 +114,10 @@ public:
 
 private:
     using Clock = std::chrono::steady_clock;
-    /// While no candidate has been right, this many are tried even if the time budget has run out.
+    /// Until some candidate gives correct output, this many candidates are tried even if the time budget has run out.
     static constexpr std::size_t minimumAttempts = 64;
 
-    /// Whether this share of the time budget is used up. The first round of timing always runs, so it counts as used.
+    /// Whether the time so far, plus an estimate for timing each passed candidate once, reaches `share` of the budget.
     [[nodiscard]] bool hasSpent(double share) const {
         return Clock::now() - start_ + firstRound_ >= share * job_.budget;
     }
@@ -185,8 +185,8 @@ private:
 
 } // namespace detail
 
-/// Warms up and checks each of candidates(), then times those that pass in interleaved rounds, so that a drifting
-/// clock affects all alike. It blocks until it is done, and writes no files.
+/// Runs each of the builder's candidates() once and checks its output, then times those that pass in interleaved
+/// rounds, so that a drifting GPU clock affects all alike. It blocks until it is done, and writes no files.
 template <class Dispatch>
 Result<Tuning> tune(const ComputeQueue<Dispatch>& queue, const StageBuilder& builder, const TuneJob& job) {
     if (const auto violation = detail::checkJob(queue.family, builder, job)) return *violation;

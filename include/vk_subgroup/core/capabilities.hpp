@@ -13,7 +13,7 @@ using Workgroup = std::array<std::uint32_t, 3>;
 struct WorkgroupLimits {
     std::uint32_t invocations = 0;
     Workgroup size{};
-    std::uint32_t sharedMemory = 0; ///< In bytes. If it is 0, only the minimum that Vulkan promises is assumed.
+    std::uint32_t sharedMemory = 0; ///< In bytes; with 0, the minimum that Vulkan guarantees is assumed.
 
     friend constexpr bool operator==(const WorkgroupLimits&, const WorkgroupLimits&) = default;
 };
@@ -29,7 +29,7 @@ struct Capabilities {
 
     std::uint32_t subgroupSize = 0;         ///< The default subgroup size.
     StageFlags supportedStages = 0;         ///< The stages that have subgroup operations.
-    OperationFlags supportedOperations = 0; ///< For rotate and partitioned operations, only `features` counts.
+    OperationFlags supportedOperations = 0; ///< Rotate and partitioned support is read from `features`.
     bool quadOperationsInAllStages = false;
 
     std::uint32_t minSubgroupSize = 0;
@@ -75,7 +75,7 @@ struct EnabledCapabilities {
 
 namespace detail {
 
-/// The x of the device's usable version, Vulkan 1.x.
+/// The minor number of the Vulkan version that can be used on the device, such as 3 for Vulkan 1.3.
 constexpr std::uint32_t vulkanMinor(const Capabilities& device) { return VK_API_VERSION_MINOR(device.apiVersion); }
 
 /// The sizes from minSubgroupSize to maxSubgroupSize; empty if the two do not form a valid range.

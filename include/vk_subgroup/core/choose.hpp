@@ -13,7 +13,7 @@ constexpr Error otherConstants() {
                         "Use the request that Module::shader() was given, or start from the Module"}};
 }
 
-/// Checks what no flag or required size can mend: the request itself, and the shader's needs on this device.
+/// Checks for errors that no flag or required size can fix: an invalid request, or a shader that the device cannot run.
 constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& shader, const Request& request) {
     if (request.mistake()) return request.mistake();
     if (shader.origin && !request.constants().empty() &&
@@ -27,7 +27,7 @@ constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& s
 }
 
 /// Rejects a shader that uses subgroups if the request says nothing about them. Such a shader is seldom right at every
-/// size by accident, and without a verb some drivers give it a false gl_SubgroupSize.
+/// size by accident, and by default some drivers run fewer lanes than gl_SubgroupSize says.
 constexpr Violation checkSizesAreClaimed(const Shader& shader, const Terms& terms) {
     if (!shader.usesSubgroups() || terms.namesSizes || terms.full || terms.hasSizeConstant) return {};
     return Error{.code = ErrorCode::eNoSizeClaimed,
@@ -62,7 +62,7 @@ constexpr Result<Plan> planAsEmulated(EnabledCapabilities caps, Shader shader, T
     Result<Plan> plan = chooseNatively(caps, shader, Request{terms});
     if (!plan) return plan;
 
-    // Emulated lanes follow gl_LocalInvocationIndex, so the whole workgroup fills subgroups and not only its width.
+    // Emulation forms subgroups by gl_LocalInvocationIndex, so they are full if the size divides the invocation count.
     const std::uint64_t total = invocations(plan->workgroup);
     plan->full = total % size.value() == 0;
     plan->maxSubgroups = plan->minSubgroups;
@@ -74,7 +74,7 @@ constexpr Result<Plan> planAsEmulated(EnabledCapabilities caps, Shader shader, T
                  .allowed = size.value()};
 }
 
-/// Whether emulation would serve a shader that the device rejects, as far as a Shader can tell.
+/// Whether emulation could run a shader that the device rejects, judging by the Shader's members and not by its code.
 constexpr bool canEmulate(const EnabledCapabilities& caps, const Shader& shader, const Request& request) {
     using enum Feature;
     constexpr FeatureSet replaced{
@@ -146,7 +146,7 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
     return largest;
 }
 
-/// One of several shaders that exchange lane-dependent data.
+/// A shader and its request, as one of several that commonSize() must give the same subgroup size.
 struct Pass {
     Shader shader{};
     Request request{};
@@ -179,8 +179,8 @@ constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass
 
 } // namespace detail
 
-/// One size that every pass accepts and can run at exactly; give it to requireSize() of each. The preferSize() and
-/// clampSize() of earlier passes come first. A rejection names the blocking pass in Error::shaderIndex.
+/// A subgroup size that every pass accepts and can run at exactly; give it to requireSize() of each. Earlier passes'
+/// preferSize() and clampSize() take priority. If there is none, Error::shaderIndex names the pass at fault.
 constexpr Result<SubgroupSize> commonSize(const EnabledCapabilities& caps, std::span<const Pass> passes) {
     SizeSet left = SizeSet::all();
     for (std::size_t index = 0; index < passes.size(); ++index) {

@@ -58,7 +58,6 @@ constexpr Constant typedConstant(std::uint32_t id, Value value, IfAbsent ifAbsen
     else return {id, eFloat, ifAbsent, sizeof value};
 }
 
-/// The first of `constants` with this id, or null.
 constexpr const Constant* findConstant(Constants constants, std::uint32_t id) {
     for (const Constant& constant : constants) {
         if (constant.id == id) return &constant;

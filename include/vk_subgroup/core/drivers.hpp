@@ -3,8 +3,8 @@
 #include "plan.hpp"
 #include "shader.hpp"
 
-/// Habits: what drivers are known to do with subgroups beyond, or against, what they report. The library's guarantees
-/// and the tools' simulated devices both follow this one table.
+/// The known subgroup behavior of drivers that their reported properties omit or contradict, called habits here. The
+/// library's guarantees and the tools' simulated devices both follow this one table.
 namespace vksg {
 
 enum class Habit : std::uint8_t {
@@ -15,7 +15,7 @@ enum class Habit : std::uint8_t {
     eIgnoresSpirv16,     ///< SPIR-V 1.6 neither lets the size vary nor fills subgroups; only the flags do.
     eFillsInTiles,       ///< A subgroup may be a tile of a 2D workgroup, and not consecutive invocations.
     eHidesWidth64,       ///< The driver may run 64 lanes although it reports only 32.
-    eReducesBadly,       ///< Its scans are slower than shuffles, and its sums can be wrong in rewritten shaders.
+    eReducesBadly,       ///< The driver's scans are slower than shuffles, and its sums can be wrong under emulation.
 };
 
 namespace detail {
@@ -23,9 +23,9 @@ namespace detail {
 struct DriverHabits {
     std::string_view who;
     EnumSet<Habit> habits;
-    std::uint32_t vendorID = 0;       ///< The vendor that the row is about, or 0 for any.
-    std::uint32_t driverID = 0;       ///< The driver that the row is about, or 0 for any.
-    std::uint32_t exceptVendorID = 0; ///< A vendor that the row leaves out, or 0.
+    std::uint32_t vendorID = 0;       ///< The vendor that has these habits, or 0 for any.
+    std::uint32_t driverID = 0;       ///< The VkDriverId that has these habits, or 0 for any.
+    std::uint32_t exceptVendorID = 0; ///< A vendor whose GPUs do not have these habits, or 0.
     std::string_view source;
 
     [[nodiscard]] constexpr bool appliesTo(const Capabilities& device) const {
@@ -34,7 +34,7 @@ struct DriverHabits {
     }
 };
 
-/// The result of expectedSubgroups().
+/// The subgroup sizes that a driver is expected to run, and what gl_SubgroupSize then reads.
 struct ExpectedSubgroups {
     SizeSet widths{};                          ///< The sizes that the driver chooses among.
     std::optional<SubgroupSize> builtInSize{}; ///< The value of gl_SubgroupSize; empty if it is the real width.
@@ -44,7 +44,7 @@ struct ExpectedSubgroups {
 
 } // namespace detail
 
-/// The known habits of drivers. A device has those of every row that applies to it.
+/// The known quirks of drivers, with their sources. A device has the quirks of every entry that matches its IDs.
 inline constexpr std::array<detail::DriverHabits, 9> driverHabits{{
     {.who = "Intel's GPUs",
      .habits = {Habit::eHidesWidths, Habit::eRunsShort},

@@ -50,7 +50,7 @@ enum class ErrorCode : std::uint8_t {
     ePipelineFailed,
     eDeviceLost,
     eVulkanFailed,
-    // Later codes go last, so that the numbers of the others stay.
+    // New error codes are added at the end, so that existing codes keep their numeric values.
     eNoSizeClaimed,
     eCannotEmulate,
 };
@@ -73,8 +73,8 @@ enum class ErrorCode : std::uint8_t {
     return names[static_cast<std::size_t>(code)];
 }
 
-/// The names that an Error's text uses for the library's verbs and settings. A program that wraps the library can pass
-/// its own names, such as those of its command-line options.
+/// The names that an Error's text uses for the library's functions and settings. A program that wraps the library can
+/// pass its own names, such as those of its command-line options.
 struct Vocabulary {
     std::string_view sizeVerbs = "requireSize(), sizeBetween()";
     std::string_view anySize = "anySize()";
@@ -85,11 +85,11 @@ struct Vocabulary {
     std::string_view ignoreAbsent = "IfAbsent::eIgnore";
     std::string_view entryPoint = "entryPoint()";
     std::string_view entryStage = "its stage";
-    /// The words for whatever limits the Vulkan version. They become the subject of a sentence.
+    /// The phrase by which an error message names what limits the Vulkan version. It is the subject of a sentence.
     std::string_view versionLimiter = "this device, or the instance's apiVersion,";
-    /// The remedy for a subgroup feature that is supported but off.
+    /// The advice that an error message gives when a subgroup feature is supported but not enabled.
     std::string_view enableFeatures = "Create the device from the createInfo() of a DeviceSetup";
-    /// The remedy for more constants, or a longer name, than a Request has room for.
+    /// The advice that an error message gives when a Request has too many constants or too long an entry point name.
     std::string_view makeRoom = "Give them to a StageBuilder instead";
     std::string_view defaultSize = "requireDefaultSize()";
     std::string_view orEmulate = "orEmulate()";
@@ -122,15 +122,15 @@ struct Error {
     Wording wording{};
     std::uint64_t found = 0;                  ///< The offending number, where the message has one.
     std::uint64_t allowed = 0;                ///< The limit that `found` was compared with.
-    std::uint32_t id = 0;                     ///< The specialization constant concerned.
-    SizeSet sizes{};                          ///< The subgroup sizes concerned.
+    std::uint32_t id = 0;                     ///< The specialization constant that the error is about.
+    SizeSet sizes{};                          ///< The subgroup sizes that the message mentions.
     SizeSet accepted{};                       ///< The sizes that the request accepts, where the message has them.
-    std::string_view name{};                  ///< The stage, axis or operation concerned.
+    std::string_view name{};                  ///< The stage, axis or operation that the error is about.
     SizeSet workingSizes{};                   ///< requireSize() would succeed with each of these sizes.
-    SizeSet workingRange{};                   ///< If not empty, sizeBetween() would succeed with this set's ends.
-    std::optional<std::size_t> shaderIndex{}; ///< The shader that blocks a size common to several.
+    SizeSet workingRange{};                   ///< If not empty, a range that sizeBetween() would succeed with.
+    std::optional<std::size_t> shaderIndex{}; ///< For commonSize() and buildTogether(), the shader at fault.
     bool followsConstant = false;             ///< Whether the workgroup axis `name` depends on constant `id`.
-    bool canEmulate = false;                  ///< Emulation removes this obstacle, unless it refuses the shader's code.
+    bool canEmulate = false;                  ///< Whether orEmulate() fixes the error, if it can rewrite the code.
 
     /// A sentence that says what is wrong, with its numbers.
     [[nodiscard]] std::string cause(const Vocabulary& words = {}) const {
@@ -143,7 +143,7 @@ struct Error {
     [[nodiscard]] std::string remedy(const Vocabulary& words = {}) const {
         std::string text = fill(wording.fix_, words);
         const bool hasFix = !text.empty();
-        // Each remedy is given with a capital letter, which it loses if it follows another.
+        // Appends one suggestion to the text. After an earlier one, it adds ", or" and lowercases the first letter.
         const auto offer = [&](std::string way) {
             if (!text.empty()) way = ", or " + way.replace(0, 1, 1, static_cast<char>(way[0] | 0x20));
             text += way;

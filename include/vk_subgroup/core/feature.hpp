@@ -40,13 +40,13 @@ struct MemberPlace {
 
 inline constexpr std::uint32_t vulkan12Features = 51, vulkan13Features = 53, vulkan14Features = 55;
 
-/// Where Vulkan offers a feature. A test holds the numbers against Vulkan's registry.
+/// The extension, core version and struct members that provide a feature. A test compares them with Vulkan's registry.
 struct FeatureInfo {
     std::string_view extension;        ///< The extension's name; empty if the feature is only in core.
     std::string_view name = extension; ///< The feature's name, with " (NV)" where two features share one.
-    std::uint32_t coreMinor = 0;       ///< The x of the first Vulkan 1.x with it in core; 0 if none.
-    MemberPlace single{};              ///< The member in the extension's own struct, if any.
-    MemberPlace aggregate{};           ///< The member in a VkPhysicalDeviceVulkan1xFeatures, if any.
+    std::uint32_t coreMinor = 0;       ///< The first Vulkan minor version with the feature in core, or 0.
+    MemberPlace single{};              ///< The feature's VkBool32 in the extension's own struct, if any.
+    MemberPlace aggregate{};           ///< The feature's VkBool32 in VkPhysicalDeviceVulkan1xFeatures, if any.
 
     /// Whether the feature is a bare extension, with no VkBool32 to query or to set.
     [[nodiscard]] constexpr bool isExtensionOnly() const { return single.sType == 0 && aggregate.sType == 0; }
@@ -118,7 +118,6 @@ inline constexpr FeatureSet allFeatures = detail::featuresFrom(Feature{});
     return detail::featureInfos[static_cast<std::size_t>(feature)];
 }
 
-/// Vulkan's name for the feature.
 [[nodiscard]] constexpr std::string_view toString(Feature feature) { return describe(feature).name; }
 
 } // namespace vksg

@@ -11,7 +11,7 @@
 namespace vksg {
 namespace detail {
 
-/// `Enum` is Vulkan-Hpp's version of the C enum `Bit`. An enumerator identifies it, so vulkan.hpp is not needed here.
+/// Whether `Enum` is Vulkan-Hpp's version of the C enum `Bit`. Testing for an enumerator avoids including vulkan.hpp.
 template <class Enum, class Bit>
 concept HppBit =
     std::is_enum_v<Enum> && ((std::same_as<Bit, VkShaderStageFlagBits> && requires { Enum::eTessellationControl; }) ||
@@ -100,7 +100,6 @@ using OperationFlags = detail::Flags<VkSubgroupFeatureFlagBits, VkFlags>;
                                               "clustered", "quad", "partitioned", "rotate", "rotate-clustered"});
 }
 
-/// These overloads of stageName() and operationName() take Vulkan-Hpp's types.
 [[nodiscard]] constexpr std::string_view stageName(detail::HppBits<VkShaderStageFlagBits> auto stage) {
     return stageName(static_cast<VkFlags>(stage));
 }

@@ -5,7 +5,7 @@
 
 namespace vksg {
 
-/// The three settings of a create info that control subgroups. Unlike in a Plan, they need not be valid.
+/// The required subgroup size and the two subgroup flags of a stage's create info. The combination may be invalid.
 struct Controls {
     std::optional<std::uint32_t> requiredSize{};
     bool allowVarying = false;
@@ -17,18 +17,18 @@ struct Controls {
 /// How a rewritten shader gets subgroups of another size than the hardware runs.
 struct Emulation {
     enum class Method : std::uint8_t {
-        eSplit, ///< Each of the hardware's subgroups holds one or more of the shader's.
-        eJoin,  ///< Several of the hardware's subgroups act as one, through shared memory.
+        eSplit, ///< Each hardware subgroup holds one or more emulated subgroups.
+        eJoin,  ///< Several hardware subgroups act as one emulated subgroup, through shared memory.
     };
 
     Method method = Method::eSplit;
-    SubgroupSize hardwareSize = 1;  ///< With 1, the shader uses nothing of the hardware's subgroups, of any size.
-    std::uint32_t sharedMemory = 0; ///< The bytes that emulation adds to the shader's own.
+    SubgroupSize hardwareSize = 1;  ///< The hardware's subgroup size, or 1 if its subgroups are not used.
+    std::uint32_t sharedMemory = 0; ///< The bytes of shared memory that emulation adds to the shader.
 
     friend constexpr bool operator==(const Emulation&, const Emulation&) = default;
 };
 
-/// What to put in the create info, and what is then guaranteed to run.
+/// The subgroup settings to put in a stage's create info, and the subgroup sizes that they guarantee.
 struct Plan {
     std::optional<SubgroupSize> requiredSize{}; ///< The value for the required-size struct, if one is needed.
     bool allowVarying = false;                  ///< Whether to set the allow-varying flag.
@@ -40,10 +40,10 @@ struct Plan {
     Workgroup workgroup{};          ///< The specialized workgroup size; zeros if there is none or it is unknown.
     std::uint32_t minSubgroups = 0; ///< The fewest subgroups in a workgroup.
     std::uint32_t maxSubgroups = 0; ///< The most subgroups in a workgroup; one per invocation unless `full`.
-    bool differsFromWish = false;   ///< Whether another size may run than the first preferSize(), or clampSize().
+    bool differsFromWish = false;   ///< Whether the size may differ from the first preferSize() or clampSize().
 
-    /// Present if the shader was rewritten. The required size and the flags are then the hardware's, and all the other
-    /// members are what the shader sees.
+    /// Set if the shader was rewritten to emulate a subgroup size. The required size and the flags then apply to the
+    /// hardware, and the other members describe the emulated subgroups.
     std::optional<Emulation> emulation{};
 
     /// The one size that runs. It is empty if the driver may choose among several.

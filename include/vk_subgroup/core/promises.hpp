@@ -32,7 +32,7 @@ enum class Promise : std::uint8_t {
     return texts[static_cast<std::size_t>(promise)];
 }
 
-/// The promises that this report breaks. Vulkan 1.0 makes none.
+/// The guarantees of the Vulkan specification that the device's reported capabilities break; none under Vulkan 1.0.
 [[nodiscard]] constexpr EnumSet<Promise> brokenPromises(const Capabilities& device) {
     using enum Feature;
     const std::uint32_t minor = detail::vulkanMinor(device);

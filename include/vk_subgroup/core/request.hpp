@@ -6,8 +6,8 @@ namespace vksg {
 
 struct EmulatingRequest;
 
-/// The verbs without a builder: what a shader needs of its subgroups, its constants and its entry point. A Request can
-/// be constexpr, so it has room for only 128 constants and a name of 255 bytes. A StageBuilder has no such limit.
+/// What a shader needs of its subgroups, with its specialization constants and entry point. A Request can be constexpr,
+/// so it holds only 128 constants and a name of 255 bytes. A StageBuilder has the same setters and no such limit.
 class Request : public detail::Verbs<Request> {
 public:
     constexpr Request() = default;
@@ -18,7 +18,7 @@ public:
     void entryName() const&& = delete; // Keep the request in a variable: the result points into it.
     void constants() const&& = delete; // Keep the request in a variable: the result points into it.
 
-    /// This request with leave to emulate, as the builder's orEmulate() gives it. It must be the last verb.
+    /// Returns a copy of this request that allows the subgroup size to be emulated. Call it after all other setters.
     [[nodiscard]] constexpr EmulatingRequest orEmulate() const;
 
 private:
@@ -50,7 +50,7 @@ private:
     std::size_t count_ = 0;
 };
 
-/// A request for an EmulatingStageBuilder. It has a type of its own, so that no other builder can overlook orEmulate().
+/// A Request that allows emulation. It is a separate type, so that a builder that cannot emulate refuses to compile it.
 struct EmulatingRequest {
     Request request;
 };

@@ -64,7 +64,7 @@ public:
     constexpr T operator*() && { return std::move(value()); }
     constexpr T* operator->() & { return &value(); }
     constexpr const T* operator->() const& { return &value(); }
-    /// If T names a base class T::Temporary, a temporary Result offers only that base, whose results cannot dangle.
+    /// On a temporary Result, `->` exposes only the base class T::Temporary, if T has one, so that nothing can dangle.
     constexpr const auto* operator->() const&& {
         if constexpr (requires { typename T::Temporary; }) return static_cast<const typename T::Temporary*>(&value());
         else return &value();

@@ -34,7 +34,7 @@ struct EntryPoint {
     ShaderStage stage;
 };
 
-/// The members of Shader that a size constant can change, as they are at one subgroup size.
+/// The members of Shader that can change when the subgroup size is written to a specialization constant, at one size.
 struct Shape {
     Workgroup workgroup{};
     std::uint32_t clusterSize = 1;
@@ -58,8 +58,8 @@ struct Shader {
     };
 
     ShaderStage stage = VK_SHADER_STAGE_COMPUTE_BIT;
-    std::uint32_t spirvVersion = 0;        ///< With 0, a plan promises only what holds in every SPIR-V version.
-    Workgroup workgroup{};                 ///< For compute, task and mesh shaders, where a 0 is rejected.
+    std::uint32_t spirvVersion = 0;        ///< With 0 (unknown), a Plan holds for every SPIR-V version.
+    Workgroup workgroup{};                 ///< The local size, which compute, task and mesh shaders must give.
     std::uint32_t clusterSize = 1;         ///< The largest cluster that may run; 0 if a cluster's size is invalid.
     OperationFlags operations = 0;         ///< The subgroup operations that this entry point can execute.
     OperationFlags declaredOperations = 0; ///< The operations that the module declares; the device needs these too.
@@ -68,7 +68,7 @@ struct Shader {
     std::uint64_t sharedMemory = 0;            ///< In bytes.
     std::optional<std::uint32_t> emptyArray{}; ///< The id of a constant that gives an array an invalid length.
 
-    /// For a shader with a size constant, its Shape at each subgroup size. shapesBySize() makes this table.
+    /// For a request with sizeConstant(), the shader's Shape at each subgroup size. shapesBySize() makes this table.
     std::optional<std::array<Shape, 8>> shapeBySize{};
     /// For a shader that tests gl_SubgroupSize before using clusters, its `clusterSize` at each value of that built-in.
     std::optional<std::array<std::uint32_t, 8>> clusterBySize{};
@@ -102,7 +102,7 @@ template <std::invocable<SubgroupSize> ShapeAt>
 
 namespace detail {
 
-/// Hashes an entry point's name, and constants in any order. A size constant's byte size is hashed with the name.
+/// Hashes an entry point's name, and constants in any order. A sizeConstant()'s byte size goes into the name's hash.
 constexpr Shader::Origin originOf(std::string_view entryName, Constants constants) {
     Shader::Origin origin{.entryPoint = Hasher{}.addLetters(entryName).value()};
     for (const Constant& one : constants) {

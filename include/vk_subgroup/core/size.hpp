@@ -81,7 +81,7 @@ public:
     [[nodiscard]] constexpr SubgroupSize smallest() const { return *Iterator{empty() ? 1 : mask_}; }
     [[nodiscard]] constexpr SubgroupSize largest() const { return *Iterator{empty() ? 128 : std::bit_floor(mask_)}; }
 
-    /// The member nearest to `lanes` by ratio, and the larger one of a tie. An empty set gives 128.
+    /// The size in the set that is nearest to `lanes` by ratio; a tie goes to the larger. An empty set gives 128.
     [[nodiscard]] constexpr SubgroupSize nearest(std::uint32_t lanes) const {
         const SizeSet below = fromMask(lanes == 0 ? 0 : mask_ & (2 * std::bit_floor(lanes) - 1));
         const SizeSet above = *this - below;

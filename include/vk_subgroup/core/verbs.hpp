@@ -5,12 +5,12 @@
 
 namespace vksg {
 
-/// What the verbs of a Request or a StageBuilder have said about subgroups, as plain data.
+/// The subgroup requirements that the setters of a Request or a StageBuilder have recorded, as plain data.
 struct Terms {
-    SizeSet sizes = SizeSet::all();          ///< The sizes that all size verbs accept.
+    SizeSet sizes = SizeSet::all();          ///< The subgroup sizes that the request accepts.
     std::array<std::uint8_t, 8> preferred{}; ///< The sizes given to preferSize(), in order, and then zeros.
     std::optional<std::uint32_t> clampTo{};
-    bool namesSizes = false; ///< Whether a size verb was given, so that gl_SubgroupSize must read the real width.
+    bool namesSizes = false; ///< Whether the request states its sizes, in which case gl_SubgroupSize must be accurate.
     bool full = false;
     bool hasSizeConstant = false;
     bool guardedClusters = false;
@@ -18,7 +18,7 @@ struct Terms {
 
     [[nodiscard]] constexpr SizeSet accepted() const { return sizes; }
 
-    /// These terms on one device: requireDefaultSize() becomes requireSize() of that device's default.
+    /// A copy of these requirements in which requireDefaultSize() is resolved to the default size of `device`.
     [[nodiscard]] constexpr Terms on(const Capabilities& device) const {
         Terms terms = *this;
         const auto size = SubgroupSize::from(device.subgroupSize);
@@ -29,8 +29,8 @@ struct Terms {
 
 namespace detail {
 
-/// The verbs: the chainable setters of Request and StageBuilder. Size verbs only ever narrow the accepted sizes.
-/// Called on a temporary, each verb returns a value and not a reference, so that nothing can dangle.
+/// The chainable setters of Request and StageBuilder. Those about sizes only ever narrow the set of accepted sizes.
+/// Called on a temporary, each setter returns a value and not a reference, so that nothing can dangle.
 template <class Self>
 class Verbs {
 public:
@@ -61,13 +61,13 @@ public:
         return narrow(sizes);
     }
 
-    /// Picks the legal size nearest to `lanes` by ratio; a tie goes up. Without another verb, every size is accepted.
+    /// Picks the legal subgroup size nearest to `lanes` by ratio, the larger of a tie. This call rules out no size.
     constexpr Self& clampSize(std::uint32_t lanes) & {
         terms_.clampTo = lanes;
         return anySize();
     }
 
-    /// Tries this size first; repeat it for an order. Without another verb, every other size is accepted too.
+    /// Tries this subgroup size first, without ruling out any other. Further calls add the next choices, in order.
     constexpr Self& preferSize(SubgroupSize size) & {
         for (std::uint8_t& slot : terms_.preferred) {
             if (slot == 0) slot = static_cast<std::uint8_t>(size.value());
@@ -76,7 +76,7 @@ public:
         return anySize();
     }
 
-    /// Says that the shader is right at every size that no other verb rules out, so the driver may choose.
+    /// Says that the shader is right at every subgroup size that no other call rules out, so the driver may choose.
     constexpr Self& anySize() & { return turnOn(terms_.namesSizes); }
 
     /// Requires that every lane of every subgroup starts active.
@@ -85,7 +85,7 @@ public:
     /// Skips the check of cluster sizes, for a shader that itself avoids clusters larger than its subgroup.
     constexpr Self& guardedClusters() & { return turnOn(terms_.guardedClusters); }
 
-    /// Writes the chosen size to this specialization constant, so one exact size is needed. Repeat it for several ids.
+    /// Writes the chosen subgroup size to specialization constant `id`, which forces one size. Repeat it for more ids.
     constexpr Self& sizeConstant(std::uint32_t id, IfAbsent ifAbsent = IfAbsent::eReject) & {
         return specialize(Constant{id, Constant::Type::eSubgroupSize, ifAbsent});
     }
@@ -143,7 +143,7 @@ public:
 
     [[nodiscard]] constexpr Terms terms() const { return terms_; }
     [[nodiscard]] constexpr StageFlags entryStages() const { return entryStages_; }
-    /// The first invalid argument that a verb was given, as the error that build() or choose() will return.
+    /// The error for the first invalid argument that a setter was given, which build() or choose() will return.
     [[nodiscard]] constexpr std::optional<Error> mistake() const { return mistake_; }
 
 private:

@@ -44,7 +44,7 @@ public:
         }
     }
 
-    /// Turns on each supported subgroup feature, with its extensions below the version that has it in core.
+    /// Enables each supported subgroup feature, and also its extensions if this Vulkan version lacks it in core.
     Violation turnOn(const Capabilities& supported) {
         const FeatureSet wanted = supported.features - applicationFeatures;
         for (const Feature feature : wanted) {
@@ -76,7 +76,6 @@ public:
     VkDeviceCreateInfo info;
 
 private:
-    /// Copies `count` items into memory that this object owns. It returns null if there are none.
     template <class Item>
     Item* keep(const Item* items, std::size_t count) {
         if (items == nullptr || count == 0) return nullptr;
@@ -98,9 +97,9 @@ private:
     std::vector<std::vector<std::uint64_t>> blocks_;
 };
 
-/// The members of a DeviceSetup that are safe to call through a temporary Result.
+/// The base class of DeviceSetup, with the members that are safe to call on a temporary Result<DeviceSetup>.
 struct FeaturesOfSetup {
-    /// What a device that was made from createInfo() supports and has on.
+    /// The supported and the enabled features of a device that is created from this setup's createInfo().
     [[nodiscard]] EnabledCapabilities enabled() const { return enabled_; }
     void createInfo() const = delete; // Keep the setup in a variable: the result points into it.
 
@@ -126,12 +125,12 @@ public:
     BasicDeviceSetup(const Capabilities& supported, const Chain<Info, Extras...>& chain)
         : BasicDeviceSetup(*from(supported, chain)) {}
 
-    /// Makes a setup, or fails if a feature is off in a struct of yours that is chained behind an unknown struct.
+    /// Copies `info` and enables the features. It fails if it must change a struct that follows one of unknown sType.
     static Result<BasicDeviceSetup> from(const Capabilities& supported, const Info& info) {
         return make(supported, info, sizeOfDeviceStruct);
     }
 
-    /// Makes a setup from a vk::StructureChain. Every member of that can be copied, since its type gives its size.
+    /// Makes a setup from a vk::StructureChain, whose structs can all be copied because their types give their sizes.
     template <template <class...> class Chain, class... Extras>
     static Result<BasicDeviceSetup> from(const Capabilities& supported, const Chain<Info, Extras...>& chain) {
         return make(supported, chain.get(), [](const void* link) {

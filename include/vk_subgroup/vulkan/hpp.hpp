@@ -5,7 +5,7 @@
 #include <concepts>
 #include <type_traits>
 
-/// Concepts and helpers for Vulkan-Hpp's types, which hold in every configuration of it.
+/// Concepts and helpers for Vulkan-Hpp's types. They work with any of Vulkan-Hpp's configuration macros.
 namespace vksg {
 
 namespace vk = ::VULKAN_HPP_NAMESPACE;

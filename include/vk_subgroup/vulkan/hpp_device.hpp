@@ -9,7 +9,7 @@ namespace vksg {
 /// Turns on the subgroup features in a copy of a vk::DeviceCreateInfo or of a vk::StructureChain that starts with one.
 using DeviceSetup = detail::BasicDeviceSetup<vk::DeviceCreateInfo>;
 
-/// query() for a plain handle, with an optional dispatcher as the last argument.
+/// Queries a vk::PhysicalDevice's subgroup capabilities. `instanceVersion` is the instance's apiVersion.
 template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
 [[nodiscard]] Capabilities query(vk::PhysicalDevice physicalDevice, std::uint32_t instanceVersion,
                                  const Dispatch& dispatch VULKAN_HPP_DEFAULT_DISPATCHER_ASSIGNMENT) {

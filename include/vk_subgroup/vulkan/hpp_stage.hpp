@@ -5,8 +5,8 @@
 
 namespace vksg::detail {
 
-/// The last element of a chain that owns its shader module. It is never linked. Because the element is part of the
-/// chain's type, the chain cannot be copied into a vk::StructureChain that would not keep the module alive.
+/// Keeps a shader module alive, as the last element of a structure chain; it is never linked through pNext. Being part
+/// of the chain's type, it stops the chain from being copied into a vk::StructureChain that would drop the module.
 struct ModuleOwner {
     static constexpr bool allowDuplicate = false;
     VkStructureType sType{};
@@ -23,7 +23,7 @@ struct VULKAN_HPP_NAMESPACE::StructExtends<vksg::detail::ModuleOwner, vksg::vk::
 namespace vksg {
 namespace detail {
 
-/// Vulkan gives this one struct a second name for shader objects, vk::ShaderRequiredSubgroupSizeCreateInfoEXT.
+/// The struct that requires a subgroup size. Shader objects use it as vk::ShaderRequiredSubgroupSizeCreateInfoEXT.
 using RequiredSize = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo;
 
 /// A vk::StructureChain that keeps alive the name, the constants and the code that its create info points at.
@@ -36,7 +36,7 @@ public:
 
     OwningChain(const Shared<const void>& owner, const Plan& plan, const Info& info, const Extras&... extras)
         : Chain(info, RequiredSize{}, extras...), owner_(owner) {
-        // Vulkan-Hpp leaves the last struct's pNext as it was, and a copy of the chain would write to where that leads.
+        // Clear the last struct's pNext, which Vulkan-Hpp keeps and would write through when the chain is copied.
         std::get<1 + sizeof...(Extras)>(static_cast<std::tuple<Info, RequiredSize, Extras...>&>(*this)).pNext = nullptr;
         get<RequiredSize>().requiredSubgroupSize = plan.controls().requiredSize.value_or(0);
         if (!plan.requiredSize) this->template unlink<RequiredSize>();
@@ -59,7 +59,7 @@ private:
     Shared<const void> owner_;
 };
 
-/// A plain, C, unique or vk::raii device. A null handle is taken for a shader module.
+/// A VkDevice, vk::Device, vk::UniqueDevice or vk::raii::Device. VK_NULL_HANDLE counts as a shader module instead.
 template <class Device>
 concept AnyDevice = HandleOf<Device, vk::Device> && !HandleOf<Device, vk::ShaderModule>;
 
@@ -90,7 +90,7 @@ template <Extends<vk::ShaderCreateInfoEXT>... Extras>
 using ShaderChain = detail::OwningChain<vk::ShaderCreateInfoEXT, Extras...>;
 #endif
 
-/// A valid shader stage, in the types of Vulkan-Hpp. Each chain that it gives ends in copies of your `extras`, links
+/// A valid shader stage, for Vulkan-Hpp. Each structure chain that it returns ends in copies of your `extras`, links
 /// the required-size struct only if the plan needs it, and can be copied, returned and used after the stage is gone.
 class Stage : public c::Stage {
 public:
@@ -101,7 +101,7 @@ public:
         return moduleChain(detail::rawHandle<vk::Device>(device), detail::dispatcherOf(device), extras...);
     }
 
-    /// Creates the module through a dispatcher of your own. The structs named in `Extras` start empty.
+    /// Creates a shader module through `dispatch`, and returns a chain that owns it, with default-constructed `Extras`.
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras, detail::AnyDevice Device, class Dispatch>
         requires requires { &Dispatch::vkCreateShaderModule; }
     [[nodiscard]] ModuleChain<Extras...> chain(const Device& device, const Dispatch& dispatch) const {
@@ -122,7 +122,7 @@ public:
         return result; // NOLINT(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
     }
 
-    /// The chain for a device or a module with empty extras, as in chain<vk::DebugUtilsObjectNameInfoEXT>(device).
+    /// Calls chain() with default-constructed `Extras`, as in chain<vk::DebugUtilsObjectNameInfoEXT>(device).
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras, class Handle = vk::ShaderModule>
         requires(sizeof...(Extras) != 0 && EachOnce<Extras...>)
     [[nodiscard]] auto chain(Handle&& deviceOrModule) const {
@@ -146,13 +146,13 @@ public:
     }
     void shaderCreateInfo(detail::BorrowedWords = {}) const&& = delete; // Keep the stage in a variable.
 
-    /// The chain for a shader object. It holds the stage's code.
+    /// The structure chain for creating a shader object (VK_EXT_shader_object). It keeps the stage's SPIR-V alive.
     template <Extends<vk::ShaderCreateInfoEXT>... Extras>
     [[nodiscard]] ShaderChain<Extras...> shaderChain(const Extras&... extras) const {
         return {state(), plan(), shaderCreateInfo(), extras...};
     }
 
-    /// The chain for a shader object with empty extras, as in shaderChain<vk::ValidationFeaturesEXT>().
+    /// A shader object's chain with default-constructed `Extras`, as in shaderChain<vk::ValidationFeaturesEXT>().
     template <Extends<vk::ShaderCreateInfoEXT>... Extras>
         requires(sizeof...(Extras) != 0)
     [[nodiscard]] ShaderChain<Extras...> shaderChain() const {
@@ -173,7 +173,7 @@ private:
     }
 };
 
-/// Builds a Stage from SPIR-V and the verbs.
+/// Builds a Stage from SPIR-V and the requirements that setters such as requireSize() state.
 using StageBuilder = detail::BasicStageBuilder<Stage>;
 
 } // namespace vksg

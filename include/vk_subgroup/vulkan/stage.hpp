@@ -31,7 +31,7 @@ public:
 
 /// The members of an OwnedCreateInfo that are safe to call through a temporary Result.
 struct PlanOfCreateInfo {
-    /// What is guaranteed to run with this create info.
+    /// The subgroup settings of this create info, and the subgroup sizes that they guarantee.
     [[nodiscard]] Plan plan() const { return plan_; }
     void get() const = delete; // Keep the result in a variable: the create info points into it.
 
@@ -42,7 +42,7 @@ protected:
 /// The members of a stage whose results do not point into the stage, and so may be called on a temporary.
 class PlannedStage {
 public:
-    /// What goes into the create info, and what is then guaranteed to run.
+    /// The subgroup settings that go into the stage's create info, and the subgroup sizes that they guarantee.
     [[nodiscard]] Plan plan() const { return state_->plan; }
     [[nodiscard]] ShaderStage kind() const { return state_->stage; }
     [[nodiscard]] EnabledCapabilities capabilities() const { return state_->recipe.caps; }

@@ -9,7 +9,7 @@ namespace detail {
 template <class Native>
 class EmulatingStage;
 
-/// Names the Emulator in a way that needs its definition only where a stage may emulate.
+/// The Emulator class as a dependent type, so that only code that uses emulation needs its definition.
 template <class Dependent>
 using EmulatorFor = std::conditional_t<std::is_class_v<Dependent>, Emulator, void>;
 
@@ -18,7 +18,7 @@ inline constexpr bool mayEmulate = false;
 template <class Native>
 inline constexpr bool mayEmulate<EmulatingStage<Native>> = true;
 
-/// Builds a stage from a shader and the verbs. It copies all that it is given, and reports any error in build().
+/// Builds a stage from a shader and setters such as requireSize(). It copies its inputs, and reports errors in build().
 /// Use it as StageBuilder with Vulkan-Hpp, or as c::StageBuilder with the C API.
 template <class StageType>
 class BasicStageBuilder : public Verbs<BasicStageBuilder<StageType>> {
@@ -47,14 +47,14 @@ public:
         this->fail(request.mistake());
     }
 
-    /// `spirv` is a Module or its words.
+    /// Makes a builder from a request that allows emulation. `spirv` is a Module or a span of SPIR-V words.
     BasicStageBuilder(const EnabledCapabilities& caps, const auto& spirv, const EmulatingRequest& request)
         : BasicStageBuilder(caps, spirv, request.request) {
         static_assert(mayEmulate<Stage>, "This request has orEmulate(), so give it to an EmulatingStageBuilder.");
     }
 
-    /// If the device cannot give a compute shader an accepted size, build() rewrites the shader to see one. The result
-    /// is a builder of another type, whose stages cannot be paired with a shader module of yours.
+    /// Returns a builder whose build() rewrites a compute shader to emulate an accepted subgroup size, if the device
+    /// cannot run one. That builder has another type, whose stages cannot be paired with a shader module of yours.
     [[nodiscard]] auto orEmulate() const {
         return BasicStageBuilder<std::conditional_t<mayEmulate<Stage>, Stage, EmulatingStage<Stage>>>{*this};
     }
@@ -121,8 +121,8 @@ namespace c {
 using StageBuilder = detail::BasicStageBuilder<Stage>;
 } // namespace c
 
-/// Builds a stage from each builder in a container, all at the one exact size that commonSize() picks.
-/// With orEmulate() on each, a size is emulated if the device can give none to all of them.
+/// Builds a stage from each builder in a container, all at the one exact subgroup size that commonSize() picks. If the
+/// device has no size that suits them all and the builders have orEmulate(), a common size is emulated.
 template <class Builders, class Builder = std::iter_value_t<decltype(std::declval<const Builders&>().begin())>>
 Result<std::vector<typename Builder::Stage>> buildTogether(const Builders& builders) {
     const auto blame = [](Error error, std::size_t index) {

@@ -14,7 +14,7 @@ struct Knob {
     std::vector<std::uint32_t> values{};
 };
 
-/// One legal subgroup size and setting of the knobs. Store `size` and `constants`; applyTo() gives them to a builder.
+/// A subgroup size and constant values for the tuner to try. Store `size` and `constants`, and reuse them by applyTo().
 struct Candidate {
     struct Constant {
         std::uint32_t id = 0;
@@ -24,7 +24,7 @@ struct Candidate {
     };
 
     std::optional<SubgroupSize> size{}; ///< Empty if the driver chooses the size.
-    std::vector<Constant> constants{};  ///< One value for each knob, in the knobs' order.
+    std::vector<Constant> constants{};  ///< One value for each tuned constant (Knob), in the same order.
     Plan plan{};
 
     [[nodiscard]] StageBuilder applyTo(StageBuilder builder) const {
@@ -38,7 +38,7 @@ struct Candidate {
 
 namespace detail {
 
-/// The number of combinations of the knobs' values, saturating at SIZE_MAX; or why the knobs are invalid.
+/// The number of combinations of the tuned constants' values, saturating at SIZE_MAX; or why `knobs` is invalid.
 inline Result<std::size_t> countSettings(std::span<const Knob> knobs) {
     std::size_t count = 1;
     for (const Knob& knob : knobs) {
@@ -67,7 +67,7 @@ struct CandidateList {
     std::size_t settingsLeft = 0;
 };
 
-/// Lists the legal candidates, one knob setting after another, while `goOn(settings, candidates)` returns true.
+/// Lists the legal candidates for each combination of the knobs' values, while `goOn(combinations, candidates)` holds.
 inline Result<CandidateList> listCandidates(const StageBuilder& builder, std::span<const Knob> knobs, auto goOn) {
     const Result<std::size_t> settings = countSettings(knobs);
     if (!settings) return settings.error();
@@ -91,8 +91,8 @@ inline Result<CandidateList> listCandidates(const StageBuilder& builder, std::sp
 
 } // namespace detail
 
-/// Lists every legal knob setting at every size that it can run at, and with the driver's choice of size where the
-/// builder allows that. If none is legal, it returns the first setting's error. It needs no device.
+/// Lists each legal combination of the tuned constants' values at every subgroup size that it can run at, and at the
+/// driver's choice where allowed. If none is legal, it returns the first combination's error. It needs no device.
 inline Result<std::vector<Candidate>> candidates(const StageBuilder& builder, std::span<const Knob> knobs) {
     auto list = detail::listCandidates(builder, knobs, [](std::size_t, std::size_t) { return true; });
     if (!list) return list.error();
@@ -113,9 +113,9 @@ struct TuneJob {
     /// An optional callback after each run, with the number of runs so far and the most that there can be.
     std::function<void(std::size_t done, std::size_t total)> progress{};
 
-    /// How often each candidate is timed. The default is high enough that brief other load does not move the median.
+    /// How many times each candidate is timed. With the default, a brief load from elsewhere does not move the median.
     std::uint32_t repeats = 100;
-    /// After this time no further candidate or round starts, provided that one right candidate has been timed.
+    /// The tuner's time limit. After it no new candidate or round starts, once one correct candidate has been timed.
     std::chrono::duration<double> budget = std::chrono::seconds{10};
 };
 
@@ -152,7 +152,7 @@ template <class Dispatch>
         addAll(knob.values);
     }
 
-    // Newer verbs are hashed only where they are used, so that the keys of requests without them stay the same.
+    // Options that were added in later releases are hashed only if they are used, so that stored keys stay valid.
     if (sizeConstants.size() > 1) addAll(sizeConstants);
     if (terms.accepted().hasGaps()) hasher.addLetters(terms.accepted().toList());
     if (terms.guardedClusters) hasher.addLetters("guardedClusters");

@@ -86,7 +86,7 @@ public:
                std::ranges::any_of(allFeatures, [&](Feature feature) { return holds(feature) && supports(feature); });
     }
 
-    /// Links the zeroed struct `added` behind `head`, if the device may be queried for that sType.
+    /// Inserts the zeroed struct `added` into the pNext chain of `head`, if the device may be queried for that sType.
     template <class Head, class Struct>
     void link(Head& head, Struct& added, std::uint32_t sType) const {
         if (sType == 0 || !mayQuery(sType) || findInChain(head.pNext, sType) != nullptr) return;

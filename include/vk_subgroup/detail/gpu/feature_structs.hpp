@@ -62,7 +62,7 @@ constexpr std::array<std::string_view, 3> extensionsFor(Feature feature, std::ui
             vulkanMinor < 2 ? "VK_KHR_vulkan_memory_model" : ""};
 }
 
-/// The length of a struct that can extend VkDeviceCreateInfo: an extension's sType less 1,000,000,000, and the number
+/// The length of an extension struct that can extend VkDeviceCreateInfo: its sType minus 1,000,000,000, and the number
 /// of 32-bit members that follow its pNext. A test compares the lengths with Vulkan's registry.
 struct StructLength {
     std::uint32_t sType, members;

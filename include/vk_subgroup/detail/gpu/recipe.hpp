@@ -7,7 +7,7 @@ namespace vksg::detail {
 /// Owned copies of a builder's inputs: the device, the code, the entry point and the constants.
 struct Recipe {
     EnabledCapabilities caps{};
-    std::optional<Module> spirv{}; // If this is empty, `described` stands for the code.
+    std::optional<Module> spirv{}; // Empty if the builder was given a Shader (`described`) and no SPIR-V.
     Shader described{};
     std::string entryName{};
     std::vector<Constant> constants{};
@@ -19,7 +19,7 @@ struct Recipe {
         else *earlier = constant;
     }
 
-    /// Fills in the entry point's name and the byte size of each size constant, and returns the specialized Shader.
+    /// Fills in the entry point's name and the byte size of each sizeConstant(), and returns the specialized Shader.
     Result<Shader> resolve(VkShaderStageFlags entryStages) {
         if (spirv) {
             const Result<std::size_t> index = spirv->findEntryPoint(entryName, entryStages);

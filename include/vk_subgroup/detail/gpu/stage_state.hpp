@@ -23,7 +23,7 @@ inline Error vulkanFailure(std::string_view command, VkResult result) {
 inline constexpr VkStructureType requiredSizeType =
     VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO;
 
-/// The value that a constant gets in a create info. A size constant gets the plan's subgroup size.
+/// The value to write for a specialization constant: its own bits, or the plan's subgroup size for a sizeConstant().
 constexpr std::uint64_t bitsUnder(const Plan& plan, const Constant& constant) {
     return constant.isSize() ? plan.minSize.value() : constant.bits;
 }
@@ -35,7 +35,7 @@ struct InfoStorage {
         : spirv(recipe.spirv), name(recipe.entryName),
           requiredSize{requiredSizeType, const_cast<void*>(next), plan.controls().requiredSize.value_or(0)} {
         for (const Constant& constant : recipe.constants) {
-            // Drivers read the values in place, so each value gets an aligned slot of eight bytes.
+            // Drivers read constants straight from pData, so each value is stored at an offset aligned to eight bytes.
             withUnsignedType(constant.bytes, [&]<class Unsigned>(Unsigned value) {
                 value = static_cast<Unsigned>(bitsUnder(plan, constant));
                 entries.push_back(
@@ -103,8 +103,8 @@ public:
         write(info, own_, plan.requiredSize.has_value());
     }
 
-    /// Adds the plan to `info` unless the two contradict each other, and returns the plan that then holds.
-    /// `storage` receives what `info` points at afterwards.
+    /// Writes the plan's flags, required size and constants into `info`, and returns the resulting plan, or an error if
+    /// `info` contradicts them. `storage` receives the owner of the data that `info` then points at.
     template <class Info>
     Result<Plan> merge(Info& info, Shared<const void>& storage) const {
         if (info.pName != nullptr && (recipe.entryName != info.pName || info.stage != stage)) {
@@ -131,7 +131,7 @@ public:
         return outcome;
     }
 
-    /// Throws if `theirs` is other code than the stage was built from, for callers that cannot return an Error.
+    /// Throws if `theirs` differs from the SPIR-V that the stage was built from, for callers that cannot return Error.
     void expectOwnCode(Words theirs) const {
         if (const auto violation = checkOwnCode(theirs)) throwOrAbort(*violation);
     }
@@ -174,7 +174,7 @@ private:
                                  "Build the stage from those words"}};
     }
 
-    /// Checks the create info's own code. A stage that was built from a Shader adopts that code, to be checked again.
+    /// Checks that the create info's SPIR-V, `theirs`, is the stage's. If the stage has none, `merged` takes `theirs`.
     Violation mergeCode(Words theirs, Recipe& merged) const {
         if (theirs.empty() || recipe.spirv) return checkOwnCode(theirs);
         const Result<Module> read = Module::read(theirs);

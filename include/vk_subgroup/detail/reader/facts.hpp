@@ -22,7 +22,7 @@ struct Number {
     std::optional<std::uint32_t> specId{};
 };
 
-/// What is known of one id. For a value, the members from `bits` to `alignment` describe the value's type.
+/// What the reader knows of one SPIR-V id. For a value, the members from `bits` to `alignment` describe its type.
 struct Fact {
     Instruction definition{};
     Decorations decorations{};
@@ -61,8 +61,8 @@ constexpr bool definesType(std::uint32_t opcode) {
            opcode == spv::OpTypeVectorIdEXT;
 }
 
-/// The sizes of a module's types and the values of its integers. SPIR-V defines each id before its use, so taking the
-/// instructions in order needs no recursion. A specialization is a second Facts, laid over the module's defaults.
+/// The sizes of a module's types and the values of its integers. SPIR-V defines each id before its use, so one pass in
+/// order suffices. Specialized values go in a second Facts, which looks up any id that it lacks in `defaults`.
 class Facts {
 public:
     explicit Facts(const Facts* defaults = nullptr) : defaults_(defaults) {}
@@ -97,7 +97,7 @@ public:
         facts_[type[1]] = fact;
     }
 
-    /// `given` replaces the default of a specialization constant.
+    /// Records the value of a constant instruction. For a specialization constant, `given` replaces the default value.
     void defineConstant(Instruction constant, Value given = {}) {
         const std::uint32_t opcode = constant.opcode();
         const Decorations decorations = (*this)[constant[2]].decorations;

@@ -21,7 +21,6 @@ struct Instruction {
     [[nodiscard]] constexpr std::uint32_t opcode() const { return (*this)[0] & 0xFFFFU; }
     [[nodiscard]] constexpr std::size_t size() const { return all.size(); }
 
-    /// Up to `count` words from `first` on.
     [[nodiscard]] constexpr Words words(std::size_t first, std::size_t count = SIZE_MAX) const {
         if (first >= size()) return {};
         return all.subspan(first, count < size() - first ? count : size() - first);

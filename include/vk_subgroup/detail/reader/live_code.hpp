@@ -19,7 +19,7 @@ void followCalls(const Outline& outline, Id root, Visit visit) {
 /// logical operations and variables that are stored once. A branch whose condition stays unknown may go either way.
 class LiveCode {
 public:
-    /// `size` is what gl_SubgroupSize reads, if that is known. The result is 0 if a cluster size is invalid.
+    /// The largest cluster size that can run, or 0 if one is invalid. `size` is the value of gl_SubgroupSize, if known.
     static std::uint32_t largestCluster(const Outline& outline, const Facts& constants, Id entry, Value size) {
         const LiveCode pruned{outline, constants, entry, size, false};
         return pruned.isOutOfOrder_ ? LiveCode{outline, constants, entry, size, true}.largest_ : pruned.largest_;
@@ -49,7 +49,7 @@ private:
 
     void branchTo(Id label) {
         edges_.insert({label, block_});
-        // Compilers put a block after its predecessors, back edges aside. SPIR-V does not demand that order.
+        // SPIR-V allows a branch to an earlier block that was skipped as dead. All blocks must then count as live.
         if (skipped_.contains(label)) isOutOfOrder_ = true;
     }
 

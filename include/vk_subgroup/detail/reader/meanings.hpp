@@ -61,7 +61,7 @@ struct Requirement {
     std::string_view extension{};
 };
 
-/// The rows of the specification's tables of capabilities and extensions that concern subgroups.
+/// The Vulkan feature that each subgroup-related SPIR-V capability or extension needs, as the specification lists it.
 inline constexpr auto requirements = [] {
     using enum Feature;
     using enum spv::Capability;
@@ -111,7 +111,7 @@ inline constexpr auto requirements = [] {
     });
 }();
 
-/// The kind of group operation that an instruction is; 0 if it is none.
+/// The VkSubgroupFeatureFlagBits category of a subgroup instruction; 0 for any other instruction.
 constexpr VkSubgroupFeatureFlags operationOf(Instruction instruction) {
     const std::uint32_t opcode = instruction.opcode();
     if (opcode < spv::OpGroupNonUniformElect) return 0;

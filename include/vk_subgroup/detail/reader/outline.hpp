@@ -24,7 +24,7 @@ struct Outline {
     Outline& operator=(const Outline&) = delete;
 
     std::vector<std::uint32_t> words;
-    Shader common; // The module-wide needs, which every entry point shares.
+    Shader common; // The SPIR-V version, features and operations that all entry points of the module need.
     std::vector<EntryPoint> entryPoints;
     std::vector<Instruction> entries;        // The OpEntryPoint of each element of entryPoints.
     std::vector<SpecConstant> specConstants; // Several constants may share one SpecId.
@@ -36,7 +36,7 @@ struct Outline {
     std::vector<Id> matrixScopes;
     std::vector<Id> sizeVariables; // The variables that hold gl_SubgroupSize.
     std::map<Id, Id> sharedTypes;  // The type of each variable in shared memory.
-    // For each private variable: 0 if it is only loaded, 1 if it is also stored once, and 2 after any other use.
+    // For each Private or Function variable with no initializer: 0 if only loaded, 1 if stored once too, otherwise 2.
     std::map<Id, std::uint32_t> localWrites;
     bool hasMatrixLengths = false; // Whether a constant is a cooperative matrix's length, which only drivers know.
 };
@@ -180,7 +180,7 @@ private:
         common.declaredOperations |= operationOf(instruction);
         hasClusters_ = hasClusters_ || hasClusterSize(instruction);
 
-        // AllEqual and Partition return another type than they work on, so their operand decides and not their result.
+        // An operation's result type tells if it needs extended types; for AllEqual and Partition, its operand's does.
         Id value = instruction[2];
         if (opcode == spv::OpGroupNonUniformAllEqual) value = instruction[4];
         if (opcode == spv::OpGroupNonUniformPartitionNV) value = instruction[3];

@@ -6,7 +6,7 @@
 
 namespace vksg::detail {
 
-/// The module's facts under `constants`. The size constants among those get `size`, or else keep their defaults.
+/// Recomputes a module's constants and type sizes with `constants` applied. A sizeConstant() gets `size`, if given.
 inline Facts specialize(const Outline& outline, Constants constants, Value size) {
     Facts facts{&outline.defaults};
     for (const Instruction instruction : outline.specializable) {
@@ -45,7 +45,7 @@ public:
         const Facts facts = specialize(outline_, constants_, {});
         const Result<Axes> axes = workgroup(facts);
         for (std::size_t axis = 0; axes && axis < 3; ++axis) shader_.workgroupConstants[axis] = (*axes)[axis].specId;
-        // A size constant's default value may give an undefined workgroup. That is no error, as real sizes replace it.
+        // With sizeConstant(), the default values may leave the workgroup undefined, since a real size replaces them.
         if (!axes && (!hasSizeConstant || !axes.error().vuid.empty())) return axes.error();
 
         const Shape shape = shapeUnder(facts, {});

@@ -21,7 +21,7 @@ public:
         }
         if (driverMayChoose() && !judge(driversChoice(), terms.accepted())) return driversChoice();
         if (auto found = pinNearest(terms.accepted(), device.subgroupSize)) return found;
-        // If the SPIR-V version is unknown, require-full alone fixes no size, but it still makes gl_SubgroupSize true.
+        // As a last resort, try require-full alone. It keeps gl_SubgroupSize accurate even if it fixes no size.
         return judge(asDefault, terms.accepted()) ? std::nullopt : std::optional{asDefault};
     }
 
@@ -56,7 +56,7 @@ private:
     /// The require-full flag alone, which makes a driver run its default size before SPIR-V 1.6.
     static constexpr Controls asDefault{.requireFull = true};
 
-    /// The controls that make exactly `size` run: as the device's only width, as a required size, or as its default.
+    /// The flags and required size that make the driver run exactly `size`; empty if no combination does.
     [[nodiscard]] constexpr std::optional<Controls> pin(SubgroupSize size) const {
         if (widths == SizeSet{size} && !judge(driversChoice(), {size})) return driversChoice();
         if (!judge(asRequired(size), {size})) return asRequired(size);
@@ -80,8 +80,8 @@ private:
         return {.requiredSize = size.value(), .requireFull = needsFullFlag() || (runsShort && knowsWorkgroup)};
     }
 
-    /// The flags that leave the size to the driver. Allow-varying is set where it makes gl_SubgroupSize true, or where
-    /// require-full needs it because the device reports a range of sizes but no default.
+    /// The flags that leave the subgroup size to the driver. Allow-varying is set where gl_SubgroupSize is inaccurate
+    /// without it, or where require-full needs it because the device reports a range of sizes but no default.
     [[nodiscard]] constexpr Controls driversChoice() const {
         const bool full = needsFullFlag();
         const bool needsTrueBuiltIn = terms.namesSizes || (full && terms.full && !obeysRequireFull);

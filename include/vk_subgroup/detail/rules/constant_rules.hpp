@@ -43,7 +43,7 @@ inline Violation checkEntry(const VkSpecializationInfo& info, std::uint32_t inde
     return {};
 }
 
-/// Calls `take` with each Constant, up to the first entry that breaks a rule.
+/// Calls `take` with each map entry of `info` as a Constant. It stops at the first invalid entry and returns its error.
 template <class Take>
 Violation readSpecialization(const VkSpecializationInfo& info, Take take) {
     if (info.mapEntryCount != 0 && info.pMapEntries == nullptr) {

@@ -18,7 +18,7 @@ struct Guarantees {
     SizeSet range = reportedRange(device);
     SizeSet widths = vksg::widths(device);
 
-    // A driver's known habits can only weaken a guarantee and never strengthen it, since a later driver may drop them.
+    // A driver's known quirks may weaken a guarantee but never strengthen one, since a later driver may drop them.
     EnumSet<Habit> habits = habitsOf(device);
     bool obeysRequireFull = !habits.contains(Habit::eIgnoresRequireFull);
     bool obeysSpirv16 =

@@ -11,7 +11,7 @@ class SizeRules : public Guarantees {
 public:
     using Guarantees::Guarantees;
 
-    /// Checks that `controls` are valid, meet the request, and let only `accepted` sizes run.
+    /// Checks that the flags and required size are valid, meet the request, and let only `accepted` subgroup sizes run.
     [[nodiscard]] constexpr Violation judge(const Controls& controls, SizeSet accepted) const {
         const SizeSet sizes = sizesThatMayRun(controls);
         const Shape shape = shapeAt(sizes.largest());
@@ -29,7 +29,7 @@ public:
         return checkFullness(controls, sizes, shape.workgroup[0]);
     }
 
-    /// Checks that requireDefaultSize() leaves a size. `claimed` has the sizes that the other verbs accept.
+    /// Checks that the device's default size is among the `claimed` sizes, if the request has requireDefaultSize().
     [[nodiscard]] constexpr Violation checkDefaultSize(SizeSet claimed) const {
         if (!terms.accepted().empty()) return {};
         if (!SubgroupSize::from(device.subgroupSize)) return unknownSize();
@@ -193,7 +193,7 @@ private:
                 .found = 128};
         }
         for (const SubgroupSize size : sizes.empty() ? SizeSet::all() : sizes) {
-            // A shader's own test of gl_SubgroupSize sees the built-in's value, even where another width runs.
+            // A shader that branches on gl_SubgroupSize sees the reported value, even if the real size differs.
             const bool isFalse = !sizes.empty() && !builtInIsTrue(controls);
             const auto builtIn = isFalse ? SubgroupSize::from(builtInSize(controls)).value_or(size) : size;
             const std::uint32_t byBuiltIn = shapeAt(builtIn).clusterSize;

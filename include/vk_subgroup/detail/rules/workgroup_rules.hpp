@@ -3,14 +3,14 @@
 #include "../../core/error.hpp"
 #include "../../core/shader.hpp"
 
-/// The rules on a workgroup's size and memory, whatever the subgroups.
+/// The rules on a workgroup's size and shared memory that do not depend on the subgroup size.
 namespace vksg::detail {
 
 struct LimitRule {
     WorkgroupLimits Capabilities::* limits;
     std::string_view sizeName;
     std::string_view invocationsName;
-    std::array<std::string_view, 5> vuids{}; // For x, y, z, their product, and shared memory.
+    std::array<std::string_view, 5> vuids{}; // The VUIDs for x, y, z, their product, and shared memory.
     std::string_view memoryName{};           // The shared memory limit's name; empty if Vulkan has none.
     std::uint32_t leastMemory = 0;           // The shared memory that Vulkan promises on every device.
 };
@@ -50,7 +50,7 @@ constexpr std::string_view axisName(std::size_t axis) {
     return std::array{"local_size_x", "local_size_y", "local_size_z"}[axis];
 }
 
-/// Adds an axis to `error`, with the specialization constant behind it, which the caller may have forgotten to set.
+/// Names a workgroup axis in `error`, and the specialization constant it depends on, which the caller may not have set.
 constexpr Error aboutAxis(Error error, const Shader& shader, std::size_t axis) {
     error.name = axisName(axis);
     error.id = shader.workgroupConstants[axis].value_or(0);
