@@ -1,6 +1,7 @@
 #include "journal.hpp"
 #include "pipeline.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 

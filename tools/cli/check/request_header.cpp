@@ -105,10 +105,11 @@ std::string safeName(const std::string& name) { return name == upperCase(name) ?
 
 std::string definitionCode(const std::string& name, const Pipeline& pipeline) {
     const std::string_view type = pipeline.emulable ? "vksg::EmulatingRequest" : "vksg::Request";
-    const std::string code = fmt::format("inline constexpr {} {} = {}{};\n", type, safeName(name),
-                                         requestCode(pipeline.request), pipeline.emulable ? ".orEmulate()" : "");
-    if (safeName(name) == name) return code;
-    return code + fmt::format("#ifndef {0}\ninline constexpr {1} {0} = {0}_;\n#endif\n", name, type);
+    std::string code = fmt::format("inline constexpr {} {} = {}{};\n", type, safeName(name),
+                                   requestCode(pipeline.request), pipeline.emulable ? ".orEmulate()" : "");
+    if (safeName(name) != name)
+        code += fmt::format("#ifndef {0}\ninline constexpr {1} {0} = {0}_;\n#endif\n", name, type);
+    return code;
 }
 
 } // namespace
@@ -124,7 +125,7 @@ std::string requestHeader(std::span<const Subject> subjects, const std::string& 
                 throw BadInput{owner->second + " and " + subject.name,
                                "Both would be " + taken + " in C++. Rename one."};
         }
-        if (subject.candidate) code += definitionCode(name, subject.candidate->pipeline);
+        if (const auto& candidate = subject.candidate) code += definitionCode(name, candidate->pipeline);
     }
     return fmt::format("{0} Change the manifest, not this file.\n\n"
                        "#pragma once\n\n#include <vk_subgroup/core.hpp>\n\n#include <cstdint>\n\n"
