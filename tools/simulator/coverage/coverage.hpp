@@ -7,24 +7,23 @@
 #include <optional>
 #include <vector>
 
-/// What a kernel can report of the ways that a run took through it, so that a search for inputs has something to aim
-/// at.
+/// The code coverage that a kernel reports for each run, which guides the search for test inputs.
 namespace vksg::sim {
 
-/// A place from which a value enters the shader.
+/// A source of the shader's input values, such as a word of a buffer. Taint analysis traces values to these.
 struct Origin {
     enum class Kind : std::uint8_t { eWorkgroups, eBuffer, eLengthOfBuffer, ePushConstants, eAddress };
     Kind kind = Kind::eWorkgroups;
-    std::uint32_t buffer = 0;              ///< The index in Interface::buffers.
-    std::optional<std::uint64_t> offset{}; ///< The offset is empty if an index decides it.
+    std::uint32_t buffer = 0;              ///< For a buffer, its index in Interface::buffers.
+    std::optional<std::uint64_t> offset{}; ///< The byte offset. Empty if it is known only at run time.
 
     auto operator<=>(const Origin&) const = default;
 };
 
-/// A set of indices into Survey::origins. Index 0 stands for the id and the number of workgroups.
+/// A set of input sources, as indices into Survey::origins. Index 0 stands for the workgroup id and count.
 using Origins = std::bitset<256>;
 
-/// An instruction that a run reports on. Inlined and unrolled copies of it share the probe if they share their origins.
+/// An instruction whose coverage is recorded. Inlined or unrolled copies with the same inputs share one probe.
 struct Probe {
     enum class Kind : std::uint8_t {
         eBlock,
@@ -35,40 +34,40 @@ struct Probe {
     };
     Kind kind = Kind::eBlock;
     std::uint32_t instruction = 0;
-    /// The origins of a comparison's operands, of a vote, of a loop's end, or of the branch around critical code.
+    /// The inputs that decide each operand of a comparison, or else the vote, loop exit or enclosing branch.
     std::array<Origins, 2> origins{};
 };
 
-/// What one run saw at a probe.
+/// The coverage that one run recorded for one instrumented instruction (a Probe).
 struct Observation {
     enum Event : std::uint8_t {
         eReached,
-        eReachable,       ///< No branch on built-ins and constants alone has ruled the instruction out.
-        eReachableByData, ///< Nor does the way to the instruction pass a branch on both built-ins and data.
-        eFirstRepeated,   ///< The first invocation that entered the loop went round it more than once.
-        eLastRepeated,    ///< The last invocation that entered the loop went round it more than once.
+        eReachable,       ///< Other input data might reach the instruction: no input-independent branch excludes it.
+        eReachableByData, ///< As eReachable, by a path that needs no other outcome of a test of a subgroup built-in.
+        eFirstRepeated,   ///< The lowest invocation that entered the loop took its back edge more than once.
+        eLastRepeated,    ///< The highest invocation that entered the loop took its back edge more than once.
         eAllTrue,         ///< The condition held in all active lanes of a subgroup.
-        eAllFalse,        ///< The condition held in none of them.
-        eMixed,           ///< The condition held in some of them.
-        eAllTrueInSome,   ///< The condition held in all lanes of one subgroup, and not of another in its workgroup.
-        eAllFalseInSome,  ///< The condition held in no lane of one subgroup, and in some of another in its workgroup.
+        eAllFalse,        ///< The condition was false in all active lanes of a subgroup.
+        eMixed,           ///< The condition was true in some active lanes of a subgroup and false in others.
+        eAllTrueInSome,   ///< The condition was true throughout one subgroup, but not throughout its workgroup.
+        eAllFalseInSome,  ///< The condition was false throughout one subgroup, but not throughout its workgroup.
         eEventCount,
     };
     std::bitset<eEventCount> events;
-    /// The first values that a comparison had in a subgroup's last lane. A test for NaN or infinity has that as its
-    /// second operand, and integers are taken as signed.
+    /// The operands of a comparison when it first ran, in the last active lane. Integers are read as signed. For
+    /// isnan() the second operand is NaN, and for isinf() it is negative infinity.
     std::array<double, 2> operands{};
 };
 
-/// What can be read off a specialized kernel without running it.
+/// The results of static analysis of a specialized kernel: its input sources and its coverage probes.
 struct Survey {
     std::vector<Origin> origins{Origin{}};
     std::vector<Probe> probes; ///< Code that the kernel's constants rule out has no probes.
-    /// By instruction: the origins of an address, of a shuffle's lane, of a divisor or a shift, or of a loop's end.
+    /// For each instruction, the inputs that decide its address, shuffle lane, divisor, shift or loop exit.
     std::map<std::uint32_t, Origins> controls;
     /// The kernel multiplies or divides a workgroup's id by the subgroup size or the number of subgroups.
     bool scalesWorkgroupId = false;
-    bool boundsScaledId = false; ///< A branch tests the result of that.
+    bool boundsScaledId = false; ///< A branch depends on a workgroup id scaled by the subgroup size or count.
     bool readsAtomics = false;   ///< The kernel uses what an atomic operation on a buffer or an image returns.
 };
 

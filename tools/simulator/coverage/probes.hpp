@@ -5,38 +5,38 @@
 
 #include <unordered_map>
 
-/// Probes work by taking the place of operations' handlers, so a kernel without them pays nothing.
+/// Coverage probes replace the handler functions of operations, so a kernel without probes runs at full speed.
 namespace vksg::sim {
 
 struct Program;
 
-/// The probes of a program, and where they are attached.
+/// The coverage probes of a program, and the operations that they are attached to.
 struct Probes {
     static constexpr std::uint32_t none = ~0U;
-    /// What is known of one operation. The numbers are indices into Survey::probes.
+    /// The coverage data of one operation. `probe` and `loopEntered` are indices into Survey::probes.
     struct Site {
-        Handler run = nullptr; ///< The handler that the operation had before a probe took its place.
+        Handler run = nullptr; ///< The operation's original handler, which the probe calls.
         std::uint32_t probe = none;
         std::uint32_t loopEntered = none;
-        bool testsData = false;    ///< The operation is a branch whose condition has origins.
+        bool testsData = false;    ///< The operation is a branch whose condition depends on the shader's inputs.
         bool testsBuiltIn = false; ///< The operation is a branch whose condition depends on a subgroup built-in.
     };
     Survey survey;
-    std::vector<Site> sites;                         ///< By position.
-    std::vector<std::vector<std::uint32_t>> inBlock; ///< The probes that each of Program::blocks reaches.
+    std::vector<Site> sites;                         ///< One entry for each of Program::ops.
+    std::vector<std::vector<std::uint32_t>> inBlock; ///< For each of Program::blocks, the probes inside it.
 };
 
-/// Finds the probes by a taint analysis, which must come before registers are allocated.
+/// Chooses the instructions to record coverage for, by a taint analysis. Call this before register allocation.
 Probes findProbes(const Program& program, Slot temporaries);
 
-/// Puts the probes in the place of handlers, once the program has those.
+/// Wraps the handler of each probed operation in one that records coverage. The handlers must already be set.
 void attachProbes(Program& program);
 
-/// What the probes have seen so far in one run.
+/// Collects the coverage of one run of a kernel.
 class Recorder {
 public:
     void record(Subgroup& group, const Op& op);
-    /// `blocksRun` says which of Program::blocks ran.
+    /// Returns one observation for each probe. `blocksRun` is nonzero for each of Program::blocks that ran.
     std::vector<Observation> finish(const Program& program, std::span<const std::uint8_t> blocksRun);
 
 private:
@@ -49,7 +49,7 @@ private:
         Observation observation;
         Invocations entered;
         Invocations repeated;
-        // A vote is compared between subgroups the first time that each of a workgroup's subgroups comes to it.
+        // These members compare a condition across a workgroup, using each subgroup's first evaluation of it.
         std::uint64_t workgroup = 0;
         std::uint32_t nextSubgroup = 0;
         std::bitset<Observation::eEventCount> inWorkgroup;
@@ -60,7 +60,7 @@ private:
 
     std::vector<State> states_;
     std::uint64_t workgroup_ = 0;
-    /// The loops that each subgroup is in, with the innermost last, and the lanes that have been round them.
+    /// For each subgroup, the loops that it is in (innermost last), each with the lanes that took the back edge.
     std::unordered_map<const Subgroup*, std::vector<std::pair<Position, LaneMask>>> rounds_;
 };
 

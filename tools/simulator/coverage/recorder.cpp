@@ -99,7 +99,7 @@ std::vector<Observation> Recorder::finish(const Program& program, std::span<cons
         all[i].events.set(eFirstRepeated, state.repeated.first == state.entered.first);
         all[i].events.set(eLastRepeated, state.repeated.last == state.entered.last);
     }
-    // Only a loop's header has a jump back to it, so one pass finds all that the blocks which ran can lead to.
+    // Propagate reachability from the blocks that ran. One pass is enough, as only loop headers have back edges.
     std::vector<decltype(Observation::events)> ways(program.ops.size());
     Position start = 0;
     for (const Op& op : program.ops) {

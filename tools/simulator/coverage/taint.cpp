@@ -1,4 +1,4 @@
-// Finds where each value comes from. The analysis ignores the order of operations, so its sets are upper bounds.
+// Taint analysis: finds the inputs that each value may depend on. It is flow-insensitive, so it may find too many.
 
 #include "../decode/analysis.hpp"
 #include "../execute/scalar.hpp"
@@ -9,7 +9,7 @@
 namespace vksg::sim {
 namespace {
 
-// A taint is a set of origins, whose last bits are flags.
+// A taint is the set of input sources that a value depends on. Its top four bits hold the TaintFlag values.
 using Taint = Origins;
 enum TaintFlag : std::uint8_t { eOfSize = 252, eOfBuiltIn, eOfOtherLanes, eOfScaledId };
 const Taint originBits = Taint{}.set() >> 4;
@@ -62,7 +62,7 @@ private:
         for (const Slot slot : slots) taint |= taints_[indexOf(slot)];
         return taint;
     }
-    /// The taint of the branches around the present operation that rejoin at `position` or before.
+    /// The combined taint of the conditions of the enclosing branches whose paths rejoin at or before `position`.
     [[nodiscard]] Taint branchesUpTo(Position position) const {
         Taint taint;
         for (const auto& [rejoin, condition] : branches_)
@@ -91,7 +91,7 @@ private:
         }
     }
 
-    /// The origin of one scalar that an operation reads from outside the workgroup.
+    /// Returns the taint for one scalar that `op` reads from an input, such as a buffer, and registers that input.
     Taint originOf(const Op& op, std::size_t scalar) {
         const Access& access = *op.access();
         Origin origin{Origin::Kind::eAddress};
@@ -116,7 +116,8 @@ private:
     void propagate(const Op& op, Position position) {
         if (op.is<Spoil>()) return;
         Taint taint = taintOf(op.in);
-        // Which lanes take part decides the result too, but an election has a winner whatever the data is.
+        // Enclosing branches choose the active lanes, so they taint a cross-lane result. FirstLane is exempt, since
+        // some lane is elected whatever the input is.
         if (crossesLanes(op)) taint.set(eOfOtherLanes) |= op.is<FirstLane>() ? Taint{} : branchesUpTo(nowhere);
         if (op.is<Arithmetic>() && op.in.size() == 2 && taint[0] && taint[eOfSize]) {
             const auto is = [&](Code code) { return op.as<Arithmetic>().operation == findScalar(code); };
@@ -183,7 +184,7 @@ private:
             survey.boundsScaledId |= first[eOfScaledId];
         }
         if (op.exit() == nullptr) return;
-        // No input can change a loop that only the subgroup size bounds.
+        // A loop whose exit depends on the subgroup size and on no input gets no probe, since no input can change it.
         if (const auto* loop = loops_.around(position);
             loop != nullptr && loop->end == position + 1 &&
             ((loopEnds_[loop] & originBits).any() || !loopEnds_[loop][eOfSize])) {
@@ -198,17 +199,17 @@ private:
 
     const Program* program_;
     Loops loops_;
-    std::vector<Taint> taints_;      ///< The variables come first, then the temporaries, and last all constants.
-    std::vector<Position> lastRead_; ///< A branch taints a variable only if that is read after the branch rejoins.
-    std::vector<Slot> homes_;        ///< An array that is indexed at run time has one taint, in its first slot.
-    std::vector<Taint> shared_;      ///< By variable.
+    std::vector<Taint> taints_;      ///< The taints of all variables, then all temporaries, then one for constants.
+    std::vector<Position> lastRead_; ///< Each slot's last read. A branch taints only variables read after it rejoins.
+    std::vector<Slot> homes_;        ///< Maps the slots of a dynamically indexed array to its first, to share a taint.
+    std::vector<Taint> shared_;      ///< The taint of each variable in shared memory.
     std::map<const Loops::Loop*, Taint> loopEnds_;
-    std::map<Position, Taint> branches_; ///< The conditions around the present operation, by where they rejoin.
+    std::map<Position, Taint> branches_; ///< The taints of the enclosing branches, by rejoin position.
     bool changed_ = true;
     Probes result_;
-    /// By kind, instruction and compared constant, since each case of a switch needs a probe of its own.
+    /// The probes for each kind, instruction and compared constant. The constant gives each switch case its own probe.
     std::map<std::tuple<Probe::Kind, std::uint32_t, Slot>, std::vector<std::uint32_t>> probesAt_;
-    std::vector<std::uint32_t> pending_; ///< The probes of the present block.
+    std::vector<std::uint32_t> pending_; ///< The probes found so far in the current basic block.
 };
 
 } // namespace

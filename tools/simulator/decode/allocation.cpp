@@ -7,7 +7,7 @@
 namespace vksg::sim {
 namespace {
 
-/// A linear-scan register allocator. A result never shares an operand's register, since lanes read each other's.
+/// A linear-scan register allocator. A result never reuses an operand's register, as another lane may still read it.
 class Allocator {
 public:
     Allocator(Program& program, std::span<const Cell> constants, Slot temporaries)
@@ -68,7 +68,7 @@ void allocateRegisters(Program& program, std::span<const Cell> constants, Slot t
         op.index = i;
         op.run = std::visit([](const auto& kind) { return handlerFor(kind); }, op.payload);
         Need need;
-        // A Spoil operation never changes inactive lanes, so their values need no protection from it.
+        // Spoil (which marks values as undefined) never changes inactive lanes, so its results are left out here.
         for (const Slot slot : op.is<Spoil>() ? op.out.first(0) : op.out) {
             op.setsVariable |= isVariable(slot);
             need.add(isVariable(slot) ? liveness.needs[slot] : allocator.needOf(slot));

@@ -23,7 +23,7 @@ struct Blocks {
     }
 
     std::vector<Position> starts;
-    std::vector<std::uint32_t> of; ///< The block that each operation is in.
+    std::vector<std::uint32_t> of; ///< The index of the basic block that each operation is in.
     std::vector<std::vector<std::uint32_t>> predecessors;
 };
 
@@ -33,7 +33,8 @@ struct Mention {
     Kind kind;
 };
 
-/// Finds where each variable is live, walking back from its reads. The tables hold the last variable to mark a block.
+/// Finds where each variable is live, by walking back from its reads. The per-block tables store the last variable that
+/// marked the block, so they need no clearing between variables.
 class LivenessSearch {
 public:
     explicit LivenessSearch(const std::vector<Op>& ops)
@@ -65,7 +66,7 @@ public:
         return need;
     }
 
-    /// Finds the writes that nothing reads. spread() must have just been called for the same variable.
+    /// Finds the writes to `variable` that nothing reads. spread() must have just been called for that variable.
     void findDeadWrites(Slot variable, const std::vector<Mention>& mentions, Liveness& liveness) const {
         std::uint32_t block = none;
         bool isLive = false;
@@ -161,7 +162,7 @@ Liveness livenessOf(const Program& program) {
             isWritten[slot] = true;
         }
     }
-    // Lanes that wait at the last operation only end there, so they need no variable.
+    // By default a variable is live everywhere but at the last operation, where lanes only terminate.
     Liveness liveness{std::vector(program.registers, Need{0, static_cast<Position>(ops.size() - 1)}), {}};
     LivenessSearch search{ops};
     for (Slot variable = 0; variable < program.registers && !search.isSpent(); ++variable) {

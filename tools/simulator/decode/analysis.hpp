@@ -7,28 +7,28 @@
 /// The passes that turn the Builder's operations into a program that can run, and the analyses that they share.
 namespace vksg::sim {
 
-/// Before register allocation, these bits mark a slot as a constant or a write-once temporary. Others are variables.
+/// Before register allocation, a slot (an operand's id) with one of these bits is a constant or a write-once temporary.
+/// A slot with neither bit is a variable.
 inline constexpr Slot constantBit = 1U << 31;
 inline constexpr Slot temporaryBit = 1U << 30;
 constexpr bool isConstant(Slot slot) { return (slot & constantBit) != 0; }
 constexpr bool isTemporary(Slot slot) { return (slot & (temporaryBit | constantBit)) == temporaryBit; }
 constexpr bool isVariable(Slot slot) { return slot < temporaryBit; }
 
-// The Builder applies these three passes in this order.
+// The Builder runs simplify(), findPatterns() and allocateRegisters(), in that order.
 
-/// Removes needless copies and dead code.
 void simplify(Program& program, Slot temporaries);
 
-/// Finds what the checks need to know of loops, branches and accesses.
+/// Annotates loops, branches and memory accesses with what the run-time checks need, such as where branches rejoin.
 void findPatterns(Program& program);
 
-/// Gives every slot a register, and every operation its handler.
+/// Assigns a register to every variable, temporary and constant, and a handler function to every operation.
 void allocateRegisters(Program& program, std::span<const Cell> constants, Slot temporaries);
 
 /// Erases operations, and adjusts the targets of all jumps. An operation that ends a block must not be erased.
 void eraseOps(std::vector<Op>& ops, const std::vector<bool>& erased);
 
-/// The loops of a program. Each reaches from the target of a backward jump to that jump.
+/// The loops of a program. A loop spans the operations from the target of a backward jump to that jump.
 class Loops {
 public:
     struct Loop {
@@ -51,19 +51,20 @@ private:
 
 struct Lifetime {
     Position definition = nowhere;
-    /// The last position that may read the temporary. One that is defined before a loop lives through all of the loop.
+    /// The last position that may read the temporary. A read in a loop that it was defined before keeps it live to the
+    /// end of that loop.
     Position end = 0;
     bool isUsed = false;
-    bool outlivesLoop = false; ///< Lanes that left its loop still need the value while others redefine it.
+    bool outlivesLoop = false; ///< The temporary is defined in a loop and read after it, by lanes that may exit early.
 };
 
 /// The lifetime of each temporary, indexed by its slot without `temporaryBit`.
 std::vector<Lifetime> lifetimesOf(const std::vector<Op>& ops, Slot temporaries);
 
-/// For each slot, whether it belongs to a local array that is indexed at run time.
+/// For each variable slot, whether it is an element of a local array that is indexed at run time.
 std::vector<bool> indexedSlots(const Program& program);
 
-/// The positions over which a slot is live. An inactive lane needs its value only if it will resume among them.
+/// The range of operations over which a value is live. An inactive lane needs the value only if it resumes there.
 struct Need {
     Position from = nowhere;
     Position before = 0;
@@ -72,11 +73,12 @@ struct Need {
 
 struct Liveness {
     std::vector<Need> needs; ///< Where each variable is live.
-    /// The results that nothing reads before they are overwritten.
+    /// The writes that nothing reads, each as the operation's position and the variable that it writes.
     std::set<std::pair<Position, Slot>> deadWrites;
 };
 
-/// A Spoil operation only taints its results, so it counts neither as reading them nor as overwriting them.
+/// Computes the liveness of variables. A Spoil operation only marks variables as undefined, so it counts neither as
+/// reading them nor as overwriting them.
 Liveness livenessOf(const Program& program);
 
 } // namespace vksg::sim

@@ -3,7 +3,7 @@
 namespace vksg::sim {
 namespace {
 
-/// What each atomic instruction does to the old value. The rest load, or replace it.
+/// The arithmetic that each atomic instruction applies to the old value. Loads, stores and exchanges have none.
 const std::map<std::uint32_t, std::optional<Code>> atomics{
     {spv::OpAtomicLoad, {}},
     {spv::OpAtomicStore, {}},
@@ -25,7 +25,7 @@ const std::map<std::uint32_t, std::optional<Code>> atomics{
     {spv::OpAtomicFMaxEXT, glsl(GLSLstd450FMax)},
 };
 
-/// Shaders that predate atomic loads read with an operation that changes nothing, such as atomicOr(x, 0).
+/// Whether an atomic leaves memory unchanged. Older shaders use such operations as loads, as in atomicOr(x, 0).
 bool onlyReads(const Builder& build, std::uint32_t opcode, Scalar operand, Scalar comparator) {
     switch (opcode) {
     case spv::OpAtomicLoad: return true;

@@ -12,7 +12,7 @@ constexpr std::size_t maxWork = std::size_t{1} << 24;
 constexpr std::size_t maxSlots = std::size_t{1} << 20;
 constexpr std::size_t maxOps = std::size_t{1} << 20;
 constexpr std::size_t longestSelect = 1024;
-/// To bound the time, a block that knows the values of more variables than this passes none to its successors.
+/// To bound decoding time, constants are not propagated out of a block that tracks more variables than this.
 constexpr std::size_t mostHeld = 512;
 
 std::uint8_t narrowed(unsigned width) { return static_cast<std::uint8_t>(width); }
@@ -109,7 +109,7 @@ Scalar Builder::computeAsIs(Arithmetic arithmetic, const std::array<Scalar, 3>& 
     return {entry->second, arithmetic.resultWidth};
 }
 
-/// Arithmetic on half floats is done in 32 bits, which are enough for its result to round as if it had been exact.
+/// Applies a scalar operation. Half floats are computed in 32 bits, which is enough to round the result correctly.
 Scalar Builder::compute(Arithmetic arithmetic, std::array<Scalar, 3> operands) {
     const ScalarOperation* conversion = findScalar(spv::OpFConvert);
     if (arithmetic.operation == conversion) return computeAsIs(arithmetic, operands);
@@ -233,7 +233,7 @@ void Builder::place(Label label, bool isLoopHeader) {
         covered_ = std::move(program_->blocks.back());
         program_->blocks.pop_back();
     }
-    // Cached values are invalid after an unreachable block too, since its operations were never appended.
+    // Discard the cached values at a new basic block, and after unreachable code, which was never emitted.
     if (!goesOn || skippedBlock_) {
         forget();
         if (!isLoopHeader) held_ = std::move(target.constants);
@@ -327,7 +327,7 @@ void Builder::finish(const std::function<void()>& prologue) {
     const auto body = static_cast<Position>(ops.size());
     isReachable_ = true;
     forget();
-    // Operation 0 is a placeholder, which faults name as the origin of undefined constants.
+    // Operation 0 is a placeholder: a fault about an undefined constant names it as the value's source.
     append(Undefine{{}, Cause::eUnwritten, &*program_->names.emplace().first}, {}, {});
     prologue();
     std::ranges::rotate(ops, ops.begin() + body);

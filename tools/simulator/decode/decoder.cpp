@@ -66,7 +66,7 @@ void Decoder::decode(std::string_view entryName) {
     settleCoherence();
     for (Variable& variable : program_->variables)
         variable.smallestAccess = std::min(variable.smallestAccess, smallestPointerAccess_);
-    // Only now is it known which global variables are used.
+    // Global variables are initialized in a prologue that is built last, when it is known which ones are used.
     build_.finish([&] {
         for (const Instruction* global : globals_) initialize(*global, variables_.at(global->result));
     });
@@ -102,7 +102,7 @@ void Decoder::declare(const Instruction& in) {
     case spv::OpSpecConstantTrue:
     case spv::OpSpecConstantFalse: declareScalarConstant(in); break;
     case spv::OpConstantNull:
-    case spv::OpUndef: break; // value() builds these on demand, since they can be huge.
+    case spv::OpUndef: break; // value() builds null and undefined constants on demand, since they can be huge.
     case spv::OpSpecConstantOp: define(in.result, expression({in[0], in.type, in.result, in.from(1), in.index})); break;
     default: define(in.result, expression(in));
     }

@@ -5,11 +5,11 @@
 
 namespace vksg::sim {
 
-/// A pointer as the decoder knows it: most of it is settled before the shader runs.
+/// A SPIR-V pointer during decoding. Only `root` and `indices` are computed when the shader runs.
 struct Pointer {
     Access::Base base = Access::Base::eVariable;
     Scalar root{};              ///< The descriptor index, variable pointer or address, as `base` says.
-    std::uint32_t variable = 0; ///< An index in Program::variables, or 0 if it is known only at run time.
+    std::uint32_t variable = 0; ///< The index in Program::variables, or 0 if the variable is known only at run time.
     std::uint64_t offset = 0;
     std::vector<Subscript> subscripts{};
     Value indices{}; ///< The run-time index for each of `subscripts`.
@@ -19,7 +19,7 @@ struct Pointer {
     std::uint32_t storage = 0;      ///< A spv::StorageClass.
     std::string name{};
     bool atDescriptors = false; ///< The pointee is an array of descriptors that is yet to be indexed.
-    bool isNonUniform = false;  ///< The shader says that its descriptor may differ between lanes.
+    bool isNonUniform = false;  ///< The pointer is decorated NonUniform, so lanes may use different descriptors.
     bool isVolatile = false;
     bool isNonPrivate = false;
     Scope coherence = Scope::eInvocation;
@@ -31,7 +31,7 @@ struct Pointer {
     }
 };
 
-/// The image and the sampler that an instruction uses. Only their indices in descriptor arrays are left to run time.
+/// The image and the sampler that an instruction uses. Only their descriptor array indices may vary at run time.
 struct Picked {
     Pointer image;
     std::optional<Pointer> sampler{};
@@ -45,7 +45,7 @@ public:
     void decode(std::string_view entry);
 
 private:
-    // decoder.cpp: the declarations outside functions, and the value of each id.
+    // Defined in decoder.cpp: these decode global declarations, and track the value of each id.
     [[nodiscard]] const Instruction& findEntry(std::string_view name) const;
     void declare(const Instruction& in);
     void declareScalarConstant(const Instruction& in);
@@ -57,11 +57,11 @@ private:
     Value value(Id id);
     Scalar scalar(Id id) { return value(id).at(0); }
     std::uint64_t constantOf(Id id);
-    /// A value of a type, with each scalar made by `make` from its width.
+    /// Builds a value of `type` by calling `make` with the bit width of each of its scalars.
     Value fill(Id type, const std::function<Scalar(unsigned)>& make);
     [[nodiscard]] unsigned widthOfType(Id type) const;
 
-    // flow.cpp: blocks, branches and calls.
+    // Defined in flow.cpp: these decode blocks, branches and calls.
     struct Unrolling {
         std::size_t header = 0; ///< The index of the loop's header in Function::order.
         SimpleLoop loop;
@@ -74,16 +74,16 @@ private:
         std::size_t instruction = 0;
         const Instruction* call = nullptr;
         std::size_t codeBlock = 0;
-        std::size_t start = 0; ///< The position of the call's first operation.
+        std::size_t start = 0; ///< The index in Program::ops of the inlined call's first operation.
         Builder::Label after = 0;
         Value result;
         std::vector<Unrolling> unrolling; ///< The loops that are being unrolled, with the innermost last.
         bool needsRealLoop = false;       ///< The next loop header must not be unrolled.
         std::unordered_map<Id, Builder::Label> labels;
         std::unordered_map<Id, Value> incoming; ///< The variables through which each OpPhi gets its value.
-        /// For each scalar of each OpPhi: the slot that all predecessors so far have passed, if they agree.
+        /// For each scalar of each OpPhi, the value that it gets from every predecessor so far, if they all agree.
         std::unordered_map<Id, std::vector<std::optional<Slot>>> commonInputs;
-        /// The position of each `if` and `switch`, and whether it is a short circuit, by its merge block.
+        /// Maps the merge block of each `if` and `switch` to the branch's position, and whether it is an && or ||.
         std::unordered_map<Id, std::pair<std::size_t, bool>> branches;
     };
     void decodeCalls(Id entry, Builder::Label end);
@@ -104,7 +104,6 @@ private:
     Value newVariables(Id type);
     Value copyOf(const Value& variables);
 
-    // fences.cpp
     bool decodeBarrier(const Instruction& in);
     Scope scopeOf(Id id);
     Fence fenceOf(Id scope, Id semantics);
@@ -112,9 +111,8 @@ private:
     Pointer withAccess(Pointer pointer, std::span<const std::uint32_t> memoryOperands);
     void settleCoherence();
 
-    // variables.cpp
     Pointer pointer(Id id);
-    /// Whether Offset and ArrayStride decorations apply to the memory. In shared memory they apply only to blocks.
+    /// Whether Offset and ArrayStride apply to the pointee. In shared memory they apply only to Block structs.
     [[nodiscard]] bool hasExplicitLayout(const Pointer& pointer) const {
         return pointer.storage != spv::StorageClassWorkgroup || hasSharedBlocks_;
     }
@@ -131,35 +129,32 @@ private:
     Scalar address(const Pointer& pointer);
     Scalar advance(Scalar address, Scalar index, std::uint64_t stride);
 
-    // pointers.cpp: access chains, loads and stores.
+    // Defined in pointers.cpp: these decode access chains, loads and stores.
     bool decodeMemory(const Instruction& in);
     Pointer accessChain(const Instruction& in);
     void descend(Pointer& pointer, Id indexId);
     /// Turns the pointer into an address that is computed at run time, and advances that by `index` elements.
     void rebase(Pointer& pointer, Scalar index, std::uint64_t stride);
     Scalar subscriptOf(Scalar index);
-    /// Records an access to `count` scalars from `first` on. Returns it with the operands that give its address.
+    /// Describes a memory access to `count` scalars, starting at `first`. Returns the Access and its address operands.
     std::pair<Access*, Value> newAccess(const Pointer& pointer, const Part& first, std::size_t count,
                                         Access::Role role);
     [[nodiscard]] std::optional<Slot> fixedSlot(const Pointer& pointer, const Part& part) const;
     Value load(const Pointer& pointer);
     void store(const Pointer& pointer, const Value& value);
 
-    // atomics.cpp
     bool decodeAtomic(const Instruction& in);
     Scalar atomicOn(const Instruction& in, const Pointer& target, const Part& part, std::size_t component);
 
-    // image_variables.cpp
     void declareImage(const Instruction& in, Pointer& pointer, Variable& variable);
     Buffer& descriptorOf(const Pointer& pointer);
     ImageType& typeOfImage(const Pointer& image);
     Picked pick(Id id);
     bool decodeImageValue(const Instruction& in);
-    /// Records an access to an image. Returns it with all the operands of its operation.
+    /// Describes an access to an image. Returns the Access and the full operand list for the image operation.
     std::pair<Access*, Value> newImageAccess(Picked picked, ImageOperands operands, const OptionalOperands& optional,
                                              Access::Role role);
 
-    // images.cpp
     bool decodeImage(const Instruction& in);
     void defineTexel(const Instruction& in, const Value& components);
     ImageOperands wholeCoordinates(const Pointer& image, Id coordinates, const OptionalOperands& optional);
@@ -175,7 +170,7 @@ private:
     void writeTexel(const Instruction& in);
     Pointer texelPointer(const Instruction& in);
 
-    // expressions.cpp and extended.cpp: pure computation. An empty optional means that the opcode is of another family.
+    // These decode pure computation. Each returns an empty optional for an opcode that it does not handle.
     Value expression(const Instruction& in);
     Value componentwise(Code code, std::span<const Id> operands);
     std::optional<Value> composite(const Instruction& in);
@@ -189,14 +184,13 @@ private:
     std::optional<Value> packing(const Instruction& in);
     Scalar dot(const Value& a, const Value& b);
 
-    // subgroups.cpp
     bool decodeSubgroup(const Instruction& in);
     std::optional<Value> vote(const Instruction& in);
     std::optional<Value> ballotQuery(const Instruction& in);
     std::optional<Value> shuffle(const Instruction& in);
     std::optional<Value> groupArithmetic(const Instruction& in);
     std::optional<Value> derivative(const Instruction& in);
-    /// The difference across a quad, along x for `step` 1 and along y for 2. A coarse one is the same in all 4 lanes.
+    /// The derivative of `value` in a quad: along x if `step` is 1, or y if 2. A coarse one is equal in all 4 lanes.
     Value changeInQuad(const Value& value, std::uint32_t step, bool isCoarse);
     Value fromLane(Value value, Scalar lane);
     Scalar uniform(Scalar value, const char* what, bool inQuad = false);
@@ -214,7 +208,7 @@ private:
     Types& types_;
     std::unordered_map<Id, Value> values_;
     std::unordered_map<Id, Pointer> pointers_;
-    std::unordered_map<Id, Pointer> variables_; ///< A variable is added when it is first used.
+    std::unordered_map<Id, Pointer> variables_; ///< The pointer to each OpVariable, added at its first use.
     std::vector<const Instruction*> globals_;   ///< The Private and Input variables, which each invocation sets up.
     std::map<Id, Id> constantVariables_;
     std::map<Id, Function> functions_;

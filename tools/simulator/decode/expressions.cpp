@@ -1,4 +1,4 @@
-// The core instructions that only compute, each in terms of scalar operations.
+// Decodes the core SPIR-V instructions that have no side effects into scalar operations.
 
 #include "../floats.hpp"
 #include "decoder.hpp"
@@ -14,7 +14,6 @@ Value joined(Value a, const Value& b) {
     return a;
 }
 
-/// Takes `count` scalars of `value`, starting at `first` and `stride` apart.
 Value slice(const Value& value, std::size_t first, std::size_t count, std::size_t stride = 1) {
     Value part;
     for (std::size_t i = 0; i < count; ++i) part.push_back(value.at(first + i * stride));
@@ -163,7 +162,6 @@ std::optional<Value> Decoder::arithmetic(const Instruction& in) {
 }
 
 Value Decoder::conversion(const Instruction& in) {
-    // The enum Rounding has the same values as SPIR-V's FPRoundingMode.
     std::optional<Rounding> rounding;
     if (const auto mode = module_->decoration(in.result, spv::DecorationFPRoundingMode))
         rounding = static_cast<Rounding>(*mode & 3);
@@ -195,7 +193,7 @@ Value Decoder::bitcast(const Value& value, unsigned width) {
 Scalar Decoder::dot(const Value& a, const Value& b) { return build_.fold(spv::OpFAdd, build_.each(spv::OpFMul, a, b)); }
 
 std::optional<Value> Decoder::product(const Instruction& in) {
-    // Matrices are stored column by column. A vector on the left is one row, and on the right one column.
+    // Matrices are column-major. A vector counts as one row if it is the left operand, or one column if the right.
     const auto columns = [&](Id id) { return types_[module_->definition(id).type].slots->length; };
     const auto multiply = [&](std::size_t inner) {
         const Value left = value(in[0]);

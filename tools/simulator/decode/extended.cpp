@@ -1,4 +1,4 @@
-// The instructions of GLSL.std.450 that are more than one scalar operation on each component.
+// Decodes the GLSL.std.450 instructions that need more than one scalar operation per component.
 
 #include "decoder.hpp"
 
@@ -15,12 +15,12 @@ std::size_t sideOf(const Value& matrix) {
     refuseInvalid("a matrix is not square");
 }
 
-/// Uses Leibniz's sum, which has at most 24 permutations.
+/// Computes a determinant by the Leibniz formula, which has at most 24 terms for a 4x4 matrix.
 Scalar determinant(Builder& build, const Value& matrix) {
     const std::size_t side = sideOf(matrix);
     std::vector<std::size_t> rows(side);
     std::iota(rows.begin(), rows.end(), 0U);
-    Scalar sum = build.real(-0.0, matrix[0].width); // Unlike +0, adding -0 keeps the sign of a zero.
+    Scalar sum = build.real(-0.0, matrix[0].width); // The sum starts at -0, since +0 would lose the sign of a zero.
     for (bool more = true; more; more = std::ranges::next_permutation(rows).found) {
         Value factors;
         bool odd = false;
@@ -112,7 +112,7 @@ std::optional<Value> Decoder::geometry(const Instruction& in) {
         return build_.each(spv::OpSelect, build_.each(spv::OpFOrdLessThan, x, number(0)), then, otherwise);
     };
     switch (in[1]) {
-    // Vulkan defines these two as products with a constant that is rounded to the operand's type.
+    // Vulkan defines degrees() and radians() as products with a constant that is rounded to the operand's type.
     case GLSLstd450Degrees: return times(a, number(180 / std::numbers::pi));
     case GLSLstd450Radians: return times(a, number(std::numbers::pi / 180));
     case GLSLstd450Determinant: return Value{determinant(build_, a)};

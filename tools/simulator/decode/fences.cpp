@@ -1,4 +1,4 @@
-// Barriers, fences, and what the two memory models say of an access.
+// Decodes barriers and fences, and finds the coherence of accesses under the GLSL and Vulkan memory models.
 
 #include "decoder.hpp"
 

@@ -1,4 +1,4 @@
-// Blocks, branches and calls. Each call is decoded in its place, as a driver inlines it.
+// Decodes blocks, branches and calls. Every function call is inlined, as a driver would do.
 
 #include "decoder.hpp"
 
@@ -101,7 +101,7 @@ bool Decoder::decodeFlow(const Instruction& in, const BasicBlock& block) {
 void Decoder::startBlock(Id id, const BasicBlock& block) {
     const bool unrolls = unrollsFrom(block);
     build_.place(label(id), block.exits.size() == 2 && !unrolls);
-    // The back edge of an unrolled loop gets a new label, which the next round's header places.
+    // When unrolling, forget the header's label, so that the back edge jumps to the next iteration's copy of it.
     if (unrolls) frames_.back().labels.erase(id);
     const auto [entry, isNew] = codeBlocks_.try_emplace(id, codeBlocks_.size());
     if (isNew) program_->interface.blocks.push_back(describe(*module_, block));
@@ -133,7 +133,8 @@ void Decoder::decodeSwitch(const Instruction& in) {
     build_.jump(label(in[1]));
 }
 
-/// A block writes the OpPhi variables of all its successors. The last write is then from the block that a lane left.
+/// Writes the variables that carry values to the OpPhis of all of `block`'s successors. When a lane reaches an OpPhi,
+/// the last write was therefore made by the predecessor that the lane came from.
 void Decoder::feedPhis(const BasicBlock& block) {
     if (!build_.isReachable()) return;
     const Id from = block.instructions.front().result;
@@ -163,10 +164,11 @@ void Decoder::feed(const Instruction& phi, const Value& value) {
     }
 }
 
-/// A component that every path leaves alone does not depend on the branch, even if the branch is undefined.
+/// Returns an OpPhi's value. A component that is the same from all predecessors is used directly, so it stays defined
+/// even if the branch condition is undefined.
 Value Decoder::phiValue(const Instruction& phi, const BasicBlock& block) {
     Value value = copyOf(incoming(phi));
-    // Taking the entry out starts afresh for the next round of an unrolled loop. An unreachable block has none.
+    // Remove the phi's entry, so that the next unrolled iteration starts afresh. Unreachable blocks have no entry.
     const auto same = frames_.back().commonInputs.extract(phi.result);
     const bool awaitsBackEdge = block.exits.size() == 2;
     if (awaitsBackEdge || same.empty()) return value;

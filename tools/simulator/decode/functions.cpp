@@ -127,7 +127,8 @@ public:
             if (variableOf_.contains(in[0]) && found_.contains(variableOf_.at(in[0])))
                 found_[variableOf_.at(in[0])].loads.push_back({block_, in.index});
         } else if (in.function != 0 && !module_->isNonSemantic(in)) {
-            // Any other use rules the variable out. Mistaking a literal for its id only costs speed.
+            // Any use but a load or one constant store disqualifies a variable. A literal mistaken for its id only
+            // loses the optimization.
             for (const std::uint32_t word : in.operands)
                 if (variableOf_.contains(word)) found_.erase(variableOf_.at(word));
         }

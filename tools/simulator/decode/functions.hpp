@@ -4,28 +4,28 @@
 
 namespace vksg::sim {
 
-/// A branch that only skips the second operand of && or ||. If its condition is undefined, the second operand may
-/// still decide the result, so such lanes compute that too.
+/// A branch that only skips the second operand of && or ||. Lanes whose first operand is undefined still evaluate the
+/// second, because it may decide the result alone.
 struct ShortCircuit {
     Id condition = 0;
-    Id second = 0; ///< The block that ends the second operand.
+    Id second = 0; ///< The last block of the code that evaluates the second operand.
     bool isAnd = false;
 };
 
-/// A loop that is left only by a test at its top, which has no effect, and that has no barrier. As long as the
-/// test is constant, its rounds can be decoded one after another, and its counter becomes a constant in each.
+/// A loop that can be unrolled: it has no barrier, and its only exit is a test at its top that has no side effects. Its
+/// iterations are decoded one after another for as long as that test folds to a constant.
 struct SimpleLoop {
-    Id test = 0;         ///< The block that ends with the test.
-    std::size_t end = 0; ///< Where its merge block is in Function::order.
+    Id test = 0;         ///< The block that ends with the loop's exit test.
+    std::size_t end = 0; ///< The index of the loop's merge block in Function::order.
 };
 
 struct BasicBlock {
-    std::span<const Instruction> instructions; ///< From the label to the terminator.
+    std::span<const Instruction> instructions;
     std::vector<const Instruction*> phis;
     std::vector<Id> successors;
     std::vector<Id> exits;                    ///< A header's merge block, then a loop header's continue target.
     std::optional<ShortCircuit> shortCircuit; ///< The && or || that this block begins or ends.
-    std::optional<SimpleLoop> simpleLoop;     ///< The loop that this block is the header of.
+    std::optional<SimpleLoop> simpleLoop;     ///< Set if this block is the header of a loop that can be unrolled.
 };
 
 struct Function {
@@ -37,7 +37,7 @@ struct Function {
 
 Function readFunction(const Module& module, Id id);
 
-/// Maps each variable that only ever holds one constant to that constant. glslang makes one for each indexed table.
+/// Maps each variable that only ever holds one constant to it. glslang emits such variables to index constant arrays.
 std::map<Id, Id> findConstantVariables(const Module& module, Id entry);
 
 } // namespace vksg::sim

@@ -4,7 +4,7 @@
 
 namespace vksg::sim {
 
-/// The opcode that a sparse image instruction is decoded as. No simulated image is sparse, so every texel is resident.
+/// Maps a sparse image opcode to its non-sparse equivalent. No simulated image is sparse, so every texel is resident.
 constexpr std::uint32_t withoutSparse(std::uint32_t opcode) {
     if (opcode == spv::OpImageSparseRead) return spv::OpImageRead;
     const bool isSparse = opcode >= spv::OpImageSparseSampleImplicitLod && opcode <= spv::OpImageSparseDrefGather;
@@ -14,13 +14,13 @@ constexpr std::uint32_t withoutSparse(std::uint32_t opcode) {
 /// The ids that follow the mask of an instruction's Image Operands.
 class OptionalOperands {
 public:
-    /// `words` starts with the mask, or is empty.
+    /// `words` starts with the Image Operands mask, or is empty if the instruction has none.
     explicit OptionalOperands(std::span<const std::uint32_t> words) : words_(words) {}
 
     [[nodiscard]] bool has(std::uint32_t bit) const { return !words_.empty() && (words_[0] & bit) != 0; }
     /// The id of the operand that `bit` stands for. Grad has two, which `index` chooses between.
     [[nodiscard]] Id id(std::uint32_t bit, std::size_t index = 0) const { return words_[positionOf(bit, index)]; }
-    /// The position of that id in the words, where the mask is at 0.
+    /// The index of the operand that `bit` stands for, among the words that start with the mask.
     [[nodiscard]] std::size_t positionOf(std::uint32_t bit, std::size_t index = 0) const {
         // The operands from NonPrivateTexel to Nontemporal are flags, and have no id.
         constexpr std::uint32_t withoutId =

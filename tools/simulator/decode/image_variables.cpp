@@ -1,4 +1,4 @@
-// Images and samplers as variables and as values, and the accesses that start from them.
+// Decodes image and sampler variables, the values loaded from them, and the descriptor operands of image accesses.
 
 #include "decoder.hpp"
 

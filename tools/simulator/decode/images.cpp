@@ -1,4 +1,4 @@
-// The instructions that read, write and measure images.
+// Decodes the instructions that read, write and query images.
 
 #include "decoder.hpp"
 
@@ -29,7 +29,7 @@ Value integersOf(Builder& build, const Value& value, Code conversion = spv::OpSC
     return build.convertEach(conversion, value, 32);
 }
 
-/// The number of coordinates that a sampler takes, without the layer. A cube takes a direction.
+/// The number of coordinates needed to sample an image, without the array layer. A cube needs a 3D direction.
 std::size_t componentsOf(ImageShape shape) { return shape.isCube ? 3 : shape.dimensions; }
 
 } // namespace
@@ -164,7 +164,7 @@ Value Decoder::measureImage(const Instruction& in) {
     return extent;
 }
 
-/// `form` has the bits `explicitLevel`, `comparesDepth` and `projects`.
+/// Collects a sampling instruction's operands. `form` is a mask of `explicitLevel`, `comparesDepth` and `projects`.
 ImageOperands Decoder::samplerOperands(const Instruction& in, ImageShape shape, const OptionalOperands& optional,
                                        std::uint32_t form) {
     const std::size_t count = componentsOf(shape);

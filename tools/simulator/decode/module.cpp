@@ -81,7 +81,7 @@ Module::Module(std::span<const std::uint32_t> spirv) : source_(validated(spirv))
         instruction.file = position_.file;
         instruction.line = position_.line;
     }
-    // glslang puts its options before the text of a SPIR-V 1.0 module.
+    // In SPIR-V 1.0, glslang puts its options before the embedded source text. Remove them to keep line numbers right.
     for (auto& [file, lines] : lines_) {
         const auto reset = std::ranges::find(lines, "#line 1");
         if (reset != lines.end() && lines.front().starts_with("// OpModuleProcessed"))
@@ -176,7 +176,7 @@ Place Module::place(std::uint32_t instruction) const {
     Place place;
     place.instruction = instruction;
     const std::string function = name(in.function);
-    place.function = function.substr(0, function.find('(')); // glslang appends the parameters' types.
+    place.function = function.substr(0, function.find('(')); // glslang appends parameter types to the name.
     if (in.line == 0 || !definitions_.contains(in.file)) return place;
     place.file = definition(in.file).text(0);
     place.line = in.line;
@@ -197,7 +197,7 @@ std::string Module::assembly(std::uint32_t instruction) const {
             disassembly_.assign(text->str, text->length);
         spvTextDestroy(text);
     });
-    // Each line ends with the offset of its instruction.
+    // Each line of the disassembly ends with its instruction's byte offset, so search for that offset.
     const Instruction& in = instructions_.at(instruction);
     const auto word = in.operands.data() - source_.words.data() - 1 - (in.type != 0 ? 1 : 0) - (in.result != 0 ? 1 : 0);
     const std::size_t end = disassembly_.rfind(fmt::format("; 0x{:08x}\n", 4 * word));

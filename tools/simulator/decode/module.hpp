@@ -28,7 +28,7 @@ inline constexpr std::uint32_t opQuadAny = 5111;
 inline constexpr std::uint32_t opFDot2MixAcc32 = 6916;
 inline constexpr std::uint32_t opFDot2MixAcc16 = 6917;
 
-/// SPIRV-Tools is shown older opcodes for these. Their operands are ids, and the last has the result's type.
+/// Whether the opcode is a multiply-add or mixed dot product, which older versions of SPIRV-Tools do not know.
 constexpr bool isMultiplyAdd(std::uint32_t opcode) {
     return opcode == opFma || opcode == opFDot2MixAcc32 || opcode == opFDot2MixAcc16;
 }
@@ -45,7 +45,7 @@ struct Instruction {
     Id file = 0;
     std::uint32_t line = 0;
 
-    /// Refuses the module if there is no such operand.
+    /// Returns one operand word. Refuses the module as invalid if the instruction has no such operand.
     std::uint32_t operator[](std::size_t operand) const;
     [[nodiscard]] std::span<const std::uint32_t> from(std::size_t operand) const;
     [[nodiscard]] std::string text(std::size_t operand) const;
@@ -57,13 +57,13 @@ struct Validated {
     std::set<Id> maximallyReconverging; ///< The entry points that ask for maximal reconvergence.
 };
 
-/// Checks a module with SPIRV-Tools.
+/// Validates a module with SPIRV-Tools, and throws Refusal if it is invalid or unsupported.
 Validated validated(std::span<const std::uint32_t> spirv);
 
 /// A valid module's instructions, with its names, decorations and source text indexed.
 class Module {
 public:
-    static constexpr std::uint32_t whole = ~0U; ///< As a member's index, this means the id itself and no member.
+    static constexpr std::uint32_t whole = ~0U; ///< The `member` argument that means the id itself, not a member.
 
     explicit Module(std::span<const std::uint32_t> spirv);
     Module(const Module&) = delete;
@@ -72,7 +72,7 @@ public:
     [[nodiscard]] const std::vector<Instruction>& instructions() const { return instructions_; }
     [[nodiscard]] const Instruction& definition(Id id) const;
     [[nodiscard]] std::string name(Id id, std::uint32_t member = whole) const;
-    /// The decoration's first operand, or 0 if it has none.
+    /// Returns the decoration's first operand, 0 if it has no operand, or nothing if `id` lacks the decoration.
     [[nodiscard]] std::optional<std::uint32_t> decoration(Id id, spv::Decoration which,
                                                           std::uint32_t member = whole) const;
     /// The name of the extended instruction set that an OpExtInst belongs to.
@@ -94,7 +94,7 @@ private:
     std::unordered_map<Id, std::uint32_t> definitions_;
     std::map<Target, std::string> names_;
     std::map<Target, std::map<std::uint32_t, std::uint32_t>> decorations_;
-    std::unordered_map<Id, std::vector<std::string>> lines_; ///< The source text, by the id of its file's name.
+    std::unordered_map<Id, std::vector<std::string>> lines_; ///< The lines of each source file, by its OpString's id.
     Id textFile_ = 0;
     std::size_t textBytes_ = 0;
     Instruction position_;

@@ -1,4 +1,4 @@
-// Static analyses of loops, branches and accesses, whose results the checks use.
+// Static analyses of loops, branches and memory accesses, for use by the run-time checks such as the race detector.
 
 #include "analysis.hpp"
 
@@ -8,12 +8,12 @@
 namespace vksg::sim {
 namespace {
 
-/// The number of operations after a read in which an atomic on the same variable is looked for.
+/// How many operations after a read are searched for a related atomic or subgroup operation.
 constexpr Position longestPeek = 256;
-/// The number of operations that are searched in all for loops that wait. Beyond it, every atomic read in a loop waits.
+/// The total number of operations searched for spin-wait loops. Past it, every atomic read in a loop counts as a wait.
 constexpr std::size_t maxWaitSearch = std::size_t{1} << 24;
 
-/// Keeps a CheckReconvergence only in a block from which its loop cannot go round again.
+/// Removes each CheckReconvergence, except those on a path that must leave its loop, such as before a `break`.
 void placeReconvergenceChecks(std::vector<Op>& ops) {
     std::vector<bool> erased(ops.size());
     {
@@ -38,7 +38,7 @@ void placeReconvergenceChecks(std::vector<Op>& ops) {
             check->loopEnd = loops.around(i)->end;
 }
 
-/// Sets Branch::rejoin to the first position that no jump between the branch and that position leads past.
+/// Sets Branch::rejoin, where a branch's paths meet again: the first position that no jump inside the branch passes.
 void findRejoins(std::vector<Op>& ops) {
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         auto* branch = std::get_if<Branch>(&ops[i].payload);
@@ -57,12 +57,12 @@ void findRejoins(std::vector<Op>& ops) {
     }
 }
 
-/// Whether the result of a read decides when its loop ends, by way of values, variables or branches.
+/// Whether the exit from `loop` depends on the result of the operation at `read`, by data flow or control flow.
 bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& loop) {
     std::set<Slot> follows(ops[read].out.begin(), ops[read].out.end());
-    std::set<std::uint32_t> relays; // The variables in memory through which one invocation tells the others.
+    std::set<std::uint32_t> relays; // The memory variables whose stored values depend on the read.
     Position controlledUntil = 0;
-    // The search goes round the loop twice, since the test may stand before the read.
+    // Scan the loop body twice, since the exit test may come before the read.
     for (Position step = 1; step < 2 * (loop.end - loop.begin); ++step) {
         const Position i = loop.begin + (read - loop.begin + step) % (loop.end - loop.begin);
         if (i == loop.begin) controlledUntil = 0;
@@ -73,7 +73,7 @@ bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& l
             std::ranges::none_of(op.in, [&](Slot slot) { return follows.contains(slot); }))
             continue;
         if (op.is<Store>()) relays.insert(op.access()->variable);
-        // A loop that retries a compare-and-swap from what it read waits for nobody.
+        // A loop that retries a compare-and-swap with the value that it read is not waiting for another invocation.
         if (op.is<Atomic>() && op.as<Atomic>().retries && follows.contains(op.in.back())) return false;
         follows.insert(op.out.begin(), op.out.end());
         if (op.is<Branch>()) controlledUntil = std::max(controlledUntil, op.as<Branch>().rejoin);
@@ -82,7 +82,8 @@ bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& l
     return false;
 }
 
-/// Finds whether a plain read only previews a later atomic. `end` is the end of the read's loop, or of the program.
+/// Classifies a non-atomic read that precedes an atomic on the same variable, as in `if (x > m) atomicMax(m, x)`. `end`
+/// is the end of the read's loop, or of the program.
 Access::Peek peekOf(const std::vector<Op>& ops, Position read, Position end) {
     const Access& access = *ops[read].access();
     bool isFirstEffect = true;
@@ -99,8 +100,8 @@ Access::Peek peekOf(const std::vector<Op>& ops, Position read, Position end) {
     return Access::Peek::eNo;
 }
 
-/// Sets Access::exchangedFrom and exchangedUntil. A subgroup operation waits for the operands of all its lanes, so no
-/// GPU lets a later write by those lanes overtake the read.
+/// If the value loaded at `read` feeds a subgroup operation, records in its Access the operations that follow that one.
+/// A subgroup operation waits for all its lanes' operands, so those later operations cannot race with the load.
 void findExchange(const std::vector<Op>& ops, const Loops& loops, const std::vector<Position>& earliestJumpTo,
                   Position read) {
     const auto isAmong = [](const std::set<Slot>& slots) { return [&](Slot slot) { return slots.contains(slot); }; };

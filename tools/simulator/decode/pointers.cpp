@@ -1,4 +1,3 @@
-// Access chains, loads and stores.
 
 #include "decoder.hpp"
 
@@ -26,7 +25,7 @@ std::size_t runFrom(const std::vector<Part>& parts, const Value& value, std::siz
     return count;
 }
 
-/// Sets the greatest index that each subscript may take unchecked, such that the sum of the offsets stays below 2^31.
+/// Sets the greatest index at which each subscript needs no bounds check, keeping the total offset below 2^31.
 void limitSubscripts(std::vector<Subscript>& subscripts) {
     for (Subscript& subscript : subscripts) {
         const std::uint64_t share = ones(31) / subscripts.size() / std::max(subscript.stride, 1U);
@@ -55,7 +54,7 @@ bool Decoder::decodeMemory(const Instruction& in) {
     case spv::OpArrayLength: {
         Pointer block = pointer(in[0]);
         if (block.inRegisters()) refuseInvalid("an array of unknown length is private to an invocation");
-        block.isNonUniform = true; // Compilers often leave the decoration off here, and no memory is accessed.
+        block.isNonUniform = true; // Compilers often omit NonUniform on OpArrayLength, which accesses no memory.
         const Layout::Member& array = block.layout->members.at(in[1]);
         const Layout longest{.kind = Layout::Kind::eUnsigned, .bytes = 8, .members = {}};
         const auto [access, operands] = newAccess(block, {array.offset, &longest}, 1, Role::eRead);
@@ -154,10 +153,10 @@ std::pair<Access*, Value> Decoder::newAccess(const Pointer& pointer, const Part&
         for (Subscript& subscript : access.subscripts) subscript.stride *= tableStride;
     }
     limitSubscripts(access.subscripts);
-    // No buffer has 2^40 bytes, so the clamp hides no overrun, and it keeps sums of offsets from wrapping around.
+    // Clamp the offset so that sums cannot wrap. No buffer has 2^40 bytes, so an overrun stays an overrun.
     access.offset = std::min(access.offset, ones(40));
 
-    // The race check tracks memory in units: the largest power of two that divides each access's size and offset.
+    // The race detector's granularity is the largest power of two that divides the size and offset of every access.
     std::uint64_t multiples = access.bytes | access.offset;
     for (const Subscript& subscript : access.subscripts) multiples |= subscript.stride;
     std::uint32_t* smallest = &variable.smallestAccess;
@@ -166,7 +165,7 @@ std::pair<Access*, Value> Decoder::newAccess(const Pointer& pointer, const Part&
     *smallest = 1U << std::countr_zero(multiples | *smallest | (pointer.base == Base::ePointer ? 4 : 8));
 
     Value operands = pointer.indices;
-    // VUID-RuntimeSpirv-subgroupSize-10149
+    // A descriptor index must be uniform unless it is decorated NonUniform (VUID-RuntimeSpirv-subgroupSize-10149).
     const bool mustBeUniform = pointer.base == Base::eDescriptor && !pointer.isNonUniform;
     if (pointer.base != Base::eVariable)
         operands.insert(operands.begin(),
@@ -200,7 +199,7 @@ Value Decoder::load(const Pointer& pointer) {
         const bool isOwn = pointer.inRegisters() && !isTable;
         const Value scalars = isOwn ? build_.emit(LoadOwn{{}, access}, operands, count, width)
                                     : build_.emit(Load{{}, access}, operands, count, 8 * access->bytes);
-        // In memory, a Boolean takes a word.
+        // A Boolean is stored in memory as an integer, so a loaded one is converted by comparing it with 0.
         for (std::size_t j = 0; j < count; ++j)
             value[i + j] = scalars[j].width == width
                                ? scalars[j]

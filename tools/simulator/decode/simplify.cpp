@@ -1,4 +1,4 @@
-// The passes that make a decoded program small and quick. None changes what it does.
+// Optimization passes that make a decoded program smaller and faster without changing its behaviour.
 
 #include "analysis.hpp"
 
@@ -8,7 +8,7 @@
 namespace vksg::sim {
 namespace {
 
-/// For each Copy, the next position that may write the variable that `variableOf` picks from it.
+/// For each Copy, finds the next operation that may write its source or destination, as `variableOf` selects.
 std::vector<Position> nextWrites(const Program& program, Slot variableOf(const Op&)) {
     const std::vector<bool> indexed = indexedSlots(program);
     std::vector<Position> result(program.ops.size(), nowhere);
@@ -38,7 +38,7 @@ private:
     std::vector<Slot> variables_;
 };
 
-/// Reads a variable in place of its copy, where nothing writes it in between.
+/// Copy propagation: replaces a temporary copy of a variable by the variable, if that is not written in the meantime.
 void forwardCopies(Program& program, Slot temporaries) {
     const std::vector<Lifetime> lifetimes = lifetimesOf(program.ops, temporaries);
     const std::vector<Position> writes = nextWrites(program, [](const Op& op) { return op.in[0]; });
@@ -58,7 +58,7 @@ bool dropUnused(Program& program, Slot temporaries) {
     const Liveness liveness = livenessOf(program);
     std::vector<bool> isUsed(temporaries);
     std::vector<bool> erased(ops.size());
-    // Operation 0 stays, because faults name it as the origin of undefined constants.
+    // Operation 0 is never removed, because a fault about an undefined constant names it as the value's source.
     for (auto i = static_cast<Position>(ops.size()); i-- > 1;) {
         Op& op = ops[i];
         const auto isDead = [&](Slot slot) {
@@ -74,7 +74,7 @@ bool dropUnused(Program& program, Slot temporaries) {
     return ops.size() < erased.size();
 }
 
-/// Lets an operation write a variable itself, in place of a temporary that is then copied there.
+/// Copy coalescing: makes an operation write directly to a variable, instead of to a temporary that is copied to it.
 void mergeCopies(Program& program, Slot temporaries) {
     std::vector<Op>& ops = program.ops;
     const std::vector<Lifetime> lifetimes = lifetimesOf(ops, temporaries);
@@ -112,7 +112,7 @@ void mergeCopies(Program& program, Slot temporaries) {
 } // namespace
 
 void simplify(Program& program, Slot temporaries) {
-    // Dropping a write can leave a variable unread, and so on along a chain, but the first rounds do nearly all.
+    // Removing a dead write can make others dead, so the pass repeats. A few rounds find nearly all of them.
     constexpr int mostRounds = 3;
     dropUnused(program, temporaries);
     forwardCopies(program, temporaries);

@@ -40,7 +40,7 @@ Scalar identityOf(Builder& build, Code code, unsigned width) {
     }
 }
 
-/// The lowest or highest lane in a ballot.
+/// Returns the lowest or highest lane whose bit is set in a ballot, or an undefined value if no bit is set.
 Scalar findLane(Builder& build, const Value& ballot, bool highest) {
     Scalar lane = build.undefined(Cause::eNoSuchElement, 32);
     for (std::size_t i = 0; i < 4; ++i) {
@@ -77,7 +77,7 @@ bool Decoder::decodeSubgroup(const Instruction& in) {
          {&Decoder::vote, &Decoder::ballotQuery, &Decoder::shuffle, &Decoder::groupArithmetic, &Decoder::derivative}) {
         if (std::optional<Value> result = (this->*family)(in)) {
             define(in.result, *std::move(result));
-            // A query of a ballot takes nothing from other lanes.
+            // Instructions that only inspect a ballot value read no other lane, so they need no reconvergence check.
             if (family != &Decoder::ballotQuery) build_.emit(CheckReconvergence{{}, reconvergesMaximally_});
             return true;
         }
@@ -103,7 +103,7 @@ Value Decoder::builtIn(spv::BuiltIn which, unsigned components) {
 
 Scalar Decoder::combine(Code code, Scalar value, std::uint32_t operation, Scalar key) {
     if (operation > spv::GroupOperationExclusiveScan) refuseInvalid("a group operation is unknown");
-    // Half floats are combined in 32 bits, as all arithmetic on them is.
+    // Half floats are reduced and scanned in 32 bits, like all other arithmetic on half floats.
     const bool widens = value.width == 16 && findScalar(code)->takesFloats;
     if (widens) value = build_.convert(spv::OpFConvert, value, 32);
     const Combine kind{{}, build_.arithmetic(code, value.width), static_cast<Combine::Extent>(operation)};
@@ -171,7 +171,7 @@ std::optional<Value> Decoder::vote(const Instruction& in) {
 }
 
 std::optional<Value> Decoder::ballotQuery(const Instruction& in) {
-    // Only the bits of lanes within the subgroup count.
+    // Clears a ballot's bits beyond the subgroup size and, for a scan, the bits of the lanes outside the scan.
     const auto within = [&](Id id, std::uint32_t operation = spv::GroupOperationReduce) {
         const bool exclusive = operation == spv::GroupOperationExclusiveScan;
         Value mask = builtIn(exclusive ? spv::BuiltInSubgroupLtMask : spv::BuiltInSubgroupLeMask, 4);
@@ -197,7 +197,7 @@ std::optional<Value> Decoder::ballotQuery(const Instruction& in) {
 std::optional<Value> Decoder::shuffle(const Instruction& in) {
     const bool isOld = in.opcode == spv::OpSubgroupReadInvocationKHR;
     const auto operand = [&] { return build_.convert(spv::OpUConvert, scalar(in[isOld ? 1 : 2]), 32); };
-    // The lane at `place`, wrapped around, in the same cluster as this one.
+    // Returns the lane at index `place` modulo `lanes` within the current lane's cluster of `lanes` lanes.
     const auto inCluster = [&](Scalar lanes, Scalar place) {
         const Scalar low = build_.apply(spv::OpISub, lanes, build_.constant(1));
         return build_.apply(spv::OpBitwiseOr, build_.apply(spv::OpBitwiseAnd, laneId(), build_.apply(spv::OpNot, low)),
@@ -232,7 +232,7 @@ std::optional<Value> Decoder::derivative(const Instruction& in) {
     const auto along = [&](std::uint32_t step) {
         return changeInQuad(value(in[0]), step, in.opcode >= spv::OpDPdxCoarse);
     };
-    // The opcodes come in threes: along x, along y, and the width.
+    // The derivative opcodes come in groups of three: DPdx, DPdy and Fwidth.
     if (const std::uint32_t which = (in.opcode - spv::OpDPdx) % 3; which < 2) return along(which + 1);
     return build_.each(spv::OpFAdd, build_.each(glsl(GLSLstd450FAbs), along(1)),
                        build_.each(glsl(GLSLstd450FAbs), along(2)));

@@ -43,7 +43,7 @@ void addMember(Layout& structure, const Layout::Member& member) {
     structure.bytes = std::min(std::max(structure.bytes, member.offset + member.layout->bytes), hugeSize);
 }
 
-/// The member that starts last at or before `offset`.
+/// Returns the struct member with the greatest offset that does not exceed `offset`, or null.
 const Layout::Member* memberAt(const Layout& structure, std::uint64_t offset) {
     const Layout::Member* best = nullptr;
     for (const Layout::Member& member : structure.members)
@@ -127,7 +127,7 @@ void Types::declare(const Instruction& in, std::uint64_t length) {
     case spv::OpTypeSampler:
     case spv::OpTypeSampledImage:
         types_[in.result] = scalarType(Kind::eUnsigned, 32);
-        break; // A placeholder: see decodeImageValue().
+        break; // Images and samplers get a dummy type: see decodeImageValue().
     default: types_[in.result].unsupported = in.opcodeName();
     }
     if (types_[in.result].depth > maxDepth) refuseTooLarge("A type is nested too deeply", maxDepth);
@@ -176,7 +176,7 @@ Type Types::structure(const Instruction& in) const {
             std::make_shared<Layout>(std::move(slots)), depth, ""};
 }
 
-/// A matrix takes its strides from the member that holds it, through any arrays between them.
+/// Returns a struct member's layout. The member's MatrixStride also applies to matrices nested in arrays.
 LayoutPointer Types::memberLayout(const Instruction& in, std::uint32_t member) const {
     LayoutPointer layout = types_.at(in[member]).memory;
     const auto matrixStride = module_->decoration(in.result, spv::DecorationMatrixStride, member);

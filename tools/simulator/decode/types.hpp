@@ -11,7 +11,7 @@ struct Type {
     LayoutPointer packed; ///< The layout in bytes, ignoring those decorations, as plain shared variables do.
     LayoutPointer slots;  ///< The layout in registers, where each scalar takes one slot.
     unsigned depth = 0;
-    std::string unsupported; ///< Names the type or its part that the simulator does not run. The layouts are then null.
+    std::string unsupported; ///< What the simulator lacks to run this type, if anything. The layouts are then null.
 };
 
 /// One scalar of a composite type, and its offset in the composite.
@@ -20,7 +20,7 @@ struct Part {
     const Layout* scalar = nullptr;
 };
 
-/// The scalars of a value, in order. Refuses one that is too large to hold in registers.
+/// Lists the scalars of a type, in order. Refuses the module if the type is too large to hold in registers.
 std::vector<Part> partsOf(const Layout& layout);
 unsigned widthOf(const Layout& scalar);
 /// The distance between the elements of an array that has no ArrayStride.
@@ -30,9 +30,9 @@ class Types {
 public:
     explicit Types(const Module& module) : module_(&module) {}
 
-    /// Takes each declaration in the module's order. `length` is for OpTypeArray, after specialization.
+    /// Adds a type declaration, in module order. For OpTypeArray, `length` is the length after specialization.
     void declare(const Instruction& in, std::uint64_t length);
-    /// Refuses a type that the simulator does not run.
+    /// Returns the type with this id. Refuses the module if the simulator does not support that type.
     const Type& operator[](Id id) const;
 
 private:

@@ -1,5 +1,5 @@
-// Loops whose test is constant are decoded round by round, as a driver unrolls them. Their counters then cost nothing,
-// and the arrays that those index need no index at run time.
+// Unrolls loops whose exit test folds to a constant, as a driver would. The loop counter becomes a constant in each
+// iteration, so arrays that it indexes need no run-time indexing.
 
 #include "decoder.hpp"
 
@@ -30,14 +30,14 @@ bool Decoder::decodeUnrolledTest(const Instruction& in, const BasicBlock& block)
     const Id next = in[holds.value_or(0) != 0 ? 1 : 2];
     if (holds && next == order[unrolling.loop.end]) {
         build_.jump(label(next));
-        // A body that never runs is still decoded once, so that the Interface lists its blocks.
+        // The body of a loop with no iterations is still decoded once, so that Interface::blocks lists its blocks.
         if (unrolling.rounds != 0) frame.block = unrolling.loop.end;
         frame.unrolling.pop_back();
     } else if (holds && build_.isReachable() && build_.hasRoom() && unrolling.rounds++ < mostRounds &&
                build_.position() < unrolling.start + mostOperations) {
         build_.jump(label(next));
     } else {
-        // Decode the rest as an ordinary loop, starting again from the header.
+        // Stop unrolling, and decode the remaining iterations as an ordinary loop, starting again from the header.
         build_.jump(label(order[unrolling.header]));
         restartLoop();
         frame.unrolling.pop_back();

@@ -32,7 +32,7 @@ const std::map<std::uint32_t, const char*> unsupportedCapabilities{
 
 constexpr std::uint32_t maximallyReconverges = 6023;
 
-/// Extensions that gave a vendor's instructions a new name.
+/// Maps an extension's name to that of the older vendor extension with the same instructions.
 const std::map<std::string, std::string> olderExtensionNames{
     {"SPV_EXT_shader_subgroup_partitioned", "SPV_NV_shader_subgroup_partitioned"},
     {"SPV_KHR_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives"},
@@ -41,8 +41,9 @@ const std::map<std::string, std::string> olderExtensionNames{
 /// Whether a declaration can be dropped, because the simulator does not need it and an old SPIRV-Tools would refuse it.
 bool meansNothing(const Instruction& instruction) {
     constexpr std::uint32_t fastMathDefault = 6028;
-    constexpr std::array capabilities{5087U, 6029U, 6030U, 6912U, 6913U}; // Quad control, float controls 2, FMA, dots.
-    constexpr std::array modes{5088U, 5089U, maximallyReconverges};       // Quad control has the first two.
+    // These capabilities are quad control, float controls 2, FMA and mixed dot products.
+    constexpr std::array capabilities{5087U, 6029U, 6030U, 6912U, 6913U};
+    constexpr std::array modes{5088U, 5089U, maximallyReconverges}; // 5088 and 5089 are the modes of quad control.
     switch (instruction.opcode) {
     case spv::OpCapability: return std::ranges::count(capabilities, instruction[0]) != 0;
     case spv::OpExecutionMode: return std::ranges::count(modes, instruction[1]) != 0;
@@ -63,7 +64,7 @@ std::vector<std::uint32_t> olderOperands(const Instruction& instruction) {
     return words;
 }
 
-/// Splits off the first instruction, whose type and result count as operands.
+/// Removes the first instruction from `words` and returns it, with its type and result ids left among the operands.
 Instruction take(std::span<const std::uint32_t>& words) {
     const std::size_t length = words.front() >> spv::WordCountShift;
     if (length == 0 || length > words.size()) refuseInvalid("it is cut short or damaged");
@@ -88,7 +89,8 @@ std::vector<std::size_t> semanticsOf(std::uint32_t opcode) {
     return isAtomic ? std::vector<std::size_t>{4} : std::vector<std::size_t>{};
 }
 
-/// Removes the image operand Offset where only maintenance8 allows it. Kernel::run() checks for that feature.
+/// Removes the image operand Offset from instructions on which only VK_KHR_maintenance8 allows it, so that they
+/// validate. Kernel::run() checks for that feature.
 void dropTexelOffset(std::uint32_t opcode, std::vector<std::uint32_t>& operands) {
     opcode = withoutSparse(opcode);
     const bool isGather = opcode == spv::OpImageGather || opcode == spv::OpImageDrefGather;
@@ -146,7 +148,7 @@ void checkHeader(std::span<const std::uint32_t> spirv) {
     if (spirv[1] > 0x10600) refuseUnsupported("a version of SPIR-V after 1.6");
 }
 
-/// Throws Refusal if the module is invalid. `unsupported` names a capability that was removed, which is then the cause.
+/// Throws Refusal if the module is invalid. The error blames `unsupported`, a removed capability, if that is given.
 void runValidator(const std::vector<std::uint32_t>& words, const std::string& extensions, const char* unsupported) {
     spvtools::SpirvTools tools{SPV_ENV_VULKAN_1_3};
     std::string problem;

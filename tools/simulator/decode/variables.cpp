@@ -99,7 +99,7 @@ void Decoder::declareShared(const Instruction& in, Variable& variable) {
     std::uint64_t& total = program_->interface.sharedBytes;
     variable.home = Variable::Home::eShared;
     variable.start = hasSharedBlocks_ ? 0 : static_cast<std::uint32_t>((total + 7) / 8 * 8);
-    // One block's initializer also clears the others, even if the code never names that one.
+    // Shared Block variables alias, so a zero initializer on one clears them all, even if that one is unused.
     variable.zeroed =
         hasSharedBlocks_ ? std::ranges::any_of(module_->instructions(), isZeroedShared) : isZeroedShared(in);
     total = std::max(total, variable.start + variable.block.layout->bytes);

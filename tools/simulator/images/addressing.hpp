@@ -5,10 +5,10 @@
 
 #include <optional>
 
-/// Maps integer coordinates to offsets in a view's memory, and a format's components to a view's.
+/// Converts texel coordinates to byte offsets in an image view, and applies the view's component swizzle.
 namespace vksg::sim::images {
 
-/// The column, row, and depth or layer of each texel. A negative number wraps to a large one, and so lies outside.
+/// The x, y, and z or layer of each texel. A negative coordinate wraps to a large one, which is out of bounds.
 using Positions = std::array<const std::uint32_t*, 3>;
 
 /// The offset and extent of the mip level of each texel in a batch. A level that the view lacks has an extent of 0.
@@ -21,7 +21,7 @@ struct Levels {
     std::array<Words, 3> extent;
 };
 
-/// Computes the byte offset of each position. A position outside its level gets the offset `nowhere`.
+/// Computes the byte offset of each texel. A texel outside its mip level gets the sentinel offset `nowhere`.
 void locate(const Levels& levels, const Positions& positions, Words& offsets);
 
 /// Which component of the format the view's swizzle puts in `component`. Empty if it puts a constant there.

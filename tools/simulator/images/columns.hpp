@@ -6,13 +6,13 @@
 #include <cstddef>
 #include <cstdint>
 
-/// Everything here works on a batch of texels at once, in plain loops that the compiler turns into vector code.
-/// What depends on the format or the sampler is decided outside those loops.
+/// The image code works on a batch of texels at once, in plain loops that the compiler vectorizes. Decisions that
+/// depend on the format or the sampler are made outside those loops.
 namespace vksg::sim::images {
 
 inline constexpr std::size_t maxBatch = 128;
 
-/// One value for each texel of a batch. Only as many as the batch has are meaningful.
+/// One value for each texel of a batch. Entries past the batch's size are meaningless.
 template <class Value>
 using Column = std::array<Value, maxBatch>;
 
@@ -30,7 +30,7 @@ inline constexpr std::uint32_t nowhere = UINT32_MAX;
 constexpr float asFloat(std::uint32_t bits) { return std::bit_cast<float>(bits); }
 constexpr std::uint32_t asBits(float value) { return std::bit_cast<std::uint32_t>(value); }
 
-/// As std::clamp, but NaN gives `low`.
+/// Clamps `value` like std::clamp, except that NaN gives `low`.
 constexpr float limited(float value, float low, float high) {
     const float raised = value > low ? value : low;
     return raised < high ? raised : high;
@@ -38,7 +38,7 @@ constexpr float limited(float value, float low, float high) {
 
 } // namespace vksg::sim::images
 
-/// Compiles a function and all that it calls once more for AVX2, and picks one when the program starts.
+/// Compiles a function and its callees both for AVX2 and for the baseline CPU. The loader picks the version to run.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define VKSG_VECTORIZED [[gnu::target_clones("avx2", "default"), gnu::flatten]]
 #else

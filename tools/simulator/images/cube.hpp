@@ -28,7 +28,7 @@ inline constexpr std::array<std::array<SignedAxis, 3>, 6> faceAxes{{{{{2, -1}, {
                                                                     {{{0, 1}, {1, -1}, {2, 1}}},
                                                                     {{{0, -1}, {1, -1}, {2, -1}}}}};
 
-/// A vector's components across, down and out of a face.
+/// Transforms a vector to a cube face's axes: across the face, down it, and out of it.
 template <class Number>
 std::array<Number, 3> seenFrom(std::uint32_t face, const std::array<Number, 3>& vector) {
     std::array<Number, 3> seen{};
@@ -48,13 +48,13 @@ inline std::uint32_t faceOf(const Direction& direction) {
     return 2 * major + (direction[major] < 0 ? 1 : 0);
 }
 
-/// Where the direction meets the face, from 0 to 1 across and down.
+/// Returns the 2D texture coordinates, from 0 to 1, at which `direction` meets the cube face.
 inline std::array<float, 2> pointOnFace(std::uint32_t face, const Direction& direction) {
     const auto [across, down, out] = seenFrom(face, direction);
     return {(across / out + 1) / 2, (down / out + 1) / 2};
 }
 
-/// How the result of pointOnFace() moves when the direction changes by `change`.
+/// Returns the derivative of the 2D coordinates on a cube face, given the derivative `change` of the direction.
 inline std::array<float, 2> changeOnFace(std::uint32_t face, const Direction& direction, const Direction& change) {
     const Direction at = seenFrom(face, direction);
     const Direction by = seenFrom(face, change);
@@ -62,10 +62,10 @@ inline std::array<float, 2> changeOnFace(std::uint32_t face, const Direction& di
     return {along(0), along(1)};
 }
 
-/// Takes a texel that lies one step beyond one edge of its face, and gives the texel of the next face that is there.
+/// Maps a texel that lies one step beyond an edge of its cube face to the matching texel of the adjacent face.
 inline FaceTexel acrossEdge(const FaceTexel& texel, std::int32_t width) {
-    // In half texels from the cube's centre, the faces are `width` away. Folding the texel over the edge moves it one
-    // unit inwards from its old face.
+    // Coordinates here count half texels from the cube's centre, so each face is `width` away. Folding the texel over
+    // the edge puts it one unit inside the plane of its old face.
     const std::array<std::int32_t, 3> seen{2 * texel.x + 1 - width, 2 * texel.y + 1 - width, width - 1};
     std::array<std::int32_t, 3> centre{};
     std::uint32_t face = texel.face;

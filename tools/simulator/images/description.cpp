@@ -25,7 +25,7 @@ constexpr auto flagNames = std::to_array<std::string_view>({"false", "true"});
     throw std::invalid_argument{fmt::format("\"{}\" is not {}.", item, expected)};
 }
 
-/// Removes what comes before the first separator, and gives it without the spaces at its ends.
+/// Removes the first item and its separator from `text`, and returns the item without surrounding spaces.
 std::string_view take(std::string_view& text, char separator) {
     std::string_view item = text.substr(0, text.find(separator));
     text.remove_prefix(std::min(text.size(), item.size() + 1));
@@ -72,7 +72,7 @@ const Format& formatIn(std::string_view item) {
     return *format;
 }
 
-/// Calls `visit` with the key and the member of each setting, and with the names of its values unless it is a float.
+/// Calls `visit` with each sampler setting's key and member, and, unless it is a float, the names of its values.
 void forEachSetting(auto& sampler, auto visit) {
     visit("mag", sampler.magnify, filterNames);
     visit("min", sampler.minify, filterNames);

@@ -6,14 +6,14 @@
 #include <string>
 #include <string_view>
 
-/// Images and samplers as options and manifests spell them: items with commas between. `verify` reads this text, and
-/// `run --save` writes it. The parsers throw std::invalid_argument with a sentence that names the item.
+/// The comma-separated text that describes images and samplers in options and manifests. `verify` reads this text, and
+/// `run --save` writes it. The parsers throw std::invalid_argument with a message that names the bad item.
 namespace vksg::sim {
 
 /// A parsed image option. Members that the text leaves out are empty.
 struct ImageDescription {
     const Format* format = nullptr;
-    std::vector<std::uint32_t> extent{}; ///< Up to three lengths.
+    std::vector<std::uint32_t> extent{}; ///< The width, height, and depth or layers, as far as they are given.
     std::optional<std::uint32_t> levels{};
     std::array<Swizzle, 4> swizzle{};
     std::string file{};
@@ -23,7 +23,7 @@ struct ImageDescription {
 ImageDescription parseImage(std::string_view text);
 /// Describes a view in the text that parseImage() reads, without a file. The view must have a level.
 std::string textOf(const ImageView& view);
-/// The contents of a view's file: the texels of each level in turn.
+/// Returns the bytes to save in an image's data file: the texels of each mip level in turn.
 std::vector<std::byte> texelsOf(const ImageView& view);
 
 /// Names an offset in the view's memory for a message, as in "green of texel (3, 1) in level 2".

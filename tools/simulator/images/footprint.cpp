@@ -21,7 +21,7 @@ Direction directionOf(const Lookups::Vector& vector, std::size_t i) {
     return {asFloat(orZeros(vector[0])[i]), asFloat(orZeros(vector[1])[i]), asFloat(orZeros(vector[2])[i])};
 }
 
-/// The level of detail that gradients ask for: log2 of the longer one's length, in texels of the first level.
+/// Computes the level of detail from two gradients: log2 of the longer one's length, in texels of the first mip level.
 float lodOfGradients(const ImageView& view, const Lookups& lookups, const Points& points, std::size_t i) {
     float longest = 0;
     for (const Lookups::Vector& gradient : lookups.gradients) {
@@ -36,20 +36,20 @@ float lodOfGradients(const ImageView& view, const Lookups& lookups, const Points
     return std::log2(longest) / 2;
 }
 
-/// The two texels along one axis that each point lies between.
+/// For each sample point, the two neighbouring texels along one axis, and the weight for interpolating them.
 struct Span {
     std::array<Words, 2> texel;
     Floats weightOfSecond;
     bool needsSecond = false;
 };
 
-/// A remainder that is never negative. It divides floats, which vectorizes, and is exact enough below 2^23.
+/// Returns `index` modulo `length`, never negative. Float division vectorizes, and is exact enough below 2^23.
 std::int32_t modulo(std::int32_t index, std::int32_t length) {
     const float quotient = std::floor(static_cast<float>(index) / static_cast<float>(length));
     return index - static_cast<std::int32_t>(quotient) * length;
 }
 
-/// Applies an address mode, as in the specification's "Wrapping Operation". A texel that stays outside is the border.
+/// Applies a sampler address mode (Vulkan's "Wrapping Operation"). An index left out of range means the border.
 VKSG_VECTORIZED void wrap(Address mode, const Words& lengths, std::size_t count, Words& texels) {
     const auto each = [&](auto wrapped) {
         for (std::size_t i = 0; i < count; ++i)
@@ -90,8 +90,8 @@ VKSG_VECTORIZED void findSpan(const Floats& coordinates, bool unnormalized, cons
     span.needsSecond = anyWeight != 0;
 }
 
-/// A cube ignores the sampler's address modes. The nearest texel is on the face, and a linear filter goes on across
-/// the edge. Where both coordinates leave the face there is no texel.
+/// Computes texel offsets in a cube map, which ignores address modes. Nearest filtering clamps to the face, and linear
+/// filtering continues onto the adjacent face. Beyond a corner there is no texel.
 void locateOnCube(const Levels& levels, std::array<Words, 3> at, const Words& isLinear, Words& offsets) {
     for (std::size_t i = 0; i < levels.count; ++i) {
         const std::int32_t width = asSigned(levels.extent[0][i]);
@@ -108,7 +108,7 @@ void locateOnCube(const Levels& levels, std::array<Words, 3> at, const Words& is
     locate(levels, {at[0].data(), at[1].data(), at[2].data()}, offsets);
 }
 
-/// The missing texel at a cube's corner is the mean of the three that meet there.
+/// A cube has no texel beyond a corner, so that texel's weight is split among the three that meet at the corner.
 void shareCorners(std::span<Tap> taps, std::size_t count) {
     for (Tap& corner : taps) {
         for (std::size_t i = 0; i < count; ++i) {
@@ -165,7 +165,7 @@ LevelChoice::LevelChoice(const ImageView& view, const Sampler& sampler, const Lo
     const bool hasGradients = lookups.gradients[0][0] != nullptr;
     const std::uint32_t* lods = orZeros(lookups.lod);
 
-    // Nearly always, all lookups ask for one level.
+    // Nearly always, the whole batch has one level of detail, and then the mip level is computed only once.
     std::uint32_t differences = hasGradients || lookups.minLod != nullptr ? 1 : 0;
     for (std::size_t i = 0; i < lookups.count; ++i) differences |= lods[i] ^ lods[0];
     const std::size_t alike = differences == 0 ? lookups.count : 1;

@@ -3,12 +3,12 @@
 #include "addressing.hpp"
 #include "sampling.hpp"
 
-/// Which texels a lookup reads, and with what weights.
+/// Computes which texels a texture lookup reads, and with what filter weights.
 namespace vksg::sim::images {
 
 using Floats = Column<float>;
 
-/// Where lookups fall in an image, whatever the level. A cube's direction has become a face and a point on it.
+/// The coordinates of a batch of texture lookups, for any mip level. A cube direction becomes a face and a 2D point.
 struct Points {
     Points(const ImageView& view, const Lookups& lookups);
 
@@ -16,7 +16,7 @@ struct Points {
     Words layer; ///< The array layer. For a cube, it is six times the layer plus the face.
 };
 
-/// The two levels that each lookup lies between, and its filter.
+/// For each texture lookup, the two mip levels to blend, and whether the filter is linear.
 struct LevelChoice {
     LevelChoice(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const Points& points);
 
@@ -29,11 +29,11 @@ struct LevelChoice {
 
 /// One tap of a filter: for each lookup of a batch, a texel and its weight.
 struct Tap {
-    Words offsets; ///< The border is `nowhere`, and so is the texel that a cube lacks at each corner.
+    Words offsets; ///< The byte offsets. The border and a cube's missing corner texel get `nowhere`.
     Floats weights;
 };
 
-/// The texels of one level around each point. The taps count along x first, then y, then z.
+/// The texels of one mip level that a filter reads for each lookup. The taps are ordered with x varying fastest.
 struct Footprint {
     /// Unless `whole` is set, the footprint leaves out the taps that have no weight in any lookup.
     Footprint(const Levels& levels, const Sampler& sampler, const Lookups& lookups, const Points& points,

@@ -1,5 +1,5 @@
-// Formats come from Vulkan-Hpp. Their components are read from their names, which is how the specification defines
-// them, because the component traits of older headers are wrong for several packed formats.
+// Builds the format table from Vulkan-Hpp. Component layouts are parsed from the formats' names, as the specification
+// defines them, because the component traits of older headers are wrong for several packed formats.
 
 #include "format.hpp"
 
@@ -15,7 +15,7 @@ namespace {
 
 using Numeric = Format::Numeric;
 
-/// GLSL's names, in the order of SPIR-V's Image Format.
+/// GLSL's names for image formats, in the order of SPIR-V's Image Format enum.
 constexpr auto declaredNames = std::to_array<std::string_view>({"",          "rgba32f",      "rgba16f",
                                                                 "r32f",      "rgba8",        "rgba8_snorm",
                                                                 "rg32f",     "rg16f",        "r11f_g11f_b10f",
@@ -67,7 +67,7 @@ std::string glslNameOf(vk::Format id, std::string_view letters, std::uint32_t bi
 }
 
 /// Reads the components from a format's name: from the highest bits down if it is packed, or else from the first byte.
-/// Gives false for the formats that serve only vertices: those that are scaled, and most with 64-bit components.
+/// Returns false for formats meant only for vertices: the scaled ones, and most with 64-bit components.
 bool readComponents(Format& format, vk::Format id, std::string_view name) {
     std::string letters;
     std::uint32_t bitsSoFar = 0;
@@ -136,7 +136,7 @@ std::vector<Format> describeAll() {
     ids.insert(ids.end(), {vk::Format::eG8B8R83Plane420Unorm, vk::Format::eG8B8R82Plane420Unorm,
                            vk::Format::eA4R4G4B4UnormPack16, vk::Format::eA4B4G4R4UnormPack16});
     std::vector<Format> formats;
-    formats.reserve(ids.size()); // Planes point at earlier formats.
+    formats.reserve(ids.size()); // Format::Plane points into this vector, so it must not reallocate.
     for (const vk::Format id : ids) {
         if (std::optional<Format> format = describe(id, formats)) formats.push_back(std::move(*format));
     }

@@ -21,7 +21,7 @@ struct Format {
         eUfloat,
         eSharedExponent,
         eCompressed, ///< The format's blocks can be copied, but not decoded.
-        ePlanar,     ///< Only the format's planes have texels.
+        ePlanar,     ///< The format is multi-planar or depth-stencil, and is accessed one plane at a time.
     };
     struct Component {
         std::uint32_t firstBit = 0;
@@ -29,21 +29,21 @@ struct Format {
     };
     struct Plane {
         const Format* format = nullptr;
-        std::uint32_t divisor = 1; ///< The image is so many times as wide and as high as the plane.
+        std::uint32_t divisor = 1; ///< The image's width and height divided by this are the plane's.
     };
 
-    std::uint32_t id = 0;   ///< The VkFormat.
-    std::string name{};     ///< The name in Vulkan-Hpp, such as R8G8B8A8Unorm.
+    std::uint32_t id = 0; ///< The VkFormat.
+    std::string name{};
     std::string glslName{}; ///< Empty unless a shader can declare the format.
     Numeric numeric = Numeric::eUnorm;
     std::uint32_t bytes = 0;                  ///< The size of a texel, or of a compressed block.
-    std::array<std::uint32_t, 2> block{1, 1}; ///< The texels across and down a block.
-    /// Red, green, blue and alpha. Depth and stencil count as red, and the high half of a 64-bit texel as green.
+    std::array<std::uint32_t, 2> block{1, 1}; ///< The width and height of a compressed block, in texels.
+    /// The bits of red, green, blue and alpha. Depth or stencil counts as red, and a 64-bit texel's high half as green.
     std::array<Component, 4> components{};
     bool hasDepth = false;
     bool hasStencil = false;
     bool is64Bit = false;
-    std::vector<Plane> planes{}; ///< Depth and stencil, or luma and chroma. Empty unless it is planar.
+    std::vector<Plane> planes{}; ///< The planes of a planar format: depth and stencil, or luma and chroma.
 
     [[nodiscard]] bool isInteger() const { return numeric == Numeric::eUint || numeric == Numeric::eSint; }
     /// The size in bytes of one component, or of the whole texel if components share bytes.
@@ -58,12 +58,12 @@ struct Format {
 /// The formats that the simulator knows, in the order of their ids.
 std::span<const Format> allFormats();
 
-// Each of these gives null for a format that the simulator does not know.
+// The find functions below return null for a format that the simulator does not know.
 
 const Format* findFormat(std::uint32_t vkFormat);
-/// Takes the name from Vulkan, Vulkan-Hpp or GLSL, in upper or lower case. VK_FORMAT_ may be left off.
+/// Finds a format by its Vulkan, Vulkan-Hpp or GLSL name, ignoring case. The VK_FORMAT_ prefix is optional.
 const Format* findFormat(std::string_view name);
-/// Takes the Image Format operand of OpTypeImage.
+/// Finds a format by the Image Format operand of OpTypeImage.
 const Format* findDeclaredFormat(std::uint32_t spirvFormat);
 
 } // namespace vksg::sim

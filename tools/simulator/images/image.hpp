@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-/// Plain descriptions of images and samplers. The memory is the caller's.
+/// Plain descriptions of images and samplers. The caller owns the memory of the texels.
 namespace vksg::sim {
 
 /// Width, height, and then depth or layers. A cube has six layers.
@@ -17,7 +17,7 @@ using Extent = std::array<std::uint32_t, 3>;
 /// The largest size of an image with all its levels and layers. An offset into an image therefore fits 32 bits.
 inline constexpr std::uint64_t maxImageBytes = std::uint64_t{1} << 31U;
 
-/// The texels of one level. They lie side by side, row after row and layer after layer, with no padding.
+/// The location and size of one mip level. Its texels are stored row by row and layer by layer, with no padding.
 struct ImageLevel {
     std::uint64_t offset = 0; ///< Where the level starts in the image's memory, in bytes.
     Extent extent{1, 1, 1};
@@ -26,7 +26,6 @@ struct ImageLevel {
     bool operator==(const ImageLevel&) const = default;
 };
 
-/// How a shader addresses an image.
 struct ImageShape {
     std::uint32_t dimensions = 2; ///< 1, 2 or 3. A cube counts as 2.
     bool isCube = false;
@@ -35,14 +34,14 @@ struct ImageShape {
     [[nodiscard]] bool isVolume() const { return dimensions == 3; }
 };
 
-/// What a shader says of an image or a texel buffer.
+/// The type of an image or a texel buffer, as the shader declares and uses it.
 struct ImageType {
     ImageShape shape{};
     bool isTexelBuffer = false;
     bool isStorage = false;
     Format::Numeric numeric = Format::Numeric::eSfloat; ///< The sampled type: eSfloat, eUint or eSint.
     bool is64Bit = false;
-    const Format* format = nullptr; ///< Null unless the shader declares one.
+    const Format* format = nullptr; ///< The format that the shader declares, or null.
     bool isMeasured = false;        ///< The shader queries the image's size.
 };
 
@@ -58,7 +57,7 @@ struct ImageView {
     std::array<Swizzle, 4> swizzle{};
 };
 
-/// The defaults are those of a zeroed VkSamplerCreateInfo, but for maxLod. The enums' values are Vulkan's.
+/// A sampler's state. The defaults match a zeroed VkSamplerCreateInfo, except maxLod. The enums have Vulkan's values.
 struct Sampler {
     enum class Filter : std::uint8_t { eNearest, eLinear };
     enum class Address : std::uint8_t { eRepeat, eMirroredRepeat, eClampToEdge, eClampToBorder, eMirrorClampToEdge };
@@ -79,10 +78,10 @@ struct Sampler {
     Filter minify = Filter::eNearest;
     Filter betweenLevels = Filter::eNearest;
     std::array<Address, 3> address{};
-    Compare compare = Compare::eNever; ///< For the instructions that compare depth.
+    Compare compare = Compare::eNever; ///< Only depth-comparison (Dref) instructions use this operator.
     Border border = Border::eTransparentBlack;
     Reduction reduction = Reduction::eWeightedAverage;
-    bool unnormalized = false; ///< Coordinates count texels.
+    bool unnormalized = false; ///< Coordinates are in texels, instead of from 0 to 1.
     float lodBias = 0;
     float minLod = 0;
     float maxLod = 1000;
@@ -90,10 +89,10 @@ struct Sampler {
     bool operator==(const Sampler&) const = default;
 };
 
-/// How many levels lead from `extent` down to one texel. Only a volume shrinks in depth.
+/// The number of levels in a full mip chain for `extent`. Only a 3D image (`isVolume`) shrinks in depth.
 std::uint32_t fullLevelCount(Extent extent, bool isVolume);
 
-/// The first `count` levels of an image, one after another. The extents of a compressed format count blocks.
+/// Lays out the first `count` mip levels consecutively. For a compressed format, the resulting extents are in blocks.
 std::vector<ImageLevel> layOutLevels(const Format& format, Extent extent, std::uint32_t count, bool isVolume);
 
 /// The bytes from the start of an image to the end of the last of `levels`.

@@ -49,7 +49,7 @@ inline std::uint32_t fromSmallFloat(std::uint32_t field, std::uint32_t mantissaB
 inline std::uint32_t toSmallFloat(std::uint32_t magnitude, std::uint32_t mantissaBits) {
     const std::uint32_t dropped = 23 - mantissaBits;
     const std::uint32_t infinity = 31U << mantissaBits;
-    // Adding a float whose last place is the smallest subnormal does the rounding.
+    // Adding `anchor`, whose unit in the last place is the small float's least subnormal, rounds a subnormal result.
     const std::uint32_t anchor = asBits(0x1p-14F) + (dropped << 23U);
     const std::uint32_t subnormal = asBits(asFloat(magnitude) + asFloat(anchor)) - anchor;
     const std::uint32_t half = lowBits(dropped - 1) + (magnitude >> dropped & 1U);
@@ -67,7 +67,7 @@ inline std::uint32_t toUnsignedFloat(std::uint32_t bits, std::uint32_t mantissaB
     return magnitude == infinityBits ? field : std::min(field, (31U << mantissaBits) - 1);
 }
 
-// E5B9G9R9: three mantissas of 9 bits, and above them one exponent.
+// The format E5B9G9R9 has three 9-bit mantissas, and one shared 5-bit exponent in the top bits.
 
 /// The value that a mantissa of 1 has with this shared exponent.
 inline float sharedUnit(std::uint32_t exponent) { return asFloat((exponent + 127 - 15 - 9) << 23U); }

@@ -10,7 +10,7 @@ namespace {
 
 using Reduction = Sampler::Reduction;
 
-/// The bits of VkCompareOp stand for less, equal and greater. Only "not equal" and "always" hold for NaN.
+/// Evaluates a depth comparison. VkCompareOp's bits mean less, equal and greater. NaN passes only not-equal and always.
 bool passes(Sampler::Compare compare, float reference, float depth) {
     unsigned relation = 5;
     if (reference < depth) relation = 1;
@@ -19,9 +19,8 @@ bool passes(Sampler::Compare compare, float reference, float depth) {
     return (static_cast<unsigned>(compare) & relation) == relation;
 }
 
-/// Reads the texels for the taps of one batch of lookups.
 struct Reader {
-    /// Decodes the texels at `offsets`, puts the border colour where there is none, and applies any depth comparison.
+    /// Decodes the texels at `offsets`, uses the border colour for missing ones, and applies any depth comparison.
     void read(const Words& offsets, Texels& texels) const {
         const std::span used{offsets.data(), lookups.count};
         if (onRead) onRead(used);
@@ -61,7 +60,7 @@ float startOf(Reduction reduction) {
     return reduction == Reduction::eMin ? infinity : -infinity;
 }
 
-/// Adds one tap to the filter's sums, or takes the minimum or maximum. A texel of weight 0 has no effect, even if NaN.
+/// Adds weighted texels to `sums`, or takes their minimum or maximum. A texel of weight 0 has no effect, even if NaN.
 void accumulate(Reduction reduction, const Floats& weights, const Words& values, std::size_t count, Words& sums) {
     const auto each = [&](auto combine) {
         for (std::size_t i = 0; i < count; ++i) {
@@ -94,7 +93,7 @@ void addLevel(const Reader& reader, Footprint& footprint, const Floats& levelWei
     for (Tap& tap : std::span{footprint.taps}.first(footprint.size)) addTap(reader, tap, levelWeights, sums);
 }
 
-/// The missing texel at a cube's corner is the mean of the other three, or one of them if they are integers.
+/// Fills in the texel that a gather lacks at a cube's corner: the mean of the other three, or for integers one of them.
 void fillCorner(const Format& format, std::size_t corner, std::size_t i, Texels& results) {
     const auto other = [&](std::size_t step) { return results[(corner + step) % 4][i]; };
     results[corner][i] =

@@ -12,7 +12,7 @@ namespace vksg::sim::images {
 inline constexpr std::uint32_t filterPrecisionBits = 8;
 inline constexpr float maxLodBias = 16;
 
-/// The operands of a batch of lookups. Each points at one value for every lookup, and null stands for zeros.
+/// The operands of a batch of texture lookups. Each points to an array with one value per lookup. Null means zeros.
 struct Lookups {
     using Operand = const std::uint32_t*;
     using Vector = std::array<Operand, 3>;
@@ -21,26 +21,26 @@ struct Lookups {
     ImageShape shape{};
     Vector coordinates{}; ///< Floats: one for each dimension, or a cube's direction.
     Operand layer = nullptr;
-    Vector offset{}; ///< Signed integers, in texels.
+    Vector offset{}; ///< The texel offset along each axis, as signed integers.
     Operand lod = nullptr;
-    std::array<Vector, 2> gradients{}; ///< If these are given, they decide the level, and `lod` is a bias.
-    Operand minLod = nullptr;          ///< Null is no limit.
+    std::array<Vector, 2> gradients{}; ///< If gradients are given, they select the mip level, and `lod` is a bias.
+    Operand minLod = nullptr;          ///< The lower limit on the level of detail, or null for none.
     Operand reference = nullptr;       ///< The reference for a depth comparison, or null for none.
 };
 
-/// An optional callback, which gets the offset of the texel that each lookup reads, once for each tap of the filter.
-/// A texel that has no weight is not read, and neither is the border: those are `nowhere`.
+/// An optional callback that gets the byte offset of the texel that each lookup reads, once per filter tap. The offset
+/// is `nowhere` for a texel that is not read, because it has weight 0 or is the border.
 using OnRead = std::function<void(std::span<const std::uint32_t> offsets)>;
 
-// These functions need a view that has at least one level, in a format that is neither compressed nor planar.
+// Sampling and gathering need a view with at least one level, in a format that is neither compressed nor planar.
 
 void sample(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const OnRead& onRead,
             Texels& results);
 
-/// As textureQueryLod(): the level that sample() would read, and the one that the gradients ask for.
+/// Implements textureQueryLod(): gives the mip level that sample() would read, and the unclamped level of detail.
 void queryLevel(const ImageView& view, const Sampler& sampler, const Lookups& lookups, Texels& results);
 
-/// One component of the four texels that a linear filter would read from the first level.
+/// Implements textureGather(): one component of the four texels that a linear filter would read in the first level.
 void gather(const ImageView& view, const Sampler& sampler, const Lookups& lookups, std::uint32_t component,
             const OnRead& onRead, Texels& results);
 

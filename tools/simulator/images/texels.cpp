@@ -11,10 +11,10 @@ static_assert(std::endian::native == std::endian::little);
 
 using Numeric = Format::Numeric;
 
-/// The bytes of each texel, as up to four words. No component lies in two of them.
+/// The undecoded bytes of each texel, as up to four 32-bit words. No component straddles two words.
 using RawTexels = std::array<Words, 4>;
 
-/// Calls `work` with the size of a texel as a constant, so that copying one is a move or two.
+/// Calls `work` with the texel size as a compile-time constant, so that a texel's copy compiles to a move or two.
 void withSize(std::uint32_t bytes, auto work) {
     [&]<std::size_t... sizes>(std::index_sequence<sizes...>) {
         ((bytes == sizes ? work(std::integral_constant<std::size_t, sizes>{}) : void()), ...);

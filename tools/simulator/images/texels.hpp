@@ -5,15 +5,15 @@
 
 #include <span>
 
-/// Decoding and encoding, for shaders, copies and made-up inputs alike. The format must have texels. A component is a
-/// 32-bit integer if the format's are integers, and otherwise a float. Offsets are in bytes, and within the memory.
+/// Converts texels between their format in memory and 32-bit components: integers for an integer format, otherwise
+/// floats. The format must be neither compressed nor planar. Offsets are in bytes, and must be within the memory.
 namespace vksg::sim::images {
 
 /// Loads texels, and fills the components that the format has. A texel at the offset `nowhere` gives zeros.
 void decode(const Format& format, const std::byte* memory, std::span<const std::uint32_t> offsets, Texels& texels);
 
-/// Stores texels in order, rounded to the format. A texel at the offset `nowhere` is dropped. If `unchanged` is given,
-/// it gets 1 for each texel whose bytes in memory were the same before, and otherwise 0.
+/// Stores texels in order, rounded to the format. A texel at the offset `nowhere` is skipped. If `unchanged` is given,
+/// it gets 1 for each texel whose store left memory as it was, and otherwise 0.
 void encode(const Format& format, const Texels& texels, std::span<const std::uint32_t> offsets, std::byte* memory,
             std::uint32_t* unchanged = nullptr);
 
