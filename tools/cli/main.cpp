@@ -36,7 +36,7 @@ void addOption(CLI::App& parser, const Option& option) {
         list != nullptr
             ? parser.add_option(option.name, **list, option.help)
             : parser.add_option(option.name, *std::get<std::optional<std::string>*>(option.target), option.help);
-    // Each takes one value, so that an operand may follow it.
+    // Each use of an option takes exactly one value, so that a positional argument may follow it.
     added->option_text(option.value)->allow_extra_args(false);
 }
 
@@ -54,7 +54,7 @@ Exit run(std::span<char*> words) {
     const std::vector<Command> commands = allCommands();
     for (const Command& command : commands) addCommand(app, command);
 
-    // The parser would split a word such as [a,b], which may belong to another program.
+    // Arguments after "--" may belong to another program, so hide them from CLI11, which would split one like [a,b].
     const auto dashes = std::ranges::find(words, std::string_view{"--"}, [](char* w) { return std::string_view{w}; });
     try {
         app.parse(static_cast<int>(dashes - words.begin()), words.data());
@@ -62,7 +62,7 @@ Exit run(std::span<char*> words) {
         app.exit(request);
         return Exit::ePassed;
     } catch (const CLI::ArgumentMismatch& error) {
-        const std::string_view text = error.what(); // It begins with the option's name.
+        const std::string_view text = error.what(); // CLI11's message begins with the option's name and a colon.
         throw BadInput{text.substr(0, text.find(':')), "This option takes exactly one value. See --help."};
     } catch (const CLI::ParseError& error) {
         throw std::runtime_error(error.what() + std::string{". See --help."});

@@ -10,7 +10,7 @@ namespace {
 constexpr Fact::Value no{};
 constexpr Fact::Value yes{VK_TRUE};
 
-/// A fact's value, which is `no` if the device cannot have the fact, and empty if the file leaves it unknown.
+/// Decides a device property's value: `no` if the device cannot have the property, or empty if the file does not say.
 std::optional<Fact::Value> settle(const Fact& fact, const Description::Entry& entry, std::uint32_t vulkanMinor) {
     const bool inCore = vulkanMinor >= fact.origin.sinceMinor;
     const bool offered = inCore || entry.revision != 0;
@@ -18,9 +18,9 @@ std::optional<Fact::Value> settle(const Fact& fact, const Description::Entry& en
         if (offered || !entry.unrecorded) return offered ? yes : no;
         return std::nullopt;
     }
-    // Vulkan 1.0 cannot be asked for the structs of extensions.
+    // On Vulkan 1.0 the features and properties of extensions are not queried, so they count as absent.
     if (vulkanMinor == 0 && !inCore) return no;
-    // Revision 1 of size control has both features and no struct to say so.
+    // Revision 1 of VK_EXT_subgroup_size_control has no feature struct, and implies both of its features.
     if (!inCore && entry.revision == 1 && fact.kind == Fact::Kind::eBool &&
         fact.origin.extension == VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)
         return yes;

@@ -6,18 +6,18 @@
 
 namespace tools {
 
-/// The facts that a device file states about one device, or in one block of capabilities.
+/// The features and limits that a JSON file states for one device, or in one "capabilities" block of a profile.
 struct Description {
     struct Entry {
         std::optional<Fact::Value> value{};
-        bool disputed = false;      ///< The file states two different values, so the fact is unknown.
-        std::uint32_t revision = 0; ///< The revision of the fact's extension, or 0 if the file does not list it.
-        bool unrecorded = false;    ///< The device may have the extension although it is not listed.
+        bool disputed = false;      ///< The file states two different values, so the real value is unknown.
+        std::uint32_t revision = 0; ///< The revision of the extension that defines this entry, or 0 if not listed.
+        bool unrecorded = false;    ///< The device may have that extension although the file does not list it.
 
         void state(const Fact::Value& stated);
     };
 
-    std::vector<Entry> entries = std::vector<Entry>(facts().size()); ///< One entry for each of facts().
+    std::vector<Entry> entries = std::vector<Entry>(facts().size()); ///< One entry for each property in facts().
     bool namesDevice = false;                                        ///< The file names a vendor, device or driver.
     bool hasDriverId = false;
     bool namesMoltenVk = false;
@@ -25,7 +25,7 @@ struct Description {
     void add(const Description& other);
     [[nodiscard]] const Entry& entry(std::string_view fact) const;
 
-    /// Builds the capabilities that vksg::query() would give, and lists the facts that the file leaves unknown.
+    /// Builds a Device with the capabilities that vksg::query() would give, and a list of those that are unknown.
     [[nodiscard]] Device device(std::string key, std::string label, std::uint32_t vulkanMinor) const;
 };
 

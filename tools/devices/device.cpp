@@ -40,7 +40,7 @@ void addStages(std::vector<Fact>& all) {
         const auto set = [stages](Capabilities& device, const Fact::Value& value) {
             device.shaderStages = (device.shaderStages & ~stages) | (value[0] != 0 ? stages : 0);
         };
-        // Vulkan demands meshShader of a device that has the extension, and its limits show whether it has.
+        // VK_EXT_mesh_shader requires meshShader, so assume it even in the worst case. The mesh limits decide instead.
         const std::uint32_t worst = stages == VK_SHADER_STAGE_MESH_BIT_EXT ? VK_TRUE : VK_FALSE;
         all.push_back({name, name == origin.extension ? eExtension : eBool, origin, set, worst, VK_TRUE, stages});
     };
@@ -64,12 +64,12 @@ std::vector<Fact> listFacts() {
     const Fact::Origin control = originOf(Feature::eSubgroupSizeControl);
     std::vector<Fact> all{
         {"vendorID", eNumber, always, setter(&Capabilities::vendorID), intel, apple},
-        // No default size is better than another, and the library takes 0 for an unknown one.
+        // An unknown subgroupSize has no best or worst value. Both are 0, which the library treats as unknown.
         {"subgroupSize", eNumber, vulkan11, setter(&Capabilities::subgroupSize), 0, 0},
         {"supportedStages", eStages, vulkan11, setter(&Capabilities::supportedStages)},
         {"supportedOperations", eOperations, vulkan11, setter(&Capabilities::supportedOperations)},
         {"quadOperationsInAllStages", eBool, vulkan11, setter(&Capabilities::quadOperationsInAllStages)},
-        // The widest range is both the worst and the best: any size may run, and any size can be required.
+        // For unknown size bounds, 1..128 is both the worst case (any size may run) and the best (any can be required).
         {"minSubgroupSize", eNumber, control, setter(&Capabilities::minSubgroupSize), 1, 1},
         {"maxSubgroupSize", eNumber, control, setter(&Capabilities::maxSubgroupSize), 128, 128},
         {"maxComputeWorkgroupSubgroups", eNumber, control, setter(&Capabilities::maxComputeWorkgroupSubgroups)},

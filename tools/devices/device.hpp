@@ -16,10 +16,10 @@ namespace tools {
 /// One member of vksg::Capabilities, or one feature, that a description of a device may state or lack.
 struct Fact {
     enum class Kind : std::uint8_t { eNumber, eWorkgroup, eBool, eStages, eOperations, eExtension };
-    /// A fact's value is in the first element. Only a workgroup size uses all three.
+    /// The value of a device property. A workgroup size uses all three elements, and anything else only the first.
     using Value = std::array<std::uint32_t, 3>;
 
-    /// A device has the fact from Vulkan 1.`sinceMinor` on, and wherever it lists `extension`.
+    /// Where Vulkan defines a device property: in core from version 1.`sinceMinor` on, or in `extension`.
     struct Origin {
         std::uint32_t sinceMinor = UINT32_MAX;
         std::string_view extension{};
@@ -31,27 +31,27 @@ struct Fact {
     std::function<void(vksg::Capabilities&, const Value&)> set;
     std::uint32_t worst = 0;         ///< The value under which the fewest shaders run.
     std::uint32_t best = UINT32_MAX; ///< The value under which the most shaders run.
-    VkShaderStageFlags stages = 0;   ///< The shader stages that this feature enables. Another may enable them too.
+    VkShaderStageFlags stages = 0;   ///< The shader stages that this feature enables. Other features may do so too.
 
     void assume(vksg::Capabilities& device, std::uint32_t value) const { set(device, {value, value, value}); }
 };
 
-/// Every fact that the library bases a decision on, except the Vulkan version and the driver.
+/// Lists every device feature and limit that the library's decisions use, except the Vulkan version and the driver.
 std::span<const Fact> facts();
 
 /// The shader stages that need no feature, because every device has them.
 inline constexpr VkShaderStageFlags basicStages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
 
-/// A device that runs whatever any device does.
+/// The capabilities of an imaginary device that can run every shader that any real device can.
 vksg::Capabilities idealDevice();
 
 struct Device {
     std::string key; ///< The device's identifier in JSON output.
     std::string label;
-    vksg::Capabilities capabilities;    ///< Each missing fact has its best value here.
-    std::vector<const Fact*> missing{}; ///< The facts that the device's file does not state.
-    std::string_view id{};              ///< A reference device's name in devices.hpp.
+    vksg::Capabilities capabilities;    ///< A property listed in `missing` has its most permissive value here.
+    std::vector<const Fact*> missing{}; ///< The features and limits that the device's file does not state.
+    std::string_view id{};              ///< The name in devices.hpp, if this is one of the built-in devices.
 
     [[nodiscard]] bool lacks(std::string_view fact) const {
         return std::ranges::count(missing, fact, &Fact::name) != 0;
@@ -70,7 +70,6 @@ struct NamedBit {
     std::string_view name;
 };
 
-/// The bits of `mask` that have a name.
 inline std::vector<NamedBit> namedBits(BitName nameOf, VkFlags mask = ~VkFlags{}) {
     std::vector<NamedBit> bits;
     for (VkFlags bit = 1; bit != 0; bit <<= 1U) {

@@ -16,8 +16,8 @@ constexpr std::string_view expected =
     "A device file is JSON in UTF-8: the file that `vulkaninfo --json` writes, or a report or profile from "
     "vulkan.gpuinfo.org.";
 
-/// While this lives, running out of memory ends the program with a message. An exception would not get far, because
-/// a JSON value needs memory to be destroyed.
+/// While a MemoryGuard exists, running out of memory ends the program with a message. Throwing std::bad_alloc would not
+/// work, because destroying a JSON value during unwinding allocates memory too.
 class MemoryGuard {
 public:
     explicit MemoryGuard(const std::string& path) {
@@ -40,7 +40,7 @@ private:
     std::new_handler before_ = nullptr;
 };
 
-/// Refuses deep nesting before parsing, since the parser's own hook takes quadratic time in a file of many profiles.
+/// Rejects deeply nested JSON before parsing. The parser's callback could too, but takes quadratic time on large files.
 void checkNesting(std::string_view text) {
     constexpr int deepest = 64;
     int depth = 0;
@@ -67,7 +67,7 @@ Json parse(const std::string& text) {
     }
 }
 
-/// Reads a report, as vulkan.gpuinfo.org stores it.
+/// Reads a device from a JSON report in the format of vulkan.gpuinfo.org.
 Device readReport(const Json& report, const std::string& key) {
     const Json& properties = member(report, "properties");
     Description description;

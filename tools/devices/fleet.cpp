@@ -21,7 +21,7 @@ std::uint32_t oldestMinorOf(const FleetOptions& options) {
     throw BadInput{"--min-vulkan " + version, "A Vulkan version is written like 1.2."};
 }
 
-/// The reference devices of a name, or of several with commas between them. Empty if `entry` is anything else.
+/// Finds the built-in devices named in `entry`, a comma-separated list. Empty if any of the names is unknown.
 std::vector<vksg::ReferenceDevice> referenceDevicesOf(const std::string& entry) {
     std::vector<vksg::ReferenceDevice> devices;
     std::istringstream names{entry};
@@ -33,7 +33,7 @@ std::vector<vksg::ReferenceDevice> referenceDevicesOf(const std::string& entry) 
     return devices;
 }
 
-/// Fills a Fleet. It adds each device once, however often it is named.
+/// Collects the devices to check into a Fleet. It adds each device once, however often the user names it.
 class Selection {
 public:
     explicit Selection(Fleet& fleet) : fleet_(fleet) {}
@@ -96,7 +96,8 @@ private:
 
     Fleet& fleet_;
     std::set<std::string> taken_;
-    std::map<std::array<std::uint32_t, 8>, std::vector<std::size_t>> kinds_; // Keyed by the most varied facts.
+    // Groups of identical devices, indexed by eight properties that often differ, to speed up the search for a match.
+    std::map<std::array<std::uint32_t, 8>, std::vector<std::size_t>> kinds_;
 };
 
 } // namespace

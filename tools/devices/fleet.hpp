@@ -9,11 +9,11 @@
 
 namespace tools {
 
-/// The reference device with this name in devices.hpp, such as "amdGcn", or the group "desktop", "mobile" or "all".
-/// Case does not matter. Empty if there is none.
+/// Finds the built-in device with this name in devices.hpp, such as "amdGcn", or the group "desktop", "mobile" or
+/// "all". Case is ignored. The result is empty if the name is unknown.
 std::span<const vksg::ReferenceDevice> findReferenceDevices(std::string_view name);
 
-/// A sentence that lists what findReferenceDevices() takes.
+/// Returns a sentence for error messages that lists the names which findReferenceDevices() accepts.
 std::string listReferenceDevices();
 
 /// Which devices to check, as typed in options or in a manifest.
@@ -21,28 +21,28 @@ struct FleetOptions {
     std::vector<std::string> devices;
     bool local = false;
     std::optional<std::string> minVulkan;
-    std::filesystem::path folder; ///< Where relative paths start.
+    std::filesystem::path folder; ///< The folder that relative paths in `devices` are resolved against.
 
     [[nodiscard]] bool namesDevices() const { return local || !devices.empty(); }
 };
 
-/// Throws BadInput for an entry that is no name, file or folder, or for a malformed version.
+/// Throws BadInput if an entry of `options.devices` is not a device name, file or folder, or `minVulkan` is malformed.
 void validate(const FleetOptions& options);
 
-/// The devices of a check. Devices that differ only in name are of one kind, and each kind is judged once.
+/// The devices to check shaders against. Devices that differ only in name form one "kind", which is checked once.
 struct Fleet {
     std::vector<Device> devices;
-    std::vector<std::size_t> kindOf;      ///< For each device, the index of its kind.
-    std::vector<std::size_t> firstOfKind; ///< For each kind, the index of its first device.
+    std::vector<std::size_t> kindOf;      ///< For each device, the index of its group of identical devices.
+    std::vector<std::size_t> firstOfKind; ///< For each group of identical devices, the index of the first.
     std::uint32_t oldestMinor = 0;
     std::vector<Device> tooOld;           ///< The devices that --min-vulkan left out.
     std::vector<std::string> brokenFiles; ///< For each file of a folder that could not be read, its name and why.
 
-    /// Sentences about the devices that are not in the check; empty if all are.
+    /// Returns a message about the devices and files that were left out of the check, or "" if there are none.
     [[nodiscard]] std::string describeOmissions() const;
 };
 
-/// Loads the devices that the options name. Throws BadInput if none is left.
+/// Loads the devices that the options name. Throws BadInput if that yields no device to check.
 Fleet selectDevices(const FleetOptions& options);
 
 /// Whether `name` is the device's label or key or, for a reference device, its name or group.

@@ -15,8 +15,8 @@ namespace {
 using Indices = std::unordered_map<std::string, std::size_t>;
 using Bits = std::unordered_map<std::string, std::uint32_t>;
 
-/// Maps Vulkan's names of flags to their bits. A name is cut before "_BIT", since its suffix depends on the exporter's
-/// headers.
+/// Maps Vulkan's flag names to their bits. The names stop before "_BIT", since the suffix after it (such as _EXT or
+/// _NV) depends on the headers of the tool that wrote the file.
 Bits bitsByName(const std::string& prefix, BitName nameOf) {
     Bits bits;
     for (const auto& [bit, name] : namedBits(nameOf)) {
@@ -41,7 +41,7 @@ std::uint32_t readFlags(const Json& flags, std::string_view name, const Bits& bi
         else hasSingles = true;
         if (const auto bit = bits.find(text.substr(0, text.rfind("_BIT"))); bit != bits.end()) singles |= bit->second;
     }
-    // vulkan.gpuinfo.org lists a group of stages whenever any one of them is set.
+    // Prefer single stages: vulkan.gpuinfo.org lists ALL and ALL_GRAPHICS as soon as any one of their stages is set.
     return hasSingles ? singles : groups;
 }
 
@@ -61,18 +61,18 @@ Fact::Value readValue(const Json& value, std::string_view name, Fact::Kind kind)
     }
 }
 
-/// The index in facts() of each member of Vulkan's structs. A member has one name in core, EXT and KHR structs.
+/// Maps the name of each Vulkan struct member to its index in facts(). Core, EXT and KHR structs use the same names.
 Indices indexFacts() {
     Indices indices;
     for (std::size_t index = 0; index < facts().size(); ++index) indices.emplace(facts()[index].name, index);
-    // VkPhysicalDeviceVulkan11Properties renames these.
+    // VkPhysicalDeviceVulkan11Properties has other names for these three members of VkPhysicalDeviceSubgroupProperties.
     indices.emplace("subgroupSupportedStages", indices.at("supportedStages"));
     indices.emplace("subgroupSupportedOperations", indices.at("supportedOperations"));
     indices.emplace("subgroupQuadOperationsInAllStages", indices.at("quadOperationsInAllStages"));
     return indices;
 }
 
-/// Notes whether a driver is named, and whether it is MoltenVK. Exporters differ in how they spell a driver's name.
+/// Records whether a JSON member gives a driver ID, and whether it names MoltenVK, by number or in any spelling.
 void readDriver(std::string_view name, const Json& value, Description& description) {
     const std::string text = upperCase(value.is_string() ? value.get<std::string>() : value.dump());
     const std::uint32_t number = parseInteger<std::uint32_t>(text).value_or(0);
@@ -81,7 +81,7 @@ void readDriver(std::string_view name, const Json& value, Description& descripti
         description.namesMoltenVk = true;
 }
 
-/// Finds a member's index in facts(). NV's structs share member names with EXT and KHR structs, but are separate facts.
+/// Finds a Vulkan struct member's index in facts(). A member of an NV struct is distinct from its EXT or KHR namesake.
 std::optional<std::size_t> findFact(const std::string& name, bool inNV) {
     static const Indices indices = indexFacts();
     if (const auto own = inNV ? indices.find(name + " (NV)") : indices.end(); own != indices.end()) return own->second;

@@ -14,7 +14,7 @@ namespace {
 vk::raii::Instance createInstance(const vk::raii::Context& context, std::uint32_t apiVersion) {
     const vk::ApplicationInfo application{"vk-subgroup", 1, nullptr, 0, apiVersion};
     vk::InstanceCreateInfo info{{}, &application};
-    // Without this extension, the loader hides MoltenVK.
+    // Without VK_KHR_portability_enumeration, the loader hides MoltenVK.
     const char* const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     for (const vk::ExtensionProperties& extension : context.enumerateInstanceExtensionProperties()) {
         if (std::string_view{extension.extensionName.data()} != portability) continue;
@@ -23,7 +23,6 @@ vk::raii::Instance createInstance(const vk::raii::Context& context, std::uint32_
     return {context, info};
 }
 
-/// The Vulkan loader, an instance and its devices. The constructor throws if there is no device.
 struct Instance {
     Instance() try {
         if (devices.empty()) throw std::runtime_error("no device");
@@ -39,7 +38,7 @@ struct Instance {
     }
 
     vk::raii::Context context;
-    /// The newest version that the library knows. Only a Vulkan 1.0 loader refuses a version above its own.
+    /// The version to request: 1.4, the newest that the library knows, unless the loader is 1.0 and would refuse it.
     std::uint32_t apiVersion = context.getDispatcher()->vkEnumerateInstanceVersion == nullptr
                                    ? VK_API_VERSION_1_0
                                    : VK_MAKE_API_VERSION(0, 1, 4, 0);
@@ -47,7 +46,7 @@ struct Instance {
     std::vector<vk::raii::PhysicalDevice> devices = handle.enumeratePhysicalDevices();
 };
 
-/// The first queue family that can compute. Without one, probe() says what is wrong with family 0.
+/// The first queue family that supports compute. If there is none it returns 0, and vksg::probe() reports the error.
 std::uint32_t computeFamily(const vk::raii::PhysicalDevice& physical) {
     const std::vector<vk::QueueFamilyProperties> families = physical.getQueueFamilyProperties();
     for (std::uint32_t index = 0; index < families.size(); ++index) {

@@ -8,7 +8,7 @@
 /// The devices of this machine, as plain data, so that no other file needs Vulkan-Hpp.
 namespace tools {
 
-/// A copy of a vksg::ProbeRun, whose own header needs Vulkan-Hpp.
+/// The subgroups measured in one run on a real GPU. It copies vksg::ProbeRun, whose header needs Vulkan-Hpp.
 struct Measurement {
     vksg::Plan plan;
     std::array<std::uint32_t, 2> builtInSize; ///< The least and the greatest value of gl_SubgroupSize.
@@ -21,12 +21,12 @@ struct Measurement {
 struct Probe {
     Device device;
     std::vector<Measurement> runs{};
-    std::optional<Failure> error{}; ///< Why there are no runs.
+    std::optional<Failure> error{}; ///< The error that prevented the device from being measured, if any.
 
     [[nodiscard]] bool confirmed() const { return !error && std::ranges::all_of(runs, &Measurement::confirmed); }
 };
 
-/// Both functions open the Vulkan loader, and throw if it finds no device.
+/// localDevices() and probeLocalDevices() open the Vulkan loader, and throw if it finds no device.
 std::vector<Device> localDevices();
 std::vector<Probe> probeLocalDevices();
 

@@ -1,4 +1,4 @@
-# The driver, and the half of `vk-subgroup run` that needs it.
+# The simulated Vulkan driver, and the sources of `vk-subgroup run` that depend on it.
 
 vk_subgroup_part(protocol protocol.cpp)
 target_link_libraries(vk-subgroup-protocol PUBLIC vk-subgroup-report)
@@ -16,18 +16,18 @@ set_target_properties(vk-subgroup-driver PROPERTIES UNITY_GROUP_OF_chapters driv
 target_include_directories(vk-subgroup-driver PRIVATE .)
 target_compile_definitions(vk-subgroup-driver PRIVATE VK_NO_PROTOTYPES
   "DRIVER_VERSION=VK_MAKE_API_VERSION(0, ${PROJECT_VERSION_MAJOR}, ${PROJECT_VERSION_MINOR}, ${PROJECT_VERSION_PATCH})")
-# The loader closes a driver with each instance, and ours remembers what it has reported.
+# nodelete keeps the driver loaded after an instance is destroyed, so that it remembers what it has already reported.
 target_link_options(vk-subgroup-driver PRIVATE
   "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" -Wl,-z,nodelete -Wl,--no-undefined)
 
 foreach(target vk-subgroup-protocol vk-subgroup-driver)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  # Vulkan's structs are mostly zeros.
+  # The driver's initializers of Vulkan structs leave most members zero on purpose.
   target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
 endforeach()
 
-# The manifest names the library by a relative path, and the program finds the manifest by one: beside itself in the
-# build tree, and in its own folder when installed. No loader searches that folder, so nothing else takes it for a GPU.
+# The driver's JSON manifest names the library by a relative path. The program finds the manifest beside itself or, once
+# installed, in a private folder. No loader searches there, so other programs do not see the simulated GPU.
 set_target_properties(vk-subgroup-driver PROPERTIES
   OUTPUT_NAME vk_subgroup_icd LIBRARY_OUTPUT_DIRECTORY "$<TARGET_FILE_DIR:vk-subgroup-cli>")
 set(manifest "$<TARGET_FILE_DIR:vk-subgroup-driver>/vk_subgroup_icd.json")

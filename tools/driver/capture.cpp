@@ -10,13 +10,13 @@
 namespace vksg::driver {
 namespace {
 
-/// Memory that a dispatch can reach.
+/// The byte range of one buffer that a dispatch can access.
 struct View {
     std::string name; ///< The binding's name, or empty for a buffer that is reached by its address.
     Bytes bytes;
 };
 
-/// Views that overlap, and all the memory under them.
+/// A set of overlapping buffer ranges, with the smallest range of memory that contains them all.
 struct Region {
     Bytes bytes;
     std::vector<View> views;
@@ -33,7 +33,7 @@ std::string nameOf(std::uint32_t set, std::uint32_t binding, std::uint32_t eleme
     return fmt::format("{}.{}", set, binding) + (descriptors == 1 ? "" : fmt::format("[{}]", element));
 }
 
-/// A descriptor that the shader can reach.
+/// A bound descriptor that the shader can access.
 struct Reached {
     const sim::Binding* binding;
     std::string name;
@@ -62,7 +62,7 @@ std::vector<Reached> reachedBy(const sim::Interface& interface, const sim::Dispa
     return all;
 }
 
-/// A buffer that the shader declares but that is not bound gets an empty view, so that `verify` makes none up.
+/// Lists the buffers that a dispatch can access. An unbound one is listed as empty, so `verify` invents no data for it.
 std::vector<View> viewsOf(const sim::Interface& interface, const sim::Dispatch& dispatch,
                           const std::vector<Reached>& all) {
     std::map<std::string, Bytes> bound;
@@ -95,7 +95,7 @@ std::vector<Region> regionsOf(std::vector<View> views) {
     return regions;
 }
 
-/// Saves a region once, named by its address or by a binding that covers all of it. Other bindings become aliases.
+/// Saves overlapping buffers once, under their address or a binding that covers them all. Other bindings are aliases.
 void addRegion(std::vector<Input>& inputs, const Region& region) {
     const auto whole =
         std::ranges::find(region.views, region.bytes.size(), [](auto& view) { return view.bytes.size(); });
@@ -136,7 +136,7 @@ std::string findOverlap(const std::vector<Reached>& all) {
     return "";
 }
 
-/// The total size of the images that the shader can reach.
+/// The total size in bytes of the images that the shader can access.
 std::uint64_t imageBytes(const std::vector<Reached>& all) {
     std::map<const std::byte*, std::uint64_t> sizes;
     for (const Reached& reached : all) {
@@ -169,7 +169,7 @@ void addImages(std::vector<Input>& inputs, const std::vector<Reached>& all) {
     }
 }
 
-/// The robustness of each buffer that the shader uses. A manifest can give only one for them all.
+/// The robust buffer access modes of the buffers that the shader uses. A manifest can state only one mode for them all.
 std::set<sim::BufferRobustness> robustnessInUse(const sim::Interface& interface, const sim::Robustness& robust) {
     std::set<sim::BufferRobustness> kinds;
     for (const sim::Buffer& buffer : interface.buffers) {

@@ -8,7 +8,7 @@
 
 namespace vksg::driver {
 
-/// One element of a binding. Members that its type does not use are empty, as all are in a null or unwritten one.
+/// One array element of a descriptor binding. Members that its type does not use are empty, as all are if it is null.
 struct Descriptor {
     /// Copies another descriptor into this one, but keeps an immutable sampler.
     void assign(Descriptor other) {
@@ -44,7 +44,7 @@ struct VkDescriptorSetLayout_T {
 
 struct VkDescriptorUpdateTemplate_T {
     std::vector<VkDescriptorUpdateTemplateEntry> entries;
-    VkPipelineBindPoint point; ///< Only a template for push descriptors uses this.
+    VkPipelineBindPoint point; ///< The bind point, which only a template for push descriptors uses.
 };
 
 struct VkDescriptorSet_T {

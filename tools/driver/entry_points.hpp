@@ -27,7 +27,7 @@ struct Chapter {
     Chapter(std::initializer_list<EntryPoint> entries);
 };
 
-/// What a call that failed returns. A command has no result, so its buffer keeps the error for vkEndCommandBuffer.
+/// The return value of a failed Vulkan call. A vkCmd function returns void, so its error waits for vkEndCommandBuffer.
 template <class Result, class First, class... Rest>
 Result failedCall(VkResult error, [[maybe_unused]] First first, Rest... /*rest*/) {
     if constexpr (std::is_same_v<First, VkCommandBuffer>) first->error = error;
@@ -73,7 +73,7 @@ void destroy(VkDevice device, Object* object, const VkAllocationCallbacks* /*all
     delete object;
 }
 
-/// Makes the EntryPoint for a function, which must have Vulkan's signature. That also gives a template its arguments.
+/// Makes the EntryPoint for a Vulkan function. The cast checks its signature, and deduces any template arguments.
 #define VKSG_ENTRY(name) VKSG_ENTRY_AS(name, name)
 #define VKSG_ENTRY_AS(name, function) EntryPoint(#name, Guarded<static_cast<PFN_##name>(function)>::call)
 /// Makes the EntryPoint for a function of Vulkan 1.4, whose signature the headers may not know.
@@ -81,7 +81,7 @@ void destroy(VkDevice device, Object* object, const VkAllocationCallbacks* /*all
 /// Makes an EntryPoint that does nothing, for a function such as a barrier, which this driver has no need of.
 #define VKSG_NOTHING_TO_DO(name) EntryPoint(#name, Idle<PFN_##name>::call)
 
-/// A struct's type as a number: it may be one that the headers do not know.
+/// Reads a Vulkan struct's sType as an integer, since the value may be newer than the headers' enum.
 inline std::uint32_t typeOf(const void* anyStruct) {
     std::uint32_t type = 0;
     std::memcpy(&type, anyStruct, sizeof type);
@@ -99,7 +99,6 @@ inline std::vector<void*> structsOf(const void* chain) {
     return structs;
 }
 
-/// Finds the struct of that type in a pNext chain, or gives null.
 template <class Struct>
 Struct* findIn(const void* chain, std::uint32_t type) {
     for (void* link : structsOf(chain)) {
@@ -108,7 +107,7 @@ Struct* findIn(const void* chain, std::uint32_t type) {
     return nullptr;
 }
 
-/// Vulkan's way to return an array: its length first, then as much of it as there is room for.
+/// Implements Vulkan's two-call enumeration: gives the count if `items` is null, or else copies as many items as fit.
 template <class Item>
 VkResult enumerate(const std::vector<Item>& all, std::uint32_t* count, Item* items) {
     if (items == nullptr || *count > all.size()) *count = static_cast<std::uint32_t>(all.size());
@@ -116,7 +115,7 @@ VkResult enumerate(const std::vector<Item>& all, std::uint32_t* count, Item* ite
     return *count < all.size() ? VK_INCOMPLETE : VK_SUCCESS;
 }
 
-/// Fills one of Vulkan's arrays of characters.
+/// Copies text into a fixed-size character array of a Vulkan struct, truncated if necessary and null-terminated.
 inline void copyText(std::string_view text, std::span<char> array) {
     array[text.copy(array.data(), array.size() - 1)] = '\0';
 }

@@ -8,7 +8,7 @@
 namespace vksg::driver {
 namespace {
 
-/// Converts a fault. Faults on one line of source get one identity, even in different modules or unrolled copies.
+/// Converts a simulator fault for the report. Faults of one kind on one source line get one hash, so that they merge.
 tools::Finding findingOf(const sim::Fault& fault, const ComputeStage& stage, const std::string& name) {
     tools::Finding finding = tools::findingOf(fault);
     const tools::Place& place = finding.place;
@@ -20,7 +20,7 @@ tools::Finding findingOf(const sim::Fault& fault, const ComputeStage& stage, con
     return finding;
 }
 
-/// The source file of a stage's shader, or empty if the module has no lines.
+/// The source file of a stage's shader, or empty if the SPIR-V has no debug line information.
 std::filesystem::path fileOf(const ComputeStage& stage) {
     for (const sim::CodeBlock& block : stage.kernel.interface().blocks) {
         if (!block.place.file.empty()) return block.place.file;
@@ -28,7 +28,7 @@ std::filesystem::path fileOf(const ComputeStage& stage) {
     return {};
 }
 
-/// Names the saved case of a pipeline that has no debug name: by its source file, or else by its entry point and size.
+/// Names a pipeline without a debug name for `run --save`: by its source file, or else its entry point and code size.
 std::string ownNameOf(const ComputeStage& stage) {
     if (const std::filesystem::path file = fileOf(stage); !file.empty()) return file.stem();
     return fmt::format("{}_{}", stage.entry == "main" ? "shader" : stage.entry,
@@ -42,7 +42,7 @@ std::uint64_t scoreOf(const sim::Outcome& outcome) {
     return 1 + reached + (isQuick ? std::uint64_t{1} << 32U : 0) + (outcome.wrote ? std::uint64_t{1} << 33U : 0);
 }
 
-/// Whether a dispatch may make a better case than the stage's earlier ones.
+/// Whether to send a dispatch to `run --save`: it must score higher than the stage's earlier ones, or find a new fault.
 bool isWorthSending(ComputeStage& stage, const Capture& capture, const std::vector<tools::Finding>& findings) {
     Sent& sent = capture.whyLeftOut.empty() ? stage.saved : stage.leftOut;
     bool isNew = capture.score > sent.score;
@@ -59,7 +59,7 @@ bool execute(ComputeStage& stage, const std::string& name, const sim::Dispatch& 
     const std::string label = name.empty() ? fileOf(stage).string() : name;
     recordActivity(fmt::format("A dispatch of {} was running, with {} workgroups.",
                                label.empty() ? stage.outline : label, fmt::join(dispatch.groups, " x ")));
-    // The inputs are copied before the run, which overwrites them, though only its outcome says whether to keep them.
+    // Copy the inputs now, since the dispatch may overwrite them. Its outcome decides whether the copy is sent.
     std::optional<Capture> capture = saves ? std::optional{captureOf(stage, dispatch)} : std::nullopt;
     const sim::Outcome outcome = stage.kernel.run(dispatch, stage.subgroups.behaviour);
     recordActivity("");

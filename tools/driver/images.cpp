@@ -16,7 +16,7 @@ void checkExtent(const VkImageCreateInfo& info, const sim::Extent& extent, bool 
                   extent[0], extent[1], extent[2], info.mipLevels);
 }
 
-/// How many of `total` levels or layers a range names.
+/// Checks a range of mip levels or array layers against the image's `total`, and resolves VK_REMAINING_* to a count.
 std::uint32_t countWithin(std::uint32_t first, std::uint32_t count, std::size_t total, const char* things) {
     static_assert(VK_REMAINING_MIP_LEVELS == VK_REMAINING_ARRAY_LAYERS);
     if (first < total && count == VK_REMAINING_MIP_LEVELS) return static_cast<std::uint32_t>(total - first);

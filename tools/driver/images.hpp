@@ -17,7 +17,7 @@ struct VkImage_T : vksg::driver::Resource {
         std::vector<vksg::sim::ImageLevel> levels;
     };
 
-    /// Throws a Failure if the format or the extent is not offered.
+    /// Throws a Failure if the driver does not support the image's format or extent.
     explicit VkImage_T(const VkImageCreateInfo& info);
 
     [[nodiscard]] const Plane& plane(VkImageAspectFlags aspect) const;

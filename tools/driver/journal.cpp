@@ -19,7 +19,7 @@
 namespace vksg::driver {
 namespace {
 
-/// The body of a thread that sets isCancelled when `run` shuts the socket down. It blocks the program's signals.
+/// A thread that sets isCancelled when `vk-subgroup run` shuts the socket down. It blocks all signals for itself.
 void watchForCancel(int socket) {
     sigset_t all{};
     sigfillset(&all);
@@ -50,7 +50,7 @@ public:
         }
     }
 
-    /// After a cancellation nothing more is sent, so that `run` keeps what was going on when it stopped the program.
+    /// Tells `run` what a thread or queue is doing. It stops after cancellation, so `run` keeps the state at that time.
     void record(const Activity& activity) {
         const std::scoped_lock lock{mutex_};
         if (path_.empty() || isCancelled) return;
@@ -58,13 +58,13 @@ public:
         try {
             deliver(encode({.activity = activity}));
         } catch (const std::system_error&) {
-            return; // The next event reports that `run` cannot be reached.
+            return; // Ignore the error here. Sending the next Event will report that `run` cannot be reached.
         }
     }
 
 private:
-    /// The connection stays open, and so outlasts a change of user. A process connects again if it is a fork, or has
-    /// closed its files. The old descriptor is never closed, since the program may have reused its number.
+    /// Sends bytes to `run` on a connection that stays open, even if the process switches user. It reconnects after a
+    /// fork or a failed send. The old descriptor is never closed, since the program may have reused its number.
     void deliver(std::string_view bytes) {
         if (owner_ == getpid() && sendAll(bytes)) return;
         socket_ = connectTo(path_).release();

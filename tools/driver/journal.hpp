@@ -9,20 +9,20 @@
 #include <stdexcept>
 #include <string>
 
-/// How the driver reports faults, refusals and progress.
+/// How the driver reports faults, unsupported calls and progress to `vk-subgroup run`.
 namespace vksg::driver {
 
-/// Sends the event to `run`, or without one prints each new finding. Any thread may call it.
-/// Throws a Failure if `run` cannot be reached, so that no work goes on that nobody hears of.
+/// Sends the event to `vk-subgroup run` or, if the program was started without it, prints each new finding. It is
+/// thread-safe. Throws a Failure if `run` cannot be reached, so that faults do not go unreported.
 void record(const Event& event);
 
-/// Tells `run` what the calling thread, or else `queue`, is doing from now on. An empty sentence ends the activity.
+/// Tells `vk-subgroup run` what `queue`, or by default the calling thread, is now doing. An empty sentence means idle.
 void recordActivity(const std::string& sentence, VkQueue queue = nullptr);
 
 /// Becomes true when `run` is stopped by its timeout or by a signal. Dispatches then end at once.
 inline std::atomic<bool> isCancelled = false;
 
-/// Ends a Vulkan call with `result`. what() is reported as a fault if the call was invalid, and otherwise as a refusal.
+/// An exception that makes a Vulkan call return `result`. Its message is reported as invalid usage or as unsupported.
 struct Failure : std::runtime_error {
     template <class... Values>
     Failure(VkResult code, fmt::format_string<Values...> message, Values&&... values)

@@ -7,7 +7,7 @@
 namespace vksg::driver {
 namespace {
 
-/// From version 5 on, the loader checks the program's apiVersion. Later ones add nothing that we use.
+/// The loader-driver interface version. From 5 on, the loader checks apiVersion. Later ones add nothing needed here.
 constexpr std::uint32_t interfaceVersion = 5;
 
 /// All of the driver's functions, by name. The table is never destroyed, so it outlives the program's globals.

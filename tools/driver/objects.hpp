@@ -22,8 +22,8 @@
 #include <string>
 #include <vector>
 
-// The objects that several chapters share. Vulkan declares each handle as a pointer to a struct, and leaves the struct
-// to the driver, so a handle needs no cast.
+// The Vulkan objects that several files of the driver share. Vulkan declares each handle as a pointer to a struct, and
+// leaves the struct's definition to the driver, so a handle needs no cast.
 static_assert(VK_USE_64_BIT_PTR_DEFINES == 1);
 
 namespace vksg::driver {
@@ -33,7 +33,7 @@ inline constexpr std::size_t queuesInFamily = 16;
 inline constexpr std::uint32_t maxSets = 32;
 inline constexpr std::uint32_t maxDescriptors = 500000; ///< The least that Vulkan demands with descriptor indexing.
 inline constexpr std::uint32_t maxImageExtent = 16384;
-inline constexpr std::uint32_t maxImageDepth = 2048; ///< This also limits the width and height of a 3D image.
+inline constexpr std::uint32_t maxImageDepth = 2048; ///< The limit on all three dimensions of a 3D image.
 inline constexpr std::uint32_t maxImageLayers = 2048;
 inline constexpr std::uint32_t maxPushConstantBytes = 256;
 inline constexpr std::array<std::uint32_t, 3> maxGroups{INT32_MAX, 65535, 65535};
@@ -50,7 +50,7 @@ struct Dispatchable {
     VK_LOADER_DATA loader{.loaderMagic = ICD_LOADER_MAGIC};
 };
 
-/// Keeps the pages of a VkDeviceMemory mapped.
+/// Shared ownership of a VkDeviceMemory's host memory, which stays mapped while any copy of this pointer exists.
 using Pages = std::shared_ptr<void>;
 
 /// What buffers and images have in common: they are bound to memory, which the program may free before them.
@@ -60,9 +60,9 @@ struct Resource {
     std::shared_ptr<std::weak_ptr<void>> pages = std::make_shared<std::weak_ptr<void>>();
 };
 
-/// Refers to a resource's memory without owning either. Vulkan lets a program destroy what no shader will access.
+/// A weak reference to a buffer's or image's memory. Vulkan lets a program destroy those while a descriptor names them.
 struct WeakPages {
-    /// Gives null if the resource was destroyed, or its memory was freed.
+    /// Returns an owning pointer to the memory, or null if the resource was destroyed or its memory was freed.
     [[nodiscard]] Pages lock() const {
         const auto pages = ofResource.lock();
         return pages ? pages->lock() : nullptr;
@@ -83,7 +83,7 @@ struct Counter {
 struct BoundSet {
     VkDescriptorSet set = nullptr;
     std::vector<std::uint32_t> dynamicOffsets{};
-    std::shared_ptr<const VkDescriptorSet_T> pushed{}; ///< Owns `set` if that was pushed.
+    std::shared_ptr<const VkDescriptorSet_T> pushed{}; ///< Owns `set` if it is a push descriptor set.
 };
 
 /// The pipeline, descriptor sets and push constants that the next dispatch will use.
@@ -113,32 +113,32 @@ struct VkQueue_T : vksg::driver::Dispatchable {
 
 /// A device has no worker thread. Work runs inside the call that submits it, or that signals what it waits for.
 struct VkDevice_T : vksg::driver::Dispatchable {
-    /// Appends `steps` to the queue, and calls advance().
     VkResult submit(VkQueue queue, std::vector<vksg::driver::Step> steps);
     /// Runs the steps of all queues, until each queue is empty or has to wait.
     VkResult advance();
     /// Drops the work that is left. From then on every submission and wait gives VK_ERROR_DEVICE_LOST.
     void lose();
-    /// Makes a change under `state`, and wakes the threads that wait.
+    /// Calls `change` with the mutex `state` locked, and wakes the waiting threads.
     void update(const std::function<void()>& change);
-    /// Waits for `what`, and gives VK_SUCCESS once `condition` holds under `state`, or else VK_TIMEOUT or
-    /// VK_ERROR_DEVICE_LOST. If a command was refused and the device stays idle, it is lost, which ends the wait.
+    /// Waits until `condition` holds with `state` locked, and returns VK_SUCCESS, VK_TIMEOUT or VK_ERROR_DEVICE_LOST.
+    /// `what` names the awaited object in reports. A device that stays idle after a refused command becomes lost.
     VkResult wait(const char* what, std::uint64_t nanoseconds, const std::function<bool()>& condition);
-    /// Drops the private data of an object, whose handle the next object may get.
+    /// Erases the private data of a destroyed object, since a new object may get the same handle.
     void forget(const void* object);
 
     VkPhysicalDevice physical = nullptr;
     std::set<std::string, std::less<>> enabled; ///< The names of the features and extensions that are enabled.
 
-    std::mutex running; ///< This mutex guards the queues, and is held while steps run. Lock it before `state`.
+    std::mutex running; ///< Guards the queues, and is held while their commands run. Lock it before `state`.
     std::array<VkQueue_T, vksg::driver::queueFamilies * vksg::driver::queuesInFamily> queues;
 
-    std::mutex state; ///< Guards what follows, and every counter, query and object name.
+    std::mutex state; ///< Guards the members below, and every fence, event, semaphore, query and debug name.
     std::condition_variable changed;
     std::atomic<bool> lost = false;
-    bool isBusy = false;         ///< A thread is running steps.
-    bool refusedCommand = false; ///< The program may never submit that work, nor signal what it was to signal.
-    std::optional<std::chrono::steady_clock::time_point> stalledSince; ///< The first failed wait since any change.
+    bool isBusy = false;         ///< Whether a thread is executing the queues' commands.
+    bool refusedCommand = false; ///< Whether a command failed, so the program may wait for work that never runs.
+    /// When a wait first found the device idle after a refused command. Any change of the device's state resets it.
+    std::optional<std::chrono::steady_clock::time_point> stalledSince;
     std::set<VkBuffer> addressedBuffers; ///< The buffers whose address the program has taken.
     std::set<VkPrivateDataSlot> slots;
 };
@@ -157,11 +157,11 @@ struct VkFence_T : vksg::driver::Counter {};
 struct VkEvent_T : vksg::driver::Counter {};
 struct VkSemaphore_T : vksg::driver::Counter {
     bool isTimeline = false;
-    std::optional<std::uint64_t> lastRead{}; ///< What vkGetSemaphoreCounterValue gave last.
+    std::optional<std::uint64_t> lastRead{}; ///< The value that vkGetSemaphoreCounterValue last returned.
 };
 
 struct VkCommandBuffer_T : vksg::driver::Dispatchable {
-    /// Records a command that never waits.
+    /// Records a command that always completes at once, unlike a wait for an event.
     void add(auto command) {
         steps.emplace_back([command = std::move(command)] {
             command();

@@ -5,13 +5,13 @@
 
 namespace vksg::driver {
 
-/// The code of a module, which its pipelines share.
+/// The SPIR-V of a shader module, shared by the pipelines that are created from it.
 class Code {
 public:
     explicit Code(std::span<const std::uint32_t> spirv);
 
-    /// Validates the module on first use, since most modules are for other stages or are never used.
-    /// Any thread may call it. Throws sim::Refusal.
+    /// Returns the module as the simulator loads it. It is validated on first use, since most modules are for other
+    /// stages or are never used. Any thread may call this. Throws sim::Refusal.
     sim::Shader shader();
 
     const std::vector<std::uint32_t> words;
@@ -22,7 +22,7 @@ private:
     std::optional<sim::Shader> shader_;
 };
 
-/// The best score and the findings among the dispatches of a stage that have been sent to `run --save`.
+/// What a pipeline has already sent to `run --save`: its dispatches' highest score, and the hashes of their findings.
 struct Sent {
     std::uint64_t score = 0;
     std::set<std::uint64_t> findings{};
@@ -42,10 +42,10 @@ struct ComputeStage {
     Sent leftOut{};
 };
 
-/// Copies all that a dispatch is about to read, or says why it cannot be saved. The caller sets Capture::name.
+/// Copies a dispatch's inputs for `run --save`, or says why it cannot be saved. The caller sets Capture::name.
 Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch);
 
-/// Runs a dispatch and records what it shows. Gives false if it did not finish.
+/// Runs a dispatch on the simulator and reports its faults. Returns false if the dispatch did not finish.
 bool execute(ComputeStage& stage, const std::string& name, const sim::Dispatch& dispatch);
 
 } // namespace vksg::driver

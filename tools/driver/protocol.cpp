@@ -15,7 +15,7 @@
 namespace vksg::driver {
 namespace {
 
-// On the wire, a number is its bytes, a container is its size and its items, and a struct is these members in order.
+// A number is sent as its bytes, a container as its size and items, and a struct as the members that membersOf() lists.
 
 template <class Value, class Struct>
 concept Is = std::is_same_v<std::remove_const_t<Value>, Struct>;
@@ -77,7 +77,7 @@ Value take(std::string_view& wire) {
     return value;
 }
 
-/// Binds or connects a socket. An address holds only 107 characters, so the folder is named through /proc/self/fd.
+/// Binds or connects a Unix socket. Its path is limited to 107 characters, so the folder is named via /proc/self/fd.
 File socketAt(const std::filesystem::path& path, int (*attach)(int, const sockaddr*, socklen_t)) {
     const File folder{checked(open(path.parent_path().c_str(), O_PATH | O_CLOEXEC))};
     sockaddr_un address{.sun_family = AF_UNIX};

@@ -17,13 +17,13 @@
 /// The messages between `vk-subgroup run` and the driver. Both come from one build, so nothing here is a stored format.
 namespace vksg::driver {
 
-/// The environment variable that names a reference device or a size. ":WIDTH" may follow, for where the size can vary.
+/// The environment variable that selects the simulated device: "amdGcn", a subgroup size ("64") or both ("intelUhd:8").
 inline constexpr const char* deviceVariable = "VK_SUBGROUP_DEVICE";
 /// The environment variable for --max-steps: how many steps one workgroup may take before it counts as endless.
 inline constexpr const char* stepLimitVariable = "VK_SUBGROUP_MAX_STEPS";
 /// The environment variable with the path of the socket for events. Without it, findings go to standard error.
 inline constexpr const char* reportVariable = "VK_SUBGROUP_REPORT";
-/// If this variable is set, events carry the inputs of dispatches.
+/// If this environment variable is set, the driver sends copies of dispatches' inputs for `run --save`.
 inline constexpr const char* saveVariable = "VK_SUBGROUP_SAVE";
 
 /// The most bytes that the module and the inputs of one saved dispatch may have in all.
@@ -31,9 +31,9 @@ inline constexpr std::uint64_t maxCaptureBytes = std::uint64_t{64} << 20U;
 
 /// One input of a dispatch, in the terms of a manifest's `verify` table.
 struct Input {
-    std::string key;    ///< The key in that table, such as "buffer".
-    std::string name{}; ///< A binding such as "0.1", if the key holds a table.
-    std::string text{}; ///< The value. If there is a file, its name is appended to this.
+    std::string key;    ///< The key in the manifest's `verify` table, such as "buffer".
+    std::string name{}; ///< The binding, such as "0.1", if `key` has a value for each binding.
+    std::string text{}; ///< The value in the manifest. If the input has a file, the file's name is appended.
     std::string file{}; ///< The contents of the input's file, or empty if it has none.
 
     friend bool operator==(const Input&, const Input&) = default;
@@ -48,29 +48,29 @@ struct ConstantBits {
 struct Capture {
     std::uint64_t pipeline = 0; ///< A hash of the pipeline's code, constants and flags, equal in every process.
     std::string name{};         ///< The pipeline's debug name, or else one made from its module.
-    std::string whyLeftOut{};   ///< Why the dispatch cannot be saved. If there is a reason, no member below is set.
+    std::string whyLeftOut{};   ///< Why the dispatch cannot be saved. If not empty, its inputs are not copied.
 
     std::string spirv{};
     std::string entry{};
     std::vector<ConstantBits> constants{};
     SizeSet widths{};        ///< The subgroup sizes that the driver could have chosen.
     SizeSet width{};         ///< The one subgroup size that the driver chose.
-    bool mayBeShort = false; ///< At some of `widths`, fewer lanes run than gl_SubgroupSize says.
-    bool full = false;       ///< At each of `widths`, every subgroup is full.
+    bool mayBeShort = false; ///< Whether a subgroup may run fewer lanes than gl_SubgroupSize says.
+    bool full = false;       ///< Whether every subgroup is full, at every size that the driver could choose.
     std::array<std::uint32_t, 3> groups{};
     std::vector<std::string> flags{}; ///< The keys of the manifest's `verify` table that are to be true.
     std::vector<Input> inputs{};
-    std::uint64_t stepLimit = 0; ///< The value for `verify --max-steps`, or 0 if its default is ample.
+    std::uint64_t stepLimit = 0; ///< The value to pass to `verify --max-steps`, or 0 if the default is enough.
     std::uint64_t score = 0;     ///< Of two dispatches without a fault, the one with the higher score is saved.
 };
 
 /// How far a process has come in setting up Vulkan, in order.
 enum class Progress : std::uint8_t { eNone, eLoaded, eInstance, eDevice };
 
-/// What a thread or a queue is now doing, so that a run which is stopped can name the shader or the wait.
+/// What a thread or a queue is now doing, so that if the program is stopped, the report can say where it was.
 struct Activity {
-    std::uint64_t owner = 0; ///< Identifies the thread or the queue in its process. 0 means that nothing has changed.
-    std::string sentence{};  ///< Empty when the activity has ended.
+    std::uint64_t owner = 0; ///< Identifies the thread or queue, or is 0 if the event reports no activity.
+    std::string sentence{};  ///< A description of the activity for the user, or empty when it has ended.
 };
 
 /// One message from the driver to `run`. Each is sent as it happens, so that a crash loses nothing.
@@ -78,7 +78,7 @@ struct Event {
     Progress progress = Progress::eNone;
     std::uint64_t dispatches = 0;
     SizeSet widths{};      ///< The subgroup sizes that the driver could have chosen.
-    bool lostWork = false; ///< The device is lost, with commands that did not run.
+    bool lostWork = false; ///< Whether the device was lost before all submitted commands had run.
     std::vector<tools::Finding> findings{};
     std::optional<Capture> capture{};
     Activity activity{};
@@ -86,10 +86,10 @@ struct Event {
 
 std::string encode(const Event& event);
 
-/// Takes the first event off `bytes`, if all of it has arrived. Throws if they are not what encode() gives.
+/// Removes and returns the first event in `bytes`, or nothing if it is incomplete. Throws if the bytes are malformed.
 std::optional<Event> decode(std::string_view& bytes);
 
-/// Owns a file descriptor, if it is not negative.
+/// Owns a file descriptor and closes it on destruction. A negative descriptor means that there is none.
 class File {
 public:
     explicit File(int descriptor = -1) : descriptor_(descriptor) {}

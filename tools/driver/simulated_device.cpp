@@ -29,14 +29,14 @@ std::optional<SubgroupSize> sizeNamed(std::string_view text) {
     return std::nullopt;
 }
 
-/// A desktop GPU of no vendor that runs only `size`.
+/// Makes a generic desktop GPU, with no vendor ID, whose only subgroup size is `size`.
 SimulatedDevice deviceOfSize(SubgroupSize size) {
     Capabilities device = devices::nvidia.capabilities;
     device.vendorID = device.driverID = 0;
     device.subgroupSize = device.minSubgroupSize = device.maxSubgroupSize = size.value();
     device.maxComputeWorkgroupSubgroups = device.compute.invocations / size.value();
     device.compute.size.fill(device.compute.invocations);
-    if (size.value() < 4) { // Vulkan ties these features to subgroups of at least 4.
+    if (size.value() < 4) { // Vulkan allows these features only with subgroups of at least 4.
         device.supportedOperations &= ~VkSubgroupFeatureFlags{VK_SUBGROUP_FEATURE_QUAD_BIT};
         device.quadOperationsInAllStages = false;
         device.features.set(Feature::eShaderSubgroupUniformControlFlow, false);
@@ -54,7 +54,7 @@ std::optional<SimulatedDevice> deviceNamed(std::string_view name) {
                            conformanceOf(found->id)};
 }
 
-/// Drops the widths at which the workgroup would exceed maxComputeWorkgroupSubgroups, since no driver chooses those.
+/// Drops the subgroup sizes at which the workgroup would exceed maxComputeWorkgroupSubgroups, as real drivers do.
 SizeSet wideEnough(SizeSet sizes, const Capabilities& device, const Workgroup& workgroup) {
     const std::uint64_t invocations = std::uint64_t{workgroup[0]} * workgroup[1] * workgroup[2];
     const std::uint64_t most = device.maxComputeWorkgroupSubgroups;

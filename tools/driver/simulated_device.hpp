@@ -18,10 +18,10 @@ struct SimulatedDevice {
     VkConformanceVersion conformance;
 };
 
-/// Reads "amdGcn", "intelUhd:8" or "64". Empty if there is no such device, or it has no such width.
+/// Parses a device name ("amdGcn"), a subgroup size ("64") or both ("intelUhd:8"). Empty if there is no such device.
 std::optional<SimulatedDevice> findSimulatedDevice(std::string_view text);
 
-/// Whether the device's report has the feature or extension that Vulkan calls `name`.
+/// Whether the imitated GPU has the feature or extension that Vulkan calls `name`.
 inline bool reports(const Capabilities& device, std::string_view name) {
     for (const Feature feature : device.features) {
         if (toString(feature) == name) return true;
@@ -32,11 +32,11 @@ inline bool reports(const Capabilities& device, std::string_view name) {
 struct Subgroups {
     SizeSet widths; ///< The subgroup sizes that the driver may choose for the stage.
     sim::Behaviour behaviour;
-    bool mayBeShort; ///< At some width, fewer lanes run than gl_SubgroupSize says.
-    bool full;       ///< At each of the widths, every subgroup is full.
+    bool mayBeShort; ///< Whether a subgroup may run fewer lanes than gl_SubgroupSize says.
+    bool full;       ///< Whether every subgroup is full, at every size that the driver may choose.
 };
 
-/// An invalid stage runs too, as on real drivers: at the size that it requires if there is one, or else the default.
+/// Chooses a stage's subgroups. Like real drivers it accepts an invalid stage, using its required or the default size.
 Subgroups subgroupsOf(const SimulatedDevice& device, std::uint32_t spirv, const Workgroup& workgroup,
                       const Controls& controls);
 

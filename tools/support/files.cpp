@@ -56,7 +56,7 @@ std::string readFile(const std::string& path) {
 
 void writeFile(const std::string& path, const std::string& bytes) {
 #ifdef SIGXFSZ
-    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)); // A limit on the size of files is then an error like a full disk.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)); // Exceeding the file size limit then fails the write.
 #endif
     fs::path temporary;
     try {

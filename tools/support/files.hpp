@@ -7,7 +7,7 @@
 
 namespace tools {
 
-/// Ends the program with exit code 2 and one line that names the file or option, then the cause.
+/// An error in the user's input. The program prints the file or option and the cause on one line, and exits with 2.
 struct BadInput : std::runtime_error {
     BadInput(std::string_view subject, std::string_view cause)
         : std::runtime_error(std::string{subject}.append(": ").append(cause)) {}

@@ -11,7 +11,7 @@
 
 namespace tools {
 
-/// Empty unless all of `text` is a number that fits.
+/// Parses an integer. The result is empty unless all of `text` is a number that fits in `Number`.
 template <std::integral Number>
 std::optional<Number> parseInteger(std::string_view text, int base = 10) {
     Number number{};

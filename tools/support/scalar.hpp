@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-/// The values of constants and of the members of buffers, as users write them.
+/// Parses and formats the scalar values that users write for specialization constants and buffer members.
 namespace tools {
 
 struct ScalarType {
@@ -26,7 +26,7 @@ std::string describe(ScalarType type);
 
 std::int64_t signedValue(std::uint64_t bits, std::uint32_t bytes);
 double floatValue(std::uint64_t bits, std::uint32_t bytes);
-/// The bits of the float of that size which is nearest to `value`.
+/// Rounds `value` to the nearest floating-point number of `bytes` bytes, and returns that number's bits.
 std::uint64_t floatBits(double value, std::uint32_t bytes);
 
 } // namespace tools

@@ -43,7 +43,7 @@ bool isInvisible(std::uint32_t code) {
 
 bool showsColour() {
 #ifdef _WIN32
-    return false; // The Windows console takes escape sequences only on request.
+    return false; // The Windows console interprets colour escape sequences only if a program enables them.
 #else
     return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
 #endif
@@ -115,7 +115,7 @@ std::string pad(std::string text, std::size_t width) {
 }
 
 std::string tabulate(const std::vector<std::vector<std::string>>& rows) {
-    constexpr std::size_t widest = 48; // A longer cell pushes the rest of its own row aside.
+    constexpr std::size_t widest = 48; // The widest column. A longer cell shifts only the rest of its own row.
     std::vector<std::size_t> widths;
     for (const std::vector<std::string>& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-/// Text for a terminal.
+/// Functions that format text for a terminal.
 namespace tools {
 
 inline constexpr std::size_t screenWidth = 100;
@@ -25,7 +25,6 @@ std::string someOf(std::span<const std::string_view> names, std::size_t room);
 /// Breaks `text` into lines that fit the screen. It starts at column `indent`, and later lines are indented as far.
 std::string wrap(std::string_view text, std::size_t indent);
 
-/// Removes the spaces and tabs at both ends.
 std::string_view trim(std::string_view text);
 
 /// A number and its noun, as in "1 device" or "2 devices".

@@ -16,7 +16,7 @@ Json describe(const Verdict& verdict) {
     return object;
 }
 
-/// Puts each line together from the members of a shader, a device and a verdict, which are each written out once.
+/// Prints a JSON object for each shader and device. The parts that these objects share are serialized only once.
 class JsonReport : public CheckReport {
 public:
     JsonReport(const Fleet& fleet, bool withExcuses) : fleet_(fleet), withExcuses_(withExcuses) {
@@ -53,7 +53,7 @@ public:
     }
 
 private:
-    /// The object's members as text to append to another object's: after a comma, and without the braces.
+    /// Serializes an object's members with a leading comma and no braces, so that they can be added to another object.
     static std::string membersOf(const Json& object) {
         std::string text = dump(object);
         text.front() = ',';

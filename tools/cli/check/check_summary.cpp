@@ -11,13 +11,13 @@ namespace {
 /// The failures of all shaders that break one rule.
 struct Cause {
     std::vector<std::string_view> shaders;
-    std::vector<bool> devices; ///< For each device of the fleet, whether the rule fails there.
-    Failure example;           ///< The message that one shader gets from the most devices.
+    std::vector<bool> devices; ///< For each device being checked, whether a shader breaks the rule there.
+    Failure example;           ///< The failure to show: the one that a single shader gets on the most devices.
     std::string exampleOf;
     std::size_t exampleDevices = 0;
 };
 
-/// The folder that all of the subjects' names begin with, with its last separator. Empty if there is none.
+/// The folder that all of the shaders' paths begin with, including its last separator. Empty if there is none.
 std::string_view commonFolder(std::span<const Subject> subjects) {
     std::string_view common = subjects.front().name;
     for (const Subject& subject : subjects) common = {common.begin(), std::ranges::mismatch(common, subject.name).in1};
@@ -84,7 +84,8 @@ private:
     }
 
     void addCauses(const Reach& reach) {
-        std::vector<std::vector<std::size_t>> failing(reach.verdicts.size()); // Devices, by their kind.
+        // The failing devices, grouped so that identical devices share a list.
+        std::vector<std::vector<std::size_t>> failing(reach.verdicts.size());
         for (std::size_t device = 0; device < fleet_.devices.size(); ++device) {
             if (reach.failsOn(device)) failing[fleet_.kindOf[device]].push_back(device);
         }

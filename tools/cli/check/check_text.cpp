@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::size_t detailIndent = 4;
 
-/// Indices of devices.
+/// A group of devices, as indices into the list of devices being checked.
 using Group = std::vector<std::size_t>;
 
-/// Splits a group into parts whose devices have equal keys, with the largest part first.
+/// Splits a group of devices into parts for which `keyOf` gives equal values, with the largest part first.
 std::vector<Group> split(const Group& group, const auto& keyOf) {
     std::map<decltype(keyOf(std::size_t{})), std::size_t> places;
     std::vector<Group> parts;
@@ -69,7 +69,7 @@ private:
         return "  " + paint(colour, label) + wrap(label + " " + printable(text), detailIndent).substr(label.size());
     }
 
-    /// One line with as many names as fit, and then `remark`.
+    /// Formats one line with as many of the group's device names as fit, followed by `remark`.
     [[nodiscard]] std::string names(const Group& group, const std::string& remark = "") const {
         std::vector<std::string_view> labels;
         for (const std::size_t device : group) labels.emplace_back(reach_.fleet.devices[device].label);

@@ -29,7 +29,7 @@ struct CheckOptions {
     }
 };
 
-/// Reads a shader. If that fails, the subject gets the error message, with `context` before it.
+/// Reads a shader file. On failure, the result's `problem` holds `context` followed by the error message.
 Subject readSubject(const std::string& name, const std::string& path, const Claim& claim,
                     const std::string& context = "") {
     Subject subject{name};
@@ -64,7 +64,7 @@ Exit report(std::span<const Subject> subjects, const Fleet& fleet, const CheckOp
         output->add(reach);
         exit = std::max(exit, passedIf(reach.countFailures() == 0));
     }
-    // An exception was made for the manifest's own devices, so others cannot show it to be needless.
+    // An `except` list applies to the manifest's own devices, so it is reported as unneeded only if those are checked.
     const bool ownDevices = !options.fleet.namesDevices() && !options.fleet.minVulkan;
     output->finish(ownDevices ? coverage.needlessExceptions() : std::vector<std::string>{});
     return exit;

@@ -61,7 +61,7 @@ Reach Coverage::reach(std::size_t subject) const {
     if (const auto& candidate = reach.subject.candidate) reach.verdicts = judgeKinds(*candidate);
     reach.excuses.resize(fleet_.devices.size());
     for (std::size_t device = 0; device < fleet_.devices.size(); ++device) {
-        // A program would choose a shader that claims nothing, and never come to its fallback.
+        // A shader with no declared subgroup sizes is never excused: a program would choose it, and not its fallback.
         const auto* failure = std::get_if<Failure>(&reach.on(device));
         if (failure == nullptr || failure->code == noClaimCode) continue;
         const auto hasNoShader = [&](std::size_t first) { return excuseOfChain(first, device) == Excuse::eNone; };

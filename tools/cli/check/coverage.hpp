@@ -12,25 +12,25 @@
 
 namespace tools {
 
-/// One shader of a check.
+/// One of the shaders that `vk-subgroup check` was asked to check.
 struct Subject {
     std::string name;
     std::optional<Candidate> candidate{};  ///< Empty if the shader cannot be read.
-    std::string problem{};                 ///< Why the shader cannot be read.
-    std::optional<std::size_t> fallback{}; ///< The index of the shader's fallback. Fallbacks form no cycle.
+    std::string problem{};                 ///< The error message, if the shader cannot be read.
+    std::optional<std::size_t> fallback{}; ///< The index of the shader to use where this one fails. Never cyclic.
     std::vector<std::string> except{};     ///< The names of the devices on which the shader may fail.
 };
 
-/// Why a shader's failure on a device does not fail the check.
+/// The reason, if any, why a shader's failure on a device is tolerated by `vk-subgroup check`.
 enum class Excuse : std::uint8_t { eNone, eFallback, eException, eNotNeeded };
 
-/// The verdicts of all devices on one shader.
+/// The result of checking one shader against every selected device.
 struct Reach {
     const Subject& subject;
     const Fleet& fleet;
     bool isFallback = false;
-    std::vector<Verdict> verdicts{}; ///< One for each kind of device in the fleet.
-    std::vector<Excuse> excuses{};   ///< One for each device in the fleet.
+    std::vector<Verdict> verdicts{}; ///< One verdict for each set of devices that differ only in name.
+    std::vector<Excuse> excuses{};   ///< For each device, why a failure there is tolerated, if it is.
 
     [[nodiscard]] const Verdict& on(std::size_t device) const { return verdicts[fleet.kindOf[device]]; }
     [[nodiscard]] bool failsOn(std::size_t device) const {
@@ -40,15 +40,15 @@ struct Reach {
     [[nodiscard]] std::size_t countFailures() const;
 };
 
-/// Judges shaders together with their fallbacks and exceptions. Its arguments must outlive it.
+/// Checks shaders against devices, allowing for fallback shaders and `except` lists. Its arguments must outlive it.
 class Coverage {
 public:
     Coverage(std::span<const Subject> subjects, const Fleet& fleet);
 
-    /// Judges one subject, which must have a candidate, on every device.
+    /// Checks the shader with index `subject` against every device. That shader must have been read successfully.
     [[nodiscard]] Reach reach(std::size_t subject) const;
 
-    /// A sentence for each exception without which the check would end the same.
+    /// Returns a message for each entry of a shader's `except` list that could be removed without failing the check.
     [[nodiscard]] std::vector<std::string> needlessExceptions() const;
 
 private:
@@ -58,8 +58,10 @@ private:
 
     std::span<const Subject> subjects_;
     const Fleet& fleet_;
-    std::vector<std::vector<std::size_t>> firsts_; // For each subject, the first shaders of the chains that it is in.
-    std::vector<std::vector<bool>> passes_; // By subject and kind of device. Empty without fallback or exception.
+    // For each shader, the index of the first shader of each fallback chain that contains it.
+    std::vector<std::vector<std::size_t>> firsts_;
+    // Whether each shader passes on each distinct device. Filled only for shaders in a fallback chain or with `except`.
+    std::vector<std::vector<bool>> passes_;
 };
 
 } // namespace tools

@@ -23,7 +23,7 @@ void assumeWorst(Capabilities& device, const Fact& fact) {
     if (fact.name == smallestSize || fact.name == largestSize) device.requiredSubgroupSizeStages = 0;
 }
 
-/// The device's capabilities with its missing facts at their best. A missing size has no best value, so each is tried.
+/// Lists the most favourable capabilities that the device could have. Each value of an unknown subgroup size is tried.
 std::vector<Capabilities> bestCases(const Device& device) {
     std::vector<Capabilities> cases{device.capabilities};
     if (!device.lacks(defaultSize) && !device.lacks(smallestSize) && !device.lacks(largestSize)) return cases;
@@ -63,7 +63,7 @@ Failure unknown(std::span<const std::string_view> needed) {
                 ", which the device's description leaves open. Check against the device's own `vulkaninfo --json`."};
 }
 
-/// The missing facts that must have their value in `passing` for the pipeline to pass.
+/// Names the device's unknown properties that must have their value in `passing` for the pipeline to be accepted.
 std::vector<std::string_view> neededFacts(const Device& device, Capabilities passing, const Pipeline& pipeline) {
     std::vector<std::string_view> needed;
     for (const Fact* fact : device.missing) {
@@ -92,7 +92,7 @@ Verdict decide(const Device& device, const Candidate& candidate) {
     for (const Capabilities& best : bestCases(device)) {
         if (choose(best, pipeline)) return unknown(neededFacts(device, best, pipeline));
     }
-    // An error that remains in the best case is certain, but only what works in the worst case can be recommended.
+    // Report the error that remains if unknown properties are favourable, but suggest only what works if they are not.
     vksg::Error error = choose(device.capabilities, pipeline).error();
     if (device.lacks(error.limit)) return unknown({&error.limit, 1});
     error.workingSizes = certain.error().workingSizes;
@@ -109,7 +109,7 @@ std::optional<Pipeline> widen(const ShaderFile& file, Claim claim, const vksg::S
     try {
         return makePipeline(file, claim);
     } catch (const BadInput&) {
-        return std::nullopt; // The shader takes no such value, so there is none to suggest.
+        return std::nullopt; // The shader does not accept 128 for this constant, so nothing is suggested.
     }
 }
 
@@ -120,7 +120,7 @@ Candidate::Candidate(const ShaderFile& file, const Claim& claim)
 
 Verdict judge(const Device& device, const Candidate& candidate) {
     Verdict verdict = decide(device, candidate);
-    // The library also rejects a missing claim, but its message names a verb that has no option here.
+    // The library's own message for undeclared subgroup sizes names a C++ call, so name the options instead.
     const Failure* const failure = std::get_if<Failure>(&verdict);
     if (failure == nullptr ? !candidate.lacksClaim() : failure->code != noClaimCode) return verdict;
     return Failure{.code = noClaimCode,

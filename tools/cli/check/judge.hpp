@@ -13,11 +13,11 @@ namespace tools {
 
 /// A shader, ready to be checked against devices. It keeps the shader's code only for emulation.
 struct Candidate {
-    /// Throws as makePipeline() does.
+    /// Throws BadInput if makePipeline() rejects the shader or the options in `claim`.
     Candidate(const ShaderFile& file, const Claim& claim);
 
     Pipeline pipeline;
-    /// If local_size_x is 1 only because no value was given for its constant: the pipeline with a usual value.
+    /// The pipeline with local_size_x set to 128, if it is a specialization constant left at a default of 1.
     std::optional<Pipeline> widened;
 
     /// Whether the shader uses subgroups, and nothing says at which sizes it is right.
@@ -32,10 +32,10 @@ inline bool passes(const Verdict& verdict) { return std::holds_alternative<vksg:
 
 inline constexpr std::string_view noClaimCode = "no-size-claimed";
 
-/// Gives a plan or a rejection if that holds for all values of the device's missing facts, and otherwise "unknown".
+/// Checks a shader on a device. The verdict is "unknown" if it depends on a property that the device's file omits.
 Verdict judge(const Device& device, const Candidate& candidate);
 
-/// The SPIR-V that would run, for an emulable pipeline that judge() passes on the device.
+/// Returns the SPIR-V that would run on the device, for a request that allows emulation and that judge() has accepted.
 vksg::Module codeFor(const Device& device, const vksg::Module& code, const vksg::Request& request);
 
 } // namespace tools

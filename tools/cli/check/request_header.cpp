@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::string_view banner = "// Written by `vk-subgroup check` from a manifest.";
 
-/// C++20's keywords, the namespaces that the header uses, and the macros in lower case that compilers define.
+/// Names that generated code must not define: C++20's keywords, the namespaces it uses, and lower-case macros.
 constexpr std::string_view reserved =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t char8_t class "
     "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype "
@@ -91,7 +91,7 @@ std::string requestCode(const vksg::Request& request) {
     if (terms.full) code += ".fullSubgroups()";
     if (terms.guardedClusters) code += ".guardedClusters()";
     for (const vksg::Constant& constant : request.constants()) {
-        // A constant has the type eBytes only if the shader lacks it.
+        // Skip the specialization constants that the shader does not declare, which are the ones of type eBytes.
         if (constant.type != vksg::Constant::Type::eBytes) code += constantCode(constant);
     }
     const std::string entry = stringLiteral(request.entryName());

@@ -28,7 +28,7 @@ struct ExactSize {
     std::uint32_t largestWorkgroup; ///< The largest X of a workgroup of X x 1 x 1, or 0 if the stage has no workgroups.
 };
 
-/// The sizes that a SPIR-V 1.3 shader of `stage` can be given.
+/// Lists the exact subgroup sizes that the device can guarantee to a SPIR-V 1.3 shader of `stage`.
 std::vector<ExactSize> exactSizes(const vksg::Capabilities& device, std::uint32_t stage) {
     const vksg::EnabledCapabilities caps = vksg::assumeEnabled(device);
     const vksg::Shader shader{.stage = static_cast<VkShaderStageFlagBits>(stage),
@@ -159,7 +159,6 @@ Json jsonOf(const Probe& probe) {
     return object;
 }
 
-/// Prints a paragraph, or an element of a JSON array, for each Device or Probe.
 void printAll(const auto& subjects, bool json) {
     Json list = Json::array();
     std::string text;

@@ -20,7 +20,7 @@
 namespace tools::runner {
 namespace {
 
-/// Quotes text for TOML. JSON's quoting serves, if it writes no escaped surrogates and DEL is escaped too.
+/// Quotes text as a TOML string. JSON's quoting is valid TOML, provided that non-ASCII stays raw and DEL is escaped.
 std::string stringOf(std::string_view text) {
     std::string quoted;
     for (const char letter : Json(text).dump(-1, ' ', false, Json::error_handler_t::replace))
@@ -56,7 +56,7 @@ std::string constantText(std::uint64_t bits, const vksg::SpecConstant& type) {
     return fmt::format("\"{:#x}\"", bits);
 }
 
-/// The entry's `spec` table. It leaves out the ids that the module lacks, which Vulkan ignores and a manifest refuses.
+/// Writes the specialization constants for a manifest entry. It omits ids that the shader lacks, as a manifest must.
 std::string constantsText(const Case& saved) {
     std::vector<std::uint32_t> words(saved.spirv->size() / sizeof(std::uint32_t));
     std::memcpy(words.data(), saved.spirv->data(), words.size() * sizeof(std::uint32_t));
@@ -69,7 +69,7 @@ std::string constantsText(const Case& saved) {
     return pairs.empty() ? "" : fmt::format("spec = {{ {} }}\n", fmt::join(pairs, ", "));
 }
 
-/// The entry's `reference`: a size at which the command passed. There is none if it passed at all of several sizes.
+/// Writes `verify.reference`, a subgroup size at which the program passed. Omitted if none or all of several passed.
 std::string referenceText(const Case& saved) {
     const vksg::SizeSet claimed = saved.capture.widths;
     const vksg::SizeSet passed = saved.passedWidths & claimed;
@@ -77,7 +77,7 @@ std::string referenceText(const Case& saved) {
     return fmt::format("verify.reference = {}\n", passed.nearest(32).value());
 }
 
-/// The text of a manifest with an entry for each case, and the files that it names.
+/// Builds the manifest of `run --save`, with an entry for each saved dispatch, and collects the files that it names.
 class CaseManifest {
 public:
     void add(const Case& saved) {
@@ -107,7 +107,7 @@ public:
     std::map<std::string, Blob> files;
 
 private:
-    /// An input below this size is never shared with another entry, so that it can be edited by itself.
+    /// An input file below this many bytes is not shared between manifest entries, so it can be edited by itself.
     static constexpr std::size_t smallFile = 4096;
 
     void addInput(const std::string& entry, const vksg::driver::Input& input, const Blob& file) {
@@ -118,13 +118,13 @@ private:
             file ? fileOf(file->size() < smallFile ? std::make_shared<std::string>(*file) : file, fileName) : "");
     }
 
-    /// The file name of a case's module. It names no device, since the entries of several devices share the file.
+    /// The name of a saved dispatch's SPIR-V file. It has no device name, since several devices may share the file.
     std::string moduleOf(const Case& saved) {
         const bool isNew = !nameOfFile_.contains(saved.spirv);
         return fileOf(saved.spirv, isNew ? newName(identifierOf(saved.capture.name)) + ".spv" : "");
     }
 
-    /// Makes a name unique by a number. Case is ignored, as some file systems ignore it.
+    /// Makes a name unique by appending a number. Names are compared ignoring case, as some file systems do.
     std::string newName(const std::string& wanted) {
         std::string name = wanted;
         for (std::size_t& copies = copiesOfName_[upperCase(wanted)]; !names_.insert(upperCase(name)).second;)
@@ -132,7 +132,7 @@ private:
         return name;
     }
 
-    /// Equal files are written once, under the name of the first.
+    /// Adds a file named `wanted` and returns its name. If the same Blob was added before, its first name is returned.
     std::string fileOf(const Blob& bytes, const std::string& wanted) {
         const auto [known, isNew] = nameOfFile_.emplace(bytes, wanted);
         if (isNew) files[wanted] = bytes;

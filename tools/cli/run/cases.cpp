@@ -11,7 +11,7 @@
 namespace tools::runner {
 namespace {
 
-/// Of two dispatches with a fault, the first stays, since the later one may have only inherited it.
+/// Whether to save dispatch `next` instead of `old`. The first with a fault stays, as it may have caused later faults.
 bool isBetter(const Case& next, const Case& old) {
     if (!old.faults.empty()) return false;
     return !next.faults.empty() || next.capture.score > old.capture.score;
@@ -22,7 +22,7 @@ bool isSameDispatch(const Case& one, const Case& other) {
         return std::tie(x.capture.pipeline, x.capture.mayBeShort, x.capture.full, x.capture.groups, x.capture.flags,
                         x.capture.inputs, x.files);
     };
-    // Cases with short subgroups merge only if their sizes match, since another device's sizes may never be short.
+    // If a subgroup may run fewer lanes than gl_SubgroupSize, the sizes must match too, since other sizes may not.
     return facts(one) == facts(other) && (!one.capture.mayBeShort || one.capture.widths == other.capture.widths);
 }
 
@@ -77,7 +77,7 @@ void Cases::offer(vksg::driver::Event event, const std::string& device) {
         next.spirv = share(std::exchange(next.capture.spirv, {}));
         for (vksg::driver::Input& input : next.capture.inputs)
             next.files.push_back(share(std::exchange(input.file, {})));
-        // The last quarter of the limit is reserved for dispatches with a fault.
+        // The last quarter of maxSavedBytes is reserved for dispatches with a fault.
         if (*held_ > (hasFault ? maxSavedBytes : maxSavedBytes / 4 * 3))
             whyLeftOut = fmt::format("there is no more room within the limit of {} MiB", maxSavedBytes >> 20U);
     }

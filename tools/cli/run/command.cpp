@@ -55,7 +55,7 @@ std::vector<Target> targetsOf(const RunOptions& options) {
     const auto add = [&](const Target& target) {
         if (std::ranges::count(targets, target) == 0) targets.push_back(target);
     };
-    // Between them, these devices run subgroups of 32, 64 and 128 lanes, and short ones of 8 and 16.
+    // The default devices cover subgroups of 32, 64 and 128 lanes, and of 8 and 16 with a larger gl_SubgroupSize.
     const std::vector<std::string> defaults{"nvidia,amdGcn,intelUhd,adrenoTurnip"};
     for (const std::string& list : options.devices.empty() && options.sizes.empty() ? defaults : options.devices) {
         std::istringstream names{list + ','};
@@ -80,7 +80,7 @@ Waivers waiversOf(const RunOptions& options) {
     return {options.allowed, options.strict, kinds};
 }
 
-/// What all runs of the command have in common.
+/// Builds the command line and the settings that all runs of the user's program share.
 Launch launchOf(const RunOptions& options) {
     if (options.command.empty()) throw BadInput{"No command", "Put the program and its arguments after --."};
     Launch launch{options.command, {}, !options.json};
@@ -105,7 +105,7 @@ Run runOnce(Run run, Launch launch, const Waivers& waivers, Cases& cases) {
     std::cerr << "vk-subgroup: running as " << run.name() << '\n';
     const std::string device = Run{run.device}.label();
     run.ending = runOnDriver(launch, [&](vksg::driver::Event event) {
-        // A refusal is printed at once, since it explains the errors or the silence that follow.
+        // Print at once what the driver refused to do, since that explains why the program then fails or hangs.
         for (const Finding& finding : run.add(event, waivers)) {
             if (finding.kind == refusedKind) std::cerr << "vk-subgroup: " + findingText(finding, Severity::eRefusal);
         }
@@ -115,7 +115,7 @@ Run runOnce(Run run, Launch launch, const Waivers& waivers, Cases& cases) {
     return run;
 }
 
-/// The first run on a device shows which widths its driver could have chosen, and each gets a run of its own.
+/// Runs the program on each device at its default subgroup size, then at every other size that the driver could choose.
 std::vector<Run> runAll(const std::vector<Target>& targets, const Launch& launch, const Waivers& waivers,
                         Cases& cases) {
     std::vector<Run> runs;
@@ -147,7 +147,7 @@ Exit run(const RunOptions& options) {
     try {
         if (options.save) results.saved = writeFolder(*options.save, cases);
     } catch (const BadInput&) {
-        print(); // A full disk must not cost the report.
+        print(); // The report is printed even if saving failed, for example on a full disk.
         throw;
     }
     print();

@@ -27,7 +27,7 @@ Inbox::Inbox(Reader reader) : reader_(std::move(reader)) {
         std::string folder = fs::absolute(parent / "vk-subgroup-XXXXXX");
         if (mkdtemp(folder.data()) == nullptr) throw std::system_error(errno, std::generic_category());
         folder_ = folder;
-        // Any user may connect who knows the socket's name, and only the command's environment has that.
+        // The socket is open to all users, but its name is random and is given only to the program being run.
         std::random_device random;
         path_ = fmt::format("{}/{:x}{:x}{:x}", folder_, random(), random(), random());
         listener_ = vksg::driver::listenAt(path_);
@@ -62,7 +62,7 @@ bool Inbox::readFrom(Sender& sender) {
 }
 
 bool Inbox::receive(std::chrono::milliseconds wait) {
-    // A process that has ended is forgotten one call late, since it may have died of the signal that stops the run.
+    // A closed connection is kept until the next call, so that if Ctrl+C killed its process, its activity is reported.
     if (!isCancelled_) std::erase_if(senders_, std::not_fn(&Sender::isOpen));
     std::vector<pollfd> ends;
     ends.reserve(senders_.size() + 1);

@@ -12,23 +12,23 @@
 
 namespace tools::runner {
 
-/// Receives the driver's events from any number of processes. It is a socket and not a file, so that neither a full
-/// disk nor a change of user can lose one.
+/// Receives the simulated driver's events from any number of processes. It uses a socket instead of a file, so that no
+/// event is lost when the disk is full or a process switches to another user.
 class Inbox {
 public:
     using Reader = std::function<void(vksg::driver::Event)>;
 
-    /// Throws BadInput.
+    /// Opens the socket in a new temporary folder. Throws BadInput if that fails.
     explicit Inbox(Reader reader);
     Inbox(const Inbox&) = delete;
     Inbox& operator=(const Inbox&) = delete;
     ~Inbox();
 
-    /// The socket's path. It is absolute, since the command may change its working folder.
+    /// The socket's path. It is absolute, since the user's program may change its working directory.
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] bool hasSenders() const { return std::ranges::any_of(senders_, &Sender::isOpen); }
 
-    /// Waits for up to `wait`, and passes the events that have arrived to the reader. Says whether anything happened.
+    /// Waits up to `wait` for events, and passes them to the Reader callback. Returns false if the wait timed out.
     bool receive(std::chrono::milliseconds wait);
 
     /// Tells the driver in each process, present or future, to end its dispatches and report what they have found.
@@ -45,7 +45,7 @@ private:
         std::map<std::uint64_t, std::string> activities{};
     };
 
-    /// Reads what one process has sent. Gives false once it has closed its connection.
+    /// Reads the events that one process has sent. Returns false once the process has closed its connection.
     bool readFrom(Sender& sender);
 
     Reader reader_;

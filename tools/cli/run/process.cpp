@@ -23,11 +23,10 @@ namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-/// The names of processes, by their ids.
 using Processes = std::map<pid_t, std::string>;
 
 constexpr auto pollingTime = 10ms;
-/// How long the command's processes may outlive it. Helpers such as Python's resource tracker end soon after it.
+/// How long to wait for a program's subprocesses after it exits. Some, like Python's resource tracker, end just later.
 constexpr auto graceTime = 2s;
 
 std::string driverManifest() {
@@ -51,10 +50,10 @@ void pointLoaderAtDriver() {
     setenv("VK_LOADER_DEBUG", "error", 0);
 }
 
-pid_t child = 0; ///< The command's own process, or 0 once it has ended.
+pid_t child = 0; ///< The process id of the user's program, or 0 once it has ended.
 std::atomic<bool> toldToStop = false;
 
-/// Lets `run` outlive Ctrl+C or a job's time limit, in order to report what was found until then.
+/// Catches Ctrl+C and termination signals, so that `run` can still report what it has found so far.
 void catchStopSignals() {
     for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) {
         struct sigaction action{};
@@ -82,7 +81,7 @@ pid_t start(Launch& launch) {
     return process;
 }
 
-/// Collects the children that have ended, orphans included, and says whether any is left.
+/// Reaps the child processes that have ended, including adopted orphans, and returns whether any is still running.
 bool reap(Ending& ending) {
     int status = 0;
     pid_t ended = 0;
@@ -98,7 +97,7 @@ bool reap(Ending& ending) {
 Processes children() {
     Processes found;
     for (const fs::directory_entry& entry : fs::directory_iterator{"/proc"}) {
-        std::string line; // "ID (NAME) STATE PARENT ..."
+        std::string line; // A line of /proc/PID/stat has the form "ID (NAME) STATE PARENT ...".
         std::getline(std::ifstream{entry.path() / "stat"}, line);
         const std::size_t open = line.find('(');
         const std::size_t close = line.rfind(')');
@@ -112,8 +111,8 @@ Processes children() {
     return found;
 }
 
-/// Receives events until all of the command's processes have ended, or until `deadline`, and names the survivors.
-/// Each gets `signal` once, as soon as it is our child. `older` are children that the command did not start.
+/// Receives events until the program's processes have ended or `deadline` passes, and returns the names of those left.
+/// Each is sent `signal` once, when it becomes our child. The processes in `older` predate the program and are ignored.
 std::vector<std::string> awaitProcesses(Inbox& inbox, const Processes& older, Ending& ending,
                                         Clock::time_point deadline, int signal = 0) {
     std::set<pid_t> signalled;
@@ -145,7 +144,7 @@ Ending runOnDriver(Launch launch, const Inbox::Reader& reader) {
     pointLoaderAtDriver();
     catchStopSignals();
     static_cast<void>(std::signal(SIGCHLD, SIG_DFL)); // If SIGCHLD were ignored, exit codes would be lost.
-    prctl(PR_SET_CHILD_SUBREAPER, 1);                 // The command's orphans become our children.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);                 // Adopt the program's orphaned subprocesses as our children.
     Inbox inbox{reader};
     launch.variables[vksg::driver::reportVariable] = inbox.path();
     for (const auto& [name, value] : launch.variables) setenv(name.c_str(), value.c_str(), 1);
@@ -161,7 +160,7 @@ Ending runOnDriver(Launch launch, const Inbox::Reader& reader) {
         const bool hasSurvivors = !ending.survivors.empty();
         ending.timedOut = !toldToStop && hasSurvivors && Clock::now() >= deadline;
         ending.stopped = toldToStop || ending.timedOut;
-        // With a timeout no process may stay behind, since it would keep a pipe to the caller open.
+        // With --timeout, leftover subprocesses are killed, since they would keep our caller's output pipe open.
         if (ending.stopped || (launch.deadline && hasSurvivors)) endProcesses(inbox, older, ending);
     } catch (...) {
         if (child != 0) kill(child, SIGKILL);

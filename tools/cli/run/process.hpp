@@ -13,19 +13,19 @@ namespace tools::runner {
 struct Ending {
     int exitCode = 0;                     ///< The exit code is 0 if a signal ended the command.
     int signal = 0;                       ///< The signal that ended the command, or 0.
-    bool stopped = false;                 ///< `run` ended the command, because of a signal or of the timeout.
-    bool timedOut = false;                ///< The timeout was the reason for stopping.
-    std::set<std::string> activities{};   ///< Sentences on the shaders and waits that a stopped command was in.
+    bool stopped = false;                 ///< `run` ended the command, on a signal or when --timeout expired.
+    bool timedOut = false;                ///< The command was stopped because --timeout expired.
+    std::set<std::string> activities{};   ///< What the command was running or waiting for when it was stopped.
     std::vector<std::string> survivors{}; ///< The names of the processes that outlived the command.
 
-    /// A command that `run` stopped has not failed.
+    /// Whether the command crashed or exited with an error. Being stopped by `run` does not count.
     [[nodiscard]] bool failed() const { return !stopped && (exitCode != 0 || signal != 0); }
 };
 
 struct Launch {
     std::vector<std::string> command;
     std::map<std::string, std::string> variables; ///< The environment variables that configure the driver.
-    bool keepsOutput = true;                      ///< If false, standard output is sent to standard error.
+    bool keepsOutput = true;                      ///< If false, the command's stdout is redirected to stderr.
     std::optional<std::chrono::steady_clock::time_point> deadline{};
 };
 

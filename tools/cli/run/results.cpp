@@ -34,7 +34,7 @@ std::vector<Finding> Run::add(const vksg::driver::Event& event, const Waivers& w
     widths = widths | event.widths;
     lostWork = lostWork || event.lostWork;
     for (Finding finding : event.findings) {
-        // An allowed finding gets its own identity, so that it is not merged with another pipeline's on the same line.
+        // Change the hash of a finding that --allow excuses, so that it is not merged with one that is not excused.
         if (waivers.severityOf(finding) == Severity::eAllowed) finding.identity = ~finding.identity;
         finding.runs = {label()};
         if (findings.add(finding)) added.push_back(finding);
@@ -73,7 +73,7 @@ Results::Results(std::vector<Run> allRuns, Waivers allowed) : runs(std::move(all
             if (!run.ending.failed()) survived.insert(finding.identity);
         }
     }
-    // A finding seen only in runs that failed is the likelier cause, so it goes first. Ties keep their order in time.
+    // Within a severity, findings seen only in failed runs come first, as likelier causes. Ties stay in time order.
     std::multimap<std::pair<Severity, bool>, Finding> ranked;
     for (const Finding& finding : merged.all())
         ranked.emplace(std::pair{waivers.severityOf(finding), survived.contains(finding.identity)}, finding);

@@ -8,12 +8,12 @@
 #include <string>
 #include <vector>
 
-/// What the runs of a command amount to.
+/// The results of running the user's command on the simulated devices.
 namespace tools::runner {
 
 /// One run of the user's command on one simulated device, with all that the driver reported.
 struct Run {
-    std::string device;      ///< A reference device's name, or a size.
+    std::string device;      ///< The name of a built-in device, such as "amdGcn", or a subgroup size, such as "64".
     std::uint32_t width = 0; ///< The subgroup size for pipelines that leave a choice, or 0 for the default.
     Ending ending{};
     vksg::driver::Progress progress{};
@@ -22,17 +22,17 @@ struct Run {
     bool lostWork = false;
     Findings findings{};
 
-    /// Takes in an event, and returns those of its findings that are new in this run.
+    /// Adds a driver event to this run's totals, and returns those of its findings that the run did not have yet.
     std::vector<Finding> add(const vksg::driver::Event& event, const Waivers& waivers);
     /// The value of VK_SUBGROUP_DEVICE for this run: "amdGcn", "intelUhd:8" or "64".
     [[nodiscard]] std::string name() const;
     /// What a report calls this run. It is name(), but with "size" before a bare number.
     [[nodiscard]] std::string label() const;
-    /// Why the run is no pass even without a fault, in sentences. Empty if there is no such reason.
+    /// Explains why part or all of the command's work was not checked in this run. Empty if all of it was.
     [[nodiscard]] std::string whyUnchecked() const;
 };
 
-/// What --save has done.
+/// A summary of what `run --save` wrote.
 struct Saved {
     std::string manifest{}; ///< The manifest's path, or empty if there was nothing to save.
     std::size_t entries = 0;

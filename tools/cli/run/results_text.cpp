@@ -12,7 +12,7 @@
 namespace tools::runner {
 namespace {
 
-/// The most items that any list in the report shows. The rest are only counted.
+/// The most items that a list in the report shows. For any further items, only their number is printed.
 constexpr std::size_t mostShown = 10;
 
 std::string listed(const std::vector<std::string>& names) {
@@ -85,7 +85,7 @@ std::string commandCell(const Ending& ending) {
     return ending.exitCode == 0 ? "passed" : fmt::format("exit code {}", ending.exitCode);
 }
 
-/// The table's cell for a run's findings, such as "2 out-of-bounds, 1 race, 1 note". It counts places.
+/// Summarizes a run's findings, as in "2 out-of-bounds, 1 race, 1 note". Repeats at one source location count once.
 std::string faultsCell(const Run& run, const Waivers& waivers) {
     std::map<std::string, std::size_t> faults;
     std::map<Severity, std::size_t> places;

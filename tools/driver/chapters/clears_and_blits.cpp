@@ -1,4 +1,4 @@
-// The commands that encode texels.
+// The commands that clear and blit images, which must convert values to the image's format.
 
 #include "entry_points.hpp"
 #include "images.hpp"
@@ -51,9 +51,9 @@ void vkCmdClearDepthStencilImage(VkCommandBuffer commands, VkImage image, VkImag
     }
 }
 
-/// How a blit maps one axis of its target to its source.
+/// Maps destination coordinates to source coordinates along one axis of a blit.
 struct BlitAxis {
-    /// `from` and `to` are the ends of the source's and the target's range. A reversed pair mirrors the image.
+    /// `from` and `to` are the ends of the source and destination ranges. A reversed pair mirrors the image.
     BlitAxis(std::array<std::int32_t, 2> from, std::array<std::int32_t, 2> to, std::uint32_t targetLength)
         : first(static_cast<std::uint32_t>(std::min(to[0], to[1]))),
           end(static_cast<std::uint32_t>(std::max(to[0], to[1]))),
@@ -74,7 +74,7 @@ struct BlitAxis {
     double shift;
 };
 
-/// One region of a blit, done as a 3D lookup. Array layers map one to one along z, so no filter blends them.
+/// Blits one region by sampling the source as a 3D image. Array layers map one to one along z, so they never blend.
 struct Blit {
     void operator()() const {
         for (std::uint32_t z = axes[2].first; z < axes[2].end; ++z) {

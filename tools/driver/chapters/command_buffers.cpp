@@ -50,7 +50,7 @@ void vkCmdExecuteCommands(VkCommandBuffer commands, std::uint32_t count, const V
     }
 }
 
-/// The steps of one call of vkQueueSubmit or vkQueueSubmit2.
+/// Collects the waits, commands and signals of one call of vkQueueSubmit or vkQueueSubmit2.
 class Submission {
 public:
     explicit Submission(VkQueue queue) : queue_(queue) {}
@@ -65,7 +65,7 @@ public:
     }
 
     void execute(VkCommandBuffer commands) {
-        // The program has ignored vkEndCommandBuffer's error, and must not take the work for done.
+        // The program ignored vkEndCommandBuffer's error. Lose the device, so that it cannot assume that the work ran.
         if (commands->error != VK_SUCCESS) queue_->device->lose();
         steps_.insert(steps_.end(), commands->steps.begin(), commands->steps.end());
     }

@@ -36,7 +36,7 @@ void vkCmdUpdateBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize o
     commands->add([to, from = std::vector(first, first + to.size())] { std::ranges::copy(from, to.begin()); });
 }
 
-/// Rows of texels in an image or a buffer.
+/// The memory layout of a 3D box of texels in an image or a buffer.
 struct Box {
     std::byte* first;
     std::size_t texelBytes;
@@ -49,7 +49,7 @@ std::uint32_t blocksIn(std::uint32_t texels, std::uint32_t block) {
     return texels / block + (texels % block != 0 ? 1 : 0);
 }
 
-/// A region's extent in blocks. The third length counts the slices of a 3D image, and otherwise the layers.
+/// A copy region's extent in texel blocks. The third element counts the slices of a 3D image, or else array layers.
 sim::Extent extentIn(const sim::ImageView& part, const VkImage_T& image, const VkExtent3D& texels) {
     return {blocksIn(texels.width, part.format->block[0]), blocksIn(texels.height, part.format->block[1]),
             image.isVolume ? texels.depth : part.levels[0].extent[2]};
@@ -98,7 +98,7 @@ void addCopy(VkCommandBuffer commands, const Box& from, const Box& to) {
     });
 }
 
-/// The region's texels in the image, and then in the buffer.
+/// Locates a buffer-image copy region: the first Box is its texels in the image, and the second in the buffer.
 template <class Region>
 std::pair<Box, Box> boxesOf(const VkImage_T& image, const VkBuffer_T& buffer, const Region& region) {
     const sim::ImageView part = image.part(region.imageSubresource);
@@ -124,7 +124,7 @@ void vkCmdCopyImageToBuffer(VkCommandBuffer commands, VkImage image, VkImageLayo
     }
 }
 
-/// This also implements vkCmdResolveImage, since a multisampled image stores only one sample.
+/// vkCmdCopyImage also serves as vkCmdResolveImage, since this driver stores only one sample of each texel.
 template <class Region>
 void vkCmdCopyImage(VkCommandBuffer commands, VkImage source, VkImageLayout /*sourceLayout*/, VkImage target,
                     VkImageLayout /*targetLayout*/, std::uint32_t count, const Region* regions) {

@@ -6,7 +6,7 @@
 namespace vksg::driver {
 namespace {
 
-/// Reports call a shader by the name of its pipeline or module.
+/// Stores the debug names of pipelines and shader modules, which reports use to identify a shader.
 VkResult vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
     const std::scoped_lock lock{device->state};
     const char* name = info->pObjectName == nullptr ? "" : info->pObjectName;
@@ -24,7 +24,7 @@ VkResult vkGetPhysicalDeviceToolProperties(VkPhysicalDevice /*physical*/, std::u
 
 const Chapter debuggingChapter{
     VKSG_ENTRY(vkSetDebugUtilsObjectNameEXT), VKSG_ENTRY(vkGetPhysicalDeviceToolProperties),
-    // Tags and labels are for tools that display them.
+    // Debug tags and labels are ignored, since they matter only to tools that display them.
     VKSG_NOTHING_TO_DO(vkSetDebugUtilsObjectTagEXT), VKSG_NOTHING_TO_DO(vkCmdBeginDebugUtilsLabelEXT),
     VKSG_NOTHING_TO_DO(vkCmdEndDebugUtilsLabelEXT), VKSG_NOTHING_TO_DO(vkCmdInsertDebugUtilsLabelEXT),
     VKSG_NOTHING_TO_DO(vkQueueBeginDebugUtilsLabelEXT), VKSG_NOTHING_TO_DO(vkQueueEndDebugUtilsLabelEXT),

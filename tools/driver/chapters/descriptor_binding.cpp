@@ -5,7 +5,7 @@
 namespace vksg::driver {
 namespace {
 
-/// Nothing is drawn, so what is bound for graphics alone is dropped.
+/// The bind point for a stage mask. Without the compute stage it is graphics, whose bindings the driver ignores.
 VkPipelineBindPoint pointOf(VkShaderStageFlags stages) {
     return (stages & VK_SHADER_STAGE_COMPUTE_BIT) == 0 ? VK_PIPELINE_BIND_POINT_GRAPHICS
                                                        : VK_PIPELINE_BIND_POINT_COMPUTE;
@@ -36,7 +36,7 @@ void vkCmdBindDescriptorSets2(VkCommandBuffer commands, const BindDescriptorSets
                             info->pDescriptorSets, info->dynamicOffsetCount, info->pDynamicOffsets);
 }
 
-/// Binds a new copy of the pushed set for writing, since the dispatches that are already recorded keep the old one.
+/// Binds and returns a new copy of a push descriptor set, since dispatches that are already recorded use the old one.
 VkDescriptorSet_T& setToPush(VkCommandBuffer commands, VkPipelineLayout layout, std::uint32_t index) {
     auto set = std::make_shared<VkDescriptorSet_T>(layout->sets.at(index));
     BoundSet& bound = commands->bound.sets[index];

@@ -25,7 +25,7 @@ constexpr bool hasSampler(VkDescriptorType type) {
     return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 }
 
-/// The descriptors or inline bytes that an update names. An update that passes a binding's end goes on in the next.
+/// Finds the descriptors or inline bytes that an update covers. Past a binding's end, it continues in the next binding.
 template <class Item>
 std::vector<Item*> consecutive(VkDescriptorSet_T& set, std::vector<Item> Binding::* items, std::uint32_t binding,
                                std::size_t element, std::size_t count) {
@@ -156,8 +156,8 @@ VkResult vkFreeDescriptorSets(VkDevice /*device*/, VkDescriptorPool pool, std::u
     return VK_SUCCESS;
 }
 
-// A dispatch reads whole sets, and Vulkan lets another thread meanwhile update the descriptors that it does not use.
-// So updates take the device's lock.
+// Descriptor updates take the device's lock. A dispatch reads whole sets, while Vulkan allows another thread to update
+// the descriptors that the dispatch does not use.
 
 void vkUpdateDescriptorSets(VkDevice device, std::uint32_t writeCount, const VkWriteDescriptorSet* writes,
                             std::uint32_t copyCount, const VkCopyDescriptorSet* copies) {

@@ -49,8 +49,8 @@ void VkDevice_T::update(const std::function<void()>& change) {
 
 VkResult VkDevice_T::wait(const char* what, std::uint64_t nanoseconds, const std::function<bool()>& condition) {
     using Clock = std::chrono::steady_clock;
-    constexpr std::uint64_t forever = std::uint64_t{1} << 60U; // Decades, which can be added to the clock safely.
-    // A program that has a fallback for a refused command gets this long to submit something else.
+    constexpr std::uint64_t forever = std::uint64_t{1} << 60U; // About 36 years, which cannot overflow the clock.
+    // After a command is refused, the program has this long to submit other work before a wait loses the device.
     constexpr std::chrono::seconds longestStall{2};
     const Clock::time_point deadline = Clock::now() + std::chrono::nanoseconds{std::min(nanoseconds, forever)};
     std::unique_lock lock{state};
@@ -78,8 +78,8 @@ VkResult VkDevice_T::wait(const char* what, std::uint64_t nanoseconds, const std
 namespace vksg::driver {
 namespace {
 
-/// Many compute programs take the graphics queue that every GPU has, and others insist on one without graphics.
-/// So there is a queue family of each kind, and only the calls that draw are refused.
+/// Offers one queue family with graphics and one without, since compute programs may insist on either kind. The
+/// graphics family cannot really draw: draw calls are refused.
 std::vector<VkQueueFamilyProperties> allFamilies() {
     constexpr VkQueueFlags compute = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
     return {{compute | VK_QUEUE_GRAPHICS_BIT, queuesInFamily, 64, {1, 1, 1}}, {compute, queuesInFamily, 64, {1, 1, 1}}};

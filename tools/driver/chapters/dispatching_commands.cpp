@@ -13,7 +13,7 @@ Bytes memoryOf(const Descriptor& descriptor, VkDeviceSize dynamicOffset) {
     return rest.first(std::min(descriptor.range, rest.size()));
 }
 
-/// A descriptor whose buffer, image, view or memory is gone counts as unbound.
+/// Appends a bound set's descriptors to `bindings`. One whose buffer, image, view or memory was destroyed is unbound.
 void addBindings(std::vector<sim::Binding>& bindings, std::vector<Pages>& inUse, std::uint32_t index,
                  const BoundSet& bound) {
     auto dynamicOffset = bound.dynamicOffsets.begin();
@@ -57,7 +57,7 @@ sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound, std::vector<P
     return dispatch;
 }
 
-/// Checks maxComputeWorkGroupCount. No layer sees the counts of an indirect dispatch, and garbage would run for days.
+/// Checks maxComputeWorkGroupCount, since validation layers miss indirect counts, and a garbage one would run for days.
 void checkCounts(const Groups& base, const Groups& groups) {
     for (std::size_t axis = 0; axis < groups.size(); ++axis) {
         if (std::uint64_t{base[axis]} + groups[axis] <= maxGroups[axis]) continue;
@@ -75,7 +75,8 @@ void run(VkDevice device, const BoundState& bound, const Groups& base, const Gro
     dispatch.groups = groups;
     std::string name;
     device->update([&] { name = bound.pipeline->name; });
-    if (!execute(*bound.pipeline->stage, name, dispatch)) device->lose(); // A GPU's watchdog also loses the device.
+    // If the dispatch did not finish, lose the device, as a real GPU's watchdog would.
+    if (!execute(*bound.pipeline->stage, name, dispatch)) device->lose();
 }
 
 const BoundState& stateToDispatch(VkCommandBuffer commands) {

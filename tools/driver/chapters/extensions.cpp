@@ -6,7 +6,7 @@ namespace {
 struct Extension {
     std::string_view name;
     std::uint32_t revision = 1;
-    std::string_view ifReported{}; ///< Offered only if the real device's report has this feature.
+    std::string_view ifReported{}; ///< If set, the extension is offered only if the imitated GPU has this feature.
 };
 
 constexpr auto instanceExtensions = std::to_array<Extension>({
@@ -17,7 +17,7 @@ constexpr auto instanceExtensions = std::to_array<Extension>({
     {"VK_KHR_get_physical_device_properties2", 2},
 });
 
-/// Programs look for an extension's name even where their version of Vulkan has it in core.
+/// The device extensions on offer. Those promoted to core are listed too, since programs still look for their names.
 constexpr auto deviceExtensions = std::to_array<Extension>({
     {"VK_EXT_descriptor_indexing", 2},
     {"VK_EXT_host_query_reset"},

@@ -3,13 +3,13 @@
 namespace vksg::driver {
 namespace {
 
-// A feature struct is a row of VkBool32, so its members' names describe it, even where the headers lack it.
+// A Vulkan feature struct is a sequence of VkBool32, so a list of member names describes it even if the headers do not.
 
-/// Every member of VkPhysicalDeviceFeatures, of the structs of Vulkan 1.1 to 1.4, and of our other extensions, in
-/// order. A '+' marks those that every simulated device has: what Vulkan 1.4 demands, and what the simulator can run.
-/// The features about subgroups are offered if the real device's report has them.
+/// The members of VkPhysicalDeviceFeatures, of the feature structs of Vulkan 1.1 to 1.4, and of the offered extensions,
+/// in order. A '+' marks features that every simulated device has, because Vulkan 1.4 requires them or the simulator
+/// supports them. Subgroup features are offered only if the imitated GPU has them.
 constexpr std::string_view allMembers =
-    // 1.0
+    // Vulkan 1.0 features
     "+robustBufferAccess +fullDrawIndexUint32 +imageCubeArray +independentBlend geometryShader tessellationShader "
     "+sampleRateShading dualSrcBlend logicOp multiDrawIndirect +drawIndirectFirstInstance +depthClamp +depthBiasClamp "
     "fillModeNonSolid depthBounds wideLines +largePoints alphaToOne multiViewport +samplerAnisotropy "
@@ -23,11 +23,11 @@ constexpr std::string_view allMembers =
     "sparseBinding sparseResidencyBuffer sparseResidencyImage2D sparseResidencyImage3D sparseResidency2Samples "
     "sparseResidency4Samples sparseResidency8Samples sparseResidency16Samples sparseResidencyAliased "
     "variableMultisampleRate inheritedQueries "
-    // 1.1
+    // Vulkan 1.1 features
     "+storageBuffer16BitAccess +uniformAndStorageBuffer16BitAccess +storagePushConstant16 storageInputOutput16 "
     "+multiview multiviewGeometryShader multiviewTessellationShader +variablePointersStorageBuffer +variablePointers "
     "protectedMemory +samplerYcbcrConversion shaderDrawParameters "
-    // 1.2
+    // Vulkan 1.2 features
     "+samplerMirrorClampToEdge drawIndirectCount +storageBuffer8BitAccess +uniformAndStorageBuffer8BitAccess "
     "+storagePushConstant8 +shaderBufferInt64Atomics +shaderSharedInt64Atomics +shaderFloat16 +shaderInt8 "
     "+descriptorIndexing shaderInputAttachmentArrayDynamicIndexing +shaderUniformTexelBufferArrayDynamicIndexing "
@@ -45,18 +45,18 @@ constexpr std::string_view allMembers =
     "bufferDeviceAddressMultiDevice +vulkanMemoryModel +vulkanMemoryModelDeviceScope "
     "+vulkanMemoryModelAvailabilityVisibilityChains shaderOutputViewportIndex shaderOutputLayer "
     "subgroupBroadcastDynamicId "
-    // 1.3
+    // Vulkan 1.3 features
     "+robustImageAccess +inlineUniformBlock +descriptorBindingInlineUniformBlockUpdateAfterBind "
     "+pipelineCreationCacheControl +privateData +shaderDemoteToHelperInvocation +shaderTerminateInvocation "
     "subgroupSizeControl computeFullSubgroups +synchronization2 textureCompressionASTC_HDR "
     "+shaderZeroInitializeWorkgroupMemory +dynamicRendering +shaderIntegerDotProduct maintenance4 "
-    // 1.4
+    // Vulkan 1.4 features
     "+globalPriorityQuery shaderSubgroupRotate shaderSubgroupRotateClustered +shaderFloatControls2 "
     "+shaderExpectAssume rectangularLines +bresenhamLines smoothLines stippledRectangularLines stippledBresenhamLines "
     "stippledSmoothLines +vertexAttributeInstanceRateDivisor vertexAttributeInstanceRateZeroDivisor +indexTypeUint8 "
     "+dynamicRenderingLocalRead +maintenance5 +maintenance6 pipelineProtectedAccess +pipelineRobustness hostImageCopy "
     "+pushDescriptor "
-    // Extensions
+    // Features of extensions
     "+shaderBufferFloat32Atomics +shaderBufferFloat32AtomicAdd +shaderBufferFloat64Atomics "
     "+shaderBufferFloat64AtomicAdd +shaderSharedFloat32Atomics +shaderSharedFloat32AtomicAdd "
     "+shaderSharedFloat64Atomics +shaderSharedFloat64AtomicAdd +shaderImageFloat32Atomics +shaderImageFloat32AtomicAdd "
@@ -112,7 +112,7 @@ constexpr auto featureStructs = std::to_array<FeatureStruct>({
     {VKSG_TYPE(DYNAMIC_RENDERING_FEATURES), "dynamicRendering"},
     {VKSG_TYPE(SHADER_INTEGER_DOT_PRODUCT_FEATURES), "shaderIntegerDotProduct"},
     {VKSG_TYPE(MAINTENANCE_4_FEATURES), "maintenance4"},
-    {55, "globalPriorityQuery", 21}, // Vulkan 1.4
+    {55, "globalPriorityQuery", 21}, // 55 is the sType of VkPhysicalDeviceVulkan14Features.
     {1000416000, "shaderSubgroupRotate", 2},
     {VKSG_TYPE(GLOBAL_PRIORITY_QUERY_FEATURES_KHR), "globalPriorityQuery"},
     {1000528000, "shaderFloatControls2"},
@@ -133,7 +133,7 @@ constexpr auto featureStructs = std::to_array<FeatureStruct>({
     {1000434000, "shaderMaximalReconvergence"},
     {1000235000, "shaderQuadControl"},
     {VKSG_TYPE(SHADER_CLOCK_FEATURES_KHR), "shaderSubgroupClock", 2},
-    {VKSG_TYPE(COMPUTE_SHADER_DERIVATIVES_FEATURES_NV), "computeDerivativeGroupQuads", 2}, // KHR has the same.
+    {VKSG_TYPE(COMPUTE_SHADER_DERIVATIVES_FEATURES_NV), "computeDerivativeGroupQuads", 2}, // NV and KHR share an sType.
     {1000574000, "maintenance8"},
     {1000558000, "shaderRelaxedExtendedInstruction"},
 });
@@ -145,7 +145,7 @@ struct Member {
     VkBool32* value;
 };
 
-/// The members of every feature struct of a chain that the driver knows.
+/// Lists the members of each feature struct in a pNext chain, skipping the structs that the driver does not know.
 std::vector<Member> membersOf(const Capabilities& device, const void* chain) {
     std::vector<Member> members;
     for (void* link : structsOf(chain)) {

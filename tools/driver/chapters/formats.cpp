@@ -29,7 +29,7 @@ bool isRare(const sim::Format& format) {
     return format.is64Bit || std::ranges::count(rare, format.id) != 0;
 }
 
-/// Null unless the driver offers the format.
+/// Returns the description of a format, or null if the driver does not offer the format.
 const sim::Format* offered(VkFormat id) {
     const sim::Format* format = sim::findFormat(id);
     return format == nullptr || isRare(*format) ? nullptr : format;

@@ -11,7 +11,7 @@ struct VkInstance_T : vksg::driver::Dispatchable {
 namespace vksg::driver {
 namespace {
 
-/// The driver allows more steps than `verify`, since real programs give one workgroup a million numbers to sort.
+/// The most scalar operations that a workgroup may run. It exceeds `verify`'s limit, as real programs do more work.
 constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 31U;
 
 std::string variable(const char* name, const std::string& fallback) {

@@ -1,5 +1,5 @@
-// The limits on subgroups and workgroups are the real device's. All other limits are the same on every simulated
-// device, and meet "Required Limits" of Vulkan 1.4. The limits of absent features are 0.
+// The limits on subgroups and workgroups are those of the imitated GPU. All other limits are the same on every
+// simulated device, and meet "Required Limits" of Vulkan 1.4. The limits of absent features are 0.
 
 #include "entry_points.hpp"
 #include "vulkan14.hpp"
@@ -172,7 +172,7 @@ VkPhysicalDeviceVulkan12Properties propertiesOf12(const SimulatedDevice& device)
             .framebufferIntegerColorSampleCounts = sampleCounts};
 }
 
-/// Packed dot products count as fast, so that programs run the shaders that use them.
+/// The Vulkan 1.3 properties. Packed dot products are reported as accelerated, so that programs use them in shaders.
 VkPhysicalDeviceVulkan13Properties propertiesOf13(const Capabilities& device) {
     return {.minSubgroupSize = device.minSubgroupSize,
             .maxSubgroupSize = device.maxSubgroupSize,
@@ -191,14 +191,14 @@ VkPhysicalDeviceVulkan13Properties propertiesOf13(const Capabilities& device) {
             .maxBufferSize = maxBufferBytes};
 }
 
-/// The figures of a Radeon RX 570 stand for GCN, which runs only 64 lanes, and those of an RX 9070 XT for RDNA.
+/// Reports the shader cores of a Radeon RX 570 for GCN devices (subgroups of 64 only), and of an RX 9070 XT for RDNA.
 VkPhysicalDeviceShaderCorePropertiesAMD shaderCoreOf(const Capabilities& device) {
     if (device.minSubgroupSize == 64) return {{}, {}, 4, 1, 8, 4, 8, 64, 800, 16, 102, 16, 256, 4, 256, 4};
     return {{}, {}, 4, 2, 8, 2, 16, 64, 2048, 128, 106, 128, 1536, 24, 256, 24};
 }
 
-/// Copies the adjacent members from `first` to `last` into the chain's struct of that type, if there is one.
-/// An extension's struct is a slice of the struct of the version that adopted it.
+/// Copies the adjacent members from `first` to `last` into the struct of `type` in a pNext chain, if there is one. This
+/// works because an extension's properties appear in the same order in the core struct that adopted them.
 void fill(void* chain, std::uint32_t type, const auto& first, const auto& last) {
     const auto* begin = reinterpret_cast<const std::byte*>(&first);
     const auto* end = reinterpret_cast<const std::byte*>(&last + 1);

@@ -23,7 +23,7 @@ void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physical, VkPhysicalD
     vkGetPhysicalDeviceMemoryProperties(physical, &memory->memoryProperties);
 }
 
-/// Programs take large blocks and use little of them. Pages of a mapping cost nothing until they are touched.
+/// Allocates with mmap, whose pages cost nothing until touched, since programs often use little of a large allocation.
 VkResult vkAllocateMemory(VkDevice /*device*/, const VkMemoryAllocateInfo* info,
                           const VkAllocationCallbacks* /*allocator*/, VkDeviceMemory* memory) {
     if (info->allocationSize > heapBytes) return VK_ERROR_OUT_OF_DEVICE_MEMORY;

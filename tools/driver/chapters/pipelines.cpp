@@ -4,7 +4,6 @@
 
 #include <vk_subgroup/spirv.hpp>
 
-/// A pipeline cache is always empty.
 struct VkPipelineCache_T {};
 
 namespace vksg::driver {
@@ -17,7 +16,7 @@ VkShaderModule_T moduleFrom(const VkShaderModuleCreateInfo& info) {
     return {std::make_shared<Code>(Words{info.pCode, info.codeSize / sizeof(std::uint32_t)})};
 }
 
-/// Since maintenance5, a stage may bring its code and a name in its chain.
+/// Returns a stage's shader module. With maintenance5, its code and debug name may be in the pNext chain instead.
 VkShaderModule_T moduleOf(VkDevice device, const StageInfo& stage) {
     if (stage.module != nullptr) {
         const std::scoped_lock lock{device->state};
@@ -66,7 +65,7 @@ EnabledCapabilities capabilitiesOf(VkDevice device) {
     return {usable, enabled};
 }
 
-/// Why Vulkan forbids the stage, if it does. An error of the library's without a VUID breaks no rule.
+/// Returns the valid-usage rule that the stage breaks, if any. Library errors that carry no VUID are ignored.
 std::optional<Error> brokenRule(VkDevice device, Words spirv, const StageInfo& stage, const Workgroup& workgroup) {
     Request request;
     request.entryPoint(stage.pName, VK_SHADER_STAGE_COMPUTE_BIT);
@@ -79,13 +78,13 @@ std::optional<Error> brokenRule(VkDevice device, Words spirv, const StageInfo& s
         const Result<Shader> shader = module->shader(request);
         if (auto error = shader ? breach(check(caps, *shader, controlsOf(stage))) : breach(shader)) return error;
     }
-    // The check above may have stopped at an error without a VUID, so check the flags once more without the code.
+    // Checking the SPIR-V may have stopped at an error without a VUID, so check the stage's flags again on their own.
     return breach(check(caps, {.spirvVersion = spirv[1], .workgroup = workgroup}, controlsOf(stage)));
 }
 
 /// A VkPipelineRobustnessCreateInfo of the stage overrules one of the pipeline, which overrules the device's features.
 sim::Robustness robustnessOf(VkDevice device, const VkComputePipelineCreateInfo& info) {
-    VkPipelineRobustnessCreateInfoEXT asked{}; // Zeros stand for the device's default.
+    VkPipelineRobustnessCreateInfoEXT asked{}; // Zero-initialized members select the device's default behaviour.
     for (const void* chain : {info.pNext, info.stage.pNext}) {
         if (const auto* given = findIn<const VkPipelineRobustnessCreateInfoEXT>(
                 chain, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT))
@@ -147,7 +146,7 @@ VkResult createComputePipeline(VkDevice device, const VkComputePipelineCreateInf
                      .identity = identityOf(*module.code, stage),
                      .outline = outlineOf(spirv, stage.pName)});
     if (const std::optional<Error> error = brokenRule(device, spirv, stage, workgroup)) {
-        // The library's remedies name its own calls, which this program may never have made.
+        // Report only the error's cause: its advice names vk-subgroup functions, which this program may not use.
         const std::string message = fmt::format("{} [{}]", error->cause(), error->vuid);
         tools::Finding finding = tools::findingAbout(message, tools::invalidKind, message);
         finding.shaders = {module.name.empty() ? made->outline : module.name};

@@ -18,7 +18,7 @@ struct Queries {
         return std::ranges::all_of(values(), [](const auto& value) { return value.has_value(); });
     }
 
-    /// How many bytes store() may write, from the first result to the end of the last.
+    /// The number of bytes that store() may write for these query results, given their stride and flags.
     [[nodiscard]] VkDeviceSize bytes(VkDeviceSize stride, VkQueryResultFlags flags) const {
         const VkDeviceSize numbers = (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) == 0 ? 1 : 2;
         return count == 0 ? 0 : (count - 1) * stride + numbers * width(flags);

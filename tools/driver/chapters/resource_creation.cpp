@@ -18,7 +18,7 @@ static_assert(VK_WHOLE_SIZE == std::dynamic_extent);
 VkResult vkCreateBuffer(VkDevice /*device*/, const VkBufferCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
                         VkBuffer* buffer) {
     if (info->size > heapBytes) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    // A larger buffer without an address works, since each descriptor names only a part of it.
+    // maxBufferBytes is enforced only on buffers with a device address, since a descriptor covers just part of others.
     const auto* wide = findIn<const Flags2>(info->pNext, Flags2::bufferUsageType);
     const std::uint64_t usage = wide == nullptr ? info->usage : wide->flags;
     if (info->size > maxBufferBytes && (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0) {
@@ -90,7 +90,7 @@ VkDeviceAddress vkGetBufferDeviceAddress(VkDevice device, const VkBufferDeviceAd
     return reinterpret_cast<VkDeviceAddress>(info->buffer->bytes.data());
 }
 
-// Nothing can be shared with another API or process.
+// The driver supports no external handle types, so nothing can be shared with another API or process.
 
 void vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice /*physical*/,
                                                  const VkPhysicalDeviceExternalBufferInfo* /*info*/,

@@ -9,7 +9,7 @@ namespace {
 
 using sim::Sampler;
 
-/// Anisotropy has no effect, which Vulkan allows.
+/// The sampler's anisotropy settings are ignored, which Vulkan allows.
 VkResult vkCreateSampler(VkDevice /*device*/, const VkSamplerCreateInfo* info,
                          const VkAllocationCallbacks* /*allocator*/, VkSampler* sampler) {
     const auto* reduction = findIn<const VkSamplerReductionModeCreateInfo>(
@@ -22,7 +22,7 @@ VkResult vkCreateSampler(VkDevice /*device*/, const VkSamplerCreateInfo* info,
                                    static_cast<Sampler::Address>(info->addressModeW)},
                        .compare = static_cast<Sampler::Compare>(info->compareOp),
                        .border =
-                           static_cast<Sampler::Border>(info->borderColor / 2), // Float and integer colours alternate.
+                           static_cast<Sampler::Border>(info->borderColor / 2), // VkBorderColor has float/int pairs.
                        .reduction = reduction == nullptr ? Sampler::Reduction::eWeightedAverage
                                                          : static_cast<Sampler::Reduction>(reduction->reductionMode),
                        .unnormalized = info->unnormalizedCoordinates != VK_FALSE,

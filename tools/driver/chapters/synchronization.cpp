@@ -7,7 +7,7 @@ void set(VkDevice device, Counter& counter, std::uint64_t value) {
     device->update([&] { counter.value = value; });
 }
 
-/// Waits until `isDone` holds for all of `count` fences or semaphores, or else for any one.
+/// Waits until `isDone` holds for all `count` fences or semaphores or, if `all` is false, for any one of them.
 VkResult waitFor(VkDevice device, const char* what, std::uint32_t count, bool all, std::uint64_t timeout,
                  const auto& isDone) {
     return device->wait(what, timeout, [&] {
@@ -48,7 +48,7 @@ VkResult vkCreateSemaphore(VkDevice /*device*/, const VkSemaphoreCreateInfo* inf
     return VK_SUCCESS;
 }
 
-/// A program that reads the same value twice in a row counts as waiting for the semaphore.
+/// Reading the same value twice in a row counts as a wait, so that a polling program is also detected as stalled.
 VkResult vkGetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, std::uint64_t* value) {
     device->wait("a semaphore", 0,
                  [&] { return std::exchange(semaphore->lastRead, semaphore->value) != semaphore->value; });
@@ -64,7 +64,7 @@ VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo* info, std:
 
 VkResult vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo* info) {
     set(device, *info->semaphore, info->value);
-    device->advance(); // If the released work loses the device, the next wait reports that.
+    device->advance(); // If the work that this unblocks loses the device, the next wait reports the loss.
     return VK_SUCCESS;
 }
 

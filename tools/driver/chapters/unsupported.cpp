@@ -11,7 +11,7 @@ struct VkFramebuffer_T {};
 namespace vksg::driver {
 namespace {
 
-/// Reports that a call of `function` is refused, and gives Vulkan's error. Calls with one `reason` are reported once.
+/// Reports a call of `function` as unsupported, once for each `reason`, and returns the Vulkan error for it.
 VkResult refuseCall(const char* function, const char* reason) {
     const std::string message = fmt::format("The program calls {}, but a simulated device {}.", function, reason);
     record({.findings = {tools::findingAbout(reason, tools::refusedKind, message)}});
@@ -24,7 +24,7 @@ auto refusedCall(const char* function, const char* reason, Arguments... argument
                                                                    arguments...);
 }
 
-/// Makes an EntryPoint that refuses each call. It must exist, since programs load all of core Vulkan at the start.
+/// Makes an EntryPoint that fails as unsupported. Programs load every core function at startup, so none may be absent.
 #define VKSG_REFUSED(name, reason) VKSG_REFUSED_AS(name, PFN_##name, reason)
 #define VKSG_REFUSED_AS(name, Pointer, reason)                                                                         \
     EntryPoint(#name, static_cast<Pointer>(                                                                            \
