@@ -105,7 +105,7 @@ TEST_CASE("A reference with a fault is no truth") {
 
 TEST_CASE("A buffer with a place for each subgroup is not held against any size") {
     const test::Verifier verifier{shaderIn("pairs/partials_per_subgroup.good")};
-    verifier.expectText("", 2, {"each subgroup's place in buffer 1", "--scratch 1"});
+    verifier.expectText("", 2, {"each subgroup's share of buffer 1", "--scratch 1"});
     verifier.expectText("--reference 32", 2, {"right at 32, and undecided at 1..16, 64..128"});
 }
 

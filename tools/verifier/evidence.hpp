@@ -20,6 +20,8 @@ struct Incident : Sighting {
     bool isOverLimit = false; ///< The run only outgrew the steps or the memory that a made-up input may take.
     bool betweenWorkgroups = false;
     bool betweenWrites = false;
+    bool isOfVariable = false;  ///< The undefined value comes from an invocation's own variable, and not from memory.
+    bool hasFixedIndex = false; ///< The index at fault follows from the ids alone, and not from any count.
     bool isOfLanes = false; ///< A subgroup operation made the undefined value, as a shuffle from an absent lane does.
 };
 
@@ -36,6 +38,7 @@ struct Trial {
 
     Choices choices;
     std::vector<Choice> input{};
+    SizeSet ran{};
     SizeSet clean{};                 ///< The sizes that ended with no fault.
     SizeSet useful{};                ///< The clean sizes that left results worth comparing.
     Result result = Result::eUseful; ///< Why the first clean size is not useful, if it is not.
@@ -79,6 +82,7 @@ struct Evidence {
     bool hasResults = false; ///< The shader writes some buffer that is compared.
     /// Results may differ only because the right dispatch, or the layout of a buffer, follows the size.
     bool mayFollowSize = false;
+    std::set<std::string> counters{}; ///< The labels of buffers that hold only counters, whose values the shader uses.
     std::vector<Trial> trials{};
     std::vector<Variation> variations{};
     std::vector<UnmetGoal> unmet{};

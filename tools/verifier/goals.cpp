@@ -39,8 +39,9 @@ Events Goals::seen(const sim::Kernel& kernel, std::size_t probe, SubgroupSize si
     return goalsOf(kernel)[probe]->seen.at(size.log2());
 }
 
-bool Goals::isAdvancedBy(const Run& run) {
+bool Goals::isAdvancedBy(const Run& run, bool onlyGoals) {
     for (std::size_t i = 0; i < run.outcome.observations.size(); ++i) {
+        if (onlyGoals && run.kernel->survey().probes[i].kind == ProbeKind::eComparison) continue;
         const Events events =
             run.outcome.observations[i].events & eventsOfInterest(run.kernel->survey().probes[i].kind);
         if ((events & ~seen(*run.kernel, i, run.way.size())).any()) return true;
@@ -77,7 +78,9 @@ Events Goals::missing(const Goal& goal, SubgroupSize size, bool isOneSubgroup) {
     Events wanted = eventsOfInterest(kind).reset(eAllFalseInSome);
     if (size.value() == 1) wanted.reset(eMixed);
     if (isOneSubgroup || seen[eAllFalseInSome]) wanted.reset(eAllTrueInSome);
-    return wanted & ~seen;
+    Events unseen = seen;
+    wanted &= unseen.flip();
+    return wanted;
 }
 
 bool Goals::leavesCodeUnreached(SubgroupSize size) const {
@@ -109,6 +112,7 @@ std::vector<UnmetGoal> Goals::unmet(SizeSet sizes, SizeSet holdingWorkgroup, con
         }
     }
     std::vector<UnmetGoal> all;
+    all.reserve(byLine.size());
     for (auto& [key, goal] : byLine) all.push_back(std::move(goal));
     return all;
 }

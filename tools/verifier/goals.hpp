@@ -25,8 +25,8 @@ class Goals {
 public:
     /// Makes goals of a kernel's probes, even if no run of it ever counts.
     void expect(const sim::Kernel& kernel) { goalsOf(kernel); }
-    /// Whether a run met a goal that was unmet at its size, or gave a comparison a new outcome.
-    [[nodiscard]] bool isAdvancedBy(const Run& run);
+    /// Whether a run met a goal that was unmet at its size, or unless `onlyGoals`, gave a comparison a new outcome.
+    [[nodiscard]] bool isAdvancedBy(const Run& run, bool onlyGoals);
     /// Counts the goals that a run met.
     void add(const Run& run);
     [[nodiscard]] Events seen(const sim::Kernel& kernel, std::size_t probe, SubgroupSize size);

@@ -33,6 +33,34 @@ Groups groupsAt(SubgroupSize size, const Choices& choices, const Subject& subjec
     return {choices.groups[0] * static_cast<std::uint32_t>(factor), choices.groups[1], choices.groups[2]};
 }
 
+/// Notes how far a run reached outside an image. For a texel buffer, returns the bytes that it needed instead.
+std::uint64_t noteReach(const Resource& resource, const Image& image, std::size_t index, Run& run) {
+    std::uint64_t needed = 0;
+    for (const auto& [buffer, reach] : run.outcome.imageReach) {
+        if (reach.outside == 0 || !resource.isBoundTo(run.kernel->interface().buffers[buffer])) continue;
+        if (image.type.isTexelBuffer) needed = std::max(needed, image.bytes({std::max(reach.extent[0], 1U), 1, 1}));
+        // A shader that knows an image's extent would reach past any.
+        else if (!image.type.isMeasured) run.reaches[index] = reach;
+    }
+    return needed;
+}
+
+/// Notes how far a run went past the end of each made-up buffer and image.
+void noteOverruns(const Resources& resources, Run& run) {
+    const std::vector<sim::Buffer>& declared = run.kernel->interface().buffers;
+    std::size_t range = 0;
+    for (std::size_t index = 0; index < resources.all.size(); ++index) {
+        const Resource& resource = resources.all[index];
+        std::uint64_t needed = resource.address ? run.outcome.addressOverruns[range++] : 0;
+        const std::optional<Image>& image = resource.image;
+        if (resource.given || (image && image->givenExtent)) continue;
+        for (const auto& [buffer, bytes] : run.outcome.overruns)
+            needed = std::max(needed, resource.isBoundTo(declared[buffer]) ? bytes : 0);
+        if (image) needed = std::max(needed, noteReach(resource, *image, index, run));
+        if (needed != 0) run.neededBytes[index] = needed;
+    }
+}
+
 } // namespace
 
 Runner::Runner(const Job& asked, const sim::Shader& shader)
@@ -110,24 +138,7 @@ void Runner::execute(const Input& input, Run& run) const {
     for (std::size_t index = 0; index < run.memory.size(); ++index)
         if (resources.all[index].written) run.memory[index] = std::make_shared<Bytes>(*input.memory[index]);
     run.outcome = run.kernel->run(dispatchOf(input, run), run.way.behaviour);
-    const std::vector<sim::Buffer>& declared = run.kernel->interface().buffers;
-    std::size_t range = 0;
-    for (std::size_t index = 0; index < resources.all.size(); ++index) {
-        const Resource& resource = resources.all[index];
-        std::uint64_t needed = resource.address ? run.outcome.addressOverruns[range++] : 0;
-        const std::optional<Image>& image = resource.image;
-        if (resource.given || (image && image->givenExtent)) continue;
-        for (const auto& [buffer, bytes] : run.outcome.overruns)
-            needed = std::max(needed, resource.isBoundTo(declared[buffer]) ? bytes : 0);
-        for (const auto& [buffer, reach] : run.outcome.imageReach) {
-            if (!image || reach.outside == 0 || !resource.isBoundTo(declared[buffer])) continue;
-            if (image->type.isTexelBuffer)
-                needed = std::max(needed, image->bytes({std::max(reach.extent[0], 1U), 1, 1}));
-            // A shader that knows an image's extent would reach past any.
-            else if (!image->type.isMeasured) run.reaches[index] = reach;
-        }
-        if (needed != 0) run.neededBytes[index] = needed;
-    }
+    noteOverruns(resources, run);
     for (std::size_t number = 0; number < resources.parameters.size(); ++number) {
         const Parameter& parameter = resources.parameters[number];
         if (resources.all[parameter.resource].written &&

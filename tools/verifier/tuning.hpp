@@ -10,23 +10,23 @@ namespace tools::verifier::tuning {
 // Work is counted and not timed, so that equal options give equal results. A unit takes about a nanosecond.
 
 /// The work of one search. Looking for a size constant may take as much again, which keeps the whole under ten seconds.
-inline constexpr double budget = 3e9;
+inline constexpr double budget = 4e9;
 /// Each constant that may be a size constant gets this share of the budget, which is enough for a few inputs.
-inline constexpr double sizeConstantShare = 1.0 / 24;
+inline constexpr double sizeConstantShare = 1.0 / 32;
 /// Other ways to form subgroups get one input in any case, and more inputs until they have taken this share.
 inline constexpr double behaviourShare = 1.0 / 8;
 inline constexpr std::size_t mostSizeConstants = 6; ///< Shaders declare their size constant among the first.
-/// A first input that takes more than this share would leave too little for others, so smaller ones are tried first.
-inline constexpr double firstInputShare = 1.0 / 32;
+/// An input that takes more than this share leaves too little for others, so it must meet a goal to be worth running.
+inline constexpr double costlyShare = 1.0 / 48;
 /// A row of lanes costs as much as this many lanes more than it has, so narrow subgroups are slow for each step.
 inline constexpr std::uint64_t workPerRow = 16;
 inline constexpr std::uint64_t tracedFactor = 3;            ///< A traced run takes this many times a plain run's work.
 inline constexpr std::uint64_t workPerSlowStep = 30;        ///< An undefined value is followed lane by lane.
-inline constexpr std::uint64_t workPerFault = 100;          ///< Each occurrence of a fault is looked up and counted.
+inline constexpr std::uint64_t workPerFault = 200;          ///< Each occurrence of a fault is looked up and counted.
 inline constexpr std::uint64_t workPerRun = 100'000;        ///< A run must set up its registers and its checks.
-inline constexpr std::uint64_t workPerMadeUpByte = 8;       ///< Making up a byte takes longer than copying it.
+inline constexpr std::uint64_t workPerMadeUpByte = 16;      ///< Making up a byte takes longer than copying it.
 inline constexpr std::uint64_t workPerComparedScalar = 300; ///< Reading the marks of a scalar is slow.
-inline constexpr std::uint64_t workPerReorderedByte = 60;   ///< Comparing in any order reads and sorts several runs.
+inline constexpr std::uint64_t workPerReorderedByte = 120;  ///< Comparing in any order reads and sorts several runs.
 inline constexpr std::uint64_t workPerDecodedWord = 1000;   ///< Each set of constants needs a kernel of its own.
 /// A search ends after this many inputs, since a small shader's goals that are unmet by then are seldom met later.
 inline constexpr std::size_t mostInputs = 400;

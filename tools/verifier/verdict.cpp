@@ -11,9 +11,9 @@ using DoubtKind = Doubt::Kind;
 
 bool isKind(const Sighting& sighting, sim::FaultKind kind) { return sighting.finding.kind == name(kind); }
 
-bool hasDataCause(const Sighting& sighting) {
-    return std::ranges::count(sighting.causes, Choice::Kind::eFill, &Choice::kind) != 0;
-}
+bool isFill(const Choice& choice) { return choice.kind == Choice::Kind::eFill; }
+
+bool hasDataCause(const Sighting& sighting) { return std::ranges::any_of(sighting.causes, isFill); }
 
 void addOnce(std::vector<Sighting>& known, const Sighting& sighting) {
     if (std::ranges::count(known, sighting.finding.identity, [](const Sighting& x) { return x.finding.identity; }) == 0)
@@ -22,6 +22,7 @@ void addOnce(std::vector<Sighting>& known, const Sighting& sighting) {
 
 std::vector<Choice> buffersOf(const std::set<std::string>& labels) {
     std::vector<Choice> choices;
+    choices.reserve(labels.size());
     for (const std::string& label : labels) choices.push_back({Choice::Kind::eFill, label, "", "buffer " + label});
     return choices;
 }
@@ -32,6 +33,15 @@ struct Standing {
     std::optional<Sighting> note{};
 
     [[nodiscard]] bool differs() const { return doubt && doubt->kind == DoubtKind::eSizesDisagree; }
+};
+
+/// What the inputs so far have shown about two sizes. The strings are the labels of buffers.
+struct Tally {
+    bool wereCompared = false;
+    std::map<Relation, Sighting> first{};
+    std::map<Relation, std::set<std::string>> buffers{};
+    std::set<std::string> agreeWhenSorted{};
+    std::set<std::string> differWhenSorted{};
 };
 
 class Judge {
@@ -54,7 +64,8 @@ public:
         }
         if (!evidence_->hasResults && !job_->scratch.empty()) doubt(SizeSet::all(), {DoubtKind::eAllScratch});
         weighGoals();
-        weighResults();
+        if (job_->expectations.empty()) weighResults();
+        else weighExpectations();
         doubt(evidence_->effort.sizes - useful_, whyNoInputCounts());
         conclude();
         weighVariations();
@@ -94,65 +105,94 @@ private:
             };
             const bool isMadeUp =
                 constant.isFlag ? withFlags : constant.isPlaceholder() || trial.choices.constants.contains(id);
-            if (isMadeUp && anyUseful(size, [&](const Choices& x) { return valueIn(x) != valueIn(trial.choices); }) &&
-                !anyUseful(size, [&](const Choices& x) {
-                    return valueIn(x) == valueIn(trial.choices) && x.fills == trial.choices.fills;
-                }))
+            const auto failsWithOther = [&](const Trial& x) {
+                return valueIn(x.choices) != valueIn(trial.choices) && !x.clean.empty() && !x.clean.contains(size) &&
+                       x.ran.contains(size);
+            };
+            const bool isUntested =
+                constant.setsWorkgroup && !trial.clean.empty()
+                    ? std::ranges::none_of(evidence_->trials, failsWithOther)
+                    : !constant.isFlag && trial.choices.constants.contains(id) && !useful_.contains(size);
+            if (isUntested ||
+                (isMadeUp && anyUseful(size, [&](const Choices& x) { return valueIn(x) != valueIn(trial.choices); }) &&
+                 !anyUseful(size, [&](const Choices& x) {
+                     return valueIn(x) == valueIn(trial.choices) && x.fills == trial.choices.fills;
+                 })))
                 causes.push_back({Choice::Kind::eConstant, std::to_string(id), std::to_string(valueIn(trial.choices)),
                                   constant.name});
         }
         return causes;
     }
 
-    /// An input on which no size is clean may be one that no program passes.
-    void weighAtEverySize(const Trial& trial, const Incident& incident) {
-        const auto isExcused = [](const Incident& x) { return x.isFault && (x.isOverLimit || !x.causes.empty()); };
-        const bool isRace = isKind(incident, sim::FaultKind::eRace);
-        const SizeSet all = evidence_->effort.sizes;
-        Sighting assumed = incident;
-        if (isExcused(incident)) {
-            if (incident.isOverLimit && !hasDataCause(incident)) return;
-            // Only the real data can show whether updates through its indices are lost.
-            const bool losesUpdates = isRace && !incident.betweenWrites && hasDataCause(incident) &&
-                                      std::ranges::none_of(trial.incidents, [](const Incident& x) {
-                                          return x.isFault && isKind(x, sim::FaultKind::eOutOfBounds);
-                                      });
-            // A race that random keys cause within bounds, and that no other data avoids, is not the data's doing.
-            if (losesUpdates && useful_.empty() && &trial == evidence_->trials.data() &&
-                std::ranges::all_of(incident.causes, [](const Choice& x) { return x.kind == Choice::Kind::eFill; }) &&
-                !incident.betweenWorkgroups && !incident.finding.note)
-                return condemn(incident.size, incident);
-            if (losesUpdates) doubt(all, {DoubtKind::eMayBeFault, incident, incident.causes});
-            return assume(incident);
-        }
-        if (std::ranges::any_of(trial.incidents,
-                                [&](const Incident& x) { return x.size == incident.size && isExcused(x); }))
+    /// Whether some made-up parameter is known not to suit the shader.
+    [[nodiscard]] bool parametersMislead() const {
+        return std::ranges::any_of(evidence_->trials, [](const Trial& trial) {
+            return std::ranges::any_of(trial.incidents, [](const Incident& x) {
+                return !x.causes.empty() && x.causes[0].kind != Choice::Kind::eFill;
+            });
+        });
+    }
+
+    /// The fault depends on something that was made up, or on the limits that a made-up input has.
+    void weighExcused(const Trial& trial, const Incident& incident) {
+        if (incident.isOverLimit && !hasDataCause(incident)) return;
+        const auto overruns = [](const Incident& x) { return x.isFault && isKind(x, sim::FaultKind::eOutOfBounds); };
+        // Only the real values can show whether a read races with a write. An overrun causes such races by itself.
+        const bool losesUpdates = isKind(incident, sim::FaultKind::eRace) && !incident.betweenWrites &&
+                                  std::ranges::none_of(trial.incidents, overruns);
+        // A race that random keys cause within bounds, and that no other data avoids, is not the data's doing.
+        if (losesUpdates && useful_.empty() && &trial == evidence_->trials.data() &&
+            std::ranges::all_of(incident.causes, isFill) && !incident.betweenWorkgroups && !incident.finding.note) {
+            condemn(incident.size, incident);
             return;
+        }
+        if (losesUpdates) doubt(evidence_->effort.sizes, {DoubtKind::eMayBeFault, incident, incident.causes});
+        assume(incident);
+    }
+
+    /// A made-up value can also cause a fault by a branch, which shows in that other values avoid the fault.
+    void weighAvoidable(const Trial& trial, const Incident& incident) {
         const auto isAvoided = [&](const auto& holds) {
             return anyUseful(incident.size,
                              [&](const Choices& x) { return x.fills == trial.choices.fills && holds(x); });
         };
-        if (incident.betweenWorkgroups && !job_->groups &&
-            !isAvoided([](const Choices& x) { return x.groups != Groups{1, 1, 1} && x.groups[0] > 1; }))
-            return doubt(all, {DoubtKind::eWorkgroupsCollide, incident});
-        assumed.causes = constantsBehind(trial, incident.size, true);
-        const bool isOfValues = !isRace && !incident.isOfLanes && !isKind(incident, sim::FaultKind::eBarrier) &&
-                                !isKind(incident, sim::FaultKind::eCluster);
-        bool isOpen =
-            std::ranges::any_of(assumed.causes, [](const Choice& x) { return x.value != "0"; }) || !isOfValues;
-        if (assumed.causes.empty()) {
-            // A made-up value can also cause a fault by a branch, which shows in that other values avoid the fault.
-            if (!isOfValues || !useful_.contains(incident.size)) return condemn(incident.size, incident);
-            assumed.causes = evidence_->effort.madeUp;
-            isOpen = trial.isFinite && !(isKind(incident, sim::FaultKind::eOutOfBounds) &&
-                                         isAvoided([](const Choices&) { return true; }));
-            if (isAvoided([](const Choices&) { return true; }))
-                std::erase_if(assumed.causes, [](const Choice& x) { return x.kind == Choice::Kind::eFill; });
-            if (isAvoided([&](const Choices& x) { return x.values == trial.choices.values; }))
-                assumed.causes = {{Choice::Kind::eGroups, "", "", "the number of workgroups"}};
-        }
-        if (isOpen) doubt({incident.size}, {DoubtKind::eMayBeFault, assumed, assumed.causes});
+        Sighting assumed = incident;
+        assumed.causes = evidence_->effort.madeUp;
+        const bool isOfLengths = isAvoided([](const Choices&) { return true; });
+        if (isOfLengths) std::erase_if(assumed.causes, isFill);
+        if (isAvoided([&](const Choices& x) { return x.values == trial.choices.values; }))
+            assumed.causes.push_back({Choice::Kind::eGroups, "", "", "the number of workgroups"});
+        // A list that overflows, or shared memory that a tail leaves unwritten, is too often the shader's own fault.
+        const bool isOpen = isKind(incident, sim::FaultKind::eOutOfBounds) ? !isOfLengths || !incident.hasFixedIndex
+                                                                           : !incident.isOfVariable;
+        if (isOpen && trial.isFinite) doubt(evidence_->effort.sizes, {DoubtKind::eMayBeFault, assumed, assumed.causes});
         assume(assumed);
+    }
+
+    /// An input on which no size is clean may be one that no program passes.
+    void weighAtEverySize(const Trial& trial, const Incident& incident) {
+        const auto isExcused = [&](const Incident& x) {
+            return x.size == incident.size && x.isFault && (x.isOverLimit || !x.causes.empty());
+        };
+        if (isExcused(incident)) weighExcused(trial, incident);
+        if (std::ranges::any_of(trial.incidents, isExcused)) return;
+        const SizeSet all = evidence_->effort.sizes;
+        const bool isOfValues = !isKind(incident, sim::FaultKind::eRace) && !incident.isOfLanes &&
+                                !isKind(incident, sim::FaultKind::eBarrier) &&
+                                !isKind(incident, sim::FaultKind::eCluster);
+        const Sighting assumed{incident.finding, incident.input, constantsBehind(trial, incident.size, true)};
+        if (incident.betweenWorkgroups && !job_->groups && trial.choices.groups[0] < tuning::workgroupCounts[1]) {
+            doubt(all, {DoubtKind::eWorkgroupsCollide, incident});
+        } else if (!assumed.causes.empty()) {
+            if (!isOfValues) doubt(all, {DoubtKind::eMayBeFault, assumed, assumed.causes});
+            assume(assumed);
+        } else if (isOfValues && (useful_.contains(incident.size) || parametersMislead())) {
+            weighAvoidable(trial, incident);
+        } else {
+            // The search does not always run such an input at the other sizes, which are not right for that.
+            doubt(all, {DoubtKind::eMayBeFault, incident, evidence_->effort.madeUp});
+            condemn(incident.size, incident);
+        }
     }
 
     /// A fault that spares other sizes is the shader's own. The exception is a fault that other made-up values cause at
@@ -170,8 +210,14 @@ private:
         std::vector<Choice> causes = constantsBehind(trial, incident.size, false);
         if (causes.empty() && isAssumed && !sparesOthers && !isKind(incident, sim::FaultKind::eEndless))
             causes = incident.causes;
+        // A single lane may keep within a made-up array of descriptors, or a table, that a real one would outgrow.
+        if (causes.empty() && trial.clean == SizeSet{1} && isKind(incident, sim::FaultKind::eOutOfBounds) &&
+            !incident.hasFixedIndex)
+            causes = evidence_->effort.madeUp;
         if (causes.empty()) condemn(incident.size, incident);
         else doubt({incident.size}, {DoubtKind::eMayBeFault, incident, causes});
+        // The budget may have left no room to run this input at every size.
+        doubt(evidence_->effort.sizes - trial.ran, {DoubtKind::eMayBeFault, incident, evidence_->effort.madeUp});
     }
 
     [[nodiscard]] Doubt whyNoInputCounts() const {
@@ -213,55 +259,56 @@ private:
         });
     }
 
+    /// Adds what one input shows about two sizes.
+    void tally(const Trial& trial, SubgroupSize a, SubgroupSize b, Tally& seen) {
+        const auto found = std::ranges::find_if(trial.contrasts,
+                                                [&](const Contrast& x) { return SizeSet{x.a, x.b} == SizeSet{a, b}; });
+        Relation relation = Relation::eSame;
+        if (found != trial.contrasts.end()) {
+            const std::string label =
+                a == b ? "with its atomics in another order" : fmt::format("at size {}", found->b.value());
+            const Finding finding = findingOf(found->comparison, {fmt::format("at size {}", found->a.value()), label});
+            all_.push_back(finding);
+            relation = found->comparison.relation;
+            if (!job_->waivers.isFault(finding)) relation = std::min(relation, Relation::eReordered);
+            else if (relation < Relation::eImprecise) relation = Relation::eDiffers;
+            seen.first.try_emplace(relation, Sighting{finding, trial.input});
+            seen.buffers[relation].insert(found->comparison.buffers.begin(), found->comparison.buffers.end());
+        }
+        if (relation == Relation::eDiffers) seen.differWhenSorted.insert(trial.sorted.begin(), trial.sorted.end());
+        if (relation >= Relation::eImprecise || trial.useful.empty() || !trial.clean.containsAll({a, b})) return;
+        seen.wereCompared = true;
+        for (const Contrast& x : trial.contrasts)
+            if (x.comparison.relation == Relation::eReordered && (x.a == x.b) == (a == b) &&
+                SizeSet{a, b}.contains(x.a))
+                seen.buffers[Relation::eReordered].insert(x.comparison.buffers.begin(), x.comparison.buffers.end());
+        seen.agreeWhenSorted.insert(trial.searched.begin(), trial.searched.end());
+    }
+
     /// With equal sizes, this is how the two schedules of that size stand to each other.
     [[nodiscard]] Standing standingOf(SubgroupSize a, SubgroupSize b) {
         Standing standing;
-        std::map<Relation, Sighting> first;
-        std::map<Relation, std::set<std::string>> buffers;
-        std::set<std::string> agreeWhenSorted;
-        std::set<std::string> differWhenSorted;
-        bool wereCompared = a == b;
-        for (const Trial& trial : evidence_->trials) {
-            const auto found = std::ranges::find_if(
-                trial.contrasts, [&](const Contrast& x) { return SizeSet{x.a, x.b} == SizeSet{a, b}; });
-            Relation relation = Relation::eSame;
-            if (found != trial.contrasts.end()) {
-                const std::string label =
-                    a == b ? "with its atomics in another order" : fmt::format("at size {}", found->b.value());
-                const Finding finding =
-                    findingOf(found->comparison, {fmt::format("at size {}", found->a.value()), label});
-                all_.push_back(finding);
-                relation = found->comparison.relation;
-                if (!job_->waivers.isFault(finding)) relation = std::min(relation, Relation::eReordered);
-                else if (relation < Relation::eImprecise) relation = Relation::eDiffers;
-                first.try_emplace(relation, Sighting{finding, trial.input});
-                buffers[relation].insert(found->comparison.buffers.begin(), found->comparison.buffers.end());
-            }
-            if (relation == Relation::eDiffers) differWhenSorted.insert(trial.sorted.begin(), trial.sorted.end());
-            if (relation >= Relation::eImprecise || trial.useful.empty() || !trial.clean.containsAll({a, b})) continue;
-            wereCompared = true;
-            for (const Contrast& x : trial.contrasts)
-                if (x.comparison.relation == Relation::eReordered && (x.a == x.b) == (a == b) &&
-                    SizeSet{a, b}.contains(x.a))
-                    buffers[Relation::eReordered].insert(x.comparison.buffers.begin(), x.comparison.buffers.end());
-            agreeWhenSorted.insert(trial.searched.begin(), trial.searched.end());
-        }
+        Tally seen{a == b};
+        for (const Trial& trial : evidence_->trials) tally(trial, a, b, seen);
         // A buffer that one input shows to be the same in any order may have too few values to show it in another.
-        std::erase_if(buffers[Relation::eUnordered],
-                      [&](const std::string& x) { return buffers[Relation::eReordered].contains(x); });
-        std::erase_if(agreeWhenSorted, [&](const std::string& x) { return differWhenSorted.contains(x); });
+        std::erase_if(seen.buffers[Relation::eUnordered],
+                      [&](const std::string& x) { return seen.buffers[Relation::eReordered].contains(x); });
+        std::erase_if(seen.agreeWhenSorted, [&](const std::string& x) { return seen.differWhenSorted.contains(x); });
         const auto doubtOf = [&](DoubtKind kind, Relation relation) {
-            return Doubt{kind, first.at(relation), buffersOf(buffers[relation])};
+            return Doubt{kind, seen.first.at(relation), buffersOf(seen.buffers[relation])};
         };
-        if (!wereCompared) standing.doubt = {DoubtKind::eNeverComparable, {}, evidence_->effort.madeUp};
-        if (first.contains(Relation::eNotFinite))
+        if (!seen.wereCompared) standing.doubt = {DoubtKind::eNeverComparable, {}, evidence_->effort.madeUp};
+        if (seen.first.contains(Relation::eNotFinite))
             standing.doubt = doubtOf(DoubtKind::eNotFiniteInput, Relation::eNotFinite);
-        if (!buffers[Relation::eUnordered].empty())
+        if (!seen.buffers[Relation::eUnordered].empty())
             standing.doubt = doubtOf(DoubtKind::eOrderOfAtomics, Relation::eUnordered);
-        if (first.contains(Relation::eDiffers)) standing.doubt = doubtOf(DoubtKind::eSizesDisagree, Relation::eDiffers);
-        if (standing.differs() && !agreeWhenSorted.empty() && allNarrowSizesDiffer())
-            standing.doubt = {DoubtKind::eNeedsSorted, first.at(Relation::eDiffers), buffersOf(agreeWhenSorted)};
-        if (!first.empty() && first.begin()->first < Relation::eImprecise) standing.note = first.begin()->second;
+        if (seen.first.contains(Relation::eDiffers))
+            standing.doubt = doubtOf(DoubtKind::eSizesDisagree, Relation::eDiffers);
+        if (standing.differs() && !seen.agreeWhenSorted.empty() && allNarrowSizesDiffer())
+            standing.doubt = {DoubtKind::eNeedsSorted, seen.first.at(Relation::eDiffers),
+                              buffersOf(seen.agreeWhenSorted)};
+        if (!seen.first.empty() && seen.first.begin()->first < Relation::eImprecise)
+            standing.note = seen.first.begin()->second;
         return standing;
     }
 
@@ -289,15 +336,43 @@ private:
         return !group.hasSeveral() || evidence_->holding.containsAll(group);
     }
 
+    void weighExpectations() {
+        verdict_.basis = Basis::eExpected;
+        if (evidence_->effort.madeUp.empty() || wrong_ != evidence_->effort.sizes || wrong_.empty()) return;
+        const SizeSet onlyDiffer = wrong_ & evidence_->trials[0].clean;
+        doubt(onlyDiffer, {DoubtKind::eExpectedOfMadeUp, {}, evidence_->effort.madeUp});
+        wrong_ = wrong_ - onlyDiffer;
+    }
+
+    /// A counter that hands out tickets may count subgroups, and no result need show it.
+    [[nodiscard]] bool onlyCountersDiffer(const Doubt& difference) const {
+        return !difference.choices.empty() && std::ranges::all_of(difference.choices, [&](const Choice& x) {
+            return evidence_->counters.contains(x.target);
+        });
+    }
+
+    /// Weighs the results of one size against those of `other`, and against its own on another schedule.
+    void weighResult(SubgroupSize size, SubgroupSize other, bool mayFollowSize) {
+        const Standing across = size == other ? Standing{} : standing(size, other);
+        const Standing schedules = standing(size, size);
+        for (const auto& note : {across.note, schedules.note})
+            if (note) addOnce(verdict_.findings[size], *note);
+        const bool hasReference = verdict_.basis == Basis::eReference;
+        // A reference that no order of atomics changes shows that the order is not meant to matter.
+        const bool isStable = hasReference && !evidence_->holding.contains(other) && !standing(other, other).doubt &&
+                              !standing(other, other).note;
+        const Doubt difference = across.doubt.value_or(Doubt{DoubtKind::eSizesDisagree});
+        if (across.differs() && (mayFollowSize || onlyCountersDiffer(difference)))
+            doubt({size}, {DoubtKind::eFollowsSize, difference.sighting, difference.choices});
+        else if (across.differs() && hasReference && difference.sighting) condemn(size, *difference.sighting);
+        else if (schedules.doubt && schedules.doubt->sighting && isStable) condemn(size, *schedules.doubt->sighting);
+        else if (across.doubt) doubt({size}, difference);
+        else if (schedules.doubt) doubt({size}, *schedules.doubt);
+        else if (verdict_.basis == Basis::eNone)
+            doubt({size}, {DoubtKind::eNeverComparable, {}, evidence_->effort.madeUp});
+    }
+
     void weighResults() {
-        if (!job_->expectations.empty()) {
-            verdict_.basis = Basis::eExpected;
-            const auto onlyDiffers = [&](SubgroupSize size) { return evidence_->trials[0].clean.contains(size); };
-            if (evidence_->effort.madeUp.empty() || wrong_ != evidence_->effort.sizes) return;
-            doubt(sizesWhere(wrong_, onlyDiffers), {DoubtKind::eExpectedOfMadeUp, {}, evidence_->effort.madeUp});
-            wrong_ = wrong_ - sizesWhere(wrong_, onlyDiffers);
-            return;
-        }
         SizeSet sound;
         for (const Trial& trial : evidence_->trials)
             sound = sound | (useful_.empty() ? SizeSet{} : trial.clean - wrong_);
@@ -306,8 +381,9 @@ private:
         if (job_->reference && sound.contains(*job_->reference)) verdict_.basis = Basis::eReference;
         else if (verdict_.agreeing.size() == 1) verdict_.basis = Basis::eUnanimity;
         else if (groupsOf(claimed).size() == 1) verdict_.basis = Basis::eClaim;
-        const SubgroupSize truth =
-            verdict_.basis == Basis::eReference ? *job_->reference : (claimed.empty() ? sound : claimed).nearest(32);
+        const SubgroupSize truth = job_->reference && sound.contains(*job_->reference)
+                                       ? *job_->reference
+                                       : (claimed.empty() ? sound : claimed).nearest(32);
         if (verdict_.basis != Basis::eNone) verdict_.reference = truth;
         const bool mayFollowSize =
             evidence_->mayFollowSize &&
@@ -319,24 +395,12 @@ private:
             const SubgroupSize other = verdict_.basis == Basis::eNone && same.contains(size) && same != sound
                                            ? (sound - same).nearest(32)
                                            : truth;
-            const Standing& across = size == other ? Standing{} : standing(size, other);
-            const Standing& schedules = standing(size, size);
-            for (const auto& note : {across.note, schedules.note})
-                if (note) addOnce(verdict_.findings[size], *note);
-            // A reference that no order of atomics changes shows that the order is not meant to matter.
-            const bool isStable = verdict_.basis == Basis::eReference && !evidence_->holding.contains(truth) &&
-                                  !standing(truth, truth).doubt && !standing(truth, truth).note;
-            if (across.differs() && mayFollowSize)
-                doubt({size}, {DoubtKind::eFollowsSize, across.doubt->sighting, across.doubt->choices});
-            else if (across.differs() && verdict_.basis == Basis::eReference) condemn(size, *across.doubt->sighting);
-            else if (schedules.doubt && schedules.doubt->sighting && isStable)
-                condemn(size, *schedules.doubt->sighting);
-            else if (across.doubt || schedules.doubt) doubt({size}, across.doubt ? *across.doubt : *schedules.doubt);
-            else if (verdict_.basis == Basis::eNone)
-                doubt({size}, {DoubtKind::eNeverComparable, {}, evidence_->effort.madeUp});
+            weighResult(size, other, mayFollowSize);
             claimIsFalse_ |= !mayFollowSize && claimed.contains(size) &&
-                             std::ranges::any_of(claimed - SizeSet{size},
-                                                 [&](SubgroupSize x) { return standing(size, x).differs(); });
+                             std::ranges::any_of(claimed - SizeSet{size}, [&](SubgroupSize x) {
+                                 const Standing& both = standing(size, x);
+                                 return both.doubt && both.differs() && !onlyCountersDiffer(*both.doubt);
+                             });
         }
         verdict_.comparedWithNothing =
             verdict_.reference && verdict_.basis != Basis::eReference && standsAlone(same) && same != SizeSet::all();
@@ -360,6 +424,22 @@ private:
         verdict_.sizeConstants = job_->sizeConstants;
     }
 
+    void advise(SizeSet shortWidths) {
+        // If full subgroups would cost the common sizes, leaving out the short widths makes the library pin the size.
+        const SizeSet common = verdict_.right & SizeSet{32, 64};
+        verdict_.advisesFull =
+            job_->full || (verdict_.needsFull && (common.empty() || !(common & evidence_->full).empty()));
+        verdict_.advisable = verdict_.advisesFull ? verdict_.right & evidence_->full : verdict_.right - shortWidths;
+        if (verdict_.advisable == SizeSet{1}) verdict_.advisable = {};
+    }
+
+    void answer(bool fails) {
+        const bool assumesTooMuch = job_->waivers.isStrict() && !verdict_.assumptions.empty();
+        if (assumesTooMuch || ((fails || claimIsFalse_) && (job_->claimed || !verdict_.doubt)))
+            verdict_.answer = Answer::eFailed;
+        else verdict_.answer = verdict_.doubt ? Answer::eUndecided : Answer::ePassed;
+    }
+
     void weighVariations() {
         // No driver has subgroups of 1 or 2 lanes that a quad could run on, so only a claim makes those sizes count.
         bool fails = !(verdict_.wrong - (job_->claimed || verdict_.right.empty() ? SizeSet{} : SizeSet{1, 2})).empty();
@@ -378,18 +458,10 @@ private:
             if (variation.behaviour.lanes != 0 && !variation.drivers.empty() && lanes < 32)
                 shortWidths = SizeSet::between(1, lanes) | shortWidths;
         }
-        // If full subgroups would cost the common sizes, leaving out the short widths makes the library pin the size.
-        const SizeSet common = verdict_.right & SizeSet{32, 64};
-        verdict_.advisesFull =
-            job_->full || (verdict_.needsFull && (common.empty() || !(common & evidence_->full).empty()));
-        verdict_.advisable = verdict_.advisesFull ? verdict_.right & evidence_->full : verdict_.right - shortWidths;
-        if (verdict_.advisable == SizeSet{1}) verdict_.advisable = {};
+        advise(shortWidths);
         if (!useful_.empty() || !wrong_.empty()) verdict_.needlessWaivers = job_->waivers.needless(all_);
 
-        const bool assumesTooMuch = job_->waivers.isStrict() && !verdict_.assumptions.empty();
-        if (assumesTooMuch || ((fails || claimIsFalse_) && (job_->claimed || !verdict_.doubt)))
-            verdict_.answer = Answer::eFailed;
-        else verdict_.answer = verdict_.doubt ? Answer::eUndecided : Answer::ePassed;
+        answer(fails);
     }
 
     const Job* job_;

@@ -43,7 +43,7 @@ Verdict verify(const Job& job) {
         if (agreeing < 3 || agreeing <= countAgreeing(verdict) ||
             (constant.usual != 32 && agreeing <= countAgreeing(verifyWithin(tuning::sizeConstantShare, fixed, shader))))
             continue;
-        Verdict better = verifyWithin(0.5, following, shader);
+        const Verdict better = verifyWithin(0.5, following, shader);
         return countAgreeing(better) > countAgreeing(verdict) ? better : verdict;
     }
     return verdict;

@@ -77,7 +77,7 @@ constexpr std::array<std::array<std::string_view, 2>, 18> doubtTexts{{
     {"Only some sizes cope with an infinity or a NaN in the input.", "If your program passes none, add --fill random."},
     {"No input gave results that could be compared at these sizes.", "{give}"},
     {"The sizes agree only while {names} is sorted.", "Add {sorted} if it always is, and --fill random if it is not."},
-    {"{groups} The dispatch, or each subgroup's place in {names}, seems to follow the size.",
+    {"{groups} The dispatch, or each subgroup's share of {names}, seems to follow the size.",
      "Claim one size with --size N and give its results with --expect, or add {scratch} to leave it out."},
     {"{groups} Nothing shows which is right.", "{reference} If {names} may follow the size, add {scratch} instead."},
     {"Its results were compared with nothing, since no other size shares them.",

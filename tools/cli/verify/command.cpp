@@ -1,6 +1,5 @@
 #include "cli/commands.hpp"
-#include "cli/verify/many_shaders.hpp"
-#include "cli/verify/one_shader.hpp"
+#include "cli/verify/steps.hpp"
 #include "support/files.hpp"
 
 #include <iostream>

@@ -1,5 +1,4 @@
-#include "cli/verify/job.hpp"
-
+#include "cli/verify/steps.hpp"
 #include "support/files.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"

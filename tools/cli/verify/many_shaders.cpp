@@ -1,8 +1,5 @@
-#include "cli/verify/many_shaders.hpp"
-
 #include "cli/input/shader_file.hpp"
-#include "cli/verify/job.hpp"
-#include "cli/verify/one_shader.hpp"
+#include "cli/verify/steps.hpp"
 #include "report/json.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,5 @@
-#include "cli/verify/one_shader.hpp"
-
-#include "cli/verify/job.hpp"
 #include "cli/verify/report.hpp"
+#include "cli/verify/steps.hpp"
 #include "report/sizes_text.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

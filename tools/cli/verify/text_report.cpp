@@ -172,6 +172,7 @@ std::string effortText(const Verdict& verdict) {
     const Effort& effort = verdict.effort;
     if (effort.inputs + effort.setAside == 0) return "";
     std::vector<std::string> groups;
+    groups.reserve(effort.groups.size());
     for (const auto [x, y, z] : effort.groups)
         groups.push_back(y * z == 1 ? std::to_string(x) : fmt::format("{}x{}x{}", x, y, z));
     std::string text = fmt::format(

@@ -55,7 +55,10 @@ void Recorder::record(Subgroup& group, const Op& op) {
         if (group.turn == 0) ++workgroup_;
     }
     if (site.loopEntered != Probes::none) states_[site.loopEntered].entered.add(group, group.active());
-    if (site.probe == Probes::none) return site.run(group, op);
+    if (site.probe == Probes::none) {
+        site.run(group, op);
+        return;
+    }
     State& state = states_[site.probe];
     if (op.exit() != nullptr) recordRound(group, op, state);
     else if (!op.is<Arithmetic>()) recordCondition(group, op.in[0], state);

@@ -62,6 +62,11 @@ private:
         for (const Slot slot : slots) taint |= taints_[indexOf(slot)];
         return taint;
     }
+    [[nodiscard]] Taint addressOf(const Op& op) const {
+        if (op.is<Store>() || op.is<Atomic>()) return taintOf(op.in.first(op.access()->addressOperands()));
+        // The last four operands of a write to an image are the texel.
+        return taintOf(op.in.first(op.in.size() - (op.is<WriteImage>() ? std::min<std::size_t>(op.in.size(), 4) : 0)));
+    }
     /// The combined taint of the conditions of the enclosing branches whose paths rejoin at or before `position`.
     [[nodiscard]] Taint branchesUpTo(Position position) const {
         Taint taint;
@@ -113,18 +118,24 @@ private:
         if (const auto* loop = loops_.around(position)) add(taints_[index], loopEnds_[loop]);
     }
 
+    /// Whether an operation multiplies or divides two values, of which just one follows from the workgroup's id.
+    [[nodiscard]] bool scales(const Op& op) {
+        if (!op.is<Arithmetic>() || op.in.size() != 2) return false;
+        const auto is = [&](Code code) { return op.as<Arithmetic>().operation == findScalar(code); };
+        return (is(spv::OpIMul) || is(spv::OpUDiv) || is(spv::OpSDiv)) &&
+               taintOf(op.in.first(1))[0] != taintOf(op.in.last(1))[0];
+    }
+
     void propagate(const Op& op, Position position) {
         if (op.is<Spoil>()) return;
+        if (crossesLanes(op) || op.is<WorkgroupBarrier>() || op.is<SubgroupBarrier>() ||
+            (writesMemory(op) && ((addressOf(op) | branchesUpTo(nowhere)) & subgroupBits).any()))
+            critical_.insert(op.instruction);
         Taint taint = taintOf(op.in);
         // Enclosing branches choose the active lanes, so they taint a cross-lane result. FirstLane is exempt, since
         // some lane is elected whatever the input is.
         if (crossesLanes(op)) taint.set(eOfOtherLanes) |= op.is<FirstLane>() ? Taint{} : branchesUpTo(nowhere);
-        if (op.is<Arithmetic>() && op.in.size() == 2 && taint[0] && taint[eOfSize]) {
-            const auto is = [&](Code code) { return op.as<Arithmetic>().operation == findScalar(code); };
-            if ((is(spv::OpIMul) || is(spv::OpUDiv) || is(spv::OpSDiv)) &&
-                taintOf(op.in.first(1))[0] != taintOf(op.in.last(1))[0])
-                taint.set(eOfScaledId);
-        }
+        if (taint[0] && taint[eOfSize] && scales(op)) taint.set(eOfScaledId);
         bool isOutside = false;
         if (op.access() != nullptr && !op.is<LocateTexel>()) {
             const Variable::Home home = variableOf(op).home;
@@ -149,6 +160,22 @@ private:
         return known.emplace_back(probes.size() - 1);
     }
 
+    void describeExit(const Op& op, Position position) {
+        using enum Probe::Kind;
+        // A loop whose exit depends on the subgroup size and on no input gets no probe, since no input can change it.
+        if (const auto* loop = loops_.around(position);
+            loop != nullptr && loop->end == position + 1 &&
+            ((loopEnds_[loop] & originBits).any() || !loopEnds_[loop][eOfSize])) {
+            result_.sites[position].probe = result_.sites[loop->begin].loopEntered =
+                probe(eLoop, op.instruction, loopEnds_[loop]);
+            result_.survey.controls[op.instruction] |= loopEnds_[loop] & originBits;
+        }
+        for (const std::size_t block : program_->blocks[op.exit()->block])
+            if (const CodeBlock& code = program_->interface.blocks[block]; !code.isEmpty)
+                pending_.push_back(probe(eBlock, code.place.instruction));
+        result_.inBlock[op.exit()->block] = std::exchange(pending_, {});
+    }
+
     void describe(const Op& op, Position position) {
         using enum Probe::Kind;
         Survey& survey = result_.survey;
@@ -158,13 +185,8 @@ private:
         const Taint rest = taintOf(op.in.subspan(op.in.empty() ? 0 : 1));
         const auto control = [&](const Taint& taint) { survey.controls[op.instruction] |= taint & originBits; };
         const ScalarOperation* operation = op.is<Arithmetic>() ? op.as<Arithmetic>().operation : nullptr;
-        // The last four operands of a write to an image are the texel.
-        const std::size_t values = op.is<WriteImage>() ? 4 : 0;
-        const Taint address =
-            taintOf(op.in.first(op.is<Store>() || op.is<Atomic>() ? op.access()->addressOperands()
-                                                                  : op.in.size() - std::min(values, op.in.size())));
         if (const Access* access = op.access()) {
-            control(address);
+            control(addressOf(op));
             survey.readsAtomics |= access->isFlagRead() && variableOf(op).home != Variable::Home::eShared;
         }
         if (op.is<Shuffle>() || (operation != nullptr && operation->hazard != Hazard::eNone)) control(rest);
@@ -172,29 +194,19 @@ private:
 
         const bool isVote = op.is<Ballot>() || (op.is<Combine>() && op.width == 1);
         if (isVote && (first & originBits).any()) site.probe = probe(eVote, op.instruction, first);
-        if (operation != nullptr && operation->givesBool && op.as<Arithmetic>().widths[0] > 1 &&
-            (all & originBits).any())
+        const bool compares = operation != nullptr && operation->givesBool && op.as<Arithmetic>().widths[0] > 1;
+        // An index into a vector is decoded as comparisons.
+        if (compares && !all[eOfOtherLanes]) control(all);
+        if (compares && (all & originBits).any())
             site.probe = probe(eComparison, op.instruction, first, rest, isConstant(op.in.back()) ? op.in.back() : 0);
-        if (crossesLanes(op) || op.is<WorkgroupBarrier>() || op.is<SubgroupBarrier>() ||
-            (writesMemory(op) && ((address | branchesUpTo(nowhere)) & subgroupBits).any()))
+        if ((crossesLanes(op) || op.effect() >= Effect::eOnOthers) && critical_.contains(op.instruction))
             pending_.push_back(probe(eCritical, op.instruction, nearestTestOfData()));
         if (op.is<Branch>()) {
             site.testsData = (first & originBits).any();
             site.testsBuiltIn = first[eOfBuiltIn];
             survey.boundsScaledId |= first[eOfScaledId];
         }
-        if (op.exit() == nullptr) return;
-        // A loop whose exit depends on the subgroup size and on no input gets no probe, since no input can change it.
-        if (const auto* loop = loops_.around(position);
-            loop != nullptr && loop->end == position + 1 &&
-            ((loopEnds_[loop] & originBits).any() || !loopEnds_[loop][eOfSize])) {
-            site.probe = result_.sites[loop->begin].loopEntered = probe(eLoop, op.instruction, loopEnds_[loop]);
-            control(loopEnds_[loop]);
-        }
-        for (const std::size_t block : program_->blocks[op.exit()->block])
-            if (const CodeBlock& code = program_->interface.blocks[block]; !code.isEmpty)
-                pending_.push_back(probe(eBlock, code.place.instruction));
-        result_.inBlock[op.exit()->block] = std::exchange(pending_, {});
+        if (op.exit() != nullptr) describeExit(op, position);
     }
 
     const Program* program_;
@@ -205,6 +217,7 @@ private:
     std::vector<Taint> shared_;      ///< The taint of each variable in shared memory.
     std::map<const Loops::Loop*, Taint> loopEnds_;
     std::map<Position, Taint> branches_; ///< The taints of the enclosing branches, by rejoin position.
+    std::set<std::uint32_t> critical_;   ///< The instructions of which some copy is critical.
     bool changed_ = true;
     Probes result_;
     /// The probes for each kind, instruction and compared constant. The constant gives each switch case its own probe.

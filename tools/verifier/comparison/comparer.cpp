@@ -47,6 +47,16 @@ bool holdSameElements(const Resource& resource, std::span<const std::byte> a, st
     return moved[0] == moved[1];
 }
 
+/// If a size constant sets the workgroup and each invocation writes its share, only what both cover is compared.
+std::size_t endOfCommonPart(const Contents& a, std::uint64_t invocationsOfA, const Contents& b,
+                            std::uint64_t invocationsOfB) {
+    if (invocationsOfA == invocationsOfB) return b.bytes().size();
+    const std::size_t start = std::min<std::size_t>(lastArray(*a.resource().block.layout).offset, b.bytes().size());
+    const std::array ends{std::max(a.endOfWrites(), start), std::max(b.endOfWrites(), start)};
+    const bool isProportional = (ends[0] - start) * invocationsOfB == (ends[1] - start) * invocationsOfA;
+    return isProportional && ends[0] != ends[1] ? std::min(ends[0], ends[1]) : b.bytes().size();
+}
+
 } // namespace
 
 Comparer::Traced Comparer::trace(Way way, std::uint32_t schedule, bool unrounded) {
@@ -69,27 +79,23 @@ Contents Comparer::contentsOf(std::size_t index, const Run* run) const {
 Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* b, std::span<const Traced> rounded) {
     const Contents ours = contentsOf(index, &a);
     const Contents theirs = contentsOf(index, b);
-    std::size_t end = theirs.bytes().size();
     const auto invocations = [&](const Run& run) {
         return runner_->subject.invocations(run.way.size(), input_->choices.constants) * run.groups[0];
     };
-    if (a.way.traced && b != nullptr && !runner_->job.sizeConstants.empty() && invocations(a) != invocations(*b)) {
-        // If a size constant sets the workgroup and each invocation writes its share, only what both cover is compared.
-        const std::size_t start = std::min<std::size_t>(lastArray(*ours.resource().block.layout).offset, end);
-        const std::array ends{std::max(ours.endOfWrites(), start), std::max(theirs.endOfWrites(), start)};
-        if ((ends[0] - start) * invocations(*b) == (ends[1] - start) * invocations(a) && ends[0] != ends[1])
-            end = std::min(ends[0], ends[1]);
-    }
+    const bool mayCoverLess = a.way.traced && b != nullptr && !runner_->job.sizeConstants.empty();
+    const std::size_t end =
+        mayCoverLess ? endOfCommonPart(ours, invocations(a), theirs, invocations(*b)) : theirs.bytes().size();
+    // A scalar that rounding is seen to decide may lie so near a tie that the traced errors decide it too.
+    const auto roundingDecides = [&](std::size_t side, const Sample& exact) {
+        return side < rounded.size() && rounded[0] && rounded[side] &&
+               contentsOf(index, rounded[side].get()).like(exact).bits != exact.bits;
+    };
     const auto [inPlace, recordBytes] = unorderedPart(ours.resource(), end);
     Comparison worst;
     forEachMismatch(ours, theirs, inPlace, [&](const Sample& x, const Sample& y, Relation relation) {
         runner_->spend(tuning::workPerComparedScalar);
         if (relation == Relation::eNotFinite && input_->isFinite) relation = Relation::eDiffers;
-        // A scalar that rounding is seen to decide may lie so near a tie that the traced errors decide it too.
-        for (std::size_t side = 0; side < rounded.size() && rounded[side]; ++side) {
-            const Sample& exact = side == 0 ? x : y;
-            if (contentsOf(index, rounded[side].get()).like(exact).bits != exact.bits) relation = Relation::eImprecise;
-        }
+        if (roundingDecides(0, x) || roundingDecides(1, y)) relation = Relation::eImprecise;
         if (relation == worst.relation) ++worst.difference.count;
         if (relation > worst.relation) worst = {relation, {ours.describe(x.offset), {x.text(), y.text()}}};
         return a.way.traced;

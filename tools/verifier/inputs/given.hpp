@@ -36,7 +36,7 @@ template <class Given>
 std::vector<const Given*> byName(const std::vector<Given>& options) {
     std::vector<const Given*> sorted(options.size());
     std::ranges::transform(options, sorted.begin(), [](const Given& given) { return &given; });
-    std::ranges::stable_sort(sorted, {}, &Given::name);
+    std::ranges::sort(sorted, {}, [](const Given* given) { return std::pair{given->name, given}; });
     if (const auto twice = std::ranges::adjacent_find(sorted, {}, &Given::name); twice != sorted.end())
         throw BadInput{twice[1]->origin, "That binding is given twice."};
     return sorted;
@@ -45,8 +45,9 @@ std::vector<const Given*> byName(const std::vector<Given>& options) {
 void forEachNamed(Resources& resources, const auto& given, const auto& apply) {
     const auto isMeant = [&](const Resource& resource) { return isNamed(resource, given.name); };
     if (std::ranges::none_of(resources.all, isMeant)) refuseUnknown(resources, given.origin, given.name);
-    for (Resource& resource : resources.all)
+    std::ranges::for_each(resources.all, [&](Resource& resource) {
         if (isMeant(resource)) apply(resource);
+    });
 }
 
 } // namespace tools::verifier

@@ -194,6 +194,17 @@ Targets InputMaker::targetsOf(sim::Sources sources) const {
     return targets;
 }
 
+void InputMaker::addTargets(std::size_t index, const sim::Origin& origin, Targets& targets) const {
+    bool isData = resources_->all[index].hasMadeUpData;
+    for (std::size_t number = 0; number < resources_->parameters.size(); ++number) {
+        const Parameter& parameter = resources_->parameters[number];
+        if (parameter.resource != index || (origin.offset ? origin.offset != parameter.offset : isData)) continue;
+        if (!counters_.contains(number)) targets.parameters.insert(number);
+        isData = false;
+    }
+    if (isData) targets.buffers.insert(index);
+}
+
 Targets InputMaker::targetsOf(const sim::Kernel& kernel, const sim::Origins& origins) const {
     using enum sim::Origin::Kind;
     Targets targets;
@@ -201,19 +212,11 @@ Targets InputMaker::targetsOf(const sim::Kernel& kernel, const sim::Origins& ori
         const sim::Origin& origin = kernel.survey().origins[bit];
         for (std::size_t index = 0; origins[bit] && index < resources_->all.size(); ++index) {
             const Resource& resource = resources_->all[index];
-            if (origin.kind == eBuffer ? !resource.isBoundTo(kernel.interface().buffers[origin.buffer])
-                                       : !(origin.kind == eAddress && resource.address) &&
-                                             !(origin.kind == ePushConstants && index == Resources::pushConstants))
-                continue;
-            bool isData = resource.hasMadeUpData;
-            for (std::size_t number = 0; number < resources_->parameters.size(); ++number) {
-                const Parameter& parameter = resources_->parameters[number];
-                if (parameter.resource != index || (origin.offset ? origin.offset != parameter.offset : isData))
-                    continue;
-                if (!counters_.contains(number)) targets.parameters.insert(number);
-                isData = false;
-            }
-            if (isData) targets.buffers.insert(index);
+            const bool isMeant = origin.kind == eBuffer
+                                     ? resource.isBoundTo(kernel.interface().buffers[origin.buffer])
+                                     : (origin.kind == eAddress && resource.address) ||
+                                           (origin.kind == ePushConstants && index == Resources::pushConstants);
+            if (isMeant) addTargets(index, origin, targets);
         }
     }
     return targets;
@@ -228,6 +231,7 @@ Choice InputMaker::choiceOf(std::size_t parameter, std::uint64_t bits) const {
 
 std::vector<Choice> InputMaker::describe(const Targets& targets) const {
     std::vector<Choice> all;
+    all.reserve(targets.parameters.size() + targets.buffers.size());
     for (const std::size_t parameter : targets.parameters) all.push_back(choiceOf(parameter, 0));
     for (const std::size_t index : targets.buffers) {
         const Resource& resource = resources_->all[index];
@@ -236,6 +240,20 @@ std::vector<Choice> InputMaker::describe(const Targets& targets) const {
             {Choice::Kind::eFill, resource.label, "", array.empty() ? "buffer " + resource.label : array + "[]"});
     }
     return all;
+}
+
+/// Adds the commonest integer as the length, and each parameter that has another value than that gives it.
+void InputMaker::describeValues(const Choices& choices, std::vector<Choice>& all) const {
+    const std::set<std::size_t> parameters = job_->length ? std::set<std::size_t>{} : targetsOf(UINT16_MAX).parameters;
+    std::map<std::uint64_t, std::size_t> counts;
+    for (const std::size_t number : parameters)
+        counts[isFloat(resources_->parameters[number]) ? 0 : choices.values[number]] +=
+            isFloat(resources_->parameters[number]) ? 0U : 1U;
+    const auto usual = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+    if (usual != counts.end()) all.push_back({Choice::Kind::eLength, "", std::to_string(usual->first)});
+    for (const std::size_t number : parameters)
+        if (choices.values[number] != (isFloat(resources_->parameters[number]) ? usualFloat(number) : usual->first))
+            all.push_back(choiceOf(number, choices.values[number]));
 }
 
 std::vector<Choice> InputMaker::describe(const Choices& choices) const {
@@ -255,16 +273,7 @@ std::vector<Choice> InputMaker::describe(const Choices& choices) const {
     }
     if (!job_->groups && job_->expectations.empty() && !choices.groupsFollowSize)
         all.push_back({Choice::Kind::eGroups, "", fmt::format("{}", fmt::join(choices.groups, ","))});
-    const std::set<std::size_t> parameters = job_->length ? std::set<std::size_t>{} : targetsOf(UINT16_MAX).parameters;
-    std::map<std::uint64_t, std::size_t> counts;
-    for (const std::size_t number : parameters)
-        counts[isFloat(resources_->parameters[number]) ? 0 : choices.values[number]] +=
-            isFloat(resources_->parameters[number]) ? 0U : 1U;
-    const auto usual = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
-    if (usual != counts.end()) all.push_back({Choice::Kind::eLength, "", std::to_string(usual->first)});
-    for (const std::size_t number : parameters)
-        if (choices.values[number] != (isFloat(resources_->parameters[number]) ? usualFloat(number) : usual->first))
-            all.push_back(choiceOf(number, choices.values[number]));
+    describeValues(choices, all);
     for (const auto& [id, constant] : subject_->constants) {
         const std::uint64_t value = choices.constants.contains(id) ? choices.constants.at(id) : constant.usual;
         const std::string text = constant.isFlag ? fmt::format("{}", value != 0) : std::to_string(value);

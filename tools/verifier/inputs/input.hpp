@@ -75,6 +75,8 @@ private:
     [[nodiscard]] std::size_t largestSize(const Choices& choices) const;
     [[nodiscard]] std::size_t firstSize(std::size_t index, const Choices& choices) const;
     [[nodiscard]] Choice choiceOf(std::size_t parameter, std::uint64_t bits) const;
+    void addTargets(std::size_t index, const sim::Origin& origin, Targets& targets) const;
+    void describeValues(const Choices& choices, std::vector<Choice>& all) const;
     void generate(Input& input, std::size_t index, std::size_t size);
     void fillData(Bytes& bytes, std::size_t index, const Pattern& pattern, Slot slot) const;
 

@@ -7,6 +7,23 @@
 #include <algorithm>
 
 namespace tools::verifier {
+namespace {
+
+/// If an instruction compares an open constant with a literal, notes the values that would send it each way.
+void noteComparison(std::span<const std::uint32_t> in, const std::map<std::uint32_t, OpenConstant*>& open,
+                    const std::map<std::uint32_t, std::uint32_t>& literals) {
+    const std::uint32_t opcode = in[0] & spv::OpCodeMask;
+    for (std::size_t i = 3; opcode == spv::OpSwitch && open.contains(in[1]) && i < in.size(); i += 2)
+        open.at(in[1])->compared.insert(in[i]);
+    const std::uint32_t operation = opcode == spv::OpSpecConstantOp ? in[3] : opcode;
+    if (operation < spv::OpIEqual || operation > spv::OpSLessThanEqual || !open.contains(in[in.size() - 2]) ||
+        !literals.contains(in.back()))
+        return;
+    open.at(in[in.size() - 2])->compared.insert(literals.at(in.back()));
+    if (operation > spv::OpINotEqual) open.at(in[in.size() - 2])->compared.insert(literals.at(in.back()) + 1);
+}
+
+} // namespace
 
 Subject::Subject(const Job& job, sim::Shader shader) : job_(&job), shader_(std::move(shader)) {
     readWords();
@@ -36,7 +53,7 @@ Subject::Subject(const Job& job, sim::Shader shader) : job_(&job), shader_(std::
 void Subject::readWords() {
     constexpr std::size_t headerWords = 5;
     const auto words = job_->module.words();
-    std::map<std::uint32_t, const char*> names;
+    std::map<std::uint32_t, std::string> names;
     std::map<std::uint32_t, std::uint32_t> literals;
     std::map<std::uint32_t, OpenConstant*> open;
     for (std::size_t at = headerWords; at < words.size(); at += words[at] >> spv::WordCountShift) {
@@ -55,19 +72,12 @@ void Subject::readWords() {
             if (!declared || declared->kind == vksg::SpecConstant::Kind::eFloat) continue;
             OpenConstant& constant = *(open[in[1]] = &constants[in[3]]);
             constant.isFlag = declared->kind == vksg::SpecConstant::Kind::eBool;
-            if (names.contains(in[1])) constant.name = names[in[1]];
+            constant.name = names[in[1]];
         }
         // Of two constants with one id, local_size_x_id has a default of 1 and the other has the one that is meant.
         if ((opcode == spv::OpSpecConstant || opcode == spv::OpSpecConstantTrue) && open.contains(in[2]))
             open[in[2]]->usual = std::max<std::uint64_t>(open[in[2]]->usual, in.size() > 3 ? in[3] : 1);
-        for (std::size_t i = 3; opcode == spv::OpSwitch && open.contains(in[1]) && i < in.size(); i += 2)
-            open[in[1]]->compared.insert(in[i]);
-        const std::uint32_t operation = opcode == spv::OpSpecConstantOp ? in[3] : opcode;
-        if (operation < spv::OpIEqual || operation > spv::OpSLessThanEqual || !open.contains(in[in.size() - 2]) ||
-            !literals.contains(in.back()))
-            continue;
-        open[in[in.size() - 2]]->compared.insert(literals[in.back()]);
-        if (operation > spv::OpINotEqual) open[in[in.size() - 2]]->compared.insert(literals[in.back()] + 1);
+        noteComparison(in, open, literals);
     }
 }
 

@@ -13,6 +13,11 @@ bool neverEnded(const sim::Fault& fault) {
     return fault.kind == sim::FaultKind::eEndless || fault.kind == sim::FaultKind::eProgress;
 }
 
+bool hasProbe(const sim::Survey& survey, sim::Probe::Kind kind, std::uint32_t instruction) {
+    return std::ranges::any_of(survey.probes,
+                               [&](const sim::Probe& x) { return x.kind == kind && x.instruction == instruction; });
+}
+
 /// Calls `visit` with the offset of each word that a run changed in a resource, until it returns false.
 void forEachChange(const Bytes& before, const Bytes& after, const auto& visit) {
     constexpr std::size_t chunk = 256;
@@ -42,16 +47,21 @@ std::uint64_t Experiment::stepLimitAt(SubgroupSize size) const {
     return isMadeUp || runner_->job.stepLimit || runs.empty() ? stepLimit_ : tuning::shortRun;
 }
 
+/// The sizes that have not run, and those that were cut short sooner than they now would be.
+std::vector<Way> Experiment::waysDue(SizeSet sizes) const {
+    std::vector<Way> ways;
+    for (const SubgroupSize size : SizeSet::all()) {
+        const auto known = runs.find(size);
+        if (known == runs.end() ? sizes.contains(size)
+                                : !known->second.outcome.finished && known->second.way.stepLimit < stepLimitAt(size))
+            ways.push_back({{size.value()}, stepLimitAt(size)});
+    }
+    return ways;
+}
+
 void Experiment::run(SizeSet sizes) {
     for (int growths = 0;;) {
-        std::vector<Way> ways;
-        for (const SubgroupSize size : SizeSet::all()) {
-            const auto known = runs.find(size);
-            if (known == runs.end()
-                    ? sizes.contains(size)
-                    : !known->second.outcome.finished && known->second.way.stepLimit < stepLimitAt(size))
-                ways.push_back({{size.value()}, stepLimitAt(size)});
-        }
+        const std::vector<Way> ways = waysDue(sizes);
         if (ways.empty()) return;
         bool isStale = false;
         const Choices before = input.choices;
@@ -146,12 +156,11 @@ Targets Experiment::causesOf(const Run& run, const sim::Fault& fault, std::map<s
         for (const std::uint32_t instruction : {traced.place.instruction, traced.origin})
             if (survey.controls.contains(instruction)) origins |= survey.controls.at(instruction);
         Targets targets = maker.targetsOf(traced.sources);
-        // A component that does not exist has no taint, so the blame goes to the parameters that chose it.
-        for (const sim::Probe& probe : traced.sources == 0 ? survey.probes : std::span<const sim::Probe>{})
-            if (probe.instruction == traced.origin &&
-                (probe.origins[0] & originsOf(survey, sim::Probe::Kind::eVote)).none())
-                targets.parameters.merge(maker.targetsOf(*run.kernel, probe.origins[0]).parameters);
         const Targets possible = maker.targetsOf(*run.kernel, origins);
+        // A component that a vector lacks has no taint, so the blame goes to the parameters that chose it.
+        if (traced.sources == 0 && hasProbe(survey, sim::Probe::Kind::eComparison, traced.origin) &&
+            survey.controls.contains(traced.origin))
+            targets.parameters = possible.parameters;
         if (std::ranges::any_of(possible.parameters, [&](std::size_t x) { return targets.parameters.contains(x); }))
             std::erase_if(targets.parameters, [&](std::size_t x) { return !possible.parameters.contains(x); });
         known.emplace(tools::findingOf(traced).identity, targets);
@@ -159,10 +168,26 @@ Targets Experiment::causesOf(const Run& run, const sim::Fault& fault, std::map<s
     return known[identity];
 }
 
-Trial Experiment::summarize(std::map<std::uint64_t, Targets>& causes, bool withRaceNotes) {
-    Trial trial{.choices = input.choices, .input = runner_->maker.describe(input.choices), .isFinite = input.isFinite};
+void Experiment::classify(const Run& run, const sim::Fault& fault, Incident& incident) const {
     const bool anyEnded = std::ranges::any_of(runs, [](const auto& x) { return x.second.outcome.finished; });
     const std::uint64_t fullLimit = runner_->job.stepLimit.value_or(sim::defaultStepLimit);
+    const sim::Survey& survey = run.kernel->survey();
+    incident.isOfVariable = fault.origin != 0 && !survey.controls.contains(fault.origin);
+    incident.isOfLanes = hasProbe(survey, sim::Probe::Kind::eCritical, fault.origin);
+    incident.hasFixedIndex =
+        survey.controls.contains(fault.place.instruction) && (survey.controls.at(fault.place.instruction) >> 1).none();
+    if (fault.kind == sim::FaultKind::eEndless)
+        incident.isOverLimit = !anyEnded && run.outcome.steps > run.way.stepLimit && run.way.stepLimit < fullLimit;
+    // An overrun by more than any buffer can hold, while other sizes fit, is the shader's own.
+    for (const auto& [index, bytes] : run.neededBytes)
+        incident.isOverLimit |= fault.kind == sim::FaultKind::eOutOfBounds &&
+                                (bytes <= 4 * maxBufferBytes || std::ranges::all_of(runs, [](const auto& x) {
+                                     return !x.second.neededBytes.empty();
+                                 }));
+}
+
+Trial Experiment::summarize(std::map<std::uint64_t, Targets>& causes, bool withRaceNotes) {
+    Trial trial{.choices = input.choices, .input = runner_->maker.describe(input.choices), .isFinite = input.isFinite};
     // Wide sizes come first, since they are the quickest to trace.
     for (const auto& [size, first] : runs | std::views::reverse) {
         const Run& run =
@@ -178,26 +203,29 @@ Trial Experiment::summarize(std::map<std::uint64_t, Targets>& causes, bool withR
             if (incident.isFault)
                 incident.causes =
                     runner_->maker.describe(causes[incident.finding.identity] = causesOf(run, fault, causes));
-            incident.isOfLanes = std::ranges::any_of(run.kernel->survey().probes, [&](const sim::Probe& x) {
-                return x.kind == sim::Probe::Kind::eCritical && x.instruction == fault.origin;
-            });
-            if (fault.kind == sim::FaultKind::eEndless)
-                incident.isOverLimit =
-                    !anyEnded && run.outcome.steps > run.way.stepLimit && run.way.stepLimit < fullLimit;
-            // An overrun by more than any buffer can hold, while other sizes fit, is the shader's own.
-            for (const auto& [index, bytes] : run.neededBytes)
-                incident.isOverLimit |= fault.kind == sim::FaultKind::eOutOfBounds &&
-                                        (bytes <= 4 * maxBufferBytes || std::ranges::all_of(runs, [](const auto& x) {
-                                             return !x.second.neededBytes.empty();
-                                         }));
+            classify(run, fault, incident);
             trial.incidents.push_back(std::move(incident));
         }
+        trial.ran = trial.ran | SizeSet{size};
         if (!runner_->isClean(run)) continue;
         trial.clean = trial.clean | SizeSet{size};
         trial.result = resultOf(first);
         if (trial.result == Trial::Result::eUseful) trial.useful = trial.useful | SizeSet{size};
     }
     return trial;
+}
+
+void Experiment::compareWithExpected(Comparer& comparer, Trial& trial) {
+    for (const SubgroupSize size : trial.clean) {
+        for (const Run* run : {&runs.at(size), interleaved.contains(size) ? &interleaved.at(size) : nullptr}) {
+            const Comparison comparison = run != nullptr ? comparer.compare(*run, nullptr) : Comparison{};
+            if (comparison.relation == Relation::eSame) continue;
+            const Finding finding =
+                findingOf(comparison, {fmt::format("at size {}", size.value()), "in the expected file"});
+            trial.incidents.push_back({{finding, trial.input}, size, runner_->job.waivers.isFault(finding)});
+            break;
+        }
+    }
 }
 
 /// Every size is compared with one pivot, and two sizes that both match the pivot are taken to match each other.
@@ -210,16 +238,7 @@ void Experiment::compare(Trial& trial, bool withSchedules,
         if (comparison.relation != Relation::eSame) trial.contrasts.push_back({a, b, comparison});
         return comparison.relation < Relation::eImprecise;
     };
-    for (const SubgroupSize size : job.expectations.empty() ? SizeSet{} : trial.clean) {
-        for (const Run* run : {&runs.at(size), interleaved.contains(size) ? &interleaved.at(size) : nullptr}) {
-            const Comparison comparison = run != nullptr ? comparer.compare(*run, nullptr) : Comparison{};
-            if (comparison.relation == Relation::eSame) continue;
-            const Finding finding =
-                findingOf(comparison, {fmt::format("at size {}", size.value()), "in the expected file"});
-            trial.incidents.push_back({{finding, trial.input}, size, job.waivers.isFault(finding)});
-            break;
-        }
-    }
+    if (!job.expectations.empty()) compareWithExpected(comparer, trial);
     if (!job.expectations.empty() || trial.useful.empty()) return;
     const SubgroupSize pivot = trial.clean.nearest(job.reference ? job.reference->value() : 32);
     const SizeSet withPivot = sizesWhere(trial.clean, [&](SubgroupSize size) {

@@ -30,6 +30,9 @@ public:
 
 private:
     [[nodiscard]] std::uint64_t stepLimitAt(SubgroupSize size) const;
+    [[nodiscard]] std::vector<Way> waysDue(SizeSet sizes) const;
+    void classify(const Run& run, const sim::Fault& fault, Incident& incident) const;
+    void compareWithExpected(Comparer& comparer, Trial& trial);
     Targets causesOf(const Run& run, const sim::Fault& fault, std::map<std::uint64_t, Targets>& known);
 
     Runner* runner_;

@@ -144,7 +144,7 @@ std::vector<Choices> Mutator::atLoop(const Choices& from, const Targets& targets
     return all;
 }
 
-Choices Mutator::withTamerData(Choices from, const Targets& targets) const {
+Choices Mutator::withTamerData(Choices from, const Targets& targets) {
     constexpr std::array<std::string_view, 5> fills{"permutation", "ascending", "small", "ones", "zeros"};
     for (const std::size_t index : targets.buffers) {
         const auto* known = std::ranges::find(fills, from.fills[index]);
@@ -164,7 +164,7 @@ Choices Mutator::withSmallerValues(Choices from, const Targets& targets) const {
     return from;
 }
 
-Choices Mutator::withFewerGroups(Choices from) const {
+Choices Mutator::withFewerGroups(Choices from) {
     const auto* next =
         std::ranges::find_if(tuning::workgroupCounts, [&](std::uint32_t x) { return 2 * x < from.groups[0]; });
     from.groups = {next != tuning::workgroupCounts.end() ? *next : 1, 1, 1};

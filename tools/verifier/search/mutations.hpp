@@ -26,9 +26,9 @@ public:
     [[nodiscard]] std::vector<Choices> atLoop(const Choices& from, const Targets& targets) const;
 
     /// The next step from an input whose `targets` did not suit the shader, for their data and for their parameters.
-    [[nodiscard]] Choices withTamerData(Choices from, const Targets& targets) const;
+    [[nodiscard]] static Choices withTamerData(Choices from, const Targets& targets);
     [[nodiscard]] Choices withSmallerValues(Choices from, const Targets& targets) const;
-    [[nodiscard]] Choices withFewerGroups(Choices from) const;
+    [[nodiscard]] static Choices withFewerGroups(Choices from);
     /// Each of the parameters alone as a flag, an offset or a stride would be.
     [[nodiscard]] std::vector<Choices> ofSingleValues(const Choices& from, const Targets& targets) const;
 

@@ -39,6 +39,11 @@ public:
                      subject.leftOut,
                      subject.constants,
                      std::ranges::any_of(runner.resources.all, &Resource::isCompared)};
+        const auto holdsResults = [](const Resource& x) { return x.isCompared() && !x.atomic; };
+        for (const Resource& resource : runner.resources.all)
+            if (resource.atomic && lastArray(*resource.block.layout).layout == nullptr &&
+                std::ranges::any_of(runner.resources.all, holdsResults))
+                evidence_.counters.insert(resource.label);
         for (const LeftOut& leftOut : subject.leftOut) evidence_.asked = evidence_.asked - leftOut.sizes;
         evidence_.effort.sizes = live_ = evidence_.asked.empty() ? SizeSet{} : sizesToRun(runner, evidence_.asked);
     }
@@ -61,6 +66,8 @@ public:
         evidence_.variations = tryVariations(*runner_, kept_, live_ & evidence_.asked);
         if (effort.inputs != 0)
             evidence_.unmet = goals_.unmet(live_ & evidence_.asked, evidence_.holding, runner_->maker);
+        if (!live_.empty() && !runner_->subject.kernel(live_.nearest(32)).survey().readsAtomics)
+            evidence_.counters.clear();
         effort.madeUp = runner_->maker.describe(runner_->maker.targetsOf(UINT16_MAX));
         for (const SubgroupSize size : effort.sizes)
             std::tie(effort.blocksReached[size.value()], effort.blocks) = goals_.countBlocks({size});
@@ -93,6 +100,30 @@ private:
         return std::max(candidate.isLong ? longRun : tuning::shortRun, 2 * usualSteps_);
     }
 
+    /// What the first two sizes show of an input.
+    struct Prospect {
+        bool advances = false;
+        bool failsAnew = false;
+        bool failsAsBefore = true;
+    };
+
+    Prospect scout(Experiment& experiment) {
+        experiment.run(scoutSizes());
+        Prospect prospect;
+        const bool isCostly = workOf(experiment) > tuning::budget * tuning::costlyShare;
+        for (const Run& run : experiment.runs | std::views::values) {
+            const bool isClean = runner_->isClean(run);
+            const bool isKnown = std::ranges::any_of(run.outcome.faults, [&](const sim::Fault& fault) {
+                return unsuitable_.contains(tools::findingOf(fault).identity);
+            });
+            prospect.advances |= goals_.isAdvancedBy(run, isCostly) ||
+                                 (!base_ && isClean && experiment.resultOf(run) == Trial::Result::eUseful);
+            prospect.failsAnew |= !isClean && !isKnown;
+            prospect.failsAsBefore &= !isClean && isKnown;
+        }
+        return prospect;
+    }
+
     void attempt(const Candidate& candidate) try {
         const auto taken = [&](SizeSet sizes) {
             return sizesWhere(sizes, [&](SubgroupSize size) {
@@ -103,29 +134,23 @@ private:
         if (taken(needed) != needed) return;
         goals_.expect(*runner_->subject.find(live_.nearest(32), candidate.choices.constants));
         Experiment experiment{*runner_, candidate.choices, stepLimitOf(candidate)};
-        experiment.run(scoutSizes());
-        bool advances = false;
-        bool failsAnew = false;
-        bool failsAsBefore = true;
-        for (const Run& run : experiment.runs | std::views::values) {
-            const bool isClean = runner_->isClean(run);
-            const bool isKnown = std::ranges::any_of(run.outcome.faults, [&](const sim::Fault& fault) {
-                return unsuitable_.contains(tools::findingOf(fault).identity);
-            });
-            advances |=
-                goals_.isAdvancedBy(run) || (!base_ && isClean && experiment.resultOf(run) == Trial::Result::eUseful);
-            failsAnew |= !isClean && !isKnown;
-            failsAsBefore &= !isClean && isKnown;
-        }
+        const auto [advances, failsAnew, failsAsBefore] = scout(experiment);
         if (!candidate.isCertain && !advances && !failsAnew) return;
         // A loop that made-up values keep going at two sizes would take long to show the same at the others.
         const bool anyEnded =
             std::ranges::any_of(experiment.runs, [](const auto& x) { return x.second.outcome.finished; });
         if (!failsAsBefore &&
             (anyEnded || (endsOfLoops(experiment).empty() && stepLimitOf(candidate) != tuning::shortRun))) {
-            if (!isAffordable(candidate, experiment)) return;
-            experiment.run(taken(live_));
-            experiment.interleave();
+            const bool isAffordable = workOf(experiment) <= (base_ || failsAnew ? runner_->budgetLeft()
+                                                                                : tuning::budget * tuning::costlyShare);
+            if (isAffordable || (!base_ && (candidate.isLong || job_->groups || !job_->expectations.empty()))) {
+                experiment.run(taken(live_));
+                experiment.interleave();
+            } else if (!failsAnew) {
+                evidence_.effort.outOfBudget |= base_.has_value();
+                if (!base_) repair(candidate, {{}, endsOfLoops(experiment).parameters}, true);
+                return;
+            }
         }
         tried_[experiment.input.choices] = std::max(tried_[candidate.choices], 2);
         record(candidate, experiment, advances || !evidence_.effort.groups.contains(candidate.choices.groups));
@@ -134,17 +159,11 @@ private:
         repair(candidate, runner_->maker.targetsOf(UINT16_MAX), true);
     }
 
-    bool isAffordable(const Candidate& candidate, const Experiment& experiment) {
-        double work = 0;
-        for (const SubgroupSize size : live_)
-            work += static_cast<double>(Runner::workOf(experiment.runs.begin()->second, size.value()));
-        if (base_ ? work * overhead_ <= runner_->budgetLeft()
-                  : candidate.isLong || job_->groups || !job_->expectations.empty() ||
-                        work <= tuning::budget * tuning::firstInputShare)
-            return true;
-        if (!base_) repair(candidate, {{}, endsOfLoops(experiment).parameters}, true);
-        evidence_.effort.outOfBudget |= base_.has_value();
-        return false;
+    /// The work that an input is likely to take at all sizes, going by one of its runs.
+    [[nodiscard]] double workOf(const Experiment& experiment) const {
+        std::uint64_t work = 0;
+        for (const SubgroupSize size : live_) work += Runner::workOf(experiment.runs.begin()->second, size.value());
+        return static_cast<double>(work) * overhead_;
     }
 
     Trial trialOf(Experiment& experiment, bool isNews) {
@@ -201,12 +220,8 @@ private:
         evidence_.mayFollowSize = !kernel.survey().boundsScaledId;
     }
 
-    void record(const Candidate& candidate, Experiment& experiment, bool isNews) {
-        const double before = runner_->budgetLeft();
-        Trial made = trialOf(experiment, isNews);
-        suitGroupsToSize(experiment, made);
-        const Trial& trial = evidence_.trials.emplace_back(std::move(made));
-        ++(trial.useful.empty() ? evidence_.effort.setAside : evidence_.effort.inputs);
+    /// Returns the causes of the faults, and whether some run was cut short.
+    std::pair<Targets, bool> learnFromFaults(const Trial& trial, bool ranEverySize) {
         Targets blamed;
         bool isOverLimit = false;
         for (const Incident& incident : trial.incidents) {
@@ -215,12 +230,22 @@ private:
             blamed.buffers.insert(causes.buffers.begin(), causes.buffers.end());
             blamed.parameters.insert(causes.parameters.begin(), causes.parameters.end());
             isOverLimit |= incident.isOverLimit && incident.finding.kind == name(sim::FaultKind::eEndless);
-            if (trial.clean.empty()) unsuitable_.insert(incident.finding.identity);
+            if (trial.clean.empty() && (!causes.empty() || ranEverySize)) unsuitable_.insert(incident.finding.identity);
             // A size that fails where another does not is never right, but other constants may show why it failed.
-            else if (!incident.isOverLimit &&
-                     std::ranges::none_of(evidence_.constants | std::views::values, &OpenConstant::isPlaceholder))
+            if (!trial.clean.empty() && !incident.isOverLimit &&
+                std::ranges::none_of(evidence_.constants | std::views::values, &OpenConstant::isPlaceholder))
                 live_ = live_ - SizeSet{incident.size};
         }
+        return {blamed, isOverLimit};
+    }
+
+    void record(const Candidate& candidate, Experiment& experiment, bool isNews) {
+        const double before = runner_->budgetLeft();
+        Trial made = trialOf(experiment, isNews);
+        suitGroupsToSize(experiment, made);
+        const Trial& trial = evidence_.trials.emplace_back(std::move(made));
+        ++(trial.useful.empty() ? evidence_.effort.setAside : evidence_.effort.inputs);
+        const auto [blamed, isOverLimit] = learnFromFaults(trial, experiment.runs.size() == live_.size());
         for (const Contrast& contrast : trial.contrasts)
             if (contrast.comparison.relation == Relation::eDiffers)
                 differing_.insert(std::minmax(contrast.a, contrast.b));
@@ -250,8 +275,8 @@ private:
         queue_.clear();
         aimed_.clear();
         rank_ = aims_ = 0;
-        for (const Choices& standard : mutator_.standard(choices))
-            enqueue(rank_ += tuning::rankPerPattern, {standard, true});
+        for (std::size_t rank = 0; const Choices& standard : mutator_.standard(choices))
+            enqueue(rank += tuning::rankPerPattern, {standard, true});
         for (const std::size_t index : endsOfLoops(experiment).buffers) {
             Choices sorted = choices;
             sorted.fills[index] = "sorted";
@@ -259,18 +284,8 @@ private:
         }
     }
 
-    /// Queues the ways out of an input that suited no size. If nothing is `blamed`, anything may be the cause.
-    void repair(const Candidate& failed, const Targets& blamed, bool isOverLimit) {
-        const Targets targets = blamed.empty() ? runner_->maker.targetsOf(UINT16_MAX) : blamed;
-        const bool isCertain = failed.isCertain || blamed.empty();
-        Choices tamer = mutator_.withTamerData(failed.choices, targets);
-        for (const std::size_t index : base_ ? targets.buffers : std::set<std::size_t>{})
-            tamer.fills[index] = base_->fills[index];
-        if (!base_ || !blamed.empty()) enqueue(rank_ + 1, {tamer, isCertain});
-        enqueue(rank_ + 1, {mutator_.withSmallerValues(failed.choices, targets), isCertain});
-        enqueue(rank_ + (blamed.empty() || base_ ? 2 : tuning::rankPerPattern),
-                {mutator_.withFewerGroups(failed.choices), isCertain});
-        if (base_) return;
+    /// Until some input is useful, it is worth trying changes that nothing points to.
+    void guessAtBase(const Candidate& failed, const Targets& blamed, const Targets& targets, bool isOverLimit) {
         // Many parameters are strides and extents that multiply, so all of them at one small value often suit.
         for (const std::uint64_t value : tuning::smallValues)
             if (failed.choices.values.size() > tuning::mostOrigins / 2 && evidence_.trials.size() <= 1)
@@ -285,57 +300,92 @@ private:
             enqueue(rank_ + tuning::rankOfGuesses, {other});
     }
 
+    /// Queues the ways out of an input that suited no size. If nothing is `blamed`, anything may be the cause.
+    void repair(const Candidate& failed, const Targets& blamed, bool isOverLimit) {
+        const Targets targets = blamed.empty() ? runner_->maker.targetsOf(UINT16_MAX) : blamed;
+        const bool isCertain = failed.isCertain || blamed.empty();
+        Choices tamer = Mutator::withTamerData(failed.choices, targets);
+        if (base_)
+            for (const std::size_t index : targets.buffers) tamer.fills[index] = base_->fills[index];
+        if (!base_ || !blamed.empty()) enqueue(rank_ + 1, {tamer, isCertain});
+        enqueue(rank_ + 1, {mutator_.withSmallerValues(failed.choices, targets), isCertain});
+        enqueue(rank_ + (blamed.empty() || base_ ? 2 : tuning::rankPerPattern),
+                {Mutator::withFewerGroups(failed.choices), isCertain});
+        if (!base_) guessAtBase(failed, blamed, targets, isOverLimit);
+    }
+
+    void aimAtConstants(const Choices& from) {
+        // A constant may only take code away, which meets no new goal.
+        const auto selectsCode = [&](const auto& x) {
+            const OpenConstant& constant = evidence_.constants.at(x.first);
+            return constant.isFlag || constant.setsWorkgroup || constant.compared.contains(x.second);
+        };
+        for (const Choices& other : mutator_.ofConstants(from))
+            enqueue(aims_++, {other, from.constants.empty() && std::ranges::all_of(other.constants, selectsCode)});
+    }
+
+    /// An urgent change may reach subgroup code that has never run, and so goes to the front of the queue.
+    void enqueueAimed(const Choices& from, const std::vector<Choices>& all, const std::function<bool()>& isNeeded,
+                      bool isUrgent, std::size_t delay) {
+        for (const Choices& choices : all)
+            if (choices != from)
+                enqueue(isUrgent ? rank_ + delay / tuning::rankPerPattern : delay + aims_++,
+                        {choices, !isNeeded, false, isNeeded});
+    }
+
+    /// Aims at one loop or comparison. The origins are those of all votes, and of the subgroup code that has not run.
+    void aimAtProbe(const Choices& from, const Run& run, std::size_t index, const sim::Origins& ofVotes,
+                    const sim::Origins& ofUnreached) {
+        using enum sim::Observation::Event;
+        constexpr std::array<std::string_view, 4> placements{"all:", "rare:", "last:", "first:"};
+        const sim::Kernel& kernel = *run.kernel;
+        const sim::Probe& probe = kernel.survey().probes[index];
+        const sim::Observation& observation = run.outcome.observations[index];
+        const bool isLoop = probe.kind == sim::Probe::Kind::eLoop;
+        // A condition of several parts needs each part changed again, from an input that has met the others.
+        const bool isAgain = !aimed_.insert(&probe).second;
+        const Events wanted = isLoop ? Events{}.set(eFirstRepeated).set(eLastRepeated)
+                                     : Events{}.set(eAllTrue).set(eAllFalse).set(eMixed);
+        const auto isNeeded = [=, this, &kernel, size = run.way.size()] {
+            return isAgain ? goals_.leavesCodeUnreached(size) : (wanted & ~goals_.seen(kernel, index, size)).any();
+        };
+        if (isAgain && (isLoop || (observation.events & wanted).count() != 1 || observation.events[eMixed] ||
+                        queue_.size() > 4 * tuning::mostInputs))
+            return;
+        const std::size_t delay = isAgain ? tuning::mostInputs : 0;
+        for (std::size_t side = 0; side < 2; ++side) {
+            const sim::Origins& origins = probe.origins.at(side);
+            if (origins.count() > tuning::mostOrigins) continue;
+            const Targets targets = runner_->maker.targetsOf(kernel, origins);
+            const auto [own, other] = std::pair{observation.operands.at(side), observation.operands.at(1 - side)};
+            const bool isUrgent = (origins & ofUnreached >> 1 << 1).any();
+            enqueueAimed(from,
+                         isLoop ? mutator_.atLoop(from, targets)
+                                : mutator_.atComparison(from, targets, own, other, std::span{placements}.first(2)),
+                         isNeeded, isUrgent, delay);
+            // The data of a vote against a constant also goes to some subgroups only, at every size.
+            if (!isLoop && !isAgain && (origins & ofVotes).any())
+                enqueueAimed(from,
+                             mutator_.atComparison(from, {targets.buffers}, own, other, std::span{placements}.last(3)),
+                             {}, false, tuning::rankOfGuesses);
+        }
+    }
+
     /// Queues changes that aim at what the probes of a run have not seen.
     void aim(const Choices& from, const Run& run) {
-        using enum sim::Observation::Event;
+        using enum sim::Probe::Kind;
         const sim::Kernel& kernel = *run.kernel;
         const std::vector<sim::Probe>& probes = kernel.survey().probes;
-        const sim::Origins ofVotes = originsOf(kernel.survey(), sim::Probe::Kind::eVote);
-        const auto enqueueAll = [&](const std::vector<Choices>& all, const std::function<bool()>& isNeeded,
-                                    std::size_t delay = 0) {
-            for (const Choices& choices : all)
-                if (choices != from) enqueue(delay + aims_++, {choices, !isNeeded, false, isNeeded});
-        };
-        if (aimed_.insert(&kernel).second) {
-            for (const Choices& other : mutator_.ofConstants(from)) {
-                // A constant may only take code away, which meets no new goal.
-                const auto selectsCode = [&](const auto& x) {
-                    const OpenConstant& constant = evidence_.constants.at(x.first);
-                    return constant.isFlag || constant.setsWorkgroup || constant.compared.contains(x.second);
-                };
-                enqueue(aims_++, {other, from.constants.empty() && std::ranges::all_of(other.constants, selectsCode)});
-            }
-        }
-        for (std::size_t i = 0; i < probes.size(); ++i) {
-            const sim::Observation& observation = run.outcome.observations[i];
-            const bool isLoop = probes[i].kind == sim::Probe::Kind::eLoop;
-            if (!observation.events[eReached] || (!isLoop && probes[i].kind != sim::Probe::Kind::eComparison)) continue;
-            // A condition of several parts needs each part changed again, from an input that has met the others.
-            const bool isAgain = !aimed_.insert(&probes[i]).second;
-            const Events wanted = isLoop ? Events{}.set(eFirstRepeated).set(eLastRepeated)
-                                         : Events{}.set(eAllTrue).set(eAllFalse).set(eMixed);
-            const auto isNeeded = [=, this, &kernel, size = run.way.size()] {
-                return isAgain ? goals_.leavesCodeUnreached(size) : (wanted & ~goals_.seen(kernel, i, size)).any();
-            };
-            if (isAgain && (isLoop || (observation.events & wanted).count() != 1 || observation.events[eMixed] ||
-                            queue_.size() > 4 * tuning::mostInputs))
-                continue;
-            for (std::size_t side = 0; side < 2; ++side) {
-                const Targets targets = runner_->maker.targetsOf(kernel, probes[i].origins.at(side));
-                if (probes[i].origins.at(side).count() > tuning::mostOrigins) continue;
-                const auto [own, other] = std::pair{observation.operands.at(side), observation.operands.at(1 - side)};
-                constexpr std::array<std::string_view, 4> placements{"all:", "rare:", "last:", "first:"};
-                if (isLoop) enqueueAll(mutator_.atLoop(from, targets), isNeeded);
-                else
-                    enqueueAll(mutator_.atComparison(from, targets, own, other, std::span{placements}.first(2)),
-                               isNeeded, isAgain ? tuning::mostInputs : 0);
-                // The data of a vote against a constant also goes to some subgroups only, at every size.
-                if (!isLoop && !isAgain && (probes[i].origins.at(side) & ofVotes).any())
-                    enqueueAll(
-                        mutator_.atComparison(from, {targets.buffers}, own, other, std::span{placements}.last(3)), {},
-                        tuning::rankOfGuesses);
-            }
-        }
+        const sim::Origins ofVotes = originsOf(kernel.survey(), eVote);
+        sim::Origins ofUnreached;
+        for (std::size_t i = 0; i < probes.size(); ++i)
+            if (probes[i].kind == eCritical && !goals_.seen(kernel, i, run.way.size())[Event::eReached])
+                ofUnreached |= probes[i].origins[0];
+        if (aimed_.insert(&kernel).second) aimAtConstants(from);
+        for (std::size_t i = 0; i < probes.size(); ++i)
+            if (run.outcome.observations[i].events[Event::eReached] &&
+                (probes[i].kind == eLoop || probes[i].kind == eComparison))
+                aimAtProbe(from, run, i, ofVotes, ofUnreached);
     }
 
     Runner* runner_;
