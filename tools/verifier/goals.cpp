@@ -78,13 +78,12 @@ Events Goals::missing(const Goal& goal, SubgroupSize size, bool isOneSubgroup) {
     Events wanted = eventsOfInterest(kind).reset(eAllFalseInSome);
     if (size.value() == 1) wanted.reset(eMixed);
     if (isOneSubgroup || seen[eAllFalseInSome]) wanted.reset(eAllTrueInSome);
-    Events unseen = seen;
-    wanted &= unseen.flip();
-    return wanted;
+    return wanted & ~seen;
 }
 
 bool Goals::leavesCodeUnreached(SubgroupSize size) const {
-    return std::ranges::any_of(goals_, [&](const auto& x) { return missing(x.second, size, false)[Event::eReached]; });
+    return std::ranges::any_of(goals_,
+                               [&](const auto& x) { return missing(x.second, size, false).test(Event::eReached); });
 }
 
 std::vector<UnmetGoal> Goals::unmet(SizeSet sizes, SizeSet holdingWorkgroup, const InputMaker& maker) const {
