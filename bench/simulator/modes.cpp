@@ -62,7 +62,7 @@ void measure(const Kernel& kernel) {
     const double added = peakMegabytes() - before;
     dispatch.schedule = 0;
     dispatch.traced = true;
-    std::printf("%-16s %7.1f ms %5.1fx traced %5.1fx interleaved %6.1f MB\n", kernel.name.data(), plain,
+    std::printf("%-16s %7.1f ms %5.1fx traced %5.1fx interleaved %6.1f MB\n", std::string{kernel.name}.c_str(), plain,
                 fastest() / plain, interleaved / plain, added);
 }
 

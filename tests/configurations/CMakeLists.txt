@@ -15,6 +15,7 @@ set(main_job "${CMAKE_CURRENT_SOURCE_DIR}/main_job.cpp")
 # Never built: it puts the sources into compile_commands.json, for clang-tidy.
 add_library(configuration-sources OBJECT EXCLUDE_FROM_ALL main_job.cpp handles.cpp without_hpp.cpp)
 target_link_libraries(configuration-sources PRIVATE vk-subgroup)
+set_source_files_properties(without_hpp.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(cxx "${CMAKE_CXX_COMPILER}" ${quick_compiler})
 

@@ -62,10 +62,10 @@ TEST_CASE("a program finds a queue, whether it looks for one with graphics or wi
     std::vector<VkQueueFamilyProperties2> families(3, {VK_STRUCTURE_TYPE_QUEUE_FAMILY_PROPERTIES_2});
     std::uint32_t count = 3;
     vkGetPhysicalDeviceQueueFamilyProperties2(instance.physical, &count, families.data());
-    constexpr VkQueueFlags compute = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
+    constexpr VkQueueFlags computeQueue = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
     CHECK(count == 2);
-    CHECK(families[0].queueFamilyProperties.queueFlags == (compute | VK_QUEUE_GRAPHICS_BIT));
-    CHECK(families[1].queueFamilyProperties.queueFlags == compute);
+    CHECK(families[0].queueFamilyProperties.queueFlags == (computeQueue | VK_QUEUE_GRAPHICS_BIT));
+    CHECK(families[1].queueFamilyProperties.queueFlags == computeQueue);
 }
 
 TEST_CASE("a feature reads the same in its own struct and in its version's") {

@@ -68,7 +68,9 @@ TEST_CASE("99% of the latest reports that have a size run 32 lanes with emulatio
     }
     int at32 = 0;
     int at64 = 0;
-    for (const auto& [report, models] : kinds) {
+    for (const std::pair<Report, int>& kind : kinds) {
+        const Report& report = kind.first;
+        const int models = kind.second;
         CAPTURE(report.number);
         Judge judge{personaOf(knownPartOf(report.facts), report.sizeControlRevision), {newestVulkan()}};
         at32 += judgeEmulation(judge, 32) ? models : 0;

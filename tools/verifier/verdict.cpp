@@ -328,7 +328,7 @@ private:
             if (own == groups.end()) groups.push_back({size});
             else *own = *own | SizeSet{size};
         }
-        std::ranges::sort(groups, {}, &SizeSet::smallest);
+        std::ranges::sort(groups, {}, [](SizeSet group) { return group.smallest(); });
         return groups;
     }
 

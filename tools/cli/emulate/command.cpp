@@ -49,6 +49,7 @@ Exit emulateFile(EmulateOptions& options) {
     if (!fleet.brokenFiles.empty()) throw std::runtime_error(fleet.brokenFiles[0]);
     if (fleet.firstOfKind.size() != 1) {
         std::vector<std::string_view> labels;
+        labels.reserve(fleet.devices.size());
         for (const Device& device : fleet.devices) labels.emplace_back(device.label);
         throw BadInput{"emulate",
                        "A module is rewritten for one device, and these differ: " + someOf(labels, screenWidth) + '.'};
