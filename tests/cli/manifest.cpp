@@ -138,7 +138,7 @@ TEST_CASE_FIXTURE(Project, "The text has a row for each shader, with its fallbac
 
 TEST_CASE_FIXTURE(Project, "verify's text says why a shader fails or is skipped") {
     const Output output = with(claiming("4..64") + "[shaders.b]\nfile = 'fence.spv'\nany = true", "verify");
-    CHECK(contains(output.out, "cannot be right at all of 4..64"));
+    CHECK(contains(output.out, "is wrong somewhere in 4..64"));
     CHECK(contains(squeezed(output.out), "b skipped: only compute shaders can be run"));
 }
 

@@ -50,9 +50,9 @@ manifest() { # CONFIGURE_COMMAND...
         sed -i "$2" "$source/$1"
         ninja -C build
     }
-    expect fails "cannot be right at all of 4\.\.128" with_edit shaders.toml 's/16\.\.128/4..128/'
+    expect fails "is wrong somewhere in 4\.\.128" with_edit shaders.toml 's/16\.\.128/4..128/'
     expect fails "Rejected on .*appleA12" with_edit shaders.toml '/^fallback/d'
-    expect fails "cannot be right at all of 16" with_edit sum.comp 's/256/1024/'
+    expect fails "is wrong somewhere in 16" with_edit sum.comp 's/256/1024/'
 }
 
 case $project in

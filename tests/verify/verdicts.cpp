@@ -87,7 +87,7 @@ TEST_CASE("No majority decides, and a claimed size must be compared with somethi
     const test::Verifier unlike{shaderIn("cases/no_two_agree")};
     unlike.expectText("--size 32", 2, {"compared with nothing", "--reference"});
     unlike.expectText("--size 32 --reference 32", 0, {"no fault found at 32"});
-    unlike.expectText("--size 32..64", 1, {"cannot be right at all of 32..64"});
+    unlike.expectText("--size 32..64", 1, {"is wrong somewhere in 32..64"});
     unlike.write(
         "m.toml",
         "shaders.a = { file = 'shader.spv', size = '32..64' }\nshaders.b = { file = 'shader.spv', size = 32 }");

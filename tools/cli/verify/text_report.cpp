@@ -150,7 +150,7 @@ std::string variationsText(const Conclusion& conclusion) {
     const std::string ofOrder =
         variationText(conclusion, order,
                       inTiles ? "fails when a subgroup is a tile of the workgroup, and not consecutive invocations."
-                              : "fails when invocations are dealt out to the subgroups like cards.");
+                              : "fails when neighbouring invocations are in different subgroups.");
     const std::string ofLanes = variationText(
         conclusion, lanes, "needs full subgroups: it fails when fewer lanes run than gl_SubgroupSize says.");
     return inTiles ? ofOrder + ofLanes : ofLanes + ofOrder;
@@ -183,7 +183,8 @@ std::string effortText(const Verdict& verdict) {
         text += fmt::format(" in {} workgroup{}",
                             join(std::vector<std::string_view>(groups.begin(), groups.end()), " and "),
                             groups == std::vector<std::string>{"1"} ? "" : "s");
-    if (effort.setAside != 0 && effort.inputs != 0) text += fmt::format(", of which {} told nothing", effort.setAside);
+    if (effort.setAside != 0 && effort.inputs != 0)
+        text += fmt::format(", of which {} gave no usable result", effort.setAside);
     if (effort.inputs != 0 && verdict.unmet.empty()) text += ", and met every goal";
     return paragraph(text + (effort.outOfBudget ? ". The search ended at its budget, which --budget raises." : "."));
 }
@@ -211,7 +212,7 @@ std::string headlineOf(const Conclusion& conclusion) {
         return fmt::format("{}: no fault found at {}{}", shader, sizesText(verdict.right), alone);
     if (verdict.right.empty() && verdict.wrong.empty() && verdict.answer == Answer::eFailed &&
         !conclusion.job.waivers.isStrict())
-        return fmt::format("{} cannot be right at all of {}", shader, sizesText(verdict.undecided));
+        return fmt::format("{} is wrong somewhere in {}", shader, sizesText(verdict.undecided));
     std::vector<std::string> parts;
     if (!verdict.right.empty())
         parts.push_back(fmt::format("right at {}{}", sizesText(verdict.right), conditionsOf(verdict)));
