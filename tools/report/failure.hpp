@@ -8,7 +8,7 @@
 
 namespace tools {
 
-/// Why there is no pass, in the program's words.
+/// The reason why a check did not pass, worded for the command line.
 struct Failure {
     std::string_view code;
     std::string_view vuid{};
@@ -18,11 +18,11 @@ struct Failure {
 
     /// The device's description does not say enough for an answer.
     [[nodiscard]] bool isUnknown() const { return code.starts_with("unknown"); }
-    /// What failures of one cause have in common.
+    /// Returns a key that is equal for failures with the same cause.
     [[nodiscard]] auto rule() const { return std::tuple{code, vuid, limit, lacking}; }
 };
 
-/// The message names options where the library's names verbs. `advice` goes after its remedy.
+/// Converts a library error, naming command-line options instead of C++ calls. `advice` is appended to the message.
 Failure failureOf(const vksg::Error& error, std::string_view advice = {});
 
 } // namespace tools

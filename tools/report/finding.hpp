@@ -16,28 +16,28 @@ struct Place;
 /// What went wrong, for `verify`, `run` and the driver alike.
 namespace tools {
 
-/// The kind of fault of a stage or a call that Vulkan forbids. The other kinds are the simulator's.
+/// The Finding::kind for a shader stage or an API call that Vulkan forbids. The simulator names the other faults.
 inline constexpr std::string_view invalidKind = "invalid";
-/// No fault: the program asked for something that the driver does not have.
+/// The Finding::kind for a request that the simulated driver does not support. It does not count as a fault.
 inline constexpr std::string_view refusedKind = "refused";
 
-/// A place in a shader. The strings are the module's own bytes, and empty where it does not say.
+/// A location in a shader. The strings are unescaped debug information from the module, and empty if it has none.
 struct Place {
     std::string file{};
     std::uint32_t line = 0; ///< 0 when unknown.
     std::string source{};
     std::string function{};
-    std::uint32_t instruction = 0; ///< Its index in the module; 0 for what belongs to no instruction.
+    std::uint32_t instruction = 0; ///< The instruction's index in the module, or 0 if none applies.
     std::string assembly{};        ///< That instruction, disassembled, where there is no line.
 };
 
-/// All that went wrong in one way at one place.
+/// All occurrences of one kind of problem at one location.
 struct Finding {
-    std::uint64_t identity = 0; ///< Findings with the same number are one.
+    std::uint64_t identity = 0; ///< Findings with equal identities are merged.
     std::string kind;
-    bool note = false; ///< Only the specification forbids it.
+    bool note = false; ///< The finding breaks the specification, but is reported only as a note.
     std::uint64_t count = 1;
-    std::string message{}; ///< Tells of one of the times.
+    std::string message{}; ///< Describes one of the occurrences.
     Place place{};
     std::set<std::string> shaders{};
     std::vector<std::string> runs{}; ///< The names of the runs that saw it, each once.
@@ -45,16 +45,16 @@ struct Finding {
 
 Place placeOf(const vksg::sim::Place& place);
 
-/// `module` keeps the faults of different modules apart.
+/// Converts a simulator fault. `module` identifies the shader module, so that faults of different ones do not merge.
 Finding findingOf(const vksg::sim::Fault& fault, std::uint64_t module = 0);
 
-/// A finding that belongs to no instruction. Those with the same `topic` are one.
+/// Makes a finding that has no instruction. Findings with the same `topic` are merged.
 Finding findingAbout(std::string_view topic, std::string_view kind, const std::string& message);
 
 /// Findings in the order of their first occurrence, each once.
 class Findings {
 public:
-    /// Says whether it is new. One that is not adds its count, shaders and runs to the first.
+    /// Returns whether the finding is new. A duplicate adds its count, shaders and runs to the existing entry.
     bool add(const Finding& finding);
     [[nodiscard]] const std::vector<Finding>& all() const { return all_; }
 

@@ -6,16 +6,16 @@
 #include <string>
 #include <string_view>
 
-/// Findings for a terminal. No byte of a shader's can steer it.
+/// Formats findings for a terminal, with control characters from the shader escaped.
 namespace tools {
 
-/// "scan.comp:14", or as near to that as the module allows. Empty for no place.
+/// Formats a location as "scan.comp:14", or less precisely without line information. An unknown location gives "".
 std::string placeText(const Place& place);
 
 /// A line with the place, the kind and the message, then indented lines with the source and with `remark`, if any.
 std::string findingText(const Finding& finding, Severity severity, std::string_view remark = "");
 
-/// A sentence for each of Waivers::needless(), each on its line.
+/// Returns one line of text for each --allow option that matched no finding.
 std::string needlessWaiversText(std::span<const std::string> needless);
 
 } // namespace tools

@@ -10,7 +10,7 @@
 
 namespace tools {
 
-/// What the plan puts in a create info, with `required` for the required size.
+/// Lists the subgroup size controls that a plan sets. `required` is the text to show for a required size.
 inline std::string describeControls(const vksg::Plan& plan, std::string_view required) {
     std::vector<std::string_view> controls;
     if (plan.requiredSize) controls.push_back(required);

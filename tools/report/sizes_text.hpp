@@ -6,10 +6,10 @@
 
 namespace tools {
 
-/// "1..8, 32"
+/// Formats a set of subgroup sizes, as in "1..8, 32".
 std::string sizesText(vksg::SizeSet sizes);
 
-/// The verb that accepts just these sizes, such as ".sizeBetween(16, 64)".
+/// Returns the C++ call that requests exactly these subgroup sizes, such as ".sizeBetween(16, 64)".
 std::string sizeVerb(vksg::SizeSet sizes);
 
 } // namespace tools

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view instructionName = "instruction";
 
-/// A module holds the path that its compiler was given, so the folders at the start need not be named.
+/// Whether `name` matches the end of the path `file`, so that users can leave out the leading folders.
 bool namesFile(std::string_view name, std::string_view file) {
     if (!file.ends_with(name)) return false;
     file.remove_suffix(name.size());

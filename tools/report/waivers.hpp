@@ -13,7 +13,7 @@ namespace tools {
 /// How much a finding counts, from the most to the least. Only a fault fails a check.
 enum class Severity : std::uint8_t { eFault, eRefusal, eNote, eAllowed };
 
-/// What --allow and --strict make of findings.
+/// Decides the severity of each finding from the --allow and --strict options.
 class Waivers {
 public:
     Waivers() = default;
@@ -26,14 +26,14 @@ public:
     [[nodiscard]] bool isFault(const Finding& finding) const { return severityOf(finding) == Severity::eFault; }
     [[nodiscard]] bool isStrict() const { return strict_; }
 
-    /// The waivers, as typed, that cover none of `findings`.
+    /// Returns the --allow arguments that match none of `findings`.
     [[nodiscard]] std::vector<std::string> needless(std::span<const Finding> findings) const;
 
 private:
     struct Waiver {
         std::string typed;
-        std::string kind; ///< Empty for any.
-        std::string name; ///< Empty for any place.
+        std::string kind; ///< Empty to match every kind of finding.
+        std::string name; ///< Empty to match every location.
         std::uint32_t number = 0;
 
         [[nodiscard]] bool covers(const Finding& finding) const;
@@ -43,7 +43,7 @@ private:
     bool strict_ = false;
 };
 
-/// What to give --allow for this finding, and for as few others as can be.
+/// Returns the most specific --allow argument that matches this finding.
 std::string waiverFor(const Finding& finding);
 
 } // namespace tools

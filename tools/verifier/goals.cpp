@@ -7,7 +7,7 @@ using ProbeKind = sim::Probe::Kind;
 
 bool isCode(ProbeKind kind) { return kind == ProbeKind::eBlock || kind == ProbeKind::eCritical; }
 
-/// The events that make an input worth keeping when a probe of that kind first sees them.
+/// Returns the coverage events whose first occurrence at this kind of probe makes an input worth keeping.
 Events eventsOfInterest(ProbeKind kind) {
     using enum sim::Observation::Event;
     if (isCode(kind)) return Events{}.set(eReached);
@@ -60,8 +60,8 @@ void Goals::add(const Run& run) {
     }
 }
 
-/// Code that some size has reached counts as reached at the others, whose built-ins may rule it out. The exception is
-/// code that a narrower size has reached by data alone, as it does more easily with a unanimous vote.
+/// Returns the coverage events still missing at a subgroup size. Code reached at one size counts for all, since built-
+/// ins may rule it out at others, unless only smaller sizes reached it and input data alone could lead there.
 Events Goals::missing(const Goal& goal, SubgroupSize size, bool isOneSubgroup) {
     using enum sim::Observation::Event;
     const Events seen = goal.seen.at(size.log2());

@@ -2,39 +2,38 @@
 
 #include "verifier/runner.hpp"
 
-/// The second part of the verifier, which knows what the runs should have done for a pass to mean something.
+/// Tracks coverage goals: what the runs must have exercised for a pass to be meaningful.
 namespace tools::verifier {
 
 using Event = sim::Observation::Event;
 using Events = decltype(sim::Observation::events);
 
-/// The origins of all the probes of one kind.
+/// Returns the inputs that affect any probe (an instrumented point in the shader) of this kind.
 sim::Origins originsOf(const sim::Survey& survey, sim::Probe::Kind kind);
 
-/// Something that no input made the shader do at these sizes.
+/// A coverage goal that no input met at some subgroup sizes.
 struct UnmetGoal {
     sim::Probe::Kind kind;
     Event event;
     Place place;
     SizeSet sizes;
-    std::vector<Choice> controls{}; ///< The made-up things that decide it.
+    std::vector<Choice> controls{}; ///< The generated values that decide whether the goal is met.
 };
 
-/// The events that each probe of a shader has seen at each size, over all inputs and all choices of constants.
+/// The coverage of each probe (an instrumented point in the shader) at each subgroup size, over all runs.
 class Goals {
 public:
-    /// Makes goals of a kernel's probes, even if no run of it ever counts.
+    /// Registers a kernel's coverage goals, so that they are reported even if no run of it is usable.
     void expect(const sim::Kernel& kernel) { goalsOf(kernel); }
-    /// Whether a run met a goal that was unmet at its size, or unless `onlyGoals`, gave a comparison a new outcome.
+    /// Whether a run met a new coverage goal or, unless `onlyGoals` is set, gave a comparison a new outcome.
     [[nodiscard]] bool isAdvancedBy(const Run& run, bool onlyGoals);
-    /// Counts the goals that a run met.
     void add(const Run& run);
     [[nodiscard]] Events seen(const sim::Kernel& kernel, std::size_t probe, SubgroupSize size);
 
     [[nodiscard]] bool leavesCodeUnreached(SubgroupSize size) const;
-    /// The unmet goals, each once for a line, with unreached subgroup code first.
+    /// Returns the unmet coverage goals, without repeats for a source line, and with unreached subgroup code first.
     [[nodiscard]] std::vector<UnmetGoal> unmet(SizeSet sizes, SizeSet holdingWorkgroup, const InputMaker& maker) const;
-    /// The number of blocks that any of these sizes has reached, and the number that there are.
+    /// Returns how many basic blocks ran at any of these subgroup sizes, and the total number of blocks.
     [[nodiscard]] std::pair<std::size_t, std::size_t> countBlocks(SizeSet sizes) const;
 
 private:
@@ -43,7 +42,8 @@ private:
         const sim::Kernel* kernel = nullptr; ///< The first kernel that had the probe.
         const sim::Probe* probe = nullptr;
         std::array<Events, sizeCount> seen{};
-        /// For each kernel's probe and size: the events that all its runs had, which say whether it is reachable.
+        /// By probe and subgroup size: the coverage events common to all runs, which show whether the code is
+        /// reachable.
         std::map<std::pair<const sim::Probe*, std::uint32_t>, Events> always{};
     };
 

@@ -15,7 +15,7 @@
 #include <variant>
 #include <vector>
 
-/// What to verify. Each `origin` says which option something came from, for the message if the shader cannot meet it.
+/// Describes what to verify. Each `origin` member holds the option that gave a value, for error messages.
 namespace tools::verifier {
 
 namespace sim = vksg::sim;
@@ -75,14 +75,14 @@ struct GivenSampler {
     sim::Sampler sampler;
 };
 
-/// What a buffer should hold at the end, from its start.
+/// The bytes that a buffer should hold after the dispatch, beginning at offset 0.
 struct Expectation {
     std::string origin;
     BufferName name;
     SharedBytes bytes;
 };
 
-/// A buffer that is not compared place by place.
+/// A buffer that is exempt from element-by-element comparison.
 struct Exemption {
     std::string origin;
     BufferName name;
@@ -97,7 +97,7 @@ struct Assignment {
     std::vector<std::string> values;
 };
 
-/// The one way in which a buffer's data is to be made up, or with no `buffer`, that of all the others.
+/// The data pattern that the user chose for a buffer. If `buffer` is empty, it applies to all buffers without one.
 struct GivenFill {
     std::string origin;
     std::string buffer;
@@ -115,7 +115,7 @@ struct Job {
     bool full = false;
     std::optional<SubgroupSize> reference{};
 
-    // Whatever these leave open is made up.
+    // The verifier generates any input that the following members do not give.
     std::optional<Groups> groups{};
     std::vector<GivenBuffer> buffers{};
     std::vector<GivenImage> images{};
@@ -135,7 +135,7 @@ struct Job {
     sim::Robustness robust{};
     bool nullDescriptor = false;
     bool maintenance8 = false;
-    bool mayBeShort = false; ///< The program does not pin its size, so a claimed size may run under a larger one.
+    bool mayBeShort = false; ///< The program requires no size, so a driver may partly fill larger subgroups.
 
     std::optional<std::uint64_t> stepLimit{};
     Waivers waivers{};

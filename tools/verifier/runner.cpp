@@ -20,7 +20,7 @@ Resources planIfFeasible(const Job& job, const Subject& subject) {
     return planResources(job, subject);
 }
 
-/// Gives a size as many subgroups as the narrowest has, or if the workgroup follows the size, as many invocations.
+/// Returns the workgroup count for a subgroup size, scaled if requested so that every size does the same work.
 Groups groupsAt(SubgroupSize size, const Choices& choices, const Subject& subject) {
     if (!choices.groupsFollowSize) return choices.groups;
     const auto invocations = [&](SubgroupSize at) {
@@ -39,7 +39,7 @@ std::uint64_t noteReach(const Resource& resource, const Image& image, std::size_
     for (const auto& [buffer, reach] : run.outcome.imageReach) {
         if (reach.outside == 0 || !resource.isBoundTo(run.kernel->interface().buffers[buffer])) continue;
         if (image.type.isTexelBuffer) needed = std::max(needed, image.bytes({std::max(reach.extent[0], 1U), 1, 1}));
-        // A shader that knows an image's extent would reach past any.
+        // Enlarging an image whose size the shader queries would not stop the overrun.
         else if (!image.type.isMeasured) run.reaches[index] = reach;
     }
     return needed;

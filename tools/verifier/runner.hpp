@@ -4,7 +4,7 @@
 
 namespace tools::verifier {
 
-/// Thrown for a dispatch that takes more steps in all than it may.
+/// Thrown when a dispatch exceeds its limit on the total number of simulated steps.
 struct TooMuchWork : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
@@ -27,25 +27,25 @@ struct Run {
     Groups groups{};
     std::vector<SharedBytes> memory{};                  ///< What the run left in each resource.
     sim::Outcome outcome{};                             ///< Only a traced run keeps `written`.
-    std::map<std::size_t, std::uint64_t> neededBytes{}; ///< The sizes that made-up resources would have had to have.
+    std::map<std::size_t, std::uint64_t> neededBytes{}; ///< The bytes needed by each generated buffer that overran.
     std::map<std::size_t, sim::ImageReach> reaches{};   ///< How far the run reached outside made-up images.
     std::vector<std::size_t> writtenParameters{};
 };
 
-/// Runs a shader on inputs and counts the work. It refers to the job.
+/// Runs a shader on the simulator and charges the work to the search's budget. The job must outlive it.
 class Runner {
 public:
     /// Throws BadInput, TooMuchWork and sim::Refusal.
     Runner(const Job& asked, const sim::Shader& shader);
 
-    /// The simulator must take the input's constants at each size. Large runs share the cores. Throws TooMuchWork.
+    /// Runs an input in each way, large runs in parallel. Its constants must be valid at each size. Throws TooMuchWork.
     std::vector<Run> run(const Input& input, std::span<const Way> ways);
     Run run(const Input& input, const Way& way) { return std::move(run(input, {&way, 1})[0]); }
 
     [[nodiscard]] bool isFault(const sim::Fault& fault) const { return job.waivers.isFault(findingOf(fault)); }
     /// Whether a run ended with no fault.
     [[nodiscard]] bool isClean(const Run& run) const;
-    /// The steps that a workgroup may take with so many lanes, given a run of the same input that ended.
+    /// Returns a workgroup's step limit for subgroups of `lanes` lanes, based on a finished run of the same input.
     [[nodiscard]] std::uint64_t stepLimitBeside(const Run& finished, std::uint32_t lanes) const;
     [[nodiscard]] std::size_t writableBytes(const Input& input) const;
 

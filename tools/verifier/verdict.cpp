@@ -27,7 +27,7 @@ std::vector<Choice> buffersOf(const std::set<std::string>& labels) {
     return choices;
 }
 
-/// How the results of two sizes stand to each other over all inputs. With no doubt, they agree.
+/// How the results of two subgroup sizes compare over all inputs. They agree if `doubt` is empty.
 struct Standing {
     std::optional<Doubt> doubt{};
     std::optional<Sighting> note{};
@@ -73,7 +73,7 @@ public:
     }
 
 private:
-    /// The first doubt about a size is the one that is told.
+    /// Marks subgroup sizes as undecided. Only the first reason given for each size is reported.
     void doubt(SizeSet sizes, const Doubt& doubt) {
         for (const SubgroupSize size : sizes) doubts_.try_emplace(size, doubt);
     }
@@ -83,7 +83,7 @@ private:
         addOnce(verdict_.findings[size], sighting);
     }
 
-    /// Each kind of fault is assumed once for each line.
+    /// Records a fault as an assumption about the input, reported once for each kind of fault and source line.
     void assume(const Sighting& sighting) {
         assumed_.emplace(sighting.finding.place.instruction, sighting.finding.kind);
         const auto waiverOf = [](const Sighting& x) { return waiverFor(x.finding); };
@@ -96,7 +96,7 @@ private:
                                    [&](const Trial& x) { return x.useful.contains(size) && holds(x.choices); });
     }
 
-    /// The made-up constants whose other values let the same data run cleanly at that size.
+    /// Returns the specialization constants whose generated values may have caused a fault at this subgroup size.
     [[nodiscard]] std::vector<Choice> constantsBehind(const Trial& trial, SubgroupSize size, bool withFlags) const {
         std::vector<Choice> causes;
         for (const auto& [id, constant] : evidence_->constants) {
@@ -124,7 +124,7 @@ private:
         return causes;
     }
 
-    /// Whether some made-up parameter is known not to suit the shader.
+    /// Whether a generated value other than buffer data has caused a fault or a note.
     [[nodiscard]] bool parametersMislead() const {
         return std::ranges::any_of(evidence_->trials, [](const Trial& trial) {
             return std::ranges::any_of(trial.incidents, [](const Incident& x) {
@@ -133,14 +133,14 @@ private:
         });
     }
 
-    /// The fault depends on something that was made up, or on the limits that a made-up input has.
+    /// Judges a fault that depends on a generated value, or on the step and memory limits for generated inputs.
     void weighExcused(const Trial& trial, const Incident& incident) {
         if (incident.isOverLimit && !hasDataCause(incident)) return;
         const auto overruns = [](const Incident& x) { return x.isFault && isKind(x, sim::FaultKind::eOutOfBounds); };
-        // Only the real values can show whether a read races with a write. An overrun causes such races by itself.
+        // Only real data can show whether a read-write race occurs, unless an out-of-bounds access explains the race.
         const bool losesUpdates = isKind(incident, sim::FaultKind::eRace) && !incident.betweenWrites &&
                                   std::ranges::none_of(trial.incidents, overruns);
-        // A race that random keys cause within bounds, and that no other data avoids, is not the data's doing.
+        // A race within a workgroup on the first, random input is the shader's fault if no other input avoids it.
         if (losesUpdates && useful_.empty() && &trial == evidence_->trials.data() &&
             std::ranges::all_of(incident.causes, isFill) && !incident.betweenWorkgroups && !incident.finding.note) {
             condemn(incident.size, incident);
@@ -150,7 +150,7 @@ private:
         assume(incident);
     }
 
-    /// A made-up value can also cause a fault by a branch, which shows in that other values avoid the fault.
+    /// Judges a fault that other generated values may avoid, so that an input may have caused it through a branch.
     void weighAvoidable(const Trial& trial, const Incident& incident) {
         const auto isAvoided = [&](const auto& holds) {
             return anyUseful(incident.size,
@@ -162,14 +162,14 @@ private:
         if (isOfLengths) std::erase_if(assumed.causes, isFill);
         if (isAvoided([&](const Choices& x) { return x.values == trial.choices.values; }))
             assumed.causes.push_back({Choice::Kind::eGroups, "", "", "the number of workgroups"});
-        // A list that overflows, or shared memory that a tail leaves unwritten, is too often the shader's own fault.
+        // Overruns and reads of unwritten memory are often real bugs, so most of them leave the sizes undecided.
         const bool isOpen = isKind(incident, sim::FaultKind::eOutOfBounds) ? !isOfLengths || !incident.hasFixedIndex
                                                                            : !incident.isOfVariable;
         if (isOpen && trial.isFinite) doubt(evidence_->effort.sizes, {DoubtKind::eMayBeFault, assumed, assumed.causes});
         assume(assumed);
     }
 
-    /// An input on which no size is clean may be one that no program passes.
+    /// Judges a fault from an input that fails at every subgroup size, and so may be one that no program would pass.
     void weighAtEverySize(const Trial& trial, const Incident& incident) {
         const auto isExcused = [&](const Incident& x) {
             return x.size == incident.size && x.isFault && (x.isOverLimit || !x.causes.empty());
@@ -189,14 +189,14 @@ private:
         } else if (isOfValues && (useful_.contains(incident.size) || parametersMislead())) {
             weighAvoidable(trial, incident);
         } else {
-            // The search does not always run such an input at the other sizes, which are not right for that.
+            // Sizes that did not run this input become undecided, since they may have the same fault.
             doubt(all, {DoubtKind::eMayBeFault, incident, evidence_->effort.madeUp});
             condemn(incident.size, incident);
         }
     }
 
-    /// A fault that spares other sizes is the shader's own. The exception is a fault that other made-up values cause at
-    /// every size, as a lane's number in a push constant does: which sizes it hits then depends on the real values.
+    /// Judges a fault that only some subgroup sizes have. It is the shader's own, unless generated values can explain
+    /// it (such as a lane index in a push constant), in which case the size is undecided.
     void weighAtSomeSizes(const Trial& trial, const Incident& incident) {
         if (incident.isOverLimit) return;
         const bool isRace = isKind(incident, sim::FaultKind::eRace);
@@ -205,12 +205,12 @@ private:
         };
         const bool isAssumed =
             isAssumedAs(incident.finding.kind) || (isRace && isAssumedAs(name(sim::FaultKind::eOutOfBounds)));
-        // Repeated indices need not race within one subgroup, or within one invocation.
+        // Sizes with one lane or one subgroup do not count as race-free, since duplicate indices need not race there.
         const bool sparesOthers = isRace && !(trial.clean - evidence_->holding - SizeSet{1}).empty();
         std::vector<Choice> causes = constantsBehind(trial, incident.size, false);
         if (causes.empty() && isAssumed && !sparesOthers && !isKind(incident, sim::FaultKind::eEndless))
             causes = incident.causes;
-        // A single lane may keep within a made-up array of descriptors, or a table, that a real one would outgrow.
+        // If only size 1 stays in bounds, the generated array may simply be too short for the other sizes.
         if (causes.empty() && trial.clean == SizeSet{1} && isKind(incident, sim::FaultKind::eOutOfBounds) &&
             !incident.hasFixedIndex)
             causes = evidence_->effort.madeUp;
@@ -247,7 +247,7 @@ private:
         }
     }
 
-    /// A search through data that is not sorted goes another way with each width.
+    /// Whether every usable size up to 32 disagrees with the largest of them, as in a search through unsorted data.
     [[nodiscard]] bool allNarrowSizesDiffer() const {
         std::set<std::pair<SubgroupSize, SubgroupSize>> differing;
         for (const Trial& trial : evidence_->trials)
@@ -285,12 +285,12 @@ private:
         seen.agreeWhenSorted.insert(trial.searched.begin(), trial.searched.end());
     }
 
-    /// With equal sizes, this is how the two schedules of that size stand to each other.
+    /// Compares two subgroup sizes over all inputs. If `a` equals `b`, compares the two schedules of that size.
     [[nodiscard]] Standing standingOf(SubgroupSize a, SubgroupSize b) {
         Standing standing;
         Tally seen{a == b};
         for (const Trial& trial : evidence_->trials) tally(trial, a, b, seen);
-        // A buffer that one input shows to be the same in any order may have too few values to show it in another.
+        // If one input showed that a buffer differs only in order, ignore inputs that were inconclusive about it.
         std::erase_if(seen.buffers[Relation::eUnordered],
                       [&](const std::string& x) { return seen.buffers[Relation::eReordered].contains(x); });
         std::erase_if(seen.agreeWhenSorted, [&](const std::string& x) { return seen.differWhenSorted.contains(x); });
@@ -317,7 +317,7 @@ private:
         return standings_.contains(key) ? standings_[key] : standings_[key] = standingOf(a, b);
     }
 
-    /// Within a group, each size agrees with every other.
+    /// Partitions subgroup sizes into groups whose results agree with each other.
     std::vector<SizeSet> groupsOf(SizeSet sizes) {
         std::vector<SizeSet> groups;
         for (; !sizes.empty(); sizes = sizes - SizeSet{sizes.nearest(32)}) {
@@ -344,7 +344,7 @@ private:
         wrong_ = wrong_ - onlyDiffer;
     }
 
-    /// A counter that hands out tickets may count subgroups, and no result need show it.
+    /// Whether only atomic counters differ. A counter may count subgroups, so that alone does not prove a fault.
     [[nodiscard]] bool onlyCountersDiffer(const Doubt& difference) const {
         return !difference.choices.empty() && std::ranges::all_of(difference.choices, [&](const Choice& x) {
             return evidence_->counters.contains(x.target);
@@ -358,7 +358,7 @@ private:
         for (const auto& note : {across.note, schedules.note})
             if (note) addOnce(verdict_.findings[size], *note);
         const bool hasReference = verdict_.basis == Basis::eReference;
-        // A reference that no order of atomics changes shows that the order is not meant to matter.
+        // If atomic order does not affect the reference size's results, it must not affect those of other sizes.
         const bool isStable = hasReference && !evidence_->holding.contains(other) && !standing(other, other).doubt &&
                               !standing(other, other).note;
         const Doubt difference = across.doubt.value_or(Doubt{DoubtKind::eSizesDisagree});
@@ -391,7 +391,7 @@ private:
         const SizeSet same =
             sizesWhere(sound, [&](SubgroupSize size) { return size == truth || !standing(size, truth).doubt; });
         for (const SubgroupSize size : sound) {
-            // With no truth, even the sizes that agree with the nearest to 32 are in doubt.
+            // If no result is known to be right, a size that matches the default one is compared with a differing size.
             const SubgroupSize other = verdict_.basis == Basis::eNone && same.contains(size) && same != sound
                                            ? (sound - same).nearest(32)
                                            : truth;
@@ -425,7 +425,7 @@ private:
     }
 
     void advise(SizeSet shortWidths) {
-        // If full subgroups would cost the common sizes, leaving out the short widths makes the library pin the size.
+        // Advise full subgroups unless that loses sizes 32 and 64. Otherwise drop the widths that fail partly filled.
         const SizeSet common = verdict_.right & SizeSet{32, 64};
         verdict_.advisesFull =
             job_->full || (verdict_.needsFull && (common.empty() || !(common & evidence_->full).empty()));
@@ -441,12 +441,12 @@ private:
     }
 
     void weighVariations() {
-        // No driver has subgroups of 1 or 2 lanes that a quad could run on, so only a claim makes those sizes count.
+        // Failures at sizes 1 and 2, which no driver has, count only if the user stated sizes or no size is right.
         bool fails = !(verdict_.wrong - (job_->claimed || verdict_.right.empty() ? SizeSet{} : SizeSet{1, 2})).empty();
         SizeSet shortWidths;
         for (const Variation& variation : evidence_->variations) {
             const SubgroupSize lanes = SizeSet::all().nearest(Way{variation.behaviour}.lanes());
-            // Too few lanes that fail as a size of their own are no matter of fullness.
+            // Skip the layout unless its size is right and its number of active lanes also passes as a subgroup size.
             if (!verdict_.right.contains(Way{variation.behaviour}.size()) || wrong_.contains(lanes) ||
                 doubts_.contains(lanes))
                 continue;
@@ -468,12 +468,12 @@ private:
     const Evidence* evidence_;
     Verdict verdict_;
     SizeSet useful_; ///< The sizes that gave useful results for some input.
-    SizeSet wrong_;  ///< Claimed or not.
+    SizeSet wrong_;  ///< The sizes that failed, including those that the user did not ask about.
     std::map<SubgroupSize, Doubt> doubts_;
     std::set<std::pair<std::uint32_t, std::string>> assumed_; ///< The instruction and the kind of each assumption.
     std::map<std::pair<SubgroupSize, SubgroupSize>, Standing> standings_;
-    bool claimIsFalse_ = false; ///< Two claimed sizes differ, so one of them is wrong.
-    std::vector<Finding> all_;  ///< Every finding, to tell which waivers are needed.
+    bool claimIsFalse_ = false; ///< Two sizes that the user stated as correct give different results.
+    std::vector<Finding> all_;  ///< Every finding, to detect unused --allow options.
 };
 
 } // namespace

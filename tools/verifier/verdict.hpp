@@ -2,16 +2,16 @@
 
 #include "verifier/evidence.hpp"
 
-/// The fifth part of the verifier, which draws the answer from the evidence and runs nothing.
+/// Decides the verdict from the evidence that the search collected, without running the shader.
 namespace tools::verifier {
 
-/// How the right result was known.
+/// How the verifier determined which result is the correct one.
 enum class Basis : std::uint8_t {
     eNone,
     eExpected,
     eReference,
     eUnanimity, ///< All the sizes without a fault agree.
-    eClaim,     ///< The claimed sizes agree with each other, though other sizes give other results.
+    eClaim,     ///< The sizes that the user stated agree with each other, though other sizes differ.
 };
 
 /// Why some sizes are undecided.
@@ -38,18 +38,18 @@ struct Doubt {
     };
     Kind kind;
     std::optional<Sighting> sighting{};
-    std::vector<Choice> choices{}; ///< What the user could give or exempt to settle the doubt.
+    std::vector<Choice> choices{}; ///< The inputs that the user could give, or buffers to exempt, to get an answer.
 };
 
 enum class Answer : std::uint8_t { ePassed, eFailed, eUndecided };
 
 struct Verdict {
     Answer answer = Answer::eUndecided;
-    // These three sets divide the sizes that were asked for, with full subgroups in index order.
+    // The next three sets partition the requested subgroup sizes, as run with full subgroups in index order.
     SizeSet right{};
     SizeSet wrong{};
     SizeSet undecided{};
-    std::map<SubgroupSize, std::vector<Sighting>> findings{}; ///< In the order in which each size first had them.
+    std::map<SubgroupSize, std::vector<Sighting>> findings{}; ///< Each size's findings, in order of occurrence.
     std::optional<Doubt> doubt{};                             ///< Set if any size is undecided, or none could run.
     /// Faults that made-up values caused at every size. The shader is right only if its program avoids such values.
     std::vector<Sighting> assumptions{};
@@ -57,13 +57,13 @@ struct Verdict {
     Basis basis = Basis::eNone;
     std::optional<SubgroupSize> reference{}; ///< The size whose results were taken for the right ones.
     bool comparedWithNothing = false;
-    std::vector<SizeSet> agreeing{}; ///< All the sizes without a fault, claimed or not, grouped by their results.
+    std::vector<SizeSet> agreeing{}; ///< All fault-free subgroup sizes, grouped by equal results.
 
     std::vector<Variation> variations{};
     bool needsFull = false;
     bool assumesLaneOrder = false;
-    SizeSet advisable{};      ///< The right sizes that the verbs should ask for.
-    bool advisesFull = false; ///< The verbs should ask for full subgroups too.
+    SizeSet advisable{};      ///< The correct subgroup sizes that the program is advised to request.
+    bool advisesFull = false; ///< The program is advised to request full subgroups too.
 
     std::vector<std::uint32_t> sizeConstants{}; ///< The job's size constants, and one that the search has found.
     std::vector<LeftOut> leftOut{};

@@ -21,8 +21,8 @@ Verdict verifyWithin(double share, Job job, const sim::Shader& shader) {
 
 } // namespace
 
-/// A constant is a size constant if more sizes agree when it follows the size than when it has any one value. A claim
-/// is about the pipeline as it is, so it gets no size constant that it does not name.
+/// Also detects a specialization constant that holds the subgroup size: more sizes agree when it equals the size than
+/// when it is fixed. Detection is skipped if the user gave sizes, such a constant, or expected results.
 Verdict verify(const Job& job) {
     const sim::Shader shader{job.module.words()};
     Runner runner{job, shader};

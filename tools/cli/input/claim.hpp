@@ -22,7 +22,7 @@ struct ClaimOptions {
     std::vector<std::string> constants; ///< ID=VALUE
     bool ignoreAbsent = false;
     std::optional<std::string> entry;
-    // Only `check` has these.
+    // Only the `check` command has the following options.
     std::optional<std::string> stage;
     std::optional<std::string> clamp;
     std::vector<std::string> prefer;
@@ -30,17 +30,17 @@ struct ClaimOptions {
     bool emulate = false;
 };
 
-/// --size, --any, --full, --size-constant, --spec, --ignore-absent and --entry, which write to `options`.
+/// Returns the options --size, --any, --full, --size-constant, --spec, --ignore-absent and --entry, bound to `options`.
 std::vector<Option> claimOptions(ClaimOptions& options);
 
-/// --stage, --prefer, --clamp, --guarded-clusters and --emulate.
+/// Returns the options --stage, --prefer, --clamp, --guarded-clusters and --emulate, bound to `options`.
 std::vector<Option> pipelineOptions(ClaimOptions& options);
 
 struct Claim {
-    std::optional<vksg::SizeSet> sizes; ///< Empty if none was claimed. --any claims all.
+    std::optional<vksg::SizeSet> sizes; ///< The subgroup sizes that the user states as correct, if any.
     bool full = false;
     std::vector<std::uint32_t> sizeConstants;
-    std::map<std::uint32_t, std::string> constants; ///< As typed: only a module can say what they mean.
+    std::map<std::uint32_t, std::string> constants; ///< The --spec values by constant id, still unparsed.
     bool ignoreAbsent = false;                      ///< The shader need not have every constant that is named.
     std::string entry;
     VkShaderStageFlags stages = VK_SHADER_STAGE_ALL;
@@ -50,13 +50,13 @@ struct Claim {
     bool emulate = false;
 };
 
-// Each throws BadInput, which names `option`.
+// The parsers below throw BadInput, with the name of the option at fault.
 
 Claim parseClaim(const ClaimOptions& options);
 std::uint32_t parseNumber(const std::string& option, std::string_view text);
 vksg::SubgroupSize parseSize(const std::string& option, std::string_view text);
 
-/// "32", "32..64" or "32-64", or several of those with commas between them.
+/// Parses subgroup sizes written as "32", "32..64" or "32-64", or a comma-separated list of those.
 vksg::SizeSet parseSizes(const std::string& option, std::string_view text);
 
 } // namespace tools

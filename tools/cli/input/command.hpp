@@ -16,10 +16,10 @@ enum class Exit { ePassed = 0, eFailed = 1, eNoAnswer = 2 };
 constexpr Exit passedIf(bool passed) { return passed ? Exit::ePassed : Exit::eFailed; }
 
 struct Option {
-    /// A flag, an option that is given once at the most, or one that may be repeated. Values arrive as typed.
+    /// The variable that receives an option's unparsed value: for a flag, a single option or a repeatable option.
     using Target = std::variant<bool*, std::optional<std::string>*, std::vector<std::string>*>;
 
-    /// What a manifest gives it.
+    /// The type of TOML value that a manifest must give for an option.
     enum class Form {
         eNumbers,      ///< Whole numbers or strings.
         eText,         ///< Strings.
@@ -40,7 +40,7 @@ inline std::vector<Option> joinOptions(std::initializer_list<std::vector<Option>
     return options;
 }
 
-/// The words that are no options. Those after `--` arrive unread.
+/// A command's positional arguments. Arguments after `--` are passed on without being parsed.
 struct Operands {
     std::string name{};
     std::string help{};
@@ -53,7 +53,7 @@ struct Command {
     Operands operands{};
     std::vector<Option> options{};
     std::string footer{};
-    /// Owns what the targets point to, and prints to std::cout. An exception is printed, and exits with 2.
+    /// Runs the command and owns its options' variables. Prints to std::cout. An exception gives exit code 2.
     std::function<Exit()> run{};
 };
 

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 using TableEntry = std::pair<std::string, const toml::node*>;
 
-/// A table sorts its keys. This is the order of the file.
+/// Returns a table's entries in the order of the file, since toml::table sorts them by key.
 std::vector<TableEntry> entriesOf(const toml::table& table) {
     std::vector<TableEntry> entries;
     for (const auto& [key, node] : table) entries.emplace_back(key.str(), &node);
@@ -30,7 +30,7 @@ std::vector<TableEntry> entriesOf(const toml::table& table) {
     return entries;
 }
 
-/// As it would be typed after an option. Empty for anything but a string, a number, true or false.
+/// Returns a TOML string, number or Boolean as command-line text, or nothing for any other type.
 std::optional<std::string> scalarText(const toml::node& node) {
     if (const auto* text = node.as_string()) return text->get();
     if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
@@ -39,7 +39,6 @@ std::optional<std::string> scalarText(const toml::node& node) {
     return std::nullopt;
 }
 
-/// A list's elements, or the value itself.
 std::vector<const toml::node*> itemsOf(const toml::node& node) {
     if (!node.is_array()) return {&node};
     std::vector<const toml::node*> items;
@@ -53,7 +52,7 @@ std::string withCommas(const std::vector<std::string>& texts) {
     return joined;
 }
 
-/// Gives each key to the option of its name, so that a value means the same in both.
+/// Reads a manifest by passing each key's value to the command-line option of the same name.
 class Reader {
 public:
     Reader(const std::string& path, const std::optional<std::string>& shaderFolder)
@@ -226,7 +225,7 @@ private:
     fs::path folder_;
     fs::path shaderFolder_;
     Manifest manifest_;
-    std::map<std::size_t, TableEntry> fallbacks_; // By the place of the shader that has one.
+    std::map<std::size_t, TableEntry> fallbacks_; // Each `fallback` key, by the index of its shader.
 };
 
 bool isGiven(const Option& option) {

@@ -34,13 +34,13 @@ vksg::Constant::Type typeOf(const SpecConstant& constant) {
     return constant.kind == SpecConstant::Kind::eBool ? eBool : eFloat;
 }
 
-/// One that the module lacks gets no value: the library rejects or ignores it.
+/// Parses a --spec value. A constant that the module lacks gets no value, since the library rejects or ignores it.
 vksg::Constant constantOf(const ShaderFile& file, std::uint32_t id, const std::string& text, vksg::IfAbsent ifAbsent) {
     const std::optional<SpecConstant> declared = file.module.findConstant(id);
     if (!declared) return {.id = id, .ifAbsent = ifAbsent};
     const ScalarType type = scalarTypeOf(*declared);
     const std::optional<std::uint64_t> bits = parseScalar(text, type);
-    // A generated header could not spell an infinity or a NaN.
+    // Infinities and NaNs are refused, because a generated C++ header has no literal for them.
     if (bits && (type.kind != ScalarType::Kind::eFloat || std::isfinite(floatValue(*bits, type.bytes))))
         return {id, typeOf(*declared), ifAbsent, static_cast<std::uint16_t>(declared->bytes), *bits};
     throw BadInput{"--spec " + std::to_string(id) + '=' + text,
@@ -89,7 +89,7 @@ ShaderFile readShaderFile(const std::string& path) try {
 
 std::map<std::uint32_t, std::uint64_t> constantBits(const ShaderFile& file, const Claim& claim) {
     vksg::Request request = requestOf(file, claim);
-    // Constants belong to the module, so any entry point shows whether they fit.
+    // Specialization constants belong to the module, so any entry point serves to validate their values.
     if (const auto entries = file.module.entryPoints(); !entries.empty())
         valueOf(file.module.shader(request.entryPoint(entries[0].name, entries[0].stage)), file.path);
     std::map<std::uint32_t, std::uint64_t> values;

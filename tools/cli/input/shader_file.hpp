@@ -21,17 +21,17 @@ struct ShaderFile {
 
 ShaderFile readShaderFile(const std::string& path);
 
-/// The bits of each value that the claim gives, in the type that the module declares.
+/// Returns the bits of each --spec value by constant id, in the type that the module declares.
 std::map<std::uint32_t, std::uint64_t> constantBits(const ShaderFile& file, const Claim& claim);
 
-/// A shader and its claim, as the library takes them.
+/// A shader and the user's requirements for it, converted to the library's types.
 struct Pipeline {
     vksg::Shader shader;
     vksg::Request request;
     std::optional<vksg::Module> emulable; ///< The code, if the claim allows emulation.
 };
 
-/// Throws if no device could get past a fault in the shader or the claim.
+/// Throws BadInput if the shader or its options have an error that would occur on every device.
 Pipeline makePipeline(const ShaderFile& file, const Claim& claim);
 
 } // namespace tools

@@ -34,10 +34,10 @@ struct VerifyOptions {
     std::vector<std::string> allow;
     bool strict = false;
     bool mayBeShort = false;
-    std::filesystem::path folder; ///< Where the relative paths of buffers start.
+    std::filesystem::path folder; ///< Relative paths of buffer files are resolved against this folder.
 };
 
-/// The options that write to `options`, except those of the claim.
+/// Returns the command-line options bound to `options`, except those that claimOptions() returns.
 std::vector<Option> verifyOptions(VerifyOptions& options);
 
 } // namespace tools

@@ -16,7 +16,6 @@ using verifier::Verdict;
 
 constexpr std::size_t mostNames = 4;
 
-/// Quotes a word for a shell, if it needs that.
 std::string quoted(const std::string& word) {
     constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,=+-@:";
     if (word.find_first_not_of(plain) == std::string::npos) return word;
@@ -50,14 +49,14 @@ std::string optionOf(const Choice& choice) {
                        word);
 }
 
-/// The option with which the user gives the real value of something that was made up.
+/// Returns the option with which the user can replace a generated input value by the real one.
 std::string optionToGive(Choice choice) {
     if (choice.kind == Choice::Kind::eFill) return "--buffer " + quoted(choice.target + "=FILE");
     choice.value = "VALUE";
     return optionOf(choice);
 }
 
-/// The reason for each Doubt::Kind, in the order of that enumeration, and what settles it.
+/// For each Doubt::Kind, in order: the text that says why a size is undecided, and the advice that resolves it.
 constexpr std::array<std::array<std::string_view, 2>, 18> doubtTexts{{
     {"The shader cannot be given any of these sizes.", "Claim other sizes, or change the workgroup."},
     {"--scratch leaves no buffer to compare.", "Leave a buffer out of --scratch, or give the results with --expect."},

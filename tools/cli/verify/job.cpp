@@ -14,7 +14,7 @@ namespace {
 
 using namespace verifier;
 
-/// An option's value, cut at its first =.
+/// An option's NAME=VALUE argument, split at its first "=".
 struct Pair {
     Pair(std::string_view option, const std::string& text)
         : origin(fmt::format("{} {}", option, text)), name(trim(std::string_view{text}.substr(0, text.find('=')))),
@@ -80,7 +80,7 @@ GivenBuffer parseBuffer(const Pair& pair, const VerifyOptions& options) {
     return given;
 }
 
-/// Parses the items of an image or a sampler with `parse`, and blames the option for what that throws.
+/// Calls `parse` on the settings of an image or sampler option, and names the option in any error.
 auto parseItems(const Pair& pair, auto parse) {
     if (pair.value.empty()) throw BadInput{pair.origin, "Write it as BINDING=ITEMS."};
     try {

@@ -116,7 +116,7 @@ Exit verifyManifest(const std::string& path, const VerifyManifestOptions& option
     std::vector<Examined> results;
     Exit exit = Exit::ePassed;
     for (const ManifestShader& shader : manifest.shaders) {
-        // A shader that is wrong counts for more than one with no answer.
+        // In the exit code, a failed shader takes priority over an undecided one.
         const Exit own = results.emplace_back(examine(shader)).report.exit;
         if (exit != Exit::eFailed && own != Exit::ePassed) exit = own;
     }

@@ -19,7 +19,7 @@
 namespace tools {
 namespace {
 
-/// Tells standard error how far a long search is: on one line of a terminal, or else on a new line now and then.
+/// Prints progress to stderr: a terminal gets one line that is updated, and anything else an occasional new line.
 void showProgress(const std::string& shader, const std::atomic<std::size_t>& runs,
                   const std::future<verifier::Verdict>& verdict) {
     const bool isTerminal = isatty(STDERR_FILENO) != 0;

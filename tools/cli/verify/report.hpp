@@ -6,23 +6,23 @@
 /// A verdict in words and in JSON.
 namespace tools {
 
-/// A verdict, and what the library makes of it. It refers to the job and the verdict.
+/// A verdict, with the request to recommend and how many devices satisfy it. The job and verdict must outlive it.
 struct Conclusion {
     const verifier::Job& job;
     const verifier::Verdict& verdict;
-    std::string verbs{}; ///< The verbs for the builder, or empty if no size is advisable.
+    std::string verbs{}; ///< The recommended calls, such as ".sizeBetween(16, 64)", or empty if there are none.
     std::size_t devicesReached = 0;
-    std::size_t devicesByEmulation = 0; ///< The reference devices that only .orEmulate() reaches.
+    std::size_t devicesByEmulation = 0; ///< How many reference devices need .orEmulate() to run the shader.
     std::size_t devices = 0;
 };
 
 /// The answer in one sentence, without its full stop.
 std::string headlineOf(const Conclusion& conclusion);
 
-/// The answer, its likeliest cause, what was tried, and one thing to do.
+/// Returns the full report: the answer, its likeliest cause, what was tested, and the next step.
 std::string textOf(const Conclusion& conclusion);
 
-/// The assumptions, the unmet goals and the needless waivers, which hold even for a pass.
+/// Returns the warnings that apply even to a pass: assumptions, coverage gaps and unused --allow options.
 std::string caveatsOf(const Conclusion& conclusion);
 
 Json toJson(const Conclusion& conclusion);
@@ -30,16 +30,16 @@ Json toJson(const Conclusion& conclusion);
 /// Why some sizes are undecided, in sentences. The text is empty if none is.
 std::string reasonForDoubt(const Conclusion& conclusion);
 
-/// The one thing to do next, in the terms of the options.
+/// Returns advice on what the user should do next, in terms of command-line options.
 std::string nextStep(const Conclusion& conclusion);
 
 /// What an assumption takes for granted, as in "assumes that index[] keeps every index within bounds (a.comp:12)".
 std::string assumptionText(const verifier::Sighting& assumption);
 
-/// What no input did, as in "never ran".
+/// Describes a coverage goal that no input met, as in "never ran".
 std::string_view goalText(const verifier::UnmetGoal& goal);
 
-/// The options that give the input of a sighting again. The text is empty if nothing was made up.
+/// Returns the options that reproduce a finding's input, or an empty string if no input was generated.
 std::string optionsToReproduce(const verifier::Sighting& sighting);
 
 } // namespace tools

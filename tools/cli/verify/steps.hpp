@@ -20,7 +20,7 @@ struct VerifyReport {
     std::string headline;  ///< The answer, without an end of line.
     std::string text;      ///< The headline and all that follows it.
     std::string json;      ///< One object, without an end of line.
-    std::string caveats{}; ///< The part of the text that a manifest prints even for a pass.
+    std::string caveats{}; ///< The warnings, which `verify --manifest` prints even for a pass.
 };
 
 /// Verifies one shader, and prints nothing but its progress.

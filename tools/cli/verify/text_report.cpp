@@ -19,11 +19,11 @@ constexpr std::size_t mostUnmet = 5;
 
 std::string paragraph(const std::string& text) { return wrap(printable(text), 0); }
 
-/// One finding, at all the sizes that have it. It is told as the size nearest to 32 had it.
+/// One finding and all the subgroup sizes that have it. The details come from the size nearest to 32.
 struct Entry {
     const Sighting* sighting;
     SizeSet sizes;
-    std::size_t rank; ///< How many faults came before it. The first at a size is likely the cause of the rest.
+    std::size_t rank; ///< The number of earlier faults at the same size. The first fault likely causes the rest.
     Severity severity;
 };
 
@@ -43,7 +43,7 @@ std::vector<Entry> gather(const Conclusion& conclusion) {
     std::vector<Entry> entries;
     entries.reserve(byIdentity.size());
     for (const auto& [identity, entry] : byIdentity) entries.push_back(entry);
-    // A fault with a place says more than a difference does, and one at a common size matters more.
+    // Faults with a source location sort before result mismatches, and sizes near 32 before other sizes.
     std::ranges::sort(entries, {}, [](const Entry& entry) {
         const Finding& finding = entry.sighting->finding;
         const auto distance = std::abs(static_cast<int>(entry.sizes.nearest(32).log2()) - 5);
@@ -110,7 +110,7 @@ std::string doubtSection(const Conclusion& conclusion) {
     return reason + sightingText(*doubt->sighting, Severity::eFault, "", doubt->kind != Doubt::Kind::eSizesDisagree);
 }
 
-/// The failed variation that counts most, and of equals the one nearest to size 32.
+/// Returns the most serious failure under another subgroup layout. Ties go to the size nearest to 32.
 const Variation* worstFailure(const Verdict& verdict, const auto& isMeant) {
     const auto key = [](const Variation& x) {
         return std::tuple{x.counts, !x.drivers.empty(),
@@ -246,7 +246,7 @@ std::string textOf(const Conclusion& conclusion) {
     for (const auto& [sizes, reason] : verdict.leftOut)
         remarks += paragraph(fmt::format("{} {} left out. {}", sizes.hasSeveral() ? "Sizes" : "Size",
                                          sizesText(sizes) + (sizes.hasSeveral() ? " are" : " is"), reason));
-    // What decides the answer comes first.
+    // The section of the report that explains the answer is printed first.
     const std::array parts = verdict.wrong.empty() ? std::array{doubt, variations, findings, remarks}
                                                    : std::array{findings, doubt, variations, remarks};
     std::string text = paint(colours.at(static_cast<std::size_t>(verdict.answer)), headlineOf(conclusion) + '.') + '\n';

@@ -11,14 +11,14 @@ std::vector<Record> recordsFrom(const Contents& contents, const Contents& other,
                                 std::size_t bytes) {
     std::vector<Sample> samples;
     for (std::size_t offset = start; offset < end; offset = samples.back().end()) {
-        // A file has no types of its own.
+        // A file of expected results has no type information, so its scalars take their types from `other`.
         const Sample own = contents.around(offset);
         samples.push_back(own.written ? own : contents.like(other.around(offset)));
     }
     return recordsOf(samples, start, bytes);
 }
 
-/// Where the part that the job wants compared in any order starts, and the size of its records.
+/// Returns the start offset and the record size of the part of a buffer whose records may come in any order.
 std::pair<std::size_t, std::size_t> unorderedPart(const Resource& resource, std::size_t end) {
     if (!resource.unorderedRecordBytes) return {end, 1};
     const Member array = lastArray(*resource.block.layout);
@@ -47,7 +47,8 @@ bool holdSameElements(const Resource& resource, std::span<const std::byte> a, st
     return moved[0] == moved[1];
 }
 
-/// If a size constant sets the workgroup and each invocation writes its share, only what both cover is compared.
+/// Returns how many bytes to compare. If the workgroup size follows the subgroup size and each invocation writes its
+/// own part, only the bytes that both runs cover are compared.
 std::size_t endOfCommonPart(const Contents& a, std::uint64_t invocationsOfA, const Contents& b,
                             std::uint64_t invocationsOfB) {
     if (invocationsOfA == invocationsOfB) return b.bytes().size();
@@ -64,7 +65,7 @@ Comparer::Traced Comparer::trace(Way way, std::uint32_t schedule, bool unrounded
     const auto [size, lanes, order] = way.behaviour;
     const std::tuple key{size, lanes, order, schedule, unrounded};
     if (traced_.contains(key)) return traced_[key];
-    // The first run stays, since it is the one that all others are compared with.
+    // The first traced run is always cached, since all others are compared with it.
     const bool isKept = traced_.empty() || traced_.size() * runner_->writableBytes(*input_) < mostKeptBytes;
     const auto run =
         std::make_shared<const Run>(runner_->run(*input_, {way.behaviour, way.stepLimit, schedule, true, unrounded}));
@@ -85,7 +86,7 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
     const bool mayCoverLess = a.way.traced && b != nullptr && !runner_->job.sizeConstants.empty();
     const std::size_t end =
         mayCoverLess ? endOfCommonPart(ours, invocations(a), theirs, invocations(*b)) : theirs.bytes().size();
-    // A scalar that rounding is seen to decide may lie so near a tie that the traced errors decide it too.
+    // Detects a scalar whose value changes when the run is repeated without rounding, as happens near a tie.
     const auto roundingDecides = [&](std::size_t side, const Sample& exact) {
         return side < rounded.size() && rounded[0] && rounded[side] &&
                contentsOf(index, rounded[side].get()).like(exact).bits != exact.bits;
@@ -121,7 +122,7 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
                 sides.at(side).push_back(contentsOf(index, kept.back().get()));
         }
         if (kept.empty() || (schedule != 1 && schedule != tuning::otherSchedules)) continue;
-        // One other schedule can show that only the order differs, but it takes several to show that more does.
+        // One extra schedule can prove that only the order differs, but a real mismatch needs several to confirm it.
         runner_->spend(kept.size() * written * tuning::workPerReorderedByte);
         Comparison comparison = compareByOrder(sides[0], sides[1], written, worst.difference);
         if (comparison.relation == Relation::eReordered || schedule != 1) return comparison;
@@ -129,7 +130,7 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
     return worst;
 }
 
-/// A run without tracing knows of no rounding error, so it can show only that two results are the same.
+/// Untraced runs have no rounding error bounds, so results that differ are compared again with tracing.
 Comparison Comparer::compareResource(std::size_t index, const Run& a, const Run* b) {
     const Comparison plain = compareScalars(index, a, b);
     if (plain.relation == Relation::eSame) return {};

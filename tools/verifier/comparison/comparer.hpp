@@ -2,16 +2,16 @@
 
 #include "verifier/comparison/scalars.hpp"
 
-/// The fourth part of the verifier, which compares results by their own marks, whatever the input was made of.
+/// Compares the results of runs, using the type and rounding error that the simulator recorded for each scalar.
 namespace tools::verifier {
 
-/// Compares the finished runs of one input, and repeats them with tracing where they differ. It refers to its
-/// arguments.
+/// Compares the finished runs of one input, and repeats them with tracing where they differ. The constructor's
+/// arguments must outlive it.
 class Comparer {
 public:
     Comparer(Runner& runner, const Input& input) : runner_(&runner), input_(&input) {}
 
-    /// Compares two runs, or without `b`, one with what the job expects. The order of atomics excuses nothing there.
+    /// Compares two runs. If `b` is null, compares `a` with the expected results, and atomic order excuses no mismatch.
     Comparison compare(const Run& a, const Run* b);
 
 private:
@@ -20,7 +20,7 @@ private:
     Traced trace(Way way, std::uint32_t schedule, bool unrounded);
     [[nodiscard]] Contents contentsOf(std::size_t index, const Run* run) const;
     Comparison compareResource(std::size_t index, const Run& a, const Run* b);
-    /// `rounded` has the two runs whose comparisons rounding decided, if `a` and `b` are the same runs without that.
+    /// If `a` and `b` are reruns without rounding, `rounded` holds the two corresponding runs with rounding.
     Comparison compareScalars(std::size_t index, const Run& a, const Run* b, std::span<const Traced> rounded = {});
 
     Runner* runner_;

@@ -9,7 +9,7 @@
 namespace tools::verifier {
 namespace {
 
-/// What the order of atomics does to a byte, in any of the runs.
+/// How one byte of a result depends on the order of atomic operations, over all runs.
 struct Role {
     bool changes = false;         ///< Another schedule was seen to change the byte.
     sim::OrderDependence order{}; ///< How the byte depends on what an atomic returned.
@@ -17,7 +17,7 @@ struct Role {
     [[nodiscard]] bool matters() const { return changes || order.ofValue || order.ofAddress; }
 };
 
-/// What one run wrote where the order matters.
+/// The scalars that one run wrote to bytes that depend on the order of atomic operations.
 struct Dependent {
     const Contents* contents;
     std::vector<Sample> all{};
@@ -60,7 +60,7 @@ std::map<std::uint64_t, std::size_t> countStarts(const Dependent& run) {
     return counts;
 }
 
-/// For each start that no other equals, by its place: the distance to the next greater start.
+/// Maps the offset of each unique range start (a value derived from an atomic) to its distance from the next start.
 std::map<std::size_t, std::uint64_t> roomsOf(const Dependent& run) {
     const std::map<std::uint64_t, std::size_t> counts = countStarts(run);
     std::map<std::size_t, std::uint64_t> rooms;
@@ -71,7 +71,7 @@ std::map<std::size_t, std::uint64_t> roomsOf(const Dependent& run) {
     return rooms;
 }
 
-/// The distances from each start to the next greater one, sorted.
+/// Returns the sorted distances between consecutive starts of the ranges that atomics allocated.
 std::vector<std::uint64_t> stepsOf(const Dependent& run) {
     std::vector<std::uint64_t> steps;
     for (const auto& [start, count] : countStarts(run)) steps.push_back(start);
@@ -80,7 +80,7 @@ std::vector<std::uint64_t> stepsOf(const Dependent& run) {
     return steps;
 }
 
-/// Ranges that atomics hand out start anywhere, but each has its own length. The last range of each run shows none.
+/// Compares the lengths of ranges allocated by atomics, whose starts vary. The length of a run's last range is unknown.
 Mismatch sameRanges(const Dependent& a, const Dependent& b) {
     constexpr std::size_t lastRanges = 2;
     const std::map<std::size_t, std::uint64_t> theirs = roomsOf(b);
@@ -106,7 +106,7 @@ Mismatch sameRanges(const Dependent& a, const Dependent& b) {
 /// A property of results that the order of atomics may leave unchanged.
 struct Aspect {
     Mismatch (*compare)(const Dependent&, const Dependent&);
-    bool isWhole; ///< The property leaves out nothing but the order, so results that share it are the same.
+    bool isWhole; ///< Two results that share this property differ in nothing but order.
 };
 
 /// Results are compared on the first of these properties that reordering does not change.
@@ -117,7 +117,7 @@ constexpr std::array<Aspect, 4> aspects{{
     {samePlacedValues, false},
 }};
 
-/// Adds what the runs of one size show of each byte. Returns whether another schedule changed anything.
+/// Records in `roles` how each byte depends on atomic order. Returns whether another schedule changed any byte.
 bool addRoles(std::vector<Role>& roles, const Schedules& runs) {
     bool changed = false;
     for (const Contents& run : runs) {
@@ -139,9 +139,9 @@ bool addRoles(std::vector<Role>& roles, const Schedules& runs) {
     return changed;
 }
 
-/// A few schedules change only some of the bytes that could change. So if one changes a byte that merely a branch on an
-/// atomic's result stored, all such bytes may change. If one changes a byte with no mark, as the first slot that a hash
-/// table tries has none, every byte may.
+/// Marks more bytes as order-dependent, since a few schedules reveal only some. If a byte stored under a branch on an
+/// atomic's result changed, all such bytes are marked. If a byte with no known dependence on an atomic changed (such as
+/// the first entry that a hash table probes), every byte is marked.
 void spreadChanges(std::vector<Role>& roles) {
     const auto changesAlone = [&](bool isUnderBranch) {
         return std::ranges::any_of(roles, [&](Role role) {

@@ -20,7 +20,7 @@ double epsilonOf(const Sample& sample) {
     return sample.type.bytes == 4 ? 0x1p-23 : 0x1p-52;
 }
 
-/// An order in which samples that match lie near each other.
+/// A sort order that puts scalars with nearly equal values next to each other.
 bool precedes(const Sample& a, const Sample& b) {
     const auto key = [](const Sample& sample) {
         const bool isNumber = isFloat(sample) && !std::isnan(realOf(sample));
@@ -63,7 +63,7 @@ Relation match(const Sample& a, const Sample& b) {
     if (std::isfinite(x) && std::isfinite(y))
         return sameIf(std::abs(x - y) <= errors + 2 * epsilonOf(a) * std::max(std::abs(x), std::abs(y)));
     if (std::isnan(x) && std::isnan(y)) return Relation::eSame;
-    // A sum of half floats may stall short of an overflow, but it is far from exact then.
+    // When only one value is finite, a large rounding error may explain it, as in a half-float sum near overflow.
     const Sample& other = std::isfinite(x) ? a : b;
     const bool isImprecise =
         std::isfinite(realOf(other)) ? other.error > std::abs(realOf(other)) / 256 : std::isnan(x) || std::isnan(y);
@@ -77,7 +77,7 @@ Contents::Contents(const Resource& resource) : resource_(&resource), bytes_(*res
     typicalFloat_ = typicalFloat();
 }
 
-/// The median magnitude of the first floats, which stands for the terms that may have cancelled in a small result.
+/// Returns the median magnitude of the buffer's first floats, as an estimate of the terms summed into a result.
 double Contents::typicalFloat() const {
     std::vector<double> sizes;
     for (std::size_t offset = 0; offset < std::min<std::size_t>(bytes_.size(), 1U << 16);) {
@@ -135,7 +135,7 @@ void forEachMismatch(const Contents& a, const Contents& b, std::size_t end, cons
         } else if (a.bytes()[offset] == b.bytes()[offset]) {
             ++offset;
         } else {
-            // Both are read in the type that either was written with, and as floats if either is one.
+            // Read both scalars with the type that either run wrote, preferring a float type.
             Sample ours = a.around(offset);
             Sample theirs = b.around(offset);
             if (ours.written && (isFloat(ours) || !theirs.written || !isFloat(theirs))) theirs = b.like(ours);

@@ -7,18 +7,18 @@
 /// Functions that read the scalars which runs leave in a resource, and tell whether they match.
 namespace tools::verifier {
 
-/// How two results stand to each other. Where their parts stand differently, the later one here counts.
+/// The outcome of comparing two results. If parts have different outcomes, the later enumerator wins.
 enum class Relation : std::uint8_t {
     eSame,
     eRounded,   ///< The same, except that rounding changes the outcome of a comparison or a conversion.
     eReordered, ///< The same, except for the order of atomics.
-    eImprecise, ///< Unknown, because rounding has lost the value.
-    eNotFinite, ///< Unknown, because only one of the two copes with an infinity or a NaN in the input.
-    eUnordered, ///< Unknown, because the order of atomics changes them beyond comparison.
+    eImprecise, ///< Undecided, because the rounding error is too large to compare the values.
+    eNotFinite, ///< Undecided, because only one run stays finite when the input has an infinity or a NaN.
+    eUnordered, ///< Undecided, because the order of atomics changes the results too much to compare them.
     eDiffers,
 };
 
-/// Two results that are not the same, to be told as "SUBJECT is VALUE in the one, and VALUE in the other".
+/// A mismatch between two results, for a message that names the `subject` and gives both `values`.
 struct Difference {
     std::string subject;
     std::array<std::string, 2> values;
@@ -31,7 +31,7 @@ struct Comparison {
     std::set<std::string> buffers{}; ///< The labels of the resources that have that relation.
 };
 
-/// One scalar of a resource, with its marks.
+/// One scalar of a buffer or image, with what the simulator recorded about how it was computed.
 struct Sample {
     std::size_t offset = 0;
     ScalarType type{ScalarType::Kind::eUnsigned, 1};
@@ -44,10 +44,11 @@ struct Sample {
     [[nodiscard]] std::string text() const { return scalarText(bits, type); }
 };
 
-/// Two scalars are the same if their rounding errors explain the gap. An overflow in one alone is Relation::eNotFinite.
+/// Compares two scalars within their rounding errors. If only one overflowed, the result is Relation::eNotFinite.
 Relation match(const Sample& a, const Sample& b);
 
-/// One resource as a run left it, or as it is expected. It refers to its arguments.
+/// The contents of a buffer or image after a run, or its expected contents. The constructor's arguments must outlive
+/// it.
 class Contents {
 public:
     Contents(const Resource& resource, std::size_t index, const Run& run, const sim::Extent& extent);
@@ -59,7 +60,7 @@ public:
     [[nodiscard]] std::string describe(std::size_t offset) const { return resource_->describe(offset, extent_); }
     /// The scalar around a byte, with the type that it was written with, or else with the declared type.
     [[nodiscard]] Sample around(std::size_t offset) const;
-    /// The scalar with the place and type of `other`.
+    /// Reads the scalar at the same offset and with the same type as `other`.
     [[nodiscard]] Sample like(const Sample& other) const;
     [[nodiscard]] std::size_t endOfWrites() const;
 
@@ -79,14 +80,14 @@ using MismatchVisitor = std::function<bool(const Sample&, const Sample&, Relatio
 void forEachMismatch(const Contents& a, const Contents& b, std::size_t end, const MismatchVisitor& visit);
 
 using Record = std::vector<Sample>;
-/// Groups samples, which are in the order of their places, by records of `bytes` from `start` on.
+/// Groups scalars, which must be sorted by offset, into records of `bytes` bytes that begin at offset `start`.
 std::vector<Record> recordsOf(std::span<const Sample> samples, std::size_t start, std::size_t bytes);
 /// Finds a record that the two lists hold unequally often, if there is one.
 std::optional<Difference> compareInAnyOrder(std::vector<Record> a, std::vector<Record> b, const Resource& resource);
 
 /// A resource after traced runs that differ only in their schedule. The first run is the one to be judged.
 using Schedules = std::vector<Contents>;
-/// Compares two results on the first property that reordering does not change. `inPlace` is their first difference.
+/// Compares two results while ignoring the order of atomics. `inPlace` is their first element-wise mismatch.
 Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t end, const Difference& inPlace);
 
 } // namespace tools::verifier

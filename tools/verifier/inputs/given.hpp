@@ -13,7 +13,7 @@ void addAliases(Resources& resources, const Job& job);
 /// Gives the images their formats, extents and files.
 void applyGivenImages(Resources& resources, const Job& job);
 void addSamplers(Resources& resources, const Job& job, const Subject& subject);
-/// Turns the job's values for push constants and members into patches. An address adds the buffer that it names.
+/// Stores the --push and --set values in their resources. A value that is an address adds the buffer that it names.
 void assignMembers(Resources& resources, const Job& job);
 /// Gives the resources their contents, and says how each is compared.
 void applyGivenBuffers(Resources& resources, const Job& job);
@@ -22,12 +22,12 @@ void checkGivenImages(Resources& resources, const Job& job, const Subject& subje
 void checkMembersFit(const Resources& resources, const Job& job);
 void applyGivenFills(Resources& resources, const Job& job);
 
-/// The index of the resource with that name, which is added with that type if there is none.
+/// Returns the index of the named resource, after adding it with the type `block` if it does not exist.
 std::size_t findOrAdd(Resources& resources, const BufferName& name, const sim::Block& block);
 /// The name by which --push or --set gives a member of a resource.
 std::string memberName(const Resources& resources, std::size_t index, const Member& member);
 bool isNamed(const Resource& resource, const BufferName& name);
-/// The descriptors of a declaration that get a resource: those that the job names, and some to be made up.
+/// Returns the descriptors of a binding that get memory: those that the user names, and some with generated data.
 std::vector<BufferName> descriptorsOf(const sim::Buffer& declared, const Job& job);
 [[noreturn]] void refuseUnknown(const Resources& resources, const std::string& origin, const BufferName& name);
 

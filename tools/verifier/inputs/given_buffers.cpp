@@ -17,7 +17,7 @@ constexpr std::size_t maxTotalBytes = std::size_t{1} << 30;
 
 sim::Block untypedBlock(const BufferName& name) { return pointeeBlock("buffer " + name.text(), {}); }
 
-/// Declarations that share a binding share the memory, and the first that reads gives its type.
+/// Merges a declaration into its binding's resource. The first declaration that the shader reads gives the type.
 void declare(Resource& resource, const BufferName& name, const sim::Buffer& declared) {
     if (!resource.name || (declared.read && !resource.read)) {
         resource.image = declared.image ? std::optional{imageOf(*declared.image)} : std::nullopt;
@@ -32,7 +32,7 @@ void declare(Resource& resource, const BufferName& name, const sim::Buffer& decl
     resource.atomic = resource.atomic || declared.atomic;
 }
 
-/// Users keep expected results that rest on these values, so the values must never change. Floats lie between -1 and 1.
+/// Generates random contents, with floats from -1 to 1. The values must never change: users' saved results need them.
 Bytes randomValues(const Resource& resource, std::size_t size, std::uint64_t seed) {
     std::seed_seq sequence{seed, seed >> 32, resource.name.value_or(BufferName{}).address() >> 32};
     std::mt19937_64 random{sequence};

@@ -89,7 +89,7 @@ void apply(Resource& resource, const GivenImage& given) {
         throw BadInput{given.origin, fmt::format("The texels of {} would take more than 256 MiB.", nameOf(resource))};
 }
 
-/// A file says how long a texel buffer is, and how many levels an image has.
+/// Derives a texel buffer's length, or an image's number of mip levels, from the size of the given contents.
 void fitToContents(const Resource& resource, Image& image, const Job& job) {
     const std::size_t size = resource.given->size();
     if (image.type.isTexelBuffer && !image.givenExtent) image.givenExtent = image.extentOfBuffer(size);

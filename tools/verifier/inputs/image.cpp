@@ -19,7 +19,7 @@ Kind kindOf(const sim::Format& format) {
     return format.numeric == Numeric::eSint || format.numeric == Numeric::eSnorm ? Kind::eSigned : Kind::eUnsigned;
 }
 
-/// Makes up one component. Its value is brought into the range of the format, since clamping would make most equal.
+/// Generates one component of a texel, mapped into the format's range, since clamping would make most values equal.
 std::uint32_t componentOf(const sim::Format& format, std::size_t index, const Pattern& fill, Slot slot) {
     const std::uint32_t bits = format.components.at(index).bits;
     if (format.isInteger()) {

@@ -18,7 +18,7 @@ struct Image {
     std::optional<std::uint32_t> givenLevels{};
     std::array<sim::Swizzle, 4> swizzle{};
 
-    /// A made-up image that is sampled has all its levels.
+    /// Returns the mip levels. A sampled image with generated contents has a full mip chain.
     [[nodiscard]] std::vector<sim::ImageLevel> levels(const sim::Extent& extent) const;
     [[nodiscard]] std::uint64_t bytes(const sim::Extent& extent) const { return bytesOf(*format, levels(extent)); }
     /// The texels as an array. Each component is a scalar, but a packed texel is one integer.
@@ -26,17 +26,16 @@ struct Image {
     /// Names the scalar at an offset, as in "green of texel (3, 1)".
     [[nodiscard]] std::string describe(std::uint64_t offset, const sim::Extent& extent) const;
 
-    /// The extent to make up for a dispatch. If `isShort`, the last workgroups reach past the image.
+    /// Returns a generated image's initial extent. If `isShort`, the last workgroups reach past the image.
     [[nodiscard]] sim::Extent firstExtent(const Groups& groups, const Groups& workgroup, bool isShort,
                                           std::size_t mostBytes) const;
-    /// The extent of a texel buffer with so many bytes.
     [[nodiscard]] sim::Extent extentOfBuffer(std::size_t bytes) const {
         return {static_cast<std::uint32_t>(std::max<std::size_t>(bytes / format->bytes, 1)), 1, 1};
     }
-    /// An extent that also holds `reach`, as far as the shape allows.
+    /// Enlarges `extent` to include `reach`, as far as the image's type allows.
     [[nodiscard]] sim::Extent grown(sim::Extent extent, const sim::Extent& reach) const;
 
-    /// Makes up the texels. The pattern runs through one workgroup's tile after another, as it would through a buffer.
+    /// Generates the texels, laying the data pattern out over one workgroup-sized tile after another.
     void fill(Bytes& bytes, const Pattern& fill, const Slot& first, std::size_t width, const Groups& workgroup) const;
 };
 

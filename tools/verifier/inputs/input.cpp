@@ -171,7 +171,7 @@ void InputMaker::fillData(Bytes& bytes, std::size_t index, const Pattern& patter
         const sim::Field field = inArray && isFlat ? sim::Field{"", offset, element} : resource.block.scalarAt(offset);
         if (field.scalar == nullptr || field.offset != offset) continue;
         const std::uint64_t within = inArray ? offset - array.offset : offset;
-        // The scalars of a struct share an index, and so do those of a vector if a value is placed by invocation.
+        // A struct's scalars share one pattern index. So do a vector's, if the pattern picks out certain invocations.
         const bool isRecord = inArray && (element->kind == sim::Layout::Kind::eStruct || pattern.holdsValue != nullptr);
         slot.index = within / (isRecord ? stride : field.scalar->bytes);
         slot.noise = scramble(salt + offset);
@@ -242,7 +242,7 @@ std::vector<Choice> InputMaker::describe(const Targets& targets) const {
     return all;
 }
 
-/// Adds the commonest integer as the length, and each parameter that has another value than that gives it.
+/// Appends the commonest integer value as the length option, then each parameter that differs from its default.
 void InputMaker::describeValues(const Choices& choices, std::vector<Choice>& all) const {
     const std::set<std::size_t> parameters = job_->length ? std::set<std::size_t>{} : targetsOf(UINT16_MAX).parameters;
     std::map<std::uint64_t, std::size_t> counts;

@@ -2,30 +2,31 @@
 
 #include "verifier/inputs/resources.hpp"
 
-/// The first part of the verifier, which makes up what the job leaves open.
+/// Generates the shader inputs that the user did not give.
 namespace tools::verifier {
 
 /// The independent choices that make one input.
 struct Choices {
     std::vector<std::string> fills{};    ///< By resource: a pattern and a length, as patternOf() reads them.
-    std::vector<std::uint64_t> values{}; ///< By parameter: the bits of its value.
-    sim::Specialization constants{};     ///< The open constants that do not have their usual values.
+    std::vector<std::uint64_t> values{}; ///< The bits of each generated scalar, indexed as Resources::parameters.
+    sim::Specialization constants{};     ///< The specialization constants that the search has changed.
     Groups groups{1, 1, 1};
-    bool groupsFollowSize = false; ///< Each size gets as many times `groups` as give it the subgroups of the narrowest.
+    /// Scale `groups` so that each subgroup size runs as many subgroups as the smallest.
+    bool groupsFollowSize = false;
 
     auto operator<=>(const Choices&) const = default;
 };
 
-/// One choice as a user would give it.
+/// One generated part of an input, in the form of the command-line option that would set it.
 struct Choice {
     enum class Kind : std::uint8_t { eFill, eGroups, eLength, ePushConstant, eMember, eConstant };
     Kind kind;
     std::string target{}; ///< What the option names before its "=", if anything.
     std::string value{};
-    std::string name{}; ///< What the shader calls the target.
+    std::string name{}; ///< The shader's own name for the buffer, member or constant.
 };
 
-/// Some of the things that are made up, by their indices.
+/// A selection of the generated parts of an input, such as buffers and scalar parameters, by index.
 struct Targets {
     std::set<std::size_t> buffers{};
     std::set<std::size_t> parameters{};
@@ -33,7 +34,7 @@ struct Targets {
     [[nodiscard]] bool empty() const { return buffers.empty() && parameters.empty(); }
 };
 
-/// The memory that every run of one set of choices starts from. Its lists are by resource.
+/// The initial memory for all runs of one input. The vectors are indexed by resource.
 struct Input {
     Choices choices;
     std::vector<SharedBytes> memory{};
@@ -42,27 +43,27 @@ struct Input {
     bool isFinite = true; ///< No made-up float is an infinity or a NaN.
 };
 
-/// Turns choices into memory. It refers to its arguments.
+/// Builds the initial memory of a run from a Choices value. The constructor's arguments must outlive it.
 class InputMaker {
 public:
     InputMaker(const Job& job, const Subject& subject, const Resources& resources)
         : job_(&job), subject_(&subject), resources_(&resources) {}
 
-    /// Overrules the choices that the job fixes or that make no difference, so that equal inputs have equal choices.
+    /// Normalizes choices that the user fixed or that have no effect, so that equal inputs have equal Choices.
     [[nodiscard]] Choices settled(Choices choices) const;
-    /// The constants must be ones that the simulator takes.
+    /// Builds an input. The simulator must accept the specialization constants in `choices`.
     [[nodiscard]] Input make(const Choices& choices);
     /// Enlarges the made-up resources that a run reached past, as far as the limits allow. Returns whether any grew.
     bool grow(Input& input, const std::map<std::size_t, std::uint64_t>& neededBytes,
               const std::map<std::size_t, sim::ImageReach>& reaches);
-    /// Takes a parameter that the shader writes for a counter, which starts at zero in all later inputs.
+    /// Marks a scalar that the shader writes as a counter, so that it starts at zero in all later inputs.
     void markCounter(std::size_t parameter) { counters_.insert(parameter); }
 
-    /// The made-up things that have these taint bits.
+    /// Returns the generated buffers and parameters that have these taint bits.
     [[nodiscard]] Targets targetsOf(sim::Sources sources) const;
-    /// The made-up things that these origins of a kernel's values stand for.
+    /// Returns the generated parts of the input that `origins`, a result of the kernel's data-flow analysis, names.
     [[nodiscard]] Targets targetsOf(const sim::Kernel& kernel, const sim::Origins& origins) const;
-    /// The options that give an input again.
+    /// Returns the command-line options that reproduce an input.
     [[nodiscard]] std::vector<Choice> describe(const Choices& choices) const;
     [[nodiscard]] std::vector<Choice> describe(const Targets& targets) const;
     /// The value of a float parameter until the search changes it: a fraction, which suits a factor or a threshold.
@@ -84,7 +85,7 @@ private:
     const Subject* subject_;
     const Resources* resources_;
     std::set<std::size_t> counters_;
-    /// The data last made for each resource and size, with its fill, since most inputs change only one resource.
+    /// Caches the last data generated for each resource and byte size, since most inputs change only one resource.
     std::map<std::pair<std::size_t, std::size_t>, std::pair<std::string, SharedBytes>> recent_;
     std::uint64_t work_ = 0;
 };

@@ -6,7 +6,7 @@
 /// Functions that find members in the type of a buffer.
 namespace tools::verifier {
 
-/// A part of a block.
+/// A member of a buffer or push constant block, at any depth of nesting.
 struct Member {
     std::string name; ///< The path within the block, or empty if the module does not name every step of it.
     std::uint64_t offset = 0;
@@ -31,7 +31,7 @@ std::vector<Member> singleScalars(const sim::Layout& block, bool keepPairs = fal
 /// Finds a member by a path such as "lights[3].colour". The result has no layout if there is no such member.
 Member findMember(const sim::Layout& block, std::string_view path);
 
-/// The type of the memory behind an address. A pointer to something of fixed size may well be the first of many.
+/// Returns the type of the memory behind an address. A pointee of fixed size may be the first element of an array.
 sim::Block pointeeBlock(const std::string& name, const sim::Layout& address);
 
 } // namespace tools::verifier

@@ -12,7 +12,7 @@
 namespace tools::verifier {
 namespace {
 
-/// Where the values of an assignment start. They run on into the members that follow.
+/// The resource and offset at which a --push or --set option writes. Further values go to the following members.
 struct Target {
     std::size_t resource;
     std::uint64_t start;
@@ -40,7 +40,7 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-/// A sentence that offers the member whose name is most like `typed`, among the resources from `first` up to `end`.
+/// Returns a sentence that suggests the member name closest to `typed`, among resources `first` up to `end`.
 std::string offerNearest(const Resources& resources, std::size_t first, std::size_t end, std::string_view typed) {
     constexpr std::size_t longestName = 80;
     std::pair<std::size_t, std::string> best{SIZE_MAX, "It has none."};
@@ -59,7 +59,7 @@ std::string offerNearest(const Resources& resources, std::size_t first, std::siz
     return best.second;
 }
 
-/// The ways to name a resource before one of its members.
+/// Returns the prefixes with which an option may name this resource in front of a member's name.
 std::vector<std::string> prefixesOf(const Resource& resource) {
     std::vector<std::string> prefixes{resource.label, resource.block.name};
     if (resource.name && resource.name->set == 0) prefixes.push_back("0." + resource.label);
@@ -86,7 +86,7 @@ std::optional<Target> findIn(const Resources& resources, std::size_t index, std:
     return std::nullopt;
 }
 
-/// The first scalar from `offset` on. Padding is never long.
+/// Returns the first scalar at or after `offset`, skipping up to 4096 bytes of padding.
 sim::Field nextScalar(const sim::Block& block, std::uint64_t offset) {
     for (const std::uint64_t end = offset + 4096; offset < end; ++offset) {
         if (const sim::Field field = block.scalarAt(offset); field.scalar != nullptr && field.offset == offset)
@@ -135,8 +135,8 @@ void assign(Resources& resources, const Assignment& assignment, const Target& ta
     }
 }
 
-/// Returns false if no buffer has the member. All the elements of an array of buffers may be meant, but not two
-/// bindings.
+/// Applies a --set option, and returns false if no buffer has the member. The name may match every element of an array
+/// of buffers, but not two different bindings.
 bool assignToBuffers(Resources& resources, const Assignment& assignment) {
     std::vector<Target> targets;
     for (std::size_t index = Resources::pushConstants + 1; index < resources.all.size(); ++index) {
@@ -163,7 +163,7 @@ void assignMembers(Resources& resources, const Job& job) {
                            "The shader has no such push constant. " + offerNearest(resources, 0, 1, assignment.member)};
         assign(resources, assignment, *target);
     }
-    // A member may be in a buffer that only a later address brings in.
+    // Assignments are retried, because a member may be in a buffer that a later assignment of an address adds.
     std::vector<Assignment> open = job.members;
     while (!open.empty()) {
         if (std::erase_if(open, [&](const Assignment& one) { return assignToBuffers(resources, one); }) == 0)

@@ -10,7 +10,6 @@ namespace {
 
 double lowest(Slot slot) { return slot.withInfinities ? -std::numeric_limits<double>::infinity() : -3; }
 
-/// A random number from 0 to 1.
 double unit(Slot slot) { return static_cast<double>(slot.noise >> 11) * 0x1p-53; }
 double signedUnit(Slot slot) { return 2 * unit(slot) - 1; }
 double positive(Slot slot) { return 0.0625 + 0.9375 * unit(slot); }
@@ -18,7 +17,7 @@ double nearOne(Slot slot) { return 1 + signedUnit(slot) / 16; }
 double ramp(Slot slot, std::uint64_t index) {
     return static_cast<double>(1 + index % 4096) * (slot.forHalves ? 0x1p-9 : 16);
 }
-/// Small values, and in each workgroup's slots one that would overflow an exponential but not a sum.
+/// Returns small values, with one per workgroup that would overflow an exponential but not a sum.
 double spiked(Slot slot, std::uint64_t place) {
     if (slot.index % slot.workgroup != place % slot.workgroup) return positive(slot);
     return slot.forHalves ? 16 : 1000;
@@ -35,7 +34,7 @@ std::uint64_t arbitrary(Slot slot) {
     return bits;
 }
 
-/// The starts of rows that are empty, short, about as long as a subgroup, and longer than any.
+/// Returns row offsets for rows that are empty, short, about as long as a subgroup, or longer than any subgroup.
 std::uint64_t rowStart(Slot slot) {
     const std::uint64_t index = slot.index % 4096;
     const std::uint64_t start = index / 4 * 224;
@@ -49,7 +48,7 @@ std::uint64_t permuted(Slot slot) {
     return slot.index / slot.workgroup * slot.workgroup + (slot.index * primeAboveAnyWorkgroup + 5) % slot.workgroup;
 }
 
-/// Sorted keys, in runs of 1, 6, 45 and 151.
+/// Returns sorted keys, in which equal keys repeat 1, 6, 45 and 151 times.
 std::uint64_t sortedKey(Slot slot) {
     const std::uint64_t rest = slot.index % 203;
     return slot.index / 203 * 4 + (rest >= 1 ? 1 : 0) + (rest >= 7 ? 1 : 0) + (rest >= 52 ? 1 : 0);
@@ -75,7 +74,7 @@ std::uint64_t Pattern::bitsAt(Slot slot, ScalarType type) const {
     const bool isFloat = type.kind == ScalarType::Kind::eFloat;
     if (integer != nullptr && (holdsValue == nullptr || !holdsValue(slot)))
         return isFloat ? floatBits(real(slot), type.bytes) : integer(slot);
-    // A number alone fills every other workgroup's slots, and is mixed with its neighbours in the rest.
+    // A fill that is a plain number is exact in even workgroups, and varies by up to 1 in odd workgroups.
     const bool isMixed = integer == nullptr && slot.index / slot.workgroup % 2 == 1;
     const double number = value + (isMixed ? static_cast<double>(slot.noise % 3) - 1 : 0);
     if (isFloat || !std::isfinite(number)) return floatBits(number, isFloat ? type.bytes : 4);
@@ -103,7 +102,7 @@ std::span<const Pattern> standardPatterns() {
         {"permutation", permuted, nearOne},
         {"falling", [](Slot s) { return 4095 - s.index % 4096; }, [](Slot s) { return ramp(s, ~s.index); }},
         {"negative", [](Slot s) { return ~sparse(s); }, [](Slot s) { return -positive(s); }},
-        // The integers of the two peaks are the bits of floats, and of pairs of half floats.
+        // In the two peak patterns, the integers are bit patterns that are valid as floats and as pairs of halves.
         {"last-peak", [](Slot s) { return floatBits(positive(s), 4) & ~Integer{0x4000}; },
          [](Slot s) { return spiked(s, s.workgroup - 1); }},
         {"infinite", [](Slot) { return ~Integer{}; }, lowest},

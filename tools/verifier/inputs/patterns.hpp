@@ -6,38 +6,38 @@
 
 namespace tools::verifier {
 
-/// The place of one scalar of made-up data.
+/// The position and context of one scalar, from which a Pattern computes its value.
 struct Slot {
     std::uint64_t index = 0;     ///< The index in its array.
     std::uint64_t noise = 0;     ///< Random bits.
     std::uint64_t workgroup = 1; ///< The number of invocations in a workgroup.
     bool forHalves = false;      ///< The shader uses half floats, which large values would overflow at some sizes only.
-    bool withInfinities = false; ///< The shader has an infinity among its constants, so it may be given some.
+    bool withInfinities = false; ///< The shader has an infinite constant, so its input may contain infinities.
 };
 
-/// A way to make up data. Each value is a function of its slot alone, so a buffer keeps its values as it grows.
+/// A way to generate buffer data. Each value depends only on its Slot, so a buffer keeps its values as it grows.
 struct Pattern {
     std::string_view name;
     std::uint64_t (*integer)(Slot) = nullptr;
     double (*real)(Slot) = nullptr;
-    bool (*holdsValue)(Slot) = nullptr; ///< The slots that hold `value` in place of what the functions give.
+    bool (*holdsValue)(Slot) = nullptr; ///< Selects the elements that get `value` instead of a computed value.
     double value = 0;
 
-    /// Whether the targets of atomics start high and not at zero, as a minimum needs.
+    /// Whether memory updated by atomics starts at a large value instead of zero, as an atomic minimum needs.
     [[nodiscard]] bool startsHigh() const { return name.starts_with("high-"); }
     [[nodiscard]] std::uint64_t bitsAt(Slot slot, ScalarType type) const;
-    /// Whether values of that type never fall from one slot to the next.
+    /// Whether the pattern gives non-decreasing values for this type.
     [[nodiscard]] bool isSorted(ScalarType type) const;
 };
 
-/// The patterns that need no value, in the order in which they are tried.
+/// Returns the built-in data patterns that take no number, in the order in which the search tries them.
 std::span<const Pattern> standardPatterns();
 
-/// A fill with this ending asks for a buffer or an image that ends within the last workgroup.
+/// A pattern name with this suffix asks for a buffer or an image that ends within the last workgroup.
 inline constexpr std::string_view shortSuffix = ":short";
 
-/// A fill is the name of a standard pattern, a number, or a number after all:, first:, last: or rare:. These put the
-/// number in every slot, in the first or the second half of each workgroup's slots, or in its last slot alone.
+/// Parses a pattern's name, a number, or a number after all:, first:, last: or rare:. These prefixes put the number in
+/// every element, in the first or second half of each workgroup's elements, or only in each workgroup's last element.
 std::optional<Pattern> patternOf(std::string_view fill);
 
 /// Mixes bits, so that consecutive numbers give unrelated ones.

@@ -57,7 +57,7 @@ bool isOpen(const Resources& resources, std::size_t index, const Member& member,
            (index != Resources::pushConstants || isPushed(subject, member.offset));
 }
 
-/// Makes up a buffer for an address to point at, and gives that address.
+/// Adds a generated buffer for a pointer to refer to, and returns the buffer's device address.
 std::uint64_t addPointee(Resources& resources, const std::string& label, const sim::Layout& address) {
     const std::uint64_t place = (0x4000 + resources.all.size()) << 40;
     const sim::Block block = pointeeBlock(label, address);
@@ -83,7 +83,7 @@ void addPointeesOfArray(Resources& resources, std::size_t index) {
     }
 }
 
-/// Makes up a buffer for each address, and for the addresses in those. Past a limit, addresses stay null.
+/// Adds a generated buffer for each pointer, recursively. After tuning::mostPointees buffers, pointers stay null.
 void addPointees(Resources& resources, const Subject& subject, bool inIntegers) {
     const std::size_t limit = resources.all.size() + tuning::mostPointees;
     for (std::size_t index = 0; index < resources.all.size() && resources.all.size() < limit; ++index) {
@@ -125,7 +125,7 @@ bool hasLongArray(const Resource& resource) {
            block.bytes > 4 * singleBytes;
 }
 
-/// A buffer with atomics starts at zero if another buffer holds the data, since it then holds flags or totals.
+/// Chooses the buffers that get generated data. One with atomics stays zero if another buffer holds the input data.
 void markMadeUpData(Resources& resources) {
     const auto holdsData = [](const Resource& resource) { return resource.read && hasLongArray(resource); };
     const bool hasPlainData = std::ranges::any_of(

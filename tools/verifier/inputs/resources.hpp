@@ -17,7 +17,7 @@ struct View {
     std::optional<std::size_t> bytes{};
 };
 
-/// A value at a fixed place, whatever else a resource holds.
+/// A value written at a fixed offset of a resource, on top of its other contents.
 struct Patch {
     std::uint64_t offset;
     std::uint64_t bytes;
@@ -26,12 +26,12 @@ struct Patch {
 
 /// A buffer, an image, or the push constants.
 struct Resource {
-    std::optional<BufferName> name{}; ///< The push constants and what a made-up address points at have none.
+    std::optional<BufferName> name{}; ///< Empty for push constants and for generated pointees.
     std::string label{};              ///< The name by which options know the resource.
     sim::Block block{};
     std::vector<View> views{};
     std::optional<std::uint64_t> address{};
-    std::uint64_t declaredBytes = 0; ///< The most that its type takes at any size, without an array of unknown length.
+    std::uint64_t declaredBytes = 0; ///< The type's largest size at any subgroup size, without a runtime array.
     bool read = false;
     bool written = false;
     bool atomic = false;
@@ -39,9 +39,9 @@ struct Resource {
 
     SharedBytes given{};        ///< The contents that the job gives, or null if they are made up.
     bool hasMadeUpData = false; ///< Its long arrays get a pattern. Outputs and the targets of atomics start at zero.
-    std::string givenFill{};    ///< The only fill that the job allows, if it names one.
+    std::string givenFill{};    ///< The data pattern that the user chose for this resource, if any.
     std::vector<Patch> patches{};
-    /// For each address in a made-up array of them, by its offset in an element: where it points.
+    /// For a generated array whose elements hold pointers: the address of each, by its offset within an element.
     std::map<std::uint64_t, std::uint64_t> addressesInArray{};
 
     SharedBytes expected{};
@@ -73,7 +73,7 @@ struct Resources {
     std::map<BufferName, sim::Sampler> samplers{};
 };
 
-/// The bit by which a traced run names the resource at that place. Later resources share the last bit.
+/// Returns the taint bit of the resource with this index. All resources from index 15 on share one bit.
 constexpr sim::Sources sourceBit(std::size_t resource) {
     return static_cast<sim::Sources>(1U << std::min<std::size_t>(resource, 15));
 }

@@ -9,7 +9,7 @@
 namespace tools::verifier {
 namespace {
 
-/// If an instruction compares an open constant with a literal, notes the values that would send it each way.
+/// If an instruction compares a specialization constant that the user left unset with a literal, records values to try.
 void noteComparison(std::span<const std::uint32_t> in, const std::map<std::uint32_t, OpenConstant*>& open,
                     const std::map<std::uint32_t, std::uint32_t>& literals) {
     const std::uint32_t opcode = in[0] & spv::OpCodeMask;
@@ -44,7 +44,7 @@ Subject::Subject(const Job& job, sim::Shader shader) : job_(&job), shader_(std::
     if (const SizeSet partial = sizes_ - fullSizes(); job.full && !partial.empty()) {
         leftOut.push_back({partial, fmt::format("Full subgroups need a size that divides local_size_x, which is {}.",
                                                 kernel(partial.smallest()).interface().workgroupSize[0])});
-        // If no size is left, one stays to give the interface, and the job has no size to ask for.
+        // If every size would be removed, they are kept so that the shader's interface can still be queried.
         if (partial != sizes_) sizes_ = sizes_ - partial;
     }
 }
@@ -74,7 +74,7 @@ void Subject::readWords() {
             constant.isFlag = declared->kind == vksg::SpecConstant::Kind::eBool;
             constant.name = names[in[1]];
         }
-        // Of two constants with one id, local_size_x_id has a default of 1 and the other has the one that is meant.
+        // If two constants share an id, the one for local_size_x_id defaults to 1, so the larger default is used.
         if ((opcode == spv::OpSpecConstant || opcode == spv::OpSpecConstantTrue) && open.contains(in[2]))
             open[in[2]]->usual = std::max<std::uint64_t>(open[in[2]]->usual, in.size() > 3 ? in[3] : 1);
         noteComparison(in, open, literals);

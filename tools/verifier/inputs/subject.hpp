@@ -9,7 +9,7 @@ namespace tools::verifier {
 
 struct LeftOut {
     SizeSet sizes;
-    std::string reason; ///< A sentence.
+    std::string reason; ///< Why the subgroup sizes cannot run, as a full sentence.
 };
 
 /// An integer or Boolean specialization constant that the job does not give.
@@ -24,35 +24,35 @@ struct OpenConstant {
     [[nodiscard]] bool isPlaceholder() const { return !isFlag && (setsWorkgroup || usual <= 1); }
 };
 
-/// The shader of a job, specialized for each size and each choice of constants. It refers to the job.
+/// The shader under test, specialized for each subgroup size and set of constants. The job must outlive it.
 class Subject {
 public:
     /// Throws sim::Refusal if the simulator takes the shader at no size.
     Subject(const Job& job, sim::Shader shader);
 
-    /// The kernel with the `chosen` values for open constants, or null if the simulator refuses those.
+    /// Returns the kernel specialized with the `chosen` constants, or null if the simulator refuses them.
     [[nodiscard]] const sim::Kernel* find(SubgroupSize size, const sim::Specialization& chosen) const;
-    /// The kernel with the usual constants.
+    /// Returns the kernel with the specialization constants at their initial values.
     [[nodiscard]] const sim::Kernel& kernel(SubgroupSize size) const { return *find(size, {}); }
     /// The interface at the size nearest to 32.
     [[nodiscard]] const sim::Interface& interface() const { return kernel(sizes_.nearest(32)).interface(); }
     /// The invocations of a workgroup, or 0 if the simulator refuses the constants.
     [[nodiscard]] std::uint64_t invocations(SubgroupSize size, const sim::Specialization& chosen = {}) const;
 
-    /// The sizes that can run, claimed or not.
+    /// The subgroup sizes that the shader can run at, whether or not the user asked for them.
     [[nodiscard]] SizeSet sizes() const { return sizes_; }
-    /// The sizes at which one and the same workgroup is a single subgroup, so that they run alike.
+    /// The subgroup sizes that fit an identical workgroup into a single subgroup, and so run alike.
     [[nodiscard]] SizeSet sizesHoldingWorkgroup() const;
     /// The sizes at which Vulkan can give the shader full subgroups.
     [[nodiscard]] SizeSet fullSizes() const;
-    /// The work of all the specializations so far.
+    /// The cost of all specializations so far, in the units of tuning::budget.
     [[nodiscard]] std::uint64_t work() const;
     [[nodiscard]] bool has(std::uint32_t opcode) const { return opcodes_.contains(opcode); }
 
     std::vector<LeftOut> leftOut;
     std::map<std::uint32_t, OpenConstant> constants; ///< By id.
     bool usesHalves = false;
-    bool hasInfinity = false; ///< Among its constants.
+    bool hasInfinity = false; ///< One of the shader's constants is an infinity.
 
 private:
     void readWords();

@@ -43,11 +43,11 @@ std::uint64_t Experiment::stepLimitAt(SubgroupSize size) const {
                                     [](const sim::Fault& y) { return y.note || neverEnded(y); });
     };
     if (isMadeUp && std::ranges::all_of(runs, hasOtherFaults)) return tuning::firstLook;
-    // If the first sizes took all their steps, the narrow ones would take many times as long to do the same.
+    // If earlier sizes hit the step limit, smaller sizes get a lower one, since they simulate much more slowly.
     return isMadeUp || runner_->job.stepLimit || runs.empty() ? stepLimit_ : tuning::shortRun;
 }
 
-/// The sizes that have not run, and those that were cut short sooner than they now would be.
+/// Returns the runs still needed: sizes that have not run, and those stopped at a lower step limit than now applies.
 std::vector<Way> Experiment::waysDue(SizeSet sizes) const {
     std::vector<Way> ways;
     for (const SubgroupSize size : SizeSet::all()) {
@@ -134,7 +134,7 @@ bool Experiment::coversUnequally() const {
                 return ++footprint[2 * index + 1] != 0;
             });
         }
-        // A result that happens to equal what was there counts as unchanged, so small differences mean nothing.
+        // Amounts are compared on a log scale, since a write of the value already in memory goes unnoticed.
         for (std::size_t& amount : footprint)
             amount = static_cast<std::size_t>(std::lround(std::log2(static_cast<double>(amount) * 0.9 + 1)));
         if (runner_->isClean(run)) footprints.insert(footprint);
@@ -142,7 +142,7 @@ bool Experiment::coversUnequally() const {
     return footprints.size() > 1;
 }
 
-/// A traced run says which resources a fault depends on, and the kernel's survey which of their parameters.
+/// Finds the generated values behind a fault: taint tracing gives the resources, and static analysis the parameters.
 Targets Experiment::causesOf(const Run& run, const sim::Fault& fault, std::map<std::uint64_t, Targets>& known) {
     const sim::Survey& survey = run.kernel->survey();
     const InputMaker& maker = runner_->maker;
@@ -157,7 +157,7 @@ Targets Experiment::causesOf(const Run& run, const sim::Fault& fault, std::map<s
             if (survey.controls.contains(instruction)) origins |= survey.controls.at(instruction);
         Targets targets = maker.targetsOf(traced.sources);
         const Targets possible = maker.targetsOf(*run.kernel, origins);
-        // A component that a vector lacks has no taint, so the blame goes to the parameters that chose it.
+        // An out-of-range vector component has no taint, so the parameters that computed its index are blamed.
         if (traced.sources == 0 && hasProbe(survey, sim::Probe::Kind::eComparison, traced.origin) &&
             survey.controls.contains(traced.origin))
             targets.parameters = possible.parameters;
@@ -178,7 +178,7 @@ void Experiment::classify(const Run& run, const sim::Fault& fault, Incident& inc
         survey.controls.contains(fault.place.instruction) && (survey.controls.at(fault.place.instruction) >> 1).none();
     if (fault.kind == sim::FaultKind::eEndless)
         incident.isOverLimit = !anyEnded && run.outcome.steps > run.way.stepLimit && run.way.stepLimit < fullLimit;
-    // An overrun by more than any buffer can hold, while other sizes fit, is the shader's own.
+    // An overrun larger than any buffer could be is the shader's own fault, if other subgroup sizes stay in bounds.
     for (const auto& [index, bytes] : run.neededBytes)
         incident.isOverLimit |= fault.kind == sim::FaultKind::eOutOfBounds &&
                                 (bytes <= 4 * maxBufferBytes || std::ranges::all_of(runs, [](const auto& x) {
@@ -228,7 +228,7 @@ void Experiment::compareWithExpected(Comparer& comparer, Trial& trial) {
     }
 }
 
-/// Every size is compared with one pivot, and two sizes that both match the pivot are taken to match each other.
+/// Compares every subgroup size with one chosen size. Two sizes that both match it are taken to match each other.
 void Experiment::compare(Trial& trial, bool withSchedules,
                          const std::function<bool(SubgroupSize, SubgroupSize)>& isSettled) {
     const Job& job = runner_->job;

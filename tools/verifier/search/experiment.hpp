@@ -13,15 +13,16 @@ public:
 
     /// Adds in-order runs at these sizes, and grows the input until all runs fit in it. Throws TooMuchWork.
     void run(SizeSet sizes);
-    /// Repeats the clean runs on the interleaved schedule, if the shader has atomics or fences. Throws TooMuchWork.
+    /// Repeats the fault-free runs with an interleaved schedule, if the shader has atomics or fences. Throws
+    /// TooMuchWork.
     void interleave();
-    /// Sums the runs up, without comparing them. `causes` has those of known faults, by identity, and gains the rest.
+    /// Summarizes the runs without comparing results. `causes` caches each fault's causes by the fault's identity.
     Trial summarize(std::map<std::uint64_t, Targets>& causes, bool withRaceNotes);
-    /// Adds the comparisons of the clean sizes to `trial`, except for the pairs that `isSettled` names.
+    /// Adds to `trial` the comparisons between fault-free sizes, except for pairs for which `isSettled` is true.
     void compare(Trial& trial, bool withSchedules, const std::function<bool(SubgroupSize, SubgroupSize)>& isSettled);
 
     [[nodiscard]] Trial::Result resultOf(const Run& run) const;
-    /// Whether the clean sizes changed unequal amounts of some buffer, or changed it up to different places.
+    /// Whether fault-free subgroup sizes differ in how much of some buffer they changed, or up to which offset.
     [[nodiscard]] bool coversUnequally() const;
 
     Input input;

@@ -22,7 +22,7 @@ Mutator::Mutator(const Runner& runner) : runner_(&runner) {
     if (runner.job.expectations.empty())
         groups_ = {reads[0] || kernel.survey().readsAtomics ? across : 1, reads[1] ? 2U : 1U, reads[2] ? 2U : 1U};
     groups_ = runner.job.groups.value_or(groups_);
-    // The lengths are well above the dispatch, equal to it, ending within it, and around the size of a workgroup.
+    // The lengths to try are above, at and just below the total number of invocations, and near the workgroup size.
     const std::uint64_t workgroup = runner.subject.invocations(runner.subject.sizes().nearest(32));
     const std::uint64_t all = workgroup * groups_[0] * groups_[1] * groups_[2];
     std::set lengths{2 * all + workgroup / 2 + 5, all, all - workgroup * 3 / 14, workgroup + 1, workgroup};
@@ -66,7 +66,7 @@ Choices Mutator::withLength(Choices from, std::uint64_t length) const {
 
 std::vector<Choices> Mutator::standard(const Choices& base) const {
     const Subject& subject = runner_->subject;
-    // Only a minimum or an AND leaves a zero as it is, and so needs a target that starts high.
+    // An atomic minimum or AND never changes a zero, so such shaders also need memory that starts at a large value.
     const bool lowers =
         std::ranges::any_of(std::array{spv::OpAtomicSMin, spv::OpAtomicUMin, spv::OpAtomicAnd, spv::OpAtomicFMinEXT},
                             [&](std::uint32_t x) { return subject.has(x); });
@@ -76,7 +76,7 @@ std::vector<Choices> Mutator::standard(const Choices& base) const {
         if (pattern.startsHigh() && !lowers) continue;
         Choices choices = base;
         std::ranges::fill(choices.fills, fmt::format("{}{}", pattern.name, number % 2 == 1 ? shortSuffix : ""));
-        // What goes wrong between workgroups seldom depends on the data, so most patterns get one workgroup.
+        // Faults between workgroups seldom depend on the data, so some data patterns run in just one workgroup.
         if (number % 4 > 1) choices.groups = {1, 1, 1};
         all.push_back(choices);
         if (++number < lengths_.size()) all.push_back(withLength(base, lengths_[number]));
@@ -119,7 +119,8 @@ std::vector<Choices> Mutator::atComparison(const Choices& from, const Targets& t
             const std::uint32_t bytes = runner_->resources.parameters[parameter].type.bytes;
             const double value = isInteger(parameter) ? static_cast<double>(signedValue(from.values[parameter], bytes))
                                                       : floatValue(from.values[parameter], bytes);
-            // The operand may be the parameter itself, a sum or a product with it, or some of its bits.
+            // The guesses assume that the operand is the parameter itself, a sum or product with it, or some of its
+            // bits.
             const std::vector<double> guesses =
                 value == own ? std::vector{wanted}
                              : std::vector{value + wanted - own, value * wanted / own, wanted, 255.0};

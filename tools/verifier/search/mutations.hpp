@@ -4,18 +4,18 @@
 
 namespace tools::verifier {
 
-/// Ways to get new choices from old ones. The results may repeat each other. It refers to the runner.
+/// Derives new inputs from earlier ones, as a fuzzer does. It may return duplicates. The runner must outlive it.
 class Mutator {
 public:
     explicit Mutator(const Runner& runner);
 
-    /// Random data and large lengths, in as many workgroups as the shader tells apart.
+    /// Returns the first input to try: random data, large lengths, and as many workgroups as the shader tells apart.
     [[nodiscard]] Choices first() const;
-    /// Each standard pattern, with other lengths and numbers of workgroups between them.
+    /// Returns an input for each built-in data pattern, interleaved with inputs of other lengths and workgroup counts.
     [[nodiscard]] std::vector<Choices> standard(const Choices& base) const;
     /// Lowers every integer parameter to `length` at the most.
     [[nodiscard]] Choices withLength(Choices from, std::uint64_t length) const;
-    /// Other values of one open constant each.
+    /// Returns inputs that each change one specialization constant that the user left unset.
     [[nodiscard]] std::vector<Choices> ofConstants(const Choices& from) const;
 
     /// Changes that may give one operand of a comparison the value of the other, or a value beside it. `placements`
@@ -25,11 +25,11 @@ public:
     /// Changes that may make a loop longer.
     [[nodiscard]] std::vector<Choices> atLoop(const Choices& from, const Targets& targets) const;
 
-    /// The next step from an input whose `targets` did not suit the shader, for their data and for their parameters.
+    /// Each of the next three functions simplifies an input that failed: its data, its scalars or its workgroup count.
     [[nodiscard]] static Choices withTamerData(Choices from, const Targets& targets);
     [[nodiscard]] Choices withSmallerValues(Choices from, const Targets& targets) const;
     [[nodiscard]] static Choices withFewerGroups(Choices from);
-    /// Each of the parameters alone as a flag, an offset or a stride would be.
+    /// Returns inputs that each set one scalar parameter to a value typical of a flag, an offset or a stride.
     [[nodiscard]] std::vector<Choices> ofSingleValues(const Choices& from, const Targets& targets) const;
 
 private:
@@ -38,7 +38,7 @@ private:
 
     const Runner* runner_;
     Groups groups_{1, 1, 1};
-    std::vector<std::uint64_t> lengths_; ///< The values that all integers get together, from the largest.
+    std::vector<std::uint64_t> lengths_; ///< The values to give all integer parameters at once, largest first.
 };
 
 } // namespace tools::verifier

@@ -8,17 +8,17 @@
 namespace tools::verifier {
 namespace {
 
-/// An input that waits in the queue.
 struct Candidate {
     Choices choices;
-    /// The input runs at all sizes in any case. Otherwise it does so only if two sizes show a new goal or fault.
+    /// If true, the input runs at all subgroup sizes. Otherwise two trial sizes must first show new coverage or a
+    /// fault.
     bool isCertain = false;
     bool isLong = false;              ///< Its workgroups may take tuning::longRun steps.
     std::function<bool()> isNeeded{}; ///< Whether the goal that the input aims at is still unmet, if it has one.
 };
 
-/// All sizes are witnesses, unless the job gives both the input and the truth. Then only the claimed sizes matter, and
-/// the widths that their short subgroups may have.
+/// Returns the subgroup sizes to run. All are needed for comparison, unless the user gave expected results, or a
+/// reference size and the whole input. Then only the requested sizes and their partly filled widths are needed.
 SizeSet sizesToRun(const Runner& runner, SizeSet asked) {
     const Job& job = runner.job;
     const bool hasReference = job.reference && runner.subject.sizes().contains(*job.reference);
@@ -89,7 +89,7 @@ private:
         return std::exchange(tried_[choices], std::max(tried_[choices], thoroughness)) < thoroughness;
     }
 
-    /// The size nearest to 32, and the widest, at which the goals of votes and loops are hardest to meet.
+    /// The two subgroup sizes that try an input first: the nearest to 32, and the largest, where coverage is hardest.
     [[nodiscard]] SizeSet scoutSizes() const { return {live_.nearest(32), live_.largest()}; }
 
     [[nodiscard]] std::uint64_t stepLimitOf(const Candidate& candidate) const {
@@ -100,7 +100,7 @@ private:
         return std::max(candidate.isLong ? longRun : tuning::shortRun, 2 * usualSteps_);
     }
 
-    /// What the first two sizes show of an input.
+    /// What running an input at the first two subgroup sizes showed.
     struct Prospect {
         bool advances = false;
         bool failsAnew = false;
@@ -136,7 +136,7 @@ private:
         Experiment experiment{*runner_, candidate.choices, stepLimitOf(candidate)};
         const auto [advances, failsAnew, failsAsBefore] = scout(experiment);
         if (!candidate.isCertain && !advances && !failsAnew) return;
-        // A loop that made-up values keep going at two sizes would take long to show the same at the others.
+        // If a generated input times out at two subgroup sizes, running it at the others would waste time.
         const bool anyEnded =
             std::ranges::any_of(experiment.runs, [](const auto& x) { return x.second.outcome.finished; });
         if (!failsAsBefore &&
@@ -193,7 +193,8 @@ private:
                                                            [](const Contrast& x) { return x.comparison.relation; }));
     }
 
-    /// Where each subgroup takes a row, sizes differ because one number of workgroups does not suit them all.
+    /// If results differ because the work per workgroup depends on the subgroup size, retries with scaled workgroup
+    /// counts.
     void suitGroupsToSize(Experiment& experiment, Trial& trial) {
         const sim::Kernel& kernel = *experiment.runs.begin()->second.kernel;
         const bool mayFollow = kernel.survey().scalesWorkgroupId ||
@@ -231,7 +232,7 @@ private:
             blamed.parameters.insert(causes.parameters.begin(), causes.parameters.end());
             isOverLimit |= incident.isOverLimit && incident.finding.kind == name(sim::FaultKind::eEndless);
             if (trial.clean.empty() && (!causes.empty() || ranEverySize)) unsuitable_.insert(incident.finding.identity);
-            // A size that fails where another does not is never right, but other constants may show why it failed.
+            // A size that fails where another passes is dropped, unless a placeholder constant may be the cause.
             if (!trial.clean.empty() && !incident.isOverLimit &&
                 std::ranges::none_of(evidence_.constants | std::views::values, &OpenConstant::isPlaceholder))
                 live_ = live_ - SizeSet{incident.size};
@@ -258,7 +259,8 @@ private:
         if (isNews) aim(trial.choices, experiment.runs.at(trial.clean.largest()));
     }
 
-    /// The first useful input becomes the base of the standard ones.
+    /// Records an input with comparable results. The first such input becomes the base that data patterns are applied
+    /// to.
     void keep(const Experiment& experiment, double workOfComparing, bool isNews) {
         const Choices& choices = experiment.input.choices;
         evidence_.effort.groups.insert(choices.groups);
@@ -284,9 +286,9 @@ private:
         }
     }
 
-    /// Until some input is useful, it is worth trying changes that nothing points to.
+    /// Queues speculative changes to a failed input, for use while no input has given comparable results.
     void guessAtBase(const Candidate& failed, const Targets& blamed, const Targets& targets, bool isOverLimit) {
-        // Many parameters are strides and extents that multiply, so all of them at one small value often suit.
+        // Parameters are often strides and extents that get multiplied, so try one small value for all of them.
         for (const std::uint64_t value : tuning::smallValues)
             if (failed.choices.values.size() > tuning::mostOrigins / 2 && evidence_.trials.size() <= 1)
                 enqueue(0, {mutator_.withLength(failed.choices, value), true});
@@ -300,7 +302,7 @@ private:
             enqueue(rank_ + tuning::rankOfGuesses, {other});
     }
 
-    /// Queues the ways out of an input that suited no size. If nothing is `blamed`, anything may be the cause.
+    /// Queues simpler versions of an input that was unusable at every size. An empty `blamed` means an unknown cause.
     void repair(const Candidate& failed, const Targets& blamed, bool isOverLimit) {
         const Targets targets = blamed.empty() ? runner_->maker.targetsOf(UINT16_MAX) : blamed;
         const bool isCertain = failed.isCertain || blamed.empty();
@@ -315,7 +317,7 @@ private:
     }
 
     void aimAtConstants(const Choices& from) {
-        // A constant may only take code away, which meets no new goal.
+        // Constants that select code run at all sizes, because disabling code would never show up as new coverage.
         const auto selectsCode = [&](const auto& x) {
             const OpenConstant& constant = evidence_.constants.at(x.first);
             return constant.isFlag || constant.setsWorkgroup || constant.compared.contains(x.second);
@@ -324,7 +326,7 @@ private:
             enqueue(aims_++, {other, from.constants.empty() && std::ranges::all_of(other.constants, selectsCode)});
     }
 
-    /// An urgent change may reach subgroup code that has never run, and so goes to the front of the queue.
+    /// Queues inputs aimed at a coverage goal. With `isUrgent` (for unreached subgroup code) they go to the front.
     void enqueueAimed(const Choices& from, const std::vector<Choices>& all, const std::function<bool()>& isNeeded,
                       bool isUrgent, std::size_t delay) {
         for (const Choices& choices : all)
@@ -333,7 +335,8 @@ private:
                         {choices, !isNeeded, false, isNeeded});
     }
 
-    /// Aims at one loop or comparison. The origins are those of all votes, and of the subgroup code that has not run.
+    /// Queues inputs to cover one loop or comparison. `ofVotes` and `ofUnreached` feed votes and unreached subgroup
+    /// code.
     void aimAtProbe(const Choices& from, const Run& run, std::size_t index, const sim::Origins& ofVotes,
                     const sim::Origins& ofUnreached) {
         using enum sim::Observation::Event;
@@ -342,7 +345,7 @@ private:
         const sim::Probe& probe = kernel.survey().probes[index];
         const sim::Observation& observation = run.outcome.observations[index];
         const bool isLoop = probe.kind == sim::Probe::Kind::eLoop;
-        // A condition of several parts needs each part changed again, from an input that has met the others.
+        // A comparison may be retried from a later input, which may satisfy the other parts of a compound condition.
         const bool isAgain = !aimed_.insert(&probe).second;
         const Events wanted = isLoop ? Events{}.set(eFirstRepeated).set(eLastRepeated)
                                      : Events{}.set(eAllTrue).set(eAllFalse).set(eMixed);
@@ -363,7 +366,7 @@ private:
                          isLoop ? mutator_.atLoop(from, targets)
                                 : mutator_.atComparison(from, targets, own, other, std::span{placements}.first(2)),
                          isNeeded, isUrgent, delay);
-            // The data of a vote against a constant also goes to some subgroups only, at every size.
+            // If the comparison feeds a vote, also try data that satisfies it for only part of each workgroup.
             if (!isLoop && !isAgain && (origins & ofVotes).any())
                 enqueueAimed(from,
                              mutator_.atComparison(from, {targets.buffers}, own, other, std::span{placements}.last(3)),
@@ -371,7 +374,7 @@ private:
         }
     }
 
-    /// Queues changes that aim at what the probes of a run have not seen.
+    /// Queues inputs that try to cover the loop and comparison outcomes that are still missing after `run`.
     void aim(const Choices& from, const Run& run) {
         using enum sim::Probe::Kind;
         const sim::Kernel& kernel = *run.kernel;
@@ -395,15 +398,15 @@ private:
     Evidence evidence_;
     SizeSet live_; ///< The sizes that may still be right.
 
-    std::multimap<std::size_t, Candidate> queue_; ///< By rank.
+    std::multimap<std::size_t, Candidate> queue_; ///< The inputs to try, lowest rank first.
     std::size_t rank_ = 0;                        ///< The rank of the present input.
-    std::size_t aims_ = 0;                        ///< The number of aimed inputs so far, which ranks the next.
+    std::size_t aims_ = 0;                        ///< Counts coverage-directed inputs, to rank the next one.
     std::map<Choices, int> tried_;
-    std::set<const void*> aimed_; ///< The kernels and probes that have been aimed at.
+    std::set<const void*> aimed_; ///< The kernels and probes that inputs were already generated for.
     std::optional<Choices> base_;
     std::vector<Input> kept_;      ///< Useful inputs, to be run again with subgroups formed in other ways.
-    std::uint64_t usualSteps_ = 0; ///< The steps that a workgroup of the base took.
-    double overhead_ = 1;          ///< The work that the base took in all, as a multiple of that of its plain runs.
+    std::uint64_t usualSteps_ = 0; ///< The steps per workgroup of the first usable input.
+    double overhead_ = 1;          ///< That first usable input's total work, divided by that of its plain runs.
 
     std::set<std::uint64_t> unsuitable_; ///< The identities of the faults that some input has caused at every size.
     std::map<std::uint64_t, Targets> causes_;

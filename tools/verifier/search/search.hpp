@@ -2,12 +2,12 @@
 
 #include "verifier/evidence.hpp"
 
-/// The third part of the verifier, which tries inputs until the goals are met or the budget is spent.
+/// Searches for faults by trying inputs until the coverage goals are met or the work budget is spent.
 namespace tools::verifier {
 
 Evidence search(Runner& runner);
 
-/// Runs some inputs with the subgroups of the `sizes` formed in other ways, and compares each with its plain run.
+/// Reruns inputs with partly filled subgroups and other lane orders, and compares each with its normal run.
 std::vector<Variation> tryVariations(Runner& runner, std::span<const Input> inputs, SizeSet sizes);
 
 } // namespace tools::verifier

@@ -18,9 +18,9 @@ std::vector<Variation> variationsAt(SubgroupSize size, const Runner& runner, boo
     const std::uint64_t invocations = runner.subject.invocations(size);
     const std::uint32_t spirv = job.module.words()[1];
     const SizeSet known = vksg::shortWidths(size, spirv);
-    // From SPIR-V 1.6 on, the specification leaves no subgroup short that the workgroup can fill.
+    // From SPIR-V 1.6 on, a subgroup may be partly filled only if the workgroup has too few invocations.
     const bool mayHalve = size.value() >= 8 && spirv < vksg::spirvVersion(1, 6);
-    // A size that the library is asked for is one that really runs.
+    // A size that the program requires through the library runs with exactly that many lanes.
     const bool isPinned = job.claimed || !job.sizeConstants.empty();
     std::vector<Variation> all;
     for (const SubgroupSize lanes : known | (mayHalve ? SizeSet{SizeSet::all().nearest(size.value() / 2)} : known)) {
@@ -57,7 +57,7 @@ void tryOne(Variation& variation, Runner& runner, Comparer& comparer, const Inpu
 } // namespace
 
 std::vector<Variation> tryVariations(Runner& runner, std::span<const Input> inputs, SizeSet sizes) {
-    // No GPU is known to deal out its lanes, so one size shows enough of that unless it is to be a fault.
+    // No known GPU assigns invocations to subgroups round-robin, so only --strict tests that at more than one size.
     const SubgroupSize dealt = (sizes - runner.subject.sizesHoldingWorkgroup()).nearest(32);
     std::vector<Variation> variations;
     for (const SubgroupSize size : inputs.empty() ? SizeSet{} : sizes)
