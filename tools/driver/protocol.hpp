@@ -29,11 +29,11 @@ inline constexpr const char* saveVariable = "VK_SUBGROUP_SAVE";
 /// The most bytes that the module and the inputs of one saved dispatch may have in all.
 inline constexpr std::uint64_t maxCaptureBytes = std::uint64_t{64} << 20U;
 
-/// One input of a dispatch, in the terms of a manifest's `verify` table.
+/// One input of a saved dispatch. It becomes the line `verify.<key>.<name> = "<text>"` of a manifest.
 struct Input {
-    std::string key;    ///< The key in the manifest's `verify` table, such as "buffer".
-    std::string name{}; ///< The binding, such as "0.1", if `key` has a value for each binding.
-    std::string text{}; ///< The value in the manifest. If the input has a file, the file's name is appended.
+    std::string key;    ///< The manifest setting that supplies the input, such as "buffer" or "push-file".
+    std::string name{}; ///< The descriptor's set and binding, such as "0.1". It is empty for push constants.
+    std::string text{}; ///< The setting's value, such as "zero:64". The name of any input file is appended to it.
     std::string file{}; ///< The contents of the input's file, or empty if it has none.
 
     friend bool operator==(const Input&, const Input&) = default;
@@ -53,18 +53,18 @@ struct Capture {
     std::string spirv{};
     std::string entry{};
     std::vector<ConstantBits> constants{};
-    SizeSet widths{};        ///< The subgroup sizes that the driver could have chosen.
+    SizeSet widths{};        ///< The subgroup sizes that the driver could have chosen for this pipeline.
     SizeSet width{};         ///< The one subgroup size that the driver chose.
     bool mayBeShort = false; ///< Whether a subgroup may run fewer lanes than gl_SubgroupSize says.
     bool full = false;       ///< Whether every subgroup is full, at every size that the driver could choose.
     std::array<std::uint32_t, 3> groups{};
-    std::vector<std::string> flags{}; ///< The keys of the manifest's `verify` table that are to be true.
+    std::vector<std::string> flags{}; ///< The names of the manifest's Boolean `verify` settings to turn on.
     std::vector<Input> inputs{};
     std::uint64_t stepLimit = 0; ///< The value to pass to `verify --max-steps`, or 0 if the default is enough.
-    std::uint64_t score = 0;     ///< Of two dispatches without a fault, the one with the higher score is saved.
+    std::uint64_t score = 0;     ///< Ranks dispatches without a fault as test cases. The highest is saved.
 };
 
-/// How far a process has come in setting up Vulkan, in order.
+/// The stages that the tested program goes through in setting up Vulkan, in order.
 enum class Progress : std::uint8_t { eNone, eLoaded, eInstance, eDevice };
 
 /// What a thread or a queue is now doing, so that if the program is stopped, the report can say where it was.

@@ -18,7 +18,7 @@ struct Subscript {
     std::uint32_t stride = 0;
     std::uint32_t length = 0; ///< The array's length, or 0 if the size of the memory decides it.
     std::string array;        ///< The name of the array that is indexed.
-    /// If each index of an access is at most its `greatestSafe`, the offset fits 32 bits and no array is overrun.
+    /// An index up to this value lies inside the array, and keeps the total offset of the access within 32 bits.
     std::uint32_t greatestSafe = 0;
 };
 
@@ -33,7 +33,7 @@ struct Access {
     };
     /// Two reads never race with each other, nor do two atomic writes of wide enough scope. Any other pair can.
     enum class Role : std::uint8_t { eRead, eAtomicWrite, eWrite };
-    /// Whether a plain read only previews a variable that an atomic then updates, as in `if (x > m) atomicMax(m, x)`.
+    /// Whether a plain read is only a test before an atomic on the same variable, as in `if (x > m) atomicMax(m, x)`.
     enum class Peek : std::uint8_t { eNo, eBeforeUpdate, eBeforeCompareExchange };
 
     Base base = Base::eVariable;
@@ -60,10 +60,10 @@ struct Access {
     std::uint32_t op = 0;
     std::uint32_t block = 0; ///< The index in Program::blocks of the code that contains this access.
     bool isUsed = false;     ///< Whether any operation uses the value that is read.
-    bool waits = false;      ///< Whether this is an atomic or volatile read that decides when its loop ends.
+    bool waits = false;      ///< Whether this is an atomic or volatile read that may decide when a loop ends.
     Peek peek = Peek::eNo;
-    /// If the value read goes straight into a subgroup operation, the operations between these two indices in
-    /// Program::ops run only after every lane has done the read.
+    /// If a subgroup operation takes the value that is read, the operations between these two indices in Program::ops
+    /// run only after every lane has done the read. A write among them is thus unlikely to race with it on a GPU.
     std::uint32_t exchangedFrom = 0;
     std::uint32_t exchangedUntil = 0;
 

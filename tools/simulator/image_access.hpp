@@ -9,7 +9,7 @@ namespace vksg::sim {
 /// The extra fields of an Access to an image. Access::variable identifies the image, and the first operand is an index
 /// into its array of descriptors. Every operand has 32 bits.
 struct ImageAccess {
-    // These constants number the operands that an access may have. A vector takes a number for each component.
+    // These constants are indices into `operands`. A vector operand takes one index for each component.
     static constexpr std::size_t eImage = 0;
     static constexpr std::size_t eSampler = 1; ///< An index into the sampler's array of descriptors.
     /// The coordinates are floats when sampling. Otherwise they are integers, and the third is the layer.

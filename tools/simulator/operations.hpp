@@ -25,8 +25,8 @@ using Handler = void (*)(Subgroup&, const Op&);
 /// What an operation does besides setting its results.
 enum class Effect : std::uint8_t {
     eNone,      ///< The operation has no side effect, and can be dropped if its results are unused.
-    eOnChecks,  ///< The operation's only side effect is on error checks, such as race detection.
-    eOnOthers,  ///< The operation changes memory, or what other lanes get.
+    eOnChecks,  ///< The operation's only side effect is on the checks for faults, such as race detection.
+    eOnOthers,  ///< The operation changes memory, or affects what other lanes compute.
     eEndsBlock, ///< The operation decides where the active lanes go next.
 };
 
@@ -35,7 +35,7 @@ struct With {
     static constexpr Effect effect = kind;
 };
 
-// Each struct below is a kind of operation. A comment with a file name says where the next ones are executed.
+// Each struct below is a kind of operation. A file name above a group of them says where that group is executed.
 
 enum class Rounding : std::uint8_t { eNearest, eTowardZero, eUp, eDown };
 
@@ -45,11 +45,11 @@ struct Arithmetic : With<Effect::eNone> {
     std::array<std::uint8_t, 3> widths{32, 32, 32}; ///< The widths of the operands, in bits.
     std::uint8_t resultWidth = 32;
     Rounding rounding = Rounding::eNearest;
-    bool flushes = false; ///< Denormal results become zero.
+    bool flushes = false; ///< Whether denormal results are flushed to zero.
 };
 Handler handlerFor(const Arithmetic& arithmetic); // execute/arithmetic.cpp
 
-// execute/variables.cpp
+// The following operations are executed in execute/variables.cpp.
 
 struct Copy : With<Effect::eNone> {};
 /// An operation that marks its result registers as holding undefined values.
@@ -57,8 +57,8 @@ struct Undefine : With<Effect::eNone> {
     Cause cause = Cause::eUnwritten;
     const std::string* name = nullptr;
 };
-/// Marks its results as undefined in the lanes where in[0] is undefined. It follows a Branch of kind eSelects or
-/// eShortCircuit: in[0] is the branch's condition, and the results are the variables that the branch's arms set.
+/// Marks its results as undefined in the lanes where in[0] is undefined. It follows an `if`, `&&` or `||` that only
+/// assigns variables: in[0] is the condition, and the results are those variables.
 struct Spoil : With<Effect::eNone> {};
 /// Reads a function or private variable at an array index that is not constant.
 struct LoadOwn : With<Effect::eNone> {
@@ -73,7 +73,7 @@ Handler handlerFor(const Spoil& /*kind*/);
 Handler handlerFor(const LoadOwn& /*kind*/);
 Handler handlerFor(const StoreOwn& /*kind*/);
 
-// execute/memory.cpp and execute/atomics.cpp
+// The following operations are executed in execute/memory.cpp and execute/atomics.cpp.
 
 struct Load : With<Effect::eOnChecks> {
     Access* access = nullptr;
@@ -100,7 +100,7 @@ Handler handlerFor(const Store& /*kind*/);
 Handler handlerFor(const Atomic& /*kind*/);
 Handler handlerFor(const ArrayLength& /*kind*/);
 
-// execute/image_reads.cpp and execute/image_writes.cpp. Access::image says which operands they have.
+// The following operations are executed in execute/image_reads.cpp and execute/image_writes.cpp.
 
 /// Reads, samples or gathers texels, and gives four components.
 struct ReadImage : With<Effect::eOnChecks> {
@@ -122,11 +122,11 @@ Handler handlerFor(const WriteImage& /*kind*/);
 Handler handlerFor(const MeasureImage& /*kind*/);
 Handler handlerFor(const LocateTexel& /*kind*/);
 
-// execute/crossing.cpp
+// The following operations are executed in execute/crossing.cpp.
 
-/// Gives four words, with a bit set for each lane in which in[0] is true.
+/// A subgroup ballot. It gives four words, with a bit set for each active lane in which operand 0 is true.
 struct Ballot : With<Effect::eNone> {};
-/// Gives four words, with a bit set for each lane whose in[0] is equal to this lane's.
+/// Gives each lane a four-word mask of the active lanes whose operand 0 is equal to its own.
 struct Match : With<Effect::eNone> {
     Arithmetic equality;
 };
@@ -134,7 +134,7 @@ struct Match : With<Effect::eNone> {
 struct FirstLane : With<Effect::eNone> {};
 /// Gives the value that in[0] has in the lane numbered in[1].
 struct Shuffle : With<Effect::eNone> {};
-/// A subgroup reduction or scan of in[0], done separately among lanes with equal in[2]. in[1] is the identity element.
+/// A subgroup reduction or scan of in[0] with identity in[1]. Lanes with equal in[2] form one cluster or partition.
 struct Combine : With<Effect::eNone> {
     enum class Extent : std::uint8_t { eAll, eInclusive, eExclusive }; ///< The values are spv::GroupOperation's.
     Arithmetic arithmetic;
@@ -154,13 +154,13 @@ struct RequireUniform : With<Effect::eNone> {
     const char* what = ""; ///< Names the operand in a message, such as "the lane of a broadcast".
     bool inQuad = false;   ///< The value needs to be the same only within each quad.
 };
-/// Reports a warning (Fault::note) if in[0], an index into push constants, is not the same in all active lanes.
+/// Reports a note if in[0], an index into push constants, is not the same in all active lanes.
 struct CheckPushIndex : With<Effect::eOnChecks> {};
 struct CheckCluster : With<Effect::eOnChecks> {
     std::uint64_t lanes = 1;
 };
-/// Warns of a subgroup operation on a path out of a loop that other lanes are still in. The decoder emits this check
-/// with each subgroup operation, and later removes the checks that are not on such a path.
+/// Reports a note for a subgroup operation on a path out of a loop that other lanes are still in. The decoder emits
+/// this check with each subgroup operation, and later removes the checks that are not on such a path.
 struct CheckReconvergence : With<Effect::eOnOthers> {
     bool isPromised = false; ///< The shader asks for maximal reconvergence, so the check is dropped.
     Position loopEnd = 0;
@@ -170,7 +170,7 @@ Handler handlerFor(const CheckPushIndex& /*kind*/);
 Handler handlerFor(const CheckCluster& /*kind*/);
 Handler handlerFor(const CheckReconvergence& /*kind*/);
 
-// execute/control.cpp
+// The following operations are executed in execute/control.cpp.
 
 struct Fence : With<Effect::eOnOthers> {
     Scope scope = Scope::eInvocation;
@@ -188,7 +188,7 @@ struct SubgroupBarrier : With<Effect::eOnOthers> {};
 /// The base of every operation that ends a block.
 struct Exit : With<Effect::eEndsBlock> {
     std::array<Position, 2> targets{nowhere, nowhere}; ///< Indices in Program::ops, or labels during decoding.
-    std::uint32_t steps = 0;                           ///< The scalar operations that a lane runs in the block.
+    std::uint32_t steps = 0;                           ///< How many scalar operations a lane runs in the block.
     std::uint32_t block = 0;                           ///< The index in Program::blocks.
 };
 struct Jump : Exit {};
@@ -197,7 +197,7 @@ struct Retire : Exit {};
 struct Branch : Exit {
     enum class Kind : std::uint8_t {
         ePlain,
-        eSelects,      ///< The arms only set variables. An undefined condition is saved in in[1] for a later Spoil.
+        eSelects,      ///< Both sides only assign variables, which become undefined if the condition is (see Spoil).
         eShortCircuit, ///< Like eSelects, for `&&` and `||`. An undefined condition takes the first target.
     };
     Position rejoin = 0; ///< The index in Program::ops at which all lanes that reach the branch reconverge.

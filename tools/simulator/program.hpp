@@ -16,7 +16,7 @@ struct Variable {
     Block block;
     /// Depending on `home`, the first register, the offset in shared memory, or the index in Interface::buffers.
     std::uint32_t start = 0;
-    std::uint32_t smallestAccess = 8; ///< The greatest number of bytes that divides every access's size and offset.
+    std::uint32_t smallestAccess = 8; ///< A power of two that divides every access's byte size and offset.
     bool zeroed = false;
     bool isIndexed = false;           ///< Whether the variable is in registers and has a run-time index.
     std::vector<std::uint64_t> table; ///< The scalars of a variable that only ever holds one constant.
@@ -32,8 +32,8 @@ struct BuiltIn {
 /// Which invocations the shader's derivative group mode puts in one quad: any, four in a row, or a 2x2 square.
 enum class Quads { eAny, eLinear, eSquare };
 
-/// A decoded entry point. Its blocks lie in structured order, so a subgroup that always runs the lanes that are
-/// earliest in the code reconverges as early as possible.
+/// A decoded entry point. Its basic blocks are sorted so that each merge block follows its construct. A subgroup that
+/// always runs the lanes that are earliest in the code therefore reconverges as early as possible.
 struct Program {
     explicit Program(std::shared_ptr<const Module> source) : module(std::move(source)) {}
 

@@ -48,14 +48,14 @@ struct Cell {
 /// The taint bits that are tracked for each value when Dispatch::traced is set.
 namespace tag {
 inline constexpr std::uint32_t sources = 0xFFFF;
-// These bits mark a dependence on the order of atomics (see OrderDependence). `orderOfAddress` is set only in memory.
+// These taint bits say that a value, a branch or a store's address depended on the order in which atomics ran.
 inline constexpr std::uint32_t orderOfValue = 1U << 16;
 inline constexpr std::uint32_t orderOfBranch = 1U << 17;
 inline constexpr std::uint32_t orderOfAddress = 1U << 18;
 /// Marks a value whose rounding error is unbounded, as when rounding made the operand of a square root negative.
 inline constexpr std::uint32_t unboundedError = 1U << 19;
-inline constexpr std::uint32_t isFloat = 1U << 20; ///< Marks a value as a float, so Trace::error is a float's error.
-/// Marks a value that contains the bits of rounded 16-bit floats, whose rounding errors are no longer tracked.
+inline constexpr std::uint32_t isFloat = 1U << 20; ///< Marks a value as a float, not an integer.
+/// Marks a value made from the bits of rounded floats, such as two packed halves, whose rounding errors were lost.
 inline constexpr std::uint32_t packsHalves = 1U << 21;
 
 /// The taint bits that a value inherits from the addresses and the conditions that selected it.

@@ -81,7 +81,7 @@ inline constexpr std::uint32_t interleaved = 1;
 /// What a device promises of an access past the end of a bound buffer.
 enum class BufferRobustness : std::uint8_t {
     eNone,
-    eAccess,  ///< As robustBufferAccess: a read gives an undefined value, and a write is only a warning.
+    eAccess,  ///< As robustBufferAccess: a read gives an undefined value, and a write is a note, not a fault.
     eAccess2, ///< As robustBufferAccess2: a read gives 0, and a write is dropped.
 };
 
@@ -89,7 +89,7 @@ enum class BufferRobustness : std::uint8_t {
 struct Robustness {
     BufferRobustness uniformBuffers = BufferRobustness::eNone;
     BufferRobustness storageBuffers = BufferRobustness::eNone;
-    bool images = false; ///< As robustImageAccess. Without it, reading a texel outside an image gives a warning.
+    bool images = false; ///< As robustImageAccess. Without it, reading a texel outside an image is reported as a note.
 };
 
 struct Dispatch {
@@ -121,7 +121,7 @@ struct Dispatch {
     bool unrounded = false;
 };
 
-/// The kinds of error in a shader. eDiffers is found only by comparing two runs, and eReconvergence is only a warning.
+/// The kinds of fault in a shader. eDiffers is found only by comparing two runs, and eReconvergence is always a note.
 enum class FaultKind {
     eDiffers,
     eOutOfBounds,
@@ -152,7 +152,8 @@ struct Place {
 /// All occurrences of one kind of fault at one instruction.
 struct Fault {
     FaultKind kind = FaultKind::eDiffers;
-    bool note = false;   ///< Whether this is only a warning: it breaks the specification, but works on known GPUs.
+    /// Whether this is only a note: Vulkan does not promise that the code works, but it usually does.
+    bool note = false;
     std::string message; ///< Describes the first occurrence. It quotes the module's names without escaping.
     Place place;
     std::uint64_t count = 1;
@@ -164,8 +165,8 @@ struct Fault {
     Sources sources = 0;
 };
 
-/// How a value in a buffer depends on the order in which invocations reached an atomic. These are upper bounds: only a
-/// run with another Dispatch::schedule shows that the order does make a difference.
+/// How a value in a buffer may depend on the order in which invocations reached an atomic. Only a run with another
+/// Dispatch::schedule shows whether the order really changes the value.
 struct OrderDependence {
     bool ofValue : 1 = false;   ///< The value came from an atomic's result, or from the last atomic exchange.
     bool ofAddress : 1 = false; ///< The value's address came from an atomic's result.
@@ -179,7 +180,7 @@ struct OrderDependence {
 /// What a run knows of the last write to a scalar of a buffer, for comparing the scalar with another run's.
 struct Written {
     std::uint32_t bytes = 0; ///< The scalar's size, or 0 if no scalar that was written starts at this byte.
-    bool isFloat = false;    ///< Whether the scalar is a float. Dispatch::traced also finds floats stored as integers.
+    bool isFloat = false;    ///< Whether the scalar is a float. With Dispatch::traced, that includes bit-cast floats.
     // The members below are set only if Dispatch::traced is.
     double roundingError = 0; ///< The distance between the value and the result of exact arithmetic.
     OrderDependence order;
@@ -192,17 +193,17 @@ struct ImageReach {
 };
 
 struct Outcome {
-    std::vector<Fault> faults;    ///< The errors and warnings, in the order of their first occurrence.
+    std::vector<Fault> faults;    ///< The faults and notes, in the order of their first occurrence.
     std::vector<bool> reached;    ///< For each of Interface::blocks, whether it ran.
     bool finished = true;         ///< False if the run was cancelled, or stopped at an endless loop or a deadlock.
     bool cancelled = false;       ///< Dispatch::cancel ended the run.
-    bool wrote = false;           ///< Whether any buffer was written.
-    bool atomicsCompeted = false; ///< Several invocations of one workgroup used the results of one atomic variable.
+    bool wrote = false;           ///< Whether any buffer or image was written.
+    bool atomicsCompeted = false; ///< Whether atomics or a clock may have shown invocations their order.
     /// With Dispatch::traced, whether rounding changed a float comparison or a conversion to an integer.
     bool roundingDecided = false;
     std::uint64_t steps = 0; ///< The most scalar operations that any one workgroup executed.
     std::uint64_t totalSteps = 0;
-    std::uint64_t slowSteps = 0;           ///< The work done on the simulator's slow paths, counted per lane.
+    std::uint64_t slowSteps = 0; ///< A measure of the run's extra cost: lanes handled one by one, and race checks.
     std::vector<Observation> observations; ///< The coverage data for each of Survey::probes, if enabled.
     /// The size in bytes that each buffer accessed past its end would have needed, by index in Interface::buffers.
     std::map<std::size_t, std::uint64_t> overruns;

@@ -13,8 +13,8 @@ using Base = Access::Base;
 struct Indexing {
     std::uint64_t base = 0;
     std::uint64_t offset = 0; ///< A negative offset wraps around.
-    Undefined undefined;      ///< Set if an address operand is undefined, to the cause of the first such.
-    Undefined outsideArray;   ///< Set if an index lies outside its array, to describe the first such.
+    Undefined undefined;      ///< Why the first undefined operand of the address is undefined, if there is one.
+    Undefined outsideArray;   ///< Describes the first index that lies outside its array, if there is one.
     Sources sources = 0;
 };
 

@@ -17,10 +17,10 @@ struct LaneAddress {
 
 /// Finds accesses out of bounds.
 ///
-/// Invariant: no lane touches memory outside the variable or buffer that it addresses. A write out of bounds is an
-/// error. A read out of bounds gives an undefined value, which is an error only if it is used. Robust access covers
-/// only the end of a buffer or texel buffer. Outside an image, a write does nothing, and a read gives zeros and at most
-/// a warning.
+/// Invariant: no lane touches memory outside the variable or buffer that it addresses. A write out of bounds is a
+/// fault. A read out of bounds gives an undefined value, which is a fault only if it is used. Robust access excuses
+/// only accesses past the end of a buffer or texel buffer. Outside an image, a write does nothing, and a read gives
+/// zeros and at most a note.
 class Bounds {
 public:
     explicit Bounds(Faults& faults) : faults_(&faults) {}
@@ -32,7 +32,7 @@ public:
     void onWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& place);
     void onReadOutsideImage(const Subgroup& group, const Op& op, std::uint32_t lane);
 
-    /// The sizes that overrun buffers and address ranges would have needed, for the Outcome members of the same names.
+    /// The size in bytes that each buffer or address range accessed past its end would have needed, as in Outcome.
     std::map<std::size_t, std::uint64_t> overruns;
     std::map<std::size_t, std::uint64_t> addressOverruns;
 

@@ -33,7 +33,7 @@ void checkCluster(const Subgroup& group, const Op& op, Faults& faults) {
                   [&] { return fmt::format("a cluster of {} lanes is larger than the subgroup of {}", lanes, size); });
 }
 
-/// A compiler may move the code before a `break` to after the loop, where lanes from different iterations meet.
+/// Lanes that leave a loop in different iterations may run the code before `break` together, if a compiler moves it.
 void checkReconvergence(const Subgroup& group, const Op& op, Faults& faults) {
     if (group.parked().empty() || group.parked().back().next >= op.as<CheckReconvergence>().loopEnd) return;
     faults.note(FaultKind::eReconvergence, op, [] {

@@ -18,7 +18,7 @@ void checkPushIndex(const Subgroup& group, const Op& op, Faults& faults);
 void checkCluster(const Subgroup& group, const Op& op, Faults& faults);
 void checkReconvergence(const Subgroup& group, const Op& op, Faults& faults);
 
-/// Reports an error unless all invocations wait at one barrier, and returns the first waiting subgroup's barrier. Call
+/// Reports a fault unless all invocations wait at one barrier, and returns the first waiting subgroup's barrier. Call
 /// it when no subgroup can run and at least one is waiting.
 const Op& checkBarrier(std::span<const Subgroup> subgroups, Faults& faults);
 

@@ -4,13 +4,13 @@
 
 namespace vksg::sim {
 
-/// Collects the errors and warnings of a run, with one entry for each instruction and kind of fault.
+/// Collects the faults and notes of a run, with one entry for each instruction and FaultKind.
 class Faults {
 public:
     enum class Severity : std::uint8_t {
         eFault,
         eNote,
-        eUndecided, ///< A warning that the race check may still turn into an error when the run ends.
+        eUndecided, ///< A race that becomes a fault or a note when the run ends, by whether its read was used.
     };
 
     explicit Faults(const Program& program) : program_(&program) {}
@@ -31,9 +31,9 @@ public:
     /// Returns the source line of `other` as " (line 12)", or "" if that line is unknown or is also the line of `op`.
     [[nodiscard]] std::string lineOf(const Op& other, const Op& op) const;
 
-    /// Empties `dropped`, and adds its count to `kept` unless one is a warning and the other an error.
+    /// Sets the count of `dropped` to 0, and adds that count to `kept` unless one is a note and the other a fault.
     static void merge(Fault& kept, Fault& dropped);
-    /// Moves the faults out, one for each instruction and kind. An error replaces a warning of the same kind.
+    /// Moves out the faults and notes, one for each instruction and kind. A fault replaces a note of the same kind.
     std::vector<Fault> take();
 
 private:

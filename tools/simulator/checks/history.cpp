@@ -36,11 +36,11 @@ bool areAtomicTogether(const Earlier& earlier, const Subgroup& group, const Acce
 /// The race check's fast path, for a location that at most one invocation has touched and an access that cannot race.
 struct History::FastPath {
     Timeline::Starts starts;
-    /// The mask of bits in which two timestamps agree if one invocation made both and no other access is recorded.
+    /// The Timestamp bits that are equal in two accesses by one invocation, if the location has no other on record.
     Timestamp ownBits;
-    Timestamp readBit; ///< This is timestamp::ownReadBit for a read, and otherwise 0.
+    Timestamp readBit;
 
-    /// Returns the timestamp that replaces `old` after the access `mine`, or 0 if the full race check is needed.
+    /// Returns a location's Timestamp after the access `mine`, given its `old` one, or 0 if a full check is needed.
     template <bool writes, class Word>
     [[nodiscard, gnu::always_inline]] Word next(Word old, Word mine, Word unchanged) const {
         const Word none{};
@@ -50,7 +50,7 @@ struct History::FastPath {
         const auto isReadBeforeBarrier = (old & (timestamp::roleMask | timestamp::moreBit)) == 0 &&
                                          old - workgroup < all<Word>(starts.lastBarrier - starts.workgroup);
         if constexpr (writes) {
-            // If an invocation changed the value and now writes it again, the record must still say that it changed it.
+            // If an invocation writes the same value twice, the record must still say if it changed the location.
             const Word hasChanged = isEmpty ? none : old ^ old >> 1;
             return isEmpty || isOwn || isReadBeforeBarrier ? mine | (unchanged & ~hasChanged) : none;
         } else {
@@ -196,7 +196,7 @@ inline Timestamp* History::reads(const Launch& launch) {
     return more_[readPlane].data();
 }
 
-/// Records an access by many lanes to one address. Where it is safe, only the first and the last lane are checked.
+/// Records an access by many lanes to one address. Lanes between the first and last are skipped if they add no race.
 [[gnu::noinline]] void History::recordOnePlace(const Visit& visit, Timestamp first, std::uint32_t byte) {
     const LaneMask lanes = visit.places->lanes;
     const auto races = [&](std::uint32_t lane) {
@@ -274,7 +274,7 @@ inline void History::keep(Pair& pair, Timestamp mine, Clock lastBarrier) const {
         if (other < starts.relevant) return 0;
         if (!timeline_->isOfRunningWorkgroup(other)) return 4;
         if (((other ^ mine) & timeline_->invocationMask()) == 0) return 0;
-        // A barrier orders a read before all later accesses of its workgroup, but an atomic may still lack a fence.
+        // An access from before the last barrier matters only if it is an atomic, which may still lack a fence.
         if (other < starts.lastBarrier && timeline_->decode(other).clock < lastBarrier) return isAtomic ? 1 : 0;
         return ((other ^ mine) & timeline_->turnMask()) != 0 ? 3 : 2;
     };
@@ -285,7 +285,7 @@ inline void History::keep(Pair& pair, Timestamp mine, Clock lastBarrier) const {
 }
 
 /// Whether the reading invocation may be one of several that wrote the same value, which makes its read harmless. Only
-/// the first and the last writer are recorded, but invocations run in order, so any between them may be a writer too.
+/// the first and the last writer are recorded, so every invocation numbered between those two is taken to be a writer.
 bool History::mayHaveWrittenToo(const Record& record, const Visit& visit, std::uint32_t lane, Timestamp mine) const {
     if (record.repeat == 0) return false;
     const Ordering& ordering = visit.group->workgroup().ordering;

@@ -39,10 +39,10 @@ public:
     /// Records a write at `skip` bytes past each lane's offset. `unchanged` is 1 for lanes that rewrote the old value.
     void onWrite(const Subgroup& group, Races& races, const Access& access, const Places& places, std::uint32_t skip,
                  std::uint32_t bytes, const LaneWords& unchanged);
-    /// Clears the ranges of bytes that were read and written. Call it when no earlier access can race any more.
+    /// Forgets which byte ranges have been read and written. Call it when no earlier access can race any more.
     void forgetRanges();
 
-    /// Returns the access that last wrote a byte, or null. An unwritten byte between two atomics may yield an atomic.
+    /// Returns the instruction that last wrote a byte, or null. It may name an atomic that wrote only nearby bytes.
     [[nodiscard]] const Access* writerOf(std::uint64_t offset) const;
 
     /// Replaces event number `i` by `events[i]` in every stored Timestamp, after the Timeline has been compacted.
@@ -59,7 +59,7 @@ private:
     struct Cover {
         Range recorded;
         Range unrecorded;
-        std::vector<std::uint32_t> sites; ///< The Access::site of each access that was not recorded.
+        std::vector<std::uint32_t> sites; ///< The indices in Program::accesses of the unrecorded accesses.
     };
     struct Pair {
         Timestamp latest = 0;
@@ -112,9 +112,9 @@ private:
     const Access* lastAtomic_ = nullptr; ///< The last atomic that was not recorded.
     std::array<Cover, 3> covers_;        ///< The byte ranges accessed so far, indexed by Access::Role.
     std::vector<std::uint8_t> isListed_; ///< For each of Program::accesses, whether a Cover's `sites` lists it.
-    std::array<void (*)(History*, const Visit*), 2> recordRow_; ///< Element 0 records reads and atomics, and 1 writes.
-    /// `main_` has one Timestamp for each unit of memory: its write, or else its latest atomic or read. `more_` has the
-    /// other members of that unit's Record.
+    std::array<void (*)(History*, const Visit*), 2> recordRow_;
+    /// For each memory location, `main_` has the Timestamp of its last write or, if it has none, of its last atomic or
+    /// read. The five arrays of `more_` hold the other accesses that are kept for the location (see Record).
     ZeroedArray<Timestamp> main_;
     std::array<ZeroedArray<Timestamp>, 5> more_;
 };

@@ -38,7 +38,7 @@ Ordering::Ordering(const Launch& launch, DeviceOrder& device)
     : device_(&device), subgroups_(launch.subgroupCount), lanesMet_(launch.subgroupCount),
       handovers_(launch.program->handsOver ? launch.subgroupCount : 0) {}
 
-// The times in `subgroups_` need no reset, since those of an earlier workgroup are all before this one's start.
+// `subgroups_` needs no reset, since the barrier times that an earlier workgroup left there precede this one's start.
 void Ordering::onWorkgroupStart(std::uint64_t number) {
     workgroup_ = number;
     lastBarrier_ = sharedBarrier_ = now_ = ++device_->clock;
@@ -112,8 +112,8 @@ void Ordering::onFence(std::uint32_t turn, const Fence& fence) {
     }
 }
 
-/// Returns the accesses that a release publishes: those its subgroup had acquired or made, and all the workgroup's
-/// before the last barrier. The subgroup's and workgroup's own are added lazily, since few fences precede an atomic.
+/// Returns the accesses that a release makes visible: those that its subgroup had made or acquired, and all that the
+/// workgroup made before its last barrier. This is computed on demand, since few fences are followed by an atomic.
 const VectorClock& Ordering::coveredBy(Release& release, std::uint32_t turn) const {
     if (release.covered.at(workgroup_, turn + 1) >= release.fence) return release.covered;
     std::vector<Clock> clocks(turn + 2, release.lastBarrier);

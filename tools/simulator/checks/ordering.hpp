@@ -48,7 +48,7 @@ class Ordering {
 public:
     enum class Relation {
         eOrdered,
-        // If only a memory barrier is missing, GPUs are known to keep the order, but Vulkan does not promise it.
+        // In the next two cases only a memory barrier is missing. GPUs keep the order, but Vulkan does not promise it.
         eBarrierWithoutFence,
         eHandoverWithoutFence,
         // In the remaining cases, no barrier or atomic orders the two accesses.
@@ -90,14 +90,14 @@ private:
         Clock met = 0;       ///< The time of the last subgroup barrier that all lanes reached.
         Clock partlyMet = 0; ///< The time of the last subgroup barrier that only some lanes reached.
         Clock subgroupFence = 0;
-        std::array<Clock, storageKinds> fenced{};    ///< The last release fence of workgroup scope or wider.
+        std::array<Clock, storageKinds> fenced{}; ///< The time of the last release fence of workgroup scope or wider.
         std::array<Clock, storageKinds> published{}; ///< The value of `fenced` at the last workgroup barrier.
     };
     /// A subgroup's last release fence for one kind of storage and one scope.
     struct Release {
         Clock fence = 0;
         Clock lastBarrier = 0;
-        VectorClock covered; ///< The accesses acquired before the fence. coveredBy() adds the subgroup's own.
+        VectorClock covered; ///< The accesses that the fence releases. It is incomplete until coveredBy() is called.
     };
     /// What one subgroup has released and acquired. The arrays of four are indexed by Scope.
     struct Handovers {
@@ -122,7 +122,7 @@ private:
     /// For each subgroup and lane pair (a, b), the time up to which subgroup barriers order b's accesses before a's.
     std::vector<std::vector<Clock>> lanesMet_;
     std::vector<Handovers> handovers_;  ///< One for each subgroup, or none unless Program::handsOver is set.
-    bool hasUnsharedHandovers_ = false; ///< Whether the next barrier has releases or acquires to pass on.
+    bool hasUnsharedHandovers_ = false; ///< Whether the next workgroup barrier has releases or acquires to pass on.
     /// The accesses released within this workgroup since its last barrier, by the atomic's address and by scope.
     std::map<std::pair<const std::byte*, std::uint32_t>, Frontier> releasedLocally_;
 };

@@ -13,7 +13,7 @@ class Progress {
 public:
     explicit Progress(Faults& faults) : faults_(&faults) {}
 
-    /// Whether this scheduler round is being watched for endless loops, and has changed no buffer or image so far.
+    /// Whether no buffer or image has changed in this scheduler round, and no workgroup ended in the previous one.
     [[nodiscard]] bool isQuiet() const { return isQuiet_; }
     void onMemoryChange() { isQuiet_ = false; }
     /// Call this after each scheduler round. If the dispatch can never end, it reports a fault and returns true.
@@ -32,8 +32,8 @@ private:
     Faults* faults_;
     bool isQuiet_ = false;
     std::uint64_t quietRounds_ = 0;
-    std::vector<Snapshot> snapshots_; ///< One for each live workgroup.
-    std::size_t repeated_ = 0;        ///< How many running workgroups have returned to the state in `snapshots_`.
+    std::vector<Snapshot> snapshots_;
+    std::size_t repeated_ = 0; ///< How many running workgroups have returned to the state in `snapshots_`.
 };
 
 } // namespace vksg::sim

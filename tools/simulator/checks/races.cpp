@@ -13,7 +13,7 @@ namespace {
 using Role = Access::Role;
 using Relation = Ordering::Relation;
 
-/// For each instruction, at most this many reads that a later write races with are tracked to see if they are used.
+/// A read that a later write races with is tracked to see if its value is used. This limits such reads per instruction.
 constexpr std::uint32_t maxEarlyReads = 1U << 16;
 constexpr std::uint32_t nobody = ~0U;
 
@@ -28,7 +28,7 @@ const Access* readerOf(const Races::Conflict& conflict) {
     return conflict.earlier.access->role == Role::eRead ? conflict.earlier.access : nullptr;
 }
 
-/// Returns the reason why a race is only a warning, or null if it can give a wrong result on a real GPU.
+/// Returns the reason why a race is only a note, or null if it can give a wrong result on a real GPU.
 const char* excuseFor(const Races::Conflict& conflict) {
     const Access& now = *conflict.access;
     const Access& before = *conflict.earlier.access;
@@ -47,7 +47,7 @@ const char* excuseFor(const Races::Conflict& conflict) {
         break;
     default: break;
     }
-    // A write that races with an atomic update may undo it, even if this run finds the same value there.
+    // A plain write can undo an atomic update that it races with, so equal values in this run do not excuse that race.
     const bool isUpdate = !before.overwrites || (now.role == Role::eAtomicWrite && now.isUsed);
     if ((conflict.isOneValue && !isUpdate) || (conflict.earlier.changedNothing && reader == &now))
         return "The value is the same in either order";
@@ -117,7 +117,7 @@ void Races::onConflict(const Conflict& conflict) {
     const Earlier& earlier = conflict.earlier;
     const Access* reader = readerOf(conflict);
     const char* excuse = excuseFor(conflict);
-    // A read can be tracked to its use only if its logical time is still known, since a rerun finds it by that time.
+    // An earlier read can be tracked to its use only if its logical time is known, since a rerun finds it by that.
     const bool canFollow =
         reader != nullptr && !reader->isAtomic && (reader == &now || earlier.clock != Earlier::inAFinishedWorkgroup);
     Severity severity = canFollow ? Severity::eUndecided : Severity::eFault;

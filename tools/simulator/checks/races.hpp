@@ -5,9 +5,9 @@
 
 namespace vksg::sim {
 
-/// Decides whether each data race that a History finds is an error (a fault) or only a warning (a note).
+/// Decides whether each data race that a History finds is a fault or only a note.
 ///
-/// Invariant: a race is an error only if it can change the result on a real GPU, so a racing read is an error only once
+/// Invariant: a race is a fault only if it can change the result on a real GPU, so a racing read is a fault only once
 /// its value is used. A read that ran after the write is marked as undefined at once. A read that ran before the write
 /// has already passed its value on, so the run is repeated with that read marked from the start.
 class Races {
@@ -42,7 +42,7 @@ public:
         [[nodiscard]] auto key() const { return std::tuple{site, clock, place}; }
     };
 
-    /// `found` is earlyReads() of the previous attempt at this run, or empty. `recordsAll` has every access recorded.
+    /// `found` holds the racing reads from the previous attempt at this run. With `recordsAll`, no access is skipped.
     Races(Faults& faults, const Program& program, std::vector<EarlyRead> found, bool recordsAll);
 
     /// Returns an identifier of a memory location, from the id of its Memory and its index in that Memory.
@@ -56,10 +56,10 @@ public:
     /// Records that `fault` is a use of uninitialized memory that the operation at `read` loaded. finish() drops the
     /// fault if a missing barrier explains it.
     void onUnwrittenUse(Position read, Fault& fault) { unwritten_.emplace_back(read, &fault); }
-    /// Warns that a loop spins on a flag that another workgroup wrote, which relies on forward progress.
+    /// Reports a note that a loop spins on a flag that another workgroup wrote, which relies on forward progress.
     void onWaitForOtherWorkgroup(const Subgroup& group, const Access& access, std::uint64_t offset,
                                  const ImageView* image);
-    /// Requests a restart of the run that records these elements of Program::accesses, which this attempt skipped.
+    /// Requests a restart of the run, in which the accesses `sites` (indices in Program::accesses) are recorded too.
     void onMissedAccesses(std::span<const std::uint32_t> sites);
     /// Records which inputs (taint bits) the addresses of an access depend on, for the reports of its races.
     void addSources(const Access& access, Sources sources) { sources_[access.site] |= sources; }
@@ -77,7 +77,7 @@ public:
 
     /// The reads that a later write raced with, if a rerun must find out whether their values are used.
     [[nodiscard]] std::vector<EarlyRead> earlyReads() const;
-    /// Ends the run: makes a race an error if its read was used, and merges races that a single barrier would fix.
+    /// Ends the run: makes a race a fault if its read was used, and merges races that a single barrier would fix.
     void finish();
 
     /// The lanes and bytes of the most recent read that were part of a race.
@@ -105,7 +105,7 @@ private:
     std::vector<std::uint8_t> mustRecord_;
     bool missedAccesses_ = false;
     std::set<Position> used_;
-    std::map<Fault*, std::set<Position>> undecided_; ///< Races that become errors if one of their reads is used.
+    std::map<Fault*, std::set<Position>> undecided_; ///< Races that become faults if one of their reads is used.
     std::vector<Gap> gaps_;
     std::vector<std::pair<Position, Fault*>> unwritten_;
 };

@@ -13,7 +13,7 @@ namespace vksg::sim {
 TracedValue tracedResult(const Arithmetic& arithmetic, const TracedValue& a, const TracedValue& b,
                          const TracedValue& c = {});
 
-/// Returns the rounding error and flags of the float `bits`, given that exact arithmetic yields `exact`.
+/// Returns the rounding error of the float `bits`, which is `exact` minus its value, or marks that error as unbounded.
 Trace floatTrace(long double exact, std::uint64_t bits, unsigned width);
 
 /// Returns the rounding error of the float or unsigned integer `bits`, given the bits that exact arithmetic yields.

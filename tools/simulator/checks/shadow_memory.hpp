@@ -22,7 +22,7 @@ public:
     [[nodiscard]] bool needsAll(std::uint32_t bytes) const {
         return hasUndefined_ || (startsUnwritten_ && bytes != 1U << shift_);
     }
-    /// Whether memory starts uninitialized. If so, accesses of values made of `filler` bytes need load() or store().
+    /// Whether memory starts uninitialized. It is then filled with the byte `filler`, so that reads of it can be found.
     [[nodiscard]] bool startsUnwritten() const { return startsUnwritten_; }
 
     /// Returns why the stored value is undefined, if it is. Returns `ifUnwritten` for uninitialized memory.
@@ -55,7 +55,7 @@ public:
     [[nodiscard]] Trace load(std::uint64_t offset, std::uint32_t bytes) const;
     void store(std::uint64_t offset, std::uint32_t bytes, const Trace& trace);
 
-    /// Whether `bytes` and all scalars stored so far have the size `1 << shift`, as direct use of the arrays requires.
+    /// Whether this access and all stores so far cover exactly one element of `tags` and `errors`, as fast paths need.
     [[nodiscard]] bool isOneGranule(std::uint32_t bytes) const { return bytes == 1U << shift && !scalarBytes_; }
     /// Returns the elements of `words`, which is `tags` or `errors`, and allocates them on first use.
     std::uint32_t* allocated(ZeroedArray<std::uint32_t>& words) const {
@@ -64,7 +64,7 @@ public:
     }
 
     unsigned shift; ///< The base-2 logarithm of the number of bytes that one array element describes.
-    /// Trace::tags and the bits of Trace::error for each unit of memory. An all-zero array stays unallocated.
+    /// The taint bits and rounding error for each `1 << shift` bytes. An array of only zeros is not allocated.
     ZeroedArray<std::uint32_t> tags;
     ZeroedArray<std::uint32_t> errors;
 

@@ -7,7 +7,7 @@ namespace {
 
 /// Event 0 stands for no access, and event 1 for any old access whose details have been discarded.
 constexpr std::size_t reservedEvents = 2;
-/// A Timeline compacts at this many events, or at one for every `placesPerEvent` memory locations if that is more.
+/// Old events are merged once there are this many, or one per `placesPerEvent` memory locations if that is more.
 constexpr std::uint64_t fewestEvents = 1U << 16;
 constexpr std::uint64_t placesPerEvent = 16;
 

@@ -18,14 +18,14 @@ inline constexpr Timestamp ownReadBit = 8; ///< Set if the only further access i
 inline constexpr unsigned laneShift = 4;
 } // namespace timestamp
 
-/// Numbers the events of a run, so that a Timestamp can be small. An event is one Access of one workgroup at one Clock.
+/// Numbers the events of a run, to keep a Timestamp small. An event is a workgroup's memory instruction at one Clock.
 ///
 /// When the numbers run out, the older half of the events lose their times. Those of finished workgroups still count as
 /// racing, unless the run has made a device-scope release. The others are no longer checked for races.
 class Timeline {
 public:
-    /// The first Timestamp of several periods that last until now. Every access from `workgroup` on was made by the
-    /// running workgroup. In an interleaved schedule, that workgroup may have made earlier ones too.
+    /// The first Timestamp since the running workgroup started or resumed, since its last barrier, and since its last
+    /// synchronization of any kind. In an interleaved schedule, that workgroup may have made earlier accesses too.
     struct Starts {
         Timestamp relevant = 0; ///< No access with a smaller Timestamp can race any more.
         Timestamp workgroup = 0;

@@ -39,8 +39,8 @@ std::uint64_t affectedBits(const Arithmetic& arithmetic, const Operands& operand
     return byBit || affected == 0 ? affected : ones(arithmetic.resultWidth);
 }
 
-/// Marks a value shuffled from an inactive or missing lane as defined if the result ignores it, as in `x * 0`. GPUs
-/// return some other lane's value for such a shuffle, whereas any other undefined float may be NaN.
+/// Treats a float shuffled from an inactive or missing lane as defined if the result ignores it, as in `x * 0`. GPUs
+/// return some other lane's value for such a shuffle. Other undefined floats may be NaN, so `x * 0` stays undefined.
 void hideAbsentLane(const Arithmetic& arithmetic, Operands& operands) {
     const std::span all{operands};
     const auto absent = std::ranges::find(all, Cause::eAbsentLane, [](auto& x) { return x.undefined.cause; });
@@ -112,7 +112,7 @@ Undefined undefinedResult(const Arithmetic& arithmetic, Operands& operands, Posi
     const std::uint64_t affected = affectedBits(arithmetic, operands);
     if (affected == 0) return {};
     const Undefined& first = source->undefined;
-    // `detail` holds either a mask of undefined bits or a bad index or lane number, which is more useful in a message.
+    // `detail` can hold a mask of undefined bits or a bad index or lane number. The number is kept, for the message.
     const bool keepsBits = first.partial || first.cause == Cause::eUnwritten || first.cause == Cause::eRace;
     if (!keepsBits || arithmetic.resultWidth > 32 || affected == ones(arithmetic.resultWidth)) return first.inAllBits();
     return {first.origin, static_cast<std::uint32_t>(affected), first.cause, true, 0, first.sources};

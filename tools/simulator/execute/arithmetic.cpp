@@ -156,7 +156,7 @@ Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, 
         evaluateHazards(group, op);
         return;
     }
-    // The fast path computes the values. The operands are temporarily marked as defined, so that it accepts them.
+    // The operands are marked as defined for a moment, so that the operation's vectorized code computes the values.
     std::array<LaneMask, 3> hidden;
     for (std::size_t i = 0; i < op.in.size(); ++i) hidden[i] = group[op.in[i]].undefined;
     const LaneMask marked = passOnUndefined(group, op);

@@ -14,8 +14,8 @@ namespace {
         group.workgroup().atomicUsers.try_emplace(place, invocation).first->second != invocation;
 }
 
-/// Performs the atomic for one lane whose operand, or the `bits` that it found in memory, may be undefined. Sets the
-/// lane's result, and returns the bits that go to memory.
+/// Performs one lane's atomic when its operand or the old value in memory (`bits`) may be undefined. Sets the lane's
+/// result, and returns the new value for memory.
 [[gnu::noinline]] std::uint64_t updateUndefined(Subgroup& group, const Op& op, const Places& places, std::uint32_t lane,
                                                 std::uint64_t bits) {
     const auto& atomic = op.as<Atomic>();

@@ -39,7 +39,7 @@ VKSG_INLINE Chunk splat(std::uint32_t word) {
 
 VKSG_INLINE Chunk laneNumbers(std::uint32_t first) { return Chunk{0, 1, 2, 3, 4, 5, 6, 7} + splat(first); }
 
-/// Tests which of the eight lanes from `first` on are in the mask.
+/// Returns a SIMD vector that says, for each of the lanes `first` to `first + 7`, whether it is in `lanes`.
 VKSG_INLINE SignedChunk isIn(LaneMask lanes, std::uint32_t first) {
     return (splat(static_cast<std::uint32_t>(lanes.from(first))) & laneBits) != 0;
 }

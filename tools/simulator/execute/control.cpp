@@ -3,7 +3,7 @@
 namespace vksg::sim {
 namespace {
 
-/// Checks a branch whose condition is undefined in some lanes. Returns the lanes that must take the first target.
+/// Checks a branch on an undefined condition. Returns the lanes that must take its true side, as `&&` and `||` require.
 [[gnu::noinline]] LaneMask checkCondition(Subgroup& group, const Op& op) {
     const auto& branch = op.as<Branch>();
     LaneMask forced;

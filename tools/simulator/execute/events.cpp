@@ -57,7 +57,7 @@ bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
     const bool polls = access.isFlagRead() && !changed;
     const std::uint32_t lane = places.lanes.first();
     if (polls) workgroup.poll = {workgroup.poll.count + 1, &access, places.region, places.of(lane), &group, lane};
-    // A workgroup that may be stuck takes short turns, so that its state repeats after few of them.
+    // A workgroup that may be spinning for ever yields at once, so that a repeat of its state is found sooner.
     const bool mayBeStuck = polls && group.checks().progress.isQuiet();
     if (group.dispatch().schedule == inOrder && !mayBeStuck) return;
     group.giveWay();

@@ -4,7 +4,7 @@
 #include "../checks/progress.hpp"
 #include "../checks/races.hpp"
 
-/// The functions that load, store and atomic operations call to tell the error checks about each memory access.
+/// The functions that load, store and atomic operations call to tell the checks for faults about each memory access.
 namespace vksg::sim {
 
 /// The checks whose state lasts for a whole run. They share nothing but the list of faults.
@@ -29,10 +29,10 @@ void onUndefinedUse(Subgroup& group, const Op& op, std::uint32_t lane, const Und
 /// Computes one lane's address for one scalar, and checks for indices that are undefined or out of bounds.
 LaneAddress onAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane, std::uint32_t scalar);
 
-/// Checks a read of `bytes` bytes a lane for races. Returns the lanes and bytes that raced, valid until the next read.
+/// Checks for races when each lane reads `bytes` bytes. Returns the bytes that raced, valid until the next read.
 std::span<const Races::Taint> onRead(Subgroup& group, const Access& access, const Places& places, std::uint32_t bytes);
 
-/// Backs up the memory that a write of `bytes` bytes a lane will change. Returns false if the memory is read-only.
+/// Backs up the memory before each lane writes `bytes` bytes to it. Returns false if the memory is read-only.
 bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes);
 
 /// Records an atomic or volatile access. `writers` are the lanes that wrote, and `changed` says if memory changed.

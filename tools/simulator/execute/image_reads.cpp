@@ -115,7 +115,7 @@ void setResultsUndefined(const ImageRow& row, LaneMask lanes, Undefined (ImageRo
     });
 }
 
-/// Without an image, the results are zeros, which are undefined unless the device has null descriptors.
+/// Executes a read with no image bound. The results are zeros, which count as undefined without nullDescriptor.
 void readUnbound(const ImageRow& row) {
     for (std::size_t result = 0; result < row.op.out.size(); ++result) row.setResult(result, images::zeros);
     if (!row.group.dispatch().nullDescriptor) setResultsUndefined(row, row.lanes, &ImageRow::outOfBounds);
@@ -140,7 +140,7 @@ void readImage(Subgroup& group, const Op& op) {
             if (group.traced) addTags(group, op.out[result], row.region->sources);
         }
         if (group.traced) addErrorsOfCoordinates(row, texels);
-        // An undefined coordinate cannot access memory outside the image, so it is an error only if the result is used.
+        // An undefined coordinate cannot access memory outside the image, so it is a fault only if the result is used.
         setResultsUndefined(row, row.undefinedAddresses() | outside, &ImageRow::outOfBounds);
     }
 }

@@ -6,7 +6,7 @@
 namespace vksg::sim {
 
 /// Executes one image operation for a subgroup, one descriptor at a time. It passes register values to the functions in
-/// images/, and converts texel offsets into the per-lane addresses (Places) that the error checks need.
+/// images/, and converts texel offsets into the per-lane addresses (Places) that the race check needs.
 class ImageRow {
 public:
     ImageRow(Subgroup& subgroup, const Op& operation);

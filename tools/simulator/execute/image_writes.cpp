@@ -25,7 +25,7 @@ std::span<const Slot> componentsOf(const ImageRow& row) {
 }
 
 /// Stores the taint bits and rounding errors of written texels. A texel has an error only if rounding could change its
-/// encoding: in 8-bit UNORM, 0.5001 and 0.5002 are the same, but an exact 127.5 / 255 may become 127 or 128.
+/// encoding: in 8-bit UNORM, 0.5001 and 0.5002 both give 128, but a value very near 0.5 may give 127 or 128.
 void traceTexels(const ImageRow& row, const Places& places, images::Texels& texels) {
     const Subgroup& group = row.group;
     const Format& format = *row.view->format;
@@ -40,7 +40,7 @@ void traceTexels(const ImageRow& row, const Places& places, images::Texels& texe
             const Trace trace = group.trace(components[index], lane);
             tags[lane][scalarOf(format, index)] |= trace.tags & tag::inherited;
             if (trace.error == 0) continue;
-            // The error is doubled so that an exact value halfway between two encodings yields the other encoding.
+            // Doubling the rounding error makes it change the encoding if the exact value lies halfway between two.
             texels[index][lane] =
                 static_cast<std::uint32_t>(exactBits({texels[index][lane], {trace.tags, 2 * trace.error}}, 32));
         }

@@ -14,7 +14,6 @@ struct LaneMask {
     std::uint64_t low = 0;
     std::uint64_t high = 0;
 
-    /// The first `count` lanes.
     static constexpr LaneMask below(std::uint32_t count) {
         const auto half = [](std::uint32_t n) { return n >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << n) - 1; };
         return {half(count), half(std::max(count, 64U) - 64)};

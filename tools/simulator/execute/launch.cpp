@@ -60,7 +60,7 @@ std::vector<std::uint32_t> invocationsByLane(const Program& program, const Behav
     return order;
 }
 
-/// The numbers below `count`, in the order that a Dispatch::schedule gives them.
+/// Returns the numbers 0 to `count - 1` in ascending, descending or shuffled order, as Dispatch::schedule asks.
 std::vector<std::uint32_t> scheduled(std::uint32_t count, std::uint32_t schedule) {
     std::vector<std::uint32_t> turns(count);
     std::iota(turns.begin(), turns.end(), 0U);

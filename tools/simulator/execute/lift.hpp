@@ -47,7 +47,7 @@ struct OperandRows {
     const Row* c;
 };
 
-/// Whether any active lane has operands that make the result undefined, such as a zero divisor. For up to 32 bits.
+/// Whether any active lane has operands (of up to 32 bits) that make the result undefined, such as a zero divisor.
 template <Hazard hazard, unsigned operands>
 bool hasNarrowHazard(const Subgroup& group, const OperandRows<operands>& rows, unsigned width) {
     if constexpr (hazard == Hazard::eNone) {
@@ -93,7 +93,7 @@ void overNarrowRow(Subgroup& group, const Op& op) {
     result.setPlain(spread);
 }
 
-/// Whether any active lane has operands that make the result undefined, such as a zero divisor. For any width.
+/// Whether any active lane has operands (of any width) that make the result undefined, such as a zero divisor.
 bool hasHazard(const Subgroup& group, const Op& op);
 
 template <class Kernel>
@@ -157,7 +157,7 @@ void scanRow(const Arithmetic& given, const std::uint32_t* values, LaneMask lane
     });
 }
 
-/// Fills in the function pointers of a ScalarOperation from `Kernel`. `combines` adds the one for subgroup scans.
+/// Fills in the function pointers of a ScalarOperation from `Kernel`. `scan` is filled in only if `combines` is set.
 template <class Kernel, bool combines = false>
 ScalarOperation lifted(ScalarOperation operation) {
     operation.operands = Kernel::operands;

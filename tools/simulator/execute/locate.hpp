@@ -78,7 +78,7 @@ VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& a
     }
     places.lowest = leastOf(lowest);
     places.highest = greatestOf(highest);
-    // An offset of 31 bits leaves room for the subscripts to add as much again without overflow.
+    // Offsets are limited to 31 bits, so that adding the offsets of array indices cannot overflow 32 bits.
     return places.highest <= (isDescriptor ? 0 : ones(31));
 }
 

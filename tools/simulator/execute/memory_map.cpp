@@ -18,7 +18,7 @@ Region regionOver(std::span<std::byte> bytes, Sources sources) {
     return {.bytes = bytes, .sources = sources};
 }
 
-/// Describes how the shader accesses an image. Races are tracked per texel, but rounding errors need each component.
+/// Describes how the shader accesses an image. It is tracked per texel, or per component if rounding errors are too.
 Memory::Use useOf(Region& region, const Buffer& declared, bool traced) {
     const ImageView& view = *region.image;
     const Format& format = *view.format;
@@ -111,7 +111,7 @@ void MemoryMap::bindAddresses(const Launch& launch, std::vector<Memory::Use>& us
     std::vector<std::size_t> order(dispatch.addresses.size());
     std::iota(order.begin(), order.end(), 0U);
     std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair{dispatch.addresses[i].address, i}; });
-    // atAddress() picks the last range that starts before an address, so a range inside an earlier one is dropped.
+    // A range inside another is dropped, or atAddress() would pick it for the outer range's addresses past its end.
     for (const std::size_t i : order) {
         const auto& [address, memory, sources] = dispatch.addresses[i];
         if (!addresses_.empty() &&
@@ -158,7 +158,7 @@ Written MemoryMap::writtenAt(const std::byte* place) const {
     if (offset % bytes != 0 || bytes > memory.bytes.size() - offset) return {};
     const Trace trace = memory.traces.load(offset, bytes);
     const auto has = [&](std::uint32_t tags) { return (trace.tags & tags) != 0; };
-    // A float that integer operations produced has its rounding error in integer units, so it counts as an integer.
+    // A float whose bits came from inexact integer operations is reported as an integer, as its error is one.
     return {bytes,
             has(tag::isFloat) || (isFloat && trace.error == 0),
             has(tag::unboundedError) ? INFINITY : std::abs(trace.error),

@@ -7,7 +7,7 @@
 
 namespace vksg::sim {
 
-/// A span of writable memory, with the state that the error checks keep for it. Overlapping bindings share one Memory.
+/// A span of writable memory, with the state that the checks for faults keep. Overlapping bindings share one Memory.
 struct Memory {
     /// How the shader accesses the bytes of one binding or shared variable.
     struct Use {

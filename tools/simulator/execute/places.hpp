@@ -21,10 +21,10 @@ struct Places {
     const Region* region = nullptr;
     LaneMask lanes;
     std::uint64_t start = 0; ///< A byte offset in `region` that is added to every lane's offset.
-    /// No lane's offset lies outside `lowest` to `highest`, and the two are equal only if all offsets are.
+    /// Bounds on the lanes' offsets. `lowest` equals `highest` only if all lanes have the same offset.
     std::uint32_t lowest = 0;
     std::uint32_t highest = 0;
-    /// Whether every lane of the register is active, and each lane's bytes begin where the previous lane's end.
+    /// Whether all lanes are active, and each lane's bytes begin where the previous lane's end.
     bool areConsecutive = false;
     bool isWholeRow = true; ///< Whether `lanes` has all active lanes, and inactive lanes have valid offsets too.
     LaneWords offsets;      ///< Each lane's offset. The array may be left unset if all lanes have the same one.

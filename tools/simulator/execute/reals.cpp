@@ -1,4 +1,4 @@
-// The operations whose result is a float. The decoder widens 16-bit floats to 32 bits, so only conversions take them.
+// The operations whose result is a float. Only conversions take 16-bit floats, which the decoder widens for the rest.
 
 #include "../decode/module.hpp"
 #include "../floats.hpp"

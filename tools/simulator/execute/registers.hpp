@@ -61,7 +61,6 @@ public:
         *word = static_cast<std::uint32_t>(bits);
         if (width > 32) word[lanes_] = static_cast<std::uint32_t>(bits >> 32);
     }
-    /// Sets a register to the same defined value in all lanes.
     void setUniform(Slot slot, std::uint64_t bits) const {
         Row& row = (*this)[slot];
         storeChunk(row.words(), splat(static_cast<std::uint32_t>(bits)));

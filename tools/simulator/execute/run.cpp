@@ -8,11 +8,11 @@ namespace vksg::sim {
 namespace {
 
 constexpr std::uint64_t maxRegisterBytes = std::uint64_t{1} << 31;
-/// The most workgroups in flight at once. It exceeds 128, so that a 128-lane decoupled look-back may have to loop.
+/// The most workgroups in flight. It exceeds the largest subgroup, so a scan's look-back may need several iterations.
 constexpr std::uint64_t mostLiveWorkgroups = 256;
 /// The memory budget for the registers and shared memory of the workgroups in flight. Four are always allowed.
 constexpr std::uint64_t mostLiveBytes = std::uint64_t{1} << 29;
-/// The interleaved schedule pauses the first workgroup for this many rounds, to expose code that expects it to lead.
+/// The interleaved schedule pauses workgroup 0 for this many rounds, to expose shaders that assume that it runs first.
 constexpr std::uint32_t heldBackRounds = 64;
 /// After this many restarts to record more accesses for the race check, the next attempt records every access.
 constexpr int mostSelectiveAttempts = 3;
@@ -104,7 +104,7 @@ void Run::giveTurn(Workgroup& workgroup) {
     }
     const std::uint64_t polls = workgroup.poll.count;
     const std::uint64_t steps = workgroup.takeTurn(dispatch.stepLimit - workgroup.steps);
-    // A spinning workgroup may wait for every other one, so its work counts for less towards the step limit.
+    // A spinning workgroup may be waiting for all the others, so its steps are divided by the number that are running.
     workgroup.steps += workgroup.poll.count != polls ? (steps + live_.size() - 1) / live_.size() : steps;
     outcome_.steps = std::max(outcome_.steps, workgroup.steps);
     if (workgroup.isDone) return;

@@ -16,7 +16,7 @@ enum class Hides : std::uint8_t {
     eNever,
     eByZero,   ///< The result is defined if the operand's least and greatest values give the same one, as in x * 0.
     eByBit,    ///< Each bit of the result depends on one bit of each operand, as in x & mask.
-    eByShift,  ///< Undefined bits of the first operand are tracked one by one. Other operands are as in eByZero.
+    eByShift,  ///< A shift or bit-field operation, which moves the undefined bits of its first operand or drops them.
     eBySelect, ///< The first operand selects one of the others, and the unselected one may be undefined.
 };
 
@@ -50,7 +50,7 @@ struct ScalarOperation {
     /// Computes all lanes for values of at most 32 bits. Any floats must have 32 bits and the default rounding mode.
     Handler narrow = nullptr;
     Handler wide = nullptr; ///< Computes all lanes for 64-bit integers and doubles. It may be null.
-    /// Computes an inclusive scan over `lanes`, for values of at most 32 bits. Null unless subgroups can reduce by it.
+    /// Computes an inclusive scan of up to 32 bits over `lanes`. It is null if no subgroup reduction needs it.
     void (*scan)(const Arithmetic&, const std::uint32_t* values, LaneMask lanes, std::uint32_t* totals) = nullptr;
 };
 

@@ -10,7 +10,7 @@ namespace {
 /// holds for every operation that ends a basic block, which saves runBlocks() a second test.
 constexpr Position noneParked = nowhere - 1;
 
-/// A subgroup yields after this many scalar operations a lane, since it may be spinning on a flag that another sets.
+/// A subgroup yields after this many scalar operations per lane, since it may be spinning on another subgroup's flag.
 constexpr std::uint64_t stepsPerTurn = 8192;
 
 } // namespace

@@ -18,7 +18,7 @@ struct ControlDependence {
 
 /// Lanes that run in lockstep. When they diverge, those earliest in the code run, and the others wait ("are parked").
 ///
-/// Operations get a mutable Subgroup. Error checks get a const one, so that they cannot reach each other's state.
+/// Operations get a mutable Subgroup. Checks for faults get a const one, so they cannot reach each other's state.
 class Subgroup : public Registers {
 public:
     enum class State { eRunning, eWaiting, eDone };
@@ -51,7 +51,7 @@ public:
     /// Names a lane for a message: "invocation 40 (subgroup 1, lane 8) of workgroup 3".
     [[nodiscard]] std::string who(std::uint32_t lane) const;
 
-    // The temporary registers of taint tracking, and each register's taint bits and rounding errors (as floats).
+    // These give a temporary register, and the registers that hold the taint bits and the rounding errors of `slot`.
     [[nodiscard]] Slot scratch(Slot index) const { return firstShadow_ - scratchRegisters + index; }
     [[nodiscard]] Row& tags(Slot slot) const { return (*this)[firstShadow_ + 2 * slot]; }
     [[nodiscard]] Row& errors(Slot slot) const { return (*this)[firstShadow_ + 2 * slot + 1]; }

@@ -103,8 +103,8 @@ VKSG_INLINE void setFloatErrors(const Subgroup& group, const Op& op, const Exact
     });
 }
 
-/// Whether each operand's rounding error has the type (float or integer) that the operation takes, and so can simply be
-/// added to its value. That is not so after a bit cast.
+/// Whether each operand's rounding error is a float's if the operation takes floats, and otherwise an integer's. The
+/// error can then simply be added to the operand. That is not so after a bit cast.
 VKSG_INLINE bool haveErrorsOfTheirType(const Subgroup& group, const Op& op) {
     const std::uint32_t expected = op.as<Arithmetic>().operation->takesFloats ? tag::isFloat : 0;
     return std::ranges::none_of(op.in, [&](Slot slot) {
@@ -206,7 +206,7 @@ VKSG_INLINE void traceBranch(Subgroup& group, const Op& op) {
     });
 }
 
-/// Gives an operation's results the taint bits of its operands (for a write, its address) and no rounding error.
+/// Gives the results the taint bits of the operands (of only the address, for a write), and a rounding error of 0.
 VKSG_INLINE void traceAddress(Subgroup& group, const Op& op) {
     const Access* access = op.access();
     std::size_t operands = op.in.size();
@@ -265,7 +265,7 @@ void runTracedInFull(Subgroup& group, const Op& op, Handler run) {
         for (const Slot slot : op.out) addControlTags(group, slot, group.active());
 }
 
-/// Returns the combined taint bits of an Arithmetic operation's operands, if each operand has the same bits in all
+/// Returns the combined taint bits of an Arithmetic operation's operands, if each operand has the same taint in all
 /// lanes and only floats have rounding errors. Nearly all operations are like that, and take a fast path.
 VKSG_INLINE std::optional<std::uint32_t> plainTagsOf(const Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();

@@ -21,7 +21,7 @@ void setTrace(const Subgroup& group, Slot slot, std::uint32_t lane, const Trace&
 void addTags(const Subgroup& group, Slot slot, std::uint32_t tags);
 /// The taint bits that a lane's current write gets from its address and from the branches that it is under.
 std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane);
-/// Converts taint bits on a load: if the store's address depended on the order of atomics, the loaded value does.
+/// Returns a loaded value's taint bits. It depends on the order of atomics if the address that it was stored at did.
 template <class Word>
 VKSG_INLINE Word tagsAfterRead(Word stored) {
     return (stored & ~tag::orderOfAddress) | (stored & tag::orderOfAddress) / (tag::orderOfAddress / tag::orderOfValue);

@@ -123,8 +123,8 @@ std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane) {
     Trace found = stored.load(offset, access.bytes);
     found.tags = tagsAfterRead(found.tags) | places.region->sources;
     TracedValue value = group.tracedValue(operand, lane, op.width);
-    // The value left by an exchange, or by a compare-and-swap against a constant, depends on the order of the lanes. A
-    // compare-and-swap in a retry loop is taken to be an ordinary update, whose result does not.
+    // The value left by an exchange, or by a compare-and-swap against a constant, depends on which lane ran first. A
+    // compare-and-swap in a retry loop is assumed to leave the same value in any order, as an addition does.
     if (atomic.update.operation == nullptr)
         value.trace.tags =
             (value.trace.tags & ~(tag::orderOfValue | tag::orderOfBranch)) | (atomic.retries ? 0 : tag::orderOfValue);

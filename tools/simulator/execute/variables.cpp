@@ -32,7 +32,7 @@ void spoil(Subgroup& group, const Op& op) {
     group[condition].undefined &= ~group.active();
 }
 
-/// Gives the variable's first register, and whether the indices of all lanes are defined and within its bounds.
+/// Computes offsets into a local variable. Returns its first register, and whether all indices are defined and valid.
 VKSG_INLINE std::pair<Slot, bool> locateOwn(const Subgroup& group, const Op& op, const Access& access, Places& places) {
     const Variable& variable = group.program().variables[access.variable];
     places.start = access.offset;

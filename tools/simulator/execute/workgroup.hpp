@@ -7,7 +7,7 @@ namespace vksg::sim {
 /// The registers and the shared memory of one running workgroup. When the workgroup ends, the next one reuses them.
 class Workgroup {
 public:
-    /// The latest possible spin-wait: an atomic or volatile access whose result was used, and which changed no memory.
+    /// The last atomic or volatile access that may be a spin-wait, since its result is used and it changed nothing.
     struct Poll {
         std::uint64_t count = 0; ///< The number of possible spin-wait accesses so far.
         const Access* access = nullptr;

@@ -5,7 +5,7 @@
 
 namespace vksg::sim {
 
-/// Allocates zeroed memory that is aligned for any vector. Only the pages that are written take memory or time. Set
+/// Allocates zeroed memory that is aligned for any vector. In a large allocation, only written pages take memory. Set
 /// `isDense` if most pages will be written, to get huge pages, which are quicker to fault in.
 void* allocateZeros(std::size_t bytes, bool isDense);
 struct ReleaseZeros {
@@ -25,7 +25,7 @@ public:
     T& operator[](std::size_t index) const { return data()[index]; }
     explicit operator bool() const { return data() != nullptr; }
 
-    /// With get() and set(), the `count` elements are allocated at the first nonzero write, and read as 0 before.
+    /// get() reads 0 from an unallocated array, and set() allocates its `count` elements at the first nonzero write.
     [[nodiscard]] T get(std::size_t index) const { return *this ? data()[index] : T{}; }
     void set(std::size_t index, const T& value, std::size_t count) {
         if (get(index) == value) return;
