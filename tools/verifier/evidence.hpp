@@ -3,7 +3,7 @@
 #include "verifier/comparison/comparer.hpp"
 #include "verifier/goals.hpp"
 
-/// What a search has seen, as plain data. The verdict is drawn from this alone.
+/// The plain data that the search for faults collects, and from which the verdict is computed.
 namespace tools::verifier {
 
 /// A finding, with the command-line options that reproduce its input.
@@ -13,7 +13,7 @@ struct Sighting {
     std::vector<Choice> causes{}; ///< The generated values that the faulty index, divisor, lane or loop depends on.
 };
 
-/// A fault or a note of one run.
+/// A fault or a warning that the simulator reported, or a mismatch with the expected results, at one subgroup size.
 struct Incident : Sighting {
     SubgroupSize size = 1;
     bool isFault = false;
@@ -25,14 +25,14 @@ struct Incident : Sighting {
     bool isOfLanes = false; ///< A subgroup operation made the undefined value, as a shuffle from an absent lane does.
 };
 
-/// A mismatch between two runs of one input. If `a` equals `b`, the runs are two schedules of that subgroup size.
+/// A mismatch between one input's results at two subgroup sizes or, if `a` equals `b`, in two execution orders.
 struct Contrast {
     SubgroupSize a;
     SubgroupSize b;
     Comparison comparison;
 };
 
-/// The runs of one input, with full subgroups in index order.
+/// What one input showed at each subgroup size, with full subgroups that hold consecutive invocations.
 struct Trial {
     enum class Result : std::uint8_t { eUseful, eUnchanged, eNotFinite, eOutsideImage };
 
@@ -41,7 +41,7 @@ struct Trial {
     SizeSet ran{};
     SizeSet clean{};                 ///< The subgroup sizes whose runs ended with no fault.
     SizeSet useful{};                ///< The fault-free sizes that left results worth comparing.
-    Result result = Result::eUseful; ///< Why the first fault-free size's result is not comparable, if it is not.
+    Result result = Result::eUseful; ///< Whether the smallest fault-free size left comparable results, or why not.
     bool isFinite = true;            ///< The input has no infinity or NaN.
     std::vector<Incident> incidents{};
     std::vector<Contrast> contrasts{};
@@ -54,7 +54,7 @@ struct Trial {
 struct Variation {
     sim::Behaviour behaviour;
     std::vector<std::string_view> drivers{}; ///< The drivers that are known to use this layout.
-    bool counts = false;                     ///< Whether failing is a fault, and not a note.
+    bool counts = false;                     ///< Whether a failure with this layout is a fault, or only a warning.
     bool failed = false;
     std::vector<Sighting> sightings{};
 };
@@ -70,12 +70,12 @@ struct Effort {
     std::size_t blocks = 0;
     bool outOfBudget = false;
     bool groupsFollowSize = false; ///< The workgroup count was scaled so that each size did the same work.
-    bool lacksWorkgroups = false;  ///< The shader works across workgroups, and no useful input had several.
+    bool lacksWorkgroups = false;  ///< The shader needs testing with several workgroups, but only one ever worked.
 };
 
 struct Evidence {
     SizeSet asked;   ///< The runnable subgroup sizes, limited to those that the user stated, if any.
-    SizeSet holding; ///< The sizes that hold the whole workgroup in one subgroup, and so count as one.
+    SizeSet holding; ///< The subgroup sizes at which the whole workgroup is one subgroup, so that they run alike.
     SizeSet full;    ///< The sizes that can have full subgroups.
     std::vector<LeftOut> leftOut{};
     std::map<std::uint32_t, OpenConstant> constants{};

@@ -7,7 +7,7 @@ using ProbeKind = sim::Probe::Kind;
 
 bool isCode(ProbeKind kind) { return kind == ProbeKind::eBlock || kind == ProbeKind::eCritical; }
 
-/// Returns the coverage events whose first occurrence at this kind of probe makes an input worth keeping.
+/// Returns the outcomes that count as new coverage for this kind of instrumented instruction (probe).
 Events eventsOfInterest(ProbeKind kind) {
     using enum sim::Observation::Event;
     if (isCode(kind)) return Events{}.set(eReached);
@@ -60,8 +60,8 @@ void Goals::add(const Run& run) {
     }
 }
 
-/// Returns the coverage events still missing at a subgroup size. Code reached at one size counts for all, since built-
-/// ins may rule it out at others, unless only smaller sizes reached it and input data alone could lead there.
+/// Returns the outcomes that runs at a subgroup size have yet to cover. Code that ran at one size counts as covered at
+/// the others, unless it ran only at smaller sizes and different input data alone could reach it at this size.
 Events Goals::missing(const Goal& goal, SubgroupSize size, bool isOneSubgroup) {
     using enum sim::Observation::Event;
     const Events seen = goal.seen.at(size.log2());

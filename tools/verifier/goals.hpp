@@ -25,13 +25,13 @@ class Goals {
 public:
     /// Registers a kernel's coverage goals, so that they are reported even if no run of it is usable.
     void expect(const sim::Kernel& kernel) { goalsOf(kernel); }
-    /// Whether a run met a new coverage goal or, unless `onlyGoals` is set, gave a comparison a new outcome.
+    /// Whether a run added code coverage. Unless `onlyGoals` is set, a new outcome of a comparison also counts.
     [[nodiscard]] bool isAdvancedBy(const Run& run, bool onlyGoals);
     void add(const Run& run);
     [[nodiscard]] Events seen(const sim::Kernel& kernel, std::size_t probe, SubgroupSize size);
 
     [[nodiscard]] bool leavesCodeUnreached(SubgroupSize size) const;
-    /// Returns the unmet coverage goals, without repeats for a source line, and with unreached subgroup code first.
+    /// Returns the unmet coverage goals, merged by source line. Subgroup code and barriers that never ran come first.
     [[nodiscard]] std::vector<UnmetGoal> unmet(SizeSet sizes, SizeSet holdingWorkgroup, const InputMaker& maker) const;
     /// Returns how many basic blocks ran at any of these subgroup sizes, and the total number of blocks.
     [[nodiscard]] std::pair<std::size_t, std::size_t> countBlocks(SizeSet sizes) const;
@@ -42,8 +42,7 @@ private:
         const sim::Kernel* kernel = nullptr; ///< The first kernel that had the probe.
         const sim::Probe* probe = nullptr;
         std::array<Events, sizeCount> seen{};
-        /// By probe and subgroup size: the coverage events common to all runs, which show whether the code is
-        /// reachable.
+        /// The events that every run reported, by probe and subgroup size. They tell whether the code is reachable.
         std::map<std::pair<const sim::Probe*, std::uint32_t>, Events> always{};
     };
 

@@ -33,7 +33,7 @@ SizeSet sizesWhere(SizeSet sizes, const auto& holds) {
     return found;
 }
 
-/// What --allow calls subgroup code that no input reached.
+/// The name that --allow uses for the finding that no input reached some subgroup-dependent code.
 inline constexpr std::string_view unreachedKind = "unreached";
 
 inline constexpr std::size_t maxBufferBytes = std::size_t{1} << 28;
@@ -90,7 +90,7 @@ struct Exemption {
         0; ///< The size of records that may come in any order. 0 means the elements of the last array.
 };
 
-/// Values for the scalars of a member. They are text, since only the shader knows their types.
+/// One --push or --set option. Its values stay text until the member's type is looked up in the shader.
 struct Assignment {
     std::string origin;
     std::string member;
@@ -124,22 +124,22 @@ struct Job {
     std::optional<GivenBuffer> pushBytes{};
     std::vector<Assignment> pushConstants{};
     std::vector<GivenFill> fills{};
-    std::optional<std::uint64_t> length{}; ///< The one value for every made-up integer outside a long array.
+    std::optional<std::uint64_t> length{}; ///< From --length: the value of every generated integer parameter.
     std::uint64_t seed = 1;
 
     std::vector<Expectation> expectations{};
     std::vector<Exemption> unordered{};
     std::vector<Exemption> scratch{};
 
-    // The device's features, as sim::Dispatch has them.
+    // The Vulkan features that the simulated device has enabled.
     sim::Robustness robust{};
     bool nullDescriptor = false;
     bool maintenance8 = false;
-    bool mayBeShort = false; ///< The program requires no size, so a driver may partly fill larger subgroups.
+    bool mayBeShort = false; ///< The application does not pin the subgroup size, so subgroups may be partly filled.
 
     std::optional<std::uint64_t> stepLimit{};
     Waivers waivers{};
-    double budget = 1;                        ///< How many times the usual work the search may take.
+    double budget = 1;                        ///< A multiplier for the default limit on the search's work.
     std::atomic<std::size_t>* runs = nullptr; ///< A count of the runs so far, for another thread to show as progress.
 };
 

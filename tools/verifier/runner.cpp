@@ -8,7 +8,7 @@
 namespace tools::verifier {
 namespace {
 
-/// Refuses a huge dispatch before any memory is made for it.
+/// Plans the shader's buffers and images, but first throws TooMuchWork if the dispatch has too many invocations.
 Resources planIfFeasible(const Job& job, const Subject& subject) {
     constexpr std::uint64_t fewestSteps = 64;
     const std::uint64_t most =

@@ -9,7 +9,7 @@ struct TooMuchWork : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// One way to run an input. The members are those of sim::Dispatch.
+/// The simulator settings for one run: the subgroup layout, and the options of the same names in sim::Dispatch.
 struct Way {
     sim::Behaviour behaviour;
     std::uint64_t stepLimit = sim::defaultStepLimit;
@@ -26,7 +26,7 @@ struct Run {
     const sim::Kernel* kernel = nullptr;
     Groups groups{};
     std::vector<SharedBytes> memory{};                  ///< What the run left in each resource.
-    sim::Outcome outcome{};                             ///< Only a traced run keeps `written`.
+    sim::Outcome outcome{};                             ///< Its `written` callback is null unless `way.traced` is set.
     std::map<std::size_t, std::uint64_t> neededBytes{}; ///< The bytes needed by each generated buffer that overran.
     std::map<std::size_t, sim::ImageReach> reaches{};   ///< How far the run reached outside made-up images.
     std::vector<std::size_t> writtenParameters{};
@@ -38,18 +38,18 @@ public:
     /// Throws BadInput, TooMuchWork and sim::Refusal.
     Runner(const Job& asked, const sim::Shader& shader);
 
-    /// Runs an input in each way, large runs in parallel. Its constants must be valid at each size. Throws TooMuchWork.
+    /// Runs an input once for each element of `ways`, in parallel if runs are long. The simulator must accept the
+    /// input's specialization constants at each subgroup size. Throws TooMuchWork.
     std::vector<Run> run(const Input& input, std::span<const Way> ways);
     Run run(const Input& input, const Way& way) { return std::move(run(input, {&way, 1})[0]); }
 
     [[nodiscard]] bool isFault(const sim::Fault& fault) const { return job.waivers.isFault(findingOf(fault)); }
-    /// Whether a run ended with no fault.
     [[nodiscard]] bool isClean(const Run& run) const;
     /// Returns a workgroup's step limit for subgroups of `lanes` lanes, based on a finished run of the same input.
     [[nodiscard]] std::uint64_t stepLimitBeside(const Run& finished, std::uint32_t lanes) const;
     [[nodiscard]] std::size_t writableBytes(const Input& input) const;
 
-    /// The work that a run took, or would have taken with other `lanes`, in the units of tuning::budget.
+    /// Estimates the cost of a run if each subgroup had `lanes` active lanes, in the units of tuning::budget.
     static std::uint64_t workOf(const Run& run, std::uint32_t lanes);
     void spend(std::uint64_t work) { work_ += work; }
     [[nodiscard]] double budgetLeft() const;

@@ -35,7 +35,7 @@ struct Standing {
     [[nodiscard]] bool differs() const { return doubt && doubt->kind == DoubtKind::eSizesDisagree; }
 };
 
-/// What the inputs so far have shown about two sizes. The strings are the labels of buffers.
+/// Accumulates, over all inputs, how the results of two subgroup sizes compare. The strings are the labels of buffers.
 struct Tally {
     bool wereCompared = false;
     std::map<Relation, Sighting> first{};
@@ -83,7 +83,7 @@ private:
         addOnce(verdict_.findings[size], sighting);
     }
 
-    /// Records a fault as an assumption about the input, reported once for each kind of fault and source line.
+    /// Records a fault as a condition that real inputs must avoid, reported once per kind of fault and source line.
     void assume(const Sighting& sighting) {
         assumed_.emplace(sighting.finding.place.instruction, sighting.finding.kind);
         const auto waiverOf = [](const Sighting& x) { return waiverFor(x.finding); };
@@ -124,7 +124,7 @@ private:
         return causes;
     }
 
-    /// Whether a generated value other than buffer data has caused a fault or a note.
+    /// Whether any fault was traced to a generated scalar, such as a push constant, rather than only to array data.
     [[nodiscard]] bool parametersMislead() const {
         return std::ranges::any_of(evidence_->trials, [](const Trial& trial) {
             return std::ranges::any_of(trial.incidents, [](const Incident& x) {
@@ -137,7 +137,7 @@ private:
     void weighExcused(const Trial& trial, const Incident& incident) {
         if (incident.isOverLimit && !hasDataCause(incident)) return;
         const auto overruns = [](const Incident& x) { return x.isFault && isKind(x, sim::FaultKind::eOutOfBounds); };
-        // Only real data can show whether a read-write race occurs, unless an out-of-bounds access explains the race.
+        // A read-write race may also occur with the application's data, unless an out-of-bounds access explains it.
         const bool losesUpdates = isKind(incident, sim::FaultKind::eRace) && !incident.betweenWrites &&
                                   std::ranges::none_of(trial.incidents, overruns);
         // A race within a workgroup on the first, random input is the shader's fault if no other input avoids it.
@@ -150,7 +150,7 @@ private:
         assume(incident);
     }
 
-    /// Judges a fault that other generated values may avoid, so that an input may have caused it through a branch.
+    /// Judges a fault that occurs at every subgroup size, but that other generated values may avoid by branching away.
     void weighAvoidable(const Trial& trial, const Incident& incident) {
         const auto isAvoided = [&](const auto& holds) {
             return anyUseful(incident.size,
@@ -205,7 +205,7 @@ private:
         };
         const bool isAssumed =
             isAssumedAs(incident.finding.kind) || (isRace && isAssumedAs(name(sim::FaultKind::eOutOfBounds)));
-        // Sizes with one lane or one subgroup do not count as race-free, since duplicate indices need not race there.
+        // A pass at size 1, or with one subgroup per workgroup, proves little: duplicate indices need not race there.
         const bool sparesOthers = isRace && !(trial.clean - evidence_->holding - SizeSet{1}).empty();
         std::vector<Choice> causes = constantsBehind(trial, incident.size, false);
         if (causes.empty() && isAssumed && !sparesOthers && !isKind(incident, sim::FaultKind::eEndless))
@@ -259,7 +259,7 @@ private:
         });
     }
 
-    /// Adds what one input shows about two sizes.
+    /// Adds to `seen` how one input's results compare at subgroup sizes `a` and `b`.
     void tally(const Trial& trial, SubgroupSize a, SubgroupSize b, Tally& seen) {
         const auto found = std::ranges::find_if(trial.contrasts,
                                                 [&](const Contrast& x) { return SizeSet{x.a, x.b} == SizeSet{a, b}; });
@@ -285,7 +285,8 @@ private:
         seen.agreeWhenSorted.insert(trial.searched.begin(), trial.searched.end());
     }
 
-    /// Compares two subgroup sizes over all inputs. If `a` equals `b`, compares the two schedules of that size.
+    /// Compares the results of two subgroup sizes over all inputs. If `a` equals `b`, compares that size's results with
+    /// workgroups run one after another against those with workgroups interleaved.
     [[nodiscard]] Standing standingOf(SubgroupSize a, SubgroupSize b) {
         Standing standing;
         Tally seen{a == b};
@@ -351,7 +352,7 @@ private:
         });
     }
 
-    /// Weighs the results of one size against those of `other`, and against its own on another schedule.
+    /// Judges a subgroup size's results against those of size `other`, and its own in another execution order.
     void weighResult(SubgroupSize size, SubgroupSize other, bool mayFollowSize) {
         const Standing across = size == other ? Standing{} : standing(size, other);
         const Standing schedules = standing(size, size);
@@ -391,7 +392,7 @@ private:
         const SizeSet same =
             sizesWhere(sound, [&](SubgroupSize size) { return size == truth || !standing(size, truth).doubt; });
         for (const SubgroupSize size : sound) {
-            // If no result is known to be right, a size that matches the default one is compared with a differing size.
+            // With no result known to be right, the sizes that agree with `truth` are compared with one that does not.
             const SubgroupSize other = verdict_.basis == Basis::eNone && same.contains(size) && same != sound
                                            ? (sound - same).nearest(32)
                                            : truth;
@@ -425,7 +426,8 @@ private:
     }
 
     void advise(SizeSet shortWidths) {
-        // Advise full subgroups unless that loses sizes 32 and 64. Otherwise drop the widths that fail partly filled.
+        // Full subgroups are advised if the shader needs them, unless that rules out both sizes 32 and 64. Otherwise
+        // the advice omits `shortWidths`, the sizes up to a lane count at which a partly filled subgroup failed.
         const SizeSet common = verdict_.right & SizeSet{32, 64};
         verdict_.advisesFull =
             job_->full || (verdict_.needsFull && (common.empty() || !(common & evidence_->full).empty()));
@@ -446,7 +448,7 @@ private:
         SizeSet shortWidths;
         for (const Variation& variation : evidence_->variations) {
             const SubgroupSize lanes = SizeSet::all().nearest(Way{variation.behaviour}.lanes());
-            // Skip the layout unless its size is right and its number of active lanes also passes as a subgroup size.
+            // A partly filled or reordered run counts only if its size and its lane count both pass as full subgroups.
             if (!verdict_.right.contains(Way{variation.behaviour}.size()) || wrong_.contains(lanes) ||
                 doubts_.contains(lanes))
                 continue;
@@ -467,10 +469,10 @@ private:
     const Job* job_;
     const Evidence* evidence_;
     Verdict verdict_;
-    SizeSet useful_; ///< The sizes that gave useful results for some input.
+    SizeSet useful_; ///< The subgroup sizes at which some input gave results worth comparing.
     SizeSet wrong_;  ///< The sizes that failed, including those that the user did not ask about.
     std::map<SubgroupSize, Doubt> doubts_;
-    std::set<std::pair<std::uint32_t, std::string>> assumed_; ///< The instruction and the kind of each assumption.
+    std::set<std::pair<std::uint32_t, std::string>> assumed_; ///< Faults blamed on inputs, by instruction and kind.
     std::map<std::pair<SubgroupSize, SubgroupSize>, Standing> standings_;
     bool claimIsFalse_ = false; ///< Two sizes that the user stated as correct give different results.
     std::vector<Finding> all_;  ///< Every finding, to detect unused --allow options.

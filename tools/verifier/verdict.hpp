@@ -14,7 +14,7 @@ enum class Basis : std::uint8_t {
     eClaim,     ///< The sizes that the user stated agree with each other, though other sizes differ.
 };
 
-/// Why some sizes are undecided.
+/// The reason why the verifier could not decide whether the shader is right at some subgroup sizes.
 struct Doubt {
     enum class Kind : std::uint8_t {
         eNoSizeFits,
@@ -26,7 +26,7 @@ struct Doubt {
         eOutsideImage,
         eExpectedOfMadeUp,
         eWorkgroupsCollide,
-        eMayBeFault, ///< Only the values that the program passes can show whether `sighting` is a fault.
+        eMayBeFault, ///< Whether `sighting` is a real fault depends on the values that the application passes.
         eUnreached,
         eOrderOfAtomics,
         eNotFiniteInput,
@@ -45,7 +45,7 @@ enum class Answer : std::uint8_t { ePassed, eFailed, eUndecided };
 
 struct Verdict {
     Answer answer = Answer::eUndecided;
-    // The next three sets partition the requested subgroup sizes, as run with full subgroups in index order.
+    // The next three sets partition the requested subgroup sizes, as run with full subgroups and lanes in index order.
     SizeSet right{};
     SizeSet wrong{};
     SizeSet undecided{};
@@ -65,7 +65,7 @@ struct Verdict {
     SizeSet advisable{};      ///< The correct subgroup sizes that the program is advised to request.
     bool advisesFull = false; ///< The program is advised to request full subgroups too.
 
-    std::vector<std::uint32_t> sizeConstants{}; ///< The job's size constants, and one that the search has found.
+    std::vector<std::uint32_t> sizeConstants{}; ///< The ids of the constants that hold the subgroup size.
     std::vector<LeftOut> leftOut{};
     std::vector<UnmetGoal> unmet{};
     Effort effort{};

@@ -7,7 +7,7 @@
 namespace tools::verifier {
 namespace {
 
-/// The number of sizes that agree with size 32, and have no fault.
+/// Returns how many fault-free subgroup sizes give the same results as size 32, including 32 itself.
 std::size_t countAgreeing(const Verdict& verdict) {
     const auto group = std::ranges::find_if(verdict.agreeing, [](SizeSet sizes) { return sizes.contains(32); });
     return group != verdict.agreeing.end() ? group->size() : 0;
@@ -21,8 +21,8 @@ Verdict verifyWithin(double share, Job job, const sim::Shader& shader) {
 
 } // namespace
 
-/// Also detects a specialization constant that holds the subgroup size: more sizes agree when it equals the size than
-/// when it is fixed. Detection is skipped if the user gave sizes, such a constant, or expected results.
+/// Verifies the shader, and looks for a specialization constant that holds the subgroup size: more sizes agree when it
+/// equals the size than when it is fixed. None is sought if the user gave sizes, such a constant or expected results.
 Verdict verify(const Job& job) {
     const sim::Shader shader{job.module.words()};
     Runner runner{job, shader};

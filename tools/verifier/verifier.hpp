@@ -2,10 +2,10 @@
 
 #include "verifier/verdict.hpp"
 
-/// Finds the subgroup sizes that a compute shader is right at.
 namespace tools::verifier {
 
-/// Equal jobs give equal verdicts. Throws BadInput, TooMuchWork and sim::Refusal.
+/// Finds the subgroup sizes at which a compute shader is right. Equal jobs give equal verdicts. Throws BadInput,
+/// TooMuchWork and sim::Refusal.
 Verdict verify(const Job& job);
 
 } // namespace tools::verifier

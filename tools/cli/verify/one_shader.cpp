@@ -70,7 +70,7 @@ VerifyReport verifyShader(const std::string& path, const VerifyOptions& options)
     const Claim claim = parseClaim(options.claim);
     const ShaderFile file = readShaderFile(path);
     const verifier::Job job = makeJob(file, claim, options);
-    static_cast<void>(makePipeline(file, claim)); // Refuses what `check` would, such as an unknown entry point.
+    static_cast<void>(makePipeline(file, claim)); // Throws on bad input, such as an unknown entry point.
     const verifier::Verdict verdict = verifyWithProgress(job);
     Conclusion conclusion{job, verdict};
     addVerbs(conclusion, file, claim);

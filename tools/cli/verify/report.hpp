@@ -3,10 +3,10 @@
 #include "report/json.hpp"
 #include "verifier/verdict.hpp"
 
-/// A verdict in words and in JSON.
 namespace tools {
 
-/// A verdict, with the request to recommend and how many devices satisfy it. The job and verdict must outlive it.
+/// A verdict, with the subgroup size request to recommend and how many reference GPUs can grant that request. The job
+/// and the verdict must outlive this object.
 struct Conclusion {
     const verifier::Job& job;
     const verifier::Verdict& verdict;
@@ -16,7 +16,7 @@ struct Conclusion {
     std::size_t devices = 0;
 };
 
-/// The answer in one sentence, without its full stop.
+/// Returns the report's first line, which says at which subgroup sizes the shader is right, without a final full stop.
 std::string headlineOf(const Conclusion& conclusion);
 
 /// Returns the full report: the answer, its likeliest cause, what was tested, and the next step.
@@ -27,13 +27,13 @@ std::string caveatsOf(const Conclusion& conclusion);
 
 Json toJson(const Conclusion& conclusion);
 
-/// Why some sizes are undecided, in sentences. The text is empty if none is.
+/// Returns sentences that say why some subgroup sizes are undecided or none can run, or else an empty string.
 std::string reasonForDoubt(const Conclusion& conclusion);
 
 /// Returns advice on what the user should do next, in terms of command-line options.
 std::string nextStep(const Conclusion& conclusion);
 
-/// What an assumption takes for granted, as in "assumes that index[] keeps every index within bounds (a.comp:12)".
+/// Words a fault as a condition on the input, as in "assumes that no value of n leads out of bounds (a.comp:12)".
 std::string assumptionText(const verifier::Sighting& assumption);
 
 /// Describes a coverage goal that no input met, as in "never ran".

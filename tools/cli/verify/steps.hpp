@@ -6,20 +6,19 @@
 #include "cli/input/verify_options.hpp"
 #include "verifier/job.hpp"
 
-/// The steps from the command line to an answer. Each throws BadInput.
+/// The functions that carry out the `verify` command. They throw BadInput for unusable options or files.
 namespace tools {
 
 /// Parses the options and reads the files that they name.
 verifier::Job makeJob(const ShaderFile& file, const Claim& claim, const VerifyOptions& options);
 
-/// The paths that makeJob() may read.
 std::vector<std::filesystem::path> inputFiles(const VerifyOptions& options);
 
 struct VerifyReport {
     Exit exit = Exit::eNoAnswer;
-    std::string headline;  ///< The answer, without an end of line.
-    std::string text;      ///< The headline and all that follows it.
-    std::string json;      ///< One object, without an end of line.
+    std::string headline;  ///< The first line of the text report, without a newline.
+    std::string text;      ///< The whole text report, including the headline.
+    std::string json;      ///< The report as one JSON object, without a final newline.
     std::string caveats{}; ///< The warnings, which `verify --manifest` prints even for a pass.
 };
 
@@ -31,7 +30,7 @@ struct VerifyManifestOptions {
     std::optional<std::string> stamp;
 };
 
-/// --manifest, --shader-folder and --stamp, which write to `options`.
+/// Returns the options --manifest, --shader-folder and --stamp, which store their arguments in `options`.
 std::vector<Option> verifyManifestOptions(VerifyManifestOptions& options);
 
 /// Verifies each shader of the manifest at `path`, and prints the outcomes.

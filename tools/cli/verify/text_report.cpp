@@ -23,7 +23,7 @@ std::string paragraph(const std::string& text) { return wrap(printable(text), 0)
 struct Entry {
     const Sighting* sighting;
     SizeSet sizes;
-    std::size_t rank; ///< The number of earlier faults at the same size. The first fault likely causes the rest.
+    std::size_t rank; ///< How many faults came before this one at its size. The first often causes the others.
     Severity severity;
 };
 
@@ -43,7 +43,7 @@ std::vector<Entry> gather(const Conclusion& conclusion) {
     std::vector<Entry> entries;
     entries.reserve(byIdentity.size());
     for (const auto& [identity, entry] : byIdentity) entries.push_back(entry);
-    // Faults with a source location sort before result mismatches, and sizes near 32 before other sizes.
+    // Among findings of equal severity and rank, those tied to an instruction come first, then those nearest size 32.
     std::ranges::sort(entries, {}, [](const Entry& entry) {
         const Finding& finding = entry.sighting->finding;
         const auto distance = std::abs(static_cast<int>(entry.sizes.nearest(32).log2()) - 5);
@@ -76,7 +76,7 @@ std::string remarkOf(const Entry& entry) {
                        times.empty() ? "" : ", " + times);
 }
 
-/// Shows the first faults, or the first notes if there is no fault, and counts the rest.
+/// Describes the first few faults (or warnings, if there is no fault), and says how many more --json lists.
 std::string findingsText(const Conclusion& conclusion) {
     const std::vector<Entry> entries = gather(conclusion);
     const auto count = [&](Severity severity) {
@@ -110,7 +110,7 @@ std::string doubtSection(const Conclusion& conclusion) {
     return reason + sightingText(*doubt->sighting, Severity::eFault, "", doubt->kind != Doubt::Kind::eSizesDisagree);
 }
 
-/// Returns the most serious failure under another subgroup layout. Ties go to the size nearest to 32.
+/// Returns the most serious failure that `isMeant` accepts, among runs with partly filled subgroups or reordered lanes.
 const Variation* worstFailure(const Verdict& verdict, const auto& isMeant) {
     const auto key = [](const Variation& x) {
         return std::tuple{x.counts, !x.drivers.empty(),

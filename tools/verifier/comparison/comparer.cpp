@@ -27,7 +27,7 @@ std::pair<std::size_t, std::size_t> unorderedPart(const Resource& resource, std:
             *resource.unorderedRecordBytes != 0 ? *resource.unorderedRecordBytes : element};
 }
 
-/// Whether two runs left the same bytes, except for the order of the elements of a resource's last array.
+/// Whether two runs left the same bytes in a buffer, apart from the order of the elements in its trailing array.
 bool holdSameElements(const Resource& resource, std::span<const std::byte> a, std::span<const std::byte> b) {
     const Member array = lastArray(*resource.block.layout);
     if (array.layout == nullptr || array.layout->stride == 0 || array.offset > a.size() ||
@@ -65,7 +65,7 @@ Comparer::Traced Comparer::trace(Way way, std::uint32_t schedule, bool unrounded
     const auto [size, lanes, order] = way.behaviour;
     const std::tuple key{size, lanes, order, schedule, unrounded};
     if (traced_.contains(key)) return traced_[key];
-    // The first traced run is always cached, since all others are compared with it.
+    // The first traced run is cached however large it is, since later comparisons usually need it again.
     const bool isKept = traced_.empty() || traced_.size() * runner_->writableBytes(*input_) < mostKeptBytes;
     const auto run =
         std::make_shared<const Run>(runner_->run(*input_, {way.behaviour, way.stepLimit, schedule, true, unrounded}));
@@ -122,7 +122,7 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
                 sides.at(side).push_back(contentsOf(index, kept.back().get()));
         }
         if (kept.empty() || (schedule != 1 && schedule != tuning::otherSchedules)) continue;
-        // One extra schedule can prove that only the order differs, but a real mismatch needs several to confirm it.
+        // One rerun in another execution order can show that only the order differs. A real mismatch needs all reruns.
         runner_->spend(kept.size() * written * tuning::workPerReorderedByte);
         Comparison comparison = compareByOrder(sides[0], sides[1], written, worst.difference);
         if (comparison.relation == Relation::eReordered || schedule != 1) return comparison;
@@ -130,7 +130,7 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
     return worst;
 }
 
-/// Untraced runs have no rounding error bounds, so results that differ are compared again with tracing.
+/// Compares one buffer or image. If it differs, both runs are repeated with rounding errors tracked (traced).
 Comparison Comparer::compareResource(std::size_t index, const Run& a, const Run* b) {
     const Comparison plain = compareScalars(index, a, b);
     if (plain.relation == Relation::eSame) return {};

@@ -5,13 +5,13 @@
 /// Compares the results of runs, using the type and rounding error that the simulator recorded for each scalar.
 namespace tools::verifier {
 
-/// Compares the finished runs of one input, and repeats them with tracing where they differ. The constructor's
-/// arguments must outlive it.
+/// Compares the results of one input's runs. Runs that differ are repeated with tracking of rounding errors and of the
+/// order of atomics. The constructor's arguments must outlive this object.
 class Comparer {
 public:
     Comparer(Runner& runner, const Input& input) : runner_(&runner), input_(&input) {}
 
-    /// Compares two runs. If `b` is null, compares `a` with the expected results, and atomic order excuses no mismatch.
+    /// Compares the results of two runs. If `b` is null, compares `a` with the results that the user gave in --expect.
     Comparison compare(const Run& a, const Run* b);
 
 private:
@@ -28,7 +28,7 @@ private:
     std::map<std::tuple<std::uint32_t, std::uint32_t, sim::LaneOrder, std::uint32_t, bool>, Traced> traced_;
 };
 
-/// The finding for a comparison that is not Relation::eSame. `labels` are such as "at size 32".
+/// Turns a mismatch into a finding for the report. `labels` name the two runs compared, as in "at size 32".
 Finding findingOf(const Comparison& comparison, const std::array<std::string, 2>& labels);
 
 } // namespace tools::verifier

@@ -11,7 +11,7 @@ namespace {
 
 /// How one byte of a result depends on the order of atomic operations, over all runs.
 struct Role {
-    bool changes = false;         ///< Another schedule was seen to change the byte.
+    bool changes = false;         ///< Running the shader in another execution order changed the byte.
     sim::OrderDependence order{}; ///< How the byte depends on what an atomic returned.
 
     [[nodiscard]] bool matters() const { return changes || order.ofValue || order.ofAddress; }
@@ -27,7 +27,7 @@ struct Dependent {
 
 using Mismatch = std::optional<Difference>;
 
-/// Drops records of zeros, which cannot be told from memory that was left alone.
+/// Drops the records (groups of scalars) that are all zero, since they look the same as unwritten memory.
 std::vector<Record> withoutZeros(std::vector<Record> records) {
     std::erase_if(records, [](const Record& record) {
         return std::ranges::all_of(record, [](const Sample& sample) { return sample.bits == 0; });
@@ -60,7 +60,8 @@ std::map<std::uint64_t, std::size_t> countStarts(const Dependent& run) {
     return counts;
 }
 
-/// Maps the offset of each unique range start (a value derived from an atomic) to its distance from the next start.
+/// Treats values derived from atomics as the starts of allocated ranges, and returns each range's length, keyed by the
+/// buffer offset that holds its start. The last range, and ranges that share a start, are left out.
 std::map<std::size_t, std::uint64_t> roomsOf(const Dependent& run) {
     const std::map<std::uint64_t, std::size_t> counts = countStarts(run);
     std::map<std::size_t, std::uint64_t> rooms;
@@ -71,7 +72,7 @@ std::map<std::size_t, std::uint64_t> roomsOf(const Dependent& run) {
     return rooms;
 }
 
-/// Returns the sorted distances between consecutive starts of the ranges that atomics allocated.
+/// Returns, sorted, the gaps between the starts of the ranges that atomics allocated, counting the first from zero.
 std::vector<std::uint64_t> stepsOf(const Dependent& run) {
     std::vector<std::uint64_t> steps;
     for (const auto& [start, count] : countStarts(run)) steps.push_back(start);
@@ -106,10 +107,11 @@ Mismatch sameRanges(const Dependent& a, const Dependent& b) {
 /// A property of results that the order of atomics may leave unchanged.
 struct Aspect {
     Mismatch (*compare)(const Dependent&, const Dependent&);
-    bool isWhole; ///< Two results that share this property differ in nothing but order.
+    bool isWhole; ///< If true, a match on this property is enough to call two results equal apart from order.
 };
 
-/// Results are compared on the first of these properties that reordering does not change.
+/// Ways to compare results whose order depends on atomics, strictest first. One is skipped if it fails even between
+/// reruns at the same subgroup size.
 constexpr std::array<Aspect, 4> aspects{{
     {sameRecords, true},
     {sameValues, true},
@@ -117,7 +119,7 @@ constexpr std::array<Aspect, 4> aspects{{
     {samePlacedValues, false},
 }};
 
-/// Records in `roles` how each byte depends on atomic order. Returns whether another schedule changed any byte.
+/// Records in `roles` how each byte depends on the order of atomics. Returns whether the runs differ in any byte.
 bool addRoles(std::vector<Role>& roles, const Schedules& runs) {
     bool changed = false;
     for (const Contents& run : runs) {
@@ -139,7 +141,7 @@ bool addRoles(std::vector<Role>& roles, const Schedules& runs) {
     return changed;
 }
 
-/// Marks more bytes as order-dependent, since a few schedules reveal only some. If a byte stored under a branch on an
+/// Marks more bytes as order-dependent, since a few reruns reveal only some. If a byte stored under a branch on an
 /// atomic's result changed, all such bytes are marked. If a byte with no known dependence on an atomic changed (such as
 /// the first entry that a hash table probes), every byte is marked.
 void spreadChanges(std::vector<Role>& roles) {
@@ -162,7 +164,6 @@ Dependent dependentOf(const Contents& run, const std::vector<Role>& roles) {
             continue;
         }
         const Sample sample = run.around(offset);
-        // Scalars of several widths may share a word.
         offset = sample.written ? sample.end() : offset + 1;
         if (!sample.written) continue;
         dependent.all.push_back(sample);
@@ -200,7 +201,7 @@ Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t en
         };
         if (!survivesReordering(0) && !survivesReordering(1)) continue;
         const Mismatch mismatch = aspect.compare(sides[0][0], sides[1][0]);
-        // Where the lengths of ranges repeat, their offsets may survive reordering by chance.
+        // Offsets that atomics allocated may match across reruns by chance, so equal range lengths excuse a mismatch.
         if (mismatch && !sameRanges(sides[0][0], sides[1][0])) return {Relation::eReordered, inPlace};
         if (mismatch) return {Relation::eDiffers, *mismatch};
         if (aspect.isWhole) return {Relation::eReordered, inPlace};

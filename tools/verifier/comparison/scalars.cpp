@@ -35,7 +35,8 @@ bool recordsAgree(const Record& a, const Record& b) {
 
 bool recordPrecedes(const Record& a, const Record& b) { return std::ranges::lexicographical_compare(a, b, precedes); }
 
-/// Rounding may sort two records that are nearly equal either way, so each looks for its match among its neighbours.
+/// Returns the first record of `ours` with no match in `theirs`, or null. Both lists are sorted, but rounding can swap
+/// nearly equal records, so a match is sought among the next 64.
 const Record* firstUnmatched(const std::vector<Record>& ours, std::vector<Record> theirs) {
     constexpr std::size_t reach = 64;
     for (std::size_t index = 0; index < ours.size(); ++index) {

@@ -4,7 +4,6 @@
 
 #include <functional>
 
-/// Functions that read the scalars which runs leave in a resource, and tell whether they match.
 namespace tools::verifier {
 
 /// The outcome of comparing two results. If parts have different outcomes, the later enumerator wins.
@@ -28,7 +27,7 @@ struct Difference {
 struct Comparison {
     Relation relation = Relation::eSame;
     Difference difference{};
-    std::set<std::string> buffers{}; ///< The labels of the resources that have that relation.
+    std::set<std::string> buffers{}; ///< The labels of the buffers and images whose outcome is `relation`.
 };
 
 /// One scalar of a buffer or image, with what the simulator recorded about how it was computed.
@@ -44,21 +43,20 @@ struct Sample {
     [[nodiscard]] std::string text() const { return scalarText(bits, type); }
 };
 
-/// Compares two scalars within their rounding errors. If only one overflowed, the result is Relation::eNotFinite.
+/// Compares two scalars, and counts them as the same if their rounding errors can explain the difference.
 Relation match(const Sample& a, const Sample& b);
 
-/// The contents of a buffer or image after a run, or its expected contents. The constructor's arguments must outlive
-/// it.
+/// A buffer's or image's contents after a run, or as expected. The constructor's arguments must outlive this object.
 class Contents {
 public:
     Contents(const Resource& resource, std::size_t index, const Run& run, const sim::Extent& extent);
-    /// The expected contents. A file does not say how its floats were rounded, so they get a margin.
+    /// Wraps the contents given with --expect. Their rounding errors are unknown, so floats get an estimated tolerance.
     explicit Contents(const Resource& resource);
 
     [[nodiscard]] const Resource& resource() const { return *resource_; }
     [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
     [[nodiscard]] std::string describe(std::size_t offset) const { return resource_->describe(offset, extent_); }
-    /// The scalar around a byte, with the type that it was written with, or else with the declared type.
+    /// Reads the scalar that contains byte `offset`, with the type that the shader wrote, or else the declared type.
     [[nodiscard]] Sample around(std::size_t offset) const;
     /// Reads the scalar at the same offset and with the same type as `other`.
     [[nodiscard]] Sample like(const Sample& other) const;
@@ -82,10 +80,10 @@ void forEachMismatch(const Contents& a, const Contents& b, std::size_t end, cons
 using Record = std::vector<Sample>;
 /// Groups scalars, which must be sorted by offset, into records of `bytes` bytes that begin at offset `start`.
 std::vector<Record> recordsOf(std::span<const Sample> samples, std::size_t start, std::size_t bytes);
-/// Finds a record that the two lists hold unequally often, if there is one.
+/// Compares two lists of records, ignoring order. Describes a record that occurs more often in one list, if any does.
 std::optional<Difference> compareInAnyOrder(std::vector<Record> a, std::vector<Record> b, const Resource& resource);
 
-/// A resource after traced runs that differ only in their schedule. The first run is the one to be judged.
+/// One buffer's contents after several runs that differ only in execution order. The first run is the one being judged.
 using Schedules = std::vector<Contents>;
 /// Compares two results while ignoring the order of atomics. `inPlace` is their first element-wise mismatch.
 Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t end, const Difference& inPlace);

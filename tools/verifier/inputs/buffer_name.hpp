@@ -8,7 +8,7 @@
 
 namespace tools::verifier {
 
-/// [SET.]BINDING, with [ELEMENT] after it for one of an array, or the address of memory that has no binding.
+/// Identifies a buffer or image on the command line: [SET.]BINDING with an optional [ELEMENT], or a device address.
 struct BufferName {
     std::optional<std::uint64_t> placedAt{};
     std::uint32_t set = 0;
@@ -20,11 +20,11 @@ struct BufferName {
     [[nodiscard]] std::string text() const;
     /// The buffer device address that the simulator gives this buffer.
     [[nodiscard]] std::uint64_t address() const;
-    /// Whether this names `other`. A name without an element stands for the whole array.
+    /// Whether this name refers to `other`. A name without an element refers to every descriptor of its binding.
     [[nodiscard]] bool covers(const BufferName& other) const;
 };
 
-/// Throws BadInput, which names `origin`.
+/// Parses a name such as 1, 0.1, 1[2] or 0x7000. On failure, throws BadInput that cites the option `origin`.
 BufferName parseBufferName(const std::string& origin, std::string_view text);
 
 } // namespace tools::verifier

@@ -10,12 +10,12 @@ namespace tools::verifier {
 void addDeclaredBuffers(Resources& resources, const Job& job, const Subject& subject);
 /// Turns each descriptor that shares another buffer's memory into a view of that buffer, and drops null descriptors.
 void addAliases(Resources& resources, const Job& job);
-/// Gives the images their formats, extents and files.
+/// Applies the --image options, which set the format, extent, mip levels, swizzle and contents of images.
 void applyGivenImages(Resources& resources, const Job& job);
 void addSamplers(Resources& resources, const Job& job, const Subject& subject);
 /// Stores the --push and --set values in their resources. A value that is an address adds the buffer that it names.
 void assignMembers(Resources& resources, const Job& job);
-/// Gives the resources their contents, and says how each is compared.
+/// Applies --buffer, which sets a buffer's contents, and --expect, --unordered and --scratch, which affect comparison.
 void applyGivenBuffers(Resources& resources, const Job& job);
 /// Checks that each image with given contents has as many bytes as its extent needs.
 void checkGivenImages(Resources& resources, const Job& job, const Subject& subject);
@@ -24,7 +24,7 @@ void applyGivenFills(Resources& resources, const Job& job);
 
 /// Returns the index of the named resource, after adding it with the type `block` if it does not exist.
 std::size_t findOrAdd(Resources& resources, const BufferName& name, const sim::Block& block);
-/// The name by which --push or --set gives a member of a resource.
+/// Returns the name that a --push or --set option would use for this member of a buffer or of the push constants.
 std::string memberName(const Resources& resources, std::size_t index, const Member& member);
 bool isNamed(const Resource& resource, const BufferName& name);
 /// Returns the descriptors of a binding that get memory: those that the user names, and some with generated data.

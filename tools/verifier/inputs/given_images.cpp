@@ -66,7 +66,7 @@ void checkLevels(const Resource& resource, const Image& image, const GivenImage&
                        fmt::format("There is room for only {} in {}.", counted(most, "level"), nameOf(resource))};
 }
 
-/// An option changes only what it mentions, so the option for an element can add to the option for its whole array.
+/// Applies one --image option. It keeps settings that it omits, so an element's option can refine its array's option.
 void apply(Resource& resource, const GivenImage& given) {
     if (!resource.image)
         throw BadInput{given.origin, fmt::format("Binding {} is a buffer. Use --buffer.", resource.label)};
@@ -112,7 +112,7 @@ void fitToContents(const Resource& resource, Image& image, const Job& job) {
                     image.bytes(extent), counted(image.levels(extent).size(), "level"))};
 }
 
-/// Refuses an alias between a buffer and an image, or of a part of an image.
+/// Throws BadInput if an image binding aliases a buffer or a part of an image, or an image is also bound as a buffer.
 void checkViews(const Resource& resource, const Job& job, const Subject& subject) {
     for (const sim::Buffer& declared : subject.interface().buffers) {
         const BufferName name{{}, declared.set, declared.binding};

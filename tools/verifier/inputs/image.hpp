@@ -4,13 +4,11 @@
 #include "verifier/inputs/patterns.hpp"
 #include "verifier/job.hpp"
 
-/// An image or a texel buffer is a resource like any other, whose bytes are texels.
 namespace tools::verifier {
 
-/// The most texels that an image may have along each axis.
 inline constexpr std::uint32_t maxImageLength = 16384;
 
-/// What the shader and the job say of an image. Each input has its own extent, unless the job gives one.
+/// An image's declared type and the user's settings for it. Unless the user gives an extent, each input has its own.
 struct Image {
     sim::ImageType type;
     const sim::Format* format = nullptr;
@@ -21,7 +19,7 @@ struct Image {
     /// Returns the mip levels. A sampled image with generated contents has a full mip chain.
     [[nodiscard]] std::vector<sim::ImageLevel> levels(const sim::Extent& extent) const;
     [[nodiscard]] std::uint64_t bytes(const sim::Extent& extent) const { return bytesOf(*format, levels(extent)); }
-    /// The texels as an array. Each component is a scalar, but a packed texel is one integer.
+    /// Returns the image's type as a texel array. Each component is a scalar, but a packed texel is one integer.
     [[nodiscard]] sim::Block block(const std::string& name) const;
     /// Names the scalar at an offset, as in "green of texel (3, 1)".
     [[nodiscard]] std::string describe(std::uint64_t offset, const sim::Extent& extent) const;
@@ -32,14 +30,14 @@ struct Image {
     [[nodiscard]] sim::Extent extentOfBuffer(std::size_t bytes) const {
         return {static_cast<std::uint32_t>(std::max<std::size_t>(bytes / format->bytes, 1)), 1, 1};
     }
-    /// Enlarges `extent` to include `reach`, as far as the image's type allows.
+    /// Enlarges `extent` to cover `reach`, the extent that the shader accessed, as far as the image type allows.
     [[nodiscard]] sim::Extent grown(sim::Extent extent, const sim::Extent& reach) const;
 
     /// Generates the texels, laying the data pattern out over one workgroup-sized tile after another.
     void fill(Bytes& bytes, const Pattern& fill, const Slot& first, std::size_t width, const Groups& workgroup) const;
 };
 
-/// An image in the format that the shader declares, or else in a format that rounds nothing.
+/// Returns an image in the format that the shader declares or, if it declares none, with 32- or 64-bit components.
 Image imageOf(const sim::ImageType& type);
 
 } // namespace tools::verifier

@@ -121,7 +121,7 @@ bool InputMaker::grow(Input& input, const std::map<std::size_t, std::uint64_t>& 
     for (const auto& [index, reach] : reaches) {
         const std::optional<Image>& image = resources_->all[index].image;
         const sim::Extent extent = image ? image->grown(input.extents[index], reach.extent) : input.extents[index];
-        // All the images of an array grow together, so each gets only a share.
+        // A shader may have many images that all grow, so the memory limit is divided among the resources.
         const std::size_t share = std::min(largest, 16 * tuning::mostMadeUpBytes / resources_->all.size());
         if (!image || extent == input.extents[index] || image->bytes(extent) > share) continue;
         input.extents[index] = extent;
@@ -171,7 +171,7 @@ void InputMaker::fillData(Bytes& bytes, std::size_t index, const Pattern& patter
         const sim::Field field = inArray && isFlat ? sim::Field{"", offset, element} : resource.block.scalarAt(offset);
         if (field.scalar == nullptr || field.offset != offset) continue;
         const std::uint64_t within = inArray ? offset - array.offset : offset;
-        // A struct's scalars share one pattern index. So do a vector's, if the pattern picks out certain invocations.
+        // A struct's scalars use one position in the data pattern. So do a vector's, if the pattern selects elements.
         const bool isRecord = inArray && (element->kind == sim::Layout::Kind::eStruct || pattern.holdsValue != nullptr);
         slot.index = within / (isRecord ? stride : field.scalar->bytes);
         slot.noise = scramble(salt + offset);
@@ -242,7 +242,7 @@ std::vector<Choice> InputMaker::describe(const Targets& targets) const {
     return all;
 }
 
-/// Appends the commonest integer value as the length option, then each parameter that differs from its default.
+/// Appends --length with the commonest integer value, and a --push or --set option for each scalar that needs its own.
 void InputMaker::describeValues(const Choices& choices, std::vector<Choice>& all) const {
     const std::set<std::size_t> parameters = job_->length ? std::set<std::size_t>{} : targetsOf(UINT16_MAX).parameters;
     std::map<std::uint64_t, std::size_t> counts;

@@ -5,13 +5,13 @@
 /// Generates the shader inputs that the user did not give.
 namespace tools::verifier {
 
-/// The independent choices that make one input.
+/// The settings from which one test input is generated: data patterns, scalar values, constants and workgroup count.
 struct Choices {
-    std::vector<std::string> fills{};    ///< By resource: a pattern and a length, as patternOf() reads them.
+    std::vector<std::string> fills{};    ///< The name of each resource's data pattern, as patternOf() parses it.
     std::vector<std::uint64_t> values{}; ///< The bits of each generated scalar, indexed as Resources::parameters.
     sim::Specialization constants{};     ///< The specialization constants that the search has changed.
     Groups groups{1, 1, 1};
-    /// Scale `groups` so that each subgroup size runs as many subgroups as the smallest.
+    /// Whether to scale the workgroup count with the subgroup size, so that every size does the same work.
     bool groupsFollowSize = false;
 
     auto operator<=>(const Choices&) const = default;
@@ -38,7 +38,7 @@ struct Targets {
 struct Input {
     Choices choices;
     std::vector<SharedBytes> memory{};
-    std::vector<sim::Sources> sources{}; ///< The taint bit of each resource in which something is made up, or else 0.
+    std::vector<sim::Sources> sources{}; ///< Each resource's taint bit, or 0 if nothing in it is generated.
     std::vector<sim::Extent> extents{};
     bool isFinite = true; ///< No made-up float is an infinity or a NaN.
 };
@@ -66,7 +66,7 @@ public:
     /// Returns the command-line options that reproduce an input.
     [[nodiscard]] std::vector<Choice> describe(const Choices& choices) const;
     [[nodiscard]] std::vector<Choice> describe(const Targets& targets) const;
-    /// The value of a float parameter until the search changes it: a fraction, which suits a factor or a threshold.
+    /// Returns the initial bits of a generated float scalar: a value between 0 and 1, to suit a factor or threshold.
     [[nodiscard]] std::uint64_t usualFloat(std::size_t parameter) const;
     [[nodiscard]] std::uint64_t work() const { return work_; }
 

@@ -3,7 +3,6 @@
 #include "support/scalar.hpp"
 #include "verifier/job.hpp"
 
-/// Functions that find members in the type of a buffer.
 namespace tools::verifier {
 
 /// A member of a buffer or push constant block, at any depth of nesting.
@@ -21,7 +20,7 @@ bool isScalar(const sim::Layout& layout);
 /// Whether a type is an address, a 64-bit integer or a pair of 32-bit integers.
 bool mayHoldAddress(const sim::Layout& layout);
 
-/// The array that ends a block. If there is none, it has no layout and starts at the block's end.
+/// Returns the array that is a block's last member. If there is none, the layout is null and the offset is the size.
 Member lastArray(const sim::Layout& block);
 
 /// The scalars outside a block's long arrays, in order: lengths, flags and factors, as opposed to data. With

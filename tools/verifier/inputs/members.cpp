@@ -27,7 +27,6 @@ std::string typeName(const sim::Layout& scalar) {
     return scalar.bytes == 4 ? name : fmt::format("{}{}_t", name, 8 * scalar.bytes);
 }
 
-/// The number of letters to insert, delete or replace to turn one text into the other.
 std::size_t editDistance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0U);
@@ -59,7 +58,7 @@ std::string offerNearest(const Resources& resources, std::size_t first, std::siz
     return best.second;
 }
 
-/// Returns the prefixes with which an option may name this resource in front of a member's name.
+/// Returns the ways to write BUFFER in `--set BUFFER.MEMBER=VALUE` for this resource: its binding or its block name.
 std::vector<std::string> prefixesOf(const Resource& resource) {
     std::vector<std::string> prefixes{resource.label, resource.block.name};
     if (resource.name && resource.name->set == 0) prefixes.push_back("0." + resource.label);
@@ -163,7 +162,7 @@ void assignMembers(Resources& resources, const Job& job) {
                            "The shader has no such push constant. " + offerNearest(resources, 0, 1, assignment.member)};
         assign(resources, assignment, *target);
     }
-    // Assignments are retried, because a member may be in a buffer that a later assignment of an address adds.
+    // --set options are retried, because one may name a member of a buffer that a later `--set POINTER=@BUFFER` adds.
     std::vector<Assignment> open = job.members;
     while (!open.empty()) {
         if (std::erase_if(open, [&](const Assignment& one) { return assignToBuffers(resources, one); }) == 0)

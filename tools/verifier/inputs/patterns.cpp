@@ -24,7 +24,7 @@ double spiked(Slot slot, std::uint64_t place) {
 }
 bool isRare(Slot slot) { return slot.noise >> 60 == 0; }
 
-/// Random bits that are finite as floats and as half floats, since shaders unpack integers into those.
+/// Returns random bits that are finite when read as floats or half floats, since shaders may unpack integers to those.
 std::uint64_t arbitrary(Slot slot) {
     std::uint64_t bits = slot.noise;
     for (unsigned shift = 10; shift < 64; shift += 16) {
@@ -34,7 +34,7 @@ std::uint64_t arbitrary(Slot slot) {
     return bits;
 }
 
-/// Returns row offsets for rows that are empty, short, about as long as a subgroup, or longer than any subgroup.
+/// Returns the start of a sparse matrix row. Rows are empty, short, about a subgroup long, or longer than any subgroup.
 std::uint64_t rowStart(Slot slot) {
     const std::uint64_t index = slot.index % 4096;
     const std::uint64_t start = index / 4 * 224;
@@ -42,7 +42,7 @@ std::uint64_t rowStart(Slot slot) {
     return index % 4 == 0 ? start : start + 200 + scramble(index / 4) % 24;
 }
 
-/// The indices of each workgroup's invocations, each once and out of order.
+/// Returns one element of a permutation that shuffles the invocation indices within each workgroup.
 std::uint64_t permuted(Slot slot) {
     constexpr std::uint64_t primeAboveAnyWorkgroup = 7919;
     return slot.index / slot.workgroup * slot.workgroup + (slot.index * primeAboveAnyWorkgroup + 5) % slot.workgroup;
@@ -74,7 +74,7 @@ std::uint64_t Pattern::bitsAt(Slot slot, ScalarType type) const {
     const bool isFloat = type.kind == ScalarType::Kind::eFloat;
     if (integer != nullptr && (holdsValue == nullptr || !holdsValue(slot)))
         return isFloat ? floatBits(real(slot), type.bytes) : integer(slot);
-    // A fill that is a plain number is exact in even workgroups, and varies by up to 1 in odd workgroups.
+    // A pattern that is just a number gives that number to even workgroups, and the number -1, +0 or +1 to odd ones.
     const bool isMixed = integer == nullptr && slot.index / slot.workgroup % 2 == 1;
     const double number = value + (isMixed ? static_cast<double>(slot.noise % 3) - 1 : 0);
     if (isFloat || !std::isfinite(number)) return floatBits(number, isFloat ? type.bytes : 4);
@@ -102,7 +102,7 @@ std::span<const Pattern> standardPatterns() {
         {"permutation", permuted, nearOne},
         {"falling", [](Slot s) { return 4095 - s.index % 4096; }, [](Slot s) { return ramp(s, ~s.index); }},
         {"negative", [](Slot s) { return ~sparse(s); }, [](Slot s) { return -positive(s); }},
-        // In the two peak patterns, the integers are bit patterns that are valid as floats and as pairs of halves.
+        // The integers of "last-peak" and "inner-peak" are finite when read as a float or as two half floats.
         {"last-peak", [](Slot s) { return floatBits(positive(s), 4) & ~Integer{0x4000}; },
          [](Slot s) { return spiked(s, s.workgroup - 1); }},
         {"infinite", [](Slot) { return ~Integer{}; }, lowest},

@@ -8,11 +8,11 @@ namespace tools::verifier {
 
 /// The position and context of one scalar, from which a Pattern computes its value.
 struct Slot {
-    std::uint64_t index = 0;     ///< The index in its array.
-    std::uint64_t noise = 0;     ///< Random bits.
+    std::uint64_t index = 0; ///< The scalar's index in its array.
+    std::uint64_t noise = 0;
     std::uint64_t workgroup = 1; ///< The number of invocations in a workgroup.
     bool forHalves = false;      ///< The shader uses half floats, which large values would overflow at some sizes only.
-    bool withInfinities = false; ///< The shader has an infinite constant, so its input may contain infinities.
+    bool withInfinities = false; ///< The shader has an infinite constant or calls isinf(), so data may be infinite.
 };
 
 /// A way to generate buffer data. Each value depends only on its Slot, so a buffer keeps its values as it grows.

@@ -16,7 +16,7 @@ using Kind = sim::Layout::Kind;
 
 constexpr std::uint64_t maxPushBytes = 4096;
 
-/// The block that declares a byte, and where that block starts.
+/// Returns the declared type that covers byte `offset` of a resource, and the offset at which that type starts.
 std::pair<const sim::Block*, std::uint64_t> blockAt(const Resource& resource, std::uint64_t offset) {
     for (const View& view : resource.views) {
         if (offset >= view.offset && offset - view.offset < view.bytes.value_or(SIZE_MAX))
@@ -50,7 +50,7 @@ bool isPushed(const Subject& subject, std::uint64_t offset) {
     });
 }
 
-/// Whether the shader may read a member that nothing has set.
+/// Whether a member needs a generated value: the shader may read it, and it has no value yet.
 bool isOpen(const Resources& resources, std::size_t index, const Member& member, const Subject& subject) {
     const Resource& resource = resources.all[index];
     return !resource.given && resource.read && !resource.isPatched(member.offset) &&
@@ -83,7 +83,7 @@ void addPointeesOfArray(Resources& resources, std::size_t index) {
     }
 }
 
-/// Adds a generated buffer for each pointer, recursively. After tuning::mostPointees buffers, pointers stay null.
+/// Adds a generated buffer for each pointer, recursively. After about tuning::mostPointees buffers, pointers stay null.
 void addPointees(Resources& resources, const Subject& subject, bool inIntegers) {
     const std::size_t limit = resources.all.size() + tuning::mostPointees;
     for (std::size_t index = 0; index < resources.all.size() && resources.all.size() < limit; ++index) {
@@ -125,7 +125,7 @@ bool hasLongArray(const Resource& resource) {
            block.bytes > 4 * singleBytes;
 }
 
-/// Chooses the buffers that get generated data. One with atomics stays zero if another buffer holds the input data.
+/// Chooses the buffers that get generated data. A buffer with atomics gets none if another holds the shader's input.
 void markMadeUpData(Resources& resources) {
     const auto holdsData = [](const Resource& resource) { return resource.read && hasLongArray(resource); };
     const bool hasPlainData = std::ranges::any_of(

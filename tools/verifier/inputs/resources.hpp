@@ -6,10 +6,10 @@
 
 #include <algorithm>
 
-/// The memory that a shader runs in: what the job gives of it, and what is left to be made up.
+/// Describes a shader's buffers, images and push constants: which contents the user gave, and which to generate.
 namespace tools::verifier {
 
-/// A descriptor, and the part of a resource that it shows.
+/// A descriptor, and the byte range of a buffer or image that is bound to it.
 struct View {
     BufferName name;
     sim::Block block;
@@ -26,8 +26,8 @@ struct Patch {
 
 /// A buffer, an image, or the push constants.
 struct Resource {
-    std::optional<BufferName> name{}; ///< Empty for push constants and for generated pointees.
-    std::string label{};              ///< The name by which options know the resource.
+    std::optional<BufferName> name{}; ///< The binding or address. Push constants and generated pointees have none.
+    std::string label{};              ///< The resource's name in options and reports, such as "0.1".
     sim::Block block{};
     std::vector<View> views{};
     std::optional<std::uint64_t> address{};
@@ -38,7 +38,7 @@ struct Resource {
     std::optional<Image> image{};
 
     SharedBytes given{};        ///< The contents that the job gives, or null if they are made up.
-    bool hasMadeUpData = false; ///< Its long arrays get a pattern. Outputs and the targets of atomics start at zero.
+    bool hasMadeUpData = false; ///< Whether the resource's long arrays are filled with a generated data pattern.
     std::string givenFill{};    ///< The data pattern that the user chose for this resource, if any.
     std::vector<Patch> patches{};
     /// For a generated array whose elements hold pointers: the address of each, by its offset within an element.
@@ -51,7 +51,7 @@ struct Resource {
     [[nodiscard]] bool isCompared() const { return written && !scratch; }
     [[nodiscard]] bool isBoundTo(const sim::Buffer& declared) const;
     [[nodiscard]] bool isPatched(std::uint64_t offset) const;
-    /// The declared scalar around a byte, with its offset in the resource.
+    /// Returns the declared scalar that contains byte `offset`. The result's offset counts from the resource's start.
     [[nodiscard]] sim::Field scalarAt(std::uint64_t offset) const;
     /// Names the scalar at an offset: "sums[3]", "byte 12 of buffer 1", or in an image "texel (3, 1) of depth".
     [[nodiscard]] std::string describe(std::uint64_t offset, const sim::Extent& extent = {1, 1, 1}) const;
@@ -60,13 +60,13 @@ struct Resource {
 /// A made-up scalar outside any long array: most likely a length, a stride, an offset, a flag or a factor.
 struct Parameter {
     std::size_t resource;
-    std::string member; ///< The name by which --push or --set gives it.
+    std::string member; ///< The scalar's name in a --push or --set option.
     std::uint64_t offset;
     ScalarType type;
 };
 
 struct Resources {
-    static constexpr std::size_t pushConstants = 0; ///< The index of the push constants in `all`.
+    static constexpr std::size_t pushConstants = 0;
 
     std::vector<Resource> all;
     std::vector<Parameter> parameters;

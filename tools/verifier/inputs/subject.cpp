@@ -44,12 +44,12 @@ Subject::Subject(const Job& job, sim::Shader shader) : job_(&job), shader_(std::
     if (const SizeSet partial = sizes_ - fullSizes(); job.full && !partial.empty()) {
         leftOut.push_back({partial, fmt::format("Full subgroups need a size that divides local_size_x, which is {}.",
                                                 kernel(partial.smallest()).interface().workgroupSize[0])});
-        // If every size would be removed, they are kept so that the shader's interface can still be queried.
+        // If no size allows full subgroups, the sizes are kept so that the shader's interface can still be queried.
         if (partial != sizes_) sizes_ = sizes_ - partial;
     }
 }
 
-/// Reads the constants and the kinds of instruction. The module has been validated.
+/// Scans the SPIR-V, which must be valid, for its specialization constants and the opcodes that it uses.
 void Subject::readWords() {
     constexpr std::size_t headerWords = 5;
     const auto words = job_->module.words();
@@ -74,7 +74,7 @@ void Subject::readWords() {
             constant.isFlag = declared->kind == vksg::SpecConstant::Kind::eBool;
             constant.name = names[in[1]];
         }
-        // If two constants share an id, the one for local_size_x_id defaults to 1, so the larger default is used.
+        // Two constants may share a SpecId. The one for local_size_x_id then defaults to 1, so the larger is used.
         if ((opcode == spv::OpSpecConstant || opcode == spv::OpSpecConstantTrue) && open.contains(in[2]))
             open[in[2]]->usual = std::max<std::uint64_t>(open[in[2]]->usual, in.size() > 3 ? in[3] : 1);
         noteComparison(in, open, literals);

@@ -12,29 +12,29 @@ struct LeftOut {
     std::string reason; ///< Why the subgroup sizes cannot run, as a full sentence.
 };
 
-/// An integer or Boolean specialization constant that the job does not give.
+/// An integer or Boolean specialization constant that the user left unset, so that the verifier may vary it.
 struct OpenConstant {
     std::string name{};
     std::uint64_t usual = 0; ///< The default, or the first value to try if the default leaves local_size_x at 1.
     bool isFlag = false;
-    bool setsWorkgroup = false;         ///< The default leaves local_size_x at 1.
-    std::set<std::uint64_t> compared{}; ///< The literals that the shader compares the constant with.
+    bool setsWorkgroup = false;         ///< The constant sets local_size_x, which its default leaves at 1.
+    std::set<std::uint64_t> compared{}; ///< Values to try, taken from the shader's comparisons with the constant.
 
-    /// Whether a program is unlikely to keep the default.
+    /// Whether the constant's default (an integer 0 or 1) looks like a stand-in that the application will override.
     [[nodiscard]] bool isPlaceholder() const { return !isFlag && (setsWorkgroup || usual <= 1); }
 };
 
 /// The shader under test, specialized for each subgroup size and set of constants. The job must outlive it.
 class Subject {
 public:
-    /// Throws sim::Refusal if the simulator takes the shader at no size.
+    /// Throws sim::Refusal if the simulator cannot run the shader at any subgroup size.
     Subject(const Job& job, sim::Shader shader);
 
     /// Returns the kernel specialized with the `chosen` constants, or null if the simulator refuses them.
     [[nodiscard]] const sim::Kernel* find(SubgroupSize size, const sim::Specialization& chosen) const;
     /// Returns the kernel with the specialization constants at their initial values.
     [[nodiscard]] const sim::Kernel& kernel(SubgroupSize size) const { return *find(size, {}); }
-    /// The interface at the size nearest to 32.
+    /// Returns the shader's bindings and workgroup size, as specialized for the runnable subgroup size nearest to 32.
     [[nodiscard]] const sim::Interface& interface() const { return kernel(sizes_.nearest(32)).interface(); }
     /// The invocations of a workgroup, or 0 if the simulator refuses the constants.
     [[nodiscard]] std::uint64_t invocations(SubgroupSize size, const sim::Specialization& chosen = {}) const;
@@ -50,7 +50,7 @@ public:
     [[nodiscard]] bool has(std::uint32_t opcode) const { return opcodes_.contains(opcode); }
 
     std::vector<LeftOut> leftOut;
-    std::map<std::uint32_t, OpenConstant> constants; ///< By id.
+    std::map<std::uint32_t, OpenConstant> constants; ///< The specialization constants that the user left unset, by id.
     bool usesHalves = false;
     bool hasInfinity = false; ///< One of the shader's constants is an infinity.
 

@@ -43,7 +43,7 @@ std::uint64_t Experiment::stepLimitAt(SubgroupSize size) const {
                                     [](const sim::Fault& y) { return y.note || neverEnded(y); });
     };
     if (isMadeUp && std::ranges::all_of(runs, hasOtherFaults)) return tuning::firstLook;
-    // If earlier sizes hit the step limit, smaller sizes get a lower one, since they simulate much more slowly.
+    // If every run so far hit the default step limit, further subgroup sizes get a lower limit to save time.
     return isMadeUp || runner_->job.stepLimit || runs.empty() ? stepLimit_ : tuning::shortRun;
 }
 
@@ -69,7 +69,7 @@ void Experiment::run(SizeSet sizes) {
             for (const std::size_t parameter : run.writtenParameters) runner_->maker.markCounter(parameter);
             isStale |= run.outcome.finished && growths < tuning::mostGrowths &&
                        runner_->maker.grow(input, run.neededBytes, run.reaches);
-            // Sizes whose results are equal share their memory.
+            // To save memory, a result buffer that equals the smallest subgroup size's is shared with it.
             for (std::size_t index = 0; !runs.empty() && index < run.memory.size(); ++index)
                 if (const SharedBytes& other = runs.begin()->second.memory[index];
                     other != run.memory[index] && *other == *run.memory[index])
@@ -134,7 +134,7 @@ bool Experiment::coversUnequally() const {
                 return ++footprint[2 * index + 1] != 0;
             });
         }
-        // Amounts are compared on a log scale, since a write of the value already in memory goes unnoticed.
+        // Counts and offsets are compared on a log scale, since writes that leave a value unchanged are not seen.
         for (std::size_t& amount : footprint)
             amount = static_cast<std::size_t>(std::lround(std::log2(static_cast<double>(amount) * 0.9 + 1)));
         if (runner_->isClean(run)) footprints.insert(footprint);
@@ -157,7 +157,7 @@ Targets Experiment::causesOf(const Run& run, const sim::Fault& fault, std::map<s
             if (survey.controls.contains(instruction)) origins |= survey.controls.at(instruction);
         Targets targets = maker.targetsOf(traced.sources);
         const Targets possible = maker.targetsOf(*run.kernel, origins);
-        // An out-of-range vector component has no taint, so the parameters that computed its index are blamed.
+        // Taint tracking misses an out-of-range vector index, so the scalars that may feed the index are blamed.
         if (traced.sources == 0 && hasProbe(survey, sim::Probe::Kind::eComparison, traced.origin) &&
             survey.controls.contains(traced.origin))
             targets.parameters = possible.parameters;
@@ -178,7 +178,7 @@ void Experiment::classify(const Run& run, const sim::Fault& fault, Incident& inc
         survey.controls.contains(fault.place.instruction) && (survey.controls.at(fault.place.instruction) >> 1).none();
     if (fault.kind == sim::FaultKind::eEndless)
         incident.isOverLimit = !anyEnded && run.outcome.steps > run.way.stepLimit && run.way.stepLimit < fullLimit;
-    // An overrun larger than any buffer could be is the shader's own fault, if other subgroup sizes stay in bounds.
+    // An overrun is blamed on the generated buffer's size, unless it exceeds 1 GiB and some subgroup size has none.
     for (const auto& [index, bytes] : run.neededBytes)
         incident.isOverLimit |= fault.kind == sim::FaultKind::eOutOfBounds &&
                                 (bytes <= 4 * maxBufferBytes || std::ranges::all_of(runs, [](const auto& x) {
@@ -188,7 +188,7 @@ void Experiment::classify(const Run& run, const sim::Fault& fault, Incident& inc
 
 Trial Experiment::summarize(std::map<std::uint64_t, Targets>& causes, bool withRaceNotes) {
     Trial trial{.choices = input.choices, .input = runner_->maker.describe(input.choices), .isFinite = input.isFinite};
-    // Wide sizes come first, since they are the quickest to trace.
+    // Large subgroup sizes come first, since they are the quickest to rerun when finding a fault's causes.
     for (const auto& [size, first] : runs | std::views::reverse) {
         const Run& run =
             interleaved.contains(size) && !runner_->isClean(interleaved.at(size)) ? interleaved.at(size) : first;

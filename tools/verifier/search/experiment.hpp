@@ -7,14 +7,13 @@ namespace tools::verifier {
 /// The runs of one input, which can be extended to more sizes once the first ones look promising.
 class Experiment {
 public:
-    /// A workgroup is cut short after `stepLimit` steps, unless another size has shown how many it needs.
+    /// A workgroup is stopped after `stepLimit` steps, unless a run at another subgroup size shows how many it needs.
     Experiment(Runner& runner, const Choices& choices, std::uint64_t stepLimit)
         : input(runner.maker.make(choices)), runner_(&runner), stepLimit_(stepLimit) {}
 
-    /// Adds in-order runs at these sizes, and grows the input until all runs fit in it. Throws TooMuchWork.
+    /// Runs the input at these subgroup sizes, enlarging generated buffers that are overrun. Throws TooMuchWork.
     void run(SizeSet sizes);
-    /// Repeats the fault-free runs with an interleaved schedule, if the shader has atomics or fences. Throws
-    /// TooMuchWork.
+    /// Reruns fault-free sizes with workgroups interleaved, if the shader has atomics or fences. Throws TooMuchWork.
     void interleave();
     /// Summarizes the runs without comparing results. `causes` caches each fault's causes by the fault's identity.
     Trial summarize(std::map<std::uint64_t, Targets>& causes, bool withRaceNotes);

@@ -9,27 +9,27 @@ class Mutator {
 public:
     explicit Mutator(const Runner& runner);
 
-    /// Returns the first input to try: random data, large lengths, and as many workgroups as the shader tells apart.
+    /// Returns the first input to try: random data, large integers, and several workgroups if that can matter.
     [[nodiscard]] Choices first() const;
     /// Returns an input for each built-in data pattern, interleaved with inputs of other lengths and workgroup counts.
     [[nodiscard]] std::vector<Choices> standard(const Choices& base) const;
-    /// Lowers every integer parameter to `length` at the most.
+    /// Returns `from` with every generated integer scalar (such as a push constant) capped at `length`.
     [[nodiscard]] Choices withLength(Choices from, std::uint64_t length) const;
-    /// Returns inputs that each change one specialization constant that the user left unset.
+    /// Returns inputs that vary the specialization constants the user left unset: one at a time, then several at once.
     [[nodiscard]] std::vector<Choices> ofConstants(const Choices& from) const;
 
-    /// Changes that may give one operand of a comparison the value of the other, or a value beside it. `placements`
-    /// say where in a buffer that value goes, as patternOf() reads them.
+    /// Returns inputs that try to move a comparison's operand from `own` to `other` (the opposite operand) or next to
+    /// it. `placements` are patternOf() prefixes, such as "all:", that select the buffer elements to change.
     [[nodiscard]] std::vector<Choices> atComparison(const Choices& from, const Targets& targets, double own,
                                                     double other, std::span<const std::string_view> placements) const;
-    /// Changes that may make a loop longer.
+    /// Returns inputs that change `targets`, the values that control a loop's exit, to vary its iteration count.
     [[nodiscard]] std::vector<Choices> atLoop(const Choices& from, const Targets& targets) const;
 
     /// Each of the next three functions simplifies an input that failed: its data, its scalars or its workgroup count.
     [[nodiscard]] static Choices withTamerData(Choices from, const Targets& targets);
     [[nodiscard]] Choices withSmallerValues(Choices from, const Targets& targets) const;
     [[nodiscard]] static Choices withFewerGroups(Choices from);
-    /// Returns inputs that each set one scalar parameter to a value typical of a flag, an offset or a stride.
+    /// Returns inputs that each set one integer scalar to 0, 1 or a large value, as a flag or stride may need.
     [[nodiscard]] std::vector<Choices> ofSingleValues(const Choices& from, const Targets& targets) const;
 
 private:

@@ -10,15 +10,14 @@ namespace {
 
 struct Candidate {
     Choices choices;
-    /// If true, the input runs at all subgroup sizes. Otherwise two trial sizes must first show new coverage or a
-    /// fault.
+    /// Whether to run the input at all subgroup sizes even if the first two show no new coverage and no new fault.
     bool isCertain = false;
-    bool isLong = false;              ///< Its workgroups may take tuning::longRun steps.
-    std::function<bool()> isNeeded{}; ///< Whether the goal that the input aims at is still unmet, if it has one.
+    bool isLong = false;              ///< Whether the input runs with the higher step limit, tuning::longRun.
+    std::function<bool()> isNeeded{}; ///< If set, tells whether the coverage that this input aims at is still missing.
 };
 
-/// Returns the subgroup sizes to run. All are needed for comparison, unless the user gave expected results, or a
-/// reference size and the whole input. Then only the requested sizes and their partly filled widths are needed.
+/// Returns the subgroup sizes to run. Comparison needs all of them, unless the user gave expected results, or a
+/// reference size and the whole input. Then the requested sizes and the lane counts of their partly filled forms do.
 SizeSet sizesToRun(const Runner& runner, SizeSet asked) {
     const Job& job = runner.job;
     const bool hasReference = job.reference && runner.subject.sizes().contains(*job.reference);
@@ -89,7 +88,7 @@ private:
         return std::exchange(tried_[choices], std::max(tried_[choices], thoroughness)) < thoroughness;
     }
 
-    /// The two subgroup sizes that try an input first: the nearest to 32, and the largest, where coverage is hardest.
+    /// The subgroup sizes at which an input runs first: the nearest to 32, and the largest, where coverage is hardest.
     [[nodiscard]] SizeSet scoutSizes() const { return {live_.nearest(32), live_.largest()}; }
 
     [[nodiscard]] std::uint64_t stepLimitOf(const Candidate& candidate) const {
@@ -159,7 +158,7 @@ private:
         repair(candidate, runner_->maker.targetsOf(UINT16_MAX), true);
     }
 
-    /// The work that an input is likely to take at all sizes, going by one of its runs.
+    /// Estimates the cost of running an input at all remaining subgroup sizes, from the cost of one of its runs.
     [[nodiscard]] double workOf(const Experiment& experiment) const {
         std::uint64_t work = 0;
         for (const SubgroupSize size : live_) work += Runner::workOf(experiment.runs.begin()->second, size.value());
@@ -193,8 +192,7 @@ private:
                                                            [](const Contrast& x) { return x.comparison.relation; }));
     }
 
-    /// If results differ because the work per workgroup depends on the subgroup size, retries with scaled workgroup
-    /// counts.
+    /// If results differ because a workgroup's work depends on the subgroup size, retries with scaled workgroup counts.
     void suitGroupsToSize(Experiment& experiment, Trial& trial) {
         const sim::Kernel& kernel = *experiment.runs.begin()->second.kernel;
         const bool mayFollow = kernel.survey().scalesWorkgroupId ||
@@ -221,7 +219,7 @@ private:
         evidence_.mayFollowSize = !kernel.survey().boundsScaledId;
     }
 
-    /// Returns the causes of the faults, and whether some run was cut short.
+    /// Records an input's faults. Returns the generated values behind them, and whether a run hit the step limit.
     std::pair<Targets, bool> learnFromFaults(const Trial& trial, bool ranEverySize) {
         Targets blamed;
         bool isOverLimit = false;
@@ -232,7 +230,7 @@ private:
             blamed.parameters.insert(causes.parameters.begin(), causes.parameters.end());
             isOverLimit |= incident.isOverLimit && incident.finding.kind == name(sim::FaultKind::eEndless);
             if (trial.clean.empty() && (!causes.empty() || ranEverySize)) unsuitable_.insert(incident.finding.identity);
-            // A size that fails where another passes is dropped, unless a placeholder constant may be the cause.
+            // Stop testing a size that fails where another passes, unless a constant's default may be the cause.
             if (!trial.clean.empty() && !incident.isOverLimit &&
                 std::ranges::none_of(evidence_.constants | std::views::values, &OpenConstant::isPlaceholder))
                 live_ = live_ - SizeSet{incident.size};
@@ -259,8 +257,7 @@ private:
         if (isNews) aim(trial.choices, experiment.runs.at(trial.clean.largest()));
     }
 
-    /// Records an input with comparable results. The first such input becomes the base that data patterns are applied
-    /// to.
+    /// Records an input that gave comparable results. The first such input is also queued again with each data pattern.
     void keep(const Experiment& experiment, double workOfComparing, bool isNews) {
         const Choices& choices = experiment.input.choices;
         evidence_.effort.groups.insert(choices.groups);
@@ -302,7 +299,7 @@ private:
             enqueue(rank_ + tuning::rankOfGuesses, {other});
     }
 
-    /// Queues simpler versions of an input that was unusable at every size. An empty `blamed` means an unknown cause.
+    /// Queues simpler versions of an input that gave no usable result. `blamed` holds the values at fault, if known.
     void repair(const Candidate& failed, const Targets& blamed, bool isOverLimit) {
         const Targets targets = blamed.empty() ? runner_->maker.targetsOf(UINT16_MAX) : blamed;
         const bool isCertain = failed.isCertain || blamed.empty();
@@ -317,7 +314,7 @@ private:
     }
 
     void aimAtConstants(const Choices& from) {
-        // Constants that select code run at all sizes, because disabling code would never show up as new coverage.
+        // A constant that selects code is tried at all subgroup sizes, since disabling code never adds coverage.
         const auto selectsCode = [&](const auto& x) {
             const OpenConstant& constant = evidence_.constants.at(x.first);
             return constant.isFlag || constant.setsWorkgroup || constant.compared.contains(x.second);
@@ -335,8 +332,8 @@ private:
                         {choices, !isNeeded, false, isNeeded});
     }
 
-    /// Queues inputs to cover one loop or comparison. `ofVotes` and `ofUnreached` feed votes and unreached subgroup
-    /// code.
+    /// Queues inputs that aim at the missing outcomes of one loop or comparison. `ofVotes` are the input values that
+    /// affect subgroup votes, and `ofUnreached` are those that guard subgroup code which has not run yet.
     void aimAtProbe(const Choices& from, const Run& run, std::size_t index, const sim::Origins& ofVotes,
                     const sim::Origins& ofUnreached) {
         using enum sim::Observation::Event;
@@ -396,17 +393,17 @@ private:
     Mutator mutator_;
     Goals goals_;
     Evidence evidence_;
-    SizeSet live_; ///< The sizes that may still be right.
+    SizeSet live_; ///< The subgroup sizes still being tested. A size is dropped once it is known to fail.
 
     std::multimap<std::size_t, Candidate> queue_; ///< The inputs to try, lowest rank first.
-    std::size_t rank_ = 0;                        ///< The rank of the present input.
+    std::size_t rank_ = 0;                        ///< The key in `queue_` of the input that is being tried.
     std::size_t aims_ = 0;                        ///< Counts coverage-directed inputs, to rank the next one.
     std::map<Choices, int> tried_;
-    std::set<const void*> aimed_; ///< The kernels and probes that inputs were already generated for.
+    std::set<const void*> aimed_; ///< The kernels, loops and comparisons that queued inputs have aimed at.
     std::optional<Choices> base_;
-    std::vector<Input> kept_;      ///< Useful inputs, to be run again with subgroups formed in other ways.
+    std::vector<Input> kept_;      ///< Inputs to rerun with partly filled subgroups and other lane orders.
     std::uint64_t usualSteps_ = 0; ///< The steps per workgroup of the first usable input.
-    double overhead_ = 1;          ///< That first usable input's total work, divided by that of its plain runs.
+    double overhead_ = 1;          ///< Estimates an input's total cost as a multiple of one run per subgroup size.
 
     std::set<std::uint64_t> unsuitable_; ///< The identities of the faults that some input has caused at every size.
     std::map<std::uint64_t, Targets> causes_;

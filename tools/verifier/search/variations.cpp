@@ -20,7 +20,7 @@ std::vector<Variation> variationsAt(SubgroupSize size, const Runner& runner, boo
     const SizeSet known = vksg::shortWidths(size, spirv);
     // From SPIR-V 1.6 on, a subgroup may be partly filled only if the workgroup has too few invocations.
     const bool mayHalve = size.value() >= 8 && spirv < vksg::spirvVersion(1, 6);
-    // A size that the program requires through the library runs with exactly that many lanes.
+    // Stated sizes or a size constant mean that the application pins the subgroup size, so all of its lanes run.
     const bool isPinned = job.claimed || !job.sizeConstants.empty();
     std::vector<Variation> all;
     for (const SubgroupSize lanes : known | (mayHalve ? SizeSet{SizeSet::all().nearest(size.value() / 2)} : known)) {
