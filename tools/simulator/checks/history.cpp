@@ -50,7 +50,7 @@ struct History::FastPath {
         const auto isReadBeforeBarrier = (old & (timestamp::roleMask | timestamp::moreBit)) == 0 &&
                                          old - workgroup < all<Word>(starts.lastBarrier - starts.workgroup);
         if constexpr (writes) {
-            // If an invocation writes the same value twice, the record must still say if it changed the location.
+            // A write of the same value must not mark the location as unchanged if an earlier write changed it.
             const Word hasChanged = isEmpty ? none : old ^ old >> 1;
             return isEmpty || isOwn || isReadBeforeBarrier ? mine | (unchanged & ~hasChanged) : none;
         } else {

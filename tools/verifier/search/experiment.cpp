@@ -178,7 +178,7 @@ void Experiment::classify(const Run& run, const sim::Fault& fault, Incident& inc
         survey.controls.contains(fault.place.instruction) && (survey.controls.at(fault.place.instruction) >> 1).none();
     if (fault.kind == sim::FaultKind::eEndless)
         incident.isOverLimit = !anyEnded && run.outcome.steps > run.way.stepLimit && run.way.stepLimit < fullLimit;
-    // An overrun is blamed on the generated buffer's size, unless it exceeds 1 GiB and some subgroup size has none.
+    // A made-up buffer counts as too short if 1 GiB would hold the access, or if every subgroup size overruns one.
     for (const auto& [index, bytes] : run.neededBytes)
         incident.isOverLimit |= fault.kind == sim::FaultKind::eOutOfBounds &&
                                 (bytes <= 4 * maxBufferBytes || std::ranges::all_of(runs, [](const auto& x) {

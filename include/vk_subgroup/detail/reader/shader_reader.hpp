@@ -6,7 +6,7 @@
 
 namespace vksg::detail {
 
-/// Recomputes a module's constants and type sizes with `constants` applied. A sizeConstant() gets `size`, if given.
+/// Recomputes a module's constants and types under `constants`. `size` is the subgroup size for any sizeConstant().
 inline Facts specialize(const Outline& outline, Constants constants, Value size) {
     Facts facts{&outline.defaults};
     for (const Instruction instruction : outline.specializable) {
