@@ -118,6 +118,20 @@ TEST_CASE("A ticket hands over nothing that was written after it") {
         .hasFault({}, Kind::eRace, "posted[1]");
 }
 
+TEST_CASE("Lanes that update one counter together hand data over") {
+    const Twins pairs{
+        R"(KERNEL(32, uint, uint) layout(binding = 2) coherent buffer State { uint visits[32], posted[]; };
+        void main() {
+            posted[ID] = inputs[ID];
+            memoryBarrierBuffer();
+            if (atomicAdd(visits[$1], 1) != $2) return;
+            memoryBarrierBuffer();
+            outputs[ID] = posted[ID ^ 16];
+        })"};
+    pairs.isClean({"ID % 16", "1"});
+    pairs.hasFault({"ID", "0"}, Kind::eRace, "posted");
+}
+
 TEST_CASE("barrier() alone does not cover a buffer") {
     const Twins exchange{R"(KERNEL(64, uint, uint) layout(binding = 2) coherent buffer State { uint state[]; };
         void main() { state[ID] = inputs[ID]; $1; barrier(); outputs[ID] = state[ID ^ 63]; })"};

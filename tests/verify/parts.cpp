@@ -63,6 +63,12 @@ TEST_CASE("Goals: a loop is met once its last invocation repeats it, and code th
     CHECK(unmetAfter(128).empty());
 }
 
+TEST_CASE("Search: no run of a made-up input starts once the budget is far exceeded") {
+    Bench bench{"KERNEL(64, uint, uint) void main() { outputs[ID] = inputs[ID]; }"};
+    bench.runner.spend(static_cast<std::uint64_t>(tuning::budget + tuning::overdraft) - 1);
+    CHECK_THROWS_AS(search(bench.runner), TooMuchWork);
+}
+
 TEST_CASE("Search: the values that a branch compared lead to the code behind it, and every vote is met") {
     Bench bench{R"(KERNEL(128, uint, uint) layout(push_constant) uniform Push { uint key; };
         void main() { outputs[ID] = key != 0x1234567 ? 1 : uint(subgroupAny(inputs[ID] == 987654) || ID < 999); })"};

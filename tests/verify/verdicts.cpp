@@ -165,11 +165,33 @@ TEST_CASE("--full rules out sizes that the workgroup does not fill") {
 TEST_CASE("What only the specification allows is a note") {
     const test::Verifier order{R"(KERNEL(128, uint, uint)
         void main() { outputs[ID] = subgroupBroadcastFirst(INDEX) + subgroupExclusiveAdd(1u); })"};
-    order.expectText("", 0, {"Note: it fails when invocations are dealt out"});
+    order.expectText("", 0, {"Note: it fails when neighbouring invocations are in different subgroups"});
     order.expectText("--strict", 1, {"only with lanes in index order"});
     const test::Verifier sameValue{shaderIn("pairs/same_value_store.bad")};
     sameValue.expectText("--size 32", 0, {"race (note)"});
     sameValue.expectText("--size 32 --strict", 1, {"wrong at 32"});
+}
+
+TEST_CASE("A made-up stride that suits only some sizes makes no size wrong") {
+    const std::string start = "KERNEL(64, uint, uint) layout(push_constant) uniform Push { uint stride; };";
+    for (const auto& [index, options] : {std::pair{"LANE / 8 * stride + ID / 64 * 8 + LANE % 8", "--length 3"},
+                                         std::pair{"LANE / 8 * stride * stride * 32", "--length 3141"}}) {
+        const test::Verifier verifier{start +
+                                      "void main() { if (gl_SubgroupID == 0 && ID < 16 && LANE % 8 < 5) outputs[" +
+                                      index + "] = LANE / 8 + 1; }"};
+        CHECK(verifier.json(std::string{"--groups 1 --size 32 --reference 32 "} + options).at("ok") != false);
+    }
+}
+
+TEST_CASE("Many ranges from an allocator are the same in any order, unless one has another length") {
+    const std::string start = R"(KERNEL(256, uint, uint) layout(binding = 2) buffer Counter { uint count; };
+        void main() {
+            uint length = 1 + ID % 7;)";
+    const std::string end = "outputs[ID] = atomicAdd(count, length); }";
+    const std::string options = "--groups 65 --size 32..64 --reference 32";
+    CHECK(test::Verifier{start + end}.json(options).at("rightSizes") == sizesFrom(32, 64));
+    const std::string swap = "if (gl_SubgroupSize == 64) length = 1 + (ID ^ 1) % 7;";
+    CHECK(test::Verifier{start + swap + end}.json(options).at("ok") == false);
 }
 
 TEST_CASE("An append buffer can be compared in any order") {

@@ -20,6 +20,7 @@ struct Incident : Sighting {
     bool isOverLimit = false; ///< The run merely exceeded the step or memory limit for generated inputs.
     bool betweenWorkgroups = false;
     bool betweenWrites = false;
+    bool mayBeOfLayout = false; ///< The fault is one that an unsuitable stride or extent can cause.
     bool isOfVariable = false;  ///< The undefined value comes from an invocation's own variable, and not from memory.
     bool hasFixedIndex = false; ///< The faulty index is computed from built-in ids alone.
     bool isOfLanes = false; ///< A subgroup operation made the undefined value, as a shuffle from an absent lane does.

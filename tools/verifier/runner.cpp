@@ -94,6 +94,10 @@ double Runner::budgetLeft() const {
     return job.budget * tuning::budget - static_cast<double>(work_ + maker.work() + subject.work());
 }
 
+bool Runner::isOverdrawn() const {
+    return budgetLeft() < -tuning::overdraft * std::max(job.budget, 1.0) && !maker.targetsOf(UINT16_MAX).empty();
+}
+
 sim::Dispatch Runner::dispatchOf(const Input& input, const Run& run) const {
     sim::Dispatch dispatch;
     dispatch.groups = run.groups;
@@ -161,6 +165,7 @@ std::vector<Run> Runner::run(const Input& input, std::span<const Way> ways) {
     std::vector<std::future<void>> started;
     try {
         for (std::size_t i = 0; i < runs.size(); ++i) {
+            if (isOverdrawn()) throw TooMuchWork{"The runs of one input take more work than the budget allows."};
             while (started.size() < std::min(i + atOnce, runs.size())) {
                 started.push_back(
                     std::async(lastSteps_ > stepsWorthAThread ? std::launch::async : std::launch::deferred,

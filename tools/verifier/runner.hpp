@@ -53,12 +53,15 @@ public:
     static std::uint64_t workOf(const Run& run, std::uint32_t lanes);
     void spend(std::uint64_t work) { work_ += work; }
     [[nodiscard]] double budgetLeft() const;
+    /// Whether the work is so far beyond the budget that no more runs may start. Given inputs have no such limit.
+    [[nodiscard]] bool isOverdrawn() const;
 
     const Job& job;
     const Subject subject;
     const Resources resources;
     InputMaker maker{job, subject, resources};
     std::set<std::size_t> reordered; ///< The resources whose elements the order of atomics has been seen to move.
+    std::set<std::size_t> ranges;    ///< The resources that hold the starts of ranges which atomics hand out.
 
 private:
     [[nodiscard]] sim::Dispatch dispatchOf(const Input& input, const Run& run) const;

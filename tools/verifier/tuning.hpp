@@ -12,6 +12,10 @@ namespace tools::verifier::tuning {
 /// The work limit of one search for faults, which comes to about four seconds. Looking for a specialization constant
 /// that holds the subgroup size may take as much again, which keeps the total under ten seconds.
 inline constexpr double budget = 4e9;
+/// One input must run at every size to show anything, so it may exceed the budget, but by no more work than this.
+inline constexpr double overdraft = 36e9;
+/// Fewer ranges than this are compared by traced runs, which are slow but know which words come from an atomic.
+inline constexpr std::size_t manyRanges = 1U << 14;
 /// The share of the budget for testing whether one specialization constant holds the subgroup size.
 inline constexpr double sizeConstantShare = 1.0 / 32;
 /// Partly filled subgroups and other lane orders are tested on further inputs until they use this share of the budget.

@@ -214,6 +214,9 @@ private:
         if (causes.empty() && trial.clean == SizeSet{1} && isKind(incident, sim::FaultKind::eOutOfBounds) &&
             !incident.hasFixedIndex)
             causes = evidence_->effort.madeUp;
+        // A made-up stride or extent may suit the part of a buffer that one size covers, and not that of another.
+        if (causes.empty() && incident.mayBeOfLayout && !std::ranges::all_of(incident.causes, isFill))
+            causes = incident.causes;
         if (causes.empty()) condemn(incident.size, incident);
         else doubt({incident.size}, {DoubtKind::eMayBeFault, incident, causes});
         // The budget may have left no room to run this input at every size.

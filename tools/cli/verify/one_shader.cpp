@@ -41,7 +41,8 @@ verifier::Verdict verifyWithProgress(verifier::Job job) {
         return verdict.get();
     } catch (const verifier::TooMuchWork& error) {
         throw BadInput{job.shader,
-                       error.what() + std::string{" Use fewer workgroups with --groups, or raise --max-steps."}};
+                       error.what() +
+                           std::string{" Use fewer workgroups with --groups, or raise --max-steps and --budget."}};
     } catch (const vksg::sim::Refusal& refusal) {
         throw BadInput{job.shader, refusal.what()};
     }

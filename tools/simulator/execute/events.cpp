@@ -47,12 +47,26 @@ bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
     return true;
 }
 
+/// The lanes whose address a lower lane among `writers` has written.
+LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
+    LaneMask later;
+    std::vector<std::uint64_t> written;
+    places.lanes.forEach([&](std::uint32_t lane) {
+        if (std::ranges::find(written, places.of(lane)) != written.end()) later |= LaneMask::only(lane);
+        else if (writers.has(lane)) written.push_back(places.of(lane));
+    });
+    return later;
+}
+
 [[gnu::noinline]] void onSynchronizingAccess(Subgroup& group, const Access& access, const Places& places,
                                              LaneMask writers, bool changed) {
     Workgroup& workgroup = group.workgroup();
     if (group.program().handsOver) {
         if (access.isFlagRead()) workgroup.ordering.onAtomicRead(group.turn, access, places, places.lanes);
         if (writers.any()) workgroup.ordering.onAtomicWrite(group.turn, access, places, writers);
+        // Lanes that update one address do so in turn, so the later ones read what the earlier ones have released.
+        if (access.isFlagRead() && writers.any())
+            workgroup.ordering.onAtomicRead(group.turn, access, places, lanesAfterWriters(places, writers));
     }
     const bool polls = access.isFlagRead() && !changed;
     const std::uint32_t lane = places.lanes.first();

@@ -58,7 +58,41 @@ std::size_t endOfCommonPart(const Contents& a, std::uint64_t invocationsOfA, con
     return isProportional && ends[0] != ends[1] ? std::min(ends[0], ends[1]) : b.bytes().size();
 }
 
+/// Whether the 32-bit words of two results are the starts of many ranges, and each word's range is equally long in
+/// both. Results that hold the same starts in other places do not count, since a wrong index gives those too.
+bool holdSameRanges(const Bytes& a, const Bytes& b) {
+    std::array<std::vector<std::uint64_t>, 2> starts; // Each has the word in its high half, and its number below.
+    for (std::size_t offset = 0; a.size() % 4 == 0 && offset < a.size(); offset += 4) {
+        std::array<std::uint32_t, 2> words{};
+        std::memcpy(words.data(), &a[offset], 4);
+        std::memcpy(&words[1], &b[offset], 4);
+        for (std::size_t side = 0; side < 2 && (words[0] | words[1]) != 0; ++side)
+            starts.at(side).push_back(std::uint64_t{words.at(side)} << 32 | starts.at(side).size());
+    }
+    if (starts[0].size() < tuning::manyRanges) return false;
+    const auto wordOf = [](std::uint64_t start) { return static_cast<std::uint32_t>(start >> 32); };
+    std::vector<std::uint32_t> lengths(starts[0].size());
+    for (std::vector<std::uint64_t>& own : starts) {
+        std::ranges::sort(own);
+        for (std::size_t i = 1; i < own.size(); ++i) {
+            const std::uint32_t length = wordOf(own[i]) - wordOf(own[i - 1]);
+            const std::uint32_t known = std::exchange(lengths[own[i - 1] & UINT32_MAX], length);
+            if (length == 0 || (known != 0 && known != length)) return false;
+        }
+    }
+    return wordOf(starts[0][0]) == wordOf(starts[1][0]) &&
+           !std::ranges::equal(starts[0], starts[1], {}, wordOf, wordOf);
+}
+
 } // namespace
+
+void Comparer::findRanges(const Run& inOrder, const Run& interleaved) {
+    for (std::size_t index = 0; index < inOrder.memory.size(); ++index) {
+        const Bytes& bytes = *inOrder.memory[index];
+        if (bytes != *interleaved.memory[index] && holdSameRanges(bytes, *interleaved.memory[index]))
+            runner_->ranges.insert(index);
+    }
+}
 
 Comparer::Traced Comparer::trace(Way way, std::uint32_t schedule, bool unrounded) {
     constexpr std::size_t mostKeptBytes = 1U << 26;
@@ -112,11 +146,17 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
     const std::size_t written = std::min(inPlace, std::max(ours.endOfWrites(), theirs.endOfWrites()));
     runner_->spend(inPlace * tuning::workPerMadeUpByte + 3 * written * tuning::workPerReorderedByte);
     if (a.way.schedule != b->way.schedule) return compareByOrder({ours, theirs}, {theirs}, written, worst.difference);
+    return compareRescheduled(index, a, *b, written, worst.difference);
+}
+
+/// Reruns two differing runs in other execution orders, and compares the first `written` bytes on what those keep.
+Comparison Comparer::compareRescheduled(std::size_t index, const Run& a, const Run& b, std::size_t written,
+                                        const Difference& inPlace) {
     std::vector<Traced> kept;
-    std::array<Schedules, 2> sides{{{ours}, {theirs}}};
+    std::array<Schedules, 2> sides{{{contentsOf(index, &a)}, {contentsOf(index, &b)}}};
     for (std::uint32_t schedule = 1; schedule <= tuning::otherSchedules; ++schedule) {
         for (std::size_t side = 0; side < 2; ++side) {
-            const Run& run = side == 0 ? a : *b;
+            const Run& run = side == 0 ? a : b;
             if (run.outcome.atomicsCompeted &&
                 kept.emplace_back(trace(run.way, schedule, run.way.unrounded))->outcome.finished)
                 sides.at(side).push_back(contentsOf(index, kept.back().get()));
@@ -124,16 +164,18 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
         if (kept.empty() || (schedule != 1 && schedule != tuning::otherSchedules)) continue;
         // One rerun in another execution order can show that only the order differs. A real mismatch needs all reruns.
         runner_->spend(kept.size() * written * tuning::workPerReorderedByte);
-        Comparison comparison = compareByOrder(sides[0], sides[1], written, worst.difference);
+        Comparison comparison = compareByOrder(sides[0], sides[1], written, inPlace);
         if (comparison.relation == Relation::eReordered || schedule != 1) return comparison;
     }
-    return worst;
+    return {Relation::eDiffers, inPlace};
 }
 
 /// Compares one buffer or image. If it differs, both runs are repeated with rounding errors tracked (traced).
 Comparison Comparer::compareResource(std::size_t index, const Run& a, const Run* b) {
     const Comparison plain = compareScalars(index, a, b);
     if (plain.relation == Relation::eSame) return {};
+    if (b != nullptr && runner_->ranges.contains(index) && holdSameRanges(*a.memory[index], *b->memory[index]))
+        return {Relation::eReordered, plain.difference};
     const bool isReordered = b != nullptr && runner_->reordered.contains(index);
     if (isReordered && holdSameElements(runner_->resources.all[index], *a.memory[index], *b->memory[index]))
         return {Relation::eReordered, plain.difference};

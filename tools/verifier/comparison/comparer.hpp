@@ -13,6 +13,9 @@ public:
 
     /// Compares the results of two runs. If `b` is null, compares `a` with the results that the user gave in --expect.
     Comparison compare(const Run& a, const Run* b);
+    /// Finds the buffers that hold the starts of many ranges, from two schedules of one size. Later comparisons of
+    /// those buffers need no traced runs.
+    void findRanges(const Run& inOrder, const Run& interleaved);
 
 private:
     using Traced = std::shared_ptr<const Run>;
@@ -22,6 +25,8 @@ private:
     Comparison compareResource(std::size_t index, const Run& a, const Run* b);
     /// If `a` and `b` are reruns without rounding, `rounded` holds the two corresponding runs with rounding.
     Comparison compareScalars(std::size_t index, const Run& a, const Run* b, std::span<const Traced> rounded = {});
+    Comparison compareRescheduled(std::size_t index, const Run& a, const Run& b, std::size_t written,
+                                  const Difference& inPlace);
 
     Runner* runner_;
     const Input* input_;

@@ -176,6 +176,8 @@ void Experiment::classify(const Run& run, const sim::Fault& fault, Incident& inc
     incident.isOfLanes = hasProbe(survey, sim::Probe::Kind::eCritical, fault.origin);
     incident.hasFixedIndex =
         survey.controls.contains(fault.place.instruction) && (survey.controls.at(fault.place.instruction) >> 1).none();
+    incident.mayBeOfLayout =
+        fault.betweenWrites || (fault.kind == sim::FaultKind::eOutOfBounds && !run.neededBytes.empty());
     if (fault.kind == sim::FaultKind::eEndless)
         incident.isOverLimit = !anyEnded && run.outcome.steps > run.way.stepLimit && run.way.stepLimit < fullLimit;
     // A made-up buffer counts as too short if 1 GiB would hold the access, or if every subgroup size overruns one.
@@ -241,6 +243,7 @@ void Experiment::compare(Trial& trial, bool withSchedules,
     if (!job.expectations.empty()) compareWithExpected(comparer, trial);
     if (!job.expectations.empty() || trial.useful.empty()) return;
     const SubgroupSize pivot = trial.clean.nearest(job.reference ? job.reference->value() : 32);
+    if (withSchedules && interleaved.contains(pivot)) comparer.findRanges(runs.at(pivot), interleaved.at(pivot));
     const SizeSet withPivot = sizesWhere(trial.clean, [&](SubgroupSize size) {
         return size == pivot || (!isSettled(size, pivot) && matches(size, pivot, runs.at(pivot)));
     });

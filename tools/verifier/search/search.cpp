@@ -154,6 +154,8 @@ private:
         tried_[experiment.input.choices] = std::max(tried_[candidate.choices], 2);
         record(candidate, experiment, advances || !evidence_.effort.groups.contains(candidate.choices.groups));
     } catch (const TooMuchWork&) {
+        // The unfinished runs may have shown a fault, so no verdict can be drawn from the others.
+        if (runner_->isOverdrawn()) throw;
         if (job_->groups && evidence_.trials.empty() && runner_->maker.targetsOf(UINT16_MAX).parameters.empty()) throw;
         repair(candidate, runner_->maker.targetsOf(UINT16_MAX), true);
     }
