@@ -48,7 +48,7 @@ bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
 }
 
 /// The lanes whose address a lower lane among `writers` has written.
-LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
+static LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
     LaneMask later;
     std::vector<std::uint64_t> written;
     places.lanes.forEach([&](std::uint32_t lane) {

@@ -154,9 +154,10 @@ private:
         tried_[experiment.input.choices] = std::max(tried_[candidate.choices], 2);
         record(candidate, experiment, advances || !evidence_.effort.groups.contains(candidate.choices.groups));
     } catch (const TooMuchWork&) {
+        const bool cannotShrink =
+            job_->groups && evidence_.trials.empty() && runner_->maker.targetsOf(UINT16_MAX).parameters.empty();
         // The unfinished runs may have shown a fault, so no verdict can be drawn from the others.
-        if (runner_->isOverdrawn()) throw;
-        if (job_->groups && evidence_.trials.empty() && runner_->maker.targetsOf(UINT16_MAX).parameters.empty()) throw;
+        if (runner_->isOverdrawn() || cannotShrink) throw;
         repair(candidate, runner_->maker.targetsOf(UINT16_MAX), true);
     }
 
