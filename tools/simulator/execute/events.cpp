@@ -47,8 +47,10 @@ bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
     return true;
 }
 
+namespace {
+
 /// The lanes whose address a lower lane among `writers` has written.
-static LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
+LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
     LaneMask later;
     std::vector<std::uint64_t> written;
     places.lanes.forEach([&](std::uint32_t lane) {
@@ -57,6 +59,8 @@ static LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
     });
     return later;
 }
+
+} // namespace
 
 [[gnu::noinline]] void onSynchronizingAccess(Subgroup& group, const Access& access, const Places& places,
                                              LaneMask writers, bool changed) {
