@@ -7,7 +7,7 @@ using ProbeKind = sim::Probe::Kind;
 
 bool isCode(ProbeKind kind) { return kind == ProbeKind::eBlock || kind == ProbeKind::eCritical; }
 
-/// Returns the outcomes that count as new coverage for this kind of instrumented instruction (probe).
+/// Returns the outcomes that the search tries to produce at a watched instruction of this kind.
 Events eventsOfInterest(ProbeKind kind) {
     using enum sim::Observation::Event;
     if (isCode(kind)) return Events{}.set(eReached);

@@ -178,7 +178,7 @@ using StageBuilder = detail::BasicStageBuilder<Stage>;
 
 } // namespace vksg
 
-// Structured bindings work as on a vk::StructureChain.
+// These specializations let structured bindings unpack a stage's chain, as they do a vk::StructureChain.
 // NOLINTBEGIN(bugprone-std-namespace-modification,cert-dcl58-cpp): the standard allows these specializations.
 template <class Info, class... Extras>
 struct std::tuple_size<vksg::detail::OwningChain<Info, Extras...>>
