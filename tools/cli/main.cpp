@@ -14,37 +14,26 @@ namespace tools {
 namespace {
 
 std::vector<Command> allCommands() {
-    std::vector<Command> commands;
-    commands.push_back(checkCommand());
-    commands.push_back(emulateCommand());
-    commands.push_back(verifyCommand());
 #ifdef HAS_DRIVER
-    commands.push_back(runCommand());
+    return {checkCommand(), emulateCommand(), verifyCommand(), runCommand(), infoCommand(), probeCommand()};
+#else
+    return {checkCommand(), emulateCommand(), verifyCommand(), infoCommand(), probeCommand()};
 #endif
-    commands.push_back(infoCommand());
-    commands.push_back(probeCommand());
-    return commands;
 }
 
-void addOption(CLI::App& parser, const Option& option) {
-    if (bool* const* flag = std::get_if<bool*>(&option.target)) {
-        parser.add_flag(option.name, **flag, option.help);
-        return;
-    }
-    auto* const* list = std::get_if<std::vector<std::string>*>(&option.target);
-    CLI::Option* added =
-        list != nullptr
-            ? parser.add_option(option.name, **list, option.help)
-            : parser.add_option(option.name, *std::get<std::optional<std::string>*>(option.target), option.help);
-    // Each use of an option takes exactly one value, so that a positional argument may follow it.
-    added->option_text(option.value)->allow_extra_args(false);
+void addOption(CLI::App& parser, const Option& option, bool& flag) { parser.add_flag(option.name, flag, option.help); }
+
+/// Adds an option that takes exactly one value at each use, so that a positional argument may follow it.
+void addOption(CLI::App& parser, const Option& option, auto& text) {
+    parser.add_option(option.name, text, option.help)->option_text(option.value)->allow_extra_args(false);
 }
 
 void addCommand(CLI::App& app, const Command& command) {
     CLI::App& parser = *app.add_subcommand(command.name, command.help)->footer(command.footer);
     if (const auto& [name, help, target] = command.operands; target != nullptr)
         parser.add_option(name, *target, help)->option_text("...");
-    for (const Option& option : command.options) addOption(parser, option);
+    for (const Option& option : command.options)
+        std::visit([&](auto* target) { addOption(parser, option, *target); }, option.target);
 }
 
 Exit run(std::span<char*> words) {

@@ -24,15 +24,14 @@ auto setter(Member Capabilities::* member) {
 
 void addLimits(std::vector<Fact>& all, vksg::WorkgroupLimits Capabilities::* limits, Fact::Origin origin,
                std::string_view invocations, std::string_view size, std::string_view sharedMemory = {}) {
-    all.push_back({invocations, eNumber, origin, [limits](Capabilities& device, const Fact::Value& value) {
-                       (device.*limits).invocations = value[0];
-                   }});
+    const auto set = [limits](std::uint32_t vksg::WorkgroupLimits::* limit) {
+        return [=](Capabilities& device, const Fact::Value& value) { device.*limits.*limit = value[0]; };
+    };
+    all.push_back({invocations, eNumber, origin, set(&vksg::WorkgroupLimits::invocations)});
     all.push_back({size, eWorkgroup, origin,
                    [limits](Capabilities& device, const Fact::Value& value) { (device.*limits).size = value; }});
-    if (sharedMemory.empty()) return;
-    all.push_back({sharedMemory, eNumber, origin, [limits](Capabilities& device, const Fact::Value& value) {
-                       (device.*limits).sharedMemory = value[0];
-                   }});
+    if (!sharedMemory.empty())
+        all.push_back({sharedMemory, eNumber, origin, set(&vksg::WorkgroupLimits::sharedMemory)});
 }
 
 void addStages(std::vector<Fact>& all) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/lists.hpp"
+
 #include <vk_subgroup/core.hpp>
 
 #include <algorithm>
@@ -79,9 +81,7 @@ inline std::vector<NamedBit> namedBits(BitName nameOf, VkFlags mask = ~VkFlags{}
 }
 
 inline std::vector<std::string_view> namesOf(BitName nameOf, VkFlags mask) {
-    std::vector<std::string_view> names;
-    for (const NamedBit& named : namedBits(nameOf, mask)) names.push_back(named.name);
-    return names;
+    return mapped<std::string_view>(namedBits(nameOf, mask), &NamedBit::name);
 }
 
 } // namespace tools

@@ -21,9 +21,9 @@ constexpr std::string_view expected =
 class MemoryGuard {
 public:
     explicit MemoryGuard(const std::string& path) {
-        message() = problemLine(outOfMemory(path).what());
+        message = problemLine(outOfMemory(path).what());
         before_ = std::set_new_handler([] {
-            static_cast<void>(std::fputs(message().c_str(), stderr));
+            static_cast<void>(std::fputs(message.c_str(), stderr));
             std::_Exit(2);
         });
     }
@@ -32,11 +32,7 @@ public:
     ~MemoryGuard() { std::set_new_handler(before_); }
 
 private:
-    static std::string& message() {
-        static std::string text;
-        return text;
-    }
-
+    static inline std::string message;
     std::new_handler before_ = nullptr;
 };
 

@@ -2,6 +2,7 @@
 
 #include "devices/local_devices.hpp"
 #include "support/files.hpp"
+#include "support/lists.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 
@@ -114,9 +115,7 @@ std::span<const vksg::ReferenceDevice> findReferenceDevices(std::string_view nam
 }
 
 std::string listReferenceDevices() {
-    std::vector<std::string_view> ids;
-    ids.reserve(vksg::devices::all.size());
-    for (const vksg::ReferenceDevice& device : vksg::devices::all) ids.push_back(device.id);
+    const auto ids = mapped<std::string_view>(vksg::devices::all, &vksg::ReferenceDevice::id);
     return "The groups are desktop, mobile and all, and the reference devices are " + join(ids, " and ") + ".";
 }
 

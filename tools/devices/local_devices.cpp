@@ -1,6 +1,5 @@
 #include "devices/local_devices.hpp"
 
-#include <vk_subgroup/probe.hpp>
 #include <vk_subgroup/vk_subgroup.hpp>
 #include <vulkan/vulkan_raii.hpp>
 
@@ -64,18 +63,8 @@ void measure(const vk::raii::PhysicalDevice& physical, Probe& probe) {
     const vk::raii::Device device{physical, setup.createInfo()};
     const auto runs =
         vksg::probe(setup.enabled(), vksg::ComputeQueue{physical, device, device.getQueue(family, 0), family});
-    if (!runs) {
-        probe.error = failureOf(runs.error());
-        return;
-    }
-    for (const vksg::ProbeRun& run : *runs) {
-        probe.runs.push_back({run.plan,
-                              {run.builtInSize.least, run.builtInSize.most},
-                              {run.liveLanes.least, run.liveLanes.most},
-                              run.subgroups,
-                              run.builtInSubgroups,
-                              run.confirmed()});
-    }
+    if (runs) probe.runs = *runs;
+    else probe.error = failureOf(runs.error());
 }
 
 } // namespace

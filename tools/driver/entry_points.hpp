@@ -3,10 +3,13 @@
 #include "journal.hpp"
 #include "objects.hpp"
 
+#include <vulkan/vulkan.hpp>
+
 #include <algorithm>
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -14,10 +17,6 @@
 namespace vksg::driver {
 
 struct EntryPoint {
-    template <class Function>
-    EntryPoint(std::string_view vulkanName, Function* typed)
-        : name(vulkanName), function(reinterpret_cast<PFN_vkVoidFunction>(typed)) {}
-
     std::string_view name; ///< The name in core Vulkan. The loader's lookups of a KHR or EXT alias also find it.
     PFN_vkVoidFunction function;
 };
@@ -37,49 +36,65 @@ Result failedCall(VkResult error, [[maybe_unused]] First first, Rest... /*rest*/
     else return Result();
 }
 
-/// Guarded<function>::call runs `function`, and turns any exception into a report and a Vulkan error.
-template <auto function>
-struct Guarded;
-template <class Result, class... Arguments, Result (*function)(Arguments...)>
-struct Guarded<function> {
-    static Result call(Arguments... arguments) {
-        try {
-            return function(arguments...);
-        } catch (...) {
-            return failedCall<Result>(recordFailure(), arguments...);
-        }
+/// Calls `function`, and turns any exception into a report and a Vulkan error. If `function` returns nothing, the call
+/// gives VK_SUCCESS unless it throws.
+template <class Result = VkResult, class Function, class... Arguments>
+Result guarded(Function function, Arguments... arguments) try {
+    if constexpr (std::is_void_v<std::invoke_result_t<Function, Arguments...>>) {
+        function(arguments...);
+        return Result();
+    } else {
+        return function(arguments...);
     }
-};
+} catch (...) {
+    return failedCall<Result>(recordFailure(), arguments...);
+}
 
-/// Idle<Pointer>::call has the signature of `Pointer`, does nothing, and gives VK_SUCCESS or 0.
-template <class Pointer>
-struct Idle;
-template <class Result, class... Arguments>
-struct Idle<Result (*)(Arguments...)> {
-    static Result call(Arguments... /*arguments*/) { return Result(); }
-};
+/// Makes an EntryPoint with the signature of the given null pointer. `Function` is a lambda that captures nothing.
+template <class Function, class Result, class... Arguments>
+EntryPoint entryPoint(std::string_view name, Result (* /*signature*/)(Arguments...), Function /*function*/) {
+    const auto call = [](Arguments... arguments) { return guarded<Result>(Function{}, arguments...); };
+    return {name, reinterpret_cast<PFN_vkVoidFunction>(+call)};
+}
+
+/// Implements a function that this driver has no need of, such as a barrier.
+inline constexpr auto doNothing = [](auto... /*arguments*/) {};
+
+/// Implements a query whose answer is an empty list or an empty mask, by setting its one integer result to 0.
+void answerZero(auto... arguments) { *std::get<std::uint32_t*>(std::tuple{arguments...}) = 0; }
 
 /// Implements a vkCreate function for an object that needs nothing from its create info.
 template <class Info, class Object>
-VkResult create(VkDevice /*device*/, const Info* /*info*/, const VkAllocationCallbacks* /*allocator*/,
-                Object** object) {
+void create(VkDevice /*device*/, const Info* /*info*/, const VkAllocationCallbacks* /*allocator*/, Object** object) {
     *object = new Object;
-    return VK_SUCCESS;
 }
 
-template <class Object>
-void destroy(VkDevice device, Object* object, const VkAllocationCallbacks* /*allocator*/) {
+void destroy(VkDevice device, auto* object, const VkAllocationCallbacks* /*allocator*/) {
     device->forget(object);
     delete object;
 }
 
-/// Makes the EntryPoint for a Vulkan function. The cast checks its signature, and deduces any template arguments.
-#define VKSG_ENTRY(name) VKSG_ENTRY_AS(name, name)
-#define VKSG_ENTRY_AS(name, function) EntryPoint(#name, Guarded<static_cast<PFN_##name>(function)>::call)
-/// Makes the EntryPoint for a function of Vulkan 1.4, whose signature the headers may not know.
-#define VKSG_NEWER_ENTRY(name) EntryPoint(#name, Guarded<name>::call)
-/// Makes an EntryPoint that does nothing, for a function such as a barrier, which this driver has no need of.
-#define VKSG_NOTHING_TO_DO(name) EntryPoint(#name, Idle<PFN_##name>::call)
+/// Lists the entry points of the named Vulkan functions. The C++ function of the same name implements each one.
+#define VKSG_ENTRIES(...) VKSG_FOR_EACH(VKSG_ENTRY, , __VA_ARGS__)
+/// Lists the entry points of the named Vulkan functions, which `function` implements.
+#define VKSG_ENTRIES_AS(function, ...) VKSG_FOR_EACH(VKSG_ENTRY_AS, function, __VA_ARGS__)
+/// Lists entry points of Vulkan 1.4. The headers may not know their signatures, so those of the C++ functions are used.
+#define VKSG_NEWER_ENTRIES(...) VKSG_FOR_EACH(VKSG_NEWER_ENTRY, , __VA_ARGS__)
+
+#define VKSG_CALL(function) [](auto... arguments) { return function(arguments...); }
+#define VKSG_ENTRY(unused, name) entryPoint(#name, PFN_##name{}, VKSG_CALL(name))
+#define VKSG_ENTRY_AS(function, name) entryPoint(#name, PFN_##name{}, VKSG_CALL(function))
+#define VKSG_NEWER_ENTRY(unused, name) entryPoint(#name, &(name), VKSG_CALL(name))
+
+/// Expands to `macro(extra, name)` for each of up to 40 names, with commas between. Each rescan expands one more name.
+#define VKSG_FOR_EACH(macro, extra, ...) VKSG_RESCAN_40(VKSG_NEXT(macro, extra, __VA_ARGS__))
+#define VKSG_NEXT(macro, extra, name, ...)                                                                             \
+    macro(extra, name) __VA_OPT__(, VKSG_LATER VKSG_PARENS(macro, extra, __VA_ARGS__))
+#define VKSG_LATER() VKSG_NEXT
+#define VKSG_PARENS ()
+#define VKSG_RESCAN_40(...) VKSG_RESCAN_8(VKSG_RESCAN_8(VKSG_RESCAN_8(VKSG_RESCAN_8(VKSG_RESCAN_8(__VA_ARGS__)))))
+#define VKSG_RESCAN_8(...) VKSG_SCAN(VKSG_SCAN(VKSG_SCAN(VKSG_SCAN(VKSG_SCAN(VKSG_SCAN(VKSG_SCAN(__VA_ARGS__)))))))
+#define VKSG_SCAN(...) __VA_ARGS__
 
 /// Reads a Vulkan struct's sType as an integer, since the value may be newer than the headers' enum.
 inline std::uint32_t typeOf(const void* anyStruct) {
@@ -105,6 +120,19 @@ Struct* findIn(const void* chain, std::uint32_t type) {
         if (typeOf(link) == type) return static_cast<Struct*>(link);
     }
     return nullptr;
+}
+
+/// Finds the C struct that the Vulkan-Hpp type `Struct` stands for in a pNext chain, or returns null.
+template <class Struct>
+auto* findIn(const void* chain) {
+    return findIn<typename Struct::NativeType>(chain, static_cast<std::uint32_t>(Struct::structureType));
+}
+
+/// Returns a copy of a struct in a pNext chain, or a struct of zeros if the chain lacks it.
+template <class Struct>
+Struct::NativeType copyFrom(const void* chain) {
+    const auto* found = findIn<Struct>(chain);
+    return found != nullptr ? *found : typename Struct::NativeType{};
 }
 
 /// Implements Vulkan's two-call enumeration: gives the count if `items` is null, or else copies as many items as fit.

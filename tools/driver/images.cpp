@@ -66,7 +66,3 @@ sim::ImageView VkImage_T::part(const VkImageSubresourceRange& range, bool sliced
     view.memory = bytes.subspan(chosen.offset + first, sim::bytesOf(*view.format, view.levels));
     return view;
 }
-
-sim::ImageView VkImage_T::part(const VkImageSubresourceLayers& layers) const {
-    return part({layers.aspectMask, layers.mipLevel, 1, layers.baseArrayLayer, layers.layerCount});
-}

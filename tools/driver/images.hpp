@@ -24,7 +24,9 @@ struct VkImage_T : vksg::driver::Resource {
     /// A view of some levels and layers of one aspect. If `sliced`, the slices of a 3D image count as layers.
     /// Throws a Failure unless the image has that range, and is bound to memory.
     [[nodiscard]] vksg::sim::ImageView part(const VkImageSubresourceRange& range, bool sliced = false) const;
-    [[nodiscard]] vksg::sim::ImageView part(const VkImageSubresourceLayers& layers) const;
+    [[nodiscard]] vksg::sim::ImageView part(const VkImageSubresourceLayers& layers) const {
+        return part({layers.aspectMask, layers.mipLevel, 1, layers.baseArrayLayer, layers.layerCount});
+    }
 
     const vksg::sim::Format* format;
     bool isVolume;

@@ -9,7 +9,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <mutex>
 #include <new>
 #include <set>
@@ -29,10 +28,6 @@ void watchForCancel(int socket) {
 
 class Journal {
 public:
-    Journal() {
-        if (const char* path = std::getenv(reportVariable)) path_ = path;
-    }
-
     void record(const Event& event) {
         const std::scoped_lock lock{mutex_};
         if (path_.empty()) {
@@ -90,7 +85,7 @@ private:
         }
     }
 
-    std::string path_;
+    const std::string path_ = variable(reportVariable, "");
     std::mutex mutex_;
     int socket_ = -1;
     pid_t owner_ = 0;

@@ -25,7 +25,7 @@ PFN_vkVoidFunction find(std::string_view name) {
 }
 
 PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice /*device*/, const char* name) { return find(name); }
-const Chapter loaderChapter{VKSG_ENTRY(vkGetDeviceProcAddr)};
+const Chapter loaderChapter{VKSG_ENTRIES(vkGetDeviceProcAddr)};
 
 VkResult negotiate(std::uint32_t* version) {
     if (*version < interfaceVersion) return VK_ERROR_INCOMPATIBLE_DRIVER;
@@ -43,7 +43,7 @@ Chapter::Chapter(std::initializer_list<EntryPoint> entries) {
 extern "C" {
 
 [[gnu::visibility("default")]] VkResult vk_icdNegotiateLoaderICDInterfaceVersion(std::uint32_t* version) {
-    return Guarded<negotiate>::call(version);
+    return guarded(negotiate, version);
 }
 
 [[gnu::visibility("default")]] PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance /*instance*/, const char* name) {

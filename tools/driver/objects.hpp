@@ -120,6 +120,9 @@ struct VkDevice_T : vksg::driver::Dispatchable {
     void lose();
     /// Calls `change` with the mutex `state` locked, and wakes the waiting threads.
     void update(const std::function<void()>& change);
+    void set(vksg::driver::Counter& counter, std::uint64_t value) {
+        update([&] { counter.value = value; });
+    }
     /// Waits until `condition` holds with `state` locked, and returns VK_SUCCESS, VK_TIMEOUT or VK_ERROR_DEVICE_LOST.
     /// `what` names the awaited object in reports. A device that stays idle after a refused command becomes lost.
     VkResult wait(const char* what, std::uint64_t nanoseconds, const std::function<bool()>& condition);
@@ -140,7 +143,7 @@ struct VkDevice_T : vksg::driver::Dispatchable {
     /// When a wait first found the device idle after a refused command. Any change of the device's state resets it.
     std::optional<std::chrono::steady_clock::time_point> stalledSince;
     std::set<VkBuffer> addressedBuffers; ///< The buffers whose address the program has taken.
-    std::set<VkPrivateDataSlot> slots;
+    std::map<std::uint64_t, std::map<VkPrivateDataSlot, std::uint64_t>> privateData; ///< Each object's data, by slot.
 };
 
 struct VkDeviceMemory_T {
@@ -167,6 +170,17 @@ struct VkCommandBuffer_T : vksg::driver::Dispatchable {
             command();
             return nullptr;
         });
+    }
+    /// Records a wait until `isReady`, which is called with VkDevice_T::state locked. Reports call the awaited object
+    /// `what`.
+    void addWait(const char* what, auto isReady) {
+        steps.emplace_back([=, &state = device->state] {
+            const std::scoped_lock lock{state};
+            return isReady() ? nullptr : what;
+        });
+    }
+    void addSignal(vksg::driver::Counter& counter, std::uint64_t value) {
+        add([device = device, &counter, value] { device->set(counter, value); });
     }
 
     VkDevice device = nullptr;

@@ -10,7 +10,6 @@
 #include <stdexcept>
 #include <tuple>
 #include <type_traits>
-#include <utility>
 
 namespace vksg::driver {
 namespace {

@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,6 +26,12 @@ inline constexpr const char* stepLimitVariable = "VK_SUBGROUP_MAX_STEPS";
 inline constexpr const char* reportVariable = "VK_SUBGROUP_REPORT";
 /// If this environment variable is set, the driver sends copies of dispatches' inputs for `run --save`.
 inline constexpr const char* saveVariable = "VK_SUBGROUP_SAVE";
+
+/// Reads an environment variable, or returns `fallback` if it is unset or empty.
+inline std::string variable(const char* name, const std::string& fallback) {
+    const char* value = std::getenv(name);
+    return value == nullptr || *value == '\0' ? fallback : value;
+}
 
 /// The most bytes that the module and the inputs of one saved dispatch may have in all.
 inline constexpr std::uint64_t maxCaptureBytes = std::uint64_t{64} << 20U;

@@ -18,8 +18,7 @@ VkConformanceVersion conformanceOf(std::string_view id) {
         {"adreno830", {1, 3, 8, 0}},  {"adrenoTurnip", {1, 2, 7, 1}}, {"maliG52", {1, 1, 4, 3}},
         {"maliG710", {1, 3, 8, 4}},   {"powerVrRogue", {1, 1, 3, 1}}, {"lavapipe", {1, 3, 1, 1}},
         {"swiftShader", {1, 3, 3, 1}}};
-    const auto found = reported.find(id);
-    return found == reported.end() ? VkConformanceVersion{} : found->second;
+    return reported.contains(id) ? reported.at(id) : VkConformanceVersion{};
 }
 
 std::optional<SubgroupSize> sizeNamed(std::string_view text) {
@@ -44,14 +43,12 @@ SimulatedDevice deviceOfSize(SubgroupSize size) {
     return {"GPU with subgroups of " + std::to_string(size.value()), device, size, conformanceOf(devices::nvidia.id)};
 }
 
-SubgroupSize defaultSize(const Capabilities& device) { return widths(device).nearest(device.subgroupSize); }
-
 std::optional<SimulatedDevice> deviceNamed(std::string_view name) {
     if (const std::optional<SubgroupSize> size = sizeNamed(name)) return deviceOfSize(*size);
     const auto* found = std::ranges::find(devices::all, name, &ReferenceDevice::id);
     if (found == devices::all.end()) return std::nullopt;
-    return SimulatedDevice{std::string{found->name}, found->capabilities, defaultSize(found->capabilities),
-                           conformanceOf(found->id)};
+    const SubgroupSize usual = widths(found->capabilities).nearest(found->capabilities.subgroupSize);
+    return SimulatedDevice{std::string{found->name}, found->capabilities, usual, conformanceOf(found->id)};
 }
 
 /// Drops the subgroup sizes at which the workgroup would exceed maxComputeWorkgroupSubgroups, as real drivers do.

@@ -93,6 +93,9 @@ inline constexpr std::uint32_t maintenance6PropertiesType = 1000545001;
 inline constexpr std::uint32_t derivativesPropertiesType = 1000511000;
 inline constexpr std::uint32_t divisorPropertiesType = 1000525000;
 
+/// The signature of a function that takes a device and one struct, such as vkUnmapMemory2.
+using DeviceCall = VkResult (*)(VkDevice, const void*);
+
 inline constexpr std::uint32_t vulkan14 = VK_MAKE_API_VERSION(0, 1, 4, 0);
 
 } // namespace vksg::driver

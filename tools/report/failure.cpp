@@ -3,24 +3,20 @@
 #include <utility>
 
 namespace tools {
-namespace {
-
-constexpr vksg::Vocabulary options{.sizeVerbs = "--size",
-                                   .anySize = "--any",
-                                   .fullSubgroups = "--full",
-                                   .guardedClusters = "--guarded-clusters",
-                                   .sizeConstant = "--size-constant",
-                                   .specialize = "--spec",
-                                   .ignoreAbsent = "--ignore-absent",
-                                   .entryPoint = "--entry",
-                                   .entryStage = "--stage",
-                                   .versionLimiter = "this device",
-                                   .makeRoom = "Give it fewer",
-                                   .orEmulate = "--emulate"};
-
-} // namespace
 
 Failure failureOf(const vksg::Error& error, std::string_view advice) {
+    constexpr vksg::Vocabulary options{.sizeVerbs = "--size",
+                                       .anySize = "--any",
+                                       .fullSubgroups = "--full",
+                                       .guardedClusters = "--guarded-clusters",
+                                       .sizeConstant = "--size-constant",
+                                       .specialize = "--spec",
+                                       .ignoreAbsent = "--ignore-absent",
+                                       .entryPoint = "--entry",
+                                       .entryStage = "--stage",
+                                       .versionLimiter = "this device",
+                                       .makeRoom = "Give it fewer",
+                                       .orEmulate = "--emulate"};
     std::string message = error.cause(options) + ' ' + error.remedy(options);
     if (!advice.empty()) message.append(" ").append(advice);
     if (!error.vuid.empty()) message.append(" [").append(error.vuid).append("]");

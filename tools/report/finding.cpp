@@ -1,27 +1,16 @@
 #include "report/finding.hpp"
 
-#include "simulator/simulator.hpp"
+#include "support/lists.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace tools {
-
-Place placeOf(const vksg::sim::Place& place) {
-    return {place.file, place.line, place.source, place.function, place.instruction, place.assembly};
-}
 
 Finding findingOf(const vksg::sim::Fault& fault, std::uint64_t module) {
     const std::string_view kind = name(fault.kind);
     const std::string topic =
         fmt::format("{} {} {} {} {}", module, kind, fault.note, fault.place.instruction, fault.origin);
-    return {std::hash<std::string>{}(topic),
-            std::string{kind},
-            fault.note,
-            fault.count,
-            fault.message,
-            placeOf(fault.place)};
+    return {std::hash<std::string>{}(topic), std::string{kind}, fault.note, fault.count, fault.message, fault.place};
 }
 
 Finding findingAbout(std::string_view topic, std::string_view kind, const std::string& message) {
@@ -37,9 +26,7 @@ bool Findings::add(const Finding& finding) {
     Finding& known = all_[entry->second];
     known.count += finding.count;
     known.shaders.insert(finding.shaders.begin(), finding.shaders.end());
-    for (const std::string& run : finding.runs) {
-        if (std::ranges::count(known.runs, run) == 0) known.runs.push_back(run);
-    }
+    for (const std::string& run : finding.runs) addNew(known.runs, run);
     return false;
 }
 

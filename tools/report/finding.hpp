@@ -1,5 +1,7 @@
 #pragma once
 
+#include "simulator/simulator.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -7,11 +9,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
-namespace vksg::sim {
-struct Fault;
-struct Place;
-} // namespace vksg::sim
 
 /// What went wrong, for `verify`, `run` and the driver alike.
 namespace tools {
@@ -21,15 +18,7 @@ inline constexpr std::string_view invalidKind = "invalid";
 /// The Finding::kind for a request that the simulated driver does not support. It does not count as a fault.
 inline constexpr std::string_view refusedKind = "refused";
 
-/// A location in a shader. The strings are unescaped debug information from the module, and empty if it has none.
-struct Place {
-    std::string file{};
-    std::uint32_t line = 0; ///< 0 when unknown.
-    std::string source{};
-    std::string function{};
-    std::uint32_t instruction = 0; ///< The instruction's index in the module, or 0 if none applies.
-    std::string assembly{};        ///< That instruction, disassembled, where there is no line.
-};
+using vksg::sim::Place;
 
 /// All occurrences of one kind of problem at one location.
 struct Finding {
@@ -43,7 +32,7 @@ struct Finding {
     std::vector<std::string> runs{}; ///< The names of the runs that saw it, each once.
 };
 
-Place placeOf(const vksg::sim::Place& place);
+inline Place placeOf(const Place& place) { return place; }
 
 /// Converts a simulator fault. `module` identifies the shader module, so that faults of different ones do not merge.
 Finding findingOf(const vksg::sim::Fault& fault, std::uint64_t module = 0);

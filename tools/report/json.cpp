@@ -1,25 +1,12 @@
 #include "report/json.hpp"
 
+#include "support/lists.hpp"
+
 namespace tools {
-namespace {
-
-Json numberOrNull(std::uint32_t number) { return number == 0 ? Json() : Json(number); }
-
-} // namespace
 
 std::string dump(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
 
-std::string dumpLines(const Json& array) {
-    std::string text = "[";
-    for (const Json& element : array) text.append(text.size() == 1 ? "\n" : ",\n").append(dump(element));
-    return text + "\n]\n";
-}
-
-Json toJson(vksg::SizeSet sizes) {
-    Json list = Json::array();
-    for (const vksg::SubgroupSize size : sizes) list.push_back(size.value());
-    return list;
-}
+Json toJson(vksg::SizeSet sizes) { return mapped<std::uint32_t>(sizes, &vksg::SubgroupSize::value); }
 
 Json toJson(const Failure& failure) {
     return {{"code", failure.code}, {"vuid", stringOrNull(failure.vuid)}, {"message", failure.message}};
@@ -42,6 +29,7 @@ void setPlan(Json& object, const vksg::Plan& plan) {
 }
 
 void setPlace(Json& object, const Place& place) {
+    const auto numberOrNull = [](std::uint32_t number) { return number == 0 ? Json() : Json(number); };
     object["file"] = stringOrNull(place.file);
     object["line"] = numberOrNull(place.line);
     object["source"] = stringOrNull(place.source);

@@ -16,9 +16,6 @@ using Json = nlohmann::ordered_json;
 /// Serializes JSON on one line of ASCII, with all control characters escaped.
 std::string dump(const Json& value);
 
-/// Serializes a JSON array with one element on each line.
-std::string dumpLines(const Json& array);
-
 inline Json stringOrNull(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
 Json toJson(vksg::SizeSet sizes);

@@ -1,5 +1,6 @@
 #include "report/sizes_text.hpp"
 
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -20,12 +21,19 @@ std::string sizesText(vksg::SizeSet sizes) {
 }
 
 std::string sizeVerb(vksg::SizeSet sizes) {
-    std::vector<std::uint32_t> values;
-    for (const vksg::SubgroupSize size : sizes) values.push_back(size.value());
+    const auto values = mapped<std::uint32_t>(sizes, &vksg::SubgroupSize::value);
     if (sizes == vksg::SizeSet::all()) return ".anySize()";
     if (values.size() == 1) return fmt::format(".requireSize({})", values[0]);
     if (values.empty() || sizes.hasGaps()) return fmt::format(".sizeIn({{{}}})", fmt::join(values, ", "));
     return fmt::format(".sizeBetween({}, {})", values.front(), values.back());
+}
+
+std::string describeControls(const vksg::Plan& plan, std::string_view required) {
+    std::vector<std::string_view> controls;
+    if (plan.requiredSize) controls.push_back(required);
+    if (plan.allowVarying) controls.emplace_back("allow-varying");
+    if (plan.requireFull) controls.emplace_back("require-full");
+    return controls.empty() ? "nothing" : join(controls, " and ");
 }
 
 } // namespace tools

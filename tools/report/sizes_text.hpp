@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vk_subgroup/core/size.hpp>
+#include <vk_subgroup/core.hpp>
 
 #include <string>
 
@@ -11,5 +11,8 @@ std::string sizesText(vksg::SizeSet sizes);
 
 /// Returns the C++ call that requests exactly these subgroup sizes, such as ".sizeBetween(16, 64)".
 std::string sizeVerb(vksg::SizeSet sizes);
+
+/// Lists the subgroup size controls that a plan sets. `required` is the text to show for a required size.
+std::string describeControls(const vksg::Plan& plan, std::string_view required);
 
 } // namespace tools

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "image_access.hpp"
 #include "simulator.hpp"
 
 namespace vksg::sim {
@@ -13,6 +12,9 @@ using StorageSet = std::array<bool, storageKinds>; ///< A flag for each kind of 
 /// The set of invocations that a fence, an atomic or a coherent access reaches.
 enum class Scope : std::uint8_t { eInvocation, eSubgroup, eWorkgroup, eDevice };
 
+/// The index of an enumerator such as a Storage or a Scope, for arrays that have an element for each.
+constexpr std::size_t indexOf(auto enumerator) { return static_cast<std::size_t>(enumerator); }
+
 /// An array index in an Access that is only known when the shader runs. Its value is a 32-bit operand.
 struct Subscript {
     std::uint32_t stride = 0;
@@ -20,6 +22,32 @@ struct Subscript {
     std::string array;        ///< The name of the array that is indexed.
     /// An index up to this value lies inside the array, and keeps the total offset of the access within 32 bits.
     std::uint32_t greatestSafe = 0;
+};
+
+/// The extra fields of an Access to an image. Access::variable identifies the image, and the first operand is an index
+/// into its array of descriptors. Every operand has 32 bits.
+struct ImageAccess {
+    // These constants are indices into `operands`. A vector operand takes one index for each component.
+    static constexpr std::size_t eImage = 0;
+    static constexpr std::size_t eSampler = 1; ///< An index into the sampler's array of descriptors.
+    /// The coordinates are floats when sampling. Otherwise they are integers, and the third is the layer.
+    static constexpr std::size_t eCoordinates = 2;
+    static constexpr std::size_t eLayer = eCoordinates + 3; ///< The array layer, when sampling.
+    static constexpr std::size_t eOffset = eLayer + 1;      ///< The texel offset, when sampling.
+    static constexpr std::size_t eLod = eOffset + 3; ///< The mip level: a float when sampling, or else an integer.
+    static constexpr std::size_t eMinLod = eLod + 1;
+    static constexpr std::size_t eReference = eMinLod + 1;
+    static constexpr std::size_t eGradients = eReference + 1;
+    static constexpr std::size_t eTexel = eGradients + 6; ///< The components that are written.
+    static constexpr std::size_t eOperandCount = eTexel + 4;
+
+    enum class Reading : std::uint8_t { eFetch, eSample, eGather, eLevel };
+
+    /// For each operand constant (eImage to eTexel), 1 + the operand's index in Op::in, or 0 if it is absent.
+    std::array<std::uint8_t, eOperandCount> operands{};
+    Reading reading = Reading::eFetch;
+    std::uint32_t component = 0; ///< The component that a gather reads.
+    std::uint32_t sampler = 0;   ///< The sampler's index in Program::variables.
 };
 
 /// An instruction that reads or writes adjacent scalars. Its operands are the base (none for Base::eVariable) and then
@@ -58,9 +86,8 @@ struct Access {
     // The members below are set once the whole program is decoded.
     std::uint32_t site = 0; ///< The index of this access in Program::accesses.
     std::uint32_t op = 0;
-    std::uint32_t block = 0; ///< The index in Program::blocks of the code that contains this access.
-    bool isUsed = false;     ///< Whether any operation uses the value that is read.
-    bool waits = false;      ///< Whether this is an atomic or volatile read that may decide when a loop ends.
+    bool isUsed = false; ///< Whether any operation uses the value that is read.
+    bool waits = false;  ///< Whether this is an atomic or volatile read that may decide when a loop ends.
     Peek peek = Peek::eNo;
     /// If a subgroup operation takes the value that is read, the operations between these two indices in Program::ops
     /// run only after every lane has done the read. A write among them is thus unlikely to race with it on a GPU.

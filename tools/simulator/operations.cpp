@@ -3,8 +3,9 @@
 namespace vksg::sim {
 namespace {
 
+/// Returns the payload as a `Result`, or null if that is not one of its base classes.
 template <class Result>
-Result* exitIn(auto& payload) {
+Result* baseOf(auto& payload) {
     return std::visit(
         [](auto& kind) -> Result* {
             if constexpr (std::is_convertible_v<decltype(&kind), Result*>) return &kind;
@@ -20,16 +21,12 @@ Effect Op::effect() const {
 }
 
 Access* Op::access() const {
-    return std::visit(
-        [](const auto& kind) -> Access* {
-            if constexpr (requires { kind.access; }) return kind.access;
-            else return nullptr;
-        },
-        payload);
+    const auto* base = baseOf<const WithAccess>(payload);
+    return base != nullptr ? base->access : nullptr;
 }
 
-const Exit* Op::exit() const { return exitIn<const Exit>(payload); }
+const Exit* Op::exit() const { return baseOf<const Exit>(payload); }
 
-Exit* Op::exit() { return exitIn<Exit>(payload); }
+Exit* Op::exit() { return baseOf<Exit>(payload); }
 
 } // namespace vksg::sim

@@ -3,7 +3,6 @@
 #include "access.hpp"
 #include "shadow.hpp"
 
-#include <optional>
 #include <utility>
 #include <variant>
 
@@ -35,6 +34,11 @@ struct With {
     static constexpr Effect effect = kind;
 };
 
+/// The base of every operation on a variable, a buffer or an image.
+struct WithAccess {
+    Access* access = nullptr;
+};
+
 // Each struct below is a kind of operation. A file name above a group of them says where that group is executed.
 
 enum class Rounding : std::uint8_t { eNearest, eTowardZero, eUp, eDown };
@@ -61,12 +65,8 @@ struct Undefine : With<Effect::eNone> {
 /// assigns variables: in[0] is the condition, and the results are those variables.
 struct Spoil : With<Effect::eNone> {};
 /// Reads a function or private variable at an array index that is not constant.
-struct LoadOwn : With<Effect::eNone> {
-    Access* access = nullptr;
-};
-struct StoreOwn : With<Effect::eOnOthers> {
-    Access* access = nullptr;
-};
+struct LoadOwn : With<Effect::eNone>, WithAccess {};
+struct StoreOwn : With<Effect::eOnOthers>, WithAccess {};
 Handler handlerFor(const Copy& /*kind*/);
 Handler handlerFor(const Undefine& /*kind*/);
 Handler handlerFor(const Spoil& /*kind*/);
@@ -75,15 +75,10 @@ Handler handlerFor(const StoreOwn& /*kind*/);
 
 // The following operations are executed in execute/memory.cpp and execute/atomics.cpp.
 
-struct Load : With<Effect::eOnChecks> {
-    Access* access = nullptr;
-};
-struct Store : With<Effect::eOnOthers> {
-    Access* access = nullptr;
-};
+struct Load : With<Effect::eOnChecks>, WithAccess {};
+struct Store : With<Effect::eOnOthers>, WithAccess {};
 /// Updates memory and gives the old value. The operands after the address are the value and any comparator.
-struct Atomic : With<Effect::eOnOthers> {
-    Access* access = nullptr;
+struct Atomic : With<Effect::eOnOthers>, WithAccess {
     Arithmetic update; ///< Combines the old value and the operand. If it is empty, the operand is stored.
     bool adds = false; ///< Whether the atomic is an integer addition, which has a fast path.
     bool compares = false;
@@ -91,8 +86,7 @@ struct Atomic : With<Effect::eOnOthers> {
     bool retries = false;      ///< Whether a compare-and-swap's comparator is not constant, as in a retry loop.
 };
 /// Gives the length of a runtime array: the number of elements between its start and the end of its buffer.
-struct ArrayLength : With<Effect::eNone> {
-    Access* access = nullptr;
+struct ArrayLength : With<Effect::eNone>, WithAccess {
     std::uint64_t stride = 1;
 };
 Handler handlerFor(const Load& /*kind*/);
@@ -103,20 +97,12 @@ Handler handlerFor(const ArrayLength& /*kind*/);
 // The following operations are executed in execute/image_reads.cpp and execute/image_writes.cpp.
 
 /// Reads, samples or gathers texels, and gives four components.
-struct ReadImage : With<Effect::eOnChecks> {
-    Access* access = nullptr;
-};
-struct WriteImage : With<Effect::eOnOthers> {
-    Access* access = nullptr;
-};
+struct ReadImage : With<Effect::eOnChecks>, WithAccess {};
+struct WriteImage : With<Effect::eOnOthers>, WithAccess {};
 /// Queries an image's size. The results are the three dimensions of a mip level, and the number of mip levels.
-struct MeasureImage : With<Effect::eNone> {
-    Access* access = nullptr;
-};
+struct MeasureImage : With<Effect::eNone>, WithAccess {};
 /// Gives a texel's index in the image's memory, for an Atomic. A texel outside the image gets an index past the end.
-struct LocateTexel : With<Effect::eNone> {
-    Access* access = nullptr;
-};
+struct LocateTexel : With<Effect::eNone>, WithAccess {};
 Handler handlerFor(const ReadImage& /*kind*/);
 Handler handlerFor(const WriteImage& /*kind*/);
 Handler handlerFor(const MeasureImage& /*kind*/);
@@ -178,7 +164,7 @@ struct Fence : With<Effect::eOnOthers> {
     bool releases = true;
     bool acquires = true;
 
-    [[nodiscard]] bool covers(Storage storage) const { return orders[static_cast<std::size_t>(storage)]; }
+    [[nodiscard]] bool covers(Storage storage) const { return orders[indexOf(storage)]; }
     [[nodiscard]] bool reachesOtherWorkgroups() const {
         return scope == Scope::eDevice && (covers(Storage::eBuffer) || covers(Storage::eImage));
     }

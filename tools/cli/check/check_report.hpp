@@ -2,33 +2,19 @@
 
 #include "cli/check/coverage.hpp"
 
-#include <memory>
 #include <span>
 #include <string>
 
 namespace tools {
 
-/// Prints the results of `vk-subgroup check`. It is given one shader at a time, and does not store the verdicts.
-class CheckReport {
-public:
-    CheckReport() = default;
-    CheckReport(const CheckReport&) = delete;
-    CheckReport& operator=(const CheckReport&) = delete;
-    virtual ~CheckReport() = default;
+// The three reports of `vk-subgroup check`. Each runs the check, prints its results and returns its exit code.
 
-    virtual void add(const Reach& reach) = 0;
-    virtual void addUnreadable(const Subject& subject) = 0;
-    virtual void finish(std::span<const std::string> notes) = 0;
-};
-
-// Each report keeps references to its arguments, which must outlive it.
-
-/// Makes a report that prints a table of shaders, their failures grouped by cause, and a line of totals.
-std::unique_ptr<CheckReport> summaryReport(std::span<const Subject> subjects, const Fleet& fleet);
-std::unique_ptr<CheckReport> jsonReport(const Fleet& fleet, bool withExcuses);
-
-/// The report on a single shader, with a paragraph for each kind of outcome.
-std::string detailText(const Reach& reach);
+/// Prints a paragraph for each kind of outcome of a single shader, which must be readable.
+Exit printDetails(const Coverage& coverage);
+/// Prints a table of shaders, their failures grouped by cause, `notes`, and a line of totals.
+Exit printSummary(const Coverage& coverage, std::span<const std::string> notes);
+/// Prints a JSON object for each shader and device. `notes` go to standard error.
+Exit printJson(const Coverage& coverage, std::span<const std::string> notes, bool withExcuses);
 
 /// Formats the subgroup sizes at which the user says that a shader is correct, such as "16..128, full".
 std::string describeClaim(const Candidate& candidate);

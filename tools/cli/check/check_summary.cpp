@@ -1,5 +1,8 @@
 #include "cli/check/check_report.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <iostream>
@@ -24,36 +27,27 @@ std::string_view commonFolder(std::span<const Subject> subjects) {
     return common.substr(0, common.find_last_of("/\\") + 1);
 }
 
-class Summary : public CheckReport {
+class Summary {
 public:
-    Summary(std::span<const Subject> subjects, const Fleet& fleet)
-        : subjects_(subjects), fleet_(fleet), folder_(commonFolder(subjects)) {
-        table_.push_back({"Shader", "Sizes", "Workgroup", "Devices", ""});
-    }
+    explicit Summary(const Coverage& coverage) : subjects_(coverage.subjects), fleet_(coverage.fleet) {}
 
-    void add(const Reach& reach) override {
-        const std::size_t failures = reach.countFailures();
+    void add(const Reach& reach) {
+        const std::string name = printable(nameOf(reach.subject));
         if (const auto& candidate = reach.subject.candidate) {
-            table_.push_back({printable(nameOf(reach.subject)), describeClaim(*candidate),
-                              describeWorkgroup(reach, *candidate),
-                              std::to_string(reach.countPasses()) + " of " + std::to_string(fleet_.devices.size()),
-                              describeOutcome(reach, failures)});
+            table_.push_back({name, describeClaim(*candidate), describeWorkgroup(reach, *candidate),
+                              fmt::format("{} of {}", reach.passCount, fleet_.devices.size()), describeOutcome(reach)});
+            if (reach.countFailures() == 0) ++passed_;
+            else addCauses(reach);
+        } else {
+            table_.push_back({name, "", "", "", paint(Colour::eRed, "cannot be checked")});
+            ++unreadable_;
         }
-        if (failures == 0) ++passed_;
-        else addCauses(reach);
     }
 
-    void addUnreadable(const Subject& subject) override {
-        table_.push_back({printable(nameOf(subject)), "", "", "", paint(Colour::eRed, "cannot be checked")});
-        ++unreadable_;
-    }
-
-    void finish(std::span<const std::string> notes) override {
+    void print(std::span<const std::string> notes) const {
         if (!folder_.empty()) std::cout << "In " << printable(folder_) << '\n';
         std::cout << tabulate(table_) << '\n';
-        std::vector<const Cause*> causes;
-        causes.reserve(causes_.size());
-        for (const auto& [rule, cause] : causes_) causes.push_back(&cause);
+        auto causes = mapped<const Cause*>(causes_, [](const auto& entry) { return &entry.second; });
         std::ranges::sort(causes, std::greater{}, [](const Cause* cause) {
             return std::tuple{cause->shaders.size(), std::ranges::count(cause->devices, true), cause->example.rule()};
         });
@@ -70,16 +64,15 @@ private:
         return std::string_view{subject.name}.substr(folder_.size());
     }
 
-    [[nodiscard]] std::string describeOutcome(const Reach& reach, std::size_t failures) const {
-        const auto count = [&](Excuse excuse) {
-            return static_cast<std::size_t>(std::ranges::count(reach.excuses, excuse));
-        };
+    [[nodiscard]] std::string describeOutcome(const Reach& reach) const {
+        const std::size_t failures = reach.countFailures();
         std::string text =
             failures == 0 ? paint(Colour::eGreen, "ok") : paint(Colour::eRed, "fails on " + std::to_string(failures));
         if (reach.isFallback) text += ", as a fallback";
-        if (const auto fallback = reach.subject.fallback; fallback && count(Excuse::eFallback) != 0)
-            text += ", " + std::to_string(count(Excuse::eFallback)) + " by " + printable(nameOf(subjects_[*fallback]));
-        if (count(Excuse::eException) != 0) text += ", " + std::to_string(count(Excuse::eException)) + " excepted";
+        if (const auto fallback = reach.subject.fallback; fallback && reach.count(Excuse::eFallback) != 0)
+            text += fmt::format(", {} by {}", reach.count(Excuse::eFallback), printable(nameOf(subjects_[*fallback])));
+        if (const std::size_t excepted = reach.count(Excuse::eException))
+            text += fmt::format(", {} excepted", excepted);
         return text;
     }
 
@@ -87,7 +80,8 @@ private:
         // The failing devices, grouped so that identical devices share a list.
         std::vector<std::vector<std::size_t>> failing(reach.verdicts.size());
         for (std::size_t device = 0; device < fleet_.devices.size(); ++device) {
-            if (reach.failsOn(device)) failing[fleet_.kindOf[device]].push_back(device);
+            if (!passes(reach.on(device)) && reach.excuses[device] == Excuse::eNone)
+                failing[fleet_.kindOf[device]].push_back(device);
         }
         const std::string_view name = nameOf(reach.subject);
         struct Alike {
@@ -97,7 +91,7 @@ private:
         std::map<std::string_view, Alike> byMessage;
         for (const std::vector<std::size_t>& devices : failing) {
             if (devices.empty()) continue;
-            const auto& failure = std::get<Failure>(reach.on(devices[0]));
+            const Failure& failure = reach.failureOn(devices[0]);
             Cause& cause = causes_[failure.rule()];
             if (cause.shaders.empty() || cause.shaders.back() != name) cause.shaders.push_back(name);
             cause.devices.resize(fleet_.devices.size());
@@ -129,17 +123,15 @@ private:
     }
 
     [[nodiscard]] std::string totals() const {
-        std::string text = std::to_string(passed_) + " of " + counted(subjects_.size(), "shader") +
-                           (passed_ == 1 ? " passes " : " pass ") + std::string{checksMade} + " on " +
-                           counted(fleet_.devices.size(), "device");
-        if (unreadable_ != 0) text += ", and " + std::to_string(unreadable_) + " cannot be checked";
-        return text + '.';
+        return fmt::format("{} of {} {} {} on {}{}.", passed_, counted(subjects_.size(), "shader"),
+                           passed_ == 1 ? "passes" : "pass", checksMade, counted(fleet_.devices.size(), "device"),
+                           unreadable_ == 0 ? "" : fmt::format(", and {} cannot be checked", unreadable_));
     }
 
     std::span<const Subject> subjects_;
     const Fleet& fleet_;
-    std::string_view folder_; // The shaders' common folder, which is printed once and left out of their names.
-    std::vector<std::vector<std::string>> table_;
+    std::string_view folder_ = commonFolder(subjects_); // This folder is printed once, and left out of the names.
+    std::vector<std::vector<std::string>> table_{{"Shader", "Sizes", "Workgroup", "Devices", ""}};
     std::map<decltype(Failure{}.rule()), Cause> causes_;
     std::size_t passed_ = 0;
     std::size_t unreadable_ = 0;
@@ -147,8 +139,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<CheckReport> summaryReport(std::span<const Subject> subjects, const Fleet& fleet) {
-    return std::make_unique<Summary>(subjects, fleet);
+Exit printSummary(const Coverage& coverage, std::span<const std::string> notes) {
+    Summary summary{coverage};
+    const Exit exit = coverage.checkEach([&](const Reach& reach) { summary.add(reach); });
+    summary.print(notes);
+    return exit;
 }
 
 } // namespace tools

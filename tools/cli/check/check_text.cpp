@@ -1,12 +1,15 @@
 #include "cli/check/check_report.hpp"
-#include "report/plan_text.hpp"
+#include "report/sizes_text.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstddef>
+#include <iostream>
 #include <map>
 #include <tuple>
-#include <utility>
 
 namespace tools {
 namespace {
@@ -31,78 +34,75 @@ std::vector<Group> split(const Group& group, const auto& keyOf) {
     return parts;
 }
 
-class Paragraphs {
-public:
-    explicit Paragraphs(const Reach& reach) : reach_(reach) {}
+std::string_view methodOf(const vksg::Plan& plan) {
+    if (!plan.emulation) return "";
+    if (plan.emulation->hardwareSize == 1) return ", emulated without the hardware's";
+    return plan.emulation->method == vksg::Emulation::Method::eJoin ? ", emulated by joining"
+                                                                    : ", emulated by splitting";
+}
 
-    [[nodiscard]] std::string text() const {
-        Group passed;
-        Group failed;
-        for (std::size_t device = 0; device < reach_.fleet.devices.size(); ++device)
-            (passes(reach_.on(device)) ? passed : failed).push_back(device);
-        std::string text;
-        for (const Group& group : split(passed, [&](std::size_t device) { return way(plan(device)); }))
-            text += describePasses(group);
-        for (const Group& group : split(failed, [&](std::size_t device) { return failure(device).rule(); }))
-            text += describeFailures(group);
-        return text;
+/// Returns a key that is equal for plans which the report describes in one paragraph.
+auto kindOf(const vksg::Plan& plan) {
+    return std::tuple{plan.requiredSize.has_value(), plan.allowVarying, plan.requireFull, plan.full,
+                      plan.minSize == plan.maxSize,  methodOf(plan)};
+}
+
+std::string heading(const Group& group, Colour colour, const std::string& outcome, const std::string& text) {
+    const std::string label = std::to_string(group.size()) + " " + outcome + ":";
+    return "  " + paint(colour, label) + wrap(label + " " + printable(text), detailIndent).substr(label.size());
+}
+
+/// Formats one line with as many of the group's device names as fit, followed by `remark`.
+std::string names(const Reach& reach, const Group& group, const std::string& remark = "") {
+    const auto labels = mapped<std::string_view>(group, [&](auto i) -> auto& { return reach.fleet.devices[i].label; });
+    return pad("", detailIndent) + "- " + someOf(labels, screenWidth - detailIndent - 2 - remark.size()) + remark +
+           "\n";
+}
+
+std::string describePasses(const Reach& reach, const Group& group) {
+    vksg::SizeSet sizes;
+    for (const std::size_t device : group)
+        sizes = sizes | vksg::SizeSet{reach.planOn(device).minSize, reach.planOn(device).maxSize};
+    const vksg::Plan& first = reach.planOn(group[0]);
+    std::string text = first.full ? "Full subgroups of " : "Subgroups of ";
+    text += first.minSize == first.maxSize
+                ? sizes.toList()
+                : "the driver's choice within " + interval(sizes.smallest().value(), sizes.largest().value());
+    text += std::string{methodOf(first)} + ", with " + describeControls(first, "a required size") + " set.";
+    return heading(group, Colour::eGreen, "ok", text) + names(reach, group);
+}
+
+/// Describes the devices that break one rule, by the message that most of them give.
+std::string describeFailures(const Reach& reach, const Group& group) {
+    const Group commonest =
+        split(group, [&](std::size_t device) { return std::string_view{reach.failureOn(device).message}; }).front();
+    const Failure& first = reach.failureOn(commonest[0]);
+    const std::size_t others = group.size() - commonest.size();
+    const bool isOpen = first.isUnknown() || first.code == noClaimCode;
+    return heading(group, isOpen ? Colour::eYellow : Colour::eRed, isOpen ? "unknown" : "rejected", first.message) +
+           names(reach, commonest, others == 0 ? "" : " (+" + std::to_string(others) + " with other details)");
+}
+
+void printShader(const Reach& reach) {
+    const std::size_t devices = reach.fleet.devices.size();
+    std::cout << fmt::format("{} passes {} on {} of {}\n", printable(reach.subject.name), checksMade, reach.passCount,
+                             counted(devices, "device"));
+    if (const auto& candidate = reach.subject.candidate) {
+        const std::string workgroup = describeWorkgroup(reach, *candidate);
+        std::cout << "  Sizes: " << describeClaim(*candidate) << (workgroup.empty() ? "" : ". Workgroup: ") << workgroup
+                  << ".\n";
     }
-
-private:
-    static std::string_view methodOf(const vksg::Plan& plan) {
-        if (!plan.emulation) return "";
-        if (plan.emulation->hardwareSize == 1) return ", emulated without the hardware's";
-        return plan.emulation->method == vksg::Emulation::Method::eJoin ? ", emulated by joining"
-                                                                        : ", emulated by splitting";
-    }
-
-    static std::tuple<bool, bool, bool, bool, bool, std::string_view> way(const vksg::Plan& plan) {
-        return {plan.requiredSize.has_value(), plan.allowVarying, plan.requireFull, plan.full,
-                plan.minSize == plan.maxSize,  methodOf(plan)};
-    }
-
-    [[nodiscard]] const vksg::Plan& plan(std::size_t device) const { return std::get<vksg::Plan>(reach_.on(device)); }
-    [[nodiscard]] const Failure& failure(std::size_t device) const { return std::get<Failure>(reach_.on(device)); }
-
-    static std::string heading(const Group& group, Colour colour, const std::string& outcome, const std::string& text) {
-        const std::string label = std::to_string(group.size()) + " " + outcome + ":";
-        return "  " + paint(colour, label) + wrap(label + " " + printable(text), detailIndent).substr(label.size());
-    }
-
-    /// Formats one line with as many of the group's device names as fit, followed by `remark`.
-    [[nodiscard]] std::string names(const Group& group, const std::string& remark = "") const {
-        std::vector<std::string_view> labels;
-        for (const std::size_t device : group) labels.emplace_back(reach_.fleet.devices[device].label);
-        return pad("", detailIndent) + "- " + someOf(labels, screenWidth - detailIndent - 2 - remark.size()) + remark +
-               "\n";
-    }
-
-    [[nodiscard]] std::string describePasses(const Group& group) const {
-        vksg::SizeSet sizes;
-        for (const std::size_t device : group)
-            sizes = sizes | vksg::SizeSet{plan(device).minSize, plan(device).maxSize};
-        const vksg::Plan& first = plan(group[0]);
-        std::string text = first.full ? "Full subgroups of " : "Subgroups of ";
-        text += first.minSize == first.maxSize
-                    ? sizes.toList()
-                    : "the driver's choice within " + interval(sizes.smallest().value(), sizes.largest().value());
-        text += std::string{methodOf(first)} + ", with " + describeControls(first, "a required size") + " set.";
-        return heading(group, Colour::eGreen, "ok", text) + names(group);
-    }
-
-    /// Describes the devices that break one rule, by the message that most of them give.
-    [[nodiscard]] std::string describeFailures(const Group& group) const {
-        const Group commonest =
-            split(group, [&](std::size_t device) { return std::string_view{failure(device).message}; }).front();
-        const Failure& first = failure(commonest[0]);
-        const std::size_t others = group.size() - commonest.size();
-        const bool isOpen = first.isUnknown() || first.code == noClaimCode;
-        return heading(group, isOpen ? Colour::eYellow : Colour::eRed, isOpen ? "unknown" : "rejected", first.message) +
-               names(commonest, others == 0 ? "" : " (+" + std::to_string(others) + " with other details)");
-    }
-
-    const Reach& reach_;
-};
+    Group passed;
+    Group failed;
+    for (std::size_t device = 0; device < devices; ++device)
+        (passes(reach.on(device)) ? passed : failed).push_back(device);
+    for (const Group& group : split(passed, [&](std::size_t device) { return kindOf(reach.planOn(device)); }))
+        std::cout << describePasses(reach, group);
+    for (const Group& group : split(failed, [&](std::size_t device) { return reach.failureOn(device).rule(); }))
+        std::cout << describeFailures(reach, group);
+    if (const std::string omissions = reach.fleet.describeOmissions(); !omissions.empty())
+        std::cout << omissions << '\n';
+}
 
 } // namespace
 
@@ -133,18 +133,6 @@ std::string describeWorkgroup(const Reach& reach, const Candidate& candidate) {
     return candidate.widened ? text + " (default)" : text;
 }
 
-std::string detailText(const Reach& reach) {
-    std::string text = printable(reach.subject.name) + " passes " + std::string{checksMade} + " on " +
-                       std::to_string(reach.countPasses()) + " of " + counted(reach.fleet.devices.size(), "device") +
-                       "\n";
-    if (const auto& candidate = reach.subject.candidate) {
-        const std::string workgroup = describeWorkgroup(reach, *candidate);
-        text +=
-            "  Sizes: " + describeClaim(*candidate) + (workgroup.empty() ? "" : ". Workgroup: ") + workgroup + ".\n";
-    }
-    text += Paragraphs{reach}.text();
-    const std::string omissions = reach.fleet.describeOmissions();
-    return omissions.empty() ? text : text + omissions + '\n';
-}
+Exit printDetails(const Coverage& coverage) { return coverage.checkEach(printShader); }
 
 } // namespace tools

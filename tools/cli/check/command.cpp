@@ -3,10 +3,10 @@
 #include "cli/input/fleet_options.hpp"
 #include "cli/input/manifest.hpp"
 #include "support/files.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <iostream>
 #include <memory>
 
 namespace tools {
@@ -44,39 +44,18 @@ Subject readSubject(const std::string& name, const std::string& path, const Clai
 Exit report(std::span<const Subject> subjects, const Fleet& fleet, const CheckOptions& options) {
     for (const std::string& problem : fleet.brokenFiles) printProblem(problem);
     const Coverage coverage{subjects, fleet};
-    // A device file that cannot be read fails the check, since its device is unknown.
-    Exit exit = passedIf(fleet.brokenFiles.empty());
-    if (subjects.size() == 1 && !options.json && !options.manifest.path) {
-        const Reach reach = coverage.reach(0);
-        std::cout << detailText(reach);
-        return std::max(exit, passedIf(reach.countFailures() == 0));
-    }
-    const auto output =
-        options.json ? jsonReport(fleet, options.manifest.path.has_value()) : summaryReport(subjects, fleet);
-    for (std::size_t index = 0; index < subjects.size(); ++index) {
-        if (!subjects[index].candidate) {
-            printProblem(subjects[index].problem);
-            output->addUnreadable(subjects[index]);
-            exit = Exit::eNoAnswer;
-            continue;
-        }
-        const Reach reach = coverage.reach(index);
-        output->add(reach);
-        exit = std::max(exit, passedIf(reach.countFailures() == 0));
-    }
+    if (subjects.size() == 1 && !options.json && !options.manifest.path) return printDetails(coverage);
     // An `except` list applies to the manifest's own devices, so it is reported as unneeded only if those are checked.
     const bool ownDevices = !options.fleet.namesDevices() && !options.fleet.minVulkan;
-    output->finish(ownDevices ? coverage.needlessExceptions() : std::vector<std::string>{});
-    return exit;
+    const auto notes = ownDevices ? coverage.needlessExceptions() : std::vector<std::string>{};
+    return options.json ? printJson(coverage, notes, options.manifest.path.has_value()) : printSummary(coverage, notes);
 }
 
 Exit checkFiles(CheckOptions& options) {
     refuseGiven(options.aboutManifest(), "This option needs --manifest.");
     if (options.shaders.empty()) throw BadInput{"check", "One or more shaders are required, or --manifest."};
     const Claim claim = parseClaim(options.claim);
-    std::vector<Subject> subjects;
-    subjects.reserve(options.shaders.size());
-    for (const std::string& path : options.shaders) subjects.push_back(readSubject(path, path, claim));
+    const auto subjects = mapped<Subject>(options.shaders, [&](auto& path) { return readSubject(path, path, claim); });
     if (subjects.size() == 1 && !subjects[0].candidate) throw std::runtime_error(subjects[0].problem);
     return report(subjects, selectDevices(options.fleet), options);
 }

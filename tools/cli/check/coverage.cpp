@@ -1,21 +1,15 @@
 #include "cli/check/coverage.hpp"
 
+#include "support/lists.hpp"
+#include "support/text.hpp"
+
 #include <algorithm>
 #include <ranges>
 
 namespace tools {
 
-std::size_t Reach::countPasses() const {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(fleet.kindOf, [&](std::size_t kind) { return passes(verdicts[kind]); }));
-}
-
-std::size_t Reach::countFailures() const {
-    return static_cast<std::size_t>(std::ranges::count(excuses, Excuse::eNone)) - countPasses();
-}
-
-Coverage::Coverage(std::span<const Subject> subjects, const Fleet& fleet)
-    : subjects_(subjects), fleet_(fleet), firsts_(subjects.size()), passes_(subjects.size()) {
+Coverage::Coverage(std::span<const Subject> shaders, const Fleet& devices)
+    : subjects(shaders), fleet(devices), firsts_(subjects.size()), passes_(subjects.size()) {
     std::vector<bool> isFallback(subjects.size());
     for (const Subject& subject : subjects) {
         if (subject.fallback) isFallback[*subject.fallback] = true;
@@ -32,38 +26,31 @@ Coverage::Coverage(std::span<const Subject> subjects, const Fleet& fleet)
 }
 
 std::vector<Verdict> Coverage::judgeKinds(const Candidate& candidate) const {
-    std::vector<Verdict> verdicts;
-    verdicts.reserve(fleet_.firstOfKind.size());
-    for (const std::size_t device : fleet_.firstOfKind) verdicts.push_back(judge(fleet_.devices[device], candidate));
-    return verdicts;
-}
-
-bool Coverage::chainPasses(std::size_t first, std::size_t device) const {
-    for (std::optional member = first; member; member = subjects_[*member].fallback) {
-        if (!passes_[*member].empty() && passes_[*member][fleet_.kindOf[device]]) return true;
-    }
-    return false;
+    return mapped<Verdict>(fleet.firstOfKind,
+                           [&](std::size_t device) { return judge(fleet.devices[device], candidate); });
 }
 
 Excuse Coverage::excuseOfChain(std::size_t first, std::size_t device) const {
-    if (chainPasses(first, device)) return Excuse::eFallback;
-    for (std::optional member = first; member; member = subjects_[*member].fallback) {
-        for (const std::string& name : subjects_[*member].except) {
-            if (isNamed(fleet_.devices[device], name)) return Excuse::eException;
+    Excuse excuse = Excuse::eNone;
+    for (std::optional member = first; member; member = subjects[*member].fallback) {
+        if (!passes_[*member].empty() && passes_[*member][fleet.kindOf[device]]) return Excuse::eFallback;
+        for (const std::string& name : subjects[*member].except) {
+            if (isNamed(fleet.devices[device], name)) excuse = Excuse::eException;
         }
     }
-    return Excuse::eNone;
+    return excuse;
 }
 
 Reach Coverage::reach(std::size_t subject) const {
     const std::vector<std::size_t>& firsts = firsts_[subject];
-    Reach reach{subjects_[subject], fleet_, firsts.front() != subject};
-    if (const auto& candidate = reach.subject.candidate) reach.verdicts = judgeKinds(*candidate);
-    reach.excuses.resize(fleet_.devices.size());
-    for (std::size_t device = 0; device < fleet_.devices.size(); ++device) {
+    Reach reach{subjects[subject], fleet, firsts.front() != subject};
+    if (!reach.subject.candidate) return reach;
+    reach.verdicts = judgeKinds(*reach.subject.candidate);
+    reach.excuses.resize(fleet.devices.size());
+    for (std::size_t device = 0; device < fleet.devices.size(); ++device) {
+        if (passes(reach.on(device))) ++reach.passCount;
         // A shader with no declared subgroup sizes is never excused: a program would choose it, and not its fallback.
-        const auto* failure = std::get_if<Failure>(&reach.on(device));
-        if (failure == nullptr || failure->code == noClaimCode) continue;
+        if (passes(reach.on(device)) || reach.failureOn(device).code == noClaimCode) continue;
         const auto hasNoShader = [&](std::size_t first) { return excuseOfChain(first, device) == Excuse::eNone; };
         if (!reach.isFallback) reach.excuses[device] = excuseOfChain(subject, device);
         else if (std::ranges::none_of(firsts, hasNoShader)) reach.excuses[device] = Excuse::eNotNeeded;
@@ -71,17 +58,28 @@ Reach Coverage::reach(std::size_t subject) const {
     return reach;
 }
 
+Exit Coverage::checkEach(const std::function<void(const Reach&)>& visit) const {
+    // A device file that cannot be read fails the check, since its device is unknown.
+    Exit exit = passedIf(fleet.brokenFiles.empty());
+    for (std::size_t index = 0; index < subjects.size(); ++index) {
+        if (!subjects[index].candidate) printProblem(subjects[index].problem);
+        const Reach result = reach(index);
+        visit(result);
+        exit = std::max(exit, subjects[index].candidate ? passedIf(result.countFailures() == 0) : Exit::eNoAnswer);
+    }
+    return exit;
+}
+
 std::vector<std::string> Coverage::needlessExceptions() const {
     std::vector<std::string> sentences;
-    for (std::size_t index = 0; index < subjects_.size(); ++index) {
-        for (const std::string& name : subjects_[index].except) {
+    for (std::size_t index = 0; index < subjects.size(); ++index) {
+        for (const std::string& name : subjects[index].except) {
             const auto needsIt = [&](std::size_t device) {
-                return isNamed(fleet_.devices[device], name) &&
-                       !std::ranges::all_of(firsts_[index],
-                                            [&](std::size_t first) { return chainPasses(first, device); });
+                const auto fails = [&](std::size_t first) { return excuseOfChain(first, device) != Excuse::eFallback; };
+                return isNamed(fleet.devices[device], name) && std::ranges::any_of(firsts_[index], fails);
             };
-            if (std::ranges::none_of(std::views::iota(std::size_t{0}, fleet_.devices.size()), needsIt))
-                sentences.push_back(subjects_[index].name + " no longer needs \"" + name + "\" in its except list.");
+            if (std::ranges::none_of(std::views::iota(std::size_t{0}, fleet.devices.size()), needsIt))
+                sentences.push_back(subjects[index].name + " no longer needs \"" + name + "\" in its except list.");
         }
     }
     return sentences;

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,40 +25,44 @@ struct Subject {
 /// The reason, if any, why a shader's failure on a device is tolerated by `vk-subgroup check`.
 enum class Excuse : std::uint8_t { eNone, eFallback, eException, eNotNeeded };
 
-/// The result of checking one shader against every selected device.
+/// The result of checking one shader against every selected device. An unreadable shader has no verdicts.
 struct Reach {
     const Subject& subject;
     const Fleet& fleet;
     bool isFallback = false;
+    std::size_t passCount = 0;       ///< The number of devices on which the shader passes.
     std::vector<Verdict> verdicts{}; ///< One verdict for each set of devices that differ only in name.
     std::vector<Excuse> excuses{};   ///< For each device, why a failure there is tolerated, if it is.
 
     [[nodiscard]] const Verdict& on(std::size_t device) const { return verdicts[fleet.kindOf[device]]; }
-    [[nodiscard]] bool failsOn(std::size_t device) const {
-        return !passes(on(device)) && excuses[device] == Excuse::eNone;
+    [[nodiscard]] const vksg::Plan& planOn(std::size_t device) const { return std::get<vksg::Plan>(on(device)); }
+    [[nodiscard]] const Failure& failureOn(std::size_t device) const { return std::get<Failure>(on(device)); }
+    [[nodiscard]] std::size_t count(Excuse excuse) const {
+        return static_cast<std::size_t>(std::ranges::count(excuses, excuse));
     }
-    [[nodiscard]] std::size_t countPasses() const;
-    [[nodiscard]] std::size_t countFailures() const;
+    [[nodiscard]] std::size_t countFailures() const { return count(Excuse::eNone) - passCount; }
 };
 
 /// Checks shaders against devices, allowing for fallback shaders and `except` lists. Its arguments must outlive it.
 class Coverage {
 public:
-    Coverage(std::span<const Subject> subjects, const Fleet& fleet);
+    Coverage(std::span<const Subject> shaders, const Fleet& devices);
 
-    /// Checks the shader with index `subject` against every device. That shader must have been read successfully.
-    [[nodiscard]] Reach reach(std::size_t subject) const;
+    /// Checks each shader and passes the result to `visit`, so that only one shader's verdicts are in memory at a time.
+    /// It prints why a shader is unreadable, and returns the exit code of the whole check.
+    Exit checkEach(const std::function<void(const Reach&)>& visit) const;
 
     /// Returns a message for each entry of a shader's `except` list that could be removed without failing the check.
     [[nodiscard]] std::vector<std::string> needlessExceptions() const;
 
+    std::span<const Subject> subjects;
+    const Fleet& fleet;
+
 private:
-    [[nodiscard]] bool chainPasses(std::size_t first, std::size_t device) const;
+    [[nodiscard]] Reach reach(std::size_t subject) const;
     [[nodiscard]] Excuse excuseOfChain(std::size_t first, std::size_t device) const;
     [[nodiscard]] std::vector<Verdict> judgeKinds(const Candidate& candidate) const;
 
-    std::span<const Subject> subjects_;
-    const Fleet& fleet_;
     // For each shader, the index of the first shader of each fallback chain that contains it.
     std::vector<std::vector<std::size_t>> firsts_;
     // Whether each shader passes on each distinct device. Filled only for shaders in a fallback chain or with `except`.

@@ -129,6 +129,13 @@ Verdict judge(const Device& device, const Candidate& candidate) {
                        "with --size or --any. `vk-subgroup verify` finds them."};
 }
 
+Json toJson(const Verdict& verdict) {
+    Json object{{"ok", passes(verdict)}};
+    if (passes(verdict)) setPlan(object, std::get<vksg::Plan>(verdict));
+    object["error"] = passes(verdict) ? Json() : toJson(std::get<Failure>(verdict));
+    return object;
+}
+
 vksg::Module codeFor(const Device& device, const vksg::Module& code, const vksg::Request& request) {
     return emulate(atWorst(device), code, request)->spirv();
 }

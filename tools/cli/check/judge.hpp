@@ -2,11 +2,9 @@
 
 #include "cli/input/shader_file.hpp"
 #include "devices/device.hpp"
-#include "report/failure.hpp"
+#include "report/json.hpp"
 
-#include <cstddef>
 #include <optional>
-#include <string>
 #include <variant>
 
 namespace tools {
@@ -29,6 +27,9 @@ struct Candidate {
 using Verdict = std::variant<vksg::Plan, Failure>;
 
 inline bool passes(const Verdict& verdict) { return std::holds_alternative<vksg::Plan>(verdict); }
+
+/// Returns an object with the key `ok`, the keys of the plan if there is one, and `error`.
+Json toJson(const Verdict& verdict);
 
 inline constexpr std::string_view noClaimCode = "no-size-claimed";
 

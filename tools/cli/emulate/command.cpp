@@ -1,9 +1,9 @@
 #include "cli/check/judge.hpp"
 #include "cli/commands.hpp"
 #include "cli/input/fleet_options.hpp"
-#include "report/json.hpp"
-#include "report/plan_text.hpp"
+#include "report/sizes_text.hpp"
 #include "support/files.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 #include <fmt/core.h>
@@ -48,20 +48,18 @@ Exit emulateFile(EmulateOptions& options) {
     const Fleet fleet = selectDevices(options.fleet);
     if (!fleet.brokenFiles.empty()) throw std::runtime_error(fleet.brokenFiles[0]);
     if (fleet.firstOfKind.size() != 1) {
-        std::vector<std::string_view> labels;
-        labels.reserve(fleet.devices.size());
-        for (const Device& device : fleet.devices) labels.emplace_back(device.label);
+        const auto labels = mapped<std::string_view>(fleet.devices, &Device::label);
         throw BadInput{"emulate",
                        "A module is rewritten for one device, and these differ: " + someOf(labels, screenWidth) + '.'};
     }
 
     const Device& device = fleet.devices[0];
     const Verdict verdict = judge(device, candidate);
-    Json report{{"shader", file.path}, {"device", device.key}, {"label", device.label}, {"ok", passes(verdict)}};
+    Json report{{"shader", file.path}, {"device", device.key}, {"label", device.label}};
+    report.update(toJson(verdict));
     if (const auto* plan = std::get_if<vksg::Plan>(&verdict)) {
         const auto words = codeFor(device, file.module, candidate.pipeline.request).words();
         writeFile(output, {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
-        setPlan(report, *plan);
         vksg::Plan subgroups = *plan; // A copy without the pipeline settings, which instructionsFor() prints.
         subgroups.requiredSize.reset();
         subgroups.allowVarying = subgroups.requireFull = false;
@@ -72,7 +70,6 @@ Exit emulateFile(EmulateOptions& options) {
     } else if (!options.json) {
         printProblem(device.label + ": " + std::get<Failure>(verdict).message);
     }
-    report["error"] = passes(verdict) ? Json() : toJson(std::get<Failure>(verdict));
     if (options.json) std::cout << dump(report) << '\n';
     return passedIf(passes(verdict));
 }

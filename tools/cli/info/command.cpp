@@ -3,8 +3,11 @@
 #include "cli/commands.hpp"
 #include "devices/local_devices.hpp"
 #include "report/json.hpp"
-#include "report/plan_text.hpp"
+#include "report/sizes_text.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
+
+#include <fmt/format.h>
 
 #include <iostream>
 #include <memory>
@@ -16,11 +19,8 @@ std::string vulkanVersion(const vksg::Capabilities& device) {
     return "1." + std::to_string(VK_API_VERSION_MINOR(device.apiVersion));
 }
 
-template <class Enum>
-std::vector<std::string_view> memberNames(vksg::EnumSet<Enum> members) {
-    std::vector<std::string_view> names;
-    for (const Enum member : members) names.push_back(vksg::toString(member));
-    return names;
+std::vector<std::string_view> memberNames(auto members) {
+    return mapped<std::string_view>(members, [](auto member) { return vksg::toString(member); });
 }
 
 struct ExactSize {
@@ -81,9 +81,7 @@ std::string describe(const Device& device) {
     return text;
 }
 
-using Cells = std::array<std::string, 7>;
-
-std::string row(const Cells& cells, const std::string& outcome) {
+std::string row(const std::array<std::string, 7>& cells, const std::string& outcome) {
     constexpr std::array<std::size_t, 7> widths{32, 11, 10, 11, 6, 7, 11};
     std::string text = "  ";
     for (std::size_t column = 0; column < cells.size(); ++column) text += pad(cells[column], widths[column]);
@@ -91,26 +89,26 @@ std::string row(const Cells& cells, const std::string& outcome) {
     return text.substr(0, text.find_last_not_of(' ') + 1) + "\n";
 }
 
-std::string describe(const Measurement& run) {
+std::string describe(const vksg::ProbeRun& run) {
     const vksg::Plan& plan = run.plan;
     std::string subgroups = std::to_string(run.subgroups);
     if (run.builtInSubgroups != run.subgroups) subgroups += ", says " + std::to_string(run.builtInSubgroups);
     return row({describeControls(plan, "size " + std::to_string(plan.minSize.value())),
                 std::to_string(plan.workgroup[0]),
                 interval(plan.minSize.value(), plan.maxSize.value()) + (plan.full ? " full" : ""),
-                interval(plan.minSubgroups, plan.maxSubgroups), interval(run.builtInSize[0], run.builtInSize[1]),
-                interval(run.liveLanes[0], run.liveLanes[1]), subgroups},
-               run.confirmed ? paint(Colour::eGreen, "ok") : paint(Colour::eRed, "MISMATCH"));
+                interval(plan.minSubgroups, plan.maxSubgroups), interval(run.builtInSize.least, run.builtInSize.most),
+                interval(run.liveLanes.least, run.liveLanes.most), subgroups},
+               run.confirmed() ? paint(Colour::eGreen, "ok") : paint(Colour::eRed, "MISMATCH"));
 }
 
 std::string describe(const Probe& probe) {
     std::string text = printable(probe.device.label) + ": ";
     if (probe.error) return text + "cannot be probed\n  " + wrap(printable(probe.error->message), 2);
-    text += std::to_string(std::ranges::count(probe.runs, true, &Measurement::confirmed)) + " of " +
+    text += std::to_string(std::ranges::count(probe.runs, true, &vksg::ProbeRun::confirmed)) + " of " +
             std::to_string(probe.runs.size()) + " ways run as promised\n";
     text += row({"", "", "Promised", "", "Ran", "", ""}, "");
     text += row({"Asked for", "workgroup", "size", "subgroups", "size", "lanes", "subgroups"}, "");
-    for (const Measurement& run : probe.runs) text += describe(run);
+    for (const vksg::ProbeRun& run : probe.runs) text += describe(run);
     return text;
 }
 
@@ -138,13 +136,13 @@ Json jsonOf(const Device& device) {
     return object;
 }
 
-Json jsonOf(const Measurement& run) {
-    Json object{{"ok", run.confirmed}};
+Json jsonOf(const vksg::ProbeRun& run) {
+    Json object{{"ok", run.confirmed()}};
     setPlan(object, run.plan);
     object["minSubgroups"] = run.plan.minSubgroups;
     object["maxSubgroups"] = run.plan.maxSubgroups;
-    object["builtInSize"] = run.builtInSize;
-    object["liveLanes"] = run.liveLanes;
+    object["builtInSize"] = {run.builtInSize.least, run.builtInSize.most};
+    object["liveLanes"] = {run.liveLanes.least, run.liveLanes.most};
     object["subgroups"] = run.subgroups;
     object["builtInSubgroups"] = run.builtInSubgroups;
     return object;
@@ -153,20 +151,17 @@ Json jsonOf(const Measurement& run) {
 Json jsonOf(const Probe& probe) {
     Json object = identify(probe.device);
     object["ok"] = probe.confirmed();
-    Json& runs = object["runs"] = Json::array();
-    for (const Measurement& run : probe.runs) runs.push_back(jsonOf(run));
+    object["runs"] = mapped<Json>(probe.runs, [](const vksg::ProbeRun& run) { return jsonOf(run); });
     object["error"] = probe.error ? toJson(*probe.error) : Json();
     return object;
 }
 
+/// Prints a paragraph for each device or probe, or a JSON array with each on a line of its own.
 void printAll(const auto& subjects, bool json) {
-    Json list = Json::array();
-    std::string text;
-    for (const auto& subject : subjects) {
-        if (json) list.push_back(jsonOf(subject));
-        else text.append(text.empty() ? "" : "\n").append(describe(subject));
-    }
-    std::cout << (json ? dumpLines(list) : text);
+    const auto texts =
+        mapped<std::string>(subjects, [&](auto& one) { return json ? dump(jsonOf(one)) : describe(one); });
+    if (json) std::cout << fmt::format("[\n{}\n]\n", fmt::join(texts, ",\n"));
+    else std::cout << fmt::to_string(fmt::join(texts, "\n"));
 }
 
 Exit runInfo(bool json) {

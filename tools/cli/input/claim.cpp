@@ -95,9 +95,9 @@ Claim parseClaim(const ClaimOptions& options) {
     claim.ignoreAbsent = options.ignoreAbsent;
     claim.entry = options.entry.value_or("");
     if (options.stage) claim.stages = parseStage(*options.stage);
-    if (options.clamp) claim.clamp = parseNumber("--clamp", *options.clamp);
-    for (const std::string& size : options.prefer) claim.prefer.push_back(parseSize("--prefer " + size, size));
-    claim.guardedClusters = options.guardedClusters;
+    if (options.clamp) claim.request.clampSize(parseNumber("--clamp", *options.clamp));
+    for (const std::string& size : options.prefer) claim.request.preferSize(parseSize("--prefer " + size, size));
+    if (options.guardedClusters) claim.request.guardedClusters();
     claim.emulate = options.emulate;
     return claim;
 }

@@ -44,9 +44,7 @@ struct Claim {
     bool ignoreAbsent = false;                      ///< The shader need not have every constant that is named.
     std::string entry;
     VkShaderStageFlags stages = VK_SHADER_STAGE_ALL;
-    std::optional<std::uint32_t> clamp;
-    std::vector<vksg::SubgroupSize> prefer;
-    bool guardedClusters = false;
+    vksg::Request request; ///< The verbs of --clamp, --prefer and --guarded-clusters.
     bool emulate = false;
 };
 

@@ -2,9 +2,11 @@
 
 #include "cli/input/fleet_options.hpp"
 #include "support/files.hpp"
+#include "support/lists.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -41,16 +43,10 @@ std::optional<std::string> scalarText(const toml::node& node) {
 
 std::vector<const toml::node*> itemsOf(const toml::node& node) {
     if (!node.is_array()) return {&node};
-    std::vector<const toml::node*> items;
-    for (const toml::node& item : *node.as_array()) items.push_back(&item);
-    return items;
+    return mapped<const toml::node*>(*node.as_array(), [](const toml::node& item) { return &item; });
 }
 
-std::string withCommas(const std::vector<std::string>& texts) {
-    std::string joined;
-    for (const std::string& text : texts) joined.append(&text == texts.data() ? "" : ",").append(text);
-    return joined;
-}
+std::string withCommas(const std::vector<std::string>& texts) { return fmt::to_string(fmt::join(texts, ",")); }
 
 /// Reads a manifest by passing each key's value to the command-line option of the same name.
 class Reader {
@@ -64,7 +60,8 @@ public:
         const std::vector<Option> options = fleetOptions(manifest_.fleet);
         for (const auto& [key, node] : entriesOf(file)) {
             if (key == "shaders") {
-                for (const auto& [name, shader] : entriesOf(tableOf(*node, key))) readShader(name, *shader);
+                expect(node->is_table(), *node, key, "a table");
+                for (const auto& [name, shader] : entriesOf(*node->as_table())) readShader(name, *shader);
                 continue;
             }
             assign(options, key, *node, {"shaders"});
@@ -102,11 +99,6 @@ private:
         } catch (const BadInput& error) {
             throw BadInput{placeOf(node), error.what()};
         }
-    }
-
-    [[nodiscard]] const toml::table& tableOf(const toml::node& node, const std::string& key) const {
-        expect(node.is_table(), node, key, "a table");
-        return *node.as_table();
     }
 
     [[nodiscard]] std::string stringOf(const toml::node& node, const std::string& key) const {
@@ -229,9 +221,7 @@ private:
 };
 
 bool isGiven(const Option& option) {
-    if (bool* const* flag = std::get_if<bool*>(&option.target)) return **flag;
-    if (auto* const* list = std::get_if<std::vector<std::string>*>(&option.target)) return !(*list)->empty();
-    return std::get<std::optional<std::string>*>(option.target)->has_value();
+    return std::visit([]<class Value>(const Value* value) { return *value != Value{}; }, option.target);
 }
 
 } // namespace

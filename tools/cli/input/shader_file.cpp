@@ -8,8 +8,6 @@
 #include <algorithm>
 #include <cmath>
 #include <new>
-#include <optional>
-#include <vector>
 
 namespace tools {
 namespace {
@@ -48,20 +46,13 @@ vksg::Constant constantOf(const ShaderFile& file, std::uint32_t id, const std::s
 }
 
 vksg::Request requestOf(const ShaderFile& file, const Claim& claim) {
-    vksg::Request request;
+    vksg::Request request = claim.request;
     if (claim.sizes) request.sizeIn(*claim.sizes);
-    if (claim.clamp) request.clampSize(*claim.clamp);
-    for (const vksg::SubgroupSize size : claim.prefer) request.preferSize(size);
     if (claim.full) request.fullSubgroups();
-    if (claim.guardedClusters) request.guardedClusters();
     const vksg::IfAbsent ifAbsent = claim.ignoreAbsent ? vksg::IfAbsent::eIgnore : vksg::IfAbsent::eReject;
     for (const std::uint32_t id : claim.sizeConstants) request.sizeConstant(id, ifAbsent);
     for (const auto& [id, text] : claim.constants) request.specialize(constantOf(file, id, text, ifAbsent));
     return request.entryPoint(claim.entry, claim.stages);
-}
-
-bool isFaultOfInput(vksg::ErrorCode code) {
-    return code == vksg::ErrorCode::eInvalidWorkgroup || code == vksg::ErrorCode::eInvalidShader;
 }
 
 } // namespace
@@ -103,7 +94,9 @@ Pipeline makePipeline(const ShaderFile& file, const Claim& claim) {
     const vksg::Request request = requestOf(file, claim);
     const vksg::Shader shader = valueOf(file.module.shader(request), file.path);
     const vksg::Result<vksg::Plan> plan = vksg::choose(vksg::assumeEnabled(idealDevice()), shader, request);
-    if (!plan && isFaultOfInput(plan.error().code)) throw BadInput{file.path, failureOf(plan.error()).message};
+    using enum vksg::ErrorCode;
+    if (!plan && (plan.error().code == eInvalidWorkgroup || plan.error().code == eInvalidShader))
+        throw BadInput{file.path, failureOf(plan.error()).message};
     return {shader, request, claim.emulate ? std::optional{file.module} : std::nullopt};
 }
 

@@ -4,6 +4,7 @@
 #include "report/json.hpp"
 #include "report/sizes_text.hpp"
 #include "support/files.hpp"
+#include "support/lists.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
 
@@ -13,6 +14,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstring>
 #include <filesystem>
 #include <set>
@@ -38,9 +40,7 @@ std::string commentOf(std::string text) {
 std::string identifierOf(std::string_view text) {
     std::string name;
     for (const char letter : text.substr(0, 48)) {
-        const bool isPlain =
-            (letter >= '0' && letter <= '9') || (letter >= 'A' && letter <= 'Z') || (letter >= 'a' && letter <= 'z');
-        if (isPlain) name += letter;
+        if (std::isalnum(static_cast<unsigned char>(letter)) != 0) name += letter;
         else if (!name.empty() && !name.ends_with('_')) name += '_';
     }
     if (name.ends_with('_')) name.pop_back();
@@ -94,11 +94,8 @@ public:
         for (const std::string& flag : capture.flags) text += fmt::format("verify.{} = true\n", flag);
         if (capture.stepLimit != 0)
             text += fmt::format("verify.max-steps = {}\n", std::min<std::uint64_t>(capture.stepLimit, INT64_MAX));
-        if (!saved.allowed.empty()) {
-            std::vector<std::string> waivers;
-            std::ranges::transform(saved.allowed, std::back_inserter(waivers), stringOf);
-            text += fmt::format("verify.allow = [{}]\n", fmt::join(waivers, ", "));
-        }
+        if (!saved.allowed.empty())
+            text += fmt::format("verify.allow = [{}]\n", fmt::join(mapped<std::string>(saved.allowed, stringOf), ", "));
         for (std::size_t index = 0; index < capture.inputs.size(); ++index)
             addInput(name, capture.inputs[index], saved.files[index]);
     }

@@ -1,5 +1,6 @@
 #include "cli/run/cases.hpp"
 
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 #include <fmt/core.h>
@@ -24,10 +25,6 @@ bool isSameDispatch(const Case& one, const Case& other) {
     };
     // If a subgroup may run fewer lanes than gl_SubgroupSize, the sizes must match too, since other sizes may not.
     return facts(one) == facts(other) && (!one.capture.mayBeShort || one.capture.widths == other.capture.widths);
-}
-
-void addNew(std::vector<std::string>& list, const std::string& item) {
-    if (std::ranges::count(list, item) == 0) list.push_back(item);
 }
 
 void merge(Case& sum, const Case& other) {

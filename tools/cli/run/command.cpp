@@ -5,6 +5,7 @@
 #include "report/finding_text.hpp"
 #include "simulator/simulator.hpp"
 #include "support/files.hpp"
+#include "support/lists.hpp"
 #include "support/numbers.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
@@ -43,6 +44,25 @@ struct RunOptions {
     std::optional<std::string> save;
 };
 
+std::vector<Option> runOptions(RunOptions& options) {
+    return {
+        {"--device", "NAME", "Reference devices such as amdGcn,intelUhd, or desktop, mobile or all; repeatable",
+         &options.devices},
+        {"--size", "N", "A capable device with this one subgroup size, or one for each of 4..64; repeatable",
+         &options.sizes},
+        {"--allow", "WHAT",
+         "Do not fail for a KIND of fault, a PLACE, or KIND@PLACE, as in race@scan.comp:14; repeatable",
+         &options.allowed},
+        {"--strict", "", "Also fail for notes, which only the specification forbids", &options.strict},
+        {"--timeout", "SECONDS", "After this long in all, end the command and its processes, and report",
+         &options.timeout},
+        {"--max-steps", "N", "Call a workgroup endless after this many steps (default 2147483648)", &options.maxSteps},
+        {"--save", "FOLDER", "Write a dispatch of each pipeline to this empty folder, as a manifest for verify",
+         &options.save},
+        {"--json", "", "Print the report as JSON, and send the command's output to standard error", &options.json},
+    };
+}
+
 struct Target {
     std::string id;
     std::uint32_t defaultWidth;
@@ -52,9 +72,6 @@ struct Target {
 
 std::vector<Target> targetsOf(const RunOptions& options) {
     std::vector<Target> targets;
-    const auto add = [&](const Target& target) {
-        if (std::ranges::count(targets, target) == 0) targets.push_back(target);
-    };
     // The default devices cover subgroups of 32, 64 and 128 lanes, and of 8 and 16 with a larger gl_SubgroupSize.
     const std::vector<std::string> defaults{"nvidia,amdGcn,intelUhd,adrenoTurnip"};
     for (const std::string& list : options.devices.empty() && options.sizes.empty() ? defaults : options.devices) {
@@ -63,12 +80,12 @@ std::vector<Target> targetsOf(const RunOptions& options) {
             const auto found = findReferenceDevices(trim(name));
             if (found.empty()) throw BadInput{"--device " + name, "There is no such device. " + listReferenceDevices()};
             for (const vksg::ReferenceDevice& device : found)
-                add({std::string{device.id}, device.capabilities.subgroupSize});
+                addNew(targets, Target{std::string{device.id}, device.capabilities.subgroupSize});
         }
     }
     for (const std::string& sizes : options.sizes) {
         for (const vksg::SubgroupSize size : parseSizes("--size", sizes))
-            add({std::to_string(size.value()), size.value()});
+            addNew(targets, Target{std::to_string(size.value()), size.value()});
     }
     return targets;
 }
@@ -162,25 +179,7 @@ tools::Command tools::runCommand() {
     return {.name = "run",
             .help = "Run a compute program, unchanged, on simulated GPUs, and report its shaders' faults",
             .operands = {"command", "The program and its arguments, after --", &options->command},
-            .options = {{"--device", "NAME",
-                         "Reference devices such as amdGcn,intelUhd, or desktop, mobile or all; repeatable",
-                         &options->devices},
-                        {"--size", "N",
-                         "A capable device with this one subgroup size, or one for each of 4..64; repeatable",
-                         &options->sizes},
-                        {"--allow", "WHAT",
-                         "Do not fail for a KIND of fault, a PLACE, or KIND@PLACE, as in race@scan.comp:14; repeatable",
-                         &options->allowed},
-                        {"--strict", "", "Also fail for notes, which only the specification forbids", &options->strict},
-                        {"--timeout", "SECONDS",
-                         "After this long in all, end the command and its processes, and report", &options->timeout},
-                        {"--max-steps", "N", "Call a workgroup endless after this many steps (default 2147483648)",
-                         &options->maxSteps},
-                        {"--save", "FOLDER",
-                         "Write a dispatch of each pipeline to this empty folder, as a manifest for verify",
-                         &options->save},
-                        {"--json", "", "Print the report as JSON, and send the command's output to standard error",
-                         &options->json}},
+            .options = runner::runOptions(*options),
             .footer = runner::runFooter,
             .run = [options] { return runner::run(*options); }};
 }

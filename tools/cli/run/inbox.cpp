@@ -1,6 +1,7 @@
 #include "cli/run/inbox.hpp"
 
 #include "support/files.hpp"
+#include "support/lists.hpp"
 
 #include <fmt/core.h>
 
@@ -21,8 +22,7 @@ namespace fs = std::filesystem;
 using vksg::driver::checked;
 
 Inbox::Inbox(Reader reader) : reader_(std::move(reader)) {
-    const char* chosen = std::getenv("TMPDIR");
-    const fs::path parent = chosen == nullptr || *chosen == '\0' ? "/tmp" : chosen;
+    const fs::path parent = vksg::driver::variable("TMPDIR", "/tmp");
     try {
         std::string folder = fs::absolute(parent / "vk-subgroup-XXXXXX");
         if (mkdtemp(folder.data()) == nullptr) throw std::system_error(errno, std::generic_category());
@@ -64,9 +64,7 @@ bool Inbox::readFrom(Sender& sender) {
 bool Inbox::receive(std::chrono::milliseconds wait) {
     // A closed connection is kept until the next call, so that if Ctrl+C killed its process, its activity is reported.
     if (!isCancelled_) std::erase_if(senders_, std::not_fn(&Sender::isOpen));
-    std::vector<pollfd> ends;
-    ends.reserve(senders_.size() + 1);
-    for (const Sender& sender : senders_) ends.push_back({sender.socket.get(), POLLIN, 0});
+    auto ends = mapped<pollfd>(senders_, [](const Sender& sender) { return pollfd{sender.socket.get(), POLLIN, 0}; });
     ends.push_back({listener_.get(), POLLIN, 0});
     const int ready = poll(ends.data(), ends.size(), static_cast<int>(wait.count()));
     if (ready < 0 && errno == EINTR) return true;

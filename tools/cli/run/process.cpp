@@ -1,6 +1,7 @@
 #include "cli/run/process.hpp"
 
 #include "support/files.hpp"
+#include "support/lists.hpp"
 
 #include <spawn.h>
 #include <sys/prctl.h>
@@ -66,9 +67,7 @@ void catchStopSignals() {
 }
 
 pid_t start(Launch& launch) {
-    std::vector<char*> words;
-    words.reserve(launch.command.size() + 1);
-    for (std::string& word : launch.command) words.push_back(word.data());
+    auto words = mapped<char*>(launch.command, [](std::string& word) { return word.data(); });
     words.push_back(nullptr);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

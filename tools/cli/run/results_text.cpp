@@ -1,6 +1,7 @@
 #include "cli/run/results.hpp"
 #include "report/finding_text.hpp"
 #include "simulator/simulator.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 #include <fmt/core.h>
@@ -71,8 +72,7 @@ std::string uncheckedText(const Results& results) {
     std::string text;
     for (const Run& run : results.runs) {
         const std::string reason = run.whyUnchecked();
-        if (std::ranges::count(reasons, reason) != 0) continue;
-        reasons.push_back(reason);
+        if (!addNew(reasons, reason)) continue;
         const auto labels = labelsOf(results, [&](const Run& other) { return other.whyUnchecked() == reason; });
         text += '\n' + wrap(labels.size() == results.runs.size() ? reason : listed(labels) + ": " + reason, 0);
     }

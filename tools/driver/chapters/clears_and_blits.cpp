@@ -106,12 +106,11 @@ struct Blit {
     std::array<BlitAxis, 3> axes;
 };
 
-template <class Region>
 void vkCmdBlitImage(VkCommandBuffer commands, VkImage source, VkImageLayout /*sourceLayout*/, VkImage target,
-                    VkImageLayout /*targetLayout*/, std::uint32_t count, const Region* regions, VkFilter filter) {
+                    VkImageLayout /*targetLayout*/, std::uint32_t count, const auto* regions, VkFilter filter) {
     sim::Sampler sampler{.magnify = static_cast<sim::Sampler::Filter>(filter), .unnormalized = true};
     sampler.address.fill(sim::Sampler::Address::eClampToEdge);
-    for (const Region& region : std::span{regions, count}) {
+    for (const auto& region : std::span{regions, count}) {
         for (const auto& [read, written] : aspectPairs(region.srcSubresource, region.dstSubresource)) {
             const sim::ImageView from = source->part(read);
             const sim::ImageView to = target->part(written);
@@ -136,8 +135,8 @@ void vkCmdBlitImage2(VkCommandBuffer commands, const VkBlitImageInfo2* info) {
     vkCmdBlitImage(commands, info->srcImage, {}, info->dstImage, {}, info->regionCount, info->pRegions, info->filter);
 }
 
-const Chapter clearAndBlitChapter{VKSG_ENTRY(vkCmdClearColorImage), VKSG_ENTRY(vkCmdClearDepthStencilImage),
-                                  VKSG_ENTRY(vkCmdBlitImage), VKSG_ENTRY(vkCmdBlitImage2)};
+const Chapter clearAndBlitChapter{
+    VKSG_ENTRIES(vkCmdClearColorImage, vkCmdClearDepthStencilImage, vkCmdBlitImage, vkCmdBlitImage2)};
 
 } // namespace
 } // namespace vksg::driver

@@ -9,19 +9,17 @@ struct VkCommandPool_T {
 namespace vksg::driver {
 namespace {
 
-VkResult vkResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlags /*flags*/) {
+void vkResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlags /*flags*/) {
     commands->steps.clear();
     commands->bound = {};
     commands->error = VK_SUCCESS;
-    return VK_SUCCESS;
 }
 
-VkResult vkResetCommandPool(VkDevice /*device*/, VkCommandPool pool, VkCommandPoolResetFlags /*flags*/) {
+void vkResetCommandPool(VkDevice /*device*/, VkCommandPool pool, VkCommandPoolResetFlags /*flags*/) {
     for (const auto& [commands, owner] : pool->buffers) vkResetCommandBuffer(commands, 0);
-    return VK_SUCCESS;
 }
 
-VkResult vkAllocateCommandBuffers(VkDevice device, const VkCommandBufferAllocateInfo* info, VkCommandBuffer* buffers) {
+void vkAllocateCommandBuffers(VkDevice device, const VkCommandBufferAllocateInfo* info, VkCommandBuffer* buffers) {
     for (VkCommandBuffer& commands : std::span{buffers, info->commandBufferCount}) {
         auto made = std::make_unique<VkCommandBuffer_T>();
         made->device = device;
@@ -29,7 +27,6 @@ VkResult vkAllocateCommandBuffers(VkDevice device, const VkCommandBufferAllocate
         device->forget(commands);
         info->commandPool->buffers.emplace(commands, std::move(made));
     }
-    return VK_SUCCESS;
 }
 
 void vkFreeCommandBuffers(VkDevice /*device*/, VkCommandPool pool, std::uint32_t count,
@@ -37,8 +34,8 @@ void vkFreeCommandBuffers(VkDevice /*device*/, VkCommandPool pool, std::uint32_t
     for (VkCommandBuffer commands : std::span{buffers, count}) pool->buffers.erase(commands);
 }
 
-VkResult vkBeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo* /*info*/) {
-    return vkResetCommandBuffer(commands, 0);
+void vkBeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo* /*info*/) {
+    vkResetCommandBuffer(commands, 0);
 }
 
 VkResult vkEndCommandBuffer(VkCommandBuffer commands) { return commands->error; }
@@ -53,48 +50,38 @@ void vkCmdExecuteCommands(VkCommandBuffer commands, std::uint32_t count, const V
 /// Collects the waits, commands and signals of one call of vkQueueSubmit or vkQueueSubmit2.
 class Submission {
 public:
-    explicit Submission(VkQueue queue) : queue_(queue) {}
+    explicit Submission(VkQueue queue) : queue_(queue), work_{.device = queue->device} {}
 
     void wait(VkSemaphore semaphore, std::uint64_t value) {
-        steps_.emplace_back([device = queue_->device, semaphore, value] {
-            const std::scoped_lock lock{device->state};
-            const bool isSignalled =
-                semaphore->isTimeline ? semaphore->value >= value : std::exchange(semaphore->value, 0) != 0;
-            return isSignalled ? nullptr : "a semaphore";
+        work_.addWait("a semaphore", [=] {
+            return semaphore->isTimeline ? semaphore->value >= value : std::exchange(semaphore->value, 0) != 0;
         });
     }
 
     void execute(VkCommandBuffer commands) {
         // The program ignored vkEndCommandBuffer's error. Lose the device, so that it cannot assume that the work ran.
         if (commands->error != VK_SUCCESS) queue_->device->lose();
-        steps_.insert(steps_.end(), commands->steps.begin(), commands->steps.end());
+        vkCmdExecuteCommands(&work_, 1, &commands);
     }
 
-    void signal(VkSemaphore semaphore, std::uint64_t value) { set(*semaphore, semaphore->isTimeline ? value : 1); }
+    void signal(VkSemaphore semaphore, std::uint64_t value) {
+        work_.addSignal(*semaphore, semaphore->isTimeline ? value : 1);
+    }
 
     VkResult submit(Counter* fence) {
-        if (fence != nullptr) set(*fence, 1);
-        return queue_->device->submit(queue_, std::move(steps_));
+        if (fence != nullptr) work_.addSignal(*fence, 1);
+        return queue_->device->submit(queue_, std::move(work_.steps));
     }
 
 private:
-    void set(Counter& counter, std::uint64_t value) {
-        steps_.emplace_back([device = queue_->device, &counter, value] {
-            device->update([&] { counter.value = value; });
-            return nullptr;
-        });
-    }
-
     VkQueue queue_;
-    std::vector<Step> steps_;
+    VkCommandBuffer_T work_;
 };
 
 VkResult vkQueueSubmit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* batches, VkFence fence) {
     Submission submission{queue};
     for (const VkSubmitInfo& batch : std::span{batches, count}) {
-        const auto* given =
-            findIn<const VkTimelineSemaphoreSubmitInfo>(batch.pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
-        const VkTimelineSemaphoreSubmitInfo values = given == nullptr ? VkTimelineSemaphoreSubmitInfo{} : *given;
+        const auto values = copyFrom<vk::TimelineSemaphoreSubmitInfo>(batch.pNext);
         for (std::uint32_t index = 0; index < batch.waitSemaphoreCount; ++index) {
             submission.wait(batch.pWaitSemaphores[index],
                             index < values.waitSemaphoreValueCount ? values.pWaitSemaphoreValues[index] : 0);
@@ -135,21 +122,12 @@ VkResult vkDeviceWaitIdle(VkDevice device) {
     return VK_SUCCESS;
 }
 
-const Chapter commandBufferChapter{VKSG_ENTRY_AS(vkCreateCommandPool, create),
-                                   VKSG_ENTRY_AS(vkDestroyCommandPool, destroy),
-                                   VKSG_ENTRY(vkResetCommandPool),
-                                   VKSG_NOTHING_TO_DO(vkTrimCommandPool),
-                                   VKSG_ENTRY(vkAllocateCommandBuffers),
-                                   VKSG_ENTRY(vkFreeCommandBuffers),
-                                   VKSG_ENTRY(vkResetCommandBuffer),
-                                   VKSG_ENTRY(vkBeginCommandBuffer),
-                                   VKSG_ENTRY(vkEndCommandBuffer),
-                                   VKSG_ENTRY(vkCmdExecuteCommands),
-                                   VKSG_NOTHING_TO_DO(vkCmdSetDeviceMask),
-                                   VKSG_ENTRY(vkQueueSubmit),
-                                   VKSG_ENTRY(vkQueueSubmit2),
-                                   VKSG_ENTRY(vkQueueWaitIdle),
-                                   VKSG_ENTRY(vkDeviceWaitIdle)};
+const Chapter commandBufferChapter{
+    VKSG_ENTRIES(vkResetCommandPool, vkAllocateCommandBuffers, vkFreeCommandBuffers, vkResetCommandBuffer,
+                 vkBeginCommandBuffer, vkEndCommandBuffer, vkCmdExecuteCommands, vkQueueSubmit, vkQueueSubmit2,
+                 vkQueueWaitIdle, vkDeviceWaitIdle),
+    VKSG_ENTRIES_AS(create, vkCreateCommandPool), VKSG_ENTRIES_AS(destroy, vkDestroyCommandPool),
+    VKSG_ENTRIES_AS(doNothing, vkTrimCommandPool, vkCmdSetDeviceMask)};
 
 } // namespace
 } // namespace vksg::driver

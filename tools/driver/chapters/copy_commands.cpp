@@ -6,10 +6,9 @@
 namespace vksg::driver {
 namespace {
 
-template <class Region>
 void vkCmdCopyBuffer(VkCommandBuffer commands, VkBuffer source, VkBuffer target, std::uint32_t count,
-                     const Region* regions) {
-    for (const Region& region : std::span{regions, count}) {
+                     const auto* regions) {
+    for (const auto& region : std::span{regions, count}) {
         commands->add(
             [from = source->range(region.srcOffset, region.size), to = target->range(region.dstOffset, region.size)] {
                 std::memmove(to.data(), from.data(), std::min(from.size(), to.size()));
@@ -72,8 +71,7 @@ Box boxIn(const sim::ImageView& part, const VkOffset3D& offset, const sim::Exten
             row, slice, extent};
 }
 
-template <class Region>
-Box boxIn(const VkBuffer_T& buffer, const Region& region, const sim::Format& format, const sim::Extent& extent) {
+Box boxIn(const VkBuffer_T& buffer, const auto& region, const sim::Format& format, const sim::Extent& extent) {
     const auto length = [&](std::uint32_t given, std::size_t axis) -> std::size_t {
         return given == 0 ? extent.at(axis) : blocksIn(given, format.block.at(axis));
     };
@@ -98,37 +96,31 @@ void addCopy(VkCommandBuffer commands, const Box& from, const Box& to) {
     });
 }
 
-/// Locates a buffer-image copy region: the first Box is its texels in the image, and the second in the buffer.
-template <class Region>
-std::pair<Box, Box> boxesOf(const VkImage_T& image, const VkBuffer_T& buffer, const Region& region) {
-    const sim::ImageView part = image.part(region.imageSubresource);
-    const sim::Extent extent = extentIn(part, image, region.imageExtent);
-    return {boxIn(part, region.imageOffset, extent), boxIn(buffer, region, *part.format, extent)};
+/// Records a copy of each region from the buffer to the image if `toImage` is set, and otherwise the other way.
+void addCopies(VkCommandBuffer commands, VkBuffer buffer, VkImage image, auto regions, bool toImage) {
+    for (const auto& region : regions) {
+        const sim::ImageView part = image->part(region.imageSubresource);
+        const sim::Extent extent = extentIn(part, *image, region.imageExtent);
+        const Box inImage = boxIn(part, region.imageOffset, extent);
+        const Box inBuffer = boxIn(*buffer, region, *part.format, extent);
+        addCopy(commands, toImage ? inBuffer : inImage, toImage ? inImage : inBuffer);
+    }
 }
 
-template <class Region>
 void vkCmdCopyBufferToImage(VkCommandBuffer commands, VkBuffer buffer, VkImage image, VkImageLayout /*layout*/,
-                            std::uint32_t count, const Region* regions) {
-    for (const Region& region : std::span{regions, count}) {
-        const auto [inImage, inBuffer] = boxesOf(*image, *buffer, region);
-        addCopy(commands, inBuffer, inImage);
-    }
+                            std::uint32_t count, const auto* regions) {
+    addCopies(commands, buffer, image, std::span{regions, count}, true);
 }
 
-template <class Region>
 void vkCmdCopyImageToBuffer(VkCommandBuffer commands, VkImage image, VkImageLayout /*layout*/, VkBuffer buffer,
-                            std::uint32_t count, const Region* regions) {
-    for (const Region& region : std::span{regions, count}) {
-        const auto [inImage, inBuffer] = boxesOf(*image, *buffer, region);
-        addCopy(commands, inImage, inBuffer);
-    }
+                            std::uint32_t count, const auto* regions) {
+    addCopies(commands, buffer, image, std::span{regions, count}, false);
 }
 
 /// vkCmdCopyImage also serves as vkCmdResolveImage, since this driver stores only one sample of each texel.
-template <class Region>
 void vkCmdCopyImage(VkCommandBuffer commands, VkImage source, VkImageLayout /*sourceLayout*/, VkImage target,
-                    VkImageLayout /*targetLayout*/, std::uint32_t count, const Region* regions) {
-    for (const Region& region : std::span{regions, count}) {
+                    VkImageLayout /*targetLayout*/, std::uint32_t count, const auto* regions) {
+    for (const auto& region : std::span{regions, count}) {
         for (const auto& [read, written] : aspectPairs(region.srcSubresource, region.dstSubresource)) {
             const sim::ImageView from = source->part(read);
             const sim::Extent extent = extentIn(from, *source, region.extent);
@@ -146,23 +138,15 @@ void vkCmdCopyImageToBuffer2(VkCommandBuffer commands, const VkCopyImageToBuffer
     vkCmdCopyImageToBuffer(commands, info->srcImage, {}, info->dstBuffer, info->regionCount, info->pRegions);
 }
 
-template <class Info>
-void vkCmdCopyImage2(VkCommandBuffer commands, const Info* info) {
+void vkCmdCopyImage2(VkCommandBuffer commands, const auto* info) {
     vkCmdCopyImage(commands, info->srcImage, {}, info->dstImage, {}, info->regionCount, info->pRegions);
 }
 
-const Chapter copyChapter{VKSG_ENTRY(vkCmdCopyBuffer),
-                          VKSG_ENTRY(vkCmdCopyBuffer2),
-                          VKSG_ENTRY(vkCmdFillBuffer),
-                          VKSG_ENTRY(vkCmdUpdateBuffer),
-                          VKSG_ENTRY(vkCmdCopyBufferToImage),
-                          VKSG_ENTRY(vkCmdCopyBufferToImage2),
-                          VKSG_ENTRY(vkCmdCopyImageToBuffer),
-                          VKSG_ENTRY(vkCmdCopyImageToBuffer2),
-                          VKSG_ENTRY(vkCmdCopyImage),
-                          VKSG_ENTRY(vkCmdCopyImage2),
-                          VKSG_ENTRY_AS(vkCmdResolveImage, vkCmdCopyImage),
-                          VKSG_ENTRY_AS(vkCmdResolveImage2, vkCmdCopyImage2)};
+const Chapter copyChapter{VKSG_ENTRIES(vkCmdCopyBuffer, vkCmdCopyBuffer2, vkCmdFillBuffer, vkCmdUpdateBuffer,
+                                       vkCmdCopyBufferToImage, vkCmdCopyBufferToImage2, vkCmdCopyImageToBuffer,
+                                       vkCmdCopyImageToBuffer2, vkCmdCopyImage, vkCmdCopyImage2),
+                          VKSG_ENTRIES_AS(vkCmdCopyImage, vkCmdResolveImage),
+                          VKSG_ENTRIES_AS(vkCmdCopyImage2, vkCmdResolveImage2)};
 
 } // namespace
 } // namespace vksg::driver

@@ -85,14 +85,10 @@ void vkCmdPushConstants2(VkCommandBuffer commands, const PushConstantsInfo* info
     vkCmdPushConstants(commands, info->layout, info->stageFlags, info->offset, info->size, info->pValues);
 }
 
-const Chapter descriptorBindingChapter{VKSG_ENTRY(vkCmdBindDescriptorSets),
-                                       VKSG_ENTRY(vkCmdPushConstants),
-                                       VKSG_NEWER_ENTRY(vkCmdBindDescriptorSets2),
-                                       VKSG_NEWER_ENTRY(vkCmdPushDescriptorSet),
-                                       VKSG_NEWER_ENTRY(vkCmdPushDescriptorSet2),
-                                       VKSG_NEWER_ENTRY(vkCmdPushDescriptorSetWithTemplate),
-                                       VKSG_NEWER_ENTRY(vkCmdPushDescriptorSetWithTemplate2),
-                                       VKSG_NEWER_ENTRY(vkCmdPushConstants2)};
+const Chapter descriptorBindingChapter{VKSG_ENTRIES(vkCmdBindDescriptorSets, vkCmdPushConstants),
+                                       VKSG_NEWER_ENTRIES(vkCmdBindDescriptorSets2, vkCmdPushDescriptorSet,
+                                                          vkCmdPushDescriptorSet2, vkCmdPushDescriptorSetWithTemplate,
+                                                          vkCmdPushDescriptorSetWithTemplate2, vkCmdPushConstants2)};
 
 } // namespace
 } // namespace vksg::driver

@@ -1,8 +1,6 @@
 #include "descriptors.hpp"
 #include "entry_points.hpp"
 
-#include <bit>
-
 /// A descriptor pool never runs out, which Vulkan allows.
 struct VkDescriptorPool_T {
     std::map<VkDescriptorSet, std::unique_ptr<VkDescriptorSet_T>> sets;
@@ -45,9 +43,9 @@ std::vector<Item*> consecutive(VkDescriptorSet_T& set, std::vector<Item> Binding
 /// Reads an info struct from update data, which a template may leave unaligned.
 template <class Info>
 Info infoAt(const std::byte* from) {
-    std::array<std::byte, sizeof(Info)> bytes{};
-    std::copy_n(from, bytes.size(), bytes.begin());
-    return std::bit_cast<Info>(bytes);
+    Info info{};
+    std::memcpy(&info, from, sizeof info);
+    return info;
 }
 
 /// Reads one descriptor from update data. Handles that its type ignores may be garbage, and are not touched.
@@ -94,66 +92,55 @@ void copy(const VkCopyDescriptorSet& info) {
     else copyItems(&Binding::descriptors, &Descriptor::assign);
 }
 
-VkResult vkCreateDescriptorSetLayout(VkDevice /*device*/, const VkDescriptorSetLayoutCreateInfo* info,
-                                     const VkAllocationCallbacks* /*allocator*/, VkDescriptorSetLayout* layout) {
-    const auto* flags = findIn<const VkDescriptorSetLayoutBindingFlagsCreateInfo>(
-        info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+void vkCreateDescriptorSetLayout(VkDevice /*device*/, const VkDescriptorSetLayoutCreateInfo* info,
+                                 const VkAllocationCallbacks* /*allocator*/, VkDescriptorSetLayout* layout) {
+    const auto flags = copyFrom<vk::DescriptorSetLayoutBindingFlagsCreateInfo>(info->pNext);
     VkDescriptorSetLayout_T made;
     for (std::uint32_t index = 0; index < info->bindingCount; ++index) {
         const VkDescriptorSetLayoutBinding& binding = info->pBindings[index];
-        const bool isVariable =
-            flags != nullptr && index < flags->bindingCount &&
-            (flags->pBindingFlags[index] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
+        const bool isVariable = index < flags.bindingCount &&
+                                (flags.pBindingFlags[index] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
         auto& pattern = made.bindings[binding.binding] = {binding.descriptorType, binding.descriptorCount, isVariable};
         if (!hasSampler(binding.descriptorType) || binding.pImmutableSamplers == nullptr) continue;
         for (VkSampler sampler : std::span{binding.pImmutableSamplers, binding.descriptorCount})
             pattern.immutableSamplers.push_back(sampler->sampler);
     }
     *layout = new VkDescriptorSetLayout_T{std::move(made)};
-    return VK_SUCCESS;
 }
 
 void vkGetDescriptorSetLayoutSupport(VkDevice /*device*/, const VkDescriptorSetLayoutCreateInfo* /*info*/,
                                      VkDescriptorSetLayoutSupport* support) {
     support->supported = VK_TRUE;
-    if (auto* variable = findIn<VkDescriptorSetVariableDescriptorCountLayoutSupport>(
-            support->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_LAYOUT_SUPPORT)) {
+    if (auto* variable = findIn<vk::DescriptorSetVariableDescriptorCountLayoutSupport>(support->pNext))
         variable->maxVariableDescriptorCount = maxDescriptors;
-    }
 }
 
-VkResult vkCreatePipelineLayout(VkDevice /*device*/, const VkPipelineLayoutCreateInfo* info,
-                                const VkAllocationCallbacks* /*allocator*/, VkPipelineLayout* layout) {
+void vkCreatePipelineLayout(VkDevice /*device*/, const VkPipelineLayoutCreateInfo* info,
+                            const VkAllocationCallbacks* /*allocator*/, VkPipelineLayout* layout) {
     VkPipelineLayout_T made;
     for (VkDescriptorSetLayout set : std::span{info->pSetLayouts, info->setLayoutCount})
         made.sets.push_back(set == nullptr ? VkDescriptorSetLayout_T{} : *set);
     *layout = new VkPipelineLayout_T{std::move(made)};
-    return VK_SUCCESS;
 }
 
-VkResult vkResetDescriptorPool(VkDevice /*device*/, VkDescriptorPool pool, VkDescriptorPoolResetFlags /*flags*/) {
+void vkResetDescriptorPool(VkDevice /*device*/, VkDescriptorPool pool, VkDescriptorPoolResetFlags /*flags*/) {
     pool->sets.clear();
-    return VK_SUCCESS;
 }
 
-VkResult vkAllocateDescriptorSets(VkDevice device, const VkDescriptorSetAllocateInfo* info, VkDescriptorSet* sets) {
-    const auto* counts = findIn<const VkDescriptorSetVariableDescriptorCountAllocateInfo>(
-        info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO);
+void vkAllocateDescriptorSets(VkDevice device, const VkDescriptorSetAllocateInfo* info, VkDescriptorSet* sets) {
+    const auto counts = copyFrom<vk::DescriptorSetVariableDescriptorCountAllocateInfo>(info->pNext);
     for (std::uint32_t index = 0; index < info->descriptorSetCount; ++index) {
-        const bool hasCount = counts != nullptr && index < counts->descriptorSetCount;
-        auto made = std::make_unique<VkDescriptorSet_T>(*info->pSetLayouts[index],
-                                                        hasCount ? counts->pDescriptorCounts[index] : 0);
+        const std::uint32_t count = index < counts.descriptorSetCount ? counts.pDescriptorCounts[index] : 0;
+        auto made = std::make_unique<VkDescriptorSet_T>(*info->pSetLayouts[index], count);
         sets[index] = made.get();
         device->forget(sets[index]);
         info->descriptorPool->sets.emplace(sets[index], std::move(made));
     }
-    return VK_SUCCESS;
 }
 
-VkResult vkFreeDescriptorSets(VkDevice /*device*/, VkDescriptorPool pool, std::uint32_t count,
-                              const VkDescriptorSet* sets) {
+void vkFreeDescriptorSets(VkDevice /*device*/, VkDescriptorPool pool, std::uint32_t count,
+                          const VkDescriptorSet* sets) {
     for (VkDescriptorSet set : std::span{sets, count}) pool->sets.erase(set);
-    return VK_SUCCESS;
 }
 
 // Descriptor updates take the device's lock. A dispatch reads whole sets, while Vulkan allows another thread to update
@@ -172,28 +159,19 @@ void vkUpdateDescriptorSetWithTemplate(VkDevice device, VkDescriptorSet set, VkD
     set->write(*pattern, data);
 }
 
-VkResult vkCreateDescriptorUpdateTemplate(VkDevice /*device*/, const VkDescriptorUpdateTemplateCreateInfo* info,
-                                          const VkAllocationCallbacks* /*allocator*/,
-                                          VkDescriptorUpdateTemplate* pattern) {
+void vkCreateDescriptorUpdateTemplate(VkDevice /*device*/, const VkDescriptorUpdateTemplateCreateInfo* info,
+                                      const VkAllocationCallbacks* /*allocator*/, VkDescriptorUpdateTemplate* pattern) {
     const std::span entries{info->pDescriptorUpdateEntries, info->descriptorUpdateEntryCount};
     *pattern = new VkDescriptorUpdateTemplate_T{{entries.begin(), entries.end()}, info->pipelineBindPoint};
-    return VK_SUCCESS;
 }
 
-const Chapter descriptorSetChapter{VKSG_ENTRY(vkCreateDescriptorSetLayout),
-                                   VKSG_ENTRY_AS(vkDestroyDescriptorSetLayout, destroy),
-                                   VKSG_ENTRY(vkGetDescriptorSetLayoutSupport),
-                                   VKSG_ENTRY(vkCreatePipelineLayout),
-                                   VKSG_ENTRY_AS(vkDestroyPipelineLayout, destroy),
-                                   VKSG_ENTRY_AS(vkCreateDescriptorPool, create),
-                                   VKSG_ENTRY_AS(vkDestroyDescriptorPool, destroy),
-                                   VKSG_ENTRY(vkResetDescriptorPool),
-                                   VKSG_ENTRY(vkAllocateDescriptorSets),
-                                   VKSG_ENTRY(vkFreeDescriptorSets),
-                                   VKSG_ENTRY(vkUpdateDescriptorSets),
-                                   VKSG_ENTRY(vkCreateDescriptorUpdateTemplate),
-                                   VKSG_ENTRY_AS(vkDestroyDescriptorUpdateTemplate, destroy),
-                                   VKSG_ENTRY(vkUpdateDescriptorSetWithTemplate)};
+const Chapter descriptorSetChapter{VKSG_ENTRIES(vkCreateDescriptorSetLayout, vkGetDescriptorSetLayoutSupport,
+                                                vkCreatePipelineLayout, vkResetDescriptorPool, vkAllocateDescriptorSets,
+                                                vkFreeDescriptorSets, vkUpdateDescriptorSets,
+                                                vkCreateDescriptorUpdateTemplate, vkUpdateDescriptorSetWithTemplate),
+                                   VKSG_ENTRIES_AS(create, vkCreateDescriptorPool),
+                                   VKSG_ENTRIES_AS(destroy, vkDestroyDescriptorSetLayout, vkDestroyPipelineLayout,
+                                                   vkDestroyDescriptorPool, vkDestroyDescriptorUpdateTemplate)};
 
 } // namespace
 } // namespace vksg::driver
@@ -210,16 +188,15 @@ VkDescriptorSet_T::VkDescriptorSet_T(const VkDescriptorSetLayout_T& layout, std:
 }
 
 void VkDescriptorSet_T::write(const VkWriteDescriptorSet& info) {
-    const auto* block = vksg::driver::findIn<const VkWriteDescriptorSetInlineUniformBlock>(
-        info.pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
+    using namespace vksg::driver;
+    const auto* block = findIn<vk::WriteDescriptorSetInlineUniformBlock>(info.pNext);
     const VkDescriptorType type = info.descriptorType;
     const auto writeFrom = [&](const void* data, std::size_t stride) {
-        vksg::driver::writeEntry(*this, {info.dstBinding, info.dstArrayElement, info.descriptorCount, type, 0, stride},
-                                 data);
+        writeEntry(*this, {info.dstBinding, info.dstArrayElement, info.descriptorCount, type, 0, stride}, data);
     };
     if (block != nullptr && type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) writeFrom(block->pData, 1);
-    else if (vksg::driver::isBuffer(type)) writeFrom(info.pBufferInfo, sizeof(VkDescriptorBufferInfo));
-    else if (vksg::driver::isTexelBuffer(type)) writeFrom(info.pTexelBufferView, sizeof(VkBufferView));
+    else if (isBuffer(type)) writeFrom(info.pBufferInfo, sizeof(VkDescriptorBufferInfo));
+    else if (isTexelBuffer(type)) writeFrom(info.pTexelBufferView, sizeof(VkBufferView));
     else writeFrom(info.pImageInfo, sizeof(VkDescriptorImageInfo));
 }
 

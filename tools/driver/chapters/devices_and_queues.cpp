@@ -92,20 +92,18 @@ void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice /*physical*/, std
 
 void vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice /*physical*/, std::uint32_t* count,
                                                VkQueueFamilyProperties2* families) {
-    const std::vector<VkQueueFamilyProperties> all = allFamilies();
     if (families == nullptr || *count > queueFamilies) *count = queueFamilies;
     for (std::uint32_t index = 0; families != nullptr && index < *count; ++index) {
-        families[index].queueFamilyProperties = all[index];
-        if (auto* priorities = findIn<VkQueueFamilyGlobalPriorityPropertiesKHR>(
-                families[index].pNext, VK_STRUCTURE_TYPE_QUEUE_FAMILY_GLOBAL_PRIORITY_PROPERTIES_KHR)) {
+        families[index].queueFamilyProperties = allFamilies()[index];
+        if (auto* priorities = findIn<vk::QueueFamilyGlobalPriorityPropertiesKHR>(families[index].pNext)) {
             priorities->priorityCount = 1;
             priorities->priorities[0] = VK_QUEUE_GLOBAL_PRIORITY_MEDIUM_KHR;
         }
     }
 }
 
-VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
-                        const VkAllocationCallbacks* /*allocator*/, VkDevice* device) {
+void vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
+                    const VkAllocationCallbacks* /*allocator*/, VkDevice* device) {
     const Capabilities& facts = physical->simulated.capabilities;
     auto made = std::make_unique<VkDevice_T>();
     made->physical = physical;
@@ -124,7 +122,6 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* inf
     for (const std::string_view name : requestedFeatures(facts, *info)) made->enabled.emplace(name);
     record({.progress = Progress::eDevice});
     *device = made.release();
-    return VK_SUCCESS;
 }
 
 void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks* /*allocator*/) { delete device; }
@@ -137,12 +134,9 @@ void vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2* info, VkQueue*
     vkGetDeviceQueue(device, info->queueFamilyIndex, info->queueIndex, queue);
 }
 
-const Chapter deviceChapter{VKSG_ENTRY(vkGetPhysicalDeviceQueueFamilyProperties),
-                            VKSG_ENTRY(vkGetPhysicalDeviceQueueFamilyProperties2),
-                            VKSG_ENTRY(vkCreateDevice),
-                            VKSG_ENTRY(vkDestroyDevice),
-                            VKSG_ENTRY(vkGetDeviceQueue),
-                            VKSG_ENTRY(vkGetDeviceQueue2)};
+const Chapter deviceChapter{VKSG_ENTRIES(vkGetPhysicalDeviceQueueFamilyProperties,
+                                         vkGetPhysicalDeviceQueueFamilyProperties2, vkCreateDevice, vkDestroyDevice,
+                                         vkGetDeviceQueue, vkGetDeviceQueue2)};
 
 } // namespace
 } // namespace vksg::driver

@@ -37,13 +37,12 @@ void addBindings(std::vector<sim::Binding>& bindings, std::vector<Pages>& inUse,
 /// shader uses are read, since the program may have freed the others. `inUse` keeps their memory mapped.
 sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound, std::vector<Pages>& inUse) {
     const sim::Interface& interface = bound.pipeline->stage->kernel.interface();
-    sim::Dispatch dispatch;
-    dispatch.pushConstants = bound.pushConstants;
-    dispatch.robust = bound.pipeline->stage->robust;
-    dispatch.cancel = &isCancelled;
-    dispatch.nullDescriptor = device->enabled.contains("nullDescriptor");
-    dispatch.maintenance8 = device->enabled.contains("maintenance8");
-    dispatch.stepLimit = device->physical->stepLimit;
+    sim::Dispatch dispatch{.pushConstants = bound.pushConstants,
+                           .robust = bound.pipeline->stage->robust,
+                           .nullDescriptor = device->enabled.contains("nullDescriptor"),
+                           .maintenance8 = device->enabled.contains("maintenance8"),
+                           .stepLimit = device->physical->stepLimit,
+                           .cancel = &isCancelled};
     const std::scoped_lock lock{device->state};
     for (const auto& [index, set] : bound.sets) {
         if (set.set != nullptr && std::ranges::count(interface.buffers, index, &sim::Buffer::set) != 0)
@@ -105,8 +104,7 @@ void vkCmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSi
     });
 }
 
-const Chapter dispatchChapter{VKSG_ENTRY(vkCmdDispatch), VKSG_ENTRY(vkCmdDispatchBase),
-                              VKSG_ENTRY(vkCmdDispatchIndirect)};
+const Chapter dispatchChapter{VKSG_ENTRIES(vkCmdDispatch, vkCmdDispatchBase, vkCmdDispatchIndirect)};
 
 } // namespace
 } // namespace vksg::driver

@@ -136,7 +136,7 @@ bool offersExtension(const Capabilities& device, std::string_view name) {
     return std::ranges::count(extensionsOf(device), name, &Extension::name) != 0;
 }
 
-const Chapter extensionChapter{VKSG_ENTRY(vkEnumerateInstanceExtensionProperties),
-                               VKSG_ENTRY(vkEnumerateDeviceExtensionProperties)};
+const Chapter extensionChapter{
+    VKSG_ENTRIES(vkEnumerateInstanceExtensionProperties, vkEnumerateDeviceExtensionProperties)};
 
 } // namespace vksg::driver

@@ -191,6 +191,6 @@ std::vector<std::string_view> requestedFeatures(const Capabilities& device, cons
     return names;
 }
 
-const Chapter featureChapter{VKSG_ENTRY(vkGetPhysicalDeviceFeatures), VKSG_ENTRY(vkGetPhysicalDeviceFeatures2)};
+const Chapter featureChapter{VKSG_ENTRIES(vkGetPhysicalDeviceFeatures, vkGetPhysicalDeviceFeatures2)};
 
 } // namespace vksg::driver

@@ -4,7 +4,6 @@
 #include "images.hpp"
 
 #include <bit>
-#include <tuple>
 
 namespace vksg::driver {
 namespace {
@@ -14,6 +13,7 @@ using Features = VkFormatFeatureFlags2;
 
 #define VKSG_USE(name) VK_FORMAT_FEATURE_2_##name##_BIT
 
+constexpr Features attachable = VKSG_USE(COLOR_ATTACHMENT) | VKSG_USE(DEPTH_STENCIL_ATTACHMENT);
 constexpr Features readable = VKSG_USE(SAMPLED_IMAGE) | VKSG_USE(TRANSFER_SRC) | VKSG_USE(TRANSFER_DST);
 constexpr Features filterable = VKSG_USE(SAMPLED_IMAGE_FILTER_LINEAR) | VKSG_USE(SAMPLED_IMAGE_FILTER_MINMAX);
 constexpr Features withoutFormat = VKSG_USE(STORAGE_READ_WITHOUT_FORMAT) | VKSG_USE(STORAGE_WRITE_WITHOUT_FORMAT);
@@ -76,11 +76,7 @@ bool allows(Features features, VkImageUsageFlags usage) {
     return !lacks(VK_IMAGE_USAGE_STORAGE_BIT, VKSG_USE(STORAGE_IMAGE)) &&
            !lacks(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VKSG_USE(COLOR_ATTACHMENT)) &&
            !lacks(VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, VKSG_USE(DEPTH_STENCIL_ATTACHMENT)) &&
-           !lacks(VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, VKSG_USE(COLOR_ATTACHMENT) | VKSG_USE(DEPTH_STENCIL_ATTACHMENT));
-}
-
-bool isAttachable(Features features) {
-    return (features & (VKSG_USE(COLOR_ATTACHMENT) | VKSG_USE(DEPTH_STENCIL_ATTACHMENT))) != 0;
+           !lacks(VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, attachable);
 }
 
 #undef VKSG_USE
@@ -91,7 +87,7 @@ void vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice /*physical*/, VkForma
     const Features buffer = format == nullptr ? 0 : bufferFeatures(*format);
     const auto older = [](Features features) { return static_cast<VkFormatFeatureFlags>(features & INT32_MAX); };
     uses->formatProperties = {older(image), older(image), older(buffer)};
-    if (auto* newer = findIn<VkFormatProperties3>(uses->pNext, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3))
+    if (auto* newer = findIn<vk::FormatProperties3>(uses->pNext))
         *newer = {newer->sType, newer->pNext, image, image, buffer};
 }
 
@@ -114,8 +110,8 @@ VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice /*physical*/,
 
     const bool isVolume = type == VK_IMAGE_TYPE_3D;
     const std::uint32_t longest = isVolume ? maxImageDepth : maxImageExtent;
-    const bool multisamples = type == VK_IMAGE_TYPE_2D && tiling == VK_IMAGE_TILING_OPTIMAL && isAttachable(features) &&
-                              (flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) == 0 &&
+    const bool multisamples = type == VK_IMAGE_TYPE_2D && tiling == VK_IMAGE_TILING_OPTIMAL &&
+                              (features & attachable) != 0 && (flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) == 0 &&
                               (usage & VK_IMAGE_USAGE_STORAGE_BIT) == 0;
     *limits = {.maxExtent = {longest, type == VK_IMAGE_TYPE_1D ? 1 : longest, isVolume ? longest : 1},
                .maxMipLevels = sim::fullLevelCount({longest, 1, 1}, false),
@@ -128,22 +124,12 @@ VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice /*physical*/,
 VkResult vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physical,
                                                    const VkPhysicalDeviceImageFormatInfo2* info,
                                                    VkImageFormatProperties2* limits) {
-    const auto* external = findIn<const VkPhysicalDeviceExternalImageFormatInfo>(
-        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
-    if (auto* conversion = findIn<VkSamplerYcbcrConversionImageFormatProperties>(
-            limits->pNext, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES)) {
+    if (auto* conversion = findIn<vk::SamplerYcbcrConversionImageFormatProperties>(limits->pNext))
         conversion->combinedImageSamplerDescriptorCount = 1;
-    }
-    const bool isShared = external != nullptr && external->handleType != 0;
+    const bool isShared = copyFrom<vk::PhysicalDeviceExternalImageFormatInfo>(info->pNext).handleType != 0;
     return vkGetPhysicalDeviceImageFormatProperties(physical, isShared ? VK_FORMAT_UNDEFINED : info->format, info->type,
                                                     info->tiling, info->usage, info->flags,
                                                     &limits->imageFormatProperties);
-}
-
-/// Implements every query about sparse images, by returning an empty list.
-template <class... Arguments>
-void noneSparse(Arguments... arguments) {
-    *std::get<std::uint32_t*>(std::tuple{arguments...}) = 0;
 }
 
 } // namespace
@@ -154,14 +140,11 @@ const sim::Format& knownFormat(VkFormat format) {
                   static_cast<int>(format)};
 }
 
-const Chapter formatChapter{VKSG_ENTRY(vkGetPhysicalDeviceFormatProperties),
-                            VKSG_ENTRY(vkGetPhysicalDeviceFormatProperties2),
-                            VKSG_ENTRY(vkGetPhysicalDeviceImageFormatProperties),
-                            VKSG_ENTRY(vkGetPhysicalDeviceImageFormatProperties2),
-                            VKSG_ENTRY_AS(vkGetPhysicalDeviceSparseImageFormatProperties, noneSparse),
-                            VKSG_ENTRY_AS(vkGetPhysicalDeviceSparseImageFormatProperties2, noneSparse),
-                            VKSG_ENTRY_AS(vkGetImageSparseMemoryRequirements, noneSparse),
-                            VKSG_ENTRY_AS(vkGetImageSparseMemoryRequirements2, noneSparse),
-                            VKSG_ENTRY_AS(vkGetDeviceImageSparseMemoryRequirements, noneSparse)};
+const Chapter formatChapter{
+    VKSG_ENTRIES(vkGetPhysicalDeviceFormatProperties, vkGetPhysicalDeviceFormatProperties2,
+                 vkGetPhysicalDeviceImageFormatProperties, vkGetPhysicalDeviceImageFormatProperties2),
+    VKSG_ENTRIES_AS(answerZero, vkGetPhysicalDeviceSparseImageFormatProperties,
+                    vkGetPhysicalDeviceSparseImageFormatProperties2, vkGetImageSparseMemoryRequirements,
+                    vkGetImageSparseMemoryRequirements2, vkGetDeviceImageSparseMemoryRequirements)};
 
 } // namespace vksg::driver

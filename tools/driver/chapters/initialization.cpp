@@ -2,8 +2,6 @@
 #include "support/numbers.hpp"
 #include "vulkan14.hpp"
 
-#include <cstdlib>
-
 struct VkInstance_T : vksg::driver::Dispatchable {
     VkPhysicalDevice_T physical;
 };
@@ -13,11 +11,6 @@ namespace {
 
 /// The most scalar operations that a workgroup may run. It exceeds `verify`'s limit, as real programs do more work.
 constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 31U;
-
-std::string variable(const char* name, const std::string& fallback) {
-    const char* value = std::getenv(name);
-    return value == nullptr || *value == '\0' ? fallback : value;
-}
 
 [[noreturn]] void rejectVariable(const char* name, const std::string& value, const char* expected) {
     throw Failure{VK_ERROR_INITIALIZATION_FAILED, "{} is '{}', and must be {}.", name, value, expected};
@@ -38,17 +31,13 @@ std::uint64_t chosenStepLimit() {
     return limit;
 }
 
-VkResult vkEnumerateInstanceVersion(std::uint32_t* version) {
-    *version = vulkan14;
-    return VK_SUCCESS;
-}
+void vkEnumerateInstanceVersion(std::uint32_t* version) { *version = vulkan14; }
 
-VkResult vkCreateInstance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
-                          VkInstance* instance) {
+void vkCreateInstance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
+                      VkInstance* instance) {
     const std::uint32_t version = info->pApplicationInfo == nullptr ? 0 : info->pApplicationInfo->apiVersion;
     record({.progress = Progress::eInstance});
     *instance = new VkInstance_T{{}, {{}, chosenDevice(), std::max(version, VK_API_VERSION_1_0), chosenStepLimit()}};
-    return VK_SUCCESS;
 }
 
 void vkDestroyInstance(VkInstance instance, const VkAllocationCallbacks* /*allocator*/) { delete instance; }
@@ -65,9 +54,8 @@ VkResult vkEnumeratePhysicalDeviceGroups(VkInstance instance, std::uint32_t* cou
     return enumerate({only}, count, groups);
 }
 
-const Chapter initializationChapter{VKSG_ENTRY(vkEnumerateInstanceVersion), VKSG_ENTRY(vkCreateInstance),
-                                    VKSG_ENTRY(vkDestroyInstance), VKSG_ENTRY(vkEnumeratePhysicalDevices),
-                                    VKSG_ENTRY(vkEnumeratePhysicalDeviceGroups)};
+const Chapter initializationChapter{VKSG_ENTRIES(vkEnumerateInstanceVersion, vkCreateInstance, vkDestroyInstance,
+                                                 vkEnumeratePhysicalDevices, vkEnumeratePhysicalDeviceGroups)};
 
 } // namespace
 } // namespace vksg::driver

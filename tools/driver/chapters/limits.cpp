@@ -149,21 +149,6 @@ VkPhysicalDeviceVulkan12Properties propertiesOf12(const SimulatedDevice& device)
             .shaderRoundingModeRTEFloat64 = VK_TRUE,
             .maxUpdateAfterBindDescriptorsInAllPools = UINT32_MAX,
             .robustBufferAccessUpdateAfterBind = VK_TRUE,
-            .maxPerStageDescriptorUpdateAfterBindSamplers = maxDescriptors,
-            .maxPerStageDescriptorUpdateAfterBindUniformBuffers = maxDescriptors,
-            .maxPerStageDescriptorUpdateAfterBindStorageBuffers = maxDescriptors,
-            .maxPerStageDescriptorUpdateAfterBindSampledImages = maxDescriptors,
-            .maxPerStageDescriptorUpdateAfterBindStorageImages = maxDescriptors,
-            .maxPerStageDescriptorUpdateAfterBindInputAttachments = maxAttachments,
-            .maxPerStageUpdateAfterBindResources = maxDescriptors,
-            .maxDescriptorSetUpdateAfterBindSamplers = maxDescriptors,
-            .maxDescriptorSetUpdateAfterBindUniformBuffers = maxDescriptors,
-            .maxDescriptorSetUpdateAfterBindUniformBuffersDynamic = maxDynamicDescriptors,
-            .maxDescriptorSetUpdateAfterBindStorageBuffers = maxDescriptors,
-            .maxDescriptorSetUpdateAfterBindStorageBuffersDynamic = maxDynamicDescriptors,
-            .maxDescriptorSetUpdateAfterBindSampledImages = maxDescriptors,
-            .maxDescriptorSetUpdateAfterBindStorageImages = maxDescriptors,
-            .maxDescriptorSetUpdateAfterBindInputAttachments = maxAttachments,
             .supportedDepthResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
             .supportedStencilResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
             .filterMinmaxSingleComponentFormats = VK_TRUE,
@@ -197,12 +182,16 @@ VkPhysicalDeviceShaderCorePropertiesAMD shaderCoreOf(const Capabilities& device)
     return {{}, {}, 4, 2, 8, 2, 16, 64, 2048, 128, 106, 128, 1536, 24, 256, 24};
 }
 
+/// Copies the adjacent members of a struct from `first` to `last`.
+void copyMembers(const auto& first, const auto& last, void* to) {
+    std::copy(reinterpret_cast<const std::byte*>(&first), reinterpret_cast<const std::byte*>(&last + 1),
+              static_cast<std::byte*>(to));
+}
+
 /// Copies the adjacent members from `first` to `last` into the struct of `type` in a pNext chain, if there is one. This
 /// works because an extension's properties appear in the same order in the core struct that adopted them.
 void fill(void* chain, std::uint32_t type, const auto& first, const auto& last) {
-    const auto* begin = reinterpret_cast<const std::byte*>(&first);
-    const auto* end = reinterpret_cast<const std::byte*>(&last + 1);
-    if (auto* target = findIn<std::byte>(chain, type)) std::copy(begin, end, target + sizeof(VkBaseOutStructure));
+    if (auto* header = findIn<VkBaseOutStructure>(chain, type)) copyMembers(first, last, header + 1);
 }
 
 void fill(void* chain, std::uint32_t type, const auto& only) { fill(chain, type, only, only); }
@@ -220,7 +209,11 @@ void fillCore(void* chain, const SimulatedDevice& simulated) {
     fill(chain, VKSG_TYPE(PROTECTED_MEMORY_PROPERTIES), v11.protectedNoFault);
     fill(chain, VKSG_TYPE(MAINTENANCE_3_PROPERTIES), v11.maxPerSetDescriptors, v11.maxMemoryAllocationSize);
 
-    const VkPhysicalDeviceVulkan12Properties v12 = propertiesOf12(simulated);
+    VkPhysicalDeviceVulkan12Properties v12 = propertiesOf12(simulated);
+    // Descriptors that are updated after binding have the ordinary limits, which Vulkan lists in the same order.
+    const VkPhysicalDeviceLimits limits = limitsOf(device);
+    copyMembers(limits.maxPerStageDescriptorSamplers, limits.maxDescriptorSetInputAttachments,
+                &v12.maxPerStageDescriptorUpdateAfterBindSamplers);
     fill(chain, VKSG_TYPE(VULKAN_1_2_PROPERTIES), v12.driverID, v12.framebufferIntegerColorSampleCounts);
     fill(chain, VKSG_TYPE(DRIVER_PROPERTIES), v12.driverID, v12.conformanceVersion);
     fill(chain, VKSG_TYPE(FLOAT_CONTROLS_PROPERTIES), v12.denormBehaviorIndependence, v12.shaderRoundingModeRTZFloat64);
@@ -277,7 +270,7 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceP
     fillNewer(properties->pNext, physical->simulated.capabilities);
 }
 
-const Chapter limitChapter{VKSG_ENTRY(vkGetPhysicalDeviceProperties), VKSG_ENTRY(vkGetPhysicalDeviceProperties2)};
+const Chapter limitChapter{VKSG_ENTRIES(vkGetPhysicalDeviceProperties, vkGetPhysicalDeviceProperties2)};
 
 } // namespace
 } // namespace vksg::driver

@@ -48,24 +48,14 @@ void vkGetDeviceMemoryCommitment(VkDevice /*device*/, VkDeviceMemory memory, VkD
     *bytes = memory->bytes.size();
 }
 
-void vkGetDeviceGroupPeerMemoryFeatures(VkDevice /*device*/, std::uint32_t /*heap*/, std::uint32_t /*local*/,
-                                        std::uint32_t /*remote*/, VkPeerMemoryFeatureFlags* features) {
-    *features = 0;
-}
-
-const Chapter memoryChapter{VKSG_ENTRY(vkGetPhysicalDeviceMemoryProperties),
-                            VKSG_ENTRY(vkGetPhysicalDeviceMemoryProperties2),
-                            VKSG_ENTRY(vkAllocateMemory),
-                            VKSG_ENTRY_AS(vkFreeMemory, destroy),
-                            VKSG_ENTRY(vkMapMemory),
-                            VKSG_NEWER_ENTRY(vkMapMemory2),
-                            VKSG_ENTRY(vkGetDeviceMemoryCommitment),
-                            VKSG_ENTRY(vkGetDeviceGroupPeerMemoryFeatures),
-                            // Memory is always mapped and coherent.
-                            VKSG_NOTHING_TO_DO(vkUnmapMemory),
-                            {"vkUnmapMemory2", Idle<VkResult (*)(VkDevice, const void*)>::call},
-                            VKSG_NOTHING_TO_DO(vkFlushMappedMemoryRanges),
-                            VKSG_NOTHING_TO_DO(vkInvalidateMappedMemoryRanges)};
+const Chapter memoryChapter{
+    VKSG_ENTRIES(vkGetPhysicalDeviceMemoryProperties, vkGetPhysicalDeviceMemoryProperties2, vkAllocateMemory,
+                 vkMapMemory, vkGetDeviceMemoryCommitment),
+    VKSG_NEWER_ENTRIES(vkMapMemory2), VKSG_ENTRIES_AS(destroy, vkFreeMemory),
+    VKSG_ENTRIES_AS(answerZero, vkGetDeviceGroupPeerMemoryFeatures),
+    // Memory is always mapped and coherent.
+    VKSG_ENTRIES_AS(doNothing, vkUnmapMemory, vkFlushMappedMemoryRanges, vkInvalidateMappedMemoryRanges),
+    entryPoint("vkUnmapMemory2", DeviceCall{}, doNothing)};
 
 } // namespace
 } // namespace vksg::driver

@@ -22,12 +22,10 @@ VkShaderModule_T moduleOf(VkDevice device, const StageInfo& stage) {
         const std::scoped_lock lock{device->state};
         return *stage.module;
     }
-    const auto* code = findIn<const VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    const auto* code = findIn<vk::ShaderModuleCreateInfo>(stage.pNext);
     if (code == nullptr) throw Failure{invalidUsage, "A pipeline's stage has no shader module."};
     VkShaderModule_T made = moduleFrom(*code);
-    const auto* name =
-        findIn<const VkDebugUtilsObjectNameInfoEXT>(stage.pNext, VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT);
-    if (name != nullptr && name->pObjectName != nullptr) made.name = name->pObjectName;
+    if (const char* name = copyFrom<vk::DebugUtilsObjectNameInfoEXT>(stage.pNext).pObjectName) made.name = name;
     return made;
 }
 
@@ -49,8 +47,7 @@ sim::Specialization constantsOf(const StageInfo& stage) {
 }
 
 Controls controlsOf(const StageInfo& stage) {
-    const auto* required = findIn<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
-        stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
+    const auto* required = findIn<vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo>(stage.pNext);
     return {.requiredSize = required == nullptr ? std::nullopt : std::optional{required->requiredSubgroupSize},
             .allowVarying = (stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT) != 0,
             .requireFull = (stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT) != 0};
@@ -86,9 +83,7 @@ std::optional<Error> brokenRule(VkDevice device, Words spirv, const StageInfo& s
 sim::Robustness robustnessOf(VkDevice device, const VkComputePipelineCreateInfo& info) {
     VkPipelineRobustnessCreateInfoEXT asked{}; // Zero-initialized members select the device's default behaviour.
     for (const void* chain : {info.pNext, info.stage.pNext}) {
-        if (const auto* given = findIn<const VkPipelineRobustnessCreateInfoEXT>(
-                chain, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT))
-            asked = *given;
+        if (const auto* given = findIn<vk::PipelineRobustnessCreateInfoEXT>(chain)) asked = *given;
     }
     const auto has = [&](std::string_view feature) { return device->enabled.contains(feature); };
     const auto ofBuffers = [&](VkPipelineRobustnessBufferBehaviorEXT behaviour) {
@@ -130,43 +125,38 @@ std::uint64_t identityOf(const Code& code, const StageInfo& stage) {
     return std::hash<std::string>{}(facts);
 }
 
-VkResult createComputePipeline(VkDevice device, const VkComputePipelineCreateInfo* info, VkPipeline* pipeline) {
+void createComputePipeline(VkDevice device, const VkComputePipelineCreateInfo* info, VkPipeline* pipeline) {
     const StageInfo& stage = info->stage;
     const VkShaderModule_T module = moduleOf(device, stage);
     const Words spirv = module.code->words;
     const sim::Kernel kernel = kernelOf(module, stage);
     const Workgroup workgroup = kernel.interface().workgroupSize;
-    auto made = std::make_unique<ComputeStage>(
-        ComputeStage{.code = module.code,
-                     .entry = stage.pName,
-                     .constants = constantsOf(stage),
-                     .kernel = kernel,
-                     .subgroups = subgroupsOf(device->physical->simulated, spirv[1], workgroup, controlsOf(stage)),
-                     .robust = robustnessOf(device, *info),
-                     .identity = identityOf(*module.code, stage),
-                     .outline = outlineOf(spirv, stage.pName)});
+    ComputeStage made{.code = module.code,
+                      .entry = stage.pName,
+                      .constants = constantsOf(stage),
+                      .kernel = kernel,
+                      .subgroups = subgroupsOf(device->physical->simulated, spirv[1], workgroup, controlsOf(stage)),
+                      .robust = robustnessOf(device, *info),
+                      .identity = identityOf(*module.code, stage),
+                      .outline = outlineOf(spirv, stage.pName)};
     if (const std::optional<Error> error = brokenRule(device, spirv, stage, workgroup)) {
         // Report only the error's cause: its advice names vk-subgroup functions, which this program may not use.
         const std::string message = fmt::format("{} [{}]", error->cause(), error->vuid);
         tools::Finding finding = tools::findingAbout(message, tools::invalidKind, message);
-        finding.shaders = {module.name.empty() ? made->outline : module.name};
+        finding.shaders = {module.name.empty() ? made.outline : module.name};
         record({.findings = {finding}});
     }
     recordActivity("");
-    *pipeline = new VkPipeline_T{std::move(made), module.name};
-    return VK_SUCCESS;
+    *pipeline = new VkPipeline_T{std::make_unique<ComputeStage>(std::move(made)), module.name};
 }
 
 /// A graphics pipeline can be made and bound. Only the calls that draw are refused.
-VkResult createGraphicsPipeline(VkDevice /*device*/, const VkGraphicsPipelineCreateInfo* /*info*/,
-                                VkPipeline* pipeline) {
+void createGraphicsPipeline(VkDevice /*device*/, const VkGraphicsPipelineCreateInfo* /*info*/, VkPipeline* pipeline) {
     *pipeline = new VkPipeline_T;
-    return VK_SUCCESS;
 }
 
 void giveNoFeedback(const void* chain) {
-    const auto* feedback = findIn<const VkPipelineCreationFeedbackCreateInfo>(
-        chain, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
+    const auto* feedback = findIn<vk::PipelineCreationFeedbackCreateInfo>(chain);
     if (feedback == nullptr) return;
     *feedback->pPipelineCreationFeedback = {};
     std::fill_n(feedback->pPipelineStageCreationFeedbacks, feedback->pipelineStageCreationFeedbackCount,
@@ -180,7 +170,7 @@ VkResult createPipelines(VkDevice device, VkPipelineCache /*cache*/, std::uint32
     VkResult overall = VK_SUCCESS;
     for (const Info& info : std::span{infos, count}) {
         giveNoFeedback(info.pNext);
-        const VkResult result = Guarded<createOne>::call(device, &info, pipelines++);
+        const VkResult result = guarded(createOne, device, &info, pipelines++);
         if (result == VK_SUCCESS) continue;
         overall = result;
         const auto* wide = findIn<const Flags2>(info.pNext, Flags2::pipelineType);
@@ -189,10 +179,9 @@ VkResult createPipelines(VkDevice device, VkPipelineCache /*cache*/, std::uint32
     return overall;
 }
 
-VkResult vkCreateShaderModule(VkDevice /*device*/, const VkShaderModuleCreateInfo* info,
-                              const VkAllocationCallbacks* /*allocator*/, VkShaderModule* module) {
+void vkCreateShaderModule(VkDevice /*device*/, const VkShaderModuleCreateInfo* info,
+                          const VkAllocationCallbacks* /*allocator*/, VkShaderModule* module) {
     *module = new VkShaderModule_T{moduleFrom(*info)};
-    return VK_SUCCESS;
 }
 
 void vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
@@ -222,15 +211,12 @@ sim::Shader Code::shader() {
     return *shader_;
 }
 
-const Chapter pipelineChapter{VKSG_ENTRY(vkCreateShaderModule),
-                              VKSG_ENTRY_AS(vkDestroyShaderModule, destroy),
-                              VKSG_ENTRY_AS(vkCreateComputePipelines, createPipelines<createComputePipeline>),
-                              VKSG_ENTRY_AS(vkCreateGraphicsPipelines, createPipelines<createGraphicsPipeline>),
-                              VKSG_ENTRY_AS(vkDestroyPipeline, destroy),
-                              VKSG_ENTRY(vkCmdBindPipeline),
-                              VKSG_ENTRY_AS(vkCreatePipelineCache, create),
-                              VKSG_ENTRY_AS(vkDestroyPipelineCache, destroy),
-                              VKSG_ENTRY(vkGetPipelineCacheData),
-                              VKSG_NOTHING_TO_DO(vkMergePipelineCaches)};
+const Chapter pipelineChapter{
+    VKSG_ENTRIES(vkCreateShaderModule, vkCmdBindPipeline, vkGetPipelineCacheData),
+    VKSG_ENTRIES_AS(createPipelines<createComputePipeline>, vkCreateComputePipelines),
+    VKSG_ENTRIES_AS(createPipelines<createGraphicsPipeline>, vkCreateGraphicsPipelines),
+    VKSG_ENTRIES_AS(create, vkCreatePipelineCache),
+    VKSG_ENTRIES_AS(destroy, vkDestroyShaderModule, vkDestroyPipeline, vkDestroyPipelineCache),
+    VKSG_ENTRIES_AS(doNothing, vkMergePipelineCaches)};
 
 } // namespace vksg::driver

@@ -43,12 +43,11 @@ struct Queries {
     std::uint32_t count;
 };
 
-VkResult vkCreateQueryPool(VkDevice /*device*/, const VkQueryPoolCreateInfo* info,
-                           const VkAllocationCallbacks* /*allocator*/, VkQueryPool* pool) {
+void vkCreateQueryPool(VkDevice /*device*/, const VkQueryPoolCreateInfo* info,
+                       const VkAllocationCallbacks* /*allocator*/, VkQueryPool* pool) {
     if (info->queryType != VK_QUERY_TYPE_TIMESTAMP && info->queryType != VK_QUERY_TYPE_OCCLUSION)
         throw Failure{VK_ERROR_FEATURE_NOT_PRESENT, "A simulated device has only timestamps and occlusion queries."};
     *pool = new VkQueryPool_T{std::vector<std::optional<std::uint64_t>>(info->queryCount)};
-    return VK_SUCCESS;
 }
 
 void vkResetQueryPool(VkDevice device, VkQueryPool pool, std::uint32_t first, std::uint32_t count) {
@@ -60,8 +59,7 @@ void vkCmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, std::uint32
 }
 
 /// A timestamp reads the host's clock. It measures the simulator, and says nothing of any GPU.
-template <class Stage>
-void cmdWriteTimestamp(VkCommandBuffer commands, Stage /*stage*/, VkQueryPool pool, std::uint32_t query) {
+void cmdWriteTimestamp(VkCommandBuffer commands, auto /*stage*/, VkQueryPool pool, std::uint32_t query) {
     commands->add([device = commands->device, slot = Queries{pool, query, 1}.values()] {
         const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
         device->update([&] { slot.front() = static_cast<std::uint64_t>(now.count()); });
@@ -90,24 +88,17 @@ void vkCmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, std::
                                VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride, VkQueryResultFlags flags) {
     const Queries queries{pool, first, count};
     const Bytes results = buffer->range(offset, queries.bytes(stride, flags));
-    commands->steps.emplace_back([=, device = commands->device]() -> const char* {
-        const std::scoped_lock lock{device->state};
-        if ((flags & VK_QUERY_RESULT_WAIT_BIT) != 0 && !queries.available()) return "a query";
+    commands->addWait("a query", [=] {
+        if ((flags & VK_QUERY_RESULT_WAIT_BIT) != 0 && !queries.available()) return false;
         queries.store(results.data(), stride, flags);
-        return nullptr;
+        return true;
     });
 }
 
-const Chapter queryChapter{VKSG_ENTRY(vkCreateQueryPool),
-                           VKSG_ENTRY_AS(vkDestroyQueryPool, destroy),
-                           VKSG_ENTRY(vkResetQueryPool),
-                           VKSG_ENTRY(vkCmdResetQueryPool),
-                           VKSG_ENTRY_AS(vkCmdWriteTimestamp, cmdWriteTimestamp),
-                           VKSG_ENTRY_AS(vkCmdWriteTimestamp2, cmdWriteTimestamp),
-                           VKSG_NOTHING_TO_DO(vkCmdBeginQuery),
-                           VKSG_ENTRY(vkCmdEndQuery),
-                           VKSG_ENTRY(vkGetQueryPoolResults),
-                           VKSG_ENTRY(vkCmdCopyQueryPoolResults)};
+const Chapter queryChapter{VKSG_ENTRIES(vkCreateQueryPool, vkResetQueryPool, vkCmdResetQueryPool, vkCmdEndQuery,
+                                        vkGetQueryPoolResults, vkCmdCopyQueryPoolResults),
+                           VKSG_ENTRIES_AS(cmdWriteTimestamp, vkCmdWriteTimestamp, vkCmdWriteTimestamp2),
+                           VKSG_ENTRIES_AS(destroy, vkDestroyQueryPool), VKSG_ENTRIES_AS(doNothing, vkCmdBeginQuery)};
 
 } // namespace
 } // namespace vksg::driver

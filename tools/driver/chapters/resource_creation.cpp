@@ -35,8 +35,7 @@ void vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbac
     destroy(device, buffer, allocator);
 }
 
-template <class Handle>
-void getNeeds(VkDevice /*device*/, Handle resource, VkMemoryRequirements* needs) {
+void getNeeds(VkDevice /*device*/, const Resource* resource, VkMemoryRequirements* needs) {
     *needs = {(resource->length + bufferAlignment - 1) / bufferAlignment * bufferAlignment, bufferAlignment,
               allMemoryTypes};
 }
@@ -48,17 +47,14 @@ Resource& resourceOf(const auto& info) {
     else return *info.image;
 }
 
-template <class Info>
-void getNeeds2(VkDevice device, const Info* info, VkMemoryRequirements2* needs) {
+void getNeeds2(VkDevice device, const auto* info, VkMemoryRequirements2* needs) {
     const Resource& resource = resourceOf(*info);
     getNeeds(device, &resource, &needs->memoryRequirements);
-    if (auto* own =
-            findIn<VkMemoryDedicatedRequirements>(needs->pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS))
+    if (auto* own = findIn<vk::MemoryDedicatedRequirements>(needs->pNext))
         own->prefersDedicatedAllocation = own->requiresDedicatedAllocation = VK_FALSE;
 }
 
-template <class Handle>
-VkResult bindMemory(VkDevice /*device*/, Handle resource, VkDeviceMemory memory, VkDeviceSize offset) {
+void bindMemory(VkDevice /*device*/, Resource* resource, VkDeviceMemory memory, VkDeviceSize offset) {
     const VkDeviceSize room = memory->bytes.size();
     if (offset > room || resource->length > room - offset) {
         throw Failure{invalidUsage, "A buffer or image of {} bytes is bound at offset {} of memory that has {}.",
@@ -66,16 +62,13 @@ VkResult bindMemory(VkDevice /*device*/, Handle resource, VkDeviceMemory memory,
     }
     resource->bytes = memory->bytes.subspan(offset, resource->length);
     *resource->pages = memory->pages;
-    return VK_SUCCESS;
 }
 
 /// Binds every resource even if some fail, and stores each result in its VkBindMemoryStatus, if it has one.
-template <class Info>
-VkResult bindMemory2(VkDevice device, std::uint32_t count, const Info* infos) {
+VkResult bindMemory2(VkDevice device, std::uint32_t count, const auto* infos) {
     VkResult overall = VK_SUCCESS;
-    for (const Info& info : std::span{infos, count}) {
-        const VkResult result =
-            Guarded<bindMemory<Resource*>>::call(device, &resourceOf(info), info.memory, info.memoryOffset);
+    for (const auto& info : std::span{infos, count}) {
+        const VkResult result = guarded(bindMemory, device, &resourceOf(info), info.memory, info.memoryOffset);
         if (const auto* status = findIn<BindMemoryStatus>(info.pNext, BindMemoryStatus::type))
             *status->pResult = result;
         if (result != VK_SUCCESS) overall = result;
@@ -90,16 +83,8 @@ VkDeviceAddress vkGetBufferDeviceAddress(VkDevice device, const VkBufferDeviceAd
     return reinterpret_cast<VkDeviceAddress>(info->buffer->bytes.data());
 }
 
-// The driver supports no external handle types, so nothing can be shared with another API or process.
-
-void vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice /*physical*/,
-                                                 const VkPhysicalDeviceExternalBufferInfo* /*info*/,
-                                                 VkExternalBufferProperties* properties) {
-    properties->externalMemoryProperties = {};
-}
-
-template <class Info, class Properties>
-void noExternalHandles(VkPhysicalDevice /*physical*/, const Info* /*info*/, Properties* properties) {
+/// The driver supports no external handle types, so nothing can be shared with another API or process.
+void noExternalHandles(VkPhysicalDevice /*physical*/, const void* /*info*/, auto* properties) {
     *properties = {.sType = properties->sType, .pNext = properties->pNext};
 }
 
@@ -136,8 +121,8 @@ void vkGetDeviceImageSubresourceLayout(VkDevice device, const DeviceImageSubreso
 }
 
 /// A view of depth or stencil has the format of that aspect. A colour view may reinterpret texels in another format.
-VkResult vkCreateImageView(VkDevice /*device*/, const VkImageViewCreateInfo* info,
-                           const VkAllocationCallbacks* /*allocator*/, VkImageView* view) {
+void vkCreateImageView(VkDevice /*device*/, const VkImageViewCreateInfo* info,
+                       const VkAllocationCallbacks* /*allocator*/, VkImageView* view) {
     sim::ImageView made = info->image->part(info->subresourceRange, info->viewType != VK_IMAGE_VIEW_TYPE_3D);
     const sim::Format& format = knownFormat(info->format);
     if (format.hasTexels() && format.bytes != made.format->bytes) {
@@ -149,45 +134,30 @@ VkResult vkCreateImageView(VkDevice /*device*/, const VkImageViewCreateInfo* inf
     std::ranges::transform(std::array{red, green, blue, alpha}, made.swizzle.begin(),
                            [](VkComponentSwizzle source) { return static_cast<sim::Swizzle>(source); });
     *view = new VkImageView_T{std::make_shared<const sim::ImageView>(std::move(made)), {info->image->pages}};
-    return VK_SUCCESS;
 }
 
-VkResult vkCreateBufferView(VkDevice /*device*/, const VkBufferViewCreateInfo* info,
-                            const VkAllocationCallbacks* /*allocator*/, VkBufferView* view) {
+void vkCreateBufferView(VkDevice /*device*/, const VkBufferViewCreateInfo* info,
+                        const VkAllocationCallbacks* /*allocator*/, VkBufferView* view) {
     const sim::Format& format = knownFormat(info->format);
     const Bytes bytes = info->buffer->range(info->offset, info->range);
     const std::size_t texels = std::min(bytes.size(), sim::maxImageBytes) / format.bytes;
     const sim::ImageView made{
         &format, bytes.first(texels * format.bytes), {{0, {static_cast<std::uint32_t>(texels), 1, 1}}}};
     *view = new VkBufferView_T{{std::make_shared<const sim::ImageView>(made), {info->buffer->pages}}};
-    return VK_SUCCESS;
 }
 
-const Chapter resourceChapter{VKSG_ENTRY(vkCreateBuffer),
-                              VKSG_ENTRY(vkDestroyBuffer),
-                              VKSG_ENTRY_AS(vkGetBufferMemoryRequirements, getNeeds),
-                              VKSG_ENTRY_AS(vkGetImageMemoryRequirements, getNeeds),
-                              VKSG_ENTRY_AS(vkGetBufferMemoryRequirements2, getNeeds2),
-                              VKSG_ENTRY_AS(vkGetImageMemoryRequirements2, getNeeds2),
-                              VKSG_ENTRY_AS(vkGetDeviceBufferMemoryRequirements, getNeeds2),
-                              VKSG_ENTRY_AS(vkGetDeviceImageMemoryRequirements, getNeeds2),
-                              VKSG_ENTRY_AS(vkBindBufferMemory, bindMemory),
-                              VKSG_ENTRY_AS(vkBindImageMemory, bindMemory),
-                              VKSG_ENTRY_AS(vkBindBufferMemory2, bindMemory2),
-                              VKSG_ENTRY_AS(vkBindImageMemory2, bindMemory2),
-                              VKSG_ENTRY(vkGetBufferDeviceAddress),
-                              VKSG_ENTRY(vkGetPhysicalDeviceExternalBufferProperties),
-                              VKSG_ENTRY_AS(vkGetPhysicalDeviceExternalFenceProperties, noExternalHandles),
-                              VKSG_ENTRY_AS(vkGetPhysicalDeviceExternalSemaphoreProperties, noExternalHandles),
-                              VKSG_ENTRY(vkCreateImage),
-                              VKSG_ENTRY_AS(vkDestroyImage, destroy),
-                              VKSG_ENTRY(vkGetImageSubresourceLayout),
-                              VKSG_NEWER_ENTRY(vkGetImageSubresourceLayout2),
-                              VKSG_NEWER_ENTRY(vkGetDeviceImageSubresourceLayout),
-                              VKSG_ENTRY(vkCreateImageView),
-                              VKSG_ENTRY_AS(vkDestroyImageView, destroy),
-                              VKSG_ENTRY(vkCreateBufferView),
-                              VKSG_ENTRY_AS(vkDestroyBufferView, destroy)};
+const Chapter resourceChapter{VKSG_ENTRIES(vkCreateBuffer, vkDestroyBuffer, vkGetBufferDeviceAddress, vkCreateImage,
+                                           vkGetImageSubresourceLayout, vkCreateImageView, vkCreateBufferView),
+                              VKSG_NEWER_ENTRIES(vkGetImageSubresourceLayout2, vkGetDeviceImageSubresourceLayout),
+                              VKSG_ENTRIES_AS(getNeeds, vkGetBufferMemoryRequirements, vkGetImageMemoryRequirements),
+                              VKSG_ENTRIES_AS(getNeeds2, vkGetBufferMemoryRequirements2, vkGetImageMemoryRequirements2,
+                                              vkGetDeviceBufferMemoryRequirements, vkGetDeviceImageMemoryRequirements),
+                              VKSG_ENTRIES_AS(bindMemory, vkBindBufferMemory, vkBindImageMemory),
+                              VKSG_ENTRIES_AS(bindMemory2, vkBindBufferMemory2, vkBindImageMemory2),
+                              VKSG_ENTRIES_AS(noExternalHandles, vkGetPhysicalDeviceExternalBufferProperties,
+                                              vkGetPhysicalDeviceExternalFenceProperties,
+                                              vkGetPhysicalDeviceExternalSemaphoreProperties),
+                              VKSG_ENTRIES_AS(destroy, vkDestroyImage, vkDestroyImageView, vkDestroyBufferView)};
 
 } // namespace
 } // namespace vksg::driver

@@ -10,10 +10,9 @@ namespace {
 using sim::Sampler;
 
 /// The sampler's anisotropy settings are ignored, which Vulkan allows.
-VkResult vkCreateSampler(VkDevice /*device*/, const VkSamplerCreateInfo* info,
-                         const VkAllocationCallbacks* /*allocator*/, VkSampler* sampler) {
-    const auto* reduction = findIn<const VkSamplerReductionModeCreateInfo>(
-        info->pNext, VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO);
+void vkCreateSampler(VkDevice /*device*/, const VkSamplerCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
+                     VkSampler* sampler) {
+    const auto reduction = copyFrom<vk::SamplerReductionModeCreateInfo>(info->pNext);
     const Sampler made{.magnify = static_cast<Sampler::Filter>(info->magFilter),
                        .minify = static_cast<Sampler::Filter>(info->minFilter),
                        .betweenLevels = static_cast<Sampler::Filter>(info->mipmapMode),
@@ -23,19 +22,16 @@ VkResult vkCreateSampler(VkDevice /*device*/, const VkSamplerCreateInfo* info,
                        .compare = static_cast<Sampler::Compare>(info->compareOp),
                        .border =
                            static_cast<Sampler::Border>(info->borderColor / 2), // VkBorderColor has float/int pairs.
-                       .reduction = reduction == nullptr ? Sampler::Reduction::eWeightedAverage
-                                                         : static_cast<Sampler::Reduction>(reduction->reductionMode),
+                       .reduction = static_cast<Sampler::Reduction>(reduction.reductionMode),
                        .unnormalized = info->unnormalizedCoordinates != VK_FALSE,
                        .lodBias = info->mipLodBias,
                        .minLod = info->minLod,
                        .maxLod = info->maxLod};
     *sampler = new VkSampler_T{std::make_shared<const Sampler>(made)};
-    return VK_SUCCESS;
 }
 
-const Chapter samplerChapter{VKSG_ENTRY(vkCreateSampler), VKSG_ENTRY_AS(vkDestroySampler, destroy),
-                             VKSG_ENTRY_AS(vkCreateSamplerYcbcrConversion, create),
-                             VKSG_ENTRY_AS(vkDestroySamplerYcbcrConversion, destroy)};
+const Chapter samplerChapter{VKSG_ENTRIES(vkCreateSampler), VKSG_ENTRIES_AS(create, vkCreateSamplerYcbcrConversion),
+                             VKSG_ENTRIES_AS(destroy, vkDestroySampler, vkDestroySamplerYcbcrConversion)};
 
 } // namespace
 } // namespace vksg::driver

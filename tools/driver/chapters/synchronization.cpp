@@ -3,10 +3,6 @@
 namespace vksg::driver {
 namespace {
 
-void set(VkDevice device, Counter& counter, std::uint64_t value) {
-    device->update([&] { counter.value = value; });
-}
-
 /// Waits until `isDone` holds for all `count` fences or semaphores or, if `all` is false, for any one of them.
 VkResult waitFor(VkDevice device, const char* what, std::uint32_t count, bool all, std::uint64_t timeout,
                  const auto& isDone) {
@@ -17,15 +13,13 @@ VkResult waitFor(VkDevice device, const char* what, std::uint32_t count, bool al
     });
 }
 
-VkResult vkCreateFence(VkDevice /*device*/, const VkFenceCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
-                       VkFence* fence) {
+void vkCreateFence(VkDevice /*device*/, const VkFenceCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
+                   VkFence* fence) {
     *fence = new VkFence_T{{info->flags & VK_FENCE_CREATE_SIGNALED_BIT}};
-    return VK_SUCCESS;
 }
 
-VkResult vkResetFences(VkDevice device, std::uint32_t count, const VkFence* fences) {
-    for (VkFence fence : std::span{fences, count}) set(device, *fence, 0);
-    return VK_SUCCESS;
+void vkResetFences(VkDevice device, std::uint32_t count, const VkFence* fences) {
+    for (VkFence fence : std::span{fences, count}) device->set(*fence, 0);
 }
 
 VkResult vkWaitForFences(VkDevice device, std::uint32_t count, const VkFence* fences, VkBool32 all,
@@ -39,13 +33,11 @@ VkResult vkGetFenceStatus(VkDevice device, VkFence fence) {
     return result == VK_TIMEOUT ? VK_NOT_READY : result;
 }
 
-VkResult vkCreateSemaphore(VkDevice /*device*/, const VkSemaphoreCreateInfo* info,
-                           const VkAllocationCallbacks* /*allocator*/, VkSemaphore* semaphore) {
-    const auto* type =
-        findIn<const VkSemaphoreTypeCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
-    const bool isTimeline = type != nullptr && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE;
-    *semaphore = new VkSemaphore_T{{isTimeline ? type->initialValue : 0}, isTimeline};
-    return VK_SUCCESS;
+void vkCreateSemaphore(VkDevice /*device*/, const VkSemaphoreCreateInfo* info,
+                       const VkAllocationCallbacks* /*allocator*/, VkSemaphore* semaphore) {
+    const auto type = copyFrom<vk::SemaphoreTypeCreateInfo>(info->pNext);
+    const bool isTimeline = type.semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE;
+    *semaphore = new VkSemaphore_T{{isTimeline ? type.initialValue : 0}, isTimeline};
 }
 
 /// Reading the same value twice in a row counts as a wait, so that a polling program is also detected as stalled.
@@ -62,10 +54,9 @@ VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo* info, std:
                    [&](std::uint32_t index) { return info->pSemaphores[index]->value >= info->pValues[index]; });
 }
 
-VkResult vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo* info) {
-    set(device, *info->semaphore, info->value);
+void vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo* info) {
+    device->set(*info->semaphore, info->value);
     device->advance(); // If the work that this unblocks loses the device, the next wait reports the loss.
-    return VK_SUCCESS;
 }
 
 VkResult vkGetEventStatus(VkDevice device, VkEvent event) {
@@ -74,57 +65,33 @@ VkResult vkGetEventStatus(VkDevice device, VkEvent event) {
     return result == VK_TIMEOUT ? VK_EVENT_RESET : VK_EVENT_SET;
 }
 
-VkResult vkSetEvent(VkDevice device, VkEvent event) {
-    set(device, *event, 1);
+void vkSetEvent(VkDevice device, VkEvent event) {
+    device->set(*event, 1);
     device->advance();
-    return VK_SUCCESS;
 }
 
-VkResult vkResetEvent(VkDevice device, VkEvent event) {
-    set(device, *event, 0);
-    return VK_SUCCESS;
-}
+void vkResetEvent(VkDevice device, VkEvent event) { device->set(*event, 0); }
 
 // Commands run one after another in coherent memory, so pipeline stages and memory dependencies can be ignored.
 
-template <std::uint64_t value, class Scope>
-void cmdSetEvent(VkCommandBuffer commands, VkEvent event, Scope /*scope*/) {
-    commands->add([device = commands->device, event] { set(device, *event, value); });
+template <std::uint64_t value>
+void cmdSetEvent(VkCommandBuffer commands, VkEvent event, auto /*scope*/) {
+    commands->addSignal(*event, value);
 }
 
-template <class... Scopes>
-void cmdWaitEvents(VkCommandBuffer commands, std::uint32_t count, const VkEvent* events, Scopes... /*scopes*/) {
-    for (VkEvent event : std::span{events, count}) {
-        commands->steps.emplace_back([device = commands->device, event] {
-            const std::scoped_lock lock{device->state};
-            return event->value != 0 ? nullptr : "an event";
-        });
-    }
+void cmdWaitEvents(VkCommandBuffer commands, std::uint32_t count, const VkEvent* events, auto... /*scopes*/) {
+    for (VkEvent event : std::span{events, count}) commands->addWait("an event", [=] { return event->value != 0; });
 }
 
-const Chapter synchronizationChapter{VKSG_ENTRY(vkCreateFence),
-                                     VKSG_ENTRY_AS(vkDestroyFence, destroy),
-                                     VKSG_ENTRY(vkResetFences),
-                                     VKSG_ENTRY(vkWaitForFences),
-                                     VKSG_ENTRY(vkGetFenceStatus),
-                                     VKSG_ENTRY(vkCreateSemaphore),
-                                     VKSG_ENTRY_AS(vkDestroySemaphore, destroy),
-                                     VKSG_ENTRY(vkGetSemaphoreCounterValue),
-                                     VKSG_ENTRY(vkWaitSemaphores),
-                                     VKSG_ENTRY(vkSignalSemaphore),
-                                     VKSG_ENTRY_AS(vkCreateEvent, create),
-                                     VKSG_ENTRY_AS(vkDestroyEvent, destroy),
-                                     VKSG_ENTRY(vkGetEventStatus),
-                                     VKSG_ENTRY(vkSetEvent),
-                                     VKSG_ENTRY(vkResetEvent),
-                                     VKSG_ENTRY_AS(vkCmdSetEvent, cmdSetEvent<1>),
-                                     VKSG_ENTRY_AS(vkCmdSetEvent2, cmdSetEvent<1>),
-                                     VKSG_ENTRY_AS(vkCmdResetEvent, cmdSetEvent<0>),
-                                     VKSG_ENTRY_AS(vkCmdResetEvent2, cmdSetEvent<0>),
-                                     VKSG_ENTRY_AS(vkCmdWaitEvents, cmdWaitEvents),
-                                     VKSG_ENTRY_AS(vkCmdWaitEvents2, cmdWaitEvents),
-                                     VKSG_NOTHING_TO_DO(vkCmdPipelineBarrier),
-                                     VKSG_NOTHING_TO_DO(vkCmdPipelineBarrier2)};
+const Chapter synchronizationChapter{VKSG_ENTRIES(vkCreateFence, vkResetFences, vkWaitForFences, vkGetFenceStatus,
+                                                  vkCreateSemaphore, vkGetSemaphoreCounterValue, vkWaitSemaphores,
+                                                  vkSignalSemaphore, vkGetEventStatus, vkSetEvent, vkResetEvent),
+                                     VKSG_ENTRIES_AS(create, vkCreateEvent),
+                                     VKSG_ENTRIES_AS(destroy, vkDestroyFence, vkDestroySemaphore, vkDestroyEvent),
+                                     VKSG_ENTRIES_AS(cmdSetEvent<1>, vkCmdSetEvent, vkCmdSetEvent2),
+                                     VKSG_ENTRIES_AS(cmdSetEvent<0>, vkCmdResetEvent, vkCmdResetEvent2),
+                                     VKSG_ENTRIES_AS(cmdWaitEvents, vkCmdWaitEvents, vkCmdWaitEvents2),
+                                     VKSG_ENTRIES_AS(doNothing, vkCmdPipelineBarrier, vkCmdPipelineBarrier2)};
 
 } // namespace
 } // namespace vksg::driver

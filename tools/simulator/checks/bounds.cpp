@@ -52,7 +52,7 @@ const ImageType* imageTypeOf(const Program& program, const Access& access) {
 bool Bounds::overrun(const Subgroup& group, const Access& access, const Region* region, std::uint64_t offset) {
     const auto raise = [&](std::uint64_t& needed) { needed = std::max(needed, std::min(offset, ones(32)) + 8); };
     if (access.base == Base::eAddress) {
-        if (region != nullptr) raise(addressOverruns[group.workgroup().shared.map->addressRangeOf(*region)]);
+        if (region != nullptr) raise(outcome_->addressOverruns[MemoryMap::addressRangeOf(*region)]);
         return false;
     }
     const Variable& variable = group.program().variables[access.variable];
@@ -61,7 +61,7 @@ bool Bounds::overrun(const Subgroup& group, const Access& access, const Region* 
     if (const ImageType* type = imageTypeOf(group.program(), access); type != nullptr && !type->isTexelBuffer)
         return group.dispatch().nullDescriptor || (region != nullptr && region->image != nullptr);
     if (givesZeros || (group.dispatch().nullDescriptor && (region == nullptr || region->bytes.empty()))) return true;
-    raise(overruns[variable.start]);
+    raise(outcome_->overruns[variable.start]);
     return false;
 }
 

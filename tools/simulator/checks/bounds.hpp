@@ -23,7 +23,8 @@ struct LaneAddress {
 /// zeros and at most a note.
 class Bounds {
 public:
-    explicit Bounds(Faults& faults) : faults_(&faults) {}
+    /// `outcome` receives the size that each buffer accessed past its end would have needed.
+    Bounds(Faults& faults, Outcome& outcome) : faults_(&faults), outcome_(&outcome) {}
 
     /// Computes the address at which one lane accesses one scalar, and checks its bounds.
     LaneAddress onAddress(const Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
@@ -32,14 +33,11 @@ public:
     void onWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& place);
     void onReadOutsideImage(const Subgroup& group, const Op& op, std::uint32_t lane);
 
-    /// The size in bytes that each buffer or address range accessed past its end would have needed, as in Outcome.
-    std::map<std::size_t, std::uint64_t> overruns;
-    std::map<std::size_t, std::uint64_t> addressOverruns;
-
 private:
     bool overrun(const Subgroup& group, const Access& access, const Region* region, std::uint64_t offset);
 
     Faults* faults_;
+    Outcome* outcome_;
 };
 
 /// Returns the memory region that `base` (a descriptor index, pointer or address) selects, and its offset in it.

@@ -7,14 +7,12 @@
 namespace vksg::sim {
 
 LaneMask differingLanes(const Subgroup& group, Slot slot, unsigned width, bool inQuad) {
-    LaneMask found;
-    if (group[slot].spread == Row::uniform) return found;
+    if (group[slot].spread == Row::uniform) return {};
     std::uint32_t first = group.active().first();
-    group.active().forEach([&](std::uint32_t lane) {
+    return group.active().where([&](std::uint32_t lane) {
         if (inQuad && lane / 4 != first / 4) first = lane;
-        if (group.bits(slot, lane, width) != group.bits(slot, first, width)) found |= LaneMask::only(lane);
+        return group.bits(slot, lane, width) != group.bits(slot, first, width);
     });
-    return found;
 }
 
 /// An index into push constants must be dynamically uniform (VUID-StandaloneSpirv-PushConstant-06808).

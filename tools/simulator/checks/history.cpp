@@ -9,8 +9,6 @@ namespace {
 using Role = Access::Role;
 using Relation = Ordering::Relation;
 
-constexpr std::size_t indexOf(Role role) { return static_cast<std::size_t>(role); }
-
 /// The index of the array in History::more_ that holds the latest read of each memory location.
 constexpr std::size_t readPlane = 1;
 
@@ -23,18 +21,8 @@ VKSG_INLINE Word all(Timestamp timestamp) {
 
 constexpr LaneWords noneUnchanged{};
 
-/// Whether both accesses are atomics whose scopes include both invocations. Such accesses do not race.
-bool areAtomicTogether(const Earlier& earlier, const Subgroup& group, const Access& access) {
-    if (!access.isAtomic || !earlier.access->isAtomic) return false;
-    Scope distance = earlier.turn == group.turn ? Scope::eSubgroup : Scope::eWorkgroup;
-    if (earlier.workgroup != group.workgroup().ordering.workgroup()) distance = Scope::eDevice;
-    return std::min(access.coherence, earlier.access->coherence) >= distance;
-}
-
-} // namespace
-
 /// The race check's fast path, for a location that at most one invocation has touched and an access that cannot race.
-struct History::FastPath {
+struct FastPath {
     Timeline::Starts starts;
     /// The Timestamp bits that are equal in two accesses by one invocation, if the location has no other on record.
     Timestamp ownBits;
@@ -66,22 +54,221 @@ struct History::FastPath {
     }
 };
 
+} // namespace
+
+/// An access by the active lanes of a subgroup, which is being checked against a History and added to it.
+struct History::NewAccess {
+    [[nodiscard]] bool needsRecord() const {
+        const std::uint64_t start = places.region->start + places.start + skip;
+        const Range range{start + places.lowest, start + places.highest + bytes};
+        const bool needsExactWriter = group.traced && history.storage_ != Storage::eShared;
+        const bool isPlainAtomic =
+            access.role == Role::eAtomicWrite && !group.program().hasNarrowAtomics && !needsExactWriter;
+        bool records = races.mustRecord(access) || (access.role != Role::eRead && !isPlainAtomic);
+#pragma GCC unroll 3
+        for (std::size_t other = 0; other < history.covers_.size(); ++other) {
+            if (other == indexOf(access.role)) continue;
+            if (history.covers_[other].unrecorded.overlaps(range)) {
+                races.onMissedAccesses(history.covers_[other].sites);
+                history.covers_[other].unrecorded = {};
+            }
+            records = records || history.covers_[other].recorded.overlaps(range);
+        }
+        if (access.role != Role::eRead) history.written_.add(range);
+        Cover& own = history.covers_[indexOf(access.role)];
+        (records ? own.recorded : own.unrecorded).add(range);
+        if (records) return true;
+        if (isPlainAtomic) history.lastAtomic_ = &access;
+        if (history.isListed_.empty()) history.isListed_.resize(group.program().accesses.size());
+        if (std::exchange(history.isListed_[access.site], 1) == 0) own.sites.push_back(access.site);
+        return false;
+    }
+
+    [[nodiscard]] std::uint64_t granuleOf(std::uint32_t lane, std::uint32_t byte) const {
+        return (places.region->start + places.of(lane) + skip + byte) >> history.shift_;
+    }
+
+    /// Records an access in which lane `i` touches location `granule + i`. Returns the lanes that need the full check.
+    template <bool writes>
+    LaneMask recordConsecutive(const FastPath& fastPath, std::uint64_t granule, Timestamp first) const {
+        Timestamp* timestamps = history.main_.data() + granule;
+        return lanesWhere(group.lanes(), [&](std::uint32_t i) {
+            const Chunk old = loadChunk(timestamps + i);
+            const Chunk mine = splat(first) + (laneNumbers(i) << timestamp::laneShift);
+            const Chunk next = fastPath.next<writes>(old, mine, loadChunk(&unchanged[i]));
+            storeChunk(timestamps + i, next != 0 ? next : old);
+            if (const auto isBeside = (next & splat(fastPath.readBit)) != 0; !writes && isAny(isBeside)) {
+                Timestamp* beside = history.reads(*group.launch) + granule + i;
+                storeChunk(beside, isBeside ? mine : loadChunk(beside));
+            }
+            return next == 0;
+        });
+    }
+
+    template <bool writes>
+    void recordEach(FastPath fastPath, LaneMask lanes, std::uint32_t byte, Timestamp first) const {
+        const std::uint32_t* isUnchanged = unchanged.data();
+        const unsigned shift = history.shift_;
+        const std::uint64_t base = (places.region->start + places.start + skip + byte) >> shift;
+        Timestamp* timestamps = history.main_.data() + base;
+        const std::uint32_t spread = places.areOne() ? Row::uniform : Row::varying;
+        const std::uint32_t* offsets = places.areOne() ? &places.lowest : places.offsets.data();
+        lanes.forEach([&](std::uint32_t lane) {
+            const std::uint32_t granule = offsets[lane & spread] >> shift;
+            const Timestamp old = timestamps[granule];
+            const Timestamp mine = first + (lane << timestamp::laneShift);
+            const Timestamp next = old < fastPath.starts.relevant ? mine | isUnchanged[lane]
+                                                                  : fastPath.next<writes>(old, mine, isUnchanged[lane]);
+            if (next == 0) recordSlowly(lane, byte, mine);
+            else timestamps[granule] = next;
+            if (!writes && (next & fastPath.readBit) != 0) history.reads(*group.launch)[base + granule] = mine;
+        });
+    }
+
+    template <bool writes>
+    void recordRow() const {
+        if (!history.main_) history.allocate(*group.launch, history.main_);
+        const Timestamp first = timeline.timestampOf(ordering, group, access);
+        const FastPath fastPath{timeline.starts(), timeline.invocationMask() | timestamp::moreBit,
+                                access.role == Role::eRead ? timestamp::ownReadBit : 0};
+        const unsigned shift = history.shift_;
+        for (std::uint32_t byte = 0; byte < bytes; byte += 1U << shift) {
+            if (places.areOne() && places.lanes.first() != places.lanes.last()) {
+                recordOnePlace(first, byte);
+                continue;
+            }
+            LaneMask rest = places.lanes;
+            if (places.areConsecutive && places.highest - places.lowest == (group.lanes() - 1) << shift)
+                rest = recordConsecutive<writes>(fastPath, granuleOf(0, byte), first);
+            recordEach<writes>(fastPath, rest, byte, first);
+        }
+    }
+
+    /// Records an access by many lanes to one address. Lanes between the first and last are skipped if they add no
+    /// race.
+    [[gnu::noinline]] void recordOnePlace(Timestamp first, std::uint32_t byte) const {
+        const LaneMask lanes = places.lanes;
+        const auto isRacing = [&](std::uint32_t lane) {
+            return recordSlowly(lane, byte, first + (lane << timestamp::laneShift));
+        };
+        bool needsAll = isRacing(lanes.first()) || ordering.hasPartedLanes(group);
+        LaneMask between = lanes & ~LaneMask::only(lanes.first()) & ~LaneMask::only(lanes.last());
+        if (access.role == Role::eWrite)
+            between.forEach([&](std::uint32_t lane) { needsAll = needsAll || unchanged[lane] == 0; });
+        if (needsAll) std::exchange(between, {}).forEach(isRacing);
+        if (isRacing(lanes.last()) && access.role == Role::eRead) between.forEach(isRacing);
+    }
+
+    /// Checks one lane's access against every access recorded for its location, and records it. Returns whether it
+    /// races.
+    [[gnu::noinline]] bool recordSlowly(std::uint32_t lane, std::uint32_t byte, Timestamp mine) const {
+        const std::uint64_t granule = granuleOf(lane, byte);
+        Record record = history.load(granule, timeline.starts().relevant);
+        const bool isUnchanged = unchanged[lane] != 0;
+        bool isRacing = false;
+        const auto check = [&](Timestamp other) VKSG_INLINED {
+            if (other == 0 ||
+                (((other ^ mine) & timeline.invocationMask()) == 0 && timeline.isOfRunningWorkgroup(other)))
+                return;
+            isRacing |= racesWith(lane, byte, record, mine, other);
+        };
+        check(record.write);
+        if (!isUnchanged || access.role != Role::eWrite) check(record.repeat);
+        check(record.atomics.latest);
+        check(record.atomics.furthest);
+        if (access.role != Role::eRead) {
+            check(record.reads.latest);
+            check(record.reads.furthest);
+        }
+        if (access.role != Role::eWrite)
+            history.keep(access.role == Role::eRead ? record.reads : record.atomics, mine, ordering.lastBarrier());
+        else if (!isUnchanged) record = {.write = mine};
+        else (record.write == 0 ? record.write : record.repeat) = mine | timestamp::roleMask;
+        history.store(granule, record);
+        return isRacing;
+    }
+
+    /// Checks one lane's access against one earlier access of another invocation, and reports a conflict.
+    [[nodiscard]] bool racesWith(std::uint32_t lane, std::uint32_t byte, const Record& record, Timestamp mine,
+                                 Timestamp other) const {
+        const Earlier earlier = timeline.decode(other);
+        if (earlier.clock == Earlier::forgotten) return false;
+        const auto offset = [&] { return places.of(lane) + skip + byte; };
+        if (access.waits && earlier.workgroup != ordering.workgroup() && earlier.access->isFlagWrite())
+            races.onWaitForOtherWorkgroup(group, access, offset(), places.region->image);
+        // Two atomics do not race if both their scopes include both invocations.
+        if (access.isAtomic && earlier.access->isAtomic &&
+            std::min(access.coherence, earlier.access->coherence) >= ordering.distanceTo(earlier, group))
+            return false;
+        ++races.pairsChecked;
+        Relation relation = ordering.relation(earlier, group, lane, access, history.storage_);
+        if (relation == Relation::eOrdered) return false;
+        // The last workgroup to increment an atomic counter has seen all the others' increments, so it may reset it.
+        if (relation == Relation::eOtherWorkgroup && access.role == Role::eWrite && other == record.atomics.furthest &&
+            earlier.access->isUsed && timeline.isOfRunningWorkgroup(record.atomics.latest))
+            relation = Relation::eHandoverWithoutFence;
+        const bool isOneValue = unchanged[lane] != 0 || (access.role == Role::eRead && other == record.write &&
+                                                         mayHaveWrittenToo(record, lane, mine));
+        races.onConflict({earlier, &group, lane, &access, places.region->image, offset(), byte,
+                          Races::placeOf(history.id_, granuleOf(lane, byte)), relation, isOneValue});
+        return true;
+    }
+
+    /// Whether the reading invocation may be one of several that wrote the same value, which makes its read harmless.
+    /// Only the first and the last writer are recorded, so every invocation numbered between those two is taken to be a
+    /// writer.
+    [[nodiscard]] bool mayHaveWrittenToo(const Record& record, std::uint32_t lane, Timestamp mine) const {
+        if (record.repeat == 0) return false;
+        if (ordering.relation(timeline.decode(record.repeat), group, lane, access, history.storage_) <
+            Relation::eSameSubgroupFenced)
+            return true;
+        const auto rank = [&](Timestamp timestamp) {
+            return timeline.isOfRunningWorkgroup(timestamp) ? (timestamp & timeline.invocationMask()) + 1 : 0;
+        };
+        const auto [low, high] = std::minmax({rank(record.write), rank(record.repeat)});
+        return low <= rank(mine) && rank(mine) <= high;
+    }
+
+    void taintAsFound() const {
+        places.lanes.forEach([&](std::uint32_t lane) {
+            for (std::uint32_t byte = 0; byte < bytes; byte += 1U << history.shift_)
+                races.taintIfFound(group, lane, access, Races::placeOf(history.id_, granuleOf(lane, byte)), byte);
+        });
+    }
+
+    template <bool writes>
+    static void record(const NewAccess* self) {
+        self->recordRow<writes>();
+    }
+
+    History& history;
+    const Subgroup& group;
+    Races& races;
+    const Access& access;
+    const Places& places;
+    std::uint32_t skip;
+    std::uint32_t bytes;
+    const LaneWords& unchanged; ///< For each lane, 1 if it wrote the value that was already there.
+    Timeline& timeline = *history.timeline_;
+    const Ordering& ordering = group.workgroup().ordering;
+};
+
 History::History(Timeline& timeline, Storage storage, std::uint32_t id, std::uint64_t bytes, unsigned granuleShift)
     : timeline_(&timeline), storage_(storage), id_(id), shift_(granuleShift), granules_((bytes >> granuleShift) + 2),
-      recordRow_{fastest<recordRow<false>>(), fastest<recordRow<true>>()} {}
+      recordRow_{fastest<NewAccess::record<false>>(), fastest<NewAccess::record<true>>()} {}
 
 void History::onRead(const Subgroup& group, Races& races, const Access& access, const Places& places,
                      std::uint32_t bytes) {
-    const Visit visit{&group, &races, &access, &places, 0, bytes, &noneUnchanged};
-    if (!needsRecord(visit)) return;
-    if (races.wasFoundRacing(access)) taintAsFound(visit);
-    recordRow_[0](this, &visit);
+    const NewAccess read{*this, group, races, access, places, 0, bytes, noneUnchanged};
+    if (!read.needsRecord()) return;
+    if (races.wasFoundRacing(access)) read.taintAsFound();
+    recordRow_[0](&read);
 }
 
 void History::onWrite(const Subgroup& group, Races& races, const Access& access, const Places& places,
                       std::uint32_t skip, std::uint32_t bytes, const LaneWords& unchanged) {
-    const Visit visit{&group, &races, &access, &places, skip, bytes, &unchanged};
-    if (needsRecord(visit)) recordRow_[access.role == Role::eWrite ? 1 : 0](this, &visit);
+    const NewAccess write{*this, group, races, access, places, skip, bytes, unchanged};
+    if (write.needsRecord()) recordRow_[access.role == Role::eWrite ? 1 : 0](&write);
 }
 
 void History::forgetRanges() {
@@ -93,99 +280,6 @@ void History::forgetRanges() {
     written_ = {};
 }
 
-inline bool History::needsRecord(const Visit& visit) {
-    const Program& program = visit.group->program();
-    const Access& access = *visit.access;
-    const std::uint64_t start = visit.places->region->start + visit.places->start + visit.skip;
-    const Range range{start + visit.places->lowest, start + visit.places->highest + visit.bytes};
-    const bool needsExactWriter = visit.group->traced && storage_ != Storage::eShared;
-    const bool isPlainAtomic = access.role == Role::eAtomicWrite && !program.hasNarrowAtomics && !needsExactWriter;
-    bool records = visit.races->mustRecord(access) || (access.role != Role::eRead && !isPlainAtomic);
-#pragma GCC unroll 3
-    for (std::size_t other = 0; other < covers_.size(); ++other) {
-        if (other == indexOf(access.role)) continue;
-        if (covers_[other].unrecorded.overlaps(range)) {
-            visit.races->onMissedAccesses(covers_[other].sites);
-            covers_[other].unrecorded = {};
-        }
-        records = records || covers_[other].recorded.overlaps(range);
-    }
-    if (access.role != Role::eRead) written_.add(range);
-    Cover& own = covers_[indexOf(access.role)];
-    (records ? own.recorded : own.unrecorded).add(range);
-    if (records) return true;
-    if (isPlainAtomic) lastAtomic_ = &access;
-    if (isListed_.empty()) isListed_.resize(program.accesses.size());
-    if (std::exchange(isListed_[access.site], 1) == 0) own.sites.push_back(access.site);
-    return false;
-}
-
-std::uint64_t History::granuleOf(const Visit& visit, std::uint32_t lane, std::uint32_t byte) const {
-    return (visit.places->region->start + visit.places->of(lane) + visit.skip + byte) >> shift_;
-}
-
-/// Records an access in which lane `i` touches location `granule + i`. Returns the lanes that need the full check.
-template <bool writes>
-LaneMask History::recordConsecutive(const Visit& visit, const FastPath& fastPath, std::uint64_t granule,
-                                    Timestamp first) {
-    const LaneWords& unchanged = *visit.unchanged;
-    Timestamp* timestamps = main_.data() + granule;
-    return lanesWhere(visit.group->lanes(), [&](std::uint32_t i) {
-        const Chunk old = loadChunk(timestamps + i);
-        const Chunk mine = splat(first) + (laneNumbers(i) << timestamp::laneShift);
-        const Chunk next = fastPath.next<writes>(old, mine, loadChunk(&unchanged[i]));
-        storeChunk(timestamps + i, next != 0 ? next : old);
-        if (const auto isBeside = (next & splat(fastPath.readBit)) != 0; !writes && isAny(isBeside)) {
-            Timestamp* beside = reads(*visit.group->launch) + granule + i;
-            storeChunk(beside, isBeside ? mine : loadChunk(beside));
-        }
-        return next == 0;
-    });
-}
-
-template <bool writes>
-void History::recordEach(const Visit& visit, FastPath fastPath, LaneMask lanes, std::uint32_t byte, Timestamp first) {
-    const Places& places = *visit.places;
-    const std::uint32_t* unchanged = visit.unchanged->data();
-    const unsigned shift = shift_;
-    const std::uint64_t base = (places.region->start + places.start + visit.skip + byte) >> shift;
-    Timestamp* timestamps = main_.data() + base;
-    const std::uint32_t spread = places.areOne() ? Row::uniform : Row::varying;
-    const std::uint32_t* offsets = places.areOne() ? &places.lowest : places.offsets.data();
-    lanes.forEach([&](std::uint32_t lane) {
-        const std::uint32_t granule = offsets[lane & spread] >> shift;
-        const Timestamp old = timestamps[granule];
-        const Timestamp mine = first + (lane << timestamp::laneShift);
-        const Timestamp next =
-            old < fastPath.starts.relevant ? mine | unchanged[lane] : fastPath.next<writes>(old, mine, unchanged[lane]);
-        if (next == 0) recordSlowly(visit, lane, byte, mine);
-        else timestamps[granule] = next;
-        if (!writes && (next & fastPath.readBit) != 0) reads(*visit.group->launch)[base + granule] = mine;
-    });
-}
-
-template <bool writes>
-void History::recordRow(History* history, const Visit* visit) {
-    const Subgroup& group = *visit->group;
-    const Places& places = *visit->places;
-    Timeline& timeline = *history->timeline_;
-    if (!history->main_) history->allocate(*group.launch, history->main_);
-    const Timestamp first = timeline.timestampOf(group.workgroup().ordering, group, *visit->access);
-    const FastPath fastPath{timeline.starts(), timeline.invocationMask() | timestamp::moreBit,
-                            visit->access->role == Role::eRead ? timestamp::ownReadBit : 0};
-    const unsigned shift = history->shift_;
-    for (std::uint32_t byte = 0; byte < visit->bytes; byte += 1U << shift) {
-        if (places.areOne() && places.lanes.first() != places.lanes.last()) {
-            history->recordOnePlace(*visit, first, byte);
-            continue;
-        }
-        LaneMask rest = places.lanes;
-        if (places.areConsecutive && places.highest - places.lowest == (group.lanes() - 1) << shift)
-            rest = history->recordConsecutive<writes>(*visit, fastPath, history->granuleOf(*visit, 0, byte), first);
-        history->recordEach<writes>(*visit, fastPath, rest, byte, first);
-    }
-}
-
 [[gnu::noinline]] void History::allocate(const Launch& launch, ZeroedArray<Timestamp>& plane) {
     plane = ZeroedArray<Timestamp>{granules_, launch.isLikelyToFill(granules_)};
     if (&plane == &main_) timeline_->addHistory(*this, granules_);
@@ -194,77 +288,6 @@ void History::recordRow(History* history, const Visit* visit) {
 inline Timestamp* History::reads(const Launch& launch) {
     if (!more_[readPlane]) allocate(launch, more_[readPlane]);
     return more_[readPlane].data();
-}
-
-/// Records an access by many lanes to one address. Lanes between the first and last are skipped if they add no race.
-[[gnu::noinline]] void History::recordOnePlace(const Visit& visit, Timestamp first, std::uint32_t byte) {
-    const LaneMask lanes = visit.places->lanes;
-    const auto races = [&](std::uint32_t lane) {
-        return recordSlowly(visit, lane, byte, first + (lane << timestamp::laneShift));
-    };
-    bool needsAll = races(lanes.first()) || visit.group->workgroup().ordering.hasPartedLanes(*visit.group);
-    LaneMask between = lanes & ~LaneMask::only(lanes.first()) & ~LaneMask::only(lanes.last());
-    if (visit.access->role == Role::eWrite)
-        between.forEach([&](std::uint32_t lane) { needsAll = needsAll || (*visit.unchanged)[lane] == 0; });
-    if (needsAll) std::exchange(between, {}).forEach(races);
-    if (races(lanes.last()) && visit.access->role == Role::eRead) between.forEach(races);
-}
-
-/// Checks one lane's access against every access recorded for its location, and records it. Returns whether it races.
-[[gnu::noinline]] bool History::recordSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte,
-                                             Timestamp mine) {
-    const Access& access = *visit.access;
-    const std::uint64_t granule = granuleOf(visit, lane, byte);
-    Record record = load(granule, timeline_->starts().relevant);
-    const bool unchanged = (*visit.unchanged)[lane] != 0;
-    bool races = false;
-    const auto check = [&](Timestamp other) VKSG_INLINED {
-        if (other == 0 ||
-            (((other ^ mine) & timeline_->invocationMask()) == 0 && timeline_->isOfRunningWorkgroup(other)))
-            return;
-        races |= racesWith(visit, lane, byte, record, mine, other);
-    };
-    check(record.write);
-    if (!unchanged || access.role != Role::eWrite) check(record.repeat);
-    check(record.atomics.latest);
-    check(record.atomics.furthest);
-    if (access.role != Role::eRead) {
-        check(record.reads.latest);
-        check(record.reads.furthest);
-    }
-    if (access.role != Role::eWrite)
-        keep(access.role == Role::eRead ? record.reads : record.atomics, mine,
-             visit.group->workgroup().ordering.lastBarrier());
-    else if (!unchanged) record = {.write = mine};
-    else (record.write == 0 ? record.write : record.repeat) = mine | timestamp::roleMask;
-    store(granule, record);
-    return races;
-}
-
-/// Checks one lane's access against one earlier access of another invocation, and reports a conflict.
-bool History::racesWith(const Visit& visit, std::uint32_t lane, std::uint32_t byte, const Record& record,
-                        Timestamp mine, Timestamp other) const {
-    const Subgroup& group = *visit.group;
-    const Access& access = *visit.access;
-    const Ordering& ordering = group.workgroup().ordering;
-    const Earlier earlier = timeline_->decode(other);
-    if (earlier.clock == Earlier::forgotten) return false;
-    const auto offset = [&] { return visit.places->of(lane) + visit.skip + byte; };
-    if (access.waits && earlier.workgroup != ordering.workgroup() && earlier.access->isFlagWrite())
-        visit.races->onWaitForOtherWorkgroup(group, access, offset(), visit.places->region->image);
-    if (areAtomicTogether(earlier, group, access)) return false;
-    ++visit.races->pairsChecked;
-    Relation relation = ordering.relation(earlier, group, lane, access, storage_);
-    if (relation == Relation::eOrdered) return false;
-    // The last workgroup to increment an atomic counter has seen all the others' increments, so it may reset it.
-    if (relation == Relation::eOtherWorkgroup && access.role == Role::eWrite && other == record.atomics.furthest &&
-        earlier.access->isUsed && timeline_->isOfRunningWorkgroup(record.atomics.latest))
-        relation = Relation::eHandoverWithoutFence;
-    const bool isOneValue = (*visit.unchanged)[lane] != 0 || (access.role == Role::eRead && other == record.write &&
-                                                              mayHaveWrittenToo(record, visit, lane, mine));
-    visit.races->onConflict({earlier, &group, lane, &access, visit.places->region->image, offset(), byte,
-                             Races::placeOf(id_, granuleOf(visit, lane, byte)), relation, isOneValue});
-    return true;
 }
 
 inline void History::keep(Pair& pair, Timestamp mine, Clock lastBarrier) const {
@@ -282,29 +305,6 @@ inline void History::keep(Pair& pair, Timestamp mine, Clock lastBarrier) const {
     const int furthest = distance(pair.furthest);
     if (furthest <= latest) pair.furthest = latest != 0 ? pair.latest : 0;
     pair.latest = mine;
-}
-
-/// Whether the reading invocation may be one of several that wrote the same value, which makes its read harmless. Only
-/// the first and the last writer are recorded, so every invocation numbered between those two is taken to be a writer.
-bool History::mayHaveWrittenToo(const Record& record, const Visit& visit, std::uint32_t lane, Timestamp mine) const {
-    if (record.repeat == 0) return false;
-    const Ordering& ordering = visit.group->workgroup().ordering;
-    if (ordering.relation(timeline_->decode(record.repeat), *visit.group, lane, *visit.access, storage_) <
-        Relation::eSameSubgroupFenced)
-        return true;
-    const auto rank = [&](Timestamp timestamp) {
-        return timeline_->isOfRunningWorkgroup(timestamp) ? (timestamp & timeline_->invocationMask()) + 1 : 0;
-    };
-    const auto [low, high] = std::minmax({rank(record.write), rank(record.repeat)});
-    return low <= rank(mine) && rank(mine) <= high;
-}
-
-void History::taintAsFound(const Visit& visit) const {
-    visit.places->lanes.forEach([&](std::uint32_t lane) {
-        for (std::uint32_t byte = 0; byte < visit.bytes; byte += 1U << shift_)
-            visit.races->taintIfFound(*visit.group, lane, *visit.access,
-                                      Races::placeOf(id_, granuleOf(visit, lane, byte)), byte);
-    });
 }
 
 inline History::Record History::load(std::uint64_t granule, Timestamp relevant) const {

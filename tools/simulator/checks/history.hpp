@@ -71,35 +71,11 @@ private:
         Pair reads;
         Pair atomics;
     };
-    struct FastPath;
-    struct Visit {
-        const Subgroup* group;
-        Races* races;
-        const Access* access;
-        const Places* places;
-        std::uint32_t skip;
-        std::uint32_t bytes;
-        const LaneWords* unchanged; ///< For each lane, 1 if it wrote the value that was already there.
-    };
+    struct NewAccess;
 
-    [[nodiscard]] bool needsRecord(const Visit& visit);
-    template <bool writes>
-    static void recordRow(History* history, const Visit* visit);
-    template <bool writes>
-    LaneMask recordConsecutive(const Visit& visit, const FastPath& fastPath, std::uint64_t granule, Timestamp first);
-    template <bool writes>
-    void recordEach(const Visit& visit, FastPath fastPath, LaneMask lanes, std::uint32_t byte, Timestamp first);
     void allocate(const Launch& launch, ZeroedArray<Timestamp>& plane);
     Timestamp* reads(const Launch& launch);
-    void recordOnePlace(const Visit& visit, Timestamp first, std::uint32_t byte);
-    bool recordSlowly(const Visit& visit, std::uint32_t lane, std::uint32_t byte, Timestamp mine);
-    [[nodiscard]] bool racesWith(const Visit& visit, std::uint32_t lane, std::uint32_t byte, const Record& record,
-                                 Timestamp mine, Timestamp other) const;
     void keep(Pair& pair, Timestamp mine, Clock lastBarrier) const;
-    [[nodiscard]] bool mayHaveWrittenToo(const Record& record, const Visit& visit, std::uint32_t lane,
-                                         Timestamp mine) const;
-    void taintAsFound(const Visit& visit) const;
-    [[nodiscard]] std::uint64_t granuleOf(const Visit& visit, std::uint32_t lane, std::uint32_t byte) const;
     [[nodiscard]] Record load(std::uint64_t granule, Timestamp relevant) const;
     void store(std::uint64_t granule, const Record& record);
 
@@ -112,7 +88,7 @@ private:
     const Access* lastAtomic_ = nullptr; ///< The last atomic that was not recorded.
     std::array<Cover, 3> covers_;        ///< The byte ranges accessed so far, indexed by Access::Role.
     std::vector<std::uint8_t> isListed_; ///< For each of Program::accesses, whether a Cover's `sites` lists it.
-    std::array<void (*)(History*, const Visit*), 2> recordRow_;
+    std::array<void (*)(const NewAccess*), 2> recordRow_; ///< The fastest code for reads and atomics, and for writes.
     /// For each memory location, `main_` has the Timestamp of its last write or, if it has none, of its last atomic or
     /// read. The five arrays of `more_` hold the other accesses that are kept for the location (see Record).
     ZeroedArray<Timestamp> main_;

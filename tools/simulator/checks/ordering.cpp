@@ -5,9 +5,6 @@
 namespace vksg::sim {
 namespace {
 
-constexpr std::size_t indexOf(Storage storage) { return static_cast<std::size_t>(storage); }
-constexpr std::size_t indexOf(Scope scope) { return static_cast<std::size_t>(scope); }
-
 std::span<const Scope> scopesUpTo(Scope widest) {
     static constexpr std::array scopes{Scope::eSubgroup, Scope::eWorkgroup, Scope::eDevice};
     return std::span{scopes}.first(indexOf(widest));
@@ -183,8 +180,7 @@ std::optional<Ordering::Relation> Ordering::handover(const Earlier& earlier, con
         return earlier.clock <
                std::max(clocks.at(earlier.workgroup, 0), clocks.at(earlier.workgroup, earlier.turn + 1));
     };
-    Scope distance = earlier.turn == group.turn ? Scope::eSubgroup : Scope::eWorkgroup;
-    if (earlier.workgroup != workgroup_) distance = Scope::eDevice;
+    const Scope distance = distanceTo(earlier, group);
     // Without `coherent`, a write may stay in one compute unit's cache, and a read may hit a stale line in another's.
     const bool isCoherent =
         earlier.access->role == Access::Role::eRead ||

@@ -6,8 +6,8 @@
 
 namespace vksg::sim {
 
-/// An earlier memory access, which the race check compares with the current one.
-struct Earlier {
+/// One memory instruction, as all of a workgroup's invocations ran it at one logical time.
+struct AccessEvent {
     /// Special values of `clock`, for accesses so old that the Timeline has discarded their real times.
     static constexpr Clock forgotten = 0;
     static constexpr Clock inAFinishedWorkgroup = 1;
@@ -16,6 +16,10 @@ struct Earlier {
     Clock clock = forgotten;
     const Access* access = nullptr;
     std::uint64_t workgroup = unknownWorkgroup;
+};
+
+/// An earlier memory access of one invocation, which the race check compares with the current one.
+struct Earlier : AccessEvent {
     std::uint32_t turn = 0; ///< The index of the accessing subgroup in its workgroup's execution order.
     std::uint32_t lane = 0;
     bool changedNothing = false; ///< The access wrote the value that was already there.
@@ -62,6 +66,12 @@ public:
 
     [[nodiscard]] Relation relation(const Earlier& earlier, const Subgroup& group, std::uint32_t lane,
                                     const Access& access, Storage storage) const;
+
+    /// The narrowest scope that includes both the invocation of an earlier access and `group`.
+    [[nodiscard]] Scope distanceTo(const Earlier& earlier, const Subgroup& group) const {
+        if (earlier.workgroup != workgroup_) return Scope::eDevice;
+        return earlier.turn == group.turn ? Scope::eSubgroup : Scope::eWorkgroup;
+    }
 
     [[nodiscard]] const DeviceOrder& device() const { return *device_; }
     [[nodiscard]] std::uint64_t workgroup() const { return workgroup_; }

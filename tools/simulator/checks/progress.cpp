@@ -56,11 +56,6 @@ void Progress::reportStuck(std::span<Workgroup* const> live, std::uint64_t unsta
     });
 }
 
-void Progress::onStepLimit(const Workgroup& workgroup) {
-    reportEndless(workgroup, fmt::format("is still running after its workgroup has taken {} steps",
-                                         workgroup.subgroups[0].dispatch().stepLimit));
-}
-
 void Progress::reportEndless(const Workgroup& workgroup, const std::string& reason) {
     const Subgroup& group = *std::ranges::find(workgroup.subgroups, Subgroup::State::eRunning, &Subgroup::state);
     // The fault is reported at the innermost loop's back edge: the first jump ahead to `group.next` or earlier.

@@ -18,7 +18,8 @@ public:
     void onMemoryChange() { isQuiet_ = false; }
     /// Call this after each scheduler round. If the dispatch can never end, it reports a fault and returns true.
     bool onRound(std::span<Workgroup* const> live, bool anyEnded, bool anyPaused, std::uint64_t unstarted);
-    void onStepLimit(const Workgroup& workgroup);
+    /// Reports an endless loop in one of the workgroup's invocations. `reason` follows its name in the message.
+    void reportEndless(const Workgroup& workgroup, const std::string& reason);
 
 private:
     struct Snapshot {
@@ -27,7 +28,6 @@ private:
     };
 
     void reportStuck(std::span<Workgroup* const> live, std::uint64_t unstarted);
-    void reportEndless(const Workgroup& workgroup, const std::string& reason);
 
     Faults* faults_;
     bool isQuiet_ = false;

@@ -13,6 +13,9 @@ namespace vksg::sim {
 class StoredUndefined {
 public:
     static constexpr std::uint8_t filler = 0xA7;
+    /// A scalar whose every byte is `filler`.
+    template <class Scalar>
+    static constexpr auto filled = static_cast<Scalar>(ones(64) / 255 * filler);
 
     StoredUndefined(std::span<std::byte> bytes, unsigned granuleShift, bool startsUnwritten);
 

@@ -47,11 +47,11 @@ Timestamp Timeline::addEvent(const Ordering& ordering, const Access& access) {
 
 void Timeline::compact(const Ordering& ordering) {
     const std::size_t older = events_.size() / 2;
-    std::vector<Event> kept(reservedEvents);
+    std::vector<AccessEvent> kept(reservedEvents);
     std::vector<Timestamp> renumbered(events_.size());
     std::map<std::pair<std::uint32_t, Clock>, std::size_t> merged;
     for (std::size_t i = 1; i < events_.size(); ++i) {
-        Event event = events_[i];
+        AccessEvent event = events_[i];
         std::size_t number = kept.size();
         if (i < older) {
             const bool hasFinished =

@@ -18,7 +18,7 @@ inline constexpr Timestamp ownReadBit = 8; ///< Set if the only further access i
 inline constexpr unsigned laneShift = 4;
 } // namespace timestamp
 
-/// Numbers the events of a run, to keep a Timestamp small. An event is a workgroup's memory instruction at one Clock.
+/// Numbers each AccessEvent of a run, to keep a Timestamp small.
 ///
 /// When the numbers run out, the older half of the events lose their times. Those of finished workgroups still count as
 /// racing, unless the run has made a device-scope release. The others are no longer checked for races.
@@ -42,7 +42,7 @@ public:
     Timestamp timestampOf(const Ordering& ordering, const Subgroup& group, const Access& access) {
         if (ordering.now() != clock_) advance(ordering);
         Timestamp& latest = latestEvents_[(firstOfWorkgroup_ + access.site) & (latestEvents_.size() - 1)];
-        if (const Event& event = events_[latest >> eventShift_]; event.clock != clock_ || event.access != &access)
+        if (const AccessEvent& event = events_[latest >> eventShift_]; event.clock != clock_ || event.access != &access)
             latest = addEvent(ordering, access);
         return latest | group.turn << turnShift_ | static_cast<Timestamp>(access.role);
     }
@@ -56,22 +56,12 @@ public:
     [[nodiscard]] Timestamp turnMask() const { return (1U << eventShift_) - (1U << turnShift_); }
 
     [[nodiscard]] Earlier decode(Timestamp timestamp) const {
-        const Event& event = events_[timestamp >> eventShift_];
-        return {event.clock,
-                event.access,
-                event.workgroup,
-                (timestamp & turnMask()) >> turnShift_,
+        return {events_[timestamp >> eventShift_], (timestamp & turnMask()) >> turnShift_,
                 (timestamp & ((1U << turnShift_) - 1)) >> timestamp::laneShift,
                 (timestamp & timestamp::roleMask) == timestamp::roleMask};
     }
 
 private:
-    struct Event {
-        Clock clock = Earlier::forgotten;
-        const Access* access = nullptr;
-        std::uint64_t workgroup = Earlier::unknownWorkgroup;
-    };
-
     void advance(const Ordering& ordering);
     Timestamp addEvent(const Ordering& ordering, const Access& access);
     void compact(const Ordering& ordering);
@@ -84,7 +74,7 @@ private:
     std::uint64_t workgroup_ = Earlier::unknownWorkgroup;
     std::size_t sites_;
     Starts starts_;
-    std::vector<Event> events_;
+    std::vector<AccessEvent> events_;
     std::vector<Timestamp> latestEvents_; ///< A cache of the latest event of each Access in each live workgroup.
     std::size_t firstOfWorkgroup_ = 0;    ///< Where the running workgroup's part of `latestEvents_` starts.
     std::vector<History*> histories_;

@@ -1,6 +1,5 @@
 #include "analysis.hpp"
 
-#include <algorithm>
 #include <ranges>
 
 namespace vksg::sim {
@@ -17,9 +16,7 @@ struct Blocks {
             if (ops[i].exit() != nullptr) starts.push_back(i + 1);
         }
         predecessors.resize(starts.size());
-        for (std::uint32_t block = 0; block + 1 < starts.size(); ++block)
-            for (const Position target : ops[starts[block + 1] - 1].exit()->targets)
-                if (target != nowhere) predecessors[of.at(target)].push_back(block);
+        forEachJump(ops, [&](Position from, Position target) { predecessors[of.at(target)].push_back(of[from]); });
     }
 
     std::vector<Position> starts;
@@ -97,11 +94,7 @@ void eraseOps(std::vector<Op>& ops, const std::vector<bool>& erased) {
         if (!erased[i]) ops[kept++] = ops[i];
     }
     ops.resize(kept);
-    for (Op& op : ops) {
-        if (op.exit() == nullptr) continue;
-        for (Position& target : op.exit()->targets)
-            if (target != nowhere) target = moved.at(target);
-    }
+    forEachJump(ops, [&](Position /*from*/, Position& target) { target = moved.at(target); });
 }
 
 Loops::Loops(const std::vector<Op>& ops) {

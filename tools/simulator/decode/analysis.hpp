@@ -25,6 +25,15 @@ void findPatterns(Program& program);
 /// Assigns a register to every variable, temporary and constant, and a handler function to every operation.
 void allocateRegisters(Program& program, std::span<const Cell> constants, Slot temporaries);
 
+/// Calls `visit` for each edge between blocks, with the position of the jump and a reference to its target.
+void forEachJump(auto& ops, auto visit) {
+    for (Position i = 0; i < ops.size(); ++i) {
+        if (ops[i].exit() == nullptr) continue;
+        for (auto& target : ops[i].exit()->targets)
+            if (target != nowhere) visit(i, target);
+    }
+}
+
 /// Erases operations, and adjusts the targets of all jumps. An operation that ends a block must not be erased.
 void eraseOps(std::vector<Op>& ops, const std::vector<bool>& erased);
 

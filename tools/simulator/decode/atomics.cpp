@@ -69,7 +69,7 @@ Scalar Decoder::atomicOn(const Instruction& in, const Pointer& target, const Par
     if (fence.acquires) access->acquires = fence.orders;
     program_->hasNarrowAtomics |=
         access->coherence < (target.storage == spv::StorageClassWorkgroup ? Scope::eWorkgroup : Scope::eDevice);
-    if (reads) return build_.produce(Load{{}, access}, width, operands);
+    if (reads) return build_.produce(Load{{}, {access}}, width, operands);
     const std::optional<Code> code = atomics.at(in.opcode);
     access->overwrites = !code && !compares;
     operands.insert(operands.end(), {operand, comparator});
@@ -78,7 +78,8 @@ Scalar Decoder::atomicOn(const Instruction& in, const Pointer& target, const Par
         code == spv::OpIAdd || code == spv::OpISub || code == spv::OpFAdd || code == spv::OpBitwiseXor;
     const bool isIdempotent = code ? !accumulates : build_.known(operand).has_value();
     return build_.produce(
-        Atomic{{}, access, update, code == spv::OpIAdd, compares, isIdempotent, compares && !build_.known(comparator)},
+        Atomic{
+            {}, {access}, update, code == spv::OpIAdd, compares, isIdempotent, compares && !build_.known(comparator)},
         width, operands);
 }
 

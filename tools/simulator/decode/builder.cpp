@@ -19,8 +19,6 @@ std::uint8_t narrowed(unsigned width) { return static_cast<std::uint8_t>(width);
 
 } // namespace
 
-Builder::Builder(Program& program) : program_(&program) {}
-
 Slot Builder::addConstant(const Cell& cell) {
     spend(4);
     constants_.push_back(cell);
@@ -255,8 +253,7 @@ void Builder::passConstants(Target& target) {
                              [](const auto& entry) { return isConstant(entry.second); });
 }
 
-template <class Kind>
-void Builder::endBlock(Kind exit, std::array<Label, 2> targets, const Value& operands) {
+void Builder::endBlock(auto exit, std::array<Label, 2> targets, const Value& operands) {
     if (!isReachable_) return;
     exit.targets = targets;
     exit.block = static_cast<std::uint32_t>(program_->blocks.size());
@@ -331,11 +328,8 @@ void Builder::finish(const std::function<void()>& prologue) {
     append(Undefine{{}, Cause::eUnwritten, &*program_->names.emplace().first}, {}, {});
     prologue();
     std::ranges::rotate(ops, ops.begin() + body);
-    for (Op& op : ops) {
-        if (op.exit() == nullptr) continue;
-        for (Position& target : op.exit()->targets)
-            if (target != nowhere) target = labels_[target].position + static_cast<Position>(ops.size()) - body;
-    }
+    const Position prologueSize = static_cast<Position>(ops.size()) - body;
+    forEachJump(ops, [&](Position /*from*/, Label& target) { target = labels_[target].position + prologueSize; });
     simplify(*program_, temporaries_);
     findPatterns(*program_);
     if (program_->hasProbes) program_->probes = findProbes(*program_, temporaries_);

@@ -19,7 +19,7 @@ class Builder {
 public:
     using Label = std::uint32_t;
 
-    explicit Builder(Program& program);
+    explicit Builder(Program& program) : program_(&program) {}
 
     Scalar constant(std::uint64_t bits, unsigned width = 32);
     Scalar real(double value, unsigned width);
@@ -90,8 +90,7 @@ private:
     std::optional<Scalar> shortcut(Code code, Scalar a, Scalar b, Scalar c);
     Slot addConstant(const Cell& cell);
     void append(const Payload& payload, const Value& operands, std::span<const Slot> results, unsigned width = 32);
-    template <class Kind>
-    void endBlock(Kind exit, std::array<Label, 2> targets, const Value& operands = {});
+    void endBlock(auto exit, std::array<Label, 2> targets, const Value& operands = {});
     /// Whether the operation at `position` has no effect on other lanes, and jumps neither backwards nor past `end`.
     [[nodiscard]] bool staysWithin(std::size_t position, std::size_t end) const;
     void passConstants(Target& target);

@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace vksg::sim {
-namespace {
-
-constexpr std::uint64_t maxInvocations = 4096;
-
-bool declaresType(const Instruction& in) {
-    return in.opcode == spv::OpTypeForwardPointer || (in.result != 0 && in.opcodeName().starts_with("OpType"));
-}
-
-} // namespace
 
 Shader::Shader(std::span<const std::uint32_t> spirv) : module_(std::make_shared<const Module>(spirv)) {}
 
@@ -56,6 +47,7 @@ void Decoder::decode(std::string_view entryName) {
         if (in.opcode == spv::OpDecorate && in[1] == spv::DecorationBuiltIn && in[2] == spv::BuiltInWorkgroupSize &&
             values_.contains(in[0]))
             setWorkgroupSize(value(in[0]));
+    constexpr std::uint64_t maxInvocations = 4096;
     const auto [x, y, z] = program_->interface.workgroupSize;
     if (x == 0 || y == 0 || z == 0) refuseInvalid("its workgroup is empty with these specialization constants");
     if (std::max({x, y, z}) > maxInvocations || std::uint64_t{x} * y * z > maxInvocations)
@@ -63,7 +55,10 @@ void Decoder::decode(std::string_view entryName) {
 
     build_.inFunction = true;
     decodeCalls(entry, build_.newLabel());
-    settleCoherence();
+    // The MakeVisible or MakeAvailable of a fence anywhere in the shader makes the NonPrivate accesses coherent.
+    for (Access* access : nonPrivate_)
+        access->coherence =
+            std::max(access->coherence, access->role == Access::Role::eRead ? madeVisible_ : madeAvailable_);
     for (Variable& variable : program_->variables)
         variable.smallestAccess = std::min(variable.smallestAccess, smallestPointerAccess_);
     // Global variables are initialized in a prologue that is built last, when it is known which ones are used.
@@ -77,7 +72,7 @@ const Instruction& Decoder::findEntry(std::string_view name) const {
     std::string names;
     for (const Instruction& in : module_->instructions()) {
         if (in.opcode != spv::OpEntryPoint || in[0] != spv::ExecutionModelGLCompute) continue;
-        if (names.size() < 400) names += (names.empty() ? "" : ", ") + in.text(2);
+        addToList(names, in.text(2));
         if (name.empty() || in.text(2) == name) found.push_back(&in);
     }
     if (found.size() == 1) return *found[0];
@@ -89,7 +84,7 @@ const Instruction& Decoder::findEntry(std::string_view name) const {
 
 void Decoder::declare(const Instruction& in) {
     if (in.opcode == spv::OpMemoryModel) usesVulkanMemoryModel_ = in[1] == spv::MemoryModelVulkan;
-    if (declaresType(in)) {
+    if (in.opcode == spv::OpTypeForwardPointer || (in.result != 0 && in.opcodeName().starts_with("OpType"))) {
         types_.declare(in, in.opcode == spv::OpTypeArray ? constantOf(in[1]) : 0);
         return;
     }
@@ -161,8 +156,7 @@ Value Decoder::value(Id id) {
     // An unreachable block may use an id from another unreachable block, which is never decoded.
     if (in.opcode == spv::OpUndef || (!build_.isReachable() && in.opcode != spv::OpVariable && !pointers_.contains(id)))
         return fill(in.type, [&](unsigned width) { return build_.undefined(Cause::eUnwritten, width); });
-    if (in.opcode == spv::OpVariable && !variables_.contains(id)) return {address(declareVariable(in))};
-    return {address(in.opcode == spv::OpVariable ? variables_.at(id) : pointers_.at(id))};
+    return {address(in.opcode == spv::OpVariable ? pointer(id) : pointers_.at(id))};
 }
 
 std::uint64_t Decoder::constantOf(Id id) {

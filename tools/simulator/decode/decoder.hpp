@@ -73,7 +73,6 @@ private:
         std::size_t block = 0; ///< The index of the current block in Function::order.
         std::size_t instruction = 0;
         const Instruction* call = nullptr;
-        std::size_t codeBlock = 0;
         std::size_t start = 0; ///< The index in Program::ops of the inlined call's first operation.
         Builder::Label after = 0;
         Value result;
@@ -102,14 +101,13 @@ private:
     Builder::Label label(Id block);
     const Value& incoming(const Instruction& phi);
     Value newVariables(Id type);
-    Value copyOf(const Value& variables);
+    Value copyOf(Value variables);
 
     bool decodeBarrier(const Instruction& in);
     Scope scopeOf(Id id);
     Fence fenceOf(Id scope, Id semantics);
     /// Applies the memory operands of a load or a store to a pointer: volatile, non-private and the coherence scope.
     Pointer withAccess(Pointer pointer, std::span<const std::uint32_t> memoryOperands);
-    void settleCoherence();
 
     Pointer pointer(Id id);
     /// Whether Offset and ArrayStride apply to the pointee. In shared memory they apply only to Block structs.
@@ -163,9 +161,8 @@ private:
     Value readImage(const Picked& picked, const ImageOperands& operands, const OptionalOperands& optional,
                     ImageAccess::Reading reading, std::uint32_t component = 0);
     Value fetchTexel(const Instruction& in);
-    Value sampleTexels(const Instruction& in, std::uint32_t form);
+    Value sampleTexels(const Instruction& in, std::uint32_t form, ImageAccess::Reading reading);
     Value gatherTexels(const Instruction& in, bool compares);
-    Value queryLevel(const Instruction& in);
     Value measureImage(const Instruction& in);
     void writeTexel(const Instruction& in);
     Pointer texelPointer(const Instruction& in);
@@ -176,7 +173,6 @@ private:
     std::optional<Value> composite(const Instruction& in);
     std::optional<Value> arithmetic(const Instruction& in);
     std::optional<Value> product(const Instruction& in);
-    Value conversion(const Instruction& in);
     Value integerDot(const Instruction& in);
     Value bitcast(const Value& value, unsigned width);
     Value extended(const Instruction& in);
@@ -198,7 +194,7 @@ private:
     Value builtIn(spv::BuiltIn which, unsigned components);
     Scalar laneId() { return build_.builtIn(spv::BuiltInSubgroupLocalInvocationId); }
     Scalar combine(Code code, Scalar value, std::uint32_t operation = spv::GroupOperationReduce, Scalar key = {});
-    Value firstLane(const Value& value);
+    Value firstLane(Value value);
     Value allEqual(Id id);
 
     Program* program_;

@@ -1,10 +1,8 @@
 // Decodes the core SPIR-V instructions that have no side effects into scalar operations.
 
-#include "../floats.hpp"
 #include "decoder.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace vksg::sim {
 namespace {
@@ -116,7 +114,11 @@ std::optional<Value> Decoder::arithmetic(const Instruction& in) {
     case spv::OpConvertSToF:
     case spv::OpUConvert:
     case spv::OpSConvert:
-    case spv::OpFConvert: return conversion(in);
+    case spv::OpFConvert: {
+        const auto mode = module_->decoration(in.result, spv::DecorationFPRoundingMode);
+        const auto rounding = mode ? std::optional{static_cast<Rounding>(*mode & 3)} : std::nullopt;
+        return build_.convertEach(in.opcode, value(in[0]), widthOfType(in.type), rounding);
+    }
     case spv::OpBitCount: return build_.convertEach(in.opcode, value(in[0]), widthOfType(in.type));
     case spv::OpConvertPtrToU:
     case spv::OpConvertUToPtr: return Value{build_.convert(spv::OpUConvert, scalar(in[0]), widthOfType(in.type))};
@@ -159,13 +161,6 @@ std::optional<Value> Decoder::arithmetic(const Instruction& in) {
     }
     default: return std::nullopt;
     }
-}
-
-Value Decoder::conversion(const Instruction& in) {
-    std::optional<Rounding> rounding;
-    if (const auto mode = module_->decoration(in.result, spv::DecorationFPRoundingMode))
-        rounding = static_cast<Rounding>(*mode & 3);
-    return build_.convertEach(in.opcode, value(in[0]), widthOfType(in.type), rounding);
 }
 
 Value Decoder::bitcast(const Value& value, unsigned width) {

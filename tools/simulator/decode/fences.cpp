@@ -57,10 +57,4 @@ Pointer Decoder::withAccess(Pointer pointer, std::span<const std::uint32_t> memo
     return pointer;
 }
 
-void Decoder::settleCoherence() {
-    for (Access* access : nonPrivate_)
-        access->coherence =
-            std::max(access->coherence, access->role == Access::Role::eRead ? madeVisible_ : madeAvailable_);
-}
-
 } // namespace vksg::sim

@@ -105,7 +105,7 @@ void Decoder::startBlock(Id id, const BasicBlock& block) {
     if (unrolls) frames_.back().labels.erase(id);
     const auto [entry, isNew] = codeBlocks_.try_emplace(id, codeBlocks_.size());
     if (isNew) program_->interface.blocks.push_back(describe(*module_, block));
-    build_.cover(frames_.back().codeBlock = entry->second);
+    build_.cover(entry->second);
     if (!frames_.back().branches.contains(id)) return;
     const auto [branch, isShortCircuit] = frames_.back().branches.at(id);
     build_.join(branch, isShortCircuit ? std::optional{incoming(*block.phis.at(0)).at(0).slot} : std::nullopt);
@@ -192,10 +192,9 @@ Value Decoder::newVariables(Id type) {
     return fill(type, [&](unsigned width) { return Scalar{build_.variable(1), width}; });
 }
 
-Value Decoder::copyOf(const Value& variables) {
-    Value copy;
-    for (const Scalar variable : variables) copy.push_back(build_.read(variable));
-    return copy;
+Value Decoder::copyOf(Value variables) {
+    for (Scalar& part : variables) part = build_.read(part);
+    return variables;
 }
 
 } // namespace vksg::sim

@@ -20,17 +20,13 @@ Value firstOf(Value value, std::size_t count) {
     return value;
 }
 
-Value floatsOf(Builder& build, Value value) {
-    for (Scalar& part : value) part = part.width == 32 ? part : build.convert(spv::OpFConvert, part, 32);
-    return value;
+Value floatsOf(Builder& build, const Value& value) {
+    return value.at(0).width == 32 ? value : build.convertEach(spv::OpFConvert, value, 32);
 }
 
 Value integersOf(Builder& build, const Value& value, Code conversion = spv::OpSConvert) {
     return build.convertEach(conversion, value, 32);
 }
-
-/// The number of coordinates needed to sample an image, without the array layer. A cube needs a 3D direction.
-std::size_t componentsOf(ImageShape shape) { return shape.isCube ? 3 : shape.dimensions; }
 
 } // namespace
 
@@ -41,7 +37,7 @@ bool Decoder::decodeImage(const Instruction& in) {
     case spv::OpImageRead: defineTexel(in, fetchTexel(in)); break;
     case spv::OpImageGather:
     case spv::OpImageDrefGather: defineTexel(in, gatherTexels(in, opcode == spv::OpImageDrefGather)); break;
-    case spv::OpImageQueryLod: defineTexel(in, queryLevel(in)); break;
+    case spv::OpImageQueryLod: defineTexel(in, sampleTexels(in, 0, Reading::eLevel)); break;
     case spv::OpImageWrite: writeTexel(in); break;
     case spv::OpImageTexelPointer: define(in.result, texelPointer(in)); break;
     case spv::OpImageQuerySizeLod:
@@ -52,7 +48,7 @@ bool Decoder::decodeImage(const Instruction& in) {
     default:
         if (opcode < spv::OpImageSampleImplicitLod || opcode > spv::OpImageSampleProjDrefExplicitLod)
             return decodeImageValue(in);
-        defineTexel(in, sampleTexels(in, opcode - spv::OpImageSampleImplicitLod));
+        defineTexel(in, sampleTexels(in, opcode - spv::OpImageSampleImplicitLod, Reading::eSample));
     }
     return true;
 }
@@ -102,7 +98,7 @@ Value Decoder::readImage(const Picked& picked, const ImageOperands& operands, co
     const auto [access, all] = newImageAccess(picked, operands, optional, Role::eRead);
     access->image.reading = reading;
     access->image.component = component;
-    return build_.emit(ReadImage{{}, access}, all, 4);
+    return build_.emit(ReadImage{{}, {access}}, all, 4);
 }
 
 Value Decoder::fetchTexel(const Instruction& in) {
@@ -126,7 +122,7 @@ void Decoder::writeTexel(const Instruction& in) {
     noteUse(image, false, true);
     program_->needsMaintenance8 |= optional.has(spv::ImageOperandsOffsetMask);
     const auto [access, all] = newImageAccess({image}, operands, optional, Role::eWrite);
-    build_.emit(WriteImage{{}, access}, all);
+    build_.emit(WriteImage{{}, {access}}, all);
 }
 
 /// Decodes OpImageTexelPointer. Atomics treat an image as a flat array of texels, and the pointer holds the index.
@@ -140,7 +136,7 @@ Pointer Decoder::texelPointer(const Instruction& in) {
         texel.indices = integersOf(build_, {scalar(in[1])});
     } else {
         const auto [access, all] = newImageAccess({texel}, operands, none, Role::eRead);
-        texel.indices = {build_.produce(LocateTexel{{}, access}, 32, all)};
+        texel.indices = {build_.produce(LocateTexel{{}, {access}}, 32, all)};
     }
     texel.subscripts = {{type.is64Bit ? 8U : 4U, 0, texel.name}};
     texel.storage = spv::StorageClassImage;
@@ -154,7 +150,7 @@ Value Decoder::measureImage(const Instruction& in) {
     ImageOperands operands;
     if (in.opcode == spv::OpImageQuerySizeLod) operands.set(ImageAccess::eLod, integersOf(build_, {scalar(in[1])}));
     const auto [access, all] = newImageAccess({image}, operands, OptionalOperands{{}}, Role::eRead);
-    const Value measures = build_.emit(MeasureImage{{}, access}, all, 4);
+    const Value measures = build_.emit(MeasureImage{{}, {access}}, all, 4);
     if (in.opcode == spv::OpImageQueryLevels) return {measures[3]};
     ImageType& type = typeOfImage(image);
     type.isMeasured = true;
@@ -167,7 +163,7 @@ Value Decoder::measureImage(const Instruction& in) {
 /// Collects a sampling instruction's operands. `form` is a mask of `explicitLevel`, `comparesDepth` and `projects`.
 ImageOperands Decoder::samplerOperands(const Instruction& in, ImageShape shape, const OptionalOperands& optional,
                                        std::uint32_t form) {
-    const std::size_t count = componentsOf(shape);
+    const std::size_t count = shape.isCube ? 3 : shape.dimensions; // A cube is sampled by a 3D direction.
     const Value given = floatsOf(build_, value(in[1]));
     const auto projected = [&](const Value& value) {
         return (form & projects) == 0 ? value : build_.each(spv::OpFDiv, value, {given.at(count)});
@@ -196,17 +192,10 @@ ImageOperands Decoder::samplerOperands(const Instruction& in, ImageShape shape, 
     return operands;
 }
 
-Value Decoder::sampleTexels(const Instruction& in, std::uint32_t form) {
+Value Decoder::sampleTexels(const Instruction& in, std::uint32_t form, Reading reading) {
     const Picked picked = pick(in[0]);
     const OptionalOperands optional{in.from((form & comparesDepth) != 0 ? 3 : 2)};
-    return readImage(picked, samplerOperands(in, typeOfImage(picked.image).shape, optional, form), optional,
-                     Reading::eSample);
-}
-
-Value Decoder::queryLevel(const Instruction& in) {
-    const Picked picked = pick(in[0]);
-    const OptionalOperands none{{}};
-    return readImage(picked, samplerOperands(in, typeOfImage(picked.image).shape, none, 0), none, Reading::eLevel);
+    return readImage(picked, samplerOperands(in, typeOfImage(picked.image).shape, optional, form), optional, reading);
 }
 
 Value Decoder::gatherTexels(const Instruction& in, bool compares) {

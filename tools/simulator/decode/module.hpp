@@ -16,6 +16,11 @@ using Id = std::uint32_t;
 [[noreturn]] void refuseUnsupported(const std::string& what);
 [[noreturn]] void refuseTooLarge(const std::string& what, std::uint64_t limit);
 
+/// Adds a name to a comma-separated list for a message, unless the list is already long.
+inline void addToList(std::string& list, const std::string& name) {
+    if (list.size() < 400) list += (list.empty() ? "" : ", ") + name;
+}
+
 /// Opcodes that the oldest supported SPIRV-Headers lack.
 namespace newer {
 inline constexpr std::uint32_t opFma = 4427;

@@ -3,7 +3,6 @@
 #include "analysis.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace vksg::sim {
 namespace {
@@ -14,28 +13,21 @@ constexpr Position longestPeek = 256;
 constexpr std::size_t maxWaitSearch = std::size_t{1} << 24;
 
 /// Removes each CheckReconvergence, except those on a path that must leave its loop, such as before a `break`.
-void placeReconvergenceChecks(std::vector<Op>& ops) {
+void dropReconvergenceChecks(std::vector<Op>& ops) {
+    const Loops loops{ops};
     std::vector<bool> erased(ops.size());
-    {
-        const Loops loops{ops};
-        std::vector<bool> goesRound(ops.size() + 1);
-        for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
-            const Loops::Loop* loop = loops.around(i);
-            const auto leadsRound = [&](Position target) {
-                return target < loop->end && (target <= i || loops.around(target) != loop || goesRound[target]);
-            };
-            const Exit* exit = ops[i].exit();
-            goesRound[i] = loop == nullptr ||
-                           (exit != nullptr ? std::ranges::any_of(exit->targets, leadsRound) : goesRound[i + 1]);
-            erased[i] = ops[i].is<CheckReconvergence>() && (goesRound[i] || ops[i].as<CheckReconvergence>().isPromised);
-        }
+    std::vector<bool> goesRound(ops.size() + 1);
+    for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
+        const Loops::Loop* loop = loops.around(i);
+        const auto leadsRound = [&](Position target) {
+            return target < loop->end && (target <= i || loops.around(target) != loop || goesRound[target]);
+        };
+        const Exit* exit = ops[i].exit();
+        goesRound[i] =
+            loop == nullptr || (exit != nullptr ? std::ranges::any_of(exit->targets, leadsRound) : goesRound[i + 1]);
+        erased[i] = ops[i].is<CheckReconvergence>() && (goesRound[i] || ops[i].as<CheckReconvergence>().isPromised);
     }
     eraseOps(ops, erased);
-    const Loops loops{ops};
-    for (Position i = 0; i < ops.size(); ++i)
-        if (auto* check = std::get_if<CheckReconvergence>(&ops[i].payload);
-            check != nullptr && loops.around(i) != nullptr)
-            check->loopEnd = loops.around(i)->end;
 }
 
 /// Sets Branch::rejoin, where a branch's paths meet again: the first position that no jump inside the branch passes.
@@ -124,13 +116,9 @@ void findExchange(const std::vector<Op>& ops, const Loops& loops, const std::vec
     access.exchangedUntil = at;
 }
 
-void findExchanges(const std::vector<Op>& ops) {
-    const Loops loops{ops};
+void findExchanges(const std::vector<Op>& ops, const Loops& loops) {
     std::vector<Position> earliestJumpTo(ops.size(), nowhere);
-    for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
-        for (const Position target : ops[i].exit() != nullptr ? ops[i].exit()->targets : Exit{}.targets)
-            if (target != nowhere) earliestJumpTo[target] = i;
-    }
+    forEachJump(ops, [&](Position from, Position to) { earliestJumpTo[to] = std::min(earliestJumpTo[to], from); });
     for (Position i = 0; i < ops.size(); ++i)
         if (ops[i].is<Load>() || ops[i].is<ReadImage>()) findExchange(ops, loops, earliestJumpTo, i);
 }
@@ -140,21 +128,16 @@ Access* memoryAccessOf(const Op& op) {
     return op.is<ArrayLength>() || op.is<MeasureImage>() || op.is<LocateTexel>() ? nullptr : op.access();
 }
 
-void describeAccesses(Program& program) {
-    const std::vector<Op>& ops = program.ops;
+void describeAccesses(const std::vector<Op>& ops, const Loops& loops) {
     std::set<Slot> operands;
     for (const Op& op : ops) operands.insert(op.in.begin(), op.in.end());
     const bool hasAtomics = std::ranges::any_of(ops, &Op::is<Atomic>);
-    const Loops loops{ops};
     std::size_t searched = 0;
-    std::uint32_t block = 0;
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         const Op& op = ops[i];
-        if (op.exit() != nullptr) block = op.exit()->block;
         Access* access = memoryAccessOf(op);
         if (access == nullptr) continue;
         access->op = i;
-        access->block = block;
         access->isUsed = std::ranges::any_of(op.out, [&](Slot slot) { return operands.contains(slot); });
         const bool reads = access->role == Access::Role::eRead;
         const Loops::Loop* loop = loops.around(i);
@@ -194,10 +177,16 @@ void describeSynchronization(Program& program) {
 } // namespace
 
 void findPatterns(Program& program) {
-    placeReconvergenceChecks(program.ops);
-    findRejoins(program.ops);
-    findExchanges(program.ops);
-    describeAccesses(program);
+    std::vector<Op>& ops = program.ops;
+    dropReconvergenceChecks(ops);
+    const Loops loops{ops};
+    for (Position i = 0; i < ops.size(); ++i) {
+        auto* check = std::get_if<CheckReconvergence>(&ops[i].payload);
+        if (check != nullptr && loops.around(i) != nullptr) check->loopEnd = loops.around(i)->end;
+    }
+    findRejoins(ops);
+    findExchanges(ops, loops);
+    describeAccesses(ops, loops);
     describeSynchronization(program);
 }
 

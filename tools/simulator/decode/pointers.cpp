@@ -1,4 +1,3 @@
-
 #include "decoder.hpp"
 
 namespace vksg::sim {
@@ -58,7 +57,7 @@ bool Decoder::decodeMemory(const Instruction& in) {
         const Layout::Member& array = block.layout->members.at(in[1]);
         const Layout longest{.kind = Layout::Kind::eUnsigned, .bytes = 8, .members = {}};
         const auto [access, operands] = newAccess(block, {array.offset, &longest}, 1, Role::eRead);
-        const ArrayLength length{{}, access, std::max<std::uint64_t>(array.layout->stride, 1)};
+        const ArrayLength length{{}, {access}, std::max<std::uint64_t>(array.layout->stride, 1)};
         define(in.result, Value{build_.produce(length, widthOfType(in.type), operands)});
         break;
     }
@@ -197,8 +196,8 @@ Value Decoder::load(const Pointer& pointer) {
         const auto [access, operands] = newAccess(pointer, parts[i], count, Role::eRead);
         if (isTable) access->bytes = std::max(width / 8, 1U);
         const bool isOwn = pointer.inRegisters() && !isTable;
-        const Value scalars = isOwn ? build_.emit(LoadOwn{{}, access}, operands, count, width)
-                                    : build_.emit(Load{{}, access}, operands, count, 8 * access->bytes);
+        const Value scalars = isOwn ? build_.emit(LoadOwn{{}, {access}}, operands, count, width)
+                                    : build_.emit(Load{{}, {access}}, operands, count, 8 * access->bytes);
         // A Boolean is stored in memory as an integer, so a loaded one is converted by comparing it with 0.
         for (std::size_t j = 0; j < count; ++j)
             value[i + j] = scalars[j].width == width
@@ -221,8 +220,8 @@ void Decoder::store(const Pointer& pointer, const Value& value) {
         auto [access, operands] = newAccess(pointer, parts[i], count, Role::eWrite);
         const std::span scalars = std::span{value}.subspan(i, count);
         operands.insert(operands.end(), scalars.begin(), scalars.end());
-        if (pointer.inRegisters()) build_.emit(StoreOwn{{}, access}, operands, 0, value[i].width);
-        else build_.emit(Store{{}, access}, operands, 0, 8 * access->bytes);
+        if (pointer.inRegisters()) build_.emit(StoreOwn{{}, {access}}, operands, 0, value[i].width);
+        else build_.emit(Store{{}, {access}}, operands, 0, 8 * access->bytes);
     }
 }
 

@@ -111,10 +111,9 @@ Scalar Decoder::combine(Code code, Scalar value, std::uint32_t operation, Scalar
     return widens ? build_.convert(spv::OpFConvert, total, 16) : total;
 }
 
-Value Decoder::firstLane(const Value& value) {
-    Value first;
-    for (const Scalar part : value) first.push_back(build_.produce(FirstLane{}, part.width, {part}));
-    return first;
+Value Decoder::firstLane(Value value) {
+    for (Scalar& part : value) part = build_.produce(FirstLane{}, part.width, {part});
+    return value;
 }
 
 Value Decoder::fromLane(Value value, Scalar lane) {

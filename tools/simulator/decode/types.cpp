@@ -27,14 +27,10 @@ LayoutPointer array(const LayoutPointer& element, std::uint64_t length, std::uin
     return std::make_shared<Layout>(Layout{Kind::eArray, huge ? hugeSize : bytes, length, stride, {{"", 0, element}}});
 }
 
-std::uint64_t alignmentOf(const Layout& layout) {
+std::uint64_t aligned(std::uint64_t offset, const Layout& layout) {
     const Layout* inner = &layout;
     while (inner->kind == Kind::eArray) inner = inner->members[0].layout.get();
-    return inner->kind == Kind::eStruct ? 4 : inner->bytes;
-}
-
-std::uint64_t aligned(std::uint64_t offset, const Layout& layout) {
-    const std::uint64_t alignment = alignmentOf(layout);
+    const std::uint64_t alignment = inner->kind == Kind::eStruct ? 4 : inner->bytes;
     return (offset + alignment - 1) / alignment * alignment;
 }
 

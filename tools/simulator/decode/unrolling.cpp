@@ -4,13 +4,6 @@
 #include "decoder.hpp"
 
 namespace vksg::sim {
-namespace {
-
-/// Unrolling stops at either of these limits, and the remaining iterations run as an ordinary loop.
-constexpr unsigned mostRounds = 32;
-constexpr std::size_t mostOperations = 1024;
-
-} // namespace
 
 bool Decoder::unrollsFrom(const BasicBlock& header) {
     Frame& frame = frames_.back();
@@ -22,6 +15,9 @@ bool Decoder::unrollsFrom(const BasicBlock& header) {
 }
 
 bool Decoder::decodeUnrolledTest(const Instruction& in, const BasicBlock& block) {
+    // Unrolling stops at either of these limits, and the remaining iterations run as an ordinary loop.
+    constexpr unsigned mostRounds = 32;
+    constexpr std::size_t mostOperations = 1024;
     Frame& frame = frames_.back();
     if (frame.unrolling.empty() || frame.unrolling.back().loop.test != block.instructions.front().result) return false;
     Unrolling& unrolling = frame.unrolling.back();

@@ -106,13 +106,10 @@ void dropTexelOffset(std::uint32_t opcode, std::vector<std::uint32_t>& operands)
 
 /// The copy of a module that SPIRV-Tools validates. It has no debug information, which changes faster than validators
 /// do. Its memory semantics are all relaxed, since new validators refuse some that naga writes and drivers accept.
-class ValidatorsCopy {
-public:
-    explicit ValidatorsCopy(std::span<const std::uint32_t> header) : words_(header.begin(), header.end()) {}
-
+struct ValidatorsCopy {
     void add(Instruction in) {
-        if (in.opcode == spv::OpExtInstImport && in.text(1).starts_with("NonSemantic.")) nonSemanticSets_.insert(in[0]);
-        if (in.opcode == spv::OpMemoryBarrier || (in.opcode == spv::OpExtInst && nonSemanticSets_.contains(in[2])))
+        if (in.opcode == spv::OpExtInstImport && in.text(1).starts_with("NonSemantic.")) nonSemanticSets.insert(in[0]);
+        if (in.opcode == spv::OpMemoryBarrier || (in.opcode == spv::OpExtInst && nonSemanticSets.contains(in[2])))
             return;
         std::vector<std::uint32_t> operands(in.operands.begin(), in.operands.end());
         if (newer::isMultiplyAdd(in.opcode) || newer::isQuadVote(in.opcode)) {
@@ -121,26 +118,18 @@ public:
         }
         dropTexelOffset(in.opcode, operands);
         for (const std::size_t i : semanticsOf(in.opcode))
-            if (i < operands.size()) operands[i] = relaxed_;
-        append(words_, {.opcode = in.opcode, .operands = operands});
-        if (in.opcode != spv::OpTypeInt || in[1] != 32 || relaxed_ != 0) return;
-        relaxed_ = words_[boundWord]++;
-        append(words_, {.opcode = spv::OpConstant, .operands = std::array{in[0], relaxed_, 0U}});
+            if (i < operands.size()) operands[i] = relaxed;
+        append(words, {.opcode = in.opcode, .operands = operands});
+        if (in.opcode != spv::OpTypeInt || in[1] != 32 || relaxed != 0) return;
+        relaxed = words[boundWord]++;
+        append(words, {.opcode = spv::OpConstant, .operands = std::array{in[0], relaxed, 0U}});
     }
 
-    [[nodiscard]] const std::vector<std::uint32_t>& words() const { return words_; }
-
-private:
     static constexpr std::size_t boundWord = 3;
-
-    std::vector<std::uint32_t> words_;
-    std::set<Id> nonSemanticSets_;
-    Id relaxed_ = 0; ///< The id of an added constant 0, which stands for relaxed memory semantics.
+    std::vector<std::uint32_t> words;
+    std::set<Id> nonSemanticSets{};
+    Id relaxed = 0; ///< The id of an added constant 0, which stands for relaxed memory semantics.
 };
-
-void addToList(std::string& list, const std::string& name) {
-    if (list.size() < 400) list += (list.empty() ? "" : ", ") + name.substr(0, 100);
-}
 
 void checkHeader(std::span<const std::uint32_t> spirv) {
     if (spirv.size() < headerWords || spirv[0] != spv::MagicNumber) refuseInvalid("it does not begin as SPIR-V does");
@@ -207,13 +196,13 @@ Validated validated(std::span<const std::uint32_t> spirv) {
         if (isUnsupported && unsupported == nullptr) unsupported = unsupportedCapabilities.at(in[0]);
         if (isUnsupported || meansNothing(in)) continue;
         if (in.opcode == newer::opExtInstWithForwardRefs) in.opcode = spv::OpExtInst;
-        if (in.opcode == spv::OpExtension) addToList(extensions, in.text(0));
+        if (in.opcode == spv::OpExtension) addToList(extensions, in.text(0).substr(0, 100));
         const std::vector<std::uint32_t> operands = olderOperands(in);
         in.operands = operands;
         append(result.words, in);
         shown.add(in);
     }
-    runValidator(shown.words(), extensions, unsupported);
+    runValidator(shown.words, extensions, unsupported);
     return result;
 }
 

@@ -95,7 +95,7 @@ LaneMask passOnUndefined(Subgroup& group, const Op& op) {
         const LaneMask lanes = group[operand].undefined & group.active() & ~done;
         done |= lanes;
         if (arithmetic.operation->hides == Hides::eNever) {
-            group.makeUndefined(op.out[0], operand, lanes);
+            group.passUndefined(op.out[0], operand, lanes, [](Undefined& cause, auto) { cause = cause.inAllBits(); });
             continue;
         }
         lanes.forEach([&](std::uint32_t lane) {
@@ -107,6 +107,13 @@ LaneMask passOnUndefined(Subgroup& group, const Op& op) {
 }
 
 } // namespace
+
+const ScalarOperation* findScalar(Code code) {
+    static const std::array tables{integerOperations(), floatOperations()};
+    for (const OperationTable& table : tables)
+        if (const auto found = table.find(code); found != table.end()) return &found->second;
+    return nullptr;
+}
 
 bool hasHazard(const Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();

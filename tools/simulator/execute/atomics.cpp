@@ -38,15 +38,6 @@ VKSG_INLINE void forEachInTurn(const Subgroup& group, LaneMask lanes, auto visit
             if (lanes.has(lane)) visit(lane);
 }
 
-LaneMask lanesThatSwapped(const Subgroup& group, const Op& op, LaneMask lanes) {
-    LaneMask swapped;
-    lanes.forEach([&](std::uint32_t lane) {
-        if (group.bits(op.out[0], lane, op.width) == group.bits(op.in.back(), lane, op.width))
-            swapped |= LaneMask::only(lane);
-    });
-    return swapped;
-}
-
 template <class Scalar>
 void updateLanes(Subgroup& group, const Op& op, const Places& places) {
     const auto& atomic = op.as<Atomic>();
@@ -59,7 +50,7 @@ void updateLanes(Subgroup& group, const Op& op, const Places& places) {
     const ScalarOperation* operation = atomic.update.operation;
     const bool competes = access.isUsed || operation == nullptr;
     constexpr unsigned width = 8 * sizeof(Scalar);
-    constexpr auto filler = static_cast<Scalar>(ones(64) / 255 * StoredUndefined::filler);
+    constexpr auto filler = StoredUndefined::filled<Scalar>;
     // The loop uses local copies, since the compiler must assume that a write to a buffer can change any member.
     const Registers registers = group;
     const bool adds = atomic.adds;
@@ -70,8 +61,7 @@ void updateLanes(Subgroup& group, const Op& op, const Places& places) {
     LaneWords unchanged;
     const auto updateLane = [&](std::uint32_t lane) VKSG_INLINED {
         std::byte* place = data + places.of(lane);
-        Scalar old = 0;
-        std::memcpy(&old, place, sizeof old);
+        const auto old = valueAt<Scalar>(place);
         auto bits = static_cast<Scalar>(registers.bits(operand, lane, width));
         if (adds) bits = static_cast<Scalar>(bits + old);
         else if (operation != nullptr) bits = static_cast<Scalar>(operation->bits(atomic.update, old, bits, 0));
@@ -89,17 +79,18 @@ void updateLanes(Subgroup& group, const Op& op, const Places& places) {
     };
     forEachInTurn(group, places.lanes, updateLane);
     group.workgroup().tookIndex |= atomic.adds && access.isUsed && region.memory->storage != Storage::eShared;
+    const auto swapped = [&](auto lane) {
+        return group.bits(result, lane, width) == group.bits(op.in.back(), lane, width);
+    };
     onWrite(group, access, places, 0, access.bytes, unchanged,
-            atomic.compares ? lanesThatSwapped(group, op, places.lanes) : places.lanes);
+            atomic.compares ? places.lanes.where(swapped) : places.lanes);
 }
 
 template <class Scalar>
 [[gnu::noinline]] void updateLaneByLane(Subgroup& group, const Op& op) {
     LaneAddresses addresses{group, op, *op.as<Atomic>().access, 0};
     for (Places places; addresses.next(places);) updateLanes<Scalar>(group, op, places);
-    group.active().forEach([&](std::uint32_t lane) {
-        if (addresses[lane].undefined) group.setUndefined(op.out[0], lane, addresses[lane].undefined);
-    });
+    addresses.markUndefined(group, op.out[0]);
 }
 
 template <class Scalar>
@@ -113,12 +104,8 @@ void atomic(Subgroup& group, const Op& op) {
 } // namespace
 
 Handler handlerFor(const Atomic& kind) {
-    switch (kind.access->bytes) {
-    case 1: return atomic<std::uint8_t>;
-    case 2: return atomic<std::uint16_t>;
-    case 4: return fastest<atomic<std::uint32_t>>();
-    default: return atomic<std::uint64_t>;
-    }
+    if (kind.access->bytes == 4) return fastest<atomic<std::uint32_t>>();
+    return forSizeOf(*kind.access, []<class Scalar>(Scalar) { return atomic<Scalar>; });
 }
 
 } // namespace vksg::sim

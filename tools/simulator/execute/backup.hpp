@@ -23,7 +23,13 @@ public:
         places.lanes.forEach([&](std::uint32_t lane) { save(launch, start + places.of(lane), bytes); });
     }
 
-    void restore() const;
+    void restore() const {
+        for (std::size_t page = 0; page < isSaved_.size(); ++page) {
+            if (!isSaved_[page]) continue;
+            if (copy_) std::copy_n(&copy_[page * pageBytes], pageAt(page).size(), pageAt(page).begin());
+            else std::ranges::fill(pageAt(page), std::byte{});
+        }
+    }
 
 private:
     static constexpr std::size_t pageBytes = 4096;
@@ -32,8 +38,18 @@ private:
         for (std::uint64_t page = offset / pageBytes; page <= (offset + bytes - 1) / pageBytes; ++page)
             if (isSaved_.empty() || !isSaved_[page]) savePage(launch, page);
     }
-    void savePage(const Launch& launch, std::uint64_t page);
-    [[nodiscard]] std::span<std::byte> pageAt(std::uint64_t page) const;
+    [[gnu::noinline]] void savePage(const Launch& launch, std::uint64_t page) {
+        static constexpr std::array<std::byte, pageBytes> zeros{};
+        isSaved_.resize(bytes_.size() / pageBytes + 1);
+        isSaved_[page] = true;
+        const std::span bytes = pageAt(page);
+        if (std::memcmp(bytes.data(), zeros.data(), bytes.size()) == 0) return;
+        if (!copy_) copy_ = ZeroedArray<std::byte>{bytes_.size(), launch.isLikelyToFill(bytes_.size() / 4)};
+        std::ranges::copy(bytes, &copy_[page * pageBytes]);
+    }
+    [[nodiscard]] std::span<std::byte> pageAt(std::uint64_t page) const {
+        return bytes_.subspan(page * pageBytes, std::min(bytes_.size() - page * pageBytes, pageBytes));
+    }
 
     std::span<std::byte> bytes_;
     std::vector<bool> isSaved_;

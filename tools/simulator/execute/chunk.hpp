@@ -21,11 +21,15 @@ struct alignas(32) LaneWords : std::array<std::uint32_t, maxLanes> {};
 #define VKSG_INLINE [[gnu::always_inline]] inline
 #define VKSG_INLINED __attribute__((always_inline)) // Lambdas need this spelling of the attribute.
 
-VKSG_INLINE Chunk loadChunk(const void* from) {
-    Chunk chunk;
-    std::memcpy(&chunk, from, sizeof chunk);
-    return chunk;
+/// Reads a value from memory that need not be aligned.
+template <class Value>
+VKSG_INLINE Value valueAt(const void* place) {
+    Value value;
+    std::memcpy(&value, place, sizeof value);
+    return value;
 }
+
+VKSG_INLINE Chunk loadChunk(const void* from) { return valueAt<Chunk>(from); }
 
 VKSG_INLINE void storeChunk(void* to, Chunk chunk) { std::memcpy(to, &chunk, sizeof chunk); }
 
@@ -48,16 +52,13 @@ VKSG_INLINE SignedChunk isIn(LaneMask lanes, std::uint32_t first) {
 template <class Scalar>
 VKSG_INLINE Chunk gather(const void* base, const std::uint32_t* offsets) {
     const auto at = [&](std::size_t i) -> std::uint32_t {
-        Scalar scalar;
-        std::memcpy(&scalar, static_cast<const std::byte*>(base) + offsets[i], sizeof scalar);
-        return scalar;
+        return valueAt<Scalar>(static_cast<const std::byte*>(base) + offsets[i]);
     };
     return Chunk{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
 }
 
 /// Reduces the eight words of a SIMD vector to one with `combine`, in no particular order.
-template <class Combine>
-VKSG_INLINE std::uint32_t across(Chunk a, Combine combine) {
+VKSG_INLINE std::uint32_t across(Chunk a, auto combine) {
     const Chunk b = combine(a, Chunk{a[4], a[5], a[6], a[7], a[0], a[1], a[2], a[3]});
     const Chunk c = combine(b, Chunk{b[2], b[3], b[0], b[1], b[6], b[7], b[4], b[5]});
     return combine(c, Chunk{c[1], c[0], c[3], c[2], c[5], c[4], c[7], c[6]})[0];
@@ -78,8 +79,7 @@ VKSG_INLINE std::uint32_t greatestOf(Chunk chunk) {
 }
 
 /// Returns the lanes in which a test holds. `test(i)` must return a vector of results for lanes `i` to `i + 7`.
-template <class Test>
-VKSG_INLINE LaneMask lanesWhere(std::uint32_t lanes, Test test) {
+VKSG_INLINE LaneMask lanesWhere(std::uint32_t lanes, auto test) {
     LaneMask found;
     for (std::uint32_t word = 0; word < lanes; word += 32) {
         Chunk bits{};

@@ -3,10 +3,9 @@
 namespace vksg::sim {
 namespace {
 
-/// Checks a branch on an undefined condition. Returns the lanes that must take its true side, as `&&` and `||` require.
-[[gnu::noinline]] LaneMask checkCondition(Subgroup& group, const Op& op) {
+/// Branches on a condition that is undefined in some lanes. For `&&` and `||`, those lanes take the true side too.
+[[gnu::noinline]] void branchOnUndefined(Subgroup& group, const Op& op, LaneMask taken) {
     const auto& branch = op.as<Branch>();
-    LaneMask forced;
     (group[op.in[0]].undefined & group.active()).forEach([&](std::uint32_t lane) {
         const Undefined undefined = group.undefined(op.in[0], lane);
         const bool peeks = undefined.cause == Cause::ePeek;
@@ -14,14 +13,9 @@ namespace {
         if (branch.kind == Branch::Kind::ePlain)
             onUndefinedUse(group, op, lane, undefined, [] { return "branches on"; });
         else group.setUndefined(op.in[1], lane, undefined);
-        if (branch.kind == Branch::Kind::eShortCircuit && !peeks) forced |= LaneMask::only(lane);
+        if (branch.kind == Branch::Kind::eShortCircuit && !peeks) taken |= LaneMask::only(lane);
     });
-    return forced;
-}
-
-[[gnu::noinline]] void branchOnUndefined(Subgroup& group, const Op& op, LaneMask taken) {
-    const auto& [yes, no] = op.as<Branch>().targets;
-    group.split(yes, taken | checkCondition(group, op), no);
+    group.split(branch.targets[0], taken, branch.targets[1]);
 }
 
 void branch(Subgroup& group, const Op& op) {
@@ -58,7 +52,6 @@ Handler handlerFor(const Retire& /*kind*/) {
 Handler handlerFor(const WorkgroupBarrier& /*kind*/) {
     return [](Subgroup& group, const Op& op) {
         group.account(op.as<WorkgroupBarrier>());
-        group.next = op.index + 1;
         group.waitAt(op);
     };
 }

@@ -5,6 +5,19 @@
 #include <fmt/core.h>
 
 namespace vksg::sim {
+namespace {
+
+/// The lanes whose address a lower lane among `writers` has written.
+LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
+    std::vector<std::uint64_t> written;
+    return places.lanes.where([&](std::uint32_t lane) {
+        const bool isWritten = std::ranges::find(written, places.of(lane)) != written.end();
+        if (!isWritten && writers.has(lane)) written.push_back(places.of(lane));
+        return isWritten;
+    });
+}
+
+} // namespace
 
 [[gnu::noinline]] void onUndefinedUse(Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
                                       const std::function<std::string()>& use) {
@@ -46,21 +59,6 @@ bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
     memory->backup.save(*group.launch, places, bytes);
     return true;
 }
-
-namespace {
-
-/// The lanes whose address a lower lane among `writers` has written.
-LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
-    LaneMask later;
-    std::vector<std::uint64_t> written;
-    places.lanes.forEach([&](std::uint32_t lane) {
-        if (std::ranges::find(written, places.of(lane)) != written.end()) later |= LaneMask::only(lane);
-        else if (writers.has(lane)) written.push_back(places.of(lane));
-    });
-    return later;
-}
-
-} // namespace
 
 [[gnu::noinline]] void onSynchronizingAccess(Subgroup& group, const Access& access, const Places& places,
                                              LaneMask writers, bool changed) {

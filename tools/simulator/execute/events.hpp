@@ -9,9 +9,9 @@ namespace vksg::sim {
 
 /// The checks whose state lasts for a whole run. They share nothing but the list of faults.
 struct Checks {
-    Checks(const Launch& launch, std::vector<Races::EarlyRead> earlyReads, bool recordsAll)
-        : faults(*launch.program), bounds(faults), races(faults, *launch.program, std::move(earlyReads), recordsAll),
-          progress(faults) {}
+    Checks(const Launch& launch, Outcome& outcome, std::vector<Races::EarlyRead> earlyReads, bool recordsAll)
+        : faults(*launch.program), bounds(faults, outcome),
+          races(faults, *launch.program, std::move(earlyReads), recordsAll), progress(faults) {}
     Checks(const Checks&) = delete;
     Checks& operator=(const Checks&) = delete;
 

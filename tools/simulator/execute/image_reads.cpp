@@ -108,25 +108,26 @@ void addErrorsOfCoordinates(ImageRow& row, const Texels& texels) {
     }
 }
 
-/// Marks all results as undefined in `lanes`. `causeOf` returns the reason for each lane.
-void setResultsUndefined(const ImageRow& row, LaneMask lanes, Undefined (ImageRow::*causeOf)(std::uint32_t) const) {
+/// Marks all results as undefined in `lanes`, whose coordinates are undefined or out of bounds.
+void setResultsUndefined(const ImageRow& row, LaneMask lanes) {
     lanes.forEach([&](std::uint32_t lane) {
-        for (const Slot result : row.op.out) row.group.setUndefined(result, lane, (row.*causeOf)(lane));
+        for (const Slot result : row.op.out) row.group.setUndefined(result, lane, row.outOfBounds(lane));
     });
 }
 
-/// Executes a read with no image bound. The results are zeros, which count as undefined without nullDescriptor.
-void readUnbound(const ImageRow& row) {
-    for (std::size_t result = 0; result < row.op.out.size(); ++result) row.setResult(result, images::zeros);
-    if (!row.group.dispatch().nullDescriptor) setResultsUndefined(row, row.lanes, &ImageRow::outOfBounds);
+/// Advances to the next lanes that have an image bound, or returns false if none are left. The lanes that it skips get
+/// zeros as their results, which count as undefined without nullDescriptor.
+bool nextBound(ImageRow& row) {
+    while (row.next()) {
+        if (row.isBound()) return true;
+        for (std::size_t result = 0; result < row.op.out.size(); ++result) row.setResult(result, images::zeros);
+        if (!row.group.dispatch().nullDescriptor) setResultsUndefined(row, row.lanes);
+    }
+    return false;
 }
 
 void readImage(Subgroup& group, const Op& op) {
-    for (ImageRow row{group, op}; row.next();) {
-        if (!row.isBound()) {
-            readUnbound(row);
-            continue;
-        }
+    for (ImageRow row{group, op}; nextBound(row);) {
         std::vector<Races::Taint> raced;
         images::OnRead onRead;
         if (row.region->memory != nullptr)
@@ -141,23 +142,18 @@ void readImage(Subgroup& group, const Op& op) {
         }
         if (group.traced) addErrorsOfCoordinates(row, texels);
         // An undefined coordinate cannot access memory outside the image, so it is a fault only if the result is used.
-        setResultsUndefined(row, row.undefinedAddresses() | outside, &ImageRow::outOfBounds);
+        setResultsUndefined(row, row.undefinedAddresses() | outside);
     }
 }
 
 void measureImage(Subgroup& group, const Op& op) {
-    for (ImageRow row{group, op}; row.next();) {
-        if (!row.isBound()) {
-            readUnbound(row);
-            continue;
-        }
-        const std::uint32_t* level = row.operand(ImageAccess::eLod);
-        const images::Levels levels{*row.view, {level != nullptr ? level : images::zeros.data(), group.lanes()}};
+    for (ImageRow row{group, op}; nextBound(row);) {
+        const images::Levels levels = row.levels();
         Words count;
         std::fill_n(count.begin(), group.lanes(), static_cast<std::uint32_t>(row.view->levels.size()));
         for (std::size_t axis = 0; axis < 3; ++axis) row.setResult(axis, levels.extent[axis]);
         row.setResult(3, count);
-        setResultsUndefined(row, row.undefinedAddresses(), &ImageRow::undefinedAddress);
+        setResultsUndefined(row, row.undefinedAddresses());
     }
 }
 
@@ -172,7 +168,7 @@ void locateTexel(Subgroup& group, const Op& op) {
         }
         for (std::uint32_t& offset : std::span{offsets}.first(group.lanes())) offset /= row.access.bytes;
         row.setResult(0, offsets);
-        setResultsUndefined(row, row.undefinedAddresses(), &ImageRow::undefinedAddress);
+        setResultsUndefined(row, row.undefinedAddresses());
     }
 }
 

@@ -41,11 +41,7 @@ ImageRow::ImageRow(Subgroup& subgroup, const Op& operation)
 const Region* ImageRow::takeDescriptor(std::size_t which, std::uint32_t variable) {
     const Row& elements = group[slotOf(which)];
     const std::uint32_t element = elements[lanes.first()];
-    if (elements.spread != Row::uniform) {
-        lanes.forEach([&](std::uint32_t lane) {
-            if (elements[lane] != element) lanes &= ~LaneMask::only(lane);
-        });
-    }
+    if (elements.spread != Row::uniform) lanes = lanes.where([&](auto lane) { return elements[lane] == element; });
     return group.workgroup().shared.region(variable, element);
 }
 
@@ -88,8 +84,7 @@ std::span<const Slot> ImageRow::address() const {
 bool ImageRow::useExactOperands() {
     for (const Slot slot : address()) {
         const Row& errors = group.errors(slot);
-        isExact_ =
-            isExact_ || (lanes & lanesWhere(group.lanes(), [&](auto i) { return errors.chunk(i) << 1 != 0; })).any();
+        isExact_ |= (lanes & lanesWhere(group.lanes(), [&](auto i) { return errors.chunk(i) << 1 != 0; })).any();
     }
     return isExact_;
 }
@@ -107,13 +102,10 @@ LaneMask ImageRow::undefinedAddresses() const {
 }
 
 void ImageRow::locate(images::Words& offsets) {
-    const auto orZeros = [&](std::size_t which) {
-        const std::uint32_t* words = operand(which);
-        return words != nullptr ? words : images::zeros.data();
+    const auto coordinate = [&](std::size_t axis) {
+        return images::orZeros(operand(ImageAccess::eCoordinates + axis));
     };
-    constexpr std::size_t x = ImageAccess::eCoordinates;
-    const images::Levels levels{*view, {orZeros(ImageAccess::eLod), group.lanes()}};
-    images::locate(levels, {orZeros(x), orZeros(x + 1), orZeros(x + 2)}, offsets);
+    images::locate(levels(), {coordinate(0), coordinate(1), coordinate(2)}, offsets);
     (LaneMask::below(group.lanes()) & ~lanes).forEach([&](std::uint32_t lane) { offsets[lane] = images::nowhere; });
 }
 

@@ -26,6 +26,8 @@ public:
     /// The lanes in which an operand that chooses the texel is undefined.
     [[nodiscard]] LaneMask undefinedAddresses() const;
 
+    /// The mip level that each lane names.
+    images::Levels levels() { return {*view, {images::orZeros(operand(ImageAccess::eLod)), group.lanes()}}; }
     /// Computes each lane's texel offset. Lanes outside the image, or not in `lanes`, get images::nowhere.
     void locate(images::Words& offsets);
     /// Fills in `places` with the texel offsets of the lanes, leaving out those whose offset is images::nowhere.

@@ -68,10 +68,8 @@ void writeTexels(ImageRow& row, const images::Words& offsets) {
     row.findPlaces(offsets, places);
     if (!places.lanes.any() || !beforeWrite(group, places, format.bytes)) return;
     images::Texels texels;
-    for (std::size_t index = 0; index < texels.size(); ++index) {
-        const std::uint32_t* words = row.operand(ImageAccess::eTexel + index);
-        std::copy_n(words != nullptr ? words : images::zeros.data(), group.lanes(), texels[index].begin());
-    }
+    for (std::size_t index = 0; index < texels.size(); ++index)
+        std::copy_n(images::orZeros(row.operand(ImageAccess::eTexel + index)), group.lanes(), texels[index].begin());
     LaneWords unchanged;
     images::encode(format, texels, {offsets.data(), group.lanes()}, row.view->memory.data(), unchanged.data());
     for (const Slot component : componentsOf(row)) {

@@ -6,7 +6,6 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include <cmath>
-#include <unordered_map>
 
 namespace vksg::sim {
 namespace {
@@ -173,9 +172,7 @@ int exponentOf(auto a) {
     return std::isfinite(std::frexp(a.f(), &exponent)) ? exponent : 0;
 }
 
-using Table = std::unordered_map<Code, ScalarOperation>;
-
-Table arithmetic() {
+OperationTable arithmetic() {
     return {
         {spv::OpIAdd, combiner([](auto a, auto b) { return a.u + b.u; })},
         {spv::OpISub, of([](auto a, auto b) { return a.u - b.u; })},
@@ -203,7 +200,7 @@ Table arithmetic() {
     };
 }
 
-Table bitOperations() {
+OperationTable bitOperations() {
     return {
         {spv::OpUConvert, bitwise([](auto a) { return a.u; })},
         {spv::OpSConvert, bitwise([](auto a) { return a.s(); })},
@@ -226,7 +223,7 @@ Table bitOperations() {
 }
 
 /// An ordered comparison with NaN is false, so each unordered comparison is the negation of an ordered one.
-Table comparisons() {
+OperationTable comparisons() {
     const auto differ = [](auto a, auto b) { return a.f() < b.f() || a.f() > b.f(); };
     return {
         {spv::OpIEqual, of([](auto a, auto b) { return a.u == b.u; })},
@@ -256,8 +253,10 @@ Table comparisons() {
     };
 }
 
-Table wholeTable() {
-    Table table = arithmetic();
+} // namespace
+
+OperationTable integerOperations() {
+    OperationTable table = arithmetic();
     table.merge(bitOperations());
     table.merge(comparisons());
     table[spv::OpLogicalNot] = table[spv::OpNot];
@@ -266,14 +265,6 @@ Table wholeTable() {
     table[spv::OpLogicalEqual] = table[spv::OpIEqual];
     table[spv::OpLogicalNotEqual] = table[spv::OpINotEqual];
     return table;
-}
-
-} // namespace
-
-const ScalarOperation* findIntegerOperation(Code code) {
-    static const Table table = wholeTable();
-    const auto found = table.find(code);
-    return found == table.end() ? nullptr : &found->second;
 }
 
 } // namespace vksg::sim

@@ -41,12 +41,18 @@ struct LaneMask {
         return static_cast<std::uint32_t>(high != 0 ? 127 - std::countl_zero(high) : 63 - std::countl_zero(low));
     }
 
-    template <class Visit>
-    [[gnu::always_inline]] void forEach(Visit visit) const {
+    [[gnu::always_inline]] void forEach(auto visit) const {
         std::uint64_t bits = low;
         const std::uint64_t rest = high;
         for (std::uint32_t start = 0; start < (rest != 0 ? maxLanes : 64); start += 64, bits = rest)
             for (; bits != 0; bits &= bits - 1) visit(start + static_cast<std::uint32_t>(std::countr_zero(bits)));
+    }
+
+    /// Returns the lanes of this mask for which `test` holds. It tests them in ascending order.
+    [[nodiscard]] LaneMask where(auto test) const {
+        LaneMask found;
+        forEach([&](std::uint32_t lane) { found |= test(lane) ? only(lane) : LaneMask{}; });
+        return found;
     }
 
     constexpr LaneMask operator~() const { return {~low, ~high}; }

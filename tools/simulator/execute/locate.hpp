@@ -100,15 +100,44 @@ VKSG_INLINE bool locate(const Subgroup& group, const Op& op, const Access& acces
 /// The slow path that finds and checks each lane's address for one scalar of an access.
 class LaneAddresses {
 public:
-    LaneAddresses(Subgroup& group, const Op& op, const Access& access, std::uint32_t scalar);
+    LaneAddresses(Subgroup& group, const Op& op, const Access& access, std::uint32_t scalar)
+        : addresses_(group.lanes()) {
+        group.active().forEach([&](std::uint32_t lane) {
+            const LaneAddress& address = addresses_[lane] = onAddress(group, op, access, lane, scalar);
+            if (address.region != nullptr) rest_ |= LaneMask::only(lane);
+        });
+    }
 
     [[nodiscard]] const LaneAddress& operator[](std::uint32_t lane) const { return addresses_[lane]; }
     /// Fills in `places` with the next set of lanes that access the same memory region. Returns false if none is left.
-    bool next(Places& places);
+    bool next(Places& places) {
+        if (!rest_.any()) return false;
+        places.region = addresses_[rest_.first()].region;
+        places.lanes = {};
+        places.start = 0;
+        places.areConsecutive = places.isWholeRow = false;
+        rest_.forEach([&](std::uint32_t lane) {
+            if (addresses_[lane].region == places.region) places.add(lane, addresses_[lane].offset);
+        });
+        rest_ &= ~places.lanes;
+        return true;
+    }
+    /// Marks the result of a read as undefined in each lane whose address was out of bounds.
+    void markUndefined(const Subgroup& group, Slot result) const {
+        group.active().forEach([&](std::uint32_t lane) {
+            if (addresses_[lane].undefined) group.setUndefined(result, lane, addresses_[lane].undefined);
+        });
+    }
 
 private:
     std::vector<LaneAddress> addresses_;
     LaneMask rest_;
 };
+
+/// Returns the handler that `choose` gives for an unsigned integer with the size of the access's scalars.
+Handler forSizeOf(const Access& access, auto choose) {
+    if (access.bytes <= 2) return access.bytes == 1 ? choose(std::uint8_t{}) : choose(std::uint16_t{});
+    return access.bytes == 4 ? choose(std::uint32_t{}) : choose(std::uint64_t{});
+}
 
 } // namespace vksg::sim

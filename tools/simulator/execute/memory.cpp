@@ -8,17 +8,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-template <class Scalar>
-VKSG_INLINE Scalar scalarAt(const std::byte* place) {
-    Scalar scalar;
-    std::memcpy(&scalar, place, sizeof scalar);
-    return scalar;
-}
-
-/// The low 32 bits of the byte pattern that marks a scalar in shared memory as uninitialized.
-template <class Scalar>
-constexpr auto fillerWord = static_cast<std::uint32_t>(static_cast<Scalar>(ones(64) / 255 * StoredUndefined::filler));
-
 /// Returns the lanes that need the slow check for undefined shared memory, given the values that they read or write.
 template <class Scalar>
 VKSG_INLINE LaneMask lanesToLookUp(const Subgroup& group, const Places& places, const Row& values) {
@@ -26,8 +15,9 @@ VKSG_INLINE LaneMask lanesToLookUp(const Subgroup& group, const Places& places, 
     if (memory == nullptr) return {};
     if (memory->undefined.needsAll(sizeof(Scalar))) return places.lanes;
     if (!memory->undefined.startsUnwritten()) return {};
-    if (values.spread == Row::uniform) return values[0] == fillerWord<Scalar> ? places.lanes : LaneMask{};
-    const auto isFiller = [&](std::uint32_t i) { return loadChunk(values.words() + i) == fillerWord<Scalar>; };
+    constexpr auto fillerWord = static_cast<std::uint32_t>(StoredUndefined::filled<Scalar>);
+    if (values.spread == Row::uniform) return values[0] == fillerWord ? places.lanes : LaneMask{};
+    const auto isFiller = [&](std::uint32_t i) { return loadChunk(values.words() + i) == fillerWord; };
     SignedChunk found{};
     for (std::uint32_t i = 0; i < group.lanes(); i += chunkLanes) found |= isFiller(i);
     return isAny(found) ? places.lanes & lanesWhere(group.lanes(), isFiller) : LaneMask{};
@@ -71,7 +61,7 @@ template <class Scalar>
         for (Places places; addresses.next(places);) {
             places.lanes.forEach([&](std::uint32_t lane) {
                 group.setBits(result, lane, 8 * sizeof(Scalar),
-                              scalarAt<Scalar>(&places.region->bytes[places.of(lane)]));
+                              valueAt<Scalar>(&places.region->bytes[places.of(lane)]));
                 // A read out of bounds is already marked as undefined, so the address that it happens to reach is not
                 // checked for races.
                 if (addresses[lane].undefined) places.lanes &= ~LaneMask::only(lane);
@@ -81,16 +71,14 @@ template <class Scalar>
             if (group.traced) traceLoad(group, access, places, 0, result);
             checkRead(group, access, places, op.out.subspan(scalar, 1));
         }
-        group.active().forEach([&](std::uint32_t lane) {
-            if (addresses[lane].undefined) group.setUndefined(result, lane, addresses[lane].undefined);
-        });
+        addresses.markUndefined(group, result);
     }
 }
 
 template <class Scalar>
 VKSG_INLINE void loadRow(const Subgroup& group, const Places& places, const std::byte* data, bool isDense, Slot slot) {
     if (places.areOne()) {
-        group.setUniform(slot, scalarAt<Scalar>(data + places.lowest));
+        group.setUniform(slot, valueAt<Scalar>(data + places.lowest));
         return;
     }
     using Word = std::conditional_t<sizeof(Scalar) == 8, std::uint32_t, Scalar>;
@@ -102,7 +90,7 @@ VKSG_INLINE void loadRow(const Subgroup& group, const Places& places, const std:
             const std::byte* first = data + places.lowest;
             for (std::uint32_t i = 0; i < lanes; i += chunkLanes, first += chunkLanes * sizeof(Word)) {
 #pragma omp simd
-                for (std::size_t j = 0; j < chunkLanes; ++j) (words + i)[j] = scalarAt<Word>(first + j * sizeof(Word));
+                for (std::size_t j = 0; j < chunkLanes; ++j) (words + i)[j] = valueAt<Word>(first + j * sizeof(Word));
             }
             continue;
         }
@@ -155,7 +143,7 @@ VKSG_INLINE void storeRow(Subgroup& group, const Access& access, const Places& p
 #pragma omp simd
             for (std::size_t j = 0; j < chunkLanes; ++j) {
                 const auto value = static_cast<Scalar>(words[j]);
-                same[j] = scalarAt<Scalar>(first + j * sizeof value) == value ? 1 : 0;
+                same[j] = valueAt<Scalar>(first + j * sizeof value) == value ? 1 : 0;
                 std::memcpy(first + j * sizeof value, &value, sizeof value);
             }
         }
@@ -169,7 +157,7 @@ VKSG_INLINE void storeRow(Subgroup& group, const Access& access, const Places& p
             auto value = static_cast<Scalar>(words[lane & spread]);
             if constexpr (sizeof value == 8) value |= Scalar{words[high + (lane & spread)]} << 32;
             std::byte* place = data + offsets[lane & offsetSpread];
-            unchanged[lane] = scalarAt<Scalar>(place) == value ? 1 : 0;
+            unchanged[lane] = valueAt<Scalar>(place) == value ? 1 : 0;
             std::memcpy(place, &value, sizeof value);
         });
     }
@@ -226,21 +214,11 @@ void arrayLength(Subgroup& group, const Op& op) {
 } // namespace
 
 Handler handlerFor(const Load& kind) {
-    switch (kind.access->bytes) {
-    case 1: return fastest<load<std::uint8_t>>();
-    case 2: return fastest<load<std::uint16_t>>();
-    case 4: return fastest<load<std::uint32_t>>();
-    default: return fastest<load<std::uint64_t>>();
-    }
+    return forSizeOf(*kind.access, []<class Scalar>(Scalar) { return fastest<load<Scalar>>(); });
 }
 
 Handler handlerFor(const Store& kind) {
-    switch (kind.access->bytes) {
-    case 1: return fastest<store<std::uint8_t>>();
-    case 2: return fastest<store<std::uint16_t>>();
-    case 4: return fastest<store<std::uint32_t>>();
-    default: return fastest<store<std::uint64_t>>();
-    }
+    return forSizeOf(*kind.access, []<class Scalar>(Scalar) { return fastest<store<Scalar>>(); });
 }
 
 Handler handlerFor(const ArrayLength& /*kind*/) { return arrayLength; }

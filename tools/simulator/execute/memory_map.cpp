@@ -1,7 +1,6 @@
 #include "memory_map.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace vksg::sim {
 namespace {
@@ -107,19 +106,14 @@ void MemoryMap::bindVariable(const Launch& launch, std::size_t index, std::vecto
 
 void MemoryMap::bindAddresses(const Launch& launch, std::vector<Memory::Use>& uses) {
     const Program& program = *launch.program;
-    const Dispatch& dispatch = *launch.dispatch;
-    std::vector<std::size_t> order(dispatch.addresses.size());
-    std::iota(order.begin(), order.end(), 0U);
-    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair{dispatch.addresses[i].address, i}; });
+    std::vector<Addressable> all;
+    for (const auto& [address, memory, sources] : launch.dispatch->addresses)
+        all.push_back({regionOver(memory, sources), address, all.size()});
+    std::ranges::sort(all, {}, [](const Addressable& range) { return std::pair{range.address, range.index}; });
     // A range inside another is dropped, or atAddress() would pick it for the outer range's addresses past its end.
-    for (const std::size_t i : order) {
-        const auto& [address, memory, sources] = dispatch.addresses[i];
-        if (!addresses_.empty() &&
-            address + memory.size() <= addresses_.back().first + addressable_.back().bytes.size())
-            continue;
-        addresses_.emplace_back(address, i);
-        addressable_.push_back(regionOver(memory, sources));
-    }
+    const auto endOf = [](const Addressable& range) { return range.address + range.bytes.size(); };
+    for (const Addressable& range : all)
+        if (addressable_.empty() || endOf(range) > endOf(addressable_.back())) addressable_.push_back(range);
     for (Region& region : addressable_)
         uses.push_back({region.bytes, Storage::eBuffer, program.smallestAddressedAccess, program.readsAddresses,
                         program.writesAddresses, false, nullptr, &region});
@@ -131,13 +125,9 @@ const Region* MemoryMap::laterDescriptor(std::size_t variable, std::uint32_t ele
 }
 
 std::pair<const Region*, std::uint64_t> MemoryMap::atAddress(std::uint64_t address) const {
-    const auto after = std::ranges::upper_bound(addresses_, address, {}, [](const auto& entry) { return entry.first; });
-    if (after == addresses_.begin()) return {};
-    return {&addressable_[static_cast<std::size_t>(after - addresses_.begin()) - 1], address - std::prev(after)->first};
-}
-
-std::size_t MemoryMap::addressRangeOf(const Region& region) const {
-    return addresses_[static_cast<std::size_t>(&region - addressable_.data())].second;
+    const auto after = std::ranges::upper_bound(addressable_, address, {}, &Addressable::address);
+    if (after == addressable_.begin()) return {};
+    return {&*std::prev(after), address - std::prev(after)->address};
 }
 
 void MemoryMap::restore() const {

@@ -46,22 +46,25 @@ public:
     /// Returns the last address range that starts at or before `address`, or null, and the address's offset in it.
     [[nodiscard]] std::pair<const Region*, std::uint64_t> atAddress(std::uint64_t address) const;
     /// The index in Dispatch::addresses of a region that atAddress() gave.
-    [[nodiscard]] std::size_t addressRangeOf(const Region& region) const;
+    static std::size_t addressRangeOf(const Region& region) { return static_cast<const Addressable&>(region).index; }
 
     /// Undoes the run's writes to all memory that the shader also reads, so that another attempt can start.
     void restore() const;
     [[nodiscard]] Written writtenAt(const std::byte* place) const;
 
 private:
+    struct Addressable : Region {
+        std::uint64_t address = 0;
+        std::size_t index = 0; ///< The index in Dispatch::addresses.
+    };
+
     void bindVariable(const Launch& launch, std::size_t index, std::vector<Memory::Use>& uses);
     void bindAddresses(const Launch& launch, std::vector<Memory::Use>& uses);
 
     std::vector<std::byte> pushConstants_;
     std::vector<Region> regions_;
     std::map<std::pair<std::size_t, std::uint32_t>, Region> laterDescriptors_;
-    std::vector<Region> addressable_; ///< The regions that have a device address, in the order of those addresses.
-    /// For each of `addressable_`, its address and its index in Dispatch::addresses.
-    std::vector<std::pair<std::uint64_t, std::size_t>> addresses_;
+    std::vector<Addressable> addressable_; ///< The regions that have a device address, sorted by that address.
     Timeline timeline_;
     std::deque<Memory> memories_; ///< The writable memories, sorted by host address.
 };

@@ -61,18 +61,14 @@ struct Kernel {
 };
 
 template <bool combines = false, class Function>
-ScalarOperation of(Function /*function*/) {
+ScalarOperation of(Function /*function*/, Hides hides = Hides::eNever) {
     return lifted<Kernel<Function>, combines>(
-        {.takesFloats = true, .givesFloat = true, .exact = Kernel<Function>::exact});
+        {.takesFloats = true, .givesFloat = true, .hides = hides, .exact = Kernel<Function>::exact});
 }
 
 ScalarOperation combiner(auto function) { return of<true>(function); }
 
-ScalarOperation withFactor(auto function) {
-    ScalarOperation operation = combiner(function);
-    operation.hides = Hides::eByZero;
-    return operation;
-}
+ScalarOperation withFactor(auto function) { return of<true>(function, Hides::eByZero); }
 
 template <bool isSigned>
 struct FromInteger {
@@ -96,11 +92,6 @@ struct FromInteger {
                                             : static_cast<long double>(a));
     }
 };
-
-template <bool isSigned>
-ScalarOperation fromInteger() {
-    return lifted<FromInteger<isSigned>>({.givesFloat = true, .isSigned = isSigned});
-}
 
 // least() and greatest() do what std::fmin and std::fmax do, but can be vectorized.
 template <class Real>
@@ -146,12 +137,12 @@ Real modulo(Real x, Real y) {
     return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;
 }
 
-using Table = std::unordered_map<Code, ScalarOperation>;
+} // namespace
 
-Table wholeTable() {
-    Table table{
-        {spv::OpConvertUToF, fromInteger<false>()},
-        {spv::OpConvertSToF, fromInteger<true>()},
+OperationTable floatOperations() {
+    OperationTable table{
+        {spv::OpConvertUToF, lifted<FromInteger<false>>({.givesFloat = true})},
+        {spv::OpConvertSToF, lifted<FromInteger<true>>({.givesFloat = true, .isSigned = true})},
         {spv::OpFConvert, of([](auto x) { return x; })},
         {spv::OpQuantizeToF16, of([](auto x) { return quantized(x); })},
         {spv::OpFNegate, of([](auto x) { return -x; })},
@@ -206,14 +197,6 @@ Table wholeTable() {
     table[glsl(GLSLstd450NMax)] = table[glsl(GLSLstd450FMax)];
     table[glsl(GLSLstd450NClamp)] = table[glsl(GLSLstd450FClamp)];
     return table;
-}
-
-} // namespace
-
-const ScalarOperation* findFloatOperation(Code code) {
-    static const Table table = wholeTable();
-    const auto found = table.find(code);
-    return found == table.end() ? nullptr : &found->second;
 }
 
 } // namespace vksg::sim

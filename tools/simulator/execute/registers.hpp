@@ -106,10 +106,6 @@ public:
         lanes.forEach([&](std::uint32_t lane) { change(target[lane] = source[sourceOf(lane) & spread], lane); });
         (*this)[to].undefined |= lanes;
     }
-    /// Marks all bits of `to` as undefined in `lanes`, for the reasons that `from` is undefined in those lanes.
-    void makeUndefined(Slot to, Slot from, LaneMask lanes) const {
-        passUndefined(to, from, lanes, [](Undefined& cause, std::uint32_t) { cause = cause.inAllBits(); });
-    }
 
     [[nodiscard]] Cell read(Slot slot, std::uint32_t lane, unsigned width) const {
         return {bits(slot, lane, width), undefined(slot, lane)};

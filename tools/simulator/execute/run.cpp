@@ -2,6 +2,8 @@
 
 #include "events.hpp"
 
+#include <fmt/core.h>
+
 #include <random>
 
 namespace vksg::sim {
@@ -30,7 +32,7 @@ std::uint64_t liveWorkgroupsOf(const Launch& launch) {
 class Run {
 public:
     Run(const Launch& launch, std::vector<Races::EarlyRead> earlyReads, bool recordsAll)
-        : checks(launch, std::move(earlyReads), recordsAll), launch_(&launch),
+        : checks(launch, outcome, std::move(earlyReads), recordsAll), launch_(&launch),
           window_(std::min(liveWorkgroupsOf(launch), launch.workgroupCount)),
           memory_(std::make_shared<MemoryMap>(launch, window_)), blocksRun_(launch.program->blocks.size()),
           random_(launch.dispatch->schedule) {}
@@ -38,15 +40,27 @@ public:
     /// Runs the dispatch, but stops early if the race check needs accesses that this attempt did not record.
     void execute() {
         while (started_ < window_)
-            start(workgroups_.emplace_back(*launch_, *memory_, order_, checks, outcome_, blocksRun_.data()));
+            start(workgroups_.emplace_back(*launch_, *memory_, order_, checks, outcome, blocksRun_.data()));
         if (window_ > 1 && launch_->dispatch->schedule == interleaved) live_[0]->pausedRounds = heldBackRounds;
-        while (!live_.empty() && outcome_.finished && !checks.races.missedAccesses()) runRound();
+        while (!live_.empty() && outcome.finished && !checks.races.missedAccesses()) runRound();
     }
 
-    [[nodiscard]] bool wasCancelled() const { return outcome_.cancelled; }
     void restoreMemory() const { memory_->restore(); }
-    Outcome takeOutcome(const std::shared_ptr<const Program>& program);
 
+    Outcome takeOutcome(const std::shared_ptr<const Program>& program) {
+        checks.races.finish();
+        outcome.faults = checks.faults.take();
+        outcome.written = [program, memory = memory_](const std::byte* place) { return memory->writtenAt(place); };
+        outcome.reached.resize(program->interface.blocks.size());
+        for (std::size_t i = 0; i < blocksRun_.size(); ++i)
+            for (const std::size_t block : program->blocks[i])
+                outcome.reached[block] = outcome.reached[block] || blocksRun_[i] != 0;
+        outcome.slowSteps += checks.races.pairsChecked;
+        if (program->hasProbes) outcome.observations = checks.coverage.finish(*program, blocksRun_);
+        return std::move(outcome);
+    }
+
+    Outcome outcome;
     Checks checks;
 
 private:
@@ -54,15 +68,69 @@ private:
         workgroup.start(started_++);
         live_.push_back(&workgroup);
     }
-    void runRound();
-    void giveTurn(Workgroup& workgroup);
-    void checkPace() const;
+
+    void runRound() {
+        order_.oldestLiveWorkgroup = live_[0]->ordering.workgroup();
+        bool anyEnded = false;
+        bool anyPaused = false;
+        for (std::size_t i = live_.size(); i-- > 0 && outcome.finished;) {
+            Workgroup& workgroup = *live_[i];
+            if (workgroup.pausedRounds != 0) {
+                --workgroup.pausedRounds;
+                anyPaused = true;
+                continue;
+            }
+            giveTurn(workgroup);
+            if (!workgroup.isDone) continue;
+            anyEnded = true;
+            outcome.totalSteps += launch_->program->interface.sharedBytes / 64;
+            live_.erase(live_.begin() + static_cast<std::ptrdiff_t>(i));
+            if (started_ < launch_->workgroupCount) start(workgroup);
+        }
+        if (!outcome.finished || checks.races.missedAccesses()) return;
+        if (checks.progress.onRound(live_, anyEnded, anyPaused, launch_->workgroupCount - started_))
+            outcome.finished = false;
+        else if (anyEnded || window_ > 1) checkPace();
+    }
+
+    void giveTurn(Workgroup& workgroup) {
+        const Dispatch& dispatch = *launch_->dispatch;
+        if (dispatch.cancel != nullptr && dispatch.cancel->load(std::memory_order_relaxed)) {
+            outcome.cancelled = true;
+            outcome.finished = false;
+            return;
+        }
+        const std::uint64_t polls = workgroup.poll.count;
+        const std::uint64_t steps = workgroup.takeTurn(dispatch.stepLimit - workgroup.steps);
+        // A spinning workgroup may be waiting for all the others, so its steps are divided by the number that are
+        // running.
+        workgroup.steps += workgroup.poll.count != polls ? (steps + live_.size() - 1) / live_.size() : steps;
+        outcome.steps = std::max(outcome.steps, workgroup.steps);
+        if (workgroup.isDone) return;
+        if (workgroup.steps > dispatch.stepLimit) {
+            checks.progress.reportEndless(
+                workgroup, fmt::format("is still running after its workgroup has taken {} steps", dispatch.stepLimit));
+            outcome.finished = false;
+        } else if (dispatch.schedule > interleaved) {
+            if (!checks.progress.isQuiet() && random_() % 4 == 0) workgroup.pausedRounds = random_() % 16;
+        } else if (window_ > 1 && workgroup.tookIndex && !std::exchange(heldBackFirstIndex_, true)) {
+            workgroup.pausedRounds = 2 * heldBackRounds;
+        }
+    }
+
+    void checkPace() const {
+        const std::uint64_t limit = launch_->dispatch->totalStepLimit;
+        if (outcome.totalSteps <= limit / 32) return;
+        const double each = static_cast<double>(outcome.totalSteps) / static_cast<double>(started_);
+        if (outcome.totalSteps > limit ||
+            each * static_cast<double>(launch_->workgroupCount) > 2 * static_cast<double>(limit))
+            refuseTooLarge("The dispatch takes too many steps", limit);
+    }
 
     const Launch* launch_;
     std::uint64_t window_;
     std::shared_ptr<MemoryMap> memory_;
     DeviceOrder order_;
-    Outcome outcome_;
     std::vector<std::uint8_t> blocksRun_;
     std::deque<Workgroup> workgroups_;
     std::vector<Workgroup*> live_; ///< The workgroups in flight, in the order in which they started.
@@ -70,77 +138,6 @@ private:
     std::minstd_rand random_;
     bool heldBackFirstIndex_ = false;
 };
-
-void Run::runRound() {
-    order_.oldestLiveWorkgroup = live_[0]->ordering.workgroup();
-    bool anyEnded = false;
-    bool anyPaused = false;
-    for (std::size_t i = live_.size(); i-- > 0 && outcome_.finished;) {
-        Workgroup& workgroup = *live_[i];
-        if (workgroup.pausedRounds != 0) {
-            --workgroup.pausedRounds;
-            anyPaused = true;
-            continue;
-        }
-        giveTurn(workgroup);
-        if (!workgroup.isDone) continue;
-        anyEnded = true;
-        outcome_.totalSteps += launch_->program->interface.sharedBytes / 64;
-        live_.erase(live_.begin() + static_cast<std::ptrdiff_t>(i));
-        if (started_ < launch_->workgroupCount) start(workgroup);
-    }
-    if (!outcome_.finished || checks.races.missedAccesses()) return;
-    if (checks.progress.onRound(live_, anyEnded, anyPaused, launch_->workgroupCount - started_))
-        outcome_.finished = false;
-    else if (anyEnded || window_ > 1) checkPace();
-}
-
-void Run::giveTurn(Workgroup& workgroup) {
-    const Dispatch& dispatch = *launch_->dispatch;
-    if (dispatch.cancel != nullptr && dispatch.cancel->load(std::memory_order_relaxed)) {
-        outcome_.cancelled = true;
-        outcome_.finished = false;
-        return;
-    }
-    const std::uint64_t polls = workgroup.poll.count;
-    const std::uint64_t steps = workgroup.takeTurn(dispatch.stepLimit - workgroup.steps);
-    // A spinning workgroup may be waiting for all the others, so its steps are divided by the number that are running.
-    workgroup.steps += workgroup.poll.count != polls ? (steps + live_.size() - 1) / live_.size() : steps;
-    outcome_.steps = std::max(outcome_.steps, workgroup.steps);
-    if (workgroup.isDone) return;
-    if (workgroup.steps > dispatch.stepLimit) {
-        checks.progress.onStepLimit(workgroup);
-        outcome_.finished = false;
-    } else if (dispatch.schedule > interleaved) {
-        if (!checks.progress.isQuiet() && random_() % 4 == 0) workgroup.pausedRounds = random_() % 16;
-    } else if (window_ > 1 && workgroup.tookIndex && !std::exchange(heldBackFirstIndex_, true)) {
-        workgroup.pausedRounds = 2 * heldBackRounds;
-    }
-}
-
-void Run::checkPace() const {
-    const std::uint64_t limit = launch_->dispatch->totalStepLimit;
-    if (outcome_.totalSteps <= limit / 32) return;
-    const double each = static_cast<double>(outcome_.totalSteps) / static_cast<double>(started_);
-    if (outcome_.totalSteps > limit ||
-        each * static_cast<double>(launch_->workgroupCount) > 2 * static_cast<double>(limit))
-        refuseTooLarge("The dispatch takes too many steps", limit);
-}
-
-Outcome Run::takeOutcome(const std::shared_ptr<const Program>& program) {
-    checks.races.finish();
-    outcome_.faults = checks.faults.take();
-    outcome_.overruns = std::move(checks.bounds.overruns);
-    outcome_.addressOverruns = std::move(checks.bounds.addressOverruns);
-    outcome_.written = [program, memory = memory_](const std::byte* place) { return memory->writtenAt(place); };
-    outcome_.reached.resize(program->interface.blocks.size());
-    for (std::size_t i = 0; i < blocksRun_.size(); ++i)
-        for (const std::size_t block : program->blocks[i])
-            outcome_.reached[block] = outcome_.reached[block] || blocksRun_[i] != 0;
-    outcome_.slowSteps += checks.races.pairsChecked;
-    if (program->hasProbes) outcome_.observations = checks.coverage.finish(*program, blocksRun_);
-    return std::move(outcome_);
-}
 
 } // namespace
 
@@ -159,7 +156,7 @@ Outcome Kernel::run(const Dispatch& dispatch, const Behaviour& behaviour) const 
             earlyReads = run.checks.races.earlyReads();
             again = !earlyReads.empty();
         }
-        if (!again || run.wasCancelled()) return run.takeOutcome(program_);
+        if (!again || run.outcome.cancelled) return run.takeOutcome(program_);
         run.restoreMemory();
     }
 }

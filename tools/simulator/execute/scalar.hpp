@@ -5,6 +5,8 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <unordered_map>
+
 namespace vksg::sim {
 
 /// A core SPIR-V opcode, or an instruction of GLSL.std.450 as glsl() numbers it.
@@ -54,16 +56,14 @@ struct ScalarOperation {
     void (*scan)(const Arithmetic&, const std::uint32_t* values, LaneMask lanes, std::uint32_t* totals) = nullptr;
 };
 
-const ScalarOperation* findIntegerOperation(Code code);
-const ScalarOperation* findFloatOperation(Code code);
+using OperationTable = std::unordered_map<Code, ScalarOperation>;
+OperationTable integerOperations();
+OperationTable floatOperations();
 
 /// Finds the operation for a component-wise instruction, or returns null. For some instructions it computes only a
 /// part: the high half for [SU]MulExtended, the shifted field for BitFieldInsert, the fraction for Modf, the
 /// significand for Frexp and the exponent for FrexpStruct. Ldexp takes its exponent as a float.
-inline const ScalarOperation* findScalar(Code code) {
-    const ScalarOperation* integer = findIntegerOperation(code);
-    return integer != nullptr ? integer : findFloatOperation(code);
-}
+const ScalarOperation* findScalar(Code code);
 
 /// Whether ScalarOperation::narrow, the fast path for values of at most 32 bits, can compute this operation.
 bool isNarrow(const Arithmetic& arithmetic);

@@ -33,9 +33,7 @@ void Subgroup::start() {
     state = State::eRunning;
     control.sources = 0;
     control.lanes = {};
-    next = 0;
-    active_ = present;
-    activeCount_ = present.count();
+    activate({0, present});
     firstParked_ = noneParked;
     parked_.clear();
 }
@@ -120,13 +118,11 @@ void Subgroup::split(Position target, LaneMask some, Position otherwise) {
     if (!nearer.lanes.any() || (further.lanes.any() && otherwise < target)) std::swap(nearer, further);
     if (further.lanes.any()) park(further.next, further.lanes);
     if (nearer.next < firstParked_) {
-        next = nearer.next;
-        active_ = nearer.lanes;
-        activeCount_ = active_.count();
-        return;
+        activate(nearer);
+    } else {
+        park(nearer.next, nearer.lanes);
+        retire();
     }
-    park(nearer.next, nearer.lanes);
-    retire();
 }
 
 void Subgroup::retire() {
@@ -135,9 +131,7 @@ void Subgroup::retire() {
         giveWay();
         return;
     }
-    next = parked_.back().next;
-    active_ = parked_.back().lanes;
-    activeCount_ = active_.count();
+    activate(parked_.back());
     parked_.pop_back();
     firstParked_ = parked_.empty() ? noneParked : parked_.back().next;
 }

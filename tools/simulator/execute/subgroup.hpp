@@ -90,6 +90,7 @@ public:
     /// Ends the active lanes, and resumes the waiting lanes that are earliest in the code.
     void retire();
     void waitAt(const Op& op) {
+        next = op.index + 1;
         barrier = &op;
         state = State::eWaiting;
         giveWay();
@@ -112,6 +113,11 @@ private:
     static void runKeepingInactive(Subgroup& group, const Op& op);
     void runOpByOp();
     void park(Position target, LaneMask lanes);
+    void activate(const Parked& path) {
+        next = path.next;
+        active_ = path.lanes;
+        activeCount_ = active_.count();
+    }
 
     Workgroup* workgroup_;
     Checks* checks_;

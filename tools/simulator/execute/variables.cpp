@@ -8,7 +8,7 @@ namespace {
 
 VKSG_INLINE void copyRow(const Subgroup& group, Slot to, Slot from) {
     group.copy(group[to], group[from]);
-    if (group.hasUndefined(from)) group.copyUndefined(to, from, group.active() & group[from].undefined);
+    if (group.hasUndefined(from)) group.copyUndefined(to, from, group.active());
 }
 
 void copy(Subgroup& group, const Op& op) { copyRow(group, op.out[0], op.in[0]); }
@@ -39,20 +39,20 @@ VKSG_INLINE std::pair<Slot, bool> locateOwn(const Subgroup& group, const Op& op,
     return {variable.start, addSubscripts(group, op, access, variable.block.layout->bytes, places)};
 }
 
+/// Returns one lane's offset in a local variable. `places` is null if the indices must be checked lane by lane.
+VKSG_INLINE LaneAddress addressIn(const Places* places, Subgroup& group, const Op& op, const Access& access,
+                                  std::uint32_t lane, std::uint32_t scalar) {
+    if (places == nullptr) return onAddress(group, op, access, lane, scalar);
+    return {.isInside = true, .offset = static_cast<Slot>(places->of(lane)) + scalar};
+}
+
 [[gnu::noinline]] void loadOwnLaneByLane(Subgroup& group, const Op& op, Slot first, const Places* places) {
     const Access& access = *op.as<LoadOwn>().access;
     for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
         const Slot result = op.out[scalar];
         group[result].setPlain(Row::varying);
         group.active().forEach([&](std::uint32_t lane) {
-            if (places != nullptr) {
-                const Slot slot = first + static_cast<Slot>(places->of(lane)) + scalar;
-                group.setBits(result, lane, op.width, group.bits(slot, lane, op.width));
-                if (group[slot].undefined.has(lane)) group.setUndefined(result, lane, group.undefined(slot, lane));
-                if (group.traced) traceMove(group, result, slot, LaneMask::only(lane), false);
-                return;
-            }
-            const LaneAddress address = onAddress(group, op, access, lane, scalar);
+            const LaneAddress address = addressIn(places, group, op, access, lane, scalar);
             Cell cell = address.isInside ? group.read(first + address.offset, lane, op.width) : Cell{};
             cell.bits &= ones(op.width);
             if (address.undefined) cell.undefined = address.undefined;
@@ -84,14 +84,9 @@ void loadOwn(Subgroup& group, const Op& op) {
         const Slot value = op.in[access.addressOperands() + scalar];
         group.active().forEach([&](std::uint32_t lane) {
             const Cell cell = group.read(value, lane, op.width);
-            Slot slot = first;
-            if (places != nullptr) {
-                slot += static_cast<Slot>(places->of(lane)) + scalar;
-            } else {
-                const LaneAddress address = onAddress(group, op, access, lane, scalar);
-                if (!address.isInside) return;
-                slot += address.offset;
-            }
+            const LaneAddress address = addressIn(places, group, op, access, lane, scalar);
+            if (!address.isInside) return;
+            const Slot slot = first + address.offset;
             group.makeVarying(slot);
             group.write(slot, lane, op.width, cell);
             if (group.traced) traceMove(group, slot, value, LaneMask::only(lane), true);
@@ -112,7 +107,7 @@ void storeOwn(Subgroup& group, const Op& op) {
         const Slot from = op.in[access.addressOperands() + scalar];
         if (group.parked().empty()) group.copy(group[to], group[from]);
         else group.blend(group[to], group[from], group.active());
-        if (group.hasUndefined(from)) group.copyUndefined(to, from, group.active() & group[from].undefined);
+        if (group.hasUndefined(from)) group.copyUndefined(to, from, group.active());
         if (group.traced) traceMove(group, to, from, group.active(), true);
     }
 }

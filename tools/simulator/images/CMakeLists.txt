@@ -1,6 +1,6 @@
 # Formats, texels and sampling, as functions of plain data. It knows nothing of shaders.
 add_library(vk-subgroup-images STATIC
-  addressing.cpp description.cpp footprint.cpp format.cpp image.cpp sampling.cpp texels.cpp)
+  addressing.cpp description.cpp footprint.cpp format.cpp sampling.cpp texels.cpp)
 target_include_directories(vk-subgroup-images INTERFACE ..)
 target_link_libraries(vk-subgroup-images PRIVATE Vulkan::Headers fmt::fmt)
 target_compile_features(vk-subgroup-images PUBLIC cxx_std_20)

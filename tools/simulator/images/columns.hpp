@@ -21,6 +21,9 @@ using Words = Column<std::uint32_t>;
 
 inline constexpr Words zeros{};
 
+/// Returns `words`, or zeros for an operand that is absent.
+constexpr const std::uint32_t* orZeros(const std::uint32_t* words) { return words != nullptr ? words : zeros.data(); }
+
 /// The red, green, blue and alpha of each texel of a batch.
 using Texels = std::array<Words, 4>;
 

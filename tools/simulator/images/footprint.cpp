@@ -12,7 +12,6 @@ using Filter = Sampler::Filter;
 
 constexpr float filterSteps = 1U << filterPrecisionBits;
 
-const std::uint32_t* orZeros(Lookups::Operand operand) { return operand == nullptr ? zeros.data() : operand; }
 std::int32_t asSigned(std::uint32_t word) { return static_cast<std::int32_t>(word); }
 std::uint32_t wholeNumber(float value) { return static_cast<std::uint32_t>(static_cast<std::int32_t>(value)); }
 float snapped(float value) { return std::floor(value * filterSteps + 0.5F) / filterSteps; }

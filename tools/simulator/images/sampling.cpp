@@ -75,22 +75,21 @@ void accumulate(Reduction reduction, const Floats& weights, const Words& values,
     else each([](float sum, float value, float weight) { return sum + value * weight; });
 }
 
-VKSG_VECTORIZED void addTap(const Reader& reader, Tap& tap, const Floats& levelWeights, Texels& sums) {
+/// Adds each tap of one mip level's footprint to `sums`.
+VKSG_VECTORIZED void addLevel(const Reader& reader, Footprint& footprint, const Floats& levelWeights, Texels& sums) {
     const std::size_t count = reader.lookups.count;
-    for (std::size_t i = 0; i < count; ++i) {
-        tap.weights[i] *= levelWeights[i];
-        tap.offsets[i] |= tap.weights[i] == 0 ? nowhere : 0;
+    for (Tap& tap : std::span{footprint.taps}.first(footprint.size)) {
+        for (std::size_t i = 0; i < count; ++i) {
+            tap.weights[i] *= levelWeights[i];
+            tap.offsets[i] |= tap.weights[i] == 0 ? nowhere : 0;
+        }
+        Texels texels;
+        reader.read(tap.offsets, texels);
+        for (std::size_t index = 0; index < 4; ++index) {
+            if (reader.view.format->components[index].bits != 0)
+                accumulate(reader.sampler.reduction, tap.weights, texels[index], count, sums[index]);
+        }
     }
-    Texels texels;
-    reader.read(tap.offsets, texels);
-    for (std::size_t index = 0; index < 4; ++index) {
-        if (reader.view.format->components[index].bits != 0)
-            accumulate(reader.sampler.reduction, tap.weights, texels[index], count, sums[index]);
-    }
-}
-
-void addLevel(const Reader& reader, Footprint& footprint, const Floats& levelWeights, Texels& sums) {
-    for (Tap& tap : std::span{footprint.taps}.first(footprint.size)) addTap(reader, tap, levelWeights, sums);
 }
 
 /// Fills in the texel that a gather lacks at a cube's corner: the mean of the other three, or for integers one of them.
@@ -142,11 +141,9 @@ void gather(const ImageView& view, const Sampler& sampler, const Lookups& lookup
     constexpr std::array<std::size_t, 4> tapOfResult{2, 3, 1, 0};
     const std::size_t count = lookups.count;
     const Reader reader{view, sampler, lookups, onRead};
-    Words level;
     Words isLinear;
-    std::fill_n(level.begin(), count, 0);
     std::fill_n(isLinear.begin(), count, 1);
-    const Footprint footprint{{view, {level.data(), count}}, sampler, lookups, {view, lookups}, isLinear, true};
+    const Footprint footprint{{view, {zeros.data(), count}}, sampler, lookups, {view, lookups}, isLinear, true};
     for (std::size_t index = 0; index < 4; ++index) {
         Texels texels;
         reader.read(footprint.taps[tapOfResult[index]].offsets, texels);
