@@ -1,9 +1,9 @@
 doctest_program(simulator-tests bad_modules.cpp checks.cpp features.cpp fuzz_target.cpp images.cpp instructions.cpp
-  programs.cpp schedules.cpp traces.cpp)
+  programs.cpp races.cpp schedules.cpp traces.cpp)
 target_compile_options(simulator-tests PRIVATE -Wno-missing-field-initializers)
 target_link_libraries(simulator-tests PRIVATE vk-subgroup-simulator test-compilers driver-test-gpu)
 
-foreach(suite bad-modules checks features images programs schedules traces)
+foreach(suite bad-modules checks features images programs races schedules traces)
   add_test(NAME simulator.${suite} COMMAND simulator-tests --test-suite=${suite})
 endforeach()
 

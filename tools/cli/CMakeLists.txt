@@ -2,7 +2,7 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 
 add_executable(vk-subgroup-cli main.cpp
-  check/check_json.cpp check/check_summary.cpp check/check_text.cpp check/command.cpp check/coverage.cpp
+  check/check_json.cpp check/check_summary.cpp check/check_text.cpp check/command.cpp check/checker.cpp
   check/judge.cpp check/request_header.cpp
   emulate/command.cpp
   info/command.cpp

@@ -11,11 +11,11 @@ constexpr Fact::Value no{};
 constexpr Fact::Value yes{VK_TRUE};
 
 /// Decides a device property's value: `no` if the device cannot have the property, or empty if the file does not say.
-std::optional<Fact::Value> settle(const Fact& fact, const Description::Entry& entry, std::uint32_t vulkanMinor) {
+std::optional<Fact::Value> resolve(const Fact& fact, const Description::Entry& entry, std::uint32_t vulkanMinor) {
     const bool inCore = vulkanMinor >= fact.origin.sinceMinor;
     const bool offered = inCore || entry.revision != 0;
     if (fact.kind == Fact::Kind::eExtension) {
-        if (offered || !entry.unrecorded) return offered ? yes : no;
+        if (offered || !entry.mayBeUnlisted) return offered ? yes : no;
         return std::nullopt;
     }
     // On Vulkan 1.0 the features and properties of extensions are not queried, so they count as absent.
@@ -24,14 +24,14 @@ std::optional<Fact::Value> settle(const Fact& fact, const Description::Entry& en
     if (!inCore && entry.revision == 1 && fact.kind == Fact::Kind::eBool &&
         fact.origin.extension == VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)
         return yes;
-    if (entry.disputed) return std::nullopt;
-    return entry.value || offered || entry.unrecorded ? entry.value : no;
+    if (entry.conflicting) return std::nullopt;
+    return entry.value || offered || entry.mayBeUnlisted ? entry.value : no;
 }
 
 } // namespace
 
 void Description::Entry::state(const Fact::Value& stated) {
-    disputed = disputed || value.value_or(stated) != stated;
+    conflicting = conflicting || value.value_or(stated) != stated;
     value = stated;
 }
 
@@ -40,7 +40,7 @@ void Description::add(const Description& other) {
         Entry& ours = entries[index];
         const Entry& theirs = other.entries[index];
         if (theirs.value) ours.state(*theirs.value);
-        ours.disputed = ours.disputed || theirs.disputed;
+        ours.conflicting = ours.conflicting || theirs.conflicting;
         ours.revision = std::max(ours.revision, theirs.revision);
     }
     namesDevice = namesDevice || other.namesDevice;
@@ -58,7 +58,7 @@ Device Description::device(std::string key, std::string label, std::uint32_t vul
                   {.apiVersion = VK_MAKE_API_VERSION(0, 1, vulkanMinor, 0), .shaderStages = basicStages}};
     vksg::Capabilities& known = device.capabilities;
     for (std::size_t index = 0; const Fact& fact : facts()) {
-        const std::optional<Fact::Value> value = settle(fact, entries[index++], vulkanMinor);
+        const std::optional<Fact::Value> value = resolve(fact, entries[index++], vulkanMinor);
         if (!value) device.missing.push_back(&fact);
         else if (*value != no) fact.set(known, *value);
     }

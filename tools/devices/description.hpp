@@ -10,9 +10,9 @@ namespace tools {
 struct Description {
     struct Entry {
         std::optional<Fact::Value> value{};
-        bool disputed = false;      ///< The file states two different values, so the real value is unknown.
+        bool conflicting = false;   ///< The file states two different values, so the real value is unknown.
         std::uint32_t revision = 0; ///< The revision of the extension that defines this entry, or 0 if not listed.
-        bool unrecorded = false;    ///< The device may have that extension although the file does not list it.
+        bool mayBeUnlisted = false; ///< The device may have that extension although the file does not list it.
 
         void state(const Fact::Value& stated);
     };

@@ -54,7 +54,7 @@ struct Blocks {
 };
 
 /// Marks the extensions that the device may have although its profile does not list them.
-void markUnrecorded(Description& description, const std::string& key, const Json& profile, const Blocks& blocks) {
+void markUnlisted(Description& description, const std::string& key, const Json& profile, const Blocks& blocks) {
     const std::string remark = textOf(profile, "description");
     const bool isExport = remark.starts_with("Exported from https://vulkan.gpuinfo.org");
     const bool fromGpuinfo = key.starts_with("VP_GPUINFO_") || remark.find("gpuinfo.org") != std::string::npos;
@@ -66,7 +66,8 @@ void markUnrecorded(Description& description, const std::string& key, const Json
         const bool recorded = !fromGpuinfo || extension.empty() || blocks.together.entries[index].revision != 0 ||
                               extension == VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME ||
                               (isExport && std::ranges::count(exportedExtensions, extension) != 0);
-        description.entries[index].unrecorded = !recorded || (hidesMeshShaders && extension.ends_with("_mesh_shader"));
+        description.entries[index].mayBeUnlisted =
+            !recorded || (hidesMeshShaders && extension.ends_with("_mesh_shader"));
     }
 }
 
@@ -94,7 +95,7 @@ Device readProfile(const std::string& key, const Json& profile, const Blocks& bl
     if (!description.namesDevice) throw noDevice("has no vendorID, device name or driver");
     const std::optional<std::uint32_t> minor = parseVulkanMinor(textOf(profile, "api-version"));
     expect(minor.has_value(), "api-version", "a Vulkan version such as \"1.3.0\"");
-    markUnrecorded(description, key, profile, blocks);
+    markUnlisted(description, key, profile, blocks);
     const std::string label = textOf(profile, "label");
     return description.device(key, label.empty() ? key : label, minor.value_or(0));
 }

@@ -3,7 +3,7 @@
 vk_subgroup_part(protocol protocol.cpp)
 target_link_libraries(vk-subgroup-protocol PUBLIC vk-subgroup-report)
 
-add_library(vk-subgroup-driver MODULE capture.cpp execution.cpp journal.cpp loader_interface.cpp simulated_device.cpp
+add_library(vk-subgroup-driver MODULE capture.cpp execution.cpp reporter.cpp loader_interface.cpp simulated_device.cpp
   chapters/command_buffers.cpp chapters/copy_commands.cpp chapters/debugging.cpp chapters/descriptor_binding.cpp
   chapters/descriptor_sets.cpp chapters/devices_and_queues.cpp chapters/dispatching_commands.cpp
   chapters/private_data.cpp

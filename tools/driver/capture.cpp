@@ -34,7 +34,7 @@ std::string nameOf(std::uint32_t set, std::uint32_t binding, std::uint32_t eleme
 }
 
 /// A bound descriptor that the shader can access.
-struct Reached {
+struct UsedDescriptor {
     const sim::Binding* binding;
     std::string name;
     bool isImage = false;
@@ -45,32 +45,32 @@ struct Reached {
     [[nodiscard]] std::span<std::byte> memory() const { return hasTexels() ? binding->image->memory : binding->memory; }
 };
 
-std::vector<Reached> reachedBy(const sim::Interface& interface, const sim::Dispatch& dispatch) {
-    std::vector<Reached> all;
+std::vector<UsedDescriptor> descriptorsUsedBy(const sim::Interface& interface, const sim::Dispatch& dispatch) {
+    std::vector<UsedDescriptor> all;
     for (const sim::Binding& binding : dispatch.bindings) {
-        Reached reached{&binding, ""};
+        UsedDescriptor used{&binding, ""};
         for (const sim::Buffer& declared : interface.buffers) {
             if (declared.set != binding.set || declared.binding != binding.binding ||
                 (declared.descriptors != 0 && binding.element >= declared.descriptors))
                 continue;
-            reached = {&binding, nameOf(binding.set, binding.binding, binding.element, declared.descriptors),
-                       reached.isImage || declared.image, reached.hasSampler || declared.hasSampler,
-                       reached.isWritten || declared.written};
+            used = {&binding, nameOf(binding.set, binding.binding, binding.element, declared.descriptors),
+                    used.isImage || declared.image, used.hasSampler || declared.hasSampler,
+                    used.isWritten || declared.written};
         }
-        if (!reached.name.empty()) all.push_back(reached);
+        if (!used.name.empty()) all.push_back(used);
     }
     return all;
 }
 
 /// Lists the buffers that a dispatch can access. An unbound one is listed as empty, so `verify` invents no data for it.
 std::vector<View> viewsOf(const sim::Interface& interface, const sim::Dispatch& dispatch,
-                          const std::vector<Reached>& all) {
+                          const std::vector<UsedDescriptor>& all) {
     std::map<std::string, Bytes> bound;
     for (const sim::Buffer& buffer : interface.buffers) {
         if (!buffer.image && !buffer.hasSampler) bound[nameOf(buffer.set, buffer.binding, 0, buffer.descriptors)] = {};
     }
-    for (const Reached& reached : all) {
-        if (!reached.isImage && !reached.hasSampler) bound[reached.name] = reached.binding->memory;
+    for (const UsedDescriptor& used : all) {
+        if (!used.isImage && !used.hasSampler) bound[used.name] = used.binding->memory;
     }
     std::vector<View> views;
     views.reserve(bound.size() + dispatch.addresses.size());
@@ -113,7 +113,7 @@ void addRegion(std::vector<Input>& inputs, const Region& region) {
     }
 }
 
-bool isSameImage(const Reached& a, const Reached& b) {
+bool isSameImage(const UsedDescriptor& a, const UsedDescriptor& b) {
     return a.hasTexels() && b.hasTexels() && a.memory().data() == b.memory().data() &&
            a.binding->image->levels == b.binding->image->levels &&
            textOf(*a.binding->image) == textOf(*b.binding->image);
@@ -124,9 +124,9 @@ bool overlap(std::span<std::byte> a, std::span<std::byte> b) {
 }
 
 /// Finds a written image that shares memory with a different view or buffer, which a manifest cannot describe.
-std::string findOverlap(const std::vector<Reached>& all) {
-    for (const Reached& written : all) {
-        for (const Reached& other : written.isWritten ? std::span{all} : std::span<const Reached>{}) {
+std::string findOverlap(const std::vector<UsedDescriptor>& all) {
+    for (const UsedDescriptor& written : all) {
+        for (const UsedDescriptor& other : written.isWritten ? std::span{all} : std::span<const UsedDescriptor>{}) {
             if ((written.isImage || other.isImage) && overlap(written.memory(), other.memory()) &&
                 !isSameImage(written, other))
                 return fmt::format("bindings {} and {} show one image in two ways, which a manifest cannot say",
@@ -137,34 +137,33 @@ std::string findOverlap(const std::vector<Reached>& all) {
 }
 
 /// The total size in bytes of the images that the shader can access.
-std::uint64_t imageBytes(const std::vector<Reached>& all) {
+std::uint64_t imageBytes(const std::vector<UsedDescriptor>& all) {
     std::map<const std::byte*, std::uint64_t> sizes;
-    for (const Reached& reached : all) {
-        if (reached.hasTexels()) sizes[reached.memory().data()] = reached.memory().size();
+    for (const UsedDescriptor& used : all) {
+        if (used.hasTexels()) sizes[used.memory().data()] = used.memory().size();
     }
     std::uint64_t bytes = 0;
     for (const auto& [start, size] : sizes) bytes += size;
     return bytes;
 }
 
-void addImages(std::vector<Input>& inputs, const std::vector<Reached>& all) {
-    std::multimap<const std::byte*, const Reached*> saved;
-    for (const Reached& reached : all) {
-        const sim::Binding& binding = *reached.binding;
-        if (reached.hasSampler && binding.sampler)
-            inputs.push_back({"sampler", reached.name, textOf(*binding.sampler)});
-        if (!reached.isImage) continue;
-        const auto [first, last] = saved.equal_range(reached.memory().data());
+void addImages(std::vector<Input>& inputs, const std::vector<UsedDescriptor>& all) {
+    std::multimap<const std::byte*, const UsedDescriptor*> saved;
+    for (const UsedDescriptor& used : all) {
+        const sim::Binding& binding = *used.binding;
+        if (used.hasSampler && binding.sampler) inputs.push_back({"sampler", used.name, textOf(*binding.sampler)});
+        if (!used.isImage) continue;
+        const auto [first, last] = saved.equal_range(used.memory().data());
         const auto same =
-            std::find_if(first, last, [&](const auto& entry) { return isSameImage(*entry.second, reached); });
-        if (!reached.hasTexels()) {
-            inputs.push_back({"buffer", reached.name, "null"});
+            std::find_if(first, last, [&](const auto& entry) { return isSameImage(*entry.second, used); });
+        if (!used.hasTexels()) {
+            inputs.push_back({"buffer", used.name, "null"});
         } else if (same != last) {
-            inputs.push_back({"buffer", reached.name, "@" + same->second->name});
+            inputs.push_back({"buffer", used.name, "@" + same->second->name});
         } else {
             inputs.push_back(
-                {"image", reached.name, textOf(*binding.image) + ",file=", stringOf(texelsOf(*binding.image))});
-            saved.emplace(reached.memory().data(), &reached);
+                {"image", used.name, textOf(*binding.image) + ",file=", stringOf(texelsOf(*binding.image))});
+            saved.emplace(used.memory().data(), &used);
         }
     }
 }
@@ -183,10 +182,10 @@ std::set<sim::BufferRobustness> robustnessInUse(const sim::Interface& interface,
 
 Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
     const sim::Interface& interface = stage.kernel.interface();
-    const std::vector<Reached> reached = reachedBy(interface, dispatch);
-    const std::vector<Region> regions = regionsOf(viewsOf(interface, dispatch, reached));
+    const std::vector<UsedDescriptor> used = descriptorsUsedBy(interface, dispatch);
+    const std::vector<Region> regions = regionsOf(viewsOf(interface, dispatch, used));
     const std::span<const std::byte> spirv = std::as_bytes(std::span{stage.code->words});
-    std::uint64_t bytes = spirv.size() + imageBytes(reached);
+    std::uint64_t bytes = spirv.size() + imageBytes(used);
     for (const Region& region : regions) bytes += region.bytes.size();
 
     const std::set<sim::BufferRobustness> robustness = robustnessInUse(interface, dispatch.robust);
@@ -199,7 +198,7 @@ Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
     } else if (robustness.size() > 1) {
         capture.whyLeftOut = "its uniform and storage buffers differ in robustness, which a manifest cannot say";
     } else {
-        capture.whyLeftOut = findOverlap(reached);
+        capture.whyLeftOut = findOverlap(used);
     }
     if (!capture.whyLeftOut.empty()) return capture;
 
@@ -213,11 +212,11 @@ Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch) {
     capture.groups = dispatch.groups;
     if (robustness.contains(sim::BufferRobustness::eAccess)) capture.flags.emplace_back("robust");
     if (robustness.contains(sim::BufferRobustness::eAccess2)) capture.flags.emplace_back("robust2");
-    if (dispatch.robust.images && std::ranges::any_of(reached, &Reached::isImage))
+    if (dispatch.robust.images && std::ranges::any_of(used, &UsedDescriptor::isImage))
         capture.flags.emplace_back("robust-images");
     if (dispatch.nullDescriptor) capture.flags.emplace_back("null-descriptor");
     if (dispatch.maintenance8) capture.flags.emplace_back("maintenance8");
-    addImages(capture.inputs, reached);
+    addImages(capture.inputs, used);
     for (const Region& region : regions) addRegion(capture.inputs, region);
     std::ranges::sort(capture.inputs, {}, &Input::name);
     if (const auto& layout = interface.pushConstants.layout) {

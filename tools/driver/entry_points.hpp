@@ -1,7 +1,7 @@
 #pragma once
 
-#include "journal.hpp"
 #include "objects.hpp"
+#include "reporter.hpp"
 
 #include <vulkan/vulkan.hpp>
 
@@ -70,7 +70,7 @@ void create(VkDevice /*device*/, const Info* /*info*/, const VkAllocationCallbac
 }
 
 void destroy(VkDevice device, auto* object, const VkAllocationCallbacks* /*allocator*/) {
-    device->forget(object);
+    device->erasePrivateData(object);
     delete object;
 }
 

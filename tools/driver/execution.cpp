@@ -1,5 +1,5 @@
-#include "journal.hpp"
 #include "pipeline.hpp"
+#include "reporter.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -16,7 +16,7 @@ tools::Finding findingOf(const sim::Fault& fault, const ComputeStage& stage, con
     finding.identity = std::hash<std::string>{}(fmt::format("{}\n{}\n{} {} {}", module, place.file,
                                                             place.line == 0 ? place.instruction : place.line,
                                                             finding.kind, finding.note));
-    if (!name.empty() || place.file.empty()) finding.shaders = {name.empty() ? stage.outline : name};
+    if (!name.empty() || place.file.empty()) finding.shaders = {name.empty() ? stage.fallbackName : name};
     return finding;
 }
 
@@ -58,7 +58,7 @@ bool execute(ComputeStage& stage, const std::string& name, const sim::Dispatch& 
     Event event{.dispatches = 1, .widths = stage.subgroups.widths.hasSeveral() ? stage.subgroups.widths : SizeSet{}};
     const std::string label = name.empty() ? fileOf(stage).string() : name;
     recordActivity(fmt::format("A dispatch of {} was running, with {} workgroups.",
-                               label.empty() ? stage.outline : label, fmt::join(dispatch.groups, " x ")));
+                               label.empty() ? stage.fallbackName : label, fmt::join(dispatch.groups, " x ")));
     // Copy the inputs now, since the dispatch may overwrite them. Its outcome decides whether the copy is sent.
     std::optional<Capture> capture = saves ? std::optional{captureOf(stage, dispatch)} : std::nullopt;
     const sim::Outcome outcome = stage.kernel.run(dispatch, stage.subgroups.behaviour);

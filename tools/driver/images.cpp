@@ -1,6 +1,6 @@
 #include "images.hpp"
 
-#include "journal.hpp"
+#include "reporter.hpp"
 
 namespace vksg::driver {
 namespace {

@@ -127,7 +127,7 @@ struct VkDevice_T : vksg::driver::Dispatchable {
     /// `what` names the awaited object in reports. A device that stays idle after a refused command becomes lost.
     VkResult wait(const char* what, std::uint64_t nanoseconds, const std::function<bool()>& condition);
     /// Erases the private data of a destroyed object, since a new object may get the same handle.
-    void forget(const void* object);
+    void erasePrivateData(const void* object);
 
     VkPhysicalDevice physical = nullptr;
     std::set<std::string, std::less<>> enabled; ///< The names of the features and extensions that are enabled.

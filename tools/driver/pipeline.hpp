@@ -36,9 +36,9 @@ struct ComputeStage {
     sim::Kernel kernel;
     Subgroups subgroups;
     sim::Robustness robust;
-    std::uint64_t identity; ///< A hash of the code, the entry point, the constants and the flags.
-    std::string outline;    ///< What reports call the shader when it has neither a name nor source lines.
-    Sent saved{};           ///< The mutex VkDevice_T::running guards `saved` and `leftOut`.
+    std::uint64_t identity;   ///< A hash of the code, the entry point, the constants and the flags.
+    std::string fallbackName; ///< What reports call the shader when it has neither a name nor source lines.
+    Sent saved{};             ///< The mutex VkDevice_T::running guards `saved` and `leftOut`.
     Sent leftOut{};
 };
 

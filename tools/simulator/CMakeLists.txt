@@ -9,7 +9,7 @@ add_library(vk-subgroup-simulator STATIC
   decode/expressions.cpp decode/extended.cpp decode/fences.cpp decode/flow.cpp decode/functions.cpp decode/module.cpp
   decode/patterns.cpp decode/pointers.cpp decode/simplify.cpp decode/subgroups.cpp decode/types.cpp
   decode/unrolling.cpp decode/validate.cpp decode/variables.cpp
-  execute/arithmetic.cpp execute/atomics.cpp execute/control.cpp execute/crossing.cpp
+  execute/arithmetic.cpp execute/atomics.cpp execute/control.cpp execute/cross_lane.cpp
   execute/integers.cpp execute/launch.cpp execute/memory.cpp execute/memory_map.cpp
   execute/reals.cpp execute/run.cpp execute/subgroup.cpp execute/variables.cpp execute/events.cpp
   execute/trace.cpp execute/trace_memory.cpp decode/image_variables.cpp decode/images.cpp

@@ -62,7 +62,7 @@ struct Access {
     /// Two reads never race with each other, nor do two atomic writes of wide enough scope. Any other pair can.
     enum class Role : std::uint8_t { eRead, eAtomicWrite, eWrite };
     /// Whether a plain read is only a test before an atomic on the same variable, as in `if (x > m) atomicMax(m, x)`.
-    enum class Peek : std::uint8_t { eNo, eBeforeUpdate, eBeforeCompareExchange };
+    enum class Precheck : std::uint8_t { eNo, eBeforeUpdate, eBeforeCompareExchange };
 
     Base base = Base::eVariable;
     std::uint32_t variable = 0; ///< The index in Program::variables, or 0 if a run-time pointer decides it.
@@ -88,7 +88,7 @@ struct Access {
     std::uint32_t op = 0;
     bool isUsed = false; ///< Whether any operation uses the value that is read.
     bool waits = false;  ///< Whether this is an atomic or volatile read that may decide when a loop ends.
-    Peek peek = Peek::eNo;
+    Precheck precheck = Precheck::eNo;
     /// If a subgroup operation takes the value that is read, the operations between these two indices in Program::ops
     /// run only after every lane has done the read. A write among them is thus unlikely to race with it on a GPU.
     std::uint32_t exchangedFrom = 0;

@@ -108,7 +108,7 @@ Handler handlerFor(const WriteImage& /*kind*/);
 Handler handlerFor(const MeasureImage& /*kind*/);
 Handler handlerFor(const LocateTexel& /*kind*/);
 
-// The following operations are executed in execute/crossing.cpp.
+// The following operations are executed in execute/cross_lane.cpp.
 
 /// A subgroup ballot. It gives four words, with a bit set for each active lane in which operand 0 is true.
 struct Ballot : With<Effect::eNone> {};

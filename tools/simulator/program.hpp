@@ -61,9 +61,9 @@ struct Program {
     bool readsAddresses = false;
     bool writesAddresses = false;
     std::uint32_t smallestAddressedAccess = 8;
-    bool handsOver = false;        ///< Whether the program has a release, an atomic write and an atomic read.
-    bool hasNarrowAtomics = false; ///< Whether some atomic's scope excludes invocations that can access its memory.
-    bool takesIndices = false;     ///< Whether the program uses the result of an atomic addition to a buffer.
+    bool hasReleaseAcquire = false; ///< Whether the program has a release, an atomic write and an atomic read.
+    bool hasNarrowAtomics = false;  ///< Whether some atomic's scope excludes invocations that can access its memory.
+    bool usesCounter = false;       ///< Whether the program uses the result of an atomic addition to a buffer.
 
     /// For each of `accesses`, whether a run has found that race detection must record it. Later runs record those
     /// accesses from the start, which saves them a restart and changes no result. See History.

@@ -18,7 +18,7 @@ enum class Cause : std::uint8_t {
     eNotUniform,
     eOutOfBounds,
     eRace,
-    ePeek, ///< A race that is harmless as long as the value only decides whether to perform an atomic.
+    ePrecheck, ///< A race that is harmless as long as the value only decides whether to perform an atomic.
 };
 
 /// Where and why a value became undefined. It converts to false for a defined value.

@@ -18,28 +18,28 @@ std::string membersOf(const Json& object) {
 } // namespace
 
 // A shader's objects share their device names and verdicts, so each of those is serialized only once.
-Exit printJson(const Coverage& coverage, std::span<const std::string> notes, bool withExcuses) {
+Exit printJson(const Checker& checker, std::span<const std::string> notes, bool withExcuses) {
     constexpr std::array excuses{"null", R"("fallback")", R"("except")", R"("not-needed")"};
-    const Fleet& fleet = coverage.fleet;
+    const Fleet& fleet = checker.fleet;
     const auto devices = mapped<std::string>(fleet.devices, [](const Device& device) {
         return membersOf({{"device", device.key}, {"label", device.label}});
     });
     const char* separator = "[\n";
-    const Exit exit = coverage.checkEach([&](const Reach& reach) {
-        const std::string shader = R"({"shader":)" + dump(reach.subject.name);
+    const Exit exit = checker.checkEach([&](const ShaderResult& result) {
+        const std::string shader = R"({"shader":)" + dump(result.subject.name);
         const auto print = [&](const std::string& device, const std::string& verdict, Excuse excuse) {
             std::string line = std::exchange(separator, ",\n") + shader + device + verdict;
             if (withExcuses) line.append(R"(,"excuse":)").append(excuses.at(static_cast<std::size_t>(excuse)));
             std::cout << (line += '}');
         };
-        if (!reach.subject.candidate) {
-            const Failure failure{.code = "bad-input", .message = reach.subject.problem};
+        if (!result.subject.candidate) {
+            const Failure failure{.code = "bad-input", .message = result.subject.problem};
             print(R"(,"device":null,"label":null)", membersOf(toJson(Verdict{failure})), Excuse::eNone);
         }
         const auto verdicts =
-            mapped<std::string>(reach.verdicts, [](const Verdict& x) { return membersOf(toJson(x)); });
-        for (std::size_t device = 0; device < reach.excuses.size(); ++device)
-            print(devices[device], verdicts[fleet.kindOf[device]], reach.excuses[device]);
+            mapped<std::string>(result.verdicts, [](const Verdict& x) { return membersOf(toJson(x)); });
+        for (std::size_t device = 0; device < result.excuses.size(); ++device)
+            print(devices[device], verdicts[fleet.kindOf[device]], result.excuses[device]);
     });
     std::cout << "\n]\n";
     for (const std::string& note : notes) printProblem(note);

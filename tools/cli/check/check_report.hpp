@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/check/coverage.hpp"
+#include "cli/check/checker.hpp"
 
 #include <span>
 #include <string>
@@ -10,17 +10,17 @@ namespace tools {
 // The three reports of `vk-subgroup check`. Each runs the check, prints its results and returns its exit code.
 
 /// Prints a paragraph for each kind of outcome of a single shader, which must be readable.
-Exit printDetails(const Coverage& coverage);
+Exit printDetails(const Checker& checker);
 /// Prints a table of shaders, their failures grouped by cause, `notes`, and a line of totals.
-Exit printSummary(const Coverage& coverage, std::span<const std::string> notes);
+Exit printSummary(const Checker& checker, std::span<const std::string> notes);
 /// Prints a JSON object for each shader and device. `notes` go to standard error.
-Exit printJson(const Coverage& coverage, std::span<const std::string> notes, bool withExcuses);
+Exit printJson(const Checker& checker, std::span<const std::string> notes, bool withExcuses);
 
 /// Formats the subgroup sizes at which the user says that a shader is correct, such as "16..128, full".
 std::string describeClaim(const Candidate& candidate);
 
 /// Formats a shader's workgroup size, if any, as in "64 x 1 x 1". A length that follows the subgroup size is a range.
-std::string describeWorkgroup(const Reach& reach, const Candidate& candidate);
+std::string describeWorkgroup(const ShaderResult& result, const Candidate& candidate);
 
 /// The words for what a shader has passed. Features unrelated to subgroups, such as 16-bit types, are not checked.
 inline constexpr std::string_view checksMade = "the subgroup and workgroup checks";

@@ -29,15 +29,16 @@ std::string_view commonFolder(std::span<const Subject> subjects) {
 
 class Summary {
 public:
-    explicit Summary(const Coverage& coverage) : subjects_(coverage.subjects), fleet_(coverage.fleet) {}
+    explicit Summary(const Checker& checker) : subjects_(checker.subjects), fleet_(checker.fleet) {}
 
-    void add(const Reach& reach) {
-        const std::string name = printable(nameOf(reach.subject));
-        if (const auto& candidate = reach.subject.candidate) {
-            table_.push_back({name, describeClaim(*candidate), describeWorkgroup(reach, *candidate),
-                              fmt::format("{} of {}", reach.passCount, fleet_.devices.size()), describeOutcome(reach)});
-            if (reach.countFailures() == 0) ++passed_;
-            else addCauses(reach);
+    void add(const ShaderResult& result) {
+        const std::string name = printable(nameOf(result.subject));
+        if (const auto& candidate = result.subject.candidate) {
+            table_.push_back({name, describeClaim(*candidate), describeWorkgroup(result, *candidate),
+                              fmt::format("{} of {}", result.passCount, fleet_.devices.size()),
+                              describeOutcome(result)});
+            if (result.countFailures() == 0) ++passed_;
+            else addCauses(result);
         } else {
             table_.push_back({name, "", "", "", paint(Colour::eRed, "cannot be checked")});
             ++unreadable_;
@@ -64,26 +65,26 @@ private:
         return std::string_view{subject.name}.substr(folder_.size());
     }
 
-    [[nodiscard]] std::string describeOutcome(const Reach& reach) const {
-        const std::size_t failures = reach.countFailures();
+    [[nodiscard]] std::string describeOutcome(const ShaderResult& result) const {
+        const std::size_t failures = result.countFailures();
         std::string text =
             failures == 0 ? paint(Colour::eGreen, "ok") : paint(Colour::eRed, "fails on " + std::to_string(failures));
-        if (reach.isFallback) text += ", as a fallback";
-        if (const auto fallback = reach.subject.fallback; fallback && reach.count(Excuse::eFallback) != 0)
-            text += fmt::format(", {} by {}", reach.count(Excuse::eFallback), printable(nameOf(subjects_[*fallback])));
-        if (const std::size_t excepted = reach.count(Excuse::eException))
+        if (result.isFallback) text += ", as a fallback";
+        if (const auto fallback = result.subject.fallback; fallback && result.count(Excuse::eFallback) != 0)
+            text += fmt::format(", {} by {}", result.count(Excuse::eFallback), printable(nameOf(subjects_[*fallback])));
+        if (const std::size_t excepted = result.count(Excuse::eException))
             text += fmt::format(", {} excepted", excepted);
         return text;
     }
 
-    void addCauses(const Reach& reach) {
+    void addCauses(const ShaderResult& result) {
         // The failing devices, grouped so that identical devices share a list.
-        std::vector<std::vector<std::size_t>> failing(reach.verdicts.size());
+        std::vector<std::vector<std::size_t>> failing(result.verdicts.size());
         for (std::size_t device = 0; device < fleet_.devices.size(); ++device) {
-            if (!passes(reach.on(device)) && reach.excuses[device] == Excuse::eNone)
+            if (!passes(result.on(device)) && result.excuses[device] == Excuse::eNone)
                 failing[fleet_.kindOf[device]].push_back(device);
         }
-        const std::string_view name = nameOf(reach.subject);
+        const std::string_view name = nameOf(result.subject);
         struct Alike {
             std::size_t first;
             std::size_t count = 0;
@@ -91,7 +92,7 @@ private:
         std::map<std::string_view, Alike> byMessage;
         for (const std::vector<std::size_t>& devices : failing) {
             if (devices.empty()) continue;
-            const Failure& failure = reach.failureOn(devices[0]);
+            const Failure& failure = result.failureOn(devices[0]);
             Cause& cause = causes_[failure.rule()];
             if (cause.shaders.empty() || cause.shaders.back() != name) cause.shaders.push_back(name);
             cause.devices.resize(fleet_.devices.size());
@@ -139,9 +140,9 @@ private:
 
 } // namespace
 
-Exit printSummary(const Coverage& coverage, std::span<const std::string> notes) {
-    Summary summary{coverage};
-    const Exit exit = coverage.checkEach([&](const Reach& reach) { summary.add(reach); });
+Exit printSummary(const Checker& checker, std::span<const std::string> notes) {
+    Summary summary{checker};
+    const Exit exit = checker.checkEach([&](const ShaderResult& result) { summary.add(result); });
     summary.print(notes);
     return exit;
 }

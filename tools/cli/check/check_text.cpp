@@ -53,54 +53,55 @@ std::string heading(const Group& group, Colour colour, const std::string& outcom
 }
 
 /// Formats one line with as many of the group's device names as fit, followed by `remark`.
-std::string names(const Reach& reach, const Group& group, const std::string& remark = "") {
-    const auto labels = mapped<std::string_view>(group, [&](auto i) -> auto& { return reach.fleet.devices[i].label; });
+std::string names(const ShaderResult& result, const Group& group, const std::string& remark = "") {
+    const auto labels = mapped<std::string_view>(group, [&](auto i) -> auto& { return result.fleet.devices[i].label; });
     return pad("", detailIndent) + "- " + someOf(labels, screenWidth - detailIndent - 2 - remark.size()) + remark +
            "\n";
 }
 
-std::string describePasses(const Reach& reach, const Group& group) {
+std::string describePasses(const ShaderResult& result, const Group& group) {
     vksg::SizeSet sizes;
     for (const std::size_t device : group)
-        sizes = sizes | vksg::SizeSet{reach.planOn(device).minSize, reach.planOn(device).maxSize};
-    const vksg::Plan& first = reach.planOn(group[0]);
+        sizes = sizes | vksg::SizeSet{result.planOn(device).minSize, result.planOn(device).maxSize};
+    const vksg::Plan& first = result.planOn(group[0]);
     std::string text = first.full ? "Full subgroups of " : "Subgroups of ";
     text += first.minSize == first.maxSize
                 ? sizes.toList()
                 : "the driver's choice within " + interval(sizes.smallest().value(), sizes.largest().value());
     text += std::string{methodOf(first)} + ", with " + describeControls(first, "a required size") + " set.";
-    return heading(group, Colour::eGreen, "ok", text) + names(reach, group);
+    return heading(group, Colour::eGreen, "ok", text) + names(result, group);
 }
 
 /// Describes the devices that break one rule, by the message that most of them give.
-std::string describeFailures(const Reach& reach, const Group& group) {
+std::string describeFailures(const ShaderResult& result, const Group& group) {
     const Group commonest =
-        split(group, [&](std::size_t device) { return std::string_view{reach.failureOn(device).message}; }).front();
-    const Failure& first = reach.failureOn(commonest[0]);
+        split(group, [&](std::size_t device) { return std::string_view{result.failureOn(device).message}; }).front();
+    const Failure& first = result.failureOn(commonest[0]);
     const std::size_t others = group.size() - commonest.size();
-    const bool isOpen = first.isUnknown() || first.code == noClaimCode;
-    return heading(group, isOpen ? Colour::eYellow : Colour::eRed, isOpen ? "unknown" : "rejected", first.message) +
-           names(reach, commonest, others == 0 ? "" : " (+" + std::to_string(others) + " with other details)");
+    const bool isUndecided = first.isUnknown() || first.code == noClaimCode;
+    return heading(group, isUndecided ? Colour::eYellow : Colour::eRed, isUndecided ? "unknown" : "rejected",
+                   first.message) +
+           names(result, commonest, others == 0 ? "" : " (+" + std::to_string(others) + " with other details)");
 }
 
-void printShader(const Reach& reach) {
-    const std::size_t devices = reach.fleet.devices.size();
-    std::cout << fmt::format("{} passes {} on {} of {}\n", printable(reach.subject.name), checksMade, reach.passCount,
+void printShader(const ShaderResult& result) {
+    const std::size_t devices = result.fleet.devices.size();
+    std::cout << fmt::format("{} passes {} on {} of {}\n", printable(result.subject.name), checksMade, result.passCount,
                              counted(devices, "device"));
-    if (const auto& candidate = reach.subject.candidate) {
-        const std::string workgroup = describeWorkgroup(reach, *candidate);
+    if (const auto& candidate = result.subject.candidate) {
+        const std::string workgroup = describeWorkgroup(result, *candidate);
         std::cout << "  Sizes: " << describeClaim(*candidate) << (workgroup.empty() ? "" : ". Workgroup: ") << workgroup
                   << ".\n";
     }
     Group passed;
     Group failed;
     for (std::size_t device = 0; device < devices; ++device)
-        (passes(reach.on(device)) ? passed : failed).push_back(device);
-    for (const Group& group : split(passed, [&](std::size_t device) { return kindOf(reach.planOn(device)); }))
-        std::cout << describePasses(reach, group);
-    for (const Group& group : split(failed, [&](std::size_t device) { return reach.failureOn(device).rule(); }))
-        std::cout << describeFailures(reach, group);
-    if (const std::string omissions = reach.fleet.describeOmissions(); !omissions.empty())
+        (passes(result.on(device)) ? passed : failed).push_back(device);
+    for (const Group& group : split(passed, [&](std::size_t device) { return kindOf(result.planOn(device)); }))
+        std::cout << describePasses(result, group);
+    for (const Group& group : split(failed, [&](std::size_t device) { return result.failureOn(device).rule(); }))
+        std::cout << describeFailures(result, group);
+    if (const std::string omissions = result.fleet.describeOmissions(); !omissions.empty())
         std::cout << omissions << '\n';
 }
 
@@ -113,9 +114,9 @@ std::string describeClaim(const Candidate& candidate) {
     return terms.full ? sizes + ", full" : sizes;
 }
 
-std::string describeWorkgroup(const Reach& reach, const Candidate& candidate) {
+std::string describeWorkgroup(const ShaderResult& result, const Candidate& candidate) {
     std::vector<vksg::Workgroup> workgroups;
-    for (const Verdict& verdict : reach.verdicts) {
+    for (const Verdict& verdict : result.verdicts) {
         if (const auto* plan = std::get_if<vksg::Plan>(&verdict)) workgroups.push_back(plan->workgroup);
     }
     const vksg::Shader& shader = candidate.pipeline.shader;
@@ -133,6 +134,6 @@ std::string describeWorkgroup(const Reach& reach, const Candidate& candidate) {
     return candidate.widened ? text + " (default)" : text;
 }
 
-Exit printDetails(const Coverage& coverage) { return coverage.checkEach(printShader); }
+Exit printDetails(const Checker& checker) { return checker.checkEach(printShader); }
 
 } // namespace tools

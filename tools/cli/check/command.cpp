@@ -43,12 +43,12 @@ Subject readSubject(const std::string& name, const std::string& path, const Clai
 
 Exit report(std::span<const Subject> subjects, const Fleet& fleet, const CheckOptions& options) {
     for (const std::string& problem : fleet.brokenFiles) printProblem(problem);
-    const Coverage coverage{subjects, fleet};
-    if (subjects.size() == 1 && !options.json && !options.manifest.path) return printDetails(coverage);
+    const Checker checker{subjects, fleet};
+    if (subjects.size() == 1 && !options.json && !options.manifest.path) return printDetails(checker);
     // An `except` list applies to the manifest's own devices, so it is reported as unneeded only if those are checked.
     const bool ownDevices = !options.fleet.namesDevices() && !options.fleet.minVulkan;
-    const auto notes = ownDevices ? coverage.needlessExceptions() : std::vector<std::string>{};
-    return options.json ? printJson(coverage, notes, options.manifest.path.has_value()) : printSummary(coverage, notes);
+    const auto notes = ownDevices ? checker.needlessExceptions() : std::vector<std::string>{};
+    return options.json ? printJson(checker, notes, options.manifest.path.has_value()) : printSummary(checker, notes);
 }
 
 Exit checkFiles(CheckOptions& options) {

@@ -24,7 +24,7 @@ void vkAllocateCommandBuffers(VkDevice device, const VkCommandBufferAllocateInfo
         auto made = std::make_unique<VkCommandBuffer_T>();
         made->device = device;
         commands = made.get();
-        device->forget(commands);
+        device->erasePrivateData(commands);
         info->commandPool->buffers.emplace(commands, std::move(made));
     }
 }

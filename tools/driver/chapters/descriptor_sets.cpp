@@ -133,7 +133,7 @@ void vkAllocateDescriptorSets(VkDevice device, const VkDescriptorSetAllocateInfo
         const std::uint32_t count = index < counts.descriptorSetCount ? counts.pDescriptorCounts[index] : 0;
         auto made = std::make_unique<VkDescriptorSet_T>(*info->pSetLayouts[index], count);
         sets[index] = made.get();
-        device->forget(sets[index]);
+        device->erasePrivateData(sets[index]);
         info->descriptorPool->sets.emplace(sets[index], std::move(made));
     }
 }

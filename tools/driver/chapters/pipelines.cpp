@@ -67,16 +67,16 @@ std::optional<Error> brokenRule(VkDevice device, Words spirv, const StageInfo& s
     Request request;
     request.entryPoint(stage.pName, VK_SHADER_STAGE_COMPUTE_BIT);
     if (stage.pSpecializationInfo != nullptr) request.specialize(*stage.pSpecializationInfo);
-    const auto breach = [](const auto& result) {
+    const auto violation = [](const auto& result) {
         return result || result.error().vuid.empty() ? std::nullopt : std::optional{result.error()};
     };
     const EnabledCapabilities caps = capabilitiesOf(device);
     if (const Result<Module> module = Module::read(spirv)) {
         const Result<Shader> shader = module->shader(request);
-        if (auto error = shader ? breach(check(caps, *shader, controlsOf(stage))) : breach(shader)) return error;
+        if (auto error = shader ? violation(check(caps, *shader, controlsOf(stage))) : violation(shader)) return error;
     }
     // Checking the SPIR-V may have stopped at an error without a VUID, so check the stage's flags again on their own.
-    return breach(check(caps, {.spirvVersion = spirv[1], .workgroup = workgroup}, controlsOf(stage)));
+    return violation(check(caps, {.spirvVersion = spirv[1], .workgroup = workgroup}, controlsOf(stage)));
 }
 
 /// A VkPipelineRobustnessCreateInfo of the stage overrules one of the pipeline, which overrules the device's features.
@@ -101,13 +101,13 @@ sim::Robustness robustnessOf(VkDevice device, const VkComputePipelineCreateInfo&
     return {ofBuffers(asked.uniformBuffers), ofBuffers(asked.storageBuffers), ofImages};
 }
 
-std::string outlineOf(Words spirv, std::string_view entry) {
+std::string fallbackNameOf(Words spirv, std::string_view entry) {
     return (entry == "main" ? "the shader" : std::string{entry} + " in the module") + " of " +
            std::to_string(spirv.size_bytes()) + " bytes";
 }
 
 sim::Kernel kernelOf(const VkShaderModule_T& module, const StageInfo& stage) {
-    const std::string name = module.name.empty() ? outlineOf(module.code->words, stage.pName) : module.name;
+    const std::string name = module.name.empty() ? fallbackNameOf(module.code->words, stage.pName) : module.name;
     recordActivity("A thread was making a pipeline of " + name + ".");
     try {
         return sim::Kernel{module.code->shader(), stage.pName, constantsOf(stage)};
@@ -138,12 +138,12 @@ void createComputePipeline(VkDevice device, const VkComputePipelineCreateInfo* i
                       .subgroups = subgroupsOf(device->physical->simulated, spirv[1], workgroup, controlsOf(stage)),
                       .robust = robustnessOf(device, *info),
                       .identity = identityOf(*module.code, stage),
-                      .outline = outlineOf(spirv, stage.pName)};
+                      .fallbackName = fallbackNameOf(spirv, stage.pName)};
     if (const std::optional<Error> error = brokenRule(device, spirv, stage, workgroup)) {
         // Report only the error's cause: its advice names vk-subgroup functions, which this program may not use.
         const std::string message = fmt::format("{} [{}]", error->cause(), error->vuid);
         tools::Finding finding = tools::findingAbout(message, tools::invalidKind, message);
-        finding.shaders = {module.name.empty() ? made.outline : module.name};
+        finding.shaders = {module.name.empty() ? made.fallbackName : module.name};
         record({.findings = {finding}});
     }
     recordActivity("");

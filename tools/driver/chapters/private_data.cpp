@@ -2,7 +2,7 @@
 
 struct VkPrivateDataSlot_T {};
 
-void VkDevice_T::forget(const void* object) {
+void VkDevice_T::erasePrivateData(const void* object) {
     const std::scoped_lock lock{state};
     privateData.erase(reinterpret_cast<std::uint64_t>(object));
 }

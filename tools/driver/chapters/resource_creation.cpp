@@ -35,7 +35,7 @@ void vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbac
     destroy(device, buffer, allocator);
 }
 
-void getNeeds(VkDevice /*device*/, const Resource* resource, VkMemoryRequirements* needs) {
+void getRequirements(VkDevice /*device*/, const Resource* resource, VkMemoryRequirements* needs) {
     *needs = {(resource->length + bufferAlignment - 1) / bufferAlignment * bufferAlignment, bufferAlignment,
               allMemoryTypes};
 }
@@ -47,9 +47,9 @@ Resource& resourceOf(const auto& info) {
     else return *info.image;
 }
 
-void getNeeds2(VkDevice device, const auto* info, VkMemoryRequirements2* needs) {
+void getRequirements2(VkDevice device, const auto* info, VkMemoryRequirements2* needs) {
     const Resource& resource = resourceOf(*info);
-    getNeeds(device, &resource, &needs->memoryRequirements);
+    getRequirements(device, &resource, &needs->memoryRequirements);
     if (auto* own = findIn<vk::MemoryDedicatedRequirements>(needs->pNext))
         own->prefersDedicatedAllocation = own->requiresDedicatedAllocation = VK_FALSE;
 }
@@ -146,18 +146,18 @@ void vkCreateBufferView(VkDevice /*device*/, const VkBufferViewCreateInfo* info,
     *view = new VkBufferView_T{{std::make_shared<const sim::ImageView>(made), {info->buffer->pages}}};
 }
 
-const Chapter resourceChapter{VKSG_ENTRIES(vkCreateBuffer, vkDestroyBuffer, vkGetBufferDeviceAddress, vkCreateImage,
-                                           vkGetImageSubresourceLayout, vkCreateImageView, vkCreateBufferView),
-                              VKSG_NEWER_ENTRIES(vkGetImageSubresourceLayout2, vkGetDeviceImageSubresourceLayout),
-                              VKSG_ENTRIES_AS(getNeeds, vkGetBufferMemoryRequirements, vkGetImageMemoryRequirements),
-                              VKSG_ENTRIES_AS(getNeeds2, vkGetBufferMemoryRequirements2, vkGetImageMemoryRequirements2,
-                                              vkGetDeviceBufferMemoryRequirements, vkGetDeviceImageMemoryRequirements),
-                              VKSG_ENTRIES_AS(bindMemory, vkBindBufferMemory, vkBindImageMemory),
-                              VKSG_ENTRIES_AS(bindMemory2, vkBindBufferMemory2, vkBindImageMemory2),
-                              VKSG_ENTRIES_AS(noExternalHandles, vkGetPhysicalDeviceExternalBufferProperties,
-                                              vkGetPhysicalDeviceExternalFenceProperties,
-                                              vkGetPhysicalDeviceExternalSemaphoreProperties),
-                              VKSG_ENTRIES_AS(destroy, vkDestroyImage, vkDestroyImageView, vkDestroyBufferView)};
+const Chapter resourceChapter{
+    VKSG_ENTRIES(vkCreateBuffer, vkDestroyBuffer, vkGetBufferDeviceAddress, vkCreateImage, vkGetImageSubresourceLayout,
+                 vkCreateImageView, vkCreateBufferView),
+    VKSG_NEWER_ENTRIES(vkGetImageSubresourceLayout2, vkGetDeviceImageSubresourceLayout),
+    VKSG_ENTRIES_AS(getRequirements, vkGetBufferMemoryRequirements, vkGetImageMemoryRequirements),
+    VKSG_ENTRIES_AS(getRequirements2, vkGetBufferMemoryRequirements2, vkGetImageMemoryRequirements2,
+                    vkGetDeviceBufferMemoryRequirements, vkGetDeviceImageMemoryRequirements),
+    VKSG_ENTRIES_AS(bindMemory, vkBindBufferMemory, vkBindImageMemory),
+    VKSG_ENTRIES_AS(bindMemory2, vkBindBufferMemory2, vkBindImageMemory2),
+    VKSG_ENTRIES_AS(noExternalHandles, vkGetPhysicalDeviceExternalBufferProperties,
+                    vkGetPhysicalDeviceExternalFenceProperties, vkGetPhysicalDeviceExternalSemaphoreProperties),
+    VKSG_ENTRIES_AS(destroy, vkDestroyImage, vkDestroyImageView, vkDestroyBufferView)};
 
 } // namespace
 } // namespace vksg::driver

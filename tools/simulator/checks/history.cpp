@@ -66,16 +66,16 @@ struct History::NewAccess {
             access.role == Role::eAtomicWrite && !group.program().hasNarrowAtomics && !needsExactWriter;
         bool records = races.mustRecord(access) || (access.role != Role::eRead && !isPlainAtomic);
 #pragma GCC unroll 3
-        for (std::size_t other = 0; other < history.covers_.size(); ++other) {
+        for (std::size_t other = 0; other < history.accessed_.size(); ++other) {
             if (other == indexOf(access.role)) continue;
-            if (history.covers_[other].unrecorded.overlaps(range)) {
-                races.onMissedAccesses(history.covers_[other].sites);
-                history.covers_[other].unrecorded = {};
+            if (history.accessed_[other].unrecorded.overlaps(range)) {
+                races.onMissedAccesses(history.accessed_[other].sites);
+                history.accessed_[other].unrecorded = {};
             }
-            records = records || history.covers_[other].recorded.overlaps(range);
+            records = records || history.accessed_[other].recorded.overlaps(range);
         }
         if (access.role != Role::eRead) history.written_.add(range);
-        Cover& own = history.covers_[indexOf(access.role)];
+        AccessedRanges& own = history.accessed_[indexOf(access.role)];
         (records ? own.recorded : own.unrecorded).add(range);
         if (records) return true;
         if (isPlainAtomic) history.lastAtomic_ = &access;
@@ -144,14 +144,13 @@ struct History::NewAccess {
         }
     }
 
-    /// Records an access by many lanes to one address. Lanes between the first and last are skipped if they add no
-    /// race.
+    /// Records an access by many lanes to one address. It skips the middle lanes if they can add no race.
     [[gnu::noinline]] void recordOnePlace(Timestamp first, std::uint32_t byte) const {
         const LaneMask lanes = places.lanes;
         const auto isRacing = [&](std::uint32_t lane) {
             return recordSlowly(lane, byte, first + (lane << timestamp::laneShift));
         };
-        bool needsAll = isRacing(lanes.first()) || ordering.hasPartedLanes(group);
+        bool needsAll = isRacing(lanes.first()) || ordering.hadPartialBarrier(group);
         LaneMask between = lanes & ~LaneMask::only(lanes.first()) & ~LaneMask::only(lanes.last());
         if (access.role == Role::eWrite)
             between.forEach([&](std::uint32_t lane) { needsAll = needsAll || unchanged[lane] == 0; });
@@ -159,8 +158,7 @@ struct History::NewAccess {
         if (isRacing(lanes.last()) && access.role == Role::eRead) between.forEach(isRacing);
     }
 
-    /// Checks one lane's access against every access recorded for its location, and records it. Returns whether it
-    /// races.
+    /// Checks one lane's access against those recorded for its location, and records it. Returns whether it races.
     [[gnu::noinline]] bool recordSlowly(std::uint32_t lane, std::uint32_t byte, Timestamp mine) const {
         const std::uint64_t granule = granuleOf(lane, byte);
         Record record = history.load(granule, timeline.starts().relevant);
@@ -206,17 +204,16 @@ struct History::NewAccess {
         // The last workgroup to increment an atomic counter has seen all the others' increments, so it may reset it.
         if (relation == Relation::eOtherWorkgroup && access.role == Role::eWrite && other == record.atomics.furthest &&
             earlier.access->isUsed && timeline.isOfRunningWorkgroup(record.atomics.latest))
-            relation = Relation::eHandoverWithoutFence;
-        const bool isOneValue = unchanged[lane] != 0 || (access.role == Role::eRead && other == record.write &&
-                                                         mayHaveWrittenToo(record, lane, mine));
+            relation = Relation::eAtomicWithoutFence;
+        const bool isSameValue = unchanged[lane] != 0 || (access.role == Role::eRead && other == record.write &&
+                                                          mayHaveWrittenToo(record, lane, mine));
         races.onConflict({earlier, &group, lane, &access, places.region->image, offset(), byte,
-                          Races::placeOf(history.id_, granuleOf(lane, byte)), relation, isOneValue});
+                          Races::placeOf(history.id_, granuleOf(lane, byte)), relation, isSameValue});
         return true;
     }
 
     /// Whether the reading invocation may be one of several that wrote the same value, which makes its read harmless.
-    /// Only the first and the last writer are recorded, so every invocation numbered between those two is taken to be a
-    /// writer.
+    /// Only the first and the last writer are recorded, so every invocation numbered between them counts as a writer.
     [[nodiscard]] bool mayHaveWrittenToo(const Record& record, std::uint32_t lane, Timestamp mine) const {
         if (record.repeat == 0) return false;
         if (ordering.relation(timeline.decode(record.repeat), group, lane, access, history.storage_) <
@@ -229,7 +226,7 @@ struct History::NewAccess {
         return low <= rank(mine) && rank(mine) <= high;
     }
 
-    void taintAsFound() const {
+    void taintKnownRaces() const {
         places.lanes.forEach([&](std::uint32_t lane) {
             for (std::uint32_t byte = 0; byte < bytes; byte += 1U << history.shift_)
                 races.taintIfFound(group, lane, access, Races::placeOf(history.id_, granuleOf(lane, byte)), byte);
@@ -261,7 +258,7 @@ void History::onRead(const Subgroup& group, Races& races, const Access& access, 
                      std::uint32_t bytes) {
     const NewAccess read{*this, group, races, access, places, 0, bytes, noneUnchanged};
     if (!read.needsRecord()) return;
-    if (races.wasFoundRacing(access)) read.taintAsFound();
+    if (races.wasFoundRacing(access)) read.taintKnownRaces();
     recordRow_[0](&read);
 }
 
@@ -272,10 +269,10 @@ void History::onWrite(const Subgroup& group, Races& races, const Access& access,
 }
 
 void History::forgetRanges() {
-    for (Cover& cover : covers_) {
-        for (const std::uint32_t site : cover.sites) isListed_[site] = 0;
-        cover.sites.clear();
-        cover.recorded = cover.unrecorded = {};
+    for (AccessedRanges& ranges : accessed_) {
+        for (const std::uint32_t site : ranges.sites) isListed_[site] = 0;
+        ranges.sites.clear();
+        ranges.recorded = ranges.unrecorded = {};
     }
     written_ = {};
 }
@@ -335,7 +332,7 @@ inline void History::store(std::uint64_t granule, const Record& record) {
 const Access* History::writerOf(std::uint64_t offset) const {
     const Record record = main_ ? load(offset >> shift_, 1) : Record{};
     const Access* writer = timeline_->decode(std::max({record.write, record.repeat, record.atomics.latest})).access;
-    const bool isAmongAtomics = covers_[indexOf(Role::eAtomicWrite)].unrecorded.overlaps({offset, offset + 1});
+    const bool isAmongAtomics = accessed_[indexOf(Role::eAtomicWrite)].unrecorded.overlaps({offset, offset + 1});
     return writer == nullptr && isAmongAtomics ? lastAtomic_ : writer;
 }
 

@@ -33,7 +33,7 @@ public:
         const std::uint64_t start = places.region->start + places.start;
         const Range range{start + places.lowest, start + places.highest + std::uint64_t{access.count} * access.bytes};
         if (written_.overlaps(range)) return false;
-        covers_[0].unrecorded.add(range);
+        accessed_[0].unrecorded.add(range);
         return true;
     }
     /// Records a write at `skip` bytes past each lane's offset. `unchanged` is 1 for lanes that rewrote the old value.
@@ -56,7 +56,7 @@ private:
         void add(const Range& other) { *this = {std::min(begin, other.begin), std::max(end, other.end)}; }
     };
     /// The byte ranges that the accesses of one Access::Role have touched, split by whether each access was recorded.
-    struct Cover {
+    struct AccessedRanges {
         Range recorded;
         Range unrecorded;
         std::vector<std::uint32_t> sites; ///< The indices in Program::accesses of the unrecorded accesses.
@@ -85,9 +85,10 @@ private:
     unsigned shift_;
     std::uint64_t granules_;
     Range written_;
-    const Access* lastAtomic_ = nullptr; ///< The last atomic that was not recorded.
-    std::array<Cover, 3> covers_;        ///< The byte ranges accessed so far, indexed by Access::Role.
-    std::vector<std::uint8_t> isListed_; ///< For each of Program::accesses, whether a Cover's `sites` lists it.
+    const Access* lastAtomic_ = nullptr;     ///< The last atomic that was not recorded.
+    std::array<AccessedRanges, 3> accessed_; ///< The byte ranges accessed so far, indexed by Access::Role.
+    std::vector<std::uint8_t>
+        isListed_; ///< For each of Program::accesses, whether a AccessedRanges's `sites` lists it.
     std::array<void (*)(const NewAccess*), 2> recordRow_; ///< The fastest code for reads and atomics, and for writes.
     /// For each memory location, `main_` has the Timestamp of its last write or, if it has none, of its last atomic or
     /// read. The five arrays of `more_` hold the other accesses that are kept for the location (see Record).

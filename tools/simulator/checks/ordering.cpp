@@ -25,70 +25,70 @@ void forEachAddress(const Places& places, LaneMask lanes, auto visit) {
     });
 }
 
-void join(Frontier& frontier, const Frontier& other) {
-    for (std::size_t storage = 0; storage < storageKinds; ++storage) frontier[storage].join(other[storage]);
+void join(StorageClocks& all, const StorageClocks& other) {
+    for (std::size_t storage = 0; storage < storageKinds; ++storage) all[storage].join(other[storage]);
 }
 
 } // namespace
 
 Ordering::Ordering(const Launch& launch, DeviceOrder& device)
-    : device_(&device), subgroups_(launch.subgroupCount), lanesMet_(launch.subgroupCount),
-      handovers_(launch.program->handsOver ? launch.subgroupCount : 0) {}
+    : device_(&device), subgroups_(launch.subgroupCount), laneBarriers_(launch.subgroupCount),
+      syncStates_(launch.program->hasReleaseAcquire ? launch.subgroupCount : 0) {}
 
 // `subgroups_` needs no reset, since the barrier times that an earlier workgroup left there precede this one's start.
 void Ordering::onWorkgroupStart(std::uint64_t number) {
     workgroup_ = number;
     lastBarrier_ = sharedBarrier_ = now_ = ++device_->clock;
-    if (handovers_.empty()) return;
-    std::ranges::fill(handovers_, Handovers{});
+    if (syncStates_.empty()) return;
+    std::ranges::fill(syncStates_, SyncState{});
     releasedLocally_.clear();
 }
 
 void Ordering::onWorkgroupBarrier(const Fence& fence) {
     const bool isWide = fence.scope >= Scope::eWorkgroup;
-    const bool takesPartInHandovers = fence.reachesOtherWorkgroups() && !handovers_.empty();
+    const bool synchronizes = fence.reachesOtherWorkgroups() && !syncStates_.empty();
     lastBarrier_ = now_ = ++device_->clock;
-    if (!handovers_.empty()) shareHandovers();
+    if (!syncStates_.empty()) mergeSyncStates();
     for (std::uint32_t turn = 0; turn < subgroups_.size(); ++turn) {
         Clocks& clocks = subgroups_[turn];
         for (std::size_t storage = 0; isWide && fence.releases && storage < storageKinds; ++storage)
             if (fence.orders[storage]) clocks.fenced[storage] = now_;
         clocks.published = clocks.fenced;
-        if (takesPartInHandovers) onFence(turn, fence);
+        if (synchronizes) onFence(turn, fence);
     }
     if (isWide && fence.covers(Storage::eShared)) sharedBarrier_ = now_;
 }
 
 /// At a workgroup barrier, gives every subgroup the union of all subgroups' release and acquire state.
-void Ordering::shareHandovers() {
+void Ordering::mergeSyncStates() {
     releasedLocally_.clear();
-    if (!std::exchange(hasUnsharedHandovers_, false)) return;
+    if (!std::exchange(hasUnmergedSync_, false)) return;
     constexpr std::size_t device = indexOf(Scope::eDevice);
-    Handovers all;
-    for (std::uint32_t turn = 0; turn < handovers_.size(); ++turn) {
-        Handovers& own = handovers_[turn];
+    SyncState all;
+    for (std::uint32_t turn = 0; turn < syncStates_.size(); ++turn) {
+        SyncState& own = syncStates_[turn];
         for (std::size_t storage = 0; storage < storageKinds; ++storage)
             all.releases[device][storage].covered.join(coveredBy(own.releases[device][storage], turn));
         join(all.observed[device], own.observed[device]);
         join(all.acquired, own.acquired);
     }
-    std::ranges::fill(handovers_, all);
+    std::ranges::fill(syncStates_, all);
 }
 
 void Ordering::onSubgroupBarrier(const Subgroup& group) {
     Clocks& clocks = subgroups_[group.turn];
-    (group.active() == group.present ? clocks.met : clocks.partlyMet) = now_ = ++device_->clock;
+    (group.active() == group.present ? clocks.fullBarrier : clocks.partialBarrier) = now_ = ++device_->clock;
     if (group.active() == group.present) return;
     const std::size_t lanes = group.lanes();
-    std::vector<Clock>& met = lanesMet_[group.turn];
-    met.resize(lanes * lanes);
+    std::vector<Clock>& times = laneBarriers_[group.turn];
+    times.resize(lanes * lanes);
     std::array<Clock, maxLanes> known{};
     group.active().forEach([&](std::uint32_t lane) {
         for (std::size_t other = 0; other < lanes; ++other)
-            known[other] = std::max(known[other], met[lane * lanes + other]);
+            known[other] = std::max(known[other], times[lane * lanes + other]);
         known[lane] = now_;
     });
-    group.active().forEach([&](std::uint32_t lane) { std::copy_n(known.begin(), lanes, &met[lane * lanes]); });
+    group.active().forEach([&](std::uint32_t lane) { std::copy_n(known.begin(), lanes, &times[lane * lanes]); });
 }
 
 void Ordering::onFence(std::uint32_t turn, const Fence& fence) {
@@ -97,11 +97,11 @@ void Ordering::onFence(std::uint32_t turn, const Fence& fence) {
     for (std::size_t storage = 0; storage < storageKinds; ++storage) {
         if (!fence.orders[storage]) continue;
         if (fence.releases && fence.scope >= Scope::eWorkgroup) subgroups_[turn].fenced[storage] = now_;
-        if (handovers_.empty()) continue;
-        Handovers& own = handovers_[turn];
+        if (syncStates_.empty()) continue;
+        SyncState& own = syncStates_[turn];
         const bool isShared = storage == indexOf(Storage::eShared);
         const auto scopes = scopesUpTo(isShared ? std::min(fence.scope, Scope::eWorkgroup) : fence.scope);
-        hasUnsharedHandovers_ = hasUnsharedHandovers_ || !isShared;
+        hasUnmergedSync_ = hasUnmergedSync_ || !isShared;
         for (const Scope scope : scopes)
             if (fence.acquires) own.acquired[storage].join(own.observed[indexOf(scope)][storage]);
         for (const Scope scope : scopes)
@@ -119,8 +119,8 @@ const VectorClock& Ordering::coveredBy(Release& release, std::uint32_t turn) con
     return release.covered;
 }
 
-Frontier* Ordering::releasedAt(const std::byte* place, Scope scope, std::uint32_t turn, bool creates) {
-    const auto lookUp = [&](auto& map, const auto& key) -> Frontier* {
+StorageClocks* Ordering::releasedAt(const std::byte* place, Scope scope, std::uint32_t turn, bool creates) {
+    const auto lookUp = [&](auto& map, const auto& key) -> StorageClocks* {
         if (creates) return &map[key];
         const auto found = map.find(key);
         return found != map.end() ? &found->second : nullptr;
@@ -130,13 +130,13 @@ Frontier* Ordering::releasedAt(const std::byte* place, Scope scope, std::uint32_
 }
 
 void Ordering::onAtomicRead(std::uint32_t turn, const Access& access, const Places& places, LaneMask lanes) {
-    Handovers& own = handovers_[turn];
+    SyncState& own = syncStates_[turn];
     for (const Scope scope : scopesUpTo(reachOf(access, places))) {
         if (scope == Scope::eDevice ? device_->released.empty() : releasedLocally_.empty()) continue;
         forEachAddress(places, lanes, [&](const std::byte* place) {
-            const Frontier* released = releasedAt(place, scope, turn, false);
+            const StorageClocks* released = releasedAt(place, scope, turn, false);
             if (released == nullptr) return;
-            hasUnsharedHandovers_ = true;
+            hasUnmergedSync_ = true;
             join(own.observed[indexOf(scope)], *released);
             for (std::size_t storage = 0; storage < storageKinds; ++storage) {
                 if (!access.acquires[storage]) continue;
@@ -148,10 +148,10 @@ void Ordering::onAtomicRead(std::uint32_t turn, const Access& access, const Plac
 }
 
 void Ordering::onAtomicWrite(std::uint32_t turn, const Access& access, const Places& places, LaneMask lanes) {
-    Handovers& own = handovers_[turn];
+    SyncState& own = syncStates_[turn];
     if (access.releases != StorageSet{}) now_ = ++device_->clock;
     for (const Scope scope : scopesUpTo(reachOf(access, places))) {
-        Frontier covered;
+        StorageClocks covered;
         for (std::size_t storage = 0; storage < storageKinds; ++storage) {
             Release& fence = own.releases[indexOf(scope)][storage];
             if (access.releases[storage]) {
@@ -164,7 +164,7 @@ void Ordering::onAtomicWrite(std::uint32_t turn, const Access& access, const Pla
         const bool releases = !std::ranges::all_of(covered, &VectorClock::empty);
         if (!releases && access.isReadModifyWrite) continue;
         forEachAddress(places, lanes, [&](const std::byte* place) {
-            Frontier* released = releasedAt(place, scope, turn, releases);
+            StorageClocks* released = releasedAt(place, scope, turn, releases);
             // A read-modify-write continues the release sequence of its variable, and a store starts a new one.
             if (access.isReadModifyWrite) join(*released, covered);
             else if (released != nullptr) *released = covered;
@@ -172,11 +172,11 @@ void Ordering::onAtomicWrite(std::uint32_t turn, const Access& access, const Pla
     }
 }
 
-std::optional<Ordering::Relation> Ordering::handover(const Earlier& earlier, const Subgroup& group,
-                                                     const Access& access, Storage storage) const {
-    if (handovers_.empty() || earlier.workgroup == Earlier::unknownWorkgroup) return std::nullopt;
-    const auto covers = [&](const Frontier& frontier) {
-        const VectorClock& clocks = frontier[indexOf(storage)];
+std::optional<Ordering::Relation> Ordering::relationByAtomics(const Earlier& earlier, const Subgroup& group,
+                                                              const Access& access, Storage storage) const {
+    if (syncStates_.empty() || earlier.workgroup == Earlier::unknownWorkgroup) return std::nullopt;
+    const auto covers = [&](const StorageClocks& all) {
+        const VectorClock& clocks = all[indexOf(storage)];
         return earlier.clock <
                std::max(clocks.at(earlier.workgroup, 0), clocks.at(earlier.workgroup, earlier.turn + 1));
     };
@@ -185,28 +185,28 @@ std::optional<Ordering::Relation> Ordering::handover(const Earlier& earlier, con
     const bool isCoherent =
         earlier.access->role == Access::Role::eRead ||
         (earlier.access->coherence >= distance && (access.role != Access::Role::eRead || access.coherence >= distance));
-    const Handovers& own = handovers_[group.turn];
+    const SyncState& own = syncStates_[group.turn];
     if (isCoherent && covers(own.acquired)) return Relation::eOrdered;
     if (distance == Scope::eDevice || std::ranges::none_of(own.observed, covers)) return std::nullopt;
-    return Relation::eHandoverWithoutFence;
+    return Relation::eAtomicWithoutFence;
 }
 
 Ordering::Relation Ordering::relation(const Earlier& earlier, const Subgroup& group, std::uint32_t lane,
                                       const Access& access, Storage storage) const {
     if (earlier.clock == Earlier::forgotten) return Relation::eOrdered;
     if (earlier.workgroup != workgroup_)
-        return handover(earlier, group, access, storage).value_or(Relation::eOtherWorkgroup);
+        return relationByAtomics(earlier, group, access, storage).value_or(Relation::eOtherWorkgroup);
     const Clocks& theirs = subgroups_[earlier.turn];
     const bool isSameSubgroup = earlier.turn == group.turn;
-    if (isSameSubgroup && (earlier.lane == lane || earlier.clock < theirs.met)) return Relation::eOrdered;
-    if (isSameSubgroup && earlier.clock < theirs.partlyMet &&
-        earlier.clock < lanesMet_[group.turn][lane * group.lanes() + earlier.lane])
+    if (isSameSubgroup && (earlier.lane == lane || earlier.clock < theirs.fullBarrier)) return Relation::eOrdered;
+    if (isSameSubgroup && earlier.clock < theirs.partialBarrier &&
+        earlier.clock < laneBarriers_[group.turn][lane * group.lanes() + earlier.lane])
         return Relation::eOrdered;
     const bool isBeforeBarrier = earlier.clock < lastBarrier_;
     if (isBeforeBarrier &&
         (earlier.access->role == Access::Role::eRead || earlier.clock < theirs.published[indexOf(storage)]))
         return Relation::eOrdered;
-    if (const std::optional<Relation> handed = handover(earlier, group, access, storage)) return *handed;
+    if (const std::optional<Relation> byAtomics = relationByAtomics(earlier, group, access, storage)) return *byAtomics;
     if (isBeforeBarrier) return Relation::eBarrierWithoutFence;
     if (!isSameSubgroup) return Relation::eOtherSubgroup;
     return earlier.clock < theirs.subgroupFence ? Relation::eSameSubgroupFenced : Relation::eSameSubgroup;

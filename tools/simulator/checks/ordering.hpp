@@ -27,20 +27,20 @@ struct Earlier : AccessEvent {
 
 /// A vector clock for each kind of Storage, which says what accesses happen before some point. For each workgroup,
 /// clock 0 applies to all its subgroups, and clock `i + 1` to subgroup `i` alone.
-using Frontier = std::array<VectorClock, storageKinds>;
+using StorageClocks = std::array<VectorClock, storageKinds>;
 
 /// The part of the happens-before order that all workgroups of a run share.
 struct DeviceOrder {
     Clock clock = Earlier::inAFinishedWorkgroup;
     std::uint64_t oldestLiveWorkgroup = 0;
     /// For the atomic variable at each address, the accesses that were released through it at device scope.
-    std::unordered_map<const std::byte*, Frontier> released;
+    std::unordered_map<const std::byte*, StorageClocks> released;
 };
 
 /// Decides whether an earlier access happens before an access of this workgroup.
 ///
 /// Invariant: the accesses of two invocations are ordered only by a barrier that both reached, or by a chain of
-/// "handovers". In a handover, one subgroup does a release and writes an atomic variable, and another reads that
+/// release-acquire pairs. In each, one subgroup does a release and writes an atomic variable, and another reads that
 /// variable and does an acquire. Every scope must include both subgroups, and the data must be `coherent`:
 ///
 ///     data = 1;                      while (atomicOr(flag, 0) == 0) {}
@@ -54,7 +54,7 @@ public:
         eOrdered,
         // In the next two cases only a memory barrier is missing. GPUs keep the order, but Vulkan does not promise it.
         eBarrierWithoutFence,
-        eHandoverWithoutFence,
+        eAtomicWithoutFence,
         // In the remaining cases, no barrier or atomic orders the two accesses.
         eSameSubgroupFenced, ///< The lanes run in lockstep, with a fence of subgroup scope between the accesses.
         eSameSubgroup,
@@ -82,8 +82,8 @@ public:
     /// The time of the last workgroup barrier that covered shared memory, or else of the workgroup's start.
     [[nodiscard]] Clock sharedBarrier() const { return sharedBarrier_; }
     /// Whether some lanes of the subgroup have passed a subgroup barrier without the rest.
-    [[nodiscard]] bool hasPartedLanes(const Subgroup& group) const {
-        return subgroups_[group.turn].partlyMet > std::max(lastBarrier_, subgroups_[group.turn].met);
+    [[nodiscard]] bool hadPartialBarrier(const Subgroup& group) const {
+        return subgroups_[group.turn].partialBarrier > std::max(lastBarrier_, subgroups_[group.turn].fullBarrier);
     }
 
     void onWorkgroupStart(std::uint64_t number);
@@ -97,8 +97,8 @@ public:
 private:
     /// When a subgroup last passed each kind of barrier or fence.
     struct Clocks {
-        Clock met = 0;       ///< The time of the last subgroup barrier that all lanes reached.
-        Clock partlyMet = 0; ///< The time of the last subgroup barrier that only some lanes reached.
+        Clock fullBarrier = 0;    ///< The time of the last subgroup barrier that all lanes reached.
+        Clock partialBarrier = 0; ///< The time of the last subgroup barrier that only some lanes reached.
         Clock subgroupFence = 0;
         std::array<Clock, storageKinds> fenced{}; ///< The time of the last release fence of workgroup scope or wider.
         std::array<Clock, storageKinds> published{}; ///< The value of `fenced` at the last workgroup barrier.
@@ -110,18 +110,19 @@ private:
         VectorClock covered; ///< The accesses that the fence releases. It is incomplete until coveredBy() is called.
     };
     /// What one subgroup has released and acquired. The arrays of four are indexed by Scope.
-    struct Handovers {
+    struct SyncState {
         std::array<std::array<Release, storageKinds>, 4> releases;
-        std::array<Frontier, 4> observed; ///< The accesses released through the atomics that the subgroup has read.
-        Frontier acquired;
+        std::array<StorageClocks, 4>
+            observed; ///< The accesses released through the atomics that the subgroup has read.
+        StorageClocks acquired;
     };
 
     [[nodiscard]] const VectorClock& coveredBy(Release& release, std::uint32_t turn) const;
     /// Returns the accesses released at `scope` through the atomic at `place`, or null if none are and `!creates`.
-    Frontier* releasedAt(const std::byte* place, Scope scope, std::uint32_t turn, bool creates);
-    void shareHandovers();
-    [[nodiscard]] std::optional<Relation> handover(const Earlier& earlier, const Subgroup& group, const Access& access,
-                                                   Storage storage) const;
+    StorageClocks* releasedAt(const std::byte* place, Scope scope, std::uint32_t turn, bool creates);
+    void mergeSyncStates();
+    [[nodiscard]] std::optional<Relation> relationByAtomics(const Earlier& earlier, const Subgroup& group,
+                                                            const Access& access, Storage storage) const;
 
     DeviceOrder* device_;
     std::uint64_t workgroup_ = 0;
@@ -130,11 +131,11 @@ private:
     Clock sharedBarrier_ = 0;
     std::vector<Clocks> subgroups_;
     /// For each subgroup and lane pair (a, b), the time up to which subgroup barriers order b's accesses before a's.
-    std::vector<std::vector<Clock>> lanesMet_;
-    std::vector<Handovers> handovers_;  ///< One for each subgroup, or none unless Program::handsOver is set.
-    bool hasUnsharedHandovers_ = false; ///< Whether the next workgroup barrier has releases or acquires to pass on.
+    std::vector<std::vector<Clock>> laneBarriers_;
+    std::vector<SyncState> syncStates_; ///< One for each subgroup, or none unless Program::hasReleaseAcquire is set.
+    bool hasUnmergedSync_ = false;      ///< Whether the next workgroup barrier has releases or acquires to pass on.
     /// The accesses released within this workgroup since its last barrier, by the atomic's address and by scope.
-    std::map<std::pair<const std::byte*, std::uint32_t>, Frontier> releasedLocally_;
+    std::map<std::pair<const std::byte*, std::uint32_t>, StorageClocks> releasedLocally_;
 };
 
 } // namespace vksg::sim

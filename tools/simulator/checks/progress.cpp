@@ -8,7 +8,7 @@ namespace vksg::sim {
 namespace {
 
 /// Hashing a workgroup's state to find endless loops is slow, so it starts after this many rounds without a write.
-constexpr std::uint64_t fewestQuietRounds = 8;
+constexpr std::uint64_t fewestIdleRounds = 8;
 /// The longest cycle of states that is detected, in scheduler rounds. A longer one runs until Dispatch::stepLimit.
 constexpr std::uint64_t longestCycle = 1024;
 
@@ -22,10 +22,10 @@ Sources branchSources(const Workgroup& workgroup) {
 
 // This is Brent's cycle detection: states are compared with a snapshot that is taken after 8, 16, 32... rounds.
 bool Progress::onRound(std::span<Workgroup* const> live, bool anyEnded, bool anyPaused, std::uint64_t unstarted) {
-    quietRounds_ = isQuiet_ && !anyEnded && !anyPaused ? quietRounds_ + 1 : 0;
-    isQuiet_ = !anyEnded;
-    if (quietRounds_ < fewestQuietRounds || quietRounds_ - std::bit_floor(quietRounds_) > longestCycle) return false;
-    if (std::has_single_bit(quietRounds_)) {
+    idleRounds_ = isIdle_ && !anyEnded && !anyPaused ? idleRounds_ + 1 : 0;
+    isIdle_ = !anyEnded;
+    if (idleRounds_ < fewestIdleRounds || idleRounds_ - std::bit_floor(idleRounds_) > longestCycle) return false;
+    if (std::has_single_bit(idleRounds_)) {
         snapshots_.clear();
         for (const Workgroup* workgroup : live) snapshots_.push_back({workgroup->stateHash(), workgroup->poll.count});
         repeated_ = 0;

@@ -14,8 +14,8 @@ public:
     explicit Progress(Faults& faults) : faults_(&faults) {}
 
     /// Whether no buffer or image has changed in this scheduler round, and no workgroup ended in the previous one.
-    [[nodiscard]] bool isQuiet() const { return isQuiet_; }
-    void onMemoryChange() { isQuiet_ = false; }
+    [[nodiscard]] bool isIdle() const { return isIdle_; }
+    void onMemoryChange() { isIdle_ = false; }
     /// Call this after each scheduler round. If the dispatch can never end, it reports a fault and returns true.
     bool onRound(std::span<Workgroup* const> live, bool anyEnded, bool anyPaused, std::uint64_t unstarted);
     /// Reports an endless loop in one of the workgroup's invocations. `reason` follows its name in the message.
@@ -30,8 +30,8 @@ private:
     void reportStuck(std::span<Workgroup* const> live, std::uint64_t unstarted);
 
     Faults* faults_;
-    bool isQuiet_ = false;
-    std::uint64_t quietRounds_ = 0;
+    bool isIdle_ = false;
+    std::uint64_t idleRounds_ = 0;
     std::vector<Snapshot> snapshots_;
     std::size_t repeated_ = 0; ///< How many running workgroups have returned to the state in `snapshots_`.
 };

@@ -29,14 +29,14 @@ const Access* readerOf(const Races::Conflict& conflict) {
 }
 
 /// Returns the reason why a race is only a note, or null if it can give a wrong result on a real GPU.
-const char* excuseFor(const Races::Conflict& conflict) {
+const char* whyHarmless(const Races::Conflict& conflict) {
     const Access& now = *conflict.access;
     const Access& before = *conflict.earlier.access;
     const Access* reader = readerOf(conflict);
     switch (conflict.relation) {
     case Relation::eBarrierWithoutFence:
         return "The barrier between them does not cover this memory, so Vulkan wants a memory barrier for it too";
-    case Relation::eHandoverWithoutFence:
+    case Relation::eAtomicWithoutFence:
         return "An atomic orders them, but Vulkan also wants a memory barrier on each side, and coherent memory";
     case Relation::eSameSubgroupFenced: return "They run in step, but Vulkan wants subgroupBarrier() between them";
     case Relation::eSameSubgroup:
@@ -49,17 +49,17 @@ const char* excuseFor(const Races::Conflict& conflict) {
     }
     // A plain write can undo an atomic update that it races with, so equal values in this run do not excuse that race.
     const bool isUpdate = !before.overwrites || (now.role == Role::eAtomicWrite && now.isUsed);
-    if ((conflict.isOneValue && !isUpdate) || (conflict.earlier.changedNothing && reader == &now))
+    if ((conflict.isSameValue && !isUpdate) || (conflict.earlier.changedNothing && reader == &now))
         return "The value is the same in either order";
     if (reader == nullptr) return nullptr;
     if (reader->waits && !(now.isAtomic && before.isAtomic))
         return "The read waits for the write, which works, but Vulkan wants both to be atomic";
-    if (reader->peek == Access::Peek::eBeforeCompareExchange && (now.isAtomic != before.isAtomic))
+    if (reader->precheck == Access::Precheck::eBeforeCompareExchange && (now.isAtomic != before.isAtomic))
         return "A compare-and-swap checks what is read";
     return nullptr;
 }
 
-std::string describe(const Races::Conflict& conflict, const char* excuse, const Faults& faults) {
+std::string describe(const Races::Conflict& conflict, const char* harmless, const Faults& faults) {
     const Subgroup& group = *conflict.group;
     const Program& program = group.program();
     const Access& now = *conflict.access;
@@ -72,7 +72,7 @@ std::string describe(const Races::Conflict& conflict, const char* excuse, const 
                     earlier.access->role == Role::eRead ? "read" : "wrote",
                     faults.lineOf(program.ops[earlier.access->op], program.ops[now.op]));
     if (!apart && conflict.relation >= Relation::eSameSubgroupFenced) text += " with no barrier between";
-    if (excuse != nullptr) return text + ". " + excuse;
+    if (harmless != nullptr) return text + ". " + harmless;
     if (now.isAtomic && earlier.access->isAtomic) return text + ". The scope of these atomics is too narrow";
     if (!apart || !program.interface.synchronizes || now.isAtomic || earlier.access->isAtomic) return text;
     return text + ". To hand data over, make it coherent, and put one memory barrier before the atomic that announces "
@@ -101,7 +101,7 @@ void Races::onMissedAccesses(std::span<const std::uint32_t> sites) {
 void Races::onWaitForOtherWorkgroup(const Subgroup& group, const Access& access, std::uint64_t offset,
                                     const ImageView* image) {
     // A shader that takes indices from an atomic counter is assumed to wait only for workgroups that have started.
-    if (program_->takesIndices) return;
+    if (program_->usesCounter) return;
     faults_->note(FaultKind::eProgress, program_->ops[access.op], [&] {
         return fmt::format(
             "{} waits for another workgroup to write {}. Vulkan does not promise that the other ever runs "
@@ -116,18 +116,18 @@ void Races::onConflict(const Conflict& conflict) {
     const Access& now = *conflict.access;
     const Earlier& earlier = conflict.earlier;
     const Access* reader = readerOf(conflict);
-    const char* excuse = excuseFor(conflict);
+    const char* harmless = whyHarmless(conflict);
     // An earlier read can be tracked to its use only if its logical time is known, since a rerun finds it by that.
     const bool canFollow =
         reader != nullptr && !reader->isAtomic && (reader == &now || earlier.clock != Earlier::inAFinishedWorkgroup);
     Severity severity = canFollow ? Severity::eUndecided : Severity::eFault;
-    if (excuse != nullptr) severity = Severity::eNote;
+    if (harmless != nullptr) severity = Severity::eNote;
     Fault& fault = faults_->report(
         FaultKind::eRace, program_->ops[now.op], sources_[now.site] | sources_[earlier.access->site],
-        [&] { return describe(conflict, excuse, *faults_); }, severity);
+        [&] { return describe(conflict, harmless, *faults_); }, severity);
     const bool apart = isBetweenWorkgroups(conflict);
     if (const auto [first, last] = std::minmax(now.op, earlier.access->op); fault.count == 1 && !apart && first != last)
-        gaps_.push_back({first, last, now.op, excuse, &fault});
+        spans_.push_back({first, last, now.op, harmless, &fault});
     fault.betweenWorkgroups = apart && (fault.count == 1 || fault.betweenWorkgroups);
     fault.betweenWrites =
         now.role == Role::eWrite && earlier.access->role == Role::eWrite && (fault.count == 1 || fault.betweenWrites);
@@ -135,8 +135,9 @@ void Races::onConflict(const Conflict& conflict) {
 
     undecided_[&fault].insert(reader->op);
     if (!reader->isUsed) return;
-    const bool peeks = reader->peek == Access::Peek::eBeforeUpdate && (now.isAtomic || earlier.access->isAtomic);
-    const Cause cause = peeks ? Cause::ePeek : Cause::eRace;
+    const bool isPrecheck =
+        reader->precheck == Access::Precheck::eBeforeUpdate && (now.isAtomic || earlier.access->isAtomic);
+    const Cause cause = isPrecheck ? Cause::ePrecheck : Cause::eRace;
     if (reader == &now) {
         tainted.push_back({conflict.lane, conflict.byte, cause});
     } else if (earlyCounts_[reader->site] < maxEarlyReads) {
@@ -169,21 +170,22 @@ void Races::finish() {
     }
     for (const auto& use : unwritten_) {
         const Access* read = program_->ops[use.first].access();
-        const auto explains = [&](const Gap& gap) {
-            return !gap.fault->note && gap.first < read->op && read->op <= gap.last &&
-                   program_->ops[gap.first].access()->variable == read->variable;
+        const auto explains = [&](const RaceSpan& race) {
+            return !race.fault->note && race.first < read->op && read->op <= race.last &&
+                   program_->ops[race.first].access()->variable == read->variable;
         };
-        if (read != nullptr && std::ranges::any_of(gaps_, explains)) use.second->count = 0;
+        if (read != nullptr && std::ranges::any_of(spans_, explains)) use.second->count = 0;
     }
     // Sorting the races makes the instruction that is reported independent of which subgroup ran first.
-    std::ranges::sort(gaps_, {}, [](const Gap& gap) {
-        return std::tuple{gap.fault->note, gap.last, gap.reported != gap.last, gap.first, gap.excuse == nullptr};
+    std::ranges::sort(spans_, {}, [](const RaceSpan& race) {
+        return std::tuple{race.fault->note, race.last, race.reported != race.last, race.first,
+                          race.harmless == nullptr};
     });
-    for (auto kept = gaps_.begin(); kept != gaps_.end(); ++kept) {
-        for (const Gap& gap : std::span{kept + 1, gaps_.end()}) {
-            const bool overlaps = gap.first < kept->last && kept->first < gap.last;
-            if (overlaps && (!kept->fault->note || gap.excuse == kept->excuse) && kept->fault->count != 0)
-                Faults::merge(*kept->fault, *gap.fault);
+    for (auto kept = spans_.begin(); kept != spans_.end(); ++kept) {
+        for (const RaceSpan& race : std::span{kept + 1, spans_.end()}) {
+            const bool overlaps = race.first < kept->last && kept->first < race.last;
+            if (overlaps && (!kept->fault->note || race.harmless == kept->harmless) && kept->fault->count != 0)
+                Faults::merge(*kept->fault, *race.fault);
         }
     }
 }

@@ -23,7 +23,7 @@ public:
         std::uint32_t byte;     ///< The offset of the conflict within the bytes that the lane accesses.
         std::uint64_t place;    ///< The identifier that placeOf() gives to the memory location.
         Ordering::Relation relation;
-        bool isOneValue; ///< Whether the lane rewrites the value in memory, or reads one that it may have written too.
+        bool isSameValue; ///< Whether the lane rewrites the value in memory, or reads one that it may have written too.
     };
     /// A byte of a lane's read that raced, and so makes the value undefined.
     struct Taint {
@@ -87,11 +87,11 @@ public:
 
 private:
     /// The two operations of a race, between which a barrier would fix it.
-    struct Gap {
+    struct RaceSpan {
         Position first;
         Position last;
         Position reported; ///< The operation at which the race was reported, which is `first` or `last`.
-        const char* excuse;
+        const char* harmless;
         Fault* fault;
     };
 
@@ -106,7 +106,7 @@ private:
     bool missedAccesses_ = false;
     std::set<Position> used_;
     std::map<Fault*, std::set<Position>> undecided_; ///< Races that become faults if one of their reads is used.
-    std::vector<Gap> gaps_;
+    std::vector<RaceSpan> spans_;
     std::vector<std::pair<Position, Fault*>> unwritten_;
 };
 

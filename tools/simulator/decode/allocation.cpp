@@ -14,9 +14,9 @@ public:
         : program_(&program), constants_(constants), lifetimes_(lifetimesOf(program.ops, temporaries)),
           ofTemporaries_(temporaries, nowhere), ofConstants_(constants.size(), nowhere) {}
 
-    [[nodiscard]] Need needOf(Slot temporary) const {
+    [[nodiscard]] LiveRange liveRangeOf(Slot temporary) const {
         const Lifetime& lifetime = lifetimes_[temporary ^ temporaryBit];
-        return lifetime.outlivesLoop ? Need{0, lifetime.end + 1} : Need{};
+        return lifetime.outlivesLoop ? LiveRange{0, lifetime.end + 1} : LiveRange{};
     }
 
     Slot registerOf(Slot slot, Position position) {
@@ -36,14 +36,14 @@ public:
     }
 
 private:
-    using Lease = std::pair<Position, Slot>;
+    using Reservation = std::pair<Position, Slot>;
 
     Program* program_;
     std::span<const Cell> constants_;
     std::vector<Lifetime> lifetimes_;
     std::vector<Slot> ofTemporaries_;
     std::vector<Slot> ofConstants_;
-    std::priority_queue<Lease, std::vector<Lease>, std::greater<>> taken_;
+    std::priority_queue<Reservation, std::vector<Reservation>, std::greater<>> taken_;
     std::vector<Slot> spare_;
 };
 
@@ -67,14 +67,14 @@ void allocateRegisters(Program& program, std::span<const Cell> constants, Slot t
         Op& op = program.ops[i];
         op.index = i;
         op.run = std::visit([](const auto& kind) { return handlerFor(kind); }, op.payload);
-        Need need;
+        LiveRange range;
         // Spoil (which marks values as undefined) never changes inactive lanes, so its results are left out here.
         for (const Slot slot : op.is<Spoil>() ? op.out.first(0) : op.out) {
             op.setsVariable |= isVariable(slot);
-            need.add(isVariable(slot) ? liveness.needs[slot] : allocator.needOf(slot));
+            range.add(isVariable(slot) ? liveness.liveRanges[slot] : allocator.liveRangeOf(slot));
         }
-        op.resultsNeededFrom = need.from;
-        op.resultsNeededBefore = need.before;
+        op.resultsNeededFrom = range.from;
+        op.resultsNeededBefore = range.before;
         for (const std::span slots : {op.in, op.out})
             for (Slot& slot : slots) slot = allocator.registerOf(slot, i);
         steps += static_cast<std::uint32_t>(std::max({std::size_t{1}, op.out.size(), op.in.size() / 2}));

@@ -24,7 +24,7 @@ struct Blocks {
     std::vector<std::vector<std::uint32_t>> predecessors;
 };
 
-struct Mention {
+struct Occurrence {
     enum class Kind { eRead, eWrite, eSpoil };
     Position position;
     Kind kind;
@@ -37,19 +37,19 @@ public:
     explicit LivenessSearch(const std::vector<Op>& ops)
         : blocks_(ops), overwrites_(blocks_.starts.size(), none), liveIn_(overwrites_), liveOut_(overwrites_) {}
 
-    [[nodiscard]] bool isSpent() const { return work_ > maxLivenessWork; }
+    [[nodiscard]] bool isOverBudget() const { return work_ > maxLivenessWork; }
 
-    Need spread(Slot variable, const std::vector<Mention>& mentions) {
-        Need need;
+    LiveRange spread(Slot variable, const std::vector<Occurrence>& occurrences) {
+        LiveRange range;
         std::vector<std::uint32_t> open;
         const auto reach = [&](std::uint32_t block) {
             if (overwrites_[block] == variable || std::exchange(liveIn_[block], variable) == variable) return;
-            need.add({blocks_.starts[block], blocks_.starts[block] + 1});
+            range.add({blocks_.starts[block], blocks_.starts[block] + 1});
             open.push_back(block);
         };
-        for (const auto& [position, kind] : mentions) {
-            if (kind == Mention::Kind::eRead) reach(blocks_.of[position]);
-            if (kind == Mention::Kind::eWrite) overwrites_[blocks_.of[position]] = variable;
+        for (const auto& [position, kind] : occurrences) {
+            if (kind == Occurrence::Kind::eRead) reach(blocks_.of[position]);
+            if (kind == Occurrence::Kind::eWrite) overwrites_[blocks_.of[position]] = variable;
         }
         while (!open.empty()) {
             const std::vector<std::uint32_t>& predecessors = blocks_.predecessors[open.back()];
@@ -60,18 +60,18 @@ public:
                 reach(block);
             }
         }
-        return need;
+        return range;
     }
 
     /// Finds the writes to `variable` that nothing reads. spread() must have just been called for that variable.
-    void findDeadWrites(Slot variable, const std::vector<Mention>& mentions, Liveness& liveness) const {
+    void findDeadWrites(Slot variable, const std::vector<Occurrence>& occurrences, Liveness& liveness) const {
         std::uint32_t block = none;
         bool isLive = false;
-        for (const auto& [position, kind] : mentions | std::views::reverse) {
+        for (const auto& [position, kind] : occurrences | std::views::reverse) {
             if (std::exchange(block, blocks_.of[position]) != blocks_.of[position])
                 isLive = liveOut_[block] == variable;
-            if (kind != Mention::Kind::eRead && !isLive) liveness.deadWrites.emplace(position, variable);
-            if (kind != Mention::Kind::eSpoil) isLive = kind == Mention::Kind::eRead;
+            if (kind != Occurrence::Kind::eRead && !isLive) liveness.deadWrites.emplace(position, variable);
+            if (kind != Occurrence::Kind::eSpoil) isLive = kind == Occurrence::Kind::eRead;
         }
     }
 
@@ -145,23 +145,23 @@ Liveness livenessOf(const Program& program) {
     const std::vector<Op>& ops = program.ops;
     const std::vector<bool> indexed = indexedSlots(program);
     const auto isFollowed = [&](Slot slot) { return isVariable(slot) && !indexed[slot]; };
-    std::vector<std::vector<Mention>> mentions(program.registers);
+    std::vector<std::vector<Occurrence>> occurrences(program.registers);
     std::vector<bool> isWritten(program.registers);
     for (Position i = 0; i < ops.size(); ++i) {
         for (const Slot slot : ops[i].in | std::views::filter(isFollowed))
-            mentions[slot].push_back({i, Mention::Kind::eRead});
+            occurrences[slot].push_back({i, Occurrence::Kind::eRead});
         for (const Slot slot : ops[i].out | std::views::filter(isFollowed)) {
-            mentions[slot].push_back({i, ops[i].is<Spoil>() ? Mention::Kind::eSpoil : Mention::Kind::eWrite});
+            occurrences[slot].push_back({i, ops[i].is<Spoil>() ? Occurrence::Kind::eSpoil : Occurrence::Kind::eWrite});
             isWritten[slot] = true;
         }
     }
     // By default a variable is live everywhere but at the last operation, where lanes only terminate.
-    Liveness liveness{std::vector(program.registers, Need{0, static_cast<Position>(ops.size() - 1)}), {}};
+    Liveness liveness{std::vector(program.registers, LiveRange{0, static_cast<Position>(ops.size() - 1)}), {}};
     LivenessSearch search{ops};
-    for (Slot variable = 0; variable < program.registers && !search.isSpent(); ++variable) {
+    for (Slot variable = 0; variable < program.registers && !search.isOverBudget(); ++variable) {
         if (!isWritten[variable]) continue;
-        liveness.needs[variable] = search.spread(variable, mentions[variable]);
-        search.findDeadWrites(variable, mentions[variable], liveness);
+        liveness.liveRanges[variable] = search.spread(variable, occurrences[variable]);
+        search.findDeadWrites(variable, occurrences[variable], liveness);
     }
     return liveness;
 }

@@ -74,14 +74,14 @@ std::vector<Lifetime> lifetimesOf(const std::vector<Op>& ops, Slot temporaries);
 std::vector<bool> indexedSlots(const Program& program);
 
 /// The range of operations over which a value is live. An inactive lane needs the value only if it resumes there.
-struct Need {
+struct LiveRange {
     Position from = nowhere;
     Position before = 0;
-    void add(const Need& other) { *this = {std::min(from, other.from), std::max(before, other.before)}; }
+    void add(const LiveRange& other) { *this = {std::min(from, other.from), std::max(before, other.before)}; }
 };
 
 struct Liveness {
-    std::vector<Need> needs; ///< Where each variable is live.
+    std::vector<LiveRange> liveRanges; ///< Where each variable is live.
     /// The writes that nothing reads, each as the operation's position and the variable that it writes.
     std::set<std::pair<Position, Slot>> deadWrites;
 };

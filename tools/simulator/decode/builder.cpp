@@ -13,14 +13,14 @@ constexpr std::size_t maxSlots = std::size_t{1} << 20;
 constexpr std::size_t maxOps = std::size_t{1} << 20;
 constexpr std::size_t longestSelect = 1024;
 /// To bound decoding time, constants are not propagated out of a block that tracks more variables than this.
-constexpr std::size_t mostHeld = 512;
+constexpr std::size_t mostKnownValues = 512;
 
 std::uint8_t narrowed(unsigned width) { return static_cast<std::uint8_t>(width); }
 
 } // namespace
 
 Slot Builder::addConstant(const Cell& cell) {
-    spend(4);
+    chargeWork(4);
     constants_.push_back(cell);
     return static_cast<Slot>(constants_.size() - 1) | constantBit;
 }
@@ -56,20 +56,21 @@ Slot Builder::variable(std::uint64_t slots) {
 }
 
 Scalar Builder::read(Scalar variable) {
-    if (!held_.contains(variable.slot)) held_[variable.slot] = produce(Copy{}, variable.width, {variable}).slot;
-    return {held_[variable.slot], variable.width};
+    if (!knownValues_.contains(variable.slot))
+        knownValues_[variable.slot] = produce(Copy{}, variable.width, {variable}).slot;
+    return {knownValues_[variable.slot], variable.width};
 }
 
 void Builder::write(Slot variable, Scalar value) {
     append(Copy{}, {value}, std::array{variable}, value.width);
-    held_[variable] = value.slot;
+    knownValues_[variable] = value.slot;
 }
 
 void Builder::undefine(Slot first, std::uint32_t slots, const std::string& name) {
-    spend(slots);
+    chargeWork(slots);
     std::vector<Slot> all(slots);
     for (Slot i = 0; i < slots; ++i) all[i] = first + i;
-    held_.erase(held_.lower_bound(first), held_.lower_bound(first + slots));
+    knownValues_.erase(knownValues_.lower_bound(first), knownValues_.lower_bound(first + slots));
     append(Undefine{{}, Cause::eUnwritten, &*program_->names.insert(name).first}, {}, all);
 }
 
@@ -195,7 +196,7 @@ void Builder::append(const Payload& payload, const Value& operands, std::span<co
 }
 
 Value Builder::emit(const Payload& payload, const Value& operands, std::size_t results, unsigned width) {
-    spend(results);
+    chargeWork(results);
     std::vector<Slot> slots;
     Value value;
     for (std::size_t i = 0; i < results; ++i)
@@ -203,8 +204,8 @@ Value Builder::emit(const Payload& payload, const Value& operands, std::size_t r
     append(payload, operands, slots, width);
     if (const auto* store = std::get_if<StoreOwn>(&payload)) {
         const Variable& own = program_->variables[store->access->variable];
-        held_.erase(held_.lower_bound(own.start),
-                    held_.lower_bound(own.start + static_cast<Slot>(own.block.layout->bytes)));
+        knownValues_.erase(knownValues_.lower_bound(own.start),
+                           knownValues_.lower_bound(own.start + static_cast<Slot>(own.block.layout->bytes)));
     }
     return value;
 }
@@ -215,7 +216,7 @@ Builder::Label Builder::newLabel() {
 }
 
 void Builder::forget() {
-    held_.clear();
+    knownValues_.clear();
     computed_.clear();
 }
 
@@ -224,17 +225,17 @@ void Builder::place(Label label, bool isLoopHeader) {
     Target& target = labels_.at(label);
     isReachable_ = target.jumps != 0;
     covered_.clear();
-    const bool goesOn =
+    const bool fallsThrough =
         target.jumps == 1 && !isLoopHeader && ops.back().is<Jump>() && ops.back().exit()->targets[0] == label;
-    if (goesOn) {
+    if (fallsThrough) {
         ops.pop_back();
         covered_ = std::move(program_->blocks.back());
         program_->blocks.pop_back();
     }
     // Discard the cached values at a new basic block, and after unreachable code, which was never emitted.
-    if (!goesOn || skippedBlock_) {
+    if (!fallsThrough || skippedBlock_) {
         forget();
-        if (!isLoopHeader) held_ = std::move(target.constants);
+        if (!isLoopHeader) knownValues_ = std::move(target.constants);
     }
     target.constants.clear();
     skippedBlock_ = !isReachable_;
@@ -242,14 +243,14 @@ void Builder::place(Label label, bool isLoopHeader) {
 }
 
 void Builder::passConstants(Target& target) {
-    spend(std::min(held_.size(), mostHeld) / 16);
+    chargeWork(std::min(knownValues_.size(), mostKnownValues) / 16);
     const auto holds = [&](const auto& entry) {
-        const auto found = held_.find(entry.first);
-        return found != held_.end() && found->second == entry.second;
+        const auto found = knownValues_.find(entry.first);
+        return found != knownValues_.end() && found->second == entry.second;
     };
     if (target.jumps++ != 0) std::erase_if(target.constants, std::not_fn(holds));
-    else if (held_.size() <= mostHeld)
-        std::ranges::copy_if(held_, std::inserter(target.constants, target.constants.end()),
+    else if (knownValues_.size() <= mostKnownValues)
+        std::ranges::copy_if(knownValues_, std::inserter(target.constants, target.constants.end()),
                              [](const auto& entry) { return isConstant(entry.second); });
 }
 
@@ -294,7 +295,7 @@ void Builder::join(std::size_t start, std::optional<Slot> result) {
     for (std::size_t i = start; i < end; ++i) {
         Op& op = program_->ops[i];
         if (!staysWithin(i, end)) return;
-        spend(op.out.size() / 8);
+        chargeWork(op.out.size() / 8);
         std::ranges::copy_if(op.out, std::inserter(written, written.end()), isVariable);
         if (op.is<Branch>() && op.as<Branch>().kind == Branch::Kind::ePlain) branches.push_back(&op);
     }
@@ -306,13 +307,13 @@ void Builder::join(std::size_t start, std::optional<Slot> result) {
         branch->in[1] = condition.slot;
     }
     if (result && branches.size() == 1 && branches[0] == &program_->ops[start]) written.erase(*result);
-    for (const Slot slot : written) held_.erase(slot);
+    for (const Slot slot : written) knownValues_.erase(slot);
     append(Spoil{}, {condition}, std::vector(written.begin(), written.end()));
 }
 
 bool Builder::hasRoom() const { return position() < maxOps / 32 && work_ < maxWork / 16; }
 
-void Builder::spend(std::size_t work) {
+void Builder::chargeWork(std::size_t work) {
     work_ += work;
     if (work_ > maxWork) refuseTooLarge("The shader has too many scalars once its calls are inlined", maxWork);
 }

@@ -68,7 +68,7 @@ public:
     /// Whether the program is still small enough for more loops to be unrolled.
     [[nodiscard]] bool hasRoom() const;
     /// Adds to the count of decoding work, and refuses the module once that count exceeds a limit.
-    void spend(std::size_t work);
+    void chargeWork(std::size_t work);
     /// Completes the program. The operations that `prologue` emits are moved to the start, and must not branch.
     void finish(const std::function<void()>& prologue);
 
@@ -107,7 +107,7 @@ private:
     bool isReachable_ = true;
     bool skippedBlock_ = false; ///< No jump leads to the current block, so its code is not emitted.
     std::vector<std::size_t> covered_;
-    std::map<Slot, Slot> held_; ///< For each variable, the temporary or constant known to equal it.
+    std::map<Slot, Slot> knownValues_; ///< For each variable, the temporary or constant known to equal it.
     std::map<std::tuple<const ScalarOperation*, std::array<Slot, 3>, unsigned, unsigned, Rounding, bool>, Slot>
         computed_;
 };

@@ -130,7 +130,7 @@ void Decoder::setWorkgroupSize(const Value& size) {
 }
 
 void Decoder::define(Id id, Value value) {
-    build_.spend(value.size());
+    build_.chargeWork(value.size());
     pointers_.erase(id);
     values_[id] = std::move(value);
 }
@@ -147,7 +147,7 @@ void Decoder::alias(Id id, Id other) {
 
 Value Decoder::value(Id id) {
     if (const auto found = values_.find(id); found != values_.end()) {
-        build_.spend(found->second.size());
+        build_.chargeWork(found->second.size());
         return found->second;
     }
     const Instruction& in = module_->definition(id);
@@ -168,7 +168,7 @@ std::uint64_t Decoder::constantOf(Id id) {
 Value Decoder::fill(Id type, const std::function<Scalar(unsigned)>& make) {
     Value value;
     for (const Part& part : partsOf(*types_[type].memory)) value.push_back(make(widthOf(*part.scalar)));
-    build_.spend(value.size());
+    build_.chargeWork(value.size());
     return value;
 }
 

@@ -32,7 +32,7 @@ struct Pointer {
 };
 
 /// The image and the sampler that an instruction uses. Only their descriptor array indices may vary at run time.
-struct Picked {
+struct ImageAndSampler {
     Pointer image;
     std::optional<Pointer> sampler{};
 };
@@ -95,8 +95,8 @@ private:
     bool decodeUnrolledTest(const Instruction& in, const BasicBlock& block);
     void restartLoop();
     void decodeSwitch(const Instruction& in);
-    void feedPhis(const BasicBlock& block);
-    void feed(const Instruction& phi, const Value& value);
+    void writePhiInputs(const BasicBlock& block);
+    void writePhiInput(const Instruction& phi, const Value& value);
     Value phiValue(const Instruction& phi, const BasicBlock& block);
     Builder::Label label(Id block);
     const Value& incoming(const Instruction& phi);
@@ -147,18 +147,18 @@ private:
     void declareImage(const Instruction& in, Pointer& pointer, Variable& variable);
     Buffer& descriptorOf(const Pointer& pointer);
     ImageType& typeOfImage(const Pointer& image);
-    Picked pick(Id id);
+    ImageAndSampler imageOf(Id id);
     bool decodeImageValue(const Instruction& in);
     /// Describes an access to an image. Returns the Access and the full operand list for the image operation.
-    std::pair<Access*, Value> newImageAccess(Picked picked, ImageOperands operands, const OptionalOperands& optional,
-                                             Access::Role role);
+    std::pair<Access*, Value> newImageAccess(ImageAndSampler picked, ImageOperands operands,
+                                             const OptionalOperands& optional, Access::Role role);
 
     bool decodeImage(const Instruction& in);
     void defineTexel(const Instruction& in, const Value& components);
     ImageOperands wholeCoordinates(const Pointer& image, Id coordinates, const OptionalOperands& optional);
     ImageOperands samplerOperands(const Instruction& in, ImageShape shape, const OptionalOperands& optional,
                                   std::uint32_t form);
-    Value readImage(const Picked& picked, const ImageOperands& operands, const OptionalOperands& optional,
+    Value readImage(const ImageAndSampler& picked, const ImageOperands& operands, const OptionalOperands& optional,
                     ImageAccess::Reading reading, std::uint32_t component = 0);
     Value fetchTexel(const Instruction& in);
     Value sampleTexels(const Instruction& in, std::uint32_t form, ImageAccess::Reading reading);

@@ -32,12 +32,12 @@ void Decoder::decodeCalls(Id entry, Builder::Label end) {
         }
         const BasicBlock& block = frame.function->blocks.at(frame.function->order[frame.block]);
         const Instruction& in = block.instructions[frame.instruction++];
-        build_.spend(1 + in.operands.size() / 4);
+        build_.chargeWork(1 + in.operands.size() / 4);
         build_.instruction = in.index;
         if (frame.instruction == block.instructions.size()) {
             frame.instruction = 0;
             ++frame.block;
-            feedPhis(block);
+            writePhiInputs(block);
         }
         if (module_->isNonSemantic(in) || decodeFlow(in, block) || decodeBarrier(in) || decodeImage(in) ||
             decodeMemory(in) || decodeAtomic(in) || decodeSubgroup(in))
@@ -135,27 +135,27 @@ void Decoder::decodeSwitch(const Instruction& in) {
 
 /// Writes the variables that carry values to the OpPhis of all of `block`'s successors. When a lane reaches an OpPhi,
 /// the last write was therefore made by the predecessor that the lane came from.
-void Decoder::feedPhis(const BasicBlock& block) {
+void Decoder::writePhiInputs(const BasicBlock& block) {
     if (!build_.isReachable()) return;
     const Id from = block.instructions.front().result;
     for (const Id successor : std::set(block.successors.begin(), block.successors.end())) {
         for (const Instruction* phi : frames_.back().function->blocks.at(successor).phis) {
-            build_.spend(phi->operands.size());
+            build_.chargeWork(phi->operands.size());
             std::size_t operand = 0;
             while ((*phi)[operand + 1] != from) operand += 2;
-            Value fed = value((*phi)[operand]);
+            Value input = value((*phi)[operand]);
             if (block.shortCircuit && block.shortCircuit->second == from) {
                 const Value condition = value(block.shortCircuit->condition);
-                fed = block.shortCircuit->isAnd
-                          ? build_.each(spv::OpLogicalAnd, condition, fed)
-                          : build_.each(spv::OpLogicalOr, build_.each(spv::OpLogicalNot, condition), fed);
+                input = block.shortCircuit->isAnd
+                            ? build_.each(spv::OpLogicalAnd, condition, input)
+                            : build_.each(spv::OpLogicalOr, build_.each(spv::OpLogicalNot, condition), input);
             }
-            feed(*phi, fed);
+            writePhiInput(*phi, input);
         }
     }
 }
 
-void Decoder::feed(const Instruction& phi, const Value& value) {
+void Decoder::writePhiInput(const Instruction& phi, const Value& value) {
     const auto [entry, isFirst] = frames_.back().commonInputs.try_emplace(phi.result, value.size());
     for (std::size_t i = 0; i < value.size(); ++i) {
         build_.write(incoming(phi).at(i).slot, value[i]);

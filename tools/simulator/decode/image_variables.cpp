@@ -54,9 +54,9 @@ ImageType& Decoder::typeOfImage(const Pointer& image) {
     return *type;
 }
 
-Picked Decoder::pick(Id id) {
+ImageAndSampler Decoder::imageOf(Id id) {
     const bool isKnown = pointers_.contains(id) || module_->definition(id).opcode == spv::OpVariable;
-    Picked picked{isKnown ? pointer(id) : Pointer{}};
+    ImageAndSampler picked{isKnown ? pointer(id) : Pointer{}};
     if (descriptorOf(picked.image).hasSampler) picked.sampler = picked.image;
     if (picked.image.sampler) picked.sampler = *picked.image.sampler;
     if (!module_->decoration(id, spv::DecorationNonUniform)) return picked;
@@ -70,10 +70,10 @@ bool Decoder::decodeImageValue(const Instruction& in) {
     if (in.opcode == spv::OpLoad && pointer(in[0]).storage == spv::StorageClassUniformConstant) {
         define(in.result, pointer(in[0]));
     } else if (in.opcode == spv::OpImage) {
-        define(in.result, pick(in[0]).image);
+        define(in.result, imageOf(in[0]).image);
     } else if (in.opcode == spv::OpSampledImage) {
-        Pointer both = pick(in[0]).image;
-        both.sampler = std::make_shared<Pointer>(pick(in[1]).image);
+        Pointer both = imageOf(in[0]).image;
+        both.sampler = std::make_shared<Pointer>(imageOf(in[1]).image);
         both.sampler->isNonUniform |= module_->decoration(in.result, spv::DecorationNonUniform).has_value();
         define(in.result, both);
     } else {
@@ -83,7 +83,7 @@ bool Decoder::decodeImageValue(const Instruction& in) {
     return true;
 }
 
-std::pair<Access*, Value> Decoder::newImageAccess(Picked picked, ImageOperands operands,
+std::pair<Access*, Value> Decoder::newImageAccess(ImageAndSampler picked, ImageOperands operands,
                                                   const OptionalOperands& optional, Access::Role role) {
     Pointer& image = picked.image;
     image.base = Access::Base::eDescriptor;

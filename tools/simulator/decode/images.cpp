@@ -43,7 +43,7 @@ bool Decoder::decodeImage(const Instruction& in) {
     case spv::OpImageQuerySizeLod:
     case spv::OpImageQuerySize:
     case spv::OpImageQueryLevels: defineTexel(in, measureImage(in)); break;
-    case spv::OpImageQuerySamples: pick(in[0]); return false;
+    case spv::OpImageQuerySamples: imageOf(in[0]); return false;
     case spv::OpImageSparseTexelsResident: define(in.result, Value{build_.constant(1, 1)}); break;
     default:
         if (opcode < spv::OpImageSampleImplicitLod || opcode > spv::OpImageSampleProjDrefExplicitLod)
@@ -90,7 +90,7 @@ ImageOperands Decoder::wholeCoordinates(const Pointer& image, Id coordinates, co
     return operands;
 }
 
-Value Decoder::readImage(const Picked& picked, const ImageOperands& operands, const OptionalOperands& optional,
+Value Decoder::readImage(const ImageAndSampler& picked, const ImageOperands& operands, const OptionalOperands& optional,
                          Reading reading, std::uint32_t component) {
     if (reading != Reading::eFetch && !picked.sampler) refuseInvalid("an image is sampled without a sampler");
     noteUse(picked.image, true, false);
@@ -102,13 +102,13 @@ Value Decoder::readImage(const Picked& picked, const ImageOperands& operands, co
 }
 
 Value Decoder::fetchTexel(const Instruction& in) {
-    const Pointer image = pick(in[0]).image;
+    const Pointer image = imageOf(in[0]).image;
     const OptionalOperands optional{in.from(2)};
     return readImage({image}, wholeCoordinates(image, in[1], optional), optional, Reading::eFetch);
 }
 
 void Decoder::writeTexel(const Instruction& in) {
-    const Pointer image = pick(in[0]).image;
+    const Pointer image = imageOf(in[0]).image;
     const OptionalOperands optional{in.from(3)};
     const Numeric numeric = typeOfImage(image).numeric;
     Value texel = value(in[2]);
@@ -127,7 +127,7 @@ void Decoder::writeTexel(const Instruction& in) {
 
 /// Decodes OpImageTexelPointer. Atomics treat an image as a flat array of texels, and the pointer holds the index.
 Pointer Decoder::texelPointer(const Instruction& in) {
-    Pointer texel = pick(in[0]).image;
+    Pointer texel = imageOf(in[0]).image;
     texel.isNonUniform |= module_->decoration(in.result, spv::DecorationNonUniform).has_value();
     const OptionalOperands none{{}};
     const ImageOperands operands = wholeCoordinates(texel, in[1], none);
@@ -146,7 +146,7 @@ Pointer Decoder::texelPointer(const Instruction& in) {
 }
 
 Value Decoder::measureImage(const Instruction& in) {
-    const Pointer image = pick(in[0]).image;
+    const Pointer image = imageOf(in[0]).image;
     ImageOperands operands;
     if (in.opcode == spv::OpImageQuerySizeLod) operands.set(ImageAccess::eLod, integersOf(build_, {scalar(in[1])}));
     const auto [access, all] = newImageAccess({image}, operands, OptionalOperands{{}}, Role::eRead);
@@ -193,13 +193,13 @@ ImageOperands Decoder::samplerOperands(const Instruction& in, ImageShape shape, 
 }
 
 Value Decoder::sampleTexels(const Instruction& in, std::uint32_t form, Reading reading) {
-    const Picked picked = pick(in[0]);
+    const ImageAndSampler picked = imageOf(in[0]);
     const OptionalOperands optional{in.from((form & comparesDepth) != 0 ? 3 : 2)};
     return readImage(picked, samplerOperands(in, typeOfImage(picked.image).shape, optional, form), optional, reading);
 }
 
 Value Decoder::gatherTexels(const Instruction& in, bool compares) {
-    const Picked picked = pick(in[0]);
+    const ImageAndSampler picked = imageOf(in[0]);
     const ImageShape shape = typeOfImage(picked.image).shape;
     const OptionalOperands optional{in.from(3)};
     const std::uint64_t component = compares ? 0 : constantOf(in[2]);

@@ -8,7 +8,7 @@ namespace vksg::sim {
 namespace {
 
 /// How many operations after a read are searched for a related atomic or subgroup operation.
-constexpr Position longestPeek = 256;
+constexpr Position longestLookAhead = 256;
 /// The total number of operations searched for spin-wait loops. Past it, every atomic read in a loop counts as a wait.
 constexpr std::size_t maxWaitSearch = std::size_t{1} << 24;
 
@@ -16,16 +16,16 @@ constexpr std::size_t maxWaitSearch = std::size_t{1} << 24;
 void dropReconvergenceChecks(std::vector<Op>& ops) {
     const Loops loops{ops};
     std::vector<bool> erased(ops.size());
-    std::vector<bool> goesRound(ops.size() + 1);
+    std::vector<bool> staysInLoop(ops.size() + 1);
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         const Loops::Loop* loop = loops.around(i);
-        const auto leadsRound = [&](Position target) {
-            return target < loop->end && (target <= i || loops.around(target) != loop || goesRound[target]);
+        const auto staysInside = [&](Position target) {
+            return target < loop->end && (target <= i || loops.around(target) != loop || staysInLoop[target]);
         };
         const Exit* exit = ops[i].exit();
-        goesRound[i] =
-            loop == nullptr || (exit != nullptr ? std::ranges::any_of(exit->targets, leadsRound) : goesRound[i + 1]);
-        erased[i] = ops[i].is<CheckReconvergence>() && (goesRound[i] || ops[i].as<CheckReconvergence>().isPromised);
+        staysInLoop[i] =
+            loop == nullptr || (exit != nullptr ? std::ranges::any_of(exit->targets, staysInside) : staysInLoop[i + 1]);
+        erased[i] = ops[i].is<CheckReconvergence>() && (staysInLoop[i] || ops[i].as<CheckReconvergence>().isPromised);
     }
     eraseOps(ops, erased);
 }
@@ -51,8 +51,8 @@ void findRejoins(std::vector<Op>& ops) {
 
 /// Whether the exit from `loop` depends on the result of the operation at `read`, by data flow or control flow.
 bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& loop) {
-    std::set<Slot> follows(ops[read].out.begin(), ops[read].out.end());
-    std::set<std::uint32_t> relays; // The memory variables whose stored values depend on the read.
+    std::set<Slot> tainted(ops[read].out.begin(), ops[read].out.end());
+    std::set<std::uint32_t> taintedMemory; // The memory variables whose stored values depend on the read.
     Position controlledUntil = 0;
     // Scan the loop body twice, since the exit test may come before the read.
     for (Position step = 1; step < 2 * (loop.end - loop.begin); ++step) {
@@ -60,14 +60,14 @@ bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& l
         if (i == loop.begin) controlledUntil = 0;
         const Op& op = ops[i];
         if (op.is<Spoil>()) continue;
-        const bool isRelayed = op.is<Load>() && relays.contains(op.access()->variable);
-        if (i >= controlledUntil && !isRelayed &&
-            std::ranges::none_of(op.in, [&](Slot slot) { return follows.contains(slot); }))
+        const bool loadsTaint = op.is<Load>() && taintedMemory.contains(op.access()->variable);
+        if (i >= controlledUntil && !loadsTaint &&
+            std::ranges::none_of(op.in, [&](Slot slot) { return tainted.contains(slot); }))
             continue;
-        if (op.is<Store>()) relays.insert(op.access()->variable);
+        if (op.is<Store>()) taintedMemory.insert(op.access()->variable);
         // A loop that retries a compare-and-swap with the value that it read is not waiting for another invocation.
-        if (op.is<Atomic>() && op.as<Atomic>().retries && follows.contains(op.in.back())) return false;
-        follows.insert(op.out.begin(), op.out.end());
+        if (op.is<Atomic>() && op.as<Atomic>().retries && tainted.contains(op.in.back())) return false;
+        tainted.insert(op.out.begin(), op.out.end());
         if (op.is<Branch>()) controlledUntil = std::max(controlledUntil, op.as<Branch>().rejoin);
         if (controlledUntil >= loop.end) return true;
     }
@@ -76,20 +76,20 @@ bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& l
 
 /// Classifies a non-atomic read that precedes an atomic on the same variable, as in `if (x > m) atomicMax(m, x)`. `end`
 /// is the end of the read's loop, or of the program.
-Access::Peek peekOf(const std::vector<Op>& ops, Position read, Position end) {
+Access::Precheck precheckOf(const std::vector<Op>& ops, Position read, Position end) {
     const Access& access = *ops[read].access();
     bool isFirstEffect = true;
-    for (Position i = read + 1; i < std::min(end, read + longestPeek); ++i) {
+    for (Position i = read + 1; i < std::min(end, read + longestLookAhead); ++i) {
         const Op& op = ops[i];
         if (op.is<WorkgroupBarrier>()) break;
         if (op.is<Atomic>() && op.access()->variable == access.variable && op.access()->name == access.name) {
-            if (op.as<Atomic>().compares) return Access::Peek::eBeforeCompareExchange;
+            if (op.as<Atomic>().compares) return Access::Precheck::eBeforeCompareExchange;
             if (isFirstEffect && (op.as<Atomic>().isIdempotent || op.access()->isUsed))
-                return Access::Peek::eBeforeUpdate;
+                return Access::Precheck::eBeforeUpdate;
         }
         if (op.is<Atomic>() || op.is<Store>() || op.is<WriteImage>()) isFirstEffect = false;
     }
-    return Access::Peek::eNo;
+    return Access::Precheck::eNo;
 }
 
 /// If the value loaded at `read` feeds a subgroup operation, records in its Access the operations that follow that one.
@@ -97,16 +97,16 @@ Access::Peek peekOf(const std::vector<Op>& ops, Position read, Position end) {
 void findExchange(const std::vector<Op>& ops, const Loops& loops, const std::vector<Position>& earliestJumpTo,
                   Position read) {
     const auto isAmong = [](const std::set<Slot>& slots) { return [&](Slot slot) { return slots.contains(slot); }; };
-    const auto last = static_cast<Position>(std::min<std::size_t>(ops.size(), read + longestPeek));
-    std::set<Slot> follows(ops[read].out.begin(), ops[read].out.end());
+    const auto last = static_cast<Position>(std::min<std::size_t>(ops.size(), read + longestLookAhead));
+    std::set<Slot> tainted(ops[read].out.begin(), ops[read].out.end());
     Position at = read + 1;
     for (; at < last && ops[at].exit() == nullptr; ++at) {
         const Op& op = ops[at];
-        const bool takes = std::ranges::any_of(op.in, isAmong(follows));
+        const bool takes = std::ranges::any_of(op.in, isAmong(tainted));
         if (takes && (op.is<Shuffle>() || op.is<Combine>() || op.is<Ballot>() || op.is<Match>())) break;
         for (const Slot slot : op.out) {
-            if (takes) follows.insert(slot);
-            else follows.erase(slot);
+            if (takes) tainted.insert(slot);
+            else tainted.erase(slot);
         }
     }
     if (at == last || ops[at].exit() != nullptr) return;
@@ -146,7 +146,7 @@ void describeAccesses(const std::vector<Op>& ops, const Loops& loops) {
             access->waits = searched > maxWaitSearch || decidesExit(ops, i, *loop);
         }
         if (hasAtomics && reads && !access->isAtomic)
-            access->peek = peekOf(ops, i, loop != nullptr ? loop->end : static_cast<Position>(ops.size()));
+            access->precheck = precheckOf(ops, i, loop != nullptr ? loop->end : static_cast<Position>(ops.size()));
     }
 }
 
@@ -166,12 +166,12 @@ void describeSynchronization(Program& program) {
         const bool isShared = program.variables[access->variable].home == Variable::Home::eShared;
         program.interface.hasAtomics |= access->isAtomic;
         program.interface.synchronizes |= (access->isAtomic || access->isVolatile) && !isShared;
-        program.takesIndices |= op.is<Atomic>() && op.as<Atomic>().adds && access->isUsed && !isShared;
+        program.usesCounter |= op.is<Atomic>() && op.as<Atomic>().adds && access->isUsed && !isShared;
         writesFlags |= access->isFlagWrite();
         readsFlags |= access->isFlagRead();
         releases |= access->releases != StorageSet{};
     }
-    program.handsOver = releases && writesFlags && readsFlags;
+    program.hasReleaseAcquire = releases && writesFlags && readsFlags;
 }
 
 } // namespace

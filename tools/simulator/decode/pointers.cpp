@@ -128,7 +128,7 @@ void Decoder::descend(Pointer& pointer, Id indexId) {
 }
 
 std::pair<Access*, Value> Decoder::newAccess(const Pointer& pointer, const Part& first, std::size_t count, Role role) {
-    build_.spend(16 + (1 + pointer.subscripts.size()) * pointer.name.size() / 4);
+    build_.chargeWork(16 + (1 + pointer.subscripts.size()) * pointer.name.size() / 4);
     Access& access = program_->accesses.emplace_back();
     access = {.base = pointer.base,
               .variable = pointer.variable,

@@ -80,7 +80,7 @@ void mergeCopies(Program& program, Slot temporaries) {
     const std::vector<Lifetime> lifetimes = lifetimesOf(ops, temporaries);
     const std::vector<Position> writes = nextWrites(program, [](const Op& op) { return op.out[0]; });
     const std::vector<bool> indexed = indexedSlots(program);
-    std::vector<Position> lastMention(program.registers);
+    std::vector<Position> lastUse(program.registers);
     std::vector<bool> erased(ops.size());
     Renaming renaming{temporaries};
     Position blockStart = 0;
@@ -89,17 +89,16 @@ void mergeCopies(Program& program, Slot temporaries) {
         renaming.applyTo(op.in);
         if (op.is<Copy>() && isTemporary(op.in[0]) && isVariable(op.out[0]) && !indexed[op.out[0]]) {
             const Lifetime& value = lifetimes[op.in[0] ^ temporaryBit];
-            Position& mention = lastMention[op.out[0]];
+            Position& use = lastUse[op.out[0]];
             erased[i] = value.definition >= blockStart && value.definition < i && value.end < writes[i] &&
-                        (mention < value.definition || (mention == value.definition && ops[mention].is<Arithmetic>()));
+                        (use < value.definition || (use == value.definition && ops[use].is<Arithmetic>()));
             if (erased[i]) {
                 renaming.add(op.in[0], op.out[0]);
-                mention = value.end;
+                use = value.end;
             }
         }
         for (const std::span slots : {op.in, op.out})
-            for (const Slot slot : slots | std::views::filter(isVariable))
-                lastMention[slot] = std::max(lastMention[slot], i);
+            for (const Slot slot : slots | std::views::filter(isVariable)) lastUse[slot] = std::max(lastUse[slot], i);
         if (op.exit() != nullptr) blockStart = i + 1;
     }
     for (const Op& op : ops) {

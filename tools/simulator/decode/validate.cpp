@@ -39,7 +39,7 @@ const std::map<std::string, std::string> olderExtensionNames{
 };
 
 /// Whether a declaration can be dropped, because the simulator does not need it and an old SPIRV-Tools would refuse it.
-bool meansNothing(const Instruction& instruction) {
+bool isIgnorable(const Instruction& instruction) {
     constexpr std::uint32_t fastMathDefault = 6028;
     // These capabilities are quad control, float controls 2, FMA and mixed dot products.
     constexpr std::array capabilities{5087U, 6029U, 6030U, 6912U, 6913U};
@@ -194,7 +194,7 @@ Validated validated(std::span<const std::uint32_t> spirv) {
         // An unsupported capability is removed, so a module that declares it and never uses it still runs.
         const bool isUnsupported = in.opcode == spv::OpCapability && unsupportedCapabilities.contains(in[0]);
         if (isUnsupported && unsupported == nullptr) unsupported = unsupportedCapabilities.at(in[0]);
-        if (isUnsupported || meansNothing(in)) continue;
+        if (isUnsupported || isIgnorable(in)) continue;
         if (in.opcode == newer::opExtInstWithForwardRefs) in.opcode = spv::OpExtInst;
         if (in.opcode == spv::OpExtension) addToList(extensions, in.text(0).substr(0, 100));
         const std::vector<std::uint32_t> operands = olderOperands(in);

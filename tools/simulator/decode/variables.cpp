@@ -85,7 +85,7 @@ void Decoder::declareInRegisters(const Instruction& in, Pointer& pointer, Variab
         const Value& table = values_.at(constant->second);
         if (table.size() != pointer.layout->bytes) refuseInvalid("a constant does not fit its variable");
         variable.home = Variable::Home::eTable;
-        build_.spend(table.size());
+        build_.chargeWork(table.size());
         for (const Scalar part : table) variable.table.push_back(build_.known(part).value_or(0));
         tables_[pointer.variable] = &table;
         if (const std::string name = module_->name(constant->second); !name.empty()) pointer.name = name;

@@ -78,7 +78,7 @@ void updateLanes(Subgroup& group, const Op& op, const Places& places) {
         if (competes && !group.outcome().atomicsCompeted) noteCompetition(group, lane, place);
     };
     forEachInTurn(group, places.lanes, updateLane);
-    group.workgroup().tookIndex |= atomic.adds && access.isUsed && region.memory->storage != Storage::eShared;
+    group.workgroup().usedCounter |= atomic.adds && access.isUsed && region.memory->storage != Storage::eShared;
     const auto swapped = [&](auto lane) {
         return group.bits(result, lane, width) == group.bits(op.in.back(), lane, width);
     };

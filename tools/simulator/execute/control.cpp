@@ -8,12 +8,13 @@ namespace {
     const auto& branch = op.as<Branch>();
     (group[op.in[0]].undefined & group.active()).forEach([&](std::uint32_t lane) {
         const Undefined undefined = group.undefined(op.in[0], lane);
-        const bool peeks = undefined.cause == Cause::ePeek;
-        if (peeks && onlyGuardsUpdate(group.program(), op, *group.program().ops[undefined.origin].access())) return;
+        const bool isPrecheck = undefined.cause == Cause::ePrecheck;
+        if (isPrecheck && onlyGuardsUpdate(group.program(), op, *group.program().ops[undefined.origin].access()))
+            return;
         if (branch.kind == Branch::Kind::ePlain)
             onUndefinedUse(group, op, lane, undefined, [] { return "branches on"; });
         else group.setUndefined(op.in[1], lane, undefined);
-        if (branch.kind == Branch::Kind::eShortCircuit && !peeks) taken |= LaneMask::only(lane);
+        if (branch.kind == Branch::Kind::eShortCircuit && !isPrecheck) taken |= LaneMask::only(lane);
     });
     group.split(branch.targets[0], taken, branch.targets[1]);
 }
@@ -21,7 +22,7 @@ namespace {
 void branch(Subgroup& group, const Op& op) {
     const auto& exit = op.as<Branch>();
     const Row& condition = group[op.in[0]];
-    group.account(exit);
+    group.countBlock(exit);
     LaneMask taken = condition[0] != 0 ? group.active() : LaneMask{};
     if (condition.spread != Row::uniform)
         taken = group.active() & lanesWhere(group.lanes(), [&](auto i) { return condition.chunk(i) != 0; });
@@ -37,21 +38,21 @@ Handler handlerFor(const Branch& /*kind*/) { return fastest<branch>(); }
 
 Handler handlerFor(const Jump& /*kind*/) {
     return [](Subgroup& group, const Op& op) {
-        group.account(op.as<Jump>());
+        group.countBlock(op.as<Jump>());
         group.jump(op.as<Jump>().targets[0]);
     };
 }
 
 Handler handlerFor(const Retire& /*kind*/) {
     return [](Subgroup& group, const Op& op) {
-        group.account(op.as<Retire>());
+        group.countBlock(op.as<Retire>());
         group.retire();
     };
 }
 
 Handler handlerFor(const WorkgroupBarrier& /*kind*/) {
     return [](Subgroup& group, const Op& op) {
-        group.account(op.as<WorkgroupBarrier>());
+        group.countBlock(op.as<WorkgroupBarrier>());
         group.waitAt(op);
     };
 }
@@ -64,7 +65,7 @@ Handler handlerFor(const Fence& /*kind*/) {
     return [](Subgroup& group, const Op& op) {
         group.workgroup().ordering.onFence(group.turn, op.as<Fence>());
         if (group.dispatch().schedule == inOrder || !op.as<Fence>().reachesOtherWorkgroups()) return;
-        group.giveWay();
+        group.yield();
         group.workgroup().endsTurn = true;
     };
 }

@@ -22,7 +22,7 @@ LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
 [[gnu::noinline]] void onUndefinedUse(Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& undefined,
                                       const std::function<std::string()>& use) {
     Checks& checks = group.checks();
-    if (undefined.cause == Cause::eRace || undefined.cause == Cause::ePeek) {
+    if (undefined.cause == Cause::eRace || undefined.cause == Cause::ePrecheck) {
         checks.races.onUse(undefined.origin);
         return;
     }
@@ -63,7 +63,7 @@ bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
 [[gnu::noinline]] void onSynchronizingAccess(Subgroup& group, const Access& access, const Places& places,
                                              LaneMask writers, bool changed) {
     Workgroup& workgroup = group.workgroup();
-    if (group.program().handsOver) {
+    if (group.program().hasReleaseAcquire) {
         if (access.isFlagRead()) workgroup.ordering.onAtomicRead(group.turn, access, places, places.lanes);
         if (writers.any()) workgroup.ordering.onAtomicWrite(group.turn, access, places, writers);
         // Lanes that update one address do so in turn, so the later ones read what the earlier ones have released.
@@ -74,9 +74,9 @@ bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
     const std::uint32_t lane = places.lanes.first();
     if (polls) workgroup.poll = {workgroup.poll.count + 1, &access, places.region, places.of(lane), &group, lane};
     // A workgroup that may be spinning for ever yields at once, so that a repeat of its state is found sooner.
-    const bool mayBeStuck = polls && group.checks().progress.isQuiet();
+    const bool mayBeStuck = polls && group.checks().progress.isIdle();
     if (group.dispatch().schedule == inOrder && !mayBeStuck) return;
-    group.giveWay();
+    group.yield();
     workgroup.endsTurn |= polls || places.region->memory->storage != Storage::eShared;
 }
 

@@ -45,7 +45,7 @@ inline void onWrite(Subgroup& group, const Access& access, const Places& places,
     Memory& memory = *places.region->memory;
     Checks& checks = group.checks();
     memory.history.onWrite(group, checks.races, access, places, skip, bytes, unchanged);
-    if (!access.isFlagWrite() && !checks.progress.isQuiet()) return;
+    if (!access.isFlagWrite() && !checks.progress.isIdle()) return;
     const bool changed =
         (places.lanes & lanesWhere(group.lanes(), [&](auto i) { return loadChunk(&unchanged[i]) == 0; })).any();
     if (changed && memory.storage != Storage::eShared) checks.progress.onMemoryChange();

@@ -40,10 +40,10 @@ void traceTexel(const ImageRow& row, std::uint32_t lane, std::uint64_t offset) {
         const Trace own = keepsBits(format)
                               ? stored
                               : traceBetween(exactValues[*component], values[*component], 32, !format.isInteger());
-        const Trace sofar = row.group.trace(row.op.out[result], lane);
+        const Trace soFar = row.group.trace(row.op.out[result], lane);
         setTrace(row.group, row.op.out[result], lane,
-                 {sofar.tags | tagsAfterRead(own.tags | (stored.tags & ~tag::isFloat)),
-                  std::abs(own.error) > std::abs(sofar.error) ? own.error : sofar.error});
+                 {soFar.tags | tagsAfterRead(own.tags | (stored.tags & ~tag::isFloat)),
+                  std::abs(own.error) > std::abs(soFar.error) ? own.error : soFar.error});
     }
 }
 
@@ -86,7 +86,7 @@ LaneMask lookUp(ImageRow& row, const images::OnRead& onRead, Texels& texels) {
     const std::span used{offsets.data(), row.group.lanes()};
     if (onRead) onRead(used);
     images::decode(*view.format, view.memory.data(), used, texels);
-    images::present(view, used.size(), texels);
+    images::applySwizzle(view, used.size(), texels);
     return row.noteOutside(offsets);
 }
 
@@ -101,9 +101,9 @@ void addErrorsOfCoordinates(ImageRow& row, const Texels& texels) {
             const std::uint32_t ours = texels[result][lane];
             const std::uint32_t theirs = exact[result][lane];
             if (ours == theirs) return;
-            const Trace sofar = row.group.trace(row.op.out[result], lane);
+            const Trace soFar = row.group.trace(row.op.out[result], lane);
             const Trace added = traceBetween(theirs, ours, 32, isFloat);
-            setTrace(row.group, row.op.out[result], lane, {sofar.tags | added.tags, sofar.error + added.error});
+            setTrace(row.group, row.op.out[result], lane, {soFar.tags | added.tags, soFar.error + added.error});
         });
     }
 }

@@ -11,14 +11,14 @@ VKSG_INLINE std::uint32_t addIndices(const Subgroup& group, const Row& indices, 
     const bool isFirst = places.areOne();
     const Chunk shared = splat(places.lowest);
     const bool isFull = group.isFull();
-    const Chunk standIn = splat(isFull ? 0 : indices[group.active().first()]);
+    const Chunk substitute = splat(isFull ? 0 : indices[group.active().first()]);
     const LaneMask active = group.active();
     const std::uint32_t lanes = group.lanes();
     Chunk lowest = ~Chunk{};
     Chunk highest{};
     for (std::uint32_t i = 0; i < lanes; i += chunkLanes) {
         Chunk index = loadChunk(indices.words() + i);
-        if (!isFull) index = isIn(active, i) ? index : standIn;
+        if (!isFull) index = isIn(active, i) ? index : substitute;
         storeChunk(&places.offsets[i], index * splat(stride) + (isFirst ? shared : loadChunk(&places.offsets[i])));
         lowest = index < lowest ? index : lowest;
         highest = index > highest ? index : highest;
@@ -61,7 +61,7 @@ VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& a
     // The loop subtracts the start of the first lane's region from each lane's 64-bit base, one word at a time.
     const Chunk originLow = splat(static_cast<std::uint32_t>(first - start));
     const Chunk originHigh = splat(static_cast<std::uint32_t>((first - start) >> 32));
-    const Chunk standIn = splat(static_cast<std::uint32_t>(start));
+    const Chunk substitute = splat(static_cast<std::uint32_t>(start));
     Chunk lowest = ~Chunk{};
     Chunk highest{};
     for (std::uint32_t i = 0; i < group.lanes(); i += chunkLanes) {
@@ -71,7 +71,7 @@ VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& a
             offset = loadChunk(base.words() + group.lanes() + i) == (low < originLow ? originHigh + 1 : originHigh)
                          ? offset
                          : ~Chunk{};
-        offset = isIn(group.active(), i) ? offset : standIn;
+        offset = isIn(group.active(), i) ? offset : substitute;
         storeChunk(&places.offsets[i], offset);
         lowest = offset < lowest ? offset : lowest;
         highest = offset > highest ? offset : highest;

@@ -15,7 +15,7 @@ constexpr std::uint64_t mostLiveWorkgroups = 256;
 /// The memory budget for the registers and shared memory of the workgroups in flight. Four are always allowed.
 constexpr std::uint64_t mostLiveBytes = std::uint64_t{1} << 29;
 /// The interleaved schedule pauses workgroup 0 for this many rounds, to expose shaders that assume that it runs first.
-constexpr std::uint32_t heldBackRounds = 64;
+constexpr std::uint32_t delayRounds = 64;
 /// After this many restarts to record more accesses for the race check, the next attempt records every access.
 constexpr int mostSelectiveAttempts = 3;
 
@@ -41,7 +41,7 @@ public:
     void execute() {
         while (started_ < window_)
             start(workgroups_.emplace_back(*launch_, *memory_, order_, checks, outcome, blocksRun_.data()));
-        if (window_ > 1 && launch_->dispatch->schedule == interleaved) live_[0]->pausedRounds = heldBackRounds;
+        if (window_ > 1 && launch_->dispatch->schedule == interleaved) live_[0]->pausedRounds = delayRounds;
         while (!live_.empty() && outcome.finished && !checks.races.missedAccesses()) runRound();
     }
 
@@ -90,7 +90,7 @@ private:
         if (!outcome.finished || checks.races.missedAccesses()) return;
         if (checks.progress.onRound(live_, anyEnded, anyPaused, launch_->workgroupCount - started_))
             outcome.finished = false;
-        else if (anyEnded || window_ > 1) checkPace();
+        else if (anyEnded || window_ > 1) checkTotalSteps();
     }
 
     void giveTurn(Workgroup& workgroup) {
@@ -102,8 +102,7 @@ private:
         }
         const std::uint64_t polls = workgroup.poll.count;
         const std::uint64_t steps = workgroup.takeTurn(dispatch.stepLimit - workgroup.steps);
-        // A spinning workgroup may be waiting for all the others, so its steps are divided by the number that are
-        // running.
+        // A spinning workgroup may be waiting for all the others, so its steps are divided by the number running.
         workgroup.steps += workgroup.poll.count != polls ? (steps + live_.size() - 1) / live_.size() : steps;
         outcome.steps = std::max(outcome.steps, workgroup.steps);
         if (workgroup.isDone) return;
@@ -112,13 +111,13 @@ private:
                 workgroup, fmt::format("is still running after its workgroup has taken {} steps", dispatch.stepLimit));
             outcome.finished = false;
         } else if (dispatch.schedule > interleaved) {
-            if (!checks.progress.isQuiet() && random_() % 4 == 0) workgroup.pausedRounds = random_() % 16;
-        } else if (window_ > 1 && workgroup.tookIndex && !std::exchange(heldBackFirstIndex_, true)) {
-            workgroup.pausedRounds = 2 * heldBackRounds;
+            if (!checks.progress.isIdle() && random_() % 4 == 0) workgroup.pausedRounds = random_() % 16;
+        } else if (window_ > 1 && workgroup.usedCounter && !std::exchange(delayedFirstCounterUser_, true)) {
+            workgroup.pausedRounds = 2 * delayRounds;
         }
     }
 
-    void checkPace() const {
+    void checkTotalSteps() const {
         const std::uint64_t limit = launch_->dispatch->totalStepLimit;
         if (outcome.totalSteps <= limit / 32) return;
         const double each = static_cast<double>(outcome.totalSteps) / static_cast<double>(started_);
@@ -136,7 +135,7 @@ private:
     std::vector<Workgroup*> live_; ///< The workgroups in flight, in the order in which they started.
     std::uint64_t started_ = 0;
     std::minstd_rand random_;
-    bool heldBackFirstIndex_ = false;
+    bool delayedFirstCounterUser_ = false;
 };
 
 } // namespace

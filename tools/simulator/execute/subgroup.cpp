@@ -128,7 +128,7 @@ void Subgroup::split(Position target, LaneMask some, Position otherwise) {
 void Subgroup::retire() {
     if (parked_.empty()) {
         state = State::eDone;
-        giveWay();
+        yield();
         return;
     }
     activate(parked_.back());

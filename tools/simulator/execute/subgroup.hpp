@@ -40,7 +40,7 @@ public:
     /// Runs until a workgroup barrier, or the end of the shader or time slice. Returns the scalar operation count.
     std::uint64_t resume();
     /// Yields to other subgroups: after this operation in an interleaved schedule, or else after this basic block.
-    void giveWay() { turnEnd_ = 0; }
+    void yield() { turnEnd_ = 0; }
 
     [[nodiscard]] const Program& program() const { return *launch->program; }
     [[nodiscard]] const Dispatch& dispatch() const { return *launch->dispatch; }
@@ -77,7 +77,7 @@ public:
     [[nodiscard]] bool mustKeepInactive(const Op& op) const { return op.resultsNeededBefore > firstParked_; }
 
     /// Counts the scalar operations of the basic block that ends with `exit`, and records that the block ran.
-    void account(const Exit& exit) {
+    void countBlock(const Exit& exit) {
         steps_ += std::uint64_t{exit.steps} * activeCount_;
         blocksRun_[exit.block] = 1;
     }
@@ -93,7 +93,7 @@ public:
         next = op.index + 1;
         barrier = &op;
         state = State::eWaiting;
-        giveWay();
+        yield();
     }
     /// The number of scalar operations executed since resume() was last called.
     [[nodiscard]] std::uint64_t steps() const { return steps_; }

@@ -61,10 +61,10 @@ std::uint64_t Workgroup::registerBytes(const Launch& launch) {
 void Workgroup::start(std::uint64_t number) {
     const Launch& launch = *subgroups[0].launch;
     steps = 0;
-    isDone = tookIndex = false;
+    isDone = usedCounter = false;
     ordering.onWorkgroupStart(number);
     shared.startWorkgroup();
-    holdBackLastSubgroup();
+    delayLastSubgroup();
     if (!atomicUsers.empty()) atomicUsers = {};
     for (Subgroup& group : subgroups) group.start();
     const std::array<std::uint32_t, 3> id = launch.workgroupId(number);
@@ -75,7 +75,7 @@ void Workgroup::start(std::uint64_t number) {
 }
 
 /// Delays one subgroup, since subgroups that advance evenly never get far enough apart to expose a missing barrier.
-void Workgroup::holdBackLastSubgroup() { heldBackTurns_ = subgroups[0].dispatch().schedule == interleaved ? 16 : 0; }
+void Workgroup::delayLastSubgroup() { delayTurns_ = subgroups[0].dispatch().schedule == interleaved ? 16 : 0; }
 
 std::uint64_t Workgroup::takeTurn(std::uint64_t stepsLeft) {
     using State = Subgroup::State;
@@ -84,7 +84,7 @@ std::uint64_t Workgroup::takeTurn(std::uint64_t stepsLeft) {
         bool running = false;
         bool waiting = false;
         for (Subgroup& group : subgroups) {
-            if (running && &group == &subgroups.back() && heldBackTurns_ != 0) --heldBackTurns_;
+            if (running && &group == &subgroups.back() && delayTurns_ != 0) --delayTurns_;
             else if (group.state == State::eRunning && taken <= stepsLeft) taken += group.resume();
             running |= group.state == State::eRunning;
             waiting |= group.state == State::eWaiting;
@@ -94,7 +94,7 @@ std::uint64_t Workgroup::takeTurn(std::uint64_t stepsLeft) {
         if (running) continue;
         // The waiting subgroups resume, even if checkBarrier() reports that some invocations never arrived.
         ordering.onWorkgroupBarrier(checkBarrier(subgroups, subgroups[0].checks().faults).as<WorkgroupBarrier>().fence);
-        holdBackLastSubgroup();
+        delayLastSubgroup();
         if (ordering.sharedBarrier() == ordering.now()) shared.forgetAccesses();
         for (Subgroup& group : subgroups)
             if (group.state == State::eWaiting) group.state = State::eRunning;
@@ -110,7 +110,7 @@ std::size_t Workgroup::stateHash() const {
     const auto addLanes = [&](Position next, LaneMask lanes) {
         add(std::array<std::uint64_t, 3>{next, lanes.low, lanes.high}.data(), 3);
     };
-    add(&heldBackTurns_, 1);
+    add(&delayTurns_, 1);
     add(rows_.data(), rowCount_);
     add(shared.bytes().data(), shared.bytes().size());
     for (const Subgroup& group : subgroups) {

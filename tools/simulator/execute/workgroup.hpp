@@ -48,12 +48,12 @@ public:
     std::uint32_t pausedRounds = 0; ///< The number of scheduler rounds for which the workgroup is still paused.
     bool isDone = false;
     bool endsTurn = false;
-    bool tookIndex = false; ///< Whether the workgroup has used the result of an atomic addition to a buffer.
+    bool usedCounter = false; ///< Whether the workgroup has used the result of an atomic addition to a buffer.
 
 private:
-    void holdBackLastSubgroup();
+    void delayLastSubgroup();
 
-    std::uint32_t heldBackTurns_ = 0; ///< How many more times the scheduler skips the last subgroup.
+    std::uint32_t delayTurns_ = 0; ///< How many more times the scheduler skips the last subgroup.
     std::size_t rowCount_;
     ZeroedArray<Row> rows_;
     ZeroedArray<Undefined> causes_;

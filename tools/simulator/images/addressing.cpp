@@ -37,7 +37,7 @@ std::optional<std::size_t> sourceOf(const ImageView& view, std::size_t component
     return (static_cast<std::size_t>(source) - static_cast<std::size_t>(Swizzle::eRed)) % 4;
 }
 
-void present(const ImageView& view, std::size_t count, Texels& texels) {
+void applySwizzle(const ImageView& view, std::size_t count, Texels& texels) {
     const std::uint32_t one = oneOf(*view.format);
     for (std::size_t index = 0; index < 4; ++index) {
         if (view.format->components[index].bits == 0) std::fill_n(texels[index].begin(), count, index == 3 ? one : 0);

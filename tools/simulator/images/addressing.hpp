@@ -28,6 +28,6 @@ void locate(const Levels& levels, const Positions& positions, Words& offsets);
 std::optional<std::size_t> sourceOf(const ImageView& view, std::size_t component);
 
 /// Supplies the components that the view's format lacks, and applies its swizzle.
-void present(const ImageView& view, std::size_t count, Texels& texels);
+void applySwizzle(const ImageView& view, std::size_t count, Texels& texels);
 
 } // namespace vksg::sim::images

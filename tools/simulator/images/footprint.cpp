@@ -14,7 +14,7 @@ constexpr float filterSteps = 1U << filterPrecisionBits;
 
 std::int32_t asSigned(std::uint32_t word) { return static_cast<std::int32_t>(word); }
 std::uint32_t wholeNumber(float value) { return static_cast<std::uint32_t>(static_cast<std::int32_t>(value)); }
-float snapped(float value) { return std::floor(value * filterSteps + 0.5F) / filterSteps; }
+float quantized(float value) { return std::floor(value * filterSteps + 0.5F) / filterSteps; }
 
 Direction directionOf(const Lookups::Vector& vector, std::size_t i) {
     return {asFloat(orZeros(vector[0])[i]), asFloat(orZeros(vector[1])[i]), asFloat(orZeros(vector[2])[i])};
@@ -77,7 +77,7 @@ VKSG_VECTORIZED void findSpan(const Floats& coordinates, bool unnormalized, cons
         const auto length = static_cast<float>(asSigned(lengths[i]));
         const float scaled = coordinates[i] * (unnormalized ? 1 : length) + static_cast<float>(asSigned(offsets[i]));
         const float inTexels = limited(scaled, -farthest, farthest);
-        const float between = snapped(inTexels - 0.5F);
+        const float between = quantized(inTexels - 0.5F);
         const float nearest = std::floor(inTexels);
         const float position = isLinear[i] != 0 ? between : nearest;
         const float first = std::floor(position);
@@ -175,7 +175,7 @@ LevelChoice::LevelChoice(const ImageView& view, const Sampler& sampler, const Lo
             std::max(sampler.minLod, lookups.minLod == nullptr ? sampler.minLod : asFloat(lookups.minLod[i]));
         const float lod = limited(asked[i], least, sampler.maxLod);
         const float exact = limited(lod, 0, lastLevel);
-        const float chosen = blends(sampler.betweenLevels) ? snapped(exact) : std::ceil(exact + 0.5F) - 1;
+        const float chosen = blends(sampler.betweenLevels) ? quantized(exact) : std::ceil(exact + 0.5F) - 1;
         const float fraction = chosen - std::floor(chosen);
         std::fill_n(&level[i], alike, wholeNumber(chosen));
         std::fill_n(&weightOfNext[i], alike, fraction);

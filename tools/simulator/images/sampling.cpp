@@ -124,7 +124,7 @@ void sample(const ImageView& view, const Sampler& sampler, const Lookups& lookup
         Footprint next = footprint();
         addLevel(reader, next, choice.weightOfNext, results);
     }
-    present(view, count, results);
+    applySwizzle(view, count, results);
 }
 
 void queryLevel(const ImageView& view, const Sampler& sampler, const Lookups& lookups, Texels& results) {
@@ -147,7 +147,7 @@ void gather(const ImageView& view, const Sampler& sampler, const Lookups& lookup
     for (std::size_t index = 0; index < 4; ++index) {
         Texels texels;
         reader.read(footprint.taps[tapOfResult[index]].offsets, texels);
-        present(view, count, texels);
+        applySwizzle(view, count, texels);
         std::copy_n(texels.at(component).begin(), count, results[index].begin());
     }
     if (!lookups.shape.isCube) return;

@@ -1,4 +1,4 @@
-#include "cli/check/coverage.hpp"
+#include "cli/check/checker.hpp"
 
 #include "support/lists.hpp"
 #include "support/text.hpp"
@@ -8,7 +8,7 @@
 
 namespace tools {
 
-Coverage::Coverage(std::span<const Subject> shaders, const Fleet& devices)
+Checker::Checker(std::span<const Subject> shaders, const Fleet& devices)
     : subjects(shaders), fleet(devices), firsts_(subjects.size()), passes_(subjects.size()) {
     std::vector<bool> isFallback(subjects.size());
     for (const Subject& subject : subjects) {
@@ -25,12 +25,12 @@ Coverage::Coverage(std::span<const Subject> shaders, const Fleet& devices)
     }
 }
 
-std::vector<Verdict> Coverage::judgeKinds(const Candidate& candidate) const {
+std::vector<Verdict> Checker::judgeKinds(const Candidate& candidate) const {
     return mapped<Verdict>(fleet.firstOfKind,
                            [&](std::size_t device) { return judge(fleet.devices[device], candidate); });
 }
 
-Excuse Coverage::excuseOfChain(std::size_t first, std::size_t device) const {
+Excuse Checker::excuseOfChain(std::size_t first, std::size_t device) const {
     Excuse excuse = Excuse::eNone;
     for (std::optional member = first; member; member = subjects[*member].fallback) {
         if (!passes_[*member].empty() && passes_[*member][fleet.kindOf[device]]) return Excuse::eFallback;
@@ -41,36 +41,36 @@ Excuse Coverage::excuseOfChain(std::size_t first, std::size_t device) const {
     return excuse;
 }
 
-Reach Coverage::reach(std::size_t subject) const {
+ShaderResult Checker::check(std::size_t subject) const {
     const std::vector<std::size_t>& firsts = firsts_[subject];
-    Reach reach{subjects[subject], fleet, firsts.front() != subject};
-    if (!reach.subject.candidate) return reach;
-    reach.verdicts = judgeKinds(*reach.subject.candidate);
-    reach.excuses.resize(fleet.devices.size());
+    ShaderResult result{subjects[subject], fleet, firsts.front() != subject};
+    if (!result.subject.candidate) return result;
+    result.verdicts = judgeKinds(*result.subject.candidate);
+    result.excuses.resize(fleet.devices.size());
     for (std::size_t device = 0; device < fleet.devices.size(); ++device) {
-        if (passes(reach.on(device))) ++reach.passCount;
+        if (passes(result.on(device))) ++result.passCount;
         // A shader with no declared subgroup sizes is never excused: a program would choose it, and not its fallback.
-        if (passes(reach.on(device)) || reach.failureOn(device).code == noClaimCode) continue;
+        if (passes(result.on(device)) || result.failureOn(device).code == noClaimCode) continue;
         const auto hasNoShader = [&](std::size_t first) { return excuseOfChain(first, device) == Excuse::eNone; };
-        if (!reach.isFallback) reach.excuses[device] = excuseOfChain(subject, device);
-        else if (std::ranges::none_of(firsts, hasNoShader)) reach.excuses[device] = Excuse::eNotNeeded;
+        if (!result.isFallback) result.excuses[device] = excuseOfChain(subject, device);
+        else if (std::ranges::none_of(firsts, hasNoShader)) result.excuses[device] = Excuse::eNotNeeded;
     }
-    return reach;
+    return result;
 }
 
-Exit Coverage::checkEach(const std::function<void(const Reach&)>& visit) const {
+Exit Checker::checkEach(const std::function<void(const ShaderResult&)>& visit) const {
     // A device file that cannot be read fails the check, since its device is unknown.
     Exit exit = passedIf(fleet.brokenFiles.empty());
     for (std::size_t index = 0; index < subjects.size(); ++index) {
         if (!subjects[index].candidate) printProblem(subjects[index].problem);
-        const Reach result = reach(index);
+        const ShaderResult result = check(index);
         visit(result);
         exit = std::max(exit, subjects[index].candidate ? passedIf(result.countFailures() == 0) : Exit::eNoAnswer);
     }
     return exit;
 }
 
-std::vector<std::string> Coverage::needlessExceptions() const {
+std::vector<std::string> Checker::needlessExceptions() const {
     std::vector<std::string> sentences;
     for (std::size_t index = 0; index < subjects.size(); ++index) {
         for (const std::string& name : subjects[index].except) {

@@ -1,4 +1,4 @@
-#include "journal.hpp"
+#include "reporter.hpp"
 
 #include "report/finding_text.hpp"
 
@@ -26,7 +26,7 @@ void watchForCancel(int socket) {
     if (char byte = 0; recv(socket, &byte, 1, MSG_PEEK) == 0) isCancelled = true;
 }
 
-class Journal {
+class Reporter {
 public:
     void record(const Event& event) {
         const std::scoped_lock lock{mutex_};
@@ -93,18 +93,18 @@ private:
     std::map<std::uint64_t, std::string> activities_;
 };
 
-Journal& journal() {
-    // The journal is never destroyed, since programs call Vulkan from the destructors of their own globals.
-    static Journal& only = *new Journal;
+Reporter& reporter() {
+    // The reporter is never destroyed, since programs call Vulkan from the destructors of their own globals.
+    static Reporter& only = *new Reporter;
     return only;
 }
 
 } // namespace
 
-void record(const Event& event) { journal().record(event); }
+void record(const Event& event) { reporter().record(event); }
 
 void recordActivity(const std::string& sentence, VkQueue queue) {
-    journal().record(Activity{queue == nullptr ? pthread_self() : reinterpret_cast<std::uintptr_t>(queue), sentence});
+    reporter().record(Activity{queue == nullptr ? pthread_self() : reinterpret_cast<std::uintptr_t>(queue), sentence});
 }
 
 VkResult recordFailure() noexcept {

@@ -26,7 +26,7 @@ struct Subject {
 enum class Excuse : std::uint8_t { eNone, eFallback, eException, eNotNeeded };
 
 /// The result of checking one shader against every selected device. An unreadable shader has no verdicts.
-struct Reach {
+struct ShaderResult {
     const Subject& subject;
     const Fleet& fleet;
     bool isFallback = false;
@@ -44,13 +44,13 @@ struct Reach {
 };
 
 /// Checks shaders against devices, allowing for fallback shaders and `except` lists. Its arguments must outlive it.
-class Coverage {
+class Checker {
 public:
-    Coverage(std::span<const Subject> shaders, const Fleet& devices);
+    Checker(std::span<const Subject> shaders, const Fleet& devices);
 
     /// Checks each shader and passes the result to `visit`, so that only one shader's verdicts are in memory at a time.
     /// It prints why a shader is unreadable, and returns the exit code of the whole check.
-    Exit checkEach(const std::function<void(const Reach&)>& visit) const;
+    Exit checkEach(const std::function<void(const ShaderResult&)>& visit) const;
 
     /// Returns a message for each entry of a shader's `except` list that could be removed without failing the check.
     [[nodiscard]] std::vector<std::string> needlessExceptions() const;
@@ -59,7 +59,7 @@ public:
     const Fleet& fleet;
 
 private:
-    [[nodiscard]] Reach reach(std::size_t subject) const;
+    [[nodiscard]] ShaderResult check(std::size_t subject) const;
     [[nodiscard]] Excuse excuseOfChain(std::size_t first, std::size_t device) const;
     [[nodiscard]] std::vector<Verdict> judgeKinds(const Candidate& candidate) const;
 
