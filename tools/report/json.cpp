@@ -6,7 +6,9 @@ namespace tools {
 
 std::string dump(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
 
-Json toJson(vksg::SizeSet sizes) { return mapped<std::uint32_t>(sizes, &vksg::SubgroupSize::value); }
+Json toJson(vksg::SizeSet sizes) {
+    return mapped<std::uint32_t>(sizes, [](auto size) { return size.value(); });
+}
 
 Json toJson(const Failure& failure) {
     return {{"code", failure.code}, {"vuid", stringOrNull(failure.vuid)}, {"message", failure.message}};

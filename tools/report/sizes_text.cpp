@@ -21,7 +21,7 @@ std::string sizesText(vksg::SizeSet sizes) {
 }
 
 std::string sizeVerb(vksg::SizeSet sizes) {
-    const auto values = mapped<std::uint32_t>(sizes, &vksg::SubgroupSize::value);
+    const auto values = mapped<std::uint32_t>(sizes, [](auto size) { return size.value(); });
     if (sizes == vksg::SizeSet::all()) return ".anySize()";
     if (values.size() == 1) return fmt::format(".requireSize({})", values[0]);
     if (values.empty() || sizes.hasGaps()) return fmt::format(".sizeIn({{{}}})", fmt::join(values, ", "));

@@ -90,7 +90,7 @@ struct History::NewAccess {
 
     /// Records an access in which lane `i` touches location `granule + i`. Returns the lanes that need the full check.
     template <bool writes>
-    LaneMask recordConsecutive(const FastPath& fastPath, std::uint64_t granule, Timestamp first) const {
+    [[nodiscard]] LaneMask recordConsecutive(const FastPath& fastPath, std::uint64_t granule, Timestamp first) const {
         Timestamp* timestamps = history.main_.data() + granule;
         return lanesWhere(group.lanes(), [&](std::uint32_t i) {
             const Chunk old = loadChunk(timestamps + i);
@@ -119,7 +119,7 @@ struct History::NewAccess {
             const Timestamp mine = first + (lane << timestamp::laneShift);
             const Timestamp next = old < fastPath.starts.relevant ? mine | isUnchanged[lane]
                                                                   : fastPath.next<writes>(old, mine, isUnchanged[lane]);
-            if (next == 0) recordSlowly(lane, byte, mine);
+            if (next == 0) static_cast<void>(recordSlowly(lane, byte, mine));
             else timestamps[granule] = next;
             if (!writes && (next & fastPath.readBit) != 0) history.reads(*group.launch)[base + granule] = mine;
         });
@@ -159,7 +159,7 @@ struct History::NewAccess {
     }
 
     /// Checks one lane's access against those recorded for its location, and records it. Returns whether it races.
-    [[gnu::noinline]] bool recordSlowly(std::uint32_t lane, std::uint32_t byte, Timestamp mine) const {
+    [[nodiscard, gnu::noinline]] bool recordSlowly(std::uint32_t lane, std::uint32_t byte, Timestamp mine) const {
         const std::uint64_t granule = granuleOf(lane, byte);
         Record record = history.load(granule, timeline.starts().relevant);
         const bool isUnchanged = unchanged[lane] != 0;

@@ -156,7 +156,8 @@ Value Decoder::value(Id id) {
     // An unreachable block may use an id from another unreachable block, which is never decoded.
     if (in.opcode == spv::OpUndef || (!build_.isReachable() && in.opcode != spv::OpVariable && !pointers_.contains(id)))
         return fill(in.type, [&](unsigned width) { return build_.undefined(Cause::eUnwritten, width); });
-    return {address(in.opcode == spv::OpVariable ? pointer(id) : pointers_.at(id))};
+    if (in.opcode == spv::OpVariable && !variables_.contains(id)) return {address(declareVariable(in))};
+    return {address(in.opcode == spv::OpVariable ? variables_.at(id) : pointers_.at(id))};
 }
 
 std::uint64_t Decoder::constantOf(Id id) {

@@ -136,13 +136,14 @@ bool isNarrow(const Arithmetic& arithmetic) {
 }
 
 Handler handlerFor(const Arithmetic& arithmetic) {
+    const ScalarOperation& operation = *arithmetic.operation;
 #ifdef __x86_64__
-    if (arithmetic.operation == findScalar(spv::OpFConvert) && hasDefaultModes(arithmetic) && hasAvx2()) {
+    static const ScalarOperation convertFloat = floatOperations().at(spv::OpFConvert);
+    if (operation.bits == convertFloat.bits && hasDefaultModes(arithmetic) && hasAvx2()) {
         if (arithmetic.widths[0] == 16 && arithmetic.resultWidth == 32) return convertHalves<true>;
         if (arithmetic.widths[0] == 32 && arithmetic.resultWidth == 16) return convertHalves<false>;
     }
 #endif
-    const ScalarOperation& operation = *arithmetic.operation;
     if (isNarrow(arithmetic)) return operation.narrow;
     const bool isOfDoubles = arithmetic.widths[0] == 64 && arithmetic.resultWidth == 64 && hasDefaultModes(arithmetic);
     const bool isWide =

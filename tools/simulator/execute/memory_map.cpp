@@ -107,6 +107,7 @@ void MemoryMap::bindVariable(const Launch& launch, std::size_t index, std::vecto
 void MemoryMap::bindAddresses(const Launch& launch, std::vector<Memory::Use>& uses) {
     const Program& program = *launch.program;
     std::vector<Addressable> all;
+    all.reserve(launch.dispatch->addresses.size());
     for (const auto& [address, memory, sources] : launch.dispatch->addresses)
         all.push_back({regionOver(memory, sources), address, all.size()});
     std::ranges::sort(all, {}, [](const Addressable& range) { return std::pair{range.address, range.index}; });
