@@ -46,7 +46,7 @@ struct Meshes {
 };
 
 constexpr WorkgroupLimits cube(std::uint32_t most, std::uint32_t memory) { return {most, {most, most, most}, memory}; }
-constexpr WorkgroupLimits slab(std::uint32_t most, std::uint32_t memory) { return {most, {most, most, 64}, memory}; }
+constexpr WorkgroupLimits cubeZ64(std::uint32_t most, std::uint32_t memory) { return {most, {most, most, 64}, memory}; }
 
 // Masks of the shader stages that a device has.
 inline constexpr VkShaderStageFlags basic = 0x31;        // Vertex, fragment and compute.
@@ -111,7 +111,7 @@ namespace table {
 
 inline constexpr ReferenceDevice
     nvidia = device({"nvidia", "NVIDIA GeForce RTX 4090", 38870, 4, 0x10DE, 4},
-        {32, 0x3FFF, 0x7FF, true}, {32, 32, 32, 0x3FFF}, slab(1024, 49152), every, onNvidia,
+        {32, 0x3FFF, 0x7FF, true}, {32, 32, 32, 0x3FFF}, cubeZ64(1024, 49152), every, onNvidia,
         {cube(128, 32768), cube(128, 28672), {32, {32, 1, 1}}}),
     amdGcn = device({"amdGcn", "AMD GCN (RADV)", 38869, 3, 0x1002, 3},
         {64, 0x3F, 0x6FF, true}, {64, 64, UINT32_MAX, 0x0}, cube(1024, 65536), classic,
@@ -133,15 +133,15 @@ inline constexpr ReferenceDevice
     amdRdnaMac = device({"amdRdnaMac", "AMD RDNA (MoltenVK)", 38324, 2, 0x1002, 14},
         {64, 0x32, 0xBF, true}, {32, 64, 32, 0x0}, cube(1024, 65536), tessellation, onMetal),
     intelUhd = device({"intelUhd", "Intel UHD Graphics", 38853, 4, 0x8086, 5},
-        {32, 0x3F, 0x6FF, true}, {8, 32, 56, 0x20}, slab(1024, 32768), classic, onIntel),
+        {32, 0x3F, 0x6FF, true}, {8, 32, 56, 0x20}, cubeZ64(1024, 32768), classic, onIntel),
     intelArc = device({"intelArc", "Intel Arc A380", 38865, 4, 0x8086, 6},
         {32, 0x3FFF, 0x6FF, true}, {8, 32, 128, 0xE0}, cube(1024, 65536), every,
         onIntel | FeatureSet{eCooperativeMatrix}, {cube(1024, 65536), cube(1024, 65536), {}}),
     intelXe2 = device({"intelXe2", "Intel Arc B580", 38826, 4, 0x8086, 5},
-        {32, 0x7FFF, 0x6FF, true}, {16, 32, 64, 0xE0}, slab(1024, 32768), every,
+        {32, 0x7FFF, 0x6FF, true}, {16, 32, 64, 0xE0}, cubeZ64(1024, 32768), every,
         onIntel | FeatureSet{eCooperativeMatrix}, {cube(1024, 131072), cube(1024, 131072), {}}),
     intelOldDriver = device({"intelOldDriver", "Intel UHD 620 (no size control)", 38709, 1, 0x8086, 0},
-        {32, 0x7FFFFFFF, 0xFF, true}, {}, slab(1024, 32768), classic, ballots),
+        {32, 0x7FFFFFFF, 0xFF, true}, {}, cubeZ64(1024, 32768), classic, ballots),
     intelMac = device({"intelMac", "Intel Iris Plus (MoltenVK)", 38822, 2, 0x8086, 14},
         {32, 0x32, 0xBF, true}, {8, 32, 128, 0x0}, cube(1024, 65536), tessellation, onMetal),
     appleM1 = device({"appleM1", "Apple M1", 38819, 1, 0x106B, 14},
@@ -152,7 +152,7 @@ inline constexpr ReferenceDevice
     adreno506 = device({"adreno506", "Adreno 506", 38766, 1, 0x5143, 8},
         {32, 0x20, 0x3, false}, {}, {512, {1024, 1024, 64}, 32768}, basic, {}),
     adreno650 = device({"adreno650", "Adreno 650", 38859, 1, 0x5143, 8},
-        {64, 0x20, 0x3F, false}, {64, 128, 16, 0x20}, slab(1024, 32768), classic,
+        {64, 0x20, 0x3F, false}, {64, 128, 16, 0x20}, cubeZ64(1024, 32768), classic,
         control | FeatureSet{eShaderSubgroupExtendedTypes, eSpirv14}),
     adreno830 = device({"adreno830", "Adreno 830", 38671, 3, 0x5143, 8},
         {64, 0x30, 0x2BF, false}, {64, 64, 16, 0x20}, cube(1024, 32768), classic,
@@ -166,23 +166,23 @@ inline constexpr ReferenceDevice
         {16, 0x30, 0x6FF, false}, {16, 16, 64, 0x30}, cube(1024, 32768), classic,
         vulkan14 | flow | ballots | FeatureSet{eShaderCoreBuiltins}),
     powerVrRogue = device({"powerVrRogue", "PowerVR Rogue GE8320", 38086, 1, 0x1010, 7},
-        {1, 0x31, 0x3F, false}, {}, slab(512, 16384), basic, {}),
+        {1, 0x31, 0x3F, false}, {}, cubeZ64(512, 16384), basic, {}),
     appleA12 = device({"appleA12", "Apple A12", 38162, 2, 0x106B, 14},
         {4, 0x32, 0xBB, true}, {4, 4, 256, 0x0}, cube(1024, 32768), tessellation, onMetal),
     d3d12Amd = device({"d3d12Amd", "Direct3D 12 on AMD RDNA 2", 38013, 2, 0x1002, 23},
-        {32, 0x39, 0xBF, true}, {32, 64, 32, 0x20}, slab(1024, 32768), geometry, vulkan12 | control | ballots),
+        {32, 0x39, 0xBF, true}, {32, 64, 32, 0x20}, cubeZ64(1024, 32768), geometry, vulkan12 | control | ballots),
     d3d12Nvidia = device({"d3d12Nvidia", "Direct3D 12 on NVIDIA Maxwell", 38863, 2, 0x10DE, 23},
-        {32, 0x39, 0xBF, true}, {32, 32, 32, 0x20}, slab(1024, 32768), geometry,
+        {32, 0x39, 0xBF, true}, {32, 32, 32, 0x20}, cubeZ64(1024, 32768), geometry,
         vulkan12 | ballots | FeatureSet{eComputeFullSubgroups}),
     d3d12Intel = device({"d3d12Intel", "Direct3D 12 on Intel HD 5500", 38862, 2, 0x8086, 23},
-        {1, 0x39, 0xBF, true}, {1, 1, 1024, 0x20}, slab(1024, 32768), geometry,
+        {1, 0x39, 0xBF, true}, {1, 1, 1024, 0x20}, cubeZ64(1024, 32768), geometry,
         vulkan12 | ballots | FeatureSet{eComputeFullSubgroups}),
     lavapipe = device({"lavapipe", "lavapipe (256 bits)", 38866, 4, 0x10005, 13},
         {8, 0xF0, 0x6FF, false}, {8, 8, 32, 0x30}, cube(1024, 32768), every,
         vulkan14 | ballots | derivatives | FeatureSet{eShaderMaximalReconvergence, eShaderSubgroupClock, eShaderObject},
         {cube(1024, 32768), cube(1024, 28672), {}}),
     swiftShader = device({"swiftShader", "SwiftShader", 38278, 3, 0x1AE0, 10},
-        {4, 0x31, 0xBF, false}, {4, 4, 64, 0x31}, slab(256, 32768), basic, vulkan13);
+        {4, 0x31, 0xBF, false}, {4, 4, 64, 0x31}, cubeZ64(256, 32768), basic, vulkan13);
 
 inline constexpr std::array desktop{
     nvidia, amdGcn, amdGcnWindows, amdGcnOldDriver, amdRdna, amdRdna4, amdRdnaOldDriver, amdRdnaMac,

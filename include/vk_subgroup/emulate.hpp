@@ -26,7 +26,7 @@ public:
     using Native::plan;
 
     /// The SPIR-V that this stage runs: the rewritten module, or your original if the device needs no emulation.
-    [[nodiscard]] Module spirv() const { return *this->state()->recipe.spirv; } // NOLINT(*-unchecked-optional-access)
+    [[nodiscard]] Module spirv() const { return *this->state()->inputs.spirv; } // NOLINT(*-unchecked-optional-access)
 
 protected:
     PlannedEmulatingStage() = default;
@@ -41,6 +41,7 @@ class EmulatingStage : public PlannedEmulatingStage<Native> {
 
 public:
     using Temporary = PlannedEmulatingStage<Native>;
+    using Emulator = detail::Emulator;
 
     /// Creates a shader module from this stage's SPIR-V, as Stage::chain(device) and c::Stage::chain() do.
     template <class... Extras, class Device, class... Rest>

@@ -37,7 +37,7 @@ template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
     PipelineSize result;
     for (const VkPipelineExecutablePropertiesKHR& executable : executables) {
         const auto size = SubgroupSize::from(executable.subgroupSize);
-        if (size && detail::has(executable.stages, stage.kind())) result.sizes = result.sizes | SizeSet{*size};
+        if (size && detail::has(executable.stages, stage.kind())) result.sizes.set(*size);
     }
     if (result.sizes.empty()) return {};
     const bool holds = SizeSet::between(stage.plan().minSize, stage.plan().maxSize).containsAll(result.sizes);
@@ -45,8 +45,8 @@ template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
     return result;
 }
 
-template <detail::RaiiOf<vk::Device> Device, detail::HandleOf<vk::Pipeline> Pipeline>
-[[nodiscard]] PipelineSize probePipeline(const Device& device, const Pipeline& pipeline,
+[[nodiscard]] PipelineSize probePipeline(const detail::RaiiOf<vk::Device> auto& device,
+                                         const detail::HandleOf<vk::Pipeline> auto& pipeline,
                                          const detail::PlannedStage& stage) {
     return probePipeline(*device, vk::Pipeline(detail::rawHandle<vk::Pipeline>(pipeline)), stage,
                          *device.getDispatcher());
@@ -108,23 +108,20 @@ inline ProbeRun summarize(const Plan& plan, std::span<const LaneReport> reports)
 /// The plan of every valid combination of flags and required size, each with the largest workgroup that it allows.
 inline Result<std::vector<Plan>> probePlans(const EnabledCapabilities& caps, Shader shader) {
     shader.workgroup = {1, 1, 1};
-    if (const Result<Plan> plainest = (check)(caps, shader, {}); !plainest) return plainest.error();
+    if (const Result<Plan> withoutFlags = (check)(caps, shader, {}); !withoutFlags) return withoutFlags.error();
 
-    std::vector<Controls> ways;
+    std::vector<Controls> combinations;
     for (const bool full : {false, true}) {
-        ways.push_back({.requireFull = full});
-        ways.push_back({.allowVarying = true, .requireFull = full});
+        combinations.push_back({.requireFull = full});
+        combinations.push_back({.allowVarying = true, .requireFull = full});
         for (const SubgroupSize size : SizeSet::all())
-            ways.push_back({.requiredSize = size.value(), .requireFull = full});
+            combinations.push_back({.requiredSize = size.value(), .requireFull = full});
     }
     std::vector<Plan> plans;
-    for (const Controls& controls : ways) {
-        for (shader.workgroup[0] = probeWidth; shader.workgroup[0] != 0; shader.workgroup[0] /= 2) {
-            if (const Result<Plan> plan = (check)(caps, shader, controls)) {
-                plans.push_back(*plan);
-                break;
-            }
-        }
+    for (const Controls& controls : combinations) {
+        shader.workgroup[0] = probeWidth;
+        while (shader.workgroup[0] > 1 && !(check)(caps, shader, controls)) shader.workgroup[0] /= 2;
+        if (const Result<Plan> plan = (check)(caps, shader, controls)) plans.push_back(*plan);
     }
     return plans;
 }
@@ -142,8 +139,8 @@ Result<std::vector<ProbeRun>> probeWith(std::span<const std::uint32_t> spirv, co
 
     std::vector<ProbeRun> runs;
     for (const Plan& plan : *plans) {
-        const Recipe recipe{.entryName = "main", .constants = {{.id = 0, .bits = plan.workgroup[0]}}};
-        const StageState stage{recipe, {}, VK_SHADER_STAGE_COMPUTE_BIT, plan};
+        const StageInputs inputs{.entryName = "main", .constants = {{.id = 0, .bits = plan.workgroup[0]}}};
+        const StageState stage{inputs, {}, VK_SHADER_STAGE_COMPUTE_BIT, plan};
         VkPipelineShaderStageCreateInfo info{};
         stage.fill(info);
         VkPipeline pipeline = runner.pipeline(info, buffer.layout);

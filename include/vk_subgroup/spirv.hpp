@@ -13,7 +13,7 @@
 namespace vksg {
 namespace detail {
 
-struct Recipe;
+struct StageInputs;
 class Emulator;
 
 /// A shared_ptr that is copied where it would be moved, so that an object that was moved from stays usable.
@@ -42,19 +42,19 @@ private:
 class Module {
 public:
     static Result<Module> read(std::span<const std::uint32_t> spirv) {
-        const auto outline = std::make_shared<detail::Outline>();
-        if (const auto violation = detail::Reader{*outline}.read(spirv)) return *violation;
-        return Module{outline};
+        const auto parsed = std::make_shared<detail::ParsedModule>();
+        if (const auto violation = detail::Parser{*parsed}.read(spirv)) return *violation;
+        return Module{parsed};
     }
 
-    [[nodiscard]] detail::ModuleSpan<std::uint32_t> words() const { return {outline_->words, outline_}; }
-    [[nodiscard]] detail::ModuleSpan<EntryPoint> entryPoints() const { return {outline_->entryPoints, outline_}; }
+    [[nodiscard]] detail::ModuleSpan<std::uint32_t> words() const { return {parsed_->words, parsed_}; }
+    [[nodiscard]] detail::ModuleSpan<EntryPoint> entryPoints() const { return {parsed_->entryPoints, parsed_}; }
     /// The module's specialization constants, in the order of their declaration. Several may share an id.
-    [[nodiscard]] detail::ModuleSpan<SpecConstant> constants() const { return {outline_->specConstants, outline_}; }
+    [[nodiscard]] detail::ModuleSpan<SpecConstant> constants() const { return {parsed_->specConstants, parsed_}; }
 
     [[nodiscard]] std::optional<SpecConstant> findConstant(std::uint32_t id) const {
-        const auto found = std::ranges::find(outline_->specConstants, id, &SpecConstant::specId);
-        return found == outline_->specConstants.end() ? std::nullopt : std::optional{*found};
+        const auto found = std::ranges::find(parsed_->specConstants, id, &SpecConstant::specId);
+        return found == parsed_->specConstants.end() ? std::nullopt : std::optional{*found};
     }
 
     /// The index in entryPoints() of the entry point that the request names, or of the only one if it names none.
@@ -67,53 +67,49 @@ public:
     /// Operations, clusters, shared memory and execution modes count only if the entry point reaches them. All else,
     /// such as capabilities, extensions, array lengths and cooperative matrices, counts for the whole module.
     Result<Shader> shader(const Request& request = {}) const {
-        const Result<std::size_t> index = findEntryPoint(request);
-        return index ? shader(*index, request.constants()) : index.error();
+        if (const auto mistake = request.mistake()) return *mistake;
+        std::string name{request.entryName()};
+        std::vector<Constant> given{request.constants().begin(), request.constants().end()};
+        return resolve(name, request.entryStages(), given);
     }
 
 private:
-    friend detail::Recipe;
+    friend detail::StageInputs;
     friend detail::Emulator;
-    explicit Module(const detail::Shared<const detail::Outline>& outline) : outline_(outline) {}
+    explicit Module(const detail::Shared<const detail::ParsedModule>& parsed) : parsed_(parsed) {}
 
-    /// Copies `constants`, and gives each sizeConstant() among them the byte size that the module declares for it.
-    [[nodiscard]] std::vector<Constant> withWidths(detail::Constants constants) const {
-        std::vector<Constant> result{constants.begin(), constants.end()};
-        for (Constant& constant : result) {
-            if (constant.isSize())
-                constant.bytes = static_cast<std::uint16_t>(findConstant(constant.id).value_or(SpecConstant{}).bytes);
-        }
-        return result;
-    }
-
-    Result<Shader> shader(std::size_t index, detail::Constants given) const {
-        const std::vector<Constant> constants = withWidths(given);
+    /// Returns the specialized Shader, and fills in the entry point's name and the byte size of each sizeConstant().
+    Result<Shader> resolve(std::string& name, VkShaderStageFlags stages, std::vector<Constant>& constants) const {
+        const Result<std::size_t> index = findEntryPoint(name, stages);
+        if (!index) return index.error();
+        name = parsed_->entryPoints[*index].name;
         if (const auto violation = detail::checkSizeConstantsAreFree(constants)) return *violation;
-        for (const Constant& constant : constants) {
-            if (constant.ifAbsent == IfAbsent::eReject && !findConstant(constant.id))
-                return noSuchConstant(constant.id);
-            for (const SpecConstant& declared : outline_->specConstants) {
+        for (Constant& constant : constants) {
+            const std::optional<SpecConstant> first = findConstant(constant.id);
+            if (!first && constant.ifAbsent == IfAbsent::eReject) return noSuchConstant(constant.id);
+            if (constant.isSize()) constant.bytes = static_cast<std::uint16_t>(first.value_or(SpecConstant{}).bytes);
+            for (const SpecConstant& declared : parsed_->specConstants) {
                 if (declared.specId != constant.id) continue;
                 if (const auto violation = detail::checkConstant(constant, declared)) return *violation;
             }
         }
-        return detail::ShaderReader{*outline_, index, constants}.read();
+        return detail::ShaderReader{*parsed_, *index, constants}.read();
     }
 
     [[nodiscard]] Error noSuchConstant(std::uint32_t id) const {
         std::set<std::uint32_t> ids;
-        for (const SpecConstant& constant : outline_->specConstants) ids.insert(constant.specId);
+        for (const SpecConstant& constant : parsed_->specConstants) ids.insert(constant.specId);
         std::string list;
         for (const std::uint32_t each : ids) list.append(list.empty() ? "" : ", ").append(std::to_string(each));
-        return {.code = ErrorCode::eNoSuchConstant,
-                .wording = {"The shader has no specialization constant {id}; it has {quote}",
-                            "Correct the id, or add {ignoreAbsent} if an optimizer removed the constant",
-                            list.empty() ? std::string_view{"none"} : list},
-                .id = id};
+        return detail::errorOf({ErrorCode::eNoSuchConstant},
+                               {"The shader has no specialization constant {id}; it has {quote}",
+                                "Correct the id, or add {ignoreAbsent} if an optimizer removed the constant",
+                                list.empty() ? std::string_view{"none"} : list},
+                               {.id = id});
     }
 
     Result<std::size_t> findEntryPoint(std::string_view name, VkShaderStageFlags stages) const {
-        const std::vector<EntryPoint>& all = outline_->entryPoints;
+        const std::vector<EntryPoint>& all = parsed_->entryPoints;
         const auto isMeant = [&](const EntryPoint& entry) {
             return detail::has(stages, entry.stage) && (name.empty() || name == entry.name);
         };
@@ -124,20 +120,19 @@ private:
         for (const EntryPoint& entry : all)
             list.append(list.empty() ? "" : ", ").append(entry.name).append(" (").append(stageName(entry.stage)) += ')';
         if (matches > 1) {
-            return Error{.code = ErrorCode::eAmbiguousEntryPoint,
-                         .wording = {"{found} entry points could be meant; the module has {quote}",
-                                     "Name one with {entryPoint}, and {entryStage} if several share the name", list},
-                         .found = matches};
+            return detail::errorOf({ErrorCode::eAmbiguousEntryPoint},
+                                   {"{found} entry points could be meant; the module has {quote}",
+                                    "Name one with {entryPoint}, and {entryStage} if several share the name", list},
+                                   {.found = matches});
         }
         std::string quote{name.empty() ? "to use" : name};
         quote.append(stages == VK_SHADER_STAGE_ALL ? "" : " in that stage").append("; the module has ");
-        return Error{.code = ErrorCode::eNoSuchEntryPoint,
-                     .vuid = "VUID-VkPipelineShaderStageCreateInfo-pName-00707",
-                     .wording = {"There is no entry point {quote}", "Name one that it has",
-                                 quote + (all.empty() ? "none" : list)}};
+        return detail::errorOf(
+            {ErrorCode::eNoSuchEntryPoint, "VUID-VkPipelineShaderStageCreateInfo-pName-00707"},
+            {"There is no entry point {quote}", "Name one that it has", quote + (all.empty() ? "none" : list)});
     }
 
-    detail::Shared<const detail::Outline> outline_;
+    detail::Shared<const detail::ParsedModule> parsed_;
 };
 
 /// Reads the entry point that the request names from `spirv`, and finds the flags and required size for it.

@@ -50,27 +50,25 @@ struct TimedCandidate {
 
 inline Violation checkJob(const VkQueueFamilyProperties& family, const StageBuilder& builder, const TuneJob& job) {
     if (!job.reset || !job.record || !job.verify || !job.layout || job.repeats == 0) {
-        return Error{
-            .code = ErrorCode::eContradiction,
-            .wording = {"The job lacks its layout, reset, record or verify, or has 0 repeats", "Fill in all of them"}};
+        return errorOf({eContradiction},
+                       {"The job lacks its layout, reset, record or verify, or has 0 repeats", "Fill in all of them"});
     }
     if (Violation violation = builder.mistake()) return violation;
     if (Violation violation = checkFraming(job.spirv)) return violation;
     if (const auto spirv = builder.spirv(); !spirv || !std::ranges::equal(spirv->words(), job.spirv)) {
-        return Error{.code = ErrorCode::eContradiction,
-                     .wording = {"The job's SPIR-V is not what the builder was made from", "Give both the same words"}};
+        return errorOf({eContradiction},
+                       {"The job's SPIR-V is not what the builder was made from", "Give both the same words"});
     }
     if (const Result<Shader> shader = builder.shader(); shader && shader->stage != VK_SHADER_STAGE_COMPUTE_BIT) {
-        return Error{.code = ErrorCode::eNotForStage,
-                     .wording = {"The tuner makes compute pipelines, and this is a {name} shader",
-                                 "Time the result of candidates() yourself"},
-                     .name = stageName(shader->stage)};
+        return errorOf({eNotForStage},
+                       {"The tuner makes compute pipelines, and this is a {name} shader",
+                        "Time the result of candidates() yourself"},
+                       {.name = stageName(shader->stage)});
     }
     if (family.timestampValidBits != 0) return {};
-    return Error{.code = ErrorCode::eNoTimestamps,
-                 .limit = "timestampValidBits",
-                 .wording = {"The queue has no timestamps: its family's {limit} is 0",
-                             "Pass a queue of another family, or use the builder untuned"}};
+    return errorOf({eNoTimestamps, {}, "timestampValidBits"},
+                   {"The queue has no timestamps: its family's {limit} is 0",
+                    "Pass a queue of another family, or use the builder untuned"});
 }
 
 /// Checks and times the candidates of one job. Each run is timed with a pair of GPU timestamps.
@@ -98,10 +96,10 @@ public:
         }
         tuning_.untried = (std::max)(list->settingsLeft, list->settingsLeft + list->legal.size() - tried);
         if (passed_.empty()) {
-            return Error{.code = ErrorCode::eNoCorrectCandidate,
-                         .wording = {"All {found} candidates that were tried failed the check of their result",
-                                     "Check the shader, and that `record` dispatches enough for each workgroup size"},
-                         .found = tried};
+            return errorOf({eNoCorrectCandidate},
+                           {"All {found} candidates that were tried failed the check of their result",
+                            "Check the shader, and that `record` dispatches enough for each workgroup size"},
+                           {.found = tried});
         }
         for (std::uint32_t round = 0; round < job_.repeats && (round == 0 || !hasSpent(1)); ++round) {
             for (TimedCandidate& timed : passed_) timed.samples.push_back(time(timed));
@@ -163,10 +161,9 @@ private:
         firstRound_ += took;
         passed_.push_back(timed);
         if (passed_.size() > 1 || !checksOutput_ || !passesWithoutWork(candidate)) return runner_.error();
-        return Error{.code = ErrorCode::eContradiction,
-                     .wording = {"The job's `reset` leaves a right result in place, so a candidate that does nothing "
-                                 "would pass",
-                                 "Clear the output there"}};
+        return errorOf({eContradiction},
+                       {"The job's `reset` leaves a right result in place, so a candidate that does nothing would pass",
+                        "Clear the output there"});
     }
 
     Clock::time_point start_ = Clock::now();

@@ -1,27 +1,31 @@
 #pragma once
 
 #include "../detail/rules/chooser.hpp"
-#include "request.hpp"
 #include "result.hpp"
 
 namespace vksg {
+
+/// A shader and its request, as one of several that commonSize() must give the same subgroup size.
+struct Pass {
+    Shader shader{};
+    Request request{};
+};
+
 namespace detail {
 
 constexpr Error otherConstants() {
-    return {.code = ErrorCode::eConflict,
-            .wording = {"This Shader was read with other specialization constants or another entry point",
-                        "Use the request that Module::shader() was given, or start from the Module"}};
+    return errorOf({eConflict}, {"This Shader was read with other specialization constants or another entry point",
+                                 "Use the request that Module::shader() was given, or start from the Module"});
 }
 
 /// Checks for errors that no flag or required size can fix: an invalid request, or a shader that the device cannot run.
 constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& shader, const Request& request) {
     if (request.mistake()) return request.mistake();
-    if (shader.origin && !request.constants().empty() &&
-        shader.origin->constants != originOf({}, request.constants()).constants) {
+    const bool hasConstants = !request.constants().empty();
+    if (shader.origin && hasConstants && shader.origin->constants != originOf({}, request.constants()).constants)
         return otherConstants();
-    }
     if (request.terms().accepted().empty())
-        return Error{.code = ErrorCode::eContradiction, .wording = {"The request accepts no size", "Correct it"}};
+        return errorOf({eContradiction}, {"The request accepts no size", "Correct it"});
     if (Violation violation = checkShader(caps, shader)) return violation;
     return SizeRules{caps, shader, request.terms()}.checkDefaultSize(request.terms().accepted());
 }
@@ -30,11 +34,11 @@ constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& s
 /// size by accident, and by default some drivers run fewer lanes than gl_SubgroupSize says.
 constexpr Violation checkSizesAreClaimed(const Shader& shader, const Terms& terms) {
     if (!shader.usesSubgroups() || terms.namesSizes || terms.full || terms.hasSizeConstant) return {};
-    return Error{.code = ErrorCode::eNoSizeClaimed,
-                 .wording = {"The shader uses subgroups, and no size is claimed for it",
-                             "Say at which sizes it is right with {sizeVerbs}; `vk-subgroup verify` finds them. Or pin "
-                             "the device's default with {defaultSize}, or allow every size with {anySize}, if the "
-                             "shader is right there"}};
+    return errorOf(
+        {eNoSizeClaimed},
+        {"The shader uses subgroups, and no size is claimed for it",
+         "Say at which sizes it is right with {sizeVerbs}; `vk-subgroup verify` finds them. Or pin the device's "
+         "default with {defaultSize}, or allow every size with {anySize}, if the shader is right there"});
 }
 
 constexpr Result<Plan> chooseNatively(const EnabledCapabilities& caps, const Shader& shader, const Request& request) {
@@ -64,14 +68,13 @@ constexpr Result<Plan> planAsEmulated(EnabledCapabilities caps, Shader shader, T
 
     // Emulation forms subgroups by gl_LocalInvocationIndex, so they are full if the size divides the invocation count.
     const std::uint64_t total = invocations(plan->workgroup);
-    plan->full = total % size.value() == 0;
+    plan->full = size.divides(total);
     plan->maxSubgroups = plan->minSubgroups;
     if (plan->full || !needsFull) return plan;
-    return Error{.code = ErrorCode::ePartialSubgroups,
-                 .wording = {"The workgroup has {found} invocations, which do not fill subgroups of {allowed}",
-                             "Make that a multiple of {allowed}"},
-                 .found = total,
-                 .allowed = size.value()};
+    return errorOf({ePartialSubgroups},
+                   {"The workgroup has {found} invocations, which do not fill subgroups of {allowed}",
+                    "Make that a multiple of {allowed}"},
+                   {.found = total, .allowed = size.value()});
 }
 
 /// Whether emulation could run a shader that the device rejects, judging by the Shader's members and not by its code.
@@ -92,6 +95,32 @@ constexpr bool canEmulate(const EnabledCapabilities& caps, const Shader& shader,
     return false;
 }
 
+/// Marks `error` as being about the shader at `index`, among several that must share a subgroup size.
+constexpr Error aboutShader(Error error, std::size_t index) {
+    error.shaderIndex = index;
+    return error;
+}
+
+constexpr Error noSizeInCommon(SizeSet left, SizeSet accepted) {
+    return errorOf({eContradiction},
+                   {"The shaders before it leave only {sizes}, and it accepts only {accepted}",
+                    "Add a size to one of the requests, if the shader is right there"},
+                   {.sizes = left, .accepted = accepted});
+}
+
+/// Why `pass` cannot run at any size in `left`, the sizes that all earlier passes can run at.
+constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass, SizeSet left) {
+    if (const auto violation = checkInputs(caps, pass.shader, pass.request)) return *violation;
+    Terms terms = pass.request.terms().on(caps.supported);
+    if ((terms.sizes & left).empty()) return noSizeInCommon(left, terms.sizes);
+    terms.sizes = {nearestToDefault(caps.supported, terms.sizes & left)};
+    Error error = Chooser{caps, pass.shader, terms}.explain();
+    error.workingSizes = error.workingSizes & left;
+    error.workingRange = {};
+    error.canEmulate = canEmulate(caps, pass.shader, Request{terms});
+    return error;
+}
+
 } // namespace detail
 
 /// Finds the flags and required size that give the shader what the request asks, or says why none do.
@@ -109,7 +138,7 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
                               const Request& request = {}) {
     if (const auto violation = detail::checkInputs(caps, shader, request)) return *violation;
     const detail::Chooser chooser{caps, shader, request.terms()};
-    detail::Violation violation = chooser.judge(controls, chooser.terms.accepted());
+    detail::Violation violation = chooser.validate(controls, chooser.terms.accepted());
     if (!violation) return chooser.plan(controls);
     violation->workingSizes = chooser.pinnable(SizeSet::all() - chooser.terms.accepted());
     return *violation;
@@ -146,50 +175,13 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
     return largest;
 }
 
-/// A shader and its request, as one of several that commonSize() must give the same subgroup size.
-struct Pass {
-    Shader shader{};
-    Request request{};
-};
-
-namespace detail {
-
-constexpr Error noSizeInCommon(SizeSet left, SizeSet accepted) {
-    return {.code = ErrorCode::eContradiction,
-            .wording = {"The shaders before it leave only {sizes}, and it accepts only {accepted}",
-                        "Add a size to one of the requests, if the shader is right there"},
-            .sizes = left,
-            .accepted = accepted};
-}
-
-/// Why `pass` cannot run at any size in `left`, the sizes that all earlier passes can run at.
-constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass, SizeSet left) {
-    if (const auto violation = checkInputs(caps, pass.shader, pass.request)) return *violation;
-    Terms terms = pass.request.terms().on(caps.supported);
-    const SizeSet wanted = terms.accepted() & left;
-    if (wanted.empty()) return noSizeInCommon(left, terms.accepted());
-    const SizeSet runnable = wanted & widths(caps.supported);
-    terms.sizes = {(runnable.empty() ? wanted : runnable).nearest(caps.supported.subgroupSize)};
-    Error error = Chooser{caps, pass.shader, terms}.explain();
-    error.workingSizes = error.workingSizes & left;
-    error.workingRange = {};
-    error.canEmulate = canEmulate(caps, pass.shader, Request{terms});
-    return error;
-}
-
-} // namespace detail
-
 /// A subgroup size that every pass accepts and can run at exactly; give it to requireSize() of each. Earlier passes'
 /// preferSize() and clampSize() take priority. If there is none, Error::shaderIndex names the pass at fault.
 constexpr Result<SubgroupSize> commonSize(const EnabledCapabilities& caps, std::span<const Pass> passes) {
     SizeSet left = SizeSet::all();
     for (std::size_t index = 0; index < passes.size(); ++index) {
         const SizeSet remaining = left & possibleSizes(caps, passes[index].shader, passes[index].request);
-        if (remaining.empty()) {
-            Error error = detail::explainBlocker(caps, passes[index], left);
-            error.shaderIndex = index;
-            return error;
-        }
+        if (remaining.empty()) return detail::aboutShader(detail::explainBlocker(caps, passes[index], left), index);
         left = remaining;
     }
     for (const Pass& pass : passes) {

@@ -20,18 +20,25 @@ enum class Habit : std::uint8_t {
 
 namespace detail {
 
-struct DriverHabits {
-    std::string_view who;
-    EnumSet<Habit> habits;
-    std::uint32_t vendorID = 0;       ///< The vendor that has these habits, or 0 for any.
-    std::uint32_t driverID = 0;       ///< The VkDriverId that has these habits, or 0 for any.
-    std::uint32_t exceptVendorID = 0; ///< A vendor whose GPUs do not have these habits, or 0.
-    std::string_view source;
+/// The drivers that a row of driverHabits is about.
+struct DriverIDs {
+    std::uint32_t vendorID = 0;       ///< The vendor that has the habits, or 0 for any.
+    std::uint32_t driverID = 0;       ///< The VkDriverId that has the habits, or 0 for any.
+    std::uint32_t exceptVendorID = 0; ///< A vendor whose GPUs do not have the habits, or 0.
 
     [[nodiscard]] constexpr bool appliesTo(const Capabilities& device) const {
         return (vendorID == 0 || vendorID == device.vendorID) && (driverID == 0 || driverID == device.driverID) &&
                (exceptVendorID == 0 || exceptVendorID != device.vendorID);
     }
+};
+
+struct DriverHabits : DriverIDs {
+    constexpr DriverHabits(std::string_view name, DriverIDs ids, EnumSet<Habit> known, std::string_view evidence)
+        : DriverIDs(ids), who(name), habits(known), source(evidence) {}
+
+    std::string_view who;
+    EnumSet<Habit> habits;
+    std::string_view source;
 };
 
 /// The subgroup sizes that a driver is expected to run, and what gl_SubgroupSize then reads.
@@ -45,46 +52,29 @@ struct ExpectedSubgroups {
 } // namespace detail
 
 /// The known quirks of drivers, with their sources. A device has the quirks of every entry that matches its IDs.
-inline constexpr std::array<detail::DriverHabits, 9> driverHabits{{
-    {.who = "Intel's GPUs",
-     .habits = {Habit::eHidesWidths, Habit::eRunsShort},
-     .vendorID = 0x8086,
-     .source = "github.com/google/uVkCompute/issues/43"},
-    {.who = "MoltenVK",
-     .habits = {Habit::eIgnoresSpirv16},
-     .driverID = VK_DRIVER_ID_MOLTENVK,
-     .source = "fixed_subgroup_size in MoltenVK's MVKPipeline.mm"},
-    {.who = "MoltenVK on GPUs other than Apple's",
-     .habits = {Habit::eRunsShort, Habit::eIgnoresRequireFull},
-     .driverID = VK_DRIVER_ID_MOLTENVK,
-     .exceptVendorID = 0x106B,
-     .source = "github.com/KhronosGroup/MoltenVK/issues/1553"},
-    {.who = "MoltenVK from 1.4.2 on, on AMD's GPUs",
-     .habits = {Habit::eHidesWidth64},
-     .vendorID = 0x1002,
-     .driverID = VK_DRIVER_ID_MOLTENVK,
-     .source = "commit 714c1245 of MoltenVK"},
-    {.who = "Mesa on Adreno",
-     .habits = {Habit::eRunsShort, Habit::eRunsRequiredShort, Habit::eIgnoresSpirv16},
-     .driverID = VK_DRIVER_ID_MESA_TURNIP,
-     .source = "tu_shader_key_subgroup_size in Mesa's tu_shader.cc"},
-    {.who = "Mesa on Adreno 7xx",
-     .habits = {Habit::eFillsInTiles},
-     .driverID = VK_DRIVER_ID_MESA_TURNIP,
-     .source = "force_linear_dispatch in Mesa's ir3_nir.c"},
-    {.who = "Mesa on Intel, in a shader with images",
-     .habits = {Habit::eFillsInTiles},
-     .driverID = VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA,
-     .source = "walk_order in Mesa's Intel drivers"},
-    {.who = "AMD's compiler, by an option",
-     .habits = {Habit::eFillsInTiles},
-     .driverID = VK_DRIVER_ID_AMD_OPEN_SOURCE,
-     .source = "reconfigWorkgroupLayout and forceCsThreadIdSwizzling in LLPC's pipeline options"},
-    {.who = "NVIDIA's GPUs",
-     .habits = {Habit::eReducesBadly},
-     .vendorID = 0x10DE,
-     .source = "bench/emulation and tests/emulation, on an H100 with driver 580.178"},
-}};
+inline constexpr auto driverHabits = [] {
+    using enum Habit;
+    using Row = detail::DriverHabits;
+    return std::array{
+        Row("Intel's GPUs", {.vendorID = 0x8086}, {eHidesWidths, eRunsShort}, "github.com/google/uVkCompute/issues/43"),
+        Row("MoltenVK", {.driverID = VK_DRIVER_ID_MOLTENVK}, {eIgnoresSpirv16},
+            "fixed_subgroup_size in MoltenVK's MVKPipeline.mm"),
+        Row("MoltenVK on GPUs other than Apple's", {.driverID = VK_DRIVER_ID_MOLTENVK, .exceptVendorID = 0x106B},
+            {eRunsShort, eIgnoresRequireFull}, "github.com/KhronosGroup/MoltenVK/issues/1553"),
+        Row("MoltenVK from 1.4.2 on, on AMD's GPUs", {.vendorID = 0x1002, .driverID = VK_DRIVER_ID_MOLTENVK},
+            {eHidesWidth64}, "commit 714c1245 of MoltenVK"),
+        Row("Mesa on Adreno", {.driverID = VK_DRIVER_ID_MESA_TURNIP}, {eRunsShort, eRunsRequiredShort, eIgnoresSpirv16},
+            "tu_shader_key_subgroup_size in Mesa's tu_shader.cc"),
+        Row("Mesa on Adreno 7xx", {.driverID = VK_DRIVER_ID_MESA_TURNIP}, {eFillsInTiles},
+            "force_linear_dispatch in Mesa's ir3_nir.c"),
+        Row("Mesa on Intel, in a shader with images", {.driverID = VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA},
+            {eFillsInTiles}, "walk_order in Mesa's Intel drivers"),
+        Row("AMD's compiler, by an option", {.driverID = VK_DRIVER_ID_AMD_OPEN_SOURCE}, {eFillsInTiles},
+            "reconfigWorkgroupLayout and forceCsThreadIdSwizzling in LLPC's pipeline options"),
+        Row("NVIDIA's GPUs", {.vendorID = 0x10DE}, {eReducesBadly},
+            "bench/emulation and tests/emulation, on an H100 with driver 580.178"),
+    };
+}();
 
 [[nodiscard]] constexpr EnumSet<Habit> habitsOf(const Capabilities& device) {
     EnumSet<Habit> habits;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <type_traits>
+#include <utility>
 
 namespace vksg {
 namespace detail {
@@ -28,48 +29,59 @@ public:
         rest_ &= rest_ - 1;
         return *this;
     }
-    constexpr SetIterator operator++(int) {
-        const SetIterator before = *this;
-        ++*this;
-        return before;
-    }
+    constexpr SetIterator operator++(int) { return std::exchange(*this, ++SetIterator{*this}); }
     friend constexpr bool operator==(SetIterator, SetIterator) = default;
 
 private:
     std::uint64_t rest_ = 0;
 };
 
+/// The base class of EnumSet and SizeSet, which stores each of up to 64 members as one bit. `Set` is the derived class.
+template <class Set, class Member>
+class BitSet {
+public:
+    constexpr void set(Member member, bool present = true) {
+        bits_ = present ? bits_ | bit(member) : bits_ & ~bit(member);
+    }
+    [[nodiscard]] constexpr bool contains(Member member) const { return (bits_ & bit(member)) != 0; }
+    [[nodiscard]] constexpr bool containsAny(Set other) const { return (bits_ & other.bits_) != 0; }
+    [[nodiscard]] constexpr bool containsAll(Set other) const { return (other.bits_ & ~bits_) == 0; }
+    [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
+    [[nodiscard]] constexpr std::size_t size() const { return static_cast<std::size_t>(std::popcount(bits_)); }
+    [[nodiscard]] constexpr SetIterator<Member> begin() const { return SetIterator<Member>{bits_}; }
+    [[nodiscard]] static constexpr SetIterator<Member> end() { return {}; }
+
+    friend constexpr Set operator|(Set a, Set b) { return fromBits(a.bits_ | b.bits_); }
+    friend constexpr Set operator&(Set a, Set b) { return fromBits(a.bits_ & b.bits_); }
+    friend constexpr Set operator-(Set a, Set b) { return fromBits(a.bits_ & ~b.bits_); }
+    friend constexpr bool operator==(Set a, Set b) { return a.bits_ == b.bits_; }
+
+private:
+    friend Set;
+    constexpr BitSet() = default;
+
+    static constexpr Set fromBits(std::uint64_t bits) {
+        Set set;
+        set.bits_ = bits;
+        return set;
+    }
+    static constexpr std::uint64_t bit(Member member) {
+        if constexpr (std::is_enum_v<Member>) return std::uint64_t{1} << static_cast<unsigned>(member);
+        else return member.value();
+    }
+
+    std::uint64_t bits_ = 0;
+};
+
 } // namespace detail
 
 /// A set of the enumerators of `Enum`, which count up from 0 and number at most 64. It is a forward range.
 template <class Enum>
-class EnumSet {
-public:
+struct EnumSet : detail::BitSet<EnumSet<Enum>, Enum> {
     constexpr EnumSet() = default;
     constexpr EnumSet(std::initializer_list<Enum> members) {
-        for (const Enum member : members) set(member);
+        for (const Enum member : members) this->set(member);
     }
-
-    constexpr void set(Enum member, bool present = true) {
-        bits_ = present ? bits_ | bit(member) : bits_ & ~bit(member);
-    }
-    [[nodiscard]] constexpr bool contains(Enum member) const { return (bits_ & bit(member)) != 0; }
-    [[nodiscard]] constexpr bool containsAny(EnumSet other) const { return (bits_ & other.bits_) != 0; }
-    [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
-    [[nodiscard]] constexpr std::size_t size() const { return static_cast<std::size_t>(std::popcount(bits_)); }
-    [[nodiscard]] constexpr detail::SetIterator<Enum> begin() const { return detail::SetIterator<Enum>{bits_}; }
-    [[nodiscard]] static constexpr detail::SetIterator<Enum> end() { return {}; }
-
-    friend constexpr EnumSet operator|(EnumSet a, EnumSet b) { return EnumSet(a.bits_ | b.bits_); }
-    friend constexpr EnumSet operator&(EnumSet a, EnumSet b) { return EnumSet(a.bits_ & b.bits_); }
-    friend constexpr EnumSet operator-(EnumSet a, EnumSet b) { return EnumSet(a.bits_ & ~b.bits_); }
-    friend constexpr bool operator==(EnumSet, EnumSet) = default;
-
-private:
-    constexpr explicit EnumSet(std::uint64_t bits) : bits_(bits) {}
-    static constexpr std::uint64_t bit(Enum member) { return std::uint64_t{1} << static_cast<unsigned>(member); }
-
-    std::uint64_t bits_ = 0;
 };
 
 } // namespace vksg

@@ -219,8 +219,21 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
 }
 
 namespace detail {
+
+using enum ErrorCode;
+
 /// The result of checking a rule: the error, or nothing if the rule holds.
 using Violation = std::optional<Error>;
-} // namespace detail
 
+/// Makes an Error from the `rule` that is broken, given as {code, vuid, limit}, its `wording`, and the members that the
+/// wording mentions, which are taken from `values`.
+constexpr Error errorOf(const Error& rule, const Error::Wording& wording, Error values = {}) {
+    values.code = rule.code;
+    values.vuid = rule.vuid;
+    values.limit = rule.limit;
+    values.wording = wording;
+    return values;
+}
+
+} // namespace detail
 } // namespace vksg

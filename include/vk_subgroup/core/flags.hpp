@@ -2,7 +2,6 @@
 
 #include <vulkan/vulkan_core.h>
 
-#include <array>
 #include <bit>
 #include <concepts>
 #include <string_view>
@@ -68,13 +67,14 @@ private:
 inline constexpr VkSubgroupFeatureFlags partitionedBit = 0x100;
 inline constexpr VkSubgroupFeatureFlags rotateBit = 0x200;
 inline constexpr VkSubgroupFeatureFlags rotateClusteredBit = 0x400;
+/// The subgroup operations that take a cluster size.
+inline constexpr VkSubgroupFeatureFlags clusterBits = VK_SUBGROUP_FEATURE_CLUSTERED_BIT | rotateClusteredBit;
 
 constexpr bool has(VkFlags mask, VkFlags bits) { return (mask & bits) != 0; }
 
-template <std::size_t Count>
-constexpr std::string_view nameOfLowestBit(VkFlags mask, const std::array<const char*, Count>& names) {
+constexpr std::string_view nameOfLowestBit(VkFlags mask, std::initializer_list<const char*> names) {
     const auto index = static_cast<std::size_t>(std::countr_zero(mask));
-    return index < Count ? names[index] : "";
+    return index < names.size() ? names.begin()[index] : "";
 }
 
 } // namespace detail
@@ -88,16 +88,15 @@ using OperationFlags = detail::Flags<VkSubgroupFeatureFlagBits, VkFlags>;
 
 /// The name of the lowest stage in a mask, such as "compute". It is empty for a bit that is no stage.
 [[nodiscard]] constexpr std::string_view stageName(VkShaderStageFlags stage) {
-    return detail::nameOfLowestBit(stage, std::array{"vertex", "tessellation-control", "tessellation-evaluation",
-                                                     "geometry", "fragment", "compute", "task", "mesh", "raygen",
-                                                     "any-hit", "closest-hit", "miss", "intersection", "callable"});
+    return detail::nameOfLowestBit(stage, {"vertex", "tessellation-control", "tessellation-evaluation", "geometry",
+                                           "fragment", "compute", "task", "mesh", "raygen", "any-hit", "closest-hit",
+                                           "miss", "intersection", "callable"});
 }
 
 /// The name of the lowest subgroup operation in a mask, such as "ballot". It is empty for an unknown bit.
 [[nodiscard]] constexpr std::string_view operationName(VkSubgroupFeatureFlags operation) {
-    return detail::nameOfLowestBit(operation,
-                                   std::array{"basic", "vote", "arithmetic", "ballot", "shuffle", "shuffle-relative",
-                                              "clustered", "quad", "partitioned", "rotate", "rotate-clustered"});
+    return detail::nameOfLowestBit(operation, {"basic", "vote", "arithmetic", "ballot", "shuffle", "shuffle-relative",
+                                               "clustered", "quad", "partitioned", "rotate", "rotate-clustered"});
 }
 
 [[nodiscard]] constexpr std::string_view stageName(detail::HppBits<VkShaderStageFlagBits> auto stage) {

@@ -35,10 +35,11 @@ enum class Promise : std::uint8_t {
 /// The guarantees of the Vulkan specification that the device's reported capabilities break; none under Vulkan 1.0.
 [[nodiscard]] constexpr EnumSet<Promise> brokenPromises(const Capabilities& device) {
     using enum Feature;
+    using enum Promise;
     const std::uint32_t minor = detail::vulkanMinor(device);
     const SizeSet range = detail::reportedRange(device);
     const auto defaultSize = SubgroupSize::from(device.subgroupSize);
-    const auto supports = [&](FeatureSet features) { return (features - device.features).empty(); };
+    const auto supports = [&](FeatureSet features) { return device.features.containsAll(features); };
     const auto lists = [&](VkFlags operations) { return (device.supportedOperations & operations) == operations; };
     const bool runsShaders = detail::has(device.queueFlags, VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT);
     const bool claimsRange = supports({eSubgroupSizeControl}) || (device.minSubgroupSize | device.maxSubgroupSize) != 0;
@@ -47,26 +48,23 @@ enum class Promise : std::uint8_t {
     const auto expect = [&](Promise promise, bool applies, bool holds) {
         broken.set(promise, minor >= 1 && applies && !holds);
     };
-    expect(Promise::eValidDefaultSize, runsShaders, defaultSize.has_value());
-    expect(Promise::eValidRange, runsShaders && claimsRange, !range.empty());
-    expect(Promise::eDefaultSizeInRange, !range.empty(), defaultSize && range.contains(*defaultSize));
-    expect(Promise::eBasicOperations, runsShaders, lists(VK_SUBGROUP_FEATURE_BASIC_BIT));
-    expect(Promise::eComputeStage, detail::has(device.queueFlags, VK_QUEUE_COMPUTE_BIT),
+    expect(eValidDefaultSize, runsShaders, defaultSize.has_value());
+    expect(eValidRange, runsShaders && claimsRange, !range.empty());
+    expect(eDefaultSizeInRange, !range.empty(), defaultSize && range.contains(*defaultSize));
+    expect(eBasicOperations, runsShaders, lists(VK_SUBGROUP_FEATURE_BASIC_BIT));
+    expect(eComputeStage, detail::has(device.queueFlags, VK_QUEUE_COMPUTE_BIT),
            detail::has(device.supportedStages, VK_SHADER_STAGE_COMPUTE_BIT));
-    expect(Promise::eQuadsHaveFourLanes, lists(VK_SUBGROUP_FEATURE_QUAD_BIT),
+    expect(eQuadsHaveFourLanes, lists(VK_SUBGROUP_FEATURE_QUAD_BIT),
            device.subgroupSize >= 4 && (range.empty() || device.minSubgroupSize >= 4));
-    expect(Promise::eUniformControlFlowHasFourLanes, supports({eShaderSubgroupUniformControlFlow}),
-           device.subgroupSize >= 4);
-    expect(Promise::eQuadControlHasQuads, supports({eShaderQuadControl}), lists(VK_SUBGROUP_FEATURE_QUAD_BIT));
-    expect(Promise::ePartitionedBit, supports({eShaderSubgroupPartitioned}), lists(detail::partitionedBit));
-    expect(Promise::eVulkan12Features, minor >= 2,
-           supports({eShaderSubgroupExtendedTypes, eSubgroupBroadcastDynamicId}));
-    expect(Promise::eVulkan13Features, minor >= 3,
-           supports({eSubgroupSizeControl, eComputeFullSubgroups, eMaintenance4}));
-    expect(Promise::eVulkan14Features, minor >= 4,
+    expect(eUniformControlFlowHasFourLanes, supports({eShaderSubgroupUniformControlFlow}), device.subgroupSize >= 4);
+    expect(eQuadControlHasQuads, supports({eShaderQuadControl}), lists(VK_SUBGROUP_FEATURE_QUAD_BIT));
+    expect(ePartitionedBit, supports({eShaderSubgroupPartitioned}), lists(detail::partitionedBit));
+    expect(eVulkan12Features, minor >= 2, supports({eShaderSubgroupExtendedTypes, eSubgroupBroadcastDynamicId}));
+    expect(eVulkan13Features, minor >= 3, supports({eSubgroupSizeControl, eComputeFullSubgroups, eMaintenance4}));
+    expect(eVulkan14Features, minor >= 4,
            supports({eShaderSubgroupRotate, eShaderSubgroupRotateClustered}) &&
-               lists(VK_SUBGROUP_FEATURE_CLUSTERED_BIT | detail::rotateBit | detail::rotateClusteredBit));
-    expect(Promise::eRotateBits, device.subgroupRotateRevision >= 2,
+               lists(detail::clusterBits | detail::rotateBit));
+    expect(eRotateBits, device.subgroupRotateRevision >= 2,
            (!supports({eShaderSubgroupRotate}) || lists(detail::rotateBit)) &&
                (!supports({eShaderSubgroupRotateClustered}) || lists(detail::rotateClusteredBit)));
     return broken;

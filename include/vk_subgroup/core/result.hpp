@@ -51,10 +51,9 @@ public:
     [[nodiscard]] constexpr T value() && { return std::move(value()); }
     [[nodiscard]] constexpr T value_or(T fallback) const { return has_value() ? value() : std::move(fallback); }
     [[nodiscard]] constexpr const Error& error() const& {
-        if (value_) {
+        if (value_)
             detail::throwOrAbort(
-                {.code = ErrorCode::eContradiction, .wording = {"This Result holds no error", "Test it first"}});
-        }
+                detail::errorOf({ErrorCode::eContradiction}, {"This Result holds no error", "Test it first"}));
         return error_;
     }
     [[nodiscard]] constexpr Error error() const&& { return error(); }
@@ -71,22 +70,17 @@ public:
     }
 
     /// Returns `next(value())`, which must be a Result, or else this error.
-    template <class Next>
-    [[nodiscard]] constexpr std::invoke_result_t<Next, const T&> and_then(Next next) const {
+    [[nodiscard]] constexpr auto and_then(auto next) const -> decltype(next(value())) {
         if (has_value()) return next(value());
         return error();
     }
     /// Returns `change(value())` as a Result, or else this error.
-    template <class Change>
-    [[nodiscard]] constexpr Result<std::invoke_result_t<Change, const T&>> transform(Change change) const {
+    [[nodiscard]] constexpr auto transform(auto change) const -> Result<decltype(change(value()))> {
         if (has_value()) return change(value());
         return error();
     }
     /// Returns this value, or else `recover(error())`, which must be a Result.
-    template <class Recover>
-    [[nodiscard]] constexpr Result or_else(Recover recover) const {
-        return has_value() ? *this : recover(error());
-    }
+    [[nodiscard]] constexpr Result or_else(auto recover) const { return has_value() ? *this : recover(error()); }
 
 private:
     static constexpr auto& valueOf(auto& result) {

@@ -93,8 +93,7 @@ struct Shader {
 };
 
 /// Tabulates `shapeAt(size)` for Shader::shapeBySize.
-template <std::invocable<SubgroupSize> ShapeAt>
-[[nodiscard]] constexpr std::array<Shape, 8> shapesBySize(ShapeAt shapeAt) {
+[[nodiscard]] constexpr std::array<Shape, 8> shapesBySize(std::invocable<SubgroupSize> auto shapeAt) {
     std::array<Shape, 8> shapes{};
     for (const SubgroupSize size : SizeSet::all()) shapes[size.log2()] = shapeAt(size);
     return shapes;
@@ -104,10 +103,10 @@ namespace detail {
 
 /// Hashes an entry point's name, and constants in any order. A sizeConstant()'s byte size goes into the name's hash.
 constexpr Shader::Origin originOf(std::string_view entryName, Constants constants) {
-    Shader::Origin origin{.entryPoint = Hasher{}.addLetters(entryName).value()};
+    Shader::Origin origin{.entryPoint = Hasher{}.addText(entryName).value()};
     for (const Constant& one : constants) {
-        origin.constants += Hasher{}.add({one.id, one.isSize() ? 0U : one.bytes, one.bits}).summand();
-        if (one.isSize()) origin.entryPoint += Hasher{}.add({one.id, one.bytes}).summand();
+        origin.constants += Hasher{}.add({one.id, one.isSize() ? 0U : one.bytes, one.bits}).mixed();
+        if (one.isSize()) origin.entryPoint += Hasher{}.add({one.id, one.bytes}).mixed();
     }
     return origin;
 }

@@ -7,7 +7,6 @@
 #include <iosfwd>
 #include <optional>
 #include <string>
-#include <utility>
 
 namespace vksg {
 
@@ -53,37 +52,30 @@ private:
 };
 
 /// A set of subgroup sizes. It is a forward range, from the smallest up.
-class SizeSet {
-    using Iterator = detail::SetIterator<SubgroupSize>;
-
-public:
+struct SizeSet : detail::BitSet<SizeSet, SubgroupSize> {
     constexpr SizeSet() = default;
     constexpr SizeSet(std::initializer_list<SubgroupSize> sizes) {
-        for (const SubgroupSize size : sizes) mask_ |= size.value();
+        for (const SubgroupSize size : sizes) set(size);
     }
 
     /// The sizes from `first` to `last`, both included. The set is empty if `first` is the larger.
     [[nodiscard]] static constexpr SizeSet between(SubgroupSize first, SubgroupSize last) {
-        return fromMask((2 * last.value() - 1) & ~(first.value() - 1));
+        return fromBits((2 * last.value() - 1) & ~(first.value() - 1));
     }
-    [[nodiscard]] static constexpr SizeSet all() { return fromMask(0xFF); }
+    [[nodiscard]] static constexpr SizeSet all() { return fromBits(0xFF); }
 
-    [[nodiscard]] constexpr bool empty() const { return mask_ == 0; }
-    [[nodiscard]] constexpr std::size_t size() const { return static_cast<std::size_t>(std::popcount(mask_)); }
     [[nodiscard]] constexpr bool hasSeveral() const { return size() > 1; }
     [[nodiscard]] constexpr bool hasGaps() const { return !empty() && *this != between(smallest(), largest()); }
-    [[nodiscard]] constexpr bool contains(SubgroupSize size) const { return (mask_ & size.value()) != 0; }
-    [[nodiscard]] constexpr bool containsAll(SizeSet other) const { return (other - *this).empty(); }
-    [[nodiscard]] constexpr Iterator begin() const { return Iterator{mask_}; }
-    [[nodiscard]] static constexpr Iterator end() { return {}; }
 
     /// The smallest and the largest member. An empty set stands for unknown sizes, so it gives 1 and 128.
-    [[nodiscard]] constexpr SubgroupSize smallest() const { return *Iterator{empty() ? 1 : mask_}; }
-    [[nodiscard]] constexpr SubgroupSize largest() const { return *Iterator{empty() ? 128 : std::bit_floor(mask_)}; }
+    [[nodiscard]] constexpr SubgroupSize smallest() const { return *fromBits(empty() ? 1 : bits_).begin(); }
+    [[nodiscard]] constexpr SubgroupSize largest() const {
+        return *fromBits(empty() ? 128 : std::bit_floor(bits_)).begin();
+    }
 
     /// The size in the set that is nearest to `lanes` by ratio; a tie goes to the larger. An empty set gives 128.
     [[nodiscard]] constexpr SubgroupSize nearest(std::uint32_t lanes) const {
-        const SizeSet below = fromMask(lanes == 0 ? 0 : mask_ & (2 * std::bit_floor(lanes) - 1));
+        const SizeSet below = fromBits(lanes == 0 ? 0 : bits_ & (2 * std::bit_floor(lanes) - 1));
         const SizeSet above = *this - below;
         if (above.empty()) return largest();
         if (below.empty()) return smallest();
@@ -106,20 +98,6 @@ public:
         if (!hasSeveral() || hasGaps()) return toList();
         return std::to_string(smallest().value()) + ".." + std::to_string(largest().value());
     }
-
-    friend constexpr SizeSet operator|(SizeSet a, SizeSet b) { return fromMask(a.mask_ | b.mask_); }
-    friend constexpr SizeSet operator&(SizeSet a, SizeSet b) { return fromMask(a.mask_ & b.mask_); }
-    friend constexpr SizeSet operator-(SizeSet a, SizeSet b) { return fromMask(a.mask_ & ~b.mask_); }
-    friend constexpr bool operator==(SizeSet, SizeSet) = default;
-
-private:
-    static constexpr SizeSet fromMask(std::uint32_t mask) {
-        SizeSet set;
-        set.mask_ = mask;
-        return set;
-    }
-
-    std::uint32_t mask_ = 0; // The sum of the member sizes, each of which is one bit.
 };
 
 /// The stream operators are templates, so that only a file that prints needs <ostream>.

@@ -15,13 +15,13 @@ public:
         }
         return *this;
     }
-    constexpr Hasher& addLetters(std::string_view text) {
+    constexpr Hasher& addText(std::string_view text) {
         for (const char letter : text) add({static_cast<unsigned char>(letter)});
         return *this;
     }
     [[nodiscard]] constexpr std::uint64_t value() const { return state_; }
     /// The hash mixed once more, so that hashes can be added up regardless of order. Sums of plain FNV hashes collide.
-    [[nodiscard]] constexpr std::uint64_t summand() const { return Hasher{}.add({state_}).value(); }
+    [[nodiscard]] constexpr std::uint64_t mixed() const { return Hasher{}.add({state_}).value(); }
 
 private:
     static constexpr std::uint64_t prime = 0x100000001B3;

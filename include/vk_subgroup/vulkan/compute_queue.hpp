@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../detail/gpu/device_support.hpp"
 #include "hpp.hpp"
+#include "query.hpp"
 
 namespace vksg {
 
@@ -17,9 +17,8 @@ struct ComputeQueue {
     /// The queue keeps a pointer to its dispatcher, so a temporary dispatcher is refused.
     ComputeQueue(vk::PhysicalDevice, vk::Device, vk::Queue, unsigned, const Dispatch&&) = delete; // It would dangle.
 
-    template <detail::RaiiOf<vk::PhysicalDevice> PhysicalDevice, detail::RaiiOf<vk::Device> Device,
-              detail::HandleOf<vk::Queue> Queue>
-    ComputeQueue(const PhysicalDevice& physicalDevice, const Device& logicalDevice, const Queue& borrowed,
+    ComputeQueue(const detail::RaiiOf<vk::PhysicalDevice> auto& physicalDevice,
+                 const detail::RaiiOf<vk::Device> auto& logicalDevice, const detail::HandleOf<vk::Queue> auto& borrowed,
                  std::uint32_t index)
         : device(*logicalDevice), queue(detail::rawHandle<vk::Queue>(borrowed)), familyIndex(index),
           dispatch(logicalDevice.getDispatcher()) {

@@ -84,12 +84,11 @@ private:
     }
 
     [[nodiscard]] Error cannotReach(Feature feature) const {
-        return {.code = ErrorCode::eConflict,
-                .limit = toString(feature),
-                .wording = {"{limit} cannot be turned on: its struct stands in the pNext chain behind one with sType "
-                            "{found}, which the library does not know and so cannot copy",
-                            "Move that struct to the end of the chain, or turn the feature on yourself"},
-                .found = headerOf(borrowed_).sType};
+        return errorOf({eConflict, {}, toString(feature)},
+                       {"{limit} cannot be turned on: its struct stands in the pNext chain behind one with sType "
+                        "{found}, which the library does not know and so cannot copy",
+                        "Move that struct to the end of the chain, or turn the feature on yourself"},
+                       {.found = headerOf(borrowed_).sType});
     }
 
     const void* borrowed_; ///< The rest of the caller's chain, from the first struct whose size is unknown.

@@ -16,9 +16,8 @@ template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
     return query(static_cast<VkPhysicalDevice>(physicalDevice), instanceVersion, dispatch);
 }
 
-template <detail::RaiiOf<vk::PhysicalDevice> PhysicalDevice>
-[[nodiscard]] Capabilities query(const PhysicalDevice& physicalDevice, std::uint32_t instanceVersion) {
-    return query(*physicalDevice, instanceVersion, *physicalDevice.getDispatcher());
+[[nodiscard]] Capabilities query(const detail::RaiiOf<vk::PhysicalDevice> auto& gpu, std::uint32_t instanceVersion) {
+    return query(*gpu, instanceVersion, *gpu.getDispatcher());
 }
 
 /// A structure chain of the subgroup property structs, followed by the caller's `Extras`.
@@ -37,9 +36,8 @@ queryProperties(vk::PhysicalDevice physicalDevice, std::uint32_t instanceVersion
     const detail::DeviceSupport support{device, instanceVersion, dispatch};
     PropertiesChain<Extras...> chain;
     [&]<class... Structs>(vk::StructureChain<vk::PhysicalDeviceProperties2, Structs...>& all) {
-        ((support.mayQuery(static_cast<std::uint32_t>(Structs::structureType)) ? void()
-                                                                               : all.template unlink<Structs>()),
-         ...);
+        const auto mayQuery = [&](auto sType) { return support.mayQuery(static_cast<std::uint32_t>(sType)); };
+        ((mayQuery(Structs::structureType) ? void() : all.template unlink<Structs>()), ...);
     }(chain);
     VkPhysicalDeviceProperties2& head = chain.template get<vk::PhysicalDeviceProperties2>();
     head.properties = support.properties;

@@ -45,7 +45,7 @@ public:
     /// The subgroup settings that go into the stage's create info, and the subgroup sizes that they guarantee.
     [[nodiscard]] Plan plan() const { return state_->plan; }
     [[nodiscard]] ShaderStage kind() const { return state_->stage; }
-    [[nodiscard]] EnabledCapabilities capabilities() const { return state_->recipe.caps; }
+    [[nodiscard]] EnabledCapabilities capabilities() const { return state_->inputs.caps; }
 
     /// A key for a cache of pipelines: a hash of the code, the stage, the entry point, the flags, the required size and
     /// the constants. A stage that was built from a Shader has no code, so add your module to its key.
@@ -76,9 +76,9 @@ protected:
     Result<std::pair<VkShaderModule, Shared<const void>>> createModule(VkDevice device, const auto& functions) const {
         const Words code = state_->code();
         if (code.empty()) {
-            return Error{.code = ErrorCode::eEmptyModule,
-                         .wording = {"This stage was built from a Shader, so it has no code to create a module from",
-                                     "Build it from the SPIR-V, or pass a module of your own"}};
+            return errorOf({eEmptyModule},
+                           {"This stage was built from a Shader, so it has no code to create a module from",
+                            "Build it from the SPIR-V, or pass a module of your own"});
         }
         const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size_bytes(),
                                             code.data()};

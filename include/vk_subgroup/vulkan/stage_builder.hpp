@@ -9,14 +9,9 @@ namespace detail {
 template <class Native>
 class EmulatingStage;
 
-/// The Emulator class as a dependent type, so that only code that uses emulation needs its definition.
-template <class Dependent>
-using EmulatorFor = std::conditional_t<std::is_class_v<Dependent>, Emulator, void>;
-
+/// Whether `Stage` is an EmulatingStage. Builders reach the Emulator through it, so only emulate.hpp must define that.
 template <class Stage>
-inline constexpr bool mayEmulate = false;
-template <class Native>
-inline constexpr bool mayEmulate<EmulatingStage<Native>> = true;
+concept MayEmulate = requires { typename Stage::Emulator; };
 
 /// Builds a stage from a shader and setters such as requireSize(). It copies its inputs, and reports errors in build().
 /// Use it as StageBuilder with Vulkan-Hpp, or as c::StageBuilder with the C API.
@@ -29,20 +24,20 @@ public:
                       const Request& request = {})
         : BasicStageBuilder(caps, Shader{}, request) {
         Result<Module> read = Module::read(spirv);
-        if (read) recipe_.spirv = std::move(*read);
+        if (read) inputs_.spirv = std::move(*read);
         else this->fail(read.error());
     }
 
     BasicStageBuilder(const EnabledCapabilities& caps, const Module& spirv, const Request& request = {})
         : BasicStageBuilder(caps, Shader{}, request) {
-        recipe_.spirv = spirv;
+        inputs_.spirv = spirv;
     }
 
     /// Takes a description of the specialized code in place of SPIR-V. The entry point is "main" unless one is named.
     BasicStageBuilder(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {})
         : Verbs<BasicStageBuilder>(request.terms()),
-          recipe_{
-              .caps = caps, .described = shader, .constants{request.constants().begin(), request.constants().end()}} {
+          inputs_{
+              .caps = caps, .description = shader, .constants{request.constants().begin(), request.constants().end()}} {
         this->entryPoint(request.entryName(), request.entryStages());
         this->fail(request.mistake());
     }
@@ -50,47 +45,47 @@ public:
     /// Makes a builder from a request that allows emulation. `spirv` is a Module or a span of SPIR-V words.
     BasicStageBuilder(const EnabledCapabilities& caps, const auto& spirv, const EmulatingRequest& request)
         : BasicStageBuilder(caps, spirv, request.request) {
-        static_assert(mayEmulate<Stage>, "This request has orEmulate(), so give it to an EmulatingStageBuilder.");
+        static_assert(MayEmulate<Stage>, "This request has orEmulate(), so give it to an EmulatingStageBuilder.");
     }
 
     /// Returns a builder whose build() rewrites a compute shader to emulate an accepted subgroup size, if the device
     /// cannot run one. That builder has another type, whose stages cannot be paired with a shader module of yours.
     [[nodiscard]] auto orEmulate() const {
-        return BasicStageBuilder<std::conditional_t<mayEmulate<Stage>, Stage, EmulatingStage<Stage>>>{*this};
+        return BasicStageBuilder<std::conditional_t<MayEmulate<Stage>, Stage, EmulatingStage<Stage>>>{*this};
     }
 
     [[nodiscard]] Result<Stage> build() const {
-        Recipe recipe = recipe_;
-        const Result<Shader> code = resolve(recipe);
+        StageInputs inputs = inputs_;
+        const Result<Shader> code = resolve(inputs);
         if (!code) return code.error();
-        Result<Plan> plan = choose(recipe.caps, *code, Request{this->terms()});
-        if constexpr (mayEmulate<Stage>) {
-            if (!plan) plan = EmulatorFor<Stage>::emulate(recipe, *code, this->terms(), plan.error());
+        Result<Plan> plan = choose(inputs.caps, *code, Request{this->terms()});
+        if constexpr (MayEmulate<Stage>) {
+            if (!plan) plan = Stage::Emulator::emulate(inputs, *code, this->terms(), plan.error());
         }
         if (!plan) return plan.error();
         Stage stage;
         static_cast<PlannedStage&>(stage).state_ =
-            std::make_shared<const StageState>(std::move(recipe), this->terms(), code->stage, *plan);
+            std::make_shared<const StageState>(std::move(inputs), this->terms(), code->stage, *plan);
         return stage;
     }
 
     /// capabilities(), request() and shader() give the three arguments of choose() and the other functions of core.hpp.
-    [[nodiscard]] EnabledCapabilities capabilities() const { return recipe_.caps; }
+    [[nodiscard]] EnabledCapabilities capabilities() const { return inputs_.caps; }
     [[nodiscard]] Request request() const {
         Request request{this->terms()};
-        request.entryPoint(recipe_.entryName, this->entryStages());
-        for (const Constant& constant : recipe_.constants) request.specialize(constant);
+        request.entryPoint(inputs_.entryName, this->entryStages());
+        for (const Constant& constant : inputs_.constants) request.specialize(constant);
         return request;
     }
     Result<Shader> shader() const {
-        Recipe recipe = recipe_;
-        return resolve(recipe);
+        StageInputs inputs = inputs_;
+        return resolve(inputs);
     }
 
     /// The module that the builder was given; empty if it was made from a Shader.
-    [[nodiscard]] std::optional<Module> spirv() const { return recipe_.spirv; }
-    [[nodiscard]] std::string entryName() const { return recipe_.entryName; }
-    [[nodiscard]] std::vector<Constant> constants() const { return recipe_.constants; }
+    [[nodiscard]] std::optional<Module> spirv() const { return inputs_.spirv; }
+    [[nodiscard]] std::string entryName() const { return inputs_.entryName; }
+    [[nodiscard]] std::vector<Constant> constants() const { return inputs_.constants; }
 
 private:
     friend Verbs<BasicStageBuilder>;
@@ -99,20 +94,20 @@ private:
 
     template <class Native>
     explicit BasicStageBuilder(const BasicStageBuilder<Native>& other)
-        : Verbs<BasicStageBuilder>(other.terms()), recipe_(other.recipe_) {
-        this->entryPoint(other.recipe_.entryName, other.entryStages());
+        : Verbs<BasicStageBuilder>(other.terms()), inputs_(other.inputs_) {
+        this->entryPoint(other.inputs_.entryName, other.entryStages());
         this->fail(other.mistake());
     }
 
-    void setEntryName(std::string_view name) { recipe_.entryName = name; }
-    void setConstant(const Constant& constant) { recipe_.set(constant); }
+    void setEntryName(std::string_view name) { inputs_.entryName = name; }
+    void setConstant(const Constant& constant) { inputs_.set(constant); }
 
-    Result<Shader> resolve(Recipe& recipe) const {
+    Result<Shader> resolve(StageInputs& inputs) const {
         if (const auto mistake = this->mistake()) return *mistake;
-        return recipe.resolve(this->entryStages());
+        return inputs.resolve(this->entryStages());
     }
 
-    Recipe recipe_;
+    StageInputs inputs_;
 };
 
 } // namespace detail
@@ -125,16 +120,12 @@ using StageBuilder = detail::BasicStageBuilder<Stage>;
 /// device has no size that suits them all and the builders have orEmulate(), a common size is emulated.
 template <class Builders, class Builder = std::iter_value_t<decltype(std::declval<const Builders&>().begin())>>
 Result<std::vector<typename Builder::Stage>> buildTogether(const Builders& builders) {
-    const auto blame = [](Error error, std::size_t index) {
-        error.shaderIndex = index;
-        return error;
-    };
     using Stages = std::vector<typename Builder::Stage>;
     const auto buildAt = [&](SubgroupSize size) -> Result<Stages> {
         Stages stages;
         for (Builder builder : builders) {
             auto stage = builder.requireSize(size).build();
-            if (!stage) return blame(stage.error(), stages.size());
+            if (!stage) return detail::aboutShader(stage.error(), stages.size());
             stages.push_back(std::move(*stage));
         }
         return stages;
@@ -143,14 +134,14 @@ Result<std::vector<typename Builder::Stage>> buildTogether(const Builders& build
     std::vector<Pass> passes;
     for (const Builder& builder : builders) {
         const Result<Shader> shader = builder.shader();
-        if (!shader) return blame(shader.error(), passes.size());
+        if (!shader) return detail::aboutShader(shader.error(), passes.size());
         passes.push_back({*shader, Request{builder.terms()}});
     }
     const EnabledCapabilities caps = builders.begin()->capabilities();
     const Result<SubgroupSize> size = commonSize(caps, passes);
     if (size) return buildAt(*size);
-    if constexpr (detail::mayEmulate<typename Builder::Stage>)
-        return detail::EmulatorFor<Builder>::together(caps, passes, buildAt);
+    if constexpr (detail::MayEmulate<typename Builder::Stage>)
+        return Builder::Stage::Emulator::together(caps, passes, buildAt);
     else return size.error();
 }
 

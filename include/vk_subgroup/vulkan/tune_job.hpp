@@ -44,11 +44,11 @@ inline Result<std::size_t> countSettings(std::span<const Knob> knobs) {
     for (const Knob& knob : knobs) {
         const bool repeated = std::ranges::count(knobs, knob.id, &Knob::id) > 1;
         if (repeated || knob.values.empty()) {
-            return Error{.code = ErrorCode::eContradiction,
-                         .wording = {repeated ? "Specialization constant {id} has two knobs"
-                                              : "The knob for specialization constant {id} has no values",
-                                     "Give each constant one knob with at least one value"},
-                         .id = knob.id};
+            return errorOf({eContradiction},
+                           {repeated ? "Specialization constant {id} has two knobs"
+                                     : "The knob for specialization constant {id} has no values",
+                            "Give each constant one knob with at least one value"},
+                           {.id = knob.id});
         }
         count = count > SIZE_MAX / knob.values.size() ? SIZE_MAX : count * knob.values.size();
     }
@@ -67,21 +67,23 @@ struct CandidateList {
     std::size_t settingsLeft = 0;
 };
 
-/// Lists the legal candidates for each combination of the knobs' values, while `goOn(combinations, candidates)` holds.
-inline Result<CandidateList> listCandidates(const StageBuilder& builder, std::span<const Knob> knobs, auto goOn) {
+/// Lists the legal candidates of each setting of the knobs, while `shouldContinue(settings, candidates)` holds.
+inline Result<CandidateList> listCandidates(const StageBuilder& builder, std::span<const Knob> knobs,
+                                            auto shouldContinue) {
     const Result<std::size_t> settings = countSettings(knobs);
     if (!settings) return settings.error();
     const EnabledCapabilities caps = builder.capabilities();
     const Request request{builder.terms()};
     CandidateList list{.settingsLeft = *settings};
-    for (std::size_t number = 0; list.settingsLeft > 0 && goOn(number, list.legal.size());
+    for (std::size_t number = 0; list.settingsLeft > 0 && shouldContinue(number, list.legal.size());
          ++number, --list.settingsLeft) {
         const Candidate setting = knobSetting(knobs, number);
         const Result<Shader> shader = setting.applyTo(builder).shader();
-        if (!shader && shader.error().code == ErrorCode::eInvalidWorkgroup) continue;
+        if (!shader && shader.error().code == eInvalidWorkgroup) continue;
         if (!shader) return shader.error();
-        const Result<Plan> open = choose(caps, *shader, request);
-        if (open && open->minSize != open->maxSize) list.legal.push_back({std::nullopt, setting.constants, *open});
+        const Result<Plan> anySize = choose(caps, *shader, request);
+        if (anySize && anySize->minSize != anySize->maxSize)
+            list.legal.push_back({std::nullopt, setting.constants, *anySize});
         for (const SubgroupSize size : possibleSizes(caps, *shader, request))
             list.legal.push_back({size, setting.constants, *choose(caps, *shader, Request{request}.requireSize(size))});
     }
@@ -145,7 +147,7 @@ template <class Dispatch>
                 sizeConstants.empty() ? 0 : sizeConstants.back(), builder.entryStages(), builder.entryName().size(),
                 values.size()});
     addAll(terms.preferred);
-    hasher.addLetters(builder.entryName());
+    hasher.addText(builder.entryName());
     for (const Constant& constant : values) hasher.add({constant.id, constant.bits});
     for (const Knob& knob : job.knobs) {
         hasher.add({knob.id});
@@ -154,9 +156,9 @@ template <class Dispatch>
 
     // Options that were added in later releases are hashed only if they are used, so that stored keys stay valid.
     if (sizeConstants.size() > 1) addAll(sizeConstants);
-    if (terms.accepted().hasGaps()) hasher.addLetters(terms.accepted().toList());
-    if (terms.guardedClusters) hasher.addLetters("guardedClusters");
-    if (terms.defaultSize) hasher.addLetters("requireDefaultSize");
+    if (terms.accepted().hasGaps()) hasher.addText(terms.accepted().toList());
+    if (terms.guardedClusters) hasher.addText("guardedClusters");
+    if (terms.defaultSize) hasher.addText("requireDefaultSize");
     return hasher.value();
 }
 

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "../reader/meanings.hpp"
-
-#include <algorithm>
+#include "../reader/parser.hpp"
 
 /// The SPIR-V enumerants that only the rewriter needs, named as in Khronos's spirv.h less its "Spv" prefix.
-namespace vksg::detail::spv {
+namespace vksg::detail::inline spv {
 
 // clang-format off
 enum : std::uint16_t {
@@ -41,9 +39,9 @@ enum : std::uint16_t {
 };
 // clang-format on
 
-} // namespace vksg::detail::spv
+} // namespace vksg::detail::inline spv
 
-/// Describes which words of each SPIR-V instruction in a function body are ids, and which are literals.
+/// Decodes the instructions of a function body: which words are ids, and what a subgroup instruction does.
 namespace vksg::detail::emulation {
 
 /// The operand layout of the opcodes from `first` to `last`. Words [literalsBegin, literalsEnd) never name a value that
@@ -91,10 +89,58 @@ constexpr Id resultOf(Instruction instruction) {
     return syntax != nullptr && syntax->hasResult ? instruction[2] : 0;
 }
 
-constexpr bool isAccessChain(std::uint32_t opcode) {
-    return (opcode >= spv::OpAccessChain && opcode <= spv::OpPtrAccessChain) || opcode == spv::OpInBoundsPtrAccessChain;
+constexpr bool isAccessChain(Instruction each) {
+    return each.isWithin(OpAccessChain, OpPtrAccessChain) || each.is(OpInBoundsPtrAccessChain);
 }
 
-constexpr bool isTerminator(std::uint32_t opcode) { return opcode >= spv::OpBranch && opcode <= spv::OpUnreachable; }
+/// A decoded subgroup instruction. An extension's instruction is described by its core SPIR-V equivalent, if any.
+struct Operation {
+    std::uint32_t opcode = 0;
+    std::uint32_t span = 0; ///< The operation works within aligned groups of this many lanes.
+    Id value = 0;
+    Id index = 0; ///< The id of the operand after `value`: a lane index, XOR mask, shuffle distance or swap direction.
+    std::uint32_t scan = GroupOperationReduce; ///< ClusteredReduce is stored as Reduce with a `span`.
+
+    [[nodiscard]] bool isArithmetic() const {
+        return opcode >= OpGroupNonUniformIAdd && opcode <= OpGroupNonUniformLogicalXor;
+    }
+    /// Whether the operation only examines the bits of a ballot value, and so needs no data from other lanes.
+    [[nodiscard]] bool readsBallot() const {
+        return opcode >= OpGroupNonUniformInverseBallot && opcode <= OpGroupNonUniformBallotFindMSB;
+    }
+};
+
+/// Decodes `each` if it is a subgroup operation, or else returns nothing. `size` is the emulated subgroup size.
+inline std::optional<Operation> operationIn(const Facts& facts, Instruction each, std::uint32_t size) {
+    // Cluster sizes are clamped to the subgroup size, since a larger cluster is valid only in code that never runs.
+    const auto lanes = [&](std::uint64_t count) {
+        return std::bit_ceil(count < size ? static_cast<std::uint32_t>(count) : size);
+    };
+    const auto lanesIn = [&](Id count) { return lanes(facts.valueOf(count).value_or(size)); };
+    const std::uint32_t opcode = each.opcode();
+    switch (opcode) {
+    case OpSubgroupBallotKHR: return {{OpGroupNonUniformBallot, size, each[3]}};
+    case OpSubgroupFirstInvocationKHR: return {{OpGroupNonUniformBroadcastFirst, size, each[3]}};
+    case OpSubgroupAllKHR: return {{OpGroupNonUniformAll, size, each[3]}};
+    case OpSubgroupAnyKHR: return {{OpGroupNonUniformAny, size, each[3]}};
+    case OpSubgroupAllEqualKHR: return {{OpGroupNonUniformAllEqual, size, each[3]}};
+    case OpSubgroupReadInvocationKHR: return {{OpGroupNonUniformShuffle, size, each[3], each[4]}};
+    case OpGroupNonUniformQuadAllKHR: return {{OpGroupNonUniformLogicalAnd, lanes(4), each[3]}};
+    case OpGroupNonUniformQuadAnyKHR: return {{OpGroupNonUniformLogicalOr, lanes(4), each[3]}};
+    case OpGroupNonUniformQuadBroadcast:
+    case OpGroupNonUniformQuadSwap: return {{opcode, lanes(4), each[4], each[5]}};
+    case OpGroupNonUniformRotateKHR: return {{opcode, lanesIn(each[6]), each[4], each[5]}};
+    case OpGroupNonUniformShuffleXor: {
+        const std::uint64_t mask = facts.valueOf(each[5]).value_or(size);
+        return {{opcode, mask < size ? lanes(mask + 1) : size, each[4], each[5]}};
+    }
+    case OpGroupNonUniformBallotBitCount: return {{opcode, size, each[5], 0, each[4]}};
+    default: break;
+    }
+    if (!each.isWithin(OpGroupNonUniformElect, OpGroupNonUniformLogicalXor)) return {};
+    if (opcode < OpGroupNonUniformIAdd) return {{opcode, size, each[4], each[5]}};
+    if (each[4] == GroupOperationClusteredReduce) return {{opcode, lanesIn(each[6]), each[5]}};
+    return {{opcode, size, each[5], 0, each[4]}};
+}
 
 } // namespace vksg::detail::emulation

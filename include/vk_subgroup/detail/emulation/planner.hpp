@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../gpu/recipe.hpp"
+#include "../gpu/stage_state.hpp"
 #include "rewrite.hpp"
 
 namespace vksg::detail {
@@ -10,50 +10,40 @@ namespace vksg::detail {
 class Emulator {
 public:
     /// Calls `buildAt` with each subgroup size that all passes accept, as the first pass prefers, until one builds.
-    template <class BuildAt>
-    static auto together(const EnabledCapabilities& caps, std::span<const Pass> passes, BuildAt buildAt)
+    static auto together(const EnabledCapabilities& caps, std::span<const Pass> passes, auto buildAt)
         -> decltype(buildAt(SubgroupSize{1})) {
         Terms terms = passes[0].request.terms().on(caps.supported);
         for (std::size_t index = 0; index < passes.size(); ++index) {
             const SizeSet accepted = passes[index].request.terms().on(caps.supported).accepted();
-            if ((terms.sizes & accepted).empty()) {
-                Error error = noSizeInCommon(terms.sizes, accepted);
-                error.shaderIndex = index;
-                return error;
-            }
+            if (!terms.sizes.containsAny(accepted)) return aboutShader(noSizeInCommon(terms.sizes, accepted), index);
             terms.sizes = terms.sizes & accepted;
         }
-        Violation obstacle;
+        Violation firstError;
         for (const SubgroupSize size : sizesToTry(caps.supported, terms)) {
             auto stages = buildAt(size);
             if (stages) return stages;
-            if (!obstacle) obstacle = stages.error();
+            if (!firstError) firstError = stages.error();
         }
-        return obstacle.value_or(Error{});
+        return firstError.value_or(Error{});
     }
 
-    /// Plans emulation for a shader that the device cannot run as it is, and puts the rewritten SPIR-V in `recipe`.
-    static Result<Plan> emulate(Recipe& recipe, const Shader& shader, const Terms& terms, const Error& rejection) {
-        if (!recipe.spirv || shader.stage != VK_SHADER_STAGE_COMPUTE_BIT) {
-            return Error{.code = ErrorCode::eCannotEmulate,
-                         .wording = {recipe.spirv
-                                         ? "{quote} Emulation takes only compute shaders, and this is a {name} shader"
-                                         : "{quote} Emulation needs the SPIR-V, and this builder has only a Shader",
-                                     "", rejection.cause()},
-                         .name = stageName(shader.stage),
-                         .workingSizes = rejection.workingSizes};
+    /// Plans emulation for a shader that the device cannot run as it is, and puts the rewritten SPIR-V in `inputs`.
+    static Result<Plan> emulate(StageInputs& inputs, const Shader& shader, const Terms& terms, const Error& rejection) {
+        if (!inputs.spirv || shader.stage != VK_SHADER_STAGE_COMPUTE_BIT) {
+            const char* cause = "{quote} Emulation takes only compute shaders, and this is a {name} shader";
+            if (!inputs.spirv) cause = "{quote} Emulation needs the SPIR-V, and this builder has only a Shader";
+            return errorOf({eCannotEmulate}, {cause, "", rejection.cause()},
+                           {.name = stageName(shader.stage), .workingSizes = rejection.workingSizes});
         }
-        Violation obstacle;
-        for (const SubgroupSize size : sizesToTry(recipe.caps.supported, terms)) {
-            const Result<Plan> plan =
-                planAsEmulated(recipe.caps, shader, terms, size).and_then([&](const Plan& emulated) {
-                    return Emulator{recipe, emulated}.run();
-                });
+        Violation firstError;
+        for (const SubgroupSize size : sizesToTry(inputs.caps.supported, terms)) {
+            Result<Plan> plan = planAsEmulated(inputs.caps, shader, terms, size);
+            if (plan) plan = Emulator{inputs, *plan}.run();
             if (plan) return plan;
-            if (!obstacle) obstacle = plan.error();
+            if (!firstError) firstError = plan.error();
         }
-        Error error = obstacle.value_or(rejection);
-        error.workingSizes = error.code == ErrorCode::eCannotEmulate ? rejection.workingSizes : SizeSet{};
+        Error error = firstError.value_or(rejection);
+        error.workingSizes = error.code == eCannotEmulate ? rejection.workingSizes : SizeSet{};
         error.canEmulate = false;
         return error;
     }
@@ -66,7 +56,7 @@ private:
         SizeSet left = terms.on(device).accepted();
         const auto take = [&](SubgroupSize size) {
             if (left.contains(size)) order.push_back(size);
-            left = left - SizeSet{size};
+            left.set(size, false);
         };
         for (const std::uint8_t lanes : terms.preferred) {
             if (const auto size = SubgroupSize::from(lanes)) take(*size);
@@ -79,7 +69,7 @@ private:
         return order;
     }
 
-    Emulator(Recipe& recipe, const Plan& plan) : recipe_(recipe), specialized_(recipe), plan_(plan) {
+    Emulator(StageInputs& inputs, const Plan& plan) : inputs_(inputs), specialized_(inputs), plan_(plan) {
         for (Constant& constant : specialized_.constants) {
             if (constant.isSize()) constant.type = Constant::Type::eBytes, constant.bits = plan.minSize.value();
         }
@@ -91,69 +81,64 @@ private:
         const Result<Shader> shader = specialized_.resolve(VK_SHADER_STAGE_COMPUTE_BIT);
         if (!shader) return shader.error();
         const SizeSet wide = SizeSet::between(plan_.minSize, 128);
-        Violation obstacle;
-        for (SizeSet left = SizeSet{1} | (plan_.minSize == 1 ? SizeSet{} : widths(recipe_.caps.supported));
-             !left.empty();) {
-            const SubgroupSize width = (left & wide).empty() ? left.largest() : (left & wide).smallest();
-            left = left - SizeSet{width};
+        Violation firstError;
+        SizeSet left = SizeSet{1} | (plan_.minSize == 1 ? SizeSet{} : widths(inputs_.caps.supported));
+        while (!left.empty()) {
+            const SubgroupSize width = left.containsAny(wide) ? (left & wide).smallest() : left.largest();
+            left.set(width, false);
             const Result<Plan> plan = runOn(width, *shader);
             if (plan) return plan;
             // Errors about missing subgroup support are not reported, since the last attempt (width 1) needs none.
             const ErrorCode code = plan.error().code;
-            if (!obstacle &&
-                (left.empty() || code == ErrorCode::eCannotEmulate || code == ErrorCode::eSharedMemoryTooLarge))
-                obstacle = plan.error();
+            if (!firstError && (left.empty() || code == eCannotEmulate || code == eSharedMemoryTooLarge))
+                firstError = plan.error();
         }
-        return obstacle.value_or(Error{});
+        return firstError.value_or(Error{});
     }
 
     Result<Plan> runOn(SubgroupSize width, const Shader& shader) {
-        const EnabledCapabilities& caps = recipe_.caps;
+        const EnabledCapabilities& caps = inputs_.caps;
         const std::uint32_t memory = caps.supported.compute.sharedMemory;
         const emulation::Target target{.size = plan_.minSize.value(),
                                        .width = width.value(),
                                        .workgroup = shader.workgroup,
                                        .operations = width == 1 ? 0 : caps.supported.supportedOperations.value(),
-                                       .hasMaximalReconvergence =
-                                           caps.usable().contains(Feature::eShaderMaximalReconvergence),
+                                       .uses = shader.uses,
+                                       .features = caps.usable(),
                                        .prefersShuffles = habitsOf(caps.supported).contains(Habit::eReducesBadly),
                                        .usedMemory = shader.sharedMemory,
-                                       .memoryLimit = memory != 0 ? memory : computeLimitRule.leastMemory};
+                                       .memoryLimit = memory != 0 ? memory : computeLimitRule.guaranteedMemory};
         Request request;
         if (width != 1) {
             // Check with an empty shader that the device guarantees full subgroups of `width`, to avoid a vain rewrite.
-            const Shader bare{
+            const Shader empty{
                 .spirvVersion = shader.spirvVersion, .workgroup = {target.launched(), 1, 1}, .isComplete = true};
-            if (const Result<Plan> plan = choose(caps, bare, request.requireSize(width).fullSubgroups()); !plan)
+            if (const Result<Plan> plan = choose(caps, empty, request.requireSize(width).fullSubgroups()); !plan)
                 return plan;
         }
 
-        const Module original = *recipe_.spirv; // NOLINT(bugprone-unchecked-optional-access): emulate() has checked.
-        const Outline& outline = *original.outline_;
-        const Instruction entry =
-            outline.entries[*original.findEntryPoint(recipe_.entryName, VK_SHADER_STAGE_COMPUTE_BIT)];
-        const Result<Module> code =
-            emulation::rewrite(outline, entry, specialize(outline, specialized_.constants, {}), target)
-                .and_then([](const emulation::Code& words) { return Module::read(words); });
+        const Module original = *inputs_.spirv; // NOLINT(bugprone-unchecked-optional-access): emulate() has checked.
+        const ParsedModule& parsed = *original.parsed_;
+        const std::size_t entry = *original.findEntryPoint(inputs_.entryName, VK_SHADER_STAGE_COMPUTE_BIT);
+        const Facts constants = specialize(parsed, specialized_.constants, {});
+        const Result<Module> code = emulation::rewrite(parsed, parsed.entries[entry], constants, target);
         if (!code) return code.error();
-        Recipe rewritten = specialized_;
+        StageInputs rewritten = specialized_;
         rewritten.spirv = *code;
         const Result<Shader> result = rewritten.resolve(VK_SHADER_STAGE_COMPUTE_BIT);
         if (!result) return result.error();
         const std::uint64_t added = result->sharedMemory - (std::min)(shader.sharedMemory, result->sharedMemory);
         if (result->sharedMemory > target.memoryLimit) {
-            return Error{.code = ErrorCode::eSharedMemoryTooLarge,
-                         .limit = computeLimitRule.memoryName,
-                         .wording = {"Emulation needs {found} bytes of shared memory, and the shader leaves {allowed} "
-                                     "of this device's {limit}",
-                                     "Shrink its shared arrays"},
-                         .found = added,
-                         .allowed = target.memoryLimit - shader.sharedMemory};
+            return errorOf({eSharedMemoryTooLarge, {}, computeLimitRule.memoryName},
+                           {"Emulation needs {found} bytes of shared memory, and the shader leaves {allowed} of this "
+                            "device's {limit}",
+                            "Shrink its shared arrays"},
+                           {.found = added, .allowed = target.memoryLimit - shader.sharedMemory});
         }
         const Result<Plan> hardware = choose(caps, *result, request);
         if (!hardware) return hardware;
 
-        recipe_ = rewritten;
+        inputs_ = rewritten;
         Plan plan = plan_;
         plan.requiredSize = hardware->requiredSize;
         plan.allowVarying = hardware->allowVarying;
@@ -163,8 +148,8 @@ private:
         return plan;
     }
 
-    Recipe& recipe_;
-    Recipe specialized_; // A copy of `recipe_` whose subgroup size constants are set to the emulated size.
+    StageInputs& inputs_;
+    StageInputs specialized_; // A copy of `inputs_` whose subgroup size constants are set to the emulated size.
     Plan plan_;
 };
 

@@ -9,21 +9,19 @@ namespace vksg::detail::emulation {
 inline std::vector<Expr> toWords(Expr value) {
     Writer& out = *value.writer;
     const Id word = out.wordType();
-    const Instruction scalar = out.shape(out.componentType(value.type));
+    const Instruction scalar = out.typeInfo(out.componentType(value.type));
     std::vector<Expr> words;
     for (std::uint32_t index = 0; index < out.componentCount(value.type); ++index) {
         const Expr one = out.component(value, index);
-        if (scalar.opcode() == spv::OpTypeBool) {
+        if (scalar.is(OpTypeBool)) {
             words.push_back(out.select(one, out.word(1), out.word(0)));
         } else if (scalar[2] == 64) {
-            const Expr halves = out.value(spv::OpBitcast, out.vectorType(word, 2), {one});
+            const Expr halves = out.bitcast(out.vectorType(word, 2), one);
             words.insert(words.end(), {out.component(halves, 0), out.component(halves, 1)});
-        } else if (scalar[2] == 32) {
-            words.push_back(one.type == word ? one : out.value(spv::OpBitcast, word, {one}));
-        } else if (scalar.opcode() == spv::OpTypeFloat) {
-            words.push_back(out.value(spv::OpBitcast, word, {out.compose({one, one})}));
+        } else if (scalar[2] == 32 || scalar.is(OpTypeFloat)) {
+            words.push_back(out.bitcast(word, scalar[2] == 32 ? one : out.compose({one, one})));
         } else {
-            words.push_back(out.value(spv::OpUConvert, word, {one}));
+            words.push_back(out.value(OpUConvert, word, {one}));
         }
     }
     return words;
@@ -32,21 +30,17 @@ inline std::vector<Expr> toWords(Expr value) {
 /// Rebuilds a scalar or vector of `type` from the 32-bit words that toWords() makes. Missing words count as 0.
 inline Expr fromWords(Writer& out, Id type, std::vector<Expr> words) {
     const Id component = out.componentType(type);
-    const Instruction scalar = out.shape(component);
+    const Instruction scalar = out.typeInfo(component);
     words.resize(std::size_t{2} * out.componentCount(type), out.word(0));
-    std::vector<Expr> components;
-    for (std::size_t index = 0; index < out.componentCount(type); ++index) {
-        const Expr word = words[index];
-        if (scalar.opcode() == spv::OpTypeBool) components.push_back(!equal(word, 0));
-        else if (scalar[2] == 64)
-            components.push_back(
-                out.value(spv::OpBitcast, component, {out.compose({words[2 * index], words[2 * index + 1]})}));
-        else if (scalar[2] == 32)
-            components.push_back(component == word.type ? word : out.value(spv::OpBitcast, component, {word}));
-        else if (scalar.opcode() == spv::OpTypeFloat)
-            components.push_back(out.component(out.value(spv::OpBitcast, out.vectorType(component, 2), {word}), 0));
-        else components.push_back(out.value(spv::OpSConvert, component, {word}));
-    }
+    const auto componentAt = [&](std::size_t at) {
+        if (scalar.is(OpTypeBool)) return !equal(words[at], 0);
+        if (scalar[2] == 64) return out.bitcast(component, out.compose({words[2 * at], words[2 * at + 1]}));
+        if (scalar[2] == 32) return out.bitcast(component, words[at]);
+        if (scalar.is(OpTypeFloat)) return out.component(out.bitcast(out.vectorType(component, 2), words[at]), 0);
+        return out.value(OpSConvert, component, {words[at]});
+    };
+    std::vector<Expr> components(out.componentCount(type));
+    for (std::size_t at = 0; at < components.size(); ++at) components[at] = componentAt(at);
     return out.compose(components);
 }
 
@@ -60,23 +54,23 @@ struct Combiner {
     /// The combiner for a subgroup opcode, which must lie from OpGroupNonUniformIAdd to OpGroupNonUniformLogicalXor.
     static Combiner of(std::uint32_t operation) {
         // The minimum and maximum of floats are NMin and NMax, which pass over a NaN as the subgroup operations do.
-        constexpr std::array<Combiner, 16> table{{{eZero, spv::OpIAdd},
-                                                  {eZero, spv::OpFAdd},
-                                                  {eOne, spv::OpIMul},
-                                                  {eOne, spv::OpFMul},
+        constexpr std::array<Combiner, 16> table{{{eZero, OpIAdd},
+                                                  {eZero, OpFAdd},
+                                                  {eOne, OpIMul},
+                                                  {eOne, OpFMul},
                                                   {eSignedMost, 0, 39},
                                                   {eAllOnes, 0, 38},
                                                   {eInfinity, 0, 79},
                                                   {eSignedLeast, 0, 42},
                                                   {eZero, 0, 41},
                                                   {eMinusInfinity, 0, 80},
-                                                  {eAllOnes, spv::OpBitwiseAnd},
-                                                  {eZero, spv::OpBitwiseOr},
-                                                  {eZero, spv::OpBitwiseXor},
-                                                  {eOne, spv::OpLogicalAnd},
-                                                  {eZero, spv::OpLogicalOr},
-                                                  {eZero, spv::OpLogicalNotEqual}}};
-        return table[operation - spv::OpGroupNonUniformIAdd];
+                                                  {eAllOnes, OpBitwiseAnd},
+                                                  {eZero, OpBitwiseOr},
+                                                  {eZero, OpBitwiseXor},
+                                                  {eOne, OpLogicalAnd},
+                                                  {eZero, OpLogicalOr},
+                                                  {eZero, OpLogicalNotEqual}}};
+        return table[operation - OpGroupNonUniformIAdd];
     }
 
     Expr operator()(Expr a, Expr b) const {
@@ -86,11 +80,11 @@ struct Combiner {
     [[nodiscard]] Expr identityLike(Expr value) const {
         Writer& out = *value.writer;
         const Id component = out.componentType(value.type);
-        const Instruction scalar = out.shape(component);
+        const Instruction scalar = out.typeInfo(component);
         const auto splat = [&](Expr one) { return out.compose(std::vector(out.componentCount(value.type), one)); };
-        if (scalar.opcode() == spv::OpTypeBool) return splat(out.truth(identity == eOne));
+        if (scalar.is(OpTypeBool)) return splat(out.boolean(identity == eOne));
 
-        const bool isFloat = scalar.opcode() == spv::OpTypeFloat;
+        const bool isFloat = scalar.is(OpTypeFloat);
         const std::uint32_t bits = std::clamp(scalar[2], 8U, 64U);
         const std::uint64_t most = UINT64_MAX >> (65 - bits);
         const std::uint32_t fraction = bits == 16 ? 10 : bits - (bits == 64 ? 12 : 9);
@@ -102,7 +96,7 @@ struct Combiner {
         if (isFloat || scalar[3] == 0) literal &= 2 * most + 1;
         Operands words{static_cast<std::uint32_t>(literal)};
         if (bits == 64) words.emplace_back(static_cast<std::uint32_t>(literal >> 32U));
-        return splat(out.constant(spv::OpConstant, component, words));
+        return splat(out.constant(OpConstant, component, words));
     }
 };
 
@@ -142,7 +136,7 @@ struct Mask {
     }
 
     [[nodiscard]] Expr count() const {
-        const auto bitsIn = [](Expr word) { return word.writer->value(spv::OpBitCount, word.type, {word}); };
+        const auto bitsIn = [](Expr word) { return word.writer->value(OpBitCount, word.type, {word}); };
         Expr sum = bitsIn(words[0]);
         for (std::size_t at = 1; at < words.size(); ++at) sum = sum + bitsIn(words[at]);
         return sum;
@@ -155,7 +149,7 @@ struct Mask {
     }
 
     /// The index of the mask's lowest set bit, or of its highest if `isLast`. An empty mask gives UINT32_MAX.
-    [[nodiscard]] Expr edge(bool isLast) const {
+    [[nodiscard]] Expr findBit(bool isLast) const {
         constexpr std::uint32_t findLsb = 73;
         constexpr std::uint32_t findMsb = 75;
         Writer& out = *words[0].writer;

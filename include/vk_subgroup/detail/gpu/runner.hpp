@@ -15,10 +15,10 @@ public:
     Runner(const ComputeQueue<Dispatch>& queue, std::span<const std::uint32_t> spirv)
         : api(*queue.dispatch), device(static_cast<VkDevice>(queue.device)), queue_(static_cast<VkQueue>(queue.queue)) {
         if (!has(queue.family.queueFlags, VK_QUEUE_COMPUTE_BIT)) {
-            error_ = Error{.code = ErrorCode::eNotSupported,
-                           .wording = {"Queue family {found} cannot run compute shaders",
-                                       "Pass a queue of a family with VK_QUEUE_COMPUTE_BIT"},
-                           .found = queue.familyIndex};
+            error_ = errorOf({eNotSupported},
+                             {"Queue family {found} cannot run compute shaders",
+                              "Pass a queue of a family with VK_QUEUE_COMPUTE_BIT"},
+                             {.found = queue.familyIndex});
         }
         const VkShaderModuleCreateInfo code{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, spirv.size_bytes(),
                                             spirv.data()};

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 /// The SPIR-V enumerants that the reader needs, named as in Khronos's spirv.h less its "Spv" prefix.
-namespace vksg::detail::spv {
+namespace vksg::detail::inline spv {
 
 inline constexpr std::uint32_t MagicNumber = 0x07230203;
 
@@ -87,4 +87,4 @@ enum Scope : std::uint16_t { ScopeWorkgroup = 2, ScopeSubgroup = 3 };
 enum GroupOperation : std::uint16_t { GroupOperationClusteredReduce = 3, GroupOperationPartitionedReduceNV = 6 };
 // clang-format on
 
-} // namespace vksg::detail::spv
+} // namespace vksg::detail::inline spv

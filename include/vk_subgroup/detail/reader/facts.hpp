@@ -1,12 +1,84 @@
 #pragma once
 
-#include "arithmetic.hpp"
 #include "instruction.hpp"
 
 #include <algorithm>
 #include <map>
 
+/// Constant folding, which computes a module's integer and logical values and the sizes of its types.
 namespace vksg::detail {
+
+/// An integer, zero-extended to 64 bits. It is empty if the value is unknown, or if SPIR-V leaves it undefined.
+using Value = std::optional<std::uint64_t>;
+
+constexpr std::int64_t signExtend(std::uint64_t value, std::uint32_t bits) {
+    return static_cast<std::int64_t>(value << (64 - bits)) >> (64 - bits);
+}
+
+constexpr Value divideSigned(std::uint32_t opcode, std::int64_t a, std::int64_t b, std::uint32_t bits) {
+    const bool overflows = b == -1 && a == signExtend(std::uint64_t{1} << (bits - 1), bits);
+    if (b == 0 || overflows) return std::nullopt;
+    if (opcode == OpSDiv) return static_cast<std::uint64_t>(a / b);
+    const std::int64_t remainder = a % b;
+    const bool takesDivisorsSign = opcode == OpSMod && remainder != 0 && (remainder < 0) != (b < 0);
+    return static_cast<std::uint64_t>(takesDivisorsSign ? remainder + b : remainder);
+}
+
+/// Computes one operation. `bits` is the width of `a`, from 1 to 64. The caller wraps the result to its own width.
+constexpr Value apply(std::uint32_t opcode, std::uint64_t a, std::uint64_t b, std::uint32_t bits) {
+    const std::int64_t signedA = signExtend(a, bits);
+    const std::int64_t signedB = signExtend(b, bits);
+    const auto onlyIf = [](bool defined, std::uint64_t result) { return defined ? Value{result} : std::nullopt; };
+    switch (opcode) {
+    case OpCopyObject:
+    case OpBitcast:
+    case OpUConvert: return a;
+    case OpSConvert: return static_cast<std::uint64_t>(signedA);
+    case OpSNegate: return ~a + 1;
+    case OpLogicalNot:
+    case OpNot: return ~a;
+    case OpIAdd: return a + b;
+    case OpISub: return a - b;
+    case OpIMul: return a * b;
+    case OpUDiv: return b == 0 ? Value{} : a / b;
+    case OpUMod: return b == 0 ? Value{} : a % b;
+    case OpSDiv:
+    case OpSRem:
+    case OpSMod: return divideSigned(opcode, signedA, signedB, bits);
+    case OpShiftLeftLogical: return onlyIf(b < bits, a << (b % 64));
+    case OpShiftRightLogical: return onlyIf(b < bits, a >> (b % 64));
+    case OpShiftRightArithmetic: return onlyIf(b < bits, static_cast<std::uint64_t>(signedA >> (b % 64)));
+    case OpLogicalOr:
+    case OpBitwiseOr: return a | b;
+    case OpLogicalAnd:
+    case OpBitwiseAnd: return a & b;
+    case OpBitwiseXor: return a ^ b;
+    case OpLogicalEqual:
+    case OpIEqual: return a == b;
+    case OpLogicalNotEqual:
+    case OpINotEqual: return a != b;
+    case OpUGreaterThan: return a > b;
+    case OpUGreaterThanEqual: return a >= b;
+    case OpULessThan: return a < b;
+    case OpULessThanEqual: return a <= b;
+    case OpSGreaterThan: return signedA > signedB;
+    case OpSGreaterThanEqual: return signedA >= signedB;
+    case OpSLessThan: return signedA < signedB;
+    case OpSLessThanEqual: return signedA <= signedB;
+    default: return std::nullopt;
+    }
+}
+
+constexpr bool isUnary(std::uint32_t opcode) {
+    return isOneOf(opcode, OpUConvert, OpSConvert, OpSNegate, OpLogicalNot, OpNot, OpCopyObject, OpBitcast);
+}
+
+/// Like apply(), but an operand may be unknown. The result is then unknown too, except for `false &&` and `true ||`.
+constexpr Value applyIfKnown(std::uint32_t opcode, Value a, Value b, std::uint32_t bits) {
+    if (opcode == OpLogicalAnd && (a == 0U || b == 0U)) return 0;
+    if (opcode == OpLogicalOr && (a == 1U || b == 1U)) return 1;
+    return a && b ? apply(opcode, *a, *b, bits) : std::nullopt;
+}
 
 struct Decorations {
     std::optional<std::uint32_t> specId{};
@@ -43,22 +115,20 @@ constexpr std::uint64_t roundUp(std::uint64_t bytes, std::uint64_t alignment) {
     return (bytes + alignment - 1) / alignment * alignment;
 }
 
-constexpr bool isReplicate(std::uint32_t opcode) {
-    return opcode == spv::OpConstantCompositeReplicateEXT || opcode == spv::OpSpecConstantCompositeReplicateEXT;
+constexpr bool definesConstant(Instruction each) {
+    return each.isWithin(OpConstantTrue, OpSpecConstantOp) ||
+           each.is(OpUndef, OpConstantCompositeReplicateEXT, OpSpecConstantCompositeReplicateEXT);
 }
 
-constexpr bool isComposite(std::uint32_t opcode) {
-    return opcode == spv::OpConstantComposite || opcode == spv::OpSpecConstantComposite;
+constexpr bool definesType(Instruction each) {
+    return each.isWithin(OpTypeBool, OpTypePointer) || each.is(OpTypeUntypedPointerKHR, OpTypeVectorIdEXT);
 }
 
-constexpr bool definesConstant(std::uint32_t opcode) {
-    return (opcode >= spv::OpConstantTrue && opcode <= spv::OpSpecConstantOp) || opcode == spv::OpUndef ||
-           isReplicate(opcode);
-}
-
-constexpr bool definesType(std::uint32_t opcode) {
-    return (opcode >= spv::OpTypeBool && opcode <= spv::OpTypePointer) || opcode == spv::OpTypeUntypedPointerKHR ||
-           opcode == spv::OpTypeVectorIdEXT;
+/// The id of element `index` of a composite constant; empty if `constant` is no composite.
+constexpr std::optional<Id> elementOf(Instruction constant, std::size_t index) {
+    if (constant.is(OpConstantComposite, OpSpecConstantComposite)) return Instruction{constant.words(3)}[index];
+    if (constant.is(OpConstantCompositeReplicateEXT, OpSpecConstantCompositeReplicateEXT)) return constant[3];
+    return std::nullopt;
 }
 
 /// The sizes of a module's types and the values of its integers. SPIR-V defines each id before its use, so one pass in
@@ -82,16 +152,16 @@ public:
         Fact fact{.definition = type, .decorations = (*this)[type[1]].decorations, .alignment = element.alignment};
         const std::uint64_t stride = fact.decorations.arrayStride.value_or(roundUp(element.bytes, element.alignment));
         switch (type.opcode()) {
-        case spv::OpTypeBool: makeScalar(fact, 1, 4); break;
-        case spv::OpTypeInt: fact.isSigned = type[3] != 0, makeScalar(fact, type[2], type[2] / 8); break;
-        case spv::OpTypeFloat: fact.isFloat = true, makeScalar(fact, type[2], type[2] / 8); break;
-        case spv::OpTypeUntypedPointerKHR:
-        case spv::OpTypePointer: makeScalar(fact, 0, 8); break;
-        case spv::OpTypeVector: makeVector(fact, element, type[3]); break;
-        case spv::OpTypeVectorIdEXT: makeVector(fact, element, valueOf(type[3])); break;
-        case spv::OpTypeMatrix: makeRow(fact, element, stride, type[3]); break;
-        case spv::OpTypeArray: makeRow(fact, element, stride, valueOf(type[3])); break;
-        case spv::OpTypeStruct: layOutStruct(fact); break;
+        case OpTypeBool: makeScalar(fact, 1, 4); break;
+        case OpTypeInt: fact.isSigned = type[3] != 0, makeScalar(fact, type[2], type[2] / 8); break;
+        case OpTypeFloat: fact.isFloat = true, makeScalar(fact, type[2], type[2] / 8); break;
+        case OpTypeUntypedPointerKHR:
+        case OpTypePointer: makeScalar(fact, 0, 8); break;
+        case OpTypeVector: makeVector(fact, element, type[3]); break;
+        case OpTypeVectorIdEXT: makeVector(fact, element, valueOf(type[3])); break;
+        case OpTypeMatrix: makeRow(fact, element, stride, type[3]); break;
+        case OpTypeArray: makeRow(fact, element, stride, valueOf(type[3])); break;
+        case OpTypeStruct: layOutStruct(fact); break;
         default: break;
         }
         facts_[type[1]] = fact;
@@ -99,14 +169,12 @@ public:
 
     /// Records the value of a constant instruction. For a specialization constant, `given` replaces the default value.
     void defineConstant(Instruction constant, Value given = {}) {
-        const std::uint32_t opcode = constant.opcode();
         const Decorations decorations = (*this)[constant[2]].decorations;
         Fact fact = build(constant, [&](std::uint32_t lane) -> Number {
-            if (opcode == spv::OpUndef) return {};
-            if (opcode == spv::OpSpecConstantOp) return operate(constant[3], {constant.words(4)}, lane);
-            if (isComposite(opcode) || isReplicate(opcode))
-                return (*this)[constant[isComposite(opcode) ? 3 + lane : 3]].at(0);
-            const bool isTrue = opcode == spv::OpConstantTrue || opcode == spv::OpSpecConstantTrue;
+            if (constant.is(OpUndef)) return {};
+            if (constant.is(OpSpecConstantOp)) return operate(constant[3], {constant.words(4)}, lane);
+            if (const auto element = elementOf(constant, lane)) return (*this)[*element].at(0);
+            const bool isTrue = constant.is(OpConstantTrue, OpSpecConstantTrue);
             const std::uint64_t value = given.value_or(isTrue ? 1 : constant[3] | std::uint64_t{constant[4]} << 32U);
             return {(*this)[constant[1]].bits == 1 && value != 0 ? 1 : value, decorations.specId};
         });
@@ -115,12 +183,11 @@ public:
     }
 
     /// Records the result of an instruction in a function, if it can be computed from known operands.
-    void fold(Instruction instruction) {
-        if (!(*this)[instruction[1]].canHaveValue()) return;
-        const Fact fact = build(instruction, [&](std::uint32_t lane) {
-            return operate(instruction.opcode(), {instruction.words(3)}, lane);
-        });
-        if (fact.numbers[0].value) facts_[instruction[2]] = fact;
+    void fold(Instruction each) {
+        if (!(*this)[each[1]].canHaveValue()) return;
+        const Fact fact =
+            build(each, [&](std::uint32_t lane) { return operate(each.opcode(), {each.words(3)}, lane); });
+        if (fact.numbers[0].value) facts_[each[2]] = fact;
     }
 
 private:
@@ -164,8 +231,7 @@ private:
     }
 
     /// The Fact for the value that `instruction` defines. `numberAt(lane)` gives each of its components.
-    template <class NumberAt>
-    [[nodiscard]] Fact build(Instruction instruction, NumberAt numberAt) const {
+    [[nodiscard]] Fact build(Instruction instruction, auto numberAt) const {
         Fact fact = (*this)[instruction[1]];
         fact.definition = instruction;
         fact.numbers = {};
@@ -178,18 +244,18 @@ private:
 
     [[nodiscard]] Number operate(std::uint32_t opcode, Instruction operands, std::uint32_t lane) const {
         const Fact& first = (*this)[operands[0]];
-        if (opcode == spv::OpCompositeExtract) return extract(operands, lane);
-        if (opcode == spv::OpCompositeInsert) return lane == operands[2] ? first.at(0) : (*this)[operands[1]].at(lane);
-        if (opcode == spv::OpVectorShuffle) {
+        if (opcode == OpCompositeExtract) return extract(operands, lane);
+        if (opcode == OpCompositeInsert) return lane == operands[2] ? first.at(0) : (*this)[operands[1]].at(lane);
+        if (opcode == OpVectorShuffle) {
             const std::uint32_t pick = operands[2 + lane];
             return pick < first.lanes ? first.at(pick) : (*this)[operands[1]].at(pick - first.lanes);
         }
-        const Number a = first.at(first.lanes == 1 && opcode == spv::OpSelect ? 0 : lane);
-        if (opcode == spv::OpSelect) {
+        const Number a = first.at(first.lanes == 1 && opcode == OpSelect ? 0 : lane);
+        if (opcode == OpSelect) {
             const Number picked = a.value ? (*this)[operands[*a.value != 0 ? 1 : 2]].at(lane) : Number{};
             return {picked.value, picked.specId ? picked.specId : a.specId};
         }
-        if (opcode == spv::OpBitcast && first.lanes != 1) return {};
+        if (opcode == OpBitcast && first.lanes != 1) return {};
         const Number b = isUnary(opcode) ? a : (*this)[operands[1]].at(lane);
         return {applyIfKnown(opcode, a.value, b.value, first.bits), b.specId ? b.specId : a.specId};
     }
@@ -199,10 +265,10 @@ private:
         Id id = operands[0];
         Words indices = operands.words(1);
         for (; !indices.empty(); indices = indices.subspan(1)) {
-            const Instruction composite = (*this)[id].definition;
-            if (composite.opcode() == spv::OpConstantNull) return {0};
-            if (!isReplicate(composite.opcode()) && !isComposite(composite.opcode())) break;
-            id = Instruction{composite.words(3)}[isComposite(composite.opcode()) ? indices[0] : 0];
+            if ((*this)[id].definition.is(OpConstantNull)) return {0};
+            const std::optional<Id> element = elementOf((*this)[id].definition, indices[0]);
+            if (!element) break;
+            id = *element;
         }
         if (indices.size() > 1) return {};
         return (*this)[id].at(indices.empty() ? lane : indices[0]);

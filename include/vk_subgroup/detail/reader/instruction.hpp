@@ -4,6 +4,7 @@
 #include "enumerants.hpp"
 
 #include <span>
+#include <vector>
 
 /// How a module's words divide into a header and instructions.
 namespace vksg::detail {
@@ -13,6 +14,8 @@ using Id = std::uint32_t;
 
 inline constexpr std::size_t headerWords = 5;
 
+constexpr bool isOneOf(std::uint32_t value, auto... options) { return ((value == std::uint32_t{options}) || ...); }
+
 /// A view of one instruction's words. Indexing beyond its end gives 0, which is never a valid id.
 struct Instruction {
     Words all{};
@@ -20,6 +23,11 @@ struct Instruction {
     constexpr std::uint32_t operator[](std::size_t index) const { return index < all.size() ? all[index] : 0; }
     [[nodiscard]] constexpr std::uint32_t opcode() const { return (*this)[0] & 0xFFFFU; }
     [[nodiscard]] constexpr std::size_t size() const { return all.size(); }
+    [[nodiscard]] constexpr bool is(auto... opcodes) const { return isOneOf(opcode(), opcodes...); }
+    /// Whether the opcode lies from `first` to `last`, both included.
+    [[nodiscard]] constexpr bool isWithin(std::uint32_t first, std::uint32_t last) const {
+        return opcode() >= first && opcode() <= last;
+    }
 
     [[nodiscard]] constexpr Words words(std::size_t first, std::size_t count = SIZE_MAX) const {
         if (first >= size()) return {};
@@ -39,15 +47,15 @@ struct Instruction {
         return text;
     }
 };
+using Instructions = std::vector<Instruction>;
 
 constexpr Error truncated(const char* cause, std::uint64_t found) {
-    return {.code = ErrorCode::eTruncatedModule, .wording = {cause, "Pass the whole module"}, .found = found};
+    return errorOf({eTruncatedModule}, {cause, "Pass the whole module"}, {.found = found});
 }
 
 constexpr Error malformed(const char* cause, std::uint64_t found) {
-    return {.code = ErrorCode::eMalformedModule,
-            .wording = {cause, "Compile the shader again, and read the file in binary mode"},
-            .found = found};
+    return errorOf({eMalformedModule}, {cause, "Compile the shader again, and read the file in binary mode"},
+                   {.found = found});
 }
 
 /// Whether a file's first word is printable ASCII, white space, or a byte order mark of UTF-8 or UTF-16.
@@ -63,19 +71,19 @@ constexpr bool looksLikeText(std::uint32_t word) {
 /// Checks that `words` are a SPIR-V header followed by complete instructions.
 constexpr Violation checkFraming(Words words) {
     if (words.empty()) {
-        return Error{.code = ErrorCode::eEmptyModule,
-                     .wording = {"The SPIR-V module is empty", "Check that the shader was compiled and its file read"}};
+        return errorOf({eEmptyModule},
+                       {"The SPIR-V module is empty", "Check that the shader was compiled and its file read"});
     }
     if (words[0] == 0x03022307) {
-        return Error{.code = ErrorCode::eByteSwapped,
-                     .wording = {"The SPIR-V module is byte-swapped, and Vulkan takes only the host's byte order",
-                                 "Reverse the bytes of each word"}};
+        return errorOf({eByteSwapped},
+                       {"The SPIR-V module is byte-swapped, and Vulkan takes only the host's byte order",
+                        "Reverse the bytes of each word"});
     }
-    if (words[0] != spv::MagicNumber) {
-        return Error{.code = ErrorCode::eNotSpirv,
-                     .wording = {looksLikeText(words[0]) ? "This is text, such as GLSL or HLSL source, and not SPIR-V"
-                                                         : "This is not SPIR-V: the magic number is missing",
-                                 "Compile the shader, as with glslangValidator -V, and pass the binary"}};
+    if (words[0] != MagicNumber) {
+        return errorOf({eNotSpirv},
+                       {looksLikeText(words[0]) ? "This is text, such as GLSL or HLSL source, and not SPIR-V"
+                                                : "This is not SPIR-V: the magic number is missing",
+                        "Compile the shader, as with glslangValidator -V, and pass the binary"});
     }
     if (words.size() < headerWords)
         return truncated("The SPIR-V module ends inside its header, after {found} words", words.size());
@@ -90,8 +98,7 @@ constexpr Violation checkFraming(Words words) {
 }
 
 /// Calls `visit` with each instruction. `words` must consist of complete instructions, without the header.
-template <class Visit>
-void forEachInstruction(Words words, Visit visit) {
+void forEachInstruction(Words words, auto visit) {
     for (; !words.empty(); words = words.subspan(words[0] >> 16U)) visit(Instruction{words.first(words[0] >> 16U)});
 }
 

@@ -1,81 +1,66 @@
 #pragma once
 
-#include "outline.hpp"
+#include "parser.hpp"
 
 namespace vksg::detail {
-
-/// Calls `visit(function, callees)` once for `root` and for each function that a visit adds to `callees`.
-template <class Visit>
-void followCalls(const Outline& outline, Id root, Visit visit) {
-    std::set<Id> seen;
-    for (std::vector<Id> pending{root}; !pending.empty();) {
-        const Id id = pending.back();
-        pending.pop_back();
-        if (seen.insert(id).second) visit(outline.functions.at(id), pending);
-    }
-}
 
 /// Finds the largest cluster size in code that can run, given the constants and gl_SubgroupSize. It folds integer and
 /// logical operations and variables that are stored once. A branch whose condition stays unknown may go either way.
 class LiveCode {
 public:
     /// The largest cluster size that can run, or 0 if one is invalid. `size` is the value of gl_SubgroupSize, if known.
-    static std::uint32_t largestCluster(const Outline& outline, const Facts& constants, Id entry, Value size) {
-        const LiveCode pruned{outline, constants, entry, size, false};
-        return pruned.isOutOfOrder_ ? LiveCode{outline, constants, entry, size, true}.largest_ : pruned.largest_;
+    static std::uint32_t largestCluster(const ParsedModule& parsed, const Facts& constants, Id entry, Value size) {
+        const LiveCode pruned{parsed, constants, entry, size, false};
+        return pruned.isOutOfOrder_ ? LiveCode{parsed, constants, entry, size, true}.largest_ : pruned.largest_;
     }
 
 private:
-    LiveCode(const Outline& outline, const Facts& constants, Id entry, Value size, bool allIsLive)
-        : outline_(outline), facts_(&constants), allIsLive_(allIsLive) {
-        for (const Id variable : outline.sizeVariables)
+    LiveCode(const ParsedModule& parsed, const Facts& constants, Id entry, Value size, bool allIsLive)
+        : parsed_(parsed), facts_(&constants), allIsLive_(allIsLive) {
+        for (const Id variable : parsed.sizeVariables)
             facts_.edit(variable) = {.bits = 32, .lanes = 1, .numbers = {{{size}}}};
-        followCalls(outline, entry, [this](const Function& function, std::vector<Id>& callees) {
+        followCalls(parsed, entry, [this](const Function& function, std::vector<Id>& callees) {
             block_ = 0;
             isLive_ = true;
-            forEachInstruction(function.code, [&](Instruction instruction) {
-                if (instruction.opcode() == spv::OpLabel) enter(instruction[1]);
-                else if (isLive_) run(instruction, callees);
-            });
+            for (const Instruction each : function.code) {
+                if (each.is(OpLabel)) enter(each[1]);
+                else if (isLive_) run(each, callees);
+            }
         });
     }
 
     void enter(Id label) {
         const auto edge = edges_.lower_bound({label, 0});
         isLive_ = allIsLive_ || block_ == 0 || (edge != edges_.end() && edge->first == label);
-        passed_.insert(block_ = label);
-        if (!isLive_) skipped_.insert(label);
+        wasLive_[block_ = label] = isLive_;
     }
 
     void branchTo(Id label) {
         edges_.insert({label, block_});
         // SPIR-V allows a branch to an earlier block that was skipped as dead. All blocks must then count as live.
-        if (skipped_.contains(label)) isOutOfOrder_ = true;
+        if (wasLive_.contains(label) && !wasLive_[label]) isOutOfOrder_ = true;
     }
 
     void run(Instruction instruction, std::vector<Id>& callees) {
-        if (const Fact& type = facts_[instruction[1]]; type.bits == 64 && definesType(type.definition.opcode()))
+        if (const Fact& type = facts_[instruction[1]]; type.bits == 64 && definesType(type.definition))
             wideValues_.insert(instruction[2]);
         switch (instruction.opcode()) {
-        case spv::OpFunctionCall: callees.push_back(instruction[3]); break;
-        case spv::OpBranch: branchTo(instruction[1]); break;
-        case spv::OpBranchConditional:
+        case OpFunctionCall: callees.push_back(instruction[3]); break;
+        case OpBranch: branchTo(instruction[1]); break;
+        case OpBranchConditional:
             if (facts_.valueOf(instruction[1]) != 0U) branchTo(instruction[2]);
             if (facts_.valueOf(instruction[1]) != 1U) branchTo(instruction[3]);
             break;
-        case spv::OpSwitch: runSwitch(instruction); break;
-        case spv::OpPhi: runPhi(instruction); break;
-        case spv::OpLoad: copy(instruction[3], instruction[2]); break;
-        case spv::OpStore:
-            if (const auto found = outline_.localWrites.find(instruction[1]);
-                found != outline_.localWrites.end() && found->second == 1) {
+        case OpSwitch: runSwitch(instruction); break;
+        case OpPhi: runPhi(instruction); break;
+        case OpLoad: copy(instruction[3], instruction[2]); break;
+        case OpStore:
+            if (parsed_.localWrites.contains(instruction[1]) && parsed_.localWrites.at(instruction[1]) == 1)
                 copy(instruction[2], instruction[1]);
-            }
             break;
         default:
-            if (hasClusterSize(instruction)) noteCluster(facts_.valueOf(instruction[6]).value_or(0));
-            else if (instruction.opcode() >= spv::OpVectorShuffle && instruction.opcode() <= spv::OpNot)
-                facts_.fold(instruction);
+            if (has(operationOf(instruction), clusterBits)) noteCluster(facts_.valueOf(instruction[6]).value_or(0));
+            else if (instruction.isWithin(OpVectorShuffle, OpNot)) facts_.fold(instruction);
         }
     }
 
@@ -98,7 +83,7 @@ private:
         Id known = 0;
         for (std::size_t at = 3; at < phi.size(); at += 2) {
             const Id parent = phi[at + 1];
-            if (parent != block_ && passed_.contains(parent) && !edges_.contains({block_, parent})) continue;
+            if (parent != block_ && wasLive_.contains(parent) && !edges_.contains({block_, parent})) continue;
             const bool agrees = known == 0 || facts_.valueOf(known) == facts_.valueOf(phi[at]);
             if (!agrees || !facts_.valueOf(phi[at]) || facts_[phi[at]].lanes != 1) return;
             known = phi[at];
@@ -115,12 +100,11 @@ private:
         largest_ = isValid ? (std::max)(largest_, static_cast<std::uint32_t>(size)) : 0;
     }
 
-    const Outline& outline_;
+    const ParsedModule& parsed_;
     Facts facts_;
     bool allIsLive_;
     std::set<std::pair<Id, Id>> edges_; // The branches that can be taken, as (to, from).
-    std::set<Id> passed_;               // The blocks that have been visited.
-    std::set<Id> skipped_;              // The visited blocks that cannot run.
+    std::map<Id, bool> wasLive_;        // Whether each block that has been visited can run.
     std::set<Id> wideValues_;           // 64-bit values; a switch on one has two-word literals.
     Id block_ = 0;
     bool isLive_ = true;

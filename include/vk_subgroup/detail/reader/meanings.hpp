@@ -9,48 +9,42 @@ namespace vksg::detail {
 /// The Vulkan stage of an execution model, or 0 for a model that Vulkan does not have.
 constexpr VkShaderStageFlags stageOfModel(std::uint32_t model) {
     // The models from Vertex to GLCompute are numbered in the order of Vulkan's bits.
-    if (model <= spv::ExecutionModelGLCompute) return 1U << model;
-    switch (model) {
-    case spv::ExecutionModelTaskNV:
-    case spv::ExecutionModelTaskEXT: return VK_SHADER_STAGE_TASK_BIT_EXT;
-    case spv::ExecutionModelMeshNV:
-    case spv::ExecutionModelMeshEXT: return VK_SHADER_STAGE_MESH_BIT_EXT;
-    case spv::ExecutionModelRayGenerationKHR: return VK_SHADER_STAGE_RAYGEN_BIT_KHR;
-    case spv::ExecutionModelIntersectionKHR: return VK_SHADER_STAGE_INTERSECTION_BIT_KHR;
-    case spv::ExecutionModelAnyHitKHR: return VK_SHADER_STAGE_ANY_HIT_BIT_KHR;
-    case spv::ExecutionModelClosestHitKHR: return VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR;
-    case spv::ExecutionModelMissKHR: return VK_SHADER_STAGE_MISS_BIT_KHR;
-    case spv::ExecutionModelCallableKHR: return VK_SHADER_STAGE_CALLABLE_BIT_KHR;
-    default: return 0;
-    }
+    if (model <= ExecutionModelGLCompute) return 1U << model;
+    if (model == ExecutionModelRayGenerationKHR) return VK_SHADER_STAGE_RAYGEN_BIT_KHR;
+    if (model == ExecutionModelIntersectionKHR) return VK_SHADER_STAGE_INTERSECTION_BIT_KHR;
+    if (model == ExecutionModelAnyHitKHR) return VK_SHADER_STAGE_ANY_HIT_BIT_KHR;
+    if (model == ExecutionModelClosestHitKHR) return VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR;
+    if (model == ExecutionModelMissKHR) return VK_SHADER_STAGE_MISS_BIT_KHR;
+    if (model == ExecutionModelCallableKHR) return VK_SHADER_STAGE_CALLABLE_BIT_KHR;
+    if (isOneOf(model, ExecutionModelTaskNV, ExecutionModelTaskEXT)) return VK_SHADER_STAGE_TASK_BIT_EXT;
+    if (isOneOf(model, ExecutionModelMeshNV, ExecutionModelMeshEXT)) return VK_SHADER_STAGE_MESH_BIT_EXT;
+    return 0;
 }
 
 constexpr EnumSet<Use> usesOfMode(std::uint32_t mode) {
     switch (mode) {
-    case spv::ExecutionModeSubgroupUniformControlFlowKHR: return {Use::eUniformControlFlow};
-    case spv::ExecutionModeMaximallyReconvergesKHR: return {Use::eMaximalReconvergence};
-    case spv::ExecutionModeTileShadingRateQCOM: return {Use::eTileShading};
-    case spv::ExecutionModeDerivativeGroupQuadsNV: return {Use::eDerivativeQuads};
-    case spv::ExecutionModeDerivativeGroupLinearNV: return {Use::eDerivativeLinear};
+    case ExecutionModeSubgroupUniformControlFlowKHR: return {Use::eUniformControlFlow};
+    case ExecutionModeMaximallyReconvergesKHR: return {Use::eMaximalReconvergence};
+    case ExecutionModeTileShadingRateQCOM: return {Use::eTileShading};
+    case ExecutionModeDerivativeGroupQuadsNV: return {Use::eDerivativeQuads};
+    case ExecutionModeDerivativeGroupLinearNV: return {Use::eDerivativeLinear};
     default: return {};
     }
 }
 
 constexpr VkSubgroupFeatureFlags operationsOfCapability(std::uint32_t capability) {
-    if (capability == spv::CapabilityGroupNonUniformPartitionedNV) return partitionedBit;
-    if (capability == spv::CapabilityGroupNonUniformRotateKHR) return rotateBit;
+    if (capability == CapabilityGroupNonUniformPartitionedNV) return partitionedBit;
+    if (capability == CapabilityGroupNonUniformRotateKHR) return rotateBit;
     // The eight core GroupNonUniform capabilities are numbered in the order of Vulkan's subgroup feature bits.
-    const bool isCore =
-        capability >= spv::CapabilityGroupNonUniform && capability <= spv::CapabilityGroupNonUniformQuad;
-    return isCore ? 1U << (capability - spv::CapabilityGroupNonUniform) : 0;
+    const bool isCore = capability >= CapabilityGroupNonUniform && capability <= CapabilityGroupNonUniformQuad;
+    return isCore ? 1U << (capability - CapabilityGroupNonUniform) : 0;
 }
 
 constexpr EnumSet<Use> usesOfBuiltIn(std::uint32_t builtIn) {
-    if (builtIn == spv::BuiltInSubgroupSize) return {Use::eSubgroupSize};
-    const bool isAboutSubgroups =
-        (builtIn > spv::BuiltInSubgroupSize && builtIn <= spv::BuiltInSubgroupLocalInvocationId) ||
-        (builtIn >= spv::BuiltInSubgroupEqMask && builtIn <= spv::BuiltInSubgroupLtMask) ||
-        builtIn == spv::BuiltInWarpIDARM || builtIn == spv::BuiltInWarpIDNV;
+    if (builtIn == BuiltInSubgroupSize) return {Use::eSubgroupSize};
+    const bool isAboutSubgroups = (builtIn > BuiltInSubgroupSize && builtIn <= BuiltInSubgroupLocalInvocationId) ||
+                                  (builtIn >= BuiltInSubgroupEqMask && builtIn <= BuiltInSubgroupLtMask) ||
+                                  isOneOf(builtIn, BuiltInWarpIDARM, BuiltInWarpIDNV);
     return isAboutSubgroups ? EnumSet<Use>{Use::eSubgroupBuiltIns} : EnumSet<Use>{};
 }
 
@@ -64,7 +58,6 @@ struct Requirement {
 /// The Vulkan feature that each subgroup-related SPIR-V capability or extension needs, as the specification lists it.
 inline constexpr auto requirements = [] {
     using enum Feature;
-    using enum spv::Capability;
     constexpr std::string_view derivatives = "SPV_KHR_compute_shader_derivatives";
     constexpr std::string_view derivativesNV = "SPV_NV_compute_shader_derivatives";
     constexpr std::string_view matrices = "SPV_EXT_cooperative_matrix_maintenance1";
@@ -114,73 +107,54 @@ inline constexpr auto requirements = [] {
 /// The VkSubgroupFeatureFlagBits category of a subgroup instruction; 0 for any other instruction.
 constexpr VkSubgroupFeatureFlags operationOf(Instruction instruction) {
     const std::uint32_t opcode = instruction.opcode();
-    if (opcode < spv::OpGroupNonUniformElect) return 0;
-    if (opcode == spv::OpGroupNonUniformElect) return VK_SUBGROUP_FEATURE_BASIC_BIT;
-    if (opcode <= spv::OpGroupNonUniformAllEqual) return VK_SUBGROUP_FEATURE_VOTE_BIT;
-    if (opcode <= spv::OpGroupNonUniformBallotFindMSB) return VK_SUBGROUP_FEATURE_BALLOT_BIT;
-    if (opcode <= spv::OpGroupNonUniformShuffleXor) return VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
-    if (opcode <= spv::OpGroupNonUniformShuffleDown) return VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
-    if (opcode <= spv::OpGroupNonUniformLogicalXor) {
-        if (instruction[4] == spv::GroupOperationClusteredReduce) return VK_SUBGROUP_FEATURE_CLUSTERED_BIT;
-        if (instruction[4] >= spv::GroupOperationPartitionedReduceNV) return partitionedBit;
+    if (opcode < OpGroupNonUniformElect) return 0;
+    if (opcode == OpGroupNonUniformElect) return VK_SUBGROUP_FEATURE_BASIC_BIT;
+    if (opcode <= OpGroupNonUniformAllEqual) return VK_SUBGROUP_FEATURE_VOTE_BIT;
+    if (opcode <= OpGroupNonUniformBallotFindMSB) return VK_SUBGROUP_FEATURE_BALLOT_BIT;
+    if (opcode <= OpGroupNonUniformShuffleXor) return VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    if (opcode <= OpGroupNonUniformShuffleDown) return VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
+    if (opcode <= OpGroupNonUniformLogicalXor) {
+        if (instruction[4] == GroupOperationClusteredReduce) return VK_SUBGROUP_FEATURE_CLUSTERED_BIT;
+        if (instruction[4] >= GroupOperationPartitionedReduceNV) return partitionedBit;
         return VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
     }
-    switch (opcode) {
-    case spv::OpGroupNonUniformQuadBroadcast:
-    case spv::OpGroupNonUniformQuadSwap:
-    case spv::OpGroupNonUniformQuadAllKHR:
-    case spv::OpGroupNonUniformQuadAnyKHR: return VK_SUBGROUP_FEATURE_QUAD_BIT;
-    case spv::OpGroupNonUniformRotateKHR: return instruction.size() > 6 ? rotateClusteredBit : rotateBit;
-    case spv::OpGroupNonUniformPartitionNV: return partitionedBit;
-    default: return 0;
-    }
-}
-
-constexpr bool hasClusterSize(Instruction instruction) {
-    return has(operationOf(instruction), VK_SUBGROUP_FEATURE_CLUSTERED_BIT | rotateClusteredBit);
+    if (instruction.is(OpGroupNonUniformQuadBroadcast, OpGroupNonUniformQuadSwap, OpGroupNonUniformQuadAllKHR,
+                       OpGroupNonUniformQuadAnyKHR))
+        return VK_SUBGROUP_FEATURE_QUAD_BIT;
+    if (opcode == OpGroupNonUniformRotateKHR) return instruction.size() > 6 ? rotateClusteredBit : rotateBit;
+    return opcode == OpGroupNonUniformPartitionNV ? partitionedBit : 0;
 }
 
 /// Whether an instruction may move an invocation to another subgroup; Vulkan calls these "repack instructions".
-constexpr bool repacksInvocations(std::uint32_t opcode) {
-    using enum spv::Op;
-    return opcode == OpTraceRayKHR || opcode == OpTraceRayMotionNV || opcode == OpExecuteCallableKHR ||
-           opcode == OpReportIntersectionKHR || opcode == OpReorderThreadWithHitObjectNV ||
-           opcode == OpReorderThreadWithHintNV ||
-           (opcode >= OpHitObjectReorderExecuteShaderEXT && opcode <= OpHitObjectTraceMotionReorderExecuteEXT) ||
-           (opcode >= OpReorderThreadWithHintEXT && opcode <= OpHitObjectTraceRayMotionEXT);
+constexpr bool repacksInvocations(Instruction each) {
+    return each.is(OpTraceRayKHR, OpTraceRayMotionNV, OpExecuteCallableKHR, OpReportIntersectionKHR,
+                   OpReorderThreadWithHitObjectNV, OpReorderThreadWithHintNV) ||
+           each.isWithin(OpHitObjectReorderExecuteShaderEXT, OpHitObjectTraceMotionReorderExecuteEXT) ||
+           each.isWithin(OpReorderThreadWithHintEXT, OpHitObjectTraceRayMotionEXT);
 }
 
-constexpr bool isAtomic(std::uint32_t opcode) {
-    return (opcode >= spv::OpAtomicLoad && opcode <= spv::OpAtomicXor) || opcode == spv::OpAtomicFMinEXT ||
-           opcode == spv::OpAtomicFMaxEXT || opcode == spv::OpAtomicFAddEXT;
-}
-
-constexpr bool isSplitBarrier(std::uint32_t opcode) {
-    return opcode == spv::OpControlBarrierArriveINTEL || opcode == spv::OpControlBarrierWaitINTEL;
+constexpr bool isAtomic(Instruction each) {
+    return each.isWithin(OpAtomicLoad, OpAtomicXor) || each.is(OpAtomicFMinEXT, OpAtomicFMaxEXT, OpAtomicFAddEXT);
 }
 
 /// The ids of the scopes of a barrier or an atomic.
-constexpr Words scopesOf(Instruction instruction) {
-    if (instruction.opcode() == spv::OpControlBarrier || isSplitBarrier(instruction.opcode()))
-        return instruction.words(1, 2);
-    if (instruction.opcode() == spv::OpMemoryBarrier) return instruction.words(1, 1);
-    if (instruction.opcode() == spv::OpAtomicStore) return instruction.words(2, 1);
-    return isAtomic(instruction.opcode()) ? instruction.words(4, 1) : Words{};
+constexpr Words scopesOf(Instruction each) {
+    if (each.is(OpControlBarrier, OpControlBarrierArriveINTEL, OpControlBarrierWaitINTEL)) return each.words(1, 2);
+    if (each.is(OpMemoryBarrier)) return each.words(1, 1);
+    if (each.is(OpAtomicStore)) return each.words(2, 1);
+    return isAtomic(each) ? each.words(4, 1) : Words{};
 }
 
 /// The operands of an instruction that may be pointers to variables.
-constexpr Words pointersOf(Instruction instruction) {
-    using enum spv::Op;
+constexpr Words pointersOf(Instruction each) {
     constexpr std::uint32_t modf = 35;
     constexpr std::uint32_t frexp = 51;
-    const std::uint32_t opcode = instruction.opcode();
-    if (opcode == OpStore || opcode == OpCopyMemory || opcode == OpAtomicStore) return instruction.words(1, 2);
-    if ((opcode >= OpLoad && opcode <= OpInBoundsPtrAccessChain) || opcode == OpCopyObject || isAtomic(opcode))
-        return instruction.words(3, 1);
-    if (opcode >= OpUntypedAccessChainKHR && opcode <= OpUntypedInBoundsPtrAccessChainKHR)
-        return instruction.words(4, 1);
-    if (opcode == OpExtInst && (instruction[4] == modf || instruction[4] == frexp)) return instruction.words(6, 1);
-    return opcode == OpFunctionCall || opcode == OpSelect || opcode == OpPhi ? instruction.words(3) : Words{};
+    if (each.is(OpStore, OpCopyMemory, OpAtomicStore)) return each.words(1, 2);
+    if (each.isWithin(OpLoad, OpInBoundsPtrAccessChain) || each.is(OpCopyObject) || isAtomic(each))
+        return each.words(3, 1);
+    if (each.isWithin(OpUntypedAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR)) return each.words(4, 1);
+    if (each.is(OpExtInst) && isOneOf(each[4], modf, frexp)) return each.words(6, 1);
+    return each.is(OpFunctionCall, OpSelect, OpPhi) ? each.words(3) : Words{};
 }
 
 } // namespace vksg::detail

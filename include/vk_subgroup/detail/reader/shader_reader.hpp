@@ -7,16 +7,13 @@
 namespace vksg::detail {
 
 /// Recomputes a module's constants and types under `constants`. `size` is the subgroup size for any sizeConstant().
-inline Facts specialize(const Outline& outline, Constants constants, Value size) {
-    Facts facts{&outline.defaults};
-    for (const Instruction instruction : outline.specializable) {
-        if (definesType(instruction.opcode())) {
-            facts.defineType(instruction);
-            continue;
-        }
+inline Facts specialize(const ParsedModule& parsed, Constants constants, Value size) {
+    Facts facts{&parsed.defaults};
+    for (const Instruction instruction : parsed.specializable) {
         const std::optional<std::uint32_t> specId = facts[instruction[2]].decorations.specId;
         const Constant* given = specId ? findConstant(constants, *specId) : nullptr;
-        if (given == nullptr) facts.defineConstant(instruction);
+        if (definesType(instruction)) facts.defineType(instruction);
+        else if (given == nullptr) facts.defineConstant(instruction);
         else facts.defineConstant(instruction, given->isSize() ? size : given->bits);
     }
     return facts;
@@ -25,14 +22,14 @@ inline Facts specialize(const Outline& outline, Constants constants, Value size)
 /// Makes the Shader of one entry point. The constants must already have been checked against the module.
 class ShaderReader {
 public:
-    ShaderReader(const Outline& outline, std::size_t index, Constants constants)
-        : outline_(outline), entry_(outline.entries[index][2]), constants_(constants), shader_(outline.common) {
-        const std::uint32_t model = outline.entries[index][1];
-        shader_.stage = outline.entryPoints[index].stage;
-        shader_.origin = originOf(outline.entryPoints[index].name, constants);
-        shader_.uses.set(Use::eMeshShadingNV, model == spv::ExecutionModelTaskNV || model == spv::ExecutionModelMeshNV);
+    ShaderReader(const ParsedModule& parsed, std::size_t index, Constants constants)
+        : parsed_(parsed), entry_(parsed.entries[index][2]), constants_(constants), shader_(parsed.common) {
+        shader_.stage = parsed.entryPoints[index].stage;
+        shader_.origin = originOf(parsed.entryPoints[index].name, constants);
+        shader_.uses.set(Use::eMeshShadingNV,
+                         isOneOf(parsed.entries[index][1], ExecutionModelTaskNV, ExecutionModelMeshNV));
         for (const Instruction mode : modes()) shader_.uses = shader_.uses | usesOfMode(mode[2]);
-        followCalls(outline, entry_, [this](const Function& function, std::vector<Id>& callees) {
+        followCalls(parsed, entry_, [this](const Function& function, std::vector<Id>& callees) {
             shader_.operations |= function.operations;
             shader_.uses = shader_.uses | function.uses;
             sharedVariables_.insert(function.sharedVariables.begin(), function.sharedVariables.end());
@@ -42,7 +39,7 @@ public:
 
     Result<Shader> read() {
         const bool hasSizeConstant = std::ranges::any_of(constants_, &Constant::isSize);
-        const Facts facts = specialize(outline_, constants_, {});
+        const Facts facts = specialize(parsed_, constants_, {});
         const Result<Axes> axes = workgroup(facts);
         for (std::size_t axis = 0; axes && axis < 3; ++axis) shader_.workgroupConstants[axis] = (*axes)[axis].specId;
         // With sizeConstant(), the default values may leave the workgroup undefined, since a real size replaces them.
@@ -55,7 +52,7 @@ public:
         shader_.emptyArray = shape.emptyArray;
         if (hasSizeConstant) {
             shader_.shapeBySize = shapesBySize([this](SubgroupSize size) {
-                return shapeUnder(specialize(outline_, constants_, size.value()), size.value());
+                return shapeUnder(specialize(parsed_, constants_, size.value()), size.value());
             });
         } else if (shape.clusterSize != 1 && shader_.uses.contains(Use::eSubgroupSize)) {
             auto& clusters = shader_.clusterBySize.emplace();
@@ -67,12 +64,12 @@ public:
 private:
     using Axes = std::array<Number, 3>;
 
-    [[nodiscard]] const std::vector<Instruction>& modes() const { return outline_.functions.at(entry_).modes; }
+    [[nodiscard]] const Instructions& modes() const { return parsed_.functions.at(entry_).modes; }
 
     Shape shapeUnder(const Facts& facts, Value size) {
-        for (const Id scope : outline_.matrixScopes) {
+        for (const Id scope : parsed_.matrixScopes) {
             // A scope that cannot be computed is treated as Workgroup scope, which has the stricter rules.
-            shader_.uses.set(facts.valueOf(scope) == spv::ScopeSubgroup ? Use::eSubgroupMatrix : Use::eWorkgroupMatrix);
+            shader_.uses.set(facts.valueOf(scope) == ScopeSubgroup ? Use::eSubgroupMatrix : Use::eWorkgroupMatrix);
         }
         Shape shape{{}, largestCluster(facts, size), sharedMemory(facts), emptyArray(facts)};
         const Axes axes = workgroup(facts).value_or({});
@@ -83,19 +80,19 @@ private:
     }
 
     [[nodiscard]] std::uint32_t largestCluster(const Facts& facts, Value size) const {
-        if (!has(shader_.operations, VK_SUBGROUP_FEATURE_CLUSTERED_BIT | rotateClusteredBit)) return 1;
-        return LiveCode::largestCluster(outline_, facts, entry_, size);
+        return has(shader_.operations, clusterBits) ? LiveCode::largestCluster(parsed_, facts, entry_, size) : 1;
     }
 
     /// Every workgroup size that the entry point declares. The WorkgroupSize built-in overrides all execution modes.
     [[nodiscard]] std::vector<Axes> declaredWorkgroups(const Facts& facts) const {
         std::vector<Axes> sizes;
-        sizes.reserve(outline_.builtInWorkgroups.size());
-        for (const Id id : outline_.builtInWorkgroups)
+        sizes.reserve(parsed_.builtInWorkgroups.size());
+        for (const Id id : parsed_.builtInWorkgroups)
             sizes.push_back({facts[id].at(0), facts[id].at(1), facts[id].at(2)});
-        for (const Instruction mode : sizes.empty() ? std::span{modes()} : std::span<const Instruction>{}) {
-            if (mode[2] == spv::ExecutionModeLocalSize) sizes.push_back({{{mode[3]}, {mode[4]}, {mode[5]}}});
-            if (mode[2] == spv::ExecutionModeLocalSizeId)
+        if (!sizes.empty()) return sizes;
+        for (const Instruction mode : modes()) {
+            if (mode[2] == ExecutionModeLocalSize) sizes.push_back({{{mode[3]}, {mode[4]}, {mode[5]}}});
+            if (mode[2] == ExecutionModeLocalSizeId)
                 sizes.push_back({facts[mode[3]].at(0), facts[mode[4]].at(0), facts[mode[5]].at(0)});
         }
         return sizes;
@@ -105,20 +102,19 @@ private:
         if (!hasWorkgroup(shader_.stage) || shader_.uses.contains(Use::eTileShading)) return Axes{};
         const std::vector<Axes> sizes = declaredWorkgroups(facts);
         if (sizes.empty()) {
-            return Error{.code = ErrorCode::eInvalidWorkgroup,
-                         .vuid = "VUID-StandaloneSpirv-None-10685",
-                         .wording = {"The shader declares no workgroup size", "Give it a local_size_x"}};
+            return errorOf({eInvalidWorkgroup, "VUID-StandaloneSpirv-None-10685"},
+                           {"The shader declares no workgroup size", "Give it a local_size_x"});
         }
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const Number number = sizes[0][axis];
             const bool differs =
                 std::ranges::any_of(sizes, [&](const Axes& other) { return other[axis].value != number.value; });
             if (number.value && !differs) continue;
-            return Error{.code = ErrorCode::eInvalidWorkgroup,
-                         .wording = {differs ? "The shader declares {name} twice, with different values"
-                                             : "{name} is undefined, as after a division by zero",
-                                     "Correct the shader, or the specialization constants that it depends on"},
-                         .name = axisName(axis)};
+            return errorOf({eInvalidWorkgroup},
+                           {differs ? "The shader declares {name} twice, with different values"
+                                    : "{name} is undefined, as after a division by zero",
+                            "Correct the shader, or the specialization constants that it depends on"},
+                           {.name = axisName(axis)});
         }
         return sizes[0];
     }
@@ -128,7 +124,7 @@ private:
         std::uint64_t blocks = 0;
         std::uint64_t others = 0;
         for (const Id variable : sharedVariables_) {
-            const Fact& type = facts[outline_.sharedTypes.at(variable)];
+            const Fact& type = facts[parsed_.sharedTypes.at(variable)];
             if (!type.hasSize) return Shader::unknownMemory;
             if (type.decorations.isBlock) blocks = (std::max)(blocks, type.bytes);
             else others = roundUp(others, type.alignment) + type.bytes;
@@ -138,18 +134,18 @@ private:
 
     /// The id of a specialization constant that makes some array's length zero, negative or undefined, if there is one.
     [[nodiscard]] std::optional<std::uint32_t> emptyArray(const Facts& facts) const {
-        for (const Instruction type : outline_.specializable) {
-            if (type.opcode() != spv::OpTypeArray && type.opcode() != spv::OpTypeVectorIdEXT) continue;
+        for (const Instruction type : parsed_.specializable) {
+            if (!type.is(OpTypeArray, OpTypeVectorIdEXT)) continue;
             const Fact& length = facts[type[3]];
             const auto [value, specId] = length.at(0);
             const bool isNegative =
                 value && (length.isSigned || length.bits >= 32) && signExtend(*value, length.bits) < 0;
-            if (specId && (value ? *value == 0 || isNegative : !outline_.hasMatrixLengths)) return specId;
+            if (specId && (value ? *value == 0 || isNegative : !parsed_.hasMatrixLengths)) return specId;
         }
         return std::nullopt;
     }
 
-    const Outline& outline_;
+    const ParsedModule& parsed_;
     Id entry_;
     Constants constants_;
     Shader shader_;

@@ -4,6 +4,12 @@
 
 namespace vksg::detail {
 
+/// The size in `sizes` that is nearest to the device's default. Sizes that the device can run come before all others.
+constexpr SubgroupSize nearestToDefault(const Capabilities& device, SizeSet sizes) {
+    const SizeSet runnable = sizes & widths(device);
+    return (runnable.empty() ? sizes : runnable).nearest(device.subgroupSize);
+}
+
 /// Tries combinations of flags and required size in order of preference. SizeRules decides which of them are legal.
 class Chooser : public SizeRules {
 public:
@@ -19,18 +25,16 @@ public:
         if (terms.clampTo) {
             if (auto found = pinNearest(terms.accepted(), *terms.clampTo)) return found;
         }
-        if (driverMayChoose() && !judge(driversChoice(), terms.accepted())) return driversChoice();
+        if (driverMayChoose() && !validate(driversChoice(), terms.accepted())) return driversChoice();
         if (auto found = pinNearest(terms.accepted(), device.subgroupSize)) return found;
         // As a last resort, try require-full alone. It keeps gl_SubgroupSize accurate even if it fixes no size.
-        return judge(asDefault, terms.accepted()) ? std::nullopt : std::optional{asDefault};
+        return validate(asDefault, terms.accepted()) ? std::nullopt : std::optional{asDefault};
     }
 
     /// The sizes among `candidates` that the driver can be made to run exactly.
     [[nodiscard]] constexpr SizeSet pinnable(SizeSet candidates) const {
         SizeSet sizes;
-        for (const SubgroupSize size : SizeSet{candidates & (widths | range)}) {
-            if (pin(size)) sizes = sizes | SizeSet{size};
-        }
+        for (const SubgroupSize size : candidates&(widths | range)) sizes.set(size, pin(size).has_value());
         return sizes;
     }
 
@@ -38,16 +42,16 @@ public:
     [[nodiscard]] constexpr Error explain() const {
         const SizeSet accepted = terms.accepted();
         const Controls closest = closestAttempt();
-        Error error = judge(closest, accepted).value_or(Error{});
-        const Violation ifDefault = judge(asDefault, accepted);
+        Error error = validate(closest, accepted).value_or(Error{});
+        const Violation ifDefault = validate(asDefault, accepted);
         if (closest.requiredSize == device.subgroupSize && error.limit == "requiredSubgroupSizeStages" && ifDefault &&
-            ifDefault->code == ErrorCode::ePartialSubgroups) {
+            ifDefault->code == ePartialSubgroups) {
             error.wording = {"This device can hold {name} shaders to subgroup size {found} only if local_size_x is a "
                              "multiple of {found}",
                              "Make it one"};
         }
         error.workingSizes = pinnable(SizeSet::all() - accepted);
-        if (widths.hasSeveral() && !accepted.containsAll(widths) && !judge(driversChoice(), widths))
+        if (widths.hasSeveral() && !accepted.containsAll(widths) && !validate(driversChoice(), widths))
             error.workingRange = widths;
         return error;
     }
@@ -58,9 +62,9 @@ private:
 
     /// The flags and required size that make the driver run exactly `size`; empty if no combination does.
     [[nodiscard]] constexpr std::optional<Controls> pin(SubgroupSize size) const {
-        if (widths == SizeSet{size} && !judge(driversChoice(), {size})) return driversChoice();
-        if (!judge(asRequired(size), {size})) return asRequired(size);
-        if (size == device.subgroupSize && !judge(asDefault, {size})) return asDefault;
+        if (widths == SizeSet{size} && !validate(driversChoice(), {size})) return driversChoice();
+        if (!validate(asRequired(size), {size})) return asRequired(size);
+        if (size == device.subgroupSize && !validate(asDefault, {size})) return asDefault;
         return std::nullopt;
     }
 
@@ -84,10 +88,10 @@ private:
     /// without it, or where require-full needs it because the device reports a range of sizes but no default.
     [[nodiscard]] constexpr Controls driversChoice() const {
         const bool full = needsFullFlag();
-        const bool needsTrueBuiltIn = terms.namesSizes || (full && terms.full && !obeysRequireFull);
+        const bool needsAccurateSize = terms.namesSizes || (full && terms.full && !obeysRequireFull);
         const bool helps = widths.hasSeveral() || (full && device.subgroupSize == 0);
         const bool isValid = caps.usable().contains(Feature::eSubgroupSizeControl) && !(full && range.empty());
-        return {.allowVarying = needsTrueBuiltIn && helps && isValid, .requireFull = full};
+        return {.allowVarying = needsAccurateSize && helps && isValid, .requireFull = full};
     }
 
     [[nodiscard]] constexpr bool driverMayChoose() const {
@@ -102,8 +106,7 @@ private:
             if (const auto found = Chooser{ideal, shader, terms}.search()) return *found;
         }
         if (driverMayChoose() || (range.empty() && !widths.hasSeveral())) return driversChoice();
-        const SizeSet runnable = terms.accepted() & widths;
-        return asRequired((runnable.empty() ? terms.accepted() : runnable).nearest(device.subgroupSize));
+        return asRequired(nearestToDefault(device, terms.accepted()));
     }
 };
 

@@ -11,8 +11,7 @@
 namespace vksg::detail {
 
 /// Calls `use` with a zero of the unsigned type that has `bytes` bytes, if there is one.
-template <class Use>
-void withUnsignedType(std::size_t bytes, Use use) {
+void withUnsignedType(std::size_t bytes, auto use) {
     if (bytes == 1) use(std::uint8_t{});
     if (bytes == 2) use(std::uint16_t{});
     if (bytes == 4) use(std::uint32_t{});
@@ -23,34 +22,28 @@ inline Violation checkEntry(const VkSpecializationInfo& info, std::uint32_t inde
     const VkSpecializationMapEntry& entry = info.pMapEntries[index];
     const std::size_t dataSize = info.pData == nullptr ? 0 : info.dataSize;
     if (entry.offset >= dataSize || entry.size > dataSize - entry.offset) {
-        return Error{.code = ErrorCode::eConstantOutsideData,
-                     .vuid = entry.offset >= dataSize ? "VUID-VkSpecializationInfo-offset-00773"
-                                                      : "VUID-VkSpecializationInfo-pMapEntries-00774",
-                     .wording = {"Specialization constant {id}, at offset {found}, does not lie within the {allowed} "
-                                 "bytes of data",
-                                 "Correct the entry's offset and size, or dataSize"},
-                     .found = entry.offset,
-                     .allowed = dataSize,
-                     .id = entry.constantID};
+        return errorOf(
+            {eConstantOutsideData, entry.offset >= dataSize ? "VUID-VkSpecializationInfo-offset-00773"
+                                                            : "VUID-VkSpecializationInfo-pMapEntries-00774"},
+            {"Specialization constant {id}, at offset {found}, does not lie within the {allowed} bytes of data",
+             "Correct the entry's offset and size, or dataSize"},
+            {.found = entry.offset, .allowed = dataSize, .id = entry.constantID});
     }
     for (const VkSpecializationMapEntry& earlier : std::span{info.pMapEntries, index}) {
         if (earlier.constantID != entry.constantID) continue;
-        return Error{.code = ErrorCode::eConstantRepeated,
-                     .vuid = "VUID-VkSpecializationInfo-constantID-04911",
-                     .wording = {"Specialization constant {id} is given twice", "Keep one of the entries"},
-                     .id = entry.constantID};
+        return errorOf({eConstantRepeated, "VUID-VkSpecializationInfo-constantID-04911"},
+                       {"Specialization constant {id} is given twice", "Keep one of the entries"},
+                       {.id = entry.constantID});
     }
     return {};
 }
 
 /// Calls `take` with each map entry of `info` as a Constant. It stops at the first invalid entry and returns its error.
-template <class Take>
-Violation readSpecialization(const VkSpecializationInfo& info, Take take) {
+Violation readSpecialization(const VkSpecializationInfo& info, auto take) {
     if (info.mapEntryCount != 0 && info.pMapEntries == nullptr) {
-        return Error{.code = ErrorCode::eConstantOutsideData,
-                     .vuid = "VUID-VkSpecializationInfo-pMapEntries-parameter",
-                     .wording = {"mapEntryCount is {found}, but pMapEntries is null", "Point it at the entries"},
-                     .found = info.mapEntryCount};
+        return errorOf({eConstantOutsideData, "VUID-VkSpecializationInfo-pMapEntries-parameter"},
+                       {"mapEntryCount is {found}, but pMapEntries is null", "Point it at the entries"},
+                       {.found = info.mapEntryCount});
     }
     for (std::uint32_t index = 0; index < info.mapEntryCount; ++index) {
         if (Violation violation = checkEntry(info, index)) return violation;
@@ -70,10 +63,10 @@ Violation readSpecialization(const VkSpecializationInfo& info, Take take) {
 inline Violation checkSizeConstantsAreFree(Constants constants) {
     for (const Constant& constant : constants) {
         if (findConstant(constants, constant.id) == &constant) continue;
-        return Error{.code = ErrorCode::eConstantRepeated,
-                     .wording = {"Specialization constant {id} is given a value and is also a size constant",
-                                 "Leave it out of {specialize}: the chosen size goes there"},
-                     .id = constant.id};
+        return errorOf({eConstantRepeated},
+                       {"Specialization constant {id} is given a value and is also a size constant",
+                        "Leave it out of {specialize}: the chosen size goes there"},
+                       {.id = constant.id});
     }
     return {};
 }
@@ -96,29 +89,23 @@ constexpr std::string_view typeName(const SpecConstant& constant) {
 
 inline Violation checkConstant(const Constant& given, const SpecConstant& declared) {
     if (given.isSize() && (declared.kind != SpecConstant::Kind::eInteger || given.bytes != declared.bytes)) {
-        return Error{.code = ErrorCode::eSizeConstantNotInteger,
-                     .wording = {"Specialization constant {id} is not of one integer type, so it cannot hold the "
-                                 "subgroup size",
-                                 "Pass the id of an integer constant to {sizeConstant}"},
-                     .id = given.id};
+        return errorOf({eSizeConstantNotInteger},
+                       {"Specialization constant {id} is not of one integer type, so it cannot hold the subgroup size",
+                        "Pass the id of an integer constant to {sizeConstant}"},
+                       {.id = given.id});
     }
     if (given.bytes != declared.bytes) {
-        return Error{.code = ErrorCode::eConstantWrongSize,
-                     .vuid = "VUID-VkSpecializationMapEntry-constantID-00776",
-                     .wording = {"Specialization constant {id} is given {found} bytes, but in the shader it is {name} "
-                                 "of {allowed} bytes",
-                                 "Pass a value of that type"},
-                     .found = given.bytes,
-                     .allowed = declared.bytes,
-                     .id = given.id,
-                     .name = typeName(declared)};
+        return errorOf(
+            {eConstantWrongSize, "VUID-VkSpecializationMapEntry-constantID-00776"},
+            {"Specialization constant {id} is given {found} bytes, but in the shader it is {name} of {allowed} bytes",
+             "Pass a value of that type"},
+            {.found = given.bytes, .allowed = declared.bytes, .id = given.id, .name = typeName(declared)});
     }
     if (fitsType(given, declared)) return {};
-    return Error{.code = ErrorCode::eConstantWrongType,
-                 .wording = {"Specialization constant {id} is {name} in the shader, and the value given is not",
-                             "Pass a value of that type"},
-                 .id = given.id,
-                 .name = typeName(declared)};
+    return errorOf({eConstantWrongType},
+                   {"Specialization constant {id} is {name} in the shader, and the value given is not",
+                    "Pass a value of that type"},
+                   {.id = given.id, .name = typeName(declared)});
 }
 
 } // namespace vksg::detail

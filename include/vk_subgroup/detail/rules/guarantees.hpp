@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../../core/drivers.hpp"
-#include "../../core/verbs.hpp"
+#include "../../core/request.hpp"
 #include "workgroup_rules.hpp"
 
 namespace vksg::detail {
@@ -41,7 +41,7 @@ struct Guarantees {
     }
 
     /// Whether gl_SubgroupSize reads the real width. If not, it reads builtInSize() while another width may run.
-    [[nodiscard]] constexpr bool builtInIsTrue(const Controls& controls) const {
+    [[nodiscard]] constexpr bool builtInIsAccurate(const Controls& controls) const {
         if (controls.requiredSize) return !sizesThatMayRun(controls).hasSeveral();
         return !widths.hasSeveral() || controls.allowVarying || isFullWithoutFlag ||
                (controls.requireFull && obeysRequireFull);
@@ -59,7 +59,7 @@ struct Guarantees {
 
     [[nodiscard]] constexpr bool isFull(const Controls& controls) const {
         const SizeSet sizes = sizesThatMayRun(controls);
-        return (controls.requireFull || isFullWithoutFlag) && builtInIsTrue(controls) && !sizes.empty() &&
+        return (controls.requireFull || isFullWithoutFlag) && builtInIsAccurate(controls) && !sizes.empty() &&
                sizes.largest().divides(shapeAt(sizes.largest()).workgroup[0]);
     }
 

@@ -12,41 +12,35 @@ constexpr Violation checkFeature(const EnabledCapabilities& caps, Feature featur
                                  std::string_view who = "The shader needs") {
     if (caps.usable().contains(feature)) return {};
     const FeatureInfo info = describe(feature);
-    Error error{.code = ErrorCode::eNotSupported, .vuid = vuid, .limit = info.name, .name = who};
     if (caps.supported.features.contains(feature)) {
         const char* fix = "{enableFeatures}";
         if (applicationFeatures.contains(feature)) fix = "Enable it, with {quote}, when you create the device";
         if (info.extension.empty()) fix = "Chain a VkPhysicalDeviceVulkan12Features when you create the device";
-        error.code = ErrorCode::eNotEnabled;
-        error.wording = {"{name} {limit}, which this device supports but was created without", fix, info.extension};
-        return error;
+        const char* cause = "{name} {limit}, which this device supports but was created without";
+        return errorOf({eNotEnabled, vuid, info.name}, {cause, fix, info.extension}, {.name = who});
     }
     const char* cause = "{name} {limit} (Vulkan 1.{allowed} or {quote}), which this device lacks";
     if (info.coreMinor == 0) cause = "{name} {limit} ({quote}), which this device lacks";
     if (info.name.ends_with("(NV)")) cause = "{name} {limit} from {quote}, which this device lacks";
     if (info.extension.empty()) cause = "{name} {limit} (Vulkan 1.{allowed}), which this device lacks";
     if (info.extension == info.name) cause = "{name} {limit}, which this device lacks";
-    error.wording = {cause, "", info.extension};
-    error.allowed = info.coreMinor;
-    return error;
+    return errorOf({eNotSupported, vuid, info.name}, {cause, "", info.extension},
+                   {.allowed = info.coreMinor, .name = who});
 }
 
 constexpr Violation checkStageExists(const EnabledCapabilities& caps, const Shader& shader) {
     if (caps.supported.shaderStages == 0) {
-        return Error{.code = ErrorCode::eNotEnabled,
-                     .wording = {"These EnabledCapabilities are default-constructed, and describe no device",
-                                 "Assign them the result of DeviceSetup::enabled() or enabled()"}};
+        return errorOf({eNotEnabled}, {"These EnabledCapabilities are default-constructed, and describe no device",
+                                       "Assign them the result of DeviceSetup::enabled() or enabled()"});
     }
     const LimitRule& rule = limitRuleOf(shader);
     const bool lacksLimits = hasWorkgroup(shader.stage) && (caps.supported.*rule.limits).invocations == 0;
     if (has(caps.supported.shaderStages, shader.stage) && !lacksLimits) return {};
-    return Error{.code = ErrorCode::eNotSupported,
-                 .limit = lacksLimits ? rule.invocationsName : "shaderStages",
-                 .wording = {shader.uses.contains(Use::eMeshShadingNV)
-                                 ? "This device has no {name} shaders of VK_NV_mesh_shader"
-                                 : "This device has no {name} shaders",
-                             "Use another kind of pipeline on it"},
-                 .name = stageName(shader.stage)};
+    return errorOf({eNotSupported, {}, lacksLimits ? rule.invocationsName : "shaderStages"},
+                   {shader.uses.contains(Use::eMeshShadingNV) ? "This device has no {name} shaders of VK_NV_mesh_shader"
+                                                              : "This device has no {name} shaders",
+                    "Use another kind of pipeline on it"},
+                   {.name = stageName(shader.stage)});
 }
 
 constexpr Violation checkSpirvVersion(const EnabledCapabilities& caps, const Shader& shader) {
@@ -57,27 +51,22 @@ constexpr Violation checkSpirvVersion(const EnabledCapabilities& caps, const Sha
     const std::uint32_t onVulkan11 = caps.usable().contains(Feature::eSpirv14) ? 4 : 3;
     const std::uint32_t highest = vulkan < 3 ? std::array{0U, onVulkan11, 5U}[vulkan] : 6;
     if (shader.spirvVersion <= spirvVersion(1, highest)) return {};
-    return Error{.code = ErrorCode::eSpirvTooNew,
-                 .vuid = vuid,
-                 .limit = "apiVersion",
-                 .wording = {"The shader is SPIR-V 1.{found}, but {versionLimiter} takes "
-                             "1.{allowed} at most",
-                             "Compile it for an older Vulkan version"},
-                 .found = (shader.spirvVersion >> 8U) & 0xFFU,
-                 .allowed = highest};
+    return errorOf({eSpirvTooNew, vuid, "apiVersion"},
+                   {"The shader is SPIR-V 1.{found}, but {versionLimiter} takes 1.{allowed} at most",
+                    "Compile it for an older Vulkan version"},
+                   {.found = (shader.spirvVersion >> 8U) & 0xFFU, .allowed = highest});
 }
 
 constexpr Violation checkRepacking(const EnabledCapabilities& /*caps*/, const Shader& shader) {
     const bool uniform = shader.uses.contains(Use::eUniformControlFlow);
     if (!shader.uses.contains(Use::eRayRepack) || !(uniform || shader.uses.contains(Use::eMaximalReconvergence)))
         return {};
-    return Error{.code = ErrorCode::eInvalidShader,
-                 .vuid = uniform ? "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379"
-                                 : "VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565",
-                 .wording = {"The shader asks for {name}, but its ray tracing instructions may move an invocation to "
-                             "another subgroup",
-                             "Remove that execution mode from the entry point"},
-                 .name = uniform ? "subgroup-uniform control flow" : "maximal reconvergence"};
+    return errorOf(
+        {eInvalidShader, uniform ? "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379"
+                                 : "VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565"},
+        {"The shader asks for {name}, but its ray tracing instructions may move an invocation to another subgroup",
+         "Remove that execution mode from the entry point"},
+        {.name = uniform ? "subgroup-uniform control flow" : "maximal reconvergence"});
 }
 
 constexpr Violation checkOperations(const EnabledCapabilities& caps, const Shader& shader) {
@@ -87,11 +76,9 @@ constexpr Violation checkOperations(const EnabledCapabilities& caps, const Shade
     missing &= ~(partitionedBit | rotateBit | rotateClusteredBit);
     if (vulkanMinor(caps.supported) != 0) missing &= ~caps.supported.supportedOperations;
     if (missing == 0) return {};
-    return Error{.code = ErrorCode::eNotSupported,
-                 .vuid = capabilityVuid,
-                 .limit = "supportedOperations",
-                 .wording = {"The shader needs {name} subgroup operations, which this device lacks"},
-                 .name = operationName(missing)};
+    return errorOf({eNotSupported, capabilityVuid, "supportedOperations"},
+                   {"The shader needs {name} subgroup operations, which this device lacks"},
+                   {.name = operationName(missing)});
 }
 
 /// The VUID that a shader breaks by using `feature` while it is off.
@@ -133,19 +120,16 @@ constexpr Violation checkBroadcasts(const EnabledCapabilities& caps, const Shade
                                       ? vuidOfUsing(feature)
                                       : "VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06276";
     if (shader.spirvVersion == 0 || shader.spirvVersion >= spirvVersion(1, 5)) return checkFeature(caps, feature, vuid);
-    return Error{.code = ErrorCode::eInvalidShader,
-                 .vuid = vuid,
-                 .wording = {"The shader broadcasts from a lane that is no constant, which needs SPIR-V 1.5",
-                             "Compile it for Vulkan 1.2, or use a shuffle"}};
+    return errorOf({eInvalidShader, vuid},
+                   {"The shader broadcasts from a lane that is no constant, which needs SPIR-V 1.5",
+                    "Compile it for Vulkan 1.2, or use a shuffle"});
 }
 
 constexpr Violation checkStageCan(const EnabledCapabilities& caps, const Shader& shader) {
     const auto cannot = [&](std::string_view vuid, std::string_view limit, const char* cause) {
-        return Error{.code = ErrorCode::eNotForStage,
-                     .vuid = vuid,
-                     .limit = limit,
-                     .wording = {cause, "Move that work to a compute shader, or use another shader"},
-                     .name = stageName(shader.stage)};
+        return errorOf({eNotForStage, vuid, limit},
+                       {cause, "Move that work to a compute shader, or use another shader"},
+                       {.name = stageName(shader.stage)});
     };
     const Capabilities& device = caps.supported;
     const bool hasSubgroups = has(device.supportedStages, shader.stage);

@@ -12,7 +12,7 @@ public:
     using Guarantees::Guarantees;
 
     /// Checks that the flags and required size are valid, meet the request, and let only `accepted` subgroup sizes run.
-    [[nodiscard]] constexpr Violation judge(const Controls& controls, SizeSet accepted) const {
+    [[nodiscard]] constexpr Violation validate(const Controls& controls, SizeSet accepted) const {
         const SizeSet sizes = sizesThatMayRun(controls);
         const Shape shape = shapeAt(sizes.largest());
         if (Violation violation = checkFlags(controls)) return violation;
@@ -33,30 +33,26 @@ public:
     [[nodiscard]] constexpr Violation checkDefaultSize(SizeSet claimed) const {
         if (!terms.accepted().empty()) return {};
         if (!SubgroupSize::from(device.subgroupSize)) return unknownSize();
-        return Error{.code = ErrorCode::eSizeOutOfRange,
-                     .limit = "subgroupSize",
-                     .wording = {"This device's default subgroup size is {found}, and you accept only {accepted}",
-                                 "Accept {found} if the shader is right there, or drop {defaultSize}"},
-                     .found = device.subgroupSize,
-                     .accepted = claimed};
+        return errorOf({eSizeOutOfRange, {}, "subgroupSize"},
+                       {"This device's default subgroup size is {found}, and you accept only {accepted}",
+                        "Accept {found} if the shader is right there, or drop {defaultSize}"},
+                       {.found = device.subgroupSize, .accepted = claimed});
     }
 
 private:
     [[nodiscard]] constexpr Violation checkFlags(const Controls& controls) const {
         if (controls.allowVarying && controls.requiredSize) {
-            return Error{.code = ErrorCode::eContradiction,
-                         .vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02754",
-                         .wording = {"Subgroup size {found} is required and also allowed to vary",
-                                     "Drop the allow-varying flag or the required size"},
-                         .found = *controls.requiredSize};
+            return errorOf({eContradiction, "VUID-VkPipelineShaderStageCreateInfo-pNext-02754"},
+                           {"Subgroup size {found} is required and also allowed to vary",
+                            "Drop the allow-varying flag or the required size"},
+                           {.found = *controls.requiredSize});
         }
         if ((controls.requireFull || terms.full) && !hasWorkgroup(shader.stage)) {
-            return Error{.code = ErrorCode::eNotForStage,
-                         .vuid = controls.requireFull ? "VUID-VkPipelineShaderStageCreateInfo-flags-08988" : "",
-                         .wording = {"Only compute, task and mesh shaders can have full subgroups, and this is a "
-                                     "{name} shader",
-                                     "Drop {fullSubgroups}, and let the shader cope with inactive lanes"},
-                         .name = stageName(shader.stage)};
+            return errorOf(
+                {eNotForStage, controls.requireFull ? "VUID-VkPipelineShaderStageCreateInfo-flags-08988" : ""},
+                {"Only compute, task and mesh shaders can have full subgroups, and this is a {name} shader",
+                 "Drop {fullSubgroups}, and let the shader cope with inactive lanes"},
+                {.name = stageName(shader.stage)});
         }
         if (controls.requireFull && !caps.usable().contains(Feature::eComputeFullSubgroups)) {
             return checkFeature(caps, Feature::eComputeFullSubgroups,
@@ -71,36 +67,35 @@ private:
         if (!controls.requiredSize) return {};
         const std::uint32_t size = *controls.requiredSize;
         if (!std::has_single_bit(size)) {
-            return Error{.code = ErrorCode::eInvalidSize,
-                         .vuid = "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02760",
-                         .wording = {"The required subgroup size, {found}, is no power of two", "Require one that is"},
-                         .found = size};
+            return errorOf(
+                {eInvalidSize, "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02760"},
+                {"The required subgroup size, {found}, is no power of two", "Require one that is"}, {.found = size});
         }
         if (!range.empty() && (size < device.minSubgroupSize || size > device.maxSubgroupSize)) return outOfRange(size);
         constexpr std::string_view vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02755";
         if (!device.features.contains(Feature::eSubgroupSizeControl))
-            return cannotRequire(ErrorCode::eNotSupported, vuid, toString(Feature::eSubgroupSizeControl), size);
+            return cannotRequire(eNotSupported, vuid, toString(Feature::eSubgroupSizeControl), size);
         if (!has(device.requiredSubgroupSizeStages, shader.stage))
-            return cannotRequire(ErrorCode::eNotForStage, vuid, "requiredSubgroupSizeStages", size);
+            return cannotRequire(eNotForStage, vuid, "requiredSubgroupSizeStages", size);
         if (!caps.usable().contains(Feature::eSubgroupSizeControl))
             return checkFeature(caps, Feature::eSubgroupSizeControl, vuid, "A required subgroup size needs");
-        if (range.empty()) return cannotRequire(ErrorCode::eUnknownSize, {}, "minSubgroupSize", size);
+        if (range.empty()) return cannotRequire(eUnknownSize, {}, "minSubgroupSize", size);
         return {};
     }
 
     [[nodiscard]] constexpr Error outOfRange(std::uint32_t size) const {
         const bool below = size < device.minSubgroupSize;
         const bool acceptsOthers = terms.accepted().hasSeveral() && (terms.accepted() & range).empty();
-        return {.code = ErrorCode::eSizeOutOfRange,
-                .vuid = below ? "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761"
+        return errorOf({eSizeOutOfRange,
+                        below ? "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02761"
                               : "VUID-VkPipelineShaderStageRequiredSubgroupSizeCreateInfo-requiredSubgroupSize-02762",
-                .limit = below ? "minSubgroupSize" : "maxSubgroupSize",
-                .wording = {acceptsOthers ? "Subgroup sizes {accepted} are unavailable: this device runs only {sizes}"
-                                          : "Subgroup size {found} is unavailable: this device runs only {sizes}"},
-                .found = size,
-                .allowed = below ? device.minSubgroupSize : device.maxSubgroupSize,
-                .sizes = range,
-                .accepted = terms.accepted()};
+                        below ? "minSubgroupSize" : "maxSubgroupSize"},
+                       {acceptsOthers ? "Subgroup sizes {accepted} are unavailable: this device runs only {sizes}"
+                                      : "Subgroup size {found} is unavailable: this device runs only {sizes}"},
+                       {.found = size,
+                        .allowed = below ? device.minSubgroupSize : device.maxSubgroupSize,
+                        .sizes = range,
+                        .accepted = terms.accepted()});
     }
 
     [[nodiscard]] constexpr Error cannotRequire(ErrorCode code, std::string_view vuid, std::string_view limit,
@@ -110,130 +105,104 @@ private:
         if (terms.accepted().containsAll(sizes))
             cause = "Size {found} cannot be required of this stage, for which the driver has {sizes}: {quote}";
         const char* why = "this device lacks subgroupSizeControl";
-        if (code == ErrorCode::eNotForStage) why = "this device cannot require a size for the stage";
-        if (code == ErrorCode::eUnknownSize) why = "this device reports no usable range of sizes";
-        return {.code = code,
-                .vuid = vuid,
-                .limit = limit,
-                .wording = {cause, "", why},
-                .found = size,
-                .sizes = sizes,
-                .accepted = terms.accepted(),
-                .name = stageName(shader.stage)};
+        if (code == eNotForStage) why = "this device cannot require a size for the stage";
+        if (code == eUnknownSize) why = "this device reports no usable range of sizes";
+        return errorOf({code, vuid, limit}, {cause, "", why},
+                       {.found = size, .sizes = sizes, .accepted = terms.accepted(), .name = stageName(shader.stage)});
     }
 
     [[nodiscard]] constexpr Error unknownSize() const {
         if (!widths.empty() && !has(device.supportedStages, shader.stage)) {
-            return {.code = ErrorCode::eNotForStage,
-                    .limit = "supportedStages",
-                    .wording = {"This device defines no subgroups for {name} shaders"},
-                    .name = stageName(shader.stage)};
+            return errorOf({eNotForStage, {}, "supportedStages"},
+                           {"This device defines no subgroups for {name} shaders"}, {.name = stageName(shader.stage)});
         }
-        return {.code = ErrorCode::eUnknownSize,
-                .limit = "subgroupSize",
-                .wording = {vulkanMinor(device) == 0
-                                ? "The subgroup size is unknown: {versionLimiter} has only Vulkan 1.0"
-                                : "The subgroup size is unknown: this device reports {found}",
-                            "Use a shader that does not depend on the size"},
-                .found = device.subgroupSize,
-                .allowed = vulkanMinor(device)};
+        return errorOf({eUnknownSize, {}, "subgroupSize"},
+                       {vulkanMinor(device) == 0 ? "The subgroup size is unknown: {versionLimiter} has only Vulkan 1.0"
+                                                 : "The subgroup size is unknown: this device reports {found}",
+                        "Use a shader that does not depend on the size"},
+                       {.found = device.subgroupSize, .allowed = vulkanMinor(device)});
     }
 
-    [[nodiscard]] constexpr Error falseBuiltIn(const Controls& controls, std::string_view consequence) const {
-        const bool isOff = (device.features - caps.enabled).contains(Feature::eSubgroupSizeControl);
-        const bool isOn = caps.usable().contains(Feature::eSubgroupSizeControl);
-        Error error{.code = isOff ? ErrorCode::eNotEnabled : ErrorCode::eNotSupported,
-                    .limit = toString(Feature::eSubgroupSizeControl),
-                    .wording = {"Without {limit}, gl_SubgroupSize says {found} while {sizes} lanes may run, {name}",
-                                isOff ? "{enableFeatures}" : ""},
-                    .found = builtInSize(controls),
-                    .sizes = widths,
-                    .name = consequence};
-        if (isOn) {
-            error.code = ErrorCode::ePartialSubgroups;
-            error.wording = {"gl_SubgroupSize says {found} while {sizes} lanes may run, {name}",
-                             controls.requiredSize ? "Set the require-full flag" : "Set the allow-varying flag"};
+    [[nodiscard]] constexpr Error inaccurateBuiltIn(const Controls& controls, std::string_view consequence) const {
+        if (caps.usable().contains(Feature::eSubgroupSizeControl)) {
+            return errorOf({ePartialSubgroups, {}, toString(Feature::eSubgroupSizeControl)},
+                           {"gl_SubgroupSize says {found} while {sizes} lanes may run, {name}",
+                            controls.requiredSize ? "Set the require-full flag" : "Set the allow-varying flag"},
+                           {.found = builtInSize(controls), .sizes = widths, .name = consequence});
         }
-        return error;
+        const bool isOff = device.features.contains(Feature::eSubgroupSizeControl);
+        return errorOf({isOff ? eNotEnabled : eNotSupported, {}, toString(Feature::eSubgroupSizeControl)},
+                       {"Without {limit}, gl_SubgroupSize says {found} while {sizes} lanes may run, {name}",
+                        isOff ? "{enableFeatures}" : ""},
+                       {.found = builtInSize(controls), .sizes = widths, .name = consequence});
     }
 
     [[nodiscard]] constexpr Violation checkSizes(const Controls& controls, SizeSet sizes, SizeSet accepted) const {
-        const bool needsTrueBuiltIn = terms.namesSizes && mayReadSize(shader);
+        const bool needsAccurateSize = terms.namesSizes && mayReadSize(shader);
         if (sizes.empty() && (accepted != SizeSet::all() || terms.clampTo || terms.hasSizeConstant || terms.full ||
-                              usesMatrices(shader) || needsTrueBuiltIn)) {
+                              usesMatrices(shader) || needsAccurateSize)) {
             return unknownSize();
         }
         if (!accepted.containsAll(sizes) || (terms.hasSizeConstant && sizes.hasSeveral())) {
-            return Error{
-                .code = ErrorCode::eSizeOutOfRange,
-                .limit = "minSubgroupSize",
-                .wording = {accepted.containsAll(sizes)
+            return errorOf({eSizeOutOfRange, {}, "minSubgroupSize"},
+                           {accepted.containsAll(sizes)
                                 ? "The driver may run this stage at {sizes}, and a size constant needs one size"
                                 : "The driver may run this stage at {unwanted}, and you accept only {accepted}"},
-                .found = (sizes - accepted).smallest().value(),
-                .sizes = sizes,
-                .accepted = accepted};
+                           {.found = (sizes - accepted).smallest().value(), .sizes = sizes, .accepted = accepted});
         }
-        if (!needsTrueBuiltIn || builtInIsTrue(controls)) return {};
-        return falseBuiltIn(controls, shader.uses.contains(Use::eSubgroupSize)
-                                          ? "and the shader reads it"
-                                          : "and a Shader that is not marked isComplete may read it");
+        if (!needsAccurateSize || builtInIsAccurate(controls)) return {};
+        return inaccurateBuiltIn(controls, shader.uses.contains(Use::eSubgroupSize)
+                                               ? "and the shader reads it"
+                                               : "and a Shader that is not marked isComplete may read it");
     }
 
     /// Checks that no cluster is larger than a subgroup that may run. SPIR-V leaves that undefined, without a VUID.
     [[nodiscard]] constexpr Violation checkClusters(const Controls& controls, SizeSet sizes) const {
-        if (!shader.isComplete && !terms.guardedClusters &&
-            has(shader.operations, VK_SUBGROUP_FEATURE_CLUSTERED_BIT | rotateClusteredBit) && shader.clusterSize == 1 &&
-            !shader.clusterBySize && !(terms.hasSizeConstant && shader.shapeBySize)) {
-            return Error{
-                .code = ErrorCode::eClusterTooLarge,
-                .wording =
-                    {"The Shader has clustered operations and no clusterSize, so a cluster may have {found} lanes",
-                     "Give its clusterSize, or say {guardedClusters} if no cluster is too large to run"},
-                .found = 128};
+        const bool knowsClusters = shader.isComplete || shader.clusterSize != 1 || shader.clusterBySize ||
+                                   (terms.hasSizeConstant && shader.shapeBySize);
+        if (has(shader.operations, clusterBits) && !knowsClusters && !terms.guardedClusters) {
+            return errorOf(
+                {eClusterTooLarge},
+                {"The Shader has clustered operations and no clusterSize, so a cluster may have {found} lanes",
+                 "Give its clusterSize, or say {guardedClusters} if no cluster is too large to run"},
+                {.found = 128});
         }
         for (const SubgroupSize size : sizes.empty() ? SizeSet::all() : sizes) {
             // A shader that branches on gl_SubgroupSize sees the reported value, even if the real size differs.
-            const bool isFalse = !sizes.empty() && !builtInIsTrue(controls);
-            const auto builtIn = isFalse ? SubgroupSize::from(builtInSize(controls)).value_or(size) : size;
+            const bool isInaccurate = !sizes.empty() && !builtInIsAccurate(controls);
+            const auto builtIn = isInaccurate ? SubgroupSize::from(builtInSize(controls)).value_or(size) : size;
             const std::uint32_t byBuiltIn = shapeAt(builtIn).clusterSize;
             const std::uint32_t byWidth = shapeAt(mayBeSpirv16 && obeysSpirv16 ? size : builtIn).clusterSize;
             const std::uint32_t cluster = byBuiltIn > byWidth ? byBuiltIn : byWidth;
             if (!std::has_single_bit(byBuiltIn) || !std::has_single_bit(byWidth)) {
-                return Error{.code = ErrorCode::eInvalidShader,
-                             .wording = {"One of the shader's cluster sizes is no power of two",
-                                         "Correct it, or the constant that it depends on"}};
+                return errorOf({eInvalidShader}, {"One of the shader's cluster sizes is no power of two",
+                                                  "Correct it, or the constant that it depends on"});
             }
             if (cluster <= size.value() || terms.guardedClusters) continue;
             if (sizes.empty()) return unknownSize();
-            return Error{.code = ErrorCode::eClusterTooLarge,
-                         .wording = {"The shader works in clusters of {found}, but the driver may run it at {allowed}",
-                                     "Use smaller clusters, or say {guardedClusters} if those never run at that size"},
-                         .found = cluster,
-                         .allowed = size.value()};
+            return errorOf({eClusterTooLarge},
+                           {"The shader works in clusters of {found}, but the driver may run it at {allowed}",
+                            "Use smaller clusters, or say {guardedClusters} if those never run at that size"},
+                           {.found = cluster, .allowed = size.value()});
         }
         return {};
     }
 
     [[nodiscard]] constexpr Violation checkArrays(const Shape& shape, SizeSet sizes) const {
         if (!shape.emptyArray) return {};
-        return Error{
-            .code = ErrorCode::eEmptyArray,
-            .vuid = "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849",
-            .wording = {terms.hasSizeConstant
+        return errorOf({eEmptyArray, "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849"},
+                       {terms.hasSizeConstant
                             ? "At subgroup size {sizes}, specialization constant {id} leaves an array no elements"
                             : "An array has no elements after specialization constant {id} is applied",
                         "Make its length at least 1"},
-            .id = *shape.emptyArray,
-            .sizes = sizes};
+                       {.id = *shape.emptyArray, .sizes = sizes});
     }
 
     /// Rejects a required size or full subgroups for a tile shader, since the rules on both need a known workgroup.
     [[nodiscard]] constexpr Violation checkUnknownWorkgroup(const Controls& controls) const {
         if (!controls.requiredSize && !controls.requireFull && !terms.full && !usesMatrices(shader)) return {};
-        return Error{.code = ErrorCode::eUnknownLimit,
-                     .wording = {"The driver picks a tile shader's workgroup, so neither a required size nor full "
-                                 "subgroups can be promised"}};
+        return errorOf({eUnknownLimit}, {"The driver picks a tile shader's workgroup, so neither a required size nor "
+                                         "full subgroups can be promised"});
     }
 
     /// Checks maxComputeWorkgroupSubgroups, which Vulkan applies only to a stage with a required size.
@@ -241,15 +210,12 @@ private:
         if (!controls.requiredSize) return {};
         const std::uint64_t most = std::uint64_t{*controls.requiredSize} * device.maxComputeWorkgroupSubgroups;
         if (invocations(workgroup) <= most) return {};
-        return Error{.code = ErrorCode::eTooManySubgroups,
-                     .vuid = "VUID-VkPipelineShaderStageCreateInfo-pNext-02756",
-                     .limit = "maxComputeWorkgroupSubgroups",
-                     .wording = {"The workgroup has {found} invocations, but at subgroup size {sizes} this device's "
-                                 "{limit} allows {allowed}",
-                                 "Shrink the workgroup"},
-                     .found = invocations(workgroup),
-                     .allowed = most,
-                     .sizes = {range.nearest(*controls.requiredSize)}};
+        return errorOf(
+            {eTooManySubgroups, "VUID-VkPipelineShaderStageCreateInfo-pNext-02756", "maxComputeWorkgroupSubgroups"},
+            {"The workgroup has {found} invocations, but at subgroup size {sizes} this device's {limit} allows "
+             "{allowed}",
+             "Shrink the workgroup"},
+            {.found = invocations(workgroup), .allowed = most, .sizes = {range.nearest(*controls.requiredSize)}});
     }
 
     /// Checks the workgroup rules of cooperative matrices for the largest size that may run, which covers smaller ones.
@@ -265,24 +231,21 @@ private:
         const std::uint64_t total = invocations(workgroup);
         const std::uint32_t most = device.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize;
         if (!workgroupScope || (std::has_single_bit(total) && total <= most)) return {};
-        return Error{.code = std::has_single_bit(total) ? ErrorCode::eWorkgroupTooLarge : ErrorCode::eInvalidWorkgroup,
-                     .vuid = vuid,
-                     .limit = "cooperativeMatrixWorkgroupScopeMaxWorkgroupSize",
-                     .wording = {"The workgroup has {found} invocations, but a matrix of Workgroup scope needs a power "
-                                 "of two up to {allowed}",
-                                 "Resize the workgroup"},
-                     .found = total,
-                     .allowed = most};
+        return errorOf({std::has_single_bit(total) ? eWorkgroupTooLarge : eInvalidWorkgroup, vuid,
+                        "cooperativeMatrixWorkgroupScopeMaxWorkgroupSize"},
+                       {"The workgroup has {found} invocations, but a matrix of Workgroup scope needs a power of two "
+                        "up to {allowed}",
+                        "Resize the workgroup"},
+                       {.found = total, .allowed = most});
     }
 
     [[nodiscard]] constexpr Violation checkFullness(const Controls& controls, SizeSet sizes, std::uint32_t x) const {
         if (controls.requireFull) {
             if (controls.allowVarying && range.empty()) {
-                return Error{.code = ErrorCode::eUnknownSize,
-                             .limit = "maxSubgroupSize",
-                             .wording = {"Full subgroups of a varying size depend on {limit}, and this device reports "
-                                         "no usable one",
-                                         "Drop the allow-varying flag"}};
+                return errorOf(
+                    {eUnknownSize, {}, "maxSubgroupSize"},
+                    {"Full subgroups of a varying size depend on {limit}, and this device reports no usable one",
+                     "Drop the allow-varying flag"});
             }
             const auto [vuid, lanes] = fullFlagRule(controls);
             const auto size = SubgroupSize::from(lanes);
@@ -291,7 +254,7 @@ private:
         }
         if (!terms.full || isFull(controls)) return {};
         if (!sizes.largest().divides(x)) return partialSubgroups({}, x, sizes.largest());
-        return controls.requireFull ? falseBuiltIn(controls, "so subgroups are not full") : missingFullFlag({});
+        return controls.requireFull ? inaccurateBuiltIn(controls, "so subgroups are not full") : missingFullFlag({});
     }
 
     /// The VUID that applies with the require-full flag, and the size that local_size_x must be a multiple of.
@@ -302,21 +265,18 @@ private:
     }
 
     [[nodiscard]] constexpr Error missingFullFlag(std::string_view vuid) const {
-        return {.code = ErrorCode::ePartialSubgroups,
-                .vuid = vuid,
-                .wording = {"The shader needs full subgroups, and nothing makes the driver fill them",
-                            isSpirv16 ? "Set the require-full flag"
-                                      : "Set the require-full flag, or compile to SPIR-V 1.6"}};
+        return errorOf(
+            {ePartialSubgroups, vuid},
+            {"The shader needs full subgroups, and nothing makes the driver fill them",
+             isSpirv16 ? "Set the require-full flag" : "Set the require-full flag, or compile to SPIR-V 1.6"});
     }
 
     [[nodiscard]] constexpr Error partialSubgroups(std::string_view vuid, std::uint32_t x, SubgroupSize size) const {
-        return aboutAxis({.code = ErrorCode::ePartialSubgroups,
-                          .vuid = vuid,
-                          .wording = {"{axis} is {found}, which does not fill subgroups of {allowed}",
-                                      "Make it a multiple of {allowed}"},
-                          .found = x,
-                          .allowed = size.value()},
-                         shader, 0);
+        const Error error = errorOf(
+            {ePartialSubgroups, vuid},
+            {"{axis} is {found}, which does not fill subgroups of {allowed}", "Make it a multiple of {allowed}"},
+            {.found = x, .allowed = size.value()});
+        return aboutAxis(error, shader, 0);
     }
 };
 

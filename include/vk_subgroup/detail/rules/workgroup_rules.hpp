@@ -12,7 +12,7 @@ struct LimitRule {
     std::string_view invocationsName;
     std::array<std::string_view, 5> vuids{}; // The VUIDs for x, y, z, their product, and shared memory.
     std::string_view memoryName{};           // The shared memory limit's name; empty if Vulkan has none.
-    std::uint32_t leastMemory = 0;           // The shared memory that Vulkan promises on every device.
+    std::uint32_t guaranteedMemory = 0;      // The shared memory that Vulkan promises on every device.
 };
 
 // clang-format off
@@ -62,29 +62,24 @@ constexpr Error aboutAxis(Error error, const Shader& shader, std::size_t axis) {
 constexpr Violation checkWorkgroupIsValid(const Shader& shader, const Workgroup& workgroup) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (workgroup[axis] != 0) continue;
-        const std::optional<std::uint32_t> constant = shader.workgroupConstants[axis];
-        return aboutAxis({.code = ErrorCode::eInvalidWorkgroup,
-                          .wording = constant
-                                         ? Error::Wording{"{name} is 0 after specialization constant {id} is applied",
-                                                          "Give that constant another value with {specialize}"}
-                                         : Error::Wording{"{name} is 0", "Give the shader a workgroup size"}},
-                         shader, axis);
+        Error::Wording wording{"{name} is 0", "Give the shader a workgroup size"};
+        if (shader.workgroupConstants[axis])
+            wording = {"{name} is 0 after specialization constant {id} is applied",
+                       "Give that constant another value with {specialize}"};
+        return aboutAxis(errorOf({eInvalidWorkgroup}, wording), shader, axis);
     }
     for (std::size_t axis = 0; axis < 2 && shader.uses.contains(Use::eDerivativeQuads); ++axis) {
         if (workgroup[axis] % 2 == 0) continue;
-        return aboutAxis(
-            {.code = ErrorCode::eInvalidWorkgroup,
-             .vuid = "VUID-StandaloneSpirv-DerivativeGroupQuadsKHR-10151",
-             .wording = {"{axis} is {found}, but derivatives in quads need an even number", "Make it even"},
-             .found = workgroup[axis]},
-            shader, axis);
+        const Error error = errorOf({eInvalidWorkgroup, "VUID-StandaloneSpirv-DerivativeGroupQuadsKHR-10151"},
+                                    {"{axis} is {found}, but derivatives in quads need an even number", "Make it even"},
+                                    {.found = workgroup[axis]});
+        return aboutAxis(error, shader, axis);
     }
     if (!shader.uses.contains(Use::eDerivativeLinear) || invocations(workgroup) % 4 == 0) return {};
-    return Error{.code = ErrorCode::eInvalidWorkgroup,
-                 .vuid = "VUID-StandaloneSpirv-DerivativeGroupLinearKHR-10152",
-                 .wording = {"The workgroup has {found} invocations, but linear derivatives need groups of 4",
-                             "Make that a multiple of 4"},
-                 .found = invocations(workgroup)};
+    return errorOf(
+        {eInvalidWorkgroup, "VUID-StandaloneSpirv-DerivativeGroupLinearKHR-10152"},
+        {"The workgroup has {found} invocations, but linear derivatives need groups of 4", "Make that a multiple of 4"},
+        {.found = invocations(workgroup)});
 }
 
 constexpr Violation checkWorkgroup(const Capabilities& device, const Shader& shader, const Workgroup& workgroup) {
@@ -93,23 +88,17 @@ constexpr Violation checkWorkgroup(const Capabilities& device, const Shader& sha
     const WorkgroupLimits& limits = device.*rule.limits;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (workgroup[axis] <= limits.size[axis]) continue;
-        return aboutAxis(
-            {.code = ErrorCode::eWorkgroupTooLarge,
-             .vuid = rule.vuids[axis],
-             .limit = rule.sizeName,
-             .wording = {"{axis} is {found}, but this device's {limit} is {allowed}", "Shrink the workgroup"},
-             .found = workgroup[axis],
-             .allowed = limits.size[axis]},
-            shader, axis);
+        const Error error =
+            errorOf({eWorkgroupTooLarge, rule.vuids[axis], rule.sizeName},
+                    {"{axis} is {found}, but this device's {limit} is {allowed}", "Shrink the workgroup"},
+                    {.found = workgroup[axis], .allowed = limits.size[axis]});
+        return aboutAxis(error, shader, axis);
     }
     if (invocations(workgroup) <= limits.invocations) return {};
-    return Error{.code = ErrorCode::eWorkgroupTooLarge,
-                 .vuid = rule.vuids[3],
-                 .limit = rule.invocationsName,
-                 .wording = {"The workgroup has {found} invocations, but this device's {limit} is {allowed}",
-                             "Shrink the workgroup"},
-                 .found = invocations(workgroup),
-                 .allowed = limits.invocations};
+    return errorOf(
+        {eWorkgroupTooLarge, rule.vuids[3], rule.invocationsName},
+        {"The workgroup has {found} invocations, but this device's {limit} is {allowed}", "Shrink the workgroup"},
+        {.found = invocations(workgroup), .allowed = limits.invocations});
 }
 
 constexpr Violation checkSharedMemory(const Capabilities& device, const Shader& shader, std::uint64_t bytes) {
@@ -117,31 +106,30 @@ constexpr Violation checkSharedMemory(const Capabilities& device, const Shader& 
     const std::uint32_t most = (device.*rule.limits).sharedMemory;
     if (rule.memoryName.empty()) return {};
     if (bytes == Shader::unknownMemory) {
-        return Error{.code = ErrorCode::eUnknownLimit,
-                     .wording = {"The shader keeps a type of unknown size in shared memory, which may not fit",
-                                 "Use a newer vk-subgroup, or set the Shader's sharedMemory yourself"}};
+        return errorOf({eUnknownLimit}, {"The shader keeps a type of unknown size in shared memory, which may not fit",
+                                         "Use a newer vk-subgroup, or set the Shader's sharedMemory yourself"});
     }
     const bool reserves = shader.uses.contains(Use::eSplitBarrier) && shader.stage == VK_SHADER_STAGE_COMPUTE_BIT;
     const std::uint32_t reserved = reserves ? device.splitBarrierReservedSharedMemory : 0;
-    const std::uint32_t room = most == 0 ? rule.leastMemory : most;
+    const std::uint32_t room = most == 0 ? rule.guaranteedMemory : most;
     if (bytes <= room && reserved <= room - bytes) return {};
     constexpr const char* fix = "Shrink its shared arrays";
-    Error error{.code = ErrorCode::eSharedMemoryTooLarge, .limit = rule.memoryName, .found = bytes};
-    error.allowed = reserved < room ? room - reserved : 0;
+    const Error numbers{.found = bytes, .allowed = reserved < room ? room - reserved : 0};
     if (most == 0) {
-        error.code = ErrorCode::eUnknownLimit;
-        error.wording = {"The shader uses {found} bytes of shared memory, and this device's {limit} is unknown",
-                         "State that limit, or stay within the {allowed} bytes that every device has"};
-    } else if (bytes <= most) {
-        error.vuid = "VUID-RuntimeSpirv-OpControlBarrierArriveEXT-13562";
-        error.limit = "splitBarrierReservedSharedMemory";
-        error.wording = {"The shader uses {found} bytes of shared memory, but its split barrier leaves {allowed}", fix};
-    } else {
-        error.vuid = rule.vuids[4];
-        error.allowed = most;
-        error.wording = {"The shader uses {found} bytes of shared memory, but this device's {limit} is {allowed}", fix};
+        return errorOf({eUnknownLimit, {}, rule.memoryName},
+                       {"The shader uses {found} bytes of shared memory, and this device's {limit} is unknown",
+                        "State that limit, or stay within the {allowed} bytes that every device has"},
+                       numbers);
     }
-    return error;
+    if (bytes <= most) {
+        return errorOf({eSharedMemoryTooLarge, "VUID-RuntimeSpirv-OpControlBarrierArriveEXT-13562",
+                        "splitBarrierReservedSharedMemory"},
+                       {"The shader uses {found} bytes of shared memory, but its split barrier leaves {allowed}", fix},
+                       numbers);
+    }
+    return errorOf({eSharedMemoryTooLarge, rule.vuids[4], rule.memoryName},
+                   {"The shader uses {found} bytes of shared memory, but this device's {limit} is {allowed}", fix},
+                   {.found = bytes, .allowed = most});
 }
 
 } // namespace vksg::detail

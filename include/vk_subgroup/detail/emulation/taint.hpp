@@ -1,7 +1,6 @@
 #pragma once
 
 #include "blocks.hpp"
-#include "operation.hpp"
 
 namespace vksg::detail::emulation {
 
@@ -11,18 +10,16 @@ using Regions = std::map<std::size_t, std::size_t>;
 
 /// Taint analysis that finds every id that depends on those given to taint(), through operands, variables, calls and
 /// branches. A variable is tainted if any value stored in it is, and a function if its return value is.
-class Dependence {
+class TaintAnalysis {
 public:
-    /// `isOneSubgroup` says that the workgroup is one subgroup of `size`, so votes and reductions stop the taint.
-    Dependence(const Source& source, const Flow& flow, std::uint32_t size, bool isOneSubgroup)
-        : source_(source), flow_(flow), size_(size), isOneSubgroup_(isOneSubgroup), nodes_(source.bound) {
+    TaintAnalysis(const Source& source, const Target& target, const ControlFlow& flow)
+        : source_(source), target_(target), flow_(flow), nodes_(source.bound) {
         for (const auto& [function, blocks] : flow) {
             for (const Block& block : blocks) {
-                forEachInstruction(block.body, [&](Instruction each) { connect(each, block.label); });
-                const std::uint32_t opcode = block.terminator.opcode();
-                if (opcode == spv::OpBranchConditional || opcode == spv::OpSwitch)
-                    connect(block.terminator[1], block.label, true);
-                if (opcode != spv::OpReturnValue) continue;
+                for (const Instruction each : block.body) connect(each, block.label);
+                if (block.terminator.is(OpBranchConditional, OpSwitch))
+                    nodes_[block.terminator[1]].branches.push_back(block.label);
+                if (!block.terminator.is(OpReturnValue)) continue;
                 connect(block.terminator[1], function);
                 if (&block != blocks.data()) connect(block.label, function);
             }
@@ -36,12 +33,10 @@ public:
     /// Taints `seed` and its dependents. Tainting a function's entry label means that only some invocations call it.
     void taint(Id seed) {
         for (mark(seed); !pending_.empty();) {
-            const Id id = pending_.back();
+            const Node& node = nodes_[pending_.back()];
             pending_.pop_back();
-            for (std::size_t next = nodes_[id].firstEdge; next != 0; next = edges_[next].next) {
-                if (edges_[next].isBranch) diverge(source_.ids[edges_[next].user]);
-                else mark(edges_[next].user);
-            }
+            for (const Id user : node.users) mark(user);
+            for (const Id label : node.branches) diverge(source_.ids[label]);
         }
     }
 
@@ -62,23 +57,18 @@ public:
 
     /// Whether `operation` spans the whole workgroup and gives every active invocation the same result.
     [[nodiscard]] bool isWorkgroupWide(const Operation& operation) const {
-        const bool isReduction = operation.isArithmetic() && operation.scan == spv::GroupOperationReduce;
-        const bool isVoteOrBroadcast =
-            operation.opcode >= spv::OpGroupNonUniformAll && operation.opcode <= spv::OpGroupNonUniformBallot;
-        return isOneSubgroup_ && operation.span == size_ && (isReduction || isVoteOrBroadcast);
+        if (!target_.isOneSubgroup() || operation.span != target_.size) return false;
+        if (operation.isArithmetic()) return operation.scan == GroupOperationReduce;
+        return operation.opcode >= OpGroupNonUniformAll && operation.opcode <= OpGroupNonUniformBallot;
     }
 
 private:
     struct Node {
-        std::uint32_t firstEdge = 0;
+        std::vector<Id> users{};    ///< The ids that depend on this one.
+        std::vector<Id> branches{}; ///< The labels of the blocks that branch on this id.
         Id block = 0; ///< If this node is a variable: the label of the only block that uses it, or else `several`.
         bool isTainted = false;
         bool isWritten = false;
-    };
-    struct Edge {
-        Id user = 0;
-        std::uint32_t next = 0;
-        bool isBranch = false; ///< If true, `user` is the label of a block that branches on the edge's source.
     };
 
     static constexpr Id several = UINT32_MAX;
@@ -91,21 +81,18 @@ private:
         connect(firstLabelOf(label), user);
     }
 
-    void connect(Id used, Id user, bool isBranch = false) {
-        edges_.push_back({user, nodes_[used].firstEdge, isBranch});
-        nodes_[used].firstEdge = static_cast<std::uint32_t>(edges_.size() - 1);
-    }
+    void connect(Id used, Id user) { nodes_[used].users.push_back(user); }
 
     void connect(Instruction each, Id label) {
-        const std::uint32_t opcode = each.opcode();
         source_.forEachOperand(each, [&](std::size_t at) {
             Id& block = nodes_[source_.ids[each[at]].variable].block;
             block = block == 0 || block == label ? label : several;
         });
-        if (opcode == spv::OpVariable && each.size() > 4) nodes_[each[2]].block = several;
-        if (opcode == spv::OpFunctionCall) {
+        if (each.is(OpVariable) && each.size() > 4) nodes_[each[2]].block = several;
+        const auto operation = operationIn(source_.facts, each, target_.size);
+        if (each.is(OpFunctionCall)) {
             connectCall(each, label);
-        } else if (const auto operation = operationIn(source_, each, size_); operation && isWorkgroupWide(*operation)) {
+        } else if (operation && isWorkgroupWide(*operation)) {
             connectControl(label, each[2]);
             connect(operation->index, each[2]);
         } else {
@@ -115,18 +102,16 @@ private:
 
     /// Adds edges from each operand of the instruction to its result, and to each variable that it may write.
     void connectOperands(Instruction each, Id label) {
-        const std::uint32_t opcode = each.opcode();
         const Id result = resultOf(each);
         const Id firstLabel = firstLabelOf(label);
-        const bool onlyReads = opcode == spv::OpLoad || opcode == spv::OpArrayLength || opcode == spv::OpCopyObject;
+        const bool onlyReads = each.is(OpLoad, OpArrayLength, OpCopyObject) || isAccessChain(each);
         source_.forEachOperand(each, [&](std::size_t at) {
             // An OpPhi depends on its predecessors' labels, except the entry label, whose taint describes the caller.
             if (result != 0 && each[at] != firstLabel) connect(each[at], result);
-            const Id variable = onlyReads || isAccessChain(opcode) ? 0 : noteWrite(each[at]);
+            const Id variable = onlyReads ? 0 : noteWrite(each[at]);
             if (variable == 0) return;
             const Definition& definition = source_.ids[variable];
-            if (definition.function == 0 || definition.instruction.opcode() != spv::OpVariable)
-                connectControl(label, variable);
+            if (definition.function == 0 || !definition.instruction.is(OpVariable)) connectControl(label, variable);
             else if (label != firstLabel) localStores_.emplace_back(label, variable);
             if (result != 0) connect(result, variable);
             else source_.forEachOperand(each, [&](std::size_t other) { connect(each[other], variable); });
@@ -134,13 +119,12 @@ private:
     }
 
     void connectCall(Instruction call, Id label) {
-        const auto callee = flow_.find(call[3]);
-        if (callee == flow_.end()) return;
+        const Blocks& callee = flow_.at(call[3]);
         connect(call[3], call[2]);
-        connectControl(label, callee->second[0].label);
+        connectControl(label, callee[0].label);
         std::size_t at = 4;
-        forEachInstruction(callee->second.header, [&](Instruction parameter) {
-            if (parameter.opcode() != spv::OpFunctionParameter) return;
+        forEachInstruction(callee.header, [&](Instruction parameter) {
+            if (!parameter.is(OpFunctionParameter)) return;
             connect(call[at], parameter[2]);
             if (const Id variable = noteWrite(call[at++]); variable != 0) connect(parameter[2], variable);
         });
@@ -148,11 +132,10 @@ private:
 
     /// Marks the variable that `operand` points into as written. Returns it if it is Function or Private, or else 0.
     Id noteWrite(Id operand) {
-        if (source_.typeOf(operand).opcode() != spv::OpTypePointer) return 0;
+        if (!source_.typeOf(operand).is(OpTypePointer)) return 0;
         const Id variable = source_.ids[operand].variable;
         nodes_[variable].isWritten = true;
-        const std::uint32_t storage = source_.typeOf(operand)[2];
-        return storage == spv::StorageClassFunction || storage == spv::StorageClassPrivate ? variable : 0;
+        return isOneOf(source_.typeOf(operand)[2], StorageClassFunction, StorageClassPrivate) ? variable : 0;
     }
 
     void mark(Id id) {
@@ -168,7 +151,7 @@ private:
         std::size_t end = label.block;
         std::size_t low = first; // Blocks [low, high) are already in the range, which must grow to cover [first, end).
         std::size_t high = first;
-        const auto takeIn = [&](std::size_t index) -> std::pair<std::size_t, std::size_t> {
+        const auto absorb = [&](std::size_t index) -> std::pair<std::size_t, std::size_t> {
             first = (std::min)(first, blocks[index].firstTarget);
             end = (std::max)(end, blocks[index].lastTarget);
             const auto after = regions.upper_bound(index);
@@ -179,28 +162,67 @@ private:
             end = (std::max)(end, whole.second);
             return whole;
         };
-        const auto enclose = [&](std::size_t index) {
+        const auto markInterior = [&](std::size_t index) {
             first = (std::min)(first, blocks[index].firstSource);
             mark(blocks[index].label);
         };
-        for (std::tie(low, high) = takeIn(low); high < end || low > first;) {
-            enclose(high < end ? high : low);
-            if (high < end) high = takeIn(high).second;
-            else low = takeIn(low - 1).first;
+        for (std::tie(low, high) = absorb(low); high < end || low > first;) {
+            markInterior(high < end ? high : low);
+            if (high < end) high = absorb(high).second;
+            else low = absorb(low - 1).first;
         }
         if (blocks[low].isLoop()) mark(blocks[low].label);
         regions[low] = high;
     }
 
     const Source& source_;
-    const Flow& flow_;
-    std::uint32_t size_;
-    bool isOneSubgroup_;
+    const Target& target_;
+    const ControlFlow& flow_;
     ById<Node> nodes_;
-    std::vector<Edge> edges_{Edge{}};            // Each node's edges form a linked list, ended by index 0.
     std::vector<std::pair<Id, Id>> localStores_; // Pairs of a block's label and a local variable that the block writes.
     std::vector<Id> pending_;
     std::map<Id, Regions> regions_;
 };
+
+/// Taints per-invocation built-ins, and results of subgroup operations, atomics, ray queries and clocks that can vary.
+inline void taintInvocations(const Source& source, std::uint32_t size, TaintAnalysis& varying) {
+    for (const Instruction variable : source.declarations) {
+        if (!variable.is(OpVariable) || variable[3] != StorageClassInput) continue;
+        const std::uint32_t builtIn = source.facts[variable[2]].decorations.builtIn.value_or(0);
+        if (!isOneOf(builtIn, BuiltInNumWorkgroups, BuiltInWorkgroupId, BuiltInSubgroupSize, BuiltInNumSubgroups))
+            varying.taint(variable[2]);
+    }
+    source.forEachCode([&](Instruction each) {
+        bool varies = isAtomic(each) || each.is(OpRayQueryProceedKHR, OpRayQueryGetIntersectionTypeKHR, OpReadClockKHR);
+        if (const auto operation = operationIn(source.facts, each, size)) {
+            const bool readsOwnBits = each.is(OpGroupNonUniformInverseBallot) || operation->scan != 0;
+            varies = operation->readsBallot() ? readsOwnBits : !varying.isWorkgroupWide(*operation);
+        }
+        if (varies) varying.taint(resultOf(each));
+    });
+}
+
+inline bool isVolatile(const Source& source, Instruction load) {
+    constexpr std::uint32_t volatileAccess = 1;
+    const Id variable = source.ids[load[3]].variable;
+    return has(load[4], volatileAccess) || source.hasDecoration(variable, DecorationVolatile, DecorationCoherent) ||
+           source.hasDecoration(source.typeOf(variable)[3], DecorationVolatile, DecorationCoherent);
+}
+
+/// Taints values read from memory that may change during the dispatch. Two invocations can read different values from
+/// one such address, and a barrier under a branch on that value could hang the GPU.
+inline void taintChangingMemory(const Source& source, TaintAnalysis& varying) {
+    source.forEachCode([&](Instruction each) {
+        if (each.is(OpImageRead, OpImageSparseRead)) varying.taint(each[2]);
+        if (!each.is(OpLoad, OpCopyMemory)) return;
+        const Id pointer = each[each.is(OpLoad) ? 3 : 2];
+        const std::uint32_t storage = source.typeOf(pointer)[2];
+        if (isOneOf(storage, StorageClassFunction, StorageClassPrivate, StorageClassUniformConstant)) return;
+        const Id variable = source.ids[pointer].variable;
+        const bool isReadOnly = source.ids[variable].instruction.is(OpVariable) && !varying.isWritten(variable);
+        if (each.is(OpCopyMemory)) varying.taint(source.ids[each[1]].variable);
+        else if (!isReadOnly || isVolatile(source, each)) varying.taint(each[2]);
+    });
+}
 
 } // namespace vksg::detail::emulation
