@@ -6,5 +6,4 @@
 
 #ifdef VK_SUBGROUP_VERSION
 #include "core/choose.hpp"
-#include "core/promises.hpp"
 #endif

@@ -3,10 +3,10 @@
 /// One real device for each GPU family, for checks that need no hardware.
 /// The figures come from reports that users sent to Sascha Willems's vulkan.gpuinfo.org (CC BY 4.0).
 
-#include "version.hpp"
+#include "core.hpp"
 
 #ifdef VK_SUBGROUP_VERSION
-#include "core.hpp"
+#include <tuple>
 
 namespace vksg {
 
@@ -28,19 +28,12 @@ struct ReferenceDevice {
 
 namespace detail::reports {
 
-using enum Feature;
-
 struct Identity {
     std::string_view id, name;
     std::uint32_t report, vulkanMinor, vendor, driver;
 };
-struct Subgroups {
-    std::uint32_t size, stages, operations;
-    bool quadsInAllStages;
-};
-struct SizeControl {
-    std::uint32_t smallest, largest, subgroups, stages;
-};
+using Subgroups = std::tuple<std::uint32_t, VkShaderStageFlags, VkSubgroupFeatureFlags, bool>;
+using SizeControl = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, VkShaderStageFlags>;
 struct Meshes {
     WorkgroupLimits task, mesh, nv;
 };
@@ -76,34 +69,21 @@ inline constexpr FeatureSet onNvidia = onIntel | FeatureSet{
 // clang-format on
 
 /// Builds a ReferenceDevice from a report's figures. Cooperative matrix limits and the rotate revision are inferred.
-constexpr ReferenceDevice device(const Identity& identity, Subgroups subgroups, SizeControl sizes,
-                                 WorkgroupLimits compute, VkShaderStageFlags stages, FeatureSet features,
-                                 const Meshes& meshes = {}) {
-    return {identity.name,
-            identity.report,
-            {.apiVersion = VK_MAKE_API_VERSION(0, 1, identity.vulkanMinor, 0),
-             .vendorID = identity.vendor,
-             .driverID = identity.driver,
-             .shaderStages = VK_SHADER_STAGE_ALL & ~(every & ~stages),
-             .subgroupSize = subgroups.size,
-             .supportedStages = subgroups.stages,
-             .supportedOperations = subgroups.operations,
-             .quadOperationsInAllStages = subgroups.quadsInAllStages,
-             .minSubgroupSize = sizes.smallest,
-             .maxSubgroupSize = sizes.largest,
-             .maxComputeWorkgroupSubgroups = sizes.subgroups,
-             .requiredSubgroupSizeStages = sizes.stages,
-             .features = features,
-             .compute = compute,
-             .task = meshes.task,
-             .mesh = meshes.mesh,
-             .taskNV = meshes.nv,
-             .meshNV = meshes.nv,
-             .cooperativeMatrixSupportedStages = features.contains(eCooperativeMatrix) ? 0x20U : 0U,
-             .cooperativeMatrixWorkgroupScopeMaxWorkgroupSize =
-                 features.contains(eCooperativeMatrixWorkgroupScope) ? 256U : 0U,
-             .subgroupRotateRevision = features.contains(eShaderSubgroupRotate) ? 2U : 0U},
-            identity.id};
+constexpr ReferenceDevice device(const Identity& identity, Subgroups core, SizeControl sizes, WorkgroupLimits compute,
+                                 VkShaderStageFlags stages, FeatureSet features, const Meshes& meshes = {}) {
+    Capabilities caps{.features = features, .compute = compute, .task = meshes.task, .mesh = meshes.mesh};
+    caps.taskNV = caps.meshNV = meshes.nv;
+    caps.apiVersion = VK_MAKE_API_VERSION(0, 1, identity.vulkanMinor, 0);
+    caps.vendorID = identity.vendor;
+    caps.driverID = identity.driver;
+    caps.shaderStages = VK_SHADER_STAGE_ALL & ~(every & ~stages);
+    std::tie(caps.subgroupSize, caps.supportedStages, caps.supportedOperations, caps.quadOperationsInAllStages) = core;
+    std::tie(caps.minSubgroupSize, caps.maxSubgroupSize, caps.maxComputeWorkgroupSubgroups,
+             caps.requiredSubgroupSizeStages) = sizes;
+    if (features.contains(eCooperativeMatrix)) caps.cooperativeMatrixSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
+    if (features.contains(eCooperativeMatrixWorkgroupScope)) caps.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize = 256;
+    if (features.contains(eShaderSubgroupRotate)) caps.subgroupRotateRevision = 2;
+    return {identity.name, identity.report, caps, identity.id};
 }
 
 // clang-format off

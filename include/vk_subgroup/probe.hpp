@@ -5,8 +5,7 @@
 #include "vk_subgroup.hpp"
 
 #if defined(VK_SUBGROUP_VERSION) && !defined(VULKAN_HPP_DISABLE_ENHANCED_MODE)
-#include "detail/gpu/probe_shader.hpp"
-#include "detail/gpu/runner.hpp"
+#include "vulkan/compute_queue.hpp"
 
 namespace vksg {
 
@@ -19,16 +18,16 @@ struct PipelineSize {
 };
 
 /// Asks the driver which sizes it compiled `stage` of `pipeline` for, through VK_KHR_pipeline_executable_properties.
-/// DeviceSetup turns that extension on. This overload takes plain handles, and optionally a dispatcher.
-template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
-[[nodiscard]] PipelineSize probePipeline(vk::Device device, vk::Pipeline pipeline, const detail::PlannedStage& stage,
-                                         const Dispatch& dispatch VULKAN_HPP_DEFAULT_DISPATCHER_ASSIGNMENT) {
+/// DeviceSetup turns that extension on. A plain device handle may be followed by a dispatcher, as the last argument.
+template <detail::HandleOf<vk::Device> Device, detail::HandleOf<vk::Pipeline> Pipeline = vk::Pipeline>
+[[nodiscard]] PipelineSize probePipeline(const Device& device, const Pipeline& pipeline,
+                                         const detail::PlannedStage& stage, const auto&... dispatch) {
     if (!stage.capabilities().usable().contains(Feature::ePipelineExecutableInfo)) return {};
-    auto* const raw = static_cast<VkDevice>(device);
+    auto* const raw = detail::rawHandle<vk::Device>(device);
     // The Vulkan loader does not export this function, so a static dispatcher cannot call it directly.
     const auto getExecutables = reinterpret_cast<PFN_vkGetPipelineExecutablePropertiesKHR>(
-        dispatch.vkGetDeviceProcAddr(raw, "vkGetPipelineExecutablePropertiesKHR"));
-    const VkPipelineInfoKHR info{VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, nullptr, static_cast<VkPipeline>(pipeline)};
+        detail::dispatcherOf(device, dispatch...).vkGetDeviceProcAddr(raw, "vkGetPipelineExecutablePropertiesKHR"));
+    const VkPipelineInfoKHR info{VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, {}, detail::rawHandle<vk::Pipeline>(pipeline)};
     std::uint32_t count = 0;
     if (getExecutables == nullptr || getExecutables(raw, &info, &count, nullptr) != VK_SUCCESS) return {};
     std::vector<VkPipelineExecutablePropertiesKHR> executables(count, vk::PipelineExecutablePropertiesKHR{});
@@ -43,13 +42,6 @@ template <class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
     const bool holds = SizeSet::between(stage.plan().minSize, stage.plan().maxSize).containsAll(result.sizes);
     result.verdict = holds ? PipelineSize::Verdict::eAsPromised : PipelineSize::Verdict::eBroken;
     return result;
-}
-
-[[nodiscard]] PipelineSize probePipeline(const detail::RaiiOf<vk::Device> auto& device,
-                                         const detail::HandleOf<vk::Pipeline> auto& pipeline,
-                                         const detail::PlannedStage& stage) {
-    return probePipeline(*device, vk::Pipeline(detail::rawHandle<vk::Pipeline>(pipeline)), stage,
-                         *device.getDispatcher());
 }
 
 /// What one workgroup of a small compute shader observed, under one combination of flags and required size.
@@ -82,6 +74,35 @@ struct ProbeRun {
 
 namespace detail {
 
+/// detail/gpu/probe.comp, compiled by `glslangValidator --target-env vulkan1.1 -g0 -x`. A test compares the two.
+inline constexpr auto probeShader = std::to_array<std::uint32_t>({
+    0x07230203, 0x00010300, 0x0008000B, 0x00000023, 0x00000000, 0x00020011, 0x00000001, 0x00020011, 0x0000003D,
+    0x0006000B, 0x00000001, 0x4C534C47, 0x6474732E, 0x3035342E, 0x00000000, 0x0003000E, 0x00000000, 0x00000001,
+    0x0009000F, 0x00000005, 0x00000004, 0x6E69616D, 0x00000000, 0x0000000F, 0x00000011, 0x00000013, 0x00000015,
+    0x00060010, 0x00000004, 0x00000011, 0x00000001, 0x00000001, 0x00000001, 0x00040047, 0x00000008, 0x00000006,
+    0x00000010, 0x00040048, 0x00000009, 0x00000000, 0x00000019, 0x00050048, 0x00000009, 0x00000000, 0x00000023,
+    0x00000000, 0x00030047, 0x00000009, 0x00000002, 0x00040047, 0x0000000B, 0x00000022, 0x00000000, 0x00040047,
+    0x0000000B, 0x00000021, 0x00000000, 0x00040047, 0x0000000F, 0x0000000B, 0x0000001D, 0x00030047, 0x00000011,
+    0x00000000, 0x00040047, 0x00000011, 0x0000000B, 0x00000024, 0x00030047, 0x00000012, 0x00000000, 0x00040047,
+    0x00000013, 0x0000000B, 0x00000028, 0x00040047, 0x00000015, 0x0000000B, 0x00000026, 0x00040047, 0x00000020,
+    0x00000001, 0x00000000, 0x00040047, 0x00000022, 0x0000000B, 0x00000019, 0x00020013, 0x00000002, 0x00030021,
+    0x00000003, 0x00000002, 0x00040015, 0x00000006, 0x00000020, 0x00000000, 0x00040017, 0x00000007, 0x00000006,
+    0x00000004, 0x0003001D, 0x00000008, 0x00000007, 0x0003001E, 0x00000009, 0x00000008, 0x00040020, 0x0000000A,
+    0x0000000C, 0x00000009, 0x0004003B, 0x0000000A, 0x0000000B, 0x0000000C, 0x00040015, 0x0000000C, 0x00000020,
+    0x00000001, 0x0004002B, 0x0000000C, 0x0000000D, 0x00000000, 0x00040020, 0x0000000E, 0x00000001, 0x00000006,
+    0x0004003B, 0x0000000E, 0x0000000F, 0x00000001, 0x0004003B, 0x0000000E, 0x00000011, 0x00000001, 0x0004003B,
+    0x0000000E, 0x00000013, 0x00000001, 0x0004003B, 0x0000000E, 0x00000015, 0x00000001, 0x00020014, 0x00000017,
+    0x0004002B, 0x00000006, 0x00000018, 0x00000003, 0x0004002B, 0x00000006, 0x0000001A, 0x00000000, 0x0004002B,
+    0x00000006, 0x0000001B, 0x00000001, 0x00040020, 0x0000001E, 0x0000000C, 0x00000007, 0x00040032, 0x00000006,
+    0x00000020, 0x00000001, 0x00040017, 0x00000021, 0x00000006, 0x00000003, 0x00060033, 0x00000021, 0x00000022,
+    0x00000020, 0x0000001B, 0x0000001B, 0x00050036, 0x00000002, 0x00000004, 0x00000000, 0x00000003, 0x000200F8,
+    0x00000005, 0x0004003D, 0x00000006, 0x00000010, 0x0000000F, 0x0004003D, 0x00000006, 0x00000012, 0x00000011,
+    0x0004003D, 0x00000006, 0x00000014, 0x00000013, 0x0004003D, 0x00000006, 0x00000016, 0x00000015, 0x0004014D,
+    0x00000017, 0x00000019, 0x00000018, 0x000600A9, 0x00000006, 0x0000001C, 0x00000019, 0x0000001B, 0x0000001A,
+    0x00070050, 0x00000007, 0x0000001D, 0x00000012, 0x00000014, 0x00000016, 0x0000001C, 0x00060041, 0x0000001E,
+    0x0000001F, 0x0000000B, 0x0000000D, 0x00000010, 0x0003003E, 0x0000001F, 0x0000001D, 0x000100FD, 0x00010038,
+});
+
 /// The record that each invocation of probe.comp writes.
 struct LaneReport {
     std::uint32_t size, subgroup, subgroups, elected;
@@ -110,18 +131,16 @@ inline Result<std::vector<Plan>> probePlans(const EnabledCapabilities& caps, Sha
     shader.workgroup = {1, 1, 1};
     if (const Result<Plan> withoutFlags = (check)(caps, shader, {}); !withoutFlags) return withoutFlags.error();
 
-    std::vector<Controls> combinations;
-    for (const bool full : {false, true}) {
-        combinations.push_back({.requireFull = full});
-        combinations.push_back({.allowVarying = true, .requireFull = full});
-        for (const SubgroupSize size : SizeSet::all())
-            combinations.push_back({.requiredSize = size.value(), .requireFull = full});
-    }
     std::vector<Plan> plans;
-    for (const Controls& controls : combinations) {
+    const auto add = [&](const Controls& controls) {
         shader.workgroup[0] = probeWidth;
         while (shader.workgroup[0] > 1 && !(check)(caps, shader, controls)) shader.workgroup[0] /= 2;
         if (const Result<Plan> plan = (check)(caps, shader, controls)) plans.push_back(*plan);
+    };
+    for (const bool full : {false, true}) {
+        add({.requireFull = full});
+        add({.allowVarying = true, .requireFull = full});
+        for (const SubgroupSize size : SizeSet::all()) add({.requiredSize = size.value(), .requireFull = full});
     }
     return plans;
 }

@@ -2,10 +2,9 @@
 
 /// Reads a Shader from SPIR-V words. Like core.hpp, this header needs only vulkan_core.h.
 
-#include "version.hpp"
+#include "core.hpp"
 
 #ifdef VK_SUBGROUP_VERSION
-#include "core.hpp"
 #include "detail/reader/shader_reader.hpp"
 
 #include <memory>
@@ -101,11 +100,10 @@ private:
         for (const SpecConstant& constant : parsed_->specConstants) ids.insert(constant.specId);
         std::string list;
         for (const std::uint32_t each : ids) list.append(list.empty() ? "" : ", ").append(std::to_string(each));
-        return detail::errorOf({ErrorCode::eNoSuchConstant},
-                               {"The shader has no specialization constant {id}; it has {quote}",
-                                "Correct the id, or add {ignoreAbsent} if an optimizer removed the constant",
-                                list.empty() ? std::string_view{"none"} : list},
-                               {.id = id});
+        return detail::errorOf({ErrorCode::eNoSuchConstant}, {.id = id},
+                               "The shader has no specialization constant {id}; it has {quote}",
+                               "Correct the id, or add {ignoreAbsent} if an optimizer removed the constant",
+                               list.empty() ? std::string_view{"none"} : list);
     }
 
     Result<std::size_t> findEntryPoint(std::string_view name, VkShaderStageFlags stages) const {
@@ -120,16 +118,15 @@ private:
         for (const EntryPoint& entry : all)
             list.append(list.empty() ? "" : ", ").append(entry.name).append(" (").append(stageName(entry.stage)) += ')';
         if (matches > 1) {
-            return detail::errorOf({ErrorCode::eAmbiguousEntryPoint},
-                                   {"{found} entry points could be meant; the module has {quote}",
-                                    "Name one with {entryPoint}, and {entryStage} if several share the name", list},
-                                   {.found = matches});
+            return detail::errorOf({ErrorCode::eAmbiguousEntryPoint}, {.found = matches},
+                                   "{found} entry points could be meant; the module has {quote}",
+                                   "Name one with {entryPoint}, and {entryStage} if several share the name", list);
         }
         std::string quote{name.empty() ? "to use" : name};
         quote.append(stages == VK_SHADER_STAGE_ALL ? "" : " in that stage").append("; the module has ");
-        return detail::errorOf(
-            {ErrorCode::eNoSuchEntryPoint, "VUID-VkPipelineShaderStageCreateInfo-pName-00707"},
-            {"There is no entry point {quote}", "Name one that it has", quote + (all.empty() ? "none" : list)});
+        return detail::errorOf({ErrorCode::eNoSuchEntryPoint, "VUID-VkPipelineShaderStageCreateInfo-pName-00707"},
+                               "There is no entry point {quote}", "Name one that it has",
+                               quote + (all.empty() ? "none" : list));
     }
 
     detail::Shared<const detail::ParsedModule> parsed_;

@@ -5,10 +5,100 @@
 #include "vk_subgroup.hpp"
 
 #if defined(VK_SUBGROUP_VERSION) && !defined(VULKAN_HPP_DISABLE_ENHANCED_MODE)
-#include "detail/gpu/runner.hpp"
-#include "vulkan/tune_job.hpp"
+#include "vulkan/compute_queue.hpp"
+
+#include <chrono>
 
 namespace vksg {
+
+/// A 32-bit specialization constant that the tuner may vary. The shader must have it, as an integer or a bool.
+struct Knob {
+    std::uint32_t id = 0;
+    std::vector<std::uint32_t> values{};
+};
+
+/// A subgroup size and constant values for the tuner to try. Store `size` and `constants`, and reuse them by applyTo().
+struct Candidate {
+    struct Constant {
+        std::uint32_t id = 0;
+        std::uint32_t value = 0;
+
+        friend constexpr bool operator==(Constant, Constant) = default;
+    };
+
+    std::optional<SubgroupSize> size{}; ///< Empty if the driver chooses the size.
+    std::vector<Constant> constants{};  ///< One value for each tuned constant (Knob), in the same order.
+    Plan plan{};
+
+    [[nodiscard]] StageBuilder applyTo(StageBuilder builder) const {
+        for (const Constant& constant : constants) builder.specialize(constant.id, constant.value);
+        if (size) builder.requireSize(*size);
+        return builder;
+    }
+
+    friend bool operator==(const Candidate&, const Candidate&) = default;
+};
+
+struct TuneJob {
+    detail::BorrowedWords spirv{}; ///< The words that the builder was made from.
+    vk::PipelineLayout layout{};
+    std::vector<Knob> knobs{};
+
+    /// Records the commands that make every run start alike, which must clear the output. They are not timed.
+    std::function<void(vk::CommandBuffer)> reset{};
+    /// Records the work to time. The candidate's pipeline is already bound.
+    std::function<void(vk::CommandBuffer, const Candidate&)> record{};
+    /// Returns whether the output is right. It is called after each candidate's first run, and twice to test `reset`.
+    std::function<bool(const Candidate&)> verify{};
+    /// An optional callback after each run, with the number of runs so far and the most that there can be.
+    std::function<void(std::size_t done, std::size_t total)> progress{};
+
+    /// How many times each candidate is timed. With the default, a brief load from elsewhere does not move the median.
+    std::uint32_t repeats = 100;
+    /// The tuner's time limit. After it no new candidate or round starts, once one correct candidate has been timed.
+    std::chrono::duration<double> budget = std::chrono::seconds{10};
+};
+
+/// The key under which to store a tuning's winner. It changes with the device, the driver, the shader, the request and
+/// the knobs. Applications store it, so later releases must give the same key for the same inputs.
+template <class Dispatch>
+[[nodiscard]] std::uint64_t tuningKey(const ComputeQueue<Dispatch>& queue, const StageBuilder& builder,
+                                      const TuneJob& job) {
+    detail::Hasher hasher;
+    const auto addAll = [&](const auto& numbers) {
+        hasher.add({std::size(numbers)});
+        for (const auto number : numbers) hasher.add({static_cast<std::uint64_t>(number)});
+    };
+    hasher.add({queue.properties.vendorID, queue.properties.deviceID, queue.properties.driverVersion});
+    addAll(queue.properties.pipelineCacheUUID);
+    addAll(job.spirv);
+
+    const Terms terms = builder.terms();
+    std::vector<std::uint32_t> sizeConstants;
+    std::vector<Constant> values;
+    for (const Constant& constant : builder.constants()) {
+        if (constant.isSize()) sizeConstants.push_back(constant.id);
+        else values.push_back(constant);
+    }
+    hasher.add({terms.sizes.smallest().value(), terms.sizes.largest().value(), terms.namesSizes, terms.full,
+                terms.clampTo.has_value(), terms.clampTo.value_or(0), terms.hasSizeConstant,
+                sizeConstants.empty() ? 0 : sizeConstants.back(), builder.entryStages(), builder.entryName().size(),
+                values.size()});
+    addAll(terms.preferred);
+    hasher.addText(builder.entryName());
+    for (const Constant& constant : values) hasher.add({constant.id, constant.bits});
+    for (const Knob& knob : job.knobs) {
+        hasher.add({knob.id});
+        addAll(knob.values);
+    }
+
+    // Options that were added in later releases are hashed only if they are used, so that stored keys stay valid.
+    if (sizeConstants.size() > 1) addAll(sizeConstants);
+    if (terms.sizes.hasGaps()) hasher.addText(terms.sizes.toList());
+    if (terms.guardedClusters) hasher.addText("guardedClusters");
+    if (terms.defaultSize) hasher.addText("requireDefaultSize");
+    return hasher.value();
+}
 
 struct Timing {
     Candidate candidate{};
@@ -27,6 +117,56 @@ struct Tuning {
 };
 
 namespace detail {
+
+/// The number of combinations of the tuned constants' values, saturating at SIZE_MAX; or why `knobs` is invalid.
+inline Result<std::size_t> countSettings(std::span<const Knob> knobs) {
+    std::size_t count = 1;
+    for (const Knob& knob : knobs) {
+        const bool repeated = std::ranges::count(knobs, knob.id, &Knob::id) > 1;
+        if (repeated || knob.values.empty()) {
+            return errorOf({eContradiction}, {.id = knob.id},
+                           repeated ? "Specialization constant {id} has two knobs"
+                                    : "The knob for specialization constant {id} has no values",
+                           "Give each constant one knob with at least one value");
+        }
+        count = count > SIZE_MAX / knob.values.size() ? SIZE_MAX : count * knob.values.size();
+    }
+    return count;
+}
+
+inline Candidate knobSetting(std::span<const Knob> knobs, std::size_t number) {
+    Candidate setting{.constants = std::vector<Candidate::Constant>(knobs.size())};
+    for (std::size_t index = knobs.size(); index-- > 0; number /= knobs[index].values.size())
+        setting.constants[index] = {knobs[index].id, knobs[index].values[number % knobs[index].values.size()]};
+    return setting;
+}
+
+struct CandidateList {
+    std::vector<Candidate> legal{};
+    std::size_t settingsLeft = 0;
+};
+
+/// Lists the legal candidates of each setting of the knobs, while `shouldContinue(settings, candidates)` holds.
+Result<CandidateList> listCandidates(const StageBuilder& builder, std::span<const Knob> knobs, auto shouldContinue) {
+    const Result<std::size_t> settings = countSettings(knobs);
+    if (!settings) return settings.error();
+    const EnabledCapabilities caps = builder.capabilities();
+    const Request request{builder.terms()};
+    CandidateList list{.settingsLeft = *settings};
+    for (std::size_t number = 0; list.settingsLeft > 0 && shouldContinue(number, list.legal.size());
+         ++number, --list.settingsLeft) {
+        const Candidate setting = knobSetting(knobs, number);
+        const Result<Shader> shader = setting.applyTo(builder).shader();
+        if (!shader && shader.error().code == eInvalidWorkgroup) continue;
+        if (!shader) return shader.error();
+        const Result<Plan> anySize = choose(caps, *shader, request);
+        if (anySize && !anySize->size()) list.legal.push_back({std::nullopt, setting.constants, *anySize});
+        for (const SubgroupSize size : possibleSizes(caps, *shader, request))
+            list.legal.push_back({size, setting.constants, *choose(caps, *shader, Request{request}.requireSize(size))});
+    }
+    if (list.legal.empty()) return knobSetting(knobs, 0).applyTo(builder).build().error();
+    return list;
+}
 
 /// The time between two GPU timestamps, whose counter wraps around after `validBits` bits.
 constexpr double nanosecondsBetween(std::uint64_t start, std::uint64_t end, std::uint32_t validBits, float period) {
@@ -50,25 +190,23 @@ struct TimedCandidate {
 
 inline Violation checkJob(const VkQueueFamilyProperties& family, const StageBuilder& builder, const TuneJob& job) {
     if (!job.reset || !job.record || !job.verify || !job.layout || job.repeats == 0) {
-        return errorOf({eContradiction},
-                       {"The job lacks its layout, reset, record or verify, or has 0 repeats", "Fill in all of them"});
+        return errorOf({eContradiction}, "The job lacks its layout, reset, record or verify, or has 0 repeats",
+                       "Fill in all of them");
     }
     if (Violation violation = builder.mistake()) return violation;
     if (Violation violation = checkFraming(job.spirv)) return violation;
     if (const auto spirv = builder.spirv(); !spirv || !std::ranges::equal(spirv->words(), job.spirv)) {
-        return errorOf({eContradiction},
-                       {"The job's SPIR-V is not what the builder was made from", "Give both the same words"});
+        return errorOf({eContradiction}, "The job's SPIR-V is not what the builder was made from",
+                       "Give both the same words");
     }
     if (const Result<Shader> shader = builder.shader(); shader && shader->stage != VK_SHADER_STAGE_COMPUTE_BIT) {
-        return errorOf({eNotForStage},
-                       {"The tuner makes compute pipelines, and this is a {name} shader",
-                        "Time the result of candidates() yourself"},
-                       {.name = stageName(shader->stage)});
+        return errorOf({eNotForStage}, {.name = stageName(shader->stage)},
+                       "The tuner makes compute pipelines, and this is a {name} shader",
+                       "Time the result of candidates() yourself");
     }
     if (family.timestampValidBits != 0) return {};
-    return errorOf({eNoTimestamps, {}, "timestampValidBits"},
-                   {"The queue has no timestamps: its family's {limit} is 0",
-                    "Pass a queue of another family, or use the builder untuned"});
+    return errorOf({eNoTimestamps, {}, "timestampValidBits"}, "The queue has no timestamps: its family's {limit} is 0",
+                   "Pass a queue of another family, or use the builder untuned");
 }
 
 /// Checks and times the candidates of one job. Each run is timed with a pair of GPU timestamps.
@@ -96,10 +234,9 @@ public:
         }
         tuning_.untried = (std::max)(list->settingsLeft, list->settingsLeft + list->legal.size() - tried);
         if (passed_.empty()) {
-            return errorOf({eNoCorrectCandidate},
-                           {"All {found} candidates that were tried failed the check of their result",
-                            "Check the shader, and that `record` dispatches enough for each workgroup size"},
-                           {.found = tried});
+            return errorOf({eNoCorrectCandidate}, {.found = tried},
+                           "All {found} candidates that were tried failed the check of their result",
+                           "Check the shader, and that `record` dispatches enough for each workgroup size");
         }
         for (std::uint32_t round = 0; round < job_.repeats && (round == 0 || !hasSpent(1)); ++round) {
             for (TimedCandidate& timed : passed_) timed.samples.push_back(time(timed));
@@ -116,9 +253,7 @@ private:
     static constexpr std::size_t minimumAttempts = 64;
 
     /// Whether the time so far, plus an estimate for timing each passed candidate once, reaches `share` of the budget.
-    [[nodiscard]] bool hasSpent(double share) const {
-        return Clock::now() - start_ + firstRound_ >= share * job_.budget;
-    }
+    [[nodiscard]] bool hasSpent(double share) const { return Clock::now() - start_ + oneRound_ >= share * job_.budget; }
 
     double time(const TimedCandidate& timed) {
         runner_.run([&](VkCommandBuffer commands) {
@@ -131,11 +266,9 @@ private:
             runner_.api.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_, 1);
         });
         std::array<std::uint64_t, 2> ticks{};
-        runner_.call("vkGetQueryPoolResults", [&] {
-            return runner_.api.vkGetQueryPoolResults(runner_.device, pool_, 0, 2, sizeof ticks, ticks.data(),
-                                                     sizeof ticks[0],
-                                                     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-        });
+        runner_.call("vkGetQueryPoolResults", &Dispatch::vkGetQueryPoolResults, runner_.device, pool_, 0U, 2U,
+                     sizeof ticks, ticks.data(), sizeof ticks[0],
+                     VkFlags{VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT});
         if (job_.progress && !runner_.error()) job_.progress(++done_, total_);
         return nanosecondsBetween(ticks[0], ticks[1], queue_.family.timestampValidBits,
                                   queue_.properties.limits.timestampPeriod);
@@ -158,12 +291,12 @@ private:
             tuning_.wrong.push_back(candidate);
             return {};
         }
-        firstRound_ += took;
+        oneRound_ += took;
         passed_.push_back(timed);
         if (passed_.size() > 1 || !checksOutput_ || !passesWithoutWork(candidate)) return runner_.error();
         return errorOf({eContradiction},
-                       {"The job's `reset` leaves a right result in place, so a candidate that does nothing would pass",
-                        "Clear the output there"});
+                       "The job's `reset` leaves a right result in place, so a candidate that does nothing would pass",
+                       "Clear the output there");
     }
 
     Clock::time_point start_ = Clock::now();
@@ -174,13 +307,21 @@ private:
     VkQueryPool pool_{};
     Tuning tuning_;
     std::vector<TimedCandidate> passed_;
-    std::chrono::duration<double> firstRound_{};
+    std::chrono::duration<double> oneRound_{};
     std::size_t done_ = 0;
     std::size_t total_ = 0;
     bool checksOutput_ = false; // Whether `verify` failed before any dispatch, and so really reads the output.
 };
 
 } // namespace detail
+
+/// Lists each legal combination of the tuned constants' values at every subgroup size that it can run at, and at the
+/// driver's choice where allowed. If none is legal, it returns the first combination's error. It needs no device.
+inline Result<std::vector<Candidate>> candidates(const StageBuilder& builder, std::span<const Knob> knobs) {
+    auto list = detail::listCandidates(builder, knobs, [](std::size_t, std::size_t) { return true; });
+    if (!list) return list.error();
+    return std::move(list->legal);
+}
 
 /// Runs each of the builder's candidates() once and checks its output, then times those that pass in interleaved
 /// rounds, so that a drifting GPU clock affects all alike. It blocks until it is done, and writes no files.

@@ -7,6 +7,5 @@
 #if defined(VK_SUBGROUP_VERSION) && defined(VULKAN_HPP_DISABLE_ENHANCED_MODE)
 #error "vk-subgroup needs vk::StructureChain: drop VULKAN_HPP_DISABLE_ENHANCED_MODE, or use <vk_subgroup/c_api.hpp>."
 #elif defined(VK_SUBGROUP_VERSION)
-#include "vulkan/hpp_device.hpp"
 #include "vulkan/hpp_stage.hpp"
 #endif

@@ -71,7 +71,8 @@ refuses(c++17 "vk-subgroup needs C..20")
 
 # Whether a header includes what it uses does not depend on Vulkan's version.
 if(VK_SUBGROUP_TEST_STACK STREQUAL "/usr")
-  file(GLOB_RECURSE headers RELATIVE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/include/*.hpp")
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
+       "${PROJECT_SOURCE_DIR}/include/*.hpp")
   foreach(header IN LISTS headers)
     add_test(NAME alone.${header} COMMAND "${VK_SUBGROUP_CLANG}" ${flags} -fsyntax-only -include ${header} -x c++ /dev/null)
   endforeach()

@@ -3,8 +3,6 @@
 #include "support/checks.hpp"
 
 #include <algorithm>
-#include <set>
-#include <unordered_set>
 #include <vector>
 
 using namespace vksg;
@@ -82,16 +80,13 @@ TEST_CASE("A feature that is not supported cannot count as enabled") {
     CHECK(EnabledCapabilities{devices::maliG52.capabilities, {Feature::eSubgroupSizeControl}}.enabled.empty());
 }
 
-TEST_CASE("Plans are compared and hashed by value") {
-    std::unordered_set<Plan> plans;
-    std::set<std::size_t> hashes;
+TEST_CASE("Plans are compared by value") {
+    std::vector<Plan> plans;
     for (const SubgroupSize size : {SubgroupSize{8}, SubgroupSize{16}, SubgroupSize{32}, SubgroupSize{8}}) {
         const Plan plan = accepted(choose(on(devices::intelUhd), compute(64), Request{}.requireSize(size)));
-        plans.insert(plan);
-        hashes.insert(std::hash<Plan>{}(plan));
+        if (std::ranges::count(plans, plan) == 0) plans.push_back(plan);
     }
     CHECK(plans.size() == 3);
-    CHECK(hashes.size() == 3);
 }
 
 TEST_CASE("The sets are standard ranges") {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Holds the rewriter's enumerants and its table of operands against Khronos's grammar.
+"""Holds the rewriter's table of operands against Khronos's grammar.
 
 Usage: grammar.py GRAMMAR_HPP SPIRV_CORE_GRAMMAR_JSON
 """
@@ -13,15 +13,7 @@ header = Path(sys.argv[1]).read_text()
 grammar: dict[str, Any] = json.loads(Path(sys.argv[2]).read_text())
 instructions: dict[int, Any] = {each["opcode"]: each for each in grammar["instructions"]}
 
-numbers: dict[str, int] = {}
-for each in grammar["instructions"]:
-    numbers.update({name: each["opcode"] for name in [each["opname"], *each.get("aliases", [])]})
-for kind in grammar["operand_kinds"]:
-    for each in kind.get("enumerants", []):
-        numbers.update({kind["kind"] + name: each["value"] for name in [each["enumerant"], *each.get("aliases", [])]})
-
 # An older grammar may lack these, and nothing else.
-NEWER_NAMES = {"OpExtInstWithForwardRefsKHR"}
 NEWER_OPCODES = {4427, 4463, 5110, 5111}
 # The rewriter reads the cases of a switch itself, never renames a line's file, and takes a label's id for no operand.
 SPECIAL = {"OpSwitch", "OpLine", "OpLabel"}
@@ -45,11 +37,6 @@ def syntax_of(instruction: Any) -> tuple[bool, list[bool]]:
 
 
 problems: list[str] = []
-enumerants = re.findall(r"\b([A-Z]\w+) = (\d+),", header)
-for name, value in enumerants:
-    if numbers.get(name, int(value) if name in NEWER_NAMES else None) != int(value):
-        problems.append(f"{name} is not {value}")
-
 checked = 0
 previous = -1
 for first, last, result, begin, end in re.findall(r"\{(\d+), (\d+)(?:, (\w+))?(?:, (\d+))?(?:, (\d+))?\}", header):
@@ -67,5 +54,5 @@ for first, last, result, begin, end in re.findall(r"\{(\d+), (\d+)(?:, (\w+))?(?
             problems.append(f"{instructions[opcode]['opname']} has other operands")
         checked += 1
 
-print(*problems, f"{len(enumerants)} enumerants and {checked} instructions were checked.", sep="\n")
-sys.exit(1 if problems or len(enumerants) < 50 or checked < 200 else 0)
+print(*problems, f"{checked} instructions were checked.", sep="\n")
+sys.exit(1 if problems or checked < 200 else 0)

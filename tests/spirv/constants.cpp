@@ -62,7 +62,8 @@ TEST_CASE("Arithmetic wraps, and what SPIR-V leaves undefined is unknown") {
     CHECK(folded(OpBitwiseXor, {12, 10}) == 6);
     CHECK(folded(OpBitwiseAnd, {12, 10}) == 8);
 
-    for (const Op opcode : {OpUDiv, OpUMod, OpSDiv, OpSRem, OpSMod}) CHECK(folded(opcode, {8, 0}) == unknown);
+    for (const std::uint32_t opcode : {OpUDiv, OpUMod, OpSDiv, OpSRem, OpSMod})
+        CHECK(folded(opcode, {8, 0}) == unknown);
     CHECK(folded(OpSDiv, {0x80000000, minus(1)}) == unknown);
     CHECK(folded(OpShiftRightArithmetic, {minus(1), 32}) == unknown);
     CHECK(folded(9999, {1, 1}) == unknown);

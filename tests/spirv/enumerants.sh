@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Holds the reader's numbers against Khronos's spirv.h.
+# Holds the library's SPIR-V numbers against Khronos's spirv.h.
 # Usage: enumerants.sh ENUMERANTS_HPP SPIRV_H
 set -euo pipefail
 ours=$1 theirs=$2

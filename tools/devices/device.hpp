@@ -65,14 +65,14 @@ struct Device {
 std::vector<Device> readDeviceFile(const std::string& path);
 
 /// A function that names one bit of a mask: vksg::stageName or vksg::operationName.
-using BitName = std::string_view (*)(VkFlags);
+using BitName = std::function<std::string_view(VkFlags)>;
 
 struct NamedBit {
     VkFlags bit;
     std::string_view name;
 };
 
-inline std::vector<NamedBit> namedBits(BitName nameOf, VkFlags mask = ~VkFlags{}) {
+inline std::vector<NamedBit> namedBits(const BitName& nameOf, VkFlags mask = ~VkFlags{}) {
     std::vector<NamedBit> bits;
     for (VkFlags bit = 1; bit != 0; bit <<= 1U) {
         if ((mask & bit) != 0 && !nameOf(bit).empty()) bits.push_back({bit, nameOf(bit)});
@@ -80,7 +80,7 @@ inline std::vector<NamedBit> namedBits(BitName nameOf, VkFlags mask = ~VkFlags{}
     return bits;
 }
 
-inline std::vector<std::string_view> namesOf(BitName nameOf, VkFlags mask) {
+inline std::vector<std::string_view> namesOf(const BitName& nameOf, VkFlags mask) {
     return mapped<std::string_view>(namedBits(nameOf, mask), &NamedBit::name);
 }
 

@@ -17,7 +17,7 @@ using Bits = std::unordered_map<std::string, std::uint32_t>;
 
 /// Maps Vulkan's flag names to their bits. The names stop before "_BIT", since the suffix after it (such as _EXT or
 /// _NV) depends on the headers of the tool that wrote the file.
-Bits bitsByName(const std::string& prefix, BitName nameOf) {
+Bits bitsByName(const std::string& prefix, const BitName& nameOf) {
     Bits bits;
     for (const auto& [bit, name] : namedBits(nameOf)) {
         std::string spelt = upperCase(std::string{name});

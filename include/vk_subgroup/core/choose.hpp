@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../detail/rules/chooser.hpp"
+#include "../detail/rules/size_rules.hpp"
 #include "result.hpp"
 
 namespace vksg {
@@ -13,9 +13,114 @@ struct Pass {
 
 namespace detail {
 
+/// The size in `sizes` that is nearest to the device's default. Sizes that the device can run come before all others.
+constexpr SubgroupSize nearestToDefault(const Capabilities& device, SizeSet sizes) {
+    const SizeSet runnable = sizes & widths(device);
+    return (runnable.empty() ? sizes : runnable).nearest(device.subgroupSize);
+}
+
+/// Tries combinations of flags and required size in order of preference. SizeRules decides which of them are legal.
+class Chooser : public SizeRules {
+public:
+    using SizeRules::SizeRules;
+
+    /// The most preferred flags and required size that meet the request, if any do.
+    [[nodiscard]] constexpr std::optional<Controls> search() const {
+        for (const std::uint8_t lanes : terms.preferred) {
+            const auto size = SubgroupSize::from(lanes);
+            if (!size) break;
+            if (auto found = pinNearest(terms.sizes & SizeSet{*size}, lanes)) return found;
+        }
+        if (terms.clampTo) {
+            if (auto found = pinNearest(terms.sizes, *terms.clampTo)) return found;
+        }
+        if (driverMayChoose() && !validate(driversChoice(), terms.sizes)) return driversChoice();
+        if (auto found = pinNearest(terms.sizes, device.subgroupSize)) return found;
+        // As a last resort, try require-full alone. It keeps gl_SubgroupSize accurate even if it fixes no size.
+        return validate(asDefault, terms.sizes) ? std::nullopt : std::optional{asDefault};
+    }
+
+    /// The sizes among `candidates` that the driver can be made to run exactly.
+    [[nodiscard]] constexpr SizeSet pinnable(SizeSet candidates) const {
+        SizeSet sizes;
+        for (const SubgroupSize size : candidates&(widths | range)) sizes.set(size, pin(size).has_value());
+        return sizes;
+    }
+
+    /// Why search() found nothing: the error of the attempt that came closest, and which other sizes would work.
+    [[nodiscard]] constexpr Error explain() const {
+        const SizeSet accepted = terms.sizes;
+        const Controls closest = closestAttempt();
+        Error error = validate(closest, accepted).value_or(Error{});
+        const Violation ifDefault = validate(asDefault, accepted);
+        if (closest.requiredSize == device.subgroupSize && error.limit == "requiredSubgroupSizeStages" && ifDefault &&
+            ifDefault->code == ePartialSubgroups) {
+            error.wording = {"This device can hold {name} shaders to subgroup size {found} only if local_size_x is a "
+                             "multiple of {found}",
+                             "Make it one"};
+        }
+        error.workingSizes = pinnable(SizeSet::all() - accepted);
+        if (widths.hasSeveral() && !accepted.containsAll(widths) && !validate(driversChoice(), widths))
+            error.workingRange = widths;
+        return error;
+    }
+
+private:
+    /// The require-full flag alone, which makes a driver run its default size before SPIR-V 1.6.
+    static constexpr Controls asDefault{.requireFull = true};
+
+    /// The flags and required size that make the driver run exactly `size`; empty if no combination does.
+    [[nodiscard]] constexpr std::optional<Controls> pin(SubgroupSize size) const {
+        if (widths == SizeSet{size} && !validate(driversChoice(), {size})) return driversChoice();
+        if (!validate(asRequired(size), {size})) return asRequired(size);
+        if (size == device.subgroupSize && !validate(asDefault, {size})) return asDefault;
+        return std::nullopt;
+    }
+
+    [[nodiscard]] constexpr std::optional<Controls> pinNearest(SizeSet sizes, std::uint32_t lanes) const {
+        for (sizes = sizes & (widths | range); !sizes.empty(); sizes = sizes - SizeSet{sizes.nearest(lanes)}) {
+            if (auto found = pin(sizes.nearest(lanes))) return found;
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] constexpr bool needsFullFlag() const {
+        return (terms.full || usesMatrices(shader)) && !(isFullWithoutFlag && hasWorkgroup(shader.stage));
+    }
+
+    [[nodiscard]] constexpr Controls asRequired(SubgroupSize size) const {
+        const bool runsShort = sizesThatMayRun({.requiredSize = size.value()}).hasSeveral() && !mayHide64;
+        return {.requiredSize = size.value(), .requireFull = needsFullFlag() || (runsShort && knowsWorkgroup)};
+    }
+
+    /// The flags that leave the subgroup size to the driver. Allow-varying is set where gl_SubgroupSize is inaccurate
+    /// without it, or where require-full needs it because the device reports a range of sizes but no default.
+    [[nodiscard]] constexpr Controls driversChoice() const {
+        const bool full = needsFullFlag();
+        const bool needsAccurateSize = terms.namesSizes || (full && terms.full && !obeysRequireFull);
+        const bool helps = widths.hasSeveral() || (full && device.subgroupSize == 0);
+        const bool isValid = caps.usable().contains(eSubgroupSizeControl) && !(full && range.empty());
+        return {.allowVarying = needsAccurateSize && helps && isValid, .requireFull = full};
+    }
+
+    [[nodiscard]] constexpr bool driverMayChoose() const {
+        return terms.sizes.containsAll(widths) && !(terms.hasSizeConstant && widths.hasSeveral());
+    }
+
+    [[nodiscard]] constexpr Controls closestAttempt() const {
+        // If the request would work with the size control features enabled, that attempt gives the most useful error.
+        if ((device.features - caps.enabled).containsAny({eSubgroupSizeControl, eComputeFullSubgroups})) {
+            const EnabledCapabilities ideal = assumeEnabled(device);
+            if (const auto found = Chooser{ideal, shader, terms}.search()) return *found;
+        }
+        if (driverMayChoose() || (range.empty() && !widths.hasSeveral())) return driversChoice();
+        return asRequired(nearestToDefault(device, terms.sizes));
+    }
+};
+
 constexpr Error otherConstants() {
-    return errorOf({eConflict}, {"This Shader was read with other specialization constants or another entry point",
-                                 "Use the request that Module::shader() was given, or start from the Module"});
+    return errorOf({eConflict}, "This Shader was read with other specialization constants or another entry point",
+                   "Use the request that Module::shader() was given, or start from the Module");
 }
 
 /// Checks for errors that no flag or required size can fix: an invalid request, or a shader that the device cannot run.
@@ -24,10 +129,9 @@ constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& s
     const bool hasConstants = !request.constants().empty();
     if (shader.origin && hasConstants && shader.origin->constants != originOf({}, request.constants()).constants)
         return otherConstants();
-    if (request.terms().accepted().empty())
-        return errorOf({eContradiction}, {"The request accepts no size", "Correct it"});
+    if (request.terms().sizes.empty()) return errorOf({eContradiction}, "The request accepts no size", "Correct it");
     if (Violation violation = checkShader(caps, shader)) return violation;
-    return SizeRules{caps, shader, request.terms()}.checkDefaultSize(request.terms().accepted());
+    return SizeRules{caps, shader, request.terms()}.checkDefaultSize(request.terms().sizes);
 }
 
 /// Rejects a shader that uses subgroups if the request says nothing about them. Such a shader is seldom right at every
@@ -35,10 +139,9 @@ constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& s
 constexpr Violation checkSizesAreClaimed(const Shader& shader, const Terms& terms) {
     if (!shader.usesSubgroups() || terms.namesSizes || terms.full || terms.hasSizeConstant) return {};
     return errorOf(
-        {eNoSizeClaimed},
-        {"The shader uses subgroups, and no size is claimed for it",
-         "Say at which sizes it is right with {sizeVerbs}; `vk-subgroup verify` finds them. Or pin the device's "
-         "default with {defaultSize}, or allow every size with {anySize}, if the shader is right there"});
+        {eNoSizeClaimed}, "The shader uses subgroups, and no size is claimed for it",
+        "Say at which sizes it is right with {sizeVerbs}; `vk-subgroup verify` finds them. Or pin the device's "
+        "default with {defaultSize}, or allow every size with {anySize}, if the shader is right there");
 }
 
 constexpr Result<Plan> chooseNatively(const EnabledCapabilities& caps, const Shader& shader, const Request& request) {
@@ -71,25 +174,23 @@ constexpr Result<Plan> planAsEmulated(EnabledCapabilities caps, Shader shader, T
     plan->full = size.divides(total);
     plan->maxSubgroups = plan->minSubgroups;
     if (plan->full || !needsFull) return plan;
-    return errorOf({ePartialSubgroups},
-                   {"The workgroup has {found} invocations, which do not fill subgroups of {allowed}",
-                    "Make that a multiple of {allowed}"},
-                   {.found = total, .allowed = size.value()});
+    return errorOf({ePartialSubgroups}, {.found = total, .allowed = size.value()},
+                   "The workgroup has {found} invocations, which do not fill subgroups of {allowed}",
+                   "Make that a multiple of {allowed}");
 }
 
 /// Whether emulation could run a shader that the device rejects, judging by the Shader's members and not by its code.
 constexpr bool canEmulate(const EnabledCapabilities& caps, const Shader& shader, const Request& request) {
-    using enum Feature;
     constexpr FeatureSet replaced{
         eShaderSubgroupExtendedTypes, eShaderSubgroupRotate, eShaderSubgroupUniformControlFlow,
         eShaderMaximalReconvergence,  eShaderQuadControl,    eMaintenance4,
         eSubgroupBallotEXT,           eSubgroupVoteEXT};
     if (request.mistake() || !shader.origin || shader.stage != VK_SHADER_STAGE_COMPUTE_BIT ||
         !(shader.features - replaced).empty() || has(shader.declaredOperations, partitionedBit) ||
-        shader.uses.containsAny({Use::eSplitBarrier, Use::eTileShading})) {
+        shader.uses.containsAny({eSplitBarrier, eTileShading})) {
         return false;
     }
-    for (const SubgroupSize size : request.terms().on(caps.supported).accepted()) {
+    for (const SubgroupSize size : request.terms().on(caps.supported).sizes) {
         if (planAsEmulated(caps, shader, request.terms(), size)) return true;
     }
     return false;
@@ -102,10 +203,9 @@ constexpr Error aboutShader(Error error, std::size_t index) {
 }
 
 constexpr Error noSizeInCommon(SizeSet left, SizeSet accepted) {
-    return errorOf({eContradiction},
-                   {"The shaders before it leave only {sizes}, and it accepts only {accepted}",
-                    "Add a size to one of the requests, if the shader is right there"},
-                   {.sizes = left, .accepted = accepted});
+    return errorOf({eContradiction}, {.sizes = left, .accepted = accepted},
+                   "The shaders before it leave only {sizes}, and it accepts only {accepted}",
+                   "Add a size to one of the requests, if the shader is right there");
 }
 
 /// Why `pass` cannot run at any size in `left`, the sizes that all earlier passes can run at.
@@ -138,9 +238,9 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
                               const Request& request = {}) {
     if (const auto violation = detail::checkInputs(caps, shader, request)) return *violation;
     const detail::Chooser chooser{caps, shader, request.terms()};
-    detail::Violation violation = chooser.validate(controls, chooser.terms.accepted());
+    detail::Violation violation = chooser.validate(controls, chooser.terms.sizes);
     if (!violation) return chooser.plan(controls);
-    violation->workingSizes = chooser.pinnable(SizeSet::all() - chooser.terms.accepted());
+    violation->workingSizes = chooser.pinnable(SizeSet::all() - chooser.terms.sizes);
     return *violation;
 }
 
@@ -149,7 +249,7 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
                                               const Request& request = {}) {
     if (detail::checkInputs(caps, shader, request)) return {};
     const detail::Chooser chooser{caps, shader, request.terms()};
-    return chooser.pinnable(chooser.terms.accepted());
+    return chooser.pinnable(chooser.terms.sizes);
 }
 
 /// The largest X for which an X x 1 x 1 workgroup can run at exactly `size`; 0 if none can.
@@ -166,10 +266,9 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
          {std::uint64_t{x}, std::uint64_t{size.value()} * caps.supported.maxComputeWorkgroupSubgroups,
           std::uint64_t{caps.supported.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize}}) {
         const std::uint32_t capped = bound < x ? static_cast<std::uint32_t>(bound) : x;
-        for (const std::uint32_t candidate :
-             {capped, capped & ~3U, capped & ~(size.value() - 1), std::bit_floor(capped)}) {
-            shader.workgroup = {candidate, 1, 1};
-            if (candidate > largest && !possibleSizes(caps, shader, request).empty()) largest = candidate;
+        for (const std::uint32_t tried : {capped, capped & ~3U, capped & ~(size.value() - 1), std::bit_floor(capped)}) {
+            shader.workgroup = {tried, 1, 1};
+            if (tried > largest && !possibleSizes(caps, shader, request).empty()) largest = tried;
         }
     }
     return largest;

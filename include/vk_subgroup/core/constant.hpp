@@ -26,10 +26,8 @@ struct Constant {
     std::uint64_t bits = 0; ///< The value, zero-extended; 0 unless `bytes` is 1, 2, 4 or 8.
 
     [[nodiscard]] constexpr bool isSize() const { return type == Type::eSubgroupSize; }
-    /// Whether this constant takes the place of `earlier` when both are given to one request.
-    [[nodiscard]] constexpr bool replaces(const Constant& earlier) const {
-        return id == earlier.id && isSize() == earlier.isSize();
-    }
+    /// Whether this constant takes the place of `other`, which was given to the same request earlier.
+    [[nodiscard]] constexpr bool replaces(Constant other) const { return id == other.id && isSize() == other.isSize(); }
 };
 
 /// A specialization constant that a module declares.

@@ -25,11 +25,6 @@ struct DriverIDs {
     std::uint32_t vendorID = 0;       ///< The vendor that has the habits, or 0 for any.
     std::uint32_t driverID = 0;       ///< The VkDriverId that has the habits, or 0 for any.
     std::uint32_t exceptVendorID = 0; ///< A vendor whose GPUs do not have the habits, or 0.
-
-    [[nodiscard]] constexpr bool appliesTo(const Capabilities& device) const {
-        return (vendorID == 0 || vendorID == device.vendorID) && (driverID == 0 || driverID == device.driverID) &&
-               (exceptVendorID == 0 || exceptVendorID != device.vendorID);
-    }
 };
 
 struct DriverHabits : DriverIDs {
@@ -48,6 +43,12 @@ struct ExpectedSubgroups {
 
     friend constexpr bool operator==(ExpectedSubgroups, ExpectedSubgroups) = default;
 };
+
+/// Whether a device with these habits reports 32 as its only size, and may still run 64 lanes.
+constexpr bool hidesWidth64(const Capabilities& device, EnumSet<Habit> habits) {
+    return habits.contains(Habit::eHidesWidth64) && device.subgroupSize == 32 &&
+           SizeSet{32}.containsAll(reportedRange(device));
+}
 
 } // namespace detail
 
@@ -79,20 +80,13 @@ inline constexpr auto driverHabits = [] {
 [[nodiscard]] constexpr EnumSet<Habit> habitsOf(const Capabilities& device) {
     EnumSet<Habit> habits;
     for (const auto& row : driverHabits) {
-        if (row.appliesTo(device)) habits = habits | row.habits;
+        const bool isVendor = row.vendorID == 0 || row.vendorID == device.vendorID;
+        const bool isDriver = row.driverID == 0 || row.driverID == device.driverID;
+        const bool isExcepted = row.exceptVendorID != 0 && row.exceptVendorID == device.vendorID;
+        if (isVendor && isDriver && !isExcepted) habits = habits | row.habits;
     }
     return habits;
 }
-
-namespace detail {
-
-/// Whether this device reports 32 as its only size, and may still run 64 lanes.
-constexpr bool hidesWidth64(const Capabilities& device) {
-    return device.subgroupSize == 32 && (reportedRange(device) - SizeSet{32}).empty() &&
-           habitsOf(device).contains(Habit::eHidesWidth64);
-}
-
-} // namespace detail
 
 /// The subgroup sizes that the driver may really run if no size is required; empty if its report does not tell.
 [[nodiscard]] constexpr SizeSet widths(const Capabilities& device) {
@@ -101,7 +95,7 @@ constexpr bool hidesWidth64(const Capabilities& device) {
     if (!defaultSize) return device.subgroupSize == 0 ? range : SizeSet{};
     if (range.empty() && *defaultSize == 32 && habitsOf(device).contains(Habit::eHidesWidths))
         return SizeSet::between(8, 32);
-    if (detail::hidesWidth64(device)) return {32, 64};
+    if (detail::hidesWidth64(device, habitsOf(device))) return {32, 64};
     const SizeSet reported = range | SizeSet{*defaultSize};
     return SizeSet::between(reported.smallest(), reported.largest());
 }
@@ -113,12 +107,12 @@ constexpr bool hidesWidth64(const Capabilities& device) {
     const EnumSet<Habit> habits = habitsOf(device);
     const SizeSet all = widths(device);
     const auto required = SubgroupSize::from(controls.requiredSize.value_or(0));
-    const bool isRequired = required && all.contains(*required) && !detail::hidesWidth64(device);
+    const bool isRequired = required && all.contains(*required) && !detail::hidesWidth64(device, habits);
     const bool variesWithoutFlag = spirv >= spirvVersion(1, 6) && !habits.contains(Habit::eIgnoresSpirv16);
     if (all.empty() || (!isRequired && (controls.allowVarying || variesWithoutFlag))) return {all};
 
     const SubgroupSize size = isRequired ? *required : all.nearest(device.subgroupSize);
-    if (detail::hidesWidth64(device)) return {all, size};
+    if (detail::hidesWidth64(device, habits)) return {all, size};
     const bool isFilled = controls.requireFull && !habits.contains(Habit::eIgnoresRequireFull);
     const bool runsShort = !isFilled && habits.contains(isRequired ? Habit::eRunsRequiredShort : Habit::eRunsShort);
     return {runsShort ? all & SizeSet::between(1, size) : SizeSet{size}, size};

@@ -40,9 +40,7 @@ private:
 template <class Set, class Member>
 class BitSet {
 public:
-    constexpr void set(Member member, bool present = true) {
-        bits_ = present ? bits_ | bit(member) : bits_ & ~bit(member);
-    }
+    constexpr void set(Member member, bool isIn = true) { bits_ = isIn ? bits_ | bit(member) : bits_ & ~bit(member); }
     [[nodiscard]] constexpr bool contains(Member member) const { return (bits_ & bit(member)) != 0; }
     [[nodiscard]] constexpr bool containsAny(Set other) const { return (bits_ & other.bits_) != 0; }
     [[nodiscard]] constexpr bool containsAll(Set other) const { return (other.bits_ & ~bits_) == 0; }

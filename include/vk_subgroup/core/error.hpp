@@ -97,23 +97,12 @@ struct Vocabulary {
 
 /// Why something was rejected. It is a plain value, and refers to nothing of the caller's.
 struct Error {
-    /// The templates of an error's text. They are filled in only on demand, so that making an Error is constexpr.
-    class Wording {
-    public:
-        constexpr Wording() = default;
-        /// `cause` and `fix` are string literals, in which {member} stands for that member of the Error or Vocabulary.
-        /// {quote} stands for `quote`, which is copied, and cut short if it is long.
-        constexpr Wording(const char* cause, const char* fix = "", std::string_view quote = {})
-            : cause_(cause), fix_(fix) {
-            for (std::size_t index = 0; index < quote.size() && index + 1 < quote_.size(); ++index)
-                quote_[index] = quote.size() >= quote_.size() && index + 4 >= quote_.size() ? '.' : quote[index];
-        }
-
-    private:
-        friend Error;
-        const char* cause_ = "";
-        const char* fix_ = "";
-        std::array<char, 256> quote_{};
+    /// The templates of an error's text, in which {member} stands for that member of the Error or Vocabulary. They are
+    /// string literals that are filled in only on demand, so that making an Error is constexpr.
+    struct Wording {
+        const char* cause = "";
+        const char* fix = "";
+        std::array<char, 256> quote{}; ///< The text that {quote} stands for.
     };
 
     ErrorCode code{};
@@ -134,14 +123,14 @@ struct Error {
 
     /// A sentence that says what is wrong, with its numbers.
     [[nodiscard]] std::string cause(const Vocabulary& words = {}) const {
-        std::string text = fill(wording.cause_, words) + '.';
+        std::string text = fill(wording.cause, words) + '.';
         if (!shaderIndex) return text;
         return "The shader at index " + std::to_string(*shaderIndex) + " blocks a common size. " + text;
     }
 
     /// A sentence that says what to do about the error.
     [[nodiscard]] std::string remedy(const Vocabulary& words = {}) const {
-        std::string text = fill(wording.fix_, words);
+        std::string text = fill(wording.fix, words);
         const bool hasFix = !text.empty();
         // Appends one suggestion to the text. After an earlier one, it adds ", or" and lowercases the first letter.
         const auto offer = [&](std::string way) {
@@ -189,7 +178,7 @@ private:
     }
 
     [[nodiscard]] std::string_view phrase(std::string_view key, const Vocabulary& words) const {
-        if (key == "quote") return wording.quote_.data();
+        if (key == "quote") return wording.quote.data();
         if (key == "limit") return limit;
         if (key == "sizeVerbs") return words.sizeVerbs;
         if (key == "anySize") return words.anySize;
@@ -209,14 +198,8 @@ private:
     }
 };
 
-template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, ErrorCode code) {
-    return out << toString(code);
-}
-template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Error& error) {
-    return out << error.message();
-}
+std::ostream& operator<<(std::ostream& out, std::same_as<ErrorCode> auto code) { return out << toString(code); }
+std::ostream& operator<<(std::ostream& out, const std::same_as<Error> auto& error) { return out << error.message(); }
 
 namespace detail {
 
@@ -225,14 +208,22 @@ using enum ErrorCode;
 /// The result of checking a rule: the error, or nothing if the rule holds.
 using Violation = std::optional<Error>;
 
-/// Makes an Error from the `rule` that is broken, given as {code, vuid, limit}, its `wording`, and the members that the
-/// wording mentions, which are taken from `values`.
-constexpr Error errorOf(const Error& rule, const Error::Wording& wording, Error values = {}) {
+/// Makes an Error from the `rule` that is broken, given as {code, vuid, limit}, the members that its text mentions,
+/// which are taken from `values`, and its Error::Wording. The quote is copied, and cut short if it is long.
+constexpr Error errorOf(const Error& rule, Error values, const char* cause, const char* fix = "",
+                        std::string_view quote = {}) {
     values.code = rule.code;
     values.vuid = rule.vuid;
     values.limit = rule.limit;
-    values.wording = wording;
+    values.wording = {cause, fix};
+    const std::size_t room = values.wording.quote.size() - 1;
+    for (std::size_t index = 0; index < quote.size() && index < room; ++index)
+        values.wording.quote[index] = quote.size() > room && index + 3 >= room ? '.' : quote[index];
     return values;
+}
+
+constexpr Error errorOf(const Error& rule, const char* cause, const char* fix = "", std::string_view quote = {}) {
+    return errorOf(rule, Error{}, cause, fix, quote);
 }
 
 } // namespace detail

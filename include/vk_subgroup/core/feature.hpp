@@ -31,6 +31,8 @@ using FeatureSet = EnumSet<Feature>;
 
 namespace detail {
 
+using enum Feature;
+
 /// One VkBool32 of a feature struct: the struct's sType, or 0 for none, and the member's index after pNext.
 /// Numbers stand in for names, so that a program built with old headers still sees all that a new driver has.
 struct MemberPlace {
@@ -98,7 +100,7 @@ inline constexpr std::array<FeatureInfo, 44> featureInfos{{
     {"VK_KHR_shader_bfloat16", "shaderBFloat16CooperativeMatrix", 0, {1000141000, 2}},
     {"VK_EXT_shader_float8", "shaderFloat8CooperativeMatrix", 0, {1000567000, 1}},
 }};
-static_assert(featureInfos.size() == static_cast<std::size_t>(Feature::eShaderFloat8CooperativeMatrix) + 1);
+static_assert(featureInfos.size() == static_cast<std::size_t>(eShaderFloat8CooperativeMatrix) + 1);
 
 constexpr FeatureSet featuresFrom(Feature first) {
     FeatureSet features;
@@ -107,16 +109,14 @@ constexpr FeatureSet featuresFrom(Feature first) {
     return features;
 }
 
-inline constexpr FeatureSet applicationFeatures = featuresFrom(Feature::eSpirv14);
+inline constexpr FeatureSet applicationFeatures = featuresFrom(eSpirv14);
 
 } // namespace detail
 
 inline constexpr FeatureSet allFeatures = detail::featuresFrom(Feature{});
 
 /// The feature's `extension`, its `name`, and the `coreMinor` version of Vulkan that has it in core.
-[[nodiscard]] constexpr detail::FeatureInfo describe(Feature feature) {
-    return detail::featureInfos[static_cast<std::size_t>(feature)];
-}
+[[nodiscard]] constexpr auto describe(Feature which) { return detail::featureInfos[static_cast<std::size_t>(which)]; }
 
 [[nodiscard]] constexpr std::string_view toString(Feature feature) { return describe(feature).name; }
 

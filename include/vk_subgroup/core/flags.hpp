@@ -87,23 +87,16 @@ using StageFlags = detail::Flags<VkShaderStageFlagBits, VkFlags>;
 using OperationFlags = detail::Flags<VkSubgroupFeatureFlagBits, VkFlags>;
 
 /// The name of the lowest stage in a mask, such as "compute". It is empty for a bit that is no stage.
-[[nodiscard]] constexpr std::string_view stageName(VkShaderStageFlags stage) {
+[[nodiscard]] constexpr std::string_view stageName(StageFlags stage) {
     return detail::nameOfLowestBit(stage, {"vertex", "tessellation-control", "tessellation-evaluation", "geometry",
                                            "fragment", "compute", "task", "mesh", "raygen", "any-hit", "closest-hit",
                                            "miss", "intersection", "callable"});
 }
 
 /// The name of the lowest subgroup operation in a mask, such as "ballot". It is empty for an unknown bit.
-[[nodiscard]] constexpr std::string_view operationName(VkSubgroupFeatureFlags operation) {
+[[nodiscard]] constexpr std::string_view operationName(OperationFlags operation) {
     return detail::nameOfLowestBit(operation, {"basic", "vote", "arithmetic", "ballot", "shuffle", "shuffle-relative",
                                                "clustered", "quad", "partitioned", "rotate", "rotate-clustered"});
-}
-
-[[nodiscard]] constexpr std::string_view stageName(detail::HppBits<VkShaderStageFlagBits> auto stage) {
-    return stageName(static_cast<VkFlags>(stage));
-}
-[[nodiscard]] constexpr std::string_view operationName(detail::HppBits<VkSubgroupFeatureFlagBits> auto operation) {
-    return operationName(static_cast<VkFlags>(operation));
 }
 
 } // namespace vksg

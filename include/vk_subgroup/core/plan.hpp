@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../detail/hasher.hpp"
 #include "capabilities.hpp"
 
 namespace vksg {
@@ -75,23 +74,6 @@ struct Plan {
     friend constexpr bool operator==(const Plan&, const Plan&) = default;
 };
 
-template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Plan& plan) {
-    return out << plan.toString();
-}
+std::ostream& operator<<(std::ostream& out, const std::same_as<Plan> auto& plan) { return out << plan.toString(); }
 
 } // namespace vksg
-
-/// A plan has neither the code nor the constants, so key a cache of pipelines on Stage::key() instead.
-template <>
-struct std::hash<vksg::Plan> {
-    constexpr std::size_t operator()(const vksg::Plan& plan) const noexcept {
-        vksg::detail::Hasher hasher;
-        hasher.add({plan.controls().requiredSize.value_or(0), plan.minSize.value(), plan.maxSize.value(),
-                    plan.workgroup[0], plan.workgroup[1], plan.workgroup[2],
-                    plan.emulation ? plan.emulation->hardwareSize.value() : 0});
-        for (const bool flag : {plan.allowVarying, plan.requireFull, plan.full, plan.differsFromWish})
-            hasher.add({flag ? 1U : 0U});
-        return static_cast<std::size_t>(hasher.value());
-    }
-};

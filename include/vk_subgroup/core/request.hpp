@@ -41,9 +41,8 @@ public:
     /// If that number is no subgroup size, the request is rejected.
     constexpr Self& requireSize(std::same_as<std::optional<SubgroupSize>> auto size) & {
         if (size) return narrow({*size});
-        fail(errorOf({eInvalidSize},
-                     {"The required subgroup size is no power of two from 1 to 128", "Require one that is"}));
-        return self();
+        return fail(errorOf({eInvalidSize}, "The required subgroup size is no power of two from 1 to 128",
+                            "Require one that is"));
     }
 
     /// Requires exactly the device's default `subgroupSize`, for a shader that was generated or specialized for it.
@@ -105,8 +104,7 @@ public:
 
     /// Copies these constants from a C or Vulkan-Hpp struct. As in Vulkan, the shader need not have all the ids.
     Self& specialize(const VkSpecializationInfo& constants) & {
-        fail(readSpecialization(constants, [this](const Constant& one) { specialize(one); }));
-        return self();
+        return fail(readSpecialization(constants, [this](const Constant& one) { specialize(one); }));
     }
 
     /// Picks one of a module's entry points. `stages` tells apart entry points that share a name.
@@ -160,10 +158,11 @@ private:
         return anySize();
     }
     constexpr void contradict(const char* cause, SizeSet sizes) {
-        fail(errorOf({eContradiction}, {cause, "Correct the request"}, {.sizes = terms_.sizes, .accepted = sizes}));
+        fail(errorOf({eContradiction}, {.sizes = terms_.sizes, .accepted = sizes}, cause, "Correct the request"));
     }
-    constexpr void fail(const std::optional<Error>& error) {
+    constexpr Self& fail(const std::optional<Error>& error) {
         if (!mistake_) mistake_ = error;
+        return self();
     }
 
     Terms terms_;
@@ -208,8 +207,8 @@ private:
     }
 
     constexpr void overflow(std::string_view what, std::size_t room) {
-        fail(detail::errorOf({ErrorCode::eOverLimit}, {"A Request holds at most {allowed} {name}", "{makeRoom}"},
-                             {.allowed = room, .name = what}));
+        fail(detail::errorOf({ErrorCode::eOverLimit}, {.allowed = room, .name = what},
+                             "A Request holds at most {allowed} {name}", "{makeRoom}"));
     }
 
     std::array<char, 256> name_{};

@@ -51,10 +51,8 @@ public:
     [[nodiscard]] constexpr T value() && { return std::move(value()); }
     [[nodiscard]] constexpr T value_or(T fallback) const { return has_value() ? value() : std::move(fallback); }
     [[nodiscard]] constexpr const Error& error() const& {
-        if (value_)
-            detail::throwOrAbort(
-                detail::errorOf({ErrorCode::eContradiction}, {"This Result holds no error", "Test it first"}));
-        return error_;
+        if (!value_) return error_;
+        detail::throwOrAbort(detail::errorOf({detail::eContradiction}, "This Result holds no error", "Test it first"));
     }
     [[nodiscard]] constexpr Error error() const&& { return error(); }
 
@@ -71,8 +69,7 @@ public:
 
     /// Returns `next(value())`, which must be a Result, or else this error.
     [[nodiscard]] constexpr auto and_then(auto next) const -> decltype(next(value())) {
-        if (has_value()) return next(value());
-        return error();
+        return has_value() ? next(value()) : error();
     }
     /// Returns `change(value())` as a Result, or else this error.
     [[nodiscard]] constexpr auto transform(auto change) const -> Result<decltype(change(value()))> {

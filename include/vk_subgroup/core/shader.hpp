@@ -101,6 +101,8 @@ struct Shader {
 
 namespace detail {
 
+using enum Use;
+
 /// Hashes an entry point's name, and constants in any order. A sizeConstant()'s byte size goes into the name's hash.
 constexpr Shader::Origin originOf(std::string_view entryName, Constants constants) {
     Shader::Origin origin{.entryPoint = Hasher{}.addText(entryName).value()};
@@ -115,13 +117,7 @@ constexpr bool hasWorkgroup(VkShaderStageFlagBits stage) {
     return has(VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT, stage);
 }
 
-constexpr bool mayReadSize(const Shader& shader) {
-    return shader.isComplete ? shader.uses.contains(Use::eSubgroupSize) : shader.usesSubgroups();
-}
-
-constexpr bool usesMatrices(const Shader& shader) {
-    return shader.uses.containsAny({Use::eSubgroupMatrix, Use::eWorkgroupMatrix});
-}
+constexpr bool usesMatrices(const Shader& code) { return code.uses.containsAny({eSubgroupMatrix, eWorkgroupMatrix}); }
 
 } // namespace detail
 } // namespace vksg

@@ -101,12 +101,8 @@ struct SizeSet : detail::BitSet<SizeSet, SubgroupSize> {
 };
 
 /// The stream operators are templates, so that only a file that prints needs <ostream>.
-template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, SubgroupSize size) {
-    return out << size.value();
-}
-template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, SizeSet sizes) {
+std::ostream& operator<<(std::ostream& out, std::same_as<SubgroupSize> auto size) { return out << size.value(); }
+std::ostream& operator<<(std::ostream& out, std::same_as<SizeSet> auto sizes) {
     return out << (sizes.empty() ? "none" : sizes.toString());
 }
 

@@ -14,9 +14,8 @@ namespace vksg {
         const detail::FeatureInfo where = describe(feature);
         const bool isCore = detail::isCore(feature, minor);
         const bool isListed = std::count(extensions.begin(), extensions.end(), where.extension) != 0;
-        const bool isSet =
-            detail::isSet(info.pNext, where.single) || (isCore && detail::isSet(info.pNext, where.aggregate));
-        on.set(feature, (isCore || isListed) && (where.isExtensionOnly() || isSet));
+        const bool isOn = isSet(info.pNext, where.single) || (isCore && isSet(info.pNext, where.aggregate));
+        on.set(feature, (isCore || isListed) && (where.isExtensionOnly() || isOn));
     }
     return {supported, on};
 }
@@ -51,8 +50,7 @@ public:
             const FeatureInfo where = describe(feature);
             // Vulkan forbids an extension's feature struct beside the Vulkan1xFeatures that holds the same feature
             // (VUID-VkDeviceCreateInfo-pNext-02830, -06532 and -10360).
-            const MemberPlace place =
-                findMember(info.pNext, where.aggregate) != nullptr ? where.aggregate : where.single;
+            const auto place = findMember(info.pNext, where.aggregate) != nullptr ? where.aggregate : where.single;
             if (place.sType == 0 || isSet(info.pNext, place)) continue;
             if (findMember(borrowed_, place) != nullptr) return cannotReach(feature);
             if (findMember(info.pNext, place) == nullptr) {
@@ -84,11 +82,10 @@ private:
     }
 
     [[nodiscard]] Error cannotReach(Feature feature) const {
-        return errorOf({eConflict, {}, toString(feature)},
-                       {"{limit} cannot be turned on: its struct stands in the pNext chain behind one with sType "
-                        "{found}, which the library does not know and so cannot copy",
-                        "Move that struct to the end of the chain, or turn the feature on yourself"},
-                       {.found = headerOf(borrowed_).sType});
+        return errorOf({eConflict, {}, toString(feature)}, {.found = headerOf(borrowed_).sType},
+                       "{limit} cannot be turned on: its struct stands in the pNext chain behind one with sType "
+                       "{found}, which the library does not know and so cannot copy",
+                       "Move that struct to the end of the chain, or turn the feature on yourself");
     }
 
     const void* borrowed_; ///< The rest of the caller's chain, from the first struct whose size is unknown.
@@ -108,9 +105,8 @@ protected:
 
 /// A copy of your device create info with the subgroup features turned on. Use it as DeviceSetup with Vulkan-Hpp, or as
 /// c::DeviceSetup with the C API. It can be copied and returned, and your own structs are never written to.
-/// It owns the queues, their priorities, the features, the extension names and the structs of the pNext chain. It
-/// borrows a queue's pNext, layer names, what a chained struct points at, and the chain from the first struct it does
-/// not know.
+/// It owns the queues, their priorities, the features, the extension names and the chained structs. It borrows a
+/// queue's pNext, layer names, what a chained struct points at, and the chain from the first struct it does not know.
 template <class Info>
 class BasicDeviceSetup : public FeaturesOfSetup {
     static constexpr bool isC = std::same_as<Info, VkDeviceCreateInfo>;

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "hpp.hpp"
+#include "hpp_device.hpp"
 #include "stage_builder.hpp"
 
-namespace vksg::detail {
+namespace vksg {
+namespace detail {
 
 /// Keeps a shader module alive, as the last element of a structure chain; it is never linked through pNext. Being part
 /// of the chain's type, it stops the chain from being copied into a vk::StructureChain that would drop the module.
@@ -13,15 +14,6 @@ struct ModuleOwner {
     const void* pNext = nullptr;
     Shared<const void> shaderModule{};
 };
-
-} // namespace vksg::detail
-
-template <>
-struct VULKAN_HPP_NAMESPACE::StructExtends<vksg::detail::ModuleOwner, vksg::vk::PipelineShaderStageCreateInfo>
-    : std::true_type {};
-
-namespace vksg {
-namespace detail {
 
 /// The struct that requires a subgroup size. Shader objects use it as vk::ShaderRequiredSubgroupSizeCreateInfoEXT.
 using RequiredSize = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo;
@@ -62,14 +54,6 @@ private:
 /// A VkDevice, vk::Device, vk::UniqueDevice or vk::raii::Device. VK_NULL_HANDLE counts as a shader module instead.
 template <class Device>
 concept AnyDevice = HandleOf<Device, vk::Device> && !HandleOf<Device, vk::ShaderModule>;
-
-/// The dispatcher of a vk::raii device, or else Vulkan-Hpp's default one.
-template <class Device, class Dispatch = VULKAN_HPP_DEFAULT_DISPATCHER_TYPE>
-    requires(!RaiiOf<Device, vk::Device>)
-const Dispatch& dispatcherOf(const Device& /*device*/, const Dispatch& given VULKAN_HPP_DEFAULT_DISPATCHER_ASSIGNMENT) {
-    return given; // NOLINT(bugprone-return-const-ref-from-parameter): the default dispatcher is static.
-}
-const auto& dispatcherOf(const RaiiOf<vk::Device> auto& device) { return *device.getDispatcher(); }
 
 } // namespace detail
 
@@ -177,6 +161,10 @@ private:
 using StageBuilder = detail::BasicStageBuilder<Stage>;
 
 } // namespace vksg
+
+template <>
+struct VULKAN_HPP_NAMESPACE::StructExtends<vksg::detail::ModuleOwner, vksg::vk::PipelineShaderStageCreateInfo>
+    : std::true_type {};
 
 // These specializations let structured bindings unpack a stage's chain, as they do a vk::StructureChain.
 // NOLINTBEGIN(bugprone-std-namespace-modification,cert-dcl58-cpp): the standard allows these specializations.

@@ -41,7 +41,6 @@ public:
 
     /// Whether the device has `feature` in core, or lists its extension and that extension's dependencies.
     [[nodiscard]] bool supports(Feature feature) const {
-        using enum Feature;
         constexpr FeatureSet onVulkan10{eSubgroupBallotEXT, eSubgroupVoteEXT, eSubgroupBallotAMD, ePortabilitySubset};
         if (isCore(feature, vulkanMinor)) return true;
         if (vulkanMinor == 0 && !onVulkan10.contains(feature)) return false;
@@ -53,8 +52,7 @@ public:
 
     /// Whether the device has revision 1 of VK_EXT_subgroup_size_control, which implies both of its features.
     [[nodiscard]] bool impliesSizeControl() const {
-        return vulkanMinor < 3 && supports(Feature::eSubgroupSizeControl) &&
-               revision("VK_EXT_subgroup_size_control") == 1;
+        return vulkanMinor < 3 && supports(eSubgroupSizeControl) && revision("VK_EXT_subgroup_size_control") == 1;
     }
 
     /// Whether a query may chain the struct with this sType. Unknown structs are allowed, since drivers skip them.
@@ -68,17 +66,16 @@ public:
         case vulkan14Features + 1: return vulkanMinor >= 4; // VkPhysicalDeviceVulkan14Properties.
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES:
             return vulkanMinor >= 2 || revision("VK_KHR_driver_properties") != 0;
-        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES:
-            return supports(Feature::eSubgroupSizeControl);
+        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES: return supports(eSubgroupSizeControl);
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES:
-            return supports(Feature::eSubgroupSizeControl) && !impliesSizeControl();
+            return supports(eSubgroupSizeControl) && !impliesSizeControl();
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT:
         case meshFeatures: return revision("VK_EXT_mesh_shader") != 0;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_NV:
         case meshFeaturesNV: return revision("VK_NV_mesh_shader") != 0;
         case rayTracingFeatures: return revision("VK_KHR_ray_tracing_pipeline") != 0;
-        case cooperativeMatrixProperties: return supports(Feature::eCooperativeMatrix);
-        case cooperativeMatrix2Properties: return supports(Feature::eCooperativeMatrixWorkgroupScope);
+        case cooperativeMatrixProperties: return supports(eCooperativeMatrix);
+        case cooperativeMatrix2Properties: return supports(eCooperativeMatrixWorkgroupScope);
         case splitBarrierProperties: return revision("VK_EXT_shader_split_barrier") != 0;
         default: break;
         }
@@ -187,8 +184,8 @@ void queryFeatures(VkPhysicalDevice device, const DeviceSupport& support, const 
         caps.features.set(feature, support.supports(feature) && (info.isExtensionOnly() || isReported));
     }
     if (support.impliesSizeControl())
-        caps.features = caps.features | FeatureSet{Feature::eSubgroupSizeControl, Feature::eComputeFullSubgroups};
-    if (!has(caps.supportedOperations, partitionedBit)) caps.features.set(Feature::eSubgroupPartitionedNV, false);
+        caps.features = caps.features | FeatureSet{eSubgroupSizeControl, eComputeFullSubgroups};
+    if (!has(caps.supportedOperations, partitionedBit)) caps.features.set(eSubgroupPartitionedNV, false);
 }
 
 } // namespace detail
@@ -224,8 +221,7 @@ struct InstanceFunctions {
                       .vendorID = support.properties.vendorID,
                       .queueFlags = 0,
                       .subgroupRotateRevision = support.revision(describe(Feature::eShaderSubgroupRotate).extension)};
-    for (const VkQueueFamilyProperties& family : detail::queueFamilies(device, functions))
-        caps.queueFlags |= family.queueFlags;
+    for (const auto& family : detail::queueFamilies(device, functions)) caps.queueFlags |= family.queueFlags;
     detail::queryLimits(device, support, functions, caps);
     detail::queryFeatures(device, support, functions, caps);
     return caps;

@@ -54,16 +54,14 @@ public:
     /// Copies your create info, of the C API or of Vulkan-Hpp, and adds the plan to the copy. Your flags, constants and
     /// pNext chain are kept, and whatever contradicts the plan is an error. The copy owns the entry point's name, all
     /// constants and a shader object's code. It borrows your module, your pNext chain and a shader object's layouts.
-    template <std::convertible_to<VkPipelineShaderStageCreateInfo> Info>
+    template <class Info, class CInfo = decltype(cTypeOf(std::declval<const Info&>()))>
     Result<OwnedCreateInfo<Info>> merged(const Info& info) const {
-        return merge<Info>(std::bit_cast<VkPipelineShaderStageCreateInfo>(info));
+        auto copy = std::bit_cast<CInfo>(info);
+        Shared<const void> storage;
+        const Result<Plan> plan = state_->merge(copy, storage);
+        if (!plan) return plan.error();
+        return OwnedCreateInfo<Info>{std::bit_cast<Info>(copy), *plan, storage};
     }
-#ifdef VK_EXT_shader_object
-    template <std::convertible_to<VkShaderCreateInfoEXT> Info>
-    Result<OwnedCreateInfo<Info>> merged(const Info& info) const {
-        return merge<Info>(std::bit_cast<VkShaderCreateInfoEXT>(info));
-    }
-#endif
 
     template <class Handle = VkShaderModule>
     void createInfo(const Handle&) const = delete; // Keep the stage in a variable: the result points into it.
@@ -77,8 +75,8 @@ protected:
         const Words code = state_->code();
         if (code.empty()) {
             return errorOf({eEmptyModule},
-                           {"This stage was built from a Shader, so it has no code to create a module from",
-                            "Build it from the SPIR-V, or pass a module of your own"});
+                           "This stage was built from a Shader, so it has no code to create a module from",
+                           "Build it from the SPIR-V, or pass a module of your own");
         }
         const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size_bytes(),
                                             code.data()};
@@ -94,14 +92,6 @@ protected:
 private:
     template <class>
     friend class BasicStageBuilder;
-
-    template <class Info>
-    Result<OwnedCreateInfo<Info>> merge(auto info) const {
-        Shared<const void> storage;
-        const Result<Plan> plan = state_->merge(info, storage);
-        if (!plan) return plan.error();
-        return OwnedCreateInfo<Info>{std::bit_cast<Info>(info), *plan, storage};
-    }
 
     Shared<const StageState> state_;
 };
@@ -177,6 +167,8 @@ protected:
     friend detail::BasicStageBuilder<Stage>;
     Stage() = default;
 };
+
+using StageBuilder = detail::BasicStageBuilder<Stage>;
 
 } // namespace c
 } // namespace vksg

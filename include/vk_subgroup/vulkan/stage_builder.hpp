@@ -112,10 +112,6 @@ private:
 
 } // namespace detail
 
-namespace c {
-using StageBuilder = detail::BasicStageBuilder<Stage>;
-} // namespace c
-
 /// Builds a stage from each builder in a container, all at the one exact subgroup size that commonSize() picks. If the
 /// device has no size that suits them all and the builders have orEmulate(), a common size is emulated.
 template <class Builders, class Builder = std::iter_value_t<decltype(std::declval<const Builders&>().begin())>>

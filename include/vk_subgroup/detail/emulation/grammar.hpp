@@ -2,45 +2,6 @@
 
 #include "../reader/parser.hpp"
 
-/// The SPIR-V enumerants that only the rewriter needs, named as in Khronos's spirv.h less its "Spv" prefix.
-namespace vksg::detail::inline spv {
-
-// clang-format off
-enum : std::uint16_t {
-    OpSourceContinued = 2, OpName = 5, OpString = 7, OpLine = 8, OpExtInstImport = 11, OpMemoryModel = 14,
-    OpTypeVoid = 19, OpTypeImage = 25, OpTypeSampledImage = 27, OpTypeRuntimeArray = 29, OpTypeFunction = 33,
-    OpTypeForwardPointer = 39, OpFunctionParameter = 55, OpImageTexelPointer = 60, OpAccessChain = 65,
-    OpPtrAccessChain = 67, OpArrayLength = 68, OpDecorationGroup = 73, OpVectorExtractDynamic = 77,
-    OpCompositeConstruct = 80, OpImageRead = 98, OpImageWrite = 99, OpFAdd = 129, OpFMul = 133, OpAll = 155,
-    OpFOrdEqual = 180, OpBitCount = 205, OpAtomicExchange = 229, OpAtomicCompareExchange = 230, OpAtomicIAdd = 234,
-    OpAtomicISub = 235, OpLoopMerge = 246, OpSelectionMerge = 247, OpReturn = 253, OpReturnValue = 254,
-    OpUnreachable = 255, OpNoLine = 317, OpImageSparseRead = 320, OpModuleProcessed = 330, OpDecorateId = 332,
-    OpGroupNonUniformAll = 334, OpGroupNonUniformAny = 335, OpGroupNonUniformBroadcastFirst = 338,
-    OpGroupNonUniformBallot = 339, OpGroupNonUniformInverseBallot = 340, OpGroupNonUniformBallotBitExtract = 341,
-    OpGroupNonUniformBallotBitCount = 342, OpGroupNonUniformBallotFindLSB = 343, OpGroupNonUniformShuffle = 345,
-    OpGroupNonUniformShuffleUp = 347, OpGroupNonUniformIAdd = 349, OpGroupNonUniformBitwiseOr = 360,
-    OpGroupNonUniformLogicalAnd = 362, OpGroupNonUniformLogicalOr = 363, OpCopyLogical = 400,
-    OpSubgroupBallotKHR = 4421, OpSubgroupFirstInvocationKHR = 4422, OpSubgroupAllKHR = 4428, OpSubgroupAnyKHR = 4429,
-    OpSubgroupAllEqualKHR = 4430, OpSubgroupReadInvocationKHR = 4432, OpExtInstWithForwardRefsKHR = 4433,
-    OpRayQueryProceedKHR = 4477, OpRayQueryGetIntersectionTypeKHR = 4479, OpTypeAccelerationStructureKHR = 5341,
-    OpTypeCooperativeMatrixNV = 5358, OpDecorateString = 5632, OpMemberDecorateString = 5633,
-
-    StorageClassUniformConstant = 0, StorageClassInput = 1, StorageClassUniform = 2, StorageClassStorageBuffer = 12,
-    StorageClassPhysicalStorageBuffer = 5349,
-
-    DecorationAliased = 20, DecorationVolatile = 21, DecorationCoherent = 23, DecorationUniform = 26,
-    DecorationUniformId = 27, DecorationNonUniform = 5300, DecorationAliasedPointer = 5356,
-
-    BuiltInNumWorkgroups = 24, BuiltInWorkgroupId = 26, BuiltInLocalInvocationId = 27, BuiltInGlobalInvocationId = 28,
-    BuiltInLocalInvocationIndex = 29, BuiltInNumSubgroups = 38, BuiltInSubgroupId = 40, BuiltInSubgroupGeMask = 4417,
-    BuiltInSubgroupGtMask = 4418, BuiltInSubgroupLeMask = 4419,
-
-    GroupOperationReduce = 0, GroupOperationInclusiveScan = 1, GroupOperationExclusiveScan = 2, MemoryModelVulkan = 3,
-};
-// clang-format on
-
-} // namespace vksg::detail::inline spv
-
 /// Decodes the instructions of a function body: which words are ids, and what a subgroup instruction does.
 namespace vksg::detail::emulation {
 

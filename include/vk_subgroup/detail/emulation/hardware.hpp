@@ -26,7 +26,8 @@ public:
     Expr localIndex() {
         if (target.width == 1) return builtIn(BuiltInLocalInvocationIndex, out.wordType());
         if (target.launched() == target.width) return lane();
-        return builtIn(BuiltInSubgroupId, out.wordType()) * target.width + lane();
+        const Expr first = builtIn(BuiltInSubgroupId, out.wordType()) * target.width;
+        return first + lane();
     }
 
     Expr native(std::uint32_t opcode, Id type, const Operands& operands) {
@@ -48,21 +49,22 @@ public:
     }
 
     /// True only in lane 0, and only if `condition` holds in any lane. This avoids many stores to one address.
-    Expr inOneLane(Expr condition) { return both(equal(lane(), 0), !ballot(condition, target.width).isEmpty()); }
+    Expr inOneLane(Expr condition) { return both({equal(lane(), 0), !ballot(condition, target.width).isEmpty()}); }
 
     /// Reads `value` from lane `index` (modulo `span`) of the invocation's aligned group of `span` lanes.
     Expr shuffle(Expr value, Expr index, std::uint32_t span) {
         if (span == 1) return value;
-        return native(OpGroupNonUniformShuffle, value.type, {value, firstLane(span) | (index & (span - 1))});
+        const Expr first = firstLane(span);
+        return native(OpGroupNonUniformShuffle, value.type, {value, first | (index & (span - 1))});
     }
 
     /// Emits a reduction or scan over `span` lanes. `opcode` is an arithmetic subgroup opcode, as for Combiner::of().
     Expr combine(std::uint32_t opcode, std::uint32_t scan, Expr value, std::uint32_t span, bool isFull) {
         if (span == 1) return scan == GroupOperationExclusiveScan ? Combiner::of(opcode).identityLike(value) : value;
         if (isFull && target.prefersShuffles) return combineByShuffles(Combiner::of(opcode), scan, value, span, true);
-        const bool hasArithmetic = has(target.operations, VK_SUBGROUP_FEATURE_ARITHMETIC_BIT);
+        const bool hasArithmetic = target.supports(VK_SUBGROUP_FEATURE_ARITHMETIC_BIT);
         if (span == target.width && hasArithmetic) return native(opcode, value.type, {scan, value});
-        if (scan == GroupOperationReduce && has(target.operations, VK_SUBGROUP_FEATURE_CLUSTERED_BIT))
+        if (scan == GroupOperationReduce && target.supports(VK_SUBGROUP_FEATURE_CLUSTERED_BIT))
             return native(opcode, value.type, {GroupOperationClusteredReduce, value, out.word(span)});
 
         // An integer prefix sum over `span` lanes is the whole hardware subgroup's, less its value at the first active
@@ -92,14 +94,14 @@ private:
         Expr link = previous;
         for (std::uint32_t covered = 1; covered < span; covered *= 2) {
             const Expr isLinked = link < span;
-            value = out.select(isLinked, combiner(shuffle(value, link, span), value), value);
+            value = out.select({isLinked, combiner(shuffle(value, link, span), value), value});
             if (2 * covered < span)
-                link = isFull ? own - 2 * covered : out.select(isLinked, shuffle(link, link, span), link);
+                link = isFull ? own - 2 * covered : out.select({isLinked, shuffle(link, link, span), link});
         }
         if (scan == GroupOperationInclusiveScan) return value;
         if (scan == GroupOperationReduce) return shuffle(value, active.findBit(true), span);
         const Expr before = shuffle(value, previous, span);
-        return out.select(previous < span, before, combiner.identityLike(value));
+        return out.select({previous < span, before, combiner.identityLike(value)});
     }
 
     std::map<std::uint32_t, Expr> inputs_;

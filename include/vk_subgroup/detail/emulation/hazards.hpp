@@ -5,23 +5,21 @@
 /// Checks for shaders that cannot be emulated correctly. The refuse functions record the reason in Source::refusal.
 namespace vksg::detail::emulation {
 
-/// Names the feature that `each` uses, for an error message, if only real hardware subgroups can run it. Else null.
-inline const char* hardwareOnlyFeature(Instruction each) {
-    if (each.is(OpTypeCooperativeMatrixKHR)) return "a cooperative matrix (OpTypeCooperativeMatrixKHR)";
-    if (each.is(OpTypeCooperativeMatrixNV)) return "a cooperative matrix (OpTypeCooperativeMatrixNV)";
-    if (operationOf(each) == partitionedBit) return "a partitioned operation (OpGroupNonUniformPartitionNV's family)";
-    if (each.is(OpCapability) && each[1] == CapabilityGroups) return "AMD's operations (capability Groups)";
-    if (each.is(OpExtInstImport) && each.string(2) == "SPV_AMD_shader_ballot")
-        return "AMD's operations (SPV_AMD_shader_ballot)";
-    if (each.is(OpExecutionMode) && usesOfMode(each[2]).containsAny({Use::eDerivativeQuads, Use::eDerivativeLinear}))
-        return "derivatives (execution mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR)";
-    if (!each.is(OpDecorate) || each[2] != DecorationBuiltIn) return nullptr;
-    return isOneOf(each[3], BuiltInWarpIDNV, BuiltInWarpIDARM) ? "the built-in WarpID" : nullptr;
-}
-
+/// Refuses `each` if it needs the GPU's own subgroups, or belongs to a part of SPIR-V that the rewriter leaves out.
 inline void refuseByName(Source& source, Instruction each) {
-    const char* name = hardwareOnlyFeature(each);
-    if (name != nullptr) source.refuse(each, std::string{name} + ", which only a GPU's own subgroups can run");
+    const auto refuseIf = [&](bool isUsed, const char* feature) {
+        if (isUsed) source.refuse(each, std::string{feature} + ", which only a GPU's own subgroups can run");
+    };
+    refuseIf(each.is(OpTypeCooperativeMatrixKHR), "a cooperative matrix (OpTypeCooperativeMatrixKHR)");
+    refuseIf(each.is(OpTypeCooperativeMatrixNV), "a cooperative matrix (OpTypeCooperativeMatrixNV)");
+    refuseIf(operationOf(each) == partitionedBit, "a partitioned operation (OpGroupNonUniformPartitionNV's family)");
+    refuseIf(each.is(OpCapability) && each[1] == CapabilityGroups, "AMD's operations (capability Groups)");
+    refuseIf(each.is(OpExtInstImport) && each.string(2) == "SPV_AMD_shader_ballot",
+             "AMD's operations (SPV_AMD_shader_ballot)");
+    refuseIf(each.is(OpExecutionMode) && usesOfMode(each[2]).containsAny({eDerivativeQuads, eDerivativeLinear}),
+             "derivatives (execution mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR)");
+    refuseIf(each.is(OpDecorate) && each[2] == DecorationBuiltIn && isOneOf(each[3], BuiltInWarpIDNV, BuiltInWarpIDARM),
+             "the built-in WarpID");
     if (each.is(OpDecorationGroup)) source.refuse(each, "OpDecorationGroup, which is deprecated");
     if (each.is(OpTypeUntypedPointerKHR)) source.refuse(each, "OpTypeUntypedPointerKHR");
 }
@@ -38,7 +36,7 @@ inline void refuseUnknownInstructions(Source& source) {
         for (const Instruction each : *section) refuseByName(source, each);
     }
     for (const Id id : source.entryVariables) {
-        if (source.pointsInto(id, StorageClassInput) && !isScalarOrVector(source, source.typeOf(id)[3]))
+        if (source.isInput(id) && !isScalarOrVector(source, source.typeOf(id)[3]))
             source.refuse({}, "an OpVariable that holds a block of built-ins");
     }
     const auto isSupported = [&](Id value) { return value == 0 || isScalarOrVector(source, source.ids[value].type); };
@@ -88,10 +86,9 @@ public:
             for (std::size_t index = 0; index < blocks.size(); ++index) {
                 if (!blocks[index].isLoop()) continue;
                 const auto loop = std::span{blocks}.subspan(index, blocks[index].end - index);
-                const EnumSet<Trait> traits = traitsOf(loop);
-                const bool spins =
-                    traits.contains(eLoads) && (traits.contains(eFences) || !traits.contains(eChangesState));
-                if (traits.containsAny({eBarrier, eRetries}) || !(spins || traits.contains(ePolls))) continue;
+                const EnumSet<Trait> does = traitsOf(loop);
+                const bool spins = does.contains(eLoads) && (does.contains(eFences) || !does.contains(eChangesState));
+                if (does.containsAny({eBarrier, eRetries}) || !(spins || does.contains(ePolls))) continue;
                 if (spins) collect(eLoads, loop, reads);
                 suspects.push_back(&blocks[index]);
             }

@@ -21,9 +21,7 @@ public:
             all.push_back(block.terminator);
         }
         phiInputs_.clear();
-        const auto use = [this](Id id, std::size_t position) {
-            values_[id].lastUse = (std::max)(values_[id].lastUse, position);
-        };
+        const auto use = [this](Id id, std::size_t at) { values_[id].lastUse = (std::max)(values_[id].lastUse, at); };
         for (const Instruction phi : all) {
             for (std::size_t at = 3; phi.is(OpPhi) && at + 1 < phi.size(); at += 2) {
                 const std::size_t parent = source.ids[phi[at + 1]].block;
@@ -76,13 +74,11 @@ public:
 
     /// Stores `value` in the spill variable of `id`. `isInput` selects a second one, for an OpPhi's incoming value.
     void save(Id id, Expr value, bool isInput = false) {
-        const Expr spill = spillVariable(id, isInput);
+        const Expr spill = spillOf(id, isInput);
         out.store(spill, copyAs(out.typeInfo(spill.type)[3], value));
     }
 
-    Expr restore(Id id, bool isInput = false) {
-        return copyAs(source.ids[id].type, out.load(spillVariable(id, isInput)));
-    }
+    Expr restore(Id id, bool isInput = false) { return copyAs(source.ids[id].type, out.load(spillOf(id, isInput))); }
 
 private:
     static constexpr std::size_t maxDepth = 32;
@@ -102,13 +98,12 @@ private:
         return type.isWithin(OpTypeImage, OpTypeSampledImage) || type.is(OpTypeAccelerationStructureKHR);
     }
 
-    Expr spillVariable(Id id, bool isInput) {
-        const auto [spill, isNew] = spills_.try_emplace({id, isInput});
-        if (!isNew) return spill->second;
-        spill->second = out.variable(StorageClassFunction, withoutLayout(source.ids[id].type));
-        if (source.pointsInto(id, StorageClassPhysicalStorageBuffer))
-            out.decorate(spill->second, {DecorationAliasedPointer});
-        return spill->second;
+    Expr spillOf(Id id, bool isInput) {
+        Expr& spill = spills_[{id, isInput}];
+        if (spill.id != 0) return spill;
+        spill = out.variable(StorageClassFunction, withoutLayout(source.ids[id].type));
+        if (source.pointsInto(id, StorageClassPhysicalStorageBuffer)) out.decorate(spill, {DecorationAliasedPointer});
+        return spill;
     }
 
     /// Strips offsets and strides from a local variable's type, from SPIR-V 1.5 on (VUID-StandaloneSpirv-None-10684).
@@ -118,11 +113,10 @@ private:
         const bool isStruct = type.is(OpTypeStruct);
         if (source.version < spirvVersion(1, 5) || !type.is(OpTypeStruct, OpTypeArray) || depth == maxDepth) return id;
         if (const auto known = plainTypes_.find(id); known != plainTypes_.end()) return known->second;
-        Operands operands;
-        for (const Id member : type.words(2, isStruct ? SIZE_MAX : 1))
-            operands.emplace_back(withoutLayout(member, depth + 1));
-        if (!isStruct) operands.emplace_back(type[3]);
-        return plainTypes_[id] = out.type(type.opcode(), operands);
+        Operands parts;
+        for (const Id part : type.words(2, isStruct ? SIZE_MAX : 1)) parts.emplace_back(withoutLayout(part, depth + 1));
+        if (!isStruct) parts.emplace_back(type[3]);
+        return plainTypes_[id] = out.type(type.opcode(), parts);
     }
 
     ById<State> values_{source.bound};

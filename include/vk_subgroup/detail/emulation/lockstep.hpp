@@ -77,25 +77,23 @@ private:
 
     /// Emits blocks [first, end) so that all invocations step through them in order. Returns the next block's index.
     std::size_t writeRegion(std::size_t first, std::size_t end) {
-        out.store(next_, isActive_ ? out.select(*isActive_, out.word(first), out.word(end)) : out.word(first));
-        bool hasSameInvocations = true;
+        out.store(next_, isActive_ ? out.select({*isActive_, out.word(first), out.word(end)}) : out.word(first));
+        bool keepsGuard = true;
         std::size_t index = first;
         while (index < end) {
             const Block& block = blocks_[index];
             const bool isKept = canKeep(index);
-            if (!hasSameInvocations || (block.isLoop() && !isKept)) {
+            if (!keepsGuard || (block.isLoop() && !isKept)) {
                 leaveGuard();
                 if (block.isLoop() && !isKept) beginLoop(index);
                 isActive_ = equal(out.load(next_), index);
             }
             enterGuard();
-            const std::size_t following = isKept ? copyConstruct(index) : writeBlock(index);
-            const bool fallsThrough =
-                isKept || (block.terminator.is(OpBranch) && indexOf(block.terminator[1]) == following);
-            hasSameInvocations = fallsThrough && following < end && blocks_[following].firstSource >= index;
-            index = following;
-            for (; !loops_.empty() && (loops_.back().end <= index || index >= end); hasSameInvocations = false)
-                endLoop();
+            const std::size_t next = isKept ? copyConstruct(index) : writeBlock(index);
+            const bool fallsThrough = isKept || (block.terminator.is(OpBranch) && indexOf(block.terminator[1]) == next);
+            keepsGuard = fallsThrough && next < end && blocks_[next].firstSource >= index;
+            index = next;
+            for (; !loops_.empty() && (loops_.back().end <= index || index >= end); keepsGuard = false) endLoop();
         }
         leaveGuard();
         isActive_.reset();
@@ -110,22 +108,21 @@ private:
         writeBody(index);
         const Instruction branch = blocks_[index].terminator;
         const auto blockAt = [&](std::size_t at) { return out.word(indexOf(branch[at])); };
-        Expr destination = out.word(blocks_.size());
-        if (branch.is(OpBranch)) destination = blockAt(1);
-        if (branch.is(OpBranchConditional))
-            destination = out.select(values_.current(branch[1]), blockAt(2), blockAt(3));
+        Expr next = out.word(blocks_.size());
+        if (branch.is(OpBranch)) next = blockAt(1);
+        if (branch.is(OpBranchConditional)) next = out.select({values_.current(branch[1]), blockAt(2), blockAt(3)});
         if (branch.is(OpReturnValue)) values_.save(function_, values_.current(branch[1]));
         if (branch.is(OpSwitch)) {
             const Expr selector = values_.current(branch[1]);
             const std::size_t length = source.wordsOfCase(branch);
-            destination = blockAt(2);
+            next = blockAt(2);
             for (std::size_t at = 3; at + length < branch.size(); at += length + 1) {
                 const Expr literal = out.constant(OpConstant, selector.type, concat({}, branch.words(at, length)));
                 const Expr isCase = equal(selector, literal);
-                destination = out.select(isCase, blockAt(at + length), destination);
+                next = out.select({isCase, blockAt(at + length), next});
             }
         }
-        out.store(next_, destination);
+        out.store(next_, next);
         return index + 1;
     }
 

@@ -14,7 +14,7 @@ public:
         -> decltype(buildAt(SubgroupSize{1})) {
         Terms terms = passes[0].request.terms().on(caps.supported);
         for (std::size_t index = 0; index < passes.size(); ++index) {
-            const SizeSet accepted = passes[index].request.terms().on(caps.supported).accepted();
+            const SizeSet accepted = passes[index].request.terms().on(caps.supported).sizes;
             if (!terms.sizes.containsAny(accepted)) return aboutShader(noSizeInCommon(terms.sizes, accepted), index);
             terms.sizes = terms.sizes & accepted;
         }
@@ -32,8 +32,8 @@ public:
         if (!inputs.spirv || shader.stage != VK_SHADER_STAGE_COMPUTE_BIT) {
             const char* cause = "{quote} Emulation takes only compute shaders, and this is a {name} shader";
             if (!inputs.spirv) cause = "{quote} Emulation needs the SPIR-V, and this builder has only a Shader";
-            return errorOf({eCannotEmulate}, {cause, "", rejection.cause()},
-                           {.name = stageName(shader.stage), .workingSizes = rejection.workingSizes});
+            return errorOf({eCannotEmulate}, {.name = stageName(shader.stage), .workingSizes = rejection.workingSizes},
+                           cause, "", rejection.cause());
         }
         Violation firstError;
         for (const SubgroupSize size : sizesToTry(inputs.caps.supported, terms)) {
@@ -53,7 +53,7 @@ private:
     /// that, sizes that fit in a hardware subgroup come next, largest first, and then the others, smallest first.
     static std::vector<SubgroupSize> sizesToTry(const Capabilities& device, const Terms& terms) {
         std::vector<SubgroupSize> order;
-        SizeSet left = terms.on(device).accepted();
+        SizeSet left = terms.on(device).sizes;
         const auto take = [&](SubgroupSize size) {
             if (left.contains(size)) order.push_back(size);
             left.set(size, false);
@@ -98,23 +98,13 @@ private:
 
     Result<Plan> runOn(SubgroupSize width, const Shader& shader) {
         const EnabledCapabilities& caps = inputs_.caps;
-        const std::uint32_t memory = caps.supported.compute.sharedMemory;
-        const emulation::Target target{.size = plan_.minSize.value(),
-                                       .width = width.value(),
-                                       .workgroup = shader.workgroup,
-                                       .operations = width == 1 ? 0 : caps.supported.supportedOperations.value(),
-                                       .uses = shader.uses,
-                                       .features = caps.usable(),
-                                       .prefersShuffles = habitsOf(caps.supported).contains(Habit::eReducesBadly),
-                                       .usedMemory = shader.sharedMemory,
-                                       .memoryLimit = memory != 0 ? memory : computeLimitRule.guaranteedMemory};
+        const emulation::Target target{caps, shader, plan_.minSize.value(), width.value()};
         Request request;
         if (width != 1) {
             // Check with an empty shader that the device guarantees full subgroups of `width`, to avoid a vain rewrite.
             const Shader empty{
                 .spirvVersion = shader.spirvVersion, .workgroup = {target.launched(), 1, 1}, .isComplete = true};
-            if (const Result<Plan> plan = choose(caps, empty, request.requireSize(width).fullSubgroups()); !plan)
-                return plan;
+            if (const auto plan = choose(caps, empty, request.requireSize(width).fullSubgroups()); !plan) return plan;
         }
 
         const Module original = *inputs_.spirv; // NOLINT(bugprone-unchecked-optional-access): emulate() has checked.
@@ -130,10 +120,10 @@ private:
         const std::uint64_t added = result->sharedMemory - (std::min)(shader.sharedMemory, result->sharedMemory);
         if (result->sharedMemory > target.memoryLimit) {
             return errorOf({eSharedMemoryTooLarge, {}, computeLimitRule.memoryName},
-                           {"Emulation needs {found} bytes of shared memory, and the shader leaves {allowed} of this "
-                            "device's {limit}",
-                            "Shrink its shared arrays"},
-                           {.found = added, .allowed = target.memoryLimit - shader.sharedMemory});
+                           {.found = added, .allowed = target.memoryLimit - shader.sharedMemory},
+                           "Emulation needs {found} bytes of shared memory, and the shader leaves {allowed} of this "
+                           "device's {limit}",
+                           "Shrink its shared arrays");
         }
         const Result<Plan> hardware = choose(caps, *result, request);
         if (!hardware) return hardware;

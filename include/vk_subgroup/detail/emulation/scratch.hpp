@@ -20,7 +20,7 @@ public:
     /// it is empty) writes `words` to entry `slot`. Returns the entries indexed by `sources`, undefined if unwritten.
     std::vector<std::vector<Expr>> exchange(const std::vector<Expr>& words, std::optional<Expr> isWriter, Expr slot,
                                             std::uint32_t slots, const std::vector<Expr>& sources) {
-        const std::uint64_t taken = roundUp(target.usedMemory, 4) + 4 * voteWords;
+        const std::uint64_t taken = roundUp(target.shader.sharedMemory, 4) + 4 * voteWords;
         const std::uint64_t room = target.memoryLimit > taken ? (target.memoryLimit - taken) / 8 / slots : 0;
         const auto batch =
             static_cast<std::size_t>(std::clamp<std::uint64_t>(room, 1, (std::min<std::size_t>)(words.size(), 4)));
@@ -59,9 +59,8 @@ public:
         constexpr std::uint32_t acquireAndReleaseShared = 0x108;
         constexpr std::uint32_t makeAvailableAndVisible = 0x6000;
         const Expr workgroup = out.word(ScopeWorkgroup);
-        const Expr semantics =
-            out.word(acquireAndReleaseShared | (source.hasVulkanModel ? makeAvailableAndVisible : 0));
-        out.emit(OpControlBarrier, {workgroup, workgroup, semantics});
+        const std::uint32_t semantics = acquireAndReleaseShared | (source.hasVulkanModel ? makeAvailableAndVisible : 0);
+        out.emit(OpControlBarrier, {workgroup, workgroup, out.word(semantics)});
     }
 
     /// Declares the shared array and emits its initialization. Call this last, when the array's size is known.
@@ -70,8 +69,7 @@ public:
         append(out.declarations, OpConstant, {out.wordType(), halfLengthId_, static_cast<std::uint32_t>(halfLength_)});
         Id type = out.type(OpTypeArray, {out.wordType(), out.word(voteWords + 2 * halfLength_)});
         if (!blocks_.empty()) type = layOutBlock(type);
-        append(out.declarations, OpVariable,
-               {out.pointerType(StorageClassWorkgroup, type), memory_, StorageClassWorkgroup});
+        append(out.declarations, OpVariable, {pointerTo(type), memory_, StorageClassWorkgroup});
         out.addToInterface(memory_, StorageClassWorkgroup);
 
         if (exchanges_.id != 0) out.store(exchanges_, out.word(0));
@@ -94,10 +92,11 @@ private:
         return count;
     }
 
+    Id pointerTo(Id type) { return out.pointerType(StorageClassWorkgroup, type); }
     Expr pointer(Expr index) {
-        const Id type = out.pointerType(StorageClassWorkgroup, out.wordType());
-        return out.value(OpAccessChain, type,
-                         blocks_.empty() ? Operands{memory_, index} : Operands{memory_, out.word(0), index});
+        const Id type = pointerTo(out.wordType());
+        if (blocks_.empty()) return out.value(OpAccessChain, type, {memory_, index});
+        return out.value(OpAccessChain, type, {memory_, out.word(0), index});
     }
     Expr read(Expr index) { return out.value(OpLoad, out.wordType(), {pointer(index), memoryAccess_}); }
     void write(Expr index, Expr word) { out.emit(OpStore, {pointer(index), word, memoryAccess_}); }
@@ -106,7 +105,7 @@ private:
     /// an offset past the shader's own shared data.
     Id layOutBlock(Id array) {
         const Id block = out.type(OpTypeStruct, {array});
-        const auto offset = static_cast<std::uint32_t>(roundUp(target.usedMemory, 4));
+        const auto offset = static_cast<std::uint32_t>(roundUp(target.shader.sharedMemory, 4));
         out.decorate(array, {DecorationArrayStride, 4});
         out.decorate(block, {DecorationBlock});
         append(out.annotations, OpMemberDecorate, {block, 0, DecorationOffset, offset});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../spirv.hpp"
 #include "grammar.hpp"
 
 #include <list>
@@ -24,16 +25,17 @@ private:
 
 /// The parameters of a rewrite: the subgroup size to emulate, and the hardware that will run the result.
 struct Target {
-    std::uint32_t size = 1;                ///< The number of lanes in an emulated subgroup.
-    std::uint32_t width = 1;               ///< The size of the hardware's full subgroups, or 1 to use none.
-    Workgroup workgroup{};                 ///< The workgroup size that the original shader declares.
-    VkSubgroupFeatureFlags operations = 0; ///< The subgroup operations that the hardware supports.
-    EnumSet<Use> uses{};                   ///< Shader::uses of the original shader.
-    FeatureSet features{};                 ///< The features that are enabled on the device.
-    bool prefersShuffles = false; ///< Whether to build reductions and scans from shuffles if all lanes are active.
-    std::uint64_t usedMemory = 0; ///< The shader's own shared memory, in bytes.
-    std::uint64_t memoryLimit = 0;
+    const EnabledCapabilities& caps;
+    const Shader& shader;    ///< The original shader, after specialization.
+    std::uint32_t size = 1;  ///< The number of lanes in an emulated subgroup.
+    std::uint32_t width = 1; ///< The size of the hardware's full subgroups, or 1 to use none.
+    Workgroup workgroup = shader.workgroup;
+    /// Whether to build reductions and scans from shuffles if all lanes are active.
+    bool prefersShuffles = habitsOf(caps.supported).contains(Habit::eReducesBadly);
+    std::uint64_t memoryLimit = sharedMemoryLimit(caps.supported, computeLimitRule);
 
+    /// Whether the rewritten shader may use this category of the hardware's subgroup operations.
+    [[nodiscard]] bool supports(VkFlags bit) const { return width > 1 && has(caps.supported.supportedOperations, bit); }
     [[nodiscard]] std::uint32_t invocations() const { return workgroup[0] * workgroup[1] * workgroup[2]; }
     /// The number of invocations launched per workgroup: the shader's own, padded to fill the last hardware subgroup.
     [[nodiscard]] std::uint32_t launched() const { return static_cast<std::uint32_t>(roundUp(invocations(), width)); }
@@ -43,8 +45,8 @@ struct Target {
     /// Whether the rewritten shader leaves maximal reconvergence to the hardware, whose guarantee also holds for an
     /// emulated subgroup that is part of a hardware subgroup.
     [[nodiscard]] bool keepsMaximalReconvergence() const {
-        return uses.contains(Use::eMaximalReconvergence) && features.contains(Feature::eShaderMaximalReconvergence) &&
-               !joins();
+        return !joins() && shader.uses.contains(eMaximalReconvergence) &&
+               caps.usable().contains(eShaderMaximalReconvergence);
     }
 };
 
@@ -110,14 +112,13 @@ public:
     [[nodiscard]] bool pointsInto(Id value, std::uint32_t storageClass) const {
         return typeOf(value).is(OpTypePointer) && typeOf(value)[2] == storageClass;
     }
+    [[nodiscard]] bool isInput(Id value) const { return pointsInto(value, StorageClassInput); }
     [[nodiscard]] bool isWorkgroupBarrier(Instruction instruction) const {
         return instruction.is(OpControlBarrier) && facts.valueOf(instruction[1]) == ScopeWorkgroup;
     }
     /// Whether `id` is a built-in input variable. The rewrite makes each a Private variable that the new entry point
     /// sets, so the shader's loads, pointers and calls need no change.
-    [[nodiscard]] bool isBuiltIn(Id id) const {
-        return pointsInto(id, StorageClassInput) && facts[id].decorations.builtIn;
-    }
+    [[nodiscard]] bool isBuiltIn(Id id) const { return isInput(id) && facts[id].decorations.builtIn; }
 
     /// Records the first reason to refuse the shader: "Emulation cannot take `what`", at the source line of `where`.
     void refuse(Instruction where, const std::string& what, const char* fix = "") {
@@ -129,7 +130,7 @@ public:
             if (each.is(OpNoLine, OpFunction)) line = 0;
             if (each.all.data() == where.all.data() && line != 0) place = " (line " + std::to_string(line) + ')';
         });
-        refusal = errorOf({eCannotEmulate}, {"Emulation cannot take {quote}", fix, what + place});
+        refusal = errorOf({eCannotEmulate}, "Emulation cannot take {quote}", fix, what + place);
     }
 
     void reportMalformed(Id id) {
@@ -173,8 +174,7 @@ private:
 
     void addCode(Instruction each, Id function) {
         constexpr std::uint32_t debugLine = 103; // The number of DebugLine in NonSemantic.Shader.DebugInfo.100.
-        const std::string set =
-            each.is(OpExtInst, OpExtInstWithForwardRefsKHR) ? ids[each[3]].instruction.string(2) : "";
+        const auto set = each.is(OpExtInst, OpExtInstWithForwardRefsKHR) ? ids[each[3]].instruction.string(2) : "";
         if (set.find("DebugInfo") != std::string::npos) {
             if (!set.starts_with("NonSemantic") || each[4] != debugLine) return;
             const Id file = ids[each[5]].instruction[5];

@@ -90,14 +90,11 @@ private:
         });
         if (each.is(OpVariable) && each.size() > 4) nodes_[each[2]].block = several;
         const auto operation = operationIn(source_.facts, each, target_.size);
-        if (each.is(OpFunctionCall)) {
-            connectCall(each, label);
-        } else if (operation && isWorkgroupWide(*operation)) {
-            connectControl(label, each[2]);
-            connect(operation->index, each[2]);
-        } else {
-            connectOperands(each, label);
-        }
+        const bool isWide = operation && isWorkgroupWide(*operation);
+        if (each.is(OpFunctionCall)) connectCall(each, label);
+        else if (isWide) connectControl(label, each[2]);
+        else connectOperands(each, label);
+        if (isWide) connect(operation->index, each[2]);
     }
 
     /// Adds edges from each operand of the instruction to its result, and to each variable that it may write.

@@ -21,7 +21,7 @@ public:
 
     [[nodiscard]] bool isCollective(Instruction each) const {
         if (each.is(OpFunctionCall)) return isCollective(each[3]);
-        if (source.isWorkgroupBarrier(each)) return barriersAreCollective_;
+        if (source.isWorkgroupBarrier(each)) return barriersNeedAll_;
         if (isSubgroupBarrier(each)) return target.joins();
         return spanOf(each) > (reconverges_ ? 1 : target.width);
     }
@@ -40,15 +40,14 @@ public:
     void write(Instruction original, Instruction current, Id label, std::optional<Expr> isActive = {}) {
         if (original.is(OpLine, OpNoLine)) line = original;
         if (original.is(OpFunctionCall) && isCollective(original))
-            out.store(callerIsActive(), isActive.value_or(out.boolean(true)));
+            out.emit(OpStore, {callerIsActive(), isActive.value_or(out.boolean(true))});
         if (const auto operation = operationIn(source.facts, original, target.size)) {
             writeOperation(*operation, original, current, isActive || varying.isRunByAll(label), isActive);
         } else if (target.joins() && isSubgroupBarrier(original)) {
             // Even a subgroup memory barrier becomes a control barrier, as shaders often assume lockstep lanes.
             const Expr workgroup = out.word(ScopeWorkgroup);
-            const Id memory = original[original.size() - 2];
-            out.emit(OpControlBarrier,
-                     {workgroup, isSubgroup(memory) ? workgroup.id : memory, original[original.size() - 1]});
+            const Instruction tail{original.words(original.size() - 2)}; // The memory scope and the semantics.
+            out.emit(OpControlBarrier, {workgroup, isSubgroup(tail[0]) ? workgroup.id : tail[0], tail[1]});
         } else {
             copyWithScopes(original, current);
         }
@@ -82,7 +81,7 @@ private:
     void copyWithScopes(Instruction original, Instruction current) {
         const std::size_t start = out.code.size();
         append(out.code, current.all);
-        if (target.isPadded() && !barriersAreCollective_ && source.isWorkgroupBarrier(original))
+        if (target.isPadded() && !barriersNeedAll_ && source.isWorkgroupBarrier(original))
             out.code[start + 1] = out.word(ScopeSubgroup).id;
         for (const Id& scope : target.joins() ? memoryScopesOf(original) : Words{}) {
             const auto at = static_cast<std::size_t>(&scope - original.all.data());
@@ -115,11 +114,10 @@ private:
     }
 
     // Reconvergence that the shader asks for, and that the hardware does not provide, comes from running in lockstep.
-    bool reconverges_ = target.uses.containsAny({Use::eMaximalReconvergence, Use::eUniformControlFlow}) &&
+    bool reconverges_ = target.shader.uses.containsAny({eMaximalReconvergence, eUniformControlFlow}) &&
                         !target.keepsMaximalReconvergence();
     // Invocations added as padding must reach the shader's barriers, unless the workgroup is one hardware subgroup.
-    bool barriersAreCollective_ =
-        target.joins() || reconverges_ || (target.isPadded() && target.launched() > target.width);
+    bool barriersNeedAll_ = target.joins() || reconverges_ || (target.isPadded() && target.launched() > target.width);
     std::set<Id> collectiveFunctions_;
     std::optional<Expr> callerIsActive_;
 };

@@ -11,18 +11,14 @@ inline std::vector<Expr> toWords(Expr value) {
     const Id word = out.wordType();
     const Instruction scalar = out.typeInfo(out.componentType(value.type));
     std::vector<Expr> words;
-    for (std::uint32_t index = 0; index < out.componentCount(value.type); ++index) {
+    const auto addBoth = [&](Expr two) { words.insert(words.end(), {out.component(two, 0), out.component(two, 1)}); };
+    for (std::uint32_t index = 0; index < out.lengthOf(value.type); ++index) {
         const Expr one = out.component(value, index);
-        if (scalar.is(OpTypeBool)) {
-            words.push_back(out.select(one, out.word(1), out.word(0)));
-        } else if (scalar[2] == 64) {
-            const Expr halves = out.bitcast(out.vectorType(word, 2), one);
-            words.insert(words.end(), {out.component(halves, 0), out.component(halves, 1)});
-        } else if (scalar[2] == 32 || scalar.is(OpTypeFloat)) {
-            words.push_back(out.bitcast(word, scalar[2] == 32 ? one : out.compose({one, one})));
-        } else {
-            words.push_back(out.value(OpUConvert, word, {one}));
-        }
+        if (scalar.is(OpTypeBool)) words.push_back(out.select({one, out.word(1), out.word(0)}));
+        else if (scalar[2] == 64) addBoth(out.bitcast(out.vectorType(word, 2), one));
+        else if (scalar[2] == 32) words.push_back(out.bitcast(word, one));
+        else if (scalar.is(OpTypeFloat)) words.push_back(out.bitcast(word, out.compose({one, one})));
+        else words.push_back(out.value(OpUConvert, word, {one}));
     }
     return words;
 }
@@ -31,7 +27,7 @@ inline std::vector<Expr> toWords(Expr value) {
 inline Expr fromWords(Writer& out, Id type, std::vector<Expr> words) {
     const Id component = out.componentType(type);
     const Instruction scalar = out.typeInfo(component);
-    words.resize(std::size_t{2} * out.componentCount(type), out.word(0));
+    words.resize(std::size_t{2} * out.lengthOf(type), out.word(0));
     const auto componentAt = [&](std::size_t at) {
         if (scalar.is(OpTypeBool)) return !equal(words[at], 0);
         if (scalar[2] == 64) return out.bitcast(component, out.compose({words[2 * at], words[2 * at + 1]}));
@@ -39,7 +35,7 @@ inline Expr fromWords(Writer& out, Id type, std::vector<Expr> words) {
         if (scalar.is(OpTypeFloat)) return out.component(out.bitcast(out.vectorType(component, 2), words[at]), 0);
         return out.value(OpSConvert, component, {words[at]});
     };
-    std::vector<Expr> components(out.componentCount(type));
+    std::vector<Expr> components(out.lengthOf(type));
     for (std::size_t at = 0; at < components.size(); ++at) components[at] = componentAt(at);
     return out.compose(components);
 }
@@ -48,40 +44,29 @@ inline Expr fromWords(Writer& out, Id type, std::vector<Expr> words) {
 struct Combiner {
     enum Identity : std::uint8_t { eZero, eOne, eAllOnes, eSignedMost, eSignedLeast, eInfinity, eMinusInfinity };
     Identity identity = eZero;
-    std::uint16_t opcode = 0;   ///< The operator's core SPIR-V opcode, or 0 if it is a GLSL.std.450 instruction.
-    std::uint16_t extended = 0; ///< The operator's instruction number in GLSL.std.450, used if `opcode` is 0.
+    std::uint16_t opcode = 0; ///< The operator's core SPIR-V opcode, or 0 if it is a GLSL.std.450 instruction.
+    std::uint16_t glsl = 0;   ///< The operator's instruction number in GLSL.std.450, used if `opcode` is 0.
 
     /// The combiner for a subgroup opcode, which must lie from OpGroupNonUniformIAdd to OpGroupNonUniformLogicalXor.
     static Combiner of(std::uint32_t operation) {
+        using Three = std::array<Combiner, 3>;
+        constexpr std::array<Combiner, 4> basic{{{eZero, OpIAdd}, {eZero, OpFAdd}, {eOne, OpIMul}, {eOne, OpFMul}}};
         // The minimum and maximum of floats are NMin and NMax, which pass over a NaN as the subgroup operations do.
-        constexpr std::array<Combiner, 16> table{{{eZero, OpIAdd},
-                                                  {eZero, OpFAdd},
-                                                  {eOne, OpIMul},
-                                                  {eOne, OpFMul},
-                                                  {eSignedMost, 0, 39},
-                                                  {eAllOnes, 0, 38},
-                                                  {eInfinity, 0, 79},
-                                                  {eSignedLeast, 0, 42},
-                                                  {eZero, 0, 41},
-                                                  {eMinusInfinity, 0, 80},
-                                                  {eAllOnes, OpBitwiseAnd},
-                                                  {eZero, OpBitwiseOr},
-                                                  {eZero, OpBitwiseXor},
-                                                  {eOne, OpLogicalAnd},
-                                                  {eZero, OpLogicalOr},
-                                                  {eZero, OpLogicalNotEqual}}};
-        return table[operation - OpGroupNonUniformIAdd];
+        constexpr Three minima{{{eSignedMost, 0, 39}, {eAllOnes, 0, 38}, {eInfinity, 0, 79}}};
+        constexpr Three maxima{{{eSignedLeast, 0, 42}, {eZero, 0, 41}, {eMinusInfinity, 0, 80}}};
+        constexpr Three bitwise{{{eAllOnes, OpBitwiseAnd}, {eZero, OpBitwiseOr}, {eZero, OpBitwiseXor}}};
+        constexpr Three logical{{{eOne, OpLogicalAnd}, {eZero, OpLogicalOr}, {eZero, OpLogicalNotEqual}}};
+        const std::uint32_t at = operation - OpGroupNonUniformIAdd;
+        return at < 4 ? basic[at] : std::array{minima, maxima, bitwise, logical}[(at - 4) / 3][(at - 4) % 3];
     }
 
-    Expr operator()(Expr a, Expr b) const {
-        return opcode != 0 ? binary(opcode, a, b) : a.writer->extended(extended, {a, b});
-    }
+    Expr operator()(Expr a, Expr b) const { return opcode != 0 ? binary(opcode, a, b) : a.writer->glsl(glsl, {a, b}); }
 
     [[nodiscard]] Expr identityLike(Expr value) const {
         Writer& out = *value.writer;
         const Id component = out.componentType(value.type);
         const Instruction scalar = out.typeInfo(component);
-        const auto splat = [&](Expr one) { return out.compose(std::vector(out.componentCount(value.type), one)); };
+        const auto splat = [&](Expr one) { return out.compose(std::vector(out.lengthOf(value.type), one)); };
         if (scalar.is(OpTypeBool)) return splat(out.boolean(identity == eOne));
 
         const bool isFloat = scalar.is(OpTypeFloat);
@@ -115,8 +100,8 @@ struct Mask {
         if (lanes <= 32) return {{bits}};
         Mask mask;
         for (std::uint32_t first = 0; first < lanes; first += 32) {
-            const Expr fromHere = out.select(lane < first + 32, bits, out.word(UINT32_MAX));
-            mask.words.push_back(first == 0 ? fromHere : out.select(lane < first, out.word(0), fromHere));
+            const Expr fromHere = out.select({lane < first + 32, bits, out.word(UINT32_MAX)});
+            mask.words.push_back(first == 0 ? fromHere : out.select({lane < first, out.word(0), fromHere}));
         }
         return mask;
     }
@@ -144,7 +129,7 @@ struct Mask {
 
     [[nodiscard]] Expr contains(Expr lane) const {
         Expr word = words[0];
-        for (std::size_t at = 1; at < words.size(); ++at) word = lane.writer->select(lane < 32 * at, word, words[at]);
+        for (std::size_t at = 1; at < words.size(); ++at) word = lane.writer->select({lane < 32 * at, word, words[at]});
         return equal(word >> (lane & 31) & 1, 1);
     }
 
@@ -156,8 +141,8 @@ struct Mask {
         std::optional<Expr> found;
         for (std::size_t step = 0; step < words.size(); ++step) {
             const std::size_t at = isLast ? step : words.size() - 1 - step;
-            const Expr lane = out.extended(isLast ? findMsb : findLsb, {words[at]}) | 32 * at;
-            found = found ? out.select(equal(words[at], 0), *found, lane) : lane;
+            const Expr lane = out.glsl(isLast ? findMsb : findLsb, {words[at]}) | 32 * at;
+            found = found ? out.select({equal(words[at], 0), *found, lane}) : lane;
         }
         return found.value_or(Expr{});
     }

@@ -6,7 +6,8 @@ namespace vksg::detail::emulation {
 
 class Writer;
 
-/// An SSA value in the generated SPIR-V. Its C++ operators emit instructions for 32-bit unsigned arithmetic.
+/// An SSA value in the generated SPIR-V. Its C++ operators emit instructions for 32-bit unsigned arithmetic. To give
+/// the same module with every compiler, operands that each emit code must stand in a braced list, which runs in order.
 struct Expr {
     Writer* writer = nullptr;
     Id id = 0;
@@ -69,9 +70,8 @@ public:
     [[nodiscard]] Instruction typeInfo(Id id) const {
         return addedTypes_.contains(id) ? addedTypes_.at(id) : source_.ids[id].instruction;
     }
-    [[nodiscard]] std::uint32_t componentCount(Id id) const {
-        return typeInfo(id).is(OpTypeVector) ? typeInfo(id)[3] : 1;
-    }
+    /// The number of components of type `id`, which is 1 for a scalar.
+    [[nodiscard]] std::uint32_t lengthOf(Id id) const { return typeInfo(id).is(OpTypeVector) ? typeInfo(id)[3] : 1; }
     [[nodiscard]] Id componentType(Id id) const { return typeInfo(id).is(OpTypeVector) ? typeInfo(id)[2] : id; }
 
     Expr constant(std::uint32_t opcode, Id of, const Operands& operands = {}) {
@@ -102,7 +102,7 @@ public:
         return {this, id, of};
     }
     /// Emits the GLSL.std.450 instruction `number`. Its result has the type of its first argument.
-    Expr extended(std::uint32_t number, const std::vector<Expr>& arguments) {
+    Expr glsl(std::uint32_t number, const std::vector<Expr>& arguments) {
         if (glslImport == 0) glslImport = newId();
         return value(OpExtInst, arguments[0].type, concat({glslImport, number}, arguments));
     }
@@ -110,7 +110,7 @@ public:
     Expr load(Expr pointer) { return value(OpLoad, typeInfo(pointer.type)[3], {pointer}); }
     void store(Expr pointer, Operand stored) { emit(OpStore, {pointer, stored}); }
     Expr component(Expr vector, std::uint32_t index) {
-        if (componentCount(vector.type) == 1) return vector;
+        if (lengthOf(vector.type) == 1) return vector;
         return value(OpCompositeExtract, componentType(vector.type), {vector, index});
     }
     Expr compose(const std::vector<Expr>& components) {
@@ -118,9 +118,10 @@ public:
         const Id vector = vectorType(components[0].type, static_cast<std::uint32_t>(components.size()));
         return value(OpCompositeConstruct, vector, {components.begin(), components.end()});
     }
-    Expr select(Expr condition, Expr ifTrue, Expr ifFalse) {
+    Expr select(const std::array<Expr, 3>& operands) {
+        const auto [condition, ifTrue, ifFalse] = operands;
         // Before SPIR-V 1.4, the condition of an OpSelect must have as many components as the result.
-        const Expr conditions = compose(std::vector(componentCount(ifTrue.type), condition));
+        const Expr conditions = compose(std::vector(lengthOf(ifTrue.type), condition));
         return value(OpSelect, ifTrue.type, {conditions, ifTrue, ifFalse});
     }
 
@@ -224,7 +225,7 @@ Expr operator<<(Expr a, Arithmetic auto b) { return binary(OpShiftLeftLogical, a
 Expr operator>>(Expr a, Arithmetic auto b) { return binary(OpShiftRightLogical, a, b); }
 Expr operator<(Expr a, Arithmetic auto b) { return binary(OpULessThan, a, b); }
 Expr equal(Expr a, Arithmetic auto b) { return binary(OpIEqual, a, b); }
-inline Expr both(Expr a, Expr b) { return binary(OpLogicalAnd, a, b); }
+inline Expr both(const std::array<Expr, 2>& operands) { return binary(OpLogicalAnd, operands[0], operands[1]); }
 inline Expr operator!(Expr a) { return a.writer->value(OpLogicalNot, a.type, {a}); }
 
 /// The base class of the parts of the rewriter: the original module, the parameters, and where the new code goes.

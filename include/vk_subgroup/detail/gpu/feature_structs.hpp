@@ -36,10 +36,8 @@ Value copyFrom(const void* address) {
 inline StructHeader headerOf(const void* anyStruct) { return copyFrom<StructHeader>(anyStruct); }
 
 inline const void* findInChain(const void* chain, std::uint32_t sType) {
-    for (; chain != nullptr && sType != 0; chain = headerOf(chain).pNext) {
-        if (headerOf(chain).sType == sType) return chain;
-    }
-    return nullptr;
+    while (chain != nullptr && headerOf(chain).sType != sType) chain = headerOf(chain).pNext;
+    return sType != 0 ? chain : nullptr;
 }
 
 /// The address of a feature's VkBool32 within a pNext chain, or null if the chain lacks that struct.
@@ -57,8 +55,8 @@ constexpr bool isCore(Feature feature, std::uint32_t vulkanMinor) {
 /// The extensions to enable for `feature`, with their dependencies. Unused elements of the array are empty.
 constexpr std::array<std::string_view, 3> extensionsFor(Feature feature, std::uint32_t vulkanMinor) {
     if (isCore(feature, vulkanMinor)) return {};
-    if (feature != Feature::eShaderQuadControl) return {describe(feature).extension};
-    return {describe(feature).extension, describe(Feature::eShaderMaximalReconvergence).extension,
+    if (feature != eShaderQuadControl) return {describe(feature).extension};
+    return {describe(feature).extension, describe(eShaderMaximalReconvergence).extension,
             vulkanMinor < 2 ? "VK_KHR_vulkan_memory_model" : ""};
 }
 

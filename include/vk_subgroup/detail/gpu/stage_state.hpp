@@ -32,25 +32,24 @@ struct StageInputs {
 /// The error for a Vulkan call that failed. `command` is a string literal.
 inline Error vulkanFailure(std::string_view command, VkResult result) {
     if (result == VK_ERROR_DEVICE_LOST) {
-        return errorOf({eDeviceLost},
-                       {"The device was lost in {name}",
-                        "Create a new device, and look for a shader that hangs or reads out of bounds"},
-                       {.name = command});
+        return errorOf({eDeviceLost}, {.name = command}, "The device was lost in {name}",
+                       "Create a new device, and look for a shader that hangs or reads out of bounds");
     }
-    return errorOf({command == "vkCreateComputePipelines" ? ePipelineFailed : eVulkanFailed},
-                   {"{name} failed with VkResult {quote}",
-                    "Free some memory if that ran out, or else run with the validation layer", std::to_string(result)},
-                   {.name = command});
+    return errorOf({command == "vkCreateComputePipelines" ? ePipelineFailed : eVulkanFailed}, {.name = command},
+                   "{name} failed with VkResult {quote}",
+                   "Free some memory if that ran out, or else run with the validation layer", std::to_string(result));
 }
 
-inline constexpr VkStructureType requiredSizeType =
-    VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO;
+inline constexpr auto requiredSizeType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO;
 
 /// The allow-varying and require-full flags have other values for a shader object than for a pipeline.
 template <class Info>
 inline constexpr VkFlags allowVaryingBit = std::same_as<Info, VkPipelineShaderStageCreateInfo> ? 0x1 : 0x2;
 template <class Info>
 inline constexpr VkFlags requireFullBit = allowVaryingBit<Info> << 1U;
+
+/// Only the return type of this function is used: it is the C struct for a create info of either API.
+VkPipelineShaderStageCreateInfo cTypeOf(const VkPipelineShaderStageCreateInfo&);
 
 /// The SPIR-V that a create info holds itself, in an inline module. It is empty if there is none.
 inline Words codeIn(const VkPipelineShaderStageCreateInfo& info) {
@@ -65,6 +64,8 @@ inline void complete(VkPipelineShaderStageCreateInfo& info, Words /*code*/) {
 }
 
 #ifdef VK_EXT_shader_object
+VkShaderCreateInfoEXT cTypeOf(const VkShaderCreateInfoEXT&);
+
 inline Words codeIn(const VkShaderCreateInfoEXT& info) {
     if (info.codeType != VK_SHADER_CODE_TYPE_SPIRV_EXT || info.pCode == nullptr) return {};
     return {static_cast<const std::uint32_t*>(info.pCode), info.codeSize / 4};
@@ -118,18 +119,21 @@ public:
     template <class Info>
     Result<Plan> merge(Info& info, Shared<const void>& storage) const {
         if (info.pName != nullptr && (inputs.entryName != info.pName || info.stage != stage)) {
-            return errorOf({eConflict},
-                           {"The create info names another entry point or stage than {quote}, a {name} shader",
-                            "Correct it, or leave pName null to have both filled in", inputs.entryName},
-                           {.name = stageName(stage)});
+            return errorOf({eConflict}, {.name = stageName(stage)},
+                           "The create info names another entry point or stage than {quote}, a {name} shader",
+                           "Correct it, or leave pName null to have both filled in", inputs.entryName);
         }
         StageInputs merged = inputs;
-        if (const auto violation = mergeCode(codeIn(info), merged)) return *violation;
-        if (const auto violation = mergeConstants(info.pSpecializationInfo, merged)) return *violation;
+        if (const auto error = checkOwnCode(codeIn(info))) return *error;
+        if (!inputs.spirv && !codeIn(info).empty()) {
+            const Result<Module> read = Module::read(codeIn(info));
+            if (!read) return read.error();
+            merged.spirv = *read;
+        }
+        if (const auto error = mergeConstants(info.pSpecializationInfo, merged)) return *error;
         Controls controls{plan.controls().requiredSize, plan.allowVarying || has(info.flags, allowVaryingBit<Info>),
                           plan.requireFull || has(info.flags, requireFullBit<Info>)};
-        if (const auto violation = mergeRequiredSize(findInChain(info.pNext, requiredSizeType), controls))
-            return *violation;
+        if (const auto error = mergeRequiredSize(findInChain(info.pNext, requiredSizeType), controls)) return *error;
         const Result<Plan> outcome =
             merged.resolve(stage).and_then([&](const Shader& shader) { return recheck(shader, controls); });
         if (!outcome) return outcome;
@@ -147,8 +151,7 @@ public:
 
     [[nodiscard]] std::uint64_t key() const {
         std::uint64_t constants = 0;
-        for (const Constant& one : inputs.constants)
-            constants += Hasher{}.add({one.id, one.bytes, bitsOf(one)}).mixed();
+        for (const auto& one : inputs.constants) constants += Hasher{}.add({one.id, one.bytes, bitsOf(one)}).mixed();
         Hasher hasher;
         hasher.add({static_cast<std::uint64_t>(stage), plan.controls().requiredSize.value_or(0),
                     plan.allowVarying ? 1U : 0U, plan.requireFull ? 1U : 0U, constants, inputs.entryName.size()});
@@ -166,23 +169,12 @@ public:
 
 private:
     /// The value to write for a specialization constant: its own bits, or the plan's size for a sizeConstant().
-    [[nodiscard]] std::uint64_t bitsOf(const Constant& one) const {
-        return one.isSize() ? plan.minSize.value() : one.bits;
-    }
+    [[nodiscard]] std::uint64_t bitsOf(Constant one) const { return one.isSize() ? plan.minSize.value() : one.bits; }
 
     [[nodiscard]] Violation checkOwnCode(Words theirs) const {
         if (theirs.empty() || !inputs.spirv || std::ranges::equal(theirs, code())) return {};
-        return errorOf({eConflict}, {"The create info holds other SPIR-V than the stage was built from",
-                                     "Build the stage from those words"});
-    }
-
-    /// Checks that the create info's SPIR-V, `theirs`, is the stage's. If the stage has none, `merged` takes `theirs`.
-    Violation mergeCode(Words theirs, StageInputs& merged) const {
-        if (theirs.empty() || inputs.spirv) return checkOwnCode(theirs);
-        const Result<Module> read = Module::read(theirs);
-        if (!read) return read.error();
-        merged.spirv = *read;
-        return {};
+        return errorOf({eConflict}, "The create info holds other SPIR-V than the stage was built from",
+                       "Build the stage from those words");
     }
 
     Violation mergeConstants(const VkSpecializationInfo* theirs, StageInputs& merged) const {
@@ -193,7 +185,7 @@ private:
             if (our == nullptr) merged.set(their);
             if (our == nullptr || (their.bytes == our->bytes && their.bits == bitsOf(*our))) return;
             const char* cause = "The create info gives specialization constant {id} another value than the stage does";
-            conflict = errorOf({eConflict}, {cause, "Set it in one place only"}, {.id = their.id});
+            conflict = errorOf({eConflict}, {.id = their.id}, cause, "Set it in one place only");
         });
         return invalid ? invalid : conflict;
     }
@@ -203,12 +195,13 @@ private:
         const auto theirs = copyFrom<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(existing);
         constexpr const char* fix = "Take the required-size struct out of the chain";
         if (controls.requiredSize.value_or(theirs.requiredSubgroupSize) != theirs.requiredSubgroupSize) {
-            return errorOf({eConflict}, {"The create info requires a size of {found}, and the plan {allowed}", fix},
-                           {.found = theirs.requiredSubgroupSize, .allowed = controls.requiredSize.value_or(0)});
+            return errorOf({eConflict},
+                           {.found = theirs.requiredSubgroupSize, .allowed = controls.requiredSize.value_or(0)},
+                           "The create info requires a size of {found}, and the plan {allowed}", fix);
         }
         if (findInChain(theirs.pNext, requiredSizeType) != nullptr) {
             return errorOf({eConflict, "VUID-VkPipelineShaderStageCreateInfo-sType-unique"},
-                           {"The create info's chain has the required-size struct twice", fix});
+                           "The create info's chain has the required-size struct twice", fix);
         }
         controls.requiredSize = theirs.requiredSubgroupSize;
         return {};
@@ -221,14 +214,14 @@ private:
         if (!outcome) {
             const std::string cause = outcome.error().cause();
             return errorOf({eConflict, outcome.error().vuid, outcome.error().limit},
-                           {"The create info contradicts the plan. {quote}",
-                            "Take its own subgroup flags and required size out, and pass its constants to {specialize}",
-                            cause.substr(0, cause.size() - 1)}); // The quote loses its full stop.
+                           "The create info contradicts the plan. {quote}",
+                           "Take its own subgroup flags and required size out, and pass its constants to {specialize}",
+                           cause.substr(0, cause.size() - 1)); // The quote loses its full stop.
         }
         if (outcome->workgroup == plan.workgroup) return outcome;
         return errorOf({eConflict},
-                       {"The create info's code or constants give another workgroup size than the plan was made for",
-                        "Build the stage from that code, and pass the constants to {specialize} before build()"});
+                       "The create info's code or constants give another workgroup size than the plan was made for",
+                       "Build the stage from that code, and pass the constants to {specialize} before build()");
     }
 
     Terms terms_;

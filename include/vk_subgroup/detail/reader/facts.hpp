@@ -69,10 +69,6 @@ constexpr Value apply(std::uint32_t opcode, std::uint64_t a, std::uint64_t b, st
     }
 }
 
-constexpr bool isUnary(std::uint32_t opcode) {
-    return isOneOf(opcode, OpUConvert, OpSConvert, OpSNegate, OpLogicalNot, OpNot, OpCopyObject, OpBitcast);
-}
-
 /// Like apply(), but an operand may be unknown. The result is then unknown too, except for `false &&` and `true ||`.
 constexpr Value applyIfKnown(std::uint32_t opcode, Value a, Value b, std::uint32_t bits) {
     if (opcode == OpLogicalAnd && (a == 0U || b == 0U)) return 0;
@@ -111,9 +107,7 @@ struct Fact {
     [[nodiscard]] bool canHaveValue() const { return !isFloat && bits >= 1 && bits <= 64 && lanes <= numbers.size(); }
 };
 
-constexpr std::uint64_t roundUp(std::uint64_t bytes, std::uint64_t alignment) {
-    return (bytes + alignment - 1) / alignment * alignment;
-}
+constexpr std::uint64_t roundUp(std::uint64_t size, std::uint64_t step) { return (size + step - 1) / step * step; }
 
 constexpr bool definesConstant(Instruction each) {
     return each.isWithin(OpConstantTrue, OpSpecConstantOp) ||
@@ -185,8 +179,7 @@ public:
     /// Records the result of an instruction in a function, if it can be computed from known operands.
     void fold(Instruction each) {
         if (!(*this)[each[1]].canHaveValue()) return;
-        const Fact fact =
-            build(each, [&](std::uint32_t lane) { return operate(each.opcode(), {each.words(3)}, lane); });
+        const Fact fact = build(each, [&](std::uint32_t at) { return operate(each.opcode(), {each.words(3)}, at); });
         if (fact.numbers[0].value) facts_[each[2]] = fact;
     }
 
@@ -256,7 +249,9 @@ private:
             return {picked.value, picked.specId ? picked.specId : a.specId};
         }
         if (opcode == OpBitcast && first.lanes != 1) return {};
-        const Number b = isUnary(opcode) ? a : (*this)[operands[1]].at(lane);
+        const bool isUnary =
+            isOneOf(opcode, OpUConvert, OpSConvert, OpSNegate, OpLogicalNot, OpNot, OpCopyObject, OpBitcast);
+        const Number b = isUnary ? a : (*this)[operands[1]].at(lane);
         return {applyIfKnown(opcode, a.value, b.value, first.bits), b.specId ? b.specId : a.specId};
     }
 

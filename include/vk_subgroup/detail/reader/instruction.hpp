@@ -37,12 +37,10 @@ struct Instruction {
     /// The string literal that starts at word `first`. Without a terminator it runs to the end of the instruction.
     [[nodiscard]] std::string string(std::size_t first) const {
         std::string text;
-        for (const std::uint32_t word : words(first)) {
-            for (unsigned shift = 0; shift < 32; shift += 8) {
-                const auto letter = static_cast<char>((word >> shift) & 0xFFU);
-                if (letter == 0) return text;
-                text += letter;
-            }
+        for (std::size_t at = 4 * first; at < 4 * size(); ++at) {
+            const auto letter = static_cast<char>((all[at / 4] >> 8 * (at % 4)) & 0xFFU);
+            if (letter == 0) break;
+            text += letter;
         }
         return text;
     }
@@ -50,12 +48,12 @@ struct Instruction {
 using Instructions = std::vector<Instruction>;
 
 constexpr Error truncated(const char* cause, std::uint64_t found) {
-    return errorOf({eTruncatedModule}, {cause, "Pass the whole module"}, {.found = found});
+    return errorOf({eTruncatedModule}, {.found = found}, cause, "Pass the whole module");
 }
 
 constexpr Error malformed(const char* cause, std::uint64_t found) {
-    return errorOf({eMalformedModule}, {cause, "Compile the shader again, and read the file in binary mode"},
-                   {.found = found});
+    return errorOf({eMalformedModule}, {.found = found}, cause,
+                   "Compile the shader again, and read the file in binary mode");
 }
 
 /// Whether a file's first word is printable ASCII, white space, or a byte order mark of UTF-8 or UTF-16.
@@ -71,19 +69,18 @@ constexpr bool looksLikeText(std::uint32_t word) {
 /// Checks that `words` are a SPIR-V header followed by complete instructions.
 constexpr Violation checkFraming(Words words) {
     if (words.empty()) {
-        return errorOf({eEmptyModule},
-                       {"The SPIR-V module is empty", "Check that the shader was compiled and its file read"});
+        return errorOf({eEmptyModule}, "The SPIR-V module is empty",
+                       "Check that the shader was compiled and its file read");
     }
     if (words[0] == 0x03022307) {
-        return errorOf({eByteSwapped},
-                       {"The SPIR-V module is byte-swapped, and Vulkan takes only the host's byte order",
-                        "Reverse the bytes of each word"});
+        return errorOf({eByteSwapped}, "The SPIR-V module is byte-swapped, and Vulkan takes only the host's byte order",
+                       "Reverse the bytes of each word");
     }
     if (words[0] != MagicNumber) {
         return errorOf({eNotSpirv},
-                       {looksLikeText(words[0]) ? "This is text, such as GLSL or HLSL source, and not SPIR-V"
-                                                : "This is not SPIR-V: the magic number is missing",
-                        "Compile the shader, as with glslangValidator -V, and pass the binary"});
+                       looksLikeText(words[0]) ? "This is text, such as GLSL or HLSL source, and not SPIR-V"
+                                               : "This is not SPIR-V: the magic number is missing",
+                       "Compile the shader, as with glslangValidator -V, and pass the binary");
     }
     if (words.size() < headerWords)
         return truncated("The SPIR-V module ends inside its header, after {found} words", words.size());

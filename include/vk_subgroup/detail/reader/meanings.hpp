@@ -23,11 +23,11 @@ constexpr VkShaderStageFlags stageOfModel(std::uint32_t model) {
 
 constexpr EnumSet<Use> usesOfMode(std::uint32_t mode) {
     switch (mode) {
-    case ExecutionModeSubgroupUniformControlFlowKHR: return {Use::eUniformControlFlow};
-    case ExecutionModeMaximallyReconvergesKHR: return {Use::eMaximalReconvergence};
-    case ExecutionModeTileShadingRateQCOM: return {Use::eTileShading};
-    case ExecutionModeDerivativeGroupQuadsNV: return {Use::eDerivativeQuads};
-    case ExecutionModeDerivativeGroupLinearNV: return {Use::eDerivativeLinear};
+    case ExecutionModeSubgroupUniformControlFlowKHR: return {eUniformControlFlow};
+    case ExecutionModeMaximallyReconvergesKHR: return {eMaximalReconvergence};
+    case ExecutionModeTileShadingRateQCOM: return {eTileShading};
+    case ExecutionModeDerivativeGroupQuadsNV: return {eDerivativeQuads};
+    case ExecutionModeDerivativeGroupLinearNV: return {eDerivativeLinear};
     default: return {};
     }
 }
@@ -41,11 +41,11 @@ constexpr VkSubgroupFeatureFlags operationsOfCapability(std::uint32_t capability
 }
 
 constexpr EnumSet<Use> usesOfBuiltIn(std::uint32_t builtIn) {
-    if (builtIn == BuiltInSubgroupSize) return {Use::eSubgroupSize};
+    if (builtIn == BuiltInSubgroupSize) return {eSubgroupSize};
     const bool isAboutSubgroups = (builtIn > BuiltInSubgroupSize && builtIn <= BuiltInSubgroupLocalInvocationId) ||
                                   (builtIn >= BuiltInSubgroupEqMask && builtIn <= BuiltInSubgroupLtMask) ||
                                   isOneOf(builtIn, BuiltInWarpIDARM, BuiltInWarpIDNV);
-    return isAboutSubgroups ? EnumSet<Use>{Use::eSubgroupBuiltIns} : EnumSet<Use>{};
+    return isAboutSubgroups ? EnumSet<Use>{eSubgroupBuiltIns} : EnumSet<Use>{};
 }
 
 /// A module that declares both `capability` and `extension` needs `feature`. A 0 or an empty name always matches.
@@ -57,7 +57,6 @@ struct Requirement {
 
 /// The Vulkan feature that each subgroup-related SPIR-V capability or extension needs, as the specification lists it.
 inline constexpr auto requirements = [] {
-    using enum Feature;
     constexpr std::string_view derivatives = "SPV_KHR_compute_shader_derivatives";
     constexpr std::string_view derivativesNV = "SPV_NV_compute_shader_derivatives";
     constexpr std::string_view matrices = "SPV_EXT_cooperative_matrix_maintenance1";

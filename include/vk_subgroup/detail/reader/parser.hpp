@@ -31,8 +31,8 @@ struct ParsedModule {
     std::map<Id, Function> functions;
 
     Facts defaults;
-    Instructions specializable; // The types and constants that a specialization can change, in order.
-    std::vector<Id> builtInWorkgroups;
+    Instructions specializable;     // The types and constants that a specialization can change, in order.
+    std::vector<Id> workgroupSizes; // The constants that are decorated as the WorkgroupSize built-in.
     std::vector<Id> matrixScopes;
     std::vector<Id> sizeVariables; // The variables that hold gl_SubgroupSize.
     std::map<Id, Id> sharedTypes;  // The type of each variable in shared memory.
@@ -132,7 +132,7 @@ private:
         facts_.defineConstant(constant);
         const Fact& fact = facts_[constant[2]];
         if (constant.opcode() >= OpSpecConstantTrue) parsed_.specializable.push_back(constant);
-        if (fact.decorations.builtIn == BuiltInWorkgroupSize) parsed_.builtInWorkgroups.push_back(constant[2]);
+        if (fact.decorations.builtIn == BuiltInWorkgroupSize) parsed_.workgroupSizes.push_back(constant[2]);
         if (constant.is(OpSpecConstantOp) &&
             isOneOf(constant[3], OpCooperativeMatrixLengthKHR, OpCooperativeMatrixLengthNV))
             parsed_.hasMatrixLengths = true;
@@ -150,25 +150,24 @@ private:
         if (builtIn == BuiltInSubgroupSize) parsed_.sizeVariables.push_back(variable[2]);
     }
 
-    void readCode(Instruction instruction, Function& function) {
-        function.code.push_back(instruction);
-        if (instruction.is(OpFunctionCall)) function.callees.push_back(instruction[3]);
-        if (instruction.is(OpReadClockKHR) && facts_.valueOf(instruction[3]) == ScopeSubgroup)
-            parsed_.common.features.set(Feature::eShaderSubgroupClock);
-        if (instruction.is(OpControlBarrierArriveINTEL, OpControlBarrierWaitINTEL))
-            parsed_.common.uses.set(Use::eSplitBarrier);
-        if (repacksInvocations(instruction)) function.uses.set(Use::eRayRepack);
-        for (const Id scope : scopesOf(instruction)) {
+    void readCode(Instruction each, Function& function) {
+        function.code.push_back(each);
+        if (each.is(OpFunctionCall)) function.callees.push_back(each[3]);
+        if (each.is(OpReadClockKHR) && facts_.valueOf(each[3]) == ScopeSubgroup)
+            parsed_.common.features.set(eShaderSubgroupClock);
+        if (each.is(OpControlBarrierArriveINTEL, OpControlBarrierWaitINTEL)) parsed_.common.uses.set(eSplitBarrier);
+        if (repacksInvocations(each)) function.uses.set(eRayRepack);
+        for (const Id scope : scopesOf(each)) {
             if (facts_.valueOf(scope) == ScopeSubgroup) function.operations |= VK_SUBGROUP_FEATURE_BASIC_BIT;
         }
-        for (const Id variable : pointersOf(instruction)) {
+        for (const Id variable : pointersOf(each)) {
             if (parsed_.sharedTypes.contains(variable)) function.sharedVariables.push_back(variable);
             function.uses = function.uses | usesOfBuiltIn(facts_[variable].decorations.builtIn.value_or(0));
         }
         // In a function, an instruction whose first operand is a type has its result id as the second operand.
-        if (hasExtendedTypes_ && isExtended(instruction[1]) && definesType(facts_[instruction[1]].definition))
-            extendedValues_.insert(instruction[2]);
-        if (operationOf(instruction) != 0) readGroupOperation(instruction, function);
+        if (hasExtendedTypes_ && isExtended(each[1]) && definesType(facts_[each[1]].definition))
+            extendedValues_.insert(each[2]);
+        if (operationOf(each) != 0) readGroupOperation(each, function);
     }
 
     void readGroupOperation(Instruction instruction, Function& function) {
@@ -181,11 +180,11 @@ private:
         if (instruction.is(OpGroupNonUniformAllEqual)) value = instruction[4];
         if (instruction.is(OpGroupNonUniformPartitionNV)) value = instruction[3];
         if (extendedValues_.contains(value) || (hasExtendedTypes_ && isExtended(value)))
-            common.features.set(Feature::eShaderSubgroupExtendedTypes);
+            common.features.set(eShaderSubgroupExtendedTypes);
 
         if (definesConstant(facts_[instruction[5]].definition)) return;
-        if (instruction.is(OpGroupNonUniformBroadcast)) common.uses.set(Use::eDynamicBroadcast);
-        if (instruction.is(OpGroupNonUniformQuadBroadcast)) common.uses.set(Use::eDynamicQuadBroadcast);
+        if (instruction.is(OpGroupNonUniformBroadcast)) common.uses.set(eDynamicBroadcast);
+        if (instruction.is(OpGroupNonUniformQuadBroadcast)) common.uses.set(eDynamicQuadBroadcast);
     }
 
     [[nodiscard]] bool isExtended(Id typeOrConstant) const {
@@ -213,18 +212,15 @@ private:
             }
         }
         for (const Instruction each : parsed_.globals) {
-            if (!each.is(OpEntryPoint, OpExecutionMode, OpExecutionModeId)) continue;
-            const Id id = each[each.is(OpEntryPoint) ? 2 : 1];
+            const bool isMode = each.is(OpExecutionMode, OpExecutionModeId);
+            if (!isMode && !each.is(OpEntryPoint)) continue;
+            const Id id = each[isMode ? 1 : 2];
             if (!parsed_.functions.contains(id)) return undefined(id);
-            if (!each.is(OpEntryPoint)) readMode(each);
+            if (isMode && each[2] == ExecutionModeLocalSizeId) parsed_.common.features.set(eMaintenance4);
+            if (isMode) parsed_.functions[id].modes.push_back(each);
             else if (Violation violation = readEntryPoint(each)) return violation;
         }
         return {};
-    }
-
-    void readMode(Instruction mode) {
-        parsed_.functions[mode[1]].modes.push_back(mode);
-        if (mode[2] == ExecutionModeLocalSizeId) parsed_.common.features.set(Feature::eMaintenance4);
     }
 
     Violation readEntryPoint(Instruction entry) {

@@ -25,15 +25,14 @@ inline Violation checkEntry(const VkSpecializationInfo& info, std::uint32_t inde
         return errorOf(
             {eConstantOutsideData, entry.offset >= dataSize ? "VUID-VkSpecializationInfo-offset-00773"
                                                             : "VUID-VkSpecializationInfo-pMapEntries-00774"},
-            {"Specialization constant {id}, at offset {found}, does not lie within the {allowed} bytes of data",
-             "Correct the entry's offset and size, or dataSize"},
-            {.found = entry.offset, .allowed = dataSize, .id = entry.constantID});
+            {.found = entry.offset, .allowed = dataSize, .id = entry.constantID},
+            "Specialization constant {id}, at offset {found}, does not lie within the {allowed} bytes of data",
+            "Correct the entry's offset and size, or dataSize");
     }
     for (const VkSpecializationMapEntry& earlier : std::span{info.pMapEntries, index}) {
         if (earlier.constantID != entry.constantID) continue;
-        return errorOf({eConstantRepeated, "VUID-VkSpecializationInfo-constantID-04911"},
-                       {"Specialization constant {id} is given twice", "Keep one of the entries"},
-                       {.id = entry.constantID});
+        return errorOf({eConstantRepeated, "VUID-VkSpecializationInfo-constantID-04911"}, {.id = entry.constantID},
+                       "Specialization constant {id} is given twice", "Keep one of the entries");
     }
     return {};
 }
@@ -42,8 +41,8 @@ inline Violation checkEntry(const VkSpecializationInfo& info, std::uint32_t inde
 Violation readSpecialization(const VkSpecializationInfo& info, auto take) {
     if (info.mapEntryCount != 0 && info.pMapEntries == nullptr) {
         return errorOf({eConstantOutsideData, "VUID-VkSpecializationInfo-pMapEntries-parameter"},
-                       {"mapEntryCount is {found}, but pMapEntries is null", "Point it at the entries"},
-                       {.found = info.mapEntryCount});
+                       {.found = info.mapEntryCount}, "mapEntryCount is {found}, but pMapEntries is null",
+                       "Point it at the entries");
     }
     for (std::uint32_t index = 0; index < info.mapEntryCount; ++index) {
         if (Violation violation = checkEntry(info, index)) return violation;
@@ -63,10 +62,9 @@ Violation readSpecialization(const VkSpecializationInfo& info, auto take) {
 inline Violation checkSizeConstantsAreFree(Constants constants) {
     for (const Constant& constant : constants) {
         if (findConstant(constants, constant.id) == &constant) continue;
-        return errorOf({eConstantRepeated},
-                       {"Specialization constant {id} is given a value and is also a size constant",
-                        "Leave it out of {specialize}: the chosen size goes there"},
-                       {.id = constant.id});
+        return errorOf({eConstantRepeated}, {.id = constant.id},
+                       "Specialization constant {id} is given a value and is also a size constant",
+                       "Leave it out of {specialize}: the chosen size goes there");
     }
     return {};
 }
@@ -89,23 +87,21 @@ constexpr std::string_view typeName(const SpecConstant& constant) {
 
 inline Violation checkConstant(const Constant& given, const SpecConstant& declared) {
     if (given.isSize() && (declared.kind != SpecConstant::Kind::eInteger || given.bytes != declared.bytes)) {
-        return errorOf({eSizeConstantNotInteger},
-                       {"Specialization constant {id} is not of one integer type, so it cannot hold the subgroup size",
-                        "Pass the id of an integer constant to {sizeConstant}"},
-                       {.id = given.id});
+        return errorOf({eSizeConstantNotInteger}, {.id = given.id},
+                       "Specialization constant {id} is not of one integer type, so it cannot hold the subgroup size",
+                       "Pass the id of an integer constant to {sizeConstant}");
     }
     if (given.bytes != declared.bytes) {
         return errorOf(
             {eConstantWrongSize, "VUID-VkSpecializationMapEntry-constantID-00776"},
-            {"Specialization constant {id} is given {found} bytes, but in the shader it is {name} of {allowed} bytes",
-             "Pass a value of that type"},
-            {.found = given.bytes, .allowed = declared.bytes, .id = given.id, .name = typeName(declared)});
+            {.found = given.bytes, .allowed = declared.bytes, .id = given.id, .name = typeName(declared)},
+            "Specialization constant {id} is given {found} bytes, but in the shader it is {name} of {allowed} bytes",
+            "Pass a value of that type");
     }
     if (fitsType(given, declared)) return {};
-    return errorOf({eConstantWrongType},
-                   {"Specialization constant {id} is {name} in the shader, and the value given is not",
-                    "Pass a value of that type"},
-                   {.id = given.id, .name = typeName(declared)});
+    return errorOf({eConstantWrongType}, {.id = given.id, .name = typeName(declared)},
+                   "Specialization constant {id} is {name} in the shader, and the value given is not",
+                   "Pass a value of that type");
 }
 
 } // namespace vksg::detail

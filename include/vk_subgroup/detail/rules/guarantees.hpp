@@ -21,21 +21,21 @@ struct Guarantees {
     // A driver's known quirks may weaken a guarantee but never strengthen one, since a later driver may drop them.
     EnumSet<Habit> habits = habitsOf(device);
     bool obeysRequireFull = !habits.contains(Habit::eIgnoresRequireFull);
-    bool obeysSpirv16 =
-        !(habits.contains(Habit::eIgnoresSpirv16) && habits.contains(Habit::eRunsShort) && widths.hasSeveral());
+    bool obeysSpirv16 = !(habits.containsAll({Habit::eIgnoresSpirv16, Habit::eRunsShort}) && widths.hasSeveral());
+    bool mayHide64 = hidesWidth64(device, habits);
 
     // From SPIR-V 1.6 on, the size may vary and subgroups are full without any flag.
     bool isSpirv16 = shader.spirvVersion >= spirvVersion(1, 6);
     bool mayBeSpirv16 = isSpirv16 || (shader.spirvVersion == 0 && vulkanMinor(device) >= 3);
     bool isFullWithoutFlag = isSpirv16 && obeysSpirv16;
-    bool knowsWorkgroup = hasWorkgroup(shader.stage) && !shader.uses.contains(Use::eTileShading);
+    bool knowsWorkgroup = hasWorkgroup(shader.stage) && !shader.uses.contains(eTileShading);
 
     /// The subgroup sizes that the driver may run with these flags and required size; empty if they are unknown.
     [[nodiscard]] constexpr SizeSet sizesThatMayRun(const Controls& controls) const {
         if (!has(device.supportedStages, shader.stage)) return {};
         const bool pinsDefault = controls.requireFull && !controls.allowVarying && obeysRequireFull && !mayBeSpirv16;
         const auto pinned = SubgroupSize::from(controls.requiredSize.value_or(pinsDefault ? device.subgroupSize : 0));
-        if (!pinned || hidesWidth64(device)) return widths;
+        if (!pinned || mayHide64) return widths;
         const bool runsShort = habits.contains(Habit::eRunsRequiredShort) && !controls.requireFull;
         return SizeSet{*pinned} | (runsShort ? widths & SizeSet::between(1, *pinned) : SizeSet{});
     }

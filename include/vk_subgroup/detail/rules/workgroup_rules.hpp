@@ -33,7 +33,7 @@ inline constexpr LimitRule
 // clang-format on
 
 constexpr const LimitRule& limitRuleOf(const Shader& shader) {
-    const bool nv = shader.uses.contains(Use::eMeshShadingNV);
+    const bool nv = shader.uses.contains(eMeshShadingNV);
     if (shader.stage == VK_SHADER_STAGE_TASK_BIT_EXT) return nv ? taskNVLimitRule : taskLimitRule;
     if (shader.stage == VK_SHADER_STAGE_MESH_BIT_EXT) return nv ? meshNVLimitRule : meshLimitRule;
     return computeLimitRule;
@@ -46,40 +46,36 @@ constexpr std::uint64_t invocations(const Workgroup& workgroup) {
     return overflows ? UINT64_MAX : plane * workgroup[2];
 }
 
-constexpr std::string_view axisName(std::size_t axis) {
-    return std::array{"local_size_x", "local_size_y", "local_size_z"}[axis];
-}
+inline constexpr std::array axisNames{"local_size_x", "local_size_y", "local_size_z"};
 
-/// Names a workgroup axis in `error`, and the specialization constant it depends on, which the caller may not have set.
-constexpr Error aboutAxis(Error error, const Shader& shader, std::size_t axis) {
-    error.name = axisName(axis);
-    error.id = shader.workgroupConstants[axis].value_or(0);
-    error.followsConstant = shader.workgroupConstants[axis].has_value();
-    return error;
+/// Adds a workgroup axis to an error's `values`, and the constant it depends on, which the caller may not have set.
+constexpr Error aboutAxis(const Shader& shader, std::size_t axis, Error values = {}) {
+    values.name = axisNames[axis];
+    values.id = shader.workgroupConstants[axis].value_or(0);
+    values.followsConstant = shader.workgroupConstants[axis].has_value();
+    return values;
 }
 
 /// Checks the rules on a workgroup's size that do not depend on the device.
 constexpr Violation checkWorkgroupIsValid(const Shader& shader, const Workgroup& workgroup) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (workgroup[axis] != 0) continue;
-        Error::Wording wording{"{name} is 0", "Give the shader a workgroup size"};
-        if (shader.workgroupConstants[axis])
-            wording = {"{name} is 0 after specialization constant {id} is applied",
-                       "Give that constant another value with {specialize}"};
-        return aboutAxis(errorOf({eInvalidWorkgroup}, wording), shader, axis);
+        const Error values = aboutAxis(shader, axis);
+        if (!values.followsConstant)
+            return errorOf({eInvalidWorkgroup}, values, "{name} is 0", "Give the shader a workgroup size");
+        return errorOf({eInvalidWorkgroup}, values, "{name} is 0 after specialization constant {id} is applied",
+                       "Give that constant another value with {specialize}");
     }
-    for (std::size_t axis = 0; axis < 2 && shader.uses.contains(Use::eDerivativeQuads); ++axis) {
+    for (std::size_t axis = 0; axis < 2 && shader.uses.contains(eDerivativeQuads); ++axis) {
         if (workgroup[axis] % 2 == 0) continue;
-        const Error error = errorOf({eInvalidWorkgroup, "VUID-StandaloneSpirv-DerivativeGroupQuadsKHR-10151"},
-                                    {"{axis} is {found}, but derivatives in quads need an even number", "Make it even"},
-                                    {.found = workgroup[axis]});
-        return aboutAxis(error, shader, axis);
+        return errorOf({eInvalidWorkgroup, "VUID-StandaloneSpirv-DerivativeGroupQuadsKHR-10151"},
+                       aboutAxis(shader, axis, {.found = workgroup[axis]}),
+                       "{axis} is {found}, but derivatives in quads need an even number", "Make it even");
     }
-    if (!shader.uses.contains(Use::eDerivativeLinear) || invocations(workgroup) % 4 == 0) return {};
+    if (!shader.uses.contains(eDerivativeLinear) || invocations(workgroup) % 4 == 0) return {};
     return errorOf(
-        {eInvalidWorkgroup, "VUID-StandaloneSpirv-DerivativeGroupLinearKHR-10152"},
-        {"The workgroup has {found} invocations, but linear derivatives need groups of 4", "Make that a multiple of 4"},
-        {.found = invocations(workgroup)});
+        {eInvalidWorkgroup, "VUID-StandaloneSpirv-DerivativeGroupLinearKHR-10152"}, {.found = invocations(workgroup)},
+        "The workgroup has {found} invocations, but linear derivatives need groups of 4", "Make that a multiple of 4");
 }
 
 constexpr Violation checkWorkgroup(const Capabilities& device, const Shader& shader, const Workgroup& workgroup) {
@@ -88,17 +84,20 @@ constexpr Violation checkWorkgroup(const Capabilities& device, const Shader& sha
     const WorkgroupLimits& limits = device.*rule.limits;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (workgroup[axis] <= limits.size[axis]) continue;
-        const Error error =
-            errorOf({eWorkgroupTooLarge, rule.vuids[axis], rule.sizeName},
-                    {"{axis} is {found}, but this device's {limit} is {allowed}", "Shrink the workgroup"},
-                    {.found = workgroup[axis], .allowed = limits.size[axis]});
-        return aboutAxis(error, shader, axis);
+        return errorOf({eWorkgroupTooLarge, rule.vuids[axis], rule.sizeName},
+                       aboutAxis(shader, axis, {.found = workgroup[axis], .allowed = limits.size[axis]}),
+                       "{axis} is {found}, but this device's {limit} is {allowed}", "Shrink the workgroup");
     }
     if (invocations(workgroup) <= limits.invocations) return {};
-    return errorOf(
-        {eWorkgroupTooLarge, rule.vuids[3], rule.invocationsName},
-        {"The workgroup has {found} invocations, but this device's {limit} is {allowed}", "Shrink the workgroup"},
-        {.found = invocations(workgroup), .allowed = limits.invocations});
+    return errorOf({eWorkgroupTooLarge, rule.vuids[3], rule.invocationsName},
+                   {.found = invocations(workgroup), .allowed = limits.invocations},
+                   "The workgroup has {found} invocations, but this device's {limit} is {allowed}",
+                   "Shrink the workgroup");
+}
+
+/// The bytes of shared memory that a stage may use: the device's limit, or Vulkan's minimum if that is unknown.
+constexpr std::uint32_t sharedMemoryLimit(const Capabilities& device, const LimitRule& rule) {
+    return (device.*rule.limits).sharedMemory != 0 ? (device.*rule.limits).sharedMemory : rule.guaranteedMemory;
 }
 
 constexpr Violation checkSharedMemory(const Capabilities& device, const Shader& shader, std::uint64_t bytes) {
@@ -106,30 +105,28 @@ constexpr Violation checkSharedMemory(const Capabilities& device, const Shader& 
     const std::uint32_t most = (device.*rule.limits).sharedMemory;
     if (rule.memoryName.empty()) return {};
     if (bytes == Shader::unknownMemory) {
-        return errorOf({eUnknownLimit}, {"The shader keeps a type of unknown size in shared memory, which may not fit",
-                                         "Use a newer vk-subgroup, or set the Shader's sharedMemory yourself"});
+        return errorOf({eUnknownLimit}, "The shader keeps a type of unknown size in shared memory, which may not fit",
+                       "Use a newer vk-subgroup, or set the Shader's sharedMemory yourself");
     }
-    const bool reserves = shader.uses.contains(Use::eSplitBarrier) && shader.stage == VK_SHADER_STAGE_COMPUTE_BIT;
+    const bool reserves = shader.uses.contains(eSplitBarrier) && shader.stage == VK_SHADER_STAGE_COMPUTE_BIT;
     const std::uint32_t reserved = reserves ? device.splitBarrierReservedSharedMemory : 0;
-    const std::uint32_t room = most == 0 ? rule.guaranteedMemory : most;
+    const std::uint32_t room = sharedMemoryLimit(device, rule);
     if (bytes <= room && reserved <= room - bytes) return {};
     constexpr const char* fix = "Shrink its shared arrays";
     const Error numbers{.found = bytes, .allowed = reserved < room ? room - reserved : 0};
     if (most == 0) {
-        return errorOf({eUnknownLimit, {}, rule.memoryName},
-                       {"The shader uses {found} bytes of shared memory, and this device's {limit} is unknown",
-                        "State that limit, or stay within the {allowed} bytes that every device has"},
-                       numbers);
+        return errorOf({eUnknownLimit, {}, rule.memoryName}, numbers,
+                       "The shader uses {found} bytes of shared memory, and this device's {limit} is unknown",
+                       "State that limit, or stay within the {allowed} bytes that every device has");
     }
     if (bytes <= most) {
         return errorOf({eSharedMemoryTooLarge, "VUID-RuntimeSpirv-OpControlBarrierArriveEXT-13562",
                         "splitBarrierReservedSharedMemory"},
-                       {"The shader uses {found} bytes of shared memory, but its split barrier leaves {allowed}", fix},
-                       numbers);
+                       numbers,
+                       "The shader uses {found} bytes of shared memory, but its split barrier leaves {allowed}", fix);
     }
-    return errorOf({eSharedMemoryTooLarge, rule.vuids[4], rule.memoryName},
-                   {"The shader uses {found} bytes of shared memory, but this device's {limit} is {allowed}", fix},
-                   {.found = bytes, .allowed = most});
+    return errorOf({eSharedMemoryTooLarge, rule.vuids[4], rule.memoryName}, {.found = bytes, .allowed = most},
+                   "The shader uses {found} bytes of shared memory, but this device's {limit} is {allowed}", fix);
 }
 
 } // namespace vksg::detail
