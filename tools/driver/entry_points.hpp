@@ -96,21 +96,22 @@ void destroy(VkDevice device, auto* object, const VkAllocationCallbacks* /*alloc
 #define VKSG_RESCAN_8(...) VKSG_SCAN(VKSG_SCAN(VKSG_SCAN(VKSG_SCAN(VKSG_SCAN(VKSG_SCAN(VKSG_SCAN(__VA_ARGS__)))))))
 #define VKSG_SCAN(...) __VA_ARGS__
 
-/// Reads a Vulkan struct's sType as an integer, since the value may be newer than the headers' enum.
-inline std::uint32_t typeOf(const void* anyStruct) {
-    std::uint32_t type = 0;
-    std::memcpy(&type, anyStruct, sizeof type);
-    return type;
+/// Reads a value from the program's memory, where it may be unaligned or have another type.
+template <class Value>
+Value valueAt(const void* place) {
+    Value value{};
+    std::memcpy(&value, place, sizeof value);
+    return value;
 }
+
+/// Reads a Vulkan struct's sType as an integer, since the value may be newer than the headers' enum.
+inline std::uint32_t typeOf(const void* anyStruct) { return valueAt<std::uint32_t>(anyStruct); }
 
 /// Lists the structs of a pNext chain. They are the caller's, and may be written only if the chain is an output.
 inline std::vector<void*> structsOf(const void* chain) {
     std::vector<void*> structs;
-    while (chain != nullptr) {
+    for (; chain != nullptr; chain = valueAt<VkBaseInStructure>(chain).pNext)
         structs.push_back(const_cast<void*>(chain));
-        std::memcpy(static_cast<void*>(&chain),
-                    static_cast<const std::byte*>(chain) + offsetof(VkBaseInStructure, pNext), sizeof chain);
-    }
     return structs;
 }
 

@@ -49,22 +49,14 @@ namespace vksg::driver {
 /// Throws a Failure if the simulator does not know the format.
 const sim::Format& knownFormat(VkFormat format);
 
-/// Splits a range that names both depth and stencil into one for each, since they are stored apart.
-template <class Subresource>
-std::vector<Subresource> eachAspect(const Subresource& whole) {
-    if (whole.aspectMask != (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT)) return {whole};
-    std::vector<Subresource> both{whole, whole};
-    both[0].aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT;
-    both[1].aspectMask = VK_IMAGE_ASPECT_STENCIL_BIT;
-    return both;
-}
-
-/// Pairs each aspect of a command's source with the matching aspect of its target.
+/// Pairs each aspect of a command's source with that of its target. Depth and stencil are stored apart, so a command
+/// that names both gives two pairs.
 inline auto aspectPairs(const VkImageSubresourceLayers& source, const VkImageSubresourceLayers& target) {
-    const std::vector sources = eachAspect(source);
-    const std::vector targets = eachAspect(target);
-    std::vector pairs{std::pair{sources.front(), targets.front()}};
-    if (sources.size() > 1) pairs.emplace_back(sources.back(), targets.back());
+    std::vector pairs{std::pair{source, target}};
+    if (source.aspectMask != (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT)) return pairs;
+    pairs.emplace_back(source, target);
+    pairs[0].first.aspectMask = pairs[0].second.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT;
+    pairs[1].first.aspectMask = pairs[1].second.aspectMask = VK_IMAGE_ASPECT_STENCIL_BIT;
     return pairs;
 }
 

@@ -4,6 +4,7 @@
 
 #include <vk_subgroup/core.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,10 +24,7 @@ std::optional<SimulatedDevice> findSimulatedDevice(std::string_view text);
 
 /// Whether the imitated GPU has the feature or extension that Vulkan calls `name`.
 inline bool reports(const Capabilities& device, std::string_view name) {
-    for (const Feature feature : device.features) {
-        if (toString(feature) == name) return true;
-    }
-    return false;
+    return std::ranges::any_of(device.features, [&](Feature feature) { return toString(feature) == name; });
 }
 
 struct Subgroups {

@@ -8,29 +8,24 @@
 /// The structs of Vulkan 1.4 that the driver reads, declared here so that it also builds with the headers of 1.3.
 namespace vksg::driver {
 
-struct StructHeader {
-    VkStructureType sType;
-    const void* pNext;
-};
-
-struct MemoryMapInfo : StructHeader {
+struct MemoryMapInfo : VkBaseInStructure {
     VkMemoryMapFlags flags;
     VkDeviceMemory memory;
     VkDeviceSize offset;
     VkDeviceSize size;
 };
 
-struct BindMemoryStatus : StructHeader {
+struct BindMemoryStatus : VkBaseInStructure {
     static constexpr std::uint32_t type = 1000545002;
     VkResult* pResult;
 };
 
-struct DeviceImageSubresourceInfo : StructHeader {
+struct DeviceImageSubresourceInfo : VkBaseInStructure {
     const VkImageCreateInfo* pCreateInfo;
     const VkImageSubresource2EXT* pSubresource;
 };
 
-struct BindDescriptorSetsInfo : StructHeader {
+struct BindDescriptorSetsInfo : VkBaseInStructure {
     VkShaderStageFlags stageFlags;
     VkPipelineLayout layout;
     std::uint32_t firstSet;
@@ -40,7 +35,7 @@ struct BindDescriptorSetsInfo : StructHeader {
     const std::uint32_t* pDynamicOffsets;
 };
 
-struct PushConstantsInfo : StructHeader {
+struct PushConstantsInfo : VkBaseInStructure {
     VkPipelineLayout layout;
     VkShaderStageFlags stageFlags;
     std::uint32_t offset;
@@ -48,7 +43,7 @@ struct PushConstantsInfo : StructHeader {
     const void* pValues;
 };
 
-struct PushDescriptorSetInfo : StructHeader {
+struct PushDescriptorSetInfo : VkBaseInStructure {
     VkShaderStageFlags stageFlags;
     VkPipelineLayout layout;
     std::uint32_t set;
@@ -56,7 +51,7 @@ struct PushDescriptorSetInfo : StructHeader {
     const VkWriteDescriptorSet* pDescriptorWrites;
 };
 
-struct PushDescriptorSetWithTemplateInfo : StructHeader {
+struct PushDescriptorSetWithTemplateInfo : VkBaseInStructure {
     VkDescriptorUpdateTemplate descriptorUpdateTemplate;
     VkPipelineLayout layout;
     std::uint32_t set;
@@ -64,7 +59,7 @@ struct PushDescriptorSetWithTemplateInfo : StructHeader {
 };
 
 /// VkPipelineCreateFlags2CreateInfo and VkBufferUsageFlags2CreateInfo, which have the same layout.
-struct Flags2 : StructHeader {
+struct Flags2 : VkBaseInStructure {
     static constexpr std::uint32_t pipelineType = 1000470005;
     static constexpr std::uint32_t bufferUsageType = 1000470006;
     std::uint64_t flags;

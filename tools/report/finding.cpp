@@ -6,10 +6,9 @@
 
 namespace tools {
 
-Finding findingOf(const vksg::sim::Fault& fault, std::uint64_t module) {
+Finding findingOf(const vksg::sim::Fault& fault) {
     const std::string_view kind = name(fault.kind);
-    const std::string topic =
-        fmt::format("{} {} {} {} {}", module, kind, fault.note, fault.place.instruction, fault.origin);
+    const std::string topic = fmt::format("{} {} {} {}", kind, fault.note, fault.place.instruction, fault.origin);
     return {std::hash<std::string>{}(topic), std::string{kind}, fault.note, fault.count, fault.message, fault.place};
 }
 

@@ -34,8 +34,8 @@ struct Finding {
 
 inline Place placeOf(const Place& place) { return place; }
 
-/// Converts a simulator fault. `module` identifies the shader module, so that faults of different ones do not merge.
-Finding findingOf(const vksg::sim::Fault& fault, std::uint64_t module = 0);
+/// Converts a simulator fault. The finding's identity is unique only within one shader module.
+Finding findingOf(const vksg::sim::Fault& fault);
 
 /// Makes a finding that has no instruction. Findings with the same `topic` are merged.
 Finding findingAbout(std::string_view topic, std::string_view kind, const std::string& message);

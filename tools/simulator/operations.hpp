@@ -63,15 +63,15 @@ struct Undefine : With<Effect::eNone> {
 };
 /// Marks its results as undefined in the lanes where in[0] is undefined. It follows an `if`, `&&` or `||` that only
 /// assigns variables: in[0] is the condition, and the results are those variables.
-struct Spoil : With<Effect::eNone> {};
+struct Poison : With<Effect::eNone> {};
 /// Reads a function or private variable at an array index that is not constant.
-struct LoadOwn : With<Effect::eNone>, WithAccess {};
-struct StoreOwn : With<Effect::eOnOthers>, WithAccess {};
+struct LoadLocal : With<Effect::eNone>, WithAccess {};
+struct StoreLocal : With<Effect::eOnOthers>, WithAccess {};
 Handler handlerFor(const Copy& /*kind*/);
 Handler handlerFor(const Undefine& /*kind*/);
-Handler handlerFor(const Spoil& /*kind*/);
-Handler handlerFor(const LoadOwn& /*kind*/);
-Handler handlerFor(const StoreOwn& /*kind*/);
+Handler handlerFor(const Poison& /*kind*/);
+Handler handlerFor(const LoadLocal& /*kind*/);
+Handler handlerFor(const StoreLocal& /*kind*/);
 
 // The following operations are executed in execute/memory.cpp and execute/atomics.cpp.
 
@@ -183,7 +183,7 @@ struct Retire : Exit {};
 struct Branch : Exit {
     enum class Kind : std::uint8_t {
         ePlain,
-        eSelects,      ///< Both sides only assign variables, which become undefined if the condition is (see Spoil).
+        eSelects,      ///< Both sides only assign variables, which become undefined if the condition is (see Poison).
         eShortCircuit, ///< Like eSelects, for `&&` and `||`. An undefined condition takes the first target.
     };
     Position rejoin = 0; ///< The index in Program::ops at which all lanes that reach the branch reconverge.
@@ -199,10 +199,10 @@ Handler handlerFor(const Retire& /*kind*/);
 Handler handlerFor(const Branch& /*kind*/);
 Handler handlerFor(const WorkgroupBarrier& /*kind*/);
 
-using Payload = std::variant<Arithmetic, Copy, Undefine, Spoil, LoadOwn, StoreOwn, Load, Store, Atomic, ArrayLength,
-                             ReadImage, WriteImage, MeasureImage, LocateTexel, Ballot, Match, FirstLane, Shuffle,
-                             Combine, ReadClock, RequireUniform, CheckPushIndex, CheckCluster, CheckReconvergence,
-                             Fence, SubgroupBarrier, Jump, Retire, Branch, WorkgroupBarrier>;
+using Payload = std::variant<Arithmetic, Copy, Undefine, Poison, LoadLocal, StoreLocal, Load, Store, Atomic,
+                             ArrayLength, ReadImage, WriteImage, MeasureImage, LocateTexel, Ballot, Match, FirstLane,
+                             Shuffle, Combine, ReadClock, RequireUniform, CheckPushIndex, CheckCluster,
+                             CheckReconvergence, Fence, SubgroupBarrier, Jump, Retire, Branch, WorkgroupBarrier>;
 
 struct Op {
     Handler run = nullptr;

@@ -161,7 +161,7 @@ struct Fault {
     bool betweenWorkgroups = false; ///< For a race, whether it was always between two workgroups.
     bool betweenWrites = false;     ///< For a race, whether it was always between two plain writes.
     /// With Dispatch::traced, the inputs that the faulty index, address, shift, divisor or lane number depended on in
-    /// every occurrence. For eEndless and eProgress, the inputs that the workgroup's branches depended on.
+    /// every occurrence.
     Sources sources = 0;
 };
 

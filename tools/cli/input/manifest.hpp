@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cli/input/claim.hpp"
 #include "cli/input/verify_options.hpp"
 #include "devices/fleet.hpp"
 

@@ -44,10 +44,13 @@ void vkCmdClearDepthStencilImage(VkCommandBuffer commands, VkImage image, VkImag
                                  const VkClearDepthStencilValue* value, std::uint32_t count,
                                  const VkImageSubresourceRange* ranges) {
     for (const VkImageSubresourceRange& range : std::span{ranges, count}) {
-        for (const VkImageSubresourceRange& one : eachAspect(range)) {
-            const bool isDepth = one.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT;
-            addClear(commands, image->part(one), {isDepth ? images::asBits(value->depth) : value->stencil & 0xFFU});
-        }
+        const auto clear = [&](VkImageAspectFlags aspect, std::uint32_t bits) {
+            VkImageSubresourceRange one = range;
+            one.aspectMask &= aspect;
+            if (one.aspectMask != 0) addClear(commands, image->part(one), {bits});
+        };
+        clear(VK_IMAGE_ASPECT_DEPTH_BIT, images::asBits(value->depth));
+        clear(VK_IMAGE_ASPECT_STENCIL_BIT, value->stencil & 0xFFU);
     }
 }
 

@@ -47,71 +47,62 @@ void vkCmdExecuteCommands(VkCommandBuffer commands, std::uint32_t count, const V
     }
 }
 
-/// Collects the waits, commands and signals of one call of vkQueueSubmit or vkQueueSubmit2.
-class Submission {
-public:
-    explicit Submission(VkQueue queue) : queue_(queue), work_{.device = queue->device} {}
+// A submission's waits, commands and signals are recorded into one command buffer, `work`, which then joins the queue.
+void addWait(VkCommandBuffer_T& work, VkSemaphore semaphore, std::uint64_t value) {
+    work.addWait("a semaphore", [=] {
+        return semaphore->isTimeline ? semaphore->value >= value : std::exchange(semaphore->value, 0) != 0;
+    });
+}
 
-    void wait(VkSemaphore semaphore, std::uint64_t value) {
-        work_.addWait("a semaphore", [=] {
-            return semaphore->isTimeline ? semaphore->value >= value : std::exchange(semaphore->value, 0) != 0;
-        });
-    }
+void addCommands(VkCommandBuffer_T& work, VkCommandBuffer commands) {
+    // The program ignored vkEndCommandBuffer's error. Lose the device, so that it cannot assume that the work ran.
+    if (commands->error != VK_SUCCESS) work.device->lose();
+    vkCmdExecuteCommands(&work, 1, &commands);
+}
 
-    void execute(VkCommandBuffer commands) {
-        // The program ignored vkEndCommandBuffer's error. Lose the device, so that it cannot assume that the work ran.
-        if (commands->error != VK_SUCCESS) queue_->device->lose();
-        vkCmdExecuteCommands(&work_, 1, &commands);
-    }
+void addSignal(VkCommandBuffer_T& work, VkSemaphore semaphore, std::uint64_t value) {
+    work.addSignal(*semaphore, semaphore->isTimeline ? value : 1);
+}
 
-    void signal(VkSemaphore semaphore, std::uint64_t value) {
-        work_.addSignal(*semaphore, semaphore->isTimeline ? value : 1);
-    }
-
-    VkResult submit(Counter* fence) {
-        if (fence != nullptr) work_.addSignal(*fence, 1);
-        return queue_->device->submit(queue_, std::move(work_.steps));
-    }
-
-private:
-    VkQueue queue_;
-    VkCommandBuffer_T work_;
-};
+VkResult submit(VkQueue queue, VkCommandBuffer_T work, Counter* fence) {
+    if (fence != nullptr) work.addSignal(*fence, 1);
+    return queue->device->submit(queue, std::move(work.steps));
+}
 
 VkResult vkQueueSubmit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* batches, VkFence fence) {
-    Submission submission{queue};
+    VkCommandBuffer_T work{.device = queue->device};
     for (const VkSubmitInfo& batch : std::span{batches, count}) {
         const auto values = copyFrom<vk::TimelineSemaphoreSubmitInfo>(batch.pNext);
         for (std::uint32_t index = 0; index < batch.waitSemaphoreCount; ++index) {
-            submission.wait(batch.pWaitSemaphores[index],
-                            index < values.waitSemaphoreValueCount ? values.pWaitSemaphoreValues[index] : 0);
+            addWait(work, batch.pWaitSemaphores[index],
+                    index < values.waitSemaphoreValueCount ? values.pWaitSemaphoreValues[index] : 0);
         }
         for (VkCommandBuffer commands : std::span{batch.pCommandBuffers, batch.commandBufferCount})
-            submission.execute(commands);
+            addCommands(work, commands);
         for (std::uint32_t index = 0; index < batch.signalSemaphoreCount; ++index) {
-            submission.signal(batch.pSignalSemaphores[index],
-                              index < values.signalSemaphoreValueCount ? values.pSignalSemaphoreValues[index] : 0);
+            addSignal(work, batch.pSignalSemaphores[index],
+                      index < values.signalSemaphoreValueCount ? values.pSignalSemaphoreValues[index] : 0);
         }
     }
-    return submission.submit(fence);
+    return submit(queue, std::move(work), fence);
 }
 
 VkResult vkQueueSubmit2(VkQueue queue, std::uint32_t count, const VkSubmitInfo2* batches, VkFence fence) {
-    Submission submission{queue};
+    VkCommandBuffer_T work{.device = queue->device};
     for (const VkSubmitInfo2& batch : std::span{batches, count}) {
         for (const auto& wait : std::span{batch.pWaitSemaphoreInfos, batch.waitSemaphoreInfoCount})
-            submission.wait(wait.semaphore, wait.value);
+            addWait(work, wait.semaphore, wait.value);
         for (const auto& commands : std::span{batch.pCommandBufferInfos, batch.commandBufferInfoCount})
-            submission.execute(commands.commandBuffer);
+            addCommands(work, commands.commandBuffer);
         for (const auto& signal : std::span{batch.pSignalSemaphoreInfos, batch.signalSemaphoreInfoCount})
-            submission.signal(signal.semaphore, signal.value);
+            addSignal(work, signal.semaphore, signal.value);
     }
-    return submission.submit(fence);
+    return submit(queue, std::move(work), fence);
 }
 
 VkResult vkQueueWaitIdle(VkQueue queue) {
     Counter fence;
-    Submission{queue}.submit(&fence);
+    submit(queue, {.device = queue->device}, &fence);
     return queue->device->wait("a queue to become idle", UINT64_MAX, [&] { return fence.value != 0; });
 }
 

@@ -40,26 +40,18 @@ std::vector<Item*> consecutive(VkDescriptorSet_T& set, std::vector<Item> Binding
     return found;
 }
 
-/// Reads an info struct from update data, which a template may leave unaligned.
-template <class Info>
-Info infoAt(const std::byte* from) {
-    Info info{};
-    std::memcpy(&info, from, sizeof info);
-    return info;
-}
-
 /// Reads one descriptor from update data. Handles that its type ignores may be garbage, and are not touched.
 Descriptor descriptorAt(const std::byte* from, VkDescriptorType type, bool hasImmutableSampler) {
     if (isBuffer(type)) {
-        const auto info = infoAt<VkDescriptorBufferInfo>(from);
+        const auto info = valueAt<VkDescriptorBufferInfo>(from);
         if (info.buffer == nullptr) return {};
         return {{info.buffer->pages}, info.buffer->bytes, info.offset, info.range};
     }
     const auto ofView = [](const VkImageView_T* view) {
         return view == nullptr ? Descriptor{} : Descriptor{.pages = view->pages, .image = view->view};
     };
-    if (isTexelBuffer(type)) return ofView(infoAt<std::array<VkBufferView, 1>>(from)[0]);
-    const auto info = infoAt<VkDescriptorImageInfo>(from);
+    if (isTexelBuffer(type)) return ofView(valueAt<std::array<VkBufferView, 1>>(from)[0]);
+    const auto info = valueAt<VkDescriptorImageInfo>(from);
     Descriptor descriptor = ofView(type == VK_DESCRIPTOR_TYPE_SAMPLER ? nullptr : info.imageView);
     if (hasSampler(type) && !hasImmutableSampler && info.sampler != nullptr) descriptor.sampler = info.sampler->sampler;
     return descriptor;

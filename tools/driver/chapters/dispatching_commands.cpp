@@ -98,9 +98,7 @@ void vkCmdDispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, s
 void vkCmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset) {
     const Bytes counts = buffer->range(offset, sizeof(Groups));
     commands->add([counts, device = commands->device, bound = stateToDispatch(commands)] {
-        Groups groups{};
-        std::memcpy(groups.data(), counts.data(), sizeof groups);
-        run(device, bound, {}, groups);
+        run(device, bound, {}, valueAt<Groups>(counts.data()));
     });
 }
 

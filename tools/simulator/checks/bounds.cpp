@@ -46,13 +46,12 @@ const ImageType* imageTypeOf(const Program& program, const Access& access) {
     return type ? &*type : nullptr;
 }
 
-} // namespace
-
 /// Records the size that an overrun buffer needed. Returns whether the device makes the overrun harmless.
-bool Bounds::overrun(const Subgroup& group, const Access& access, const Region* region, std::uint64_t offset) {
+bool overrun(const Subgroup& group, const Access& access, const Region* region, std::uint64_t offset,
+             Outcome& outcome) {
     const auto raise = [&](std::uint64_t& needed) { needed = std::max(needed, std::min(offset, ones(32)) + 8); };
     if (access.base == Base::eAddress) {
-        if (region != nullptr) raise(outcome_->addressOverruns[MemoryMap::addressRangeOf(*region)]);
+        if (region != nullptr) raise(outcome.addressOverruns[MemoryMap::addressRangeOf(*region)]);
         return false;
     }
     const Variable& variable = group.program().variables[access.variable];
@@ -61,9 +60,11 @@ bool Bounds::overrun(const Subgroup& group, const Access& access, const Region* 
     if (const ImageType* type = imageTypeOf(group.program(), access); type != nullptr && !type->isTexelBuffer)
         return group.dispatch().nullDescriptor || (region != nullptr && region->image != nullptr);
     if (givesZeros || (group.dispatch().nullDescriptor && (region == nullptr || region->bytes.empty()))) return true;
-    raise(outcome_->overruns[variable.start]);
+    raise(outcome.overruns[variable.start]);
     return false;
 }
+
+} // namespace
 
 std::pair<const Region*, std::uint64_t> regionOf(const Subgroup& group, const Access& access, std::uint64_t base) {
     const SharedMemory& memory = group.workgroup().shared;
@@ -75,10 +76,10 @@ std::pair<const Region*, std::uint64_t> regionOf(const Subgroup& group, const Ac
     }
 }
 
-LaneAddress Bounds::onAddress(const Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
-                              std::uint32_t scalar) {
+LaneAddress checkAddress(const Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
+                         std::uint32_t scalar, Faults& faults, Outcome& outcome) {
     const Variable& variable = group.program().variables[access.variable];
-    const bool isOwn = access.base == Base::eVariable && variable.home == Variable::Home::eRegisters;
+    const bool isLocal = access.base == Base::eVariable && variable.home == Variable::Home::eRegisters;
     Indexing indexing = indexingOf(group, op, access, lane);
     indexing.offset += std::uint64_t{scalar} * access.bytes;
     // A device address is looked up after the offset is added, since the offset may lead into another buffer.
@@ -86,7 +87,7 @@ LaneAddress Bounds::onAddress(const Subgroup& group, const Op& op, const Access&
     const auto [region, start] = regionOf(group, access, indexing.base);
     const std::uint64_t offset = start + indexing.offset;
     std::uint64_t size = region != nullptr ? region->bytes.size() : 0;
-    if (isOwn) size = variable.block.layout->bytes;
+    if (isLocal) size = variable.block.layout->bytes;
 
     LaneAddress address{.isInside = offset <= size && access.bytes <= size - offset,
                         .hasUndefinedIndex = bool{indexing.undefined},
@@ -94,13 +95,13 @@ LaneAddress Bounds::onAddress(const Subgroup& group, const Op& op, const Access&
                         .undefined = indexing.undefined};
     if (address.isInside) address.region = region;
     if (address.hasUndefinedIndex) return address;
-    if (address.isInside ? !indexing.outsideArray : overrun(group, access, region, offset)) return address;
+    if (address.isInside ? !indexing.outsideArray : overrun(group, access, region, offset, outcome)) return address;
 
     const Undefined place = indexing.outsideArray
                                 ? indexing.outsideArray
                                 : Undefined{op.index, address.offset, Cause::eOutOfBounds, false, 0, indexing.sources};
     if (access.role == Access::Role::eRead || access.isAtomic) address.undefined = place;
-    if (access.role != Access::Role::eRead) onWriteOutside(group, op, lane, place);
+    if (access.role != Access::Role::eRead) reportWriteOutside(group, op, lane, place, faults);
     return address;
 }
 
@@ -115,19 +116,20 @@ BufferRobustness robustnessOf(const Subgroup& group, const Access& access) {
     return buffer.isUniform ? dispatch.robust.uniformBuffers : dispatch.robust.storageBuffers;
 }
 
-void Bounds::onWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& place) {
+void reportWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& place,
+                        Faults& faults) {
     const bool isContained = place.subscript == 0 && robustnessOf(group, *op.access()) == BufferRobustness::eAccess;
     const auto describe = [&] {
         return fmt::format("{} writes {}{}", group.who(lane), describeOutOfBounds(group.program(), place),
                            isContained ? ". robustBufferAccess lets that change any value of the buffer" : "");
     };
-    faults_->report(FaultKind::eOutOfBounds, op, place.sources, describe,
-                    isContained ? Faults::Severity::eNote : Faults::Severity::eFault);
+    faults.report(FaultKind::eOutOfBounds, op, place.sources, describe,
+                  isContained ? Faults::Severity::eNote : Faults::Severity::eFault);
 }
 
-void Bounds::onReadOutsideImage(const Subgroup& group, const Op& op, std::uint32_t lane) {
+void noteReadOutsideImage(const Subgroup& group, const Op& op, std::uint32_t lane, Faults& faults) {
     if (group.dispatch().robust.images) return;
-    faults_->note(FaultKind::eOutOfBounds, op, [&] {
+    faults.note(FaultKind::eOutOfBounds, op, [&] {
         return fmt::format("{} reads outside the image {}. Without robustImageAccess, what it gets is undefined",
                            group.who(lane), op.access()->name);
     });

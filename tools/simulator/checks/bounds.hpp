@@ -4,6 +4,12 @@
 #include "../execute/subgroup.hpp"
 #include "faults.hpp"
 
+/// Finds accesses out of bounds.
+///
+/// Invariant: no lane touches memory outside the variable or buffer that it addresses. A write out of bounds is a
+/// fault. A read out of bounds gives an undefined value, which is a fault only if it is used. Robust access excuses
+/// only accesses past the end of a buffer or texel buffer. Outside an image, a write does nothing, and a read gives
+/// zeros and at most a note.
 namespace vksg::sim {
 
 /// The bounds-checked address at which one lane accesses one scalar.
@@ -15,30 +21,14 @@ struct LaneAddress {
     Undefined undefined; ///< Set if a read gives an undefined value, since an index is undefined or out of bounds.
 };
 
-/// Finds accesses out of bounds.
-///
-/// Invariant: no lane touches memory outside the variable or buffer that it addresses. A write out of bounds is a
-/// fault. A read out of bounds gives an undefined value, which is a fault only if it is used. Robust access excuses
-/// only accesses past the end of a buffer or texel buffer. Outside an image, a write does nothing, and a read gives
-/// zeros and at most a note.
-class Bounds {
-public:
-    /// `outcome` receives the size that each buffer accessed past its end would have needed.
-    Bounds(Faults& faults, Outcome& outcome) : faults_(&faults), outcome_(&outcome) {}
-
-    /// Computes the address at which one lane accesses one scalar, and checks its bounds.
-    LaneAddress onAddress(const Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
-                          std::uint32_t scalar);
-    /// Reports that a lane writes out of bounds. `place` holds the offending index or offset.
-    void onWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& place);
-    void onReadOutsideImage(const Subgroup& group, const Op& op, std::uint32_t lane);
-
-private:
-    bool overrun(const Subgroup& group, const Access& access, const Region* region, std::uint64_t offset);
-
-    Faults* faults_;
-    Outcome* outcome_;
-};
+/// Computes the address at which one lane accesses one scalar, and checks its bounds. `outcome` receives the size that
+/// a buffer would have needed, if the access is past its end.
+LaneAddress checkAddress(const Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
+                         std::uint32_t scalar, Faults& faults, Outcome& outcome);
+/// Reports that a lane writes out of bounds. `place` holds the offending index or offset.
+void reportWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& place,
+                        Faults& faults);
+void noteReadOutsideImage(const Subgroup& group, const Op& op, std::uint32_t lane, Faults& faults);
 
 /// Returns the memory region that `base` (a descriptor index, pointer or address) selects, and its offset in it.
 std::pair<const Region*, std::uint64_t> regionOf(const Subgroup& group, const Access& access, std::uint64_t base);

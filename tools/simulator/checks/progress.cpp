@@ -12,12 +12,6 @@ constexpr std::uint64_t fewestIdleRounds = 8;
 /// The longest cycle of states that is detected, in scheduler rounds. A longer one runs until Dispatch::stepLimit.
 constexpr std::uint64_t longestCycle = 1024;
 
-Sources branchSources(const Workgroup& workgroup) {
-    Sources sources = 0;
-    for (const Subgroup& group : workgroup.subgroups) sources |= group.control.sources;
-    return sources;
-}
-
 } // namespace
 
 // This is Brent's cycle detection: states are compared with a snapshot that is taken after 8, 16, 32... rounds.
@@ -44,7 +38,7 @@ void Progress::reportStuck(std::span<Workgroup* const> live, std::uint64_t unsta
     }
     const Workgroup::Poll& poll = live[0]->poll;
     const Program& program = poll.group->program();
-    faults_->report(FaultKind::eProgress, program.ops[poll.access->op], branchSources(*live[0]), [&] {
+    faults_->report(FaultKind::eProgress, program.ops[poll.access->op], 0, [&] {
         std::string text =
             fmt::format("{} waits for {} to change, and nothing that is running will change it",
                         poll.group->who(poll.lane), nameAt(program, *poll.access, poll.offset, poll.region->image));
@@ -63,7 +57,7 @@ void Progress::reportEndless(const Workgroup& workgroup, const std::string& reas
     const auto back = std::ranges::find_if(ahead, [&](const Op& op) {
         return op.exit() != nullptr && std::ranges::min(op.exit()->targets) <= group.next;
     });
-    faults_->report(FaultKind::eEndless, back != ahead.end() ? *back : ahead.front(), branchSources(workgroup),
+    faults_->report(FaultKind::eEndless, back != ahead.end() ? *back : ahead.front(), 0,
                     [&] { return group.who(group.active().first()) + " " + reason; });
 }
 

@@ -201,7 +201,7 @@ bool onlyGuardsUpdate(const Program& program, const Op& branch, const Access& re
         } else if (op.is<Branch>() && isRechecked) {
             // This inner branch depends on the atomic's result and not on the racing read, so its body is skipped.
             at = op.as<Branch>().rejoin - 1;
-        } else if (op.is<Atomic>() || op.is<Store>() || op.is<WriteImage>() || op.is<StoreOwn>() ||
+        } else if (op.is<Atomic>() || op.is<Store>() || op.is<WriteImage>() || op.is<StoreLocal>() ||
                    (!isRechecked && end == rejoin && op.setsVariable && op.resultsNeededFrom <= end &&
                     end < op.resultsNeededBefore)) {
             return false;

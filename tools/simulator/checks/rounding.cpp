@@ -61,7 +61,7 @@ TracedValue tracedResult(const Arithmetic& arithmetic, const TracedValue& a, con
     const ScalarOperation& operation = *arithmetic.operation;
     const auto& [width, widthB, widthC] = arithmetic.widths;
     const std::uint64_t bits = operation.bits(arithmetic, a.bits, b.bits, c.bits);
-    if (operation.hides == Hides::eBySelect)
+    if (operation.masking == Masking::eBySelect)
         return {bits, selectionTrace(a, a.bits != 0 ? b : c, a.bits != 0 ? c : b, arithmetic.resultWidth)};
     const std::uint32_t tags = a.trace.tags | b.trace.tags | c.trace.tags;
     Trace trace;
@@ -75,7 +75,7 @@ TracedValue tracedResult(const Arithmetic& arithmetic, const TracedValue& a, con
         trace = floatTrace(whole + (has(a, tag::isFloat) ? 0 : a.trace.error), bits, arithmetic.resultWidth);
     } else {
         const bool packsHalf =
-            width == 16 && operation.hides == Hides::eByBit && has(a, tag::isFloat) && a.trace.error != 0;
+            width == 16 && operation.masking == Masking::eByBit && has(a, tag::isFloat) && a.trace.error != 0;
         trace.tags = packsHalf ? tag::packsHalves : tags & tag::packsHalves;
         if (a.trace.error != 0 || b.trace.error != 0 || c.trace.error != 0) {
             const std::uint64_t exact =

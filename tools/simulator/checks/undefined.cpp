@@ -16,10 +16,10 @@ std::uint64_t undefinedBits(const Undefined& undefined, unsigned width) {
 
 /// The bits of the result that change as the operands' undefined bits go from all clear to all set.
 std::uint64_t affectedBits(const Arithmetic& arithmetic, const Operands& operands) {
-    const Hides hides = arithmetic.operation->hides;
-    if (hides == Hides::eNever || arithmetic.operation->givesFloat) return ones(arithmetic.resultWidth);
-    const bool byBit =
-        hides == Hides::eByBit || (hides == Hides::eByShift && !operands[1].undefined && !operands[2].undefined);
+    const Masking masking = arithmetic.operation->masking;
+    if (masking == Masking::eNone || arithmetic.operation->givesFloat) return ones(arithmetic.resultWidth);
+    const bool byBit = masking == Masking::eByBit ||
+                       (masking == Masking::eByShift && !operands[1].undefined && !operands[2].undefined);
     std::array<std::uint64_t, 3> unknown{};
     unsigned which = 0;
     for (unsigned i = 0; i < 3; ++i) {
@@ -54,18 +54,14 @@ void hideAbsentLane(const Arithmetic& arithmetic, Operands& operands) {
 
 Undefined hazardOf(const Arithmetic& arithmetic, const Operands& operands, Position origin,
                    bool hasNegativeRemainders) {
-    const Cell& a = operands[0];
-    const Cell& b = operands[1];
-    const Cell& c = operands[2];
+    const auto& [a, b, c] = operands;
     const Hazard hazard = arithmetic.operation->hazard;
     if (hazard == Hazard::eNone || !isHazardous(hazard, arithmetic.widths[0], a.bits, b.bits, c.bits)) return {};
-    const auto because = [&](Cause cause) {
-        return Undefined{origin, static_cast<std::uint32_t>(b.bits + c.bits), cause};
-    };
+    const auto detail = static_cast<std::uint32_t>(b.bits + c.bits);
     if (hazard == Hazard::eShift && a.bits == 0) return {};
-    if (hazard == Hazard::eShift || hazard == Hazard::eField) return because(Cause::eLongShift);
-    if (b.bits == 0) return because(Cause::eDivisionByZero);
-    return hasNegativeRemainders ? Undefined{} : because(Cause::eNegativeRemainder);
+    if (hazard == Hazard::eShift || hazard == Hazard::eField) return {origin, detail, Cause::eLongShift};
+    if (b.bits == 0) return {origin, detail, Cause::eDivisionByZero};
+    return hasNegativeRemainders ? Undefined{} : Undefined{origin, detail, Cause::eNegativeRemainder};
 }
 
 std::string describeOrigin(const Subgroup& group, const Undefined& undefined, const Op& use, const Faults& faults) {
@@ -104,7 +100,7 @@ std::string describeOrigin(const Subgroup& group, const Undefined& undefined, co
 
 Undefined undefinedResult(const Arithmetic& arithmetic, Operands& operands, Position origin,
                           bool hasNegativeRemainders) {
-    if (arithmetic.operation->givesFloat && arithmetic.operation->hides == Hides::eByZero)
+    if (arithmetic.operation->givesFloat && arithmetic.operation->masking == Masking::eByZero)
         hideAbsentLane(arithmetic, operands);
     const std::span all{operands};
     const auto source = std::ranges::find_if(all, [](const Cell& x) { return bool{x.undefined}; });

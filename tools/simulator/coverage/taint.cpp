@@ -32,7 +32,7 @@ public:
                 std::fill_n(homes_.begin() + variable.start, variable.block.layout->bytes, variable.start);
         for (Position i = 0; i < program.ops.size(); ++i) {
             for (const Slot slot : program.ops[i].in) lastRead_[indexOf(slot)] = i;
-            if (program.ops[i].is<LoadOwn>()) lastRead_[variableOf(program.ops[i]).start] = i;
+            if (program.ops[i].is<LoadLocal>()) lastRead_[variableOf(program.ops[i]).start] = i;
         }
         for (const auto [slot, which, component] : program.builtIns) {
             const bool isSize = which == spv::BuiltInSubgroupSize || which == spv::BuiltInNumSubgroups;
@@ -127,7 +127,7 @@ private:
     }
 
     void propagate(const Op& op, Position position) {
-        if (op.is<Spoil>()) return;
+        if (op.is<Poison>()) return;
         if (crossesLanes(op) || op.is<WorkgroupBarrier>() || op.is<SubgroupBarrier>() ||
             (writesMemory(op) && ((addressOf(op) | branchesUpTo(nowhere)) & subgroupBits).any()))
             critical_.insert(op.instruction);
@@ -141,9 +141,9 @@ private:
             const Variable::Home home = variableOf(op).home;
             Taint& inShared = shared_[op.access()->variable];
             if (home == Variable::Home::eShared && writesMemory(op)) add(inShared, taint | branchesUpTo(nowhere));
-            if (op.is<StoreOwn>()) set(variableOf(op).start, taint, position);
-            taint |= op.is<LoadOwn>() ? taints_[variableOf(op).start] : inShared;
-            isOutside = !op.is<LoadOwn>() && home != Variable::Home::eShared && home != Variable::Home::eTable;
+            if (op.is<StoreLocal>()) set(variableOf(op).start, taint, position);
+            taint |= op.is<LoadLocal>() ? taints_[variableOf(op).start] : inShared;
+            isOutside = !op.is<LoadLocal>() && home != Variable::Home::eShared && home != Variable::Home::eTable;
         }
         for (std::size_t i = 0; i < op.out.size(); ++i)
             set(indexOf(op.out[i]), isOutside ? originOf(op, i) : taint, position);

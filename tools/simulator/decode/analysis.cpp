@@ -25,7 +25,7 @@ struct Blocks {
 };
 
 struct Occurrence {
-    enum class Kind { eRead, eWrite, eSpoil };
+    enum class Kind { eRead, eWrite, ePoison };
     Position position;
     Kind kind;
 };
@@ -71,7 +71,7 @@ public:
             if (std::exchange(block, blocks_.of[position]) != blocks_.of[position])
                 isLive = liveOut_[block] == variable;
             if (kind != Occurrence::Kind::eRead && !isLive) liveness.deadWrites.emplace(position, variable);
-            if (kind != Occurrence::Kind::eSpoil) isLive = kind == Occurrence::Kind::eRead;
+            if (kind != Occurrence::Kind::ePoison) isLive = kind == Occurrence::Kind::eRead;
         }
     }
 
@@ -151,7 +151,8 @@ Liveness livenessOf(const Program& program) {
         for (const Slot slot : ops[i].in | std::views::filter(isFollowed))
             occurrences[slot].push_back({i, Occurrence::Kind::eRead});
         for (const Slot slot : ops[i].out | std::views::filter(isFollowed)) {
-            occurrences[slot].push_back({i, ops[i].is<Spoil>() ? Occurrence::Kind::eSpoil : Occurrence::Kind::eWrite});
+            occurrences[slot].push_back(
+                {i, ops[i].is<Poison>() ? Occurrence::Kind::ePoison : Occurrence::Kind::eWrite});
             isWritten[slot] = true;
         }
     }

@@ -86,7 +86,7 @@ struct Liveness {
     std::set<std::pair<Position, Slot>> deadWrites;
 };
 
-/// Computes the liveness of variables. A Spoil operation only marks variables as undefined, so it counts neither as
+/// Computes the liveness of variables. A Poison operation only marks variables as undefined, so it counts neither as
 /// reading them nor as overwriting them.
 Liveness livenessOf(const Program& program);
 

@@ -98,12 +98,10 @@ Scalar Builder::computeAsIs(Arithmetic arithmetic, const std::array<Scalar, 3>& 
         // An undefined result is not folded inside a function, so that a fault can name the instruction that made it.
         if (!inFunction) return {addConstant(result), arithmetic.resultWidth};
     }
-    const auto [entry, isNew] = computed_.try_emplace({arithmetic.operation,
-                                                       {operands[0].slot, operands[1].slot, operands[2].slot},
-                                                       arithmetic.widths[0],
-                                                       arithmetic.resultWidth,
-                                                       arithmetic.rounding,
-                                                       arithmetic.flushes});
+    const std::array slots{operands[0].slot, operands[1].slot, operands[2].slot};
+    const auto [entry, isNew] =
+        computed_.try_emplace({arithmetic.operation, slots, arithmetic.widths[0], arithmetic.resultWidth,
+                               arithmetic.rounding, arithmetic.flushes});
     if (isNew) entry->second = produce(arithmetic, arithmetic.resultWidth, used).slot;
     return {entry->second, arithmetic.resultWidth};
 }
@@ -202,7 +200,7 @@ Value Builder::emit(const Payload& payload, const Value& operands, std::size_t r
     for (std::size_t i = 0; i < results; ++i)
         value.push_back({slots.emplace_back(temporaries_++ | temporaryBit), width});
     append(payload, operands, slots, width);
-    if (const auto* store = std::get_if<StoreOwn>(&payload)) {
+    if (const auto* store = std::get_if<StoreLocal>(&payload)) {
         const Variable& own = program_->variables[store->access->variable];
         knownValues_.erase(knownValues_.lower_bound(own.start),
                            knownValues_.lower_bound(own.start + static_cast<Slot>(own.block.layout->bytes)));
@@ -308,7 +306,7 @@ void Builder::join(std::size_t start, std::optional<Slot> result) {
     }
     if (result && branches.size() == 1 && branches[0] == &program_->ops[start]) written.erase(*result);
     for (const Slot slot : written) knownValues_.erase(slot);
-    append(Spoil{}, {condition}, std::vector(written.begin(), written.end()));
+    append(Poison{}, {condition}, std::vector(written.begin(), written.end()));
 }
 
 bool Builder::hasRoom() const { return position() < maxOps / 32 && work_ < maxWork / 16; }

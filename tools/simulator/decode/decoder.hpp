@@ -23,18 +23,12 @@ struct Pointer {
     bool isVolatile = false;
     bool isNonPrivate = false;
     Scope coherence = Scope::eInvocation;
-    std::shared_ptr<Pointer> sampler{}; ///< The sampler that OpSampledImage has joined to this image.
+    std::shared_ptr<Pointer> sampler{}; ///< For an image, the sampler that it is combined with, if any.
 
     [[nodiscard]] bool inRegisters() const {
         return storage == spv::StorageClassFunction || storage == spv::StorageClassPrivate ||
                storage == spv::StorageClassInput;
     }
-};
-
-/// The image and the sampler that an instruction uses. Only their descriptor array indices may vary at run time.
-struct ImageAndSampler {
-    Pointer image;
-    std::optional<Pointer> sampler{};
 };
 
 /// Turns an entry point into a Program. Even for an invalid module that the validator let through, the program names
@@ -147,18 +141,19 @@ private:
     void declareImage(const Instruction& in, Pointer& pointer, Variable& variable);
     Buffer& descriptorOf(const Pointer& pointer);
     ImageType& typeOfImage(const Pointer& image);
-    ImageAndSampler imageOf(Id id);
+    /// Returns the image that `id` names, with its sampler. Only their descriptor array indices may vary at run time.
+    Pointer imageOf(Id id);
     bool decodeImageValue(const Instruction& in);
     /// Describes an access to an image. Returns the Access and the full operand list for the image operation.
-    std::pair<Access*, Value> newImageAccess(ImageAndSampler picked, ImageOperands operands,
-                                             const OptionalOperands& optional, Access::Role role);
+    std::pair<Access*, Value> newImageAccess(Pointer image, ImageOperands operands, const OptionalOperands& optional,
+                                             Access::Role role, const Pointer* sampler = nullptr);
 
     bool decodeImage(const Instruction& in);
     void defineTexel(const Instruction& in, const Value& components);
     ImageOperands wholeCoordinates(const Pointer& image, Id coordinates, const OptionalOperands& optional);
     ImageOperands samplerOperands(const Instruction& in, ImageShape shape, const OptionalOperands& optional,
                                   std::uint32_t form);
-    Value readImage(const ImageAndSampler& picked, const ImageOperands& operands, const OptionalOperands& optional,
+    Value readImage(const Pointer& image, const ImageOperands& operands, const OptionalOperands& optional,
                     ImageAccess::Reading reading, std::uint32_t component = 0);
     Value fetchTexel(const Instruction& in);
     Value sampleTexels(const Instruction& in, std::uint32_t form, ImageAccess::Reading reading);

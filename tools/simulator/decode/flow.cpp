@@ -50,11 +50,7 @@ void Decoder::enter(Id function, const Instruction* call, Builder::Label after) 
     constexpr std::size_t maxDepth = 256;
     if (frames_.size() == maxDepth) refuseTooLarge("Calls are nested too deeply", maxDepth);
     if (!functions_.contains(function)) functions_[function] = readFunction(*module_, function);
-    Frame frame;
-    frame.function = &functions_.at(function);
-    frame.call = call;
-    frame.start = build_.position();
-    frame.after = after;
+    Frame frame{.function = &functions_.at(function), .call = call, .start = build_.position(), .after = after};
     if (call != nullptr) {
         for (std::size_t i = 0; i < frame.function->parameters.size(); ++i)
             alias(frame.function->parameters[i], (*call)[i + 1]);

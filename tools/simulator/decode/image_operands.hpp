@@ -11,15 +11,25 @@ constexpr std::uint32_t withoutSparse(std::uint32_t opcode) {
     return isSparse ? opcode - spv::OpImageSparseSampleImplicitLod + spv::OpImageSampleImplicitLod : opcode;
 }
 
+// Each of these masks has two image operands, of which an instruction may have one.
+inline constexpr auto anyLevel = std::uint32_t{spv::ImageOperandsBiasMask} | spv::ImageOperandsLodMask;
+inline constexpr auto anyOffset = std::uint32_t{spv::ImageOperandsConstOffsetMask} | spv::ImageOperandsOffsetMask;
+inline constexpr auto fourOffsets = std::uint32_t{spv::ImageOperandsConstOffsetsMask} | spv::ImageOperandsOffsetsMask;
+inline constexpr auto anyScope =
+    std::uint32_t{spv::ImageOperandsMakeTexelAvailableMask} | spv::ImageOperandsMakeTexelVisibleMask;
+
 /// The ids that follow the mask of an instruction's Image Operands.
 class OptionalOperands {
 public:
     /// `words` starts with the Image Operands mask, or is empty if the instruction has none.
     explicit OptionalOperands(std::span<const std::uint32_t> words) : words_(words) {}
 
-    [[nodiscard]] bool has(std::uint32_t bit) const { return !words_.empty() && (words_[0] & bit) != 0; }
-    /// The id of the operand that `bit` stands for. Grad has two, which `index` chooses between.
-    [[nodiscard]] Id id(std::uint32_t bit, std::size_t index = 0) const { return words_[positionOf(bit, index)]; }
+    /// The id of the operand that a bit of `bits` stands for, or 0 if the instruction has none of them. Grad has two
+    /// ids, which `index` chooses between.
+    [[nodiscard]] Id id(std::uint32_t bits, std::size_t index = 0) const {
+        return has(bits) ? words_[positionOf(std::bit_floor(words_[0] & bits), index)] : 0;
+    }
+    [[nodiscard]] bool has(std::uint32_t bits) const { return !words_.empty() && (words_[0] & bits) != 0; }
     /// The index of the operand that `bit` stands for, among the words that start with the mask.
     [[nodiscard]] std::size_t positionOf(std::uint32_t bit, std::size_t index = 0) const {
         // The operands from NonPrivateTexel to Nontemporal are flags, and have no id.

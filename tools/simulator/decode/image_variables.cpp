@@ -54,15 +54,15 @@ ImageType& Decoder::typeOfImage(const Pointer& image) {
     return *type;
 }
 
-ImageAndSampler Decoder::imageOf(Id id) {
+Pointer Decoder::imageOf(Id id) {
     const bool isKnown = pointers_.contains(id) || module_->definition(id).opcode == spv::OpVariable;
-    ImageAndSampler picked{isKnown ? pointer(id) : Pointer{}};
-    if (descriptorOf(picked.image).hasSampler) picked.sampler = picked.image;
-    if (picked.image.sampler) picked.sampler = *picked.image.sampler;
-    if (!module_->decoration(id, spv::DecorationNonUniform)) return picked;
-    picked.image.isNonUniform = true;
-    if (picked.sampler) picked.sampler->isNonUniform = true;
-    return picked;
+    Pointer image = isKnown ? pointer(id) : Pointer{};
+    if (descriptorOf(image).hasSampler || image.sampler)
+        image.sampler = std::make_shared<Pointer>(image.sampler ? *image.sampler : image);
+    if (!module_->decoration(id, spv::DecorationNonUniform)) return image;
+    image.isNonUniform = true;
+    if (image.sampler) image.sampler->isNonUniform = true;
+    return image;
 }
 
 /// Decodes OpLoad of a descriptor, OpImage and OpSampledImage. They read no memory, so each result stays a pointer.
@@ -70,10 +70,10 @@ bool Decoder::decodeImageValue(const Instruction& in) {
     if (in.opcode == spv::OpLoad && pointer(in[0]).storage == spv::StorageClassUniformConstant) {
         define(in.result, pointer(in[0]));
     } else if (in.opcode == spv::OpImage) {
-        define(in.result, imageOf(in[0]).image);
+        define(in.result, imageOf(in[0]));
     } else if (in.opcode == spv::OpSampledImage) {
-        Pointer both = imageOf(in[0]).image;
-        both.sampler = std::make_shared<Pointer>(imageOf(in[1]).image);
+        Pointer both = imageOf(in[0]);
+        both.sampler = std::make_shared<Pointer>(imageOf(in[1]));
         both.sampler->isNonUniform |= module_->decoration(in.result, spv::DecorationNonUniform).has_value();
         define(in.result, both);
     } else {
@@ -83,20 +83,18 @@ bool Decoder::decodeImageValue(const Instruction& in) {
     return true;
 }
 
-std::pair<Access*, Value> Decoder::newImageAccess(ImageAndSampler picked, ImageOperands operands,
-                                                  const OptionalOperands& optional, Access::Role role) {
-    Pointer& image = picked.image;
+std::pair<Access*, Value> Decoder::newImageAccess(Pointer image, ImageOperands operands,
+                                                  const OptionalOperands& optional, Access::Role role,
+                                                  const Pointer* sampler) {
     image.base = Access::Base::eDescriptor;
     image.isVolatile |= optional.has(spv::ImageOperandsVolatileTexelMask);
     image.isNonPrivate = optional.has(spv::ImageOperandsNonPrivateTexelMask);
-    for (const std::uint32_t bit : {spv::ImageOperandsMakeTexelAvailableMask, spv::ImageOperandsMakeTexelVisibleMask}) {
-        if (optional.has(bit)) image.coherence = scopeOf(optional.id(bit));
-    }
+    if (const Id scope = optional.id(anyScope)) image.coherence = scopeOf(scope);
     const Layout word{.bytes = typeOfImage(image).is64Bit ? 8U : 4U, .members = {}};
     auto [access, all] = newAccess(image, {0, &word}, 1, role);
     operands.all[ImageAccess::eImage] = all.back();
     all.clear();
-    if (const std::optional<Pointer>& sampler = picked.sampler) {
+    if (sampler != nullptr) {
         access->image.sampler = sampler->variable;
         const bool mayDiffer = sampler->isNonUniform || sampler->base == Access::Base::eVariable;
         operands.all[ImageAccess::eSampler] =

@@ -77,38 +77,35 @@ ImageOperands Decoder::wholeCoordinates(const Pointer& image, Id coordinates, co
     const ImageShape shape = typeOfImage(image).shape;
     const Value given = integersOf(build_, value(coordinates));
     Value position = firstOf(given, shape.dimensions);
-    for (const std::uint32_t bit : {spv::ImageOperandsConstOffsetMask, spv::ImageOperandsOffsetMask}) {
-        if (optional.has(bit))
-            position = build_.each(spv::OpIAdd, position,
-                                   integersOf(build_, firstOf(value(optional.id(bit)), position.size())));
-    }
+    if (const Id offset = optional.id(anyOffset))
+        position = build_.each(spv::OpIAdd, position, integersOf(build_, firstOf(value(offset), position.size())));
     ImageOperands operands;
     operands.set(ImageAccess::eCoordinates, position);
     if (shape.isArray || shape.isCube) operands.set(ImageAccess::eCoordinates + 2, {given.at(shape.dimensions)});
-    if (optional.has(spv::ImageOperandsLodMask))
-        operands.set(ImageAccess::eLod, integersOf(build_, {scalar(optional.id(spv::ImageOperandsLodMask))}));
+    if (const Id level = optional.id(anyLevel)) operands.set(ImageAccess::eLod, integersOf(build_, {scalar(level)}));
     return operands;
 }
 
-Value Decoder::readImage(const ImageAndSampler& picked, const ImageOperands& operands, const OptionalOperands& optional,
+Value Decoder::readImage(const Pointer& image, const ImageOperands& operands, const OptionalOperands& optional,
                          Reading reading, std::uint32_t component) {
-    if (reading != Reading::eFetch && !picked.sampler) refuseInvalid("an image is sampled without a sampler");
-    noteUse(picked.image, true, false);
+    if (reading != Reading::eFetch && !image.sampler) refuseInvalid("an image is sampled without a sampler");
+    noteUse(image, true, false);
     program_->needsMaintenance8 |= reading != Reading::eGather && optional.has(spv::ImageOperandsOffsetMask);
-    const auto [access, all] = newImageAccess(picked, operands, optional, Role::eRead);
+    const Pointer* sampler = reading != Reading::eFetch ? image.sampler.get() : nullptr;
+    const auto [access, all] = newImageAccess(image, operands, optional, Role::eRead, sampler);
     access->image.reading = reading;
     access->image.component = component;
     return build_.emit(ReadImage{{}, {access}}, all, 4);
 }
 
 Value Decoder::fetchTexel(const Instruction& in) {
-    const Pointer image = imageOf(in[0]).image;
+    const Pointer image = imageOf(in[0]);
     const OptionalOperands optional{in.from(2)};
-    return readImage({image}, wholeCoordinates(image, in[1], optional), optional, Reading::eFetch);
+    return readImage(image, wholeCoordinates(image, in[1], optional), optional, Reading::eFetch);
 }
 
 void Decoder::writeTexel(const Instruction& in) {
-    const Pointer image = imageOf(in[0]).image;
+    const Pointer image = imageOf(in[0]);
     const OptionalOperands optional{in.from(3)};
     const Numeric numeric = typeOfImage(image).numeric;
     Value texel = value(in[2]);
@@ -121,13 +118,13 @@ void Decoder::writeTexel(const Instruction& in) {
                      : integersOf(build_, texel, numeric == Numeric::eSint ? spv::OpSConvert : spv::OpUConvert));
     noteUse(image, false, true);
     program_->needsMaintenance8 |= optional.has(spv::ImageOperandsOffsetMask);
-    const auto [access, all] = newImageAccess({image}, operands, optional, Role::eWrite);
+    const auto [access, all] = newImageAccess(image, operands, optional, Role::eWrite);
     build_.emit(WriteImage{{}, {access}}, all);
 }
 
 /// Decodes OpImageTexelPointer. Atomics treat an image as a flat array of texels, and the pointer holds the index.
 Pointer Decoder::texelPointer(const Instruction& in) {
-    Pointer texel = imageOf(in[0]).image;
+    Pointer texel = imageOf(in[0]);
     texel.isNonUniform |= module_->decoration(in.result, spv::DecorationNonUniform).has_value();
     const OptionalOperands none{{}};
     const ImageOperands operands = wholeCoordinates(texel, in[1], none);
@@ -135,7 +132,7 @@ Pointer Decoder::texelPointer(const Instruction& in) {
     if (type.isTexelBuffer) {
         texel.indices = integersOf(build_, {scalar(in[1])});
     } else {
-        const auto [access, all] = newImageAccess({texel}, operands, none, Role::eRead);
+        const auto [access, all] = newImageAccess(texel, operands, none, Role::eRead);
         texel.indices = {build_.produce(LocateTexel{{}, {access}}, 32, all)};
     }
     texel.subscripts = {{type.is64Bit ? 8U : 4U, 0, texel.name}};
@@ -146,10 +143,10 @@ Pointer Decoder::texelPointer(const Instruction& in) {
 }
 
 Value Decoder::measureImage(const Instruction& in) {
-    const Pointer image = imageOf(in[0]).image;
+    const Pointer image = imageOf(in[0]);
     ImageOperands operands;
     if (in.opcode == spv::OpImageQuerySizeLod) operands.set(ImageAccess::eLod, integersOf(build_, {scalar(in[1])}));
-    const auto [access, all] = newImageAccess({image}, operands, OptionalOperands{{}}, Role::eRead);
+    const auto [access, all] = newImageAccess(image, operands, OptionalOperands{{}}, Role::eRead);
     const Value measures = build_.emit(MeasureImage{{}, {access}}, all, 4);
     if (in.opcode == spv::OpImageQueryLevels) return {measures[3]};
     ImageType& type = typeOfImage(image);
@@ -174,48 +171,41 @@ ImageOperands Decoder::samplerOperands(const Instruction& in, ImageShape shape, 
     operands.set(ImageAccess::eCoordinates, point);
     if (shape.isArray && given.size() > count) operands.set(ImageAccess::eLayer, {given[count]});
     if ((form & comparesDepth) != 0) operands.set(ImageAccess::eReference, projected(floats(in[2], 1)));
-    for (const std::uint32_t bit : {spv::ImageOperandsConstOffsetMask, spv::ImageOperandsOffsetMask}) {
-        if (optional.has(bit))
-            operands.set(ImageAccess::eOffset, integersOf(build_, firstOf(value(optional.id(bit)), shape.dimensions)));
-    }
-    for (const std::uint32_t bit : {spv::ImageOperandsBiasMask, spv::ImageOperandsLodMask}) {
-        if (optional.has(bit)) operands.set(ImageAccess::eLod, floats(optional.id(bit), 1));
-    }
-    if (optional.has(spv::ImageOperandsMinLodMask))
-        operands.set(ImageAccess::eMinLod, floats(optional.id(spv::ImageOperandsMinLodMask), 1));
+    if (const Id offset = optional.id(anyOffset))
+        operands.set(ImageAccess::eOffset, integersOf(build_, firstOf(value(offset), shape.dimensions)));
+    if (const Id level = optional.id(anyLevel)) operands.set(ImageAccess::eLod, floats(level, 1));
+    if (const Id least = optional.id(spv::ImageOperandsMinLodMask))
+        operands.set(ImageAccess::eMinLod, floats(least, 1));
     for (std::uint32_t axis = 0; axis < 2; ++axis) {
         const std::size_t first = ImageAccess::eGradients + std::size_t{3} * axis;
-        if (optional.has(spv::ImageOperandsGradMask))
-            operands.set(first, floats(optional.id(spv::ImageOperandsGradMask, axis), count));
+        if (const Id change = optional.id(spv::ImageOperandsGradMask, axis)) operands.set(first, floats(change, count));
         else if ((form & explicitLevel) == 0) operands.set(first, changeInQuad(point, axis + 1, true));
     }
     return operands;
 }
 
 Value Decoder::sampleTexels(const Instruction& in, std::uint32_t form, Reading reading) {
-    const ImageAndSampler picked = imageOf(in[0]);
+    const Pointer image = imageOf(in[0]);
     const OptionalOperands optional{in.from((form & comparesDepth) != 0 ? 3 : 2)};
-    return readImage(picked, samplerOperands(in, typeOfImage(picked.image).shape, optional, form), optional, reading);
+    return readImage(image, samplerOperands(in, typeOfImage(image).shape, optional, form), optional, reading);
 }
 
 Value Decoder::gatherTexels(const Instruction& in, bool compares) {
-    const ImageAndSampler picked = imageOf(in[0]);
-    const ImageShape shape = typeOfImage(picked.image).shape;
+    const Pointer image = imageOf(in[0]);
+    const ImageShape shape = typeOfImage(image).shape;
     const OptionalOperands optional{in.from(3)};
     const std::uint64_t component = compares ? 0 : constantOf(in[2]);
     if (shape.dimensions != 2 || component > 3)
         refuseInvalid("a gather is not of one component of a 2D image or a cube");
-    if (optional.has(spv::ImageOperandsBiasMask) || optional.has(spv::ImageOperandsLodMask))
-        refuseUnsupported("a gather with a level");
+    if (optional.has(anyLevel)) refuseUnsupported("a gather with a level");
     ImageOperands operands = samplerOperands(in, shape, optional, explicitLevel | (compares ? comparesDepth : 0));
     const auto gather = [&] {
-        return readImage(picked, operands, optional, Reading::eGather, static_cast<std::uint32_t>(component));
+        return readImage(image, operands, optional, Reading::eGather, static_cast<std::uint32_t>(component));
     };
-    const std::uint32_t four = optional.has(spv::ImageOperandsOffsetsMask) ? spv::ImageOperandsOffsetsMask
-                                                                           : spv::ImageOperandsConstOffsetsMask;
-    if (!optional.has(four)) return gather();
+    const Id four = optional.id(fourOffsets);
+    if (four == 0) return gather();
     // With four offsets, each result is the texel (i0, j0) of a gather at its own offset.
-    const Value offsets = integersOf(build_, firstOf(value(optional.id(four)), 8));
+    const Value offsets = integersOf(build_, firstOf(value(four), 8));
     Value results;
     for (std::size_t i = 0; i < offsets.size(); i += 2) {
         operands.set(ImageAccess::eOffset, {offsets[i], offsets[i + 1]});

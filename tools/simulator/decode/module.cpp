@@ -1,7 +1,7 @@
 #include "module.hpp"
 
 #include <fmt/core.h>
-#include <spirv-tools/libspirv.h>
+#include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 #include <algorithm>
@@ -14,18 +14,9 @@ constexpr std::size_t longestText = 300;
 constexpr std::size_t maxSourceBytes = std::size_t{1} << 24;
 
 std::string textOf(std::span<const std::uint32_t> words, std::size_t longest) {
-    std::string text;
-    for (std::size_t i = 0; i < std::min(4 * words.size(), longest); ++i) {
-        const auto letter = static_cast<char>(words[i / 4] >> 8 * (i % 4));
-        if (letter == 0) break;
-        text += letter;
-    }
-    return text;
+    const std::string_view bytes{reinterpret_cast<const char*>(words.data()), std::min(words.size_bytes(), longest)};
+    return std::string{bytes.substr(0, bytes.find('\0'))};
 }
-
-using Context = std::unique_ptr<spv_context_t, void (*)(spv_context)>;
-
-Context newContext() { return {spvContextCreate(SPV_ENV_VULKAN_1_3), spvContextDestroy}; }
 
 /// Replaces each opcode that SPIRV-Tools may not know by an older one with the same kinds of operands.
 std::vector<std::uint32_t> withOlderOpcodes(std::vector<std::uint32_t> words) {
@@ -51,8 +42,9 @@ std::vector<Instruction> parse(const std::vector<std::uint32_t>& words) {
         rest = rest.subspan(parsed->num_words);
         return SPV_SUCCESS;
     };
+    const spvtools::Context context{SPV_ENV_VULKAN_1_3};
     const std::vector<std::uint32_t> older = withOlderOpcodes(words);
-    if (spvBinaryParse(newContext().get(), &parser, older.data(), older.size(), nullptr, add, nullptr) != SPV_SUCCESS)
+    if (spvBinaryParse(context.CContext(), &parser, older.data(), older.size(), nullptr, add, nullptr) != SPV_SUCCESS)
         refuseInvalid("its debug information is damaged");
     return std::move(parser.instructions);
 }
@@ -189,13 +181,9 @@ Place Module::place(std::uint32_t instruction) const {
 
 std::string Module::assembly(std::uint32_t instruction) const {
     std::call_once(disassembled_, [&] {
-        const std::vector<std::uint32_t> words = withOlderOpcodes(source_.words);
         const auto options =
             std::uint32_t{SPV_BINARY_TO_TEXT_OPTION_SHOW_BYTE_OFFSET} | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
-        spv_text text = nullptr;
-        if (spvBinaryToText(newContext().get(), words.data(), words.size(), options, &text, nullptr) == SPV_SUCCESS)
-            disassembly_.assign(text->str, text->length);
-        spvTextDestroy(text);
+        spvtools::SpirvTools{SPV_ENV_VULKAN_1_3}.Disassemble(withOlderOpcodes(source_.words), &disassembly_, options);
     });
     // Each line of the disassembly ends with its instruction's byte offset, so search for that offset.
     const Instruction& in = instructions_.at(instruction);

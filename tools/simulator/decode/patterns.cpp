@@ -59,7 +59,7 @@ bool decidesExit(const std::vector<Op>& ops, Position read, const Loops::Loop& l
         const Position i = loop.begin + (read - loop.begin + step) % (loop.end - loop.begin);
         if (i == loop.begin) controlledUntil = 0;
         const Op& op = ops[i];
-        if (op.is<Spoil>()) continue;
+        if (op.is<Poison>()) continue;
         const bool loadsTaint = op.is<Load>() && taintedMemory.contains(op.access()->variable);
         if (i >= controlledUntil && !loadsTaint &&
             std::ranges::none_of(op.in, [&](Slot slot) { return tainted.contains(slot); }))

@@ -195,9 +195,9 @@ Value Decoder::load(const Pointer& pointer) {
         if (!isTable) count = runFrom(parts, value, i);
         const auto [access, operands] = newAccess(pointer, parts[i], count, Role::eRead);
         if (isTable) access->bytes = std::max(width / 8, 1U);
-        const bool isOwn = pointer.inRegisters() && !isTable;
-        const Value scalars = isOwn ? build_.emit(LoadOwn{{}, {access}}, operands, count, width)
-                                    : build_.emit(Load{{}, {access}}, operands, count, 8 * access->bytes);
+        const bool isLocal = pointer.inRegisters() && !isTable;
+        const Value scalars = isLocal ? build_.emit(LoadLocal{{}, {access}}, operands, count, width)
+                                      : build_.emit(Load{{}, {access}}, operands, count, 8 * access->bytes);
         // A Boolean is stored in memory as an integer, so a loaded one is converted by comparing it with 0.
         for (std::size_t j = 0; j < count; ++j)
             value[i + j] = scalars[j].width == width
@@ -220,7 +220,7 @@ void Decoder::store(const Pointer& pointer, const Value& value) {
         auto [access, operands] = newAccess(pointer, parts[i], count, Role::eWrite);
         const std::span scalars = std::span{value}.subspan(i, count);
         operands.insert(operands.end(), scalars.begin(), scalars.end());
-        if (pointer.inRegisters()) build_.emit(StoreOwn{{}, {access}}, operands, 0, value[i].width);
+        if (pointer.inRegisters()) build_.emit(StoreLocal{{}, {access}}, operands, 0, value[i].width);
         else build_.emit(Store{{}, {access}}, operands, 0, 8 * access->bytes);
     }
 }

@@ -19,37 +19,29 @@ std::vector<Position> nextWrites(const Program& program, Slot variableOf(const O
         if (op.is<Copy>() && isVariable(variableOf(op)))
             result[i] = std::min(next[variableOf(op)], indexed[variableOf(op)] ? nextIndexed : nowhere);
         for (const Slot slot : op.out | std::views::filter(isVariable)) next[slot] = i;
-        if (op.is<StoreOwn>()) nextIndexed = i;
+        if (op.is<StoreLocal>()) nextIndexed = i;
     }
     return result;
 }
 
-/// Replaces temporaries by the variables that hold the same values.
-class Renaming {
-public:
-    explicit Renaming(Slot temporaries) : variables_(temporaries, nowhere) {}
-    void add(Slot temporary, Slot variable) { variables_[temporary ^ temporaryBit] = variable; }
-    void applyTo(std::span<Slot> slots) const {
-        for (Slot& slot : slots)
-            if (isTemporary(slot) && variables_[slot ^ temporaryBit] != nowhere) slot = variables_[slot ^ temporaryBit];
-    }
-
-private:
-    std::vector<Slot> variables_;
-};
+/// Replaces each temporary among `slots` by the variable that `variables` has for it, unless that is `nowhere`.
+void rename(std::span<Slot> slots, const std::vector<Slot>& variables) {
+    for (Slot& slot : slots)
+        if (isTemporary(slot) && variables[slot ^ temporaryBit] != nowhere) slot = variables[slot ^ temporaryBit];
+}
 
 /// Copy propagation: replaces a temporary copy of a variable by the variable, if that is not written in the meantime.
 void forwardCopies(Program& program, Slot temporaries) {
     const std::vector<Lifetime> lifetimes = lifetimesOf(program.ops, temporaries);
     const std::vector<Position> writes = nextWrites(program, [](const Op& op) { return op.in[0]; });
-    Renaming renaming{temporaries};
+    std::vector<Slot> variables(temporaries, nowhere);
     for (Position i = 0; i < program.ops.size(); ++i) {
         const Op& op = program.ops[i];
         if (op.is<Copy>() && isVariable(op.in[0]) && isTemporary(op.out[0]) &&
             lifetimes[op.out[0] ^ temporaryBit].end < writes[i])
-            renaming.add(op.out[0], op.in[0]);
+            variables[op.out[0] ^ temporaryBit] = op.in[0];
     }
-    for (const Op& op : program.ops) renaming.applyTo(op.in);
+    for (const Op& op : program.ops) rename(op.in, variables);
 }
 
 /// Removes the operations whose results nothing reads. Returns whether there were any.
@@ -64,7 +56,7 @@ bool dropUnused(Program& program, Slot temporaries) {
         const auto isDead = [&](Slot slot) {
             return isTemporary(slot) ? !isUsed[slot ^ temporaryBit] : liveness.deadWrites.contains({i, slot});
         };
-        if (op.is<Undefine>() || op.is<Spoil>())
+        if (op.is<Undefine>() || op.is<Poison>())
             op.out = op.out.first(op.out.size() - std::ranges::remove_if(op.out, isDead).size());
         erased[i] = op.effect() == Effect::eNone && std::ranges::all_of(op.out, isDead);
         if (erased[i]) continue;
@@ -82,18 +74,18 @@ void mergeCopies(Program& program, Slot temporaries) {
     const std::vector<bool> indexed = indexedSlots(program);
     std::vector<Position> lastUse(program.registers);
     std::vector<bool> erased(ops.size());
-    Renaming renaming{temporaries};
+    std::vector<Slot> variables(temporaries, nowhere);
     Position blockStart = 0;
     for (Position i = 0; i < ops.size(); ++i) {
         const Op& op = ops[i];
-        renaming.applyTo(op.in);
+        rename(op.in, variables);
         if (op.is<Copy>() && isTemporary(op.in[0]) && isVariable(op.out[0]) && !indexed[op.out[0]]) {
             const Lifetime& value = lifetimes[op.in[0] ^ temporaryBit];
             Position& use = lastUse[op.out[0]];
             erased[i] = value.definition >= blockStart && value.definition < i && value.end < writes[i] &&
                         (use < value.definition || (use == value.definition && ops[use].is<Arithmetic>()));
             if (erased[i]) {
-                renaming.add(op.in[0], op.out[0]);
+                variables[op.in[0] ^ temporaryBit] = op.out[0];
                 use = value.end;
             }
         }
@@ -102,8 +94,8 @@ void mergeCopies(Program& program, Slot temporaries) {
         if (op.exit() != nullptr) blockStart = i + 1;
     }
     for (const Op& op : ops) {
-        renaming.applyTo(op.in);
-        renaming.applyTo(op.out);
+        rename(op.in, variables);
+        rename(op.out, variables);
     }
     eraseOps(ops, erased);
 }

@@ -65,7 +65,7 @@ Field findField(const Block& block, std::uint64_t offset, bool named) {
         const std::uint64_t index =
             (rowMajor ? rest % element.stride : rest) / std::max<std::uint64_t>(inner->stride, 1);
         if (inner->length != 0 && index >= inner->length) return field;
-        if (named) field.name += "[" + std::to_string(index) + "]";
+        if (named) field.name.append("[").append(std::to_string(index)).append("]");
         field.offset += index * inner->stride;
         inner = &element;
     }

@@ -94,7 +94,7 @@ LaneMask passOnUndefined(Subgroup& group, const Op& op) {
     for (const Slot operand : op.in) {
         const LaneMask lanes = group[operand].undefined & group.active() & ~done;
         done |= lanes;
-        if (arithmetic.operation->hides == Hides::eNever) {
+        if (arithmetic.operation->masking == Masking::eNone) {
             group.passUndefined(op.out[0], operand, lanes, [](Undefined& cause, auto) { cause = cause.inAllBits(); });
             continue;
         }
@@ -154,7 +154,7 @@ Handler handlerFor(const Arithmetic& arithmetic) {
 Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, const Dispatch& dispatch) {
     const auto& [a, b, c] = operands;
     const std::uint64_t bits = arithmetic.operation->bits(arithmetic, a.bits, b.bits, c.bits);
-    if (arithmetic.operation->hides == Hides::eBySelect) return {bits, undefinedSelection(a, b, c)};
+    if (arithmetic.operation->masking == Masking::eBySelect) return {bits, undefinedSelection(a, b, c)};
     return {bits, undefinedResult(arithmetic, operands, origin, dispatch.maintenance8)};
 }
 

@@ -33,7 +33,7 @@ LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
 [[gnu::noinline]] LaneAddress onAddress(Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
                                         std::uint32_t scalar) {
     ++group.outcome().slowSteps;
-    LaneAddress address = group.checks().bounds.onAddress(group, op, access, lane, scalar);
+    LaneAddress address = checkAddress(group, op, access, lane, scalar, group.checks().faults, group.outcome());
     if (!address.hasUndefinedIndex) return address;
     if (scalar == 0)
         onUndefinedUse(group, op, lane, address.undefined,

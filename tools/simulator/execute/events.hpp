@@ -7,19 +7,19 @@
 /// The functions that load, store and atomic operations call to tell the checks for faults about each memory access.
 namespace vksg::sim {
 
-/// The checks whose state lasts for a whole run. They share nothing but the list of faults.
+/// The state that the checks keep for a whole run. They share nothing but the list of faults.
 struct Checks {
-    Checks(const Launch& launch, Outcome& outcome, std::vector<Races::EarlyRead> earlyReads, bool recordsAll)
-        : faults(*launch.program), bounds(faults, outcome),
-          races(faults, *launch.program, std::move(earlyReads), recordsAll), progress(faults) {}
+    Checks(const Program& program, std::vector<Races::EarlyRead> earlyReads, bool recordsAll)
+        : faults(program), races(faults, program, std::move(earlyReads), recordsAll), blocksRun(program.blocks.size()) {
+    }
     Checks(const Checks&) = delete;
     Checks& operator=(const Checks&) = delete;
 
     Faults faults;
-    Bounds bounds;
     Races races;
-    Progress progress;
+    Progress progress{faults};
     Recorder coverage;
+    std::vector<std::uint8_t> blocksRun; ///< For each of Program::blocks, whether any subgroup has run it.
 };
 
 /// Reports that a lane uses an undefined value. `use` returns the verb for the message, such as "branches on".

@@ -125,7 +125,7 @@ LaneMask ImageRow::noteOutside(const images::Words& offsets) {
         return access.image.operands[which] == 0 ? 0 : group[slotOf(which)][lane];
     };
     if (!type.isTexelBuffer && !op.is<WriteImage>())
-        group.checks().bounds.onReadOutsideImage(group, op, outside.first());
+        noteReadOutsideImage(group, op, outside.first(), group.checks().faults);
     total.outside += outside.count();
     Extent& reach = total.extent;
     outside.forEach([&](std::uint32_t lane) {

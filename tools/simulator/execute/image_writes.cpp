@@ -12,7 +12,7 @@ namespace {
 
 void reportOutside(const ImageRow& row, LaneMask lanes) {
     (lanes & ~row.undefinedAddresses()).forEach([&](std::uint32_t lane) {
-        row.group.checks().bounds.onWriteOutside(row.group, row.op, lane, row.outOfBounds(lane));
+        reportWriteOutside(row.group, row.op, lane, row.outOfBounds(lane), row.group.checks().faults);
     });
 }
 

@@ -51,21 +51,21 @@ struct Kernel {
     }
 };
 
-template <Hides hides = Hides::eNever, Hazard hazard = Hazard::eNone, bool combines = false, class Function>
+template <Masking masking = Masking::eNone, Hazard hazard = Hazard::eNone, bool combines = false, class Function>
 ScalarOperation of(Function /*function*/) {
     using Lifted = Kernel<Function, hazard>;
-    return lifted<Lifted, combines>({.givesBool = Lifted::givesBool, .hides = hides});
+    return lifted<Lifted, combines>({.givesBool = Lifted::givesBool, .masking = masking});
 }
 
-template <Hides hides = Hides::eNever>
+template <Masking masking = Masking::eNone>
 ScalarOperation combiner(auto function) {
-    return of<hides, Hazard::eNone, true>(function);
+    return of<masking, Hazard::eNone, true>(function);
 }
-ScalarOperation bitwise(auto function) { return of<Hides::eByBit>(function); }
-ScalarOperation shift(auto function) { return of<Hides::eByShift, Hazard::eShift>(function); }
-ScalarOperation field(auto function) { return of<Hides::eByShift, Hazard::eField>(function); }
-ScalarOperation division(auto function) { return of<Hides::eNever, Hazard::eDivision>(function); }
-ScalarOperation signedRemainder(auto function) { return of<Hides::eNever, Hazard::eSignedRemainder>(function); }
+ScalarOperation bitwise(auto function) { return of<Masking::eByBit>(function); }
+ScalarOperation shift(auto function) { return of<Masking::eByShift, Hazard::eShift>(function); }
+ScalarOperation field(auto function) { return of<Masking::eByShift, Hazard::eField>(function); }
+ScalarOperation division(auto function) { return of<Masking::eNone, Hazard::eDivision>(function); }
+ScalarOperation signedRemainder(auto function) { return of<Masking::eNone, Hazard::eSignedRemainder>(function); }
 ScalarOperation ofFloats(auto function) {
     ScalarOperation operation = of(function);
     operation.takesFloats = true;
@@ -176,7 +176,7 @@ OperationTable arithmetic() {
     return {
         {spv::OpIAdd, combiner([](auto a, auto b) { return a.u + b.u; })},
         {spv::OpISub, of([](auto a, auto b) { return a.u - b.u; })},
-        {spv::OpIMul, combiner<Hides::eByZero>([](auto a, auto b) { return a.u * b.u; })},
+        {spv::OpIMul, combiner<Masking::eByZero>([](auto a, auto b) { return a.u * b.u; })},
         {spv::OpSNegate, of([](auto a) { return 0 - a.u; })},
         {spv::OpUDiv, division([](auto a, auto b) { return quotient(a.u, b.u); })},
         {spv::OpUMod, division([](auto a, auto b) { return a.u - quotient(a.u, b.u) * b.u; })},
@@ -187,8 +187,8 @@ OperationTable arithmetic() {
         {spv::OpSMulExtended, of([](auto a, auto b) { return highSignedProduct(a, b); })},
         {glsl(GLSLstd450SAbs), of([](auto a) { return magnitude(a); })},
         {glsl(GLSLstd450SSign), of([](auto a) { return least(greatest(a.s(), -1), 1); })},
-        {glsl(GLSLstd450UMin), combiner<Hides::eByZero>([](auto a, auto b) { return least(a.u, b.u); })},
-        {glsl(GLSLstd450UMax), combiner<Hides::eByZero>([](auto a, auto b) { return greatest(a.u, b.u); })},
+        {glsl(GLSLstd450UMin), combiner<Masking::eByZero>([](auto a, auto b) { return least(a.u, b.u); })},
+        {glsl(GLSLstd450UMax), combiner<Masking::eByZero>([](auto a, auto b) { return greatest(a.u, b.u); })},
         {glsl(GLSLstd450SMin), combiner([](auto a, auto b) { return least(a.s(), b.s()); })},
         {glsl(GLSLstd450SMax), combiner([](auto a, auto b) { return greatest(a.s(), b.s()); })},
         {glsl(GLSLstd450UClamp), of([](auto a, auto b, auto c) { return least(greatest(a.u, b.u), c.u); })},
@@ -196,7 +196,7 @@ OperationTable arithmetic() {
         {glsl(GLSLstd450FrexpStruct), ofFloats([](auto a) { return exponentOf(a); })},
         {spv::OpConvertFToU, ofFloats([](auto a) { return toUnsigned(a); })},
         {spv::OpConvertFToS, ofFloats([](auto a) { return toSigned(a); })},
-        {spv::OpSelect, of<Hides::eBySelect>([](auto a, auto b, auto c) { return a.u != 0 ? b.u : c.u; })},
+        {spv::OpSelect, of<Masking::eBySelect>([](auto a, auto b, auto c) { return a.u != 0 ? b.u : c.u; })},
     };
 }
 
@@ -205,9 +205,9 @@ OperationTable bitOperations() {
         {spv::OpUConvert, bitwise([](auto a) { return a.u; })},
         {spv::OpSConvert, bitwise([](auto a) { return a.s(); })},
         {spv::OpNot, bitwise([](auto a) { return ~a.u; })},
-        {spv::OpBitwiseAnd, combiner<Hides::eByBit>([](auto a, auto b) { return a.u & b.u; })},
-        {spv::OpBitwiseOr, combiner<Hides::eByBit>([](auto a, auto b) { return a.u | b.u; })},
-        {spv::OpBitwiseXor, combiner<Hides::eByBit>([](auto a, auto b) { return a.u ^ b.u; })},
+        {spv::OpBitwiseAnd, combiner<Masking::eByBit>([](auto a, auto b) { return a.u & b.u; })},
+        {spv::OpBitwiseOr, combiner<Masking::eByBit>([](auto a, auto b) { return a.u | b.u; })},
+        {spv::OpBitwiseXor, combiner<Masking::eByBit>([](auto a, auto b) { return a.u ^ b.u; })},
         {spv::OpBitReverse, bitwise([](auto a) { return reversed(a); })},
         {spv::OpShiftLeftLogical, shift([](auto a, auto b) { return a.u << distance(b); })},
         {spv::OpShiftRightLogical, shift([](auto a, auto b) { return a.u >> distance(b); })},
@@ -228,10 +228,10 @@ OperationTable comparisons() {
     return {
         {spv::OpIEqual, of([](auto a, auto b) { return a.u == b.u; })},
         {spv::OpINotEqual, of([](auto a, auto b) { return a.u != b.u; })},
-        {spv::OpULessThan, of<Hides::eByZero>([](auto a, auto b) { return a.u < b.u; })},
-        {spv::OpULessThanEqual, of<Hides::eByZero>([](auto a, auto b) { return a.u <= b.u; })},
-        {spv::OpUGreaterThan, of<Hides::eByZero>([](auto a, auto b) { return a.u > b.u; })},
-        {spv::OpUGreaterThanEqual, of<Hides::eByZero>([](auto a, auto b) { return a.u >= b.u; })},
+        {spv::OpULessThan, of<Masking::eByZero>([](auto a, auto b) { return a.u < b.u; })},
+        {spv::OpULessThanEqual, of<Masking::eByZero>([](auto a, auto b) { return a.u <= b.u; })},
+        {spv::OpUGreaterThan, of<Masking::eByZero>([](auto a, auto b) { return a.u > b.u; })},
+        {spv::OpUGreaterThanEqual, of<Masking::eByZero>([](auto a, auto b) { return a.u >= b.u; })},
         {spv::OpSLessThan, of([](auto a, auto b) { return a.s() < b.s(); })},
         {spv::OpSLessThanEqual, of([](auto a, auto b) { return a.s() <= b.s(); })},
         {spv::OpSGreaterThan, of([](auto a, auto b) { return a.s() > b.s(); })},

@@ -50,18 +50,13 @@ struct OperandRows {
 /// Whether any active lane has operands (of up to 32 bits) that make the result undefined, such as a zero divisor.
 template <Hazard hazard, unsigned operands>
 bool hasNarrowHazard(const Subgroup& group, const OperandRows<operands>& rows, unsigned width) {
-    if constexpr (hazard == Hazard::eNone) {
-        return false;
-    } else {
-        const Row& b = *rows.b;
-        const Row& c = hazard == Hazard::eField ? *rows.c : b;
-        const Row& a = hazard == Hazard::eSignedRemainder ? *rows.a : b;
-        if ((a.spread | b.spread | c.spread) == Row::uniform) return isHazardous(hazard, width, a[0], b[0], c[0]);
-        const auto test = [&](std::uint32_t i) {
-            return isHazardous(hazard, width, a.chunk(i), b.chunk(i), c.chunk(i));
-        };
-        return (lanesWhere(group.lanes(), test) & group.active()).any();
-    }
+    if (hazard == Hazard::eNone) return false;
+    const Row& b = *rows.b;
+    const Row& c = hazard == Hazard::eField ? *rows.c : b;
+    const Row& a = hazard == Hazard::eSignedRemainder ? *rows.a : b;
+    if ((a.spread | b.spread | c.spread) == Row::uniform) return isHazardous(hazard, width, a[0], b[0], c[0]);
+    const auto test = [&](std::uint32_t i) { return isHazardous(hazard, width, a.chunk(i), b.chunk(i), c.chunk(i)); };
+    return (lanesWhere(group.lanes(), test) & group.active()).any();
 }
 
 // The `Kernel` parameter of the templates below has the constants `operands` and `hazard`, and up to three versions of

@@ -17,19 +17,9 @@ Region regionOver(std::span<std::byte> bytes, Sources sources) {
     return {.bytes = bytes, .sources = sources};
 }
 
-/// Describes how the shader accesses an image. It is tracked per texel, or per component if rounding errors are too.
-Memory::Use useOf(Region& region, const Buffer& declared, bool traced) {
-    const ImageView& view = *region.image;
-    const Format& format = *view.format;
-    const std::uint32_t sizes = (traced ? format.scalarBytes() : format.bytes) | (declared.atomic ? 4 : 16);
-    return {view.memory,
-            Storage::eImage,
-            1U << std::countr_zero(sizes),
-            declared.read || declared.atomic,
-            declared.written,
-            false,
-            &format,
-            &region};
+/// The bytes that the checks track as one unit in an image: a texel, or a component if rounding errors are tracked.
+std::uint32_t granuleOf(const Format& format, const Buffer& declared, bool traced) {
+    return 1U << std::countr_zero((traced ? format.scalarBytes() : format.bytes) | (declared.atomic ? 4 : 16));
 }
 
 /// Creates one Memory for each set of overlapping bindings that includes a written one, and links their regions to it.
@@ -97,10 +87,9 @@ void MemoryMap::bindVariable(const Launch& launch, std::size_t index, std::vecto
         region = regionOver(view != nullptr ? view->memory : binding.memory, binding.sources);
         region.image = view;
         region.sampler = binding.sampler.get();
-        if (view != nullptr) uses.push_back(useOf(region, buffer, dispatch.traced));
-        else
-            uses.push_back({region.bytes, Storage::eBuffer, variable.smallestAccess, buffer.read || buffer.atomic,
-                            buffer.written, false, nullptr, &region});
+        const std::uint32_t granule =
+            view != nullptr ? granuleOf(*view->format, buffer, dispatch.traced) : variable.smallestAccess;
+        uses.push_back({&region, granule, buffer.read || buffer.atomic, buffer.written});
     }
 }
 
@@ -116,8 +105,7 @@ void MemoryMap::bindAddresses(const Launch& launch, std::vector<Memory::Use>& us
     for (const Addressable& range : all)
         if (addressable_.empty() || endOf(range) > endOf(addressable_.back())) addressable_.push_back(range);
     for (Region& region : addressable_)
-        uses.push_back({region.bytes, Storage::eBuffer, program.smallestAddressedAccess, program.readsAddresses,
-                        program.writesAddresses, false, nullptr, &region});
+        uses.push_back({&region, program.smallestAddressedAccess, program.readsAddresses, program.writesAddresses});
 }
 
 const Region* MemoryMap::laterDescriptor(std::size_t variable, std::uint32_t element) const {
@@ -164,8 +152,7 @@ SharedMemory::SharedMemory(const Launch& launch, const MemoryMap& deviceMemory)
         const Variable& variable = launch.program->variables[i];
         if (variable.home != Home::eShared) continue;
         regions_[i].bytes = std::span{bytes_}.subspan(variable.start, variable.block.layout->bytes);
-        uses.push_back({regions_[i].bytes, Storage::eShared, variable.smallestAccess, true, true, variable.zeroed,
-                        nullptr, &regions_[i]});
+        uses.push_back({&regions_[i], variable.smallestAccess, true, true, Storage::eShared, variable.zeroed});
     }
     makeMemories(std::move(uses), timeline_, memories_);
 }

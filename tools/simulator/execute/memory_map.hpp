@@ -2,7 +2,6 @@
 
 #include "../checks/history.hpp"
 #include "../checks/shadow_memory.hpp"
-#include "../program.hpp"
 #include "backup.hpp"
 
 namespace vksg::sim {
@@ -11,14 +10,14 @@ namespace vksg::sim {
 struct Memory {
     /// How the shader accesses the bytes of one binding or shared variable.
     struct Use {
-        std::span<std::byte> bytes;
-        Storage storage = Storage::eBuffer;
-        std::uint32_t granule = 8; ///< A power of two that divides the size and the offset of every access.
-        bool isRead = false;
-        bool isWritten = false;
-        bool isZeroed = false;          ///< Whether shared memory starts as zeros.
-        const Format* format = nullptr; ///< The format, if the bytes are an image.
-        Region* region = nullptr;       ///< The region through which the shader reaches the bytes.
+        Region* region;        ///< The region through which the shader reaches the bytes.
+        std::uint32_t granule; ///< A power of two that divides the size and the offset of every access.
+        bool isRead;
+        bool isWritten;
+        Storage storage = region->image != nullptr ? Storage::eImage : Storage::eBuffer;
+        bool isZeroed = false; ///< Whether shared memory starts as zeros.
+        std::span<std::byte> bytes = region->bytes;
+        const Format* format = region->image != nullptr ? region->image->format : nullptr;
     };
 
     Memory(const Use& use, Timeline& timeline, std::uint32_t id);

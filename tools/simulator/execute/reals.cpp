@@ -61,14 +61,14 @@ struct Kernel {
 };
 
 template <bool combines = false, class Function>
-ScalarOperation of(Function /*function*/, Hides hides = Hides::eNever) {
+ScalarOperation of(Function /*function*/, Masking masking = Masking::eNone) {
     return lifted<Kernel<Function>, combines>(
-        {.takesFloats = true, .givesFloat = true, .hides = hides, .exact = Kernel<Function>::exact});
+        {.takesFloats = true, .givesFloat = true, .masking = masking, .exact = Kernel<Function>::exact});
 }
 
 ScalarOperation combiner(auto function) { return of<true>(function); }
 
-ScalarOperation withFactor(auto function) { return of<true>(function, Hides::eByZero); }
+ScalarOperation withFactor(auto function) { return of<true>(function, Masking::eByZero); }
 
 template <bool isSigned>
 struct FromInteger {

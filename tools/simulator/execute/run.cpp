@@ -32,15 +32,13 @@ std::uint64_t liveWorkgroupsOf(const Launch& launch) {
 class Run {
 public:
     Run(const Launch& launch, std::vector<Races::EarlyRead> earlyReads, bool recordsAll)
-        : checks(launch, outcome, std::move(earlyReads), recordsAll), launch_(&launch),
+        : checks(*launch.program, std::move(earlyReads), recordsAll), launch_(&launch),
           window_(std::min(liveWorkgroupsOf(launch), launch.workgroupCount)),
-          memory_(std::make_shared<MemoryMap>(launch, window_)), blocksRun_(launch.program->blocks.size()),
-          random_(launch.dispatch->schedule) {}
+          memory_(std::make_shared<MemoryMap>(launch, window_)), random_(launch.dispatch->schedule) {}
 
     /// Runs the dispatch, but stops early if the race check needs accesses that this attempt did not record.
     void execute() {
-        while (started_ < window_)
-            start(workgroups_.emplace_back(*launch_, *memory_, order_, checks, outcome, blocksRun_.data()));
+        while (started_ < window_) start(workgroups_.emplace_back(*launch_, *memory_, order_, checks, outcome));
         if (window_ > 1 && launch_->dispatch->schedule == interleaved) live_[0]->pausedRounds = delayRounds;
         while (!live_.empty() && outcome.finished && !checks.races.missedAccesses()) runRound();
     }
@@ -52,11 +50,11 @@ public:
         outcome.faults = checks.faults.take();
         outcome.written = [program, memory = memory_](const std::byte* place) { return memory->writtenAt(place); };
         outcome.reached.resize(program->interface.blocks.size());
-        for (std::size_t i = 0; i < blocksRun_.size(); ++i)
+        for (std::size_t i = 0; i < checks.blocksRun.size(); ++i)
             for (const std::size_t block : program->blocks[i])
-                outcome.reached[block] = outcome.reached[block] || blocksRun_[i] != 0;
+                outcome.reached[block] = outcome.reached[block] || checks.blocksRun[i] != 0;
         outcome.slowSteps += checks.races.pairsChecked;
-        if (program->hasProbes) outcome.observations = checks.coverage.finish(*program, blocksRun_);
+        if (program->hasProbes) outcome.observations = checks.coverage.finish(*program, checks.blocksRun);
         return std::move(outcome);
     }
 
@@ -130,7 +128,6 @@ private:
     std::uint64_t window_;
     std::shared_ptr<MemoryMap> memory_;
     DeviceOrder order_;
-    std::vector<std::uint8_t> blocksRun_;
     std::deque<Workgroup> workgroups_;
     std::vector<Workgroup*> live_; ///< The workgroups in flight, in the order in which they started.
     std::uint64_t started_ = 0;

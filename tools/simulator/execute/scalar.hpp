@@ -14,8 +14,8 @@ using Code = std::uint32_t;
 constexpr Code glsl(std::uint32_t instruction) { return 0x10000 + instruction; }
 
 /// How an operation can give a defined result although an operand is undefined.
-enum class Hides : std::uint8_t {
-    eNever,
+enum class Masking : std::uint8_t {
+    eNone,
     eByZero,   ///< The result is defined if the operand's least and greatest values give the same one, as in x * 0.
     eByBit,    ///< Each bit of the result depends on one bit of each operand, as in x & mask.
     eByShift,  ///< A shift or bit-field operation, which moves the undefined bits of its first operand or drops them.
@@ -40,7 +40,7 @@ struct ScalarOperation {
     bool givesFloat = false;
     bool givesBool = false;
     bool isSigned = false; ///< Whether a conversion to a float takes a signed integer.
-    Hides hides = Hides::eNever;
+    Masking masking = Masking::eNone;
     Hazard hazard = Hazard::eNone;
 
     /// Computes one lane's result, at any width.

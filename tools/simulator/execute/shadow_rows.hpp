@@ -52,18 +52,12 @@ VKSG_INLINE std::uint32_t tagsAmong(const Subgroup& group, const Row& tags, Lane
 VKSG_INLINE void mergeTags(const Subgroup& group, Row& to, std::span<const Slot> operands, std::uint32_t kept,
                            std::uint32_t added) {
     std::uint32_t spread = Row::uniform;
-    std::uint32_t first = 0;
-    for (const Slot slot : operands) {
-        spread |= group.tags(slot).spread;
-        first |= *group.tags(slot).words();
-    }
-    if (spread == Row::uniform) fillRow(to, (first & kept) | added);
-    else
-        setChunks(group, to, spread, [&](std::uint32_t i) VKSG_INLINED {
-            Chunk all{};
-            for (const Slot slot : operands) all |= group.tags(slot).chunk(i);
-            return (all & splat(kept)) | splat(added);
-        });
+    for (const Slot slot : operands) spread |= group.tags(slot).spread;
+    setChunks(group, to, spread, [&](std::uint32_t i) VKSG_INLINED {
+        Chunk all{};
+        for (const Slot slot : operands) all |= group.tags(slot).chunk(i);
+        return (all & splat(kept)) | splat(added);
+    });
 }
 
 VKSG_INLINE void setUniformTrace(const Subgroup& group, Slot slot, const Trace& trace) {

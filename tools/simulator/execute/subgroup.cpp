@@ -1,7 +1,7 @@
 #include "subgroup.hpp"
 
+#include "events.hpp"
 #include "trace.hpp"
-#include "workgroup.hpp"
 
 namespace vksg::sim {
 namespace {
@@ -16,13 +16,13 @@ constexpr std::uint64_t stepsPerTurn = 8192;
 } // namespace
 
 Subgroup::Subgroup(const Registers& registers, const Launch& facts, Workgroup& workgroup, std::uint32_t place,
-                   Checks& checks, Outcome& outcome, std::uint8_t* blocksRun)
+                   Checks& checks, Outcome& outcome)
     : Registers(registers), launch(&facts), regions(workgroup.shared.regions()), traced(facts.dispatch->traced),
       turn(place),
       present(LaneMask::below(std::min(facts.widestSubgroup, static_cast<std::uint32_t>(facts.invocations.size()) -
                                                                  facts.subgroupOrder[place] * facts.widestSubgroup))),
       workgroup_(&workgroup), checks_(&checks), outcome_(&outcome),
-      firstShadow_(facts.program->registers + scratchRegisters), blocksRun_(blocksRun),
+      firstShadow_(facts.program->registers + scratchRegisters), blocksRun_(checks.blocksRun.data()),
       keepInactive_(fastest<runKeepingInactive>()) {}
 
 std::string Subgroup::who(std::uint32_t lane) const {
@@ -31,7 +31,6 @@ std::string Subgroup::who(std::uint32_t lane) const {
 
 void Subgroup::start() {
     state = State::eRunning;
-    control.sources = 0;
     control.lanes = {};
     activate({0, present});
     firstParked_ = noneParked;
@@ -82,13 +81,6 @@ void Subgroup::runOpByOp() {
 /// Runs an operation, and restores its result registers in inactive lanes. The reasons why values are undefined need no
 /// restoring, since operations set them only in active lanes.
 void Subgroup::runKeepingInactive(Subgroup& group, const Op& op) {
-    const auto needsThem = [&](const Parked& lanes) {
-        return lanes.next >= op.resultsNeededFrom && lanes.next < op.resultsNeededBefore;
-    };
-    if (std::ranges::none_of(group.parked_, needsThem)) {
-        op.run(group, op);
-        return;
-    }
     if (op.is<Copy>() && !group.hasUndefined(op.in[0])) {
         group.blend(group[op.out[0]], group[op.in[0]], group.active_);
         return;
@@ -101,11 +93,7 @@ void Subgroup::runKeepingInactive(Subgroup& group, const Op& op) {
 }
 
 inline void Subgroup::park(Position target, LaneMask lanes) {
-    if (target < firstParked_) {
-        parked_.push_back({target, lanes});
-        firstParked_ = target;
-        return;
-    }
+    firstParked_ = std::min(firstParked_, target);
     auto place = parked_.end();
     while (place != parked_.begin() && std::prev(place)->next < target) --place;
     if (place != parked_.begin() && std::prev(place)->next == target) std::prev(place)->lanes |= lanes;

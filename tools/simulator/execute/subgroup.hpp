@@ -9,9 +9,9 @@ struct Checks;
 struct Region;
 class Workgroup;
 
-/// What the branch conditions of a subgroup have depended on. It is tracked only if Dispatch::traced is set.
+/// Which lanes of a subgroup are control-dependent on an atomic's result. It is tracked only if Dispatch::traced is
+/// set.
 struct ControlDependence {
-    Sources sources = 0;         ///< The inputs that any branch has depended on.
     LaneMask lanes;              ///< The lanes under a branch that depends on the order of atomics.
     std::vector<Position> until; ///< For each of `lanes`, the index in Program::ops where its branch reconverges.
 };
@@ -32,9 +32,8 @@ public:
     /// followed by two shadow registers for every register, temporary or not.
     static constexpr Slot scratchRegisters = 5;
 
-    /// `blocksRun` has a flag for each of Program::blocks, which the subgroup sets when it runs that block.
     Subgroup(const Registers& registers, const Launch& facts, Workgroup& workgroup, std::uint32_t place, Checks& checks,
-             Outcome& outcome, std::uint8_t* blocksRun);
+             Outcome& outcome);
 
     void start();
     /// Runs until a workgroup barrier, or the end of the shader or time slice. Returns the scalar operation count.
@@ -128,7 +127,7 @@ private:
     Position firstParked_ = 0;
     std::uint64_t steps_ = 0;
     std::uint64_t turnEnd_ = 0;
-    std::uint8_t* blocksRun_;
+    std::uint8_t* blocksRun_; ///< The elements of Checks::blocksRun.
     Handler keepInactive_;
     std::vector<Parked> parked_;
 };

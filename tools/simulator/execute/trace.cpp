@@ -4,8 +4,6 @@
 #include "events.hpp"
 #include "shadow_rows.hpp"
 
-#include <cmath>
-
 namespace vksg::sim {
 namespace {
 
@@ -110,7 +108,6 @@ VKSG_INLINE bool haveErrorsOfTheirType(const Subgroup& group, const Op& op) {
     return std::ranges::none_of(op.in, [&](Slot slot) {
         const Row& tags = group.tags(slot);
         const Row& errors = group.errors(slot);
-        if (tags.spread == Row::uniform && (tags[0] & (tag::isFloat | tag::packsHalves)) == expected) return false;
         return anyLane(group, group.active(), tags.spread | errors.spread, [&](std::uint32_t i) VKSG_INLINED {
             return ((tags.chunk(i) & tag::isFloat) != splat(expected) && errors.chunk(i) << 1 != 0) ||
                    (tags.chunk(i) & tag::packsHalves) != 0;
@@ -157,7 +154,7 @@ VKSG_INLINE void runTracedFloats(Subgroup& group, const Op& op, Handler run) {
 
 VKSG_INLINE void runTracedIntegers(Subgroup& group, const Op& op, Handler run) {
     const auto& arithmetic = op.as<Arithmetic>();
-    const bool selects = arithmetic.operation->hides == Hides::eBySelect;
+    const bool selects = arithmetic.operation->masking == Masking::eBySelect;
     bool anyErrors = false;
     for (const Slot slot : selects ? op.in.first(1) : op.in) anyErrors = anyErrors || hasErrors(group, slot);
     if (anyErrors && (selects || arithmetic.widths[0] != 32 || !isNarrow(arithmetic))) {
@@ -186,21 +183,19 @@ VKSG_INLINE void traceShuffle(const Subgroup& group, const Op& op) {
     shuffle(group.errors(op.out[0]), group.errors(op.in[0]));
     Row& tags = group.tags(op.out[0]);
     const Row& ofSource = group.tags(op.in[1]);
-    if (isZero(ofSource)) return;
     setChunks(group, tags, tags.spread | ofSource.spread,
               [&](std::uint32_t i) VKSG_INLINED { return tags.chunk(i) | (ofSource.chunk(i) & tag::dependences); });
 }
 
 VKSG_INLINE void traceBranch(Subgroup& group, const Op& op) {
     const Row& tags = group.tags(op.in[0]);
-    const std::uint32_t all = tagsAmong(group, tags, group.active());
+    constexpr std::uint32_t ofOrder = tag::orderOfValue | tag::orderOfBranch;
+    if ((tagsAmong(group, tags, group.active()) & ofOrder) == 0) return;
     ControlDependence& control = group.control;
-    control.sources |= static_cast<Sources>(all);
-    if ((all & tag::dependences & ~tag::sources) == 0) return;
     const Position rejoin = op.as<Branch>().rejoin;
     control.until.resize(group.lanes());
     group.active().forEach([&](std::uint32_t lane) {
-        if ((tags[lane] & tag::dependences & ~tag::sources) == 0) return;
+        if ((tags[lane] & ofOrder) == 0) return;
         control.until[lane] = control.lanes.has(lane) ? std::max(control.until[lane], rejoin) : rejoin;
         control.lanes |= LaneMask::only(lane);
     });
@@ -210,7 +205,7 @@ VKSG_INLINE void traceBranch(Subgroup& group, const Op& op) {
 VKSG_INLINE void traceAddress(Subgroup& group, const Op& op) {
     const Access* access = op.access();
     std::size_t operands = op.in.size();
-    if (op.is<Store>() || op.is<StoreOwn>() || op.is<Atomic>()) operands = access->addressOperands();
+    if (op.is<Store>() || op.is<StoreLocal>() || op.is<Atomic>()) operands = access->addressOperands();
     if (op.is<WriteImage>()) operands = access->image.operands[ImageAccess::eTexel] - 1U;
     Row& tags = addressTags(group);
     mergeTags(group, tags, op.in.first(operands), tag::dependences, op.is<ReadClock>() ? tag::orderOfValue : 0);
@@ -235,7 +230,7 @@ VKSG_INLINE void traceOther(Subgroup& group, const Op& op) {
     } else if (op.is<Ballot>() || op.is<Match>()) {
         const std::uint32_t tags = tagsAmong(group, group.tags(op.in[0]), group.active()) & tag::dependences;
         for (const Slot word : op.out) setUniformTrace(group, word, {tags});
-    } else if (!op.is<Spoil>()) {
+    } else if (!op.is<Poison>()) {
         traceAddress(group, op);
     }
 }
@@ -270,7 +265,8 @@ void runTracedInFull(Subgroup& group, const Op& op, Handler run) {
 VKSG_INLINE std::optional<std::uint32_t> plainTagsOf(const Subgroup& group, const Op& op) {
     const auto& arithmetic = op.as<Arithmetic>();
     const ScalarOperation& operation = *arithmetic.operation;
-    if (operation.hides == Hides::eBySelect || (operation.givesFloat && (arithmetic.widths[0] > 32 || op.width > 32)))
+    if (operation.masking == Masking::eBySelect ||
+        (operation.givesFloat && (arithmetic.widths[0] > 32 || op.width > 32)))
         return std::nullopt;
     const std::uint32_t mayHaveError = operation.exact != nullptr ? tag::isFloat : 0;
     std::uint32_t tags = 0;

@@ -7,36 +7,26 @@
 namespace vksg::sim {
 namespace {
 
-struct RowAccess {
-    const Subgroup* group;
-    const Places* places;
-    std::uint64_t start; ///< The byte offset in the Memory that is added to each lane's offset.
-    Slot slot;
-};
-
-void loadTraces(const RowAccess* access) {
-    const Subgroup* group = access->group;
-    const Places* places = access->places;
-    const Slot slot = access->slot;
-    const StoredTraces& stored = places->region->memory->traces;
-    const std::uint32_t spread = places->areOne() ? Row::uniform : Row::varying;
-    const bool isDense = places->areConsecutive && places->highest - places->lowest == (group->lanes() - 1)
-                                                                                           << stored.shift;
+// In loadTraces() and storeTraces(), `start` is the byte offset in the Memory that the offsets in `places` count from.
+void loadTraces(const Subgroup& group, const Places& places, std::uint64_t start, Slot slot) {
+    const StoredTraces& stored = places.region->memory->traces;
+    const std::uint32_t spread = places.areOne() ? Row::uniform : Row::varying;
+    const bool isDense = places.areConsecutive && places.highest - places.lowest == (group.lanes() - 1) << stored.shift;
     const auto load = [&](const ZeroedArray<std::uint32_t>& words, std::uint32_t i) VKSG_INLINED {
-        const std::uint32_t* base = words.data() + (access->start >> stored.shift);
-        if (spread == Row::uniform) return splat(base[places->lowest >> stored.shift]);
-        if (isDense) return loadChunk(base + (places->lowest >> stored.shift) + i);
-        const auto at = [&](std::uint32_t lane) { return base[places->offsets[i + lane] >> stored.shift]; };
+        const std::uint32_t* base = words.data() + ((start + places.start) >> stored.shift);
+        if (spread == Row::uniform) return splat(base[places.lowest >> stored.shift]);
+        if (isDense) return loadChunk(base + (places.lowest >> stored.shift) + i);
+        const auto at = [&](std::uint32_t lane) { return base[places.offsets[i + lane] >> stored.shift]; };
         return Chunk{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
     };
     if (stored.errors)
-        setChunks(*group, group->errors(slot), spread,
+        setChunks(group, group.errors(slot), spread,
                   [&](std::uint32_t i) VKSG_INLINED { return load(stored.errors, i); });
     if (!stored.tags) return;
-    Row& tags = group->tags(slot);
+    Row& tags = group.tags(slot);
     SignedChunk differs{};
-    const Chunk last = tagsAfterRead(load(stored.tags, group->lastChunk())) | tags.chunk(group->lastChunk());
-    setChunks(*group, tags, spread | tags.spread, [&](std::uint32_t i) VKSG_INLINED {
+    const Chunk last = tagsAfterRead(load(stored.tags, group.lastChunk())) | tags.chunk(group.lastChunk());
+    setChunks(group, tags, spread | tags.spread, [&](std::uint32_t i) VKSG_INLINED {
         const Chunk loaded = tagsAfterRead(load(stored.tags, i)) | tags.chunk(i);
         differs |= loaded != splat(last[0]);
         return loaded;
@@ -44,15 +34,13 @@ void loadTraces(const RowAccess* access) {
     if (!isAny(differs)) tags.spread = Row::uniform;
 }
 
-void storeTraces(const RowAccess* access) {
-    const Subgroup& group = *access->group;
-    const Places& places = *access->places;
+void storeTraces(const Subgroup& group, const Places& places, std::uint64_t start, Slot slot) {
     StoredTraces& stored = places.region->memory->traces;
     const unsigned shift = stored.shift;
     const bool isDense = places.areConsecutive && places.highest - places.lowest == (group.lanes() - 1) << shift;
     const auto store = [&](ZeroedArray<std::uint32_t>& words, const Row& row) {
         if (!words && isZero(row)) return;
-        std::uint32_t* base = stored.allocated(words) + (access->start >> shift);
+        std::uint32_t* base = stored.allocated(words) + ((start + places.start) >> shift);
         if (isDense)
             for (std::uint32_t i = 0; i < group.lanes(); i += chunkLanes)
                 storeChunk(base + (places.lowest >> shift) + i, row.chunk(i));
@@ -60,7 +48,7 @@ void storeTraces(const RowAccess* access) {
             places.lanes.forEach(
                 [&](std::uint32_t lane) { base[(places.of(lane) - places.start) >> shift] = row[lane]; });
     };
-    const Row& ofValue = group.tags(access->slot);
+    const Row& ofValue = group.tags(slot);
     const Row& ofAddress = addressTags(group);
     Row& tags = group.tags(group.scratch(1));
     setChunks(group, tags, ofValue.spread | ofAddress.spread, [&](std::uint32_t i) VKSG_INLINED {
@@ -68,7 +56,7 @@ void storeTraces(const RowAccess* access) {
     });
     addControlTags(group, group.scratch(1), places.lanes);
     store(stored.tags, tags);
-    store(stored.errors, group.errors(access->slot));
+    store(stored.errors, group.errors(slot));
 }
 
 } // namespace
@@ -84,11 +72,11 @@ std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane) {
     const Region& region = *places.region;
     addTags(group, result, region.sources | (access.isAtomic && region.memory != nullptr ? tag::orderOfValue : 0));
     if (region.memory == nullptr) return;
-    const RowAccess row{&group, &places, region.start + places.start + skip, result};
-    if (places.isWholeRow && region.memory->traces.isOneGranule(access.bytes)) fastestLoad(&row);
+    const StoredTraces& stored = region.memory->traces;
+    if (places.isWholeRow && stored.isOneGranule(access.bytes)) fastestLoad(group, places, region.start + skip, result);
     else
         places.lanes.forEach([&](std::uint32_t lane) {
-            const Trace trace = region.memory->traces.load(region.start + places.of(lane) + skip, access.bytes);
+            const Trace trace = stored.load(region.start + places.of(lane) + skip, access.bytes);
             setTrace(group, result, lane, {tagsAfterRead(trace.tags) | group.tags(result)[lane], trace.error});
         });
 }
@@ -97,13 +85,13 @@ std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane) {
                                   Slot value) {
     static const auto fastestStore = fastest<storeTraces>();
     const Region& region = *places.region;
-    const RowAccess row{&group, &places, region.start + places.start + skip, value};
-    if (region.memory->traces.isOneGranule(access.bytes)) fastestStore(&row);
+    StoredTraces& stored = region.memory->traces;
+    if (stored.isOneGranule(access.bytes)) fastestStore(group, places, region.start + skip, value);
     else
         places.lanes.forEach([&](std::uint32_t lane) {
             const Trace trace = group.trace(value, lane);
-            region.memory->traces.store(region.start + places.of(lane) + skip, access.bytes,
-                                        {trace.tags | tagsOfWrite(group, lane), trace.error});
+            stored.store(region.start + places.of(lane) + skip, access.bytes,
+                         {trace.tags | tagsOfWrite(group, lane), trace.error});
         });
 }
 

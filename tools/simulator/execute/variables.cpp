@@ -23,7 +23,7 @@ void undefine(Subgroup& group, const Op& op) {
     }
 }
 
-void spoil(Subgroup& group, const Op& op) {
+void poison(Subgroup& group, const Op& op) {
     const Slot condition = op.in[0];
     (group[condition].undefined & group.active()).forEach([&](std::uint32_t lane) {
         const Undefined undefined = group.undefined(condition, lane).inAllBits();
@@ -32,92 +32,65 @@ void spoil(Subgroup& group, const Op& op) {
     group[condition].undefined &= ~group.active();
 }
 
-/// Computes offsets into a local variable. Returns its first register, and whether all indices are defined and valid.
-VKSG_INLINE std::pair<Slot, bool> locateOwn(const Subgroup& group, const Op& op, const Access& access, Places& places) {
+/// Finds the register that each scalar of an access to a local variable lies in. It calls `inAllLanes` if every lane
+/// uses the same one, and otherwise `inOneLane` for each lane, whose address may then be out of bounds.
+VKSG_INLINE void forEachElement(Subgroup& group, const Op& op, const Access& access, auto inAllLanes, auto inOneLane) {
     const Variable& variable = group.program().variables[access.variable];
+    Places places;
     places.start = access.offset;
-    return {variable.start, addSubscripts(group, op, access, variable.block.layout->bytes, places)};
-}
-
-/// Returns one lane's offset in a local variable. `places` is null if the indices must be checked lane by lane.
-VKSG_INLINE LaneAddress addressIn(const Places* places, Subgroup& group, const Op& op, const Access& access,
-                                  std::uint32_t lane, std::uint32_t scalar) {
-    if (places == nullptr) return onAddress(group, op, access, lane, scalar);
-    return {.isInside = true, .offset = static_cast<Slot>(places->of(lane)) + scalar};
-}
-
-[[gnu::noinline]] void loadOwnLaneByLane(Subgroup& group, const Op& op, Slot first, const Places* places) {
-    const Access& access = *op.as<LoadOwn>().access;
+    const bool isValid = addSubscripts(group, op, access, variable.block.layout->bytes, places);
     for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
-        const Slot result = op.out[scalar];
-        group[result].setPlain(Row::varying);
-        group.active().forEach([&](std::uint32_t lane) {
-            const LaneAddress address = addressIn(places, group, op, access, lane, scalar);
-            Cell cell = address.isInside ? group.read(first + address.offset, lane, op.width) : Cell{};
-            cell.bits &= ones(op.width);
-            if (address.undefined) cell.undefined = address.undefined;
-            if (group.traced && address.isInside)
-                traceMove(group, result, first + address.offset, LaneMask::only(lane), false);
-            group.write(result, lane, op.width, cell);
-        });
+        const auto inLane = [&](std::uint32_t lane) {
+            const LaneAddress address =
+                isValid ? LaneAddress{.isInside = true, .offset = static_cast<Slot>(places.of(lane)) + scalar}
+                        : onAddress(group, op, access, lane, scalar);
+            inOneLane(scalar, variable.start + address.offset, lane, address);
+        };
+        if (isValid && places.areOne()) inAllLanes(scalar, variable.start + static_cast<Slot>(places.of(0)) + scalar);
+        else group.active().forEach(inLane);
     }
 }
 
-void loadOwn(Subgroup& group, const Op& op) {
-    const Access& access = *op.as<LoadOwn>().access;
-    Places places;
-    const auto [first, isPlain] = locateOwn(group, op, access, places);
-    if (!isPlain || !places.areOne()) {
-        loadOwnLaneByLane(group, op, first, isPlain ? &places : nullptr);
-        return;
-    }
-    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
-        const Slot from = first + static_cast<Slot>(places.of(0)) + scalar;
-        copyRow(group, op.out[scalar], from);
-        if (group.traced) traceMove(group, op.out[scalar], from, group.active(), false);
-    }
+void loadLocal(Subgroup& group, const Op& op) {
+    const auto inAllLanes = [&](std::uint32_t scalar, Slot element) {
+        copyRow(group, op.out[scalar], element);
+        if (group.traced) traceMove(group, op.out[scalar], element, group.active(), false);
+    };
+    const auto inOneLane = [&](std::uint32_t scalar, Slot element, std::uint32_t lane, const LaneAddress& address) {
+        Cell cell = address.isInside ? group.read(element, lane, op.width) : Cell{};
+        cell.bits &= ones(op.width);
+        if (address.undefined) cell.undefined = address.undefined;
+        if (group.traced && address.isInside) traceMove(group, op.out[scalar], element, LaneMask::only(lane), false);
+        group.write(op.out[scalar], lane, op.width, cell);
+    };
+    for (const Slot result : op.out) group[result].setPlain(Row::varying);
+    forEachElement(group, op, *op.as<LoadLocal>().access, inAllLanes, inOneLane);
 }
 
-[[gnu::noinline]] void storeOwnLaneByLane(Subgroup& group, const Op& op, Slot first, const Places* places) {
-    const Access& access = *op.as<StoreOwn>().access;
-    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
-        const Slot value = op.in[access.addressOperands() + scalar];
-        group.active().forEach([&](std::uint32_t lane) {
-            const Cell cell = group.read(value, lane, op.width);
-            const LaneAddress address = addressIn(places, group, op, access, lane, scalar);
-            if (!address.isInside) return;
-            const Slot slot = first + address.offset;
-            group.makeVarying(slot);
-            group.write(slot, lane, op.width, cell);
-            if (group.traced) traceMove(group, slot, value, LaneMask::only(lane), true);
-        });
-    }
-}
-
-void storeOwn(Subgroup& group, const Op& op) {
-    const Access& access = *op.as<StoreOwn>().access;
-    Places places;
-    const auto [first, isPlain] = locateOwn(group, op, access, places);
-    if (!isPlain || !places.areOne()) {
-        storeOwnLaneByLane(group, op, first, isPlain ? &places : nullptr);
-        return;
-    }
-    for (std::uint32_t scalar = 0; scalar < access.count; ++scalar) {
-        const Slot to = first + static_cast<Slot>(places.of(0)) + scalar;
-        const Slot from = op.in[access.addressOperands() + scalar];
-        if (group.parked().empty()) group.copy(group[to], group[from]);
-        else group.blend(group[to], group[from], group.active());
-        if (group.hasUndefined(from)) group.copyUndefined(to, from, group.active());
-        if (group.traced) traceMove(group, to, from, group.active(), true);
-    }
+void storeLocal(Subgroup& group, const Op& op) {
+    const Access& access = *op.as<StoreLocal>().access;
+    const std::span values = op.in.last(access.count);
+    const auto inAllLanes = [&](std::uint32_t scalar, Slot element) {
+        if (group.parked().empty()) group.copy(group[element], group[values[scalar]]);
+        else group.blend(group[element], group[values[scalar]], group.active());
+        if (group.hasUndefined(values[scalar])) group.copyUndefined(element, values[scalar], group.active());
+        if (group.traced) traceMove(group, element, values[scalar], group.active(), true);
+    };
+    const auto inOneLane = [&](std::uint32_t scalar, Slot element, std::uint32_t lane, const LaneAddress& address) {
+        if (!address.isInside) return;
+        group.makeVarying(element);
+        group.write(element, lane, op.width, group.read(values[scalar], lane, op.width));
+        if (group.traced) traceMove(group, element, values[scalar], LaneMask::only(lane), true);
+    };
+    forEachElement(group, op, access, inAllLanes, inOneLane);
 }
 
 } // namespace
 
 Handler handlerFor(const Copy& /*kind*/) { return fastest<copy>(); }
 Handler handlerFor(const Undefine& /*kind*/) { return fastest<undefine>(); }
-Handler handlerFor(const Spoil& /*kind*/) { return spoil; }
-Handler handlerFor(const LoadOwn& /*kind*/) { return fastest<loadOwn>(); }
-Handler handlerFor(const StoreOwn& /*kind*/) { return fastest<storeOwn>(); }
+Handler handlerFor(const Poison& /*kind*/) { return poison; }
+Handler handlerFor(const LoadLocal& /*kind*/) { return fastest<loadLocal>(); }
+Handler handlerFor(const StoreLocal& /*kind*/) { return fastest<storeLocal>(); }
 
 } // namespace vksg::sim

@@ -40,8 +40,7 @@ void presetRegisters(const Subgroup& group) {
 
 } // namespace
 
-Workgroup::Workgroup(const Launch& launch, const MemoryMap& map, DeviceOrder& device, Checks& checks, Outcome& outcome,
-                     std::uint8_t* blocksRun)
+Workgroup::Workgroup(const Launch& launch, const MemoryMap& map, DeviceOrder& device, Checks& checks, Outcome& outcome)
     : shared(launch, map), ordering(launch, device), rowCount_(rowsPerSubgroup(launch) * launch.subgroupCount),
       rows_(rowCount_), causes_(causesPerSubgroup(launch) * launch.subgroupCount) {
     subgroups.reserve(launch.subgroupCount);
@@ -49,7 +48,7 @@ Workgroup::Workgroup(const Launch& launch, const MemoryMap& map, DeviceOrder& de
         const Registers registers{rows_.data() + turn * rowsPerSubgroup(launch),
                                   causes_.data() + turn * causesPerSubgroup(launch), rowLanes(launch),
                                   launch.program->hasWideValues};
-        presetRegisters(subgroups.emplace_back(registers, launch, *this, turn, checks, outcome, blocksRun));
+        presetRegisters(subgroups.emplace_back(registers, launch, *this, turn, checks, outcome));
     }
 }
 

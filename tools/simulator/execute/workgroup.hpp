@@ -17,8 +17,7 @@ public:
         std::uint32_t lane = 0;
     };
 
-    Workgroup(const Launch& launch, const MemoryMap& map, DeviceOrder& device, Checks& checks, Outcome& outcome,
-              std::uint8_t* blocksRun);
+    Workgroup(const Launch& launch, const MemoryMap& map, DeviceOrder& device, Checks& checks, Outcome& outcome);
     Workgroup(const Workgroup&) = delete;
     Workgroup& operator=(const Workgroup&) = delete;
 
