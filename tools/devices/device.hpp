@@ -74,9 +74,8 @@ struct NamedBit {
 
 inline std::vector<NamedBit> namedBits(const BitName& nameOf, VkFlags mask = ~VkFlags{}) {
     std::vector<NamedBit> bits;
-    for (VkFlags bit = 1; bit != 0; bit <<= 1U) {
+    for (VkFlags bit = 1; bit != 0; bit <<= 1U)
         if ((mask & bit) != 0 && !nameOf(bit).empty()) bits.push_back({bit, nameOf(bit)});
-    }
     return bits;
 }
 

@@ -108,9 +108,8 @@ std::span<const vksg::ReferenceDevice> findReferenceDevices(std::string_view nam
     if (wanted == "DESKTOP") return vksg::devices::desktop;
     if (wanted == "MOBILE") return vksg::devices::mobile;
     if (wanted == "ALL") return vksg::devices::all;
-    for (const vksg::ReferenceDevice& device : vksg::devices::all) {
+    for (const vksg::ReferenceDevice& device : vksg::devices::all)
         if (upperCase(std::string{device.id}) == wanted) return {&device, 1};
-    }
     return {};
 }
 
@@ -145,9 +144,8 @@ Fleet selectDevices(const FleetOptions& options) {
     Fleet fleet;
     fleet.oldestMinor = oldestMinorOf(options);
     Selection selection{fleet};
-    if (options.local) {
+    if (options.local)
         for (Device& device : localDevices()) selection.add(std::move(device));
-    }
     if (!options.namesDevices()) selection.addEntry("all", {});
     for (const std::string& entry : options.devices) selection.addEntry(entry, options.folder);
     if (fleet.devices.empty())

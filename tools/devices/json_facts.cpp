@@ -145,10 +145,9 @@ void readStruct(const Json& vulkanStruct, std::string_view structName, Descripti
 }
 
 void readExtension(const std::string& extension, const Json& revision, Description& description) {
-    for (std::size_t index = 0; index < facts().size(); ++index) {
+    for (std::size_t index = 0; index < facts().size(); ++index)
         if (!extension.empty() && extension == facts()[index].origin.extension)
             description.entries[index].revision = std::max(readNumber(revision, extension), 1U);
-    }
 }
 
 } // namespace tools::json

@@ -48,9 +48,8 @@ struct Instance {
 /// The first queue family that supports compute. If there is none it returns 0, and vksg::probe() reports the error.
 std::uint32_t computeFamily(const vk::raii::PhysicalDevice& physical) {
     const std::vector<vk::QueueFamilyProperties> families = physical.getQueueFamilyProperties();
-    for (std::uint32_t index = 0; index < families.size(); ++index) {
+    for (std::uint32_t index = 0; index < families.size(); ++index)
         if (families[index].queueFlags & vk::QueueFlagBits::eCompute) return index;
-    }
     return 0;
 }
 

@@ -66,18 +66,15 @@ std::vector<UsedDescriptor> descriptorsUsedBy(const sim::Interface& interface, c
 std::vector<View> viewsOf(const sim::Interface& interface, const sim::Dispatch& dispatch,
                           const std::vector<UsedDescriptor>& all) {
     std::map<std::string, Bytes> bound;
-    for (const sim::Buffer& buffer : interface.buffers) {
+    for (const sim::Buffer& buffer : interface.buffers)
         if (!buffer.image && !buffer.hasSampler) bound[nameOf(buffer.set, buffer.binding, 0, buffer.descriptors)] = {};
-    }
-    for (const UsedDescriptor& used : all) {
+    for (const UsedDescriptor& used : all)
         if (!used.isImage && !used.hasSampler) bound[used.name] = used.binding->memory;
-    }
     std::vector<View> views;
     views.reserve(bound.size() + dispatch.addresses.size());
     for (const auto& [name, bytes] : bound) views.push_back({name, bytes});
-    for (const sim::AddressRange& range : dispatch.addresses) {
+    for (const sim::AddressRange& range : dispatch.addresses)
         if (!range.memory.empty()) views.push_back({"", range.memory});
-    }
     return views;
 }
 
@@ -126,12 +123,11 @@ bool overlap(std::span<std::byte> a, std::span<std::byte> b) {
 /// Finds a written image that shares memory with a different view or buffer, which a manifest cannot describe.
 std::string findOverlap(const std::vector<UsedDescriptor>& all) {
     for (const UsedDescriptor& written : all) {
-        for (const UsedDescriptor& other : written.isWritten ? std::span{all} : std::span<const UsedDescriptor>{}) {
+        for (const UsedDescriptor& other : written.isWritten ? std::span{all} : std::span<const UsedDescriptor>{})
             if ((written.isImage || other.isImage) && overlap(written.memory(), other.memory()) &&
                 !isSameImage(written, other))
                 return fmt::format("bindings {} and {} show one image in two ways, which a manifest cannot say",
                                    written.name, other.name);
-        }
     }
     return "";
 }
@@ -139,9 +135,8 @@ std::string findOverlap(const std::vector<UsedDescriptor>& all) {
 /// The total size in bytes of the images that the shader can access.
 std::uint64_t imageBytes(const std::vector<UsedDescriptor>& all) {
     std::map<const std::byte*, std::uint64_t> sizes;
-    for (const UsedDescriptor& used : all) {
+    for (const UsedDescriptor& used : all)
         if (used.hasTexels()) sizes[used.memory().data()] = used.memory().size();
-    }
     std::uint64_t bytes = 0;
     for (const auto& [start, size] : sizes) bytes += size;
     return bytes;
@@ -171,10 +166,9 @@ void addImages(std::vector<Input>& inputs, const std::vector<UsedDescriptor>& al
 /// The robust buffer access modes of the buffers that the shader uses. A manifest can state only one mode for them all.
 std::set<sim::BufferRobustness> robustnessInUse(const sim::Interface& interface, const sim::Robustness& robust) {
     std::set<sim::BufferRobustness> kinds;
-    for (const sim::Buffer& buffer : interface.buffers) {
+    for (const sim::Buffer& buffer : interface.buffers)
         if (buffer.image ? buffer.image->isTexelBuffer : !buffer.hasSampler)
             kinds.insert(buffer.isUniform ? robust.uniformBuffers : robust.storageBuffers);
-    }
     return kinds;
 }
 

@@ -117,9 +117,8 @@ inline std::vector<void*> structsOf(const void* chain) {
 
 template <class Struct>
 Struct* findIn(const void* chain, std::uint32_t type) {
-    for (void* link : structsOf(chain)) {
+    for (void* link : structsOf(chain))
         if (typeOf(link) == type) return static_cast<Struct*>(link);
-    }
     return nullptr;
 }
 

@@ -22,9 +22,8 @@ tools::Finding findingOf(const sim::Fault& fault, const ComputeStage& stage, con
 
 /// The source file of a stage's shader, or empty if the SPIR-V has no debug line information.
 std::filesystem::path fileOf(const ComputeStage& stage) {
-    for (const sim::CodeBlock& block : stage.kernel.interface().blocks) {
+    for (const sim::CodeBlock& block : stage.kernel.interface().blocks)
         if (!block.place.file.empty()) return block.place.file;
-    }
     return {};
 }
 

@@ -22,9 +22,8 @@ VkConformanceVersion conformanceOf(std::string_view id) {
 }
 
 std::optional<SubgroupSize> sizeNamed(std::string_view text) {
-    for (const SubgroupSize size : SizeSet::all()) {
+    for (const SubgroupSize size : SizeSet::all())
         if (text == std::to_string(size.value())) return size;
-    }
     return std::nullopt;
 }
 

@@ -80,10 +80,9 @@ private:
     void addCauses(const ShaderResult& result) {
         // The failing devices, grouped so that identical devices share a list.
         std::vector<std::vector<std::size_t>> failing(result.verdicts.size());
-        for (std::size_t device = 0; device < fleet_.devices.size(); ++device) {
+        for (std::size_t device = 0; device < fleet_.devices.size(); ++device)
             if (!passes(result.on(device)) && result.excuses[device] == Excuse::eNone)
                 failing[fleet_.kindOf[device]].push_back(device);
-        }
         const std::string_view name = nameOf(result.subject);
         struct Alike {
             std::size_t first;
@@ -113,9 +112,8 @@ private:
         if (cause.example.code == noClaimCode)
             return heading(Colour::eYellow, "No size is claimed: ") + wrap(cause.example.message, 2);
         std::vector<std::string_view> names;
-        for (std::size_t index = 0; const Device& device : fleet_.devices) {
+        for (std::size_t index = 0; const Device& device : fleet_.devices)
             if (cause.devices[index++]) names.push_back(device.id.empty() ? device.label : device.id);
-        }
         const std::string where = " on " + counted(names.size(), "device") + ": ";
         return (cause.example.isUnknown() ? heading(Colour::eYellow, "Unknown" + where)
                                           : heading(Colour::eRed, "Rejected" + where)) +

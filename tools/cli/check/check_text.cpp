@@ -116,14 +116,12 @@ std::string describeClaim(const Candidate& candidate) {
 
 std::string describeWorkgroup(const ShaderResult& result, const Candidate& candidate) {
     std::vector<vksg::Workgroup> workgroups;
-    for (const Verdict& verdict : result.verdicts) {
+    for (const Verdict& verdict : result.verdicts)
         if (const auto* plan = std::get_if<vksg::Plan>(&verdict)) workgroups.push_back(plan->workgroup);
-    }
     const vksg::Shader& shader = candidate.pipeline.shader;
-    if (workgroups.empty() && shader.shapeBySize) {
+    if (workgroups.empty() && shader.shapeBySize)
         for (const vksg::SubgroupSize size : candidate.pipeline.request.terms().accepted())
             workgroups.push_back((*shader.shapeBySize)[size.log2()].workgroup);
-    }
     if (workgroups.empty()) workgroups.push_back(shader.workgroup);
     if (workgroups[0] == vksg::Workgroup{}) return "";
     std::string text;

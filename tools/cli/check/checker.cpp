@@ -11,15 +11,13 @@ namespace tools {
 Checker::Checker(std::span<const Subject> shaders, const Fleet& devices)
     : subjects(shaders), fleet(devices), firsts_(subjects.size()), passes_(subjects.size()) {
     std::vector<bool> isFallback(subjects.size());
-    for (const Subject& subject : subjects) {
+    for (const Subject& subject : subjects)
         if (subject.fallback) isFallback[*subject.fallback] = true;
-    }
     for (std::size_t index = 0; index < subjects.size(); ++index) {
         const Subject& subject = subjects[index];
-        if (!isFallback[index]) {
+        if (!isFallback[index])
             for (std::optional member = index; member; member = subjects[*member].fallback)
                 firsts_[*member].push_back(index);
-        }
         if (!subject.candidate || (!isFallback[index] && !subject.fallback && subject.except.empty())) continue;
         for (const Verdict& verdict : judgeKinds(*subject.candidate)) passes_[index].push_back(passes(verdict));
     }
@@ -34,9 +32,8 @@ Excuse Checker::excuseOfChain(std::size_t first, std::size_t device) const {
     Excuse excuse = Excuse::eNone;
     for (std::optional member = first; member; member = subjects[*member].fallback) {
         if (!passes_[*member].empty() && passes_[*member][fleet.kindOf[device]]) return Excuse::eFallback;
-        for (const std::string& name : subjects[*member].except) {
+        for (const std::string& name : subjects[*member].except)
             if (isNamed(fleet.devices[device], name)) excuse = Excuse::eException;
-        }
     }
     return excuse;
 }

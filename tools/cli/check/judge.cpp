@@ -89,9 +89,8 @@ Verdict decide(const Device& device, const Candidate& candidate) {
     if (certain) return *certain;
     if (device.missing.empty()) return rejection(certain.error(), device, candidate);
 
-    for (const Capabilities& best : bestCases(device)) {
+    for (const Capabilities& best : bestCases(device))
         if (choose(best, pipeline)) return unknown(neededFacts(device, best, pipeline));
-    }
     // Report the error that remains if unknown properties are favourable, but suggest only what works if they are not.
     vksg::Error error = choose(device.capabilities, pipeline).error();
     if (device.lacks(error.limit)) return unknown({&error.limit, 1});

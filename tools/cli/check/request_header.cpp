@@ -32,9 +32,8 @@ bool isNameLetter(char letter) { return std::isalnum(static_cast<unsigned char>(
 
 std::string identifier(const std::string& name) {
     std::string word = name;
-    for (char& letter : word) {
+    for (char& letter : word)
         if (std::string_view{"-. /"}.find(letter) != std::string_view::npos) letter = '_';
-    }
     if (word.empty() || !std::ranges::all_of(word, isNameLetter) || (word[0] >= '0' && word[0] <= '9'))
         throw BadInput{'"' + name + '"',
                        "This cannot become a C++ name. Use ASCII letters, digits, - and _, and no digit first."};
@@ -85,9 +84,8 @@ std::string requestCode(const vksg::Request& request) {
     std::string code = "vksg::Request{}";
     if (terms.namesSizes) code += sizeVerb(terms.accepted());
     if (terms.clampTo) code += fmt::format(".clampSize({})", *terms.clampTo);
-    for (const unsigned size : terms.preferred) {
+    for (const unsigned size : terms.preferred)
         if (size != 0) code += fmt::format(".preferSize({})", size);
-    }
     if (terms.full) code += ".fullSubgroups()";
     if (terms.guardedClusters) code += ".guardedClusters()";
     for (const vksg::Constant& constant : request.constants()) {
@@ -120,11 +118,10 @@ std::string requestHeader(std::span<const Subject> subjects, const std::string& 
     std::map<std::string, std::string> owners;
     for (const Subject& subject : subjects) {
         const std::string name = identifier(subject.name);
-        for (const std::string& taken : std::set{name, safeName(name)}) {
+        for (const std::string& taken : std::set{name, safeName(name)})
             if (const auto [owner, isNew] = owners.emplace(taken, subject.name); !isNew)
                 throw BadInput{owner->second + " and " + subject.name,
                                "Both would be " + taken + " in C++. Rename one."};
-        }
         if (const auto& candidate = subject.candidate) code += definitionCode(name, candidate->pipeline);
     }
     return fmt::format("{0} Change the manifest, not this file.\n\n"

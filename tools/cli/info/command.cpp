@@ -129,10 +129,9 @@ Json jsonOf(const Device& device) {
     object["features"] = memberNames(supported.features);
     object["brokenPromises"] = memberNames(vksg::brokenPromises(supported));
     Json& sizes = object["exactSizes"] = Json::array();
-    for (const auto& [stage, name] : namedBits(vksg::stageName)) {
+    for (const auto& [stage, name] : namedBits(vksg::stageName))
         for (const auto& [size, largest] : exactSizes(supported, stage))
             sizes.push_back({{"stage", name}, {"size", size}, {"largestWorkgroup", largest}});
-    }
     return object;
 }
 

@@ -12,9 +12,8 @@ namespace tools {
 namespace {
 
 VkShaderStageFlags parseStage(const std::string& text) {
-    for (const auto& [stage, name] : namedBits(vksg::stageName)) {
+    for (const auto& [stage, name] : namedBits(vksg::stageName))
         if (name == text) return stage;
-    }
     throw BadInput{"--stage " + text,
                    "The stages are " + join(namesOf(vksg::stageName, VK_SHADER_STAGE_ALL), " and ") + "."};
 }

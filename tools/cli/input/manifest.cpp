@@ -205,10 +205,9 @@ private:
             const auto found = places.find(name);
             if (found == places.end())
                 throw BadInput{placeOf(*node), "The manifest has no shader \"" + name + "\" to fall back to."};
-            for (std::optional next = found->second; next; next = shaders[*next].fallback) {
+            for (std::optional next = found->second; next; next = shaders[*next].fallback)
                 if (*next == index)
                     throw BadInput{placeOf(*node), "This fallback leads back to \"" + shaders[index].name + "\"."};
-            }
             shaders[index].fallback = found->second;
         }
     }

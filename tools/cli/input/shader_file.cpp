@@ -84,9 +84,8 @@ std::map<std::uint32_t, std::uint64_t> constantBits(const ShaderFile& file, cons
     if (const auto entries = file.module.entryPoints(); !entries.empty())
         valueOf(file.module.shader(request.entryPoint(entries[0].name, entries[0].stage)), file.path);
     std::map<std::uint32_t, std::uint64_t> values;
-    for (const vksg::Constant& constant : request.constants()) {
+    for (const vksg::Constant& constant : request.constants())
         if (!constant.isSize()) values[constant.id] = constant.bits;
-    }
     return values;
 }
 

@@ -31,9 +31,8 @@ void merge(Case& sum, const Case& other) {
     sum.capture.widths = sum.capture.widths | other.capture.widths;
     sum.capture.stepLimit = std::max(sum.capture.stepLimit, other.capture.stepLimit);
     sum.passedWidths = sum.passedWidths | other.passedWidths;
-    for (const auto list : {&Case::devices, &Case::faults, &Case::allowed}) {
+    for (const auto list : {&Case::devices, &Case::faults, &Case::allowed})
         for (const std::string& item : other.*list) addNew(sum.*list, item);
-    }
 }
 
 } // namespace
@@ -41,9 +40,8 @@ void merge(Case& sum, const Case& other) {
 Blob Cases::share(std::string bytes) {
     if (bytes.empty()) return nullptr;
     const std::size_t hash = std::hash<std::string>{}(bytes);
-    for (auto [entry, end] = blobsByHash_.equal_range(hash); entry != end; ++entry) {
+    for (auto [entry, end] = blobsByHash_.equal_range(hash); entry != end; ++entry)
         if (Blob known = entry->second.lock(); known && *known == bytes) return known;
-    }
     *held_ += bytes.size();
     Blob blob{new std::string{std::move(bytes)}, [held = held_](const std::string* unused) {
                   *held -= unused->size();

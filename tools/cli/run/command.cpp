@@ -83,10 +83,9 @@ std::vector<Target> targetsOf(const RunOptions& options) {
                 addNew(targets, Target{std::string{device.id}, device.capabilities.subgroupSize});
         }
     }
-    for (const std::string& sizes : options.sizes) {
+    for (const std::string& sizes : options.sizes)
         for (const vksg::SubgroupSize size : parseSizes("--size", sizes))
             addNew(targets, Target{std::to_string(size.value()), size.value()});
-    }
     return targets;
 }
 
@@ -123,9 +122,8 @@ Run runOnce(Run run, Launch launch, const Waivers& waivers, Cases& cases) {
     const std::string device = Run{run.device}.label();
     run.ending = runOnDriver(launch, [&](vksg::driver::Event event) {
         // Print at once what the driver refused to do, since that explains why the program then fails or hangs.
-        for (const Finding& finding : run.add(event, waivers)) {
+        for (const Finding& finding : run.add(event, waivers))
             if (finding.kind == refusedKind) std::cerr << "vk-subgroup: " + findingText(finding, Severity::eRefusal);
-        }
         cases.offer(std::move(event), device);
     });
     cases.endRun(!run.ending.failed() && !run.ending.stopped);

@@ -23,9 +23,8 @@ std::string listed(const std::vector<std::string>& names) {
 
 std::vector<std::string> labelsOf(const Results& results, const auto& wanted) {
     std::vector<std::string> labels;
-    for (const Run& run : results.runs) {
+    for (const Run& run : results.runs)
         if (wanted(run)) labels.push_back(run.label());
-    }
     return labels;
 }
 

@@ -81,10 +81,9 @@ struct BlitAxis {
 struct Blit {
     void operator()() const {
         for (std::uint32_t z = axes[2].first; z < axes[2].end; ++z) {
-            for (std::uint32_t y = axes[1].first; y < axes[1].end; ++y) {
+            for (std::uint32_t y = axes[1].first; y < axes[1].end; ++y)
                 for (std::uint32_t x = axes[0].first; x < axes[0].end; x += images::maxBatch)
                     blitBatch(x, y, z, std::min<std::size_t>(images::maxBatch, axes[0].end - x));
-            }
         }
     }
 

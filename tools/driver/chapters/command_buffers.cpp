@@ -107,9 +107,8 @@ VkResult vkQueueWaitIdle(VkQueue queue) {
 }
 
 VkResult vkDeviceWaitIdle(VkDevice device) {
-    for (VkQueue_T& queue : device->queues) {
+    for (VkQueue_T& queue : device->queues)
         if (const VkResult result = vkQueueWaitIdle(&queue); result != VK_SUCCESS) return result;
-    }
     return VK_SUCCESS;
 }
 

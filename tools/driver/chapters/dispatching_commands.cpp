@@ -44,15 +44,13 @@ sim::Dispatch dispatchOf(VkDevice device, const BoundState& bound, std::vector<P
                            .stepLimit = device->physical->stepLimit,
                            .cancel = &isCancelled};
     const std::scoped_lock lock{device->state};
-    for (const auto& [index, set] : bound.sets) {
+    for (const auto& [index, set] : bound.sets)
         if (set.set != nullptr && std::ranges::count(interface.buffers, index, &sim::Buffer::set) != 0)
             addBindings(dispatch.bindings, inUse, index, set);
-    }
     if (!interface.usesAddresses) return dispatch;
-    for (VkBuffer buffer : device->addressedBuffers) {
+    for (VkBuffer buffer : device->addressedBuffers)
         if (inUse.emplace_back(buffer->pages->lock()))
             dispatch.addresses.push_back({reinterpret_cast<VkDeviceAddress>(buffer->bytes.data()), buffer->bytes});
-    }
     return dispatch;
 }
 

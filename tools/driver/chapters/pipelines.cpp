@@ -82,9 +82,8 @@ std::optional<Error> brokenRule(VkDevice device, Words spirv, const StageInfo& s
 /// A VkPipelineRobustnessCreateInfo of the stage overrules one of the pipeline, which overrules the device's features.
 sim::Robustness robustnessOf(VkDevice device, const VkComputePipelineCreateInfo& info) {
     VkPipelineRobustnessCreateInfoEXT asked{}; // Zero-initialized members select the device's default behaviour.
-    for (const void* chain : {info.pNext, info.stage.pNext}) {
+    for (const void* chain : {info.pNext, info.stage.pNext})
         if (const auto* given = findIn<vk::PipelineRobustnessCreateInfoEXT>(chain)) asked = *given;
-    }
     const auto has = [&](std::string_view feature) { return device->enabled.contains(feature); };
     const auto ofBuffers = [&](VkPipelineRobustnessBufferBehaviorEXT behaviour) {
         using enum sim::BufferRobustness;

@@ -42,9 +42,8 @@ std::array<Number, 3> seenFrom(std::uint32_t face, const std::array<Number, 3>& 
 /// The face that a direction points at. The faces are numbered +X, -X, +Y, -Y, +Z, -Z.
 inline std::uint32_t faceOf(const Direction& direction) {
     std::uint32_t major = 0;
-    for (std::uint32_t axis = 1; axis < 3; ++axis) {
+    for (std::uint32_t axis = 1; axis < 3; ++axis)
         if (std::abs(direction[axis]) >= std::abs(direction[major])) major = axis;
-    }
     return 2 * major + (direction[major] < 0 ? 1 : 0);
 }
 

@@ -50,9 +50,8 @@ char upper(char c) { return static_cast<char>(std::toupper(static_cast<unsigned 
 /// Normalizes a format's name for comparison: upper case, with no underscores and no VK_FORMAT prefix.
 std::string comparable(std::string_view name) {
     std::string letters;
-    for (const char c : name) {
+    for (const char c : name)
         if (c != '_') letters += upper(c);
-    }
     return letters.starts_with("VKFORMAT") ? letters.substr(8) : letters;
 }
 
@@ -137,9 +136,8 @@ std::vector<Format> describeAll() {
                            vk::Format::eA4R4G4B4UnormPack16, vk::Format::eA4B4G4R4UnormPack16});
     std::vector<Format> formats;
     formats.reserve(ids.size()); // Format::Plane points into this vector, so it must not reallocate.
-    for (const vk::Format id : ids) {
+    for (const vk::Format id : ids)
         if (std::optional<Format> format = describe(id, formats)) formats.push_back(std::move(*format));
-    }
     return formats;
 }
 
@@ -155,9 +153,8 @@ const Format* findFormat(std::uint32_t vkFormat) { return findIn(allFormats(), v
 const Format* findFormat(std::string_view name) {
     const std::string wanted = comparable(name);
     if (wanted.empty()) return nullptr;
-    for (const Format& format : allFormats()) {
+    for (const Format& format : allFormats())
         if (comparable(format.name) == wanted || comparable(format.glslName) == wanted) return &format;
-    }
     return nullptr;
 }
 

@@ -32,9 +32,8 @@ struct Reader {
     void paintBorder(std::span<const std::uint32_t> offsets, Texels& texels) const {
         const std::uint32_t one = oneOf(*view.format);
         for (std::size_t index = sampler.border == Sampler::Border::eOpaqueWhite ? 0 : 3; index < 4; ++index) {
-            for (std::size_t i = 0; i < offsets.size(); ++i) {
+            for (std::size_t i = 0; i < offsets.size(); ++i)
                 if (offsets[i] == nowhere) texels[index][i] = one;
-            }
         }
     }
 
@@ -85,10 +84,9 @@ VKSG_VECTORIZED void addLevel(const Reader& reader, Footprint& footprint, const 
         }
         Texels texels;
         reader.read(tap.offsets, texels);
-        for (std::size_t index = 0; index < 4; ++index) {
+        for (std::size_t index = 0; index < 4; ++index)
             if (reader.view.format->components[index].bits != 0)
                 accumulate(reader.sampler.reduction, tap.weights, texels[index], count, sums[index]);
-        }
     }
 }
 
@@ -152,9 +150,8 @@ void gather(const ImageView& view, const Sampler& sampler, const Lookups& lookup
     }
     if (!lookups.shape.isCube) return;
     for (std::size_t index = 0; index < 4; ++index) {
-        for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t i = 0; i < count; ++i)
             if (footprint.taps[tapOfResult[index]].offsets[i] == nowhere) fillCorner(*view.format, index, i, results);
-        }
     }
 }
 
