@@ -2,8 +2,7 @@
 
 #include "verifier.hpp"
 
-#include "verifier/search/search.hpp"
-#include "verifier/verdict.hpp"
+#include "verifier/verdict/verdict.hpp"
 
 namespace {
 namespace parts {
@@ -16,7 +15,7 @@ struct Bench {
         : words(test::compile(glsl)), job{"shader", *vksg::Module::read(words)}, runner(job, sim::Shader{words}) {}
 
     Input input(const std::string& fill, std::uint64_t value = 0) {
-        return runner.maker.make(runner.maker.settled(
+        return runner.maker.make(runner.maker.normalized(
             {std::vector(runner.resources.all.size(), fill), std::vector(runner.resources.parameters.size(), value)}));
     }
 
@@ -55,7 +54,7 @@ TEST_CASE("Goals: a loop is met once its last invocation repeats it, and code th
     const auto unmetAfter = [&](std::uint64_t count) {
         goals.add(bench.runner.run(bench.input("random", count), {{32}}));
         std::vector<Event> events;
-        for (const UnmetGoal& goal : goals.unmet({32}, {}, bench.runner.maker)) events.push_back(goal.event);
+        for (const UnmetGoal& goal : goals.unmet({32}, bench.runner)) events.push_back(goal.event);
         return events;
     };
     CHECK(unmetAfter(0).size() == 4);
@@ -65,7 +64,7 @@ TEST_CASE("Goals: a loop is met once its last invocation repeats it, and code th
 
 TEST_CASE("Search: no run of a made-up input starts once the budget is far exceeded") {
     Bench bench{"KERNEL(64, uint, uint) void main() { outputs[ID] = inputs[ID]; }"};
-    bench.runner.spend(static_cast<std::uint64_t>(tuning::budget + tuning::overdraft) - 1);
+    bench.runner.work = static_cast<std::uint64_t>(tuning::budget + tuning::overdraft) - 1;
     CHECK_THROWS_AS(search(bench.runner), TooMuchWork);
 }
 
@@ -73,8 +72,8 @@ TEST_CASE("Search: the values that a branch compared lead to the code behind it,
     Bench bench{R"(KERNEL(128, uint, uint) layout(push_constant) uniform Push { uint key; };
         void main() { outputs[ID] = key != 0x1234567 ? 1 : uint(subgroupAny(inputs[ID] == 987654) || ID < 999); })"};
     const Evidence evidence = search(bench.runner);
-    CHECK(evidence.unmet.empty());
-    CHECK_FALSE(evidence.effort.outOfBudget);
+    CHECK(evidence.coverage.unmet.empty());
+    CHECK_FALSE(evidence.coverage.outOfBudget);
 }
 
 TEST_CASE("Comparison: a scalar is judged by its own rounding error") {
@@ -90,11 +89,11 @@ TEST_CASE("Comparison: a scalar is judged by its own rounding error") {
 TEST_CASE("Verdict: neither a majority nor an unknown result decides") {
     const Bench bench{"KERNEL(256, uint, uint) void main() { outputs[ID] = 1; }"};
     const auto verdictWith = [&](Relation relation, std::optional<SubgroupSize> reference) {
-        Evidence evidence{.asked = SizeSet::all(), .holding = {}, .full = SizeSet::all(), .hasResults = true};
-        evidence.effort.sizes = SizeSet::all();
+        Evidence evidence{.asked = SizeSet::all(), .oneSubgroup = {}, .full = SizeSet::all(), .hasResults = true};
+        evidence.coverage.sizes = SizeSet::all();
         evidence.trials.push_back({.choices = {}, .clean = SizeSet::all(), .useful = SizeSet::all()});
         for (const SubgroupSize size : SizeSet::between(1, 64))
-            evidence.trials[0].contrasts.push_back({size, 128, {relation, {}, {"1"}}});
+            evidence.trials[0].mismatches.push_back({{relation, {}, {"1"}}, size, 128});
         Job job = bench.job;
         job.reference = reference;
         return judge(job, evidence);

@@ -41,6 +41,7 @@ TEST_CASE("Specialization constants are inputs") {
     CHECK(test::Verifier{shaderIn("singles/spec_gate")}.json("--reference 32").at("rightSizes") == sizesFrom(32, 128));
     const test::Verifier sized{shaderIn("singles/spec_width_unrecognised")};
     CHECK(test::contains(sized.json().at("verbs").dump(), ".sizeConstant(1)"));
+    sized.expectText("", 0, {"no fault found at 1..128, if constant 1 is set to the size."});
     CHECK(sized.json("--size 16..32").at("ok") == false);
 }
 
@@ -181,6 +182,57 @@ TEST_CASE("A made-up stride that suits only some sizes makes no size wrong") {
                                       index + "] = LANE / 8 + 1; }"};
         CHECK(verifier.json(std::string{"--groups 1 --size 32 --reference 32 "} + options).at("ok") != false);
     }
+}
+
+TEST_CASE("Subgroups that write one place, whatever the stride, are wrong") {
+    const test::Verifier verifier{R"(KERNEL(32, uint, uint) layout(push_constant) uniform Push { uint stride; };
+        void main() {
+            const uint mask = subgroupOr((inputs[ID] & 1) << INDEX);
+            outputs[gl_WorkGroupID.x * stride] = mask;
+        })"};
+    verifier.expectText("", 1, {"right at 32..128, and wrong at 1..16"});
+}
+
+TEST_CASE("A collision is an assumption if it needs too many axes, and otherwise a question") {
+    const std::string start = R"(KERNEL(64, uint, uint) layout(push_constant) uniform Push { uint count; };
+        layout(binding = 2) buffer Counter { uint finished; };
+        void main() { const uint sum = subgroupMax(inputs[gl_WorkGroupID.x]);)";
+    const auto expect = [&](const std::string& body, int status, const std::string& text) {
+        test::Verifier{start + body + "}"}.expectText("", status, {text});
+    };
+    expect("if (INDEX == 0) outputs[gl_WorkGroupID.y] = sum;", 0, "no value of the number of workgroups");
+    expect("if (INDEX == 0) outputs[gl_WorkGroupID.y] += sum;", 2, "Several workgroups collide");
+    expect("if (INDEX == 0 && ID < count) outputs[0] = sum;", 2, "Several workgroups collide");
+    expect("if (ID == 0) finished = 0; memoryBarrierBuffer(); barrier();"
+           "if (ID < count) outputs[atomicAdd(finished, 1)] = sum;",
+           2, "collide");
+}
+
+TEST_CASE("A made-up count may overrun a buffer's array, but one that overruns shared memory is a question") {
+    const std::string start = R"(KERNEL(64, uint, uint) layout(push_constant) uniform Push { uint count; };
+        layout(binding = 2) buffer Lights { uint lights[16]; }; shared uint copies[16];
+        void main() { uint sum = 0; for (uint i = 0; i < count; ++i))";
+    test::Verifier{start + "sum += lights[i]; outputs[ID] = sum; }"}.expectText("", 0, {"It assumes that no value of"});
+    test::Verifier{start + "if (INDEX == 0) copies[i] = i; outputs[ID] = 1; }"}.expectText("", 2, {"unless"});
+}
+
+TEST_CASE("A float that is compared is also tried as an extent") {
+    const test::Verifier verifier{R"(KERNEL(32, uint, uint) layout(push_constant) uniform Push { vec2 extent; };
+        void main() {
+            const bool isInside = all(lessThan(vec2(INDEX % 8, INDEX / 8) * 4, extent));
+            const uint mask = subgroupOr(uint(isInside) << INDEX);
+            if (INDEX == 0) outputs[0] = mask;
+        })"};
+    CHECK(verifier.json("--reference 32").at("rightSizes") == sizesFrom(32, 128));
+}
+
+TEST_CASE("Random changes find an input that works where no single change does") {
+    const test::Verifier verifier{R"(KERNEL(64, uint, uint)
+        layout(constant_id = 0) const bool first = false;
+        layout(constant_id = 1) const bool second = false;
+        layout(constant_id = 2) const bool third = false;
+        void main() { if (first && second && !third) outputs[ID] = subgroupMax(1u); })"};
+    verifier.expectText("", 0, {"no fault found at 1..128"});
 }
 
 TEST_CASE("Many ranges from an allocator are the same in any order, unless one has another length") {

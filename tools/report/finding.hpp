@@ -32,8 +32,6 @@ struct Finding {
     std::vector<std::string> runs{}; ///< The names of the runs that saw it, each once.
 };
 
-inline Place placeOf(const Place& place) { return place; }
-
 /// Converts a simulator fault. The finding's identity is unique only within one shader module.
 Finding findingOf(const vksg::sim::Fault& fault);
 

@@ -109,6 +109,8 @@ struct Dispatch {
     std::uint64_t stepLimit = defaultStepLimit;
     /// A dispatch is refused once it has executed this many scalar operations, or is projected to need twice as many.
     std::uint64_t totalStepLimit = std::numeric_limits<std::uint64_t>::max();
+    /// A run that has a fault is cancelled once Outcome::slowSteps exceeds this, since faults make a run slow.
+    std::uint64_t slowStepsOfFaultyRun = std::numeric_limits<std::uint64_t>::max();
     /// Another thread or a signal handler may set this flag, which ends the run within milliseconds.
     const std::atomic<bool>* cancel = nullptr;
 
@@ -196,7 +198,7 @@ struct Outcome {
     std::vector<Fault> faults;    ///< The faults and notes, in the order of their first occurrence.
     std::vector<bool> reached;    ///< For each of Interface::blocks, whether it ran.
     bool finished = true;         ///< False if the run was cancelled, or stopped at an endless loop or a deadlock.
-    bool cancelled = false;       ///< Dispatch::cancel ended the run.
+    bool cancelled = false;       ///< Dispatch::cancel or slowStepsOfFaultyRun ended the run.
     bool wrote = false;           ///< Whether any buffer or image was written.
     bool atomicsCompeted = false; ///< Whether atomics or a clock may have shown invocations their order.
     /// With Dispatch::traced, whether rounding changed a float comparison or a conversion to an integer.

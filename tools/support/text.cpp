@@ -8,6 +8,8 @@
 #include <cctype>
 #include <cstdlib>
 #include <iostream>
+#include <numeric>
+#include <utility>
 
 #ifndef _WIN32
 #include <unistd.h>
@@ -102,6 +104,18 @@ std::string_view trim(std::string_view text) {
 
 std::string counted(std::size_t count, std::string_view noun) {
     return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+std::size_t editDistance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0U);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t i = 1; i < row.size(); ++i)
+            diagonal =
+                std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == b[i - 1] ? 0 : 1)}));
+    }
+    return row.back();
 }
 
 std::string upperCase(std::string text) {

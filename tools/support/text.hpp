@@ -30,6 +30,9 @@ std::string_view trim(std::string_view text);
 /// A number and its noun, as in "1 device" or "2 devices".
 std::string counted(std::size_t count, std::string_view noun);
 
+/// The number of letters to insert, delete or replace to turn one text into the other.
+std::size_t editDistance(std::string_view a, std::string_view b);
+
 std::string upperCase(std::string text);
 
 /// Appends spaces to `text` up to `width`, and always at least one.

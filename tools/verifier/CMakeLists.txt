@@ -1,9 +1,10 @@
 find_package(SPIRV-Headers REQUIRED)
 
-vk_subgroup_part(verifier goals.cpp runner.cpp verdict.cpp verifier.cpp
-  inputs/buffer_name.cpp inputs/given_buffers.cpp inputs/given_images.cpp inputs/layouts.cpp inputs/members.cpp
+vk_subgroup_part(verifier goals.cpp runner.cpp verifier.cpp
+  inputs/buffer_name.cpp inputs/choices.cpp inputs/given_buffers.cpp inputs/given_images.cpp inputs/layouts.cpp inputs/members.cpp
   inputs/resources.cpp inputs/subject.cpp
-  search/mutations.cpp search/search.cpp search/variations.cpp)
+  search/mutations.cpp search/queue.cpp search/search.cpp search/variations.cpp
+  verdict/faults.cpp verdict/results.cpp verdict/verdict.cpp)
 target_link_libraries(vk-subgroup-verifier PUBLIC vk-subgroup-report vk-subgroup-simulator
   PRIVATE vk-subgroup-verifier-loops SPIRV-Headers::SPIRV-Headers Threads::Threads)
 

@@ -1,135 +1,106 @@
 #include "verifier/goals.hpp"
 
+#include <ranges>
+
 namespace tools::verifier {
-namespace {
 
-using ProbeKind = sim::Probe::Kind;
+using enum sim::Observation::Event;
 
-bool isCode(ProbeKind kind) { return kind == ProbeKind::eBlock || kind == ProbeKind::eCritical; }
+sim::Origins originsOf(const sim::Kernel& kernel, ProbeKind kind) {
+    sim::Origins origins;
+    for (const sim::Probe& probe : kernel.survey().probes)
+        if (probe.kind == kind) origins |= probe.origins[0] | probe.origins[1];
+    return origins;
+}
 
-/// Returns the outcomes that the search tries to produce at a watched instruction of this kind.
 Events eventsOfInterest(ProbeKind kind) {
-    using enum sim::Observation::Event;
-    if (isCode(kind)) return Events{}.set(eReached);
+    if (kind < ProbeKind::eLoop) return Events{}.set(eReached);
     if (kind == ProbeKind::eLoop) return Events{}.set(eFirstRepeated).set(eLastRepeated);
     const bool isVote = kind == ProbeKind::eVote;
     return Events{}.set(eAllTrue).set(eAllFalse).set(eMixed).set(eAllTrueInSome, isVote).set(eAllFalseInSome, isVote);
 }
 
-} // namespace
-
-sim::Origins originsOf(const sim::Survey& survey, ProbeKind kind) {
-    sim::Origins origins;
-    for (const sim::Probe& probe : survey.probes) origins |= probe.kind == kind ? probe.origins[0] : sim::Origins{};
-    return origins;
-}
-
-const std::vector<Goals::Goal*>& Goals::goalsOf(const sim::Kernel& kernel) {
-    const auto [entry, isNew] = byKernel_.try_emplace(&kernel);
+void Goals::expect(const sim::Kernel& kernel) {
+    if (!byKernel_.try_emplace(&kernel).second) return;
     std::map<std::pair<ProbeKind, std::uint32_t>, std::size_t> copies;
-    for (const sim::Probe& probe : isNew ? kernel.survey().probes : std::span<const sim::Probe>{}) {
-        const std::size_t copy = isCode(probe.kind) ? 0 : copies[{probe.kind, probe.instruction}]++;
-        entry->second.push_back(
-            &goals_.try_emplace({probe.kind, probe.instruction, copy}, Goal{&kernel, &probe}).first->second);
+    for (const sim::Probe& probe : kernel.survey().probes) {
+        // Constants decide whether a write depends on subgroups, but it is one goal under all of them.
+        const ProbeKind kind = probe.kind == ProbeKind::eWrite ? ProbeKind::eCritical : probe.kind;
+        Goal& goal =
+            goals_[{kind, probe.instruction, kind < ProbeKind::eLoop ? 0 : copies[{kind, probe.instruction}]++}];
+        if (goal.probe == nullptr || goal.probe->kind == ProbeKind::eWrite)
+            std::tie(goal.kernel, goal.probe) = std::pair{&kernel, &probe};
+        byKernel_[&kernel].push_back(&goal);
     }
-    return entry->second;
 }
 
 Events Goals::seen(const sim::Kernel& kernel, std::size_t probe, SubgroupSize size) {
-    return goalsOf(kernel)[probe]->seen.at(size.log2());
+    expect(kernel);
+    return byKernel_[&kernel][probe]->seen.at(size.log2());
 }
 
 bool Goals::isAdvancedBy(const Run& run, bool onlyGoals) {
     for (std::size_t i = 0; i < run.outcome.observations.size(); ++i) {
-        if (onlyGoals && run.kernel->survey().probes[i].kind == ProbeKind::eComparison) continue;
-        const Events events =
-            run.outcome.observations[i].events & eventsOfInterest(run.kernel->survey().probes[i].kind);
-        if ((events & ~seen(*run.kernel, i, run.way.size())).any()) return true;
+        const ProbeKind kind = run.kernel->survey().probes[i].kind;
+        const Events news = run.outcome.observations[i].events & ~seen(*run.kernel, i, run.settings.size());
+        if ((news & eventsOfInterest(kind)).any() && (!onlyGoals || kind != ProbeKind::eComparison)) return true;
     }
     return false;
 }
 
 void Goals::add(const Run& run) {
+    expect(*run.kernel);
     for (std::size_t i = 0; i < run.outcome.observations.size(); ++i) {
         const Events events = run.outcome.observations[i].events;
-        const sim::Probe& probe = run.kernel->survey().probes[i];
-        Goal& goal = *goalsOf(*run.kernel)[i];
-        goal.seen.at(run.way.size().log2()) |= events;
-        if (isCode(probe.kind))
-            goal.always.try_emplace({&probe, run.way.behaviour.size}, events).first->second &= events;
+        Goal& goal = *byKernel_[run.kernel][i];
+        goal.seen.at(run.settings.size().log2()) |= events;
+        goal.always.try_emplace({&run.kernel->survey().probes[i], run.settings.size()}, events).first->second &= events;
     }
 }
 
 /// Returns the outcomes that runs at a subgroup size have yet to cover. Code that ran at one size counts as covered at
 /// the others, unless it ran only at smaller sizes and different input data alone could reach it at this size.
-Events Goals::missing(const Goal& goal, SubgroupSize size, bool isOneSubgroup) {
-    using enum sim::Observation::Event;
-    const Events seen = goal.seen.at(size.log2());
-    const ProbeKind kind = goal.probe->kind;
-    if (isCode(kind)) {
-        Events ways = Events{}.set(eReachable, goal.always.empty());
-        for (const auto& [key, events] : goal.always) ways |= key.second == size.value() ? events : Events{};
-        const auto reached =
-            sizesWhere(SizeSet::all(), [&](SubgroupSize at) { return goal.seen.at(at.log2())[eReached]; });
-        const bool isDue = reached.empty() ? ways[eReachable] : ways[eReachableByData] && reached.largest() < size;
-        return Events{}.set(eReached, isDue);
+Events Goals::Goal::missing(SubgroupSize size, bool isOneSubgroup) const {
+    if (probe->kind == ProbeKind::eWrite || probe->kind == ProbeKind::eComparison) return {};
+    if (probe->kind < ProbeKind::eLoop) {
+        Events paths = Events{}.set(eReachable, always.empty());
+        for (const auto& [key, events] : always) paths |= key.second == size ? events : Events{};
+        const SizeSet at = sizesWhere(SizeSet::all(), [&](SubgroupSize x) { return seen.at(x.log2())[eReached]; });
+        return Events{}.set(eReached, at.empty() ? paths[eReachable] : paths[eReachableByData] && at.largest() < size);
     }
-    if (kind == ProbeKind::eComparison || !seen[eReached] || (goal.probe->origins[0] >> 1).none()) return {};
-    Events wanted = eventsOfInterest(kind).reset(eAllFalseInSome);
+    const Events own = seen.at(size.log2());
+    if (!own[eReached] || (probe->origins[0] >> 1).none()) return {};
+    Events wanted = eventsOfInterest(probe->kind).reset(eAllFalseInSome);
     if (size.value() == 1) wanted.reset(eMixed);
-    if (isOneSubgroup || seen[eAllFalseInSome]) wanted.reset(eAllTrueInSome);
-    return wanted & ~seen;
+    if (isOneSubgroup || own[eAllFalseInSome]) wanted.reset(eAllTrueInSome);
+    return wanted & ~own;
 }
 
-bool Goals::leavesCodeUnreached(SubgroupSize size) const {
-    return std::ranges::any_of(goals_,
-                               [&](const auto& x) { return missing(x.second, size, false).test(Event::eReached); });
+bool Goals::leavesUnreached(ProbeKind kind, SubgroupSize size) const {
+    return std::ranges::any_of(goals_ | std::views::values, [&](const Goal& x) {
+        return x.probe->kind == kind && x.missing(size, false)[eReached];
+    });
 }
 
-std::vector<UnmetGoal> Goals::unmet(SizeSet sizes, SizeSet holdingWorkgroup, const InputMaker& maker) const {
+std::vector<UnmetGoal> Goals::unmet(SizeSet sizes, const Runner& runner) const {
+    const SizeSet oneSubgroup = runner.subject.sizesWithOneSubgroup();
     std::map<std::tuple<bool, std::string, std::uint32_t, std::size_t>, UnmetGoal> byLine;
-    for (const auto& [key, goal] : goals_) {
-        for (std::size_t event = 0; event < Event::eEventCount; ++event) {
-            const SizeSet lacking = sizesWhere(sizes, [&, &own = goal](SubgroupSize size) {
-                return missing(own, size, holdingWorkgroup.contains(size)).test(event);
-            });
+    for (const Goal& goal : goals_ | std::views::values) {
+        for (std::size_t event = 0; event < eEventCount; ++event) {
+            const SizeSet lacking =
+                sizesWhere(sizes, [&](SubgroupSize x) { return goal.missing(x, oneSubgroup.contains(x)).test(event); });
             if (lacking.empty()) continue;
-            const Place place = placeOf(goal.kernel->place(goal.probe->instruction));
+            const Place place = goal.kernel->place(goal.probe->instruction);
             const std::uint32_t line = place.line != 0 ? place.line : place.instruction;
-            const bool isCritical = goal.probe->kind == ProbeKind::eCritical;
-            if (isCritical) byLine.erase({true, place.file, line, event});
-            UnmetGoal& known =
-                byLine
-                    .try_emplace({!isCritical, place.file, line, event},
-                                 UnmetGoal{goal.probe->kind,
-                                           static_cast<Event>(event),
-                                           place,
-                                           {},
-                                           maker.describe(maker.targetsOf(*goal.kernel, goal.probe->origins[0]))})
-                    .first->second;
-            known.sizes = known.sizes | lacking;
+            const UnmetGoal unmet{goal.probe->kind == ProbeKind::eCritical, static_cast<Event>(event), place,
+                                  runner.maker.describe(runner.maker.madeUp(*goal.kernel, goal.probe->origins[0]))};
+            if (unmet.isCritical) byLine.erase({true, place.file, line, event});
+            SizeSet& known =
+                byLine.try_emplace({!unmet.isCritical, place.file, line, event}, unmet).first->second.sizes;
+            known = known | lacking;
         }
     }
-    std::vector<UnmetGoal> all;
-    all.reserve(byLine.size());
-    for (auto& [key, goal] : byLine) all.push_back(std::move(goal));
-    return all;
-}
-
-std::pair<std::size_t, std::size_t> Goals::countBlocks(SizeSet sizes) const {
-    std::pair<std::size_t, std::size_t> counts;
-    for (const auto& [key, goal] : goals_) {
-        if (goal.probe->kind != ProbeKind::eBlock) continue;
-        counts.first += sizesWhere(
-                            sizes,
-                            [&seen = goal.seen](SubgroupSize size) {
-                                return seen.at(size.log2())[Event::eReached];
-                            }).empty()
-                            ? 0U
-                            : 1U;
-        ++counts.second;
-    }
-    return counts;
+    return {std::views::values(byLine).begin(), std::views::values(byLine).end()};
 }
 
 } // namespace tools::verifier

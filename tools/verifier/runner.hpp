@@ -10,7 +10,7 @@ struct TooMuchWork : std::runtime_error {
 };
 
 /// The simulator settings for one run: the subgroup layout, and the options of the same names in sim::Dispatch.
-struct Way {
+struct RunSettings {
     sim::Behaviour behaviour;
     std::uint64_t stepLimit = sim::defaultStepLimit;
     std::uint32_t schedule = sim::inOrder;
@@ -22,14 +22,14 @@ struct Way {
 };
 
 struct Run {
-    Way way;
+    RunSettings settings;
     const sim::Kernel* kernel = nullptr;
     Groups groups{};
-    std::vector<SharedBytes> memory{};                  ///< What the run left in each resource.
-    sim::Outcome outcome{};                             ///< Its `written` callback is null unless `way.traced` is set.
-    std::map<std::size_t, std::uint64_t> neededBytes{}; ///< The bytes needed by each generated buffer that overran.
-    std::map<std::size_t, sim::ImageReach> reaches{};   ///< How far the run reached outside made-up images.
-    std::vector<std::size_t> writtenParameters{};
+    std::vector<SharedBytes> memory{}; ///< What the run left in each resource.
+    sim::Outcome outcome{};            ///< The outcome's `written` callback is null unless the run was traced.
+    bool isClean = false;              ///< The run finished, and had no fault that counts.
+    Overruns overruns{};
+    std::set<std::size_t> writtenParameters{};
 };
 
 /// Runs a shader on the simulator and charges the work to the search's budget. The job must outlive it.
@@ -38,20 +38,16 @@ public:
     /// Throws BadInput, TooMuchWork and sim::Refusal.
     Runner(const Job& asked, const sim::Shader& shader);
 
-    /// Runs an input once for each element of `ways`, in parallel if runs are long. The simulator must accept the
-    /// input's specialization constants at each subgroup size. Throws TooMuchWork.
-    std::vector<Run> run(const Input& input, std::span<const Way> ways);
-    Run run(const Input& input, const Way& way) { return std::move(run(input, {&way, 1})[0]); }
+    /// Runs an input once for each of `settings`, in parallel if runs are long. The simulator must accept the input's
+    /// specialization constants at each subgroup size. Throws TooMuchWork.
+    std::vector<Run> run(const Input& input, std::span<const RunSettings> settings);
+    Run run(const Input& input, const RunSettings& settings) { return std::move(run(input, {&settings, 1})[0]); }
 
-    [[nodiscard]] bool isFault(const sim::Fault& fault) const { return job.waivers.isFault(findingOf(fault)); }
-    [[nodiscard]] bool isClean(const Run& run) const;
     /// Returns a workgroup's step limit for subgroups of `lanes` lanes, based on a finished run of the same input.
     [[nodiscard]] std::uint64_t stepLimitBeside(const Run& finished, std::uint32_t lanes) const;
     [[nodiscard]] std::size_t writableBytes(const Input& input) const;
-
     /// Estimates the cost of a run if each subgroup had `lanes` active lanes, in the units of tuning::budget.
     static std::uint64_t workOf(const Run& run, std::uint32_t lanes);
-    void spend(std::uint64_t work) { work_ += work; }
     [[nodiscard]] double budgetLeft() const;
     /// Whether the work is so far beyond the budget that no more runs may start. Given inputs have no such limit.
     [[nodiscard]] bool isOverdrawn() const;
@@ -60,14 +56,13 @@ public:
     const Subject subject;
     const Resources resources;
     InputMaker maker{job, subject, resources};
+    std::uint64_t work = 0;          ///< The cost of the runs and comparisons so far.
     std::set<std::size_t> reordered; ///< The resources whose elements the order of atomics has been seen to move.
     std::set<std::size_t> ranges;    ///< The resources that hold the starts of ranges which atomics hand out.
 
 private:
-    [[nodiscard]] sim::Dispatch dispatchOf(const Input& input, const Run& run) const;
-    void execute(const Input& input, Run& run) const;
+    [[nodiscard]] Run execute(const Input& input, Run run) const;
 
-    std::uint64_t work_ = 0;
     std::uint64_t lastSteps_ = 0;
 };
 

@@ -1,50 +1,53 @@
-#include "verifier/verifier.hpp"
-
-#include "verifier/search/search.hpp"
+#include "verifier/verdict/verdict.hpp"
 
 #include <bit>
 
 namespace tools::verifier {
 namespace {
 
-/// Returns how many fault-free subgroup sizes give the same results as size 32, including 32 itself.
-std::size_t countAgreeing(const Verdict& verdict) {
+/// Rates a verdict by how many fault-free sizes give the same results as size 32, and then by how many are right.
+std::pair<std::size_t, std::size_t> rating(const Verdict& verdict) {
     const auto group = std::ranges::find_if(verdict.agreeing, [](SizeSet sizes) { return sizes.contains(32); });
-    return group != verdict.agreeing.end() ? group->size() : 0;
-}
-
-Verdict verifyWithin(double share, Job job, const sim::Shader& shader) {
-    job.budget *= share;
-    Runner runner{job, shader};
-    return judge(job, search(runner));
+    return {group != verdict.agreeing.end() ? group->size() : 0, verdict.right.size()};
 }
 
 } // namespace
 
-/// Verifies the shader, and looks for a specialization constant that holds the subgroup size: more sizes agree when it
-/// equals the size than when it is fixed. None is sought if the user gave sizes, such a constant or expected results.
+/// This also looks for a specialization constant that holds the subgroup size: more sizes agree when it equals the size
+/// than when it is fixed. None is sought if the user gave sizes, such a constant or expected results.
 Verdict verify(const Job& job) {
     const sim::Shader shader{job.module.words()};
     Runner runner{job, shader};
-    Verdict verdict = judge(job, search(runner));
-    if (job.claimed || !job.sizeConstants.empty() || !job.expectations.empty()) return verdict;
+    const Evidence evidence = search(runner);
+    Verdict verdict = judge(job, evidence);
+    const SizeSet real = SizeSet::between(4, 128);
+    const bool allAgree = std::ranges::any_of(verdict.agreeing, [&](SizeSet x) { return x.containsAll(real); });
+    if (job.claimed || !job.sizeConstants.empty() || !job.expectations.empty() ||
+        (allAgree && ((verdict.right & real).empty() || verdict.right.containsAll(real))))
+        return verdict;
+    double spent = 0;
+    const auto verdictWith = [&](std::uint32_t id, bool followsSize, double share) {
+        Job changed = job;
+        changed.budget *= share;
+        if (followsSize) changed.sizeConstants = {id};
+        else changed.constants[id] = 32;
+        Runner own{changed, shader};
+        Verdict found = judge(changed, search(own, evidence.base));
+        spent += changed.budget * tuning::budget - own.budgetLeft();
+        return found;
+    };
     std::size_t tries = 0;
-    for (const auto& [id, constant] : runner.subject.constants) {
-        const bool isSettled =
-            std::ranges::any_of(verdict.agreeing, [](SizeSet x) { return x.containsAll(SizeSet::between(4, 128)); });
-        if (isSettled || constant.isFlag || constant.usual > 128 || std::popcount(constant.usual) > 1 ||
+    for (const auto& [id, constant] : evidence.constants) {
+        if (constant.isFlag || constant.usual > 128 || std::popcount(constant.usual) > 1 ||
             ++tries > tuning::mostSizeConstants)
             continue;
-        Job following = job;
-        following.sizeConstants = {id};
-        Job fixed = job;
-        fixed.constants[id] = 32;
-        const std::size_t agreeing = countAgreeing(verifyWithin(tuning::sizeConstantShare, following, shader));
-        if (agreeing < 3 || agreeing <= countAgreeing(verdict) ||
-            (constant.usual != 32 && agreeing <= countAgreeing(verifyWithin(tuning::sizeConstantShare, fixed, shader))))
+        if (spent > job.budget * tuning::budget / 2) break;
+        const auto following = rating(verdictWith(id, true, tuning::sizeConstantShare));
+        if (following.first < 3 || following <= rating(verdict) ||
+            (constant.usual != 32 && following <= rating(verdictWith(id, false, tuning::sizeConstantShare))))
             continue;
-        const Verdict better = verifyWithin(0.5, following, shader);
-        return countAgreeing(better) > countAgreeing(verdict) ? better : verdict;
+        const Verdict better = verdictWith(id, true, 0.5);
+        return rating(better) > rating(verdict) ? better : verdict;
     }
     return verdict;
 }

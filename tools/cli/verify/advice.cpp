@@ -86,7 +86,7 @@ constexpr std::array<std::array<std::string_view, 2>, 18> doubtTexts{{
 std::string doubtText(const Conclusion& conclusion, std::size_t part) {
     const Verdict& verdict = conclusion.verdict;
     if (!verdict.doubt) return "";
-    const auto& [kind, sighting, choices] = *verdict.doubt;
+    const auto& [kind, example, choices] = *verdict.doubt;
     std::vector<std::string> groups(verdict.agreeing.size());
     std::ranges::transform(verdict.agreeing, groups.begin(), sizesText);
     const auto each = [&all = choices](const std::string& option, const std::string& end = "") {
@@ -102,9 +102,8 @@ std::string doubtText(const Conclusion& conclusion, std::size_t part) {
                  conclusion.job.reference ? "" : "Name a size at which you have seen it work, with --reference N."),
         fmt::arg("groups",
                  fmt::format("There are {} different results, at sizes {}.", groups.size(), fmt::join(groups, " | "))),
-        fmt::arg("waiver", sighting ? quoted(waiverFor(sighting->finding)) : ""),
-        fmt::arg("scratch", each("--scratch ")), fmt::arg("unordered", each("--unordered ")),
-        fmt::arg("sorted", each("--fill ", "=sorted")));
+        fmt::arg("waiver", example ? quoted(waiverFor(example->finding)) : ""), fmt::arg("scratch", each("--scratch ")),
+        fmt::arg("unordered", each("--unordered ")), fmt::arg("sorted", each("--fill ", "=sorted")));
     return std::string{trim(text)};
 }
 
@@ -132,7 +131,7 @@ std::string nextStep(const Conclusion& conclusion) {
     return "Mend the first fault, which may be the cause of any others.";
 }
 
-std::string assumptionText(const verifier::Sighting& assumption) {
+std::string assumptionText(const verifier::Counterexample& assumption) {
     const std::map<std::string_view, std::string_view> promises{{"out-of-bounds", "leads out of bounds"},
                                                                 {"race", "sends two invocations to one place"},
                                                                 {"undefined", "makes a value undefined"},
@@ -158,9 +157,9 @@ std::string_view goalText(const verifier::UnmetGoal& goal) {
     return texts.at(goal.event);
 }
 
-std::string optionsToReproduce(const verifier::Sighting& sighting) {
-    std::vector<std::string> options(sighting.input.size());
-    std::ranges::transform(sighting.input, options.begin(), optionOf);
+std::string optionsToReproduce(const verifier::Counterexample& example) {
+    std::vector<std::string> options(example.input.size());
+    std::ranges::transform(example.input, options.begin(), optionOf);
     return fmt::format("{}", fmt::join(options, " "));
 }
 

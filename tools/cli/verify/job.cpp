@@ -20,8 +20,6 @@ struct Pair {
         : origin(fmt::format("{} {}", option, text)), name(trim(std::string_view{text}.substr(0, text.find('=')))),
           value(text.substr(std::min(text.find('='), text.size() - 1) + 1)) {}
 
-    [[nodiscard]] BufferName buffer() const { return parseBufferName(origin, name); }
-
     std::string origin;
     std::string name;
     std::string value;
@@ -69,15 +67,24 @@ Alias parseAlias(const std::string& origin, std::string_view text) {
     return alias;
 }
 
-GivenBuffer parseBuffer(const Pair& pair, const VerifyOptions& options) {
+BufferSource parseSource(const Pair& pair, const VerifyOptions& options) {
     const std::string_view source = pair.value;
-    const auto size = [&] { return parseCount(pair.origin, source.substr(source.find(':') + 1), 1, maxBufferBytes); };
-    GivenBuffer given{pair.origin, pair.buffer(), NullDescriptor{}};
-    if (source.starts_with("random:")) given.contents = RandomValues{size()};
-    else if (source.starts_with("zero:")) given.contents = Zeros{size()};
-    else if (source.starts_with('@')) given.contents = parseAlias(pair.origin, source.substr(1));
-    else if (source != "null") given.contents = readBytes(pair.origin, pair.value, options);
-    return given;
+    if (source.starts_with("random:") || source.starts_with("zero:"))
+        return Generated{parseCount(pair.origin, source.substr(source.find(':') + 1), 1, maxBufferBytes),
+                         source[0] == 'r'};
+    if (source.starts_with('@')) return parseAlias(pair.origin, source.substr(1));
+    return source == "null" ? BufferSource{} : readBytes(pair.origin, pair.value, options);
+}
+
+/// Parses the BUFFER=VALUE arguments of one option.
+template <class Parse>
+auto parseAll(std::string_view option, const std::vector<std::string>& texts, Parse parse) {
+    std::vector<Given<std::invoke_result_t<Parse, Pair>>> all;
+    for (const std::string& text : texts) {
+        const Pair pair{option, text};
+        all.push_back({pair.origin, parseBufferName(pair.origin, pair.name), parse(pair)});
+    }
+    return all;
 }
 
 /// Calls `parse` on the settings of an image or sampler option, and names the option in any error.
@@ -90,12 +97,6 @@ auto parseItems(const Pair& pair, auto parse) {
     }
 }
 
-GivenImage parseImage(const Pair& pair, const VerifyOptions& options) {
-    GivenImage given{pair.origin, pair.buffer(), parseItems(pair, sim::parseImage)};
-    if (!given.description.file.empty()) given.texels = readBytes(pair.origin, given.description.file, options);
-    return given;
-}
-
 std::vector<Assignment> parseAssignments(std::string_view option, const std::vector<std::string>& texts) {
     std::vector<Assignment> assignments;
     for (const std::string& text : texts) {
@@ -106,10 +107,10 @@ std::vector<Assignment> parseAssignments(std::string_view option, const std::vec
     return assignments;
 }
 
-GivenFill parseFill(const std::string& text) {
+Assignment parseFill(const std::string& text) {
     const Pair pair{"--fill", text};
-    GivenFill given{pair.origin, pair.value.empty() ? "" : pair.name, pair.value.empty() ? pair.name : pair.value};
-    if (patternOf(given.fill)) return given;
+    const std::string fill = pair.value.empty() ? pair.name : pair.value;
+    if (patternOf(fill)) return {pair.origin, pair.value.empty() ? "" : pair.name, {fill}};
     std::vector<std::string_view> names;
     for (const Pattern& pattern : standardPatterns()) names.push_back(pattern.name);
     throw BadInput{pair.origin, fmt::format("Give a number, or one of {}.", join(names, " and "))};
@@ -117,12 +118,12 @@ GivenFill parseFill(const std::string& text) {
 
 void addInputs(Job& job, const VerifyOptions& options) {
     if (options.groups) job.groups = parseGroups(*options.groups);
-    for (const std::string& text : options.buffers) job.buffers.push_back(parseBuffer({"--buffer", text}, options));
-    for (const std::string& text : options.images) job.images.push_back(parseImage({"--image", text}, options));
-    for (const std::string& text : options.samplers) {
-        const Pair pair{"--sampler", text};
-        job.samplers.push_back({pair.origin, pair.buffer(), parseItems(pair, sim::parseSampler)});
-    }
+    job.buffers = parseAll("--buffer", options.buffers, [&](const Pair& x) { return parseSource(x, options); });
+    job.images = parseAll("--image", options.images, [](const Pair& x) { return parseItems(x, sim::parseImage); });
+    for (const auto& [origin, name, image] : job.images)
+        if (!image.file.empty()) job.buffers.push_back({origin, name, readBytes(origin, image.file, options)});
+    job.samplers =
+        parseAll("--sampler", options.samplers, [](const Pair& x) { return parseItems(x, sim::parseSampler); });
     job.members = parseAssignments("--set", options.members);
     job.pushConstants = parseAssignments("--push", options.push);
     if (const std::optional<std::string>& path = options.pushFile) {
@@ -134,27 +135,21 @@ void addInputs(Job& job, const VerifyOptions& options) {
     if (options.seed) job.seed = parseCount("--seed " + *options.seed, *options.seed, 0, UINT64_MAX);
     const auto unlessSecond = options.robust ? sim::BufferRobustness::eAccess : sim::BufferRobustness::eNone;
     const auto robustness = options.robust2 ? sim::BufferRobustness::eAccess2 : unlessSecond;
-    job.robust = {robustness, robustness, options.robustImages};
-    job.nullDescriptor = options.nullDescriptor;
-    job.maintenance8 = options.maintenance8;
+    job.features.robust = {robustness, robustness, options.robustImages};
+    job.features.nullDescriptor = options.nullDescriptor;
+    job.features.maintenance8 = options.maintenance8;
 }
 
 void addJudging(Job& job, const VerifyOptions& options) {
     if (options.reference) job.reference = parseSize("--reference " + *options.reference, *options.reference);
-    for (const std::string& text : options.expect) {
-        const Pair pair{"--expect", text};
-        job.expectations.push_back({pair.origin, pair.buffer(), readBytes(pair.origin, pair.value, options)});
-    }
-    for (const std::string& text : options.unordered) {
-        const Pair pair{"--unordered", text};
-        job.unordered.push_back(
-            {pair.origin, pair.buffer(), pair.value.empty() ? 0 : parseNumber(pair.origin, pair.value)});
-    }
-    for (const std::string& text : options.scratch) {
-        const Pair pair{"--scratch", text};
-        if (!pair.value.empty()) throw BadInput{pair.origin, "It takes only the name of a buffer."};
-        job.scratch.push_back({pair.origin, pair.buffer()});
-    }
+    job.expectations =
+        parseAll("--expect", options.expect, [&](const Pair& x) { return readBytes(x.origin, x.value, options); });
+    job.unordered = parseAll("--unordered", options.unordered, [](const Pair& x) {
+        return x.value.empty() ? std::uint64_t{} : parseNumber(x.origin, x.value);
+    });
+    job.scratch = parseAll("--scratch", options.scratch, [](const Pair& x) {
+        return x.value.empty() ? true : throw BadInput{x.origin, "It takes only the name of a buffer."};
+    });
     if (options.steps)
         job.stepLimit = parseCount("--max-steps " + *options.steps, *options.steps, 1, 1'000'000'000'000'000);
     job.mayBeShort = options.mayBeShort;

@@ -5,27 +5,27 @@ namespace {
 
 using namespace verifier;
 
-Json toJson(const Sighting& sighting, const Waivers& waivers) {
-    Json object = tools::toJson(sighting.finding, waivers.severityOf(sighting.finding));
-    object["reproduce"] = stringOrNull(optionsToReproduce(sighting));
+Json toJson(const Counterexample& example, const Waivers& waivers) {
+    Json object = tools::toJson(example.finding, waivers.severityOf(example.finding));
+    object["reproduce"] = stringOrNull(optionsToReproduce(example));
     return object;
 }
 
-Json withFindings(Json object, std::span<const Sighting> sightings, const Waivers& waivers) {
+Json withFindings(Json object, std::span<const Counterexample> examples, const Waivers& waivers) {
     for (const char* list : {"faults", "notes"}) object[list] = Json::array();
-    for (const Sighting& sighting : sightings)
-        object[waivers.isFault(sighting.finding) ? "faults" : "notes"].push_back(toJson(sighting, waivers));
+    for (const Counterexample& example : examples)
+        object[waivers.isFault(example.finding) ? "faults" : "notes"].push_back(toJson(example, waivers));
     return object;
 }
 
 Json sizesOf(const Conclusion& conclusion) {
-    const Verdict& verdict = conclusion.verdict;
+    Verdict verdict = conclusion.verdict;
     Json list = Json::array();
     for (const SubgroupSize size : verdict.right | verdict.wrong | verdict.undecided) {
         const Json ok = verdict.undecided.contains(size) ? Json() : Json(verdict.right.contains(size));
         list.push_back(withFindings(
-            {{"size", size.value()}, {"ok", ok}, {"blocksReached", verdict.effort.blocksReached.at(size.value())}},
-            verdict.findings.at(size), conclusion.job.waivers));
+            {{"size", size.value()}, {"ok", ok}, {"blocksReached", verdict.coverage.blocksReached[size].size()}},
+            verdict.findings[size], conclusion.job.waivers));
     }
     return list;
 }
@@ -40,25 +40,23 @@ Json variationsOf(const Conclusion& conclusion) {
                                      {"order", orders.at(static_cast<std::size_t>(order))},
                                      {"counts", variation.counts},
                                      {"ok", !variation.failed}},
-                                    variation.sightings, conclusion.job.waivers));
+                                    variation.findings, conclusion.job.waivers));
     }
     return list;
 }
 
 void setCoverage(Json& json, const Verdict& verdict) {
-    const Effort& effort = verdict.effort;
+    const Coverage& coverage = verdict.coverage;
     json["madeUp"] = Json::array();
-    for (const Choice& choice : effort.madeUp) json["madeUp"].push_back(choice.target);
-    json["tried"] = {{"inputs", effort.inputs},
-                     {"setAside", effort.setAside},
-                     {"groups", effort.groups},
-                     {"outOfBudget", effort.outOfBudget}};
-    json["blocks"] = effort.blocks;
+    for (const Choice& choice : coverage.madeUp) json["madeUp"].push_back(choice.target);
+    json["tried"] = {{"inputs", coverage.inputs},
+                     {"setAside", coverage.setAside},
+                     {"groups", coverage.groups},
+                     {"outOfBudget", coverage.outOfBudget}};
+    json["blocks"] = coverage.blocks;
     for (const char* list : {"unreached", "unmet"}) json[list] = Json::array();
-    for (const UnmetGoal& goal : verdict.unmet) {
-        Json object{{"goal", goalText(goal)},
-                    {"sizes", tools::toJson(goal.sizes)},
-                    {"critical", goal.kind == sim::Probe::Kind::eCritical}};
+    for (const UnmetGoal& goal : verdict.coverage.unmet) {
+        Json object{{"goal", goalText(goal)}, {"sizes", tools::toJson(goal.sizes)}, {"critical", goal.isCritical}};
         setPlace(object, goal.place);
         json[goal.event == Event::eReached ? "unreached" : "unmet"].push_back(std::move(object));
     }
@@ -74,17 +72,17 @@ Json toJson(const Conclusion& conclusion) {
     json["ok"] = verdict.answer == Answer::eUndecided ? Json() : Json(verdict.answer == Answer::ePassed);
     json["cannotTell"] = stringOrNull(reasonForDoubt(conclusion));
     json["obstacle"] =
-        verdict.doubt && verdict.doubt->sighting ? toJson(*verdict.doubt->sighting, conclusion.job.waivers) : Json();
+        verdict.doubt && verdict.doubt->example ? toJson(*verdict.doubt->example, conclusion.job.waivers) : Json();
     json["advice"] = nextStep(conclusion);
     json["assumes"] = Json::array();
-    for (const Sighting& assumption : verdict.assumptions) {
+    for (const Counterexample& assumption : verdict.assumptions) {
         json["assumes"].push_back(toJson(assumption, conclusion.job.waivers));
         json["assumes"].back()["assumption"] = assumptionText(assumption);
     }
     json["rightSizes"] = toJson(verdict.right);
     json["undecidedSizes"] = toJson(verdict.undecided);
     json["leftOut"] = Json::array();
-    for (const auto& [sizes, reason] : verdict.leftOut)
+    for (const auto& [sizes, reason] : verdict.coverage.leftOut)
         json["leftOut"].push_back({{"sizes", toJson(sizes)}, {"reason", reason}});
     json["basis"] = stringOrNull(bases.at(static_cast<std::size_t>(verdict.basis)));
     json["reference"] = verdict.reference ? Json(verdict.reference->value()) : Json();

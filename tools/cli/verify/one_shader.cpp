@@ -3,7 +3,7 @@
 #include "report/sizes_text.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
-#include "verifier/verifier.hpp"
+#include "verifier/verdict/verdict.hpp"
 
 #include <vk_subgroup/devices.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/json.hpp"
-#include "verifier/verdict.hpp"
+#include "verifier/verdict/verdict.hpp"
 
 namespace tools {
 
@@ -34,12 +34,12 @@ std::string reasonForDoubt(const Conclusion& conclusion);
 std::string nextStep(const Conclusion& conclusion);
 
 /// Words a fault as a condition on the input, as in "assumes that no value of n leads out of bounds (a.comp:12)".
-std::string assumptionText(const verifier::Sighting& assumption);
+std::string assumptionText(const verifier::Counterexample& assumption);
 
 /// Describes a coverage goal that no input met, as in "never ran".
 std::string_view goalText(const verifier::UnmetGoal& goal);
 
 /// Returns the options that reproduce a finding's input, or an empty string if no input was generated.
-std::string optionsToReproduce(const verifier::Sighting& sighting);
+std::string optionsToReproduce(const verifier::Counterexample& example);
 
 } // namespace tools

@@ -21,7 +21,7 @@ std::string paragraph(const std::string& text) { return wrap(printable(text), 0)
 
 /// One finding and all the subgroup sizes that have it. The details come from the size nearest to 32.
 struct Entry {
-    const Sighting* sighting;
+    const Counterexample* example;
     SizeSet sizes;
     std::size_t rank; ///< How many faults came before this one at its size. The first often causes the others.
     Severity severity;
@@ -29,13 +29,13 @@ struct Entry {
 
 std::vector<Entry> gather(const Conclusion& conclusion) {
     std::map<std::uint64_t, Entry> byIdentity;
-    for (const auto& [size, sightings] : conclusion.verdict.findings) {
+    for (const auto& [size, examples] : conclusion.verdict.findings) {
         std::size_t rank = 0;
-        for (const Sighting& sighting : sightings) {
-            const Severity severity = conclusion.job.waivers.severityOf(sighting.finding);
-            Entry& entry = byIdentity[sighting.finding.identity];
+        for (const Counterexample& example : examples) {
+            const Severity severity = conclusion.job.waivers.severityOf(example.finding);
+            Entry& entry = byIdentity[example.finding.identity];
             const SizeSet sizes = entry.sizes | SizeSet{size};
-            if (sizes.nearest(32) == size) entry = {&sighting, {}, rank, severity};
+            if (sizes.nearest(32) == size) entry = {&example, {}, rank, severity};
             entry.sizes = sizes;
             rank += severity == Severity::eFault ? 1 : 0;
         }
@@ -45,7 +45,7 @@ std::vector<Entry> gather(const Conclusion& conclusion) {
     for (const auto& [identity, entry] : byIdentity) entries.push_back(entry);
     // Among findings of equal severity and rank, those tied to an instruction come first, then those nearest size 32.
     std::ranges::sort(entries, {}, [](const Entry& entry) {
-        const Finding& finding = entry.sighting->finding;
+        const Finding& finding = entry.example->finding;
         const auto distance = std::abs(static_cast<int>(entry.sizes.nearest(32).log2()) - 5);
         return std::tuple{entry.severity,
                           entry.rank,
@@ -57,16 +57,16 @@ std::vector<Entry> gather(const Conclusion& conclusion) {
     return entries;
 }
 
-std::string sightingText(const Sighting& sighting, Severity severity, std::string remark, bool withOptions) {
-    const Finding& finding = sighting.finding;
+std::string exampleText(const Counterexample& example, Severity severity, std::string remark, bool withOptions) {
+    const Finding& finding = example.finding;
     if (finding.kind == name(sim::FaultKind::eEndless)) remark += " If it only needs longer, raise --max-steps.";
     std::string text = findingText(finding, severity, trim(remark));
-    const std::string options = withOptions ? optionsToReproduce(sighting) : "";
+    const std::string options = withOptions ? optionsToReproduce(example) : "";
     return options.empty() ? text : fmt::format("{}    For this input alone, add {}\n", text, printable(options));
 }
 
 std::string remarkOf(const Entry& entry) {
-    const Finding& finding = entry.sighting->finding;
+    const Finding& finding = entry.example->finding;
     const bool isDifference = finding.kind == name(sim::FaultKind::eDiffers);
     std::string times;
     if (finding.count > 1) times = fmt::format("{} {}", finding.count, isDifference ? "values differ" : "times");
@@ -87,8 +87,8 @@ std::string findingsText(const Conclusion& conclusion) {
     std::string text;
     bool lacksLine = false;
     for (const Entry& entry : std::span{entries}.first(shown)) {
-        text += sightingText(*entry.sighting, entry.severity, remarkOf(entry), text.empty() && faults != 0);
-        const Place& place = entry.sighting->finding.place;
+        text += exampleText(*entry.example, entry.severity, remarkOf(entry), text.empty() && faults != 0);
+        const Place& place = entry.example->finding.place;
         lacksLine = lacksLine || (place.line == 0 && place.instruction != 0);
     }
     std::vector<std::string> rest;
@@ -106,8 +106,8 @@ std::string doubtSection(const Conclusion& conclusion) {
     const std::optional<Doubt>& doubt = conclusion.verdict.doubt;
     if (!doubt) return "";
     std::string reason = paragraph(reasonForDoubt(conclusion));
-    if (!doubt->sighting) return reason;
-    return reason + sightingText(*doubt->sighting, Severity::eFault, "", doubt->kind != Doubt::Kind::eSizesDisagree);
+    if (!doubt->example) return reason;
+    return reason + exampleText(*doubt->example, Severity::eFault, "", doubt->kind != Doubt::Kind::eSizesDisagree);
 }
 
 /// Returns the most serious failure that `isMeant` accepts, among runs with partly filled subgroups or reordered lanes.
@@ -132,12 +132,12 @@ std::string variationText(const Conclusion& conclusion, const Variation* variati
                                 : fmt::format("That is known of {}.", fmt::join(variation->drivers, "; "));
     std::string text = paragraph(fmt::format("{} {} {}", variation->counts ? "It" : "Note: it", what, who));
     if (!variation->counts) return text;
-    const Sighting& first = *std::ranges::find_if(variation->sightings, [&](const Sighting& sighting) {
-        return conclusion.job.waivers.isFault(sighting.finding);
+    const Counterexample& first = *std::ranges::find_if(variation->findings, [&](const Counterexample& example) {
+        return conclusion.job.waivers.isFault(example.finding);
     });
     const std::string when = lanes != 0 ? fmt::format("When gl_SubgroupSize is {} and {} lanes run.", size, lanes)
                                         : fmt::format("At size {}.", size);
-    return text + sightingText(first, Severity::eFault, when, conclusion.verdict.wrong.empty());
+    return text + exampleText(first, Severity::eFault, when, conclusion.verdict.wrong.empty());
 }
 
 std::string variationsText(const Conclusion& conclusion) {
@@ -157,36 +157,38 @@ std::string variationsText(const Conclusion& conclusion) {
 }
 
 std::string unmetText(const Verdict& verdict) {
-    std::string text = verdict.unmet.empty() ? "" : "The search did not meet these goals:\n";
-    for (const UnmetGoal& goal : std::span{verdict.unmet}.first(std::min(verdict.unmet.size(), mostUnmet))) {
+    std::string text = verdict.coverage.unmet.empty() ? "" : "The search did not meet these goals:\n";
+    for (const UnmetGoal& goal :
+         std::span{verdict.coverage.unmet}.first(std::min(verdict.coverage.unmet.size(), mostUnmet))) {
         const std::string_view source = trim(goal.place.source.empty() ? goal.place.assembly : goal.place.source);
         text += fmt::format("    {} {} at {}: {}\n", placeText(goal.place), goalText(goal), sizesText(goal.sizes),
                             printable(source, screenWidth / 2));
     }
-    if (verdict.unmet.size() > mostUnmet)
-        text += fmt::format("    --json lists {} more.\n", verdict.unmet.size() - mostUnmet);
-    return verdict.effort.lacksWorkgroups ? text + "No input worked with more than one workgroup.\n" : text;
+    if (verdict.coverage.unmet.size() > mostUnmet)
+        text += fmt::format("    --json lists {} more.\n", verdict.coverage.unmet.size() - mostUnmet);
+    return verdict.coverage.lacksWorkgroups ? text + "No input worked with more than one workgroup.\n" : text;
 }
 
-std::string effortText(const Verdict& verdict) {
-    const Effort& effort = verdict.effort;
-    if (effort.inputs + effort.setAside == 0) return "";
+std::string coverageText(const Verdict& verdict) {
+    const Coverage& coverage = verdict.coverage;
+    if (coverage.inputs + coverage.setAside == 0) return "";
     std::vector<std::string> groups;
-    groups.reserve(effort.groups.size());
-    for (const auto [x, y, z] : effort.groups)
+    groups.reserve(coverage.groups.size());
+    for (const auto [x, y, z] : coverage.groups)
         groups.push_back(y * z == 1 ? std::to_string(x) : fmt::format("{}x{}x{}", x, y, z));
-    std::string text = fmt::format(
-        "Tried {} at {}", counted(effort.inputs + effort.setAside, effort.madeUp.empty() ? "input" : "made-up input"),
-        sizesText(effort.sizes));
-    if (effort.groupsFollowSize) text += " in as many workgroups as gave each size the same work";
+    std::string text =
+        fmt::format("Tried {} at {}",
+                    counted(coverage.inputs + coverage.setAside, coverage.madeUp.empty() ? "input" : "made-up input"),
+                    sizesText(coverage.sizes));
+    if (coverage.groupsFollowSize) text += " in as many workgroups as gave each size the same work";
     else if (!groups.empty())
         text += fmt::format(" in {} workgroup{}",
                             join(std::vector<std::string_view>(groups.begin(), groups.end()), " and "),
                             groups == std::vector<std::string>{"1"} ? "" : "s");
-    if (effort.setAside != 0 && effort.inputs != 0)
-        text += fmt::format(", of which {} gave no usable result", effort.setAside);
-    if (effort.inputs != 0 && verdict.unmet.empty()) text += ", and met every goal";
-    return paragraph(text + (effort.outOfBudget ? ". The search ended at its budget, which --budget raises." : "."));
+    if (coverage.setAside != 0 && coverage.inputs != 0)
+        text += fmt::format(", of which {} gave no usable result", coverage.setAside);
+    if (coverage.inputs != 0 && verdict.coverage.unmet.empty()) text += ", and met every goal";
+    return paragraph(text + (coverage.outOfBudget ? ". The search ended at its budget, which --budget raises." : "."));
 }
 
 std::string conditionsOf(const Verdict& verdict) {
@@ -204,12 +206,13 @@ std::string conditionsOf(const Verdict& verdict) {
 std::string headlineOf(const Conclusion& conclusion) {
     const Verdict& verdict = conclusion.verdict;
     const std::string shader = printable(conclusion.job.shader);
-    const std::string alone =
-        verdict.comparedWithNothing && !verdict.right.empty()
-            ? fmt::format(". Its results at {} were compared with nothing", sizesText(verdict.right))
-            : "";
+    std::string remark = verdict.comparedWithNothing && !verdict.right.empty()
+                             ? fmt::format(". Its results at {} were compared with nothing", sizesText(verdict.right))
+                             : "";
+    if (verdict.sizeConstants != conclusion.job.sizeConstants)
+        remark = fmt::format(", if constant {} is set to the size{}", verdict.sizeConstants[0], remark);
     if (verdict.answer == Answer::ePassed && verdict.wrong.empty())
-        return fmt::format("{}: no fault found at {}{}", shader, sizesText(verdict.right), alone);
+        return fmt::format("{}: no fault found at {}{}", shader, sizesText(verdict.right), remark);
     if (verdict.right.empty() && verdict.wrong.empty() && verdict.answer == Answer::eFailed &&
         !conclusion.job.waivers.isStrict())
         return fmt::format("{} is wrong somewhere in {}", shader, sizesText(verdict.undecided));
@@ -222,13 +225,13 @@ std::string headlineOf(const Conclusion& conclusion) {
         parts.emplace_back("not free of assumptions");
     if (parts.empty()) return shader + " cannot be run";
     return fmt::format("{} is {}{}", shader, join(std::vector<std::string_view>(parts.begin(), parts.end()), ", and "),
-                       alone);
+                       remark);
 }
 
 std::string caveatsOf(const Conclusion& conclusion) {
     const Verdict& verdict = conclusion.verdict;
     std::string text;
-    for (const Sighting& assumption : verdict.assumptions) {
+    for (const Counterexample& assumption : verdict.assumptions) {
         text += fmt::format("It {}.\n", printable(assumptionText(assumption)));
         text += fmt::format("    With what was made up, {}.\n", printable(assumption.finding.message));
     }
@@ -243,7 +246,7 @@ std::string textOf(const Conclusion& conclusion) {
     const std::string doubt = doubtSection(conclusion);
     const std::string variations = variationsText(conclusion);
     std::string remarks = caveatsOf(conclusion);
-    for (const auto& [sizes, reason] : verdict.leftOut)
+    for (const auto& [sizes, reason] : verdict.coverage.leftOut)
         remarks += paragraph(fmt::format("{} {} left out. {}", sizes.hasSeveral() ? "Sizes" : "Size",
                                          sizesText(sizes) + (sizes.hasSeveral() ? " are" : " is"), reason));
     // The section of the report that explains the answer is printed first.
@@ -251,7 +254,7 @@ std::string textOf(const Conclusion& conclusion) {
                                                    : std::array{findings, doubt, variations, remarks};
     std::string text = paint(colours.at(static_cast<std::size_t>(verdict.answer)), headlineOf(conclusion) + '.') + '\n';
     for (const std::string& part : parts) text += part.empty() ? "" : '\n' + part;
-    return fmt::format("{}\n{}{}", text, effortText(verdict), paragraph(nextStep(conclusion)));
+    return fmt::format("{}\n{}{}", text, coverageText(verdict), paragraph(nextStep(conclusion)));
 }
 
 } // namespace tools

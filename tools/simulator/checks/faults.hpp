@@ -27,6 +27,8 @@ public:
         return fault;
     }
     void note(FaultKind kind, const Op& op, auto describe) { report(kind, op, 0, describe, Severity::eNote); }
+    /// Whether there has been a fault that is more than a note.
+    [[nodiscard]] bool any() const { return !std::ranges::all_of(faults_, &Fault::note); }
 
     /// Returns the source line of `other` as " (line 12)", or "" if that line is unknown or is also the line of `op`.
     [[nodiscard]] std::string lineOf(const Op& other, const Op& op) const;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 /// The code coverage that a kernel reports for each run, which guides the search for test inputs.
@@ -28,6 +29,7 @@ struct Probe {
     enum class Kind : std::uint8_t {
         eBlock,
         eCritical, ///< A subgroup operation, a barrier, or a store that depends on a subgroup built-in or operation.
+        eWrite,    ///< Any other write to memory, which may be critical with other specialization constants.
         eLoop,
         eVote, ///< A vote or a ballot.
         eComparison,
@@ -65,6 +67,7 @@ struct Survey {
     std::vector<Probe> probes; ///< Code that the kernel's constants rule out has no probes.
     /// For each instruction, the inputs that decide its address, shuffle lane, divisor, shift or loop exit.
     std::map<std::uint32_t, Origins> controls;
+    std::set<std::uint32_t> bufferAccesses; ///< The instructions that access a buffer or an image.
     /// The kernel multiplies or divides a workgroup's id by the subgroup size or the number of subgroups.
     bool scalesWorkgroupId = false;
     bool boundsScaledId = false; ///< A branch depends on a workgroup id scaled by the subgroup size or count.

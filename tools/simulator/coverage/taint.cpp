@@ -176,6 +176,15 @@ private:
         result_.inBlock[op.exit()->block] = std::exchange(pending_, {});
     }
 
+    void describeAccess(const Op& op) {
+        Survey& survey = result_.survey;
+        const Variable::Home home = variableOf(op).home;
+        survey.controls[op.instruction] |= addressOf(op) & originBits;
+        if (home == Variable::Home::eBuffer || op.access()->base == Access::Base::eAddress)
+            survey.bufferAccesses.insert(op.instruction);
+        survey.readsAtomics |= op.access()->isFlagRead() && home != Variable::Home::eShared;
+    }
+
     void describe(const Op& op, Position position) {
         using enum Probe::Kind;
         Survey& survey = result_.survey;
@@ -185,10 +194,7 @@ private:
         const Taint rest = taintOf(op.in.subspan(op.in.empty() ? 0 : 1));
         const auto control = [&](const Taint& taint) { survey.controls[op.instruction] |= taint & originBits; };
         const ScalarOperation* operation = op.is<Arithmetic>() ? op.as<Arithmetic>().operation : nullptr;
-        if (const Access* access = op.access()) {
-            control(addressOf(op));
-            survey.readsAtomics |= access->isFlagRead() && variableOf(op).home != Variable::Home::eShared;
-        }
+        if (op.access() != nullptr) describeAccess(op);
         if (op.is<Shuffle>() || (operation != nullptr && operation->hazard != Hazard::eNone)) control(rest);
         survey.scalesWorkgroupId |= all[eOfScaledId];
 
@@ -201,6 +207,7 @@ private:
             site.probe = probe(eComparison, op.instruction, first, rest, isConstant(op.in.back()) ? op.in.back() : 0);
         if ((crossesLanes(op) || op.effect() >= Effect::eOnOthers) && critical_.contains(op.instruction))
             pending_.push_back(probe(eCritical, op.instruction, nearestTestOfData()));
+        else if (writesMemory(op)) pending_.push_back(probe(eWrite, op.instruction));
         if (op.is<Branch>()) {
             site.testsData = (first & originBits).any();
             site.testsBuiltIn = first[eOfBuiltIn];

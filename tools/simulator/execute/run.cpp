@@ -93,7 +93,9 @@ private:
 
     void giveTurn(Workgroup& workgroup) {
         const Dispatch& dispatch = *launch_->dispatch;
-        if (dispatch.cancel != nullptr && dispatch.cancel->load(std::memory_order_relaxed)) {
+        const bool isFutile =
+            outcome.slowSteps + checks.races.pairsChecked > dispatch.slowStepsOfFaultyRun && checks.faults.any();
+        if (isFutile || (dispatch.cancel != nullptr && dispatch.cancel->load(std::memory_order_relaxed))) {
             outcome.cancelled = true;
             outcome.finished = false;
             return;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
 namespace tools::verifier {
 namespace {
 
@@ -21,28 +19,24 @@ std::vector<Record> recordsFrom(const Contents& contents, const Contents& other,
 /// Returns the start offset and the record size of the part of a buffer whose records may come in any order.
 std::pair<std::size_t, std::size_t> unorderedPart(const Resource& resource, std::size_t end) {
     if (!resource.unorderedRecordBytes) return {end, 1};
-    const Member array = lastArray(*resource.block.layout);
-    const std::uint64_t element = array.layout != nullptr ? std::max<std::uint64_t>(array.layout->stride, 1) : 4;
+    const Member array = resource.array();
+    const std::uint64_t element = array.layout != nullptr ? array.stride() : 4;
     return {std::min<std::size_t>(array.layout != nullptr ? array.offset : 0, end),
             *resource.unorderedRecordBytes != 0 ? *resource.unorderedRecordBytes : element};
 }
 
-/// Whether two runs left the same bytes in a buffer, apart from the order of the elements in its trailing array.
-bool holdSameElements(const Resource& resource, std::span<const std::byte> a, std::span<const std::byte> b) {
-    const Member array = lastArray(*resource.block.layout);
-    if (array.layout == nullptr || array.layout->stride == 0 || array.offset > a.size() ||
-        !std::ranges::equal(a.first(array.offset), b.first(array.offset)))
-        return false;
+/// Whether two runs left the same bytes in a buffer, apart from the order of many elements of its last array.
+bool holdSameElements(const Member& array, const Bytes& a, const Bytes& b) {
+    const std::array<std::string_view, 2> both{
+        {{reinterpret_cast<const char*>(a.data()), a.size()}, {reinterpret_cast<const char*>(b.data()), b.size()}}};
+    if (array.layout == nullptr || firstDifference(a, b, 0) < array.offset) return false;
     std::array<std::vector<std::string_view>, 2> moved;
-    for (std::size_t offset = array.offset; offset < a.size(); offset += array.layout->stride) {
-        const auto elementOf = [&](std::span<const std::byte> bytes) {
-            return std::string_view{reinterpret_cast<const char*>(bytes.data()), bytes.size()}.substr(
-                offset, array.layout->stride);
-        };
-        if (elementOf(a) == elementOf(b)) continue;
-        moved[0].push_back(elementOf(a));
-        moved[1].push_back(elementOf(b));
+    for (std::size_t offset = 0; (offset = firstDifference(a, b, offset)) < a.size(); offset += array.stride()) {
+        offset -= (offset - array.offset) % array.stride();
+        for (std::size_t side = 0; side < 2; ++side)
+            moved.at(side).push_back(both.at(side).substr(offset, array.stride()));
     }
+    if (moved[0].size() < tuning::manyElements) return false;
     for (std::vector<std::string_view>& elements : moved) std::ranges::sort(elements);
     return moved[0] == moved[1];
 }
@@ -52,7 +46,7 @@ bool holdSameElements(const Resource& resource, std::span<const std::byte> a, st
 std::size_t endOfCommonPart(const Contents& a, std::uint64_t invocationsOfA, const Contents& b,
                             std::uint64_t invocationsOfB) {
     if (invocationsOfA == invocationsOfB) return b.bytes().size();
-    const std::size_t start = std::min<std::size_t>(lastArray(*a.resource().block.layout).offset, b.bytes().size());
+    const std::size_t start = std::min<std::size_t>(a.resource().array().offset, b.bytes().size());
     const std::array ends{std::max(a.endOfWrites(), start), std::max(b.endOfWrites(), start)};
     const bool isProportional = (ends[0] - start) * invocationsOfB == (ends[1] - start) * invocationsOfA;
     return isProportional && ends[0] != ends[1] ? std::min(ends[0], ends[1]) : b.bytes().size();
@@ -69,7 +63,7 @@ bool holdSameRanges(const Bytes& a, const Bytes& b) {
         for (std::size_t side = 0; side < 2 && (words[0] | words[1]) != 0; ++side)
             starts.at(side).push_back(std::uint64_t{words.at(side)} << 32 | starts.at(side).size());
     }
-    if (starts[0].size() < tuning::manyRanges) return false;
+    if (starts[0].size() < tuning::manyElements) return false;
     const auto wordOf = [](std::uint64_t start) { return static_cast<std::uint32_t>(start >> 32); };
     std::vector<std::uint32_t> lengths(starts[0].size());
     for (std::vector<std::uint64_t>& own : starts) {
@@ -86,24 +80,15 @@ bool holdSameRanges(const Bytes& a, const Bytes& b) {
 
 } // namespace
 
-void Comparer::findRanges(const Run& inOrder, const Run& interleaved) {
-    for (std::size_t index = 0; index < inOrder.memory.size(); ++index) {
-        const Bytes& bytes = *inOrder.memory[index];
-        if (bytes != *interleaved.memory[index] && holdSameRanges(bytes, *interleaved.memory[index]))
-            runner_->ranges.insert(index);
-    }
-}
-
-Comparer::Traced Comparer::trace(Way way, std::uint32_t schedule, bool unrounded) {
+Comparer::Traced Comparer::trace(const Run& run, std::uint32_t schedule, bool unrounded) {
     constexpr std::size_t mostKeptBytes = 1U << 26;
-    const auto [size, lanes, order] = way.behaviour;
+    const auto [size, lanes, order] = run.settings.behaviour;
     const std::tuple key{size, lanes, order, schedule, unrounded};
     if (traced_.contains(key)) return traced_[key];
+    const RunSettings settings{run.settings.behaviour, run.settings.stepLimit, schedule, true, unrounded};
+    const auto traced = std::make_shared<const Run>(runner_->run(*input_, settings));
     // The first traced run is cached however large it is, since later comparisons usually need it again.
-    const bool isKept = traced_.empty() || traced_.size() * runner_->writableBytes(*input_) < mostKeptBytes;
-    const auto run =
-        std::make_shared<const Run>(runner_->run(*input_, {way.behaviour, way.stepLimit, schedule, true, unrounded}));
-    return isKept ? traced_[key] = run : run;
+    return traced_.size() * runner_->writableBytes(*input_) < mostKeptBytes ? traced_[key] = traced : traced;
 }
 
 Contents Comparer::contentsOf(std::size_t index, const Run* run) const {
@@ -115,9 +100,10 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
     const Contents ours = contentsOf(index, &a);
     const Contents theirs = contentsOf(index, b);
     const auto invocations = [&](const Run& run) {
-        return runner_->subject.invocations(run.way.size(), input_->choices.constants) * run.groups[0];
+        return runner_->subject.invocations(run.settings.size(), input_->choices.constants) *
+               std::uint64_t{run.groups[0]};
     };
-    const bool mayCoverLess = a.way.traced && b != nullptr && !runner_->job.sizeConstants.empty();
+    const bool mayCoverLess = a.settings.traced && b != nullptr && !runner_->job.sizeConstants.empty();
     const std::size_t end =
         mayCoverLess ? endOfCommonPart(ours, invocations(a), theirs, invocations(*b)) : theirs.bytes().size();
     // Detects a scalar whose value changes when the run is repeated without rounding, as happens near a tie.
@@ -128,24 +114,26 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
     const auto [inPlace, recordBytes] = unorderedPart(ours.resource(), end);
     Comparison worst;
     forEachMismatch(ours, theirs, inPlace, [&](const Sample& x, const Sample& y, Relation relation) {
-        runner_->spend(tuning::workPerComparedScalar);
+        runner_->work += tuning::workPerComparedScalar;
         if (relation == Relation::eNotFinite && input_->isFinite) relation = Relation::eDiffers;
         if (roundingDecides(0, x) || roundingDecides(1, y)) relation = Relation::eImprecise;
         if (relation == worst.relation) ++worst.difference.count;
         if (relation > worst.relation) worst = {relation, {ours.describe(x.offset), {x.text(), y.text()}}};
-        return a.way.traced;
+        return a.settings.traced;
     });
     if (inPlace < end && !std::ranges::equal(ours.bytes().first(end), theirs.bytes().first(end))) {
         if (const auto odd = compareInAnyOrder(recordsFrom(ours, theirs, inPlace, end, recordBytes),
                                                recordsFrom(theirs, ours, inPlace, end, recordBytes), ours.resource()))
             return {Relation::eDiffers, *odd};
     }
-    if (worst.relation != Relation::eDiffers || !a.way.traced || b == nullptr) return worst;
-    if (a.way.schedule == b->way.schedule && !a.outcome.atomicsCompeted && !b->outcome.atomicsCompeted) return worst;
+    if (worst.relation != Relation::eDiffers || !a.settings.traced || b == nullptr) return worst;
+    if (a.settings.schedule == b->settings.schedule && !a.outcome.atomicsCompeted && !b->outcome.atomicsCompeted)
+        return worst;
 
     const std::size_t written = std::min(inPlace, std::max(ours.endOfWrites(), theirs.endOfWrites()));
-    runner_->spend(inPlace * tuning::workPerMadeUpByte + 3 * written * tuning::workPerReorderedByte);
-    if (a.way.schedule != b->way.schedule) return compareByOrder({ours, theirs}, {theirs}, written, worst.difference);
+    runner_->work += inPlace * tuning::workPerMadeUpByte + 3 * written * tuning::workPerReorderedByte;
+    if (a.settings.schedule != b->settings.schedule)
+        return compareByOrder({ours, theirs}, {theirs}, written, worst.difference);
     return compareRescheduled(index, a, *b, written, worst.difference);
 }
 
@@ -158,12 +146,12 @@ Comparison Comparer::compareRescheduled(std::size_t index, const Run& a, const R
         for (std::size_t side = 0; side < 2; ++side) {
             const Run& run = side == 0 ? a : b;
             if (run.outcome.atomicsCompeted &&
-                kept.emplace_back(trace(run.way, schedule, run.way.unrounded))->outcome.finished)
+                kept.emplace_back(trace(run, schedule, run.settings.unrounded))->outcome.finished)
                 sides.at(side).push_back(contentsOf(index, kept.back().get()));
         }
         if (kept.empty() || (schedule != 1 && schedule != tuning::otherSchedules)) continue;
         // One rerun in another execution order can show that only the order differs. A real mismatch needs all reruns.
-        runner_->spend(kept.size() * written * tuning::workPerReorderedByte);
+        runner_->work += kept.size() * written * tuning::workPerReorderedByte;
         Comparison comparison = compareByOrder(sides[0], sides[1], written, inPlace);
         if (comparison.relation == Relation::eReordered || schedule != 1) return comparison;
     }
@@ -174,14 +162,18 @@ Comparison Comparer::compareRescheduled(std::size_t index, const Run& a, const R
 Comparison Comparer::compareResource(std::size_t index, const Run& a, const Run* b) {
     const Comparison plain = compareScalars(index, a, b);
     if (plain.relation == Relation::eSame) return {};
-    if (b != nullptr && runner_->ranges.contains(index) && holdSameRanges(*a.memory[index], *b->memory[index]))
+    // Two schedules of one size show which buffers hold many ranges, which then need no traced runs.
+    if (b != nullptr && (runner_->ranges.contains(index) || a.settings.schedule != b->settings.schedule) &&
+        holdSameRanges(*a.memory[index], *b->memory[index])) {
+        runner_->ranges.insert(index);
         return {Relation::eReordered, plain.difference};
+    }
     const bool isReordered = b != nullptr && runner_->reordered.contains(index);
-    if (isReordered && holdSameElements(runner_->resources.all[index], *a.memory[index], *b->memory[index]))
+    if (isReordered && holdSameElements(runner_->resources.all[index].array(), *a.memory[index], *b->memory[index]))
         return {Relation::eReordered, plain.difference};
     const auto traceBoth = [&](bool unrounded) {
-        const Traced theirs = b != nullptr ? trace(b->way, b->way.schedule, unrounded) : nullptr;
-        return std::array{trace(a.way, a.way.schedule, unrounded), theirs};
+        const Traced theirs = b != nullptr ? trace(*b, b->settings.schedule, unrounded) : nullptr;
+        return std::array{trace(a, a.settings.schedule, unrounded), theirs};
     };
     const std::array rounded = traceBoth(false);
     Comparison comparison = compareScalars(index, *rounded[0], rounded[1].get());

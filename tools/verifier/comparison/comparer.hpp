@@ -13,14 +13,11 @@ public:
 
     /// Compares the results of two runs. If `b` is null, compares `a` with the results that the user gave in --expect.
     Comparison compare(const Run& a, const Run* b);
-    /// Finds the buffers that hold the starts of many ranges, from two schedules of one size. Later comparisons of
-    /// those buffers need no traced runs.
-    void findRanges(const Run& inOrder, const Run& interleaved);
 
 private:
     using Traced = std::shared_ptr<const Run>;
 
-    Traced trace(Way way, std::uint32_t schedule, bool unrounded);
+    Traced trace(const Run& run, std::uint32_t schedule, bool unrounded);
     [[nodiscard]] Contents contentsOf(std::size_t index, const Run* run) const;
     Comparison compareResource(std::size_t index, const Run& a, const Run* b);
     /// If `a` and `b` are reruns without rounding, `rounded` holds the two corresponding runs with rounding.

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <iterator>
 #include <numeric>
 
 namespace tools::verifier {
@@ -27,31 +25,25 @@ struct Dependent {
 
 using Mismatch = std::optional<Difference>;
 
-/// Drops the records (groups of scalars) that are all zero, since they look the same as unwritten memory.
-std::vector<Record> withoutZeros(std::vector<Record> records) {
-    std::erase_if(records, [](const Record& record) {
-        return std::ranges::all_of(record, [](const Sample& sample) { return sample.bits == 0; });
-    });
-    return records;
-}
-
-Mismatch compareValues(std::span<const Sample> a, std::span<const Sample> b, const Resource& resource) {
-    return compareInAnyOrder(withoutZeros(recordsOf(a, 0, 1)), withoutZeros(recordsOf(b, 0, 1)), resource);
+/// Compares scalars in any order, or whole elements of `array`. Zeros are left out, as they look like unwritten memory.
+Mismatch compareRecords(std::span<const Sample> a, std::span<const Sample> b, const Resource& resource,
+                        const Member& array = {}) {
+    std::array records{recordsOf(a, array.offset, array.stride()), recordsOf(b, array.offset, array.stride())};
+    for (std::vector<Record>& own : records)
+        std::erase_if(own, [](const Record& x) { return std::ranges::none_of(x, &Sample::bits); });
+    return compareInAnyOrder(std::move(records[0]), std::move(records[1]), resource);
 }
 
 Mismatch sameRecords(const Dependent& a, const Dependent& b) {
-    const Member array = lastArray(*a.contents->resource().block.layout);
-    const std::size_t bytes = array.layout != nullptr ? std::max<std::size_t>(array.layout->stride, 1) : 1;
-    return compareInAnyOrder(withoutZeros(recordsOf(a.all, array.offset, bytes)),
-                             withoutZeros(recordsOf(b.all, array.offset, bytes)), a.contents->resource());
+    return compareRecords(a.all, b.all, a.contents->resource(), a.contents->resource().array());
 }
 
 Mismatch sameValues(const Dependent& a, const Dependent& b) {
-    return compareValues(a.all, b.all, a.contents->resource());
+    return compareRecords(a.all, b.all, a.contents->resource());
 }
 
 Mismatch samePlacedValues(const Dependent& a, const Dependent& b) {
-    return compareValues(a.others, b.others, a.contents->resource());
+    return compareRecords(a.others, b.others, a.contents->resource());
 }
 
 std::map<std::uint64_t, std::size_t> countStarts(const Dependent& run) {
@@ -62,14 +54,14 @@ std::map<std::uint64_t, std::size_t> countStarts(const Dependent& run) {
 
 /// Treats values derived from atomics as the starts of allocated ranges, and returns each range's length, keyed by the
 /// buffer offset that holds its start. The last range, and ranges that share a start, are left out.
-std::map<std::size_t, std::uint64_t> roomsOf(const Dependent& run) {
+std::map<std::size_t, std::uint64_t> lengthsOf(const Dependent& run) {
     const std::map<std::uint64_t, std::size_t> counts = countStarts(run);
-    std::map<std::size_t, std::uint64_t> rooms;
+    std::map<std::size_t, std::uint64_t> lengths;
     for (const Sample& start : run.starts) {
         const auto next = counts.upper_bound(start.bits);
-        if (next != counts.end() && counts.at(start.bits) == 1) rooms[start.offset] = next->first - start.bits;
+        if (next != counts.end() && counts.at(start.bits) == 1) lengths[start.offset] = next->first - start.bits;
     }
-    return rooms;
+    return lengths;
 }
 
 /// Returns, sorted, the gaps between the starts of the ranges that atomics allocated, counting the first from zero.
@@ -84,12 +76,12 @@ std::vector<std::uint64_t> stepsOf(const Dependent& run) {
 /// Compares the lengths of ranges allocated by atomics, whose starts vary. The length of a run's last range is unknown.
 Mismatch sameRanges(const Dependent& a, const Dependent& b) {
     constexpr std::size_t lastRanges = 2;
-    const std::map<std::size_t, std::uint64_t> theirs = roomsOf(b);
+    const std::map<std::size_t, std::uint64_t> theirs = lengthsOf(b);
     std::vector<Difference> unequal;
-    for (const auto& [offset, room] : roomsOf(a)) {
-        if (!theirs.contains(offset) || room == theirs.at(offset) || unequal.size() > lastRanges) continue;
+    for (const auto& [offset, length] : lengthsOf(a)) {
+        if (!theirs.contains(offset) || length == theirs.at(offset) || unequal.size() > lastRanges) continue;
         unequal.push_back({fmt::format("the room from {} to the next offset", a.contents->describe(offset)),
-                           {std::to_string(room), std::to_string(theirs.at(offset))}});
+                           {std::to_string(length), std::to_string(theirs.at(offset))}});
     }
     if (unequal.size() > lastRanges) return unequal[0];
 
@@ -103,21 +95,6 @@ Mismatch sameRanges(const Dependent& a, const Dependent& b) {
     return Difference{fmt::format("the number of ranges that buffer {} tells apart", a.contents->resource().label),
                       {std::to_string(steps[0].size()), std::to_string(steps[1].size())}};
 }
-
-/// A property of results that the order of atomics may leave unchanged.
-struct Aspect {
-    Mismatch (*compare)(const Dependent&, const Dependent&);
-    bool isWhole; ///< If true, a match on this property is enough to call two results equal apart from order.
-};
-
-/// Ways to compare results whose order depends on atomics, strictest first. One is skipped if it fails even between
-/// reruns at the same subgroup size.
-constexpr std::array<Aspect, 4> aspects{{
-    {sameRecords, true},
-    {sameValues, true},
-    {sameRanges, true},
-    {samePlacedValues, false},
-}};
 
 /// Records in `roles` how each byte depends on the order of atomics. Returns whether the runs differ in any byte.
 bool addRoles(std::vector<Role>& roles, const Schedules& runs) {
@@ -192,19 +169,20 @@ Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t en
     std::array<std::vector<Dependent>, 2> sides;
     for (const Contents& run : a) sides[0].push_back(dependentOf(run, roles));
     for (const Contents& run : b) sides[1].push_back(dependentOf(run, roles));
-    for (const Aspect& aspect : aspects) {
+    // The results are compared on the strictest property that reruns at one subgroup size leave unchanged.
+    for (const auto compare : {sameRecords, sameValues, sameRanges, samePlacedValues}) {
         const auto survivesReordering = [&](std::size_t side) {
             const std::vector<Dependent>& runs = sides.at(side);
             return changed.at(side) && std::ranges::none_of(std::span{runs}.subspan(1), [&](const Dependent& run) {
-                       return aspect.compare(runs[0], run).has_value();
+                       return compare(runs[0], run).has_value();
                    });
         };
         if (!survivesReordering(0) && !survivesReordering(1)) continue;
-        const Mismatch mismatch = aspect.compare(sides[0][0], sides[1][0]);
+        const Mismatch mismatch = compare(sides[0][0], sides[1][0]);
         // Offsets that atomics allocated may match across reruns by chance, so equal range lengths excuse a mismatch.
         if (mismatch && !sameRanges(sides[0][0], sides[1][0])) return {Relation::eReordered, inPlace};
         if (mismatch) return {Relation::eDiffers, *mismatch};
-        if (aspect.isWhole) return {Relation::eReordered, inPlace};
+        if (compare != samePlacedValues) return {Relation::eReordered, inPlace};
     }
     return {Relation::eUnordered, inPlace};
 }

@@ -2,8 +2,6 @@
 
 #include "verifier/runner.hpp"
 
-#include <functional>
-
 namespace tools::verifier {
 
 /// The outcome of comparing two results. If parts have different outcomes, the later enumerator wins.
@@ -33,13 +31,16 @@ struct Comparison {
 /// One scalar of a buffer or image, with what the simulator recorded about how it was computed.
 struct Sample {
     std::size_t offset = 0;
-    ScalarType type{ScalarType::Kind::eUnsigned, 1};
+    ScalarType type = oneByte;
     std::uint64_t bits = 0;
     double error = 0; ///< How far rounding can have moved the value.
     bool written = false;
     sim::OrderDependence order{};
 
     [[nodiscard]] std::size_t end() const { return offset + type.bytes; }
+    [[nodiscard]] bool isFloat() const { return type.kind == ScalarType::Kind::eFloat; }
+    /// The value of a float, or 0 for an integer.
+    [[nodiscard]] double real() const { return isFloat() ? floatValue(bits, type.bytes) : 0; }
     [[nodiscard]] std::string text() const { return scalarText(bits, type); }
 };
 
@@ -49,7 +50,8 @@ Relation match(const Sample& a, const Sample& b);
 /// A buffer's or image's contents after a run, or as expected. The constructor's arguments must outlive this object.
 class Contents {
 public:
-    Contents(const Resource& resource, std::size_t index, const Run& run, const sim::Extent& extent);
+    Contents(const Resource& resource, std::size_t index, const Run& run, const sim::Extent& extent)
+        : resource_(&resource), bytes_(*run.memory[index]), outcome_(&run.outcome), extent_(extent) {}
     /// Wraps the contents given with --expect. Their rounding errors are unknown, so floats get an estimated tolerance.
     explicit Contents(const Resource& resource);
 
@@ -64,14 +66,16 @@ public:
 
 private:
     [[nodiscard]] sim::Written writtenAt(std::size_t offset) const;
-    [[nodiscard]] double typicalFloat() const;
 
     const Resource* resource_;
     std::span<const std::byte> bytes_;
     const sim::Outcome* outcome_ = nullptr;
     sim::Extent extent_{1, 1, 1};
-    std::optional<double> typicalFloat_;
+    std::optional<double> typicalFloat_; ///< For expected contents, an estimate of the terms summed into a result.
 };
+
+/// Returns the first offset from `offset` on at which two byte ranges differ, or one that is at or past the end of `a`.
+std::size_t firstDifference(std::span<const std::byte> a, std::span<const std::byte> b, std::size_t offset);
 
 using MismatchVisitor = std::function<bool(const Sample&, const Sample&, Relation)>;
 /// Calls `visit` with each pair of scalars before `end` that are not the same, until it returns false.

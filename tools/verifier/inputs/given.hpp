@@ -1,53 +1,41 @@
 #pragma once
 
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "verifier/inputs/resources.hpp"
+
+#include <fmt/format.h>
 
 /// The steps of planResources(), which match a job's options with what the shader declares. All throw BadInput.
 namespace tools::verifier {
 
-/// Adds one resource for each descriptor, and for each address at which the job places memory.
-void addDeclaredBuffers(Resources& resources, const Job& job, const Subject& subject);
-/// Turns each descriptor that shares another buffer's memory into a view of that buffer, and drops null descriptors.
-void addAliases(Resources& resources, const Job& job);
-/// Applies the --image options, which set the format, extent, mip levels, swizzle and contents of images.
-void applyGivenImages(Resources& resources, const Job& job);
-void addSamplers(Resources& resources, const Job& job, const Subject& subject);
-/// Stores the --push and --set values in their resources. A value that is an address adds the buffer that it names.
+/// Returns the push constants, and a resource for each descriptor with memory of its own and for each given address.
+Resources declareResources(const Job& job, const Subject& subject);
+/// Applies the --image and --sampler options.
+void applyImageOptions(Resources& resources, const Job& job, const Subject& subject);
+/// Applies the --push and --set options. A value that is an address adds the buffer that it names.
 void assignMembers(Resources& resources, const Job& job);
 /// Applies --buffer, which sets a buffer's contents, and --expect, --unordered and --scratch, which affect comparison.
-void applyGivenBuffers(Resources& resources, const Job& job);
-/// Checks that each image with given contents has as many bytes as its extent needs.
-void checkGivenImages(Resources& resources, const Job& job, const Subject& subject);
-void checkMembersFit(const Resources& resources, const Job& job);
-void applyGivenFills(Resources& resources, const Job& job);
+void applyBufferOptions(Resources& resources, const Job& job);
+/// Checks that images share no memory with buffers, and that given texels fill their image.
+void checkImages(Resources& resources, const Job& job, const Subject& subject);
+void applyFills(Resources& resources, const Job& job);
 
-/// Returns the index of the named resource, after adding it with the type `block` if it does not exist.
-std::size_t findOrAdd(Resources& resources, const BufferName& name, const sim::Block& block);
-/// Returns the name that a --push or --set option would use for this member of a buffer or of the push constants.
-std::string memberName(const Resources& resources, std::size_t index, const Member& member);
-bool isNamed(const Resource& resource, const BufferName& name);
+inline BufferName bindingOf(const sim::Buffer& declared) { return {{}, declared.set, declared.binding}; }
 /// Returns the descriptors of a binding that get memory: those that the user names, and some with generated data.
-std::vector<BufferName> descriptorsOf(const sim::Buffer& declared, const Job& job);
-[[noreturn]] void refuseUnknown(const Resources& resources, const std::string& origin, const BufferName& name);
+std::set<BufferName> descriptorsOf(const sim::Buffer& declared, const Job& job);
+/// Returns the named resource, after adding it with the type `block` if it does not exist.
+Resource& findOrAdd(Resources& resources, const BufferName& name, const sim::Block& block);
+/// Returns the resources that the option `origin` names, of which there must be at least one.
+std::vector<Resource*> findNamed(Resources& resources, const std::string& origin, const BufferName& name);
 
 /// Sorts options by the binding that they name, so that the option for one element overrules that for its array.
-template <class Given>
-std::vector<const Given*> byName(const std::vector<Given>& options) {
-    std::vector<const Given*> sorted(options.size());
-    std::ranges::transform(options, sorted.begin(), [](const Given& given) { return &given; });
-    std::ranges::sort(sorted, {}, [](const Given* given) { return std::pair{given->name, given}; });
-    if (const auto twice = std::ranges::adjacent_find(sorted, {}, &Given::name); twice != sorted.end())
-        throw BadInput{twice[1]->origin, "That binding is given twice."};
-    return sorted;
-}
-
-void forEachNamed(Resources& resources, const auto& given, const auto& apply) {
-    const auto isMeant = [&](const Resource& resource) { return isNamed(resource, given.name); };
-    if (std::ranges::none_of(resources.all, isMeant)) refuseUnknown(resources, given.origin, given.name);
-    std::ranges::for_each(resources.all, [&](Resource& resource) {
-        if (isMeant(resource)) apply(resource);
-    });
+template <class Value>
+std::vector<Given<Value>> byName(std::vector<Given<Value>> options) {
+    std::ranges::sort(options, {}, [](const Given<Value>& x) { return std::tie(x.name, x.origin); });
+    if (const auto twice = std::ranges::adjacent_find(options, {}, &Given<Value>::name); twice != options.end())
+        throw BadInput{twice[1].origin, "That binding is given twice."};
+    return options;
 }
 
 } // namespace tools::verifier

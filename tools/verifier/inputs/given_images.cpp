@@ -1,34 +1,27 @@
 #include "verifier/inputs/given.hpp"
 
-#include "support/files.hpp"
-#include "support/text.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-
 namespace tools::verifier {
 namespace {
 
 using Numeric = sim::Format::Numeric;
+using GivenImage = Given<sim::ImageDescription>;
 
 std::string nameOf(const Resource& resource) {
     const std::string& name = resource.block.name;
     return name.empty() ? "image " + resource.label : fmt::format("image {} ({})", resource.label, printable(name, 80));
 }
 
-std::string_view valuesOf(Numeric numeric, bool is64Bit) {
-    if (numeric == Numeric::eUint) return is64Bit ? "unsigned integers of 64 bits" : "unsigned integers";
-    if (numeric == Numeric::eSint) return is64Bit ? "signed integers of 64 bits" : "signed integers";
-    return "floats";
+std::string valuesOf(Numeric numeric, bool is64Bit) {
+    if (numeric != Numeric::eUint && numeric != Numeric::eSint) return "floats";
+    return fmt::format("{}signed integers{}", numeric == Numeric::eUint ? "un" : "", is64Bit ? " of 64 bits" : "");
 }
 
 void checkFormat(const Resource& resource, const sim::ImageType& type, const sim::Format& format,
                  const std::string& origin) {
     if (type.format != nullptr && type.format != &format)
         throw BadInput{origin, fmt::format("The shader declares {} as {}.", nameOf(resource), type.format->glslName)};
-    const std::string_view needed = valuesOf(type.numeric, type.is64Bit);
-    if (const std::string_view held = valuesOf(format.numeric, format.is64Bit); held != needed)
+    const std::string needed = valuesOf(type.numeric, type.is64Bit);
+    if (const std::string held = valuesOf(format.numeric, format.is64Bit); held != needed)
         throw BadInput{origin, fmt::format("That format holds {}, and the shader takes {} for {}.", held,
                                            nameOf(resource), needed)};
 }
@@ -49,21 +42,12 @@ std::string_view problemWith(const sim::Extent& extent, const sim::ImageType& ty
 
 sim::Extent extentOf(const Resource& resource, const sim::ImageType& type, const GivenImage& given) {
     sim::Extent extent{1, 1, type.shape.isCube ? 6U : 1U};
-    std::ranges::copy(given.description.extent, extent.begin());
+    std::ranges::copy(given.value.extent, extent.begin());
     std::string_view problem = problemWith(extent, type);
-    if (given.description.extent.size() < type.shape.dimensions)
+    if (given.value.extent.size() < type.shape.dimensions)
         problem = type.shape.isVolume() ? "needs WIDTHxHEIGHTxDEPTH" : "needs WIDTHxHEIGHT";
     if (!problem.empty()) throw BadInput{given.origin, fmt::format("The shader's {} {}.", nameOf(resource), problem)};
     return extent;
-}
-
-void checkLevels(const Resource& resource, const Image& image, const GivenImage& given) {
-    std::uint32_t most =
-        image.givenExtent ? sim::fullLevelCount(*image.givenExtent, image.type.shape.isVolume()) : UINT32_MAX;
-    if (image.type.isTexelBuffer) most = 1;
-    if (given.description.levels.value_or(1) > most)
-        throw BadInput{given.origin,
-                       fmt::format("There is room for only {} in {}.", counted(most, "level"), nameOf(resource))};
 }
 
 /// Applies one --image option. It keeps settings that it omits, so an element's option can refine its array's option.
@@ -71,16 +55,20 @@ void apply(Resource& resource, const GivenImage& given) {
     if (!resource.image)
         throw BadInput{given.origin, fmt::format("Binding {} is a buffer. Use --buffer.", resource.label)};
     Image& image = *resource.image;
-    const sim::ImageDescription& description = given.description;
+    const sim::ImageDescription& description = given.value;
     if (description.format != nullptr) {
         checkFormat(resource, image.type, *description.format, given.origin);
         image.format = description.format;
     }
     if (!description.extent.empty()) image.givenExtent = extentOf(resource, image.type, given);
-    checkLevels(resource, image, given);
+    const std::uint32_t mostLevels = image.givenExtent || image.type.isTexelBuffer
+                                         ? image.mostLevels(image.givenExtent.value_or(sim::Extent{}))
+                                         : UINT32_MAX;
+    if (description.levels.value_or(1) > mostLevels)
+        throw BadInput{given.origin,
+                       fmt::format("There is room for only {} in {}.", counted(mostLevels, "level"), nameOf(resource))};
     if (description.levels) image.givenLevels = description.levels;
     if (description.swizzle != decltype(description.swizzle){}) image.swizzle = description.swizzle;
-    if (given.texels) resource.given = given.texels;
     resource.block = image.block(resource.block.name);
     for (View& view : resource.views) view.block = resource.block;
     if (!image.givenExtent) return;
@@ -93,11 +81,10 @@ void apply(Resource& resource, const GivenImage& given) {
 void fitToContents(const Resource& resource, Image& image, const Job& job) {
     const std::size_t size = resource.given->size();
     if (image.type.isTexelBuffer && !image.givenExtent) image.givenExtent = image.extentOfBuffer(size);
-    if (!image.givenExtent) {
+    if (!image.givenExtent)
         throw BadInput{job.shader,
                        fmt::format("The contents of {} are given, but not its extent. Add that to --image {}.",
                                    nameOf(resource), resource.label)};
-    }
     const sim::Extent& extent = *image.givenExtent;
     if (!image.givenLevels) {
         std::vector<sim::ImageLevel> levels = image.levels(extent);
@@ -113,52 +100,43 @@ void fitToContents(const Resource& resource, Image& image, const Job& job) {
 }
 
 /// Throws BadInput if an image binding aliases a buffer or a part of an image, or an image is also bound as a buffer.
-void checkViews(const Resource& resource, const Job& job, const Subject& subject) {
-    for (const sim::Buffer& declared : subject.interface().buffers) {
-        const BufferName name{{}, declared.set, declared.binding};
-        for (const View& view : resource.views) {
-            if (!name.covers(view.name) || declared.isSampler()) continue;
-            const bool isWhole = view.offset == 0 && !view.bytes;
-            if (declared.image ? resource.image && isWhole : !resource.image || view.name != resource.name) continue;
-            throw BadInput{job.shader, fmt::format("Binding {} is {}, so it cannot show {}binding {}.",
-                                                   view.name.text(), declared.image ? "an image" : "a buffer",
-                                                   isWhole ? "" : "a part of ", resource.label)};
-        }
-    }
+void checkView(const Resource& resource, const View& view, const sim::Buffer& declared, const Job& job) {
+    const bool isWhole = view.offset == 0 && !view.bytes;
+    if (declared.image ? resource.image && isWhole : !resource.image || view.name != resource.name) return;
+    throw BadInput{job.shader,
+                   fmt::format("Binding {} is {}, so it cannot show {}binding {}.", view.name.text(),
+                               declared.image ? "an image" : "a buffer", isWhole ? "" : "a part of ", resource.label)};
 }
 
 } // namespace
 
-void applyGivenImages(Resources& resources, const Job& job) {
-    for (const GivenImage* given : byName(job.images))
-        forEachNamed(resources, *given, [&](Resource& named) { apply(named, *given); });
-}
-
-void checkGivenImages(Resources& resources, const Job& job, const Subject& subject) {
-    for (Resource& resource : resources.all) {
-        checkViews(resource, job, subject);
-        if (resource.image && resource.given) fitToContents(resource, *resource.image, job);
-    }
-}
-
-void addSamplers(Resources& resources, const Job& job, const Subject& subject) {
-    for (const sim::Buffer& declared : subject.interface().buffers) {
-        if (!declared.hasSampler) continue;
-        for (const BufferName& name : descriptorsOf(declared, job)) resources.samplers[name] = sim::usualSampler;
-    }
-    for (const GivenSampler* given : byName(job.samplers)) {
-        std::vector<std::string> names;
-        bool found = false;
+void applyImageOptions(Resources& resources, const Job& job, const Subject& subject) {
+    for (const GivenImage& given : byName(job.images))
+        for (Resource* named : findNamed(resources, given.origin, given.name)) apply(*named, given);
+    for (const sim::Buffer& declared : subject.interface().buffers)
+        for (const BufferName& name : descriptorsOf(declared, job))
+            if (declared.hasSampler) resources.samplers[name] = sim::usualSampler;
+    for (const auto& given : byName(job.samplers)) {
+        std::vector<std::string> others;
         for (auto& [name, sampler] : resources.samplers) {
-            names.push_back(name.text());
-            if (!given->name.covers(name)) continue;
-            sampler = given->sampler;
-            found = true;
+            if (given.name.covers(name)) sampler = given.value;
+            else others.push_back(name.text());
         }
-        if (found) continue;
-        throw BadInput{given->origin,
-                       fmt::format("The shader uses no such sampler. It uses {}.",
-                                   printable(join(std::vector<std::string_view>{names.begin(), names.end()}), 200))};
+        if (others.size() == resources.samplers.size())
+            throw BadInput{
+                given.origin,
+                fmt::format("The shader uses no such sampler. It uses {}.",
+                            printable(join(std::vector<std::string_view>{others.begin(), others.end()}), 200))};
+    }
+}
+
+void checkImages(Resources& resources, const Job& job, const Subject& subject) {
+    for (Resource& resource : resources.all) {
+        for (const sim::Buffer& declared : subject.interface().buffers)
+            for (const View& view : resource.views)
+                if (bindingOf(declared).covers(view.name) && !declared.isSampler())
+                    checkView(resource, view, declared, job);
+        if (std::optional<Image>& image = resource.image; image && resource.given) fitToContents(resource, *image, job);
     }
 }
 

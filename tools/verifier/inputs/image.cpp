@@ -1,6 +1,5 @@
 #include "verifier/inputs/image.hpp"
 
-#include "simulator/images/description.hpp"
 #include "simulator/images/numbers.hpp"
 #include "simulator/images/texels.hpp"
 
@@ -20,16 +19,16 @@ Kind kindOf(const sim::Format& format) {
 }
 
 /// Generates one component of a texel, mapped into the format's range, since clamping would make most values equal.
-std::uint32_t componentOf(const sim::Format& format, std::size_t index, const Pattern& fill, Slot slot) {
+std::uint32_t componentOf(const sim::Format& format, std::size_t index, const Pattern& fill, Position at) {
     const std::uint32_t bits = format.components.at(index).bits;
     if (format.isInteger()) {
-        const std::uint64_t wide = fill.bitsAt(slot, {ScalarType::Kind::eUnsigned, format.is64Bit ? 8U : 4U});
+        const std::uint64_t wide = fill.bitsAt(at, {ScalarType::Kind::eUnsigned, format.is64Bit ? 8U : 4U});
         const auto field =
             static_cast<std::uint32_t>(wide >> (format.is64Bit ? 32 * index : 0)) & images::lowBits(bits);
         return format.numeric == Numeric::eSint ? static_cast<std::uint32_t>(images::signExtended(field, bits)) : field;
     }
     const std::uint32_t bytes = bits == 32 ? 4 : 2;
-    const auto value = static_cast<float>(floatValue(fill.bitsAt(slot, {ScalarType::Kind::eFloat, bytes}), bytes));
+    const auto value = static_cast<float>(floatValue(fill.bitsAt(at, {ScalarType::Kind::eFloat, bytes}), bytes));
     const bool isSigned = format.numeric == Numeric::eSfloat || format.numeric == Numeric::eSnorm;
     return images::asBits(isSigned ? value : std::abs(value));
 }
@@ -37,29 +36,14 @@ std::uint32_t componentOf(const sim::Format& format, std::size_t index, const Pa
 } // namespace
 
 std::vector<sim::ImageLevel> Image::levels(const sim::Extent& extent) const {
-    const bool isVolume = type.shape.isVolume();
-    const std::uint32_t all = sim::fullLevelCount(extent, isVolume);
-    const std::uint32_t usual = type.isStorage || type.isTexelBuffer ? 1 : all;
-    return sim::layOutLevels(*format, extent, std::min(givenLevels.value_or(usual), all), isVolume);
+    const std::uint32_t count = std::min(givenLevels.value_or(type.isStorage ? 1 : UINT32_MAX), mostLevels(extent));
+    return sim::layOutLevels(*format, extent, count, type.shape.isVolume());
 }
 
 sim::Block Image::block(const std::string& name) const {
-    const auto arrayOf = [](const sim::Layout& element, std::uint64_t length) {
-        return sim::Layout{Kind::eArray,
-                           length * element.bytes,
-                           length,
-                           element.bytes,
-                           {{"", 0, std::make_shared<const sim::Layout>(element)}}};
-    };
     const sim::Layout scalar{kindOf(*format), format->scalarBytes(), 0, 0, {}};
-    const sim::Layout texel = scalar.bytes == format->bytes ? scalar : arrayOf(scalar, format->bytes / scalar.bytes);
-    const sim::Layout texels{
-        Kind::eStruct, 0, 0, 0, {{"texels", 0, std::make_shared<const sim::Layout>(arrayOf(texel, 0))}}};
-    return {name, std::make_shared<const sim::Layout>(texels)};
-}
-
-std::string Image::describe(std::uint64_t offset, const sim::Extent& extent) const {
-    return sim::nameOfTexel({format, {}, levels(extent)}, type.shape, offset, true);
+    const std::uint64_t count = format->bytes / scalar.bytes;
+    return {name, blockOfMany("texels", count == 1 ? scalar : arrayOf(scalar, count)).layout};
 }
 
 sim::Extent Image::firstExtent(const Groups& groups, const Groups& workgroup, bool isShort,
@@ -82,21 +66,20 @@ sim::Extent Image::firstExtent(const Groups& groups, const Groups& workgroup, bo
 sim::Extent Image::grown(sim::Extent extent, const sim::Extent& reach) const {
     const sim::ImageShape shape = type.shape;
     const auto roomFor = [](std::uint32_t length) { return std::bit_ceil(std::min(length, maxImageLength)); };
-    for (std::size_t axis = 0; axis < shape.dimensions; ++axis) {
+    for (std::size_t axis = 0; axis < shape.dimensions; ++axis)
         if (reach.at(axis) > extent.at(axis)) extent.at(axis) = std::max(extent.at(axis), roomFor(reach.at(axis)));
-    }
     const std::uint32_t faces = shape.isCube ? 6 : 1;
     if (shape.isArray && reach[2] > extent[2]) extent[2] = faces * roomFor((reach[2] - 1) / faces + 1);
     if (shape.isCube) extent[0] = extent[1] = std::max(extent[0], extent[1]);
     return extent;
 }
 
-void Image::fill(Bytes& bytes, const Pattern& fill, const Slot& first, std::size_t width,
-                 const Groups& workgroup) const {
+void Image::fill(Bytes& bytes, const Pattern& fill, Position at, std::size_t width, const Groups& workgroup) const {
     const std::size_t columns = workgroup[1] > 1 ? workgroup[0] : width;
     const std::size_t rows = workgroup[1];
     const std::size_t tilesInRow = (width + columns - 1) / columns;
     const std::size_t total = bytes.size() / format->bytes;
+    const std::uint64_t salt = at.noise;
     images::Texels texels{};
     images::Words offsets{};
     for (std::size_t start = 0; start < total; start += images::maxBatch) {
@@ -106,11 +89,10 @@ void Image::fill(Bytes& bytes, const Pattern& fill, const Slot& first, std::size
             const std::size_t x = texel % width;
             const std::size_t y = texel / width;
             offsets.at(i) = static_cast<std::uint32_t>(texel * format->bytes);
+            at.index = ((y / rows * tilesInRow + x / columns) * rows + y % rows) * columns + x % columns;
             for (std::size_t index = 0; index < 4 && format->components.at(index).bits != 0; ++index) {
-                Slot slot = first;
-                slot.index = ((y / rows * tilesInRow + x / columns) * rows + y % rows) * columns + x % columns;
-                slot.noise = scramble(first.noise + 4 * texel + (format->is64Bit ? 0 : index));
-                texels.at(index).at(i) = componentOf(*format, index, fill, slot);
+                at.noise = scramble(salt + 4 * texel + (format->is64Bit ? 0 : index));
+                texels.at(index).at(i) = componentOf(*format, index, fill, at);
             }
         }
         images::encode(*format, texels, {offsets.data(), count}, bytes.data());

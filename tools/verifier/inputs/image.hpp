@@ -1,8 +1,7 @@
 #pragma once
 
-#include "simulator/images/image.hpp"
+#include "verifier/inputs/layouts.hpp"
 #include "verifier/inputs/patterns.hpp"
-#include "verifier/job.hpp"
 
 namespace tools::verifier {
 
@@ -16,13 +15,14 @@ struct Image {
     std::optional<std::uint32_t> givenLevels{};
     std::array<sim::Swizzle, 4> swizzle{};
 
+    [[nodiscard]] std::uint32_t mostLevels(const sim::Extent& extent) const {
+        return type.isTexelBuffer ? 1 : sim::fullLevelCount(extent, type.shape.isVolume());
+    }
     /// Returns the mip levels. A sampled image with generated contents has a full mip chain.
     [[nodiscard]] std::vector<sim::ImageLevel> levels(const sim::Extent& extent) const;
     [[nodiscard]] std::uint64_t bytes(const sim::Extent& extent) const { return bytesOf(*format, levels(extent)); }
     /// Returns the image's type as a texel array. Each component is a scalar, but a packed texel is one integer.
     [[nodiscard]] sim::Block block(const std::string& name) const;
-    /// Names the scalar at an offset, as in "green of texel (3, 1)".
-    [[nodiscard]] std::string describe(std::uint64_t offset, const sim::Extent& extent) const;
 
     /// Returns a generated image's initial extent. If `isShort`, the last workgroups reach past the image.
     [[nodiscard]] sim::Extent firstExtent(const Groups& groups, const Groups& workgroup, bool isShort,
@@ -34,7 +34,7 @@ struct Image {
     [[nodiscard]] sim::Extent grown(sim::Extent extent, const sim::Extent& reach) const;
 
     /// Generates the texels, laying the data pattern out over one workgroup-sized tile after another.
-    void fill(Bytes& bytes, const Pattern& fill, const Slot& first, std::size_t width, const Groups& workgroup) const;
+    void fill(Bytes& bytes, const Pattern& fill, Position at, std::size_t width, const Groups& workgroup) const;
 };
 
 /// Returns an image in the format that the shader declares or, if it declares none, with 32- or 64-bit components.

@@ -5,18 +5,6 @@
 /// Generates the shader inputs that the user did not give.
 namespace tools::verifier {
 
-/// The settings from which one test input is generated: data patterns, scalar values, constants and workgroup count.
-struct Choices {
-    std::vector<std::string> fills{};    ///< The name of each resource's data pattern, as patternOf() parses it.
-    std::vector<std::uint64_t> values{}; ///< The bits of each generated scalar, indexed as Resources::parameters.
-    sim::Specialization constants{};     ///< The specialization constants that the search has changed.
-    Groups groups{1, 1, 1};
-    /// Whether to scale the workgroup count with the subgroup size, so that every size does the same work.
-    bool groupsFollowSize = false;
-
-    auto operator<=>(const Choices&) const = default;
-};
-
 /// One generated part of an input, in the form of the command-line option that would set it.
 struct Choice {
     enum class Kind : std::uint8_t { eFill, eGroups, eLength, ePushConstant, eMember, eConstant };
@@ -26,7 +14,22 @@ struct Choice {
     std::string name{}; ///< The shader's own name for the buffer, member or constant.
 };
 
-/// A selection of the generated parts of an input, such as buffers and scalar parameters, by index.
+/// The settings from which one test input is generated: data patterns, scalar values, constants and workgroup count.
+struct Choices {
+    std::vector<std::string> fills{};    ///< The name of each resource's data pattern, as patternOf() parses it.
+    std::vector<std::uint64_t> values{}; ///< The bits of each generated scalar, indexed as Resources::parameters.
+    sim::Specialization constants{};     ///< The specialization constants that the search has changed.
+    Groups groups{1, 1, 1};
+    bool groupsFollowSize = false; ///< The workgroup count is scaled so that every subgroup size does the same work.
+
+    auto operator<=>(const Choices&) const = default;
+    [[nodiscard]] std::uint64_t valueOf(const OpenConstant& constant) const {
+        return constants.contains(constant.id) ? constants.at(constant.id) : constant.usual;
+    }
+    [[nodiscard]] Choice optionFor(const OpenConstant& constant) const;
+};
+
+/// A selection of the generated parts of an input, by their indices in Resources.
 struct Targets {
     std::set<std::size_t> buffers{};
     std::set<std::size_t> parameters{};
@@ -38,9 +41,14 @@ struct Targets {
 struct Input {
     Choices choices;
     std::vector<SharedBytes> memory{};
-    std::vector<sim::Sources> sources{}; ///< Each resource's taint bit, or 0 if nothing in it is generated.
     std::vector<sim::Extent> extents{};
     bool isFinite = true; ///< No made-up float is an infinity or a NaN.
+};
+
+/// How far a run reached past the end of made-up buffers (in bytes) and images, by resource.
+struct Overruns {
+    std::map<std::size_t, std::uint64_t> buffers{};
+    std::map<std::size_t, sim::ImageReach> images{};
 };
 
 /// Builds the initial memory of a run from a Choices value. The constructor's arguments must outlive it.
@@ -49,45 +57,38 @@ public:
     InputMaker(const Job& job, const Subject& subject, const Resources& resources)
         : job_(&job), subject_(&subject), resources_(&resources) {}
 
-    /// Normalizes choices that the user fixed or that have no effect, so that equal inputs have equal Choices.
-    [[nodiscard]] Choices settled(Choices choices) const;
+    /// Overwrites the choices that the user fixed or that have no effect, so that equal inputs have equal Choices.
+    [[nodiscard]] Choices normalized(Choices choices) const;
     /// Builds an input. The simulator must accept the specialization constants in `choices`.
     [[nodiscard]] Input make(const Choices& choices);
     /// Enlarges the made-up resources that a run reached past, as far as the limits allow. Returns whether any grew.
-    bool grow(Input& input, const std::map<std::size_t, std::uint64_t>& neededBytes,
-              const std::map<std::size_t, sim::ImageReach>& reaches);
-    /// Marks a scalar that the shader writes as a counter, so that it starts at zero in all later inputs.
-    void markCounter(std::size_t parameter) { counters_.insert(parameter); }
+    bool grow(Input& input, const Overruns& overruns);
+    /// Returns the initial bits of a generated float scalar: a value between 0 and 1, to suit a factor or threshold.
+    [[nodiscard]] std::uint64_t usualFloat(const Parameter& parameter) const;
 
-    /// Returns the generated buffers and parameters that have these taint bits.
-    [[nodiscard]] Targets targetsOf(sim::Sources sources) const;
+    /// Returns a resource's taint bit, or 0 if nothing in it is generated. Resources from index 15 on share one bit.
+    [[nodiscard]] sim::Sources taintOf(std::size_t index) const;
+    /// Returns the generated buffers and parameters that have these taint bits, which by default are all of them.
+    [[nodiscard]] Targets madeUp(sim::Sources taint = UINT16_MAX) const;
     /// Returns the generated parts of the input that `origins`, a result of the kernel's data-flow analysis, names.
-    [[nodiscard]] Targets targetsOf(const sim::Kernel& kernel, const sim::Origins& origins) const;
+    [[nodiscard]] Targets madeUp(const sim::Kernel& kernel, const sim::Origins& origins) const;
     /// Returns the command-line options that reproduce an input.
     [[nodiscard]] std::vector<Choice> describe(const Choices& choices) const;
     [[nodiscard]] std::vector<Choice> describe(const Targets& targets) const;
-    /// Returns the initial bits of a generated float scalar: a value between 0 and 1, to suit a factor or threshold.
-    [[nodiscard]] std::uint64_t usualFloat(std::size_t parameter) const;
-    [[nodiscard]] std::uint64_t work() const { return work_; }
+
+    std::set<std::size_t> counters; ///< The parameters that the shader has written, which then always start at zero.
+    std::uint64_t work = 0;         ///< The cost of all inputs so far, in the units of tuning::budget.
 
 private:
-    [[nodiscard]] std::string settledFill(const Resource& resource, const std::string& fill) const;
-    [[nodiscard]] std::uint64_t workgroupOf(const Choices& choices) const;
+    [[nodiscard]] std::string normalized(const Resource& resource, const std::string& fill) const;
     [[nodiscard]] std::size_t largestSize(const Choices& choices) const;
-    [[nodiscard]] std::size_t firstSize(std::size_t index, const Choices& choices) const;
-    [[nodiscard]] Choice choiceOf(std::size_t parameter, std::uint64_t bits) const;
-    void addTargets(std::size_t index, const sim::Origin& origin, Targets& targets) const;
-    void describeValues(const Choices& choices, std::vector<Choice>& all) const;
     void generate(Input& input, std::size_t index, std::size_t size);
-    void fillData(Bytes& bytes, std::size_t index, const Pattern& pattern, Slot slot) const;
 
     const Job* job_;
     const Subject* subject_;
     const Resources* resources_;
-    std::set<std::size_t> counters_;
     /// Caches the last data generated for each resource and byte size, since most inputs change only one resource.
     std::map<std::pair<std::size_t, std::size_t>, std::pair<std::string, SharedBytes>> recent_;
-    std::uint64_t work_ = 0;
 };
 
 } // namespace tools::verifier

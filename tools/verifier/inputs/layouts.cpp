@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <ranges>
 
 namespace tools::verifier {
@@ -16,26 +15,7 @@ bool isInteger(const sim::Layout& layout, std::uint64_t bytes) {
     return (layout.kind == Kind::eUnsigned || layout.kind == Kind::eSigned) && layout.bytes == bytes;
 }
 
-/// Pushes the members of a struct or of a short array onto a stack, so that the first is on top.
-void pushParts(std::vector<Member>& open, const Member& whole, bool isBlock) {
-    const sim::Layout& layout = *whole.layout;
-    const bool isNamed = isBlock || !whole.name.empty();
-    if (layout.kind == Kind::eStruct) {
-        for (const sim::Layout::Member& part : layout.members | std::views::reverse) {
-            const std::string name = isBlock ? part.name : whole.name + '.' + part.name;
-            open.push_back({isNamed && !part.name.empty() ? name : "", whole.offset + part.offset, part.layout.get()});
-        }
-    } else if (layout.length <= tuning::longestShortArray) {
-        for (std::uint64_t index = layout.length; index-- > 0;) {
-            open.push_back({isNamed ? fmt::format("{}[{}]", whole.name, index) : "",
-                            whole.offset + index * layout.stride, layout.members[0].layout.get()});
-        }
-    }
-}
-
-std::shared_ptr<const sim::Layout> shared(sim::Layout layout) {
-    return std::make_shared<const sim::Layout>(std::move(layout));
-}
+auto shared(const sim::Layout& layout) { return std::make_shared<const sim::Layout>(layout); }
 
 } // namespace
 
@@ -60,16 +40,23 @@ Member lastArray(const sim::Layout& block) {
     return {last.name, last.offset, last.layout.get()};
 }
 
-std::vector<Member> singleScalars(const sim::Layout& block, bool keepPairs) {
+std::vector<Member> singleScalars(const sim::Layout& type, bool keepPairs) {
     std::vector<Member> scalars;
-    std::vector<Member> open;
-    if (!isScalar(block)) pushParts(open, {"", 0, &block}, true);
+    std::vector<Member> open{{"", 0, &type}};
     for (std::size_t visited = 0; !open.empty() && visited < tuning::mostMembers; ++visited) {
-        Member member = std::move(open.back());
+        const auto [name, offset, layout] = std::move(open.back());
         open.pop_back();
-        if (isScalar(*member.layout) || (keepPairs && mayHoldAddress(*member.layout)))
-            scalars.push_back(std::move(member));
-        else pushParts(open, member, false);
+        const auto push = [&, &whole = name, start = offset](const std::string& step, const Member& part) {
+            const bool isNamed = !part.name.empty() && (visited == 0 || !whole.empty());
+            open.push_back({isNamed ? whole + step + part.name : "", start + part.offset, part.layout});
+        };
+        if (isScalar(*layout) || (keepPairs && mayHoldAddress(*layout))) scalars.push_back({name, offset, layout});
+        else if (layout->kind == Kind::eStruct)
+            for (const sim::Layout::Member& part : layout->members | std::views::reverse)
+                push(visited == 0 ? "" : ".", {part.name, part.offset, part.layout.get()});
+        else if (layout->length <= tuning::longestShortArray)
+            for (std::uint64_t index = layout->length; index-- > 0;)
+                push("", {fmt::format("[{}]", index), index * layout->stride, layout->members[0].layout.get()});
     }
     return scalars;
 }
@@ -100,13 +87,18 @@ Member findMember(const sim::Layout& block, std::string_view path) {
     return found.layout == &block ? Member{} : found;
 }
 
+sim::Layout arrayOf(const sim::Layout& element, std::uint64_t length) {
+    return {Kind::eArray, length * element.bytes, length, element.bytes, {{"", 0, shared(element)}}};
+}
+
+sim::Block blockOfMany(const std::string& name, const sim::Layout& element) {
+    return {"", shared({Kind::eStruct, 0, 0, 0, {{name, 0, shared(arrayOf(element, 0))}}})};
+}
+
 sim::Block pointeeBlock(const std::string& name, const sim::Layout& address) {
-    const auto pointee =
-        shared(address.pointee != nullptr ? *address.pointee : sim::Layout{Kind::eUnsigned, 4, 0, 0, {}});
-    const Member array = lastArray(*pointee);
-    if (array.layout != nullptr && array.layout->length == 0) return {name, pointee};
-    const auto many = shared({Kind::eArray, 0, 0, pointee->bytes, {{"", 0, pointee}}});
-    return {"", shared({Kind::eStruct, 0, 0, 0, {{name, 0, many}}})};
+    const sim::Layout pointee =
+        address.pointee != nullptr ? *address.pointee : sim::Layout{Kind::eUnsigned, 4, 0, 0, {}};
+    return lastArray(pointee).isRuntimeArray() ? sim::Block{name, shared(pointee)} : blockOfMany(name, pointee);
 }
 
 } // namespace tools::verifier

@@ -7,7 +7,7 @@
 namespace tools::verifier {
 
 /// The position and context of one scalar, from which a Pattern computes its value.
-struct Slot {
+struct Position {
     std::uint64_t index = 0; ///< The scalar's index in its array.
     std::uint64_t noise = 0;
     std::uint64_t workgroup = 1; ///< The number of invocations in a workgroup.
@@ -15,17 +15,17 @@ struct Slot {
     bool withInfinities = false; ///< The shader has an infinite constant or calls isinf(), so data may be infinite.
 };
 
-/// A way to generate buffer data. Each value depends only on its Slot, so a buffer keeps its values as it grows.
+/// A way to generate buffer data. Each value depends only on its Position, so a buffer keeps its values as it grows.
 struct Pattern {
     std::string_view name;
-    std::uint64_t (*integer)(Slot) = nullptr;
-    double (*real)(Slot) = nullptr;
-    bool (*holdsValue)(Slot) = nullptr; ///< Selects the elements that get `value` instead of a computed value.
+    std::uint64_t (*integer)(Position) = nullptr;
+    double (*real)(Position) = nullptr;
+    bool (*holdsValue)(Position) = nullptr; ///< Selects the elements that get `value` instead of a computed value.
     double value = 0;
 
     /// Whether memory updated by atomics starts at a large value instead of zero, as an atomic minimum needs.
     [[nodiscard]] bool startsHigh() const { return name.starts_with("high-"); }
-    [[nodiscard]] std::uint64_t bitsAt(Slot slot, ScalarType type) const;
+    [[nodiscard]] std::uint64_t bitsAt(Position at, ScalarType type) const;
     /// Whether the pattern gives non-decreasing values for this type.
     [[nodiscard]] bool isSorted(ScalarType type) const;
 };
@@ -40,6 +40,8 @@ inline constexpr std::string_view shortSuffix = ":short";
 /// every element, in the first or second half of each workgroup's elements, or only in each workgroup's last element.
 std::optional<Pattern> patternOf(std::string_view fill);
 
+/// Converts a number to a scalar type. An integer gets the bits of a float if the number is not finite.
+std::uint64_t bitsOf(double number, ScalarType type);
 /// Mixes bits, so that consecutive numbers give unrelated ones.
 std::uint64_t scramble(std::uint64_t bits);
 

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "verifier/inputs/image.hpp"
-#include "verifier/inputs/layouts.hpp"
 #include "verifier/inputs/subject.hpp"
 
-#include <algorithm>
+#include <cstring>
 
 /// Describes a shader's buffers, images and push constants: which contents the user gave, and which to generate.
 namespace tools::verifier {
@@ -22,6 +21,11 @@ struct Patch {
     std::uint64_t offset;
     std::uint64_t bytes;
     std::uint64_t bits;
+
+    /// Writes the value, if it lies within `memory`.
+    void storeIn(Bytes& memory) const {
+        if (offset + bytes <= memory.size()) std::memcpy(&memory[offset], &bits, bytes);
+    }
 };
 
 /// A buffer, an image, or the push constants.
@@ -48,13 +52,16 @@ struct Resource {
     bool scratch = false;
     std::optional<std::uint64_t> unorderedRecordBytes{};
 
+    [[nodiscard]] Member array() const { return lastArray(*block.layout); }
     [[nodiscard]] bool isCompared() const { return written && !scratch; }
+    [[nodiscard]] bool isNamedBy(const BufferName& wanted) const { return name && wanted.covers(*name); }
     [[nodiscard]] bool isBoundTo(const sim::Buffer& declared) const;
-    [[nodiscard]] bool isPatched(std::uint64_t offset) const;
-    /// Returns the declared scalar that contains byte `offset`. The result's offset counts from the resource's start.
-    [[nodiscard]] sim::Field scalarAt(std::uint64_t offset) const;
+    /// Returns the declared scalar that contains byte `offset`. Only `withName` looks up its name, which is slow.
+    [[nodiscard]] sim::Field scalarAt(std::uint64_t offset, bool withName = false) const;
     /// Names the scalar at an offset: "sums[3]", "byte 12 of buffer 1", or in an image "texel (3, 1) of depth".
     [[nodiscard]] std::string describe(std::uint64_t offset, const sim::Extent& extent = {1, 1, 1}) const;
+    /// Returns the name that a --push or --set option would use for a member.
+    [[nodiscard]] std::string nameOf(const Member& member) const;
 };
 
 /// A made-up scalar outside any long array: most likely a length, a stride, an offset, a flag or a factor.
@@ -63,20 +70,17 @@ struct Parameter {
     std::string member; ///< The scalar's name in a --push or --set option.
     std::uint64_t offset;
     ScalarType type;
+
+    [[nodiscard]] bool isFloat() const { return type.kind == ScalarType::Kind::eFloat; }
 };
 
 struct Resources {
     static constexpr std::size_t pushConstants = 0;
 
     std::vector<Resource> all;
-    std::vector<Parameter> parameters;
+    std::vector<Parameter> parameters{};
     std::map<BufferName, sim::Sampler> samplers{};
 };
-
-/// Returns the taint bit of the resource with this index. All resources from index 15 on share one bit.
-constexpr sim::Sources sourceBit(std::size_t resource) {
-    return static_cast<sim::Sources>(1U << std::min<std::size_t>(resource, 15));
-}
 
 /// Matches what the job gives with what the shader declares. Throws BadInput.
 Resources planResources(const Job& job, const Subject& subject);

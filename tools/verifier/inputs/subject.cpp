@@ -59,8 +59,8 @@ void Subject::readWords() {
     for (std::size_t at = headerWords; at < words.size(); at += words[at] >> spv::WordCountShift) {
         const std::span in = words.subspan(at, words[at] >> spv::WordCountShift);
         const std::uint32_t opcode = in[0] & spv::OpCodeMask;
-        opcodes_.insert(opcode);
-        hasInfinity |= opcode == spv::OpConstant && (in[3] & 0x7FFFFFFF) == 0x7F800000;
+        opcodes.insert(opcode);
+        expectsInfinity |= opcode == spv::OpIsInf || (opcode == spv::OpConstant && (in[3] & 0x7FFFFFFF) == 0x7F800000);
         usesHalves |=
             (opcode == spv::OpTypeFloat && in[2] == 16) ||
             (opcode == spv::OpExtInst && (in[4] == GLSLstd450PackHalf2x16 || in[4] == GLSLstd450UnpackHalf2x16));
@@ -70,9 +70,8 @@ void Subject::readWords() {
             std::ranges::count(job_->sizeConstants, in[3]) == 0) {
             const auto declared = job_->module.findConstant(in[3]);
             if (!declared || declared->kind == vksg::SpecConstant::Kind::eFloat) continue;
-            OpenConstant& constant = *(open[in[1]] = &constants[in[3]]);
-            constant.isFlag = declared->kind == vksg::SpecConstant::Kind::eBool;
-            constant.name = names[in[1]];
+            open[in[1]] =
+                &(constants[in[3]] = {in[3], names[in[1]], 0, declared->kind == vksg::SpecConstant::Kind::eBool});
         }
         // Two constants may share a SpecId. The one for local_size_x_id then defaults to 1, so the larger is used.
         if ((opcode == spv::OpSpecConstant || opcode == spv::OpSpecConstantTrue) && open.contains(in[2]))
@@ -98,13 +97,13 @@ const sim::Kernel* Subject::find(SubgroupSize size, const sim::Specialization& c
     return std::get_if<sim::Kernel>(&kernels_.at(all));
 }
 
-std::uint64_t Subject::invocations(SubgroupSize size, const sim::Specialization& chosen) const {
+std::uint32_t Subject::invocations(SubgroupSize size, const sim::Specialization& chosen) const {
     const sim::Kernel* kernel = find(size, chosen);
     const auto [x, y, z] = kernel != nullptr ? kernel->interface().workgroupSize : Groups{};
-    return std::uint64_t{x} * y * z;
+    return x * y * z;
 }
 
-SizeSet Subject::sizesHoldingWorkgroup() const {
+SizeSet Subject::sizesWithOneSubgroup() const {
     return sizesWhere(sizes_, [&](SubgroupSize size) {
         return invocations(size) <= size.value() && invocations(size) == invocations(sizes_.largest());
     });
@@ -113,10 +112,6 @@ SizeSet Subject::sizesHoldingWorkgroup() const {
 SizeSet Subject::fullSizes() const {
     return sizesWhere(sizes_,
                       [&](SubgroupSize size) { return size.divides(kernel(size).interface().workgroupSize[0]); });
-}
-
-std::uint64_t Subject::work() const {
-    return kernels_.size() * job_->module.words().size() * tuning::workPerDecodedWord;
 }
 
 } // namespace tools::verifier

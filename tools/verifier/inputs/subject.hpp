@@ -2,9 +2,6 @@
 
 #include "verifier/job.hpp"
 
-#include <map>
-#include <set>
-
 namespace tools::verifier {
 
 struct LeftOut {
@@ -14,6 +11,7 @@ struct LeftOut {
 
 /// An integer or Boolean specialization constant that the user left unset, so that the verifier may vary it.
 struct OpenConstant {
+    std::uint32_t id = 0;
     std::string name{};
     std::uint64_t usual = 0; ///< The default, or the first value to try if the default leaves local_size_x at 1.
     bool isFlag = false;
@@ -34,25 +32,33 @@ public:
     [[nodiscard]] const sim::Kernel* find(SubgroupSize size, const sim::Specialization& chosen) const;
     /// Returns the kernel with the specialization constants at their initial values.
     [[nodiscard]] const sim::Kernel& kernel(SubgroupSize size) const { return *find(size, {}); }
-    /// Returns the shader's bindings and workgroup size, as specialized for the runnable subgroup size nearest to 32.
-    [[nodiscard]] const sim::Interface& interface() const { return kernel(sizes_.nearest(32)).interface(); }
+    /// Returns the shader's bindings and workgroup size at usualSize().
+    [[nodiscard]] const sim::Interface& interface() const { return kernel(usualSize()).interface(); }
+    [[nodiscard]] const sim::Survey& survey() const { return kernel(usualSize()).survey(); }
     /// The invocations of a workgroup, or 0 if the simulator refuses the constants.
-    [[nodiscard]] std::uint64_t invocations(SubgroupSize size, const sim::Specialization& chosen = {}) const;
+    [[nodiscard]] std::uint32_t invocations(SubgroupSize size, const sim::Specialization& chosen = {}) const;
+    /// The invocations of a dispatch at usualSize().
+    [[nodiscard]] std::uint64_t invocations(const sim::Specialization& chosen = {}, Groups groups = {1, 1, 1}) const {
+        return std::uint64_t{invocations(usualSize(), chosen)} * groups[0] * groups[1] * groups[2];
+    }
 
     /// The subgroup sizes that the shader can run at, whether or not the user asked for them.
     [[nodiscard]] SizeSet sizes() const { return sizes_; }
+    [[nodiscard]] SubgroupSize usualSize() const { return sizes_.nearest(32); }
     /// The subgroup sizes that fit an identical workgroup into a single subgroup, and so run alike.
-    [[nodiscard]] SizeSet sizesHoldingWorkgroup() const;
+    [[nodiscard]] SizeSet sizesWithOneSubgroup() const;
     /// The sizes at which Vulkan can give the shader full subgroups.
     [[nodiscard]] SizeSet fullSizes() const;
     /// The cost of all specializations so far, in the units of tuning::budget.
-    [[nodiscard]] std::uint64_t work() const;
-    [[nodiscard]] bool has(std::uint32_t opcode) const { return opcodes_.contains(opcode); }
+    [[nodiscard]] std::uint64_t work() const {
+        return kernels_.size() * job_->module.words().size() * tuning::workPerDecodedWord;
+    }
 
     std::vector<LeftOut> leftOut;
     std::map<std::uint32_t, OpenConstant> constants; ///< The specialization constants that the user left unset, by id.
+    std::set<std::uint32_t> opcodes;
     bool usesHalves = false;
-    bool hasInfinity = false; ///< One of the shader's constants is an infinity.
+    bool expectsInfinity = false; ///< The shader has an infinite constant, or calls isinf().
 
 private:
     void readWords();
@@ -61,7 +67,6 @@ private:
     const Job* job_;
     sim::Shader shader_;
     SizeSet sizes_;
-    std::set<std::uint32_t> opcodes_;
     mutable std::map<sim::Specialization, std::variant<sim::Kernel, sim::Refusal>> kernels_;
 };
 

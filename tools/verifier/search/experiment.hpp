@@ -4,6 +4,9 @@
 
 namespace tools::verifier {
 
+/// The generated values behind each fault, by the fault's identity.
+using Causes = std::map<std::uint64_t, Targets>;
+
 /// The runs of one input, which can be extended to more sizes once the first ones look promising.
 class Experiment {
 public:
@@ -15,14 +18,21 @@ public:
     void run(SizeSet sizes);
     /// Reruns fault-free sizes with workgroups interleaved, if the shader has atomics or fences. Throws TooMuchWork.
     void interleave();
-    /// Summarizes the runs without comparing results. `causes` caches each fault's causes by the fault's identity.
-    Trial summarize(std::map<std::uint64_t, Targets>& causes, bool withRaceNotes);
-    /// Adds to `trial` the comparisons between fault-free sizes, except for pairs for which `isSettled` is true.
-    void compare(Trial& trial, bool withSchedules, const std::function<bool(SubgroupSize, SubgroupSize)>& isSettled);
+    /// Summarizes the runs without comparing their results. Only `inFull` keeps the notes about races.
+    Trial summarize(Causes& causes, bool inFull);
+    /// Adds to `trial` how the fault-free sizes compare, except for the pairs in `settled`. Only `inFull` compares the
+    /// two schedules of each size.
+    void compare(Trial& trial, bool inFull, const std::set<std::pair<SubgroupSize, SubgroupSize>>& settled);
 
-    [[nodiscard]] Trial::Result resultOf(const Run& run) const;
+    [[nodiscard]] Yield yieldOf(const Run& run) const;
+    [[nodiscard]] bool allTimedOut() const;
     /// Whether fault-free subgroup sizes differ in how much of some buffer they changed, or up to which offset.
     [[nodiscard]] bool coversUnequally() const;
+    [[nodiscard]] const sim::Kernel& kernel() const { return *runs.begin()->second.kernel; }
+    /// The generated values that decide when a loop ends.
+    [[nodiscard]] Targets loopBounds() const {
+        return runner_->maker.madeUp(kernel(), originsOf(kernel(), ProbeKind::eLoop));
+    }
 
     Input input;
     std::map<SubgroupSize, Run> runs;
@@ -30,10 +40,9 @@ public:
 
 private:
     [[nodiscard]] std::uint64_t stepLimitAt(SubgroupSize size) const;
-    [[nodiscard]] std::vector<Way> waysDue(SizeSet sizes) const;
-    void classify(const Run& run, const sim::Fault& fault, Incident& incident) const;
+    Targets causesOf(const Run& run, const sim::Fault& fault, Causes& known);
+    Incident incidentOf(const Run& run, const sim::Fault& fault, Causes& known);
     void compareWithExpected(Comparer& comparer, Trial& trial);
-    Targets causesOf(const Run& run, const sim::Fault& fault, std::map<std::uint64_t, Targets>& known);
 
     Runner* runner_;
     std::uint64_t stepLimit_;

@@ -1,4 +1,4 @@
-#include "verifier/search/search.hpp"
+#include "verifier/evidence.hpp"
 
 #include <vk_subgroup/devices.hpp>
 
@@ -7,9 +7,8 @@ namespace {
 
 std::vector<std::string_view> driversThat(vksg::Habit habit) {
     std::vector<std::string_view> names;
-    for (const auto& row : vksg::driverHabits) {
+    for (const auto& row : vksg::driverHabits)
         if (row.habits.contains(habit)) names.push_back(row.who);
-    }
     return names;
 }
 
@@ -39,17 +38,16 @@ std::vector<Variation> variationsAt(SubgroupSize size, const Runner& runner, boo
 }
 
 void tryOne(Variation& variation, Runner& runner, Comparer& comparer, const Input& input, const Run& plain) {
-    const Run run =
-        runner.run(input, {variation.behaviour, runner.stepLimitBeside(plain, Way{variation.behaviour}.lanes())});
+    const Run run = runner.run(
+        input, {variation.behaviour, runner.stepLimitBeside(plain, RunSettings{variation.behaviour}.lanes())});
     std::vector<Finding> findings;
     for (const sim::Fault& fault : run.outcome.faults)
-        if (!fault.note || runner.isFault(fault)) findings.push_back(tools::findingOf(fault));
-    if (runner.isClean(run)) {
-        if (const Comparison comparison = comparer.compare(run, &plain); comparison.relation == Relation::eDiffers)
-            findings.push_back(findingOf(comparison, {"this way", "otherwise"}));
-    }
+        if (!fault.note || runner.job.waivers.isFault(tools::findingOf(fault)))
+            findings.push_back(tools::findingOf(fault));
+    const Comparison comparison = run.isClean ? comparer.compare(run, &plain) : Comparison{};
+    if (comparison.relation == Relation::eDiffers) findings.push_back(findingOf(comparison, {"this way", "otherwise"}));
     for (const Finding& finding : findings) {
-        variation.sightings.push_back({finding, runner.maker.describe(input.choices)});
+        variation.findings.push_back({finding, runner.maker.describe(input.choices)});
         variation.failed |= runner.job.waivers.isFault(finding);
     }
 }
@@ -58,21 +56,21 @@ void tryOne(Variation& variation, Runner& runner, Comparer& comparer, const Inpu
 
 std::vector<Variation> tryVariations(Runner& runner, std::span<const Input> inputs, SizeSet sizes) {
     // No known GPU assigns invocations to subgroups round-robin, so only --strict tests that at more than one size.
-    const SubgroupSize dealt = (sizes - runner.subject.sizesHoldingWorkgroup()).nearest(32);
+    const SubgroupSize roundRobinSize = (sizes - runner.subject.sizesWithOneSubgroup()).nearest(32);
     std::vector<Variation> variations;
     for (const SubgroupSize size : inputs.empty() ? SizeSet{} : sizes)
-        std::ranges::move(variationsAt(size, runner, size == dealt || runner.job.waivers.isStrict()),
+        std::ranges::move(variationsAt(size, runner, size == roundRobinSize || runner.job.waivers.isStrict()),
                           std::back_inserter(variations));
-    const double end = runner.budgetLeft() - tuning::budget * tuning::behaviourShare;
+    const double end = runner.budgetLeft() - tuning::workForVariations;
     for (const Input& input : inputs) {
         Comparer comparer{runner, input};
         std::optional<Run> plain;
         for (Variation& variation : variations) {
-            const SubgroupSize size = Way{variation.behaviour}.size();
+            const SubgroupSize size = RunSettings{variation.behaviour}.size();
             if (variation.failed || runner.subject.find(size, input.choices.constants) == nullptr) continue;
-            if (!plain || plain->way.size() != size)
+            if (!plain || plain->settings.size() != size)
                 plain = runner.run(input, {{size.value()}, runner.job.stepLimit.value_or(sim::defaultStepLimit)});
-            if (runner.isClean(*plain)) tryOne(variation, runner, comparer, input, *plain);
+            if (plain->isClean) tryOne(variation, runner, comparer, input, *plain);
         }
         if (runner.budgetLeft() < end) break;
     }

@@ -26,7 +26,7 @@ struct Doubt {
         eOutsideImage,
         eExpectedOfMadeUp,
         eWorkgroupsCollide,
-        eMayBeFault, ///< Whether `sighting` is a real fault depends on the values that the application passes.
+        eMayBeFault, ///< Whether `example` is a real fault depends on the values that the application passes.
         eUnreached,
         eOrderOfAtomics,
         eNotFiniteInput,
@@ -37,7 +37,7 @@ struct Doubt {
         eComparedWithNothing,
     };
     Kind kind;
-    std::optional<Sighting> sighting{};
+    std::optional<Counterexample> example{};
     std::vector<Choice> choices{}; ///< The inputs that the user could give, or buffers to exempt, to get an answer.
 };
 
@@ -49,10 +49,10 @@ struct Verdict {
     SizeSet right{};
     SizeSet wrong{};
     SizeSet undecided{};
-    std::map<SubgroupSize, std::vector<Sighting>> findings{}; ///< Each size's findings, in order of occurrence.
-    std::optional<Doubt> doubt{};                             ///< Set if any size is undecided, or none could run.
+    std::map<SubgroupSize, std::vector<Counterexample>> findings{}; ///< Each size's findings, in order of occurrence.
+    std::optional<Doubt> doubt{}; ///< Set if any size is undecided, or none could run.
     /// Faults that made-up values caused at every size. The shader is right only if its program avoids such values.
-    std::vector<Sighting> assumptions{};
+    std::vector<Counterexample> assumptions{};
 
     Basis basis = Basis::eNone;
     std::optional<SubgroupSize> reference{}; ///< The size whose results were taken for the right ones.
@@ -66,12 +66,13 @@ struct Verdict {
     bool advisesFull = false; ///< The program is advised to request full subgroups too.
 
     std::vector<std::uint32_t> sizeConstants{}; ///< The ids of the constants that hold the subgroup size.
-    std::vector<LeftOut> leftOut{};
-    std::vector<UnmetGoal> unmet{};
-    Effort effort{};
+    Coverage coverage{};
     std::vector<std::string> needlessWaivers{};
 };
 
 Verdict judge(const Job& job, const Evidence& evidence);
+
+/// Searches and judges. Equal jobs give equal verdicts. Throws BadInput, TooMuchWork and sim::Refusal.
+Verdict verify(const Job& job);
 
 } // namespace tools::verifier
