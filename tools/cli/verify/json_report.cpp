@@ -19,13 +19,13 @@ Json withFindings(Json object, std::span<const Counterexample> examples, const W
 }
 
 Json sizesOf(const Conclusion& conclusion) {
-    Verdict verdict = conclusion.verdict;
+    const Verdict& verdict = conclusion.verdict;
     Json list = Json::array();
     for (const SubgroupSize size : verdict.right | verdict.wrong | verdict.undecided) {
         const Json ok = verdict.undecided.contains(size) ? Json() : Json(verdict.right.contains(size));
         list.push_back(withFindings(
-            {{"size", size.value()}, {"ok", ok}, {"blocksReached", verdict.coverage.blocksReached[size].size()}},
-            verdict.findings[size], conclusion.job.waivers));
+            {{"size", size.value()}, {"ok", ok}, {"blocksReached", verdict.coverage.blocksReached.at(size).size()}},
+            verdict.findings.at(size), conclusion.job.waivers));
     }
     return list;
 }

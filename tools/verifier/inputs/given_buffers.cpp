@@ -212,13 +212,15 @@ void applyBufferOptions(Resources& resources, const Job& job) {
 
 void applyFills(Resources& resources, const Job& job) {
     for (const auto& [origin, target, fill] : job.fills) {
-        // A buffer that a made-up pointer refers to has only a label.
-        const auto labelled = std::ranges::find(resources.all, target, &Resource::label);
-        if (target.empty())
-            for (Resource& x : resources.all) x.givenFill = x.givenFill.empty() ? fill[0] : x.givenFill;
-        else if (labelled != resources.all.end()) labelled->givenFill = fill[0];
-        else
-            for (Resource* x : findNamed(resources, origin, parseBufferName(origin, target))) x->givenFill = fill[0];
+        bool isFound = target.empty();
+        // A buffer that a made-up pointer refers to has only a label, which is the pointer's name.
+        for (Resource& x : resources.all) {
+            const bool isMeant = x.label == target || x.label.starts_with(target + '[');
+            if (target.empty() ? x.givenFill.empty() : isMeant) x.givenFill = fill[0];
+            isFound |= isMeant;
+        }
+        if (isFound) continue;
+        for (Resource* x : findNamed(resources, origin, parseBufferName(origin, target))) x->givenFill = fill[0];
     }
 }
 

@@ -72,6 +72,10 @@ void conclude(Judgement& draft) {
     if (asked.empty()) verdict.doubt = {DoubtKind::eNoSizeFits};
     if (!verdict.undecided.empty()) verdict.doubt = draft.doubts.at(verdict.undecided.nearest(32));
     verdict.coverage = draft.evidence.coverage;
+    for (const SubgroupSize size : asked) {
+        verdict.findings.try_emplace(size);
+        verdict.coverage.blocksReached.try_emplace(size);
+    }
     verdict.sizeConstants = draft.job.sizeConstants;
     // Failures at sizes 1 and 2, which no driver has, count only if the user stated sizes or no size is right.
     const SizeSet ignored = draft.job.claimed || verdict.right.empty() ? SizeSet{} : SizeSet{1, 2};
