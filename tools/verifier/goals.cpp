@@ -24,7 +24,7 @@ void Goals::expect(const sim::Kernel& kernel) {
     if (!byKernel_.try_emplace(&kernel).second) return;
     std::map<std::pair<ProbeKind, std::uint32_t>, std::size_t> copies;
     for (const sim::Probe& probe : kernel.survey().probes) {
-        // Constants decide whether a write depends on subgroups, but it is one goal under all of them.
+        // Whether a write depends on subgroups can vary with specialization constants, but it stays one coverage goal.
         const ProbeKind kind = probe.kind == ProbeKind::eWrite ? ProbeKind::eCritical : probe.kind;
         Goal& goal =
             goals_[{kind, probe.instruction, kind < ProbeKind::eLoop ? 0 : copies[{kind, probe.instruction}]++}];

@@ -9,9 +9,9 @@ using Event = sim::Observation::Event;
 using Events = decltype(sim::Observation::events);
 using ProbeKind = sim::Probe::Kind;
 
-/// Returns the inputs that affect any probe (an instrumented point in the shader) of this kind.
+/// Returns the shader inputs that affect any probe (an instruction instrumented for coverage) of this kind.
 sim::Origins originsOf(const sim::Kernel& kernel, ProbeKind kind);
-/// Returns the outcomes that the search tries to produce at a probe of this kind.
+/// Returns the outcomes, such as "reached" or "true in all lanes", that the fuzzer seeks at a coverage point.
 Events eventsOfInterest(ProbeKind kind);
 
 /// A coverage goal that no input met at some subgroup sizes.
@@ -26,23 +26,23 @@ struct UnmetGoal {
 /// The coverage of each probe (an instrumented point in the shader) at each subgroup size, over all runs.
 class Goals {
 public:
-    /// Registers a kernel's coverage goals, so that they are reported even if no run of it is usable.
+    /// Registers a kernel's coverage goals, so that they are reported as unmet even if no run of the kernel succeeds.
     void expect(const sim::Kernel& kernel);
     void add(const Run& run);
-    /// Whether a run added code coverage. Unless `onlyGoals` is set, a new outcome of a comparison also counts.
+    /// Whether a run adds coverage. Unless `onlyGoals` is set, a new outcome of a comparison in the shader counts too.
     [[nodiscard]] bool isAdvancedBy(const Run& run, bool onlyGoals);
     [[nodiscard]] Events seen(const sim::Kernel& kernel, std::size_t probe, SubgroupSize size);
-    /// Whether any code of this kind, eBlock or eCritical, has yet to run at a subgroup size.
+    /// Whether any basic block (eBlock), or subgroup-dependent instruction (eCritical), has yet to run at this size.
     [[nodiscard]] bool leavesUnreached(ProbeKind kind, SubgroupSize size) const;
     /// Returns the unmet coverage goals, merged by source line. Subgroup code and barriers that never ran come first.
     [[nodiscard]] std::vector<UnmetGoal> unmet(SizeSet sizes, const Runner& runner) const;
 
 private:
     struct Goal {
-        const sim::Kernel* kernel = nullptr; ///< The kernel that `probe` belongs to.
+        const sim::Kernel* kernel = nullptr;
         const sim::Probe* probe = nullptr;
         std::array<Events, SizeSet::all().size()> seen{};
-        /// The events that every run reported, by probe and subgroup size. They tell whether the code is reachable.
+        /// The coverage events that all runs had in common, by probe and subgroup size. They show what is reachable.
         std::map<std::pair<const sim::Probe*, SubgroupSize>, Events> always{};
 
         [[nodiscard]] Events missing(SubgroupSize size, bool isOneSubgroup) const;

@@ -10,7 +10,7 @@
 
 #include <variant>
 
-/// Describes what to verify. Each `origin` member holds the option that gave a value, for error messages.
+/// Describes a shader to verify, and the user's options. Each `origin` holds an option's text, for error messages.
 namespace tools::verifier {
 
 namespace sim = vksg::sim;
@@ -27,12 +27,12 @@ SizeSet sizesWhere(SizeSet sizes, const auto& holds) {
     return sizes;
 }
 
-/// The name that --allow uses for the finding that no input reached some subgroup-dependent code.
+/// The name by which the user can waive (with --allow) the finding that some subgroup-dependent code never ran.
 inline constexpr std::string_view unreachedKind = "unreached";
 inline constexpr std::size_t maxBufferBytes = std::size_t{1} << 28;
 inline constexpr std::size_t maxTotalBytes = std::size_t{1} << 30;
 
-/// What one option says about a buffer, an image or a sampler.
+/// The value that one command-line option gives to a named buffer, image or sampler.
 template <class Value>
 struct Given {
     std::string origin;
@@ -40,23 +40,23 @@ struct Given {
     Value value{};
 };
 
-/// A buffer of zeros, or of random values of its declared types.
+/// A request for a buffer filled with zeros, or with random values of the types that the shader declares.
 struct Generated {
     std::size_t bytes;
     bool isRandom;
 };
 
-/// The memory of another buffer, or a part of it.
+/// A request to bind a descriptor to the memory of the buffer `target`, or to a byte range of it.
 struct Alias {
     BufferName target;
     std::size_t offset = 0;
     std::optional<std::size_t> bytes{};
 };
 
-/// What a buffer or an image holds at the start. A null descriptor has the first alternative.
+/// The initial contents of a buffer or an image. std::monostate stands for a null descriptor.
 using BufferSource = std::variant<std::monostate, SharedBytes, Generated, Alias>;
 
-/// One --push, --set or --fill option. Its values stay text until the target's type is looked up in the shader.
+/// One NAME=VALUES option (--push, --set or --fill). The values stay text until the shader gives NAME's type.
 struct Assignment {
     std::string origin;
     std::string target;
@@ -73,7 +73,7 @@ struct Job {
     bool full = false;
     std::optional<SubgroupSize> reference{};
 
-    // The verifier generates any input that the following members do not give.
+    // The following members hold the shader inputs that the user gave. The verifier generates all other inputs.
     std::optional<Groups> groups{};
     std::vector<Given<BufferSource>> buffers{};
     std::vector<Given<sim::ImageDescription>> images{};
@@ -81,21 +81,22 @@ struct Job {
     std::optional<Given<SharedBytes>> pushBytes{};
     std::vector<Assignment> pushConstants{};
     std::vector<Assignment> members{};
-    std::vector<Assignment> fills{};       ///< Data patterns. One with no target is for all buffers that have none.
-    std::optional<std::uint64_t> length{}; ///< The value of every generated integer parameter.
+    /// The --fill options, which choose buffers' data patterns. One that names no buffer sets the default pattern.
+    std::vector<Assignment> fills{};
+    std::optional<std::uint64_t> length{}; ///< The value for all generated integer scalars, such as push constants.
     std::uint64_t seed = 1;
 
     std::vector<Given<SharedBytes>> expectations{}; ///< What buffers should hold after the dispatch, from offset 0.
-    /// The size of a buffer's records, which may come in any order. 0 means the elements of its last array.
+    /// The buffers to compare as unordered lists, each with its record size in bytes, or 0 for one array element.
     std::vector<Given<std::uint64_t>> unordered{};
-    std::vector<Given<bool>> scratch{}; ///< The buffers that are not compared.
+    std::vector<Given<bool>> scratch{}; ///< The buffers whose final contents the user excluded from comparison.
 
-    sim::Dispatch features{}; ///< Holds the device's enabled Vulkan features. Each run fills in the other members.
+    sim::Dispatch features{}; ///< Holds the Vulkan features to simulate. Its other members are set for each run.
     bool mayBeShort = false;  ///< The application does not pin the subgroup size, so subgroups may be partly filled.
     std::optional<std::uint64_t> stepLimit{};
     Waivers waivers{};
-    double budget = 1;                        ///< A multiplier for the default limit on the search's work.
-    std::atomic<std::size_t>* runs = nullptr; ///< A count of the runs so far, for another thread to show as progress.
+    double budget = 1;                        ///< Scales the default limit on how much work the fuzzer may do.
+    std::atomic<std::size_t>* runs = nullptr; ///< Counts simulator runs, so that another thread can show progress.
 };
 
 } // namespace tools::verifier

@@ -8,7 +8,7 @@
 namespace tools::verifier {
 namespace {
 
-/// Returns the workgroup count for a subgroup size, scaled if requested so that every size does the same work.
+/// Returns the workgroup count at a subgroup size. With groupsFollowSize, it is scaled to keep the total work equal.
 Groups groupsAt(SubgroupSize size, const Choices& choices, const Subject& subject) {
     if (!choices.groupsFollowSize) return choices.groups;
     const auto invocations = [&](SubgroupSize at) { return std::max(subject.invocations(at, choices.constants), 1U); };
@@ -49,7 +49,7 @@ sim::Dispatch dispatchOf(const Runner& runner, const Input& input, const Run& ru
     return dispatch;
 }
 
-/// Notes how far a run went past the end of one made-up resource, which is known to need at least `bytes`.
+/// Records in `run` how large a generated buffer or image had to be to avoid overruns, which is at least `bytes`.
 void noteOverrun(const Resource& resource, std::size_t index, std::uint64_t bytes, Run& run) {
     const std::optional<Image>& image = resource.image;
     if (resource.given || (image && image->givenExtent)) return;

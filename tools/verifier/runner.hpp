@@ -9,7 +9,7 @@ struct TooMuchWork : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// The simulator settings for one run: the subgroup layout, and the options of the same names in sim::Dispatch.
+/// The simulator's settings for one run. sim::Dispatch documents the members that follow `behaviour`.
 struct RunSettings {
     sim::Behaviour behaviour;
     std::uint64_t stepLimit = sim::defaultStepLimit;
@@ -25,14 +25,14 @@ struct Run {
     RunSettings settings;
     const sim::Kernel* kernel = nullptr;
     Groups groups{};
-    std::vector<SharedBytes> memory{}; ///< What the run left in each resource.
-    sim::Outcome outcome{};            ///< The outcome's `written` callback is null unless the run was traced.
-    bool isClean = false;              ///< The run finished, and had no fault that counts.
+    std::vector<SharedBytes> memory{}; ///< The final contents of each buffer and image, by resource index.
+    sim::Outcome outcome{};            ///< The simulator's report. Its `written` is null unless settings.traced is set.
+    bool isClean = false;              ///< The run finished with no fault, apart from any that the user allowed.
     Overruns overruns{};
     std::set<std::size_t> writtenParameters{};
 };
 
-/// Runs a shader on the simulator and charges the work to the search's budget. The job must outlive it.
+/// Runs a shader on the simulator, and counts the work against the fuzzing budget. The Job must outlive the Runner.
 class Runner {
 public:
     /// Throws BadInput, TooMuchWork and sim::Refusal.
@@ -46,10 +46,10 @@ public:
     /// Returns a workgroup's step limit for subgroups of `lanes` lanes, based on a finished run of the same input.
     [[nodiscard]] std::uint64_t stepLimitBeside(const Run& finished, std::uint32_t lanes) const;
     [[nodiscard]] std::size_t writableBytes(const Input& input) const;
-    /// Estimates the cost of a run if each subgroup had `lanes` active lanes, in the units of tuning::budget.
+    /// Estimates a run's cost, in units of about a nanosecond, if each subgroup had `lanes` active lanes.
     static std::uint64_t workOf(const Run& run, std::uint32_t lanes);
     [[nodiscard]] double budgetLeft() const;
-    /// Whether the work is so far beyond the budget that no more runs may start. Given inputs have no such limit.
+    /// Whether the work is so far over budget that no more runs may start. False if no input data is generated.
     [[nodiscard]] bool isOverdrawn() const;
 
     const Job& job;
@@ -57,8 +57,8 @@ public:
     const Resources resources;
     InputMaker maker{job, subject, resources};
     std::uint64_t work = 0;          ///< The cost of the runs and comparisons so far.
-    std::set<std::size_t> reordered; ///< The resources whose elements the order of atomics has been seen to move.
-    std::set<std::size_t> ranges;    ///< The resources that hold the starts of ranges which atomics hand out.
+    std::set<std::size_t> reordered; ///< The indices of buffers whose element order was seen to depend on atomics.
+    std::set<std::size_t> ranges;    ///< The indices of buffers that hold offsets allocated with an atomic counter.
 
 private:
     [[nodiscard]] Run execute(const Input& input, Run run) const;

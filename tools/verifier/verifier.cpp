@@ -5,7 +5,7 @@
 namespace tools::verifier {
 namespace {
 
-/// Rates a verdict by how many fault-free sizes give the same results as size 32, and then by how many are right.
+/// Scores a verdict by how many subgroup sizes give the same results as size 32, and then by how many are correct.
 std::pair<std::size_t, std::size_t> rating(const Verdict& verdict) {
     const auto group = std::ranges::find_if(verdict.agreeing, [](SizeSet sizes) { return sizes.contains(32); });
     return {group != verdict.agreeing.end() ? group->size() : 0, verdict.right.size()};
@@ -13,8 +13,8 @@ std::pair<std::size_t, std::size_t> rating(const Verdict& verdict) {
 
 } // namespace
 
-/// This also looks for a specialization constant that holds the subgroup size: more sizes agree when it equals the size
-/// than when it is fixed. None is sought if the user gave sizes, such a constant or expected results.
+/// Besides fuzzing the shader, looks for a specialization constant that must equal the subgroup size, by testing
+/// whether more sizes then agree. That is skipped if the user gave sizes, such a constant or expected results.
 Verdict verify(const Job& job) {
     const sim::Shader shader{job.module.words()};
     Runner runner{job, shader};

@@ -54,7 +54,7 @@ SharedBytes readBytes(const std::string& origin, const std::string& path, const 
     return std::make_shared<Bytes>(bytes.begin(), bytes.end());
 }
 
-/// Parses BUFFER[+OFFSET][:BYTES].
+/// Parses a reference to another buffer's memory, written as BUFFER[+OFFSET][:BYTES].
 Alias parseAlias(const std::string& origin, std::string_view text) {
     Alias alias;
     if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
@@ -76,7 +76,7 @@ BufferSource parseSource(const Pair& pair, const VerifyOptions& options) {
     return source == "null" ? BufferSource{} : readBytes(pair.origin, pair.value, options);
 }
 
-/// Parses the BUFFER=VALUE arguments of one option.
+/// Parses each use of a repeatable option of the form BUFFER=VALUE, calling `parse` for the value.
 template <class Parse>
 auto parseAll(std::string_view option, const std::vector<std::string>& texts, Parse parse) {
     std::vector<Given<std::invoke_result_t<Parse, Pair>>> all;

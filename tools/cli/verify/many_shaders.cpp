@@ -76,7 +76,6 @@ void printText(std::span<const Examined> results) {
               << " skipped.\n";
 }
 
-/// Escapes a path for use in a Makefile rule.
 std::string escaped(const std::string& path) {
     std::string text;
     for (const char letter : path) {

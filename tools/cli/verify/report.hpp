@@ -5,12 +5,12 @@
 
 namespace tools {
 
-/// A verdict, with the subgroup size request to recommend and how many reference GPUs can grant that request. The job
-/// and the verdict must outlive this object.
+/// What a report is printed from: a shader's verdict, the subgroup size request to recommend, and how many of the
+/// library's known GPUs can grant that request. `job` and `verdict` must outlive this object.
 struct Conclusion {
     const verifier::Job& job;
     const verifier::Verdict& verdict;
-    std::string verbs{}; ///< The recommended calls, such as ".sizeBetween(16, 64)", or empty if there are none.
+    std::string verbs{}; ///< The library calls to recommend, such as ".sizeBetween(16, 64)", or empty if none.
     std::size_t devicesReached = 0;
     std::size_t devicesByEmulation = 0; ///< How many reference devices need .orEmulate() to run the shader.
     std::size_t devices = 0;
@@ -22,7 +22,7 @@ std::string headlineOf(const Conclusion& conclusion);
 /// Returns the full report: the answer, its likeliest cause, what was tested, and the next step.
 std::string textOf(const Conclusion& conclusion);
 
-/// Returns the warnings that apply even to a pass: assumptions, coverage gaps and unused --allow options.
+/// Returns the warnings to print even for a pass: assumptions about inputs, coverage gaps and unused --allow options.
 std::string caveatsOf(const Conclusion& conclusion);
 
 Json toJson(const Conclusion& conclusion);
@@ -33,7 +33,7 @@ std::string reasonForDoubt(const Conclusion& conclusion);
 /// Returns advice on what the user should do next, in terms of command-line options.
 std::string nextStep(const Conclusion& conclusion);
 
-/// Words a fault as a condition on the input, as in "assumes that no value of n leads out of bounds (a.comp:12)".
+/// Phrases a fault as a condition on the input, as in "assumes that no value of n leads out of bounds (a.comp:12)".
 std::string assumptionText(const verifier::Counterexample& assumption);
 
 /// Describes a coverage goal that no input met, as in "never ran".

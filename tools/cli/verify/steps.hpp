@@ -9,7 +9,7 @@
 /// The functions that carry out the `verify` command. They throw BadInput for unusable options or files.
 namespace tools {
 
-/// Parses the options and reads the files that they name.
+/// Builds the verifier's task from the command-line options, reading the input files that they name.
 verifier::Job makeJob(const ShaderFile& file, const Claim& claim, const VerifyOptions& options);
 
 std::vector<std::filesystem::path> inputFiles(const VerifyOptions& options);
@@ -30,10 +30,9 @@ struct VerifyManifestOptions {
     std::optional<std::string> stamp;
 };
 
-/// Returns the options --manifest, --shader-folder and --stamp, which store their arguments in `options`.
 std::vector<Option> verifyManifestOptions(VerifyManifestOptions& options);
 
-/// Verifies each shader of the manifest at `path`, and prints the outcomes.
+/// Verifies each shader that the manifest file at `path` lists, and prints the outcomes.
 Exit verifyManifest(const std::string& path, const VerifyManifestOptions& options, bool json);
 
 } // namespace tools

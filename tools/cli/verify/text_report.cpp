@@ -19,11 +19,11 @@ constexpr std::size_t mostUnmet = 5;
 
 std::string paragraph(const std::string& text) { return wrap(printable(text), 0); }
 
-/// One finding and all the subgroup sizes that have it. The details come from the size nearest to 32.
+/// One fault or warning, and all the subgroup sizes that have it. The details come from the size nearest to 32.
 struct Entry {
     const Counterexample* example;
     SizeSet sizes;
-    std::size_t rank; ///< How many faults came before this one at its size. The first often causes the others.
+    std::size_t rank; ///< How many faults preceded this one in its run. The first often causes the others.
     Severity severity;
 };
 

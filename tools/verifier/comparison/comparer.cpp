@@ -41,8 +41,8 @@ bool holdSameElements(const Member& array, const Bytes& a, const Bytes& b) {
     return moved[0] == moved[1];
 }
 
-/// Returns how many bytes to compare. If the workgroup size follows the subgroup size and each invocation writes its
-/// own part, only the bytes that both runs cover are compared.
+/// Returns how many bytes of a buffer to compare between two runs. If their invocation counts differ and each wrote a
+/// proportional part of the buffer, only the part that both wrote is compared.
 std::size_t endOfCommonPart(const Contents& a, std::uint64_t invocationsOfA, const Contents& b,
                             std::uint64_t invocationsOfB) {
     if (invocationsOfA == invocationsOfB) return b.bytes().size();
@@ -52,10 +52,10 @@ std::size_t endOfCommonPart(const Contents& a, std::uint64_t invocationsOfA, con
     return isProportional && ends[0] != ends[1] ? std::min(ends[0], ends[1]) : b.bytes().size();
 }
 
-/// Whether the 32-bit words of two results are the starts of many ranges, and each word's range is equally long in
-/// both. Results that hold the same starts in other places do not count, since a wrong index gives those too.
+/// Whether two buffers hold many 32-bit offsets that allocate ranges in different orders, but with an equally long
+/// range for each position. Merely permuted offsets do not count, since a wrong index gives those too.
 bool holdSameRanges(const Bytes& a, const Bytes& b) {
-    std::array<std::vector<std::uint64_t>, 2> starts; // Each has the word in its high half, and its number below.
+    std::array<std::vector<std::uint64_t>, 2> starts; // Each entry is (word's value << 32) | word's index.
     for (std::size_t offset = 0; a.size() % 4 == 0 && offset < a.size(); offset += 4) {
         std::array<std::uint32_t, 2> words{};
         std::memcpy(words.data(), &a[offset], 4);
@@ -87,7 +87,7 @@ Comparer::Traced Comparer::trace(const Run& run, std::uint32_t schedule, bool un
     if (traced_.contains(key)) return traced_[key];
     const RunSettings settings{run.settings.behaviour, run.settings.stepLimit, schedule, true, unrounded};
     const auto traced = std::make_shared<const Run>(runner_->run(*input_, settings));
-    // The first traced run is cached however large it is, since later comparisons usually need it again.
+    // The first rerun is cached however large it is, since later comparisons usually need it again.
     return traced_.size() * runner_->writableBytes(*input_) < mostKeptBytes ? traced_[key] = traced : traced;
 }
 
@@ -137,7 +137,8 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
     return compareRescheduled(index, a, *b, written, worst.difference);
 }
 
-/// Reruns two differing runs in other execution orders, and compares the first `written` bytes on what those keep.
+/// Repeats two differing runs in other execution orders, and compares the first `written` bytes of a buffer only on
+/// what those orders leave unchanged.
 Comparison Comparer::compareRescheduled(std::size_t index, const Run& a, const Run& b, std::size_t written,
                                         const Difference& inPlace) {
     std::vector<Traced> kept;
@@ -150,7 +151,7 @@ Comparison Comparer::compareRescheduled(std::size_t index, const Run& a, const R
                 sides.at(side).push_back(contentsOf(index, kept.back().get()));
         }
         if (kept.empty() || (schedule != 1 && schedule != tuning::otherSchedules)) continue;
-        // One rerun in another execution order can show that only the order differs. A real mismatch needs all reruns.
+        // One rerun in another order can clear a difference as mere reordering, but confirming it takes all the reruns.
         runner_->work += kept.size() * written * tuning::workPerReorderedByte;
         Comparison comparison = compareByOrder(sides[0], sides[1], written, inPlace);
         if (comparison.relation == Relation::eReordered || schedule != 1) return comparison;
@@ -158,11 +159,10 @@ Comparison Comparer::compareRescheduled(std::size_t index, const Run& a, const R
     return {Relation::eDiffers, inPlace};
 }
 
-/// Compares one buffer or image. If it differs, both runs are repeated with rounding errors tracked (traced).
 Comparison Comparer::compareResource(std::size_t index, const Run& a, const Run* b) {
     const Comparison plain = compareScalars(index, a, b);
     if (plain.relation == Relation::eSame) return {};
-    // Two schedules of one size show which buffers hold many ranges, which then need no traced runs.
+    // A buffer of offsets allocated by atomics is recognized from two execution orders, and then needs no slow reruns.
     if (b != nullptr && (runner_->ranges.contains(index) || a.settings.schedule != b->settings.schedule) &&
         holdSameRanges(*a.memory[index], *b->memory[index])) {
         runner_->ranges.insert(index);

@@ -10,7 +10,7 @@ namespace {
 /// How one byte of a result depends on the order of atomic operations, over all runs.
 struct Role {
     bool changes = false;         ///< Running the shader in another execution order changed the byte.
-    sim::OrderDependence order{}; ///< How the byte depends on what an atomic returned.
+    sim::OrderDependence order{}; ///< Whether the byte's value, address or branch came from an atomic's result.
 
     [[nodiscard]] bool matters() const { return changes || order.ofValue || order.ofAddress; }
 };
@@ -25,7 +25,7 @@ struct Dependent {
 
 using Mismatch = std::optional<Difference>;
 
-/// Compares scalars in any order, or whole elements of `array`. Zeros are left out, as they look like unwritten memory.
+/// Compares two lists of scalars, or of elements of `array`, in any order. Zeros are skipped, as they may be unwritten.
 Mismatch compareRecords(std::span<const Sample> a, std::span<const Sample> b, const Resource& resource,
                         const Member& array = {}) {
     std::array records{recordsOf(a, array.offset, array.stride()), recordsOf(b, array.offset, array.stride())};
@@ -96,7 +96,7 @@ Mismatch sameRanges(const Dependent& a, const Dependent& b) {
                       {std::to_string(steps[0].size()), std::to_string(steps[1].size())}};
 }
 
-/// Records in `roles` how each byte depends on the order of atomics. Returns whether the runs differ in any byte.
+/// Records in `roles` how each byte of a buffer depends on the order of atomics. Returns whether the `runs` differ.
 bool addRoles(std::vector<Role>& roles, const Schedules& runs) {
     bool changed = false;
     for (const Contents& run : runs) {
@@ -179,7 +179,7 @@ Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t en
         };
         if (!survivesReordering(0) && !survivesReordering(1)) continue;
         const Mismatch mismatch = compare(sides[0][0], sides[1][0]);
-        // Offsets that atomics allocated may match across reruns by chance, so equal range lengths excuse a mismatch.
+        // Offsets from an atomic counter may match in reruns by chance, so equally long ranges count as agreement.
         if (mismatch && !sameRanges(sides[0][0], sides[1][0])) return {Relation::eReordered, inPlace};
         if (mismatch) return {Relation::eDiffers, *mismatch};
         if (compare != samePlacedValues) return {Relation::eReordered, inPlace};

@@ -150,7 +150,7 @@ std::vector<Record> recordsOf(std::span<const Sample> samples, std::size_t start
         if (std::exchange(last, place) != place) records.emplace_back();
         records.back().push_back(sample);
     }
-    // Floats sort last, since rounding may change their order.
+    // Within a record, floats go last, so that rounding differences disturb the sorting of records least.
     for (Record& record : records)
         std::ranges::sort(record, {}, [](const Sample& x) { return std::pair{x.isFloat(), x.offset}; });
     return records;

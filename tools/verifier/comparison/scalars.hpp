@@ -15,7 +15,7 @@ enum class Relation : std::uint8_t {
     eDiffers,
 };
 
-/// A mismatch between two results, for a message that names the `subject` and gives both `values`.
+/// A mismatch between two results, for a message. `subject` names what differs, such as "sums[3]".
 struct Difference {
     std::string subject;
     std::array<std::string, 2> values;
@@ -25,7 +25,7 @@ struct Difference {
 struct Comparison {
     Relation relation = Relation::eSame;
     Difference difference{};
-    std::set<std::string> buffers{}; ///< The labels of the buffers and images whose outcome is `relation`.
+    std::set<std::string> buffers{}; ///< The names of the buffers and images that had the worst outcome, `relation`.
 };
 
 /// One scalar of a buffer or image, with what the simulator recorded about how it was computed.
@@ -47,7 +47,7 @@ struct Sample {
 /// Compares two scalars, and counts them as the same if their rounding errors can explain the difference.
 Relation match(const Sample& a, const Sample& b);
 
-/// A buffer's or image's contents after a run, or as expected. The constructor's arguments must outlive this object.
+/// A view of a buffer's or image's bytes after a run, or of those that the user expects. It owns none of its data.
 class Contents {
 public:
     Contents(const Resource& resource, std::size_t index, const Run& run, const sim::Extent& extent)
@@ -71,7 +71,7 @@ private:
     std::span<const std::byte> bytes_;
     const sim::Outcome* outcome_ = nullptr;
     sim::Extent extent_{1, 1, 1};
-    std::optional<double> typicalFloat_; ///< For expected contents, an estimate of the terms summed into a result.
+    std::optional<double> typicalFloat_; ///< The median magnitude of the expected floats, which scales tolerance.
 };
 
 /// Returns the first offset from `offset` on at which two byte ranges differ, or one that is at or past the end of `a`.

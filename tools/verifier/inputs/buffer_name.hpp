@@ -24,7 +24,7 @@ struct BufferName {
     [[nodiscard]] bool covers(const BufferName& other) const;
 };
 
-/// Parses a name such as 1, 0.1, 1[2] or 0x7000. On failure, throws BadInput that cites the option `origin`.
+/// Parses a buffer's name, such as 1, 0.1, 1[2] or 0x7000. On failure, throws BadInput citing the option `origin`.
 BufferName parseBufferName(const std::string& origin, std::string_view text);
 
 } // namespace tools::verifier

@@ -1,5 +1,3 @@
-// The members of InputMaker that select, normalize and describe the generated parts of an input.
-
 #include "verifier/inputs/input.hpp"
 
 #include <fmt/format.h>
@@ -15,7 +13,7 @@ bool holds(const Resource& resource, const sim::Origin& origin, const sim::Kerne
                                    : origin.kind == ePushConstants && resource.label.empty();
 }
 
-/// Returns the shortest list of options that `optionsWith` makes from one of the `common` values.
+/// Calls `optionsWith` on each value in `common`, and returns the shortest of the resulting lists of options.
 template <class Value>
 std::vector<Choice> shortest(const std::set<Value>& common, const auto& optionsWith) {
     std::vector<Choice> best;
@@ -125,7 +123,7 @@ std::vector<Choice> InputMaker::describe(const Choices& choices) const {
         return options;
     };
     std::vector<Choice> all;
-    // Two patterns that differ in every respect give the same input only if no pattern matters.
+    // --fill options are left out if data patterns have no effect, which shows when two opposite ones give this input.
     if (withFill("high-rising:short").size() + withFill("random").size() > 2)
         all = shortest(std::set(choices.fills.begin(), choices.fills.end()), withFill);
     if (!job_->groups && job_->expectations.empty() && !choices.groupsFollowSize)

@@ -6,30 +6,30 @@
 
 #include <fmt/format.h>
 
-/// The steps of planResources(), which match a job's options with what the shader declares. All throw BadInput.
+/// The steps of planResources(), which match the user's options with the shader's bindings. All throw BadInput.
 namespace tools::verifier {
 
-/// Returns the push constants, and a resource for each descriptor with memory of its own and for each given address.
+/// Lists the shader's memory: its push constants, its buffers and images, and buffers that the user gave by address.
 Resources declareResources(const Job& job, const Subject& subject);
-/// Applies the --image and --sampler options.
 void applyImageOptions(Resources& resources, const Job& job, const Subject& subject);
-/// Applies the --push and --set options. A value that is an address adds the buffer that it names.
+/// Sets the push constants (--push) and buffer members (--set) that the user gave. Adds any buffer that they point to.
 void assignMembers(Resources& resources, const Job& job);
-/// Applies --buffer, which sets a buffer's contents, and --expect, --unordered and --scratch, which affect comparison.
+/// Applies the options that set a buffer's initial contents, and those that say how its final contents are compared.
 void applyBufferOptions(Resources& resources, const Job& job);
-/// Checks that images share no memory with buffers, and that given texels fill their image.
+/// Checks that no image shares memory with a buffer, and that texel data from the user has the image's exact size.
 void checkImages(Resources& resources, const Job& job, const Subject& subject);
 void applyFills(Resources& resources, const Job& job);
 
 inline BufferName bindingOf(const sim::Buffer& declared) { return {{}, declared.set, declared.binding}; }
-/// Returns the descriptors of a binding that get memory: those that the user names, and some with generated data.
+/// Returns the array elements of a binding that get memory: every one that the user names, and the first
+/// tuning::mostDescriptors (tuning::usualDescriptors if the array is unsized).
 std::set<BufferName> descriptorsOf(const sim::Buffer& declared, const Job& job);
-/// Returns the named resource, after adding it with the type `block` if it does not exist.
+/// Returns the buffer or image called `name`, after adding a buffer of the type `block` if there is none.
 Resource& findOrAdd(Resources& resources, const BufferName& name, const sim::Block& block);
-/// Returns the resources that the option `origin` names, of which there must be at least one.
+/// Returns the buffers or images that `name` refers to. If there are none, throws BadInput citing the option `origin`.
 std::vector<Resource*> findNamed(Resources& resources, const std::string& origin, const BufferName& name);
 
-/// Sorts options by the binding that they name, so that the option for one element overrules that for its array.
+/// Sorts options by binding, so that an option for one descriptor is applied after the option for its whole array.
 template <class Value>
 std::vector<Given<Value>> byName(std::vector<Given<Value>> options) {
     std::ranges::sort(options, {}, [](const Given<Value>& x) { return std::tie(x.name, x.origin); });

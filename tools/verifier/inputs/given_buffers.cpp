@@ -39,7 +39,7 @@ Resource pushConstantsOf(const Job& job, const sim::Interface& interface) {
     return push;
 }
 
-/// Merges a declaration into its binding's resource. The first declaration that the shader reads gives the type.
+/// Merges one of the shader variables that share a binding into its resource. The first that is read gives the type.
 void declare(Resource& resource, const BufferName& name, const sim::Buffer& declared) {
     if (!resource.name || (declared.read && !resource.read)) {
         resource.image = declared.image ? std::optional{imageOf(*declared.image)} : std::nullopt;
@@ -52,7 +52,7 @@ void declare(Resource& resource, const BufferName& name, const sim::Buffer& decl
     addUses(resource, declared);
 }
 
-/// Removes the resources of a null descriptor or an alias. An alias becomes a view of the buffer that it names.
+/// Removes the buffer of a binding that the user made null or an alias. An alias becomes a view of its target buffer.
 void removeMemory(Resources& resources, const GivenBuffer& given, const Job& job) {
     std::vector<Resource> removed;
     for (const Resource* named : findNamed(resources, given.origin, given.name)) removed.push_back(*named);
@@ -69,7 +69,7 @@ void removeMemory(Resources& resources, const GivenBuffer& given, const Job& job
     }
 }
 
-/// Generates contents, with random floats from -1 to 1. The values must never change: users' saved results need them.
+/// Generates a buffer of zeros or random values. The random values must never change, as users' saved results use them.
 SharedBytes generate(const Resource& resource, Generated wanted, std::uint64_t seed) {
     std::seed_seq sequence{seed, seed >> 32, resource.name.value_or(BufferName{}).address() >> 32};
     std::mt19937_64 random{sequence};
@@ -120,7 +120,7 @@ void expect(Resource& resource, const Given<SharedBytes>& expected) {
     resource.written = true;
 }
 
-/// Checks that the values of --push and --set lie inside their resource, and writes them into its given contents.
+/// Checks that the members that the user set lie inside their buffer, and writes them over any contents the user gave.
 void applyPatches(Resource& resource, const Job& job) {
     const std::size_t size = resource.given ? resource.given->size() : maxBufferBytes;
     if (resource.given && !resource.patches.empty()) resource.given = std::make_shared<Bytes>(*resource.given);
@@ -213,7 +213,7 @@ void applyBufferOptions(Resources& resources, const Job& job) {
 void applyFills(Resources& resources, const Job& job) {
     for (const auto& [origin, target, fill] : job.fills) {
         bool isFound = target.empty();
-        // A buffer that a made-up pointer refers to has only a label, which is the pointer's name.
+        // A buffer that was generated for a pointer has no binding, so it is matched by its label, the pointer's name.
         for (Resource& x : resources.all) {
             const bool isMeant = x.label == target || x.label.starts_with(target + '[');
             if (target.empty() ? x.givenFill.empty() : isMeant) x.givenFill = fill[0];

@@ -50,7 +50,7 @@ sim::Extent extentOf(const Resource& resource, const sim::ImageType& type, const
     return extent;
 }
 
-/// Applies one --image option. It keeps settings that it omits, so an element's option can refine its array's option.
+/// Applies one --image option. Settings that it omits stay, so an option for one descriptor can refine its array's.
 void apply(Resource& resource, const GivenImage& given) {
     if (!resource.image)
         throw BadInput{given.origin, fmt::format("Binding {} is a buffer. Use --buffer.", resource.label)};
@@ -77,7 +77,7 @@ void apply(Resource& resource, const GivenImage& given) {
         throw BadInput{given.origin, fmt::format("The texels of {} would take more than 256 MiB.", nameOf(resource))};
 }
 
-/// Derives a texel buffer's length, or an image's number of mip levels, from the size of the given contents.
+/// Derives a texel buffer's length, or an image's number of mip levels, from the size of the data that the user gave.
 void fitToContents(const Resource& resource, Image& image, const Job& job) {
     const std::size_t size = resource.given->size();
     if (image.type.isTexelBuffer && !image.givenExtent) image.givenExtent = image.extentOfBuffer(size);

@@ -7,7 +7,7 @@ namespace tools::verifier {
 
 inline constexpr std::uint32_t maxImageLength = 16384;
 
-/// An image's declared type and the user's settings for it. Unless the user gives an extent, each input has its own.
+/// An image's declared type and the user's settings for it. Without a given extent, each test input chooses one.
 struct Image {
     sim::ImageType type;
     const sim::Format* format = nullptr;
@@ -21,7 +21,7 @@ struct Image {
     /// Returns the mip levels. A sampled image with generated contents has a full mip chain.
     [[nodiscard]] std::vector<sim::ImageLevel> levels(const sim::Extent& extent) const;
     [[nodiscard]] std::uint64_t bytes(const sim::Extent& extent) const { return bytesOf(*format, levels(extent)); }
-    /// Returns the image's type as a texel array. Each component is a scalar, but a packed texel is one integer.
+    /// Describes the image's memory as a buffer of texels. Each component is a scalar; a packed texel is one integer.
     [[nodiscard]] sim::Block block(const std::string& name) const;
 
     /// Returns a generated image's initial extent. If `isShort`, the last workgroups reach past the image.
@@ -33,7 +33,7 @@ struct Image {
     /// Enlarges `extent` to cover `reach`, the extent that the shader accessed, as far as the image type allows.
     [[nodiscard]] sim::Extent grown(sim::Extent extent, const sim::Extent& reach) const;
 
-    /// Generates the texels, laying the data pattern out over one workgroup-sized tile after another.
+    /// Writes generated texels to `bytes`. The data pattern `fill` runs through one workgroup-sized tile after another.
     void fill(Bytes& bytes, const Pattern& fill, Position at, std::size_t width, const Groups& workgroup) const;
 };
 

@@ -18,7 +18,7 @@ void fillBuffer(Bytes& bytes, const Resource& resource, const Pattern& pattern, 
         const sim::Field field = inArray && isFlat ? sim::Field{"", offset, element} : resource.block.scalarAt(offset);
         if (field.scalar == nullptr || field.offset != offset) continue;
         const std::uint64_t within = inArray ? offset - array.offset : offset;
-        // A struct's scalars use one position in the data pattern. So do a vector's, if the pattern selects elements.
+        // All scalars of a struct share one index into the pattern. So do a vector's, if the pattern has holdsValue.
         const bool isRecord = inArray && (element->kind == sim::Layout::Kind::eStruct || pattern.holdsValue != nullptr);
         at.index = within / (isRecord ? array.stride() : field.scalar->bytes);
         at.noise = scramble(salt + offset);
@@ -77,7 +77,7 @@ bool InputMaker::grow(Input& input, const Overruns& overruns) {
         if (const auto& image = resources_->all[index].image) input.extents[index] = image->extentOfBuffer(size);
         generate(input, index, size);
     }
-    // A shader may have many images that all grow, so the memory limit is divided among the resources.
+    // Every image that the shader overran is enlarged below, so each gets only an equal share of the memory limit.
     const std::size_t share = std::min(largest, 16 * tuning::mostMadeUpBytes / before.size());
     for (const auto& [index, reach] : overruns.images) {
         const std::optional<Image>& image = resources_->all[index].image;

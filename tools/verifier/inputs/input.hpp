@@ -5,20 +5,20 @@
 /// Generates the shader inputs that the user did not give.
 namespace tools::verifier {
 
-/// One generated part of an input, in the form of the command-line option that would set it.
+/// One generated part of a test input, in the form of the command-line option that would set it: --KIND TARGET=VALUE.
 struct Choice {
     enum class Kind : std::uint8_t { eFill, eGroups, eLength, ePushConstant, eMember, eConstant };
     Kind kind;
-    std::string target{}; ///< What the option names before its "=", if anything.
+    std::string target{}; ///< The buffer, member or constant id that is set, or empty if none is named.
     std::string value{};
     std::string name{}; ///< The shader's own name for the buffer, member or constant.
 };
 
 /// The settings from which one test input is generated: data patterns, scalar values, constants and workgroup count.
 struct Choices {
-    std::vector<std::string> fills{};    ///< The name of each resource's data pattern, as patternOf() parses it.
+    std::vector<std::string> fills{};    ///< For each buffer or image, the name of the data pattern that fills it.
     std::vector<std::uint64_t> values{}; ///< The bits of each generated scalar, indexed as Resources::parameters.
-    sim::Specialization constants{};     ///< The specialization constants that the search has changed.
+    sim::Specialization constants{};     ///< The specialization constants that the fuzzer has changed.
     Groups groups{1, 1, 1};
     bool groupsFollowSize = false; ///< The workgroup count is scaled so that every subgroup size does the same work.
 
@@ -29,7 +29,7 @@ struct Choices {
     [[nodiscard]] Choice optionFor(const OpenConstant& constant) const;
 };
 
-/// A selection of the generated parts of an input, by their indices in Resources.
+/// A set of generated buffers and scalars (such as push constants), by index in Resources::all and ::parameters.
 struct Targets {
     std::set<std::size_t> buffers{};
     std::set<std::size_t> parameters{};
@@ -37,47 +37,47 @@ struct Targets {
     [[nodiscard]] bool empty() const { return buffers.empty() && parameters.empty(); }
 };
 
-/// The initial memory for all runs of one input. The vectors are indexed by resource.
+/// The initial memory of one test input. The vectors have an entry for each buffer or image, as Resources::all does.
 struct Input {
     Choices choices;
     std::vector<SharedBytes> memory{};
     std::vector<sim::Extent> extents{};
-    bool isFinite = true; ///< No made-up float is an infinity or a NaN.
+    bool isFinite = true; ///< No generated float is an infinity or a NaN.
 };
 
-/// How far a run reached past the end of made-up buffers (in bytes) and images, by resource.
+/// For each generated buffer or image that a run overran, by index: the size in bytes or the extent that it needed.
 struct Overruns {
     std::map<std::size_t, std::uint64_t> buffers{};
     std::map<std::size_t, sim::ImageReach> images{};
 };
 
-/// Builds the initial memory of a run from a Choices value. The constructor's arguments must outlive it.
+/// Generates the initial memory of test inputs for a shader. The constructor's arguments must outlive this object.
 class InputMaker {
 public:
     InputMaker(const Job& job, const Subject& subject, const Resources& resources)
         : job_(&job), subject_(&subject), resources_(&resources) {}
 
-    /// Overwrites the choices that the user fixed or that have no effect, so that equal inputs have equal Choices.
+    /// Resets the settings that the user's options override or that have no effect, so that equal inputs compare equal.
     [[nodiscard]] Choices normalized(Choices choices) const;
     /// Builds an input. The simulator must accept the specialization constants in `choices`.
     [[nodiscard]] Input make(const Choices& choices);
-    /// Enlarges the made-up resources that a run reached past, as far as the limits allow. Returns whether any grew.
+    /// Enlarges the generated buffers and images that a run overran, within memory limits. Returns whether any grew.
     bool grow(Input& input, const Overruns& overruns);
     /// Returns the initial bits of a generated float scalar: a value between 0 and 1, to suit a factor or threshold.
     [[nodiscard]] std::uint64_t usualFloat(const Parameter& parameter) const;
 
-    /// Returns a resource's taint bit, or 0 if nothing in it is generated. Resources from index 15 on share one bit.
+    /// Returns the taint bit of a buffer or image, or 0 if the shader reads no generated data from it.
     [[nodiscard]] sim::Sources taintOf(std::size_t index) const;
-    /// Returns the generated buffers and parameters that have these taint bits, which by default are all of them.
+    /// Returns the generated buffers and scalars that have any of these taint bits. By default, returns all of them.
     [[nodiscard]] Targets madeUp(sim::Sources taint = UINT16_MAX) const;
-    /// Returns the generated parts of the input that `origins`, a result of the kernel's data-flow analysis, names.
+    /// Returns the generated buffers and scalars among `origins`, a set of inputs from the kernel's data-flow analysis.
     [[nodiscard]] Targets madeUp(const sim::Kernel& kernel, const sim::Origins& origins) const;
     /// Returns the command-line options that reproduce an input.
     [[nodiscard]] std::vector<Choice> describe(const Choices& choices) const;
     [[nodiscard]] std::vector<Choice> describe(const Targets& targets) const;
 
-    std::set<std::size_t> counters; ///< The parameters that the shader has written, which then always start at zero.
-    std::uint64_t work = 0;         ///< The cost of all inputs so far, in the units of tuning::budget.
+    std::set<std::size_t> counters; ///< The generated scalars that the shader was seen to write. They start at zero.
+    std::uint64_t work = 0;         ///< The cost of generating inputs so far, in units of about a nanosecond.
 
 private:
     [[nodiscard]] std::string normalized(const Resource& resource, const std::string& fill) const;
@@ -87,7 +87,7 @@ private:
     const Job* job_;
     const Subject* subject_;
     const Resources* resources_;
-    /// Caches the last data generated for each resource and byte size, since most inputs change only one resource.
+    /// The last data generated for each buffer index and byte size, cached since most mutations change only one buffer.
     std::map<std::pair<std::size_t, std::size_t>, std::pair<std::string, SharedBytes>> recent_;
 };
 

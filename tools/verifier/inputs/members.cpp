@@ -14,7 +14,6 @@ std::string typeName(const sim::Layout& scalar) {
     return scalar.bytes == 4 ? name : fmt::format("{}{}_t", name, 8 * scalar.bytes);
 }
 
-/// Returns a sentence that suggests the member name that is closest to `typed`.
 std::string offerNearest(std::span<const Resource> resources, std::string_view typed) {
     constexpr std::size_t longestName = 80;
     std::pair<std::size_t, std::string> best{SIZE_MAX, "It has none."};
@@ -32,7 +31,7 @@ std::string offerNearest(std::span<const Resource> resources, std::string_view t
     return best.second;
 }
 
-/// Returns the offset of the member that `name` means. The name may start with the binding or the name of the block.
+/// Returns the byte offset of the member that the user calls `name`, which may start with a binding or a block name.
 std::optional<std::uint64_t> findIn(const Resource& resource, std::string_view name) {
     std::vector<std::string_view> paths{name};
     std::string_view number = resource.label.empty() ? name : "";
@@ -58,7 +57,7 @@ sim::Field nextScalar(const sim::Block& block, std::uint64_t offset) {
     return {};
 }
 
-/// Parses @BUFFER or @BUFFER+OFFSET, and makes that buffer reachable by its address.
+/// Parses an address written as @BUFFER or @BUFFER+OFFSET, and makes that buffer reachable by its device address.
 std::uint64_t addressOf(Resources& resources, const std::string& origin, std::string_view text,
                         const sim::Field& field) {
     const std::size_t plus = std::min(text.find('+'), text.size());
@@ -73,7 +72,7 @@ std::uint64_t addressOf(Resources& resources, const std::string& origin, std::st
     return name.address() + *offset;
 }
 
-/// Stores an option's first value at `offset` in a resource, and its further values in the members that follow.
+/// Stores the values of a NAME=A,B,... option in consecutive scalars of the resource `index`, starting at `offset`.
 void assign(Resources& resources, const Assignment& assignment, std::size_t index, std::uint64_t offset) {
     const sim::Block block = resources.all[index].block;
     for (std::size_t count = 0; count < assignment.values.size(); ++count) {
@@ -97,8 +96,8 @@ void assign(Resources& resources, const Assignment& assignment, std::size_t inde
     }
 }
 
-/// Applies an option to the resources from `first` up to `end`, and returns false if none has the member. The name may
-/// match every element of an array of buffers, but not two different bindings.
+/// Sets the member that a NAME=VALUE option names, in the resources from index `first` up to `end`. Returns false if
+/// none has it. The name may match every element of an array of buffers, but not two different bindings.
 bool assignAmong(Resources& resources, const Assignment& assignment, std::size_t first, std::size_t end) {
     std::optional<Resource> matched;
     for (std::size_t index = first; index < end; ++index) {

@@ -17,7 +17,7 @@ double nearOne(Position at) { return 1 + signedUnit(at) / 16; }
 double ramp(Position at, std::uint64_t index) {
     return static_cast<double>(1 + index % 4096) * (at.forHalves ? 0x1p-9 : 16);
 }
-/// Returns small values, with one per workgroup that would overflow an exponential but not a sum.
+/// Returns a small value, except at one `place` per workgroup, where it would overflow exp() but not a sum.
 double spiked(Position at, std::uint64_t place) {
     if (at.index % at.workgroup != place % at.workgroup) return positive(at);
     return at.forHalves ? 16 : 1000;
@@ -48,7 +48,7 @@ std::uint64_t permuted(Position at) {
     return at.index / at.workgroup * at.workgroup + (at.index * primeAboveAnyWorkgroup + 5) % at.workgroup;
 }
 
-/// Returns sorted keys, in which equal keys repeat 1, 6, 45 and 151 times.
+/// Returns one element of a sorted list of keys, in which runs of equal keys are 1, 6, 45 and 151 long.
 std::uint64_t sortedKey(Position at) {
     const std::uint64_t rest = at.index % 203;
     return at.index / 203 * 4 + (rest >= 1 ? 1 : 0) + (rest >= 7 ? 1 : 0) + (rest >= 52 ? 1 : 0);
@@ -73,7 +73,7 @@ std::uint64_t scramble(std::uint64_t bits) {
 std::uint64_t Pattern::bitsAt(Position at, ScalarType type) const {
     if (integer != nullptr && (holdsValue == nullptr || !holdsValue(at)))
         return type.kind == ScalarType::Kind::eFloat ? floatBits(real(at), type.bytes) : integer(at);
-    // A pattern that is just a number gives that number to even workgroups, and the number -1, +0 or +1 to odd ones.
+    // A pattern that is just a number N gives N to even-numbered workgroups, and N-1, N or N+1 at random to odd ones.
     const bool isMixed = integer == nullptr && at.index / at.workgroup % 2 == 1;
     return bitsOf(value + (isMixed ? static_cast<double>(at.noise % 3) - 1 : 0), type);
 }

@@ -5,7 +5,7 @@ namespace {
 
 using Kind = sim::Layout::Kind;
 
-/// Whether a member needs a generated value: the shader may read it, and it has no value yet.
+/// Whether a buffer member or push constant needs a generated value: the shader may read it, and it has none yet.
 bool needsValue(const Resources& resources, std::size_t index, const Member& member, const Subject& subject) {
     const Resource& resource = resources.all[index];
     const auto covers = [&](std::uint64_t start, std::uint64_t end) {
@@ -20,8 +20,8 @@ bool needsValue(const Resources& resources, std::size_t index, const Member& mem
            (index != Resources::pushConstants || std::ranges::any_of(subject.sizes(), isPushed));
 }
 
-/// Adds a generated buffer for each pointer, recursively. With `inIntegers`, whatever can hold
-/// an address counts as a pointer. After about tuning::mostPointees buffers, pointers stay null.
+/// Adds a generated buffer for each device address that the shader reads, recursively, up to a limit. With
+/// `inIntegers`, 64-bit integers and pairs of 32-bit integers count as addresses too.
 void addPointees(Resources& resources, const Subject& subject, bool inIntegers) {
     std::vector<Resource>& all = resources.all;
     const auto add = [&](const std::string& label, const Member& pointer) {
@@ -48,7 +48,7 @@ void addPointees(Resources& resources, const Subject& subject, bool inIntegers) 
     }
 }
 
-/// Whether the shader reads a long array of this resource.
+/// Whether the shader reads this buffer or image, and it holds bulk data rather than just a few scalars.
 bool holdsData(const Resource& resource) {
     const Member array = resource.array();
     std::uint64_t singleBytes = 0;
@@ -100,7 +100,7 @@ Resources planResources(const Job& job, const Subject& subject) {
     if (subject.interface().usesAddresses && std::ranges::none_of(resources.all, [](auto& x) { return !!x.address; }))
         addPointees(resources, subject, true);
     applyFills(resources, job);
-    // A buffer with atomics starts at zero if another buffer holds the shader's input.
+    // A buffer used with atomics is taken for an output and starts at zero, if another buffer holds bulk input data.
     const bool hasPlainData = std::ranges::any_of(resources.all, [](auto& x) { return !x.atomic && holdsData(x); });
     for (std::size_t index = 0; index < resources.all.size(); ++index) {
         Resource& resource = resources.all[index];

@@ -16,13 +16,12 @@ struct View {
     std::optional<std::size_t> bytes{};
 };
 
-/// A value written at a fixed offset of a resource, on top of its other contents.
+/// A scalar to write at a fixed offset of a buffer or the push constants, over the contents that were there.
 struct Patch {
     std::uint64_t offset;
     std::uint64_t bytes;
     std::uint64_t bits;
 
-    /// Writes the value, if it lies within `memory`.
     void storeIn(Bytes& memory) const {
         if (offset + bytes <= memory.size()) std::memcpy(&memory[offset], &bits, bytes);
     }
@@ -30,22 +29,22 @@ struct Patch {
 
 /// A buffer, an image, or the push constants.
 struct Resource {
-    std::optional<BufferName> name{}; ///< The binding or address. Push constants and generated pointees have none.
+    std::optional<BufferName> name{}; ///< Empty for push constants and for buffers generated for pointers.
     std::string label{};              ///< The resource's name in options and reports, such as "0.1".
     sim::Block block{};
     std::vector<View> views{};
     std::optional<std::uint64_t> address{};
-    std::uint64_t declaredBytes = 0; ///< The type's largest size at any subgroup size, without a runtime array.
+    std::uint64_t declaredBytes = 0; ///< The largest declared size at any subgroup size, less any runtime array.
     bool read = false;
     bool written = false;
     bool atomic = false;
     std::optional<Image> image{};
 
-    SharedBytes given{};        ///< The contents that the job gives, or null if they are made up.
+    SharedBytes given{};        ///< The initial contents that the user gave, or null if they are generated.
     bool hasMadeUpData = false; ///< Whether the resource's long arrays are filled with a generated data pattern.
     std::string givenFill{};    ///< The data pattern that the user chose for this resource, if any.
     std::vector<Patch> patches{};
-    /// For a generated array whose elements hold pointers: the address of each, by its offset within an element.
+    /// If the elements of the buffer's array hold pointers: the address to store in each, by offset in the element.
     std::map<std::uint64_t, std::uint64_t> addressesInArray{};
 
     SharedBytes expected{};
@@ -60,14 +59,14 @@ struct Resource {
     [[nodiscard]] sim::Field scalarAt(std::uint64_t offset, bool withName = false) const;
     /// Names the scalar at an offset: "sums[3]", "byte 12 of buffer 1", or in an image "texel (3, 1) of depth".
     [[nodiscard]] std::string describe(std::uint64_t offset, const sim::Extent& extent = {1, 1, 1}) const;
-    /// Returns the name that a --push or --set option would use for a member.
+    /// Returns the name by which the user sets a member on the command line, such as "1.count" or "1+16".
     [[nodiscard]] std::string nameOf(const Member& member) const;
 };
 
-/// A made-up scalar outside any long array: most likely a length, a stride, an offset, a flag or a factor.
+/// A scalar that the fuzzer varies by itself, such as a push constant or a buffer member outside any long array.
 struct Parameter {
     std::size_t resource;
-    std::string member; ///< The scalar's name in a --push or --set option.
+    std::string member; ///< The name by which the user would set the scalar on the command line.
     std::uint64_t offset;
     ScalarType type;
 
@@ -82,7 +81,7 @@ struct Resources {
     std::map<BufferName, sim::Sampler> samplers{};
 };
 
-/// Matches what the job gives with what the shader declares. Throws BadInput.
+/// Lists the shader's buffers, images and push constants, with the user's options applied to them. Throws BadInput.
 Resources planResources(const Job& job, const Subject& subject);
 
 } // namespace tools::verifier

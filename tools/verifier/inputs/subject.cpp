@@ -44,7 +44,7 @@ Subject::Subject(const Job& job, sim::Shader shader) : job_(&job), shader_(std::
     if (const SizeSet partial = sizes_ - fullSizes(); job.full && !partial.empty()) {
         leftOut.push_back({partial, fmt::format("Full subgroups need a size that divides local_size_x, which is {}.",
                                                 kernel(partial.smallest()).interface().workgroupSize[0])});
-        // If no size allows full subgroups, the sizes are kept so that the shader's interface can still be queried.
+        // If no subgroup size allows full subgroups, all are kept, so that the shader's bindings can still be queried.
         if (partial != sizes_) sizes_ = sizes_ - partial;
     }
 }

@@ -6,14 +6,14 @@ namespace tools::verifier {
 
 struct LeftOut {
     SizeSet sizes;
-    std::string reason; ///< Why the subgroup sizes cannot run, as a full sentence.
+    std::string reason; ///< Why the shader cannot run at the subgroup sizes in `sizes`, as a full sentence.
 };
 
 /// An integer or Boolean specialization constant that the user left unset, so that the verifier may vary it.
 struct OpenConstant {
     std::uint32_t id = 0;
     std::string name{};
-    std::uint64_t usual = 0; ///< The default, or the first value to try if the default leaves local_size_x at 1.
+    std::uint64_t usual = 0; ///< The initial value: the default, or 128 if the constant sets a local_size_x of 1.
     bool isFlag = false;
     bool setsWorkgroup = false;         ///< The constant sets local_size_x, which its default leaves at 1.
     std::set<std::uint64_t> compared{}; ///< Values to try, taken from the shader's comparisons with the constant.
@@ -22,7 +22,7 @@ struct OpenConstant {
     [[nodiscard]] bool isPlaceholder() const { return !isFlag && (setsWorkgroup || usual <= 1); }
 };
 
-/// The shader under test, specialized for each subgroup size and set of constants. The job must outlive it.
+/// The shader under test, with a cache of its specializations. The Job must outlive the Subject.
 class Subject {
 public:
     /// Throws sim::Refusal if the simulator cannot run the shader at any subgroup size.
@@ -32,12 +32,12 @@ public:
     [[nodiscard]] const sim::Kernel* find(SubgroupSize size, const sim::Specialization& chosen) const;
     /// Returns the kernel with the specialization constants at their initial values.
     [[nodiscard]] const sim::Kernel& kernel(SubgroupSize size) const { return *find(size, {}); }
-    /// Returns the shader's bindings and workgroup size at usualSize().
+    /// Returns the shader's bindings and workgroup size, as specialized for the usable subgroup size nearest to 32.
     [[nodiscard]] const sim::Interface& interface() const { return kernel(usualSize()).interface(); }
     [[nodiscard]] const sim::Survey& survey() const { return kernel(usualSize()).survey(); }
-    /// The invocations of a workgroup, or 0 if the simulator refuses the constants.
+    /// The number of invocations in a workgroup, or 0 if the simulator refuses the `chosen` specialization constants.
     [[nodiscard]] std::uint32_t invocations(SubgroupSize size, const sim::Specialization& chosen = {}) const;
-    /// The invocations of a dispatch at usualSize().
+    /// The number of invocations in a dispatch of `groups` workgroups, at the usable subgroup size nearest to 32.
     [[nodiscard]] std::uint64_t invocations(const sim::Specialization& chosen = {}, Groups groups = {1, 1, 1}) const {
         return std::uint64_t{invocations(usualSize(), chosen)} * groups[0] * groups[1] * groups[2];
     }
@@ -45,11 +45,11 @@ public:
     /// The subgroup sizes that the shader can run at, whether or not the user asked for them.
     [[nodiscard]] SizeSet sizes() const { return sizes_; }
     [[nodiscard]] SubgroupSize usualSize() const { return sizes_.nearest(32); }
-    /// The subgroup sizes that fit an identical workgroup into a single subgroup, and so run alike.
+    /// The subgroup sizes at which the whole workgroup is one subgroup, and has as many invocations as at the largest.
     [[nodiscard]] SizeSet sizesWithOneSubgroup() const;
-    /// The sizes at which Vulkan can give the shader full subgroups.
+    /// The subgroup sizes that divide local_size_x, as Vulkan requires for full subgroups.
     [[nodiscard]] SizeSet fullSizes() const;
-    /// The cost of all specializations so far, in the units of tuning::budget.
+    /// The estimated cost of specializing the shader so far, in units of about a nanosecond.
     [[nodiscard]] std::uint64_t work() const {
         return kernels_.size() * job_->module.words().size() * tuning::workPerDecodedWord;
     }

@@ -48,7 +48,7 @@ std::uint64_t Experiment::stepLimitAt(SubgroupSize size) const {
 
 void Experiment::run(SizeSet sizes) {
     InputMaker& maker = runner_->maker;
-    // A run that was stopped is due again if a higher step limit now applies.
+    // A subgroup size needs a run if it is requested and has none, or if it timed out under a lower step limit.
     const auto isDue = [&](SubgroupSize size) {
         if (!runs.contains(size)) return sizes.contains(size);
         return timedOut(runs[size]) && runs[size].settings.stepLimit < stepLimitAt(size);
@@ -125,7 +125,7 @@ bool Experiment::coversUnequally() const {
     return footprints.size() > 1;
 }
 
-/// Finds the generated values behind a fault: taint tracing gives the resources, and static analysis the parameters.
+/// Finds the generated inputs that a fault depends on: the buffers by taint tracking, the scalars by static analysis.
 Targets Experiment::causesOf(const Run& run, const sim::Fault& fault, Causes& known) {
     const sim::Survey& survey = run.kernel->survey();
     const InputMaker& maker = runner_->maker;
@@ -168,7 +168,7 @@ Incident Experiment::incidentOf(const Run& run, const sim::Fault& fault, Causes&
         incident.isOverLimit = std::ranges::none_of(runs, [](const auto& x) { return x.second.outcome.finished; }) &&
                                run.outcome.steps > run.settings.stepLimit &&
                                run.settings.stepLimit < runner_->job.stepLimit.value_or(sim::defaultStepLimit);
-    // A made-up buffer counts as too short if 1 GiB would hold the access, or if every subgroup size overruns one.
+    // An overrun is blamed on the generated buffer's size if 1 GiB would hold the access, or if every run overruns.
     const bool overruns = fault.kind == sim::FaultKind::eOutOfBounds && !run.overruns.buffers.empty();
     const bool allOverrun = std::ranges::none_of(runs, [](const auto& x) { return x.second.overruns.buffers.empty(); });
     for (const std::uint64_t bytes : run.overruns.buffers | std::views::values)
@@ -220,7 +220,7 @@ void Experiment::compareWithExpected(Comparer& comparer, Trial& trial) {
     }
 }
 
-/// Compares every subgroup size with one chosen size. Two sizes that both match it are taken to match each other.
+/// Compares the output at each subgroup size with that at one pivot size. Two that match it are not compared further.
 void Experiment::compare(Trial& trial, bool inFull, const std::set<std::pair<SubgroupSize, SubgroupSize>>& settled) {
     const Job& job = runner_->job;
     Comparer comparer{*runner_, input};

@@ -4,10 +4,10 @@
 
 namespace tools::verifier {
 
-/// The generated values behind each fault, by the fault's identity.
+/// The generated buffers and scalars that each fault depends on, keyed by the fault's hash (Finding::identity).
 using Causes = std::map<std::uint64_t, Targets>;
 
-/// The runs of one input, which can be extended to more sizes once the first ones look promising.
+/// The simulator runs of one test input. More subgroup sizes can be added once the first ones look promising.
 class Experiment {
 public:
     /// A workgroup is stopped after `stepLimit` steps, unless a run at another subgroup size shows how many it needs.
@@ -16,12 +16,12 @@ public:
 
     /// Runs the input at these subgroup sizes, enlarging generated buffers that are overrun. Throws TooMuchWork.
     void run(SizeSet sizes);
-    /// Reruns fault-free sizes with workgroups interleaved, if the shader has atomics or fences. Throws TooMuchWork.
+    /// Reruns each fault-free run with workgroups interleaved, if the shader has atomics or fences. Throws TooMuchWork.
     void interleave();
-    /// Summarizes the runs without comparing their results. Only `inFull` keeps the notes about races.
+    /// Collects the runs' faults, without comparing their output. Mere warnings about races are kept only if `inFull`.
     Trial summarize(Causes& causes, bool inFull);
-    /// Adds to `trial` how the fault-free sizes compare, except for the pairs in `settled`. Only `inFull` compares the
-    /// two schedules of each size.
+    /// Compares the output of the fault-free subgroup sizes, and adds mismatches to `trial`. Pairs in `settled` are
+    /// known to differ, and may be skipped. `inFull` also compares each size's in-order and interleaved runs.
     void compare(Trial& trial, bool inFull, const std::set<std::pair<SubgroupSize, SubgroupSize>>& settled);
 
     [[nodiscard]] Yield yieldOf(const Run& run) const;
@@ -29,7 +29,7 @@ public:
     /// Whether fault-free subgroup sizes differ in how much of some buffer they changed, or up to which offset.
     [[nodiscard]] bool coversUnequally() const;
     [[nodiscard]] const sim::Kernel& kernel() const { return *runs.begin()->second.kernel; }
-    /// The generated values that decide when a loop ends.
+    /// Returns the generated buffers and scalars that any loop's exit condition depends on.
     [[nodiscard]] Targets loopBounds() const {
         return runner_->maker.madeUp(kernel(), originsOf(kernel(), ProbeKind::eLoop));
     }

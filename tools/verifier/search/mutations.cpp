@@ -8,8 +8,8 @@
 namespace tools::verifier {
 namespace {
 
-/// Returns values for a parameter that may turn an operand from `own` into `wanted`. The operand is taken to be the
-/// parameter itself, a sum or a product with it, or some of its bits.
+/// Guesses values for an input scalar, which now holds `bits`, that may change a comparison's operand from `own` to
+/// `wanted`. The operand is assumed to be the scalar itself, a sum or a product with it, or some of its bits.
 std::vector<double> guessesFor(const Parameter& parameter, std::uint64_t bits, double own, double wanted) {
     const std::uint32_t bytes = parameter.type.bytes;
     const double value = parameter.isFloat() ? floatValue(bits, bytes) : static_cast<double>(signedValue(bits, bytes));
@@ -50,7 +50,7 @@ Mutator::Mutator(const Runner& runner) : runner_(&runner), parameters_(&runner.r
     if (runner.job.expectations.empty()) groups_ = {reads[0] ? 3U : 1U, reads[1] ? 2U : 1U, reads[2] ? 2U : 1U};
     if (runner.job.expectations.empty() && runner.subject.survey().readsAtomics) groups_[0] = 4;
     groups_ = runner.job.groups.value_or(groups_);
-    // The lengths to try are above, at and just below the total number of invocations, and near the workgroup size.
+    // Integer inputs are often element counts, so values near the dispatch's and the workgroup's size are tried.
     const std::uint64_t workgroup = runner.subject.invocations();
     const std::uint64_t all = runner.subject.invocations({}, groups_);
     std::set lengths{2 * all + workgroup / 2 + 5, all, all - workgroup * 3 / 14, workgroup + 1, workgroup};
@@ -66,7 +66,7 @@ Mutator::Mutator(const Runner& runner) : runner_(&runner), parameters_(&runner.r
 
 Choices Mutator::withValue(Choices from, std::size_t parameter, double value) const {
     const ScalarType type = parameters_->at(parameter).type;
-    // A length that does not fit a narrow integer becomes the largest that does.
+    // A value too large for an 8- or 16-bit integer is clamped to the signed maximum of that width.
     const double most =
         type.kind != ScalarType::Kind::eFloat && type.bytes < 4 ? (1 << (8 * type.bytes - 1)) - 1 : value;
     if (std::isfinite(value)) from.values[parameter] = bitsOf(std::min(value, most), type);
@@ -109,7 +109,7 @@ std::vector<Choices> Mutator::standard(const Choices& base) const {
         else if (number % 2 == 0)
             all.push_back(withSmallerValues(choices, everything, lengths_[number / 2 % lengths_.size()]));
     }
-    // A float that is compared may well be an extent, at which a value below 1 would leave most invocations idle.
+    // A float input that the shader compares may be a width or height, where a value below 1 idles most invocations.
     const sim::Kernel& kernel = subject.kernel(subject.usualSize());
     Choices extents = base;
     for (const std::size_t number : runner_->maker.madeUp(kernel, originsOf(kernel, ProbeKind::eComparison)).parameters)
@@ -141,7 +141,7 @@ std::vector<Choices> Mutator::atComparison(const Choices& from, const Targets& t
                                            std::initializer_list<std::string_view> placements) const {
     const double step = std::abs(other) > 0x1p32 ? std::abs(other) / 2 : 1;
     std::vector<Choices> all;
-    // A small number from an atomic is usually compared with the number of workgroups, to find the last of them.
+    // Shaders often compare an atomic counter with an input that holds the workgroup count, to find the last workgroup.
     const double groups = 1.0 * from.groups[0] * from.groups[1] * from.groups[2];
     for (const std::size_t number : targets.parameters)
         if (runner_->subject.survey().readsAtomics && other >= 0 && other <= groups)

@@ -4,46 +4,46 @@
 
 namespace tools::verifier {
 
-/// Derives new inputs from earlier ones, as a fuzzer does. It may return duplicates. The runner must outlive it.
+/// The fuzzer's mutator, which derives new test inputs from earlier ones. The Runner must outlive it.
 class Mutator {
 public:
     explicit Mutator(const Runner& runner);
 
     /// Returns the first input to try: random data, large integers, and several workgroups if that can matter.
     [[nodiscard]] Choices first() const;
-    /// Returns an input for each built-in data pattern, interleaved with inputs of other lengths and workgroup counts.
+    /// Returns a copy of `base` for each built-in data pattern, and copies with other integers or workgroup counts.
     [[nodiscard]] std::vector<Choices> standard(const Choices& base) const;
     /// Returns inputs that vary the specialization constants the user left unset: one at a time, then several at once.
     [[nodiscard]] std::vector<Choices> ofConstants(const Choices& from) const;
-    /// Returns inputs that try to move a comparison's operand from `own` to `other` (the opposite operand) or next to
-    /// it. `placements` are patternOf() prefixes, such as "all:", that select the buffer elements to change.
+    /// Returns mutations of `from` that try to flip a comparison in the shader, by changing `targets` so that an
+    /// operand goes from `own` to about `other`. `placements`, such as "all:", select the buffer elements to change.
     [[nodiscard]] std::vector<Choices> atComparison(const Choices& from, const Targets& targets, double own,
                                                     double other,
                                                     std::initializer_list<std::string_view> placements) const;
-    /// Returns inputs that change `targets`, the values that control a loop's exit, to vary its iteration count.
+    /// Returns mutations of `from` that vary a loop's iteration count. `targets` are the inputs that control its exit.
     [[nodiscard]] std::vector<Choices> atLoop(const Choices& from, const Targets& targets) const;
-    /// Changes a few choices at random, mostly among `targets`. Equal seeds give equal results.
+    /// Makes a few random changes to an input, mostly to the buffers and scalars in `targets`. `seed` decides them.
     [[nodiscard]] Choices atRandom(Choices from, const Targets& targets, std::uint64_t seed) const;
 
-    /// Caps the integers among `targets` at `length`, or by default at the next length below the largest of them.
+    /// Caps the integer scalars in `targets` at `length`, or else at the next value in `lengths_` below their largest.
     [[nodiscard]] Choices withSmallerValues(Choices from, const Targets& targets,
                                             std::optional<std::uint64_t> length = {}) const;
 
 private:
-    /// Returns `from` with one parameter changed, or unchanged if `value` is not finite.
+    /// Returns `from` with one generated scalar, such as a push constant, set to `value` if that is finite.
     [[nodiscard]] Choices withValue(Choices from, std::size_t parameter, double value) const;
 
     const Runner* runner_;
     const std::vector<Parameter>* parameters_;
     Groups groups_{1, 1, 1};
     std::vector<Pattern> patterns_;      ///< The built-in data patterns that suit the shader.
-    std::vector<std::uint64_t> lengths_; ///< The values to give all integer parameters at once, largest first.
+    std::vector<std::uint64_t> lengths_; ///< Likely element counts, largest first, to try as integer shader inputs.
 };
 
 Choices withFill(Choices from, const std::set<std::size_t>& buffers, std::string_view fill);
-/// Gives each buffer among `targets` the next of a list of patterns whose values are ever safer to use as indices.
+/// Moves each buffer in `targets` on to the next data pattern in tuning::simpleFills, which is safer as indices.
 Choices withSimplerData(Choices from, const Targets& targets);
-/// Returns inputs with fewer axes of workgroups, or with fewer workgroups if they have only one axis.
+/// Returns copies of an input whose dispatch has fewer dimensions or, if it has only one, fewer workgroups.
 std::vector<Choices> withFewerGroups(const Choices& from);
 
 } // namespace tools::verifier

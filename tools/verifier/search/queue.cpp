@@ -29,7 +29,7 @@ std::optional<Candidate> InputQueue::next(bool isStuck) {
     for (;;) {
         if (isStuck && !parents.empty() && static_cast<double>(randomInputs_) < job.budget * tuning::mostRandomInputs &&
             (queue_.empty() || count_ > tuning::inputsBeforeRandom + 2 * randomInputs_)) {
-            // Later inputs got further, so they are the likelier parents.
+            // Newer inputs tend to reach more code, so they are likelier to be picked for mutation.
             const std::uint64_t seed = scramble(scramble(job.seed) + ++randomInputs_);
             const Choices& parent = parents[std::max(seed % parents.size(), (seed >> 32) % parents.size())];
             add(rank_, {mutator.atRandom(parent, suspects_, seed)});
@@ -70,7 +70,7 @@ void InputQueue::repair(const Candidate& failed, const Targets& blamed, bool tim
     for (const Choices& fewer : withFewerGroups(from))
         add(rank_ + (blamed.empty() || base ? 2 : tuning::rankPerPattern), {fewer, isCertain});
     if (base) return;
-    // Parameters are often strides and extents that get multiplied, so one small value is tried for all of them.
+    // Integer inputs are often strides and extents that get multiplied, so all are capped at one small value at once.
     for (const std::uint64_t value : tuning::smallValues)
         if (failures_.empty() && from.values.size() > tuning::mostOrigins / 2)
             add(0, {mutator.withSmallerValues(from, everything, value), true});
@@ -81,15 +81,15 @@ void InputQueue::repair(const Candidate& failed, const Targets& blamed, bool tim
     for (const Choices& other : mutator.ofConstants(from)) add(later + 3, {other});
 }
 
-/// Queues inputs that aim at the missing outcomes of one loop or comparison. `ofUnreached` are the input values that
-/// guard subgroup code which has not run yet. Inputs that change those go to the front of the queue.
+/// Queues mutations of `from` that seek the uncovered outcomes of the loop or comparison `index`. `ofUnreached` are the
+/// shader inputs that guard subgroup code which has not run yet. Mutations of those go to the front of the queue.
 void InputQueue::aimAtProbe(const Choices& from, const Run& run, std::size_t index, const sim::Origins& ofUnreached) {
     const sim::Kernel& kernel = *run.kernel;
     const sim::Probe& probe = kernel.survey().probes[index];
     const sim::Observation& seen = run.outcome.observations[index];
     const bool isLoop = probe.kind == ProbeKind::eLoop;
     const Events wanted = eventsOfInterest(probe.kind);
-    // A comparison may be retried from a later input, which may satisfy the other parts of a compound condition.
+    // A comparison may be targeted again from a later input, which may satisfy the rest of a compound condition.
     const bool isAgain = !aimedAt_.insert(&probe).second;
     const bool isConstant = !isLoop && (seen.events & wanted).count() == 1 && !seen.events[Event::eMixed];
     if (isAgain && (!isConstant || queue_.size() > 4 * tuning::mostInputs)) return;
@@ -128,7 +128,7 @@ void InputQueue::aim(const Choices& from, const Run& run) {
             ofUnreached |= probes[i].origins[0];
     corpus_.push_back(from);
     suspects_ = runner_->maker.madeUp(*run.kernel, ofUnreached);
-    // A constant that selects code is tried at all subgroup sizes, since disabling code never adds coverage.
+    // A specialization constant that selects code is tried at all subgroup sizes, even if it adds no coverage.
     const auto selectsCode = [&](const auto& x) {
         const OpenConstant& constant = runner_->subject.constants.at(x.first);
         return constant.isFlag || constant.setsWorkgroup || constant.compared.contains(x.second);

@@ -6,31 +6,31 @@ namespace tools::verifier {
 
 struct Candidate {
     Choices choices;
-    /// Whether to run the input at all subgroup sizes even if the first two show no new coverage and no new fault.
+    /// Whether to run the input at all subgroup sizes, even if trial runs at two show no new coverage or fault.
     bool isCertain = false;
-    bool isLong = false;              ///< Whether the input runs with the higher step limit, tuning::longRun.
-    std::function<bool()> isNeeded{}; ///< If set, tells whether the coverage that this input aims at is still missing.
+    bool isLong = false;              ///< Whether the input gets a higher step limit, as a retry after a timeout.
+    std::function<bool()> isNeeded{}; ///< If set, tells whether the coverage that the input was made for is missing.
 };
 
-/// Chooses the inputs to try, and their order. The constructor's arguments must outlive it.
+/// The fuzzer's priority queue of test inputs. The constructor's arguments must outlive it.
 class InputQueue {
 public:
-    /// Starts with `first`, if that is given and suits the shader.
+    /// Queues `first` as the first input if it is given and matches the shader's resources, and otherwise a default.
     InputQueue(const Runner& runner, Goals& goals, std::optional<Choices> first);
 
-    /// Returns the next input that is still worth trying. A search that `isStuck` also gets random ones.
+    /// Returns the next input worth trying. If `isStuck` (fuzzing makes no headway), random mutations are mixed in.
     std::optional<Candidate> next(bool isStuck);
-    /// Takes the first input with comparable results as the base, and queues it again with each data pattern.
+    /// Restarts the queue from `first`, the first input with usable output, by queueing it with each data pattern.
     void startFrom(const Choices& first, const Targets& loopBounds);
-    /// Queues simpler versions of an input that gave no usable result. `blamed` holds the values at fault, if known.
+    /// Queues simpler versions of an input that gave no usable output. `blamed` holds the values behind its faults.
     void repair(const Candidate& failed, const Targets& blamed, bool timedOut);
-    /// Queues inputs that try other constants, and the loop and comparison outcomes that `run` left missing.
+    /// Queues mutations of `from` with other specialization constants, or aimed at branch outcomes that `run` missed.
     void aim(const Choices& from, const Run& run);
     void markTriedInFull(const Choices& choices) { tried_[choices] = std::max(tried_[choices], 2); }
 
     const Mutator mutator;
     std::optional<Choices> base;
-    bool groupsFollowSize = false; ///< Later inputs get as many workgroups as give each size the same work.
+    bool groupsFollowSize = false; ///< Whether to scale workgroup counts to give each subgroup size the same work.
 
 private:
     void add(std::size_t rank, Candidate candidate);
@@ -41,14 +41,14 @@ private:
     Goals* goals_;
     std::multimap<std::size_t, Candidate> queue_; ///< The inputs to try, lowest rank first.
     std::size_t rank_ = 0;                        ///< The key in `queue_` of the input that is being tried.
-    std::size_t aims_ = 0;                        ///< Counts coverage-directed inputs, to rank the next one.
-    std::size_t count_ = 0;                       ///< The number of inputs that next() has returned.
+    std::size_t aims_ = 0;  ///< The number of coverage-guided inputs queued, which is the next one's rank.
+    std::size_t count_ = 0; ///< The number of inputs that next() has returned.
     std::size_t randomInputs_ = 0;
-    std::map<Choices, int> tried_;  ///< How thoroughly each input has been run: 1, 2 if in full, 4 if for longer.
-    std::set<const void*> aimedAt_; ///< The kernels, loops and comparisons that queued inputs have aimed at.
+    std::map<Choices, int> tried_;  ///< How each input was tried: 1, plus 1 if isCertain, plus 2 if isLong.
+    std::set<const void*> aimedAt_; ///< The kernels, loops and comparisons for which mutations were already queued.
     std::vector<Choices> corpus_;   ///< The inputs that added coverage.
-    std::vector<Choices> failures_; ///< The inputs that failed before there was a base.
-    Targets suspects_;              ///< The values behind the latest fault, or those that guard unreached code.
+    std::vector<Choices> failures_; ///< The inputs that failed before any input gave usable output.
+    Targets suspects_; ///< The inputs to mutate most: those behind the last fault or guarding unreached code.
 };
 
 } // namespace tools::verifier

@@ -6,8 +6,8 @@
 namespace tools::verifier {
 namespace {
 
-/// Returns the subgroup sizes to run. Comparison needs all of them, unless the user gave expected results, or a
-/// reference size and the whole input. Then the requested sizes and the lane counts of their partly filled forms do.
+/// Returns the subgroup sizes to run: all of them, unless the user gave expected results, or a trusted size and the
+/// whole input. Then `asked` suffices, with that size and the lane counts that partly filled subgroups may have.
 SizeSet sizesToRun(const Runner& runner, SizeSet asked) {
     const Job& job = runner.job;
     const SizeSet all = runner.subject.sizes();
@@ -66,7 +66,7 @@ public:
     }
 
 private:
-    /// Whether no verdict is in sight, since no input has worked or since code that depends on subgroups has not run.
+    /// Whether fuzzing is stuck: no input has given usable output, or some subgroup-dependent code has never run.
     [[nodiscard]] bool isStuck() const {
         return !queue_.base || goals_.leavesUnreached(ProbeKind::eCritical, live_.largest()) ||
                goals_.leavesUnreached(ProbeKind::eCritical, live_.nearest(32));
@@ -83,13 +83,13 @@ private:
         return std::max(candidate.isLong ? longRun : tuning::shortRun, 2 * usualSteps_);
     }
 
-    /// Whether a run has a fault that some input has already caused at every size.
+    /// Whether a run has a fault that was already seen with an input that passed at no subgroup size.
     [[nodiscard]] bool failsAsBefore(const Run& run) const {
         const auto isKnown = [&](const sim::Fault& x) { return commonFaults_.contains(tools::findingOf(x).identity); };
         return !run.isClean && std::ranges::any_of(run.outcome.faults, isKnown);
     }
 
-    /// Runs an input at the size nearest to 32 and at the largest, where coverage is hardest.
+    /// Tries an input at the subgroup size nearest to 32 and at the largest, and then at the others if it is promising.
     void attempt(const Candidate& candidate) try {
         const Subject& subject = runner_->subject;
         const SizeSet accepted = sizesWhere(live_ | SizeSet{subject.usualSize()}, [&](SubgroupSize size) {
@@ -101,13 +101,13 @@ private:
         experiment.run({live_.nearest(32), live_.largest()});
         pursue(candidate, experiment, accepted & live_);
     } catch (const TooMuchWork&) {
-        // The unfinished runs may have shown a fault, so no verdict can be drawn from the others.
+        // If the dispatch is too large to finish, the error goes to the user, as an unfinished run may hide a fault.
         if (runner_->isOverdrawn() || (job_->groups && evidence_.trials.empty() && maker_->madeUp().parameters.empty()))
             throw;
         queue_.repair(candidate, maker_->madeUp(), true);
     }
 
-    /// Runs an input at all `sizes`, if its first two runs showed something new and the budget allows.
+    /// Runs an input at all `sizes` if the budget allows, and it is mandatory or showed new coverage or a new fault.
     void pursue(const Candidate& candidate, Experiment& experiment, SizeSet sizes) {
         const bool hasBase = queue_.base.has_value();
         double work = 0;
@@ -141,7 +141,7 @@ private:
     }
 
     Trial trialOf(Experiment& experiment, bool isNovel) {
-        // The causes of a fault can differ from one input to the next, but tracing every input would take too long.
+        // The inputs that a fault depends on can vary, so they stay cached only for faults that all subgroup sizes had.
         std::erase_if(causes_, [&](const auto& entry) { return !commonFaults_.contains(entry.first); });
         Trial trial = experiment.summarize(causes_, isNovel);
         experiment.compare(trial, isNovel, differing_);
@@ -189,7 +189,7 @@ private:
             blamed.parameters.merge(causes.parameters);
             timedOut |= fault.isOverLimit && fault.kind == sim::FaultKind::eEndless;
             lacksRoom |= fault.isOverLimit && !queue_.base;
-            // A size that fails where another passes is dropped, unless a made-up constant or stride may be the cause.
+            // A subgroup size that fails where another passes is run no more, unless a generated value may be to blame.
             if (!trial.clean.empty() && !fault.isOverLimit && !hasPlaceholder && !fault.mayBeOfStrides)
                 live_ = live_ - SizeSet{fault.size};
         }
@@ -220,7 +220,7 @@ private:
         if (isNovel) queue_.aim(trial.choices, experiment.runs.at(trial.clean.largest()));
     }
 
-    /// Makes an input the base of the search, and takes its costs as the measure for later inputs.
+    /// Makes the first input with usable output the seed for mutations, and estimates later inputs' costs from it.
     void startFrom(const Experiment& experiment, double workOfComparing) {
         std::uint64_t work = 1;
         for (const auto& [size, run] : experiment.runs) {
@@ -240,9 +240,9 @@ private:
     Evidence evidence_ = staticEvidence(*runner_);
     SizeSet live_ = evidence_.coverage.sizes; ///< The subgroup sizes that are not yet known to fail.
     std::vector<Input> kept_;                 ///< Inputs to rerun with partly filled subgroups and other lane orders.
-    std::uint64_t usualSteps_ = 0;            ///< The steps per workgroup of the base input.
-    double overhead_ = 1;                     ///< An input's total cost, as a multiple of one run per subgroup size.
-    std::set<std::uint64_t> commonFaults_; ///< The identities of the faults that some input has caused at every size.
+    std::uint64_t usualSteps_ = 0;         ///< The simulated steps per workgroup of the first input with usable output.
+    double overhead_ = 1;                  ///< An input's total cost, as a multiple of one run per subgroup size.
+    std::set<std::uint64_t> commonFaults_; ///< The hashes of faults from inputs that passed at no subgroup size.
     Causes causes_;
     std::set<std::pair<SubgroupSize, SubgroupSize>> differing_;
 };

@@ -19,7 +19,7 @@ std::vector<Variation> variationsAt(SubgroupSize size, const Runner& runner, boo
     const SizeSet known = vksg::shortWidths(size, spirv);
     // From SPIR-V 1.6 on, a subgroup may be partly filled only if the workgroup has too few invocations.
     const bool mayHalve = size.value() >= 8 && spirv < vksg::spirvVersion(1, 6);
-    // Stated sizes or a size constant mean that the application pins the subgroup size, so all of its lanes run.
+    // If the user names subgroup sizes or a constant that holds the size, the application is taken to require a size.
     const bool isPinned = job.claimed || !job.sizeConstants.empty();
     std::vector<Variation> all;
     for (const SubgroupSize lanes : known | (mayHalve ? SizeSet{SizeSet::all().nearest(size.value() / 2)} : known)) {
@@ -55,7 +55,7 @@ void tryOne(Variation& variation, Runner& runner, Comparer& comparer, const Inpu
 } // namespace
 
 std::vector<Variation> tryVariations(Runner& runner, std::span<const Input> inputs, SizeSet sizes) {
-    // No known GPU assigns invocations to subgroups round-robin, so only --strict tests that at more than one size.
+    // No known GPU assigns invocations to subgroups round-robin, so by default only one subgroup size tests that.
     const SubgroupSize roundRobinSize = (sizes - runner.subject.sizesWithOneSubgroup()).nearest(32);
     std::vector<Variation> variations;
     for (const SubgroupSize size : inputs.empty() ? SizeSet{} : sizes)

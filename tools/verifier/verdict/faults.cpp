@@ -7,16 +7,16 @@ namespace {
 
 using sim::FaultKind;
 
-/// Whether a made-up value or a limit on made-up inputs may have caused a fault.
+/// Whether a fault may be due to a generated value, or to the step and memory limits on generated inputs.
 bool isExcused(const Incident& x) { return x.isFault && (x.isOverLimit || !x.causes.empty()); }
 
-/// What all inputs show about one fault at one size, by comparing those that have it with those that pass.
+/// Evidence about one fault at one subgroup size, from comparing the test inputs that have it with those that pass.
 struct FaultHistory {
-    std::set<std::vector<std::uint64_t>> values; ///< The parameters of each input that has the fault.
-    /// The fault goes away when parameters are raised, though as much is written. The shader's own fault would not go
-    /// away as the work grows, so this shows that the made-up values did not fit together.
+    std::set<std::vector<std::uint64_t>> values; ///< The generated scalars of each test input that has the fault.
+    /// An input with larger scalars (such as strides) passes, though it writes as much. A real bug would not vanish as
+    /// the work grows, so the generated values must have been inconsistent with each other.
     bool largerValuesPass = false;
-    bool fewerAxesPass = false; ///< The fault goes away in several workgroups, once the dispatch loses an axis.
+    bool fewerAxesPass = false; ///< The same input passes with several workgroups in fewer dispatch dimensions.
 
     void add(const Trial& failed, SubgroupSize size, std::span<const Trial> all) {
         const Choices& bad = failed.choices;
@@ -48,8 +48,8 @@ public:
         SizeSet sharing;
         for (const Incident& x : trial.incidents)
             if (x.finding.identity == incident.finding.identity) sharing = sharing | SizeSet{x.size};
-        // A size that never works cannot show what avoids this fault, so the nearest one that has it stands in. If
-        // there is none, the fault is of those sizes alone, and the inputs that work at the others judge it.
+        // If no input passes at this subgroup size, the fault is judged at the nearest size that has it and where some
+        // input does pass. If there is no such size, the fault is left to judgeAtSomeSizes().
         if (!useful_.empty() && (sharing & useful_).empty()) return;
         Incident fault = incident;
         if (!useful_.empty()) fault.size = (sharing & useful_).nearest(incident.size.value());
@@ -67,7 +67,7 @@ public:
         } else if (useful_.empty() ? parametersMislead_ && (isOfValues || fault.betweenWrites) : isOfValues) {
             judgeAvoidable(trial, fault, sharing.containsAll(trial.ran & useful_));
         } else {
-            // The other sizes may have the same fault, if they did not run this input or had excused faults as well.
+            // No subgroup size that shares this fault, or that did not run this input, can count as correct.
             out_->doubt(sharing | (all_ - trial.ran), {DoubtKind::eMayBeFault, fault, out_->madeUp()});
             out_->markWrong(incident.size, fault);
         }
@@ -80,7 +80,7 @@ public:
         const bool isRace = fault.kind == FaultKind::eRace;
         const std::set<FaultKind>& assumed = assumed_[fault.finding.place.instruction];
         const bool isAssumed = assumed.contains(fault.kind) || (isRace && assumed.contains(FaultKind::eOutOfBounds));
-        // A pass at size 1, or with one subgroup per workgroup, proves little: duplicate indices need not race there.
+        // Passing at subgroup size 1, or with one subgroup, proves little, as duplicate indices need not race there.
         const bool othersProveIt = fault.kind == FaultKind::eEndless ||
                                    (isRace && !(trial.clean - out_->evidence.oneSubgroup - SizeSet{1}).empty());
         const FaultHistory& history = historyOf(fault);
@@ -88,14 +88,14 @@ public:
         std::vector<Choice> causes = constantsBehind(trial, fault.size);
         if (causes.empty() && !persists && (fault.mayBeOfStrides || (isAssumed && !othersProveIt)))
             causes = fault.causes;
-        // If only size 1 stays in bounds, the generated array may simply be too short for the other sizes.
+        // If only subgroup size 1 stays in bounds, the generated array may simply be too short for the other sizes.
         if (causes.empty() && trial.clean == SizeSet{1} && fault.kind == FaultKind::eOutOfBounds &&
             !fault.hasFixedIndex)
             causes = out_->madeUp();
         if (fault.mayBeOfStrides && history.largerValuesPass) assume(fault, fault.causes);
         else if (causes.empty()) out_->markWrong(fault.size, fault);
         else out_->doubt({fault.size}, {DoubtKind::eMayBeFault, fault, causes});
-        // The budget may have left no room to run this input at every size.
+        // Subgroup sizes that never ran this input, for lack of budget, may have the fault too.
         if (trial.ran != all_) out_->doubt(all_ - trial.ran, {DoubtKind::eMayBeFault, fault, out_->madeUp()});
     }
 
@@ -107,8 +107,8 @@ private:
                                    [&](const Trial& x) { return x.useful.contains(size) && holds(x.choices); });
     }
 
-    /// Records a fault as a condition that real inputs must avoid, once for each kind of fault and source line. If it
-    /// is as likely to be the shader's own, the sizes in `undecided` get no answer until the user gives the `causes`.
+    /// Records that real inputs are assumed to avoid a fault, once per kind of fault and source line. If the shader may
+    /// well be to blame, the subgroup sizes in `undecided` get no answer until the user gives the real `causes`.
     void assume(const Incident& fault, const std::vector<Choice>& causes, SizeSet undecided = {}) {
         const Counterexample example{fault.finding, fault.input, causes};
         assumed_[fault.finding.place.instruction].insert(fault.kind);
@@ -140,7 +140,7 @@ private:
         return causes;
     }
 
-    /// Judges a fault that other generated values may avoid by branching away. It `isCommon` if all sizes have it.
+    /// Judges a fault that other inputs may avoid by branching around it. `isCommon` says all subgroup sizes have it.
     void judgeAvoidable(const Trial& trial, const Incident& fault, bool isCommon) {
         const auto hasSameData = [&](const Choices& x) { return x.fills == trial.choices.fills; };
         const bool isOfLengths = anyUseful(fault.size, hasSameData);
@@ -148,7 +148,7 @@ private:
         if (isOfLengths) std::erase_if(causes, [](const Choice& x) { return x.kind == Choice::Kind::eFill; });
         if (anyUseful(fault.size, [&](const Choices& x) { return hasSameData(x) && x.values == trial.choices.values; }))
             causes.push_back(groups_);
-        // The program decides how much of a buffer is used, but the shader must keep within its own arrays.
+        // A buffer overrun may be the application's mistake, but an overrun of the shader's own array seldom is.
         const bool isOfProgram = fault.kind == FaultKind::eOutOfBounds
                                      ? (fault.isInBuffer && isCommon) || (isOfLengths && fault.hasFixedIndex)
                                      : fault.isOfVariable;
@@ -159,7 +159,7 @@ private:
     void judgeExcused(const Trial& trial, const Incident& fault) {
         if (fault.isOverLimit && !fault.dependsOnData) return;
         const auto overruns = [](const Incident& x) { return x.isFault && x.kind == FaultKind::eOutOfBounds; };
-        // An update that is lost when two indices are equal may well be lost with the program's indices too.
+        // A read-modify-write race on equal generated indices may well happen with the application's real indices too.
         const bool losesUpdates = fault.kind == FaultKind::eRace && !fault.betweenWrites &&
                                   std::ranges::none_of(trial.incidents, overruns) &&
                                   (fault.dependsOnData || !historyOf(fault).largerValuesPass);
@@ -171,7 +171,7 @@ private:
     SizeSet all_ = out_->all;
     SizeSet useful_ = out_->useful;
     Choice groups_{Choice::Kind::eGroups, "", "", "the number of workgroups"};
-    bool parametersMislead_ = false; ///< Some fault was traced to a made-up scalar, such as a push constant.
+    bool parametersMislead_ = false; ///< Some fault was traced to a generated scalar, such as a push constant.
     std::map<std::pair<std::uint64_t, SubgroupSize>, FaultHistory> histories_;
     std::map<std::uint32_t, std::set<FaultKind>> assumed_; ///< The kinds of fault blamed on inputs, by instruction.
     std::set<std::string> assumedLines_;

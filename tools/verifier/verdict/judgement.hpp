@@ -6,16 +6,16 @@ namespace tools::verifier {
 
 using DoubtKind = Doubt::Kind;
 
-/// A verdict in the making, to which the faults and then the results contribute.
+/// The working state from which a Verdict is built, first from the faults found and then from comparing outputs.
 struct Judgement {
     const Job& job;
     const Evidence& evidence;
     SizeSet all = evidence.coverage.sizes;
     SizeSet useful{}; ///< The subgroup sizes at which some input gave results worth comparing.
-    SizeSet wrong{};  ///< The sizes that failed, including those that the user did not ask about.
+    SizeSet wrong{};  ///< The subgroup sizes that failed, including those that the user did not ask about.
     std::map<SubgroupSize, Doubt> doubts{};
-    bool claimIsFalse = false;           ///< Two sizes that the user stated as correct give different results.
-    std::vector<Finding> everyFinding{}; ///< The findings that an --allow option may have matched.
+    bool claimIsFalse = false;           ///< Two subgroup sizes that the user says are correct give different results.
+    std::vector<Finding> everyFinding{}; ///< All findings, kept to tell which --allow options matched none.
     Verdict verdict{};
 
     [[nodiscard]] const std::vector<Choice>& madeUp() const { return evidence.coverage.madeUp; }
@@ -34,9 +34,9 @@ struct Judgement {
     }
 };
 
-/// Decides of each fault whether it makes a size wrong, leaves it undecided, or is an assumption about the inputs.
+/// Decides whether each fault makes a subgroup size wrong or undecided, or is blamed on unrealistic generated input.
 void judgeFaults(Judgement& judgement);
-/// Compares the results of the sizes that have no fault.
+/// Compares the outputs of the fault-free subgroup sizes, and marks those that disagree as wrong or undecided.
 void judgeResults(Judgement& judgement);
 
 } // namespace tools::verifier

@@ -10,7 +10,7 @@ Finding mismatchFinding(const SizeMismatch& x) {
                          x.a == x.b ? "with its atomics in another order" : fmt::format("at size {}", x.b.value())});
 }
 
-/// What all inputs showed about the results of two subgroup sizes. The strings are the labels of buffers.
+/// How the outputs of two subgroup sizes compared, accumulated over all test inputs. The strings name buffers.
 struct Tally {
     bool wereCompared = false;
     std::map<Relation, Counterexample> first{};
@@ -21,7 +21,7 @@ struct Tally {
     void add(const Trial& trial, SizeSet pair, const Waivers& waivers) {
         Relation relation = Relation::eSame;
         for (const SizeMismatch& x : trial.mismatches) {
-            // Two sizes that both match a third are not compared, but what is reordered for one is so for the pair.
+            // Not every pair of sizes is compared, so a buffer that atomics reorder at either size counts for the pair.
             if (x.relation == Relation::eReordered && (x.a != x.b) == pair.hasSeveral() && pair.contains(x.a))
                 buffers[x.relation].insert(x.buffers.begin(), x.buffers.end());
             if (SizeSet{x.a, x.b} != pair) continue;
@@ -54,8 +54,8 @@ struct Agreement {
     [[nodiscard]] bool differs() const { return doubt && doubt->kind == DoubtKind::eSizesDisagree; }
 };
 
-/// Compares two subgroup sizes over all inputs or, if `a` equals `b`, the two schedules of that size. With `maySearch`,
-/// results that differ only on unsorted data are taken for those of a search, which needs sorted data.
+/// Compares the outputs of two subgroup sizes over all inputs or, if `a` equals `b`, of two execution orders. With
+/// `maySearch`, the shader may be a binary search, so outputs that differ only on unsorted data prove no fault.
 Agreement agreementOf(const Job& job, const Evidence& evidence, SubgroupSize a, SubgroupSize b, bool maySearch) {
     using enum Relation;
     Tally seen{a == b};
@@ -83,7 +83,7 @@ public:
         SizeSet sound;
         for (const Trial& trial : evidence_->trials)
             sound = sound | (out_->useful.empty() ? SizeSet{} : trial.clean - out_->wrong);
-        // A search through unsorted data gives every narrow size a result of its own.
+        // A shader that searches sorted data gives different results at each subgroup size up to 32 if it is unsorted.
         const SizeSet narrow = (out_->useful - out_->wrong) & SizeSet::between(1, 32);
         maySearch_ = std::ranges::all_of(narrow, [&](SubgroupSize x) {
             return x == narrow.largest() || agreementOf(out_->job, *evidence_, x, narrow.largest(), false).differs();
@@ -96,7 +96,7 @@ public:
             evidence_->mayFollowSize && (out_->job.groups || std::ranges::all_of(out_->verdict.agreeing, standsAlone));
         const SizeSet same =
             sizesWhere(sound, [&](SubgroupSize x) { return x == truth || !agreement(x, truth).doubt; });
-        // With no result known to be right, the sizes that agree with `truth` are compared with one that does not.
+        // If no result is known to be right, the sizes that agree with `truth` are judged against one that disagrees.
         const SubgroupSize rival =
             out_->verdict.basis == Basis::eNone && same != sound ? (sound - same).nearest(32) : truth;
         for (const SubgroupSize size : sound) judgeResult(size, same.contains(size) ? rival : truth);
@@ -109,7 +109,7 @@ public:
     }
 
 private:
-    /// Decides what the right results are known from. Returns the size to compare the others with, among the `sound`.
+    /// Picks the subgroup size whose output counts as correct, among the fault-free (`sound`) ones, and records why.
     SubgroupSize chooseBasis(SizeSet sound, SizeSet claimed) {
         Verdict& verdict = out_->verdict;
         SubgroupSize truth = (claimed.empty() ? sound : claimed).nearest(32);
@@ -143,20 +143,20 @@ private:
         return groups;
     }
 
-    /// Whether two sizes differ in a way that proves one wrong. An atomic counter may rightly count subgroups.
+    /// Whether two subgroup sizes' outputs differ in a way that proves one wrong. A counter of subgroups may differ.
     [[nodiscard]] bool provesFault(const Agreement& both) const {
         const auto isCounter = [&](const Choice& x) { return evidence_->counters.contains(x.target); };
         return both.doubt && both.differs() && !mayFollowSize_ && !std::ranges::all_of(both.doubt->choices, isCounter);
     }
 
-    /// Judges a subgroup size's results against those of size `other`, and its own in another execution order.
+    /// Judges the output at `size` against that at subgroup size `other`, and against a rerun in another order.
     void judgeResult(SubgroupSize size, SubgroupSize other) {
         const Agreement across = size == other ? Agreement{} : agreement(size, other);
         const Agreement schedules = agreement(size, size);
         for (const auto& note : {across.note, schedules.note})
             if (note) out_->report(size, *note);
         const bool hasReference = out_->verdict.basis == Basis::eReference;
-        // If atomic order does not affect the reference size's results, it must not affect those of other sizes.
+        // If the order of atomics does not affect the output at the user's trusted size, it must not at other sizes.
         const bool isStable = hasReference && !evidence_->oneSubgroup.contains(other) &&
                               !agreement(other, other).doubt && !agreement(other, other).note;
         const Doubt difference = across.doubt.value_or(Doubt{DoubtKind::eNeverComparable, {}, out_->madeUp()});
@@ -172,8 +172,8 @@ private:
     Judgement* out_;
     const Evidence* evidence_;
     std::map<std::pair<SubgroupSize, SubgroupSize>, Agreement> agreements_;
-    bool maySearch_ = false;     ///< The shader behaves like a search, which needs sorted data.
-    bool mayFollowSize_ = false; ///< The sizes may differ only because each needs its own dispatch.
+    bool maySearch_ = false;     ///< The shader behaves like a binary search, which needs sorted input.
+    bool mayFollowSize_ = false; ///< Outputs may differ just because each subgroup size needs its own workgroup count.
 };
 
 } // namespace

@@ -27,7 +27,7 @@ void judgeGoals(Judgement& draft) {
     }
 }
 
-/// If no size gives the expected results, and some inputs were made up, those may be the reason.
+/// If no subgroup size gives the user's expected results while some inputs were generated, withholds the failure.
 void judgeExpectations(Judgement& draft) {
     draft.verdict.basis = Basis::eExpected;
     if (draft.madeUp().empty() || draft.wrong != draft.all || draft.wrong.empty()) return;
@@ -35,15 +35,16 @@ void judgeExpectations(Judgement& draft) {
     draft.wrong = draft.wrong - draft.evidence.trials[0].clean;
 }
 
-/// Judges the runs with other layouts, and chooses the sizes to advise. Returns whether one of their failures counts.
+/// Judges the runs with partly filled subgroups or reordered lanes, and chooses the subgroup sizes to recommend.
+/// Returns whether one of those runs fails the shader.
 bool judgeVariations(Judgement& draft) {
     Verdict& verdict = draft.verdict;
     bool fails = false;
-    SizeSet tooShort; // The sizes up to a lane count at which a known driver's partly filled subgroup failed.
+    SizeSet tooShort; // Subgroup sizes not to advise, as a known driver fails with so few active lanes.
     for (const Variation& variation : draft.evidence.variations) {
         const RunSettings layout{variation.behaviour};
         const SubgroupSize lanes = SizeSet::all().nearest(layout.lanes());
-        // A partly filled or reordered run counts only if its size and its lane count both pass as full subgroups.
+        // A run with N active lanes at subgroup size S is judged only if ordinary runs pass at both sizes N and S.
         if (!verdict.right.contains(layout.size()) || draft.wrong.contains(lanes) || draft.doubts.contains(lanes))
             continue;
         verdict.variations.push_back(variation);
@@ -77,7 +78,7 @@ void conclude(Judgement& draft) {
         verdict.coverage.blocksReached.try_emplace(size);
     }
     verdict.sizeConstants = draft.job.sizeConstants;
-    // Failures at sizes 1 and 2, which no driver has, count only if the user stated sizes or no size is right.
+    // Subgroup sizes 1 and 2, which no driver has, fail the shader only if the user named sizes or none is correct.
     const SizeSet ignored = draft.job.claimed || verdict.right.empty() ? SizeSet{} : SizeSet{1, 2};
     const bool fails = judgeVariations(draft) || draft.claimIsFalse || !(verdict.wrong - ignored).empty();
     if (!draft.useful.empty() || !draft.wrong.empty())

@@ -10,8 +10,8 @@ enum class Basis : std::uint8_t {
     eNone,
     eExpected,
     eReference,
-    eUnanimity, ///< All the sizes without a fault agree.
-    eClaim,     ///< The sizes that the user stated agree with each other, though other sizes differ.
+    eUnanimity, ///< All subgroup sizes that had no fault give the same results.
+    eClaim,     ///< The subgroup sizes that the user says are correct agree, though other sizes differ.
 };
 
 /// The reason why the verifier could not decide whether the shader is right at some subgroup sizes.
@@ -19,7 +19,7 @@ struct Doubt {
     enum class Kind : std::uint8_t {
         eNoSizeFits,
         eAllScratch,
-        eUnsuitable, ///< Every input led to a fault that a made-up value may have caused.
+        eUnsuitable, ///< Every test input led to a fault that unrealistic generated values may have caused.
         eTooSlow,
         eNothingChanged,
         eNothingFinite,
@@ -38,7 +38,7 @@ struct Doubt {
     };
     Kind kind;
     std::optional<Counterexample> example{};
-    std::vector<Choice> choices{}; ///< The inputs that the user could give, or buffers to exempt, to get an answer.
+    std::vector<Choice> choices{}; ///< The inputs that the user could give, or buffers to exclude, to settle it.
 };
 
 enum class Answer : std::uint8_t { ePassed, eFailed, eUndecided };
@@ -49,13 +49,13 @@ struct Verdict {
     SizeSet right{};
     SizeSet wrong{};
     SizeSet undecided{};
-    std::map<SubgroupSize, std::vector<Counterexample>> findings{}; ///< Each size's findings, in order of occurrence.
-    std::optional<Doubt> doubt{}; ///< Set if any size is undecided, or none could run.
-    /// Faults that made-up values caused at every size. The shader is right only if its program avoids such values.
+    std::map<SubgroupSize, std::vector<Counterexample>> findings{}; ///< The problems found, by subgroup size.
+    std::optional<Doubt> doubt{}; ///< Why a subgroup size is undecided, or why none could run, if so.
+    /// Faults blamed on generated input values. The shader is correct only if the application never passes such values.
     std::vector<Counterexample> assumptions{};
 
     Basis basis = Basis::eNone;
-    std::optional<SubgroupSize> reference{}; ///< The size whose results were taken for the right ones.
+    std::optional<SubgroupSize> reference{}; ///< The subgroup size whose results were taken to be the correct ones.
     bool comparedWithNothing = false;
     std::vector<SizeSet> agreeing{}; ///< All fault-free subgroup sizes, grouped by equal results.
 
@@ -65,14 +65,14 @@ struct Verdict {
     SizeSet advisable{};      ///< The correct subgroup sizes that the program is advised to request.
     bool advisesFull = false; ///< The program is advised to request full subgroups too.
 
-    std::vector<std::uint32_t> sizeConstants{}; ///< The ids of the constants that hold the subgroup size.
+    std::vector<std::uint32_t> sizeConstants{}; ///< The specialization constants that must equal the subgroup size.
     Coverage coverage{};
     std::vector<std::string> needlessWaivers{};
 };
 
 Verdict judge(const Job& job, const Evidence& evidence);
 
-/// Searches and judges. Equal jobs give equal verdicts. Throws BadInput, TooMuchWork and sim::Refusal.
+/// Fuzzes a shader and judges each subgroup size, deterministically. Throws BadInput, TooMuchWork and sim::Refusal.
 Verdict verify(const Job& job);
 
 } // namespace tools::verifier
