@@ -1,6 +1,6 @@
 #pragma once
 
-/// The constexpr part of the library: sizes, capabilities, requests and choose(). It needs only vulkan_core.h.
+/// The constexpr core of the library, which chooses a shader's subgroup size and flags. It needs only vulkan_core.h.
 
 #include "version.hpp"
 

@@ -17,7 +17,7 @@ struct ReferenceDevice {
     std::string_view id{}; ///< The constant's name in vksg::devices, such as "amdGcn".
 };
 
-/// Whether every one of `devices` accepts the request, if all the features that it supports are enabled.
+/// Whether the shader's subgroup requirements can be met on all `devices`, with every supported feature enabled.
 [[nodiscard]] constexpr bool runsOnAll(std::span<const ReferenceDevice> devices, const Shader& shader,
                                        const Request& request = {}) {
     for (const ReferenceDevice& device : devices) {
@@ -41,9 +41,9 @@ struct Meshes {
 constexpr WorkgroupLimits cube(std::uint32_t most, std::uint32_t memory) { return {most, {most, most, most}, memory}; }
 constexpr WorkgroupLimits cubeZ64(std::uint32_t most, std::uint32_t memory) { return {most, {most, most, 64}, memory}; }
 
-// Masks of the shader stages that a device has.
-inline constexpr VkShaderStageFlags basic = 0x31;        // Vertex, fragment and compute.
-inline constexpr VkShaderStageFlags tessellation = 0x37; // The basic stages and both tessellation stages.
+// VkShaderStageFlags for the sets of stages that the devices below support.
+inline constexpr VkShaderStageFlags basic = 0x31;        // The vertex, fragment and compute stages.
+inline constexpr VkShaderStageFlags tessellation = 0x37; // Vertex, fragment, compute and both tessellation stages.
 inline constexpr VkShaderStageFlags geometry = 0x39;
 inline constexpr VkShaderStageFlags classic = tessellation | geometry;
 inline constexpr VkShaderStageFlags every = 0x3FFF;
@@ -68,7 +68,7 @@ inline constexpr FeatureSet onNvidia = onIntel | FeatureSet{
     eCooperativeMatrixBlockLoads};
 // clang-format on
 
-/// Builds a ReferenceDevice from a report's figures. Cooperative matrix limits and the rotate revision are inferred.
+/// Builds a device from a vulkan.gpuinfo.org report. Cooperative matrix limits and the rotate revision are inferred.
 constexpr ReferenceDevice device(const Identity& identity, Subgroups core, SizeControl sizes, WorkgroupLimits compute,
                                  VkShaderStageFlags stages, FeatureSet features, const Meshes& meshes = {}) {
     Capabilities caps{.features = features, .compute = compute, .task = meshes.task, .mesh = meshes.mesh};
@@ -170,7 +170,7 @@ inline constexpr std::array desktop{
 inline constexpr std::array mobile{
     adreno506, adreno650, adreno830, adrenoTurnip, maliG52, maliG710, powerVrRogue, appleA12};
 
-/// The desktop and mobile devices, and the drivers that translate to Direct3D 12 or run on the CPU.
+/// All built-in devices: desktop, mobile, and the drivers that translate to Direct3D 12 or run on the CPU.
 inline constexpr std::array all{
     nvidia, amdGcn, amdGcnWindows, amdGcnOldDriver, amdRdna, amdRdna4, amdRdnaOldDriver, amdRdnaMac,
     intelUhd, intelArc, intelXe2, intelOldDriver, intelMac, appleM1, appleM3,

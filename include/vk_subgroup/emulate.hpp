@@ -16,7 +16,7 @@ class Stage;
 
 namespace detail {
 
-/// The base class of EmulatingStage, with those of its members that may also be called on a temporary.
+/// The members of a possibly rewritten shader stage that return nothing pointing into it, so are safe on a temporary.
 template <class Native>
 class PlannedEmulatingStage : protected Native {
 public:
@@ -43,7 +43,7 @@ public:
     using Temporary = PlannedEmulatingStage<Native>;
     using Emulator = detail::Emulator;
 
-    /// Creates a shader module from this stage's SPIR-V, as Stage::chain(device) and c::Stage::chain() do.
+    /// Creates a shader module from this stage's possibly rewritten SPIR-V, and returns a create info that owns it.
     template <class... Extras, class Device, class... Rest>
         requires(!isModule<Device>)
     [[nodiscard]] auto chain(const Device& device, const Rest&... rest) const {
@@ -75,7 +75,7 @@ private:
 
 } // namespace detail
 
-/// The type of builder that StageBuilder::orEmulate() returns. It is also the builder for an EmulatingRequest.
+/// Builds a shader stage, and rewrites a compute shader to emulate its subgroup size if the device cannot run that.
 using EmulatingStageBuilder = detail::BasicStageBuilder<detail::EmulatingStage<Stage>>;
 using EmulatingStage = detail::EmulatingStage<Stage>;
 

@@ -9,12 +9,12 @@
 
 namespace vksg {
 
-/// The subgroup size that a driver compiled one stage of a pipeline for, compared with that stage's plan.
+/// The subgroup sizes that a driver compiled a pipeline stage for, and whether the library's guarantee holds for them.
 struct PipelineSize {
     enum class Verdict : std::uint8_t { eUnknown, eAsPromised, eBroken };
 
-    Verdict verdict = Verdict::eUnknown; ///< eUnknown if the driver reports no size.
-    SizeSet sizes{};                     ///< The reported sizes. One stage may be compiled for several.
+    Verdict verdict = Verdict::eUnknown; ///< Whether the sizes are in the guaranteed range, if any is reported.
+    SizeSet sizes{};                     ///< The subgroup sizes that the driver reports compiling the stage for.
 };
 
 /// Asks the driver which sizes it compiled `stage` of `pipeline` for, through VK_KHR_pipeline_executable_properties.
@@ -53,9 +53,9 @@ struct ProbeRun {
         friend constexpr bool operator==(Bounds, Bounds) = default;
     };
 
-    Plan plan{};                        ///< The flags and size that were set, and what they promised.
-    Bounds builtInSize{};               ///< The values that gl_SubgroupSize had.
-    Bounds liveLanes{};                 ///< How many invocations shared one gl_SubgroupID.
+    Plan plan{};                        ///< The subgroup flags and size that were set, and what they guarantee.
+    Bounds builtInSize{};               ///< The least and greatest gl_SubgroupSize that was read.
+    Bounds liveLanes{};                 ///< The fewest and most invocations that shared one gl_SubgroupID.
     std::uint32_t subgroups = 0;        ///< The number of subgroups, counted with subgroupElect().
     std::uint32_t builtInSubgroups = 0; ///< The value that gl_NumSubgroups had.
 
@@ -103,12 +103,12 @@ inline constexpr auto probeShader = std::to_array<std::uint32_t>({
     0x0000001F, 0x0000000B, 0x0000000D, 0x00000010, 0x0003003E, 0x0000001F, 0x0000001D, 0x000100FD, 0x00010038,
 });
 
-/// The record that each invocation of probe.comp writes.
+/// One invocation's output in the measuring shader: gl_SubgroupSize, gl_SubgroupID, gl_NumSubgroups, subgroupElect().
 struct LaneReport {
     std::uint32_t size, subgroup, subgroups, elected;
 };
 
-/// The probe's largest workgroup. It fills the widest possible subgroup, and every device allows it.
+/// The measuring shader's largest workgroup. It fills the widest possible subgroup, and every device allows it.
 inline constexpr std::uint32_t probeWidth = 128;
 
 inline ProbeRun summarize(const Plan& plan, std::span<const LaneReport> reports) {
@@ -126,7 +126,7 @@ inline ProbeRun summarize(const Plan& plan, std::span<const LaneReport> reports)
     return run;
 }
 
-/// The plan of every valid combination of flags and required size, each with the largest workgroup that it allows.
+/// Lists each valid combination of subgroup flags and required size, with the largest workgroup up to 128 it allows.
 inline Result<std::vector<Plan>> probePlans(const EnabledCapabilities& caps, Shader shader) {
     shader.workgroup = {1, 1, 1};
     if (const Result<Plan> withoutFlags = (check)(caps, shader, {}); !withoutFlags) return withoutFlags.error();
@@ -180,7 +180,7 @@ Result<std::vector<ProbeRun>> probeWith(std::span<const std::uint32_t> spirv, co
 
 } // namespace detail
 
-/// Runs a built-in SPIR-V 1.3 compute shader once for each valid combination of flags and required size, and waits.
+/// Measures real subgroup sizes by running a small compute shader with each valid set of flags and size. It blocks.
 template <class Dispatch>
 Result<std::vector<ProbeRun>> probe(const EnabledCapabilities& caps, const ComputeQueue<Dispatch>& queue) {
     return detail::probeWith(detail::probeShader, caps, queue);

@@ -1,6 +1,6 @@
 #pragma once
 
-/// Reads a Shader from SPIR-V words. Like core.hpp, this header needs only vulkan_core.h.
+/// Reflects a shader's subgroup-related properties from SPIR-V. This header needs only vulkan_core.h, not Vulkan-Hpp.
 
 #include "core.hpp"
 
@@ -37,7 +37,7 @@ private:
 
 } // namespace detail
 
-/// A SPIR-V module, read once for any number of builds. It is immutable and cheap to copy, and has its own words.
+/// A parsed SPIR-V module, to build any number of stages from. It owns its words, is immutable, and is cheap to copy.
 class Module {
 public:
     static Result<Module> read(std::span<const std::uint32_t> spirv) {
@@ -62,9 +62,9 @@ public:
         return findEntryPoint(request.entryName(), request.entryStages());
     }
 
-    /// Describes the request's entry point, specialized with its constants. Using the Shader with others is an error.
-    /// Operations, clusters, shared memory and execution modes count only if the entry point reaches them. All else,
-    /// such as capabilities, extensions, array lengths and cooperative matrices, counts for the whole module.
+    /// Reflects the entry point that `request` names, specialized with its constants; the result is valid only for
+    /// those. Operations, clusters, shared memory and execution modes count only if the entry point reaches them.
+    /// Capabilities, extensions, array lengths, cooperative matrices and all else count for the whole module.
     Result<Shader> shader(const Request& request = {}) const {
         if (const auto mistake = request.mistake()) return *mistake;
         std::string name{request.entryName()};
@@ -77,7 +77,7 @@ private:
     friend detail::Emulator;
     explicit Module(const detail::Shared<const detail::ParsedModule>& parsed) : parsed_(parsed) {}
 
-    /// Returns the specialized Shader, and fills in the entry point's name and the byte size of each sizeConstant().
+    /// Reflects the specialized entry point. Also fills in its `name`, and the byte size of subgroup size constants.
     Result<Shader> resolve(std::string& name, VkShaderStageFlags stages, std::vector<Constant>& constants) const {
         const Result<std::size_t> index = findEntryPoint(name, stages);
         if (!index) return index.error();
@@ -132,7 +132,7 @@ private:
     detail::Shared<const detail::ParsedModule> parsed_;
 };
 
-/// Reads the entry point that the request names from `spirv`, and finds the flags and required size for it.
+/// Reflects the entry point that `request` names, and finds the subgroup flags and required size that meet `request`.
 inline Result<Plan> choose(const EnabledCapabilities& caps, const Module& spirv, const Request& request = {}) {
     const Result<Shader> shader = spirv.shader(request);
     return shader ? choose(caps, *shader, request) : shader.error();

@@ -1,6 +1,6 @@
 #pragma once
 
-/// Finds the fastest legal plan for a compute shader, by timing the caller's own dispatch.
+/// Finds a compute shader's fastest subgroup size and specialization constants, by timing the caller's own dispatch.
 
 #include "vk_subgroup.hpp"
 
@@ -26,8 +26,8 @@ struct Candidate {
         friend constexpr bool operator==(Constant, Constant) = default;
     };
 
-    std::optional<SubgroupSize> size{}; ///< Empty if the driver chooses the size.
-    std::vector<Constant> constants{};  ///< One value for each tuned constant (Knob), in the same order.
+    std::optional<SubgroupSize> size{}; ///< The subgroup size to require; empty to let the driver choose.
+    std::vector<Constant> constants{};  ///< One value for each tuned specialization constant, in the job's order.
     Plan plan{};
 
     [[nodiscard]] StageBuilder applyTo(StageBuilder builder) const {
@@ -40,27 +40,27 @@ struct Candidate {
 };
 
 struct TuneJob {
-    detail::BorrowedWords spirv{}; ///< The words that the builder was made from.
+    detail::BorrowedWords spirv{}; ///< The SPIR-V to tune, which must equal that of the StageBuilder.
     vk::PipelineLayout layout{};
     std::vector<Knob> knobs{};
 
-    /// Records the commands that make every run start alike, which must clear the output. They are not timed.
+    /// Your callback that records untimed commands before each run, to restore the inputs and clear the output.
     std::function<void(vk::CommandBuffer)> reset{};
-    /// Records the work to time. The candidate's pipeline is already bound.
+    /// Your callback that records the dispatch to time. The pipeline for the configuration under test is already bound.
     std::function<void(vk::CommandBuffer, const Candidate&)> record{};
-    /// Returns whether the output is right. It is called after each candidate's first run, and twice to test `reset`.
+    /// Your check of the output. It is called after each configuration's first run, and up to twice with no dispatch.
     std::function<bool(const Candidate&)> verify{};
     /// An optional callback after each run, with the number of runs so far and the most that there can be.
     std::function<void(std::size_t done, std::size_t total)> progress{};
 
-    /// How many times each candidate is timed. With the default, a brief load from elsewhere does not move the median.
+    /// How often each configuration is timed. With the default, a brief load from elsewhere does not move the median.
     std::uint32_t repeats = 100;
-    /// The tuner's time limit. After it no new candidate or round starts, once one correct candidate has been timed.
+    /// The time limit for tuning. It can be exceeded until one configuration with correct output has been timed.
     std::chrono::duration<double> budget = std::chrono::seconds{10};
 };
 
-/// The key under which to store a tuning's winner. It changes with the device, the driver, the shader, the request and
-/// the knobs. Applications store it, so later releases must give the same key for the same inputs.
+/// A hash under which to cache a tuning result. It covers the device, the driver, the shader, its requirements and the
+/// tuned constants. Applications store it, so later releases must give the same key for the same inputs.
 template <class Dispatch>
 [[nodiscard]] std::uint64_t tuningKey(const ComputeQueue<Dispatch>& queue, const StageBuilder& builder,
                                       const TuneJob& job) {
@@ -108,10 +108,10 @@ struct Timing {
 };
 
 struct Tuning {
-    std::vector<Timing> ranking{};  ///< The candidates with correct output, fastest first; never empty.
-    std::vector<Candidate> wrong{}; ///< The candidates for which the job's `verify` returned false.
-    std::size_t untried = 0;        ///< How many candidates and knob settings were skipped for lack of time.
-    std::uint64_t key = 0;          ///< The job's tuningKey(), under which to store the winner.
+    std::vector<Timing> ranking{};  ///< The configurations with correct output, fastest first; never empty.
+    std::vector<Candidate> wrong{}; ///< The configurations whose output failed the caller's check.
+    std::size_t untried = 0;        ///< How many configurations were skipped because the time limit was reached.
+    std::uint64_t key = 0;          ///< A hash of the device, shader and options, under which to cache the winner.
 
     [[nodiscard]] Candidate winner() const { return ranking.front().candidate; }
 };
@@ -146,7 +146,7 @@ struct CandidateList {
     std::size_t settingsLeft = 0;
 };
 
-/// Lists the legal candidates of each setting of the knobs, while `shouldContinue(settings, candidates)` holds.
+/// Lists the legal pairs of subgroup size and tuned constants' values, until `shouldContinue` returns false.
 Result<CandidateList> listCandidates(const StageBuilder& builder, std::span<const Knob> knobs, auto shouldContinue) {
     const Result<std::size_t> settings = countSettings(knobs);
     if (!settings) return settings.error();
@@ -174,7 +174,7 @@ constexpr double nanosecondsBetween(std::uint64_t start, std::uint64_t end, std:
     return static_cast<double>((end - start) & mask) * static_cast<double>(period);
 }
 
-/// A candidate whose output was right, with its pipeline and the times measured so far.
+/// A tuning configuration whose output was right, with its pipeline and the times measured so far.
 struct TimedCandidate {
     Candidate candidate;
     VkPipeline pipeline;
@@ -209,7 +209,7 @@ inline Violation checkJob(const VkQueueFamilyProperties& family, const StageBuil
                    "Pass a queue of another family, or use the builder untuned");
 }
 
-/// Checks and times the candidates of one job. Each run is timed with a pair of GPU timestamps.
+/// Checks and times a shader at each subgroup size and set of constants. Each run is timed with two GPU timestamps.
 template <class Dispatch>
 class Tuner {
 public:
@@ -222,7 +222,7 @@ public:
     }
 
     Result<Tuning> run() {
-        // Stop listing after a tenth of the time budget, as no more could be timed; use all of it if none is legal.
+        // List configurations for a tenth of the time limit, as no more could be timed, or all of it if none is legal.
         const auto list = listCandidates(builder_, job_.knobs, [&](std::size_t settings, std::size_t legal) {
             return settings < minimumAttempts || !hasSpent(legal == 0 ? 1 : 0.1);
         });
@@ -249,10 +249,10 @@ public:
 
 private:
     using Clock = std::chrono::steady_clock;
-    /// Until some candidate gives correct output, this many candidates are tried even if the time budget has run out.
+    /// Until one gives correct output, this many configurations are tried even if the time limit has passed.
     static constexpr std::size_t minimumAttempts = 64;
 
-    /// Whether the time so far, plus an estimate for timing each passed candidate once, reaches `share` of the budget.
+    /// Whether the elapsed time, plus one more run of each correct configuration, reaches `share` of the time limit.
     [[nodiscard]] bool hasSpent(double share) const { return Clock::now() - start_ + oneRound_ >= share * job_.budget; }
 
     double time(const TimedCandidate& timed) {
@@ -274,7 +274,7 @@ private:
                                   queue_.properties.limits.timestampPeriod);
     }
 
-    /// Whether the job's `verify` accepts the output when only `reset` has run, and no dispatch.
+    /// Whether the caller's output check passes after only the caller's reset commands have run, with no dispatch.
     bool passesWithoutWork(const Candidate& candidate) {
         return runner_.run([&](VkCommandBuffer commands) { job_.reset(vk::CommandBuffer{commands}); }) &&
                (job_.verify)(candidate);
@@ -310,7 +310,7 @@ private:
     std::chrono::duration<double> oneRound_{};
     std::size_t done_ = 0;
     std::size_t total_ = 0;
-    bool checksOutput_ = false; // Whether `verify` failed before any dispatch, and so really reads the output.
+    bool checksOutput_ = false; // Whether the caller's check failed before any dispatch, so it reads the output.
 };
 
 } // namespace detail
@@ -323,8 +323,8 @@ inline Result<std::vector<Candidate>> candidates(const StageBuilder& builder, st
     return std::move(list->legal);
 }
 
-/// Runs each of the builder's candidates() once and checks its output, then times those that pass in interleaved
-/// rounds, so that a drifting GPU clock affects all alike. It blocks until it is done, and writes no files.
+/// Runs the shader at each legal subgroup size and set of constants, and checks its output. It then times those that
+/// pass in interleaved rounds, so that a drifting GPU clock affects all alike. It blocks, and writes no files.
 template <class Dispatch>
 Result<Tuning> tune(const ComputeQueue<Dispatch>& queue, const StageBuilder& builder, const TuneJob& job) {
     if (const auto violation = detail::checkJob(queue.family, builder, job)) return *violation;

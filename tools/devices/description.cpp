@@ -10,7 +10,7 @@ namespace {
 constexpr Fact::Value no{};
 constexpr Fact::Value yes{VK_TRUE};
 
-/// Decides a device property's value: `no` if the device cannot have the property, or empty if the file does not say.
+/// Resolves a device limit or feature from a file's entry: zero if the device lacks it, or empty if that is unknown.
 std::optional<Fact::Value> resolve(const Fact& fact, const Description::Entry& entry, std::uint32_t vulkanMinor) {
     const bool inCore = vulkanMinor >= fact.origin.sinceMinor;
     const bool offered = inCore || entry.revision != 0;

@@ -10,22 +10,22 @@ namespace tools {
 struct Description {
     struct Entry {
         std::optional<Fact::Value> value{};
-        bool conflicting = false;   ///< The file states two different values, so the real value is unknown.
-        std::uint32_t revision = 0; ///< The revision of the extension that defines this entry, or 0 if not listed.
-        bool mayBeUnlisted = false; ///< The device may have that extension although the file does not list it.
+        bool conflicting = false;   ///< Whether the file gives this limit or feature two different values.
+        std::uint32_t revision = 0; ///< The listed revision of the extension that defines this property, or 0.
+        bool mayBeUnlisted = false; ///< Whether the device may have the property's extension without listing it.
 
         void state(const Fact::Value& stated);
     };
 
-    std::vector<Entry> entries = std::vector<Entry>(facts().size()); ///< One entry for each property in facts().
-    bool namesDevice = false;                                        ///< The file names a vendor, device or driver.
+    std::vector<Entry> entries = std::vector<Entry>(facts().size()); ///< One for each known limit and feature.
+    bool namesDevice = false;                                        ///< Whether a vendor, GPU or driver is named.
     bool hasDriverId = false;
     bool namesMoltenVk = false;
 
     void add(const Description& other);
     [[nodiscard]] const Entry& entry(std::string_view fact) const;
 
-    /// Builds a Device with the capabilities that vksg::query() would give, and a list of those that are unknown.
+    /// Builds a Device from the file's values, as if it had been queried, and lists its unknown limits and features.
     [[nodiscard]] Device device(std::string key, std::string label, std::uint32_t vulkanMinor) const;
 };
 

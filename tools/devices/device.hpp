@@ -15,10 +15,10 @@
 
 namespace tools {
 
-/// One member of vksg::Capabilities, or one feature, that a description of a device may state or lack.
+/// One Vulkan device limit, feature or extension, such as maxSubgroupSize, that a device's JSON file may state or omit.
 struct Fact {
     enum class Kind : std::uint8_t { eNumber, eWorkgroup, eBool, eStages, eOperations, eExtension };
-    /// The value of a device property. A workgroup size uses all three elements, and anything else only the first.
+    /// The value of a device limit or feature. A workgroup size uses all three elements, and all others only the first.
     using Value = std::array<std::uint32_t, 3>;
 
     /// Where Vulkan defines a device property: in core from version 1.`sinceMinor` on, or in `extension`.
@@ -27,12 +27,12 @@ struct Fact {
         std::string_view extension{};
     };
 
-    std::string_view name; ///< The name in Vulkan, which vksg::Error::limit also uses.
+    std::string_view name; ///< Vulkan's name for the limit or feature, such as "maxSubgroupSize".
     Kind kind;
     Origin origin;
     std::function<void(vksg::Capabilities&, const Value&)> set;
-    std::uint32_t worst = 0;         ///< The value under which the fewest shaders run.
-    std::uint32_t best = UINT32_MAX; ///< The value under which the most shaders run.
+    std::uint32_t worst = 0;         ///< The least permissive value, to assume if a device's file omits this limit.
+    std::uint32_t best = UINT32_MAX; ///< The most permissive value, to assume if a device's file omits this limit.
     VkShaderStageFlags stages = 0;   ///< The shader stages that this feature enables. Other features may do so too.
 
     void assume(vksg::Capabilities& device, std::uint32_t value) const { set(device, {value, value, value}); }
@@ -51,9 +51,9 @@ vksg::Capabilities idealDevice();
 struct Device {
     std::string key; ///< The device's identifier in JSON output.
     std::string label;
-    vksg::Capabilities capabilities;    ///< A property listed in `missing` has its most permissive value here.
+    vksg::Capabilities capabilities;    ///< The device's limits and features. Unknown ones have their best value.
     std::vector<const Fact*> missing{}; ///< The features and limits that the device's file does not state.
-    std::string_view id{};              ///< The name in devices.hpp, if this is one of the built-in devices.
+    std::string_view id{};              ///< A built-in device's name, such as "amdGcn"; empty for any other device.
 
     [[nodiscard]] bool lacks(std::string_view fact) const {
         return std::ranges::count(missing, fact, &Fact::name) != 0;

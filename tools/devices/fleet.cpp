@@ -34,7 +34,7 @@ std::vector<vksg::ReferenceDevice> referenceDevicesOf(const std::string& entry) 
     return devices;
 }
 
-/// Collects the devices to check into a Fleet. It adds each device once, however often the user names it.
+/// Collects the devices to check shaders against. It adds each device once, however often the user names it.
 class Selection {
 public:
     explicit Selection(Fleet& fleet) : fleet_(fleet) {}

@@ -16,7 +16,7 @@ std::span<const vksg::ReferenceDevice> findReferenceDevices(std::string_view nam
 /// Returns a sentence for error messages that lists the names which findReferenceDevices() accepts.
 std::string listReferenceDevices();
 
-/// Which devices to check, as typed in options or in a manifest.
+/// The unparsed options, from the command line or a manifest, that select the devices to check shaders against.
 struct FleetOptions {
     std::vector<std::string> devices;
     bool local = false;
@@ -33,7 +33,7 @@ void validate(const FleetOptions& options);
 struct Fleet {
     std::vector<Device> devices;
     std::vector<std::size_t> kindOf;      ///< For each device, the index of its group of identical devices.
-    std::vector<std::size_t> firstOfKind; ///< For each group of identical devices, the index of the first.
+    std::vector<std::size_t> firstOfKind; ///< For each group of identical devices, its first index in `devices`.
     std::uint32_t oldestMinor = 0;
     std::vector<Device> tooOld;           ///< The devices that --min-vulkan left out.
     std::vector<std::string> brokenFiles; ///< For each file of a folder that could not be read, its name and why.
@@ -45,7 +45,7 @@ struct Fleet {
 /// Loads the devices that the options name. Throws BadInput if that yields no device to check.
 Fleet selectDevices(const FleetOptions& options);
 
-/// Whether `name` is the device's label or key or, for a reference device, its name or group.
+/// Whether a user's `name` means this device: its display name, its JSON key, or a built-in name or group ("mobile").
 bool isNamed(const Device& device, const std::string& name);
 
 } // namespace tools

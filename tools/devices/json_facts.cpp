@@ -61,7 +61,7 @@ Fact::Value readValue(const Json& value, std::string_view name, Fact::Kind kind)
     }
 }
 
-/// Maps the name of each Vulkan struct member to its index in facts(). Core, EXT and KHR structs use the same names.
+/// Maps each Vulkan limit's or feature's name to its index in the facts() table. Core, EXT and KHR structs share names.
 Indices indexFacts() {
     Indices indices;
     for (std::size_t index = 0; index < facts().size(); ++index) indices.emplace(facts()[index].name, index);
@@ -81,7 +81,7 @@ void readDriver(std::string_view name, const Json& value, Description& descripti
         description.namesMoltenVk = true;
 }
 
-/// Finds a Vulkan struct member's index in facts(). A member of an NV struct is distinct from its EXT or KHR namesake.
+/// Finds a Vulkan limit or feature in the facts() table. One in an NV struct is distinct from its EXT or KHR namesake.
 std::optional<std::size_t> findFact(const std::string& name, bool inNV) {
     static const Indices indices = indexFacts();
     if (const auto own = inNV ? indices.find(name + " (NV)") : indices.end(); own != indices.end()) return own->second;

@@ -9,7 +9,7 @@ namespace tools::json {
 
 using Json = nlohmann::json;
 
-/// Unless `holds`, throws an error which says that the member `name` is not `kind`.
+/// Throws an error such as `"limits" is not an object` unless `holds`. `kind` is the JSON type that was expected.
 void expect(bool holds, std::string_view name, std::string_view kind);
 
 /// The object's member of that name, or a JSON null if it has none.

@@ -100,7 +100,7 @@ Device readProfile(const std::string& key, const Json& profile, const Blocks& bl
     return description.device(key, label.empty() ? key : label, minor.value_or(0));
 }
 
-/// Calls `read` with the key and value of each member of `object`, and adds the key to what that throws.
+/// Calls `read` with the key and value of each member of a JSON object. If that throws, the key is added to the error.
 void readEach(const Json& object, const std::string& kind, const auto& read) {
     for (const auto& [key, value] : members(object, kind)) {
         try {

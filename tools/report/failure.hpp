@@ -13,10 +13,10 @@ struct Failure {
     std::string_view code;
     std::string_view vuid{};
     std::string_view limit{};
-    std::string_view lacking{}; ///< The kind of operation or the stage that is not supported.
+    std::string_view lacking{}; ///< The name of the subgroup operation or shader stage that the device lacks.
     std::string message{};
 
-    /// The device's description does not say enough for an answer.
+    /// Whether the check is undecided, because the device's subgroup size or one of its limits is unknown.
     [[nodiscard]] bool isUnknown() const { return code.starts_with("unknown"); }
     /// Returns a key that is equal for failures with the same cause.
     [[nodiscard]] auto rule() const { return std::tuple{code, vuid, limit, lacking}; }

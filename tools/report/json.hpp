@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-/// The JSON that several commands print.
+/// Converts errors, subgroup settings and shader faults to the JSON that several commands print.
 namespace tools {
 
 using Json = nlohmann::ordered_json;
@@ -20,18 +20,18 @@ inline Json stringOrNull(std::string_view text) { return text.empty() ? Json() :
 
 Json toJson(vksg::SizeSet sizes);
 
-/// Returns an object with the keys `code`, `vuid` and `message`.
+/// Converts a failed check to a JSON object with the keys `code`, `vuid` and `message`.
 Json toJson(const Failure& failure);
 
 void setPlan(Json& object, const vksg::Plan& plan);
 
-/// Sets `file`, `line`, `source`, `function`, `instruction` and `assembly`, each null where it is unknown.
+/// Adds a shader location to `object` as `file`, `line`, `source`, `function`, `instruction` and `assembly`, or nulls.
 void setPlace(Json& object, const Place& place);
 
-/// Returns `kind`, `message`, `count`, the location, `allowed` and `waiver`, plus any `shaders` and `runs`.
+/// Converts a problem to JSON: its kind, message, count and location, whether it is waived, and the --allow to do so.
 Json toJson(const Finding& finding, Severity severity);
 
-/// Sets the lists `faults` and `notes`. Findings waived by --allow and unsupported requests are listed as notes.
+/// Adds the problems to `object` as the lists `faults` and `notes`. Waived ones and unsupported calls count as notes.
 void setFindings(Json& object, std::span<const Finding> findings, const Waivers& waivers);
 
 } // namespace tools

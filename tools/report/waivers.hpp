@@ -10,16 +10,16 @@
 
 namespace tools {
 
-/// How much a finding counts, from the most to the least. Only a fault fails a check.
+/// How serious a reported problem is. eFault fails the check; unsupported calls, notes and waived faults do not.
 enum class Severity : std::uint8_t { eFault, eRefusal, eNote, eAllowed };
 
-/// Decides the severity of each finding from the --allow and --strict options.
+/// Decides whether each problem found in a shader fails the check, according to the --allow and --strict options.
 class Waivers {
 public:
     Waivers() = default;
 
-    /// Each of `allowed` is KIND, PLACE or KIND@PLACE. A place is FILE:LINE, instruction:N, or the name of a file,
-    /// function or shader. `kinds` are those that the command can find. Throws BadInput.
+    /// Parses the --allow arguments: KIND, PLACE or KIND@PLACE, where a place is FILE:LINE, instruction:N, or a file,
+    /// function or shader name. `kinds` lists the valid kinds of fault, such as "race". Throws BadInput.
     Waivers(std::span<const std::string> allowed, bool strict, std::span<const std::string_view> kinds);
 
     [[nodiscard]] Severity severityOf(const Finding& finding) const;
@@ -32,8 +32,8 @@ public:
 private:
     struct Waiver {
         std::string typed;
-        std::string kind; ///< Empty to match every kind of finding.
-        std::string name; ///< Empty to match every location.
+        std::string kind; ///< The kind of fault to waive, such as "race"; empty for every kind.
+        std::string name; ///< The file, function or shader in which to waive faults; empty for anywhere.
         std::uint32_t number = 0;
 
         [[nodiscard]] bool covers(const Finding& finding) const;

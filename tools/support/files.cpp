@@ -69,7 +69,7 @@ void writeFile(const std::string& path, const std::string& bytes) {
         while (fs::is_symlink(target)) target = target.parent_path() / fs::read_symlink(target);
         if (fs::exists(old)) {
             if (fs::file_size(target) == bytes.size() && readFile(target.string()) == bytes) return;
-            writeStream(target, "", std::ios::app); // Fails for a read-only file, which a rename would replace.
+            writeStream(target, "", std::ios::app); // Fail on a read-only file, which a rename would replace.
         }
         temporary = target.parent_path() / (".vk-subgroup-" + std::to_string(std::random_device{}()));
         writeStream(temporary, bytes);

@@ -15,7 +15,7 @@ struct BadInput : std::runtime_error {
 
 inline BadInput outOfMemory(std::string_view path) { return {path, "There is not enough memory to read this file."}; }
 
-/// The bytes of a file or pipe, of 256 MiB at the most. "-" is standard input.
+/// Reads a file or pipe, where "-" is standard input. Throws BadInput on an error, or if it exceeds 256 MiB.
 std::string readFile(const std::string& path);
 
 /// Replaces a file in one step, so that a failure such as a full disk leaves the old one whole. Throws BadInput.

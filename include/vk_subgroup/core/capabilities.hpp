@@ -13,23 +13,23 @@ using Workgroup = std::array<std::uint32_t, 3>;
 struct WorkgroupLimits {
     std::uint32_t invocations = 0;
     Workgroup size{};
-    std::uint32_t sharedMemory = 0; ///< In bytes; with 0, the minimum that Vulkan guarantees is assumed.
+    std::uint32_t sharedMemory = 0; ///< The limit in bytes. If it is 0, Vulkan's guaranteed minimum is assumed.
 
     friend constexpr bool operator==(const WorkgroupLimits&, const WorkgroupLimits&) = default;
 };
 
-/// What a device reports, under Vulkan's names and uncorrected; 0 stands for "not reported".
-/// Edit it freely, to mask a driver bug or to stand in for another GPU.
+/// The subgroup properties, features and limits that a GPU reports, under Vulkan's names; 0 means "not reported". Edit
+/// them freely, to mask a driver bug or to stand in for another GPU.
 struct Capabilities {
     std::uint32_t apiVersion = VK_API_VERSION_1_0; ///< The lower of the instance's and the device's version.
     std::uint32_t vendorID = 0;
-    std::uint32_t driverID = 0;                                             ///< A VkDriverId.
-    VkQueueFlags queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT; ///< The union over all queue families.
+    std::uint32_t driverID = 0;                                             ///< A VkDriverId value.
+    VkQueueFlags queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT; ///< The flags of all queue families, ORed.
     StageFlags shaderStages = VK_SHADER_STAGE_ALL; ///< Every stage that the device is not known to lack.
 
     std::uint32_t subgroupSize = 0;         ///< The default subgroup size.
     StageFlags supportedStages = 0;         ///< The stages that have subgroup operations.
-    OperationFlags supportedOperations = 0; ///< Rotate and partitioned support is read from `features`.
+    OperationFlags supportedOperations = 0; ///< For rotate and partitioned operations, see `features` instead.
     bool quadOperationsInAllStages = false;
 
     std::uint32_t minSubgroupSize = 0;
@@ -55,7 +55,7 @@ struct Capabilities {
 
 /// A device's capabilities together with the features that it was created with. Builders and choose() take this.
 struct EnabledCapabilities {
-    /// Describes no device, so every request is rejected.
+    /// Makes a placeholder that describes no device. Choosing a subgroup size with it always fails.
     constexpr EnabledCapabilities() = default;
     constexpr EnabledCapabilities(const Capabilities& device, FeatureSet turnedOn)
         : supported(device), enabled(turnedOn & device.features) {}

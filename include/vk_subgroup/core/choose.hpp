@@ -5,7 +5,7 @@
 
 namespace vksg {
 
-/// A shader and its request, as one of several that commonSize() must give the same subgroup size.
+/// One of several shaders that must run at the same subgroup size, with its subgroup requirements.
 struct Pass {
     Shader shader{};
     Request request{};
@@ -19,12 +19,12 @@ constexpr SubgroupSize nearestToDefault(const Capabilities& device, SizeSet size
     return (runnable.empty() ? sizes : runnable).nearest(device.subgroupSize);
 }
 
-/// Tries combinations of flags and required size in order of preference. SizeRules decides which of them are legal.
+/// Searches for the create info's subgroup flags and required size, trying legal combinations in order of preference.
 class Chooser : public SizeRules {
 public:
     using SizeRules::SizeRules;
 
-    /// The most preferred flags and required size that meet the request, if any do.
+    /// The most preferred create info flags and required subgroup size that meet the shader's requirements, if any do.
     [[nodiscard]] constexpr std::optional<Controls> search() const {
         for (const std::uint8_t lanes : terms.preferred) {
             const auto size = SubgroupSize::from(lanes);
@@ -36,7 +36,7 @@ public:
         }
         if (driverMayChoose() && !validate(driversChoice(), terms.sizes)) return driversChoice();
         if (auto found = pinNearest(terms.sizes, device.subgroupSize)) return found;
-        // As a last resort, try require-full alone. It keeps gl_SubgroupSize accurate even if it fixes no size.
+        // Last, try the require-full-subgroups flag alone. It keeps gl_SubgroupSize accurate even if sizes vary.
         return validate(asDefault, terms.sizes) ? std::nullopt : std::optional{asDefault};
     }
 
@@ -47,7 +47,7 @@ public:
         return sizes;
     }
 
-    /// Why search() found nothing: the error of the attempt that came closest, and which other sizes would work.
+    /// Explains why no subgroup settings suit the shader: the closest attempt's error, and other sizes that would work.
     [[nodiscard]] constexpr Error explain() const {
         const SizeSet accepted = terms.sizes;
         const Controls closest = closestAttempt();
@@ -66,7 +66,7 @@ public:
     }
 
 private:
-    /// The require-full flag alone, which makes a driver run its default size before SPIR-V 1.6.
+    /// The require-full-subgroups flag alone, which makes a driver run its default subgroup size before SPIR-V 1.6.
     static constexpr Controls asDefault{.requireFull = true};
 
     /// The flags and required size that make the driver run exactly `size`; empty if no combination does.
@@ -134,8 +134,8 @@ constexpr Violation checkInputs(const EnabledCapabilities& caps, const Shader& s
     return SizeRules{caps, shader, request.terms()}.checkDefaultSize(request.terms().sizes);
 }
 
-/// Rejects a shader that uses subgroups if the request says nothing about them. Such a shader is seldom right at every
-/// size by accident, and by default some drivers run fewer lanes than gl_SubgroupSize says.
+/// Rejects a shader that uses subgroups if its caller states no subgroup requirement. Such a shader is seldom right at
+/// every size by accident, and by default some drivers run fewer lanes than gl_SubgroupSize says.
 constexpr Violation checkSizesAreClaimed(const Shader& shader, const Terms& terms) {
     if (!shader.usesSubgroups() || terms.namesSizes || terms.full || terms.hasSizeConstant) return {};
     return errorOf(
@@ -153,8 +153,8 @@ constexpr Result<Plan> chooseNatively(const EnabledCapabilities& caps, const Sha
     return chooser.plan(*found);
 }
 
-/// What a compute shader would see if it were emulated at `size`: its plan on a device that runs only that size, and
-/// has every subgroup operation. The plan says nothing yet about the real hardware.
+/// Chooses a compute shader's subgroup settings for an imaginary device that runs only subgroups of `size` and has
+/// every subgroup operation. That is what the shader sees under emulation; the real hardware is checked later.
 constexpr Result<Plan> planAsEmulated(EnabledCapabilities caps, Shader shader, Terms terms, SubgroupSize size) {
     if (const auto violation = checkSizesAreClaimed(shader, terms)) return *violation;
     Capabilities& device = caps.supported;
@@ -179,7 +179,7 @@ constexpr Result<Plan> planAsEmulated(EnabledCapabilities caps, Shader shader, T
                    "Make that a multiple of {allowed}");
 }
 
-/// Whether emulation could run a shader that the device rejects, judging by the Shader's members and not by its code.
+/// Estimates, from a shader's reflected properties alone, whether rewriting it could emulate an accepted subgroup size.
 constexpr bool canEmulate(const EnabledCapabilities& caps, const Shader& shader, const Request& request) {
     constexpr FeatureSet replaced{
         eShaderSubgroupExtendedTypes, eShaderSubgroupRotate, eShaderSubgroupUniformControlFlow,
@@ -196,7 +196,6 @@ constexpr bool canEmulate(const EnabledCapabilities& caps, const Shader& shader,
     return false;
 }
 
-/// Marks `error` as being about the shader at `index`, among several that must share a subgroup size.
 constexpr Error aboutShader(Error error, std::size_t index) {
     error.shaderIndex = index;
     return error;
@@ -208,7 +207,7 @@ constexpr Error noSizeInCommon(SizeSet left, SizeSet accepted) {
                    "Add a size to one of the requests, if the shader is right there");
 }
 
-/// Why `pass` cannot run at any size in `left`, the sizes that all earlier passes can run at.
+/// Explains why the shader in `pass` cannot run at any subgroup size in `left`, the sizes that suit earlier shaders.
 constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass, SizeSet left) {
     if (const auto violation = checkInputs(caps, pass.shader, pass.request)) return *violation;
     Terms terms = pass.request.terms().on(caps.supported);
@@ -223,7 +222,7 @@ constexpr Error explainBlocker(const EnabledCapabilities& caps, const Pass& pass
 
 } // namespace detail
 
-/// Finds the flags and required size that give the shader what the request asks, or says why none do.
+/// Finds the create info flags and required subgroup size that meet `request` on this device, or says why none do.
 constexpr Result<Plan> choose(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {}) {
     const Result<Plan> plan = detail::chooseNatively(caps, shader, request);
     if (plan) return plan;
@@ -232,7 +231,7 @@ constexpr Result<Plan> choose(const EnabledCapabilities& caps, const Shader& sha
     return error;
 }
 
-/// Checks flags and a required size that were chosen elsewhere, and returns their plan if they meet the request.
+/// Checks that your own subgroup flags and required size are valid and meet `request`, and returns what they guarantee.
 /// The parentheses protect the name from a macro such as Unreal's check(); there, call it as (vksg::check)(...).
 constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& shader, const Controls& controls,
                               const Request& request = {}) {
@@ -244,7 +243,7 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
     return *violation;
 }
 
-/// The sizes that the request accepts and at which the shader can be made to run exactly.
+/// The subgroup sizes that `request` accepts, and that the device can be forced to run this shader at.
 [[nodiscard]] constexpr SizeSet possibleSizes(const EnabledCapabilities& caps, const Shader& shader,
                                               const Request& request = {}) {
     if (detail::checkInputs(caps, shader, request)) return {};
@@ -261,7 +260,7 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
     const std::uint32_t x = limits.size[0] < limits.invocations ? limits.size[0] : limits.invocations;
     const Request request = Request{}.requireSize(size);
     std::uint32_t largest = 0;
-    // The answer is one of these limits, perhaps rounded down. possibleSizes() tells which candidates are legal.
+    // The largest legal X is one of these limits, perhaps rounded down, so test each rounding of each limit.
     for (const std::uint64_t bound :
          {std::uint64_t{x}, std::uint64_t{size.value()} * caps.supported.maxComputeWorkgroupSubgroups,
           std::uint64_t{caps.supported.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize}}) {
@@ -274,8 +273,8 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
     return largest;
 }
 
-/// A subgroup size that every pass accepts and can run at exactly; give it to requireSize() of each. Earlier passes'
-/// preferSize() and clampSize() take priority. If there is none, Error::shaderIndex names the pass at fault.
+/// Finds one subgroup size that all the shaders accept and can be forced to run at; pass it to each requireSize().
+/// Earlier shaders' preferences take priority. If no size suits all, Error::shaderIndex names the shader at fault.
 constexpr Result<SubgroupSize> commonSize(const EnabledCapabilities& caps, std::span<const Pass> passes) {
     SizeSet left = SizeSet::all();
     for (std::size_t index = 0; index < passes.size(); ++index) {

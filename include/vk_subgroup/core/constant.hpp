@@ -14,9 +14,9 @@ enum class IfAbsent : std::uint8_t {
     eIgnore, ///< Go on without the constant, which an optimizer may have removed.
 };
 
-/// The value that a request gives to one specialization constant.
+/// A value that the application gives to one specialization constant, with the constant's id and the value's type.
 struct Constant {
-    /// eBytes is an untyped value from a VkSpecializationInfo. eSubgroupSize stands for the chosen subgroup size.
+    /// The value's type. eBytes is raw data from a VkSpecializationInfo, and eSubgroupSize is the chosen subgroup size.
     enum class Type : std::uint8_t { eBytes, eBool, eSigned, eUnsigned, eFloat, eSubgroupSize };
 
     std::uint32_t id = 0;
@@ -26,7 +26,7 @@ struct Constant {
     std::uint64_t bits = 0; ///< The value, zero-extended; 0 unless `bytes` is 1, 2, 4 or 8.
 
     [[nodiscard]] constexpr bool isSize() const { return type == Type::eSubgroupSize; }
-    /// Whether this constant takes the place of `other`, which was given to the same request earlier.
+    /// Whether this value overrides the earlier `other`: the ids match, and both or neither hold the subgroup size.
     [[nodiscard]] constexpr bool replaces(Constant other) const { return id == other.id && isSize() == other.isSize(); }
 };
 

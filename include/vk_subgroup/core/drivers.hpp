@@ -3,7 +3,7 @@
 #include "plan.hpp"
 #include "shader.hpp"
 
-/// The known subgroup behavior of drivers that their reported properties omit or contradict, called habits here. The
+/// A table of driver quirks ("habits"): subgroup behavior that a driver's reported properties omit or contradict. The
 /// library's guarantees and the tools' simulated devices both follow this one table.
 namespace vksg {
 
@@ -20,11 +20,11 @@ enum class Habit : std::uint8_t {
 
 namespace detail {
 
-/// The drivers that a row of driverHabits is about.
+/// The vendor and driver IDs that select the devices to which an entry in the table of driver quirks applies.
 struct DriverIDs {
-    std::uint32_t vendorID = 0;       ///< The vendor that has the habits, or 0 for any.
-    std::uint32_t driverID = 0;       ///< The VkDriverId that has the habits, or 0 for any.
-    std::uint32_t exceptVendorID = 0; ///< A vendor whose GPUs do not have the habits, or 0.
+    std::uint32_t vendorID = 0;       ///< The GPU vendor that has the quirks, or 0 for any.
+    std::uint32_t driverID = 0;       ///< The VkDriverId that has the quirks, or 0 for any.
+    std::uint32_t exceptVendorID = 0; ///< A vendor whose GPUs do not have the quirks, or 0.
 };
 
 struct DriverHabits : DriverIDs {
@@ -39,12 +39,12 @@ struct DriverHabits : DriverIDs {
 /// The subgroup sizes that a driver is expected to run, and what gl_SubgroupSize then reads.
 struct ExpectedSubgroups {
     SizeSet widths{};                          ///< The sizes that the driver chooses among.
-    std::optional<SubgroupSize> builtInSize{}; ///< The value of gl_SubgroupSize; empty if it is the real width.
+    std::optional<SubgroupSize> builtInSize{}; ///< What gl_SubgroupSize reads; empty if it is the real size.
 
     friend constexpr bool operator==(ExpectedSubgroups, ExpectedSubgroups) = default;
 };
 
-/// Whether a device with these habits reports 32 as its only size, and may still run 64 lanes.
+/// Whether a device reports 32 as its only subgroup size, but has the driver quirk of running 64 lanes anyway.
 constexpr bool hidesWidth64(const Capabilities& device, EnumSet<Habit> habits) {
     return habits.contains(Habit::eHidesWidth64) && device.subgroupSize == 32 &&
            SizeSet{32}.containsAll(reportedRange(device));
@@ -100,8 +100,8 @@ inline constexpr auto driverHabits = [] {
     return SizeSet::between(reported.smallest(), reported.largest());
 }
 
-/// What a driver is known to do with a compute shader of that SPIR-V version. This is for imitating the driver, and is
-/// no guarantee: a Plan also covers whatever else Vulkan allows. A required size that the device lacks is ignored.
+/// Predicts the subgroup sizes that a driver runs for a compute shader of SPIR-V version `spirv`. This serves to
+/// simulate the driver and is no guarantee, as Vulkan allows more. A required size that the device lacks is ignored.
 [[nodiscard]] constexpr detail::ExpectedSubgroups expectedSubgroups(const Capabilities& device, std::uint32_t spirv,
                                                                     const Controls& controls = {}) {
     const EnumSet<Habit> habits = habitsOf(device);

@@ -85,7 +85,7 @@ struct Vocabulary {
     std::string_view ignoreAbsent = "IfAbsent::eIgnore";
     std::string_view entryPoint = "entryPoint()";
     std::string_view entryStage = "its stage";
-    /// The phrase by which an error message names what limits the Vulkan version. It is the subject of a sentence.
+    /// The words by which an error message blames whatever limits the Vulkan version, as in "... has only Vulkan 1.0".
     std::string_view versionLimiter = "this device, or the instance's apiVersion,";
     /// The advice that an error message gives when a subgroup feature is supported but not enabled.
     std::string_view enableFeatures = "Create the device from the createInfo() of a DeviceSetup";
@@ -95,14 +95,14 @@ struct Vocabulary {
     std::string_view orEmulate = "orEmulate()";
 };
 
-/// Why something was rejected. It is a plain value, and refers to nothing of the caller's.
+/// Why the library rejected a shader, its requirements or a call. It points at none of the caller's data.
 struct Error {
     /// The templates of an error's text, in which {member} stands for that member of the Error or Vocabulary. They are
     /// string literals that are filled in only on demand, so that making an Error is constexpr.
     struct Wording {
         const char* cause = "";
         const char* fix = "";
-        std::array<char, 256> quote{}; ///< The text that {quote} stands for.
+        std::array<char, 256> quote{}; ///< Run-time text, such as a name, that replaces "{quote}" in the message.
     };
 
     ErrorCode code{};
@@ -110,16 +110,16 @@ struct Error {
     std::string_view limit{}; ///< Vulkan's name for the limit or feature that stands in the way, if one does.
     Wording wording{};
     std::uint64_t found = 0;                  ///< The offending number, where the message has one.
-    std::uint64_t allowed = 0;                ///< The limit that `found` was compared with.
+    std::uint64_t allowed = 0;                ///< The limit that the offending number was compared with.
     std::uint32_t id = 0;                     ///< The specialization constant that the error is about.
     SizeSet sizes{};                          ///< The subgroup sizes that the message mentions.
-    SizeSet accepted{};                       ///< The sizes that the request accepts, where the message has them.
+    SizeSet accepted{};                       ///< The subgroup sizes that the caller accepts, for the message.
     std::string_view name{};                  ///< The stage, axis or operation that the error is about.
-    SizeSet workingSizes{};                   ///< requireSize() would succeed with each of these sizes.
-    SizeSet workingRange{};                   ///< If not empty, a range that sizeBetween() would succeed with.
+    SizeSet workingSizes{};                   ///< Subgroup sizes that the caller could require instead.
+    SizeSet workingRange{};                   ///< If not empty, a range of sizes that would work if all were accepted.
     std::optional<std::size_t> shaderIndex{}; ///< For commonSize() and buildTogether(), the shader at fault.
-    bool followsConstant = false;             ///< Whether the workgroup axis `name` depends on constant `id`.
-    bool canEmulate = false;                  ///< Whether orEmulate() fixes the error, if it can rewrite the code.
+    bool followsConstant = false;             ///< Whether the workgroup axis at fault depends on spec constant `id`.
+    bool canEmulate = false;                  ///< Whether emulating the subgroup size is likely to avoid this error.
 
     /// A sentence that says what is wrong, with its numbers.
     [[nodiscard]] std::string cause(const Vocabulary& words = {}) const {
@@ -147,7 +147,7 @@ struct Error {
         return text + '.';
     }
 
-    /// The cause, the remedy, and the VUID in brackets.
+    /// The full error message: what is wrong, what to do about it, and any VUID in brackets.
     [[nodiscard]] std::string message(const Vocabulary& words = {}) const {
         std::string text = cause(words) + ' ' + remedy(words);
         return vuid.empty() ? text : text.append(" [").append(vuid).append("]");
@@ -208,8 +208,8 @@ using enum ErrorCode;
 /// The result of checking a rule: the error, or nothing if the rule holds.
 using Violation = std::optional<Error>;
 
-/// Makes an Error from the `rule` that is broken, given as {code, vuid, limit}, the members that its text mentions,
-/// which are taken from `values`, and its Error::Wording. The quote is copied, and cut short if it is long.
+/// Makes an Error. `rule` gives its code, VUID and limit name, `values` the numbers for its message, and `cause` and
+/// `fix` the message's templates. `quote` replaces "{quote}" in them; it is copied, and cut short if it is long.
 constexpr Error errorOf(const Error& rule, Error values, const char* cause, const char* fix = "",
                         std::string_view quote = {}) {
     values.code = rule.code;

@@ -10,7 +10,7 @@ namespace vksg {
 /// An optional feature or extension, which must be enabled when the device is created.
 enum class Feature : std::uint8_t {
     // clang-format off
-    // DeviceSetup turns on the following features.
+    // The library enables the following features in a device's create info, if they are supported.
     eSubgroupSizeControl, eComputeFullSubgroups, eShaderSubgroupExtendedTypes, eSubgroupBroadcastDynamicId,
     eShaderSubgroupRotate, eShaderSubgroupRotateClustered, eShaderSubgroupUniformControlFlow,
     eShaderMaximalReconvergence, eShaderQuadControl, eShaderSubgroupPartitioned, eShaderSubgroupClock,
@@ -33,8 +33,8 @@ namespace detail {
 
 using enum Feature;
 
-/// One VkBool32 of a feature struct: the struct's sType, or 0 for none, and the member's index after pNext.
-/// Numbers stand in for names, so that a program built with old headers still sees all that a new driver has.
+/// Locates a VkBool32 in a Vulkan feature struct, by the struct's sType (0 for none) and its index after pNext. Both
+/// are plain numbers, so that a program built with old headers can still query features that those headers lack.
 struct MemberPlace {
     std::uint32_t sType = 0;
     std::uint32_t index = 0;
@@ -115,7 +115,7 @@ inline constexpr FeatureSet applicationFeatures = featuresFrom(eSpirv14);
 
 inline constexpr FeatureSet allFeatures = detail::featuresFrom(Feature{});
 
-/// The feature's `extension`, its `name`, and the `coreMinor` version of Vulkan that has it in core.
+/// Looks up a feature's name, the extension that provides it, and the Vulkan minor version that has it in core.
 [[nodiscard]] constexpr auto describe(Feature which) { return detail::featureInfos[static_cast<std::size_t>(which)]; }
 
 [[nodiscard]] constexpr std::string_view toString(Feature feature) { return describe(feature).name; }

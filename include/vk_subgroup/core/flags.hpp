@@ -67,7 +67,7 @@ private:
 inline constexpr VkSubgroupFeatureFlags partitionedBit = 0x100;
 inline constexpr VkSubgroupFeatureFlags rotateBit = 0x200;
 inline constexpr VkSubgroupFeatureFlags rotateClusteredBit = 0x400;
-/// The subgroup operations that take a cluster size.
+/// The subgroup feature bits of the operations that take a cluster size.
 inline constexpr VkSubgroupFeatureFlags clusterBits = VK_SUBGROUP_FEATURE_CLUSTERED_BIT | rotateClusteredBit;
 
 constexpr bool has(VkFlags mask, VkFlags bits) { return (mask & bits) != 0; }

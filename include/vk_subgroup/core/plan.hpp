@@ -13,7 +13,7 @@ struct Controls {
     friend constexpr bool operator==(const Controls&, const Controls&) = default;
 };
 
-/// How a rewritten shader gets subgroups of another size than the hardware runs.
+/// Describes how a shader was rewritten to act as if its subgroup size differed from the hardware's.
 struct Emulation {
     enum class Method : std::uint8_t {
         eSplit, ///< Each hardware subgroup holds one or more emulated subgroups.
@@ -29,23 +29,23 @@ struct Emulation {
 
 /// The subgroup settings to put in a stage's create info, and the subgroup sizes that they guarantee.
 struct Plan {
-    std::optional<SubgroupSize> requiredSize{}; ///< The value for the required-size struct, if one is needed.
-    bool allowVarying = false;                  ///< Whether to set the allow-varying flag.
-    bool requireFull = false;                   ///< Whether to set the require-full flag.
+    std::optional<SubgroupSize> requiredSize{}; ///< The requiredSubgroupSize to chain, if one is needed.
+    bool allowVarying = false;                  ///< Whether to set the ALLOW_VARYING_SUBGROUP_SIZE flag.
+    bool requireFull = false;                   ///< Whether to set the REQUIRE_FULL_SUBGROUPS flag.
 
-    SubgroupSize minSize = 1;       ///< The smallest size that may run.
-    SubgroupSize maxSize = 128;     ///< The largest size that may run.
-    bool full = false;              ///< Every lane of every subgroup starts active.
+    SubgroupSize minSize = 1;       ///< The smallest subgroup size that the driver may run.
+    SubgroupSize maxSize = 128;     ///< The largest subgroup size that the driver may run.
+    bool full = false;              ///< Whether every lane of every subgroup is guaranteed to start active.
     Workgroup workgroup{};          ///< The specialized workgroup size; zeros if there is none or it is unknown.
     std::uint32_t minSubgroups = 0; ///< The fewest subgroups in a workgroup.
-    std::uint32_t maxSubgroups = 0; ///< The most subgroups in a workgroup; one per invocation unless `full`.
-    bool differsFromWish = false;   ///< Whether the size may differ from the first preferSize() or clampSize().
+    std::uint32_t maxSubgroups = 0; ///< The most subgroups in a workgroup; one per invocation if not full.
+    bool differsFromWish = false;   ///< Whether the subgroup size may differ from the caller's first preference.
 
     /// Set if the shader was rewritten to emulate a subgroup size. The required size and the flags then apply to the
     /// hardware, and the other members describe the emulated subgroups.
     std::optional<Emulation> emulation{};
 
-    /// The one size that runs. It is empty if the driver may choose among several.
+    /// The subgroup size that the shader is guaranteed to run at; empty if the driver may choose among several.
     [[nodiscard]] constexpr std::optional<SubgroupSize> size() const {
         return minSize == maxSize ? std::optional{minSize} : std::nullopt;
     }

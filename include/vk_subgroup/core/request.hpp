@@ -5,16 +5,16 @@
 
 namespace vksg {
 
-/// The subgroup requirements that the setters of a Request or a StageBuilder have recorded, as plain data.
+/// A shader's subgroup requirements as plain data, as recorded by setters such as requireSize() and fullSubgroups().
 struct Terms {
-    SizeSet sizes = SizeSet::all();          ///< The subgroup sizes that the request accepts.
-    std::array<std::uint8_t, 8> preferred{}; ///< The sizes given to preferSize(), in order, and then zeros.
+    SizeSet sizes = SizeSet::all();          ///< The subgroup sizes that the caller accepts for the shader.
+    std::array<std::uint8_t, 8> preferred{}; ///< The subgroup sizes to try first, in order, padded with zeros.
     std::optional<std::uint32_t> clampTo{};
-    bool namesSizes = false; ///< Whether the request states its sizes, in which case gl_SubgroupSize must be accurate.
+    bool namesSizes = false; ///< Whether the caller stated subgroup sizes, so gl_SubgroupSize must be accurate.
     bool full = false;
     bool hasSizeConstant = false;
     bool guardedClusters = false;
-    bool defaultSize = false; ///< Whether requireDefaultSize() was given.
+    bool defaultSize = false; ///< Whether the shader must run at the device's default subgroupSize.
 
     [[nodiscard]] constexpr SizeSet accepted() const { return sizes; }
 
@@ -29,16 +29,16 @@ struct Terms {
 
 namespace detail {
 
-/// The chainable setters of Request and StageBuilder. Those about sizes only ever narrow the set of accepted sizes.
-/// Called on a temporary, each setter returns a value and not a reference, so that nothing can dangle.
+/// The chainable setters by which Request and StageBuilder record a shader's subgroup requirements. No setter widens
+/// the set of accepted sizes. Called on a temporary, each returns a value and not a reference, so nothing can dangle.
 template <class Self>
 class Verbs {
 public:
-    /// Requires exactly this size. The request is rejected on a device that cannot guarantee it.
+    /// Requires exactly this subgroup size. The request is rejected on a device that cannot guarantee it.
     constexpr Self& requireSize(SubgroupSize size) & { return narrow({size}); }
 
-    /// Requires a size that is known only at run time, as in requireSize(SubgroupSize::from(lanes)).
-    /// If that number is no subgroup size, the request is rejected.
+    /// Requires a subgroup size that is known only at run time, as in requireSize(SubgroupSize::from(lanes)). If `size`
+    /// is empty, because the number was no valid subgroup size, the request is rejected.
     constexpr Self& requireSize(std::same_as<std::optional<SubgroupSize>> auto size) & {
         if (size) return narrow({*size});
         return fail(errorOf({eInvalidSize}, "The required subgroup size is no power of two from 1 to 128",
@@ -48,13 +48,13 @@ public:
     /// Requires exactly the device's default `subgroupSize`, for a shader that was generated or specialized for it.
     constexpr Self& requireDefaultSize() & { return anySize().turnOn(terms_.defaultSize); }
 
-    /// Accepts only the sizes in this range, both ends included. The shader must be right at all of them.
+    /// Accepts only the subgroup sizes in this range, both ends included. The shader must be right at all of them.
     constexpr Self& sizeBetween(SubgroupSize smallest, SubgroupSize largest) & {
         if (smallest > largest) contradict("The ends of sizeBetween() are in the wrong order", {});
         return narrow(SizeSet::between(smallest, largest));
     }
 
-    /// Accepts only the listed sizes, as in sizeIn({32, 128}). The shader must be right at all of them.
+    /// Accepts only the listed subgroup sizes, as in sizeIn({32, 128}). The shader must be right at all of them.
     constexpr Self& sizeIn(SizeSet sizes) & {
         if (sizes.empty()) contradict("The set given to sizeIn() is empty", {});
         return narrow(sizes);
@@ -140,7 +140,7 @@ public:
 
     [[nodiscard]] constexpr Terms terms() const { return terms_; }
     [[nodiscard]] constexpr StageFlags entryStages() const { return entryStages_; }
-    /// The error for the first invalid argument that a setter was given, which build() or choose() will return.
+    /// The first error that a setter found in its arguments. Setters cannot fail, so build() or choose() returns it.
     [[nodiscard]] constexpr std::optional<Error> mistake() const { return mistake_; }
 
 private:
@@ -216,7 +216,7 @@ private:
     std::size_t count_ = 0;
 };
 
-/// A Request that allows emulation. It is a separate type, so that a builder that cannot emulate refuses to compile it.
+/// Subgroup requirements that may be met by rewriting the shader. Only a builder that can emulate accepts this type.
 struct EmulatingRequest {
     Request request;
 };

@@ -8,7 +8,7 @@
 
 namespace vksg {
 
-/// What the library throws where a call cannot return its Error. what() is the error's message.
+/// The exception that the library throws from a call that has no way to return an Error. what() gives the message.
 class Exception : public std::runtime_error {
 public:
     explicit Exception(const Error& error) : std::runtime_error(error.message()), error_(error) {}
@@ -61,7 +61,7 @@ public:
     constexpr T operator*() && { return std::move(value()); }
     constexpr T* operator->() & { return &value(); }
     constexpr const T* operator->() const& { return &value(); }
-    /// On a temporary Result, `->` exposes only the base class T::Temporary, if T has one, so that nothing can dangle.
+    /// Member access on a temporary. It exposes only the base class T::Temporary, if any, whose results cannot dangle.
     constexpr const auto* operator->() const&& {
         if constexpr (requires { typename T::Temporary; }) return static_cast<const typename T::Temporary*>(&value());
         else return &value();

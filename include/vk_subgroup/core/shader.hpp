@@ -11,7 +11,7 @@ namespace vksg {
     return majorVersion << 16U | minorVersion << 8U;
 }
 
-/// Something that a shader's code uses, and for which Vulkan has rules of its own.
+/// A SPIR-V instruction, type, built-in or execution mode whose use brings extra Vulkan rules to bear on a shader.
 enum class Use : std::uint8_t {
     eSubgroupMatrix,       ///< A KHR cooperative matrix of Subgroup scope.
     eWorkgroupMatrix,      ///< A KHR cooperative matrix of Workgroup scope.
@@ -34,7 +34,7 @@ struct EntryPoint {
     ShaderStage stage;
 };
 
-/// The members of Shader that can change when the subgroup size is written to a specialization constant, at one size.
+/// A shader's properties at one subgroup size, which vary if that size is written to a specialization constant.
 struct Shape {
     Workgroup workgroup{};
     std::uint32_t clusterSize = 1;
@@ -44,12 +44,12 @@ struct Shape {
     friend constexpr bool operator==(const Shape&, const Shape&) = default;
 };
 
-/// One entry point after specialization. Module::shader() reads it from SPIR-V; it can also be written by hand.
+/// The subgroup-related properties of one specialized entry point, reflected from SPIR-V or written by hand.
 struct Shader {
     /// The value of `sharedMemory` for a shader that has a shared variable of unknown size.
     static constexpr std::uint64_t unknownMemory = UINT64_MAX;
 
-    /// Hashes of the constants and entry point that a Shader was read with, so that using it with others is an error.
+    /// Hashes of the constants and entry point that a shader was reflected with, to detect its use with different ones.
     struct Origin {
         std::uint64_t constants = 0;
         std::uint64_t entryPoint = 0;
@@ -58,26 +58,26 @@ struct Shader {
     };
 
     ShaderStage stage = VK_SHADER_STAGE_COMPUTE_BIT;
-    std::uint32_t spirvVersion = 0;        ///< With 0 (unknown), a Plan holds for every SPIR-V version.
+    std::uint32_t spirvVersion = 0;        ///< As in a module's header. If 0, choices hold for every SPIR-V version.
     Workgroup workgroup{};                 ///< The local size, which compute, task and mesh shaders must give.
-    std::uint32_t clusterSize = 1;         ///< The largest cluster that may run; 0 if a cluster's size is invalid.
+    std::uint32_t clusterSize = 1;         ///< The largest ClusterSize in live code; 0 if any is invalid.
     OperationFlags operations = 0;         ///< The subgroup operations that this entry point can execute.
-    OperationFlags declaredOperations = 0; ///< The operations that the module declares; the device needs these too.
-    FeatureSet features{};                 ///< Features needed beyond those that `operations` and `uses` imply.
+    OperationFlags declaredOperations = 0; ///< All subgroup operations in the module, which the device must have.
+    FeatureSet features{};                 ///< The device features that the code needs, apart from implied ones.
     EnumSet<Use> uses{};
-    std::uint64_t sharedMemory = 0;            ///< In bytes.
-    std::optional<std::uint32_t> emptyArray{}; ///< The id of a constant that gives an array an invalid length.
+    std::uint64_t sharedMemory = 0;            ///< The shader's shared memory use, in bytes.
+    std::optional<std::uint32_t> emptyArray{}; ///< The id of a spec constant that makes an array's length invalid.
 
-    /// For a request with sizeConstant(), the shader's Shape at each subgroup size. shapesBySize() makes this table.
+    /// If a specialization constant receives the subgroup size: the properties that depend on it, by log2 of the size.
     std::optional<std::array<Shape, 8>> shapeBySize{};
-    /// For a shader that tests gl_SubgroupSize before using clusters, its `clusterSize` at each value of that built-in.
+    /// If the shader reads gl_SubgroupSize: the largest ClusterSize in live code, indexed by log2 of that built-in.
     std::optional<std::array<std::uint32_t, 8>> clusterBySize{};
 
     /// For each axis of the workgroup, the specialization constant that it depends on.
     std::array<std::optional<std::uint32_t>, 3> workgroupConstants{};
     std::optional<Origin> origin{};
-    /// Whether `uses` and `clusterSize` leave nothing out. Otherwise a shader that uses subgroups is taken to read
-    /// gl_SubgroupSize, and one with clustered operations must give a `clusterSize` above 1.
+    /// Whether `uses` and `clusterSize` are known to be complete, as after reflection. If not, a shader with subgroups
+    /// is assumed to read gl_SubgroupSize, and one with clustered operations must give a `clusterSize` above 1.
     bool isComplete = false;
 
     /// Whether what the shader computes can depend on the subgroup size.
@@ -92,7 +92,7 @@ struct Shader {
     friend constexpr bool operator==(const Shader&, const Shader&) = default;
 };
 
-/// Tabulates `shapeAt(size)` for Shader::shapeBySize.
+/// Calls `shapeAt` for each subgroup size from 1 to 128, and returns the results indexed by log2 of the size.
 [[nodiscard]] constexpr std::array<Shape, 8> shapesBySize(std::invocable<SubgroupSize> auto shapeAt) {
     std::array<Shape, 8> shapes{};
     for (const SubgroupSize size : SizeSet::all()) shapes[size.log2()] = shapeAt(size);
@@ -103,7 +103,7 @@ namespace detail {
 
 using enum Use;
 
-/// Hashes an entry point's name, and constants in any order. A sizeConstant()'s byte size goes into the name's hash.
+/// Hashes an entry point's name and its specialization constants. The order of the constants does not matter.
 constexpr Shader::Origin originOf(std::string_view entryName, Constants constants) {
     Shader::Origin origin{.entryPoint = Hasher{}.addText(entryName).value()};
     for (const Constant& one : constants) {

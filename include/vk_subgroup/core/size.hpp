@@ -67,7 +67,7 @@ struct SizeSet : detail::BitSet<SizeSet, SubgroupSize> {
     [[nodiscard]] constexpr bool hasSeveral() const { return size() > 1; }
     [[nodiscard]] constexpr bool hasGaps() const { return !empty() && *this != between(smallest(), largest()); }
 
-    /// The smallest and the largest member. An empty set stands for unknown sizes, so it gives 1 and 128.
+    /// smallest() and largest() return the set's extremes. An empty set means "unknown", so they return 1 and 128.
     [[nodiscard]] constexpr SubgroupSize smallest() const { return *fromBits(empty() ? 1 : bits_).begin(); }
     [[nodiscard]] constexpr SubgroupSize largest() const {
         return *fromBits(empty() ? 128 : std::bit_floor(bits_)).begin();

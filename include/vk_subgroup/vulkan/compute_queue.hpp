@@ -143,7 +143,7 @@ private:
     std::vector<std::function<void()>> cleanups_;
 };
 
-/// A mapped storage buffer at set 0, binding 0 of a compute pipeline. The runner that made it owns its objects.
+/// A mapped storage buffer with a descriptor set and layout for set 0, binding 0. The Runner destroys its objects.
 struct HostBuffer {
     template <class Api>
     HostBuffer(Runner<Api>& runner, const VkPhysicalDeviceMemoryProperties& types, VkDeviceSize size) {

@@ -88,14 +88,14 @@ private:
                        "Move that struct to the end of the chain, or turn the feature on yourself");
     }
 
-    const void* borrowed_; ///< The rest of the caller's chain, from the first struct whose size is unknown.
+    const void* borrowed_; ///< The uncopied tail of the caller's pNext chain, from the first unknown struct on.
     std::vector<const char*> extensions_;
     std::vector<std::vector<std::uint64_t>> blocks_;
 };
 
 /// The base class of DeviceSetup, with the members that are safe to call on a temporary Result<DeviceSetup>.
 struct FeaturesOfSetup {
-    /// The supported and the enabled features of a device that is created from this setup's createInfo().
+    /// The supported and the enabled features of a VkDevice that is created from this object's create info.
     [[nodiscard]] EnabledCapabilities enabled() const { return enabled_; }
     void createInfo() const = delete; // Keep the setup in a variable: the result points into it.
 
@@ -114,7 +114,7 @@ class BasicDeviceSetup : public FeaturesOfSetup {
 public:
     using Temporary = FeaturesOfSetup;
 
-    /// Copies `info` and turns the features on. It throws an Exception where from() would return an error.
+    /// Copies `info` and enables the supported subgroup features in the copy. It throws an Exception if that fails.
     BasicDeviceSetup(const Capabilities& supported, const Info& info) : BasicDeviceSetup(*from(supported, info)) {}
     template <template <class...> class Chain, class... Extras>
     BasicDeviceSetup(const Capabilities& supported, const Chain<Info, Extras...>& chain)
@@ -125,7 +125,7 @@ public:
         return make(supported, info, sizeOfDeviceStruct);
     }
 
-    /// Makes a setup from a vk::StructureChain, whose structs can all be copied because their types give their sizes.
+    /// Copies a vk::StructureChain and enables the subgroup features. Its types give the size of every struct to copy.
     template <template <class...> class Chain, class... Extras>
     static Result<BasicDeviceSetup> from(const Capabilities& supported, const Chain<Info, Extras...>& chain) {
         return make(supported, chain.get(), [](const void* link) {

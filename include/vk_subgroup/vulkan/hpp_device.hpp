@@ -46,11 +46,10 @@ inline constexpr int timesAmong = (0 + ... + (std::is_same_v<Type, Types> ? 1 : 
 
 } // namespace detail
 
-/// Vulkan allows `Struct` in the pNext chain of `Base`.
+/// Satisfied if Vulkan allows `Struct` in the pNext chain of `Base`.
 template <class Struct, class Base>
 concept Extends = static_cast<bool>(vk::StructExtends<Struct, Base>::value);
 
-/// No type appears twice among `Structs`.
 template <class... Structs>
 concept EachOnce = ((detail::timesAmong<Structs, Structs...> == 1) && ...);
 

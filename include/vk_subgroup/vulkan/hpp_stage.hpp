@@ -74,12 +74,12 @@ template <Extends<vk::ShaderCreateInfoEXT>... Extras>
 using ShaderChain = detail::OwningChain<vk::ShaderCreateInfoEXT, Extras...>;
 #endif
 
-/// A valid shader stage, for Vulkan-Hpp. Each structure chain that it returns ends in copies of your `extras`, links
-/// the required-size struct only if the plan needs it, and can be copied, returned and used after the stage is gone.
+/// A validated shader stage that makes Vulkan-Hpp create infos. Each structure chain that it returns ends in copies of
+/// your extra structs, requires a subgroup size only if needed, and can be copied and outlive the stage.
 class Stage : public c::Stage {
 public:
-    /// Creates a shader module from the stage's code, and returns a chain that owns it. It throws if Vulkan fails, or
-    /// if the stage was built from a Shader and so has no code.
+    /// Creates a shader module from the stage's code, and returns a structure chain that owns it. It throws if Vulkan
+    /// fails, or if the stage was built without SPIR-V.
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras, detail::AnyDevice Device>
     [[nodiscard]] ModuleChain<Extras...> chain(const Device& device, const Extras&... extras) const {
         return moduleChain(detail::rawHandle<vk::Device>(device), detail::dispatcherOf(device), extras...);
@@ -92,7 +92,7 @@ public:
         return moduleChain(detail::rawHandle<vk::Device>(device), dispatch, Extras{}...);
     }
 
-    /// The chain for a module that you made from the stage's code. A temporary unique or vk::raii module moves into the
+    /// Returns the stage's structure chain for your own module. A temporary unique or vk::raii module moves into the
     /// chain, and any other is borrowed. It throws if `extras` has an inline module with other code than the stage's.
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras,
               detail::HandleOf<vk::ShaderModule> Handle = vk::ShaderModule>
@@ -106,7 +106,7 @@ public:
         return result; // NOLINT(clang-analyzer-core.StackAddressEscape): a copy links its own structs.
     }
 
-    /// Calls chain() with default-constructed `Extras`, as in chain<vk::DebugUtilsObjectNameInfoEXT>(device).
+    /// Returns the stage's structure chain with default `Extras`, as in chain<vk::DebugUtilsObjectNameInfoEXT>(device).
     template <Extends<vk::PipelineShaderStageCreateInfo>... Extras, class Handle = vk::ShaderModule>
         requires(sizeof...(Extras) != 0 && EachOnce<Extras...>)
     [[nodiscard]] auto chain(Handle&& deviceOrModule) const {
@@ -124,7 +124,7 @@ public:
     void createInfo(const Handle&) const&& = delete; // Keep the stage in a variable: the result points into it.
 
 #ifdef VK_EXT_shader_object
-    /// Gives c::Stage::shaderCreateInfo() in the type of Vulkan-Hpp.
+    /// A create info for a shader object, valid while the stage lives. Pass `spirv` only if the stage has no code.
     [[nodiscard]] vk::ShaderCreateInfoEXT shaderCreateInfo(detail::BorrowedWords spirv = {}) const& {
         return std::bit_cast<vk::ShaderCreateInfoEXT>(c::Stage::shaderCreateInfo(spirv));
     }

@@ -8,7 +8,7 @@
 namespace vksg {
 namespace detail {
 
-// The sTypes of property structs that old headers lack. Only their first member is read, through a FeatureStruct.
+// The sTypes of property structs that old headers lack. Only the first member of each is read, by its offset.
 inline constexpr std::uint32_t cooperativeMatrixProperties = 1000506002;
 inline constexpr std::uint32_t cooperativeMatrix2Properties = 1000593002;
 inline constexpr std::uint32_t splitBarrierProperties = 1000305001;

@@ -29,7 +29,7 @@ public:
     BorrowedWords(const Words&&) = delete; // Keep the words in a variable: the result points into them.
 };
 
-/// The members of an OwnedCreateInfo that are safe to call through a temporary Result.
+/// The part of an OwnedCreateInfo that is safe to use on a temporary: it hides get(), whose result would dangle.
 struct PlanOfCreateInfo {
     /// The subgroup settings of this create info, and the subgroup sizes that they guarantee.
     [[nodiscard]] Plan plan() const { return plan_; }
@@ -48,12 +48,12 @@ public:
     [[nodiscard]] EnabledCapabilities capabilities() const { return state_->inputs.caps; }
 
     /// A key for a cache of pipelines: a hash of the code, the stage, the entry point, the flags, the required size and
-    /// the constants. A stage that was built from a Shader has no code, so add your module to its key.
+    /// the constants. If the stage was built without SPIR-V, add your own module to the key.
     [[nodiscard]] std::uint64_t key() const { return state_->key(); }
 
-    /// Copies your create info, of the C API or of Vulkan-Hpp, and adds the plan to the copy. Your flags, constants and
-    /// pNext chain are kept, and whatever contradicts the plan is an error. The copy owns the entry point's name, all
-    /// constants and a shader object's code. It borrows your module, your pNext chain and a shader object's layouts.
+    /// Copies your C or Vulkan-Hpp create info, and adds this stage's subgroup settings. Your flags, constants and
+    /// pNext chain are kept, and any conflict is an error. The copy owns the entry point's name, all constants and a
+    /// shader object's code. It borrows your module, your pNext chain and a shader object's layouts.
     template <class Info, class CInfo = decltype(cTypeOf(std::declval<const Info&>()))>
     Result<OwnedCreateInfo<Info>> merged(const Info& info) const {
         auto copy = std::bit_cast<CInfo>(info);
@@ -70,7 +70,7 @@ protected:
     PlannedStage() = default;
     [[nodiscard]] const Shared<const StageState>& state() const { return state_; }
 
-    /// Creates a shader module from the stage's own code. The second result owns it, and keeps the stage alive.
+    /// Creates a shader module from the stage's code. The shared pointer destroys the module and keeps the stage alive.
     Result<std::pair<VkShaderModule, Shared<const void>>> createModule(VkDevice device, const auto& functions) const {
         const Words code = state_->code();
         if (code.empty()) {
@@ -98,7 +98,7 @@ private:
 
 } // namespace detail
 
-/// A create info together with what it points at. It can be copied and returned, and it outlives its stage.
+/// A Vulkan create info that owns the data that it points at. It can be copied, and may outlive the stage that made it.
 template <class Info>
 class OwnedCreateInfo : public detail::PlanOfCreateInfo {
 public:
@@ -121,7 +121,7 @@ private:
 
 namespace c {
 
-/// A valid shader stage, on the C API. It is cheap to copy, and every member is safe to call from many threads.
+/// A validated shader stage that makes create infos for Vulkan's C API. It is cheap to copy, and is thread-safe.
 class Stage : public detail::PlannedStage {
 public:
     using Temporary = PlannedStage;
@@ -151,7 +151,7 @@ public:
 
 #ifdef VK_EXT_shader_object
     /// A create info for a shader object, to which you add set layouts, push constants and nextStage. It is valid while
-    /// any copy of the stage lives. Only a stage that was built from a Shader needs `spirv`; any other stage throws if
+    /// any copy of the stage lives. Only a stage that was built without SPIR-V needs `spirv`; any other stage throws if
     /// `spirv` is not its own code.
     [[nodiscard]] VkShaderCreateInfoEXT shaderCreateInfo(detail::BorrowedWords spirv = {}) const& {
         state()->expectOwnCode(spirv);

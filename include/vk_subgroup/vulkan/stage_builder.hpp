@@ -5,11 +5,11 @@
 namespace vksg {
 namespace detail {
 
-/// To use orEmulate(), include <vk_subgroup/emulate.hpp>, which defines this.
+/// A stage whose SPIR-V may be rewritten to emulate a subgroup size. Include <vk_subgroup/emulate.hpp> to use it.
 template <class Native>
 class EmulatingStage;
 
-/// Whether `Stage` is an EmulatingStage. Builders reach the Emulator through it, so only emulate.hpp must define that.
+/// Whether this stage type allows its SPIR-V to be rewritten to emulate a subgroup size. emulate.hpp defines those.
 template <class Stage>
 concept MayEmulate = requires { typename Stage::Emulator; };
 
@@ -33,7 +33,7 @@ public:
         inputs_.spirv = spirv;
     }
 
-    /// Takes a description of the specialized code in place of SPIR-V. The entry point is "main" unless one is named.
+    /// Takes the specialized shader's properties in place of its SPIR-V. The entry point is "main" unless one is named.
     BasicStageBuilder(const EnabledCapabilities& caps, const Shader& shader, const Request& request = {})
         : Verbs<BasicStageBuilder>(request.terms()),
           inputs_{
@@ -69,7 +69,7 @@ public:
         return stage;
     }
 
-    /// capabilities(), request() and shader() give the three arguments of choose() and the other functions of core.hpp.
+    /// The device's capabilities. With shader() and request(), they are the arguments for functions such as choose().
     [[nodiscard]] EnabledCapabilities capabilities() const { return inputs_.caps; }
     [[nodiscard]] Request request() const {
         Request request{this->terms()};
@@ -82,7 +82,7 @@ public:
         return resolve(inputs);
     }
 
-    /// The module that the builder was given; empty if it was made from a Shader.
+    /// The SPIR-V module that the builder was given; empty if it was given only the shader's properties.
     [[nodiscard]] std::optional<Module> spirv() const { return inputs_.spirv; }
     [[nodiscard]] std::string entryName() const { return inputs_.entryName; }
     [[nodiscard]] std::vector<Constant> constants() const { return inputs_.constants; }
@@ -112,8 +112,8 @@ private:
 
 } // namespace detail
 
-/// Builds a stage from each builder in a container, all at the one exact subgroup size that commonSize() picks. If the
-/// device has no size that suits them all and the builders have orEmulate(), a common size is emulated.
+/// Builds a shader stage from each builder in a container, all at one and the same subgroup size. If the device has no
+/// size that suits them all and the builders allow emulation, a common size is emulated.
 template <class Builders, class Builder = std::iter_value_t<decltype(std::declval<const Builders&>().begin())>>
 Result<std::vector<typename Builder::Stage>> buildTogether(const Builders& builders) {
     using Stages = std::vector<typename Builder::Stage>;

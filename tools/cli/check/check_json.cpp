@@ -17,7 +17,7 @@ std::string membersOf(const Json& object) {
 
 } // namespace
 
-// A shader's objects share their device names and verdicts, so each of those is serialized only once.
+// The output has a JSON object per shader and device, so each device name and each result is serialized only once.
 Exit printJson(const Checker& checker, std::span<const std::string> notes, bool withExcuses) {
     constexpr std::array excuses{"null", R"("fallback")", R"("except")", R"("not-needed")"};
     const Fleet& fleet = checker.fleet;

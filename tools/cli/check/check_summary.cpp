@@ -11,11 +11,11 @@
 namespace tools {
 namespace {
 
-/// The failures of all shaders that break one rule.
+/// One reason for rejection, with all the shaders and devices that it affects, for the summary of `vk-subgroup check`.
 struct Cause {
     std::vector<std::string_view> shaders;
     std::vector<bool> devices; ///< For each device being checked, whether a shader breaks the rule there.
-    Failure example;           ///< The failure to show: the one that a single shader gets on the most devices.
+    Failure example;           ///< The message to show: the one that a single shader gets on the most devices.
     std::string exampleOf;
     std::size_t exampleDevices = 0;
 };
@@ -129,7 +129,7 @@ private:
 
     std::span<const Subject> subjects_;
     const Fleet& fleet_;
-    std::string_view folder_ = commonFolder(subjects_); // This folder is printed once, and left out of the names.
+    std::string_view folder_ = commonFolder(subjects_); // The shaders' common folder, which is printed only once.
     std::vector<std::vector<std::string>> table_{{"Shader", "Sizes", "Workgroup", "Devices", ""}};
     std::map<decltype(Failure{}.rule()), Cause> causes_;
     std::size_t passed_ = 0;

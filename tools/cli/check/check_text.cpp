@@ -41,7 +41,7 @@ std::string_view methodOf(const vksg::Plan& plan) {
                                                                     : ", emulated by splitting";
 }
 
-/// Returns a key that is equal for plans which the report describes in one paragraph.
+/// Returns a key that groups devices in the report: equal for the same subgroup flags, guarantees and emulation method.
 auto kindOf(const vksg::Plan& plan) {
     return std::tuple{plan.requiredSize.has_value(), plan.allowVarying, plan.requireFull, plan.full,
                       plan.minSize == plan.maxSize,  methodOf(plan)};
@@ -72,7 +72,7 @@ std::string describePasses(const ShaderResult& result, const Group& group) {
     return heading(group, Colour::eGreen, "ok", text) + names(result, group);
 }
 
-/// Describes the devices that break one rule, by the message that most of them give.
+/// Formats a paragraph for devices that reject a shader for the same reason, using their most common error message.
 std::string describeFailures(const ShaderResult& result, const Group& group) {
     const Group commonest =
         split(group, [&](std::size_t device) { return std::string_view{result.failureOn(device).message}; }).front();

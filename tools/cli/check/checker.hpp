@@ -16,7 +16,7 @@ namespace tools {
 /// One of the shaders that `vk-subgroup check` was asked to check.
 struct Subject {
     std::string name;
-    std::optional<Candidate> candidate{};  ///< Empty if the shader cannot be read.
+    std::optional<Candidate> candidate{};  ///< The reflected shader and its options; empty if it cannot be read.
     std::string problem{};                 ///< The error message, if the shader cannot be read.
     std::optional<std::size_t> fallback{}; ///< The index of the shader to use where this one fails. Never cyclic.
     std::vector<std::string> except{};     ///< The names of the devices on which the shader may fail.
@@ -25,13 +25,13 @@ struct Subject {
 /// The reason, if any, why a shader's failure on a device is tolerated by `vk-subgroup check`.
 enum class Excuse : std::uint8_t { eNone, eFallback, eException, eNotNeeded };
 
-/// The result of checking one shader against every selected device. An unreadable shader has no verdicts.
+/// The result of checking one shader against every selected device. The lists are empty if the shader is unreadable.
 struct ShaderResult {
     const Subject& subject;
     const Fleet& fleet;
     bool isFallback = false;
     std::size_t passCount = 0;       ///< The number of devices on which the shader passes.
-    std::vector<Verdict> verdicts{}; ///< One verdict for each set of devices that differ only in name.
+    std::vector<Verdict> verdicts{}; ///< The subgroup settings or the error, for each group of identical devices.
     std::vector<Excuse> excuses{};   ///< For each device, why a failure there is tolerated, if it is.
 
     [[nodiscard]] const Verdict& on(std::size_t device) const { return verdicts[fleet.kindOf[device]]; }
@@ -43,7 +43,7 @@ struct ShaderResult {
     [[nodiscard]] std::size_t countFailures() const { return count(Excuse::eNone) - passCount; }
 };
 
-/// Checks shaders against devices, allowing for fallback shaders and `except` lists. Its arguments must outlive it.
+/// Checks shaders against devices, allowing for fallback shaders and exempted devices. Its arguments must outlive it.
 class Checker {
 public:
     Checker(std::span<const Subject> shaders, const Fleet& devices);
@@ -52,7 +52,7 @@ public:
     /// It prints why a shader is unreadable, and returns the exit code of the whole check.
     Exit checkEach(const std::function<void(const ShaderResult&)>& visit) const;
 
-    /// Returns a message for each entry of a shader's `except` list that could be removed without failing the check.
+    /// Returns a message for each device that a manifest exempts (`except`) for a shader, but that no longer needs it.
     [[nodiscard]] std::vector<std::string> needlessExceptions() const;
 
     std::span<const Subject> subjects;
@@ -65,7 +65,7 @@ private:
 
     // For each shader, the index of the first shader of each fallback chain that contains it.
     std::vector<std::vector<std::size_t>> firsts_;
-    // Whether each shader passes on each distinct device. Filled only for shaders in a fallback chain or with `except`.
+    // Whether each shader passes on each distinct device. Filled only for shaders with fallbacks or exempted devices.
     std::vector<std::vector<bool>> passes_;
 };
 

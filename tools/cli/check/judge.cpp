@@ -23,7 +23,7 @@ void assumeWorst(Capabilities& device, const Fact& fact) {
     if (fact.name == smallestSize || fact.name == largestSize) device.requiredSubgroupSizeStages = 0;
 }
 
-/// Lists the most favourable capabilities that the device could have. Each value of an unknown subgroup size is tried.
+/// Guesses the best capabilities that a partly described device could have, once for each possible subgroup size.
 std::vector<Capabilities> bestCases(const Device& device) {
     std::vector<Capabilities> cases{device.capabilities};
     if (!device.lacks(defaultSize) && !device.lacks(smallestSize) && !device.lacks(largestSize)) return cases;
@@ -63,7 +63,7 @@ Failure unknown(std::span<const std::string_view> needed) {
                 ", which the device's description leaves open. Check against the device's own `vulkaninfo --json`."};
 }
 
-/// Names the device's unknown properties that must have their value in `passing` for the pipeline to be accepted.
+/// Names the limits and features that the device's file omits, and that the shader needs to be as good as in `passing`.
 std::vector<std::string_view> neededFacts(const Device& device, Capabilities passing, const Pipeline& pipeline) {
     std::vector<std::string_view> needed;
     for (const Fact* fact : device.missing) {

@@ -9,16 +9,16 @@
 
 namespace tools {
 
-/// A shader, ready to be checked against devices. It keeps the shader's code only for emulation.
+/// A reflected shader with the user's subgroup requirements, ready to be checked against devices.
 struct Candidate {
-    /// Throws BadInput if makePipeline() rejects the shader or the options in `claim`.
+    /// Reflects `file` under the user's options in `claim`. Throws BadInput if they would be invalid on every device.
     Candidate(const ShaderFile& file, const Claim& claim);
 
     Pipeline pipeline;
-    /// The pipeline with local_size_x set to 128, if it is a specialization constant left at a default of 1.
+    /// The shader with local_size_x = 128, if that is a spec constant left at 1. It shows whether to suggest --spec.
     std::optional<Pipeline> widened;
 
-    /// Whether the shader uses subgroups, and nothing says at which sizes it is right.
+    /// Whether the shader uses subgroups, and the user has not said at which subgroup sizes it is correct.
     [[nodiscard]] bool lacksClaim() const {
         return pipeline.shader.usesSubgroups() && !pipeline.request.terms().namesSizes;
     }
@@ -28,7 +28,7 @@ using Verdict = std::variant<vksg::Plan, Failure>;
 
 inline bool passes(const Verdict& verdict) { return std::holds_alternative<vksg::Plan>(verdict); }
 
-/// Returns an object with the key `ok`, the keys of the plan if there is one, and `error`.
+/// Converts one device's result to JSON: `ok`, the chosen subgroup settings if the shader passed, and `error`.
 Json toJson(const Verdict& verdict);
 
 inline constexpr std::string_view noClaimCode = "no-size-claimed";
@@ -36,7 +36,7 @@ inline constexpr std::string_view noClaimCode = "no-size-claimed";
 /// Checks a shader on a device. The verdict is "unknown" if it depends on a property that the device's file omits.
 Verdict judge(const Device& device, const Candidate& candidate);
 
-/// Returns the SPIR-V that would run on the device, for a request that allows emulation and that judge() has accepted.
+/// Returns `code` as it would run on the device, rewritten if it needs emulation. The device must accept `request`.
 vksg::Module codeFor(const Device& device, const vksg::Module& code, const vksg::Request& request);
 
 } // namespace tools

@@ -89,7 +89,7 @@ std::string requestCode(const vksg::Request& request) {
     if (terms.full) code += ".fullSubgroups()";
     if (terms.guardedClusters) code += ".guardedClusters()";
     for (const vksg::Constant& constant : request.constants()) {
-        // Skip the specialization constants that the shader does not declare, which are the ones of type eBytes.
+        // Skip the specialization constants that the shader does not declare, and whose type is therefore unknown.
         if (constant.type != vksg::Constant::Type::eBytes) code += constantCode(constant);
     }
     const std::string entry = stringLiteral(request.entryName());

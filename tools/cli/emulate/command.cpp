@@ -60,7 +60,7 @@ Exit emulateFile(EmulateOptions& options) {
     if (const auto* plan = std::get_if<vksg::Plan>(&verdict)) {
         const auto words = codeFor(device, file.module, candidate.pipeline.request).words();
         writeFile(output, {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
-        vksg::Plan subgroups = *plan; // A copy without the pipeline settings, which instructionsFor() prints.
+        vksg::Plan subgroups = *plan; // A copy without flags and required size, which are printed separately.
         subgroups.requiredSize.reset();
         subgroups.allowVarying = subgroups.requireFull = false;
         const std::string text =

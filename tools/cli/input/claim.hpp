@@ -13,13 +13,13 @@
 
 namespace tools {
 
-/// What the user says about a shader, as typed in options or in a manifest.
+/// The unparsed options, from the command line or a manifest, that give a shader's subgroup sizes and constants.
 struct ClaimOptions {
     std::optional<std::string> size;
     bool any = false;
     bool full = false;
     std::vector<std::string> sizeConstants;
-    std::vector<std::string> constants; ///< ID=VALUE
+    std::vector<std::string> constants; ///< The --spec arguments, each as ID=VALUE.
     bool ignoreAbsent = false;
     std::optional<std::string> entry;
     // Only the `check` command has the following options.
@@ -41,10 +41,10 @@ struct Claim {
     bool full = false;
     std::vector<std::uint32_t> sizeConstants;
     std::map<std::uint32_t, std::string> constants; ///< The --spec values by constant id, still unparsed.
-    bool ignoreAbsent = false;                      ///< The shader need not have every constant that is named.
+    bool ignoreAbsent = false;                      ///< Whether to ignore constants that the shader does not have.
     std::string entry;
     VkShaderStageFlags stages = VK_SHADER_STAGE_ALL;
-    vksg::Request request; ///< The verbs of --clamp, --prefer and --guarded-clusters.
+    vksg::Request request; ///< The subgroup requirements from --clamp, --prefer and --guarded-clusters.
     bool emulate = false;
 };
 

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-/// A command describes itself as plain data, so that only main.cpp needs the option parser.
+/// Describes a subcommand and its options as plain data, so that only main.cpp depends on the command-line parser.
 namespace tools {
 
 /// The program's exit code.
@@ -21,14 +21,14 @@ struct Option {
 
     /// The type of TOML value that a manifest must give for an option.
     enum class Form {
-        eNumbers,      ///< Whole numbers or strings.
-        eText,         ///< Strings.
-        ePairs,        ///< A table, for NAME=VALUE.
-        eNamesOrPairs, ///< A table, or names alone.
+        eNumbers,      ///< The manifest gives whole numbers or strings.
+        eText,         ///< The manifest gives strings.
+        ePairs,        ///< The manifest gives a table, whose entries become NAME=VALUE arguments.
+        eNamesOrPairs, ///< The manifest gives a table of NAME=VALUE entries, or a list of names.
     };
 
     std::string name;
-    std::string value; ///< How the help names the value. Empty for a flag.
+    std::string value; ///< The placeholder for the value in --help, such as "FILE". Empty for a flag.
     std::string help;
     Target target;
     Form form = Form::eNumbers;
@@ -44,7 +44,7 @@ inline std::vector<Option> joinOptions(std::initializer_list<std::vector<Option>
 struct Operands {
     std::string name{};
     std::string help{};
-    std::vector<std::string>* target = nullptr; ///< Null if the command takes none.
+    std::vector<std::string>* target = nullptr; ///< The list that receives the arguments; null if there are none.
 };
 
 struct Command {
@@ -53,7 +53,7 @@ struct Command {
     Operands operands{};
     std::vector<Option> options{};
     std::string footer{};
-    /// Runs the command and owns its options' variables. Prints to std::cout. An exception gives exit code 2.
+    /// Runs the command, and keeps alive the variables that its options write to. An exception gives exit code 2.
     std::function<Exit()> run{};
 };
 

@@ -5,7 +5,7 @@
 
 namespace tools {
 
-/// --devices, --local and --min-vulkan, which write to `options`.
+/// Returns the options that select devices (--devices, --local and --min-vulkan), which store into `options`.
 inline std::vector<Option> fleetOptions(FleetOptions& options) {
     return {
         {"--devices", "NAME|PATH", "desktop, mobile, all, a reference device, a JSON file or a folder; repeatable",

@@ -48,7 +48,7 @@ std::vector<const toml::node*> itemsOf(const toml::node& node) {
 
 std::string withCommas(const std::vector<std::string>& texts) { return fmt::to_string(fmt::join(texts, ",")); }
 
-/// Reads a manifest by passing each key's value to the command-line option of the same name.
+/// Reads a TOML file that lists shaders, passing each key's value to the command-line option of the same name.
 class Reader {
 public:
     Reader(const std::string& path, const std::optional<std::string>& shaderFolder)
@@ -106,7 +106,7 @@ private:
         return node.as_string()->get();
     }
 
-    /// NAME=VALUE for each value in a table. TOML makes nested tables of a name such as 1.0 or light.count.
+    /// Flattens a TOML table to NAME=VALUE strings. Dotted names such as light.count, which TOML nests, are rejoined.
     [[nodiscard]] std::vector<std::string> pairsOf(const toml::node& table, const std::string& key) const {
         expect(table.is_table(), table, key, "a table, such as { 0 = 64 }");
         std::vector<std::string> pairs;
@@ -216,7 +216,7 @@ private:
     fs::path folder_;
     fs::path shaderFolder_;
     Manifest manifest_;
-    std::map<std::size_t, TableEntry> fallbacks_; // Each `fallback` key, by the index of its shader.
+    std::map<std::size_t, TableEntry> fallbacks_; // The name of each shader's fallback shader, by shader index.
 };
 
 bool isGiven(const Option& option) {

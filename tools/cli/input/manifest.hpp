@@ -15,10 +15,10 @@ struct ManifestOptions {
     std::optional<std::string> shaderFolder;
 };
 
-/// --manifest and --shader-folder, which write to `options`.
+/// Returns the command-line options --manifest and --shader-folder, which store their values in `options`.
 std::vector<Option> manifestOptions(ManifestOptions& options);
 
-/// Throws BadInput if one of `options` was given, because of `reason`.
+/// Throws BadInput, with `reason` as its message, if the user gave any of these command-line options.
 void refuseGiven(const std::vector<Option>& options, std::string_view reason);
 
 /// Throws BadInput if the command line names shaders or per-shader options, which the manifest must give instead.
@@ -26,19 +26,19 @@ void refuseBesideManifest(const std::vector<std::string>& shaders, const std::ve
 
 struct ManifestShader {
     std::string name;
-    std::string place; ///< The manifest's path and the line, as in "shaders.toml:12".
+    std::string place; ///< Where the manifest lists this shader, as in "shaders.toml:12".
     std::string file{};
-    VerifyOptions options{};      ///< `check` also uses `options.claim`.
-    std::optional<bool> verify{}; ///< Empty if the shader has no `verify` key.
+    VerifyOptions options{};      ///< The shader's settings for `verify`; `check` uses only their `claim` member.
+    std::optional<bool> verify{}; ///< Whether `vk-subgroup verify` should run it; empty if the manifest does not say.
     std::optional<std::size_t> fallback{};
     std::vector<std::string> except{};
     std::string placeOfExcept{};
 };
 
-/// docs/manifest.md describes the format.
+/// A parsed TOML file that lists a project's shaders and the devices to check. docs/manifest.md describes the format.
 struct Manifest {
     FleetOptions fleet;
-    std::vector<ManifestShader> shaders; ///< In the file's order.
+    std::vector<ManifestShader> shaders; ///< The shaders, in the order in which the file lists them.
 };
 
 /// Parses a manifest without opening its shaders. Throws BadInput, with the line number.

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-/// Everything here throws BadInput.
+/// Reads SPIR-V files and applies the user's options to them. These functions throw BadInput on any error.
 namespace tools {
 
 struct ShaderFile {
@@ -28,10 +28,10 @@ std::map<std::uint32_t, std::uint64_t> constantBits(const ShaderFile& file, cons
 struct Pipeline {
     vksg::Shader shader;
     vksg::Request request;
-    std::optional<vksg::Module> emulable; ///< The code, if the claim allows emulation.
+    std::optional<vksg::Module> emulable; ///< The SPIR-V, kept only if the user allows subgroup size emulation.
 };
 
-/// Throws BadInput if the shader or its options have an error that would occur on every device.
+/// Reflects and specializes a shader under the user's options. Throws BadInput for an error that is device-independent.
 Pipeline makePipeline(const ShaderFile& file, const Claim& claim);
 
 } // namespace tools

@@ -7,7 +7,7 @@
 
 namespace tools {
 
-/// What to run a shader with, as typed in options or in a manifest.
+/// The unparsed options of `vk-subgroup verify`, such as the buffers and workgroup counts to simulate a shader with.
 struct VerifyOptions {
     ClaimOptions claim;
     std::optional<std::string> groups;
@@ -37,7 +37,7 @@ struct VerifyOptions {
     std::filesystem::path folder; ///< Relative paths of buffer files are resolved against this folder.
 };
 
-/// Returns the command-line options bound to `options`, except those that claimOptions() returns.
+/// Returns the command-line options that only `verify` has, such as --groups, which store their values in `options`.
 std::vector<Option> verifyOptions(VerifyOptions& options);
 
 } // namespace tools

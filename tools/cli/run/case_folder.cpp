@@ -1,4 +1,4 @@
-// The folder that `run --save` writes: a manifest, and the files that it names.
+// Writes the folder of `run --save`: recorded dispatches' shaders and buffers, and a TOML manifest that lists them.
 
 #include "cli/run/cases.hpp"
 #include "report/json.hpp"
@@ -69,7 +69,7 @@ std::string constantsText(const Case& saved) {
     return pairs.empty() ? "" : fmt::format("spec = {{ {} }}\n", fmt::join(pairs, ", "));
 }
 
-/// Writes `verify.reference`, a subgroup size at which the program passed. Omitted if none or all of several passed.
+/// Formats the manifest line that names a subgroup size at which the program passed; "" if none or all of several did.
 std::string referenceText(const Case& saved) {
     const vksg::SizeSet claimed = saved.capture.widths;
     const vksg::SizeSet passed = saved.passedWidths & claimed;
@@ -129,7 +129,7 @@ private:
         return name;
     }
 
-    /// Adds a file named `wanted` and returns its name. If the same Blob was added before, its first name is returned.
+    /// Adds a file to save as `wanted`, and returns its name, or the earlier name if these bytes were already added.
     std::string fileOf(const Blob& bytes, const std::string& wanted) {
         const auto [known, isNew] = nameOfFile_.emplace(bytes, wanted);
         if (isNew) files[wanted] = bytes;

@@ -23,7 +23,7 @@ bool isSameDispatch(const Case& one, const Case& other) {
         return std::tie(x.capture.pipeline, x.capture.mayBeShort, x.capture.full, x.capture.groups, x.capture.flags,
                         x.capture.inputs, x.files);
     };
-    // If a subgroup may run fewer lanes than gl_SubgroupSize, the sizes must match too, since other sizes may not.
+    // If subgroups may have fewer lanes than gl_SubgroupSize, merge only dispatches with the same subgroup sizes.
     return facts(one) == facts(other) && (!one.capture.mayBeShort || one.capture.widths == other.capture.widths);
 }
 
@@ -72,7 +72,7 @@ void Cases::offer(vksg::driver::Event event, const std::string& device) {
         next.spirv = share(std::exchange(next.capture.spirv, {}));
         for (vksg::driver::Input& input : next.capture.inputs)
             next.files.push_back(share(std::exchange(input.file, {})));
-        // The last quarter of maxSavedBytes is reserved for dispatches with a fault.
+        // The last quarter of the limit on saved bytes is reserved for dispatches in which a fault was found.
         if (*held_ > (hasFault ? maxSavedBytes : maxSavedBytes / 4 * 3))
             whyLeftOut = fmt::format("there is no more room within the limit of {} MiB", maxSavedBytes >> 20U);
     }

@@ -18,12 +18,12 @@ using Blob = std::shared_ptr<const std::string>;
 
 /// A recorded dispatch that `run --save` will write as an entry of a manifest.
 struct Case {
-    vksg::driver::Capture capture; ///< The driver's record of the dispatch. Its bytes move to `spirv` and `files`.
+    vksg::driver::Capture capture; ///< The recorded dispatch, whose code and buffers are moved to the members below.
     Blob spirv{};
-    std::vector<Blob> files{}; ///< For each of `capture.inputs`, the contents of its file, or null.
+    std::vector<Blob> files{}; ///< The contents of each buffer or other input of the dispatch, or null.
     std::vector<std::string> devices{};
-    std::vector<std::string> faults{};  ///< The faults that were seen, each written as a value of --allow.
-    std::vector<std::string> allowed{}; ///< The faults that --allow excused, each written as a value of --allow.
+    std::vector<std::string> faults{};  ///< The shader faults in this dispatch, such as "race@scan.comp:14".
+    std::vector<std::string> allowed{}; ///< The shader faults that the user waived with --allow, in that syntax.
     vksg::SizeSet passedWidths{}; ///< The subgroup sizes at which the program passed and this pipeline had no fault.
 };
 
@@ -60,10 +60,10 @@ private:
     std::vector<Pipeline> pipelines_;
     std::map<std::pair<std::string, std::uint64_t>, std::size_t> indexOfPipeline_;
     std::unordered_multimap<std::size_t, std::weak_ptr<const std::string>> blobsByHash_;
-    std::shared_ptr<std::uint64_t> held_ = std::make_shared<std::uint64_t>(0); ///< The total size of all Blobs in use.
+    std::shared_ptr<std::uint64_t> held_ = std::make_shared<std::uint64_t>(0); ///< The bytes held for saving.
 };
 
-/// Creates the folder, or makes sure that it is empty. Throws BadInput.
+/// Creates the folder for `run --save`. Throws BadInput if it cannot be written, or is not empty.
 void prepareFolder(const std::string& folder);
 
 /// Writes the saved dispatches' files and then their manifest, so that the manifest exists only if they are complete.

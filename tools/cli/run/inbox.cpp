@@ -62,7 +62,7 @@ bool Inbox::readFrom(Sender& sender) {
 }
 
 bool Inbox::receive(std::chrono::milliseconds wait) {
-    // A closed connection is kept until the next call, so that if Ctrl+C killed its process, its activity is reported.
+    // Drop closed connections only now, so that a process killed by Ctrl+C is still listed with what it was doing.
     if (!isCancelled_) std::erase_if(senders_, std::not_fn(&Sender::isOpen));
     auto ends = mapped<pollfd>(senders_, [](const Sender& sender) { return pollfd{sender.socket.get(), POLLIN, 0}; });
     ends.push_back({listener_.get(), POLLIN, 0});

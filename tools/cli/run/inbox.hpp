@@ -33,7 +33,7 @@ public:
 
     /// Tells the driver in each process, present or future, to end its dispatches and report what they have found.
     void cancel();
-    /// What the threads and queues of all processes were doing when cancel() was called, as sorted sentences.
+    /// Sentences that say what each thread and queue of the tested program was doing when the run was cancelled.
     [[nodiscard]] std::set<std::string> activities() const;
 
 private:

@@ -11,10 +11,10 @@ namespace tools::runner {
 
 /// How the user's command ended.
 struct Ending {
-    int exitCode = 0;                     ///< The exit code is 0 if a signal ended the command.
+    int exitCode = 0;                     ///< The command's exit code, or 0 if a signal ended it.
     int signal = 0;                       ///< The signal that ended the command, or 0.
-    bool stopped = false;                 ///< `run` ended the command, on a signal or when --timeout expired.
-    bool timedOut = false;                ///< The command was stopped because --timeout expired.
+    bool stopped = false;                 ///< Whether we ended the command, on a signal or when --timeout expired.
+    bool timedOut = false;                ///< Whether the command was stopped because --timeout expired.
     std::set<std::string> activities{};   ///< What the command was running or waiting for when it was stopped.
     std::vector<std::string> survivors{}; ///< The names of the processes that outlived the command.
 

@@ -18,15 +18,15 @@ struct Run {
     Ending ending{};
     vksg::driver::Progress progress{};
     std::uint64_t dispatches = 0;
-    vksg::SizeSet widths{}; ///< The subgroup sizes that the driver could have chosen for some pipeline.
+    vksg::SizeSet widths{}; ///< The subgroup sizes that the driver could choose for any of the run's pipelines.
     bool lostWork = false;
     Findings findings{};
 
-    /// Adds a driver event to this run's totals, and returns those of its findings that the run did not have yet.
+    /// Adds a report from the simulated driver to this run's totals, and returns the problems in it that are new.
     std::vector<Finding> add(const vksg::driver::Event& event, const Waivers& waivers);
     /// The value of VK_SUBGROUP_DEVICE for this run: "amdGcn", "intelUhd:8" or "64".
     [[nodiscard]] std::string name() const;
-    /// What a report calls this run. It is name(), but with "size" before a bare number.
+    /// The run's name in reports, such as "amdGcn", "intelUhd:8" or "size 64".
     [[nodiscard]] std::string label() const;
     /// Explains why part or all of the command's work was not checked in this run. Empty if all of it was.
     [[nodiscard]] std::string whyUnchecked() const;
@@ -48,7 +48,7 @@ struct Results {
 
     std::vector<Run> runs;
     Waivers waivers;
-    std::vector<Finding> findings; ///< The findings of all runs, merged, and sorted by severity and likely cause.
+    std::vector<Finding> findings; ///< The problems found in all runs, merged, with the most severe first.
     std::optional<Saved> saved{};
 };
 

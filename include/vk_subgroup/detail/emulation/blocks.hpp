@@ -4,7 +4,7 @@
 
 namespace vksg::detail::emulation {
 
-/// A basic block. Its numbers are indices into the function's blocks, where one past the last block means a return.
+/// A basic block. Its size_t members are indices into the function's blocks, where the block count stands for a return.
 struct Block {
     Id label = 0;
     Instructions body{}; ///< The instructions between the label and the merge instruction or terminator.
@@ -21,7 +21,7 @@ struct Block {
 /// A function's reachable blocks, ordered so that each construct is contiguous and only back edges lead backwards.
 class Blocks : public std::vector<Block> {
 public:
-    /// Splits `function` into ordered blocks, and records each block's position in its label's Definition::block.
+    /// Splits `function` into ordered basic blocks, and records each block's position under its label in `source.ids`.
     Blocks(Source& source, Id function) {
         std::map<Id, Block> unordered;
         const Id entry = divide(source, function, unordered);

@@ -57,10 +57,10 @@ constexpr bool isAccessChain(Instruction each) {
 /// A decoded subgroup instruction. An extension's instruction is described by its core SPIR-V equivalent, if any.
 struct Operation {
     std::uint32_t opcode = 0;
-    std::uint32_t span = 0; ///< The operation works within aligned groups of this many lanes.
+    std::uint32_t span = 0; ///< The lanes that interact: the subgroup size, a cluster size, or 4 for a quad.
     Id value = 0;
     Id index = 0; ///< The id of the operand after `value`: a lane index, XOR mask, shuffle distance or swap direction.
-    std::uint32_t scan = GroupOperationReduce; ///< ClusteredReduce is stored as Reduce with a `span`.
+    std::uint32_t scan = GroupOperationReduce; ///< The GroupOperation. ClusteredReduce is stored as Reduce.
 
     [[nodiscard]] bool isArithmetic() const {
         return opcode >= OpGroupNonUniformIAdd && opcode <= OpGroupNonUniformLogicalXor;

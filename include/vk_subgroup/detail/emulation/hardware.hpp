@@ -22,7 +22,7 @@ public:
 
     Expr lane() { return target.width == 1 ? out.word(0) : builtIn(BuiltInSubgroupLocalInvocationId, out.wordType()); }
 
-    /// The emulated gl_LocalInvocationIndex. It follows the hardware's lanes, which Vulkan's own index need not do.
+    /// Emits the emulated gl_LocalInvocationIndex, which follows hardware lane order. The real built-in need not.
     Expr localIndex() {
         if (target.width == 1) return builtIn(BuiltInLocalInvocationIndex, out.wordType());
         if (target.launched() == target.width) return lane();
@@ -48,7 +48,7 @@ public:
         return mask;
     }
 
-    /// True only in lane 0, and only if `condition` holds in any lane. This avoids many stores to one address.
+    /// Emits a bool that is true only in lane 0, if `condition` holds in any lane. One lane can then store for all.
     Expr inOneLane(Expr condition) { return both({equal(lane(), 0), !ballot(condition, target.width).isEmpty()}); }
 
     /// Reads `value` from lane `index` (modulo `span`) of the invocation's aligned group of `span` lanes.
@@ -58,7 +58,7 @@ public:
         return native(OpGroupNonUniformShuffle, value.type, {value, first | (index & (span - 1))});
     }
 
-    /// Emits a reduction or scan over `span` lanes. `opcode` is an arithmetic subgroup opcode, as for Combiner::of().
+    /// Emits a reduction or scan over groups of `span` lanes. `opcode` is an arithmetic one, as OpGroupNonUniformIAdd.
     Expr combine(std::uint32_t opcode, std::uint32_t scan, Expr value, std::uint32_t span, bool isFull) {
         if (span == 1) return scan == GroupOperationExclusiveScan ? Combiner::of(opcode).identityLike(value) : value;
         if (isFull && target.prefersShuffles) return combineByShuffles(Combiner::of(opcode), scan, value, span, true);

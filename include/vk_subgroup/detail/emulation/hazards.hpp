@@ -5,7 +5,7 @@
 /// Checks for shaders that cannot be emulated correctly. The refuse functions record the reason in Source::refusal.
 namespace vksg::detail::emulation {
 
-/// Refuses `each` if it needs the GPU's own subgroups, or belongs to a part of SPIR-V that the rewriter leaves out.
+/// Records an error if instruction `each` cannot be emulated: it needs real subgroups, or is unsupported SPIR-V.
 inline void refuseByName(Source& source, Instruction each) {
     const auto refuseIf = [&](bool isUsed, const char* feature) {
         if (isUsed) source.refuse(each, std::string{feature} + ", which only a GPU's own subgroups can run");

@@ -5,8 +5,8 @@
 
 namespace vksg::detail::emulation {
 
-/// Keeps SSA values usable while Lockstep restructures a function's control flow, by tracking each value's last use and
-/// the id that now holds it. A position is an instruction's index in the function, in block order.
+/// Keeps SSA values usable while a function's control flow is restructured, by tracking each value's last use and the
+/// id that now holds it. A position is an instruction's index in the function, in block order.
 class LiveValues : Context {
 public:
     explicit LiveValues(const Context& context) : Context(context) {}
@@ -72,7 +72,7 @@ public:
         for (auto input = first; input != last; ++input) save(input->second.first, current(input->second.second), true);
     }
 
-    /// Stores `value` in the spill variable of `id`. `isInput` selects a second one, for an OpPhi's incoming value.
+    /// Spills `value` to the local variable kept for `id`. `isInput` selects a second variable, for an OpPhi's input.
     void save(Id id, Expr value, bool isInput = false) {
         const Expr spill = spillOf(id, isInput);
         out.store(spill, copyAs(out.typeInfo(spill.type)[3], value));

@@ -20,7 +20,7 @@ public:
         }
     }
 
-    /// Emits the function. Its control flow stays as it is, unless a divergent region holds a collective instruction.
+    /// Emits the function, restructuring only divergent regions with an instruction that the whole workgroup must run.
     void write() {
         Regions regions = translator_.varying.regionsOf(function_);
         std::erase_if(regions, [this](const auto& region) {
@@ -159,7 +159,7 @@ private:
             ++position_;
         }
         values_.setPhisAfter(label);
-        ++position_; // The block's terminator also counts as an instruction.
+        ++position_; // The block's terminator also counts in the instruction index.
     }
 
     void enterGuard() {
@@ -215,7 +215,7 @@ private:
         out.label(rest);
     }
 
-    /// Emits the innermost loop's exit test, unless it has one. Invocations vote only if the loop needs them all.
+    /// Emits the innermost loop's exit test if it has none yet. A loop with barriers exits by a workgroup-wide vote.
     void writeExitTest() {
         const std::optional<Expr> isInside = beginExitTest();
         if (!isInside) return;

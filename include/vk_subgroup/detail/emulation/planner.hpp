@@ -9,7 +9,7 @@ namespace vksg::detail {
 /// against the device like any other module, by reading it and calling choose().
 class Emulator {
 public:
-    /// Calls `buildAt` with each subgroup size that all passes accept, as the first pass prefers, until one builds.
+    /// Calls `buildAt` with each subgroup size that all shaders accept, in the first one's preference, until it works.
     static auto together(const EnabledCapabilities& caps, std::span<const Pass> passes, auto buildAt)
         -> decltype(buildAt(SubgroupSize{1})) {
         Terms terms = passes[0].request.terms().on(caps.supported);
@@ -49,8 +49,9 @@ public:
     }
 
 private:
-    /// Orders the accepted subgroup sizes: the preferred ones, then the rest by nearness to `terms.clampTo`. Without
-    /// that, sizes that fit in a hardware subgroup come next, largest first, and then the others, smallest first.
+    /// Orders the accepted subgroup sizes to emulate: the caller's preferred ones, then the rest by nearness to the
+    /// size that the caller gave to clampSize(). If it gave none, sizes that fit in a hardware subgroup come next,
+    /// largest first, and then the others, smallest first.
     static std::vector<SubgroupSize> sizesToTry(const Capabilities& device, const Terms& terms) {
         std::vector<SubgroupSize> order;
         SizeSet left = terms.on(device).sizes;
@@ -75,8 +76,8 @@ private:
         }
     }
 
-    /// Tries each hardware subgroup size until a rewrite works. Sizes that hold a whole emulated subgroup are nearly
-    /// free and come first, narrowest first. Smaller ones follow, widest first, down to 1, which needs no feature.
+    /// Tries to rewrite the shader for each hardware subgroup size in turn. Sizes that hold a whole emulated subgroup
+    /// are cheapest and come first, ascending. Smaller ones follow, descending to 1, which needs no subgroup support.
     Result<Plan> run() {
         const Result<Shader> shader = specialized_.resolve(VK_SHADER_STAGE_COMPUTE_BIT);
         if (!shader) return shader.error();

@@ -135,7 +135,7 @@ inline Result<Module> rewrite(const ParsedModule& parsed, Instruction entryPoint
     TaintAnalysis varying{source, target, flow};
     taintInvocations(source, target.size, varying);
     if (!target.isOneSubgroup()) {
-        // With `target.width` 1, the hardware's subgroup size is unknown, and so may exceed the emulated size.
+        // Emulated subgroups may share a hardware subgroup if that is wider, or if its size is unknown (width 1).
         if (target.width > target.size || target.width == 1) refuseVaryingDescriptors(source, varying);
         SpinWaits{source, flow}.refuse(target);
     }

@@ -63,7 +63,7 @@ public:
         out.emit(OpControlBarrier, {workgroup, workgroup, out.word(semantics)});
     }
 
-    /// Declares the shared array and emits its initialization. Call this last, when the array's size is known.
+    /// Declares the shared array that subgroups communicate through, and initializes it. Call this after all its uses.
     void finish(Expr localIndex) {
         if (exchanges_.id == 0 && votes_.id == 0) return;
         append(out.declarations, OpConstant, {out.wordType(), halfLengthId_, static_cast<std::uint32_t>(halfLength_)});
@@ -120,7 +120,7 @@ private:
     Id memory_ = out.newId();
     Id halfLengthId_ = out.newId();
     std::size_t halfLength_ = 0;
-    Expr exchanges_; // A private variable that counts exchanges, created on first use. All invocations agree on it.
+    Expr exchanges_; // A Private variable that counts exchanges through shared memory, and is workgroup-uniform.
     Expr votes_;
     std::set<Id> blocks_;
 };

@@ -28,13 +28,13 @@ struct Target {
     const EnabledCapabilities& caps;
     const Shader& shader;    ///< The original shader, after specialization.
     std::uint32_t size = 1;  ///< The number of lanes in an emulated subgroup.
-    std::uint32_t width = 1; ///< The size of the hardware's full subgroups, or 1 to use none.
+    std::uint32_t width = 1; ///< The hardware's subgroup size, or 1 to use no hardware subgroup operations.
     Workgroup workgroup = shader.workgroup;
     /// Whether to build reductions and scans from shuffles if all lanes are active.
     bool prefersShuffles = habitsOf(caps.supported).contains(Habit::eReducesBadly);
     std::uint64_t memoryLimit = sharedMemoryLimit(caps.supported, computeLimitRule);
 
-    /// Whether the rewritten shader may use this category of the hardware's subgroup operations.
+    /// Whether the rewritten shader may use the hardware's subgroup operations of this VkSubgroupFeatureFlagBits.
     [[nodiscard]] bool supports(VkFlags bit) const { return width > 1 && has(caps.supported.supportedOperations, bit); }
     [[nodiscard]] std::uint32_t invocations() const { return workgroup[0] * workgroup[1] * workgroup[2]; }
     /// The number of invocations launched per workgroup: the shader's own, padded to fill the last hardware subgroup.
@@ -56,7 +56,7 @@ struct Definition {
     Id type = 0;
     Id variable = 0;         ///< If the id is a pointer, this is the variable or parameter that it points into.
     Id function = 0;         ///< The function that defines the id, or 0 if the id is global.
-    std::uint32_t block = 0; ///< If the id is a label, this is its block's index plus 1, or 0 if that is unreachable.
+    std::uint32_t block = 0; ///< For a label: its block's index in the function plus 1, or 0 if it is unreachable.
 };
 
 /// The entry point that is to be rewritten: the module's global instructions, and the functions that the entry point
@@ -66,7 +66,7 @@ public:
     /// The most by which a module's id bound may exceed its word count. This limits the tables indexed by id.
     static constexpr std::uint32_t maxUnusedIds = 65536;
 
-    /// `constants` holds the module's types, decorations and constant values, after specialization.
+    /// Collects the code that `entryPoint` reaches. `constants` has the module's specialized types and constant values.
     Source(const ParsedModule& parsed, Instruction entryPoint, const Facts& constants)
         : facts(constants), entry(entryPoint), modes(parsed.functions.at(entry[2]).modes), version(parsed.words[1]),
           bound(parsed.words[3] <= parsed.words.size() + maxUnusedIds ? parsed.words[3] : 0), ids(bound) {
@@ -120,7 +120,7 @@ public:
     /// sets, so the shader's loads, pointers and calls need no change.
     [[nodiscard]] bool isBuiltIn(Id id) const { return isInput(id) && facts[id].decorations.builtIn; }
 
-    /// Records the first reason to refuse the shader: "Emulation cannot take `what`", at the source line of `where`.
+    /// Records why the shader cannot be emulated, unless a reason is known: it uses `what`, at instruction `where`.
     void refuse(Instruction where, const std::string& what, const char* fix = "") {
         if (refusal) return;
         std::string place = resultOf(where) != 0 ? " (%" + std::to_string(resultOf(where)) + ')' : "";

@@ -69,7 +69,7 @@ protected:
         return value;
     }
 
-    /// Emits a reduction or scan over `span` lanes. `opcode` is an arithmetic subgroup opcode, as for Combiner::of().
+    /// Emits a reduction or scan over groups of `span` lanes. `opcode` is an arithmetic one, as OpGroupNonUniformIAdd.
     Expr combine(std::uint32_t opcode, std::uint32_t scan, Expr value, std::uint32_t span) {
         const Combiner op = Combiner::of(opcode);
         if (isActive_) value = masked(value, op.identityLike(value));
@@ -139,7 +139,7 @@ class Subgroup : public Lanes {
 public:
     using Lanes::Lanes;
 
-    /// Emits `operation` and returns its result. `isUniform` says that the whole workgroup has the same `index`.
+    /// Emits a subgroup operation. `isUniform` says that `index`, its lane or mask operand, is workgroup-uniform.
     Expr compute(const Operation& operation, Id type, Expr value, Expr index, bool isUniform) {
         if (operation.isArithmetic()) return combine(operation.opcode, operation.scan, value, operation.span);
         if (operation.readsBallot()) return fromBallot(operation, type, value, index);

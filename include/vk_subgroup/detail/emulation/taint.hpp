@@ -30,7 +30,7 @@ public:
         }
     }
 
-    /// Taints `seed` and its dependents. Tainting a function's entry label means that only some invocations call it.
+    /// Taints id `seed` and all that depends on it. A tainted entry label means that its function's call diverges.
     void taint(Id seed) {
         for (mark(seed); !pending_.empty();) {
             const Node& node = nodes_[pending_.back()];
@@ -66,7 +66,7 @@ private:
     struct Node {
         std::vector<Id> users{};    ///< The ids that depend on this one.
         std::vector<Id> branches{}; ///< The labels of the blocks that branch on this id.
-        Id block = 0; ///< If this node is a variable: the label of the only block that uses it, or else `several`.
+        Id block = 0; ///< For a variable: the label of the only block that uses it, or UINT32_MAX if several do.
         bool isTainted = false;
         bool isWritten = false;
     };
@@ -181,7 +181,7 @@ private:
     std::map<Id, Regions> regions_;
 };
 
-/// Taints per-invocation built-ins, and results of subgroup operations, atomics, ray queries and clocks that can vary.
+/// Taints the values that differ between invocations: built-ins, and subgroup, atomic, ray query and clock results.
 inline void taintInvocations(const Source& source, std::uint32_t size, TaintAnalysis& varying) {
     for (const Instruction variable : source.declarations) {
         if (!variable.is(OpVariable) || variable[3] != StorageClassInput) continue;

@@ -53,7 +53,7 @@ public:
         }
     }
 
-    const TaintAnalysis& varying; ///< This analysis finds the values and branches that differ between invocations.
+    const TaintAnalysis& varying; ///< Tells which values and branches may differ between invocations.
     Hardware hardware{*this};
     Scratch scratch{*this};
     Instruction line; ///< The last OpLine or OpNoLine that was written.
@@ -113,10 +113,10 @@ private:
         out.emit(OpCopyObject, {original[1], original[2], result});
     }
 
-    // Reconvergence that the shader asks for, and that the hardware does not provide, comes from running in lockstep.
+    // Whether the shader asks for reconvergence that the hardware does not give, so the rewrite must force lockstep.
     bool reconverges_ = target.shader.uses.containsAny({eMaximalReconvergence, eUniformControlFlow}) &&
                         !target.keepsMaximalReconvergence();
-    // Invocations added as padding must reach the shader's barriers, unless the workgroup is one hardware subgroup.
+    // Whether every launched invocation, even one that emulation masks off or adds as padding, must run each barrier.
     bool barriersNeedAll_ = target.joins() || reconverges_ || (target.isPadded() && target.launched() > target.width);
     std::set<Id> collectiveFunctions_;
     std::optional<Expr> callerIsActive_;

@@ -47,7 +47,7 @@ struct Combiner {
     std::uint16_t opcode = 0; ///< The operator's core SPIR-V opcode, or 0 if it is a GLSL.std.450 instruction.
     std::uint16_t glsl = 0;   ///< The operator's instruction number in GLSL.std.450, used if `opcode` is 0.
 
-    /// The combiner for a subgroup opcode, which must lie from OpGroupNonUniformIAdd to OpGroupNonUniformLogicalXor.
+    /// Looks up the operator and identity of an arithmetic subgroup opcode, such as OpGroupNonUniformIAdd.
     static Combiner of(std::uint32_t operation) {
         using Three = std::array<Combiner, 3>;
         constexpr std::array<Combiner, 4> basic{{{eZero, OpIAdd}, {eZero, OpFAdd}, {eOne, OpIMul}, {eOne, OpFMul}}};

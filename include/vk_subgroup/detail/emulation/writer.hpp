@@ -188,8 +188,8 @@ public:
     Id block = 0; ///< The label of the block that is being emitted.
 
 private:
-    /// The key under which `known_` holds a constant whose type is `of`, or a type if `of` is 0. A type's key has the
-    /// layout of its OpType instruction.
+    /// The key by which a constant of type `of`, or a type if `of` is 0, is looked up so that it is declared only once.
+    /// A type's key has the layout of its OpType instruction.
     static Code keyOf(std::uint32_t opcode, Id of, const auto& operands) {
         Code key{opcode, of};
         for (const Operand operand : operands) key.push_back(operand.word);
@@ -228,7 +228,7 @@ Expr equal(Expr a, Arithmetic auto b) { return binary(OpIEqual, a, b); }
 inline Expr both(const std::array<Expr, 2>& operands) { return binary(OpLogicalAnd, operands[0], operands[1]); }
 inline Expr operator!(Expr a) { return a.writer->value(OpLogicalNot, a.type, {a}); }
 
-/// The base class of the parts of the rewriter: the original module, the parameters, and where the new code goes.
+/// What every part of the SPIR-V rewriter needs: the original module, the subgroup sizes to map, and the code emitter.
 struct Context {
     Source& source;
     const Target& target;

@@ -67,7 +67,7 @@ struct StructLength {
 };
 
 // clang-format off
-/// The structs that have a single 32-bit member, each as its sType less 1,000,000,000.
+/// The device feature structs with a single 32-bit member after pNext, each listed as its sType minus 1,000,000,000.
 inline constexpr auto singleMemberStructs = std::to_array<std::uint32_t>({
     44003, 50000, 63000, 66000, 67001, 68001, 102000, 108000, 110000, 116007, 145001, 148000, 154000, 156004, 166000,
     172000, 175000, 189000, 203000, 204000, 205002, 207000, 209000, 215000, 221000, 229000, 232000, 235000, 238000,

@@ -5,10 +5,10 @@
 
 namespace vksg::detail {
 
-/// Owned copies of a builder's inputs: the device, the code, the entry point and the constants.
+/// Owned copies of what a shader stage is built from: device capabilities, code, entry point and spec constants.
 struct StageInputs {
     EnabledCapabilities caps{};
-    std::optional<Module> spirv{}; // Empty if the builder was given a Shader (`description`) and no SPIR-V.
+    std::optional<Module> spirv{}; // Empty if the caller gave only the shader's properties, in `description`.
     Shader description{};
     std::string entryName{};
     std::vector<Constant> constants{};
@@ -19,7 +19,7 @@ struct StageInputs {
         else *earlier = constant;
     }
 
-    /// Fills in the entry point's name and the byte size of each sizeConstant(), and returns the specialized Shader.
+    /// Returns the specialized shader's properties, and fills in a missing entry point name and constants' byte sizes.
     Result<Shader> resolve(VkShaderStageFlags entryStages) {
         if (spirv) return spirv->resolve(entryName, entryStages, constants);
         if (entryName.empty()) entryName = "main";
@@ -29,7 +29,7 @@ struct StageInputs {
     }
 };
 
-/// The error for a Vulkan call that failed. `command` is a string literal.
+/// Makes the Error for a failed Vulkan call. `command` is the call's name, and must be a string literal.
 inline Error vulkanFailure(std::string_view command, VkResult result) {
     if (result == VK_ERROR_DEVICE_LOST) {
         return errorOf({eDeviceLost}, {.name = command}, "The device was lost in {name}",
@@ -42,23 +42,23 @@ inline Error vulkanFailure(std::string_view command, VkResult result) {
 
 inline constexpr auto requiredSizeType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO;
 
-/// The allow-varying and require-full flags have other values for a shader object than for a pipeline.
+/// The ALLOW_VARYING_SUBGROUP_SIZE flag for create info `Info`. A pipeline stage and a shader object use other bits.
 template <class Info>
 inline constexpr VkFlags allowVaryingBit = std::same_as<Info, VkPipelineShaderStageCreateInfo> ? 0x1 : 0x2;
 template <class Info>
 inline constexpr VkFlags requireFullBit = allowVaryingBit<Info> << 1U;
 
-/// Only the return type of this function is used: it is the C struct for a create info of either API.
+/// Maps a C or Vulkan-Hpp create info to its C struct type. It is used only inside decltype, and has no definition.
 VkPipelineShaderStageCreateInfo cTypeOf(const VkPipelineShaderStageCreateInfo&);
 
-/// The SPIR-V that a create info holds itself, in an inline module. It is empty if there is none.
+/// The SPIR-V of a VkShaderModuleCreateInfo in the stage's pNext chain; empty if there is none.
 inline Words codeIn(const VkPipelineShaderStageCreateInfo& info) {
     const void* found = findInChain(info.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     const auto inlined = copyFrom<VkShaderModuleCreateInfo>(found);
     return inlined.pCode == nullptr ? Words{} : Words{inlined.pCode, inlined.codeSize / 4};
 }
 
-/// Sets a pipeline stage's sType. Unlike a shader object's create info, this one holds no code.
+/// Sets a pipeline stage's sType. The code parameter is unused, and only matches the overload for shader objects.
 inline void complete(VkPipelineShaderStageCreateInfo& info, Words /*code*/) {
     info.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
 }
@@ -81,11 +81,11 @@ inline void complete(VkShaderCreateInfoEXT& info, Words code) {
 }
 #endif
 
-/// The data that all copies of a Stage share, and that their create infos point at. Its members point at each other, so
-/// it never moves. `Info` is VkPipelineShaderStageCreateInfo or VkShaderCreateInfoEXT.
+/// Owns what a shader stage's create info points at: code, entry point name, constants and required subgroup size. All
+/// copies of a Stage share one. Its members point at each other, so it never moves.
 class StageState {
 public:
-    /// resolve() must have been called on `resolved`. `next` is the pNext chain behind the required-size struct.
+    /// Call resolve() on the inputs first. `next` becomes the pNext of the struct that requires a subgroup size.
     StageState(StageInputs resolved, const Terms& terms, VkShaderStageFlagBits kind, const Plan& chosen,
                const void* next = nullptr)
         : inputs(std::move(resolved)), stage(kind), plan(chosen), terms_(terms),
@@ -107,15 +107,15 @@ public:
     void fill(Info& info) const {
         info.flags |= (plan.allowVarying ? allowVaryingBit<Info> : 0) | (plan.requireFull ? requireFullBit<Info> : 0);
         info.stage = stage;
-        // A string literal outlives the stage, so a create info for "main" with no constants points at nothing in it.
+        // For "main", use a string literal, so that pName stays valid even after this object is destroyed.
         info.pName = inputs.entryName == "main" ? "main" : inputs.entryName.c_str();
         if (plan.requiredSize && findInChain(info.pNext, requiredSizeType) == nullptr) info.pNext = &requiredSize_;
         info.pSpecializationInfo = entries_.empty() ? nullptr : &constants_;
         complete(info, code());
     }
 
-    /// Writes the plan's flags, required size and constants into `info`, and returns the resulting plan, or an error if
-    /// `info` contradicts them. `storage` receives the owner of the data that `info` then points at.
+    /// Adds this stage's subgroup flags, required size and constants to the caller's `info`, and returns what they then
+    /// guarantee, or an error on a conflict. `storage` receives the owner of the data that `info` then points at.
     template <class Info>
     Result<Plan> merge(Info& info, Shared<const void>& storage) const {
         if (info.pName != nullptr && (inputs.entryName != info.pName || info.stage != stage)) {
@@ -160,7 +160,7 @@ public:
         return hasher.value();
     }
 
-    /// The stage's SPIR-V, which is empty if the stage was built from a Shader.
+    /// The stage's SPIR-V; empty if the caller gave only the shader's properties and no code.
     [[nodiscard]] Words code() const { return inputs.spirv ? Words{inputs.spirv->words()} : Words{}; }
 
     const StageInputs inputs;
@@ -168,7 +168,7 @@ public:
     const Plan plan;
 
 private:
-    /// The value to write for a specialization constant: its own bits, or the plan's size for a sizeConstant().
+    /// The bits to write for a specialization constant: the caller's value, or else the chosen subgroup size.
     [[nodiscard]] std::uint64_t bitsOf(Constant one) const { return one.isSize() ? plan.minSize.value() : one.bits; }
 
     [[nodiscard]] Violation checkOwnCode(Words theirs) const {
@@ -216,7 +216,7 @@ private:
             return errorOf({eConflict, outcome.error().vuid, outcome.error().limit},
                            "The create info contradicts the plan. {quote}",
                            "Take its own subgroup flags and required size out, and pass its constants to {specialize}",
-                           cause.substr(0, cause.size() - 1)); // The quote loses its full stop.
+                           cause.substr(0, cause.size() - 1)); // Drop the quoted sentence's full stop.
         }
         if (outcome->workgroup == plan.workgroup) return outcome;
         return errorOf({eConflict},

@@ -24,7 +24,7 @@ constexpr Value divideSigned(std::uint32_t opcode, std::int64_t a, std::int64_t 
     return static_cast<std::uint64_t>(takesDivisorsSign ? remainder + b : remainder);
 }
 
-/// Computes one operation. `bits` is the width of `a`, from 1 to 64. The caller wraps the result to its own width.
+/// Constant-folds an integer or logical opcode. `bits` is the width of `a`, 1 to 64. The caller truncates the result.
 constexpr Value apply(std::uint32_t opcode, std::uint64_t a, std::uint64_t b, std::uint32_t bits) {
     const std::int64_t signedA = signExtend(a, bits);
     const std::int64_t signedB = signExtend(b, bits);
@@ -69,7 +69,7 @@ constexpr Value apply(std::uint32_t opcode, std::uint64_t a, std::uint64_t b, st
     }
 }
 
-/// Like apply(), but an operand may be unknown. The result is then unknown too, except for `false &&` and `true ||`.
+/// Constant-folds an opcode. An unknown operand gives an unknown result, except in `false && x` and `true || x`.
 constexpr Value applyIfKnown(std::uint32_t opcode, Value a, Value b, std::uint32_t bits) {
     if (opcode == OpLogicalAnd && (a == 0U || b == 0U)) return 0;
     if (opcode == OpLogicalOr && (a == 1U || b == 1U)) return 1;
@@ -80,17 +80,17 @@ struct Decorations {
     std::optional<std::uint32_t> specId{};
     std::optional<std::uint32_t> builtIn{};
     std::optional<std::uint32_t> arrayStride{};
-    std::optional<std::pair<std::uint32_t, std::uint32_t>> lastMember{}; // The highest Offset and its member's index.
+    std::optional<std::pair<std::uint32_t, std::uint32_t>> lastMember{}; // The Offset and index of the last member.
     bool isBlock = false;
 };
 
-/// The value of an integer or a Boolean, and the id of one specialization constant that the value depends on.
+/// A constant-folded integer or Boolean, if known, and the SpecId of one specialization constant that it depends on.
 struct Number {
     Value value{};
     std::optional<std::uint32_t> specId{};
 };
 
-/// What the reader knows of one SPIR-V id. For a value, the members from `bits` to `alignment` describe its type.
+/// The definition, decorations, type layout and any constant value of one SPIR-V id. A value has its type's layout.
 struct Fact {
     Instruction definition{};
     Decorations decorations{};
@@ -125,8 +125,8 @@ constexpr std::optional<Id> elementOf(Instruction constant, std::size_t index) {
     return std::nullopt;
 }
 
-/// The sizes of a module's types and the values of its integers. SPIR-V defines each id before its use, so one pass in
-/// order suffices. Specialized values go in a second Facts, which looks up any id that it lacks in `defaults`.
+/// A table, by SPIR-V id, of a module's type sizes and constant-folded integers, filled in one pass over the module.
+/// Specialized values go in a second table, which looks up any id that it lacks in `defaults`.
 class Facts {
 public:
     explicit Facts(const Facts* defaults = nullptr) : defaults_(defaults) {}
@@ -223,7 +223,7 @@ private:
                           : roundUp(fact.bytes, fact.alignment);
     }
 
-    /// The Fact for the value that `instruction` defines. `numberAt(lane)` gives each of its components.
+    /// Makes the table entry for an instruction's result. `numberAt(i)` gives the constant value of vector component i.
     [[nodiscard]] Fact build(Instruction instruction, auto numberAt) const {
         Fact fact = (*this)[instruction[1]];
         fact.definition = instruction;

@@ -24,7 +24,6 @@ struct Instruction {
     [[nodiscard]] constexpr std::uint32_t opcode() const { return (*this)[0] & 0xFFFFU; }
     [[nodiscard]] constexpr std::size_t size() const { return all.size(); }
     [[nodiscard]] constexpr bool is(auto... opcodes) const { return isOneOf(opcode(), opcodes...); }
-    /// Whether the opcode lies from `first` to `last`, both included.
     [[nodiscard]] constexpr bool isWithin(std::uint32_t first, std::uint32_t last) const {
         return opcode() >= first && opcode() <= last;
     }

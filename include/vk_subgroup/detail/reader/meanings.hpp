@@ -48,7 +48,7 @@ constexpr EnumSet<Use> usesOfBuiltIn(std::uint32_t builtIn) {
     return isAboutSubgroups ? EnumSet<Use>{eSubgroupBuiltIns} : EnumSet<Use>{};
 }
 
-/// A module that declares both `capability` and `extension` needs `feature`. A 0 or an empty name always matches.
+/// One rule of the form "a module with this SPIR-V capability and extension needs this feature". 0 or "" matches any.
 struct Requirement {
     Feature feature;
     std::uint32_t capability = 0;

@@ -10,13 +10,13 @@ namespace vksg::detail {
 struct Function {
     Instructions code{}; // The function's instructions, with its OpFunction and without its OpFunctionEnd.
     VkSubgroupFeatureFlags operations = 0;
-    EnumSet<Use> uses{}; // What this function's own code uses, without its callees.
+    EnumSet<Use> uses{}; // The special instructions and built-ins in this function, without its callees.
     std::vector<Id> callees{};
     std::vector<Id> sharedVariables{};
     Instructions modes{};
 };
 
-/// A SPIR-V module as it is before specialization. It points into its own `words`, so it cannot be moved.
+/// A parsed SPIR-V module, before specialization. Its instructions point into its own `words`, so it cannot be moved.
 struct ParsedModule {
     ParsedModule() = default;
     ParsedModule(const ParsedModule&) = delete;
@@ -36,12 +36,12 @@ struct ParsedModule {
     std::vector<Id> matrixScopes;
     std::vector<Id> sizeVariables; // The variables that hold gl_SubgroupSize.
     std::map<Id, Id> sharedTypes;  // The type of each variable in shared memory.
-    // For each Private or Function variable with no initializer: 0 if only loaded, 1 if stored once too, otherwise 2.
+    // For each uninitialized Private or Function variable: 0 if it is never written, 1 if by one OpStore, otherwise 2.
     std::map<Id, std::uint32_t> localWrites;
     bool hasMatrixLengths = false; // Whether a constant is a cooperative matrix's length, which only drivers know.
 };
 
-/// Calls `visit(function, callees)` once for `root` and for each function that a visit adds to `callees`.
+/// Walks the call graph from function `root`. `visit(function, callees)` runs once for each, and adds those to follow.
 void followCalls(const ParsedModule& parsed, Id root, auto visit) {
     std::set<Id> seen;
     for (std::vector<Id> pending{root}; !pending.empty();) {
@@ -175,7 +175,7 @@ private:
         function.operations |= operationOf(instruction);
         common.declaredOperations |= operationOf(instruction);
 
-        // An operation's result type tells if it needs extended types; for AllEqual and Partition, its operand's does.
+        // shaderSubgroupExtendedTypes depends on the result's type, or for AllEqual and Partition on the operand's.
         Id value = instruction[2];
         if (instruction.is(OpGroupNonUniformAllEqual)) value = instruction[4];
         if (instruction.is(OpGroupNonUniformPartitionNV)) value = instruction[3];

@@ -104,7 +104,7 @@ private:
     const ParsedModule& parsed_;
     Facts facts_;
     bool allIsLive_;
-    std::set<std::pair<Id, Id>> edges_; // The branches that can be taken, as (to, from).
+    std::set<std::pair<Id, Id>> edges_; // The branches that can be taken, as labels (target, source).
     std::map<Id, bool> wasLive_;        // Whether each block that has been visited can run.
     std::set<Id> wideValues_;           // 64-bit values; a switch on one has two-word literals.
     Id block_ = 0;
@@ -113,7 +113,7 @@ private:
     std::uint32_t largest_ = 1;
 };
 
-/// Recomputes a module's constants and types under `constants`. `size` is the subgroup size for any sizeConstant().
+/// Recomputes a module's constants and types under specialization. Constants that take the subgroup size get `size`.
 inline Facts specialize(const ParsedModule& parsed, Constants constants, Value size) {
     Facts facts{&parsed.defaults};
     for (const Instruction instruction : parsed.specializable) {
@@ -126,7 +126,7 @@ inline Facts specialize(const ParsedModule& parsed, Constants constants, Value s
     return facts;
 }
 
-/// Makes the Shader of one entry point. The constants must already have been checked against the module.
+/// Reflects one entry point's subgroup-related properties. The caller must have validated the specialization constants.
 class ShaderReader {
 public:
     ShaderReader(const ParsedModule& parsed, std::size_t index, Constants constants)
@@ -148,7 +148,7 @@ public:
         const Facts facts = specialize(parsed_, constants_, {});
         const Result<Axes> axes = workgroup(facts);
         for (std::size_t axis = 0; axes && axis < 3; ++axis) shader_.workgroupConstants[axis] = (*axes)[axis].specId;
-        // With sizeConstant(), the default values may leave the workgroup undefined, since a real size replaces them.
+        // The workgroup size may be undefined for now if it depends on a constant that will get the subgroup size.
         if (!axes && (!hasSizeConstant || !axes.error().vuid.empty())) return axes.error();
 
         const Shape shape = shapeUnder(facts, {});

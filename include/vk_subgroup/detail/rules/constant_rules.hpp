@@ -7,7 +7,7 @@
 
 #include <cstring>
 
-/// The rules on specialization constants: on a VkSpecializationInfo, and on the value given to a declared constant.
+/// Validates a VkSpecializationInfo, and checks each value against the type that the shader declares for it.
 namespace vksg::detail {
 
 /// Calls `use` with a zero of the unsigned type that has `bytes` bytes, if there is one.

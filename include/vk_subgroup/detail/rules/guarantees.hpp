@@ -6,7 +6,7 @@
 
 namespace vksg::detail {
 
-/// What each combination of flags and required size guarantees to one shader on one device.
+/// Works out which subgroup sizes a create info's flags and required size guarantee, for one shader on one device.
 struct Guarantees {
     constexpr Guarantees(const EnabledCapabilities& capabilities, const Shader& code, const Terms& request)
         : caps(capabilities), device(capabilities.supported), shader(code), terms(request.on(device)) {}
@@ -24,7 +24,7 @@ struct Guarantees {
     bool obeysSpirv16 = !(habits.containsAll({Habit::eIgnoresSpirv16, Habit::eRunsShort}) && widths.hasSeveral());
     bool mayHide64 = hidesWidth64(device, habits);
 
-    // From SPIR-V 1.6 on, the size may vary and subgroups are full without any flag.
+    // From SPIR-V 1.6 on, the subgroup size may vary and subgroups are full, even if no create info flag is set.
     bool isSpirv16 = shader.spirvVersion >= spirvVersion(1, 6);
     bool mayBeSpirv16 = isSpirv16 || (shader.spirvVersion == 0 && vulkanMinor(device) >= 3);
     bool isFullWithoutFlag = isSpirv16 && obeysSpirv16;
@@ -40,7 +40,7 @@ struct Guarantees {
         return SizeSet{*pinned} | (runsShort ? widths & SizeSet::between(1, *pinned) : SizeSet{});
     }
 
-    /// Whether gl_SubgroupSize reads the real width. If not, it reads builtInSize() while another width may run.
+    /// Whether gl_SubgroupSize reads the real subgroup size. Some drivers report one size there and run another.
     [[nodiscard]] constexpr bool builtInIsAccurate(const Controls& controls) const {
         if (controls.requiredSize) return !sizesThatMayRun(controls).hasSeveral();
         return !widths.hasSeveral() || controls.allowVarying || isFullWithoutFlag ||
@@ -63,7 +63,7 @@ struct Guarantees {
                sizes.largest().divides(shapeAt(sizes.largest()).workgroup[0]);
     }
 
-    /// The plan for flags and a required size that have already been found valid.
+    /// Works out the subgroup sizes and counts that these flags and required size guarantee. They must be valid.
     [[nodiscard]] constexpr Plan plan(const Controls& controls) const {
         const SizeSet sizes = sizesThatMayRun(controls);
         Plan plan{.requiredSize = SubgroupSize::from(controls.requiredSize.value_or(0)),

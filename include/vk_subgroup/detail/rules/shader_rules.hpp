@@ -2,7 +2,7 @@
 
 #include "workgroup_rules.hpp"
 
-/// The rules on a shader's code that hold whatever the subgroup size and the flags.
+/// Checks that a device supports a shader's stage, SPIR-V version, features and operations, at any subgroup size.
 namespace vksg::detail {
 
 inline constexpr std::string_view capabilityVuid = "VUID-VkShaderModuleCreateInfo-pCode-08740";
@@ -71,7 +71,7 @@ constexpr Violation checkRepacking(const EnabledCapabilities& /*caps*/, const Sh
 constexpr Violation checkOperations(const EnabledCapabilities& caps, const Shader& shader) {
     VkSubgroupFeatureFlags missing = shader.operations | shader.declaredOperations;
     if (has(missing, ~partitionedBit)) missing |= VK_SUBGROUP_FEATURE_BASIC_BIT;
-    // checkFeatures() covers partitioned and rotate operations, which a device can have without listing their bits.
+    // Partitioned and rotate operations are checked as features, as a device may have them without listing their bits.
     missing &= ~(partitionedBit | rotateBit | rotateClusteredBit);
     if (vulkanMinor(caps.supported) != 0) missing &= ~caps.supported.supportedOperations;
     if (missing == 0) return {};
@@ -105,7 +105,7 @@ constexpr Violation checkFeatures(const EnabledCapabilities& caps, const Shader&
     if (shader.uses.contains(eWorkgroupMatrix)) needed.set(eCooperativeMatrixWorkgroupScope);
     if (shader.uses.contains(eUniformControlFlow)) needed.set(eShaderSubgroupUniformControlFlow);
     if (shader.uses.contains(eMaximalReconvergence)) needed.set(eShaderMaximalReconvergence);
-    // The EXT feature also serves shaders written for the NV extension.
+    // VK_EXT_shader_subgroup_partitioned also serves shaders written for the NV extension.
     if (caps.usable().contains(eShaderSubgroupPartitioned)) needed.set(eSubgroupPartitionedNV, false);
     const FeatureSet missing = needed - caps.usable();
     return missing.empty() ? Violation{} : checkFeature(caps, *missing.begin(), vuidOfUsing(*missing.begin()));

@@ -5,8 +5,8 @@
 
 namespace vksg::detail {
 
-/// The rules on flags and required sizes, for one shader on one device.
-/// They are the pipeline's rules. Shader objects must obey them too, although Vulkan gives those fewer VUIDs.
+/// Validates a create info's subgroup flags and required size, for one shader on one device. It applies Vulkan's rules
+/// for pipelines to shader objects too, although the specification gives those fewer VUIDs.
 class SizeRules : public Guarantees {
 public:
     using Guarantees::Guarantees;
@@ -29,7 +29,7 @@ public:
         return checkFullness(controls, sizes, shape.workgroup[0]);
     }
 
-    /// Checks that the device's default size is among the `claimed` sizes, if the request has requireDefaultSize().
+    /// If the caller requires the device's default subgroup size, checks that it is among the accepted sizes `claimed`.
     [[nodiscard]] constexpr Violation checkDefaultSize(SizeSet claimed) const {
         if (!terms.sizes.empty()) return {};
         if (!SubgroupSize::from(device.subgroupSize)) return unknownSize();
@@ -255,7 +255,7 @@ private:
         return controls.requireFull ? inaccurateBuiltIn(controls, "so subgroups are not full") : missingFullFlag({});
     }
 
-    /// The VUID that applies with the require-full flag, and the size that local_size_x must be a multiple of.
+    /// For REQUIRE_FULL_SUBGROUPS: the VUID that applies, and the number that local_size_x must be a multiple of.
     [[nodiscard]] constexpr std::pair<std::string_view, std::uint32_t> fullFlagRule(const Controls& controls) const {
         if (controls.requiredSize) return {"VUID-VkPipelineShaderStageCreateInfo-pNext-02757", *controls.requiredSize};
         if (controls.allowVarying) return {"VUID-VkPipelineShaderStageCreateInfo-flags-02758", device.maxSubgroupSize};

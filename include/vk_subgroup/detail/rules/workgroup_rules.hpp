@@ -39,7 +39,7 @@ constexpr const LimitRule& limitRuleOf(const Shader& shader) {
     return computeLimitRule;
 }
 
-/// x * y * z, saturating: three 32-bit factors can overflow 64 bits.
+/// The number of invocations in a workgroup. It saturates, since three 32-bit factors can overflow 64 bits.
 constexpr std::uint64_t invocations(const Workgroup& workgroup) {
     const std::uint64_t plane = std::uint64_t{workgroup[0]} * workgroup[1];
     const bool overflows = plane > UINT32_MAX && workgroup[2] > UINT64_MAX / plane;
@@ -48,7 +48,7 @@ constexpr std::uint64_t invocations(const Workgroup& workgroup) {
 
 inline constexpr std::array axisNames{"local_size_x", "local_size_y", "local_size_z"};
 
-/// Adds a workgroup axis to an error's `values`, and the constant it depends on, which the caller may not have set.
+/// Returns the error `values` with the name of a workgroup axis, and the id of any spec constant that sets that axis.
 constexpr Error aboutAxis(const Shader& shader, std::size_t axis, Error values = {}) {
     values.name = axisNames[axis];
     values.id = shader.workgroupConstants[axis].value_or(0);
