@@ -1,4 +1,4 @@
-// Copies the inputs of a dispatch for `run --save`, in the terms of a manifest.
+// Copies the inputs of a dispatch for `vk-subgroup run --save`, which writes them out as a test with a manifest file.
 
 #include "pipeline.hpp"
 
@@ -28,7 +28,7 @@ std::string stringOf(std::span<const std::byte> bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-/// What a manifest calls an element of a binding that has `descriptors` elements: "0.1", or "0.1[2]" in an array.
+/// Names a descriptor by set and binding for a saved test: "0.1", or "0.1[2]" if the binding has several `descriptors`.
 std::string nameOf(std::uint32_t set, std::uint32_t binding, std::uint32_t element, std::uint32_t descriptors) {
     return fmt::format("{}.{}", set, binding) + (descriptors == 1 ? "" : fmt::format("[{}]", element));
 }
@@ -62,7 +62,7 @@ std::vector<UsedDescriptor> descriptorsUsedBy(const sim::Interface& interface, c
     return all;
 }
 
-/// Lists the buffers that a dispatch can access. An unbound one is listed as empty, so `verify` invents no data for it.
+/// Lists the buffers that a dispatch can access. An unbound one is listed as empty, so a replay invents no data for it.
 std::vector<View> viewsOf(const sim::Interface& interface, const sim::Dispatch& dispatch,
                           const std::vector<UsedDescriptor>& all) {
     std::map<std::string, Bytes> bound;
@@ -92,7 +92,7 @@ std::vector<Region> regionsOf(std::vector<View> views) {
     return regions;
 }
 
-/// Saves overlapping buffers once, under their address or a binding that covers them all. Other bindings are aliases.
+/// Adds overlapping buffers as one input, named by address or by a binding that covers them all. The rest alias it.
 void addRegion(std::vector<Input>& inputs, const Region& region) {
     const auto whole =
         std::ranges::find(region.views, region.bytes.size(), [](auto& view) { return view.bytes.size(); });
@@ -120,7 +120,7 @@ bool overlap(std::span<std::byte> a, std::span<std::byte> b) {
     return std::less{}(a.data(), b.data() + b.size()) && std::less{}(b.data(), a.data() + a.size());
 }
 
-/// Finds a written image that shares memory with a different view or buffer, which a manifest cannot describe.
+/// Finds an image that overlaps another view or buffer while one of them is written, which a saved test cannot express.
 std::string findOverlap(const std::vector<UsedDescriptor>& all) {
     for (const UsedDescriptor& written : all) {
         for (const UsedDescriptor& other : written.isWritten ? std::span{all} : std::span<const UsedDescriptor>{})
@@ -163,7 +163,7 @@ void addImages(std::vector<Input>& inputs, const std::vector<UsedDescriptor>& al
     }
 }
 
-/// The robust buffer access modes of the buffers that the shader uses. A manifest can state only one mode for them all.
+/// The robust buffer access modes of the buffers that the shader uses. A saved test can state only one mode for all.
 std::set<sim::BufferRobustness> robustnessInUse(const sim::Interface& interface, const sim::Robustness& robust) {
     std::set<sim::BufferRobustness> kinds;
     for (const sim::Buffer& buffer : interface.buffers)

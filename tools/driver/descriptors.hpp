@@ -8,7 +8,7 @@
 
 namespace vksg::driver {
 
-/// One array element of a descriptor binding. Members that its type does not use are empty, as all are if it is null.
+/// One array element of a descriptor binding. Members are empty if its type does not use them, or its handle is null.
 struct Descriptor {
     /// Copies another descriptor into this one, but keeps an immutable sampler.
     void assign(Descriptor other) {

@@ -26,7 +26,7 @@ struct Chapter {
     Chapter(std::initializer_list<EntryPoint> entries);
 };
 
-/// The return value of a failed Vulkan call. A vkCmd function returns void, so its error waits for vkEndCommandBuffer.
+/// Gives a failed Vulkan call's result. A vkCmd function returns void, so its error is kept for vkEndCommandBuffer.
 template <class Result, class First, class... Rest>
 Result failedCall(VkResult error, [[maybe_unused]] First first, Rest... /*rest*/) {
     if constexpr (std::is_same_v<First, VkCommandBuffer>) first->error = error;
@@ -50,14 +50,14 @@ Result guarded(Function function, Arguments... arguments) try {
     return failedCall<Result>(recordFailure(), arguments...);
 }
 
-/// Makes an EntryPoint with the signature of the given null pointer. `Function` is a lambda that captures nothing.
+/// Wraps a captureless lambda as a Vulkan entry point that catches exceptions. The null pointer supplies the signature.
 template <class Function, class Result, class... Arguments>
 EntryPoint entryPoint(std::string_view name, Result (* /*signature*/)(Arguments...), Function /*function*/) {
     const auto call = [](Arguments... arguments) { return guarded<Result>(Function{}, arguments...); };
     return {name, reinterpret_cast<PFN_vkVoidFunction>(+call)};
 }
 
-/// Implements a function that this driver has no need of, such as a barrier.
+/// Implements a Vulkan function that needs no work in this driver, such as a pipeline barrier.
 inline constexpr auto doNothing = [](auto... /*arguments*/) {};
 
 /// Implements a query whose answer is an empty list or an empty mask, by setting its one integer result to 0.

@@ -27,7 +27,7 @@ std::filesystem::path fileOf(const ComputeStage& stage) {
     return {};
 }
 
-/// Names a pipeline without a debug name for `run --save`: by its source file, or else its entry point and code size.
+/// Names a saved test whose pipeline has no debug name: by its source file, or else by its entry point and code size.
 std::string ownNameOf(const ComputeStage& stage) {
     if (const std::filesystem::path file = fileOf(stage); !file.empty()) return file.stem();
     return fmt::format("{}_{}", stage.entry == "main" ? "shader" : stage.entry,
@@ -41,7 +41,7 @@ std::uint64_t scoreOf(const sim::Outcome& outcome) {
     return 1 + reached + (isQuick ? std::uint64_t{1} << 32U : 0) + (outcome.wrote ? std::uint64_t{1} << 33U : 0);
 }
 
-/// Whether to send a dispatch to `run --save`: it must score higher than the stage's earlier ones, or find a new fault.
+/// Whether to send a dispatch to be saved as a test: it must outscore the pipeline's earlier ones, or find a new fault.
 bool isWorthSending(ComputeStage& stage, const Capture& capture, const std::vector<tools::Finding>& findings) {
     Sent& sent = capture.whyLeftOut.empty() ? stage.saved : stage.leftOut;
     bool isNew = capture.score > sent.score;

@@ -17,7 +17,7 @@ struct VkImage_T : vksg::driver::Resource {
         std::vector<vksg::sim::ImageLevel> levels;
     };
 
-    /// Throws a Failure if the driver does not support the image's format or extent.
+    /// Throws if the driver does not support the image's format or extent.
     explicit VkImage_T(const VkImageCreateInfo& info);
 
     [[nodiscard]] const Plane& plane(VkImageAspectFlags aspect) const;
@@ -46,7 +46,7 @@ struct VkSampler_T {
 
 namespace vksg::driver {
 
-/// Throws a Failure if the simulator does not know the format.
+/// Returns the simulator's description of a format. Throws if the simulator does not know the format.
 const sim::Format& knownFormat(VkFormat format);
 
 /// Pairs each aspect of a command's source with that of its target. Depth and stencil are stored apart, so a command

@@ -31,7 +31,7 @@ namespace vksg::driver {
 inline constexpr std::size_t queueFamilies = 2;
 inline constexpr std::size_t queuesInFamily = 16;
 inline constexpr std::uint32_t maxSets = 32;
-inline constexpr std::uint32_t maxDescriptors = 500000; ///< The least that Vulkan demands with descriptor indexing.
+inline constexpr std::uint32_t maxDescriptors = 500000; ///< The minimum limit for descriptor indexing in Vulkan.
 inline constexpr std::uint32_t maxImageExtent = 16384;
 inline constexpr std::uint32_t maxImageDepth = 2048; ///< The limit on all three dimensions of a 3D image.
 inline constexpr std::uint32_t maxImageLayers = 2048;
@@ -56,7 +56,7 @@ using Pages = std::shared_ptr<void>;
 /// What buffers and images have in common: they are bound to memory, which the program may free before them.
 struct Resource {
     VkDeviceSize length = 0;
-    Bytes bytes{}; ///< Empty until the resource is bound.
+    Bytes bytes{}; ///< The memory that the resource is bound to, or empty until it is bound.
     std::shared_ptr<std::weak_ptr<void>> pages = std::make_shared<std::weak_ptr<void>>();
 };
 
@@ -71,7 +71,7 @@ struct WeakPages {
     std::weak_ptr<std::weak_ptr<void>> ofResource{};
 };
 
-/// A command, a wait or a signal on a queue. It returns null when it is done, and otherwise names what it waits for.
+/// A command, a wait or a signal on a queue. Calling it returns null if it finished, or else names what it waits for.
 using Step = std::function<const char*()>;
 
 /// The state of a fence, an event or a semaphore. The mutex VkDevice_T::state guards it.
@@ -114,17 +114,17 @@ struct VkQueue_T : vksg::driver::Dispatchable {
 /// A device has no worker thread. Work runs inside the call that submits it, or that signals what it waits for.
 struct VkDevice_T : vksg::driver::Dispatchable {
     VkResult submit(VkQueue queue, std::vector<vksg::driver::Step> steps);
-    /// Runs the steps of all queues, until each queue is empty or has to wait.
+    /// Executes the pending commands, waits and signals of all queues, until each queue is empty or has to wait.
     VkResult advance();
-    /// Drops the work that is left. From then on every submission and wait gives VK_ERROR_DEVICE_LOST.
+    /// Marks the device as lost and drops pending work. Every later submission and wait gives VK_ERROR_DEVICE_LOST.
     void lose();
     /// Calls `change` with the mutex `state` locked, and wakes the waiting threads.
     void update(const std::function<void()>& change);
     void set(vksg::driver::Counter& counter, std::uint64_t value) {
         update([&] { counter.value = value; });
     }
-    /// Waits until `condition` holds with `state` locked, and returns VK_SUCCESS, VK_TIMEOUT or VK_ERROR_DEVICE_LOST.
-    /// `what` names the awaited object in reports. A device that stays idle after a refused command becomes lost.
+    /// Waits until `condition` holds under the mutex `state`. Returns VK_SUCCESS, VK_TIMEOUT or VK_ERROR_DEVICE_LOST,
+    /// the last also if the device stays idle after an unsupported command. `what` names the awaited object in reports.
     VkResult wait(const char* what, std::uint64_t nanoseconds, const std::function<bool()>& condition);
     /// Erases the private data of a destroyed object, since a new object may get the same handle.
     void erasePrivateData(const void* object);
@@ -140,7 +140,7 @@ struct VkDevice_T : vksg::driver::Dispatchable {
     std::atomic<bool> lost = false;
     bool isBusy = false;         ///< Whether a thread is executing the queues' commands.
     bool refusedCommand = false; ///< Whether a command failed, so the program may wait for work that never runs.
-    /// When a wait first found the device idle after a refused command. Any change of the device's state resets it.
+    /// When a wait first found the device idle after a command had failed. Any change of the device's state resets it.
     std::optional<std::chrono::steady_clock::time_point> stalledSince;
     std::set<VkBuffer> addressedBuffers; ///< The buffers whose address the program has taken.
     std::map<std::uint64_t, std::map<VkPrivateDataSlot, std::uint64_t>> privateData; ///< Each object's data, by slot.
@@ -171,8 +171,7 @@ struct VkCommandBuffer_T : vksg::driver::Dispatchable {
             return nullptr;
         });
     }
-    /// Records a wait until `isReady`, which is called with VkDevice_T::state locked. Reports call the awaited object
-    /// `what`.
+    /// Records a wait until `isReady()`, called under the device's lock. `what` names the awaited object in reports.
     void addWait(const char* what, auto isReady) {
         steps.emplace_back([=, &state = device->state] {
             const std::scoped_lock lock{state};

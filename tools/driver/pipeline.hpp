@@ -22,7 +22,7 @@ private:
     std::optional<sim::Shader> shader_;
 };
 
-/// What a pipeline has already sent to `run --save`: its dispatches' highest score, and the hashes of their findings.
+/// The best test-case score and the fault hashes among a pipeline's dispatches sent to `vk-subgroup run --save` so far.
 struct Sent {
     std::uint64_t score = 0;
     std::set<std::uint64_t> findings{};
@@ -38,11 +38,11 @@ struct ComputeStage {
     sim::Robustness robust;
     std::uint64_t identity;   ///< A hash of the code, the entry point, the constants and the flags.
     std::string fallbackName; ///< What reports call the shader when it has neither a name nor source lines.
-    Sent saved{};             ///< The mutex VkDevice_T::running guards `saved` and `leftOut`.
+    Sent saved{}; ///< What was already sent to be saved as tests. VkDevice_T::running guards this and `leftOut`.
     Sent leftOut{};
 };
 
-/// Copies a dispatch's inputs for `run --save`, or says why it cannot be saved. The caller sets Capture::name.
+/// Copies a dispatch's inputs for `vk-subgroup run --save`, or says why it cannot. The caller sets the result's name.
 Capture captureOf(const ComputeStage& stage, const sim::Dispatch& dispatch);
 
 /// Runs a dispatch on the simulator and reports its faults. Returns false if the dispatch did not finish.

@@ -20,9 +20,9 @@ namespace vksg::driver {
 
 /// The environment variable that selects the simulated device: "amdGcn", a subgroup size ("64") or both ("intelUhd:8").
 inline constexpr const char* deviceVariable = "VK_SUBGROUP_DEVICE";
-/// The environment variable for --max-steps: how many steps one workgroup may take before it counts as endless.
+/// The environment variable for how many scalar operations one workgroup may run before it counts as endless.
 inline constexpr const char* stepLimitVariable = "VK_SUBGROUP_MAX_STEPS";
-/// The environment variable with the path of the socket for events. Without it, findings go to standard error.
+/// The environment variable with the path of the socket to report to. If it is unset, reports go to standard error.
 inline constexpr const char* reportVariable = "VK_SUBGROUP_REPORT";
 /// If this environment variable is set, the driver sends copies of dispatches' inputs for `run --save`.
 inline constexpr const char* saveVariable = "VK_SUBGROUP_SAVE";
@@ -36,9 +36,9 @@ inline std::string variable(const char* name, const std::string& fallback) {
 /// The most bytes that the module and the inputs of one saved dispatch may have in all.
 inline constexpr std::uint64_t maxCaptureBytes = std::uint64_t{64} << 20U;
 
-/// One input of a saved dispatch. It becomes the line `verify.<key>.<name> = "<text>"` of a manifest.
+/// One input of a saved dispatch. It becomes the line `verify.<key>.<name> = "<text>"` of the test's manifest file.
 struct Input {
-    std::string key;    ///< The manifest setting that supplies the input, such as "buffer" or "push-file".
+    std::string key;    ///< The kind of input, as the manifest file names it, such as "buffer" or "push-file".
     std::string name{}; ///< The descriptor's set and binding, such as "0.1". It is empty for push constants.
     std::string text{}; ///< The setting's value, such as "zero:64". The name of any input file is appended to it.
     std::string file{}; ///< The contents of the input's file, or empty if it has none.
@@ -51,11 +51,11 @@ struct ConstantBits {
     std::uint64_t bits = 0;
 };
 
-/// A copy of a dispatch's module and inputs from just before it ran, for `run --save`.
+/// A copy of a dispatch's module and inputs from just before it ran, which `vk-subgroup run --save` saves as a test.
 struct Capture {
     std::uint64_t pipeline = 0; ///< A hash of the pipeline's code, constants and flags, equal in every process.
     std::string name{};         ///< The pipeline's debug name, or else one made from its module.
-    std::string whyLeftOut{};   ///< Why the dispatch cannot be saved. If not empty, its inputs are not copied.
+    std::string whyLeftOut{};   ///< Why the dispatch cannot be saved as a test, or empty if it can.
 
     std::string spirv{};
     std::string entry{};
@@ -65,10 +65,10 @@ struct Capture {
     bool mayBeShort = false; ///< Whether a subgroup may run fewer lanes than gl_SubgroupSize says.
     bool full = false;       ///< Whether every subgroup is full, at every size that the driver could choose.
     std::array<std::uint32_t, 3> groups{};
-    std::vector<std::string> flags{}; ///< The names of the manifest's Boolean `verify` settings to turn on.
+    std::vector<std::string> flags{}; ///< The Boolean options that `vk-subgroup verify` needs to replay this dispatch.
     std::vector<Input> inputs{};
-    std::uint64_t stepLimit = 0; ///< The value to pass to `verify --max-steps`, or 0 if the default is enough.
-    std::uint64_t score = 0;     ///< Ranks dispatches without a fault as test cases. The highest is saved.
+    std::uint64_t stepLimit = 0; ///< The --max-steps that `vk-subgroup verify` needs to replay it, or 0 for default.
+    std::uint64_t score = 0;     ///< How good a test the dispatch makes. Of those without a fault, the best is saved.
 };
 
 /// The stages that the tested program goes through in setting up Vulkan, in order.
@@ -80,11 +80,11 @@ struct Activity {
     std::string sentence{};  ///< A description of the activity for the user, or empty when it has ended.
 };
 
-/// One message from the driver to `run`. Each is sent as it happens, so that a crash loses nothing.
+/// One message from the driver to the `vk-subgroup run` process. Each is sent at once, so that a crash loses nothing.
 struct Event {
     Progress progress = Progress::eNone;
     std::uint64_t dispatches = 0;
-    SizeSet widths{};      ///< The subgroup sizes that the driver could have chosen.
+    SizeSet widths{};      ///< The subgroup sizes that the driver could have chosen for the dispatched pipeline.
     bool lostWork = false; ///< Whether the device was lost before all submitted commands had run.
     std::vector<tools::Finding> findings{};
     std::optional<Capture> capture{};

@@ -45,7 +45,7 @@ public:
         }
     }
 
-    /// Tells `run` what a thread or queue is doing. It stops after cancellation, so `run` keeps the state at that time.
+    /// Tells `vk-subgroup run` what a thread or queue is doing. After a cancellation, the last report is left to stand.
     void record(const Activity& activity) {
         const std::scoped_lock lock{mutex_};
         if (path_.empty() || isCancelled) return;
@@ -53,13 +53,13 @@ public:
         try {
             deliver(encode({.activity = activity}));
         } catch (const std::system_error&) {
-            return; // Ignore the error here. Sending the next Event will report that `run` cannot be reached.
+            return; // Ignore the error here. The next event that is sent reports the broken connection.
         }
     }
 
 private:
-    /// Sends bytes to `run` on a connection that stays open, even if the process switches user. It reconnects after a
-    /// fork or a failed send. The old descriptor is never closed, since the program may have reused its number.
+    /// Sends bytes to `vk-subgroup run`, on a connection kept open in case the process changes user. It reconnects
+    /// after a fork or a failed send, without closing the old descriptor, whose number the program may have reused.
     void deliver(std::string_view bytes) {
         if (owner_ == getpid() && sendAll(bytes)) return;
         socket_ = connectTo(path_).release();

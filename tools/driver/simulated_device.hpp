@@ -15,7 +15,7 @@ namespace vksg::driver {
 struct SimulatedDevice {
     std::string name;
     Capabilities capabilities;
-    SubgroupSize width; ///< Where the driver may choose the subgroup size, it takes the one nearest to this.
+    SubgroupSize width; ///< The preferred subgroup size. Given a choice, the driver takes the size nearest to this.
     VkConformanceVersion conformance;
 };
 
@@ -34,7 +34,7 @@ struct Subgroups {
     bool full;       ///< Whether every subgroup is full, at every size that the driver may choose.
 };
 
-/// Chooses a stage's subgroups. Like real drivers it accepts an invalid stage, using its required or the default size.
+/// Chooses a shader stage's subgroup size. An invalid stage gets its required or the default size, as on real drivers.
 Subgroups subgroupsOf(const SimulatedDevice& device, std::uint32_t spirv, const Workgroup& workgroup,
                       const Controls& controls);
 

@@ -65,7 +65,7 @@ struct Flags2 : VkBaseInStructure {
     std::uint64_t flags;
 };
 
-/// The members of VkPhysicalDeviceVulkan14Properties that come before those of host image copies.
+/// The leading members of VkPhysicalDeviceVulkan14Properties, up to those about host image copies.
 struct Vulkan14Properties {
     static constexpr std::uint32_t type = 56;
     std::uint32_t lineSubPixelPrecisionBits;

@@ -15,15 +15,15 @@ add_library(vk-subgroup-simulator STATIC
   execute/trace.cpp execute/trace_memory.cpp decode/image_variables.cpp decode/images.cpp
   execute/image_reads.cpp execute/image_row.cpp execute/image_writes.cpp
   execute/workgroup.cpp execute/zeroed_array.cpp checks/progress.cpp checks/vector_clock.cpp)
-# The tables of operations take long to optimize, and seldom change.
+# These two files take long to optimize and seldom change, so they are kept out of the unity build.
 set_source_files_properties(execute/integers.cpp execute/reals.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(vk-subgroup-simulator PROPERTIES UNITY_GROUP_OF_simulator decode)
 target_include_directories(vk-subgroup-simulator INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_features(vk-subgroup-simulator PUBLIC cxx_std_20)
 set_target_properties(vk-subgroup-simulator PROPERTIES
   CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-# Optimized in every configuration, since a debug build of it would make every check ten times as slow.
-# The other options let loops over lanes be vectorized, and change no result. No function passes a vector to another.
+# The simulator is always optimized, since a debug build would run shaders ten times as slowly. The -f options let loops
+# over lanes be vectorized. -Wno-psabi is safe, since functions that take SIMD vectors are all inlined.
 target_compile_options(vk-subgroup-simulator PRIVATE
   -O2 -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -Wno-psabi -Wno-missing-field-initializers
   $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)

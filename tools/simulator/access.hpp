@@ -20,46 +20,46 @@ struct Subscript {
     std::uint32_t stride = 0;
     std::uint32_t length = 0; ///< The array's length, or 0 if the size of the memory decides it.
     std::string array;        ///< The name of the array that is indexed.
-    /// An index up to this value lies inside the array, and keeps the total offset of the access within 32 bits.
+    /// Any index up to this value is inside the array and keeps the access's offset within 32 bits, so needs no check.
     std::uint32_t greatestSafe = 0;
 };
 
-/// The extra fields of an Access to an image. Access::variable identifies the image, and the first operand is an index
-/// into its array of descriptors. Every operand has 32 bits.
+/// The part of a memory access that only images need. The enclosing Access::variable says which image is accessed.
+/// Every operand has 32 bits, and the first one is the index into the image's descriptor array.
 struct ImageAccess {
-    // These constants are indices into `operands`. A vector operand takes one index for each component.
+    // The constants below name the elements of the array `operands`. A vector takes one element for each component.
     static constexpr std::size_t eImage = 0;
-    static constexpr std::size_t eSampler = 1; ///< An index into the sampler's array of descriptors.
+    static constexpr std::size_t eSampler = 1; ///< The operand that indexes an array of samplers.
     /// The coordinates are floats when sampling. Otherwise they are integers, and the third is the layer.
     static constexpr std::size_t eCoordinates = 2;
-    static constexpr std::size_t eLayer = eCoordinates + 3; ///< The array layer, when sampling.
-    static constexpr std::size_t eOffset = eLayer + 1;      ///< The texel offset, when sampling.
+    static constexpr std::size_t eLayer = eCoordinates + 3; ///< The operand for a sampled array layer.
+    static constexpr std::size_t eOffset = eLayer + 1;      ///< The operands for the texel offset of a sample.
     static constexpr std::size_t eLod = eOffset + 3; ///< The mip level: a float when sampling, or else an integer.
     static constexpr std::size_t eMinLod = eLod + 1;
     static constexpr std::size_t eReference = eMinLod + 1;
     static constexpr std::size_t eGradients = eReference + 1;
-    static constexpr std::size_t eTexel = eGradients + 6; ///< The components that are written.
+    static constexpr std::size_t eTexel = eGradients + 6; ///< The four operands of a written texel.
     static constexpr std::size_t eOperandCount = eTexel + 4;
 
     enum class Reading : std::uint8_t { eFetch, eSample, eGather, eLevel };
 
-    /// For each operand constant (eImage to eTexel), 1 + the operand's index in Op::in, or 0 if it is absent.
+    /// For each possible operand (coordinates, layer...), 1 + its index in the operation's inputs, or 0 if absent.
     std::array<std::uint8_t, eOperandCount> operands{};
     Reading reading = Reading::eFetch;
     std::uint32_t component = 0; ///< The component that a gather reads.
     std::uint32_t sampler = 0;   ///< The sampler's index in Program::variables.
 };
 
-/// An instruction that reads or writes adjacent scalars. Its operands are the base (none for Base::eVariable) and then
-/// the array indices. Offsets count registers in function and private variables, and otherwise bytes.
+/// A shader instruction that reads or writes adjacent scalars. Its operands are a pointer or descriptor index, if it
+/// has one, and then array indices. Offsets are in bytes, but in registers for function and private variables.
 struct Access {
     enum class Base : std::uint8_t {
         eVariable,
-        eDescriptor, ///< The base operand is an index into an array of buffers.
-        ePointer,    ///< The base operand is a variable pointer, encoded as namespace `pointer` describes.
-        eAddress,    ///< The base operand is a buffer device address.
+        eDescriptor, ///< The access's first operand is an index into a descriptor array of buffers.
+        ePointer,    ///< The access's first operand is a SPIR-V variable pointer, packed into 64 bits.
+        eAddress,    ///< The access's first operand is a buffer device address.
     };
-    /// Two reads never race with each other, nor do two atomic writes of wide enough scope. Any other pair can.
+    /// How an access uses memory. Any two can race, except two reads, or two atomic writes of wide enough scope.
     enum class Role : std::uint8_t { eRead, eAtomicWrite, eWrite };
     /// Whether a plain read is only a test before an atomic on the same variable, as in `if (x > m) atomicMax(m, x)`.
     enum class Precheck : std::uint8_t { eNo, eBeforeUpdate, eBeforeCompareExchange };
@@ -71,7 +71,7 @@ struct Access {
     std::uint32_t count = 1; ///< The number of adjacent scalars that are accessed.
     std::uint32_t bytes = 4; ///< The size of each scalar.
     bool isFloat = false;
-    std::string name; ///< The name in the shader's source, with "[...]" for each subscript.
+    std::string name; ///< The accessed variable as the source names it, with "[...]" for each run-time index.
 
     Role role = Role::eRead;
     bool isAtomic = false;
@@ -87,10 +87,10 @@ struct Access {
     std::uint32_t site = 0; ///< The index of this access in Program::accesses.
     std::uint32_t op = 0;
     bool isUsed = false; ///< Whether any operation uses the value that is read.
-    bool waits = false;  ///< Whether this is an atomic or volatile read that may decide when a loop ends.
+    bool waits = false;  ///< Whether this atomic or volatile read may decide when a loop ends (a spin-wait).
     Precheck precheck = Precheck::eNo;
-    /// If a subgroup operation takes the value that is read, the operations between these two indices in Program::ops
-    /// run only after every lane has done the read. A write among them is thus unlikely to race with it on a GPU.
+    /// If the value read feeds a subgroup operation, the range of Program::ops from `exchangedFrom` to `exchangedUntil`
+    /// runs only after every lane has done the read. A write in that range is unlikely to race with the read on a GPU.
     std::uint32_t exchangedFrom = 0;
     std::uint32_t exchangedUntil = 0;
 
@@ -99,7 +99,7 @@ struct Access {
     [[nodiscard]] std::size_t addressOperands() const { return firstSubscript() + subscripts.size(); }
     /// Whether this is an atomic or volatile write, which another invocation may take as a sign that data is ready.
     [[nodiscard]] bool isFlagWrite() const { return role != Role::eRead && (isAtomic || isVolatile); }
-    /// Whether this is an atomic whose result is used, or a volatile read that a loop spins on.
+    /// Whether this read may receive a signal from another invocation: a used atomic result, or a volatile spin-wait.
     [[nodiscard]] bool isFlagRead() const { return isUsed && (isAtomic || waits); }
 };
 

@@ -10,7 +10,7 @@ constexpr std::int64_t signExtend(std::uint64_t bits, unsigned width) {
     return static_cast<std::int64_t>(bits << (64 - width)) >> (64 - width);
 }
 
-/// Counts the set bits. Unlike std::popcount, this is vectorized, and is no library call on an old CPU.
+/// Counts the set bits. Unlike std::popcount, this can be vectorized, and needs no library call on an old CPU.
 template <class Word>
 constexpr Word countBits(Word bits) {
     constexpr Word all = ~Word{0};

@@ -3,7 +3,7 @@
 namespace vksg::sim {
 namespace {
 
-/// Returns the payload as a `Result`, or null if that is not one of its base classes.
+/// Returns an operation's payload (a variant) as its base class `Result`, or null if it has no such base class.
 template <class Result>
 Result* baseOf(auto& payload) {
     return std::visit(

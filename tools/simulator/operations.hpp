@@ -6,13 +6,13 @@
 #include <utility>
 #include <variant>
 
-/// The operations that a Program is made of. Each works on the active lanes of a subgroup, and on scalars: calls are
-/// inlined, and composites are taken apart. `in` and `out` are the Op's operands and results.
+/// The simulator's instruction set, into which SPIR-V is decoded. Each operation works on scalars, in the active lanes
+/// of a subgroup. In the comments below, `in` means an operation's operands and `out` its results.
 namespace vksg::sim {
 
 /// The index of a simulator register, which holds one scalar for each lane.
 using Slot = std::uint32_t;
-/// An index into Program::ops.
+/// The position of an operation in the decoded shader, as an index into Program::ops.
 using Position = std::uint32_t;
 inline constexpr Position nowhere = ~Position{0};
 
@@ -34,12 +34,12 @@ struct With {
     static constexpr Effect effect = kind;
 };
 
-/// The base of every operation on a variable, a buffer or an image.
+/// The base class of every operation on a variable, a buffer or an image.
 struct WithAccess {
     Access* access = nullptr;
 };
 
-// Each struct below is a kind of operation. A file name above a group of them says where that group is executed.
+// Each struct below is one kind of operation of the decoded shader.
 
 enum class Rounding : std::uint8_t { eNearest, eTowardZero, eUp, eDown };
 
@@ -61,8 +61,8 @@ struct Undefine : With<Effect::eNone> {
     Cause cause = Cause::eUnwritten;
     const std::string* name = nullptr;
 };
-/// Marks its results as undefined in the lanes where in[0] is undefined. It follows an `if`, `&&` or `||` that only
-/// assigns variables: in[0] is the condition, and the results are those variables.
+/// Marks its results as undefined in the lanes where its operand is undefined. The decoder puts it after an `if`, `&&`
+/// or `||` that only assigns variables: the operand is the condition, and the results are those variables.
 struct Poison : With<Effect::eNone> {};
 /// Reads a function or private variable at an array index that is not constant.
 struct LoadLocal : With<Effect::eNone>, WithAccess {};
@@ -77,12 +77,12 @@ Handler handlerFor(const StoreLocal& /*kind*/);
 
 struct Load : With<Effect::eOnChecks>, WithAccess {};
 struct Store : With<Effect::eOnOthers>, WithAccess {};
-/// Updates memory and gives the old value. The operands after the address are the value and any comparator.
+/// An atomic that writes memory and gives the old value. Its operands are the address, the value and any comparator.
 struct Atomic : With<Effect::eOnOthers>, WithAccess {
-    Arithmetic update; ///< Combines the old value and the operand. If it is empty, the operand is stored.
+    Arithmetic update; ///< Computes the new value from the old one and the operand. Empty for a plain exchange.
     bool adds = false; ///< Whether the atomic is an integer addition, which has a fast path.
     bool compares = false;
-    bool isIdempotent = false; ///< Repeating the update changes nothing, as with a maximum.
+    bool isIdempotent = false; ///< Whether repeating the atomic changes nothing, as with atomicMax().
     bool retries = false;      ///< Whether a compare-and-swap's comparator is not constant, as in a retry loop.
 };
 /// Gives the length of a runtime array: the number of elements between its start and the end of its buffer.
@@ -116,13 +116,13 @@ struct Ballot : With<Effect::eNone> {};
 struct Match : With<Effect::eNone> {
     Arithmetic equality;
 };
-/// Gives the value that in[0] has in the first active lane.
+/// Broadcasts the operand's value from the first active lane, as subgroupBroadcastFirst() does.
 struct FirstLane : With<Effect::eNone> {};
-/// Gives the value that in[0] has in the lane numbered in[1].
+/// A subgroup shuffle: gives the value that operand 0 has in the lane whose number is operand 1.
 struct Shuffle : With<Effect::eNone> {};
-/// A subgroup reduction or scan of in[0] with identity in[1]. Lanes with equal in[2] form one cluster or partition.
+/// A subgroup reduction or scan. Its operands are the value, the identity, and a key that is equal within a cluster.
 struct Combine : With<Effect::eNone> {
-    enum class Extent : std::uint8_t { eAll, eInclusive, eExclusive }; ///< The values are spv::GroupOperation's.
+    enum class Extent : std::uint8_t { eAll, eInclusive, eExclusive }; ///< Reduce or scan, as in spv::GroupOperation.
     Arithmetic arithmetic;
     Extent extent = Extent::eAll;
 };
@@ -135,18 +135,18 @@ Handler handlerFor(const Shuffle& /*kind*/);
 Handler handlerFor(const Combine& /*kind*/);
 Handler handlerFor(const ReadClock& /*kind*/);
 
-/// Copies in[0], and marks the result as undefined in each lane whose value differs from the first active lane's.
+/// Copies its operand, and marks the copy as undefined in each lane whose value differs from the first active lane's.
 struct RequireUniform : With<Effect::eNone> {
     const char* what = ""; ///< Names the operand in a message, such as "the lane of a broadcast".
     bool inQuad = false;   ///< The value needs to be the same only within each quad.
 };
-/// Reports a note if in[0], an index into push constants, is not the same in all active lanes.
+/// Warns if the operand, an index into an array of push constants, is not the same in all active lanes.
 struct CheckPushIndex : With<Effect::eOnChecks> {};
 struct CheckCluster : With<Effect::eOnChecks> {
     std::uint64_t lanes = 1;
 };
-/// Reports a note for a subgroup operation on a path out of a loop that other lanes are still in. The decoder emits
-/// this check with each subgroup operation, and later removes the checks that are not on such a path.
+/// Warns of a subgroup operation on a path out of a loop that other lanes are still in. The decoder emits this check
+/// with each subgroup operation, and later removes the checks that are not on such a path.
 struct CheckReconvergence : With<Effect::eOnOthers> {
     bool isPromised = false; ///< The shader asks for maximal reconvergence, so the check is dropped.
     Position loopEnd = 0;
@@ -171,20 +171,20 @@ struct Fence : With<Effect::eOnOthers> {
 };
 struct SubgroupBarrier : With<Effect::eOnOthers> {};
 
-/// The base of every operation that ends a block.
+/// The base class of every operation that ends a basic block, such as a jump or a branch.
 struct Exit : With<Effect::eEndsBlock> {
-    std::array<Position, 2> targets{nowhere, nowhere}; ///< Indices in Program::ops, or labels during decoding.
+    std::array<Position, 2> targets{nowhere, nowhere}; ///< Jump targets in Program::ops. Labels while decoding.
     std::uint32_t steps = 0;                           ///< How many scalar operations a lane runs in the block.
-    std::uint32_t block = 0;                           ///< The index in Program::blocks.
+    std::uint32_t block = 0; ///< The index in Program::blocks of the basic block that this operation ends.
 };
 struct Jump : Exit {};
 struct Retire : Exit {};
-/// Jumps to the first target in the lanes where in[0] is true, and otherwise to the second.
+/// A conditional branch: lanes whose operand is true go to the first target, and the others go to the second.
 struct Branch : Exit {
     enum class Kind : std::uint8_t {
         ePlain,
-        eSelects,      ///< Both sides only assign variables, which become undefined if the condition is (see Poison).
-        eShortCircuit, ///< Like eSelects, for `&&` and `||`. An undefined condition takes the first target.
+        eSelects,      ///< An `if` that only assigns variables. An undefined condition just makes them undefined.
+        eShortCircuit, ///< The branch of an `&&` or `||`. Lanes with an undefined condition take the first target.
     };
     Position rejoin = 0; ///< The index in Program::ops at which all lanes that reach the branch reconverge.
     Kind kind = Kind::ePlain;
@@ -206,15 +206,15 @@ using Payload = std::variant<Arithmetic, Copy, Undefine, Poison, LoadLocal, Stor
 
 struct Op {
     Handler run = nullptr;
-    /// Executing an operation may overwrite its result registers in inactive lanes too. The old values are restored if
-    /// an inactive lane will resume before this index in Program::ops. It is `nowhere` for a block's terminator.
+    /// An operation may overwrite its result registers in inactive lanes too. Their old values are restored if one of
+    /// those lanes will resume before this index in Program::ops. It is the maximum for an operation that ends a block.
     Position resultsNeededBefore = 0;
     std::uint8_t width = 32;   ///< The width of the results, in bits.
     bool setsVariable = false; ///< Whether the results are variables rather than temporaries.
     std::span<Slot> in;
     std::span<Slot> out;
     Payload payload;
-    Position resultsNeededFrom = 0; ///< Inactive lanes that resume before this index do not need the old results.
+    Position resultsNeededFrom = 0; ///< The first index in Program::ops at which the result registers are live.
     Position index = 0;
     std::uint32_t instruction = 0; ///< The index of the SPIR-V instruction that this operation came from.
 

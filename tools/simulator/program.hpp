@@ -14,12 +14,12 @@ struct Variable {
     enum class Home { eRegisters, eTable, eShared, eBuffer, ePushConstants };
     Home home = Home::eRegisters;
     Block block;
-    /// Depending on `home`, the first register, the offset in shared memory, or the index in Interface::buffers.
+    /// Where the variable is stored: its first register, its shared memory offset, or its index in Interface::buffers.
     std::uint32_t start = 0;
     std::uint32_t smallestAccess = 8; ///< A power of two that divides every access's byte size and offset.
     bool zeroed = false;
-    bool isIndexed = false;           ///< Whether the variable is in registers and has a run-time index.
-    std::vector<std::uint64_t> table; ///< The scalars of a variable that only ever holds one constant.
+    bool isIndexed = false;           ///< Whether this is a function or private array that is indexed at run time.
+    std::vector<std::uint64_t> table; ///< The contents of a variable that is never modified, such as a lookup table.
 };
 
 /// A register that holds one component of a built-in variable.
@@ -41,15 +41,15 @@ struct Program {
     Types types{*module};
     Interface interface;
     Quads quads = Quads::eAny;
-    bool needsMaintenance8 = false; ///< An image instruction other than a gather has the operand Offset.
+    bool needsMaintenance8 = false; ///< Whether an image instruction other than a gather has a run-time offset.
     bool hasProbes = false;
     Probes probes;
 
     std::vector<Op> ops;
-    std::pmr::monotonic_buffer_resource operands; ///< The storage behind Op::in and Op::out.
+    std::pmr::monotonic_buffer_resource operands; ///< The memory that holds every operation's operand lists.
     std::deque<Access> accesses;
     std::set<std::string> names;
-    /// For each basic block of `ops`, the indices in Interface::blocks of the SPIR-V blocks that it was made from.
+    /// For each decoded basic block, the SPIR-V blocks that it was made from, as indices into Interface::blocks.
     std::vector<std::vector<std::size_t>> blocks;
 
     Slot registers = 0;
@@ -65,8 +65,8 @@ struct Program {
     bool hasNarrowAtomics = false;  ///< Whether some atomic's scope excludes invocations that can access its memory.
     bool usesCounter = false;       ///< Whether the program uses the result of an atomic addition to a buffer.
 
-    /// For each of `accesses`, whether a run has found that race detection must record it. Later runs record those
-    /// accesses from the start, which saves them a restart and changes no result. See History.
+    /// For each memory access instruction, whether an earlier run found that the race check must record it. Later runs
+    /// record such accesses from the start, which saves them a restart and changes no result.
     mutable std::vector<std::atomic<bool>> isContended;
 };
 

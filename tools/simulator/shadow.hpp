@@ -3,7 +3,7 @@
 #include "bits.hpp"
 #include "simulator.hpp"
 
-/// The shadow state of a value, which is what the checks know of it besides its bits.
+/// The metadata kept beside each shader value: whether it is undefined, its taint bits and its rounding error.
 namespace vksg::sim {
 
 /// Why a value is undefined.
@@ -18,18 +18,18 @@ enum class Cause : std::uint8_t {
     eNotUniform,
     eOutOfBounds,
     eRace,
-    ePrecheck, ///< A race that is harmless as long as the value only decides whether to perform an atomic.
+    ePrecheck, ///< The value came from a racing read that only guards an atomic, as in `if (x > m) atomicMax(m, x)`.
 };
 
 /// Where and why a value became undefined. It converts to false for a defined value.
 struct Undefined {
     std::uint32_t origin = 0; ///< The index in Program::ops of the operation that made the value undefined.
-    std::uint32_t detail = 0; ///< The offset, index, lane or shift that the operation was given.
+    std::uint32_t detail = 0; ///< For the message: the offending offset, index, lane number or shift amount.
     Cause cause = Cause::eNone;
-    bool partial = false; ///< Only some bits are undefined, and `detail` is their mask.
+    bool partial = false; ///< Whether only some bits are undefined. The member `detail` is then their mask.
     /// For a read out of bounds, which array index (counted from 1) was out of range, or 0 if it overran the buffer.
     std::uint8_t subscript = 0;
-    Sources sources = 0; ///< The taint bits of the inputs that `detail` depends on, if Dispatch::traced is set.
+    Sources sources = 0; ///< The inputs that the offending index or offset depends on, if taint tracking is on.
 
     explicit operator bool() const { return cause != Cause::eNone; }
     /// Returns a copy with the same cause, in which every bit of the value counts as undefined.
@@ -39,13 +39,13 @@ struct Undefined {
     bool operator==(const Undefined&) const = default;
 };
 
-/// One scalar of one invocation. Bits above its width are zero, and a Boolean is one bit wide.
+/// One scalar of one invocation, and whether it is undefined. Unused high bits are zero, and a Boolean is one bit.
 struct Cell {
     std::uint64_t bits = 0;
     Undefined undefined;
 };
 
-/// The taint bits that are tracked for each value when Dispatch::traced is set.
+/// The bits of a value's taint, which says what the value depends on. They are tracked if Dispatch::traced is set.
 namespace tag {
 inline constexpr std::uint32_t sources = 0xFFFF;
 // These taint bits say that a value, a branch or a store's address depended on the order in which atomics ran.

@@ -22,13 +22,13 @@
 /// Runs a SPIR-V compute shader on the CPU at any subgroup size, and checks it as a sanitizer would.
 namespace vksg::sim {
 
-/// Thrown for what the simulator will not load or run. what() is a sentence that names the cause.
+/// The exception for a shader or dispatch that the simulator will not load or run. what() names the cause.
 class Refusal : public std::runtime_error {
 public:
     enum class Cause {
-        eInvalid,     ///< The module or the call breaks a rule.
+        eInvalid,     ///< The SPIR-V module, or an argument given to the simulator, is invalid.
         eUnsupported, ///< The module uses something that the simulator lacks, such as cooperative matrices.
-        eTooLarge,    ///< The module or the dispatch exceeds a stated limit.
+        eTooLarge,    ///< The module or the dispatch exceeds one of the simulator's size limits.
         eInternal,    ///< The simulator itself has a bug.
     };
     Refusal(Cause reason, const std::string& message) : std::runtime_error(message), cause(reason) {}
@@ -38,7 +38,7 @@ public:
 enum class LaneOrder {
     eIndex,      ///< Lanes are filled in the order of gl_LocalInvocationIndex.
     eTiles,      ///< Each subgroup is a rectangle of a 2D or 3D workgroup, as it may be on AMD and Intel.
-    eRoundRobin, ///< Consecutive invocations go to different subgroups, which Vulkan allows but no GPU does.
+    eRoundRobin, ///< Consecutive invocations go to different subgroups. Vulkan allows this, but no GPU does it.
 };
 
 /// How a device forms subgroups.
@@ -48,7 +48,7 @@ struct Behaviour {
     LaneOrder order = LaneOrder::eIndex;
 };
 
-/// Taint bits that the caller assigns to inputs. With Dispatch::traced, each Fault says which inputs it depends on.
+/// A mask of taint bits. The caller marks each input with some, and a Fault then shows which inputs it depends on.
 using Sources = std::uint16_t;
 
 /// The memory behind one descriptor. Bindings may overlap. Memory that the shader only reads is never written.
@@ -69,33 +69,33 @@ struct AddressRange {
     Sources sources = 0;
 };
 
-/// The default of Dispatch::stepLimit, in scalar operations. It takes a few seconds to reach with one active lane.
+/// How many scalar operations a workgroup may run by default before it counts as endless. One lane takes a few seconds.
 inline constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 28;
 
-/// The schedule that runs workgroups one after another, with subgroups and lanes in ascending order too.
+/// The Dispatch::schedule that runs workgroups one after another, and their subgroups and lanes in ascending order.
 inline constexpr std::uint32_t inOrder = 0;
-/// The schedule in which many workgroups are alive at once, and take turns at each atomic and fence on buffers or
+/// The Dispatch::schedule in which many workgroups are in flight, and take turns at each atomic and fence on buffers or
 /// images. Workgroups, subgroups and lanes go in descending order.
 inline constexpr std::uint32_t interleaved = 1;
 
 /// What a device promises of an access past the end of a bound buffer.
 enum class BufferRobustness : std::uint8_t {
     eNone,
-    eAccess,  ///< As robustBufferAccess: a read gives an undefined value, and a write is a note, not a fault.
-    eAccess2, ///< As robustBufferAccess2: a read gives 0, and a write is dropped.
+    eAccess,  ///< As robustBufferAccess: a read gives an undefined value, and a write gets only a warning.
+    eAccess2, ///< As robustBufferAccess2: a read past the end gives 0, and a write is dropped.
 };
 
 /// The robustness features of a pipeline. A texel buffer counts as a uniform or a storage buffer.
 struct Robustness {
     BufferRobustness uniformBuffers = BufferRobustness::eNone;
     BufferRobustness storageBuffers = BufferRobustness::eNone;
-    bool images = false; ///< As robustImageAccess. Without it, reading a texel outside an image is reported as a note.
+    bool images = false; ///< Whether robustImageAccess is on. If it is off, a read outside an image gets a warning.
 };
 
 struct Dispatch {
     std::array<std::uint32_t, 3> groups{1, 1, 1};
     std::array<std::uint32_t, 3> baseGroup{};
-    std::vector<Binding> bindings; ///< A binding that is missing acts as an empty buffer.
+    std::vector<Binding> bindings; ///< The descriptors' memory. An unlisted descriptor acts as an empty buffer.
     std::vector<AddressRange> addresses;
     std::span<const std::byte> pushConstants;
     Sources pushSources = 0;
@@ -109,21 +109,21 @@ struct Dispatch {
     std::uint64_t stepLimit = defaultStepLimit;
     /// A dispatch is refused once it has executed this many scalar operations, or is projected to need twice as many.
     std::uint64_t totalStepLimit = std::numeric_limits<std::uint64_t>::max();
-    /// A run that has a fault is cancelled once Outcome::slowSteps exceeds this, since faults make a run slow.
+    /// Once a run has found a fault, it is cancelled when its slow-path work (Outcome::slowSteps) exceeds this limit.
     std::uint64_t slowStepsOfFaultyRun = std::numeric_limits<std::uint64_t>::max();
     /// Another thread or a signal handler may set this flag, which ends the run within milliseconds.
     const std::atomic<bool>* cancel = nullptr;
 
     /// The order of execution: `inOrder`, `interleaved`, or a greater number, which seeds a random interleaving.
     std::uint32_t schedule = inOrder;
-    /// Whether to track each value's rounding error, and its dependence on inputs and on the order of atomics, for
-    /// Outcome::written and Fault::sources. Such a "traced" run computes the same values, and takes longer.
+    /// Whether to track each value's rounding error, and its taint: which inputs it depends on, and whether it depends
+    /// on the order of atomics. The run computes the same values, but takes longer.
     bool traced = false;
-    /// With `traced`, makes float comparisons and conversions to integers act as if no earlier operation had rounded.
+    /// Makes float comparisons and float-to-integer conversions act as if nothing had been rounded. Needs `traced`.
     bool unrounded = false;
 };
 
-/// The kinds of fault in a shader. eDiffers is found only by comparing two runs, and eReconvergence is always a note.
+/// The kinds of bug found in shaders. eDiffers means that two runs disagree. eReconvergence is only ever a warning.
 enum class FaultKind {
     eDiffers,
     eOutOfBounds,
@@ -148,22 +148,22 @@ struct Place {
     std::string file;
     std::uint32_t line = 0; ///< The source line, or 0 if it is unknown.
     std::string source;     ///< The text of the source line.
-    std::string assembly;   ///< The instruction as spirv-dis shows it, for a Fault whose line is unknown.
+    std::string assembly;   ///< The instruction as spirv-dis shows it. It is set only if the line is unknown.
 };
 
-/// All occurrences of one kind of fault at one instruction.
+/// A bug found in the shader. One Fault stands for all occurrences of one kind of bug at one instruction.
 struct Fault {
     FaultKind kind = FaultKind::eDiffers;
-    /// Whether this is only a note: Vulkan does not promise that the code works, but it usually does.
+    /// Whether this is only a warning ("note"): Vulkan does not promise that the code works, but it usually does.
     bool note = false;
     std::string message; ///< Describes the first occurrence. It quotes the module's names without escaping.
     Place place;
     std::uint64_t count = 1;
-    std::uint32_t origin = 0;       ///< For an undefined value, the instruction that made it.
+    std::uint32_t origin = 0; ///< For a use of an undefined value, the SPIR-V instruction that produced the value.
     bool betweenWorkgroups = false; ///< For a race, whether it was always between two workgroups.
     bool betweenWrites = false;     ///< For a race, whether it was always between two plain writes.
-    /// With Dispatch::traced, the inputs that the faulty index, address, shift, divisor or lane number depended on in
-    /// every occurrence.
+    /// The taint bits of the inputs that the offending index, address, shift, divisor or lane number depended on in
+    /// every occurrence. It is 0 unless Dispatch::traced turned taint tracking on.
     Sources sources = 0;
 };
 
@@ -182,8 +182,8 @@ struct OrderDependence {
 /// What a run knows of the last write to a scalar of a buffer, for comparing the scalar with another run's.
 struct Written {
     std::uint32_t bytes = 0; ///< The scalar's size, or 0 if no scalar that was written starts at this byte.
-    bool isFloat = false;    ///< Whether the scalar is a float. With Dispatch::traced, that includes bit-cast floats.
-    // The members below are set only if Dispatch::traced is.
+    bool isFloat = false; ///< Whether the scalar is a float. A run with Dispatch::traced also detects bit-cast floats.
+    // The rounding error and the order dependence below are set only if Dispatch::traced turned their tracking on.
     double roundingError = 0; ///< The distance between the value and the result of exact arithmetic.
     OrderDependence order;
 };
@@ -195,30 +195,31 @@ struct ImageReach {
 };
 
 struct Outcome {
-    std::vector<Fault> faults;    ///< The faults and notes, in the order of their first occurrence.
-    std::vector<bool> reached;    ///< For each of Interface::blocks, whether it ran.
-    bool finished = true;         ///< False if the run was cancelled, or stopped at an endless loop or a deadlock.
-    bool cancelled = false;       ///< Dispatch::cancel or slowStepsOfFaultyRun ended the run.
-    bool wrote = false;           ///< Whether any buffer or image was written.
-    bool atomicsCompeted = false; ///< Whether atomics or a clock may have shown invocations their order.
-    /// With Dispatch::traced, whether rounding changed a float comparison or a conversion to an integer.
+    std::vector<Fault> faults; ///< The errors and warnings found in the shader, in order of first occurrence.
+    std::vector<bool> reached; ///< For each basic block of the shader (Interface::blocks), whether it ran.
+    bool finished = true;      ///< False if the run was cancelled, or stopped at an endless loop or a deadlock.
+    bool cancelled = false;    ///< Whether the caller's cancel flag, or the work limit for faulty runs, ended the run.
+    bool wrote = false;        ///< Whether any buffer or image was written.
+    bool atomicsCompeted = false; ///< Whether results may depend on scheduling, through atomics or the shader clock.
+    /// Whether rounding changed a float comparison or a float-to-integer conversion. Needs Dispatch::traced.
     bool roundingDecided = false;
     std::uint64_t steps = 0; ///< The most scalar operations that any one workgroup executed.
     std::uint64_t totalSteps = 0;
-    std::uint64_t slowSteps = 0; ///< A measure of the run's extra cost: lanes handled one by one, and race checks.
-    std::vector<Observation> observations; ///< The coverage data for each of Survey::probes, if enabled.
+    std::uint64_t slowSteps = 0; ///< How much slow-path work was done: lanes handled singly, plus race checks.
+    /// The code coverage of each instrumented instruction. It is empty unless the Kernel was built to record coverage.
+    std::vector<Observation> observations;
     /// The size in bytes that each buffer accessed past its end would have needed, by index in Interface::buffers.
     std::map<std::size_t, std::uint64_t> overruns;
-    /// For each of Dispatch::addresses that was accessed past its end, by index, the size in bytes that it needed.
+    /// The size in bytes that each device address range accessed past its end needed, by index in Dispatch::addresses.
     std::map<std::size_t, std::uint64_t> addressOverruns;
-    /// For each image, by index in Interface::buffers, statistics of the accesses that used integer coordinates.
+    /// For each image, by index in Interface::buffers, how many unsampled accesses it had and how many fell outside it.
     std::map<std::size_t, ImageReach> imageReach;
-    /// Describes the last write to an address in the dispatch's memory, without reading that memory. The function keeps
-    /// the run's record of accesses alive, which is up to four times the size of what was written.
+    /// Returns the type and rounding error of the value that the run last wrote at a host address, without reading it.
+    /// This function object keeps the run's access records alive, which take up to four times the bytes written.
     std::function<Written(const std::byte*)> written;
 };
 
-/// A type as it lies in memory. Vectors and matrices are arrays.
+/// The memory layout of a SPIR-V type. Vectors and matrices are described as arrays.
 struct Layout {
     enum class Kind { eBool, eUnsigned, eSigned, eFloat, eAddress, eArray, eStruct };
     struct Member {
@@ -242,7 +243,7 @@ struct Field {
 };
 
 struct Block {
-    std::string name; ///< The name is empty for a block whose members are global names.
+    std::string name; ///< The block's instance name. It is empty if the shader names the members directly.
     std::shared_ptr<const Layout> layout;
 
     [[nodiscard]] Field fieldAt(std::uint64_t offset) const;
@@ -276,10 +277,10 @@ struct Interface {
     std::array<std::uint32_t, 3> workgroupSize{};
     std::uint64_t sharedBytes = 0;
     std::vector<Buffer> buffers;
-    Block pushConstants; ///< The layout is null if the shader uses no push constants.
-    /// The start and the end of each range of push constants that is read.
+    Block pushConstants; ///< The push constant block. Its `layout` is null if the shader uses none.
+    /// The byte ranges of push constants that the shader reads, as a map from each range's start to its end.
     std::map<std::uint64_t, std::uint64_t> pushed;
-    std::vector<CodeBlock> blocks; ///< The blocks are the same for every specialization of an entry point.
+    std::vector<CodeBlock> blocks; ///< The shader's basic blocks, which are the same for every specialization.
     /// For each axis, whether the shader reads gl_WorkGroupID or gl_GlobalInvocationID, and so tells workgroups apart.
     std::array<bool, 3> readsWorkgroupId{};
     bool usesAddresses = false;
@@ -294,7 +295,7 @@ using Specialization = std::map<std::uint32_t, std::uint64_t>;
 class Module;
 struct Program;
 
-/// A validated module, for any number of Kernels. Copies are cheap, and any number of threads may use one at once.
+/// A validated SPIR-V module, from which Kernels are made. Copies are cheap, and many threads may use one at once.
 class Shader {
 public:
     /// Copies and validates the module. Throws Refusal.
@@ -308,7 +309,7 @@ private:
 /// A specialized and decoded entry point. Copies are cheap, and any number of threads may run one at once.
 class Kernel {
 public:
-    /// An empty `entry` means the only compute entry point. `withProbes` makes runs report coverage. Throws Refusal.
+    /// Decodes an entry point, or the only compute one if `entry` is empty. `withProbes` adds coverage. Throws Refusal.
     explicit Kernel(const Shader& shader, std::string_view entry = {}, const Specialization& specialization = {},
                     bool withProbes = false);
     explicit Kernel(std::span<const std::uint32_t> spirv, std::string_view entry = {},
@@ -316,7 +317,7 @@ public:
         : Kernel(Shader{spirv}, entry, specialization) {}
 
     [[nodiscard]] const Interface& interface() const;
-    /// Describes the instructions that are instrumented for coverage. It is empty unless `withProbes` was set.
+    /// Lists the instructions that are instrumented for coverage: none, unless the constructor was given `withProbes`.
     [[nodiscard]] const Survey& survey() const;
     [[nodiscard]] Place place(std::uint32_t instruction) const;
 

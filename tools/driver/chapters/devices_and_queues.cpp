@@ -50,7 +50,7 @@ void VkDevice_T::update(const std::function<void()>& change) {
 VkResult VkDevice_T::wait(const char* what, std::uint64_t nanoseconds, const std::function<bool()>& condition) {
     using Clock = std::chrono::steady_clock;
     constexpr std::uint64_t forever = std::uint64_t{1} << 60U; // About 36 years, which cannot overflow the clock.
-    // After a command is refused, the program has this long to submit other work before a wait loses the device.
+    // After a command has failed, a wait on an idle device gives VK_ERROR_DEVICE_LOST if no work arrives for this long.
     constexpr std::chrono::seconds longestStall{2};
     const Clock::time_point deadline = Clock::now() + std::chrono::nanoseconds{std::min(nanoseconds, forever)};
     std::unique_lock lock{state};

@@ -13,7 +13,7 @@ Bytes memoryOf(const Descriptor& descriptor, VkDeviceSize dynamicOffset) {
     return rest.first(std::min(descriptor.range, rest.size()));
 }
 
-/// Appends a bound set's descriptors to `bindings`. One whose buffer, image, view or memory was destroyed is unbound.
+/// Appends a bound set's descriptors to `bindings`. A descriptor whose resource was destroyed counts as unbound.
 void addBindings(std::vector<sim::Binding>& bindings, std::vector<Pages>& inUse, std::uint32_t index,
                  const BoundSet& bound) {
     auto dynamicOffset = bound.dynamicOffsets.begin();

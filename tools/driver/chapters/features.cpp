@@ -67,7 +67,7 @@ constexpr std::string_view allMembers =
     "shaderDeviceClock computeDerivativeGroupQuads computeDerivativeGroupLinear +maintenance8 "
     "+shaderRelaxedExtendedInstruction ";
 
-/// A feature struct, whose members are the `members` consecutive names in allMembers that begin at `first`.
+/// Describes a Vulkan feature struct by its sType, the name of its first VkBool32 member, and its number of members.
 struct FeatureStruct {
     std::uint32_t type;
     std::string_view first;

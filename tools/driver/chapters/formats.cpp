@@ -20,7 +20,7 @@ constexpr Features withoutFormat = VKSG_USE(STORAGE_READ_WITHOUT_FORMAT) | VKSG_
 
 bool isColour(const sim::Format& format) { return format.hasTexels() && !format.hasDepth && !format.hasStencil; }
 
-/// Whether so few GPUs have a format that programs do not count on it. The driver does not offer such a format.
+/// Whether so few GPUs support a format that programs do not count on it. The driver does not offer such a format.
 bool isRare(const sim::Format& format) {
     constexpr std::array<std::uint32_t, 7> rare{
         VK_FORMAT_R4G4_UNORM_PACK8, VK_FORMAT_R4G4B4A4_UNORM_PACK16,   VK_FORMAT_R8_SRGB,
@@ -29,7 +29,6 @@ bool isRare(const sim::Format& format) {
     return format.is64Bit || std::ranges::count(rare, format.id) != 0;
 }
 
-/// Returns the description of a format, or null if the driver does not offer the format.
 const sim::Format* offered(VkFormat id) {
     const sim::Format* format = sim::findFormat(id);
     return format == nullptr || isRare(*format) ? nullptr : format;

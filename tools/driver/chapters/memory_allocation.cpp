@@ -53,7 +53,7 @@ const Chapter memoryChapter{
                  vkMapMemory, vkGetDeviceMemoryCommitment),
     VKSG_NEWER_ENTRIES(vkMapMemory2), VKSG_ENTRIES_AS(destroy, vkFreeMemory),
     VKSG_ENTRIES_AS(answerZero, vkGetDeviceGroupPeerMemoryFeatures),
-    // Memory is always mapped and coherent.
+    // Unmapping, flushing and invalidating do nothing, since memory is always mapped and coherent.
     VKSG_ENTRIES_AS(doNothing, vkUnmapMemory, vkFlushMappedMemoryRanges, vkInvalidateMappedMemoryRanges),
     entryPoint("vkUnmapMemory2", DeviceCall{}, doNothing)};
 

@@ -62,7 +62,7 @@ EnabledCapabilities capabilitiesOf(VkDevice device) {
     return {usable, enabled};
 }
 
-/// Returns the valid-usage rule that the stage breaks, if any. Library errors that carry no VUID are ignored.
+/// Returns the Vulkan valid-usage rule that the stage breaks, if any. Problems that have no VUID are ignored.
 std::optional<Error> brokenRule(VkDevice device, Words spirv, const StageInfo& stage, const Workgroup& workgroup) {
     Request request;
     request.entryPoint(stage.pName, VK_SHADER_STAGE_COMPUTE_BIT);

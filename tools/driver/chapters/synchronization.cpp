@@ -40,7 +40,7 @@ void vkCreateSemaphore(VkDevice /*device*/, const VkSemaphoreCreateInfo* info,
     *semaphore = new VkSemaphore_T{{isTimeline ? type.initialValue : 0}, isTimeline};
 }
 
-/// Reading the same value twice in a row counts as a wait, so that a polling program is also detected as stalled.
+/// Reading the same value twice in a row counts as a wait, so that polling for work that never runs is detected too.
 VkResult vkGetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, std::uint64_t* value) {
     device->wait("a semaphore", 0,
                  [&] { return std::exchange(semaphore->lastRead, semaphore->value) != semaphore->value; });

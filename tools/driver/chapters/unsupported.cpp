@@ -1,4 +1,4 @@
-// The commands of core Vulkan for what no simulated device does: drawing, and the features that none offers.
+// The commands of core Vulkan that no simulated device supports: drawing, and optional features that are not offered.
 //
 // Many programs set up graphics and never draw. So graphics objects can be made and graphics state can be set. Draws
 // are refused, and so is beginning a render pass, which may clear its attachments.
@@ -33,7 +33,7 @@ auto refusedCall(const char* function, const char* reason, Arguments... argument
 void granularityOf(VkDevice /*device*/, const void* /*pass*/, VkExtent2D* granularity) { *granularity = {1, 1}; }
 constexpr auto& vkGetRenderingAreaGranularity = granularityOf;
 
-/// Makes a do-nothing command for graphics state of Vulkan 1.4, whose signatures the headers may not know.
+/// Makes a do-nothing entry point for a Vulkan 1.4 command that sets graphics state, which old headers do not declare.
 template <class... Arguments>
 EntryPoint setsState(std::string_view name) {
     return entryPoint(name, static_cast<void (*)(VkCommandBuffer, Arguments...)>(nullptr), doNothing);

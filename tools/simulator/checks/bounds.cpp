@@ -13,7 +13,7 @@ using Base = Access::Base;
 struct Indexing {
     std::uint64_t base = 0;
     std::uint64_t offset = 0; ///< A negative offset wraps around.
-    Undefined undefined;      ///< Why the first undefined operand of the address is undefined, if there is one.
+    Undefined undefined;      ///< Set if an index or the base of the address is undefined, and says why.
     Undefined outsideArray;   ///< Describes the first index that lies outside its array, if there is one.
     Sources sources = 0;
 };

@@ -14,7 +14,7 @@ namespace vksg::sim {
 
 /// The bounds-checked address at which one lane accesses one scalar.
 struct LaneAddress {
-    const Region* region = nullptr; ///< Null if out of bounds, or for a function or private variable.
+    const Region* region = nullptr; ///< The memory accessed. Null if out of bounds, or for a local variable.
     bool isInside = false;
     bool hasUndefinedIndex = false;
     std::uint32_t offset = 0;
@@ -25,7 +25,7 @@ struct LaneAddress {
 /// a buffer would have needed, if the access is past its end.
 LaneAddress checkAddress(const Subgroup& group, const Op& op, const Access& access, std::uint32_t lane,
                          std::uint32_t scalar, Faults& faults, Outcome& outcome);
-/// Reports that a lane writes out of bounds. `place` holds the offending index or offset.
+/// Reports that a lane writes out of bounds. `place` holds the offending index or offset, for the message.
 void reportWriteOutside(const Subgroup& group, const Op& op, std::uint32_t lane, const Undefined& place,
                         Faults& faults);
 void noteReadOutsideImage(const Subgroup& group, const Op& op, std::uint32_t lane, Faults& faults);
@@ -33,7 +33,6 @@ void noteReadOutsideImage(const Subgroup& group, const Op& op, std::uint32_t lan
 /// Returns the memory region that `base` (a descriptor index, pointer or address) selects, and its offset in it.
 std::pair<const Region*, std::uint64_t> regionOf(const Subgroup& group, const Access& access, std::uint64_t base);
 
-/// Returns the level of robust buffer access that applies to the buffer of an access.
 BufferRobustness robustnessOf(const Subgroup& group, const Access& access);
 
 /// Names the element at a byte offset in the accessed variable: "sums[3]", or "texel (3, 1) of picture".

@@ -4,13 +4,13 @@
 
 namespace vksg::sim {
 
-/// Collects the faults and notes of a run, with one entry for each instruction and FaultKind.
+/// Collects the errors (faults) and warnings (notes) of a run, with one entry for each instruction and FaultKind.
 class Faults {
 public:
     enum class Severity : std::uint8_t {
         eFault,
         eNote,
-        eUndecided, ///< A race that becomes a fault or a note when the run ends, by whether its read was used.
+        eUndecided, ///< A race that becomes an error if the value it read is ever used, and otherwise a warning.
     };
 
     explicit Faults(const Program& program) : program_(&program) {}
@@ -27,15 +27,15 @@ public:
         return fault;
     }
     void note(FaultKind kind, const Op& op, auto describe) { report(kind, op, 0, describe, Severity::eNote); }
-    /// Whether there has been a fault that is more than a note.
+    /// Whether any error has been reported. Warnings (notes) do not count.
     [[nodiscard]] bool any() const { return !std::ranges::all_of(faults_, &Fault::note); }
 
     /// Returns the source line of `other` as " (line 12)", or "" if that line is unknown or is also the line of `op`.
     [[nodiscard]] std::string lineOf(const Op& other, const Op& op) const;
 
-    /// Sets the count of `dropped` to 0, and adds that count to `kept` unless one is a note and the other a fault.
+    /// Merges two reports: zeroes `dropped`'s count, and adds it to `kept`'s if both are errors or both are warnings.
     static void merge(Fault& kept, Fault& dropped);
-    /// Moves out the faults and notes, one for each instruction and kind. A fault replaces a note of the same kind.
+    /// Moves out all reports, one for each instruction and kind. An error hides a warning of the same kind.
     std::vector<Fault> take();
 
 private:

@@ -24,11 +24,11 @@ constexpr LaneWords noneUnchanged{};
 /// The race check's fast path, for a location that at most one invocation has touched and an access that cannot race.
 struct FastPath {
     Timeline::Starts starts;
-    /// The Timestamp bits that are equal in two accesses by one invocation, if the location has no other on record.
+    /// A mask for comparing two Timestamps: they match under it if one invocation alone has accessed the location.
     Timestamp ownBits;
     Timestamp readBit;
 
-    /// Returns a location's Timestamp after the access `mine`, given its `old` one, or 0 if a full check is needed.
+    /// Returns a location's new Timestamp, given its `old` one and the access's (`mine`), or 0 if a race is possible.
     template <bool writes, class Word>
     [[nodiscard, gnu::always_inline]] Word next(Word old, Word mine, Word unchanged) const {
         const Word none{};
@@ -144,7 +144,7 @@ struct History::NewAccess {
         }
     }
 
-    /// Records an access by many lanes to one address. It skips the middle lanes if they can add no race.
+    /// Records an access by many lanes to one address. Lanes that could reveal no further race are skipped.
     [[gnu::noinline]] void recordOnePlace(Timestamp first, std::uint32_t byte) const {
         const LaneMask lanes = places.lanes;
         const auto isRacing = [&](std::uint32_t lane) {
@@ -294,7 +294,7 @@ inline void History::keep(Pair& pair, Timestamp mine, Clock lastBarrier) const {
         if (other < starts.relevant) return 0;
         if (!timeline_->isOfRunningWorkgroup(other)) return 4;
         if (((other ^ mine) & timeline_->invocationMask()) == 0) return 0;
-        // An access from before the last barrier matters only if it is an atomic, which may still lack a fence.
+        // An access from before the last barrier is worth keeping only if it is an atomic, which may lack a fence.
         if (other < starts.lastBarrier && timeline_->decode(other).clock < lastBarrier) return isAtomic ? 1 : 0;
         return ((other ^ mine) & timeline_->turnMask()) != 0 ? 3 : 2;
     };

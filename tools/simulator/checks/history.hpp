@@ -26,8 +26,8 @@ public:
 
     /// Records that each lane reads `bytes` bytes at its offset in `places`, and reports any conflict to `races`.
     void onRead(const Subgroup& group, Races& races, const Access& access, const Places& places, std::uint32_t bytes);
-    /// The fast path of onRead(), for a plain read that need not be recorded and lies outside the range of bytes
-    /// written so far. Returns false, and does nothing, for any other read.
+    /// Handles a read cheaply if it cannot race: it needs no record of its own, and lies outside the range of bytes
+    /// written so far. For any other read it returns false, and the caller must use onRead().
     bool tryFastRead(const Access& access, const Places& places) {
         if (access.site >= isListed_.size() || isListed_[access.site] == 0 || access.isFlagRead()) return false;
         const std::uint64_t start = places.region->start + places.start;
@@ -45,7 +45,7 @@ public:
     /// Returns the instruction that last wrote a byte, or null. It may name an atomic that wrote only nearby bytes.
     [[nodiscard]] const Access* writerOf(std::uint64_t offset) const;
 
-    /// Replaces event number `i` by `events[i]` in every stored Timestamp, after the Timeline has been compacted.
+    /// Updates the stored Timestamps after access events were renumbered: event number `i` becomes `events[i]`.
     void renumber(const std::vector<Timestamp>& events, unsigned eventShift);
 
 private:
@@ -55,11 +55,11 @@ private:
         [[nodiscard]] bool overlaps(const Range& other) const { return begin < other.end && other.begin < end; }
         void add(const Range& other) { *this = {std::min(begin, other.begin), std::max(end, other.end)}; }
     };
-    /// The byte ranges that the accesses of one Access::Role have touched, split by whether each access was recorded.
+    /// The byte ranges touched by one kind of access (read, atomic or write), split by whether each was recorded.
     struct AccessedRanges {
         Range recorded;
         Range unrecorded;
-        std::vector<std::uint32_t> sites; ///< The indices in Program::accesses of the unrecorded accesses.
+        std::vector<std::uint32_t> sites; ///< The instructions whose accesses were not recorded, by Access::site.
     };
     struct Pair {
         Timestamp latest = 0;
@@ -67,7 +67,7 @@ private:
     };
     struct Record {
         Timestamp write = 0;
-        Timestamp repeat = 0; ///< A later write that did not change the value.
+        Timestamp repeat = 0; ///< The latest write that stored the value that the location already held.
         Pair reads;
         Pair atomics;
     };
@@ -85,13 +85,12 @@ private:
     unsigned shift_;
     std::uint64_t granules_;
     Range written_;
-    const Access* lastAtomic_ = nullptr;     ///< The last atomic that was not recorded.
-    std::array<AccessedRanges, 3> accessed_; ///< The byte ranges accessed so far, indexed by Access::Role.
-    std::vector<std::uint8_t>
-        isListed_; ///< For each of Program::accesses, whether a AccessedRanges's `sites` lists it.
-    std::array<void (*)(const NewAccess*), 2> recordRow_; ///< The fastest code for reads and atomics, and for writes.
-    /// For each memory location, `main_` has the Timestamp of its last write or, if it has none, of its last atomic or
-    /// read. The five arrays of `more_` hold the other accesses that are kept for the location (see Record).
+    const Access* lastAtomic_ = nullptr;     ///< The last atomic for which only the byte range was kept.
+    std::array<AccessedRanges, 3> accessed_; ///< The byte ranges touched so far by reads, atomics and writes.
+    std::vector<std::uint8_t> isListed_; ///< For each access instruction, whether it is in an AccessedRanges::sites.
+    std::array<void (*)(const NewAccess*), 2> recordRow_; ///< Functions that record [0] a read or atomic, [1] a write.
+    /// For each memory location, `main_` says who last wrote it and when or, if it was never written, who last accessed
+    /// it. The five arrays of `more_` hold the further accesses that the race check keeps for the location.
     ZeroedArray<Timestamp> main_;
     std::array<ZeroedArray<Timestamp>, 5> more_;
 };

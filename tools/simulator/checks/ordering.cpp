@@ -35,7 +35,7 @@ Ordering::Ordering(const Launch& launch, DeviceOrder& device)
     : device_(&device), subgroups_(launch.subgroupCount), laneBarriers_(launch.subgroupCount),
       syncStates_(launch.program->hasReleaseAcquire ? launch.subgroupCount : 0) {}
 
-// `subgroups_` needs no reset, since the barrier times that an earlier workgroup left there precede this one's start.
+// The subgroups' barrier times need no reset: those that an earlier workgroup left precede this workgroup's start.
 void Ordering::onWorkgroupStart(std::uint64_t number) {
     workgroup_ = number;
     lastBarrier_ = sharedBarrier_ = now_ = ++device_->clock;

@@ -6,9 +6,9 @@
 
 namespace vksg::sim {
 
-/// One memory instruction, as all of a workgroup's invocations ran it at one logical time.
+/// The accesses that one workgroup made with one instruction, between two of its synchronization points.
 struct AccessEvent {
-    /// Special values of `clock`, for accesses so old that the Timeline has discarded their real times.
+    /// Special values of the member `clock`, for accesses so old that their logical time has been discarded.
     static constexpr Clock forgotten = 0;
     static constexpr Clock inAFinishedWorkgroup = 1;
     static constexpr std::uint64_t unknownWorkgroup = ~std::uint64_t{0};
@@ -25,8 +25,8 @@ struct Earlier : AccessEvent {
     bool changedNothing = false; ///< The access wrote the value that was already there.
 };
 
-/// A vector clock for each kind of Storage, which says what accesses happen before some point. For each workgroup,
-/// clock 0 applies to all its subgroups, and clock `i + 1` to subgroup `i` alone.
+/// A set of accesses that happen before some point, as a vector clock each for shared, buffer and image memory. For
+/// each workgroup, clock 0 applies to all its subgroups, and clock `i + 1` to subgroup `i` alone.
 using StorageClocks = std::array<VectorClock, storageKinds>;
 
 /// The part of the happens-before order that all workgroups of a run share.
@@ -52,11 +52,11 @@ class Ordering {
 public:
     enum class Relation {
         eOrdered,
-        // In the next two cases only a memory barrier is missing. GPUs keep the order, but Vulkan does not promise it.
+        // In the next two cases a barrier or an atomic orders the accesses on real GPUs, but the fence is missing.
         eBarrierWithoutFence,
         eAtomicWithoutFence,
         // In the remaining cases, no barrier or atomic orders the two accesses.
-        eSameSubgroupFenced, ///< The lanes run in lockstep, with a fence of subgroup scope between the accesses.
+        eSameSubgroupFenced, ///< Both accesses are in one subgroup, with a subgroup-scope fence between them.
         eSameSubgroup,
         eOtherSubgroup,
         eOtherWorkgroup,
@@ -101,13 +101,13 @@ private:
         Clock partialBarrier = 0; ///< The time of the last subgroup barrier that only some lanes reached.
         Clock subgroupFence = 0;
         std::array<Clock, storageKinds> fenced{}; ///< The time of the last release fence of workgroup scope or wider.
-        std::array<Clock, storageKinds> published{}; ///< The value of `fenced` at the last workgroup barrier.
+        std::array<Clock, storageKinds> published{}; ///< The last release fence before a workgroup barrier.
     };
     /// A subgroup's last release fence for one kind of storage and one scope.
     struct Release {
         Clock fence = 0;
         Clock lastBarrier = 0;
-        VectorClock covered; ///< The accesses that the fence releases. It is incomplete until coveredBy() is called.
+        VectorClock covered; ///< The accesses that the fence releases. Ordering::coveredBy() completes it on demand.
     };
     /// What one subgroup has released and acquired. The arrays of four are indexed by Scope.
     struct SyncState {
@@ -118,7 +118,7 @@ private:
     };
 
     [[nodiscard]] const VectorClock& coveredBy(Release& release, std::uint32_t turn) const;
-    /// Returns the accesses released at `scope` through the atomic at `place`, or null if none are and `!creates`.
+    /// Returns the accesses released at `scope` through the atomic at `place`. If none, null unless `creates` is set.
     StorageClocks* releasedAt(const std::byte* place, Scope scope, std::uint32_t turn, bool creates);
     void mergeSyncStates();
     [[nodiscard]] std::optional<Relation> relationByAtomics(const Earlier& earlier, const Subgroup& group,
@@ -132,7 +132,7 @@ private:
     std::vector<Clocks> subgroups_;
     /// For each subgroup and lane pair (a, b), the time up to which subgroup barriers order b's accesses before a's.
     std::vector<std::vector<Clock>> laneBarriers_;
-    std::vector<SyncState> syncStates_; ///< One for each subgroup, or none unless Program::hasReleaseAcquire is set.
+    std::vector<SyncState> syncStates_; ///< Each subgroup's releases and acquires. Empty if the shader has none.
     bool hasUnmergedSync_ = false;      ///< Whether the next workgroup barrier has releases or acquires to pass on.
     /// The accesses released within this workgroup since its last barrier, by the atomic's address and by scope.
     std::map<std::pair<const std::byte*, std::uint32_t>, StorageClocks> releasedLocally_;

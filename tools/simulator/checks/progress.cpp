@@ -7,9 +7,9 @@
 namespace vksg::sim {
 namespace {
 
-/// Hashing a workgroup's state to find endless loops is slow, so it starts after this many rounds without a write.
+/// Hashing workgroup state to find endless loops is slow, so it starts only after this many idle scheduler rounds.
 constexpr std::uint64_t fewestIdleRounds = 8;
-/// The longest cycle of states that is detected, in scheduler rounds. A longer one runs until Dispatch::stepLimit.
+/// The longest period of an endless loop that is detected, in scheduler rounds. Longer ones run into the step limit.
 constexpr std::uint64_t longestCycle = 1024;
 
 } // namespace
@@ -52,7 +52,7 @@ void Progress::reportStuck(std::span<Workgroup* const> live, std::uint64_t unsta
 
 void Progress::reportEndless(const Workgroup& workgroup, const std::string& reason) {
     const Subgroup& group = *std::ranges::find(workgroup.subgroups, Subgroup::State::eRunning, &Subgroup::state);
-    // The fault is reported at the innermost loop's back edge: the first jump ahead to `group.next` or earlier.
+    // Report the fault at the innermost loop's back edge: the next jump that leads to the current position or earlier.
     const auto ahead = std::span{group.program().ops}.subspan(group.next);
     const auto back = std::ranges::find_if(ahead, [&](const Op& op) {
         return op.exit() != nullptr && std::ranges::min(op.exit()->targets) <= group.next;

@@ -16,9 +16,9 @@ public:
     /// Whether no buffer or image has changed in this scheduler round, and no workgroup ended in the previous one.
     [[nodiscard]] bool isIdle() const { return isIdle_; }
     void onMemoryChange() { isIdle_ = false; }
-    /// Call this after each scheduler round. If the dispatch can never end, it reports a fault and returns true.
+    /// Call this once every running workgroup has had a time slice. If none can ever end, it reports and returns true.
     bool onRound(std::span<Workgroup* const> live, bool anyEnded, bool anyPaused, std::uint64_t unstarted);
-    /// Reports an endless loop in one of the workgroup's invocations. `reason` follows its name in the message.
+    /// Reports an endless loop in one of the workgroup's invocations. `reason` is the end of the message.
     void reportEndless(const Workgroup& workgroup, const std::string& reason);
 
 private:
@@ -33,7 +33,7 @@ private:
     bool isIdle_ = false;
     std::uint64_t idleRounds_ = 0;
     std::vector<Snapshot> snapshots_;
-    std::size_t repeated_ = 0; ///< How many running workgroups have returned to the state in `snapshots_`.
+    std::size_t repeated_ = 0; ///< How many running workgroups have come back to an earlier state, and so are stuck.
 };
 
 } // namespace vksg::sim

@@ -13,7 +13,7 @@ namespace {
 using Role = Access::Role;
 using Relation = Ordering::Relation;
 
-/// A read that a later write races with is tracked to see if its value is used. This limits such reads per instruction.
+/// The most reads per instruction that are tracked, after a later write raced with them, to see if their value is used.
 constexpr std::uint32_t maxEarlyReads = 1U << 16;
 constexpr std::uint32_t nobody = ~0U;
 
@@ -28,7 +28,7 @@ const Access* readerOf(const Races::Conflict& conflict) {
     return conflict.earlier.access->role == Role::eRead ? conflict.earlier.access : nullptr;
 }
 
-/// Returns the reason why a race is only a note, or null if it can give a wrong result on a real GPU.
+/// Returns why a race is harmless and gets only a warning, or null if it can give a wrong result on a real GPU.
 const char* whyHarmless(const Races::Conflict& conflict) {
     const Access& now = *conflict.access;
     const Access& before = *conflict.earlier.access;
@@ -117,7 +117,7 @@ void Races::onConflict(const Conflict& conflict) {
     const Earlier& earlier = conflict.earlier;
     const Access* reader = readerOf(conflict);
     const char* harmless = whyHarmless(conflict);
-    // An earlier read can be tracked to its use only if its logical time is known, since a rerun finds it by that.
+    // A rerun finds an earlier read by its logical time, so without that time the read's use cannot be tracked.
     const bool canFollow =
         reader != nullptr && !reader->isAtomic && (reader == &now || earlier.clock != Earlier::inAFinishedWorkgroup);
     Severity severity = canFollow ? Severity::eUndecided : Severity::eFault;

@@ -5,7 +5,7 @@
 
 namespace vksg::sim {
 
-/// Decides whether each data race that a History finds is a fault or only a note.
+/// Decides whether each data race that is detected is an error (a fault) or only a warning (a note).
 ///
 /// Invariant: a race is a fault only if it can change the result on a real GPU, so a racing read is a fault only once
 /// its value is used. A read that ran after the write is marked as undefined at once. A read that ran before the write
@@ -21,9 +21,9 @@ public:
         const ImageView* image; ///< The image that is accessed, or null.
         std::uint64_t offset;   ///< The byte offset of the conflict in the variable or buffer.
         std::uint32_t byte;     ///< The offset of the conflict within the bytes that the lane accesses.
-        std::uint64_t place;    ///< The identifier that placeOf() gives to the memory location.
+        std::uint64_t place;    ///< Identifies the memory location among all buffers, images and shared memory.
         Ordering::Relation relation;
-        bool isSameValue; ///< Whether the lane rewrites the value in memory, or reads one that it may have written too.
+        bool isSameValue; ///< Whether the lane rewrites the value in memory, or reads one it may also have written.
     };
     /// A byte of a lane's read that raced, and so makes the value undefined.
     struct Taint {
@@ -42,10 +42,10 @@ public:
         [[nodiscard]] auto key() const { return std::tuple{site, clock, place}; }
     };
 
-    /// `found` holds the racing reads from the previous attempt at this run. With `recordsAll`, no access is skipped.
+    /// `found` holds the racing reads found before this run was restarted. `recordsAll` has every access recorded.
     Races(Faults& faults, const Program& program, std::vector<EarlyRead> found, bool recordsAll);
 
-    /// Returns an identifier of a memory location, from the id of its Memory and its index in that Memory.
+    /// Combines the id of a block of memory and the index of a location in it into one identifier for the location.
     static std::uint64_t placeOf(std::uint32_t memory, std::uint64_t granule) {
         return std::uint64_t{memory} << 40 | granule;
     }
@@ -53,10 +53,10 @@ public:
     void onConflict(const Conflict& conflict);
     /// Records that the shader uses a value that came from the racing read at index `read` of Program::ops.
     void onUse(Position read) { used_.insert(read); }
-    /// Records that `fault` is a use of uninitialized memory that the operation at `read` loaded. finish() drops the
-    /// fault if a missing barrier explains it.
+    /// Records that `fault` is a use of uninitialized memory, loaded by the operation at `read`. The fault is dropped
+    /// at the end of the run if it is only the symptom of a race that is also reported.
     void onUnwrittenUse(Position read, Fault& fault) { unwritten_.emplace_back(read, &fault); }
-    /// Reports a note that a loop spins on a flag that another workgroup wrote, which relies on forward progress.
+    /// Warns that a loop spins on a flag that another workgroup wrote, since Vulkan promises no forward progress.
     void onWaitForOtherWorkgroup(const Subgroup& group, const Access& access, std::uint64_t offset,
                                  const ImageView* image);
     /// Requests a restart of the run, in which the accesses `sites` (indices in Program::accesses) are recorded too.
@@ -67,11 +67,11 @@ public:
     [[nodiscard]] bool mustRecord(const Access& access) const { return mustRecord_[access.site] != 0; }
     /// Whether the run must restart, because the race check needs accesses that it did not record.
     [[nodiscard]] bool missedAccesses() const { return missedAccesses_; }
-    /// Whether the previous attempt at this run found that a later write races with this read.
+    /// Whether the run was restarted after finding that a later write races with this read.
     [[nodiscard]] bool wasFoundRacing(const Access& access) const {
         return !found_.empty() && foundSites_[access.site];
     }
-    /// Adds a lane's read to `tainted` if the previous attempt at this run found that a later write races with it.
+    /// Marks a lane's read as racing (in `tainted`) if, before the run was restarted, a later write raced with it.
     void taintIfFound(const Subgroup& group, std::uint32_t lane, const Access& access, std::uint64_t place,
                       std::uint32_t byte);
 
@@ -90,7 +90,7 @@ private:
     struct RaceSpan {
         Position first;
         Position last;
-        Position reported; ///< The operation at which the race was reported, which is `first` or `last`.
+        Position reported; ///< The index of the operation that the report names, which is one of the race's two.
         const char* harmless;
         Fault* fault;
     };
@@ -100,12 +100,12 @@ private:
     std::vector<EarlyRead> found_;
     std::vector<bool> foundSites_;
     std::vector<std::pair<Position, EarlyRead>> early_;
-    std::vector<std::uint32_t> earlyCounts_; ///< For each of Program::accesses, its number of entries in `early_`.
+    std::vector<std::uint32_t> earlyCounts_; ///< For each read instruction, how many racing reads `early_` holds.
     std::vector<Sources> sources_;
     std::vector<std::uint8_t> mustRecord_;
     bool missedAccesses_ = false;
     std::set<Position> used_;
-    std::map<Fault*, std::set<Position>> undecided_; ///< Races that become faults if one of their reads is used.
+    std::map<Fault*, std::set<Position>> undecided_; ///< Races that are errors only if one of these reads is used.
     std::vector<RaceSpan> spans_;
     std::vector<std::pair<Position, Fault*>> unwritten_;
 };

@@ -5,7 +5,7 @@
 
 namespace vksg::sim {
 
-/// Tracks which values in a workgroup's shared memory are undefined, in units of the smallest access (granules).
+/// Tracks which values in a workgroup's shared memory are undefined.
 ///
 /// Invariant: a read is undefined if the value last written there was, or if this workgroup has written nothing there.
 /// Unwritten memory is filled with the byte `filler`, so a read of any other value is known to be initialized. A write
@@ -21,7 +21,7 @@ public:
 
     void startWorkgroup();
 
-    /// Whether every access to a scalar of this size must go through load() or store(), whatever its value.
+    /// Whether each access of this size needs load() or store(). If not, only values that equal the fill pattern do.
     [[nodiscard]] bool needsAll(std::uint32_t bytes) const {
         return hasUndefined_ || (startsUnwritten_ && bytes != 1U << shift_);
     }
@@ -48,7 +48,7 @@ private:
     ZeroedArray<Undefined> undefined_;
 };
 
-/// The taint bits and the rounding error of each value in one Memory, in units of the smallest access (granules).
+/// Shadow memory that holds the taint bits and the rounding error of each value in a buffer, image or shared variable.
 class StoredTraces {
 public:
     StoredTraces(std::uint64_t bytes, unsigned granuleShift)
@@ -58,22 +58,22 @@ public:
     [[nodiscard]] Trace load(std::uint64_t offset, std::uint32_t bytes) const;
     void store(std::uint64_t offset, std::uint32_t bytes, const Trace& trace);
 
-    /// Whether this access and all stores so far cover exactly one element of `tags` and `errors`, as fast paths need.
+    /// Whether an access of `bytes` bytes, and every store so far, has exactly the size of one tracked unit of memory.
     [[nodiscard]] bool isOneGranule(std::uint32_t bytes) const { return bytes == 1U << shift && !scalarBytes_; }
-    /// Returns the elements of `words`, which is `tags` or `errors`, and allocates them on first use.
+    /// Returns the data of one of the two shadow arrays (`tags` or `errors`), which is allocated on first use.
     std::uint32_t* allocated(ZeroedArray<std::uint32_t>& words) const {
         if (!words) words = ZeroedArray<std::uint32_t>{granules_};
         return words.data();
     }
 
-    unsigned shift; ///< The base-2 logarithm of the number of bytes that one array element describes.
-    /// The taint bits and rounding error for each `1 << shift` bytes. An array of only zeros is not allocated.
+    unsigned shift; ///< Memory is tracked in units of `1 << shift` bytes, which is the size of the smallest access.
+    /// The taint bits and the rounding error of each tracked unit of memory. An array of only zeros is not allocated.
     ZeroedArray<std::uint32_t> tags;
     ZeroedArray<std::uint32_t> errors;
 
 private:
     std::uint64_t granules_;
-    ZeroedArray<std::uint8_t> scalarBytes_; ///< The size of each stored scalar, or 0 if that is `1 << shift`.
+    ZeroedArray<std::uint8_t> scalarBytes_; ///< The size of the scalar stored at each location, or 0 for the smallest.
 };
 
 } // namespace vksg::sim

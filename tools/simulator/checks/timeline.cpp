@@ -5,9 +5,9 @@
 namespace vksg::sim {
 namespace {
 
-/// Event 0 stands for no access, and event 1 for any old access whose details have been discarded.
+/// Two access event numbers are reserved: 0 for no access, and 1 for an old access whose details were discarded.
 constexpr std::size_t reservedEvents = 2;
-/// Old events are merged once there are this many, or one per `placesPerEvent` memory locations if that is more.
+/// Old access events are merged when there are `fewestEvents`, or one per `placesPerEvent` memory locations if more.
 constexpr std::uint64_t fewestEvents = 1U << 16;
 constexpr std::uint64_t placesPerEvent = 16;
 

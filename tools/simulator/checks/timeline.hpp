@@ -6,26 +6,26 @@ namespace vksg::sim {
 
 class History;
 
-/// Encodes in 32 bits which invocation accessed memory, how and when. From the top, the fields are a Timeline event
-/// number, the subgroup (Subgroup::turn), the lane, and the four flag bits below. Later events have greater numbers,
-/// and 0 means no access.
+/// Encodes in 32 bits which invocation accessed memory, how and when. From the top, the fields are an event number
+/// (which stands for an instruction, a workgroup and a logical time), the subgroup, the lane, and four flag bits. Later
+/// events have greater numbers, and 0 means no access.
 using Timestamp = std::uint32_t;
 namespace timestamp {
-inline constexpr Timestamp roleMask = 3; ///< These bits hold an Access::Role, or 3 for a write that changed nothing.
+inline constexpr Timestamp roleMask = 3; ///< The bits for read (0), atomic (1), write (2) or same-value write (3).
 inline constexpr Timestamp writeBit = 2;
-inline constexpr Timestamp moreBit = 4;    ///< Set if History::more_ holds further accesses to the same address.
-inline constexpr Timestamp ownReadBit = 8; ///< Set if the only further access is a read by the same invocation.
+inline constexpr Timestamp moreBit = 4;    ///< Set if the race check keeps further accesses to the same address.
+inline constexpr Timestamp ownReadBit = 8; ///< Set if the invocation that wrote the address then also read it.
 inline constexpr unsigned laneShift = 4;
 } // namespace timestamp
 
-/// Numbers each AccessEvent of a run, to keep a Timestamp small.
+/// Numbers a run's memory access events (instruction, workgroup and time), so that the race check stores only 32 bits.
 ///
 /// When the numbers run out, the older half of the events lose their times. Those of finished workgroups still count as
 /// racing, unless the run has made a device-scope release. The others are no longer checked for races.
 class Timeline {
 public:
-    /// The first Timestamp since the running workgroup started or resumed, since its last barrier, and since its last
-    /// synchronization of any kind. In an interleaved schedule, that workgroup may have made earlier accesses too.
+    /// The first Timestamps since the running workgroup started or resumed (`workgroup`), since its last barrier
+    /// (`lastBarrier`), and since it last synchronized in any way (`now`). A resumed workgroup has earlier ones too.
     struct Starts {
         Timestamp relevant = 0; ///< No access with a smaller Timestamp can race any more.
         Timestamp workgroup = 0;
@@ -35,10 +35,10 @@ public:
 
     Timeline(const Launch& launch, std::uint64_t liveWorkgroups, bool isShared);
 
-    /// Registers a History that covers `places` memory locations, so that it is told when events are renumbered.
+    /// Registers a record of accesses to `places` memory locations, to be updated whenever events are renumbered.
     void addHistory(History& history, std::uint64_t places);
 
-    /// The Timestamp of an access by the subgroup's lane 0. This also brings starts() up to date.
+    /// Returns the Timestamp of the subgroup's lane 0 making this access now, and updates what starts() returns.
     Timestamp timestampOf(const Ordering& ordering, const Subgroup& group, const Access& access) {
         if (ordering.now() != clock_) advance(ordering);
         Timestamp& latest = latestEvents_[(firstOfWorkgroup_ + access.site) & (latestEvents_.size() - 1)];
@@ -47,7 +47,7 @@ public:
         return latest | group.turn << turnShift_ | static_cast<Timestamp>(access.role);
     }
     [[nodiscard]] const Starts& starts() const { return starts_; }
-    /// Whether an access was made by the workgroup that last called timestampOf().
+    /// Whether the access with this Timestamp was made by the workgroup that is running now.
     [[nodiscard]] bool isOfRunningWorkgroup(Timestamp timestamp) const {
         return timestamp >= starts_.workgroup || events_[timestamp >> eventShift_].workgroup == workgroup_;
     }
@@ -75,8 +75,8 @@ private:
     std::size_t sites_;
     Starts starts_;
     std::vector<AccessEvent> events_;
-    std::vector<Timestamp> latestEvents_; ///< A cache of the latest event of each Access in each live workgroup.
-    std::size_t firstOfWorkgroup_ = 0;    ///< Where the running workgroup's part of `latestEvents_` starts.
+    std::vector<Timestamp> latestEvents_; ///< Caches each instruction's latest event, for each workgroup in flight.
+    std::size_t firstOfWorkgroup_ = 0;    ///< The running workgroup's first index in the cache `latestEvents_`.
     std::vector<History*> histories_;
     std::uint64_t places_ = 0;
 };

@@ -21,7 +21,7 @@ struct Origin {
     auto operator<=>(const Origin&) const = default;
 };
 
-/// A set of input sources, as indices into Survey::origins. Index 0 stands for the workgroup id and count.
+/// A set of shader inputs, with a bit for each entry of Survey::origins. Bit 0 stands for the workgroup id and count.
 using Origins = std::bitset<256>;
 
 /// An instruction whose coverage is recorded. Inlined or unrolled copies with the same inputs share one probe.
@@ -29,14 +29,14 @@ struct Probe {
     enum class Kind : std::uint8_t {
         eBlock,
         eCritical, ///< A subgroup operation, a barrier, or a store that depends on a subgroup built-in or operation.
-        eWrite,    ///< Any other write to memory, which may be critical with other specialization constants.
+        eWrite,    ///< Any other memory write. With other specialization constants it may depend on the subgroup.
         eLoop,
-        eVote, ///< A vote or a ballot.
+        eVote, ///< A subgroup vote or ballot.
         eComparison,
     };
     Kind kind = Kind::eBlock;
     std::uint32_t instruction = 0;
-    /// The inputs that decide each operand of a comparison, or else the vote, loop exit or enclosing branch.
+    /// The shader inputs that a comparison's two operands depend on, or else those of the vote, loop exit or branch.
     std::array<Origins, 2> origins{};
 };
 
@@ -45,7 +45,7 @@ struct Observation {
     enum Event : std::uint8_t {
         eReached,
         eReachable,       ///< Other input data might reach the instruction: no input-independent branch excludes it.
-        eReachableByData, ///< As eReachable, by a path that needs no other outcome of a test of a subgroup built-in.
+        eReachableByData, ///< Other input data might reach the instruction without flipping a subgroup built-in test.
         eFirstRepeated,   ///< The lowest invocation that entered the loop took its back edge more than once.
         eLastRepeated,    ///< The highest invocation that entered the loop took its back edge more than once.
         eAllTrue,         ///< The condition held in all active lanes of a subgroup.
@@ -61,10 +61,10 @@ struct Observation {
     std::array<double, 2> operands{};
 };
 
-/// The results of static analysis of a specialized kernel: its input sources and its coverage probes.
+/// What static analysis finds in a shader: the inputs that it reads, and the instructions to record coverage for.
 struct Survey {
     std::vector<Origin> origins{Origin{}};
-    std::vector<Probe> probes; ///< Code that the kernel's constants rule out has no probes.
+    std::vector<Probe> probes; ///< The instructions instrumented for coverage. Code dead by specialization has none.
     /// For each instruction, the inputs that decide its address, shuffle lane, divisor, shift or loop exit.
     std::map<std::uint32_t, Origins> controls;
     std::set<std::uint32_t> bufferAccesses; ///< The instructions that access a buffer or an image.

@@ -5,25 +5,25 @@
 
 #include <unordered_map>
 
-/// Coverage probes replace the handler functions of operations, so a kernel without probes runs at full speed.
+/// Code coverage is recorded by wrapping operations' handler functions, so a kernel without it runs at full speed.
 namespace vksg::sim {
 
 struct Program;
 
-/// The coverage probes of a program, and the operations that they are attached to.
+/// The instrumentation points (probes) at which a program records code coverage, and the operations that have them.
 struct Probes {
     static constexpr std::uint32_t none = ~0U;
-    /// The coverage data of one operation. `probe` and `loopEntered` are indices into Survey::probes.
+    /// How one operation is instrumented for coverage. `probe` and `loopEntered` are indices into Survey::probes.
     struct Site {
-        Handler run = nullptr; ///< The operation's original handler, which the probe calls.
+        Handler run = nullptr; ///< The function that executes the operation, which the coverage wrapper calls.
         std::uint32_t probe = none;
         std::uint32_t loopEntered = none;
         bool testsData = false;    ///< The operation is a branch whose condition depends on the shader's inputs.
         bool testsBuiltIn = false; ///< The operation is a branch whose condition depends on a subgroup built-in.
     };
     Survey survey;
-    std::vector<Site> sites;                         ///< One entry for each of Program::ops.
-    std::vector<std::vector<std::uint32_t>> inBlock; ///< For each of Program::blocks, the probes inside it.
+    std::vector<Site> sites;                         ///< How each operation of the program is instrumented.
+    std::vector<std::vector<std::uint32_t>> inBlock; ///< For each basic block, the probes that count as hit if it runs.
 };
 
 /// Chooses the instructions to record coverage for, by a taint analysis. Call this before register allocation.
@@ -36,7 +36,7 @@ void attachProbes(Program& program);
 class Recorder {
 public:
     void record(Subgroup& group, const Op& op);
-    /// Returns one observation for each probe. `blocksRun` is nonzero for each of Program::blocks that ran.
+    /// Returns the coverage of each instrumented instruction. `blocksRun` is nonzero for each basic block that ran.
     std::vector<Observation> finish(const Program& program, std::span<const std::uint8_t> blocksRun);
 
 private:
@@ -49,7 +49,7 @@ private:
         Observation observation;
         Invocations entered;
         Invocations repeated;
-        // These members compare a condition across a workgroup, using each subgroup's first evaluation of it.
+        // The next three members find out whether a workgroup's subgroups disagree when they first test the condition.
         std::uint64_t workgroup = 0;
         std::uint32_t nextSubgroup = 0;
         std::bitset<Observation::eEventCount> inWorkgroup;

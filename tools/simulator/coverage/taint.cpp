@@ -9,7 +9,7 @@
 namespace vksg::sim {
 namespace {
 
-// A taint is the set of input sources that a value depends on. Its top four bits hold the TaintFlag values.
+// A taint is the set of shader inputs that a value depends on. Its top four bits are the flags declared below.
 using Taint = Origins;
 enum TaintFlag : std::uint8_t { eOfSize = 252, eOfBuiltIn, eOfOtherLanes, eOfScaledId };
 const Taint originBits = Taint{}.set() >> 4;
@@ -118,7 +118,7 @@ private:
         if (const auto* loop = loops_.around(position)) add(taints_[index], loopEnds_[loop]);
     }
 
-    /// Whether an operation multiplies or divides two values, of which just one follows from the workgroup's id.
+    /// Whether an operation multiplies or divides two values, of which exactly one depends on the workgroup's id.
     [[nodiscard]] bool scales(const Op& op) {
         if (!op.is<Arithmetic>() || op.in.size() != 2) return false;
         const auto is = [&](Code code) { return op.as<Arithmetic>().operation == findScalar(code); };
@@ -132,8 +132,8 @@ private:
             (writesMemory(op) && ((addressOf(op) | branchesUpTo(nowhere)) & subgroupBits).any()))
             critical_.insert(op.instruction);
         Taint taint = taintOf(op.in);
-        // Enclosing branches choose the active lanes, so they taint a cross-lane result. FirstLane is exempt, since
-        // some lane is elected whatever the input is.
+        // Enclosing branches choose the active lanes, so they taint a subgroup operation's result. A broadcast from the
+        // first active lane is exempt, since some lane is first whatever the input is.
         if (crossesLanes(op)) taint.set(eOfOtherLanes) |= op.is<FirstLane>() ? Taint{} : branchesUpTo(nowhere);
         if (taint[0] && taint[eOfSize] && scales(op)) taint.set(eOfScaledId);
         bool isOutside = false;
@@ -162,7 +162,7 @@ private:
 
     void describeExit(const Op& op, Position position) {
         using enum Probe::Kind;
-        // A loop whose exit depends on the subgroup size and on no input gets no probe, since no input can change it.
+        // Record no coverage for a loop whose exit depends on the subgroup size and on no input: no test can change it.
         if (const auto* loop = loops_.around(position);
             loop != nullptr && loop->end == position + 1 &&
             ((loopEnds_[loop] & originBits).any() || !loopEnds_[loop][eOfSize])) {
@@ -201,7 +201,7 @@ private:
         const bool isVote = op.is<Ballot>() || (op.is<Combine>() && op.width == 1);
         if (isVote && (first & originBits).any()) site.probe = probe(eVote, op.instruction, first);
         const bool compares = operation != nullptr && operation->givesBool && op.as<Arithmetic>().widths[0] > 1;
-        // An index into a vector is decoded as comparisons.
+        // Comparisons count as deciding an address, since a run-time index into a vector is decoded as comparisons.
         if (compares && !all[eOfOtherLanes]) control(all);
         if (compares && (all & originBits).any())
             site.probe = probe(eComparison, op.instruction, first, rest, isConstant(op.in.back()) ? op.in.back() : 0);
@@ -219,17 +219,17 @@ private:
     const Program* program_;
     Loops loops_;
     std::vector<Taint> taints_;      ///< The taints of all variables, then all temporaries, then one for constants.
-    std::vector<Position> lastRead_; ///< Each slot's last read. A branch taints only variables read after it rejoins.
-    std::vector<Slot> homes_;        ///< Maps the slots of a dynamically indexed array to its first, to share a taint.
-    std::vector<Taint> shared_;      ///< The taint of each variable in shared memory.
+    std::vector<Position> lastRead_; ///< For each variable, the position of the last operation that reads it.
+    std::vector<Slot> homes_;   ///< Maps each element of a run-time indexed array to the first, whose taint all share.
+    std::vector<Taint> shared_; ///< The taint of each variable in shared memory.
     std::map<const Loops::Loop*, Taint> loopEnds_;
-    std::map<Position, Taint> branches_; ///< The taints of the enclosing branches, by rejoin position.
-    std::set<std::uint32_t> critical_;   ///< The instructions of which some copy is critical.
+    std::map<Position, Taint> branches_; ///< The enclosing branches' taints, by the position where each reconverges.
+    std::set<std::uint32_t> critical_;   ///< Subgroup operations, barriers, and stores that depend on the subgroup.
     bool changed_ = true;
     Probes result_;
-    /// The probes for each kind, instruction and compared constant. The constant gives each switch case its own probe.
+    /// The coverage probes by kind, instruction and compared constant. The constant gives each switch case its own.
     std::map<std::tuple<Probe::Kind, std::uint32_t, Slot>, std::vector<std::uint32_t>> probesAt_;
-    std::vector<std::uint32_t> pending_; ///< The probes found so far in the current basic block.
+    std::vector<std::uint32_t> pending_; ///< The coverage probes found so far in the current basic block.
 };
 
 } // namespace

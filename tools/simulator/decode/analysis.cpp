@@ -63,7 +63,7 @@ public:
         return range;
     }
 
-    /// Finds the writes to `variable` that nothing reads. spread() must have just been called for that variable.
+    /// Finds the writes to `variable` that nothing reads. Call spread() first, to mark where the variable is live.
     void findDeadWrites(Slot variable, const std::vector<Occurrence>& occurrences, Liveness& liveness) const {
         std::uint32_t block = none;
         bool isLive = false;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-/// The passes that turn the Builder's operations into a program that can run, and the analyses that they share.
+/// The compiler passes that make decoded operations ready to run, and the analyses that those passes share.
 namespace vksg::sim {
 
 /// Before register allocation, a slot (an operand's id) with one of these bits is a constant or a write-once temporary.
@@ -15,7 +15,7 @@ constexpr bool isConstant(Slot slot) { return (slot & constantBit) != 0; }
 constexpr bool isTemporary(Slot slot) { return (slot & (temporaryBit | constantBit)) == temporaryBit; }
 constexpr bool isVariable(Slot slot) { return slot < temporaryBit; }
 
-// The Builder runs simplify(), findPatterns() and allocateRegisters(), in that order.
+// The three passes below run in the order in which they are declared. simplify() removes copies and dead code.
 
 void simplify(Program& program, Slot temporaries);
 
@@ -60,17 +60,17 @@ private:
 
 struct Lifetime {
     Position definition = nowhere;
-    /// The last position that may read the temporary. A read in a loop that it was defined before keeps it live to the
-    /// end of that loop.
+    /// The index of the last operation that may read the temporary. If it is defined before a loop and read inside it,
+    /// this is the end of that loop.
     Position end = 0;
     bool isUsed = false;
     bool outlivesLoop = false; ///< The temporary is defined in a loop and read after it, by lanes that may exit early.
 };
 
-/// The lifetime of each temporary, indexed by its slot without `temporaryBit`.
+/// Returns the lifetime of each temporary (a value that is written once), indexed by the temporary's number.
 std::vector<Lifetime> lifetimesOf(const std::vector<Op>& ops, Slot temporaries);
 
-/// For each variable slot, whether it is an element of a local array that is indexed at run time.
+/// For each scalar of the function and private variables, whether it is in an array that is indexed at run time.
 std::vector<bool> indexedSlots(const Program& program);
 
 /// The range of operations over which a value is live. An inactive lane needs the value only if it resumes there.
@@ -86,7 +86,7 @@ struct Liveness {
     std::set<std::pair<Position, Slot>> deadWrites;
 };
 
-/// Computes the liveness of variables. A Poison operation only marks variables as undefined, so it counts neither as
+/// Computes where each variable is live. An operation that only marks variables as undefined (Poison) counts neither as
 /// reading them nor as overwriting them.
 Liveness livenessOf(const Program& program);
 

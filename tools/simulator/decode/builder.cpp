@@ -90,7 +90,7 @@ Scalar Builder::computeAsIs(Arithmetic arithmetic, const std::array<Scalar, 3>& 
     if (std::ranges::all_of(used, isConstant, &Scalar::slot)) {
         Operands cells;
         std::ranges::transform(used, cells.begin(), [&](Scalar x) { return constants_[x.slot ^ constantBit]; });
-        // A GPU's compiler folds a constant remainder as SPIR-V defines it, so a negative operand is no fault here.
+        // A GPU's compiler folds the remainder of negative constants correctly, so fold as if maintenance8 were on.
         Dispatch folding;
         folding.maintenance8 = true;
         const Cell result = evaluate(arithmetic, cells, 0, folding);

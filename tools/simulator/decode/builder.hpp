@@ -27,9 +27,9 @@ public:
     Scalar undefined(Cause cause, unsigned width);
     Scalar builtIn(spv::BuiltIn which, std::uint32_t component = 0);
 
-    /// Allocates a mutable variable of `slots` consecutive scalars, and returns the slot of the first.
+    /// Allocates a mutable variable of `slots` consecutive scalars, and returns the register number of the first.
     Slot variable(std::uint64_t slots);
-    /// Copies the variable's present value, so that later writes do not change the result.
+    /// Returns a copy of the variable's current value, which later writes to the variable do not change.
     Scalar read(Scalar variable);
     void write(Slot variable, Scalar value);
     void undefine(Slot first, std::uint32_t slots, const std::string& name);
@@ -53,7 +53,7 @@ public:
     Label newLabel();
     /// Starts the basic block named `label`. All jumps to it must already be emitted, unless it is a loop header.
     void place(Label label, bool isLoopHeader = false);
-    /// Records for coverage that the current block contains the code of Interface::blocks[block].
+    /// Records, for code coverage, that the code being emitted comes from the SPIR-V block with index `block`.
     void cover(std::size_t block) { covered_.push_back(block); }
     void jump(Label label);
     void branch(Scalar condition, Label yes, Label no);
@@ -67,13 +67,13 @@ public:
 
     /// Whether the program is still small enough for more loops to be unrolled.
     [[nodiscard]] bool hasRoom() const;
-    /// Adds to the count of decoding work, and refuses the module once that count exceeds a limit.
+    /// Counts `work` towards a limit on decoding time, and throws Refusal once the limit is exceeded.
     void chargeWork(std::size_t work);
     /// Completes the program. The operations that `prologue` emits are moved to the start, and must not branch.
     void finish(const std::function<void()>& prologue);
 
-    std::uint32_t instruction = 0;         ///< The SPIR-V instruction that new operations are attributed to.
-    bool inFunction = false;               ///< Outside a function, every value must fold to a constant.
+    std::uint32_t instruction = 0; ///< The SPIR-V instruction that new operations are attributed to.
+    bool inFunction = false;       ///< Whether a function body is being decoded. Elsewhere all values must be constant.
     std::map<unsigned, Rounding> rounding; ///< The rounding mode for each width of float.
     std::map<unsigned, bool> flushes;
 

@@ -5,17 +5,17 @@
 
 namespace vksg::sim {
 
-/// A SPIR-V pointer during decoding. Only `root` and `indices` are computed when the shader runs.
+/// The decoder's description of a SPIR-V pointer. All of it is static but the run-time values `root` and `indices`.
 struct Pointer {
     Access::Base base = Access::Base::eVariable;
-    Scalar root{};              ///< The descriptor index, variable pointer or address, as `base` says.
+    Scalar root{}; ///< The run-time descriptor index, variable pointer or device address, if the pointer has one.
     std::uint32_t variable = 0; ///< The index in Program::variables, or 0 if the variable is known only at run time.
     std::uint64_t offset = 0;
     std::vector<Subscript> subscripts{};
-    Value indices{}; ///< The run-time index for each of `subscripts`.
+    Value indices{}; ///< The value of each array index that is known only at run time.
 
     Id pointee = 0;
-    const Layout* layout = nullptr; ///< The pointee's layout in this storage class.
+    const Layout* layout = nullptr; ///< The memory layout of the type that is pointed to.
     std::uint32_t storage = 0;      ///< A spv::StorageClass.
     std::string name{};
     bool atDescriptors = false; ///< The pointee is an array of descriptors that is yet to be indexed.
@@ -31,8 +31,8 @@ struct Pointer {
     }
 };
 
-/// Turns an entry point into a Program. Even for an invalid module that the validator let through, the program names
-/// only slots and operations that exist: a lookup that fails throws std::out_of_range.
+/// Translates a SPIR-V entry point into the simulator's operations. An invalid module that the validator let through
+/// cannot yield a program with dangling references, since a lookup that fails throws std::out_of_range.
 class Decoder {
 public:
     Decoder(Program& program, const Specialization& specialization);
@@ -59,7 +59,7 @@ private:
     struct Unrolling {
         std::size_t header = 0; ///< The index of the loop's header in Function::order.
         SimpleLoop loop;
-        std::size_t start = 0; ///< The position of the loop's first operation.
+        std::size_t start = 0; ///< The index in Program::ops of the loop's first operation.
         unsigned rounds = 0;   ///< How many iterations have been started.
     };
     struct Frame {
@@ -71,12 +71,12 @@ private:
         Builder::Label after = 0;
         Value result;
         std::vector<Unrolling> unrolling; ///< The loops that are being unrolled, with the innermost last.
-        bool needsRealLoop = false;       ///< The next loop header must not be unrolled.
+        bool needsRealLoop = false; ///< Set when unrolling gives up, so that the loop's rest is decoded as a loop.
         std::unordered_map<Id, Builder::Label> labels;
         std::unordered_map<Id, Value> incoming; ///< The variables through which each OpPhi gets its value.
-        /// For each scalar of each OpPhi, the value that it gets from every predecessor so far, if they all agree.
+        /// For each scalar of each OpPhi, the value that all predecessors so far gave it, or nothing if they differ.
         std::unordered_map<Id, std::vector<std::optional<Slot>>> commonInputs;
-        /// Maps the merge block of each `if` and `switch` to the branch's position, and whether it is an && or ||.
+        /// For each `if` and `switch`, by merge block: the index of its branch, and whether it implements && or ||.
         std::unordered_map<Id, std::pair<std::size_t, bool>> branches;
     };
     void decodeCalls(Id entry, Builder::Label end);
@@ -128,7 +128,7 @@ private:
     /// Turns the pointer into an address that is computed at run time, and advances that by `index` elements.
     void rebase(Pointer& pointer, Scalar index, std::uint64_t stride);
     Scalar subscriptOf(Scalar index);
-    /// Describes a memory access to `count` scalars, starting at `first`. Returns the Access and its address operands.
+    /// Describes a memory access to `count` scalars from the scalar `first` on. Also returns its address operands.
     std::pair<Access*, Value> newAccess(const Pointer& pointer, const Part& first, std::size_t count,
                                         Access::Role role);
     [[nodiscard]] std::optional<Slot> fixedSlot(const Pointer& pointer, const Part& part) const;
@@ -205,10 +205,10 @@ private:
     std::map<Id, Function> functions_;
     std::vector<Frame> frames_;
     std::map<Id, std::size_t> codeBlocks_;         ///< For each label, its index in Interface::blocks.
-    std::map<std::uint32_t, const Value*> tables_; ///< The contents of each variable that is a constant table.
+    std::map<std::uint32_t, const Value*> tables_; ///< The contents of each constant lookup table, by variable index.
     bool usesVulkanMemoryModel_ = false;
     bool reconvergesMaximally_ = false;
-    bool hasSharedBlocks_ = false; ///< The entry point's shared variables are all blocks, which alias each other.
+    bool hasSharedBlocks_ = false; ///< Whether shared variables are explicitly laid-out Blocks, which alias each other.
     std::uint32_t smallestPointerAccess_ = 8;
     /// The accesses that are marked NonPrivate, which a fence of the Vulkan memory model can make coherent.
     std::vector<Access*> nonPrivate_;

@@ -127,8 +127,8 @@ public:
             if (variableOf_.contains(in[0]) && found_.contains(variableOf_.at(in[0])))
                 found_[variableOf_.at(in[0])].loads.push_back({block_, in.index});
         } else if (in.function != 0 && !module_->isNonSemantic(in)) {
-            // Any use but a load or one constant store disqualifies a variable. A literal mistaken for its id only
-            // loses the optimization.
+            // Any use but a load or one constant store means that a variable may change. A literal operand that happens
+            // to equal the variable's id is mistaken for such a use, which is safe.
             for (const std::uint32_t word : in.operands)
                 if (variableOf_.contains(word)) found_.erase(variableOf_.at(word));
         }
@@ -148,7 +148,7 @@ private:
     };
     struct Candidate {
         Id constant = 0;
-        bool comesFirst = false; ///< The constant is an initializer, or is stored before any other block can read it.
+        bool comesFirst = false; ///< Whether the variable gets its constant before any other block can read it.
         Site store{};
         std::vector<Site> loads{};
 

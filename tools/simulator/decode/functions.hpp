@@ -23,7 +23,7 @@ struct BasicBlock {
     std::span<const Instruction> instructions;
     std::vector<const Instruction*> phis;
     std::vector<Id> successors;
-    std::vector<Id> exits;                    ///< A header's merge block, then a loop header's continue target.
+    std::vector<Id> exits; ///< The merge block if this block heads a construct, then any continue target.
     std::optional<ShortCircuit> shortCircuit; ///< The && or || that this block begins or ends.
     std::optional<SimpleLoop> simpleLoop;     ///< Set if this block is the header of a loop that can be unrolled.
 };
@@ -37,7 +37,7 @@ struct Function {
 
 Function readFunction(const Module& module, Id id);
 
-/// Maps each variable that only ever holds one constant to it. glslang emits such variables to index constant arrays.
+/// Maps each variable that never changes to the constant it holds. glslang emits such variables for constant arrays.
 std::map<Id, Id> findConstantVariables(const Module& module, Id entry);
 
 } // namespace vksg::sim

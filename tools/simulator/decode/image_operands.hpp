@@ -11,7 +11,7 @@ constexpr std::uint32_t withoutSparse(std::uint32_t opcode) {
     return isSparse ? opcode - spv::OpImageSparseSampleImplicitLod + spv::OpImageSampleImplicitLod : opcode;
 }
 
-// Each of these masks has two image operands, of which an instruction may have one.
+// Each mask below joins two alternative SPIR-V Image Operands, of which an instruction has at most one.
 inline constexpr auto anyLevel = std::uint32_t{spv::ImageOperandsBiasMask} | spv::ImageOperandsLodMask;
 inline constexpr auto anyOffset = std::uint32_t{spv::ImageOperandsConstOffsetMask} | spv::ImageOperandsOffsetMask;
 inline constexpr auto fourOffsets = std::uint32_t{spv::ImageOperandsConstOffsetsMask} | spv::ImageOperandsOffsetsMask;
@@ -24,13 +24,13 @@ public:
     /// `words` starts with the Image Operands mask, or is empty if the instruction has none.
     explicit OptionalOperands(std::span<const std::uint32_t> words) : words_(words) {}
 
-    /// The id of the operand that a bit of `bits` stands for, or 0 if the instruction has none of them. Grad has two
-    /// ids, which `index` chooses between.
+    /// Returns the id of whichever image operand in the mask `bits` the instruction has, or 0 if it has none of them.
+    /// Grad has two ids, which `index` chooses between.
     [[nodiscard]] Id id(std::uint32_t bits, std::size_t index = 0) const {
         return has(bits) ? words_[positionOf(std::bit_floor(words_[0] & bits), index)] : 0;
     }
     [[nodiscard]] bool has(std::uint32_t bits) const { return !words_.empty() && (words_[0] & bits) != 0; }
-    /// The index of the operand that `bit` stands for, among the words that start with the mask.
+    /// Returns the word index of the id that belongs to the image operand `bit`, counting the mask as word 0.
     [[nodiscard]] std::size_t positionOf(std::uint32_t bit, std::size_t index = 0) const {
         // The operands from NonPrivateTexel to Nontemporal are flags, and have no id.
         constexpr std::uint32_t withoutId =
@@ -46,7 +46,7 @@ private:
     std::span<const std::uint32_t> words_;
 };
 
-/// The operands of an image operation, indexed by the constants of ImageAccess. newImageAccess() adds the descriptors.
+/// The coordinates, level, texel and other operands of an image operation, indexed by the constants of ImageAccess.
 struct ImageOperands {
     void set(std::size_t first, const Value& value) {
         for (const Scalar scalar : value) all.at(first++) = scalar;

@@ -9,7 +9,7 @@ using Numeric = Format::Numeric;
 using Reading = ImageAccess::Reading;
 using Role = Access::Role;
 
-/// The eight OpImageSample opcodes differ from OpImageSampleImplicitLod by a sum of these bits.
+/// The eight OpImageSample* opcodes are OpImageSampleImplicitLod plus a combination of these three flags.
 constexpr std::uint32_t explicitLevel = 1;
 constexpr std::uint32_t comparesDepth = 2;
 constexpr std::uint32_t projects = 4;
@@ -157,7 +157,7 @@ Value Decoder::measureImage(const Instruction& in) {
     return extent;
 }
 
-/// Collects a sampling instruction's operands. `form` is a mask of `explicitLevel`, `comparesDepth` and `projects`.
+/// Collects a sampling instruction's operands. `form` has flags for its ExplicitLod, Dref and Proj variants.
 ImageOperands Decoder::samplerOperands(const Instruction& in, ImageShape shape, const OptionalOperands& optional,
                                        std::uint32_t form) {
     const std::size_t count = shape.isCube ? 3 : shape.dimensions; // A cube is sampled by a 3D direction.
@@ -204,7 +204,7 @@ Value Decoder::gatherTexels(const Instruction& in, bool compares) {
     };
     const Id four = optional.id(fourOffsets);
     if (four == 0) return gather();
-    // With four offsets, each result is the texel (i0, j0) of a gather at its own offset.
+    // With four offsets (textureGatherOffsets), gather once for each offset, and keep Vulkan's texel (i0, j0) of each.
     const Value offsets = integersOf(build_, firstOf(value(four), 8));
     Value results;
     for (std::size_t i = 0; i < offsets.size(); i += 2) {

@@ -68,7 +68,7 @@ Validated validated(std::span<const std::uint32_t> spirv);
 /// A valid module's instructions, with its names, decorations and source text indexed.
 class Module {
 public:
-    static constexpr std::uint32_t whole = ~0U; ///< The `member` argument that means the id itself, not a member.
+    static constexpr std::uint32_t whole = ~0U; ///< Pass this as `member` to ask about an id itself, not a member.
 
     explicit Module(std::span<const std::uint32_t> spirv);
     Module(const Module&) = delete;
@@ -80,7 +80,6 @@ public:
     /// Returns the decoration's first operand, 0 if it has no operand, or nothing if `id` lacks the decoration.
     [[nodiscard]] std::optional<std::uint32_t> decoration(Id id, spv::Decoration which,
                                                           std::uint32_t member = whole) const;
-    /// The name of the extended instruction set that an OpExtInst belongs to.
     [[nodiscard]] std::string instructionSet(const Instruction& instruction) const;
     [[nodiscard]] bool isNonSemantic(const Instruction& instruction) const;
     [[nodiscard]] Place place(std::uint32_t instruction) const;

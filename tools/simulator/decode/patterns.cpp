@@ -9,10 +9,10 @@ namespace {
 
 /// How many operations after a read are searched for a related atomic or subgroup operation.
 constexpr Position longestLookAhead = 256;
-/// The total number of operations searched for spin-wait loops. Past it, every atomic read in a loop counts as a wait.
+/// The most operations to search for spin-wait loops. After that, every atomic read in a loop counts as a spin-wait.
 constexpr std::size_t maxWaitSearch = std::size_t{1} << 24;
 
-/// Removes each CheckReconvergence, except those on a path that must leave its loop, such as before a `break`.
+/// Keeps the checks for reliance on reconvergence only on paths that must leave a loop, such as before a `break`.
 void dropReconvergenceChecks(std::vector<Op>& ops) {
     const Loops loops{ops};
     std::vector<bool> erased(ops.size());
@@ -92,8 +92,8 @@ Access::Precheck precheckOf(const std::vector<Op>& ops, Position read, Position 
     return Access::Precheck::eNo;
 }
 
-/// If the value loaded at `read` feeds a subgroup operation, records in its Access the operations that follow that one.
-/// A subgroup operation waits for all its lanes' operands, so those later operations cannot race with the load.
+/// If the value loaded at `read` feeds a subgroup operation, records the range of operations after that subgroup
+/// operation. They cannot race with the load, since a subgroup operation waits for the operands of all its lanes.
 void findExchange(const std::vector<Op>& ops, const Loops& loops, const std::vector<Position>& earliestJumpTo,
                   Position read) {
     const auto isAmong = [](const std::set<Slot>& slots) { return [&](Slot slot) { return slots.contains(slot); }; };

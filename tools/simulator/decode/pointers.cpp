@@ -8,7 +8,7 @@ using Role = Access::Role;
 
 /// The most scalars that one load or store operation moves.
 constexpr std::size_t longestAccess = 16;
-/// Each scalar of a constant table takes this many bytes.
+/// The bytes that each scalar takes in a constant array (a lookup table), whatever its type.
 constexpr std::uint32_t tableStride = sizeof(std::uint64_t);
 
 /// How many scalars, starting at `first`, one load or store can move. They must be adjacent and of one type.

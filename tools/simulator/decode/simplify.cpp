@@ -8,7 +8,7 @@
 namespace vksg::sim {
 namespace {
 
-/// For each Copy, finds the next operation that may write its source or destination, as `variableOf` selects.
+/// For each Copy, finds the next operation that may write the variable `variableOf(copy)`: its source or destination.
 std::vector<Position> nextWrites(const Program& program, Slot variableOf(const Op&)) {
     const std::vector<bool> indexed = indexedSlots(program);
     std::vector<Position> result(program.ops.size(), nowhere);
@@ -24,7 +24,7 @@ std::vector<Position> nextWrites(const Program& program, Slot variableOf(const O
     return result;
 }
 
-/// Replaces each temporary among `slots` by the variable that `variables` has for it, unless that is `nowhere`.
+/// Replaces each temporary in `slots` by the variable that `variables` maps it to, if there is one.
 void rename(std::span<Slot> slots, const std::vector<Slot>& variables) {
     for (Slot& slot : slots)
         if (isTemporary(slot) && variables[slot ^ temporaryBit] != nowhere) slot = variables[slot ^ temporaryBit];

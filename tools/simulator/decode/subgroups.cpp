@@ -170,7 +170,7 @@ std::optional<Value> Decoder::vote(const Instruction& in) {
 }
 
 std::optional<Value> Decoder::ballotQuery(const Instruction& in) {
-    // Clears a ballot's bits beyond the subgroup size and, for a scan, the bits of the lanes outside the scan.
+    // Clears a ballot's bits beyond the subgroup size and, for a scan, those of lanes that this lane does not count.
     const auto within = [&](Id id, std::uint32_t operation = spv::GroupOperationReduce) {
         const bool exclusive = operation == spv::GroupOperationExclusiveScan;
         Value mask = builtIn(exclusive ? spv::BuiltInSubgroupLtMask : spv::BuiltInSubgroupLeMask, 4);

@@ -123,7 +123,7 @@ void Types::declare(const Instruction& in, std::uint64_t length) {
     case spv::OpTypeSampler:
     case spv::OpTypeSampledImage:
         types_[in.result] = scalarType(Kind::eUnsigned, 32);
-        break; // Images and samplers get a dummy type: see decodeImageValue().
+        break; // The type of an image or a sampler is a dummy, since no value is loaded from one.
     default: types_[in.result].unsupported = in.opcodeName();
     }
     if (types_[in.result].depth > maxDepth) refuseTooLarge("A type is nested too deeply", maxDepth);

@@ -8,7 +8,7 @@ using LayoutPointer = std::shared_ptr<const Layout>;
 
 struct Type {
     LayoutPointer memory; ///< The layout in bytes, following any Offset and stride decorations.
-    LayoutPointer packed; ///< The layout in bytes, ignoring those decorations, as plain shared variables do.
+    LayoutPointer packed; ///< The layout in bytes without Offset and stride decorations, for shared memory.
     LayoutPointer slots;  ///< The layout in registers, where each scalar takes one slot.
     unsigned depth = 0;
     std::string unsupported; ///< What the simulator lacks to run this type, if anything. The layouts are then null.
@@ -43,7 +43,7 @@ private:
 
     const Module* module_;
     std::unordered_map<Id, Type> types_;
-    std::unordered_map<Id, std::shared_ptr<Layout>> addresses_; ///< Pointer types, whose pointees may be set later.
+    std::unordered_map<Id, std::shared_ptr<Layout>> addresses_; ///< Pointer layouts. A pointee may be declared later.
 };
 
 } // namespace vksg::sim

@@ -26,7 +26,7 @@ bool Decoder::decodeUnrolledTest(const Instruction& in, const BasicBlock& block)
     const Id next = in[holds.value_or(0) != 0 ? 1 : 2];
     if (holds && next == order[unrolling.loop.end]) {
         build_.jump(label(next));
-        // The body of a loop with no iterations is still decoded once, so that Interface::blocks lists its blocks.
+        // The body of a loop with no iterations is still decoded once, so that coverage reports list its blocks.
         if (unrolling.rounds != 0) frame.block = unrolling.loop.end;
         frame.unrolling.pop_back();
     } else if (holds && build_.isReachable() && build_.hasRoom() && unrolling.rounds++ < mostRounds &&

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t headerWords = 5;
 constexpr std::size_t maxWords = std::size_t{1} << 22;
 
-/// Capabilities that the simulator does not run. Most are numbers, since SPIRV-Headers may be too old to name them.
+/// The SPIR-V capabilities that the simulator lacks. Most are numbers, since old SPIRV-Headers lack their names.
 const std::map<std::uint32_t, const char*> unsupportedCapabilities{
     {spv::CapabilityKernel, "OpenCL kernels"},
     {spv::CapabilityCooperativeMatrixNV, "cooperative matrices"},
@@ -137,7 +137,7 @@ void checkHeader(std::span<const std::uint32_t> spirv) {
     if (spirv[1] > 0x10600) refuseUnsupported("a version of SPIR-V after 1.6");
 }
 
-/// Throws Refusal if the module is invalid. The error blames `unsupported`, a removed capability, if that is given.
+/// Runs spirv-val, and throws Refusal if it fails. `unsupported`, if not null, names a stripped capability to blame.
 void runValidator(const std::vector<std::uint32_t>& words, const std::string& extensions, const char* unsupported) {
     spvtools::SpirvTools tools{SPV_ENV_VULKAN_1_3};
     std::string problem;

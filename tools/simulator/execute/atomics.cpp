@@ -7,7 +7,7 @@
 namespace vksg::sim {
 namespace {
 
-/// Sets Outcome::atomicsCompeted if another invocation of this workgroup has used the atomic variable at `place`.
+/// Records that results may depend on scheduling, if another invocation of the workgroup used the atomic at `place`.
 [[gnu::noinline]] void noteCompetition(Subgroup& group, std::uint32_t lane, const std::byte* place) {
     const std::uint32_t invocation = group.turn * maxLanes + lane;
     group.outcome().atomicsCompeted =
@@ -30,7 +30,7 @@ namespace {
     return value.bits;
 }
 
-/// Calls `visit` for each of `lanes`, in the lane order of Dispatch::schedule.
+/// Calls `visit` for each of `lanes`, in the order (ascending, descending or shuffled) that the dispatch asks for.
 VKSG_INLINE void forEachInTurn(const Subgroup& group, LaneMask lanes, auto visit) {
     if (group.dispatch().schedule == inOrder) lanes.forEach(visit);
     else

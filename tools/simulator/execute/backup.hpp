@@ -9,7 +9,7 @@ namespace vksg::sim {
 /// Keeps the original content of each page that a run overwrites, so that the run can start again.
 class Backup {
 public:
-    /// Pass an empty span for memory that never needs to be restored.
+    /// `bytes` is the memory to back up. Pass an empty span for memory that never needs to be restored.
     explicit Backup(std::span<std::byte> bytes) : bytes_(bytes) {}
 
     /// Saves the pages that are about to change when each lane writes `bytes` bytes at its offset in `places`.

@@ -48,7 +48,7 @@ VKSG_INLINE SignedChunk isIn(LaneMask lanes, std::uint32_t first) {
     return (splat(static_cast<std::uint32_t>(lanes.from(first))) & laneBits) != 0;
 }
 
-/// Loads a scalar from each of eight byte offsets.
+/// Loads a scalar from each of eight byte offsets past `base`, into one SIMD vector.
 template <class Scalar>
 VKSG_INLINE Chunk gather(const void* base, const std::uint32_t* offsets) {
     const auto at = [&](std::size_t i) -> std::uint32_t {

@@ -62,7 +62,7 @@ void firstLane(Subgroup& group, const Op& op) {
     if (group[op.in[0]].undefined.has(first)) setActiveUndefined(group, op.out[0], group.undefined(op.in[0], first));
 }
 
-/// The lane that a GPU probably reads when `lane` shuffles from `wanted`. GPUs ignore the high bits of a lane index.
+/// The lane that a GPU probably reads when `lane` shuffles from the invalid lane `wanted`: GPUs drop the high bits.
 std::uint32_t likelyLane(const Subgroup& group, std::uint32_t lane, std::uint32_t wanted) {
     const std::uint32_t wrapped = wanted & (group.launch->behaviour.size - 1);
     return group.active().has(wrapped) ? wrapped : lane;

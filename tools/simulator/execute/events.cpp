@@ -7,7 +7,7 @@
 namespace vksg::sim {
 namespace {
 
-/// The lanes whose address a lower lane among `writers` has written.
+/// Returns the lanes that access an address which a lower-numbered lane in `writers` has just written.
 LaneMask lanesAfterWriters(const Places& places, LaneMask writers) {
     std::vector<std::uint64_t> written;
     return places.lanes.where([&](std::uint32_t lane) {

@@ -4,10 +4,10 @@
 #include "../checks/progress.hpp"
 #include "../checks/races.hpp"
 
-/// The functions that load, store and atomic operations call to tell the checks for faults about each memory access.
+/// The hooks through which loads, stores and atomics report each memory access to the race and other checks.
 namespace vksg::sim {
 
-/// The state that the checks keep for a whole run. They share nothing but the list of faults.
+/// The state of the race, deadlock and coverage checks for a whole run. They share nothing but the list of faults.
 struct Checks {
     Checks(const Program& program, std::vector<Races::EarlyRead> earlyReads, bool recordsAll)
         : faults(program), races(faults, program, std::move(earlyReads), recordsAll), blocksRun(program.blocks.size()) {
@@ -19,7 +19,7 @@ struct Checks {
     Races races;
     Progress progress{faults};
     Recorder coverage;
-    std::vector<std::uint8_t> blocksRun; ///< For each of Program::blocks, whether any subgroup has run it.
+    std::vector<std::uint8_t> blocksRun; ///< For each basic block of the program, whether any subgroup has run it.
 };
 
 /// Reports that a lane uses an undefined value. `use` returns the verb for the message, such as "branches on".

@@ -72,7 +72,7 @@ images::Lookups lookupsOf(ImageRow& row) {
             .reference = row.operand(ImageAccess::eReference)};
 }
 
-/// Fetches, samples or gathers texels for `row.lanes`. Returns the lanes that read outside a texel buffer.
+/// Fetches, samples or gathers texels for the lanes of one descriptor. Returns those that read outside a texel buffer.
 LaneMask lookUp(ImageRow& row, const images::OnRead& onRead, Texels& texels) {
     const ImageView& view = *row.view;
     const ImageAccess& how = row.access.image;
@@ -157,7 +157,7 @@ void measureImage(Subgroup& group, const Op& op) {
     }
 }
 
-/// Finds the index of a texel for an Atomic, which then checks the bounds as it does in a buffer.
+/// Computes each lane's texel index for an image atomic. The atomic then checks the bounds, as it does in a buffer.
 void locateTexel(Subgroup& group, const Op& op) {
     for (ImageRow row{group, op}; row.next();) {
         Words offsets;

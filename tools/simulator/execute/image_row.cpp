@@ -133,7 +133,7 @@ LaneMask ImageRow::noteOutside(const images::Words& offsets) {
         for (std::size_t axis = 0; axis < reach.size() && level < view->levels.size(); ++axis) {
             const std::uint64_t index = valueOf(ImageAccess::eCoordinates + axis, lane);
             const std::uint64_t length = (index + 1) << (axis < type.shape.dimensions ? level : 0);
-            // A negative coordinate gives a huge length, and is left out since no larger image would contain it.
+            // A negative coordinate wraps to a huge length. Ignore it, since no larger image would contain that texel.
             if (length <= maxImageBytes) reach[axis] = std::max(reach[axis], static_cast<std::uint32_t>(length));
         }
     });

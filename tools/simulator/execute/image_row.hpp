@@ -5,8 +5,8 @@
 
 namespace vksg::sim {
 
-/// Executes one image operation for a subgroup, one descriptor at a time. It passes register values to the functions in
-/// images/, and converts texel offsets into the per-lane addresses (Places) that the race check needs.
+/// Executes one image operation for a subgroup, one descriptor at a time. It passes the lanes' operands to the sampling
+/// and format code, and converts the resulting texel offsets into the addresses that the race check needs.
 class ImageRow {
 public:
     ImageRow(Subgroup& subgroup, const Op& operation);
@@ -17,7 +17,7 @@ public:
     /// Whether the current descriptors hold an image, and a sampler if one is needed.
     [[nodiscard]] bool isBound() const { return view != nullptr && (sampler != nullptr || !needsSampler()); }
 
-    /// Gives each lane's value of one of ImageAccess's operands, or null if the operation lacks that operand.
+    /// Returns each lane's value of the operand `which`, such as ImageAccess::eLod, or null if the operation lacks it.
     const std::uint32_t* operand(std::size_t which);
     /// Makes operand() return values corrected for rounding errors. Returns false if no coordinate has such an error.
     bool useExactOperands();
@@ -26,11 +26,11 @@ public:
     /// The lanes in which an operand that chooses the texel is undefined.
     [[nodiscard]] LaneMask undefinedAddresses() const;
 
-    /// The mip level that each lane names.
+    /// Returns the offset and extent of the mip level that each lane accesses.
     images::Levels levels() { return {*view, {images::orZeros(operand(ImageAccess::eLod)), group.lanes()}}; }
-    /// Computes each lane's texel offset. Lanes outside the image, or not in `lanes`, get images::nowhere.
+    /// Computes each lane's texel byte offset. A lane that is outside the image or not being handled gets UINT32_MAX.
     void locate(images::Words& offsets);
-    /// Fills in `places` with the texel offsets of the lanes, leaving out those whose offset is images::nowhere.
+    /// Fills in `places` with the lanes' texel byte offsets, leaving out the lanes that access no texel.
     void findPlaces(std::span<const std::uint32_t> offsets, Places& places) const;
     /// Records how large the image would have had to be for the lanes that fell outside it. Returns those lanes if the
     /// image is a texel buffer, where such an access is out of bounds, and otherwise none.
@@ -55,12 +55,12 @@ private:
     [[nodiscard]] bool needsSampler() const { return access.image.reading != ImageAccess::Reading::eFetch; }
     [[nodiscard]] Slot slotOf(std::size_t which) const { return op.in[access.image.operands[which] - 1U]; }
     [[nodiscard]] std::span<const Slot> address() const;
-    /// Narrows `lanes` to those that use the same descriptor as the first, and returns that descriptor's memory.
+    /// Narrows the current lanes to those that use the same descriptor as the first, and returns its memory.
     const Region* takeDescriptor(std::size_t which, std::uint32_t variable);
 
     LaneMask rest_;
     bool isExact_ = false;
-    std::array<images::Words, ImageAccess::eOperandCount> spread_; ///< Buffers for the results of operand().
+    std::array<images::Words, ImageAccess::eOperandCount> spread_; ///< Scratch arrays that operand() returns.
 };
 
 /// The index of the scalar in a texel that holds a component. Format::scalarBytes() is the size of those scalars.

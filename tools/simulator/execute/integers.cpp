@@ -91,7 +91,7 @@ Word extractSigned(In<Word> value, In<Word> offset, In<Word> count) {
     return (extract(value, offset, count) ^ sign) - sign;
 }
 
-/// Divides 32-bit numbers as doubles, which is exact enough, since CPUs have no vector division of integers.
+/// Divides integers. 32-bit ones are divided as doubles, which is exact enough, as CPUs have no SIMD integer division.
 template <class Word>
 Word quotient(Word a, Word b) {
     const Word divisor = b == 0 ? 1 : b;

@@ -66,7 +66,7 @@ std::vector<std::uint32_t> scheduled(std::uint32_t count, std::uint32_t schedule
     std::iota(turns.begin(), turns.end(), 0U);
     if (schedule == interleaved) std::ranges::reverse(turns);
     if (schedule <= interleaved) return turns;
-    // std::shuffle would give another order with each standard library.
+    // The shuffle is written out, since std::shuffle gives a different order with each standard library.
     std::mt19937 random{schedule};
     for (std::size_t i = 1; i < turns.size(); ++i) std::swap(turns[i], turns[random() % (i + 1)]);
     return turns;

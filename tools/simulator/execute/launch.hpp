@@ -7,11 +7,11 @@ namespace vksg::sim {
 /// The facts of a dispatch that do not change while it runs, such as which invocation runs in which lane.
 /// Workgroups are numbered from 0, with x running fastest. A subgroup's `turn` is its index in `subgroupOrder`.
 struct Launch {
-    /// Throws Refusal if no device can have this behaviour.
+    /// Throws Refusal if `device` has a subgroup size or a number of lanes that no GPU can have.
     Launch(const Program& decoded, const Dispatch& work, const Behaviour& device);
 
     [[nodiscard]] std::array<std::uint32_t, 3> workgroupId(std::uint64_t workgroup) const;
-    /// Returns one lane's value of a built-in variable. For gl_WorkGroupID, which is set elsewhere, it returns 0.
+    /// Returns a built-in variable for one lane of the subgroup that runs `turn`-th. For gl_WorkGroupID it returns 0.
     [[nodiscard]] std::uint32_t valueOf(const BuiltIn& builtIn, std::uint32_t turn, std::uint32_t lane) const;
     /// Whether the dispatch has enough invocations that it will probably touch most of a buffer of `scalars` scalars.
     [[nodiscard]] bool isLikelyToFill(std::uint64_t scalars) const;

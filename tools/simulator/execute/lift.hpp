@@ -6,7 +6,7 @@
 /// Templates that turn a function of scalars into functions that apply it to every lane of a register.
 namespace vksg::sim {
 
-/// Calls a function with as many of three operands as it takes.
+/// Calls `function` with the first one, two or three of `a`, `b` and `c`, depending on how many parameters it has.
 template <class Function, class T>
 [[gnu::always_inline]] constexpr auto callWith(Function function, T a, T b, T c) {
     if constexpr (std::is_invocable_v<Function, T>) return function(a);
@@ -20,7 +20,7 @@ constexpr unsigned operandsOf() {
     else return std::is_invocable_v<Function, T, T> ? 2 : 3;
 }
 
-/// Whether these operands make an operation's result undefined. `Word` is one word or a Chunk.
+/// Whether operands such as a zero divisor make a result undefined. `Word` is one integer or a SIMD vector of them.
 template <class Word>
 [[gnu::always_inline]] constexpr auto isHazardous(Hazard hazard, unsigned width, Word a, Word b, Word c) {
     switch (hazard) {
@@ -152,7 +152,7 @@ void scanRow(const Arithmetic& given, const std::uint32_t* values, LaneMask lane
     });
 }
 
-/// Fills in the function pointers of a ScalarOperation from `Kernel`. `scan` is filled in only if `combines` is set.
+/// Gives `operation` the functions that loop `Kernel`'s scalar function over lanes, and a subgroup scan if `combines`.
 template <class Kernel, bool combines = false>
 ScalarOperation lifted(ScalarOperation operation) {
     operation.operands = Kernel::operands;

@@ -45,7 +45,7 @@ VKSG_INLINE bool addSubscripts(const Subgroup& group, const Op& op, const Access
     return places.start + places.highest + std::uint64_t{access.count} * access.bytes <= size;
 }
 
-/// Sets `places` from the access's pointer, address or descriptor index. Returns false if the slow path is needed.
+/// Sets each lane's address from a pointer or descriptor index. Returns false if lanes must be checked one by one.
 VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& access, Places& places) {
     const Row& base = group[op.in[0]];
     if (group.hasUndefined(op.in[0])) return false;
@@ -134,7 +134,7 @@ private:
     LaneMask rest_;
 };
 
-/// Returns the handler that `choose` gives for an unsigned integer with the size of the access's scalars.
+/// Calls `choose` with an unsigned integer of the size of the access's scalars, and returns the handler that it picks.
 Handler forSizeOf(const Access& access, auto choose) {
     if (access.bytes <= 2) return access.bytes == 1 ? choose(std::uint8_t{}) : choose(std::uint16_t{});
     return access.bytes == 4 ? choose(std::uint32_t{}) : choose(std::uint64_t{});

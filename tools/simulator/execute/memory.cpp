@@ -8,7 +8,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// Returns the lanes that need the slow check for undefined shared memory, given the values that they read or write.
+/// Returns the lanes whose access to shared memory may involve an undefined value, and so needs the slow check.
 template <class Scalar>
 VKSG_INLINE LaneMask lanesToLookUp(const Subgroup& group, const Places& places, const Row& values) {
     const Memory* memory = places.region->memory;

@@ -17,12 +17,12 @@ Region regionOver(std::span<std::byte> bytes, Sources sources) {
     return {.bytes = bytes, .sources = sources};
 }
 
-/// The bytes that the checks track as one unit in an image: a texel, or a component if rounding errors are tracked.
+/// The bytes of an image that the race check treats as one location: a texel, or one component if `traced` is set.
 std::uint32_t granuleOf(const Format& format, const Buffer& declared, bool traced) {
     return 1U << std::countr_zero((traced ? format.scalarBytes() : format.bytes) | (declared.atomic ? 4 : 16));
 }
 
-/// Creates one Memory for each set of overlapping bindings that includes a written one, and links their regions to it.
+/// Groups overlapping bindings, and creates the race and shadow state (a Memory) for each group that is written.
 void makeMemories(std::vector<Memory::Use> uses, Timeline& timeline, std::deque<Memory>& memories) {
     std::erase_if(uses, [](const Memory::Use& use) { return use.bytes.empty(); });
     std::ranges::sort(uses, {}, [](const Memory::Use& use) { return addressOf(use.bytes.data()); });
@@ -73,7 +73,7 @@ void MemoryMap::bindVariable(const Launch& launch, std::size_t index, std::vecto
     Region& first = regions_[index];
     if (variable.home == Home::ePushConstants) first = regionOver(pushConstants_, dispatch.pushSources);
     if (variable.home == Home::eTable) {
-        // The const_cast is safe, since this region's `memory` stays null, and writes to such a region are skipped.
+        // The const_cast is safe: the table gets no Memory object, and writes to a region without one are skipped.
         first.bytes = std::as_writable_bytes(std::span{const_cast<std::vector<std::uint64_t>&>(variable.table)});
     }
     if (variable.home != Home::eBuffer) return;
@@ -100,7 +100,7 @@ void MemoryMap::bindAddresses(const Launch& launch, std::vector<Memory::Use>& us
     for (const auto& [address, memory, sources] : launch.dispatch->addresses)
         all.push_back({regionOver(memory, sources), address, all.size()});
     std::ranges::sort(all, {}, [](const Addressable& range) { return std::pair{range.address, range.index}; });
-    // A range inside another is dropped, or atAddress() would pick it for the outer range's addresses past its end.
+    // Drop an address range that lies inside another, or a lookup past its end would find it and not the outer one.
     const auto endOf = [](const Addressable& range) { return range.address + range.bytes.size(); };
     for (const Addressable& range : all)
         if (addressable_.empty() || endOf(range) > endOf(addressable_.back())) addressable_.push_back(range);
@@ -137,7 +137,7 @@ Written MemoryMap::writtenAt(const std::byte* place) const {
     if (offset % bytes != 0 || bytes > memory.bytes.size() - offset) return {};
     const Trace trace = memory.traces.load(offset, bytes);
     const auto has = [&](std::uint32_t tags) { return (trace.tags & tags) != 0; };
-    // A float whose bits came from inexact integer operations is reported as an integer, as its error is one.
+    // If a float's bits were computed as integers, its rounding error is an integer's, so it is reported as one.
     return {bytes,
             has(tag::isFloat) || (isFloat && trace.error == 0),
             has(tag::unboundedError) ? INFINITY : std::abs(trace.error),

@@ -6,11 +6,11 @@
 
 namespace vksg::sim {
 
-/// A span of writable memory, with the state that the checks for faults keep. Overlapping bindings share one Memory.
+/// A span of writable memory, with its race history and shadow state. Overlapping bindings share one Memory.
 struct Memory {
     /// How the shader accesses the bytes of one binding or shared variable.
     struct Use {
-        Region* region;        ///< The region through which the shader reaches the bytes.
+        Region* region;        ///< The binding or shared variable that is described.
         std::uint32_t granule; ///< A power of two that divides the size and the offset of every access.
         bool isRead;
         bool isWritten;
@@ -38,23 +38,23 @@ public:
     MemoryMap(const MemoryMap&) = delete;
     MemoryMap& operator=(const MemoryMap&) = delete;
 
-    /// The memory of each of Program::variables, or of element 0 of a descriptor array. It is empty if unbound.
+    /// The memory bound to each shader variable, or to element 0 of a descriptor array. It is empty if unbound.
     [[nodiscard]] const std::vector<Region>& regions() const { return regions_; }
     /// The memory bound to an element other than 0 of a descriptor array, or null if none is bound.
     [[nodiscard]] const Region* laterDescriptor(std::size_t variable, std::uint32_t element) const;
-    /// Returns the last address range that starts at or before `address`, or null, and the address's offset in it.
+    /// Returns the last buffer whose device address is at most `address` (or null), and the address's offset in it.
     [[nodiscard]] std::pair<const Region*, std::uint64_t> atAddress(std::uint64_t address) const;
-    /// The index in Dispatch::addresses of a region that atAddress() gave.
+    /// For a buffer that was found by its device address, returns its index in Dispatch::addresses.
     static std::size_t addressRangeOf(const Region& region) { return static_cast<const Addressable&>(region).index; }
 
-    /// Undoes the run's writes to all memory that the shader also reads, so that another attempt can start.
+    /// Undoes the run's writes to all memory that the shader also reads, so that the dispatch can be run again.
     void restore() const;
     [[nodiscard]] Written writtenAt(const std::byte* place) const;
 
 private:
     struct Addressable : Region {
         std::uint64_t address = 0;
-        std::size_t index = 0; ///< The index in Dispatch::addresses.
+        std::size_t index = 0; ///< The index of this buffer in Dispatch::addresses.
     };
 
     void bindVariable(const Launch& launch, std::size_t index, std::vector<Memory::Use>& uses);
@@ -73,7 +73,7 @@ class SharedMemory {
 public:
     SharedMemory(const Launch& launch, const MemoryMap& deviceMemory);
 
-    /// The memory of each of Program::variables, including this workgroup's shared variables.
+    /// The memory of each shader variable as this workgroup sees it, including its own shared variables.
     [[nodiscard]] const Region* regions() const { return regions_.data(); }
     /// The region of one descriptor of any variable, or null if there is no such variable or descriptor.
     [[nodiscard]] const Region* region(std::size_t variable, std::uint32_t element) const {

@@ -9,8 +9,8 @@ struct Memory;
 /// The bytes that the shader can access through one variable, descriptor or range of device addresses.
 struct Region {
     std::span<std::byte> bytes;
-    Memory* memory = nullptr; ///< Null if nothing in the dispatch can write the bytes.
-    std::uint64_t start = 0;  ///< The offset of `bytes` within `memory`.
+    Memory* memory = nullptr; ///< The race and shadow state of the bytes. Null if the dispatch cannot write them.
+    std::uint64_t start = 0;  ///< Where these bytes start in `memory`, which overlapping bindings share.
     Sources sources = 0;
     const ImageView* image = nullptr; ///< The image, if the bytes are texels.
     const Sampler* sampler = nullptr;
@@ -26,7 +26,7 @@ struct Places {
     std::uint32_t highest = 0;
     /// Whether all lanes are active, and each lane's bytes begin where the previous lane's end.
     bool areConsecutive = false;
-    bool isWholeRow = true; ///< Whether `lanes` has all active lanes, and inactive lanes have valid offsets too.
+    bool isWholeRow = true; ///< Whether every active lane takes part, and inactive lanes have valid offsets too.
     LaneWords offsets;      ///< Each lane's offset. The array may be left unset if all lanes have the same one.
 
     [[nodiscard]] bool areOne() const { return lowest == highest; }

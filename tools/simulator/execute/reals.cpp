@@ -131,7 +131,7 @@ Real scaled(Real x, Real exponent) {
 
 template <class Real>
 Real modulo(Real x, Real y) {
-    // This is the formula that GPUs use. In doubles it is fast, and exact for all but the largest quotients of floats.
+    // GPUs compute mod() as x - y * floor(x / y). In doubles that is exact for all but the largest float quotients.
     if constexpr (std::is_same_v<Real, float>) return static_cast<float>(x - y * std::floor(double{x} / y));
     const Real rest = std::fmod(x, y);
     return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;

@@ -8,14 +8,14 @@ namespace vksg::sim {
 /// high words if the program has 64-bit values.
 ///
 /// A value that all lanes share is stored only in the first eight lanes (one SIMD vector), and so is computed once.
-/// Either way a lane's word is at index `lane & spread`. Inactive lanes hold any bits, on which no operation may trap.
+/// Lane `i` is always at index `i & spread`. Inactive lanes hold arbitrary bits, so no operation may trap on any value.
 struct alignas(32) Row {
     static constexpr std::uint32_t uniform = 0;
     static constexpr std::uint32_t varying = ~0U;
 
     LaneMask undefined;        ///< The lanes whose value is undefined.
-    std::uint32_t spread;      ///< `uniform` if one stored value serves all lanes, and otherwise `varying`.
-    std::uint32_t causeSpread; ///< `uniform` if all undefined lanes are undefined for one reason, or else `varying`.
+    std::uint32_t spread;      ///< A mask for lane indices: 0 if all lanes share one stored value, or else all ones.
+    std::uint32_t causeSpread; ///< 0 if all undefined lanes share one stored reason for being so, or else all ones.
 
     // The lanes' values follow this struct in memory, since their number depends on the subgroup size.
     [[nodiscard]] std::uint32_t* words() { return reinterpret_cast<std::uint32_t*>(this + 1); }
@@ -24,7 +24,7 @@ struct alignas(32) Row {
     [[nodiscard, gnu::always_inline]] Chunk chunk(std::uint32_t first) const {
         return loadChunk(words() + (first & spread));
     }
-    /// Marks every lane as defined, and the register as `uniform` or `varying`. Call it after writing the values.
+    /// Call this after writing the values. It marks all lanes as defined, and says if they share one value (0) or not.
     void setPlain(std::uint32_t newSpread) {
         undefined = {};
         spread = newSpread;
@@ -34,12 +34,12 @@ struct alignas(32) Row {
 /// The registers of one subgroup, in memory that its Workgroup owns.
 class Registers {
 public:
-    /// `lanes` is a power of two, and at least `chunkLanes`. `wide` gives room for 64-bit values.
+    /// `lanes` is the number of lanes in a register: a power of two, at least 8. `wide` makes room for 64-bit values.
     Registers(Row* rows, Undefined* causes, std::uint32_t lanes, bool wide)
         : rows_(rows), causes_(causes), lanes_(lanes), planes_(wide ? 2 : 1),
           rowBytes_(sizeof(Row) * strideOf(lanes, wide)) {}
 
-    /// The size of a register, in units of sizeof(Row).
+    /// The size of a register with its lanes' values, in units of the size of its header (Row).
     static std::size_t strideOf(std::uint32_t lanes, bool wide) { return 1 + (wide ? 2 : 1) * lanes / chunkLanes; }
 
     Row& operator[](Slot slot) const {
@@ -47,7 +47,7 @@ public:
     }
     /// The number of lanes in each register. Some of them may never be active.
     [[nodiscard]] std::uint32_t lanes() const { return lanes_; }
-    /// The first of a register's last eight lanes, which make up its last SIMD vector.
+    /// The index of the first lane in a register's last SIMD vector of eight lanes.
     [[nodiscard]] std::uint32_t lastChunk() const { return lanes_ - chunkLanes; }
 
     [[nodiscard]] std::uint64_t bits(Slot slot, std::uint32_t lane, unsigned width) const {
@@ -110,7 +110,7 @@ public:
     [[nodiscard]] Cell read(Slot slot, std::uint32_t lane, unsigned width) const {
         return {bits(slot, lane, width), undefined(slot, lane)};
     }
-    /// Sets one lane's value, and whether it is undefined. The register must be Row::varying (see makeVarying()).
+    /// Sets one lane's value, and whether it is undefined. Call makeVarying() first, so that lanes are stored apart.
     void write(Slot slot, std::uint32_t lane, unsigned width, const Cell& cell) const {
         setBits(slot, lane, width, cell.bits);
         setUndefined(slot, lane, cell.undefined);

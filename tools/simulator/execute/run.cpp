@@ -10,13 +10,13 @@ namespace vksg::sim {
 namespace {
 
 constexpr std::uint64_t maxRegisterBytes = std::uint64_t{1} << 31;
-/// The most workgroups in flight. It exceeds the largest subgroup, so a scan's look-back may need several iterations.
+/// The most workgroups in flight. It exceeds the largest subgroup, so that a decoupled look-back loop can repeat.
 constexpr std::uint64_t mostLiveWorkgroups = 256;
-/// The memory budget for the registers and shared memory of the workgroups in flight. Four are always allowed.
+/// The memory budget for the registers and shared memory of the workgroups in flight. Four workgroups may exceed it.
 constexpr std::uint64_t mostLiveBytes = std::uint64_t{1} << 29;
 /// The interleaved schedule pauses workgroup 0 for this many rounds, to expose shaders that assume that it runs first.
 constexpr std::uint32_t delayRounds = 64;
-/// After this many restarts to record more accesses for the race check, the next attempt records every access.
+/// The race check restarts a run whenever it needs more accesses recorded. After this many restarts, it records all.
 constexpr int mostSelectiveAttempts = 3;
 
 std::uint64_t liveWorkgroupsOf(const Launch& launch) {

@@ -9,14 +9,14 @@
 
 namespace vksg::sim {
 
-/// A core SPIR-V opcode, or an instruction of GLSL.std.450 as glsl() numbers it.
+/// An arithmetic opcode: a core SPIR-V opcode, or 0x10000 plus the number of a GLSL.std.450 instruction.
 using Code = std::uint32_t;
 constexpr Code glsl(std::uint32_t instruction) { return 0x10000 + instruction; }
 
 /// How an operation can give a defined result although an operand is undefined.
 enum class Masking : std::uint8_t {
     eNone,
-    eByZero,   ///< The result is defined if the operand's least and greatest values give the same one, as in x * 0.
+    eByZero,   ///< The result is defined if it is the same for the undefined operand's extreme values, as in x * 0.
     eByBit,    ///< Each bit of the result depends on one bit of each operand, as in x & mask.
     eByShift,  ///< A shift or bit-field operation, which moves the undefined bits of its first operand or drops them.
     eBySelect, ///< The first operand selects one of the others, and the unselected one may be undefined.
@@ -25,13 +25,13 @@ enum class Masking : std::uint8_t {
 /// The ways in which defined operands can give an undefined result, such as a zero divisor or too long a shift.
 enum class Hazard : std::uint8_t { eNone, eShift, eField, eDivision, eSignedRemainder };
 
-/// Each lane's result of a float operation in double precision. `spread` is Row::uniform or Row::varying.
+/// Each lane's result of a float operation in double precision. `spread` is 0 if all lanes share one result.
 struct ExactRow {
     std::uint32_t spread;
     alignas(64) std::array<double, maxLanes> values;
 };
 
-/// A function of up to three scalars. It is defined in integers.cpp or reals.cpp, and lift.hpp makes its SIMD versions.
+/// An arithmetic function of up to three scalars, such as OpIAdd, with versions for one lane and for a whole register.
 struct ScalarOperation {
     using Bits = std::uint64_t;
 
@@ -52,7 +52,7 @@ struct ScalarOperation {
     /// Computes all lanes for values of at most 32 bits. Any floats must have 32 bits and the default rounding mode.
     Handler narrow = nullptr;
     Handler wide = nullptr; ///< Computes all lanes for 64-bit integers and doubles. It may be null.
-    /// Computes an inclusive scan of up to 32 bits over `lanes`. It is null if no subgroup reduction needs it.
+    /// Computes an inclusive scan over `lanes`, of values up to 32 bits. Null if no subgroup scan needs it.
     void (*scan)(const Arithmetic&, const std::uint32_t* values, LaneMask lanes, std::uint32_t* totals) = nullptr;
 };
 
@@ -65,7 +65,7 @@ OperationTable floatOperations();
 /// significand for Frexp and the exponent for FrexpStruct. Ldexp takes its exponent as a float.
 const ScalarOperation* findScalar(Code code);
 
-/// Whether ScalarOperation::narrow, the fast path for values of at most 32 bits, can compute this operation.
+/// Whether the vectorized fast path for values of at most 32 bits can compute this operation.
 bool isNarrow(const Arithmetic& arithmetic);
 
 using Operands = std::array<Cell, 3>;

@@ -10,7 +10,7 @@ VKSG_INLINE void fillRow(Row& row, std::uint32_t word) {
     row.spread = Row::uniform;
 }
 
-/// Sets lanes `i` to `i + 7` of a register to `chunkAt(i)`, for i = 0, 8, 16... `chunkAt` may read that register.
+/// Fills a register eight lanes at a time: lanes `i` to `i + 7` get `chunkAt(i)`, which may read that register.
 VKSG_INLINE void setChunks(const Subgroup& group, Row& row, std::uint32_t spread, auto chunkAt) {
     // Lanes 0 to 7 are written last, since a uniform register keeps the value of all lanes there.
     for (std::uint32_t i = group.lastChunk() & spread; i != 0; i -= chunkLanes) storeChunk(row.words() + i, chunkAt(i));
@@ -69,7 +69,7 @@ VKSG_INLINE void setUniformTrace(const Subgroup& group, Slot slot, const Trace& 
 /// The scratch register that holds the taint bits of the address of the memory access being executed.
 VKSG_INLINE Row& addressTags(const Subgroup& group) { return group.tags(group.scratch(0)); }
 
-/// Taints a variable with tag::orderOfBranch, in those of `lanes` that are under a branch on an atomic's result.
+/// Taints a variable as depending on the order of atomics, in those `lanes` that are under a branch on an atomic.
 VKSG_INLINE void addControlTags(const Subgroup& group, Slot variable, LaneMask lanes) {
     Row& tags = group.tags(variable);
     const LaneMask dependent = group.control.lanes & lanes;

@@ -6,8 +6,8 @@
 namespace vksg::sim {
 namespace {
 
-/// The value of `firstParked_` when no diverged lanes are waiting. It is less than `nowhere`, so mustKeepInactive()
-/// holds for every operation that ends a basic block, which saves runBlocks() a second test.
+/// The resume position that means that no diverged lanes are waiting. It is one less than the maximum, so that the
+/// interpreter loop's test for results that inactive lanes need also catches every operation that ends a basic block.
 constexpr Position noneParked = nowhere - 1;
 
 /// A subgroup yields after this many scalar operations per lane, since it may be spinning on another subgroup's flag.

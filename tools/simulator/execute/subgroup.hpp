@@ -9,16 +9,15 @@ struct Checks;
 struct Region;
 class Workgroup;
 
-/// Which lanes of a subgroup are control-dependent on an atomic's result. It is tracked only if Dispatch::traced is
-/// set.
+/// The lanes of a subgroup that are control-dependent on an atomic's result. Only taint tracking uses this.
 struct ControlDependence {
     LaneMask lanes;              ///< The lanes under a branch that depends on the order of atomics.
-    std::vector<Position> until; ///< For each of `lanes`, the index in Program::ops where its branch reconverges.
+    std::vector<Position> until; ///< For each dependent lane, the index of the operation where its branch reconverges.
 };
 
 /// Lanes that run in lockstep. When they diverge, those earliest in the code run, and the others wait ("are parked").
 ///
-/// Operations get a mutable Subgroup. Checks for faults get a const one, so they cannot reach each other's state.
+/// Operations get a mutable Subgroup. The checks get a const one, through which they cannot reach each other's state.
 class Subgroup : public Registers {
 public:
     enum class State { eRunning, eWaiting, eDone };
@@ -67,7 +66,7 @@ public:
 
     [[nodiscard]] LaneMask active() const { return active_; }
     [[nodiscard]] std::uint32_t activeCount() const { return activeCount_; }
-    /// Whether every lane that a register has room for is active.
+    /// Whether all lanes are active, including any that only pad the registers to a power of two.
     [[nodiscard]] bool isFull() const { return activeCount_ == lanes(); }
     [[nodiscard]] bool hasUndefined(Slot slot) const { return ((*this)[slot].undefined & active_).any(); }
     /// The diverged lanes that wait to resume, sorted so that those earliest in the code come last.
@@ -98,7 +97,7 @@ public:
     [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
     const Launch* launch;
-    const Region* regions; ///< The memory of each of Program::variables, as this workgroup sees it.
+    const Region* regions; ///< The memory of each shader variable, as this subgroup's workgroup sees it.
     bool traced;
     std::uint32_t turn; ///< The subgroup's index in the order in which its workgroup's subgroups run.
     LaneMask present;   ///< The lanes that hold an invocation.
@@ -127,7 +126,7 @@ private:
     Position firstParked_ = 0;
     std::uint64_t steps_ = 0;
     std::uint64_t turnEnd_ = 0;
-    std::uint8_t* blocksRun_; ///< The elements of Checks::blocksRun.
+    std::uint8_t* blocksRun_; ///< For each basic block, whether any subgroup has run it. The whole run shares it.
     Handler keepInactive_;
     std::vector<Parked> parked_;
 };

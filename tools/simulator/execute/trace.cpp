@@ -73,7 +73,7 @@ VKSG_INLINE void traceSelection(const Subgroup& group, const Op& op) {
     select(group.tags(op.out[0]), group.tags(op.in[1]), group.tags(op.in[2]), group.tags(op.in[0]), tag::inherited);
 }
 
-/// Sets each lane's rounding error to the exact result minus the actual one. floatTrace() handles infinity and NaN.
+/// Sets each lane's rounding error to the exact result minus the actual one, with a slow path for infinity and NaN.
 VKSG_INLINE void setFloatErrors(const Subgroup& group, const Op& op, const ExactRow& exact) {
     const Row& result = group[op.out[0]];
     Row& errors = group.errors(op.out[0]);
@@ -101,8 +101,8 @@ VKSG_INLINE void setFloatErrors(const Subgroup& group, const Op& op, const Exact
     });
 }
 
-/// Whether each operand's rounding error is a float's if the operation takes floats, and otherwise an integer's. The
-/// error can then simply be added to the operand. That is not so after a bit cast.
+/// Whether each operand's rounding error is of the type (float or integer) that the operation takes, so that it can be
+/// added to the operand. After a bit cast it is not.
 VKSG_INLINE bool haveErrorsOfTheirType(const Subgroup& group, const Op& op) {
     const std::uint32_t expected = op.as<Arithmetic>().operation->takesFloats ? tag::isFloat : 0;
     return std::ranges::none_of(op.in, [&](Slot slot) {
@@ -140,8 +140,8 @@ VKSG_INLINE void runTracedFloats(Subgroup& group, const Op& op, Handler run) {
     runWithFloatErrors(group, op, run);
 }
 
-/// Records that rounding changed the result of a float comparison or of a conversion to an integer. With
-/// Dispatch::unrounded, it also replaces that result by the exact one.
+/// Records that rounding changed the result of a float comparison or of a conversion to an integer. If the dispatch
+/// asks for unrounded decisions, that result is also replaced by the exact one.
 [[gnu::noinline]] void onRoundingDecided(Subgroup& group, const Op& op) {
     group.outcome().roundingDecided = true;
     if (!group.dispatch().unrounded) return;
@@ -201,7 +201,7 @@ VKSG_INLINE void traceBranch(Subgroup& group, const Op& op) {
     });
 }
 
-/// Gives the results the taint bits of the operands (of only the address, for a write), and a rounding error of 0.
+/// Gives an operation's results its operands' taint bits (for a write, only the address's) and no rounding error.
 VKSG_INLINE void traceAddress(Subgroup& group, const Op& op) {
     const Access* access = op.access();
     std::size_t operands = op.in.size();
@@ -236,7 +236,7 @@ VKSG_INLINE void traceOther(Subgroup& group, const Op& op) {
 }
 
 void runTracedInFull(Subgroup& group, const Op& op, Handler run) {
-    // Tracing overwrites the shadow registers in all lanes, so they are saved if inactive lanes may need them.
+    // The results' taint bits and rounding errors are overwritten in all lanes, so save those inactive lanes may need.
     const std::size_t saved = group.mustKeepInactive(op) ? op.out.size() : 0;
     Row* spare =
         saved != 0 ? group.workgroup().spareRows(3 * saved * group.stride()) + saved * group.stride() : nullptr;

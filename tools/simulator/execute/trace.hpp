@@ -9,19 +9,18 @@
 /// reconverges. So in `if (atomicAdd(count, 1) < 8) a = 1; b = 2;` only `a` gets tag::orderOfBranch.
 namespace vksg::sim {
 
-/// Runs an operation with the given Handler, and sets the taint bits and rounding errors of its results. The results of
-/// a load have only the address's taint bits, until the Handler calls traceLoad() or setTrace().
+/// A function that runs an operation with the given Handler, and sets the taint bits and rounding errors of its
+/// results. For a load it sets only the taint of the address, and the Handler adds that of the loaded value.
 using TracedHandler = void (*)(Subgroup&, const Op&, Handler);
 TracedHandler tracedHandler();
 /// Call this at the start of each basic block. It ends the control dependence of lanes whose branch has reconverged.
 void traceBlock(Subgroup& group);
 
 void setTrace(const Subgroup& group, Slot slot, std::uint32_t lane, const Trace& trace);
-/// Adds the taint bits `tags` to all lanes of a register.
 void addTags(const Subgroup& group, Slot slot, std::uint32_t tags);
 /// The taint bits that a lane's current write gets from its address and from the branches that it is under.
 std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane);
-/// Returns a loaded value's taint bits. It depends on the order of atomics if the address that it was stored at did.
+/// Converts taint bits in memory to those of the loaded value: an order-dependent store address taints the value.
 template <class Word>
 VKSG_INLINE Word tagsAfterRead(Word stored) {
     return (stored & ~tag::orderOfAddress) | (stored & tag::orderOfAddress) / (tag::orderOfAddress / tag::orderOfValue);

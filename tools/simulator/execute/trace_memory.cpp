@@ -7,7 +7,7 @@
 namespace vksg::sim {
 namespace {
 
-// In loadTraces() and storeTraces(), `start` is the byte offset in the Memory that the offsets in `places` count from.
+// In the next two functions, a lane's byte offset in the shadow memory is `start` plus its offset in `places`.
 void loadTraces(const Subgroup& group, const Places& places, std::uint64_t start, Slot slot) {
     const StoredTraces& stored = places.region->memory->traces;
     const std::uint32_t spread = places.areOne() ? Row::uniform : Row::varying;

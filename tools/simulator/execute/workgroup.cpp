@@ -20,7 +20,7 @@ std::size_t rowsPerSubgroup(const Launch& launch) {
 
 std::size_t causesPerSubgroup(const Launch& launch) { return valueRegisters(launch) * rowLanes(launch); }
 
-/// Sets the registers that are the same in every workgroup.
+/// Sets the registers that hold the same values in every workgroup, such as the shader's constants.
 void presetRegisters(const Subgroup& group) {
     for (const auto& [slot, cell] : group.program().constants) {
         group.setUniform(slot, cell.bits);

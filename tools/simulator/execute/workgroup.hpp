@@ -25,13 +25,13 @@ public:
     static std::uint64_t registerBytes(const Launch& launch);
 
     void start(std::uint64_t number);
-    /// Runs until the workgroup ends, a subgroup sets `endsTurn`, the time slice ends, or about `stepsLeft` scalar
-    /// operations have been executed. Returns the number of scalar operations executed.
+    /// Runs the workgroup until it ends, yields to other workgroups, uses up its time slice, or has executed about
+    /// `stepsLeft` scalar operations. Returns the number of scalar operations executed.
     std::uint64_t takeTurn(std::uint64_t stepsLeft);
     /// A hash of the registers, the program counters and the shared memory.
     [[nodiscard]] std::size_t stateHash() const;
 
-    /// Scratch space that one operation may use until it returns.
+    /// Returns scratch memory for saving registers, which the running operation may use until it returns.
     Row* spareRows(std::size_t count) {
         if (spare_.size() < count) spare_.resize(count);
         return spare_.data();
@@ -41,9 +41,9 @@ public:
     Ordering ordering;
     std::vector<Subgroup> subgroups; ///< The subgroups, in the order in which they run.
     Poll poll;
-    /// For Outcome::atomicsCompeted: the first invocation to have used a value from each atomic variable.
+    /// For each atomic variable, the first invocation that used a value from it, to detect that a second one does.
     std::unordered_map<const std::byte*, std::uint32_t> atomicUsers;
-    std::uint64_t steps = 0;        ///< The scalar operations that count towards Dispatch::stepLimit.
+    std::uint64_t steps = 0; ///< The scalar operations executed so far, which are limited to catch endless loops.
     std::uint32_t pausedRounds = 0; ///< The number of scheduler rounds for which the workgroup is still paused.
     bool isDone = false;
     bool endsTurn = false;
@@ -52,7 +52,7 @@ public:
 private:
     void delayLastSubgroup();
 
-    std::uint32_t delayTurns_ = 0; ///< How many more times the scheduler skips the last subgroup.
+    std::uint32_t delayTurns_ = 0; ///< How many more time slices the last subgroup misses, to expose missing barriers.
     std::size_t rowCount_;
     ZeroedArray<Row> rows_;
     ZeroedArray<Undefined> causes_;

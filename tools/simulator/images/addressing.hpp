@@ -11,7 +11,7 @@ namespace vksg::sim::images {
 /// The x, y, and z or layer of each texel. A negative coordinate wraps to a large one, which is out of bounds.
 using Positions = std::array<const std::uint32_t*, 3>;
 
-/// The offset and extent of the mip level of each texel in a batch. A level that the view lacks has an extent of 0.
+/// For each texel of a batch, the offset and extent of its mip level. A level that the view lacks has an extent of 0.
 struct Levels {
     Levels(const ImageView& view, std::span<const std::uint32_t> indices);
 

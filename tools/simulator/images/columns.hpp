@@ -27,7 +27,7 @@ constexpr const std::uint32_t* orZeros(const std::uint32_t* words) { return word
 /// The red, green, blue and alpha of each texel of a batch.
 using Texels = std::array<Words, 4>;
 
-/// Stands for the offset of a texel that does not exist.
+/// The byte offset that marks a texel as not existing, such as one outside the image.
 inline constexpr std::uint32_t nowhere = UINT32_MAX;
 
 constexpr float asFloat(std::uint32_t bits) { return std::bit_cast<float>(bits); }

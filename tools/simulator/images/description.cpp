@@ -10,7 +10,7 @@
 namespace vksg::sim {
 namespace {
 
-// The names of each setting's values, in the order of its enum.
+// The text for the values of each image and sampler setting, in the order of the setting's enum.
 constexpr std::string_view swizzleLetters = "_01rgba";
 constexpr auto filterNames = std::to_array<std::string_view>({"nearest", "linear"});
 constexpr auto addressNames = std::to_array<std::string_view>(
@@ -72,7 +72,7 @@ const Format& formatIn(std::string_view item) {
     return *format;
 }
 
-/// Calls `visit` with each sampler setting's key and member, and, unless it is a float, the names of its values.
+/// Calls `visit` with each sampler setting's name in text, its member and, unless it is a float, its values' names.
 void forEachSetting(auto& sampler, auto visit) {
     visit("mag", sampler.magnify, filterNames);
     visit("min", sampler.minify, filterNames);

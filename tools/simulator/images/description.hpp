@@ -6,11 +6,11 @@
 #include <string>
 #include <string_view>
 
-/// The comma-separated text that describes images and samplers in options and manifests. `verify` reads this text, and
-/// `run --save` writes it. The parsers throw std::invalid_argument with a message that names the bad item.
+/// Parses and writes the comma-separated text that describes images and samplers on vk-subgroup's command line and in
+/// its manifest files. The parsers throw std::invalid_argument with a message that names the bad item.
 namespace vksg::sim {
 
-/// A parsed image option. Members that the text leaves out are empty.
+/// An image as the user described it in text, such as "rgba8,640x480". Members that the text leaves out are empty.
 struct ImageDescription {
     const Format* format = nullptr;
     std::vector<std::uint32_t> extent{}; ///< The width, height, and depth or layers, as far as they are given.
@@ -21,7 +21,7 @@ struct ImageDescription {
 
 /// Parses text such as "rgba8,640x480,levels=3,swizzle=bgr1,file=a.bin". The file is last, so its name may hold commas.
 ImageDescription parseImage(std::string_view text);
-/// Describes a view in the text that parseImage() reads, without a file. The view must have a level.
+/// Describes a view as text such as "rgba8,640x480", which parseImage() reads. The view must have a mip level.
 std::string textOf(const ImageView& view);
 /// Returns the bytes to save in an image's data file: the texels of each mip level in turn.
 std::vector<std::byte> texelsOf(const ImageView& view);
@@ -29,7 +29,7 @@ std::vector<std::byte> texelsOf(const ImageView& view);
 /// Names an offset in the view's memory for a message, as in "green of texel (3, 1) in level 2".
 std::string nameOfTexel(const ImageView& view, ImageShape shape, std::uint64_t offset, bool withComponent);
 
-/// The sampler that `verify` uses when none is given. parseSampler() starts from it.
+/// The sampler that `vk-subgroup verify` uses when the user gives none. It also supplies parseSampler()'s defaults.
 inline constexpr Sampler usualSampler{
     .magnify = Sampler::Filter::eLinear,
     .minify = Sampler::Filter::eLinear,

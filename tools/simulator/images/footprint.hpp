@@ -20,7 +20,7 @@ struct Points {
 struct LevelChoice {
     LevelChoice(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const Points& points);
 
-    Floats asked; ///< The level of detail before clamping. It is set for every lookup only if there are gradients.
+    Floats asked; ///< Each lookup's level of detail before clamping. Without gradients, maybe only the first is set.
     Words level;
     Floats weightOfNext;
     Words isLinear;
@@ -29,13 +29,13 @@ struct LevelChoice {
 
 /// One tap of a filter: for each lookup of a batch, a texel and its weight.
 struct Tap {
-    Words offsets; ///< The byte offsets. The border and a cube's missing corner texel get `nowhere`.
+    Words offsets; ///< Each texel's byte offset, or UINT32_MAX for the border or a cube's missing corner texel.
     Floats weights;
 };
 
 /// The texels of one mip level that a filter reads for each lookup. The taps are ordered with x varying fastest.
 struct Footprint {
-    /// Unless `whole` is set, the footprint leaves out the taps that have no weight in any lookup.
+    /// Unless `whole` is set, a filter tap is left out if its weight is 0 in every lookup of the batch.
     Footprint(const Levels& levels, const Sampler& sampler, const Lookups& lookups, const Points& points,
               const Words& isLinear, bool whole);
 

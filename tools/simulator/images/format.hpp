@@ -25,20 +25,20 @@ struct Format {
     };
     struct Component {
         std::uint32_t firstBit = 0;
-        std::uint32_t bits = 0; ///< 0 where the format lacks the component.
+        std::uint32_t bits = 0; ///< The component's width in bits, or 0 if the format lacks it.
     };
     struct Plane {
         const Format* format = nullptr;
-        std::uint32_t divisor = 1; ///< The image's width and height divided by this are the plane's.
+        std::uint32_t divisor = 1; ///< The plane's width and height are the image's divided by this.
     };
 
     std::uint32_t id = 0; ///< The VkFormat.
     std::string name{};
-    std::string glslName{}; ///< Empty unless a shader can declare the format.
+    std::string glslName{}; ///< The GLSL format qualifier, such as "rgba8", or empty if there is none.
     Numeric numeric = Numeric::eUnorm;
     std::uint32_t bytes = 0;                  ///< The size of a texel, or of a compressed block.
     std::array<std::uint32_t, 2> block{1, 1}; ///< The width and height of a compressed block, in texels.
-    /// The bits of red, green, blue and alpha. Depth or stencil counts as red, and a 64-bit texel's high half as green.
+    /// Where red, green, blue and alpha lie in a texel. Depth or stencil is red, and a 64-bit value's high half green.
     std::array<Component, 4> components{};
     bool hasDepth = false;
     bool hasStencil = false;

@@ -29,7 +29,7 @@ struct ImageLevel {
 };
 
 struct ImageShape {
-    std::uint32_t dimensions = 2; ///< 1, 2 or 3. A cube counts as 2.
+    std::uint32_t dimensions = 2; ///< The number of dimensions: 1, 2 or 3. A cube counts as 2.
     bool isCube = false;
     bool isArray = false;
 

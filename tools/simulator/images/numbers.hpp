@@ -67,9 +67,7 @@ inline std::uint32_t toUnsignedFloat(std::uint32_t bits, std::uint32_t mantissaB
     return magnitude == infinityBits ? field : std::min(field, (31U << mantissaBits) - 1);
 }
 
-// The format E5B9G9R9 has three 9-bit mantissas, and one shared 5-bit exponent in the top bits.
-
-/// The value that a mantissa of 1 has with this shared exponent.
+/// Returns the value of one mantissa step in the format E5B9G9R9, for the given shared exponent.
 inline float sharedUnit(std::uint32_t exponent) { return asFloat((exponent + 127 - 15 - 9) << 23U); }
 
 inline std::uint32_t toSharedExponent(std::array<float, 3> colour) {

@@ -74,7 +74,7 @@ void accumulate(Reduction reduction, const Floats& weights, const Words& values,
     else each([](float sum, float value, float weight) { return sum + value * weight; });
 }
 
-/// Adds each tap of one mip level's footprint to `sums`.
+/// Reads the texels that the filter covers in one mip level, and adds them to `sums` with their weights.
 VKSG_VECTORIZED void addLevel(const Reader& reader, Footprint& footprint, const Floats& levelWeights, Texels& sums) {
     const std::size_t count = reader.lookups.count;
     for (Tap& tap : std::span{footprint.taps}.first(footprint.size)) {

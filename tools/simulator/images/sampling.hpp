@@ -19,7 +19,7 @@ struct Lookups {
 
     std::size_t count = 0;
     ImageShape shape{};
-    Vector coordinates{}; ///< Floats: one for each dimension, or a cube's direction.
+    Vector coordinates{}; ///< Float coordinates: one for each dimension, or a cube's direction.
     Operand layer = nullptr;
     Vector offset{}; ///< The texel offset along each axis, as signed integers.
     Operand lod = nullptr;
@@ -29,7 +29,7 @@ struct Lookups {
 };
 
 /// An optional callback that gets the byte offset of the texel that each lookup reads, once per filter tap. The offset
-/// is `nowhere` for a texel that is not read, because it has weight 0 or is the border.
+/// is UINT32_MAX for a texel that is not read, because it has weight 0 or is the border.
 using OnRead = std::function<void(std::span<const std::uint32_t> offsets)>;
 
 // Sampling and gathering need a view with at least one level, in a format that is neither compressed nor planar.

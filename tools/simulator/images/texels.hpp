@@ -9,11 +9,11 @@
 /// floats. The format must be neither compressed nor planar. Offsets are in bytes, and must be within the memory.
 namespace vksg::sim::images {
 
-/// Loads texels, and fills the components that the format has. A texel at the offset `nowhere` gives zeros.
+/// Loads the texels at `offsets`, and fills the components that the format has. The offset UINT32_MAX gives zeros.
 void decode(const Format& format, const std::byte* memory, std::span<const std::uint32_t> offsets, Texels& texels);
 
-/// Stores texels in order, rounded to the format. A texel at the offset `nowhere` is skipped. If `unchanged` is given,
-/// it gets 1 for each texel whose store left memory as it was, and otherwise 0.
+/// Stores texels in order, rounded to the format, and skips any whose offset is UINT32_MAX. If `unchanged` is given, it
+/// gets 1 for each texel whose store left memory as it was, and otherwise 0.
 void encode(const Format& format, const Texels& texels, std::span<const std::uint32_t> offsets, std::byte* memory,
             std::uint32_t* unchanged = nullptr);
 
