@@ -45,6 +45,15 @@ TEST_CASE("Specialization constants are inputs") {
     CHECK(sized.json("--size 16..32").at("ok") == false);
 }
 
+TEST_CASE("A constant gets the value that it is compared with, on either side") {
+    for (const std::string condition : {"mode == 77", "77 == mode"}) {
+        const test::Verifier verifier{"KERNEL(64, uint, uint) layout(constant_id = 0) const uint mode = 5;"
+                                      "void main() { outputs[ID] = 1; if (" +
+                                      condition + ") outputs[ID] = gl_SubgroupSize; }"};
+        verifier.expectText("--reference 32", 1, {"--spec 0=77"});
+    }
+}
+
 TEST_CASE("A fault that made-up values cause at every size is an assumption, in text, JSON and manifests") {
     const test::Verifier verifier{shaderIn("singles/index_off_by_one")};
     verifier.expectText("", 0, {"It assumes that no value of x[] leads out of bounds", "bins[255]"});

@@ -16,11 +16,13 @@ void noteComparison(std::span<const std::uint32_t> in, const std::map<std::uint3
     for (std::size_t i = 3; opcode == spv::OpSwitch && open.contains(in[1]) && i < in.size(); i += 2)
         open.at(in[1])->compared.insert(in[i]);
     const std::uint32_t operation = opcode == spv::OpSpecConstantOp ? in[3] : opcode;
-    if (operation < spv::OpIEqual || operation > spv::OpSLessThanEqual || !open.contains(in[in.size() - 2]) ||
-        !literals.contains(in.back()))
-        return;
-    open.at(in[in.size() - 2])->compared.insert(literals.at(in.back()));
-    if (operation > spv::OpINotEqual) open.at(in[in.size() - 2])->compared.insert(literals.at(in.back()) + 1);
+    if (operation < spv::OpIEqual || operation > spv::OpSLessThanEqual) return;
+    const std::span operands = in.last(2);
+    const auto [constant, literal] =
+        open.contains(operands[0]) ? std::pair{operands[0], operands[1]} : std::pair{operands[1], operands[0]};
+    if (!open.contains(constant) || !literals.contains(literal)) return;
+    open.at(constant)->compared.insert(literals.at(literal));
+    if (operation > spv::OpINotEqual) open.at(constant)->compared.insert(literals.at(literal) + 1);
 }
 
 } // namespace

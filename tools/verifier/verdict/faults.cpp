@@ -24,7 +24,8 @@ struct FaultHistory {
         for (const Trial& trial : all) {
             const Choices& good = trial.choices;
             if (!trial.useful.contains(size) || good.constants != bad.constants || good.fills != bad.fills) continue;
-            largerValuesPass |= good.groups == bad.groups && trial.wordsChanged >= failed.wordsChanged &&
+            largerValuesPass |= good.groups == bad.groups && good.values != bad.values &&
+                                trial.wordsChanged >= failed.wordsChanged &&
                                 std::ranges::equal(good.values, bad.values, std::greater_equal{});
             fewerAxesPass |= good.values == bad.values && good.groups != Groups{1, 1, 1} &&
                              (good.groups[0] == 1 || good.groups[0] == bad.groups[0]);
