@@ -92,7 +92,7 @@ std::vector<Region> regionsOf(std::vector<View> views) {
     return regions;
 }
 
-/// Adds overlapping buffers as one input, named by address or by a binding that covers them all. The rest alias it.
+/// Saves overlapping buffers as one input, named by address or by a binding that spans it. Other bindings alias it.
 void addRegion(std::vector<Input>& inputs, const Region& region) {
     const auto whole =
         std::ranges::find(region.views, region.bytes.size(), [](auto& view) { return view.bytes.size(); });
@@ -120,7 +120,7 @@ bool overlap(std::span<std::byte> a, std::span<std::byte> b) {
     return std::less{}(a.data(), b.data() + b.size()) && std::less{}(b.data(), a.data() + a.size());
 }
 
-/// Finds an image that overlaps another view or buffer while one of them is written, which a saved test cannot express.
+/// Returns an error message if an image shares written memory with another view or buffer. A saved test cannot do that.
 std::string findOverlap(const std::vector<UsedDescriptor>& all) {
     for (const UsedDescriptor& written : all) {
         for (const UsedDescriptor& other : written.isWritten ? std::span{all} : std::span<const UsedDescriptor>{})

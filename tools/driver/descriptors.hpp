@@ -8,7 +8,7 @@
 
 namespace vksg::driver {
 
-/// One array element of a descriptor binding. Members are empty if its type does not use them, or its handle is null.
+/// One array element of a descriptor binding. A member is empty if unused by the descriptor type, or given as null.
 struct Descriptor {
     /// Copies another descriptor into this one, but keeps an immutable sampler.
     void assign(Descriptor other) {

@@ -86,7 +86,7 @@ void destroy(VkDevice device, auto* object, const VkAllocationCallbacks* /*alloc
 #define VKSG_ENTRY_AS(function, name) entryPoint(#name, PFN_##name{}, VKSG_CALL(function))
 #define VKSG_NEWER_ENTRY(unused, name) entryPoint(#name, &(name), VKSG_CALL(name))
 
-/// Expands to `macro(extra, name)` for each of up to 40 names, with commas between. Each rescan expands one more name.
+/// Expands to `macro(extra, name)` for each of up to 40 names, with commas between.
 #define VKSG_FOR_EACH(macro, extra, ...) VKSG_RESCAN_40(VKSG_NEXT(macro, extra, __VA_ARGS__))
 #define VKSG_NEXT(macro, extra, name, ...)                                                                             \
     macro(extra, name) __VA_OPT__(, VKSG_LATER VKSG_PARENS(macro, extra, __VA_ARGS__))
@@ -107,7 +107,7 @@ Value valueAt(const void* place) {
 /// Reads a Vulkan struct's sType as an integer, since the value may be newer than the headers' enum.
 inline std::uint32_t typeOf(const void* anyStruct) { return valueAt<std::uint32_t>(anyStruct); }
 
-/// Lists the structs of a pNext chain. They are the caller's, and may be written only if the chain is an output.
+/// Lists the structs of a pNext chain. The pointers are not const, but write through them only in an output chain.
 inline std::vector<void*> structsOf(const void* chain) {
     std::vector<void*> structs;
     for (; chain != nullptr; chain = valueAt<VkBaseInStructure>(chain).pNext)

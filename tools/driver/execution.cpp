@@ -41,7 +41,7 @@ std::uint64_t scoreOf(const sim::Outcome& outcome) {
     return 1 + reached + (isQuick ? std::uint64_t{1} << 32U : 0) + (outcome.wrote ? std::uint64_t{1} << 33U : 0);
 }
 
-/// Whether to send a dispatch to be saved as a test: it must outscore the pipeline's earlier ones, or find a new fault.
+/// Whether to save a dispatch as a test: it must find a new fault, or rank above the pipeline's earlier dispatches.
 bool isWorthSending(ComputeStage& stage, const Capture& capture, const std::vector<tools::Finding>& findings) {
     Sent& sent = capture.whyLeftOut.empty() ? stage.saved : stage.leftOut;
     bool isNew = capture.score > sent.score;

@@ -60,7 +60,7 @@ struct Resource {
     std::shared_ptr<std::weak_ptr<void>> pages = std::make_shared<std::weak_ptr<void>>();
 };
 
-/// A weak reference to a buffer's or image's memory. Vulkan lets a program destroy those while a descriptor names them.
+/// A weak reference to the memory of a buffer or image, which a program may destroy while a descriptor still names it.
 struct WeakPages {
     /// Returns an owning pointer to the memory, or null if the resource was destroyed or its memory was freed.
     [[nodiscard]] Pages lock() const {
@@ -140,7 +140,7 @@ struct VkDevice_T : vksg::driver::Dispatchable {
     std::atomic<bool> lost = false;
     bool isBusy = false;         ///< Whether a thread is executing the queues' commands.
     bool refusedCommand = false; ///< Whether a command failed, so the program may wait for work that never runs.
-    /// When a wait first found the device idle after a command had failed. Any change of the device's state resets it.
+    /// The time at which a wait first found the device idle after a failed command. Cleared when the device changes.
     std::optional<std::chrono::steady_clock::time_point> stalledSince;
     std::set<VkBuffer> addressedBuffers; ///< The buffers whose address the program has taken.
     std::map<std::uint64_t, std::map<VkPrivateDataSlot, std::uint64_t>> privateData; ///< Each object's data, by slot.

@@ -22,7 +22,7 @@ private:
     std::optional<sim::Shader> shader_;
 };
 
-/// The best test-case score and the fault hashes among a pipeline's dispatches sent to `vk-subgroup run --save` so far.
+/// Sums up the dispatches of a pipeline sent to `vk-subgroup run --save`: their best Capture::score, and their faults.
 struct Sent {
     std::uint64_t score = 0;
     std::set<std::uint64_t> findings{};
@@ -38,7 +38,7 @@ struct ComputeStage {
     sim::Robustness robust;
     std::uint64_t identity;   ///< A hash of the code, the entry point, the constants and the flags.
     std::string fallbackName; ///< What reports call the shader when it has neither a name nor source lines.
-    Sent saved{}; ///< What was already sent to be saved as tests. VkDevice_T::running guards this and `leftOut`.
+    Sent saved{}; ///< The dispatches sent to be saved as tests. VkDevice_T::running guards this and `leftOut`.
     Sent leftOut{};
 };
 

@@ -67,8 +67,8 @@ struct Capture {
     std::array<std::uint32_t, 3> groups{};
     std::vector<std::string> flags{}; ///< The Boolean options that `vk-subgroup verify` needs to replay this dispatch.
     std::vector<Input> inputs{};
-    std::uint64_t stepLimit = 0; ///< The --max-steps that `vk-subgroup verify` needs to replay it, or 0 for default.
-    std::uint64_t score = 0;     ///< How good a test the dispatch makes. Of those without a fault, the best is saved.
+    std::uint64_t stepLimit = 0; ///< The --max-steps that `vk-subgroup verify` needs for a replay. 0 is the default.
+    std::uint64_t score = 0;     ///< Ranks dispatches as tests. Of a pipeline's fault-free ones, the best is saved.
 };
 
 /// The stages that the tested program goes through in setting up Vulkan, in order.

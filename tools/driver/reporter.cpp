@@ -45,7 +45,7 @@ public:
         }
     }
 
-    /// Tells `vk-subgroup run` what a thread or queue is doing. After a cancellation, the last report is left to stand.
+    /// Tells `vk-subgroup run` what a thread or queue is doing. Sends nothing once the run has been cancelled.
     void record(const Activity& activity) {
         const std::scoped_lock lock{mutex_};
         if (path_.empty() || isCancelled) return;

@@ -34,7 +34,7 @@ SimulatedDevice deviceOfSize(SubgroupSize size) {
     device.subgroupSize = device.minSubgroupSize = device.maxSubgroupSize = size.value();
     device.maxComputeWorkgroupSubgroups = device.compute.invocations / size.value();
     device.compute.size.fill(device.compute.invocations);
-    if (size.value() < 4) { // Vulkan allows these features only with subgroups of at least 4.
+    if (size.value() < 4) { // Vulkan allows quad operations and uniform control flow only from size 4 up.
         device.supportedOperations &= ~VkSubgroupFeatureFlags{VK_SUBGROUP_FEATURE_QUAD_BIT};
         device.quadOperationsInAllStages = false;
         device.features.set(Feature::eShaderSubgroupUniformControlFlow, false);

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-/// Which GPU the driver imitates, and what subgroups that GPU gives a stage. Nothing here uses Vulkan's objects.
+/// Describes the GPU that the driver imitates, and the subgroup sizes that this GPU gives a shader.
 namespace vksg::driver {
 
 struct SimulatedDevice {

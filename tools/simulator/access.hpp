@@ -43,7 +43,7 @@ struct ImageAccess {
 
     enum class Reading : std::uint8_t { eFetch, eSample, eGather, eLevel };
 
-    /// For each possible operand (coordinates, layer...), 1 + its index in the operation's inputs, or 0 if absent.
+    /// For each constant above (eImage...), 1 + that operand's index in Op::in, or 0 if the operation lacks it.
     std::array<std::uint8_t, eOperandCount> operands{};
     Reading reading = Reading::eFetch;
     std::uint32_t component = 0; ///< The component that a gather reads.
@@ -89,8 +89,8 @@ struct Access {
     bool isUsed = false; ///< Whether any operation uses the value that is read.
     bool waits = false;  ///< Whether this atomic or volatile read may decide when a loop ends (a spin-wait).
     Precheck precheck = Precheck::eNo;
-    /// If the value read feeds a subgroup operation, the range of Program::ops from `exchangedFrom` to `exchangedUntil`
-    /// runs only after every lane has done the read. A write in that range is unlikely to race with the read on a GPU.
+    /// If the value read feeds a subgroup operation, these two indices in Program::ops bound the code that runs only
+    /// after every lane has done the read. A write in that code is unlikely to race with the read on a GPU.
     std::uint32_t exchangedFrom = 0;
     std::uint32_t exchangedUntil = 0;
 
@@ -99,7 +99,7 @@ struct Access {
     [[nodiscard]] std::size_t addressOperands() const { return firstSubscript() + subscripts.size(); }
     /// Whether this is an atomic or volatile write, which another invocation may take as a sign that data is ready.
     [[nodiscard]] bool isFlagWrite() const { return role != Role::eRead && (isAtomic || isVolatile); }
-    /// Whether this read may receive a signal from another invocation: a used atomic result, or a volatile spin-wait.
+    /// Whether another invocation can signal to this read: it is an atomic whose result is used, or a spin-wait.
     [[nodiscard]] bool isFlagRead() const { return isUsed && (isAtomic || waits); }
 };
 

@@ -206,8 +206,8 @@ using Payload = std::variant<Arithmetic, Copy, Undefine, Poison, LoadLocal, Stor
 
 struct Op {
     Handler run = nullptr;
-    /// An operation may overwrite its result registers in inactive lanes too. Their old values are restored if one of
-    /// those lanes will resume before this index in Program::ops. It is the maximum for an operation that ends a block.
+    /// An operation may overwrite its result registers in inactive lanes too. The old values are restored if such a
+    /// lane will resume before this index in Program::ops. The index is `nowhere` if the operation ends a basic block.
     Position resultsNeededBefore = 0;
     std::uint8_t width = 32;   ///< The width of the results, in bits.
     bool setsVariable = false; ///< Whether the results are variables rather than temporaries.

@@ -69,7 +69,7 @@ struct AddressRange {
     Sources sources = 0;
 };
 
-/// How many scalar operations a workgroup may run by default before it counts as endless. One lane takes a few seconds.
+/// The default limit on a workgroup's scalar operations, for catching endless loops. One lane reaches it in seconds.
 inline constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 28;
 
 /// The Dispatch::schedule that runs workgroups one after another, and their subgroups and lanes in ascending order.
@@ -179,7 +179,7 @@ struct OrderDependence {
     bool operator==(const OrderDependence&) const = default;
 };
 
-/// What a run knows of the last write to a scalar of a buffer, for comparing the scalar with another run's.
+/// Describes the last write to a scalar of a buffer, so that the scalar can be compared between two runs.
 struct Written {
     std::uint32_t bytes = 0; ///< The scalar's size, or 0 if no scalar that was written starts at this byte.
     bool isFloat = false; ///< Whether the scalar is a float. A run with Dispatch::traced also detects bit-cast floats.
@@ -210,7 +210,7 @@ struct Outcome {
     std::vector<Observation> observations;
     /// The size in bytes that each buffer accessed past its end would have needed, by index in Interface::buffers.
     std::map<std::size_t, std::uint64_t> overruns;
-    /// The size in bytes that each device address range accessed past its end needed, by index in Dispatch::addresses.
+    /// For each entry of Dispatch::addresses that was accessed past its end, the size in bytes it would have needed.
     std::map<std::size_t, std::uint64_t> addressOverruns;
     /// For each image, by index in Interface::buffers, how many unsampled accesses it had and how many fell outside it.
     std::map<std::size_t, ImageReach> imageReach;
@@ -257,7 +257,7 @@ struct Buffer : Block {
     std::uint32_t binding = 0;
     std::uint32_t descriptors = 1; ///< The length of an array of descriptors, or 0 if that is unknown.
     bool isUniform = false;        ///< Whether it is a uniform buffer or a uniform texel buffer.
-    bool read = false;             ///< Whether the shader reads it other than by atomics.
+    bool read = false;             ///< Whether the shader reads the buffer or image other than by atomics.
     bool written = false;
     bool atomic = false;
     std::optional<ImageType> image{}; ///< The type of an image or a texel buffer, for which `layout` means nothing.

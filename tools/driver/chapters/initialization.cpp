@@ -9,7 +9,7 @@ struct VkInstance_T : vksg::driver::Dispatchable {
 namespace vksg::driver {
 namespace {
 
-/// The most scalar operations that a workgroup may run. It is above the simulator's default, as real programs do more.
+/// The most scalar operations that a workgroup may run. Real programs need more than the simulator's default allows.
 constexpr std::uint64_t defaultStepLimit = std::uint64_t{1} << 31U;
 
 [[noreturn]] void rejectVariable(const char* name, const std::string& value, const char* expected) {

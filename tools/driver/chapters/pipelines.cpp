@@ -139,7 +139,7 @@ void createComputePipeline(VkDevice device, const VkComputePipelineCreateInfo* i
                       .identity = identityOf(*module.code, stage),
                       .fallbackName = fallbackNameOf(spirv, stage.pName)};
     if (const std::optional<Error> error = brokenRule(device, spirv, stage, workgroup)) {
-        // Report only the error's cause: its advice names vk-subgroup functions, which this program may not use.
+        // Leave out the error's advice, which names vk-subgroup library functions that the tested program may not use.
         const std::string message = fmt::format("{} [{}]", error->cause(), error->vuid);
         tools::Finding finding = tools::findingAbout(message, tools::invalidKind, message);
         finding.shaders = {module.name.empty() ? made.fallbackName : module.name};

@@ -18,7 +18,7 @@ static_assert(VK_WHOLE_SIZE == std::dynamic_extent);
 VkResult vkCreateBuffer(VkDevice /*device*/, const VkBufferCreateInfo* info, const VkAllocationCallbacks* /*allocator*/,
                         VkBuffer* buffer) {
     if (info->size > heapBytes) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    // The simulator's 32-bit offsets limit only buffers with a device address. Others are reached through descriptors.
+    // A buffer with a device address must fit the simulator's 32-bit offsets. For others, only a bound range must fit.
     const auto* wide = findIn<const Flags2>(info->pNext, Flags2::bufferUsageType);
     const std::uint64_t usage = wide == nullptr ? info->usage : wide->flags;
     if (info->size > maxBufferBytes && (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0) {

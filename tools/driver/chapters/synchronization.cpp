@@ -56,7 +56,7 @@ VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo* info, std:
 
 void vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo* info) {
     device->set(*info->semaphore, info->value);
-    device->advance(); // If the work that this unblocks loses the device, the next wait reports the loss.
+    device->advance(); // Run the unblocked work. If the device is lost meanwhile, the next wait reports it.
 }
 
 VkResult vkGetEventStatus(VkDevice device, VkEvent event) {

@@ -12,7 +12,7 @@ using Base = Access::Base;
 
 struct Indexing {
     std::uint64_t base = 0;
-    std::uint64_t offset = 0; ///< A negative offset wraps around.
+    std::uint64_t offset = 0; ///< The byte offset of the access. A negative one wraps around.
     Undefined undefined;      ///< Set if an index or the base of the address is undefined, and says why.
     Undefined outsideArray;   ///< Describes the first index that lies outside its array, if there is one.
     Sources sources = 0;
@@ -46,7 +46,7 @@ const ImageType* imageTypeOf(const Program& program, const Access& access) {
     return type ? &*type : nullptr;
 }
 
-/// Records the size that an overrun buffer needed. Returns whether the device makes the overrun harmless.
+/// For an access past a buffer's end, records the size needed. Returns whether the device makes the access harmless.
 bool overrun(const Subgroup& group, const Access& access, const Region* region, std::uint64_t offset,
              Outcome& outcome) {
     const auto raise = [&](std::uint64_t& needed) { needed = std::max(needed, std::min(offset, ones(32)) + 8); };

@@ -9,7 +9,7 @@
 /// Invariant: no lane touches memory outside the variable or buffer that it addresses. A write out of bounds is a
 /// fault. A read out of bounds gives an undefined value, which is a fault only if it is used. Robust access excuses
 /// only accesses past the end of a buffer or texel buffer. Outside an image, a write does nothing, and a read gives
-/// zeros and at most a note.
+/// zeros and at most a warning.
 namespace vksg::sim {
 
 /// The bounds-checked address at which one lane accesses one scalar.

@@ -31,7 +31,7 @@ void checkCluster(const Subgroup& group, const Op& op, Faults& faults) {
                   [&] { return fmt::format("a cluster of {} lanes is larger than the subgroup of {}", lanes, size); });
 }
 
-/// Lanes that leave a loop in different iterations may run the code before `break` together, if a compiler moves it.
+/// Warns of a subgroup operation before a divergent `break`, since a compiler may move the operation out of the loop.
 void checkReconvergence(const Subgroup& group, const Op& op, Faults& faults) {
     if (group.parked().empty() || group.parked().back().next >= op.as<CheckReconvergence>().loopEnd) return;
     faults.note(FaultKind::eReconvergence, op, [] {

@@ -33,7 +33,7 @@ public:
     /// Returns the source line of `other` as " (line 12)", or "" if that line is unknown or is also the line of `op`.
     [[nodiscard]] std::string lineOf(const Op& other, const Op& op) const;
 
-    /// Merges two reports: zeroes `dropped`'s count, and adds it to `kept`'s if both are errors or both are warnings.
+    /// Discards the report `dropped`. Its count of occurrences is added to `kept` if both have the same severity.
     static void merge(Fault& kept, Fault& dropped);
     /// Moves out all reports, one for each instruction and kind. An error hides a warning of the same kind.
     std::vector<Fault> take();

@@ -24,7 +24,7 @@ constexpr LaneWords noneUnchanged{};
 /// The race check's fast path, for a location that at most one invocation has touched and an access that cannot race.
 struct FastPath {
     Timeline::Starts starts;
-    /// A mask for comparing two Timestamps: they match under it if one invocation alone has accessed the location.
+    /// The Timestamp bits that identify an invocation, plus the bit that says a location has other accesses on record.
     Timestamp ownBits;
     Timestamp readBit;
 
@@ -38,7 +38,7 @@ struct FastPath {
         const auto isReadBeforeBarrier = (old & (timestamp::roleMask | timestamp::moreBit)) == 0 &&
                                          old - workgroup < all<Word>(starts.lastBarrier - starts.workgroup);
         if constexpr (writes) {
-            // A write of the same value must not mark the location as unchanged if an earlier write changed it.
+            // If an earlier write changed this location, it stays marked as changed when its value is written again.
             const Word hasChanged = isEmpty ? none : old ^ old >> 1;
             return isEmpty || isOwn || isReadBeforeBarrier ? mine | (unchanged & ~hasChanged) : none;
         } else {
@@ -88,7 +88,7 @@ struct History::NewAccess {
         return (places.region->start + places.of(lane) + skip + byte) >> history.shift_;
     }
 
-    /// Records an access in which lane `i` touches location `granule + i`. Returns the lanes that need the full check.
+    /// Records an access whose lanes touch consecutive locations. Skips and returns the lanes that may race.
     template <bool writes>
     [[nodiscard]] LaneMask recordConsecutive(const FastPath& fastPath, std::uint64_t granule, Timestamp first) const {
         Timestamp* timestamps = history.main_.data() + granule;
@@ -144,7 +144,7 @@ struct History::NewAccess {
         }
     }
 
-    /// Records an access by many lanes to one address. Lanes that could reveal no further race are skipped.
+    /// Records an access by many lanes to one address. The first and last lanes usually stand for those between them.
     [[gnu::noinline]] void recordOnePlace(Timestamp first, std::uint32_t byte) const {
         const LaneMask lanes = places.lanes;
         const auto isRacing = [&](std::uint32_t lane) {
@@ -201,7 +201,7 @@ struct History::NewAccess {
         ++races.pairsChecked;
         Relation relation = ordering.relation(earlier, group, lane, access, history.storage_);
         if (relation == Relation::eOrdered) return false;
-        // The last workgroup to increment an atomic counter has seen all the others' increments, so it may reset it.
+        // The last workgroup to increment an atomic counter may reset the counter, as all other increments are done.
         if (relation == Relation::eOtherWorkgroup && access.role == Role::eWrite && other == record.atomics.furthest &&
             earlier.access->isUsed && timeline.isOfRunningWorkgroup(record.atomics.latest))
             relation = Relation::eAtomicWithoutFence;
@@ -294,7 +294,7 @@ inline void History::keep(Pair& pair, Timestamp mine, Clock lastBarrier) const {
         if (other < starts.relevant) return 0;
         if (!timeline_->isOfRunningWorkgroup(other)) return 4;
         if (((other ^ mine) & timeline_->invocationMask()) == 0) return 0;
-        // An access from before the last barrier is worth keeping only if it is an atomic, which may lack a fence.
+        // After a barrier, an earlier read can no longer race. An earlier atomic can, if the barrier lacked a fence.
         if (other < starts.lastBarrier && timeline_->decode(other).clock < lastBarrier) return isAtomic ? 1 : 0;
         return ((other ^ mine) & timeline_->turnMask()) != 0 ? 3 : 2;
     };

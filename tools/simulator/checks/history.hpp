@@ -26,8 +26,8 @@ public:
 
     /// Records that each lane reads `bytes` bytes at its offset in `places`, and reports any conflict to `races`.
     void onRead(const Subgroup& group, Races& races, const Access& access, const Places& places, std::uint32_t bytes);
-    /// Handles a read cheaply if it cannot race: it needs no record of its own, and lies outside the range of bytes
-    /// written so far. For any other read it returns false, and the caller must use onRead().
+    /// The race check's fast path for a read outside the range of bytes written so far: it only widens the range of
+    /// bytes read. Returns false if the read needs more checking, and the caller must then use onRead().
     bool tryFastRead(const Access& access, const Places& places) {
         if (access.site >= isListed_.size() || isListed_[access.site] == 0 || access.isFlagRead()) return false;
         const std::uint64_t start = places.region->start + places.start;
@@ -55,11 +55,11 @@ private:
         [[nodiscard]] bool overlaps(const Range& other) const { return begin < other.end && other.begin < end; }
         void add(const Range& other) { *this = {std::min(begin, other.begin), std::max(end, other.end)}; }
     };
-    /// The byte ranges touched by one kind of access (read, atomic or write), split by whether each was recorded.
+    /// The bytes touched by reads, atomics or writes. For `unrecorded` bytes, the accessing invocations are not stored.
     struct AccessedRanges {
         Range recorded;
         Range unrecorded;
-        std::vector<std::uint32_t> sites; ///< The instructions whose accesses were not recorded, by Access::site.
+        std::vector<std::uint32_t> sites; ///< The instructions (by Access::site) that touched `unrecorded`.
     };
     struct Pair {
         Timestamp latest = 0;
@@ -85,12 +85,12 @@ private:
     unsigned shift_;
     std::uint64_t granules_;
     Range written_;
-    const Access* lastAtomic_ = nullptr;     ///< The last atomic for which only the byte range was kept.
+    const Access* lastAtomic_ = nullptr;     ///< The last atomic whose writes were not recorded address by address.
     std::array<AccessedRanges, 3> accessed_; ///< The byte ranges touched so far by reads, atomics and writes.
     std::vector<std::uint8_t> isListed_; ///< For each access instruction, whether it is in an AccessedRanges::sites.
     std::array<void (*)(const NewAccess*), 2> recordRow_; ///< Functions that record [0] a read or atomic, [1] a write.
-    /// For each memory location, `main_` says who last wrote it and when or, if it was never written, who last accessed
-    /// it. The five arrays of `more_` hold the further accesses that the race check keeps for the location.
+    /// For each memory location, `main_` holds the last write or, if there was none, the last access. `more_` holds the
+    /// last write that left the value unchanged, and two reads and two atomics that a later access may race with.
     ZeroedArray<Timestamp> main_;
     std::array<ZeroedArray<Timestamp>, 5> more_;
 };

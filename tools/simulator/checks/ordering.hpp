@@ -101,7 +101,7 @@ private:
         Clock partialBarrier = 0; ///< The time of the last subgroup barrier that only some lanes reached.
         Clock subgroupFence = 0;
         std::array<Clock, storageKinds> fenced{}; ///< The time of the last release fence of workgroup scope or wider.
-        std::array<Clock, storageKinds> published{}; ///< The last release fence before a workgroup barrier.
+        std::array<Clock, storageKinds> published{}; ///< The value of `fenced` at the last workgroup barrier.
     };
     /// A subgroup's last release fence for one kind of storage and one scope.
     struct Release {
@@ -133,7 +133,7 @@ private:
     /// For each subgroup and lane pair (a, b), the time up to which subgroup barriers order b's accesses before a's.
     std::vector<std::vector<Clock>> laneBarriers_;
     std::vector<SyncState> syncStates_; ///< Each subgroup's releases and acquires. Empty if the shader has none.
-    bool hasUnmergedSync_ = false;      ///< Whether the next workgroup barrier has releases or acquires to pass on.
+    bool hasUnmergedSync_ = false;      ///< Whether a subgroup has releases or acquires that the others do not know of.
     /// The accesses released within this workgroup since its last barrier, by the atomic's address and by scope.
     std::map<std::pair<const std::byte*, std::uint32_t>, StorageClocks> releasedLocally_;
 };

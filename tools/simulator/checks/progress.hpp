@@ -13,7 +13,7 @@ class Progress {
 public:
     explicit Progress(Faults& faults) : faults_(&faults) {}
 
-    /// Whether no buffer or image has changed in this scheduler round, and no workgroup ended in the previous one.
+    /// Whether no buffer or image has changed in this round of time slices, and no workgroup ended in the round before.
     [[nodiscard]] bool isIdle() const { return isIdle_; }
     void onMemoryChange() { isIdle_ = false; }
     /// Call this once every running workgroup has had a time slice. If none can ever end, it reports and returns true.

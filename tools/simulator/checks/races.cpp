@@ -47,7 +47,7 @@ const char* whyHarmless(const Races::Conflict& conflict) {
         break;
     default: break;
     }
-    // A plain write can undo an atomic update that it races with, so equal values in this run do not excuse that race.
+    // A plain write can undo an atomic update, so their race is harmful even if both stored the same value this time.
     const bool isUpdate = !before.overwrites || (now.role == Role::eAtomicWrite && now.isUsed);
     if ((conflict.isSameValue && !isUpdate) || (conflict.earlier.changedNothing && reader == &now))
         return "The value is the same in either order";
@@ -117,7 +117,7 @@ void Races::onConflict(const Conflict& conflict) {
     const Earlier& earlier = conflict.earlier;
     const Access* reader = readerOf(conflict);
     const char* harmless = whyHarmless(conflict);
-    // A rerun finds an earlier read by its logical time, so without that time the read's use cannot be tracked.
+    // A rerun can check if an earlier read's value is used only if that read's logical time is still known.
     const bool canFollow =
         reader != nullptr && !reader->isAtomic && (reader == &now || earlier.clock != Earlier::inAFinishedWorkgroup);
     Severity severity = canFollow ? Severity::eUndecided : Severity::eFault;
@@ -199,7 +199,7 @@ bool onlyGuardsUpdate(const Program& program, const Op& branch, const Access& re
         if (op.is<Atomic>() && op.access()->variable == read.variable && op.access()->name == read.name) {
             isRechecked = op.access()->isUsed;
         } else if (op.is<Branch>() && isRechecked) {
-            // This inner branch depends on the atomic's result and not on the racing read, so its body is skipped.
+            // Skip this branch's body, since its condition comes from the atomic's result and not from the racing read.
             at = op.as<Branch>().rejoin - 1;
         } else if (op.is<Atomic>() || op.is<Store>() || op.is<WriteImage>() || op.is<StoreLocal>() ||
                    (!isRechecked && end == rejoin && op.setsVariable && op.resultsNeededFrom <= end &&

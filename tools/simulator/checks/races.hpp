@@ -23,9 +23,9 @@ public:
         std::uint32_t byte;     ///< The offset of the conflict within the bytes that the lane accesses.
         std::uint64_t place;    ///< Identifies the memory location among all buffers, images and shared memory.
         Ordering::Relation relation;
-        bool isSameValue; ///< Whether the lane rewrites the value in memory, or reads one it may also have written.
+        bool isSameValue; ///< The lane writes the value already in memory, or reads a value it may also have written.
     };
-    /// A byte of a lane's read that raced, and so makes the value undefined.
+    /// Identifies a byte that a lane read in a data race. The value that contains the byte counts as undefined.
     struct Taint {
         std::uint32_t lane;
         std::uint32_t byte;
@@ -34,7 +34,7 @@ public:
     /// Identifies the reads that a later write raced with, by their instruction, logical time and memory location.
     struct EarlyRead {
         std::uint32_t site;
-        std::uint32_t writer; ///< The invocation that made the write. Its own read does not race.
+        std::uint32_t writer; ///< The invocation that made the later write. A read by that invocation does not race.
         Clock clock;
         std::uint64_t place;
         Cause cause;
@@ -42,7 +42,7 @@ public:
         [[nodiscard]] auto key() const { return std::tuple{site, clock, place}; }
     };
 
-    /// `found` holds the racing reads found before this run was restarted. `recordsAll` has every access recorded.
+    /// `found` lists the racing reads from an earlier attempt at this run. If `recordsAll`, every access is recorded.
     Races(Faults& faults, const Program& program, std::vector<EarlyRead> found, bool recordsAll);
 
     /// Combines the id of a block of memory and the index of a location in it into one identifier for the location.
@@ -67,11 +67,11 @@ public:
     [[nodiscard]] bool mustRecord(const Access& access) const { return mustRecord_[access.site] != 0; }
     /// Whether the run must restart, because the race check needs accesses that it did not record.
     [[nodiscard]] bool missedAccesses() const { return missedAccesses_; }
-    /// Whether the run was restarted after finding that a later write races with this read.
+    /// Whether an earlier attempt at this run found a write that races with this read and comes after it.
     [[nodiscard]] bool wasFoundRacing(const Access& access) const {
         return !found_.empty() && foundSites_[access.site];
     }
-    /// Marks a lane's read as racing (in `tainted`) if, before the run was restarted, a later write raced with it.
+    /// Adds a lane's read to the list `tainted` if an earlier attempt at this run found a later write racing with it.
     void taintIfFound(const Subgroup& group, std::uint32_t lane, const Access& access, std::uint64_t place,
                       std::uint32_t byte);
 
@@ -86,11 +86,11 @@ public:
     std::uint64_t pairsChecked = 0; ///< The number of pairs of accesses whose happens-before order was looked up.
 
 private:
-    /// The two operations of a race, between which a barrier would fix it.
+    /// The positions in Program::ops of two operations that race. A barrier between them would fix the race.
     struct RaceSpan {
         Position first;
         Position last;
-        Position reported; ///< The index of the operation that the report names, which is one of the race's two.
+        Position reported; ///< Either `first` or `last`: the operation at which the race is reported.
         const char* harmless;
         Fault* fault;
     };
@@ -100,7 +100,7 @@ private:
     std::vector<EarlyRead> found_;
     std::vector<bool> foundSites_;
     std::vector<std::pair<Position, EarlyRead>> early_;
-    std::vector<std::uint32_t> earlyCounts_; ///< For each read instruction, how many racing reads `early_` holds.
+    std::vector<std::uint32_t> earlyCounts_; ///< For each instruction, how many of its reads raced with a later write.
     std::vector<Sources> sources_;
     std::vector<std::uint8_t> mustRecord_;
     bool missedAccesses_ = false;

@@ -22,7 +22,7 @@ float integerError(std::uint64_t exact, std::uint64_t bits, unsigned width) {
 Trace selectionTrace(const TracedValue& condition, const TracedValue& chosen, const TracedValue& other,
                      unsigned width) {
     Trace trace = chosen.trace;
-    // A condition with a rounding error would be the opposite in exact arithmetic, and would select the other value.
+    // If rounding flipped the condition, exact arithmetic would have selected the other value.
     if (condition.trace.error != 0) {
         trace = has(chosen, tag::isFloat) || has(other, tag::isFloat)
                     ? floatTrace(exactReal(other, width), chosen.bits, width)

@@ -47,7 +47,7 @@ Trace StoredTraces::load(std::uint64_t offset, std::uint32_t bytes) const {
         const auto error = std::bit_cast<float>(errors.get(index));
         trace.tags |= tags.get(index);
         if (bytes == std::max<std::uint32_t>(scalarBytes_.get(index), 1U << shift)) trace.error = error;
-        // A read of another width than the store cannot use its rounding error, so a taint bit records the loss.
+        // A stored rounding error is meaningless to a read of a different width, so flag that the error was lost.
         else trace.tags = (trace.tags & ~tag::isFloat) | (error != 0 ? tag::packsHalves : 0);
     }
     return trace;

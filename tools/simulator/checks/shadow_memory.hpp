@@ -21,7 +21,7 @@ public:
 
     void startWorkgroup();
 
-    /// Whether each access of this size needs load() or store(). If not, only values that equal the fill pattern do.
+    /// Whether all accesses of this size must call load() or store(), or only those whose every byte equals `filler`.
     [[nodiscard]] bool needsAll(std::uint32_t bytes) const {
         return hasUndefined_ || (startsUnwritten_ && bytes != 1U << shift_);
     }
@@ -58,7 +58,7 @@ public:
     [[nodiscard]] Trace load(std::uint64_t offset, std::uint32_t bytes) const;
     void store(std::uint64_t offset, std::uint32_t bytes, const Trace& trace);
 
-    /// Whether an access of `bytes` bytes, and every store so far, has exactly the size of one tracked unit of memory.
+    /// Whether `bytes`, and the size of every store so far, equals the smallest access size, `1 << shift`.
     [[nodiscard]] bool isOneGranule(std::uint32_t bytes) const { return bytes == 1U << shift && !scalarBytes_; }
     /// Returns the data of one of the two shadow arrays (`tags` or `errors`), which is allocated on first use.
     std::uint32_t* allocated(ZeroedArray<std::uint32_t>& words) const {
@@ -73,7 +73,7 @@ public:
 
 private:
     std::uint64_t granules_;
-    ZeroedArray<std::uint8_t> scalarBytes_; ///< The size of the scalar stored at each location, or 0 for the smallest.
+    ZeroedArray<std::uint8_t> scalarBytes_; ///< The byte size of each stored scalar, or 0 if it is `1 << shift`.
 };
 
 } // namespace vksg::sim

@@ -7,7 +7,7 @@ namespace {
 
 /// Two access event numbers are reserved: 0 for no access, and 1 for an old access whose details were discarded.
 constexpr std::size_t reservedEvents = 2;
-/// Old access events are merged when there are `fewestEvents`, or one per `placesPerEvent` memory locations if more.
+/// Old access events are merged once the event count reaches max(fewestEvents, memory locations / placesPerEvent).
 constexpr std::uint64_t fewestEvents = 1U << 16;
 constexpr std::uint64_t placesPerEvent = 16;
 

@@ -20,12 +20,12 @@ inline constexpr unsigned laneShift = 4;
 
 /// Numbers a run's memory access events (instruction, workgroup and time), so that the race check stores only 32 bits.
 ///
-/// When the numbers run out, the older half of the events lose their times. Those of finished workgroups still count as
-/// racing, unless the run has made a device-scope release. The others are no longer checked for races.
+/// When the numbers run out, the older half of the events lose their times. Such an event is then checked for races
+/// only if its workgroup has finished and the run has made no device-scope release.
 class Timeline {
 public:
-    /// The first Timestamps since the running workgroup started or resumed (`workgroup`), since its last barrier
-    /// (`lastBarrier`), and since it last synchronized in any way (`now`). A resumed workgroup has earlier ones too.
+    /// The smallest Timestamp given out since the running workgroup last started or resumed (`workgroup`), since its
+    /// last barrier (`lastBarrier`), and since it last synchronized in any way (`now`).
     struct Starts {
         Timestamp relevant = 0; ///< No access with a smaller Timestamp can race any more.
         Timestamp workgroup = 0;
@@ -38,7 +38,7 @@ public:
     /// Registers a record of accesses to `places` memory locations, to be updated whenever events are renumbered.
     void addHistory(History& history, std::uint64_t places);
 
-    /// Returns the Timestamp of the subgroup's lane 0 making this access now, and updates what starts() returns.
+    /// Returns the Timestamp that this access gets in lane 0 of the subgroup, and brings starts() up to date.
     Timestamp timestampOf(const Ordering& ordering, const Subgroup& group, const Access& access) {
         if (ordering.now() != clock_) advance(ordering);
         Timestamp& latest = latestEvents_[(firstOfWorkgroup_ + access.site) & (latestEvents_.size() - 1)];
@@ -75,8 +75,8 @@ private:
     std::size_t sites_;
     Starts starts_;
     std::vector<AccessEvent> events_;
-    std::vector<Timestamp> latestEvents_; ///< Caches each instruction's latest event, for each workgroup in flight.
-    std::size_t firstOfWorkgroup_ = 0;    ///< The running workgroup's first index in the cache `latestEvents_`.
+    std::vector<Timestamp> latestEvents_; ///< The latest Timestamp of each instruction in each running workgroup.
+    std::size_t firstOfWorkgroup_ = 0;    ///< Where the running workgroup's entries start in `latestEvents_`.
     std::vector<History*> histories_;
     std::uint64_t places_ = 0;
 };

@@ -108,7 +108,7 @@ Undefined undefinedResult(const Arithmetic& arithmetic, Operands& operands, Posi
     const std::uint64_t affected = affectedBits(arithmetic, operands);
     if (affected == 0) return {};
     const Undefined& first = source->undefined;
-    // Undefined::detail holds either a mask of undefined bits or a bad index. An index is kept, for the message.
+    // Undefined::detail can hold a mask of undefined bits only if it is not needed for a bad index to report.
     const bool keepsBits = first.partial || first.cause == Cause::eUnwritten || first.cause == Cause::eRace;
     if (!keepsBits || arithmetic.resultWidth > 32 || affected == ones(arithmetic.resultWidth)) return first.inAllBits();
     return {first.origin, static_cast<std::uint32_t>(affected), first.cause, true, 0, first.sources};

@@ -29,7 +29,7 @@ struct Probe {
     enum class Kind : std::uint8_t {
         eBlock,
         eCritical, ///< A subgroup operation, a barrier, or a store that depends on a subgroup built-in or operation.
-        eWrite,    ///< Any other memory write. With other specialization constants it may depend on the subgroup.
+        eWrite,    ///< Any other memory write, which other specialization constants might make eCritical.
         eLoop,
         eVote, ///< A subgroup vote or ballot.
         eComparison,
@@ -45,7 +45,7 @@ struct Observation {
     enum Event : std::uint8_t {
         eReached,
         eReachable,       ///< Other input data might reach the instruction: no input-independent branch excludes it.
-        eReachableByData, ///< Other input data might reach the instruction without flipping a subgroup built-in test.
+        eReachableByData, ///< As eReachable, without changing which way a branch on a subgroup built-in goes.
         eFirstRepeated,   ///< The lowest invocation that entered the loop took its back edge more than once.
         eLastRepeated,    ///< The highest invocation that entered the loop took its back edge more than once.
         eAllTrue,         ///< The condition held in all active lanes of a subgroup.

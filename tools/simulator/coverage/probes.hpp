@@ -49,7 +49,7 @@ private:
         Observation observation;
         Invocations entered;
         Invocations repeated;
-        // The next three members find out whether a workgroup's subgroups disagree when they first test the condition.
+        // The next three members detect a condition whose first outcome differs between a workgroup's subgroups.
         std::uint64_t workgroup = 0;
         std::uint32_t nextSubgroup = 0;
         std::bitset<Observation::eEventCount> inWorkgroup;

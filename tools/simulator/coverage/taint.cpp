@@ -132,8 +132,8 @@ private:
             (writesMemory(op) && ((addressOf(op) | branchesUpTo(nowhere)) & subgroupBits).any()))
             critical_.insert(op.instruction);
         Taint taint = taintOf(op.in);
-        // Enclosing branches choose the active lanes, so they taint a subgroup operation's result. A broadcast from the
-        // first active lane is exempt, since some lane is first whatever the input is.
+        // A subgroup operation's result depends on the conditions of enclosing branches, which choose the active lanes.
+        // A broadcast from the first active lane is exempt, since some lane is first whatever the input is.
         if (crossesLanes(op)) taint.set(eOfOtherLanes) |= op.is<FirstLane>() ? Taint{} : branchesUpTo(nowhere);
         if (taint[0] && taint[eOfSize] && scales(op)) taint.set(eOfScaledId);
         bool isOutside = false;
@@ -201,7 +201,7 @@ private:
         const bool isVote = op.is<Ballot>() || (op.is<Combine>() && op.width == 1);
         if (isVote && (first & originBits).any()) site.probe = probe(eVote, op.instruction, first);
         const bool compares = operation != nullptr && operation->givesBool && op.as<Arithmetic>().widths[0] > 1;
-        // Comparisons count as deciding an address, since a run-time index into a vector is decoded as comparisons.
+        // A comparison's inputs count as deciding an address, as a run-time vector index is decoded into comparisons.
         if (compares && !all[eOfOtherLanes]) control(all);
         if (compares && (all & originBits).any())
             site.probe = probe(eComparison, op.instruction, first, rest, isConstant(op.in.back()) ? op.in.back() : 0);
@@ -220,14 +220,14 @@ private:
     Loops loops_;
     std::vector<Taint> taints_;      ///< The taints of all variables, then all temporaries, then one for constants.
     std::vector<Position> lastRead_; ///< For each variable, the position of the last operation that reads it.
-    std::vector<Slot> homes_;   ///< Maps each element of a run-time indexed array to the first, whose taint all share.
-    std::vector<Taint> shared_; ///< The taint of each variable in shared memory.
+    std::vector<Slot> homes_;        ///< For an element of a run-time indexed array, element 0, which holds the taint.
+    std::vector<Taint> shared_;      ///< The taint of each variable in shared memory.
     std::map<const Loops::Loop*, Taint> loopEnds_;
     std::map<Position, Taint> branches_; ///< The enclosing branches' taints, by the position where each reconverges.
     std::set<std::uint32_t> critical_;   ///< Subgroup operations, barriers, and stores that depend on the subgroup.
     bool changed_ = true;
     Probes result_;
-    /// The coverage probes by kind, instruction and compared constant. The constant gives each switch case its own.
+    /// Coverage probe indices, by kind, instruction and compared constant. The constant tells a switch's cases apart.
     std::map<std::tuple<Probe::Kind, std::uint32_t, Slot>, std::vector<std::uint32_t>> probesAt_;
     std::vector<std::uint32_t> pending_; ///< The coverage probes found so far in the current basic block.
 };

@@ -68,7 +68,7 @@ void allocateRegisters(Program& program, std::span<const Cell> constants, Slot t
         op.index = i;
         op.run = std::visit([](const auto& kind) { return handlerFor(kind); }, op.payload);
         LiveRange range;
-        // An operation that only marks values as undefined (Poison) leaves inactive lanes alone, so it is skipped.
+        // Skip the results of Poison, which marks values as undefined and never overwrites them in inactive lanes.
         for (const Slot slot : op.is<Poison>() ? op.out.first(0) : op.out) {
             op.setsVariable |= isVariable(slot);
             range.add(isVariable(slot) ? liveness.liveRanges[slot] : allocator.liveRangeOf(slot));

@@ -323,7 +323,7 @@ void Builder::finish(const std::function<void()>& prologue) {
     const auto body = static_cast<Position>(ops.size());
     isReachable_ = true;
     forget();
-    // Operation 0 is a placeholder: a fault about an undefined constant names it as the value's source.
+    // Operation 0 does nothing. It exists so that a fault about an undefined constant has an operation to blame.
     append(Undefine{{}, Cause::eUnwritten, &*program_->names.emplace().first}, {}, {});
     prologue();
     std::ranges::rotate(ops, ops.begin() + body);

@@ -181,7 +181,7 @@ private:
     std::optional<Value> shuffle(const Instruction& in);
     std::optional<Value> groupArithmetic(const Instruction& in);
     std::optional<Value> derivative(const Instruction& in);
-    /// The derivative of `value` in a quad: along x if `step` is 1, or y if 2. A coarse one is equal in all 4 lanes.
+    /// The derivative of `value` along x (`step` 1) or y (`step` 2). If `isCoarse`, a quad's 4 lanes get one result.
     Value changeInQuad(const Value& value, std::uint32_t step, bool isCoarse);
     Value fromLane(Value value, Scalar lane);
     Scalar uniform(Scalar value, const char* what, bool inQuad = false);

@@ -148,7 +148,7 @@ private:
     };
     struct Candidate {
         Id constant = 0;
-        bool comesFirst = false; ///< Whether the variable gets its constant before any other block can read it.
+        bool comesFirst = false; ///< Whether the constant is stored before any other block can read the variable.
         Site store{};
         std::vector<Site> loads{};
 

@@ -30,7 +30,7 @@ void dropReconvergenceChecks(std::vector<Op>& ops) {
     eraseOps(ops, erased);
 }
 
-/// Sets Branch::rejoin, where a branch's paths meet again: the first position that no jump inside the branch passes.
+/// Sets each Branch::rejoin, where the branch's paths meet again: the furthest target of any jump inside the branch.
 void findRejoins(std::vector<Op>& ops) {
     for (auto i = static_cast<Position>(ops.size()); i-- > 0;) {
         auto* branch = std::get_if<Branch>(&ops[i].payload);

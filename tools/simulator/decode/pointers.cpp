@@ -152,7 +152,7 @@ std::pair<Access*, Value> Decoder::newAccess(const Pointer& pointer, const Part&
         for (Subscript& subscript : access.subscripts) subscript.stride *= tableStride;
     }
     limitSubscripts(access.subscripts);
-    // Clamp the offset so that sums cannot wrap. No buffer has 2^40 bytes, so an overrun stays an overrun.
+    // Clamp the offset so that adding to it cannot wrap. An offset of 2^40 is still past the end of every buffer.
     access.offset = std::min(access.offset, ones(40));
 
     // The race detector's granularity is the largest power of two that divides the size and offset of every access.

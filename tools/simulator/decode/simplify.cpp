@@ -8,7 +8,7 @@
 namespace vksg::sim {
 namespace {
 
-/// For each Copy, finds the next operation that may write the variable `variableOf(copy)`: its source or destination.
+/// For each Copy, finds the next operation that may overwrite its source or its destination, as `variableOf` selects.
 std::vector<Position> nextWrites(const Program& program, Slot variableOf(const Op&)) {
     const std::vector<bool> indexed = indexedSlots(program);
     std::vector<Position> result(program.ops.size(), nowhere);
@@ -50,7 +50,7 @@ bool dropUnused(Program& program, Slot temporaries) {
     const Liveness liveness = livenessOf(program);
     std::vector<bool> isUsed(temporaries);
     std::vector<bool> erased(ops.size());
-    // Operation 0 is never removed, because a fault about an undefined constant names it as the value's source.
+    // Operation 0 is never removed: faults about undefined constants need it as the operation to blame.
     for (auto i = static_cast<Position>(ops.size()); i-- > 1;) {
         Op& op = ops[i];
         const auto isDead = [&](Slot slot) {

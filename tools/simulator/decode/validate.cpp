@@ -137,7 +137,7 @@ void checkHeader(std::span<const std::uint32_t> spirv) {
     if (spirv[1] > 0x10600) refuseUnsupported("a version of SPIR-V after 1.6");
 }
 
-/// Runs spirv-val, and throws Refusal if it fails. `unsupported`, if not null, names a stripped capability to blame.
+/// Runs spirv-val. If it fails, throws a Refusal that blames `unsupported`, if given: a capability that was removed.
 void runValidator(const std::vector<std::uint32_t>& words, const std::string& extensions, const char* unsupported) {
     spvtools::SpirvTools tools{SPV_ENV_VULKAN_1_3};
     std::string problem;

@@ -164,7 +164,7 @@ Cell evaluate(const Arithmetic& arithmetic, Operands operands, Position origin, 
         evaluateHazards(group, op);
         return;
     }
-    // The operands are marked as defined for a moment, so that the operation's vectorized code computes the values.
+    // Clear the operands' undefined flags while op.run() computes the values, or it would call this slow path again.
     std::array<LaneMask, 3> hidden;
     for (std::size_t i = 0; i < op.in.size(); ++i) hidden[i] = group[op.in[i]].undefined;
     const LaneMask marked = passOnUndefined(group, op);

@@ -7,7 +7,7 @@
 namespace vksg::sim {
 namespace {
 
-/// Records that results may depend on scheduling, if another invocation of the workgroup used the atomic at `place`.
+/// Flags the results as depending on scheduling if two invocations of a workgroup used the atomic variable at `place`.
 [[gnu::noinline]] void noteCompetition(Subgroup& group, std::uint32_t lane, const std::byte* place) {
     const std::uint32_t invocation = group.turn * maxLanes + lane;
     group.outcome().atomicsCompeted =

@@ -73,7 +73,7 @@ bool beforeWrite(Subgroup& group, const Places& places, std::uint32_t bytes) {
     const bool polls = access.isFlagRead() && !changed;
     const std::uint32_t lane = places.lanes.first();
     if (polls) workgroup.poll = {workgroup.poll.count + 1, &access, places.region, places.of(lane), &group, lane};
-    // A workgroup that may be spinning for ever yields at once, so that a repeat of its state is found sooner.
+    // A workgroup that may be in an endless spin-wait yields at once, so that the endless loop is detected sooner.
     const bool mayBeStuck = polls && group.checks().progress.isIdle();
     if (group.dispatch().schedule == inOrder && !mayBeStuck) return;
     group.yield();

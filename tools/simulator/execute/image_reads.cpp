@@ -72,7 +72,7 @@ images::Lookups lookupsOf(ImageRow& row) {
             .reference = row.operand(ImageAccess::eReference)};
 }
 
-/// Fetches, samples or gathers texels for the lanes of one descriptor. Returns those that read outside a texel buffer.
+/// Fetches, samples or gathers texels through one descriptor. Returns the lanes that read outside a texel buffer.
 LaneMask lookUp(ImageRow& row, const images::OnRead& onRead, Texels& texels) {
     const ImageView& view = *row.view;
     const ImageAccess& how = row.access.image;

@@ -28,12 +28,12 @@ public:
 
     /// Returns the offset and extent of the mip level that each lane accesses.
     images::Levels levels() { return {*view, {images::orZeros(operand(ImageAccess::eLod)), group.lanes()}}; }
-    /// Computes each lane's texel byte offset. A lane that is outside the image or not being handled gets UINT32_MAX.
+    /// Computes each lane's texel byte offset: UINT32_MAX if it is inactive, outside the image or uses another image.
     void locate(images::Words& offsets);
     /// Fills in `places` with the lanes' texel byte offsets, leaving out the lanes that access no texel.
     void findPlaces(std::span<const std::uint32_t> offsets, Places& places) const;
-    /// Records how large the image would have had to be for the lanes that fell outside it. Returns those lanes if the
-    /// image is a texel buffer, where such an access is out of bounds, and otherwise none.
+    /// Records the image size that would have contained every lane's texel. For a texel buffer, returns the lanes that
+    /// are out of bounds. For any other image it returns no lanes, since an access outside one is not an error.
     LaneMask noteOutside(const images::Words& offsets);
     /// Describes the undefined value that a lane reads when it is out of bounds, or when no image is bound.
     [[nodiscard]] Undefined outOfBounds(std::uint32_t lane) const;
@@ -55,7 +55,7 @@ private:
     [[nodiscard]] bool needsSampler() const { return access.image.reading != ImageAccess::Reading::eFetch; }
     [[nodiscard]] Slot slotOf(std::size_t which) const { return op.in[access.image.operands[which] - 1U]; }
     [[nodiscard]] std::span<const Slot> address() const;
-    /// Narrows the current lanes to those that use the same descriptor as the first, and returns its memory.
+    /// Keeps in `lanes` only those with the same descriptor index as the first lane. Returns that descriptor's memory.
     const Region* takeDescriptor(std::size_t which, std::uint32_t variable);
 
     LaneMask rest_;
@@ -63,7 +63,7 @@ private:
     std::array<images::Words, ImageAccess::eOperandCount> spread_; ///< Scratch arrays that operand() returns.
 };
 
-/// The index of the scalar in a texel that holds a component. Format::scalarBytes() is the size of those scalars.
+/// Views a texel as an array of scalars of Format::scalarBytes() each, and returns the index that holds `component`.
 inline std::size_t scalarOf(const Format& format, std::size_t component) {
     return format.components[component].firstBit / std::max(8 * format.scalarBytes(), 8U);
 }

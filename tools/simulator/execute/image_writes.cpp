@@ -40,7 +40,7 @@ void traceTexels(const ImageRow& row, const Places& places, images::Texels& texe
             const Trace trace = group.trace(components[index], lane);
             tags[lane][scalarOf(format, index)] |= trace.tags & tag::inherited;
             if (trace.error == 0) continue;
-            // Double the rounding error, so that an exact value halfway between two encodings counts as a change.
+            // Double the rounding error, so that an exact value on the boundary between two encodings crosses it.
             texels[index][lane] =
                 static_cast<std::uint32_t>(exactBits({texels[index][lane], {trace.tags, 2 * trace.error}}, 32));
         }

@@ -11,7 +11,7 @@ struct Launch {
     Launch(const Program& decoded, const Dispatch& work, const Behaviour& device);
 
     [[nodiscard]] std::array<std::uint32_t, 3> workgroupId(std::uint64_t workgroup) const;
-    /// Returns a built-in variable for one lane of the subgroup that runs `turn`-th. For gl_WorkGroupID it returns 0.
+    /// Returns a built-in's value in a lane of the subgroup at index `turn` in run order. gl_WorkGroupID is given as 0.
     [[nodiscard]] std::uint32_t valueOf(const BuiltIn& builtIn, std::uint32_t turn, std::uint32_t lane) const;
     /// Whether the dispatch has enough invocations that it will probably touch most of a buffer of `scalars` scalars.
     [[nodiscard]] bool isLikelyToFill(std::uint64_t scalars) const;

@@ -75,7 +75,7 @@ void overNarrowRow(Subgroup& group, const Op& op) {
     const std::size_t spreadB = rows.b->spread;
     const std::size_t spreadC = rows.c->spread;
     const std::uint32_t spread = rows.spread();
-    // Lanes 0 to 7 are computed last, since the result may overwrite a uniform operand, which is stored only there.
+    // Lanes 0 to 7 go last: the result may overwrite an operand that stores one value for all lanes only there.
     for (std::size_t first = group.lastChunk() & spread;; first -= chunkLanes) {
         const std::uint32_t* a = rows.a->words() + (first & spreadA);
         const std::uint32_t* b = rows.b->words() + (first & spreadB);
@@ -152,7 +152,7 @@ void scanRow(const Arithmetic& given, const std::uint32_t* values, LaneMask lane
     });
 }
 
-/// Gives `operation` the functions that loop `Kernel`'s scalar function over lanes, and a subgroup scan if `combines`.
+/// Fills in `operation` with functions that apply `Kernel` to all lanes, and with a subgroup scan if `combines` is set.
 template <class Kernel, bool combines = false>
 ScalarOperation lifted(ScalarOperation operation) {
     operation.operands = Kernel::operands;

@@ -58,7 +58,7 @@ VKSG_INLINE bool locateBase(const Subgroup& group, const Op& op, const Access& a
         places.start = start;
         return true;
     }
-    // The loop subtracts the start of the first lane's region from each lane's 64-bit base, one word at a time.
+    // The loop turns each lane's 64-bit pointer or descriptor index into an offset in the first active lane's memory.
     const Chunk originLow = splat(static_cast<std::uint32_t>(first - start));
     const Chunk originHigh = splat(static_cast<std::uint32_t>((first - start) >> 32));
     const Chunk substitute = splat(static_cast<std::uint32_t>(start));

@@ -30,7 +30,7 @@ VKSG_INLINE LaneMask lanesToLookUp(const Subgroup& group, const Places& places, 
         if (!undefined) return;
         group.setUndefined(result, lane, undefined);
         if (undefined.origin != access.op || undefined.cause != Cause::eUnwritten) return;
-        // An uninitialized read gives zero, which causes fewer follow-on faults than the fill pattern in memory would.
+        // Uninitialized memory holds a marker byte. Read it as zero instead, which causes fewer follow-on faults.
         group.makeVarying(result);
         group.setBits(result, lane, 8 * access.bytes, 0);
     });
@@ -44,7 +44,7 @@ VKSG_INLINE LaneMask lanesToLookUp(const Subgroup& group, const Places& places, 
          onRead(group, access, places, static_cast<std::uint32_t>(results.size()) * access.bytes)) {
         const Slot result = results[byte / access.bytes];
         Undefined undefined = group.undefined(result, lane);
-        // A race may be why the memory seems unwritten, so it replaces any other reason why the value is undefined.
+        // Blame the race even if the value was already undefined, since the race may be why the memory is unwritten.
         if (undefined.cause != Cause::eRace) undefined = {access.op, 0, cause};
         group.setUndefined(result, lane, undefined);
     }

@@ -100,7 +100,7 @@ void MemoryMap::bindAddresses(const Launch& launch, std::vector<Memory::Use>& us
     for (const auto& [address, memory, sources] : launch.dispatch->addresses)
         all.push_back({regionOver(memory, sources), address, all.size()});
     std::ranges::sort(all, {}, [](const Addressable& range) { return std::pair{range.address, range.index}; });
-    // Drop an address range that lies inside another, or a lookup past its end would find it and not the outer one.
+    // Drop a range that lies inside another. Lookups take the nearest start, so it would hide the outer range's rest.
     const auto endOf = [](const Addressable& range) { return range.address + range.bytes.size(); };
     for (const Addressable& range : all)
         if (addressable_.empty() || endOf(range) > endOf(addressable_.back())) addressable_.push_back(range);
@@ -137,7 +137,7 @@ Written MemoryMap::writtenAt(const std::byte* place) const {
     if (offset % bytes != 0 || bytes > memory.bytes.size() - offset) return {};
     const Trace trace = memory.traces.load(offset, bytes);
     const auto has = [&](std::uint32_t tags) { return (trace.tags & tags) != 0; };
-    // If a float's bits were computed as integers, its rounding error is an integer's, so it is reported as one.
+    // A float whose bits came from integer operations is reported as an integer if it has an integer rounding error.
     return {bytes,
             has(tag::isFloat) || (isFloat && trace.error == 0),
             has(tag::unboundedError) ? INFINITY : std::abs(trace.error),

@@ -6,7 +6,7 @@
 
 namespace vksg::sim {
 
-/// A span of writable memory, with its race history and shadow state. Overlapping bindings share one Memory.
+/// Writable memory, with what the checks record about its accesses and values. Overlapping bindings share one Memory.
 struct Memory {
     /// How the shader accesses the bytes of one binding or shared variable.
     struct Use {

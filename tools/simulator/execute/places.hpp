@@ -9,7 +9,7 @@ struct Memory;
 /// The bytes that the shader can access through one variable, descriptor or range of device addresses.
 struct Region {
     std::span<std::byte> bytes;
-    Memory* memory = nullptr; ///< The race and shadow state of the bytes. Null if the dispatch cannot write them.
+    Memory* memory = nullptr; ///< What the checks record about these bytes. Null if they are read-only.
     std::uint64_t start = 0;  ///< Where these bytes start in `memory`, which overlapping bindings share.
     Sources sources = 0;
     const ImageView* image = nullptr; ///< The image, if the bytes are texels.

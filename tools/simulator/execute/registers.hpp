@@ -24,7 +24,7 @@ struct alignas(32) Row {
     [[nodiscard, gnu::always_inline]] Chunk chunk(std::uint32_t first) const {
         return loadChunk(words() + (first & spread));
     }
-    /// Call this after writing the values. It marks all lanes as defined, and says if they share one value (0) or not.
+    /// Marks all lanes as defined. Pass `uniform` if one value was written for all lanes, or `varying` if one for each.
     void setPlain(std::uint32_t newSpread) {
         undefined = {};
         spread = newSpread;
@@ -67,7 +67,7 @@ public:
         if (planes_ > 1) storeChunk(row.words() + lanes_, splat(static_cast<std::uint32_t>(bits >> 32)));
         row.setPlain(Row::uniform);
     }
-    /// Expands a uniform register to a separate copy of the value for each lane, so that lanes can be set one by one.
+    /// If a register stores one value for all lanes, gives each lane its own copy, so that lanes can be set one by one.
     void makeVarying(Slot slot) const {
         if (Row& row = (*this)[slot]; row.spread == Row::uniform) blend(row, row, {});
     }
@@ -110,7 +110,7 @@ public:
     [[nodiscard]] Cell read(Slot slot, std::uint32_t lane, unsigned width) const {
         return {bits(slot, lane, width), undefined(slot, lane)};
     }
-    /// Sets one lane's value, and whether it is undefined. Call makeVarying() first, so that lanes are stored apart.
+    /// Sets one lane's value, and whether it is undefined. Call makeVarying() first, to give each lane its own value.
     void write(Slot slot, std::uint32_t lane, unsigned width, const Cell& cell) const {
         setBits(slot, lane, width, cell.bits);
         setUndefined(slot, lane, cell.undefined);
@@ -135,7 +135,7 @@ public:
         const std::uint32_t count = lanes_;
         for (std::size_t plane = planes_ * std::size_t{count}; plane != 0;) {
             plane -= count;
-            // Lanes 0 to 7 are written last, since a uniform register keeps the value of all lanes there.
+            // Lanes 0 to 7 are written last, since a register with one value for all lanes stores it only there.
             for (std::uint32_t i = count; i != 0;) {
                 i -= chunkLanes;
                 const Chunk kept = loadChunk(to.words() + plane + (i & toSpread));

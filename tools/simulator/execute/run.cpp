@@ -10,13 +10,13 @@ namespace vksg::sim {
 namespace {
 
 constexpr std::uint64_t maxRegisterBytes = std::uint64_t{1} << 31;
-/// The most workgroups in flight. It exceeds the largest subgroup, so that a decoupled look-back loop can repeat.
+/// The most workgroups in flight. It exceeds any subgroup size, to test loops that read one earlier workgroup per lane.
 constexpr std::uint64_t mostLiveWorkgroups = 256;
-/// The memory budget for the registers and shared memory of the workgroups in flight. Four workgroups may exceed it.
+/// The memory budget for the registers and shared memory of the workgroups in flight. Four are allowed even if over it.
 constexpr std::uint64_t mostLiveBytes = std::uint64_t{1} << 29;
-/// The interleaved schedule pauses workgroup 0 for this many rounds, to expose shaders that assume that it runs first.
+/// The time slices that workgroup 0 misses in the interleaved schedule, to expose shaders that expect it to run first.
 constexpr std::uint32_t delayRounds = 64;
-/// The race check restarts a run whenever it needs more accesses recorded. After this many restarts, it records all.
+/// A run restarts if the race check needs an access that it did not record. After this many restarts, all are recorded.
 constexpr int mostSelectiveAttempts = 3;
 
 std::uint64_t liveWorkgroupsOf(const Launch& launch) {
@@ -102,7 +102,7 @@ private:
         }
         const std::uint64_t polls = workgroup.poll.count;
         const std::uint64_t steps = workgroup.takeTurn(dispatch.stepLimit - workgroup.steps);
-        // A spinning workgroup may be waiting for all the others, so its steps are divided by the number running.
+        // A spin-wait may last until all other running workgroups end, so divide its operation count by their number.
         workgroup.steps += workgroup.poll.count != polls ? (steps + live_.size() - 1) / live_.size() : steps;
         outcome.steps = std::max(outcome.steps, workgroup.steps);
         if (workgroup.isDone) return;

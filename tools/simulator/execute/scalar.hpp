@@ -25,7 +25,7 @@ enum class Masking : std::uint8_t {
 /// The ways in which defined operands can give an undefined result, such as a zero divisor or too long a shift.
 enum class Hazard : std::uint8_t { eNone, eShift, eField, eDivision, eSignedRemainder };
 
-/// Each lane's result of a float operation in double precision. `spread` is 0 if all lanes share one result.
+/// Each lane's result of a float operation in double precision. Lane `i` has the result `values[i & spread]`.
 struct ExactRow {
     std::uint32_t spread;
     alignas(64) std::array<double, maxLanes> values;

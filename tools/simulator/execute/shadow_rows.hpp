@@ -12,7 +12,7 @@ VKSG_INLINE void fillRow(Row& row, std::uint32_t word) {
 
 /// Fills a register eight lanes at a time: lanes `i` to `i + 7` get `chunkAt(i)`, which may read that register.
 VKSG_INLINE void setChunks(const Subgroup& group, Row& row, std::uint32_t spread, auto chunkAt) {
-    // Lanes 0 to 7 are written last, since a uniform register keeps the value of all lanes there.
+    // Lanes 0 to 7 are written last, since a register with one value for all lanes stores it only there.
     for (std::uint32_t i = group.lastChunk() & spread; i != 0; i -= chunkLanes) storeChunk(row.words() + i, chunkAt(i));
     storeChunk(row.words(), chunkAt(0));
     row.spread = spread;
@@ -22,7 +22,7 @@ VKSG_INLINE void copyWords(const Subgroup& group, Row& to, const Row& from) {
     setChunks(group, to, from.spread, [&](std::uint32_t i) VKSG_INLINED { return loadChunk(from.words() + i); });
 }
 
-/// Copies `lanes` from one register to another. If both hold the same uniform value, `to` stays uniform.
+/// Copies `lanes` from one register to another. Does nothing if both store the same single value for all lanes.
 VKSG_INLINE void blendWords(const Subgroup& group, Row& to, const Row& from, LaneMask lanes) {
     if ((to.spread | from.spread) == Row::uniform && to[0] == from[0]) return;
     setChunks(group, to, Row::varying,

@@ -6,8 +6,8 @@
 namespace vksg::sim {
 namespace {
 
-/// The resume position that means that no diverged lanes are waiting. It is one less than the maximum, so that the
-/// interpreter loop's test for results that inactive lanes need also catches every operation that ends a basic block.
+/// The resume position used when no diverged lanes are waiting. It is below `nowhere`, the Op::resultsNeededBefore of a
+/// jump, so that one comparison in the interpreter loop detects both jumps and results that inactive lanes need.
 constexpr Position noneParked = nowhere - 1;
 
 /// A subgroup yields after this many scalar operations per lane, since it may be spinning on another subgroup's flag.

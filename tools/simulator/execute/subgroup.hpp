@@ -17,7 +17,7 @@ struct ControlDependence {
 
 /// Lanes that run in lockstep. When they diverge, those earliest in the code run, and the others wait ("are parked").
 ///
-/// Operations get a mutable Subgroup. The checks get a const one, through which they cannot reach each other's state.
+/// Only a mutable Subgroup gives access to the checks (races, bounds...). They get a const one, to keep them apart.
 class Subgroup : public Registers {
 public:
     enum class State { eRunning, eWaiting, eDone };
@@ -27,8 +27,8 @@ public:
         LaneMask lanes;
     };
 
-    /// The number of temporary registers for taint tracking. They lie after the program's own registers, and are
-    /// followed by two shadow registers for every register, temporary or not.
+    /// The number of temporary registers for taint tracking, which lie after the program's own. After them come two
+    /// more registers for every register so far, to hold its taint bits and its rounding errors.
     static constexpr Slot scratchRegisters = 5;
 
     Subgroup(const Registers& registers, const Launch& facts, Workgroup& workgroup, std::uint32_t place, Checks& checks,

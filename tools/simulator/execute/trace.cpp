@@ -201,7 +201,7 @@ VKSG_INLINE void traceBranch(Subgroup& group, const Op& op) {
     });
 }
 
-/// Gives an operation's results its operands' taint bits (for a write, only the address's) and no rounding error.
+/// Gives the results the taint bits of the operands, leaving out any value being stored, and a rounding error of 0.
 VKSG_INLINE void traceAddress(Subgroup& group, const Op& op) {
     const Access* access = op.access();
     std::size_t operands = op.in.size();
@@ -236,7 +236,7 @@ VKSG_INLINE void traceOther(Subgroup& group, const Op& op) {
 }
 
 void runTracedInFull(Subgroup& group, const Op& op, Handler run) {
-    // The results' taint bits and rounding errors are overwritten in all lanes, so save those inactive lanes may need.
+    // Save the old taint bits and rounding errors of the result registers if inactive lanes may still need them.
     const std::size_t saved = group.mustKeepInactive(op) ? op.out.size() : 0;
     Row* spare =
         saved != 0 ? group.workgroup().spareRows(3 * saved * group.stride()) + saved * group.stride() : nullptr;
@@ -326,7 +326,7 @@ void addTags(const Subgroup& group, Slot slot, std::uint32_t tags) {
 [[gnu::noinline]] void traceCombine(const Subgroup& group, const Op& op, LaneMask lanes) {
     const auto& combine = op.as<Combine>();
     const Row& tags = group.tags(op.in[0]);
-    // Nothing is left to do for exact integers whose taint bits are equal in all lanes: the result already has them.
+    // The result already has the operand's taint bits. That is enough for exact integers with one taint in all lanes.
     if (!combine.arithmetic.operation->givesFloat && tags.spread == Row::uniform && isZero(group.errors(op.in[0])))
         return;
     TracedValue total = group.tracedValue(op.in[1], lanes.first(), op.width);

@@ -20,7 +20,7 @@ void setTrace(const Subgroup& group, Slot slot, std::uint32_t lane, const Trace&
 void addTags(const Subgroup& group, Slot slot, std::uint32_t tags);
 /// The taint bits that a lane's current write gets from its address and from the branches that it is under.
 std::uint32_t tagsOfWrite(const Subgroup& group, std::uint32_t lane);
-/// Converts taint bits in memory to those of the loaded value: an order-dependent store address taints the value.
+/// Returns a loaded value's taint bits: if its address depended on the order of atomics when stored, so does the value.
 template <class Word>
 VKSG_INLINE Word tagsAfterRead(Word stored) {
     return (stored & ~tag::orderOfAddress) | (stored & tag::orderOfAddress) / (tag::orderOfAddress / tag::orderOfValue);

@@ -41,7 +41,7 @@ public:
     Ordering ordering;
     std::vector<Subgroup> subgroups; ///< The subgroups, in the order in which they run.
     Poll poll;
-    /// For each atomic variable, the first invocation that used a value from it, to detect that a second one does.
+    /// The first invocation that used the result of an atomic at each address, kept to detect a second such invocation.
     std::unordered_map<const std::byte*, std::uint32_t> atomicUsers;
     std::uint64_t steps = 0; ///< The scalar operations executed so far, which are limited to catch endless loops.
     std::uint32_t pausedRounds = 0; ///< The number of scheduler rounds for which the workgroup is still paused.

@@ -72,7 +72,7 @@ const Format& formatIn(std::string_view item) {
     return *format;
 }
 
-/// Calls `visit` with each sampler setting's name in text, its member and, unless it is a float, its values' names.
+/// Calls `visit(name, member, valueNames)` for each sampler setting. A float setting has no `valueNames`.
 void forEachSetting(auto& sampler, auto visit) {
     visit("mag", sampler.magnify, filterNames);
     visit("min", sampler.minify, filterNames);

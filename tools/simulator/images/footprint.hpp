@@ -20,7 +20,7 @@ struct Points {
 struct LevelChoice {
     LevelChoice(const ImageView& view, const Sampler& sampler, const Lookups& lookups, const Points& points);
 
-    Floats asked; ///< Each lookup's level of detail before clamping. Without gradients, maybe only the first is set.
+    Floats asked; ///< Each lookup's unclamped level of detail. If all are equal, the first may stand for all.
     Words level;
     Floats weightOfNext;
     Words isLinear;

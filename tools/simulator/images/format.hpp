@@ -38,7 +38,7 @@ struct Format {
     Numeric numeric = Numeric::eUnorm;
     std::uint32_t bytes = 0;                  ///< The size of a texel, or of a compressed block.
     std::array<std::uint32_t, 2> block{1, 1}; ///< The width and height of a compressed block, in texels.
-    /// Where red, green, blue and alpha lie in a texel. Depth or stencil is red, and a 64-bit value's high half green.
+    /// Where red, green, blue and alpha lie in a texel. Depth or stencil uses red. A 64-bit value uses red and green.
     std::array<Component, 4> components{};
     bool hasDepth = false;
     bool hasStencil = false;

@@ -49,7 +49,7 @@ inline std::uint32_t fromSmallFloat(std::uint32_t field, std::uint32_t mantissaB
 inline std::uint32_t toSmallFloat(std::uint32_t magnitude, std::uint32_t mantissaBits) {
     const std::uint32_t dropped = 23 - mantissaBits;
     const std::uint32_t infinity = 31U << mantissaBits;
-    // Adding `anchor`, whose unit in the last place is the small float's least subnormal, rounds a subnormal result.
+    // Floats near `anchor` are as far apart as the small float's subnormals, so adding it rounds to one of those.
     const std::uint32_t anchor = asBits(0x1p-14F) + (dropped << 23U);
     const std::uint32_t subnormal = asBits(asFloat(magnitude) + asFloat(anchor)) - anchor;
     const std::uint32_t half = lowBits(dropped - 1) + (magnitude >> dropped & 1U);

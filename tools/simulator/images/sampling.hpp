@@ -8,7 +8,7 @@
 /// Sampling and gathering, from "Image Operations" in the specification. Any coordinates are safe, NaN included.
 namespace vksg::sim::images {
 
-/// Filters round positions between texels, and between levels, to this many fractional bits, as GPUs do.
+/// The number of fractional bits to which filtering rounds a position between texels or mip levels, as GPUs do.
 inline constexpr std::uint32_t filterPrecisionBits = 8;
 inline constexpr float maxLodBias = 16;
 
