@@ -13,7 +13,7 @@ namespace vksg {
 struct PipelineSize {
     enum class Verdict : std::uint8_t { eUnknown, eAsPromised, eBroken };
 
-    Verdict verdict = Verdict::eUnknown; ///< Whether the sizes are in the guaranteed range, if any is reported.
+    Verdict verdict = Verdict::eUnknown; ///< Whether `sizes` are all within the guarantee; eUnknown if there are none.
     SizeSet sizes{};                     ///< The subgroup sizes that the driver reports compiling the stage for.
 };
 
@@ -126,7 +126,7 @@ inline ProbeRun summarize(const Plan& plan, std::span<const LaneReport> reports)
     return run;
 }
 
-/// Lists each valid combination of subgroup flags and required size, with the largest workgroup up to 128 it allows.
+/// Lists each valid combination of subgroup flags and required size, each with its largest workgroup, at most 128.
 inline Result<std::vector<Plan>> probePlans(const EnabledCapabilities& caps, Shader shader) {
     shader.workgroup = {1, 1, 1};
     if (const Result<Plan> withoutFlags = (check)(caps, shader, {}); !withoutFlags) return withoutFlags.error();

@@ -222,7 +222,7 @@ public:
     }
 
     Result<Tuning> run() {
-        // List configurations for a tenth of the time limit, as no more could be timed, or all of it if none is legal.
+        // Stop listing after a tenth of the time limit, as no more could be timed. Go on to the limit if none is legal.
         const auto list = listCandidates(builder_, job_.knobs, [&](std::size_t settings, std::size_t legal) {
             return settings < minimumAttempts || !hasSpent(legal == 0 ? 1 : 0.1);
         });
@@ -249,7 +249,7 @@ public:
 
 private:
     using Clock = std::chrono::steady_clock;
-    /// Until one gives correct output, this many configurations are tried even if the time limit has passed.
+    /// While no configuration has given correct output, up to this many are tried even after the time limit.
     static constexpr std::size_t minimumAttempts = 64;
 
     /// Whether the elapsed time, plus one more run of each correct configuration, reaches `share` of the time limit.
@@ -310,7 +310,7 @@ private:
     std::chrono::duration<double> oneRound_{};
     std::size_t done_ = 0;
     std::size_t total_ = 0;
-    bool checksOutput_ = false; // Whether the caller's check failed before any dispatch, so it reads the output.
+    bool checksOutput_ = false; // Whether the caller's check failed before any dispatch, as a real check should.
 };
 
 } // namespace detail

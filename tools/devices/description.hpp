@@ -11,8 +11,8 @@ struct Description {
     struct Entry {
         std::optional<Fact::Value> value{};
         bool conflicting = false;   ///< Whether the file gives this limit or feature two different values.
-        std::uint32_t revision = 0; ///< The listed revision of the extension that defines this property, or 0.
-        bool mayBeUnlisted = false; ///< Whether the device may have the property's extension without listing it.
+        std::uint32_t revision = 0; ///< The providing extension's specVersion in the file; 0 if the file lacks it.
+        bool mayBeUnlisted = false; ///< Whether the device may have the providing extension though the file omits it.
 
         void state(const Fact::Value& stated);
     };

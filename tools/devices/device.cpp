@@ -39,7 +39,7 @@ void addStages(std::vector<Fact>& all) {
         const auto set = [stages](Capabilities& device, const Fact::Value& value) {
             device.shaderStages = (device.shaderStages & ~stages) | (value[0] != 0 ? stages : 0);
         };
-        // VK_EXT_mesh_shader requires meshShader, so assume it even if unstated. Missing mesh limits reject instead.
+        // Assume an unstated meshShader, which VK_EXT_mesh_shader requires. Unstated mesh limits still fail a shader.
         const std::uint32_t worst = stages == VK_SHADER_STAGE_MESH_BIT_EXT ? VK_TRUE : VK_FALSE;
         all.push_back({name, name == origin.extension ? eExtension : eBool, origin, set, worst, VK_TRUE, stages});
     };
@@ -63,7 +63,7 @@ std::vector<Fact> listFacts() {
     const Fact::Origin control = originOf(Feature::eSubgroupSizeControl);
     std::vector<Fact> all{
         {"vendorID", eNumber, always, setter(&Capabilities::vendorID), intel, apple},
-        // A missing subgroupSize has no best or worst case to assume, so both are 0, which stands for "unknown".
+        // If a file omits subgroupSize, no value is the best or worst to assume, so both are 0, meaning "unknown".
         {"subgroupSize", eNumber, vulkan11, setter(&Capabilities::subgroupSize), 0, 0},
         {"supportedStages", eStages, vulkan11, setter(&Capabilities::supportedStages)},
         {"supportedOperations", eOperations, vulkan11, setter(&Capabilities::supportedOperations)},

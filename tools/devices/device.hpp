@@ -51,7 +51,7 @@ vksg::Capabilities idealDevice();
 struct Device {
     std::string key; ///< The device's identifier in JSON output.
     std::string label;
-    vksg::Capabilities capabilities;    ///< The device's limits and features. Unknown ones have their best value.
+    vksg::Capabilities capabilities;    ///< The limits and features. Any that its file omits are assumed to be ideal.
     std::vector<const Fact*> missing{}; ///< The features and limits that the device's file does not state.
     std::string_view id{};              ///< A built-in device's name, such as "amdGcn"; empty for any other device.
 

@@ -41,7 +41,7 @@ std::uint32_t readFlags(const Json& flags, std::string_view name, const Bits& bi
         else hasSingles = true;
         if (const auto bit = bits.find(text.substr(0, text.rfind("_BIT"))); bit != bits.end()) singles |= bit->second;
     }
-    // Prefer single stages: vulkan.gpuinfo.org lists ALL and ALL_GRAPHICS as soon as any one of their stages is set.
+    // Ignore ALL and ALL_GRAPHICS beside single stages: vulkan.gpuinfo.org lists them if any of their stages is set.
     return hasSingles ? singles : groups;
 }
 
@@ -81,7 +81,7 @@ void readDriver(std::string_view name, const Json& value, Description& descripti
         description.namesMoltenVk = true;
 }
 
-/// Finds a Vulkan limit or feature in the facts() table. One in an NV struct is distinct from its EXT or KHR namesake.
+/// Finds a limit's or feature's index in facts(). A name in an NV struct never matches the same name in EXT or KHR.
 std::optional<std::size_t> findFact(const std::string& name, bool inNV) {
     static const Indices indices = indexFacts();
     if (const auto own = inNV ? indices.find(name + " (NV)") : indices.end(); own != indices.end()) return own->second;

@@ -50,7 +50,7 @@ constexpr std::array<std::string_view, 21> exportedExtensions{"VK_AMD_shader_bal
 
 struct Blocks {
     std::unordered_map<std::string_view, Description> byName;
-    Description together; ///< All capability blocks merged, which shows the extensions that the file's author knew of.
+    Description together; ///< All of the file's capability blocks merged, to tell which extensions its author knew of.
 };
 
 /// Marks the extensions that the device may have although its profile does not list them.

@@ -24,7 +24,7 @@ using vksg::sim::Place;
 struct Finding {
     std::uint64_t identity = 0; ///< A hash that identifies the problem, by which repeated reports are merged.
     std::string kind;
-    bool note = false; ///< Whether only the specification forbids this, so that it fails only with --strict.
+    bool note = false; ///< Whether the problem is only a warning, which fails the check only with --strict.
     std::uint64_t count = 1;
     std::string message{}; ///< The text that describes one occurrence of the problem.
     Place place{};

@@ -28,7 +28,7 @@ void setPlan(Json& object, const vksg::Plan& plan);
 /// Adds a shader location to `object` as `file`, `line`, `source`, `function`, `instruction` and `assembly`, or nulls.
 void setPlace(Json& object, const Place& place);
 
-/// Converts a problem to JSON: its kind, message, count and location, whether it is waived, and the --allow to do so.
+/// Converts a problem to JSON: kind, message, count, location, whether it is waived, and the --allow that waives it.
 Json toJson(const Finding& finding, Severity severity);
 
 /// Adds the problems to `object` as the lists `faults` and `notes`. Waived ones and unsupported calls count as notes.

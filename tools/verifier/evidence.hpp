@@ -46,11 +46,11 @@ struct Trial {
     SizeSet ran{};
     SizeSet clean{};              ///< The subgroup sizes whose runs ended with no fault.
     SizeSet useful{};             ///< The subgroup sizes whose runs had no fault and left output worth comparing.
-    Yield yield = Yield::eUseful; ///< Whether the smallest fault-free subgroup size left usable output.
+    Yield yield = Yield::eUseful; ///< Whether the smallest fault-free size gave output worth comparing, or why not.
     std::size_t wordsChanged = 0; ///< The 32-bit words of memory changed by the run nearest to subgroup size 32.
     std::vector<Incident> incidents{};
     std::vector<SizeMismatch> mismatches{};
-    /// Maps each buffer that controls a loop's exit, and holds sorted data in this input, to its data pattern's name.
+    /// For each buffer that holds sorted data and affects a loop's exit: its name, and its data pattern's name.
     std::map<std::string, std::string> sorted{};
 };
 
@@ -58,7 +58,7 @@ struct Trial {
 struct Variation {
     sim::Behaviour behaviour;
     std::vector<std::string_view> drivers{}; ///< The drivers that are known to use this layout.
-    bool counts = false; ///< Whether a failure with this layout fails the shader, or is only a warning.
+    bool counts = false; ///< If true, a failure in these runs fails the shader. If false, it is only a warning.
     bool failed = false;
     std::vector<Counterexample> findings{};
 };
@@ -80,13 +80,13 @@ struct Coverage {
 
 struct Evidence {
     SizeSet asked;       ///< The runnable subgroup sizes, limited to those that the user stated, if any.
-    SizeSet oneSubgroup; ///< The subgroup sizes at which the whole workgroup is one subgroup, so that they run alike.
+    SizeSet oneSubgroup; ///< The subgroup sizes that hold the whole workgroup in one subgroup, and so behave alike.
     SizeSet full;        ///< The subgroup sizes that divide local_size_x, as full subgroups require.
     std::map<std::uint32_t, OpenConstant> constants{};
     bool hasResults = false; ///< The shader writes a buffer or image that the user did not exclude from comparison.
     /// Results may differ merely because the correct workgroup count or buffer layout depends on the subgroup size.
     bool mayFollowSize = false;
-    std::set<std::string> counters{}; ///< The array-less buffers with atomics, which may just count subgroups.
+    std::set<std::string> counters{}; ///< Buffers that atomics change and that have no array: maybe subgroup counters.
     std::vector<Trial> trials{};
     std::optional<Choices> base{}; ///< The first test input that gave output worth comparing.
     std::vector<Variation> variations{};

@@ -24,7 +24,7 @@ void Goals::expect(const sim::Kernel& kernel) {
     if (!byKernel_.try_emplace(&kernel).second) return;
     std::map<std::pair<ProbeKind, std::uint32_t>, std::size_t> copies;
     for (const sim::Probe& probe : kernel.survey().probes) {
-        // Whether a write depends on subgroups can vary with specialization constants, but it stays one coverage goal.
+        // A write may depend on subgroups under some specialization constants only. Both cases share one coverage goal.
         const ProbeKind kind = probe.kind == ProbeKind::eWrite ? ProbeKind::eCritical : probe.kind;
         Goal& goal =
             goals_[{kind, probe.instruction, kind < ProbeKind::eLoop ? 0 : copies[{kind, probe.instruction}]++}];

@@ -26,7 +26,7 @@ struct UnmetGoal {
 /// The coverage of each probe (an instrumented point in the shader) at each subgroup size, over all runs.
 class Goals {
 public:
-    /// Registers a kernel's coverage goals, so that they are reported as unmet even if no run of the kernel succeeds.
+    /// Registers a specialized shader's coverage goals, so that they are reported as unmet even if no run succeeds.
     void expect(const sim::Kernel& kernel);
     void add(const Run& run);
     /// Whether a run adds coverage. Unless `onlyGoals` is set, a new outcome of a comparison in the shader counts too.
@@ -42,7 +42,7 @@ private:
         const sim::Kernel* kernel = nullptr;
         const sim::Probe* probe = nullptr;
         std::array<Events, SizeSet::all().size()> seen{};
-        /// The coverage events that all runs had in common, by probe and subgroup size. They show what is reachable.
+        /// The events that occurred in every run, by instrumented point and subgroup size, such as "is reachable".
         std::map<std::pair<const sim::Probe*, SubgroupSize>, Events> always{};
 
         [[nodiscard]] Events missing(SubgroupSize size, bool isOneSubgroup) const;

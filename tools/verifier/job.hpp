@@ -56,7 +56,7 @@ struct Alias {
 /// The initial contents of a buffer or an image. std::monostate stands for a null descriptor.
 using BufferSource = std::variant<std::monostate, SharedBytes, Generated, Alias>;
 
-/// One NAME=VALUES option (--push, --set or --fill). The values stay text until the shader gives NAME's type.
+/// One NAME=VALUES option (--push, --set or --fill). The values stay text until NAME's type is looked up in the shader.
 struct Assignment {
     std::string origin;
     std::string target;

@@ -49,7 +49,7 @@ sim::Dispatch dispatchOf(const Runner& runner, const Input& input, const Run& ru
     return dispatch;
 }
 
-/// Records in `run` how large a generated buffer or image had to be to avoid overruns, which is at least `bytes`.
+/// Records in `run` the size that a generated buffer or image needs to avoid overruns. `bytes` is a known lower bound.
 void noteOverrun(const Resource& resource, std::size_t index, std::uint64_t bytes, Run& run) {
     const std::optional<Image>& image = resource.image;
     if (resource.given || (image && image->givenExtent)) return;

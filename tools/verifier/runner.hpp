@@ -26,7 +26,7 @@ struct Run {
     const sim::Kernel* kernel = nullptr;
     Groups groups{};
     std::vector<SharedBytes> memory{}; ///< The final contents of each buffer and image, by resource index.
-    sim::Outcome outcome{};            ///< The simulator's report. Its `written` is null unless settings.traced is set.
+    sim::Outcome outcome{};            ///< The simulator's report. It has data on each write only if settings.traced.
     bool isClean = false;              ///< The run finished with no fault, apart from any that the user allowed.
     Overruns overruns{};
     std::set<std::size_t> writtenParameters{};
@@ -49,7 +49,7 @@ public:
     /// Estimates a run's cost, in units of about a nanosecond, if each subgroup had `lanes` active lanes.
     static std::uint64_t workOf(const Run& run, std::uint32_t lanes);
     [[nodiscard]] double budgetLeft() const;
-    /// Whether the work is so far over budget that no more runs may start. False if no input data is generated.
+    /// Whether the work is so far over budget that no more runs may start. Always false if the user gave every input.
     [[nodiscard]] bool isOverdrawn() const;
 
     const Job& job;

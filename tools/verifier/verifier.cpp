@@ -13,8 +13,8 @@ std::pair<std::size_t, std::size_t> rating(const Verdict& verdict) {
 
 } // namespace
 
-/// Besides fuzzing the shader, looks for a specialization constant that must equal the subgroup size, by testing
-/// whether more sizes then agree. That is skipped if the user gave sizes, such a constant or expected results.
+/// Fuzzes the shader, and then tests whether setting one specialization constant to the subgroup size makes more sizes
+/// agree. That test is skipped if the user gave subgroup sizes, such a constant, or expected results.
 Verdict verify(const Job& job) {
     const sim::Shader shader{job.module.words()};
     Runner runner{job, shader};

@@ -29,7 +29,7 @@ struct Capabilities {
 
     std::uint32_t subgroupSize = 0;         ///< The default subgroup size.
     StageFlags supportedStages = 0;         ///< The stages that have subgroup operations.
-    OperationFlags supportedOperations = 0; ///< For rotate and partitioned operations, see `features` instead.
+    OperationFlags supportedOperations = 0; ///< Support for rotate and partitioned operations is read from `features`.
     bool quadOperationsInAllStages = false;
 
     std::uint32_t minSubgroupSize = 0;

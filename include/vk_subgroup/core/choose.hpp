@@ -47,7 +47,7 @@ public:
         return sizes;
     }
 
-    /// Explains why no subgroup settings suit the shader: the closest attempt's error, and other sizes that would work.
+    /// Explains why no subgroup settings suit the shader: the error of the likeliest ones, and sizes that would work.
     [[nodiscard]] constexpr Error explain() const {
         const SizeSet accepted = terms.sizes;
         const Controls closest = closestAttempt();
@@ -108,7 +108,7 @@ private:
     }
 
     [[nodiscard]] constexpr Controls closestAttempt() const {
-        // If the request would work with the size control features enabled, that attempt gives the most useful error.
+        // If settings exist that fail only because size control is not enabled, they give the most useful error.
         if ((device.features - caps.enabled).containsAny({eSubgroupSizeControl, eComputeFullSubgroups})) {
             const EnabledCapabilities ideal = assumeEnabled(device);
             if (const auto found = Chooser{ideal, shader, terms}.search()) return *found;
@@ -260,7 +260,7 @@ constexpr Result<Plan>(check)(const EnabledCapabilities& caps, const Shader& sha
     const std::uint32_t x = limits.size[0] < limits.invocations ? limits.size[0] : limits.invocations;
     const Request request = Request{}.requireSize(size);
     std::uint32_t largest = 0;
-    // The largest legal X is one of these limits, perhaps rounded down, so test each rounding of each limit.
+    // The largest legal X is one of the limits below, perhaps rounded down to a multiple of 4 or `size`, or to 2^n.
     for (const std::uint64_t bound :
          {std::uint64_t{x}, std::uint64_t{size.value()} * caps.supported.maxComputeWorkgroupSubgroups,
           std::uint64_t{caps.supported.cooperativeMatrixWorkgroupScopeMaxWorkgroupSize}}) {

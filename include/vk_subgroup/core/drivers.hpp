@@ -9,7 +9,7 @@ namespace vksg {
 
 enum class Habit : std::uint8_t {
     eHidesWidths,        ///< The driver may run 8, 16 or 32 lanes although it reports 32 and no range.
-    eRunsShort,          ///< The driver may run fewer lanes while gl_SubgroupSize reads the default size.
+    eRunsShort,          ///< The driver may run smaller subgroups than the default size that gl_SubgroupSize reads.
     eRunsRequiredShort,  ///< The driver may run fewer lanes than a required size, unless require-full is set.
     eIgnoresRequireFull, ///< The driver may run fewer lanes than gl_SubgroupSize even with require-full.
     eIgnoresSpirv16,     ///< SPIR-V 1.6 neither lets the size vary nor fills subgroups; only the flags do.

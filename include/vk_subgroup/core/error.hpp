@@ -116,7 +116,7 @@ struct Error {
     SizeSet accepted{};                       ///< The subgroup sizes that the caller accepts, for the message.
     std::string_view name{};                  ///< The stage, axis or operation that the error is about.
     SizeSet workingSizes{};                   ///< Subgroup sizes that the caller could require instead.
-    SizeSet workingRange{};                   ///< If not empty, a range of sizes that would work if all were accepted.
+    SizeSet workingRange{};                   ///< Sizes that would work if the caller let the driver pick among them.
     std::optional<std::size_t> shaderIndex{}; ///< For commonSize() and buildTogether(), the shader at fault.
     bool followsConstant = false;             ///< Whether the workgroup axis at fault depends on spec constant `id`.
     bool canEmulate = false;                  ///< Whether emulating the subgroup size is likely to avoid this error.

@@ -38,7 +38,7 @@ struct Plan {
     bool full = false;              ///< Whether every lane of every subgroup is guaranteed to start active.
     Workgroup workgroup{};          ///< The specialized workgroup size; zeros if there is none or it is unknown.
     std::uint32_t minSubgroups = 0; ///< The fewest subgroups in a workgroup.
-    std::uint32_t maxSubgroups = 0; ///< The most subgroups in a workgroup; one per invocation if not full.
+    std::uint32_t maxSubgroups = 0; ///< The most subgroups in a workgroup. Unless `full`, it is the invocation count.
     bool differsFromWish = false;   ///< Whether the subgroup size may differ from the caller's first preference.
 
     /// Set if the shader was rewritten to emulate a subgroup size. The required size and the flags then apply to the

@@ -60,7 +60,7 @@ public:
         return narrow(sizes);
     }
 
-    /// Picks the legal subgroup size nearest to `lanes` by ratio, the larger of a tie. This call rules out no size.
+    /// Picks the legal subgroup size nearest to `lanes` by ratio; a tie goes to the larger. It rules out no size.
     constexpr Self& clampSize(std::uint32_t lanes) & {
         terms_.clampTo = lanes;
         return anySize();
@@ -84,7 +84,7 @@ public:
     /// Skips the check of cluster sizes, for a shader that itself avoids clusters larger than its subgroup.
     constexpr Self& guardedClusters() & { return turnOn(terms_.guardedClusters); }
 
-    /// Writes the chosen subgroup size to specialization constant `id`, which forces one size. Repeat it for more ids.
+    /// Makes the shader run at a single subgroup size, and writes that size to constant `id`. Call it once per id.
     constexpr Self& sizeConstant(std::uint32_t id, IfAbsent ifAbsent = IfAbsent::eReject) & {
         return specialize(Constant{id, Constant::Type::eSubgroupSize, ifAbsent});
     }

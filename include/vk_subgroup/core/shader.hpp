@@ -58,12 +58,12 @@ struct Shader {
     };
 
     ShaderStage stage = VK_SHADER_STAGE_COMPUTE_BIT;
-    std::uint32_t spirvVersion = 0;        ///< As in a module's header. If 0, choices hold for every SPIR-V version.
+    std::uint32_t spirvVersion = 0;        ///< As in a module's header. 0 means unknown, so any version is allowed for.
     Workgroup workgroup{};                 ///< The local size, which compute, task and mesh shaders must give.
     std::uint32_t clusterSize = 1;         ///< The largest ClusterSize in live code; 0 if any is invalid.
     OperationFlags operations = 0;         ///< The subgroup operations that this entry point can execute.
     OperationFlags declaredOperations = 0; ///< All subgroup operations in the module, which the device must have.
-    FeatureSet features{};                 ///< The device features that the code needs, apart from implied ones.
+    FeatureSet features{};                 ///< Needed features that `operations` and `uses` do not already imply.
     EnumSet<Use> uses{};
     std::uint64_t sharedMemory = 0;            ///< The shader's shared memory use, in bytes.
     std::optional<std::uint32_t> emptyArray{}; ///< The id of a spec constant that makes an array's length invalid.

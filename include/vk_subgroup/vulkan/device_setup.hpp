@@ -120,7 +120,7 @@ public:
     BasicDeviceSetup(const Capabilities& supported, const Chain<Info, Extras...>& chain)
         : BasicDeviceSetup(*from(supported, chain)) {}
 
-    /// Copies `info` and enables the features. It fails if it must change a struct that follows one of unknown sType.
+    /// Copies `info` and enables the subgroup features. It fails if a struct to change is chained after an unknown one.
     static Result<BasicDeviceSetup> from(const Capabilities& supported, const Info& info) {
         return make(supported, info, sizeOfDeviceStruct);
     }

@@ -27,7 +27,7 @@ public:
         std::uint32_t count = 0;
         if (dispatch.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr) < 0) return;
         extensions_.resize(count);
-        // Entries that the driver does not fill keep their empty names.
+        // The result can be ignored: an entry that the driver does not fill has an empty name, and matches nothing.
         dispatch.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions_.data());
     }
 

@@ -9,7 +9,7 @@ namespace detail {
 template <class Native>
 class EmulatingStage;
 
-/// Whether this stage type allows its SPIR-V to be rewritten to emulate a subgroup size. emulate.hpp defines those.
+/// Whether this stage type lets its SPIR-V be rewritten to emulate a subgroup size, as the types in emulate.hpp do.
 template <class Stage>
 concept MayEmulate = requires { typename Stage::Emulator; };
 

@@ -9,7 +9,7 @@ namespace tools {
 
 // The three reports of `vk-subgroup check`. Each runs the check, prints its results and returns its exit code.
 
-/// Checks one shader, whose file must have been read, and prints a paragraph for each group of devices with one result.
+/// Checks a single, readable shader, and prints a paragraph for each group of devices that have the same result.
 Exit printDetails(const Checker& checker);
 /// Prints a table of shaders, their failures grouped by cause, `notes`, and a line of totals.
 Exit printSummary(const Checker& checker, std::span<const std::string> notes);

@@ -15,7 +15,7 @@ namespace {
 struct Cause {
     std::vector<std::string_view> shaders;
     std::vector<bool> devices; ///< For each device being checked, whether a shader breaks the rule there.
-    Failure example;           ///< The message to show: the one that a single shader gets on the most devices.
+    Failure example;           ///< The failure to show, from the shader that has it on the most devices.
     std::string exampleOf;
     std::size_t exampleDevices = 0;
 };

@@ -46,7 +46,7 @@ ShaderResult Checker::check(std::size_t subject) const {
     result.excuses.resize(fleet.devices.size());
     for (std::size_t device = 0; device < fleet.devices.size(); ++device) {
         if (passes(result.on(device))) ++result.passCount;
-        // A shader with no declared subgroup sizes is never excused: a program would choose it, and not its fallback.
+        // A fallback does not excuse a failure to state subgroup sizes, as a program would still pick this shader.
         if (passes(result.on(device)) || result.failureOn(device).code == noClaimCode) continue;
         const auto hasNoShader = [&](std::size_t first) { return excuseOfChain(first, device) == Excuse::eNone; };
         if (!result.isFallback) result.excuses[device] = excuseOfChain(subject, device);

@@ -63,7 +63,7 @@ private:
     [[nodiscard]] Excuse excuseOfChain(std::size_t first, std::size_t device) const;
     [[nodiscard]] std::vector<Verdict> judgeKinds(const Candidate& candidate) const;
 
-    // For each shader, the index of the first shader of each fallback chain that contains it.
+    // For each shader, the indices of the first-choice shaders that may fall back to it, or its own if there are none.
     std::vector<std::vector<std::size_t>> firsts_;
     // Whether each shader passes on each distinct device. Filled only for shaders with fallbacks or exempted devices.
     std::vector<std::vector<bool>> passes_;

@@ -45,7 +45,7 @@ Exit report(std::span<const Subject> subjects, const Fleet& fleet, const CheckOp
     for (const std::string& problem : fleet.brokenFiles) printProblem(problem);
     const Checker checker{subjects, fleet};
     if (subjects.size() == 1 && !options.json && !options.manifest.path) return printDetails(checker);
-    // A manifest's device exemptions are reported as unneeded only if the manifest's own devices are being checked.
+    // Report a manifest's unneeded `except` entries only if the command line has not changed the devices to check.
     const bool ownDevices = !options.fleet.namesDevices() && !options.fleet.minVulkan;
     const auto notes = ownDevices ? checker.needlessExceptions() : std::vector<std::string>{};
     return options.json ? printJson(checker, notes, options.manifest.path.has_value()) : printSummary(checker, notes);

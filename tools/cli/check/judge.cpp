@@ -63,7 +63,8 @@ Failure unknown(std::span<const std::string_view> needed) {
                 ", which the device's description leaves open. Check against the device's own `vulkaninfo --json`."};
 }
 
-/// Names the limits and features that the device's file omits, and that the shader needs to be as good as in `passing`.
+/// Names the limits and features that the device's file omits, and whose worst value would make the shader fail.
+/// `passing` is a guess at the device's capabilities under which the shader passes.
 std::vector<std::string_view> neededFacts(const Device& device, Capabilities passing, const Pipeline& pipeline) {
     std::vector<std::string_view> needed;
     for (const Fact* fact : device.missing) {
@@ -91,7 +92,7 @@ Verdict decide(const Device& device, const Candidate& candidate) {
 
     for (const Capabilities& best : bestCases(device))
         if (choose(best, pipeline)) return unknown(neededFacts(device, best, pipeline));
-    // Report the error that remains if unknown properties are favourable, but suggest only what works if they are not.
+    // Take the error from the best case for the unknown limits, but suggest only remedies that work in the worst case.
     vksg::Error error = choose(device.capabilities, pipeline).error();
     if (device.lacks(error.limit)) return unknown({&error.limit, 1});
     error.workingSizes = certain.error().workingSizes;

@@ -15,7 +15,7 @@ struct Candidate {
     Candidate(const ShaderFile& file, const Claim& claim);
 
     Pipeline pipeline;
-    /// The shader with local_size_x = 128, if that is a spec constant left at 1. It shows whether to suggest --spec.
+    /// If a spec constant leaves local_size_x at 1: the shader with that constant at 128, to test if --spec would help.
     std::optional<Pipeline> widened;
 
     /// Whether the shader uses subgroups, and the user has not said at which subgroup sizes it is correct.

@@ -155,7 +155,6 @@ Json jsonOf(const Probe& probe) {
     return object;
 }
 
-/// Prints a paragraph for each device or probe, or a JSON array with each on a line of its own.
 void printAll(const auto& subjects, bool json) {
     const auto texts =
         mapped<std::string>(subjects, [&](auto& one) { return json ? dump(jsonOf(one)) : describe(one); });

@@ -56,7 +56,7 @@ std::string constantText(std::uint64_t bits, const vksg::SpecConstant& type) {
     return fmt::format("\"{:#x}\"", bits);
 }
 
-/// Writes the specialization constants for a manifest entry. It omits ids that the shader lacks, as a manifest must.
+/// Formats a manifest entry's specialization constants. Ids that the shader lacks are omitted, as they would be errors.
 std::string constantsText(const Case& saved) {
     std::vector<std::uint32_t> words(saved.spirv->size() / sizeof(std::uint32_t));
     std::memcpy(words.data(), saved.spirv->data(), words.size() * sizeof(std::uint32_t));
@@ -69,7 +69,8 @@ std::string constantsText(const Case& saved) {
     return pairs.empty() ? "" : fmt::format("spec = {{ {} }}\n", fmt::join(pairs, ", "));
 }
 
-/// Formats the manifest line that names a subgroup size at which the program passed; "" if none or all of several did.
+/// Formats the manifest line that names, as the reference, a subgroup size at which the program passed. Returns "" if
+/// the program passed at no size, or ran at several sizes and passed at all of them.
 std::string referenceText(const Case& saved) {
     const vksg::SizeSet claimed = saved.capture.widths;
     const vksg::SizeSet passed = saved.passedWidths & claimed;
@@ -115,7 +116,7 @@ private:
             file ? fileOf(file->size() < smallFile ? std::make_shared<std::string>(*file) : file, fileName) : "");
     }
 
-    /// The name of a saved dispatch's SPIR-V file. It has no device name, since several devices may share the file.
+    /// Adds a dispatch's SPIR-V file and returns its name. The name omits the device, as devices may share the file.
     std::string moduleOf(const Case& saved) {
         const bool isNew = !nameOfFile_.contains(saved.spirv);
         return fileOf(saved.spirv, isNew ? newName(identifierOf(saved.capture.name)) + ".spv" : "");

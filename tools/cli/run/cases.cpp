@@ -12,7 +12,7 @@
 namespace tools::runner {
 namespace {
 
-/// Whether to save dispatch `next` instead of `old`. The first with a fault stays, as it may have caused later faults.
+/// Whether to save dispatch `next` instead of `old`. A faulty `old` is kept, as its fault may have caused later ones.
 bool isBetter(const Case& next, const Case& old) {
     if (!old.faults.empty()) return false;
     return !next.faults.empty() || next.capture.score > old.capture.score;

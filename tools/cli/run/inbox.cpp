@@ -62,7 +62,7 @@ bool Inbox::readFrom(Sender& sender) {
 }
 
 bool Inbox::receive(std::chrono::milliseconds wait) {
-    // Drop closed connections only now, so that a process killed by Ctrl+C is still listed with what it was doing.
+    // Closed connections stay until the next call, or for good after cancel(), so activities() covers dead processes.
     if (!isCancelled_) std::erase_if(senders_, std::not_fn(&Sender::isOpen));
     auto ends = mapped<pollfd>(senders_, [](const Sender& sender) { return pollfd{sender.socket.get(), POLLIN, 0}; });
     ends.push_back({listener_.get(), POLLIN, 0});

@@ -110,8 +110,8 @@ Processes children() {
     return found;
 }
 
-/// Receives events until the program's processes have ended or `deadline` passes, and returns the names of those left.
-/// Each is sent `signal` once, when it becomes our child. The processes in `older` predate the program and are ignored.
+/// Receives driver events until the program's processes end or `deadline` passes, and names those still running. Each
+/// process gets `signal` once, on becoming our child. Those in `older` predate the program and are ignored.
 std::vector<std::string> awaitProcesses(Inbox& inbox, const Processes& older, Ending& ending,
                                         Clock::time_point deadline, int signal = 0) {
     std::set<pid_t> signalled;

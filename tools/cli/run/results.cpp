@@ -73,7 +73,7 @@ Results::Results(std::vector<Run> allRuns, Waivers allowed) : runs(std::move(all
             if (!run.ending.failed()) survived.insert(finding.identity);
         }
     }
-    // Within a severity, findings seen only in failed runs come first, as likelier causes. Ties stay in time order.
+    // Sort stably by severity, then put first the problems seen only when the program failed, as they may be why.
     std::multimap<std::pair<Severity, bool>, Finding> ranked;
     for (const Finding& finding : merged.all())
         ranked.emplace(std::pair{waivers.severityOf(finding), survived.contains(finding.identity)}, finding);

@@ -43,7 +43,6 @@ std::vector<Entry> gather(const Conclusion& conclusion) {
     std::vector<Entry> entries;
     entries.reserve(byIdentity.size());
     for (const auto& [identity, entry] : byIdentity) entries.push_back(entry);
-    // Among findings of equal severity and rank, those tied to an instruction come first, then those nearest size 32.
     std::ranges::sort(entries, {}, [](const Entry& entry) {
         const Finding& finding = entry.example->finding;
         const auto distance = std::abs(static_cast<int>(entry.sizes.nearest(32).log2()) - 5);
@@ -249,7 +248,6 @@ std::string textOf(const Conclusion& conclusion) {
     for (const auto& [sizes, reason] : verdict.coverage.leftOut)
         remarks += paragraph(fmt::format("{} {} left out. {}", sizes.hasSeveral() ? "Sizes" : "Size",
                                          sizesText(sizes) + (sizes.hasSeveral() ? " are" : " is"), reason));
-    // The section of the report that explains the answer is printed first.
     const std::array parts = verdict.wrong.empty() ? std::array{doubt, variations, findings, remarks}
                                                    : std::array{findings, doubt, variations, remarks};
     std::string text = paint(colours.at(static_cast<std::size_t>(verdict.answer)), headlineOf(conclusion) + '.') + '\n';

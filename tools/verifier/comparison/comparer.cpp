@@ -52,8 +52,8 @@ std::size_t endOfCommonPart(const Contents& a, std::uint64_t invocationsOfA, con
     return isProportional && ends[0] != ends[1] ? std::min(ends[0], ends[1]) : b.bytes().size();
 }
 
-/// Whether two buffers hold many 32-bit offsets that allocate ranges in different orders, but with an equally long
-/// range for each position. Merely permuted offsets do not count, since a wrong index gives those too.
+/// Whether two buffers hold many 32-bit offsets from atomicAdd() that reserve equal amounts in different orders: each
+/// word's gap to the next larger offset must match. A mere permutation does not count, as a wrong index gives one too.
 bool holdSameRanges(const Bytes& a, const Bytes& b) {
     std::array<std::vector<std::uint64_t>, 2> starts; // Each entry is (word's value << 32) | word's index.
     for (std::size_t offset = 0; a.size() % 4 == 0 && offset < a.size(); offset += 4) {
@@ -106,7 +106,7 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
     const bool mayCoverLess = a.settings.traced && b != nullptr && !runner_->job.sizeConstants.empty();
     const std::size_t end =
         mayCoverLess ? endOfCommonPart(ours, invocations(a), theirs, invocations(*b)) : theirs.bytes().size();
-    // Detects a scalar whose value changes when the run is repeated without rounding, as happens near a tie.
+    // Whether a scalar differs between the runs with exact and with rounded arithmetic, as happens near a tie.
     const auto roundingDecides = [&](std::size_t side, const Sample& exact) {
         return side < rounded.size() && rounded[0] && rounded[side] &&
                contentsOf(index, rounded[side].get()).like(exact).bits != exact.bits;
@@ -137,8 +137,8 @@ Comparison Comparer::compareScalars(std::size_t index, const Run& a, const Run* 
     return compareRescheduled(index, a, *b, written, worst.difference);
 }
 
-/// Repeats two differing runs in other execution orders, and compares the first `written` bytes of a buffer only on
-/// what those orders leave unchanged.
+/// Reruns two differing runs in other execution orders. It then compares the first `written` bytes of buffer `index`,
+/// ignoring the differences that execution order alone can cause.
 Comparison Comparer::compareRescheduled(std::size_t index, const Run& a, const Run& b, std::size_t written,
                                         const Difference& inPlace) {
     std::vector<Traced> kept;
@@ -151,7 +151,7 @@ Comparison Comparer::compareRescheduled(std::size_t index, const Run& a, const R
                 sides.at(side).push_back(contentsOf(index, kept.back().get()));
         }
         if (kept.empty() || (schedule != 1 && schedule != tuning::otherSchedules)) continue;
-        // One rerun in another order can clear a difference as mere reordering, but confirming it takes all the reruns.
+        // One rerun may prove that the results are only reordered. Any other conclusion needs all the reruns.
         runner_->work += kept.size() * written * tuning::workPerReorderedByte;
         Comparison comparison = compareByOrder(sides[0], sides[1], written, inPlace);
         if (comparison.relation == Relation::eReordered || schedule != 1) return comparison;
@@ -162,7 +162,7 @@ Comparison Comparer::compareRescheduled(std::size_t index, const Run& a, const R
 Comparison Comparer::compareResource(std::size_t index, const Run& a, const Run* b) {
     const Comparison plain = compareScalars(index, a, b);
     if (plain.relation == Relation::eSame) return {};
-    // A buffer of offsets allocated by atomics is recognized from two execution orders, and then needs no slow reruns.
+    // Comparing two execution orders reveals a buffer of atomicAdd() offsets. Such a buffer needs no slow reruns.
     if (b != nullptr && (runner_->ranges.contains(index) || a.settings.schedule != b->settings.schedule) &&
         holdSameRanges(*a.memory[index], *b->memory[index])) {
         runner_->ranges.insert(index);

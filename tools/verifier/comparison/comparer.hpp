@@ -20,7 +20,7 @@ private:
     Traced trace(const Run& run, std::uint32_t schedule, bool unrounded);
     [[nodiscard]] Contents contentsOf(std::size_t index, const Run* run) const;
     Comparison compareResource(std::size_t index, const Run& a, const Run* b);
-    /// Compares one buffer of two runs. If they were run with exact arithmetic, `rounded` holds their ordinary runs.
+    /// Compares buffer `index` of two runs. If they used exact arithmetic, `rounded` holds the same runs with rounding.
     Comparison compareScalars(std::size_t index, const Run& a, const Run* b, std::span<const Traced> rounded = {});
     Comparison compareRescheduled(std::size_t index, const Run& a, const Run& b, std::size_t written,
                                   const Difference& inPlace);

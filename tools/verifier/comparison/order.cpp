@@ -15,11 +15,11 @@ struct Role {
     [[nodiscard]] bool matters() const { return changes || order.ofValue || order.ofAddress; }
 };
 
-/// The scalars that one run wrote to bytes that depend on the order of atomic operations.
+/// The part of one run's output that depends on the order of atomic operations, as lists of scalars.
 struct Dependent {
     const Contents* contents;
     std::vector<Sample> all{};
-    std::vector<Sample> starts{}; ///< The values computed from what an atomic returned, such as the starts of ranges.
+    std::vector<Sample> starts{}; ///< Values derived from an atomic's result, such as offsets from atomicAdd().
     std::vector<Sample> others{};
 };
 
@@ -52,8 +52,8 @@ std::map<std::uint64_t, std::size_t> countStarts(const Dependent& run) {
     return counts;
 }
 
-/// Treats values derived from atomics as the starts of allocated ranges, and returns each range's length, keyed by the
-/// buffer offset that holds its start. The last range, and ranges that share a start, are left out.
+/// Treats each value derived from an atomic as the start of a range reserved with atomicAdd(). Maps the buffer offset
+/// of each start to its range's length. The last range, and ranges that share a start, are left out.
 std::map<std::size_t, std::uint64_t> lengthsOf(const Dependent& run) {
     const std::map<std::uint64_t, std::size_t> counts = countStarts(run);
     std::map<std::size_t, std::uint64_t> lengths;
@@ -64,7 +64,7 @@ std::map<std::size_t, std::uint64_t> lengthsOf(const Dependent& run) {
     return lengths;
 }
 
-/// Returns, sorted, the gaps between the starts of the ranges that atomics allocated, counting the first from zero.
+/// Sorts the values derived from atomics, and returns the gaps between them (the first from zero), smallest first.
 std::vector<std::uint64_t> stepsOf(const Dependent& run) {
     std::vector<std::uint64_t> steps;
     for (const auto& [start, count] : countStarts(run)) steps.push_back(start);
@@ -73,7 +73,8 @@ std::vector<std::uint64_t> stepsOf(const Dependent& run) {
     return steps;
 }
 
-/// Compares the lengths of ranges allocated by atomics, whose starts vary. The length of a run's last range is unknown.
+/// Compares how many elements each atomicAdd() on a counter reserved in two runs, ignoring where they start. A count is
+/// the gap to the next returned offset, so each run's last count is unknown and may mismatch.
 Mismatch sameRanges(const Dependent& a, const Dependent& b) {
     constexpr std::size_t lastRanges = 2;
     const std::map<std::size_t, std::uint64_t> theirs = lengthsOf(b);
@@ -169,7 +170,7 @@ Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t en
     std::array<std::vector<Dependent>, 2> sides;
     for (const Contents& run : a) sides[0].push_back(dependentOf(run, roles));
     for (const Contents& run : b) sides[1].push_back(dependentOf(run, roles));
-    // The results are compared on the strictest property that reruns at one subgroup size leave unchanged.
+    // Use the strictest comparison under which a run still equals its own reruns in other execution orders.
     for (const auto compare : {sameRecords, sameValues, sameRanges, samePlacedValues}) {
         const auto survivesReordering = [&](std::size_t side) {
             const std::vector<Dependent>& runs = sides.at(side);
@@ -179,7 +180,7 @@ Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t en
         };
         if (!survivesReordering(0) && !survivesReordering(1)) continue;
         const Mismatch mismatch = compare(sides[0][0], sides[1][0]);
-        // Offsets from an atomic counter may match in reruns by chance, so equally long ranges count as agreement.
+        // Reruns may get the same atomicAdd() offsets by chance, so accept runs that reserved equal amounts.
         if (mismatch && !sameRanges(sides[0][0], sides[1][0])) return {Relation::eReordered, inPlace};
         if (mismatch) return {Relation::eDiffers, *mismatch};
         if (compare != samePlacedValues) return {Relation::eReordered, inPlace};

@@ -89,7 +89,7 @@ std::optional<Difference> compareInAnyOrder(std::vector<Record> a, std::vector<R
 
 /// One buffer's contents after several runs that differ only in execution order. The first run is the one being judged.
 using Schedules = std::vector<Contents>;
-/// Compares two results while ignoring the order of atomics. `inPlace` is their first element-wise mismatch.
+/// Compares two buffers up to byte `end`, ignoring the order of atomics. `inPlace` is the first scalar that differs.
 Comparison compareByOrder(const Schedules& a, const Schedules& b, std::size_t end, const Difference& inPlace);
 
 } // namespace tools::verifier

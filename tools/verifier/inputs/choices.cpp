@@ -13,7 +13,6 @@ bool holds(const Resource& resource, const sim::Origin& origin, const sim::Kerne
                                    : origin.kind == ePushConstants && resource.label.empty();
 }
 
-/// Calls `optionsWith` on each value in `common`, and returns the shortest of the resulting lists of options.
 template <class Value>
 std::vector<Choice> shortest(const std::set<Value>& common, const auto& optionsWith) {
     std::vector<Choice> best;
@@ -123,7 +122,7 @@ std::vector<Choice> InputMaker::describe(const Choices& choices) const {
         return options;
     };
     std::vector<Choice> all;
-    // --fill options are left out if data patterns have no effect, which shows when two opposite ones give this input.
+    // Omit --fill if two opposite data patterns both reproduce this input, since the pattern then has no effect.
     if (withFill("high-rising:short").size() + withFill("random").size() > 2)
         all = shortest(std::set(choices.fills.begin(), choices.fills.end()), withFill);
     if (!job_->groups && job_->expectations.empty() && !choices.groupsFollowSize)

@@ -39,7 +39,7 @@ Resource pushConstantsOf(const Job& job, const sim::Interface& interface) {
     return push;
 }
 
-/// Merges one of the shader variables that share a binding into its resource. The first that is read gives the type.
+/// Adds a shader variable to its binding's resource. If several share the binding, the first one read sets the type.
 void declare(Resource& resource, const BufferName& name, const sim::Buffer& declared) {
     if (!resource.name || (declared.read && !resource.read)) {
         resource.image = declared.image ? std::optional{imageOf(*declared.image)} : std::nullopt;
@@ -52,7 +52,7 @@ void declare(Resource& resource, const BufferName& name, const sim::Buffer& decl
     addUses(resource, declared);
 }
 
-/// Removes the buffer of a binding that the user made null or an alias. An alias becomes a view of its target buffer.
+/// Removes the buffer of a binding that the user made null or an alias. An alias is then bound to its target's memory.
 void removeMemory(Resources& resources, const GivenBuffer& given, const Job& job) {
     std::vector<Resource> removed;
     for (const Resource* named : findNamed(resources, given.origin, given.name)) removed.push_back(*named);

@@ -50,7 +50,7 @@ sim::Extent extentOf(const Resource& resource, const sim::ImageType& type, const
     return extent;
 }
 
-/// Applies one --image option. Settings that it omits stay, so an option for one descriptor can refine its array's.
+/// Applies one --image option. Omitted settings keep their values, which may come from an option for the whole array.
 void apply(Resource& resource, const GivenImage& given) {
     if (!resource.image)
         throw BadInput{given.origin, fmt::format("Binding {} is a buffer. Use --buffer.", resource.label)};

@@ -18,7 +18,7 @@ void fillBuffer(Bytes& bytes, const Resource& resource, const Pattern& pattern, 
         const sim::Field field = inArray && isFlat ? sim::Field{"", offset, element} : resource.block.scalarAt(offset);
         if (field.scalar == nullptr || field.offset != offset) continue;
         const std::uint64_t within = inArray ? offset - array.offset : offset;
-        // All scalars of a struct share one index into the pattern. So do a vector's, if the pattern has holdsValue.
+        // A struct's scalars share one index into the data pattern. So do a vector's, for a pattern such as "rare:7".
         const bool isRecord = inArray && (element->kind == sim::Layout::Kind::eStruct || pattern.holdsValue != nullptr);
         at.index = within / (isRecord ? array.stride() : field.scalar->bytes);
         at.noise = scramble(salt + offset);

@@ -66,11 +66,11 @@ public:
     /// Returns the initial bits of a generated float scalar: a value between 0 and 1, to suit a factor or threshold.
     [[nodiscard]] std::uint64_t usualFloat(const Parameter& parameter) const;
 
-    /// Returns the taint bit of a buffer or image, or 0 if the shader reads no generated data from it.
+    /// Returns the bit that marks a buffer's or image's data in taint tracking, or 0 if no generated data is read.
     [[nodiscard]] sim::Sources taintOf(std::size_t index) const;
     /// Returns the generated buffers and scalars that have any of these taint bits. By default, returns all of them.
     [[nodiscard]] Targets madeUp(sim::Sources taint = UINT16_MAX) const;
-    /// Returns the generated buffers and scalars among `origins`, a set of inputs from the kernel's data-flow analysis.
+    /// Returns the generated buffers and scalars among `origins`, a set of shader inputs found by data-flow analysis.
     [[nodiscard]] Targets madeUp(const sim::Kernel& kernel, const sim::Origins& origins) const;
     /// Returns the command-line options that reproduce an input.
     [[nodiscard]] std::vector<Choice> describe(const Choices& choices) const;

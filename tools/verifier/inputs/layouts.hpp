@@ -28,8 +28,8 @@ bool mayHoldAddress(const sim::Layout& layout);
 
 /// Returns a block's last member if that is an array, or else a Member with no layout at the end of the block.
 Member lastArray(const sim::Layout& block);
-/// Returns a type's scalars in order, except those in long or runtime arrays. These tend to be lengths, flags and
-/// factors. With `keepPairs`, a uvec2 or the like, which may hold an address, is returned as one member.
+/// Returns a type's scalars that are outside long or runtime arrays, in order. Such scalars tend to be lengths, flags
+/// and factors. With `keepPairs`, a uvec2 or the like, which may hold an address, is returned as one member.
 std::vector<Member> singleScalars(const sim::Layout& type, bool keepPairs = false);
 /// Finds a member by a path such as "lights[3].colour". The result has no layout if there is no such member.
 Member findMember(const sim::Layout& block, std::string_view path);

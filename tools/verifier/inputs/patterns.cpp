@@ -17,7 +17,7 @@ double nearOne(Position at) { return 1 + signedUnit(at) / 16; }
 double ramp(Position at, std::uint64_t index) {
     return static_cast<double>(1 + index % 4096) * (at.forHalves ? 0x1p-9 : 16);
 }
-/// Returns a small value, except at one `place` per workgroup, where it would overflow exp() but not a sum.
+/// Returns a small value, except at index `place` of each workgroup. The value there overflows exp(), but not a sum.
 double spiked(Position at, std::uint64_t place) {
     if (at.index % at.workgroup != place % at.workgroup) return positive(at);
     return at.forHalves ? 16 : 1000;

@@ -100,7 +100,7 @@ Resources planResources(const Job& job, const Subject& subject) {
     if (subject.interface().usesAddresses && std::ranges::none_of(resources.all, [](auto& x) { return !!x.address; }))
         addPointees(resources, subject, true);
     applyFills(resources, job);
-    // A buffer used with atomics is taken for an output and starts at zero, if another buffer holds bulk input data.
+    // If a buffer without atomics holds bulk input data, buffers with atomics count as outputs and start at zero.
     const bool hasPlainData = std::ranges::any_of(resources.all, [](auto& x) { return !x.atomic && holdsData(x); });
     for (std::size_t index = 0; index < resources.all.size(); ++index) {
         Resource& resource = resources.all[index];

@@ -29,7 +29,7 @@ struct Patch {
 
 /// A buffer, an image, or the push constants.
 struct Resource {
-    std::optional<BufferName> name{}; ///< Empty for push constants and for buffers generated for pointers.
+    std::optional<BufferName> name{}; ///< The binding or address. Empty for push constants and generated pointees.
     std::string label{};              ///< The resource's name in options and reports, such as "0.1".
     sim::Block block{};
     std::vector<View> views{};
@@ -44,7 +44,7 @@ struct Resource {
     bool hasMadeUpData = false; ///< Whether the resource's long arrays are filled with a generated data pattern.
     std::string givenFill{};    ///< The data pattern that the user chose for this resource, if any.
     std::vector<Patch> patches{};
-    /// If the elements of the buffer's array hold pointers: the address to store in each, by offset in the element.
+    /// For an array whose elements contain pointers: maps a pointer's offset in the element to the address to store.
     std::map<std::uint64_t, std::uint64_t> addressesInArray{};
 
     SharedBytes expected{};

@@ -46,7 +46,7 @@ Subject::Subject(const Job& job, sim::Shader shader) : job_(&job), shader_(std::
     if (const SizeSet partial = sizes_ - fullSizes(); job.full && !partial.empty()) {
         leftOut.push_back({partial, fmt::format("Full subgroups need a size that divides local_size_x, which is {}.",
                                                 kernel(partial.smallest()).interface().workgroupSize[0])});
-        // If no subgroup size allows full subgroups, all are kept, so that the shader's bindings can still be queried.
+        // If no subgroup size divides local_size_x, keep every size, since querying the shader's bindings needs one.
         if (partial != sizes_) sizes_ = sizes_ - partial;
     }
 }
@@ -75,7 +75,7 @@ void Subject::readWords() {
             open[in[1]] =
                 &(constants[in[3]] = {in[3], names[in[1]], 0, declared->kind == vksg::SpecConstant::Kind::eBool});
         }
-        // Two constants may share a SpecId. The one for local_size_x_id then defaults to 1, so the larger is used.
+        // If two constants share a SpecId, take the larger default, since a local_size_x_id constant's is always 1.
         if ((opcode == spv::OpSpecConstant || opcode == spv::OpSpecConstantTrue) && open.contains(in[2]))
             open[in[2]]->usual = std::max<std::uint64_t>(open[in[2]]->usual, in.size() > 3 ? in[3] : 1);
         noteComparison(in, open, literals);

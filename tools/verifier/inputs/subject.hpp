@@ -13,7 +13,7 @@ struct LeftOut {
 struct OpenConstant {
     std::uint32_t id = 0;
     std::string name{};
-    std::uint64_t usual = 0; ///< The initial value: the default, or 128 if the constant sets a local_size_x of 1.
+    std::uint64_t usual = 0; ///< The value to try first: the default, or 128 if that would leave local_size_x at 1.
     bool isFlag = false;
     bool setsWorkgroup = false;         ///< The constant sets local_size_x, which its default leaves at 1.
     std::set<std::uint64_t> compared{}; ///< Values to try, taken from the shader's comparisons with the constant.
@@ -28,9 +28,9 @@ public:
     /// Throws sim::Refusal if the simulator cannot run the shader at any subgroup size.
     Subject(const Job& job, sim::Shader shader);
 
-    /// Returns the kernel specialized with the `chosen` constants, or null if the simulator refuses them.
+    /// Returns the shader, prepared for simulation with the `chosen` constants, or null if the simulator refuses them.
     [[nodiscard]] const sim::Kernel* find(SubgroupSize size, const sim::Specialization& chosen) const;
-    /// Returns the kernel with the specialization constants at their initial values.
+    /// Returns the shader, prepared for simulation with no specialization constant changed by the fuzzer.
     [[nodiscard]] const sim::Kernel& kernel(SubgroupSize size) const { return *find(size, {}); }
     /// Returns the shader's bindings and workgroup size, as specialized for the usable subgroup size nearest to 32.
     [[nodiscard]] const sim::Interface& interface() const { return kernel(usualSize()).interface(); }
@@ -45,7 +45,7 @@ public:
     /// The subgroup sizes that the shader can run at, whether or not the user asked for them.
     [[nodiscard]] SizeSet sizes() const { return sizes_; }
     [[nodiscard]] SubgroupSize usualSize() const { return sizes_.nearest(32); }
-    /// The subgroup sizes at which the whole workgroup is one subgroup, and has as many invocations as at the largest.
+    /// The subgroup sizes that hold the whole workgroup, provided the workgroup is as large as at the largest size.
     [[nodiscard]] SizeSet sizesWithOneSubgroup() const;
     /// The subgroup sizes that divide local_size_x, as Vulkan requires for full subgroups.
     [[nodiscard]] SizeSet fullSizes() const;

@@ -61,7 +61,7 @@ void Experiment::run(SizeSet sizes) {
         for (Run& run : runner_->run(input, due)) {
             maker.counters.merge(run.writtenParameters);
             isStale |= !timedOut(run) && growths < tuning::mostGrowths && maker.grow(input, run.overruns);
-            // To save memory, a result buffer that equals the smallest subgroup size's is shared with it.
+            // To save memory, share the smallest subgroup size's copy of an output buffer if the bytes are equal.
             for (std::size_t index = 0; !runs.empty() && index < run.memory.size(); ++index)
                 if (const SharedBytes& other = runs.begin()->second.memory[index];
                     other != run.memory[index] && *other == *run.memory[index])
@@ -106,7 +106,7 @@ Yield Experiment::yieldOf(const Run& run) const {
 }
 
 bool Experiment::coversUnequally() const {
-    // Counts and offsets are compared on a log scale, since writes that leave a value unchanged are not seen.
+    // Round counts and offsets on a log scale, as a write that stores the old value is missed and makes them inexact.
     const auto magnitude = [](std::size_t x) { return std::lround(std::log2(static_cast<double>(x) * 0.9 + 1)); };
     std::set<std::vector<std::pair<long, long>>> footprints;
     for (const Run& run : runs | std::views::values) {
@@ -139,7 +139,7 @@ Targets Experiment::causesOf(const Run& run, const sim::Fault& fault, Causes& kn
             if (survey.controls.contains(instruction)) origins |= survey.controls.at(instruction);
         Targets targets = maker.madeUp(found.sources);
         std::set<std::size_t> likely = maker.madeUp(*run.kernel, origins).parameters;
-        // Taint tracking misses an out-of-range vector index, so the scalars that may feed the index are blamed.
+        // Taint tracking misses the source of an out-of-range vector index, so then static analysis alone decides.
         if (found.sources != 0 || !hasProbe(survey, ProbeKind::eComparison, found.origin))
             std::erase_if(likely, [&](std::size_t x) { return !targets.parameters.contains(x); });
         if (!likely.empty()) targets.parameters = likely;
@@ -168,7 +168,7 @@ Incident Experiment::incidentOf(const Run& run, const sim::Fault& fault, Causes&
         incident.isOverLimit = std::ranges::none_of(runs, [](const auto& x) { return x.second.outcome.finished; }) &&
                                run.outcome.steps > run.settings.stepLimit &&
                                run.settings.stepLimit < runner_->job.stepLimit.value_or(sim::defaultStepLimit);
-    // An overrun is blamed on the generated buffer's size if 1 GiB would hold the access, or if every run overruns.
+    // Blame an overrun on a too small generated buffer if 1 GiB would have been enough, or if every run overruns.
     const bool overruns = fault.kind == sim::FaultKind::eOutOfBounds && !run.overruns.buffers.empty();
     const bool allOverrun = std::ranges::none_of(runs, [](const auto& x) { return x.second.overruns.buffers.empty(); });
     for (const std::uint64_t bytes : run.overruns.buffers | std::views::values)
@@ -220,7 +220,7 @@ void Experiment::compareWithExpected(Comparer& comparer, Trial& trial) {
     }
 }
 
-/// Compares the output at each subgroup size with that at one pivot size. Two that match it are not compared further.
+/// Compares each subgroup size's output with one chosen size's. Two sizes that both match it need no direct comparison.
 void Experiment::compare(Trial& trial, bool inFull, const std::set<std::pair<SubgroupSize, SubgroupSize>>& settled) {
     const Job& job = runner_->job;
     Comparer comparer{*runner_, input};

@@ -10,7 +10,7 @@ using Causes = std::map<std::uint64_t, Targets>;
 /// The simulator runs of one test input. More subgroup sizes can be added once the first ones look promising.
 class Experiment {
 public:
-    /// A workgroup is stopped after `stepLimit` steps, unless a run at another subgroup size shows how many it needs.
+    /// `stepLimit` limits each workgroup's steps. Once a run finishes, later runs' limits come from its step count.
     Experiment(Runner& runner, const Choices& choices, std::uint64_t stepLimit)
         : input(runner.maker.make(choices)), runner_(&runner), stepLimit_(stepLimit) {}
 
@@ -18,7 +18,7 @@ public:
     void run(SizeSet sizes);
     /// Reruns each fault-free run with workgroups interleaved, if the shader has atomics or fences. Throws TooMuchWork.
     void interleave();
-    /// Collects the runs' faults, without comparing their output. Mere warnings about races are kept only if `inFull`.
+    /// Collects the runs' faults, without comparing output. Races that are only warnings are kept only if `inFull`.
     Trial summarize(Causes& causes, bool inFull);
     /// Compares the output of the fault-free subgroup sizes, and adds mismatches to `trial`. Pairs in `settled` are
     /// known to differ, and may be skipped. `inFull` also compares each size's in-order and interleaved runs.

@@ -25,7 +25,7 @@ public:
     /// Makes a few random changes to an input, mostly to the buffers and scalars in `targets`. `seed` decides them.
     [[nodiscard]] Choices atRandom(Choices from, const Targets& targets, std::uint64_t seed) const;
 
-    /// Caps the integer scalars in `targets` at `length`, or else at the next value in `lengths_` below their largest.
+    /// Caps the integer scalars in `targets` at `length`, or else at a likely element count below their maximum.
     [[nodiscard]] Choices withSmallerValues(Choices from, const Targets& targets,
                                             std::optional<std::uint64_t> length = {}) const;
 
@@ -41,7 +41,7 @@ private:
 };
 
 Choices withFill(Choices from, const std::set<std::size_t>& buffers, std::string_view fill);
-/// Moves each buffer in `targets` on to the next data pattern in tuning::simpleFills, which is safer as indices.
+/// Refills each buffer in `targets` with the next pattern in tuning::simpleFills, to make out-of-range indices rarer.
 Choices withSimplerData(Choices from, const Targets& targets);
 /// Returns copies of an input whose dispatch has fewer dimensions or, if it has only one, fewer workgroups.
 std::vector<Choices> withFewerGroups(const Choices& from);

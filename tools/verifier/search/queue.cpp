@@ -89,7 +89,7 @@ void InputQueue::aimAtProbe(const Choices& from, const Run& run, std::size_t ind
     const sim::Observation& seen = run.outcome.observations[index];
     const bool isLoop = probe.kind == ProbeKind::eLoop;
     const Events wanted = eventsOfInterest(probe.kind);
-    // A comparison may be targeted again from a later input, which may satisfy the rest of a compound condition.
+    // Target a comparison again from later inputs, since one of them may satisfy the rest of a compound condition.
     const bool isAgain = !aimedAt_.insert(&probe).second;
     const bool isConstant = !isLoop && (seen.events & wanted).count() == 1 && !seen.events[Event::eMixed];
     if (isAgain && (!isConstant || queue_.size() > 4 * tuning::mostInputs)) return;
@@ -111,7 +111,7 @@ void InputQueue::aimAtProbe(const Choices& from, const Run& run, std::size_t ind
         addAll(isLoop ? mutator.atLoop(from, targets)
                       : mutator.atComparison(from, targets, own, other, {"all:", "rare:"}),
                ((origins & ofUnreached) >> 1).any());
-        // If the comparison feeds a vote, data that satisfies it for only part of each workgroup is tried too.
+        // If a subgroup vote uses the comparison, also try data that makes it true in only part of each workgroup.
         if (isLoop || isAgain || targets.buffers.empty() || (origins & originsOf(kernel, ProbeKind::eVote)).none())
             continue;
         for (const Choices& x : mutator.atComparison(from, {targets.buffers}, own, other, {"rare:", "last:", "first:"}))

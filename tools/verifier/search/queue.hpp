@@ -9,7 +9,7 @@ struct Candidate {
     /// Whether to run the input at all subgroup sizes, even if trial runs at two show no new coverage or fault.
     bool isCertain = false;
     bool isLong = false;              ///< Whether the input gets a higher step limit, as a retry after a timeout.
-    std::function<bool()> isNeeded{}; ///< If set, tells whether the coverage that the input was made for is missing.
+    std::function<bool()> isNeeded{}; ///< If set, returns false once other inputs have met this one's coverage goal.
 };
 
 /// The fuzzer's priority queue of test inputs. The constructor's arguments must outlive it.
@@ -40,15 +40,15 @@ private:
     const Runner* runner_;
     Goals* goals_;
     std::multimap<std::size_t, Candidate> queue_; ///< The inputs to try, lowest rank first.
-    std::size_t rank_ = 0;                        ///< The key in `queue_` of the input that is being tried.
-    std::size_t aims_ = 0;  ///< The number of coverage-guided inputs queued, which is the next one's rank.
+    std::size_t rank_ = 0;                        ///< The priority (key in `queue_`) of the input now being tried.
+    std::size_t aims_ = 0;  ///< How many inputs were queued to reach new coverage. It is the next one's priority.
     std::size_t count_ = 0; ///< The number of inputs that next() has returned.
     std::size_t randomInputs_ = 0;
-    std::map<Choices, int> tried_;  ///< How each input was tried: 1, plus 1 if isCertain, plus 2 if isLong.
-    std::set<const void*> aimedAt_; ///< The kernels, loops and comparisons for which mutations were already queued.
+    std::map<Choices, int> tried_;  ///< How thoroughly each input was tried. Only a more thorough retry is run.
+    std::set<const void*> aimedAt_; ///< The specialized shaders, loops and comparisons already targeted by mutations.
     std::vector<Choices> corpus_;   ///< The inputs that added coverage.
     std::vector<Choices> failures_; ///< The inputs that failed before any input gave usable output.
-    Targets suspects_; ///< The inputs to mutate most: those behind the last fault or guarding unreached code.
+    Targets suspects_; ///< The inputs to mutate most: those that caused the last fault or control unreached code.
 };
 
 } // namespace tools::verifier

@@ -6,8 +6,8 @@
 namespace tools::verifier {
 namespace {
 
-/// Returns the subgroup sizes to run: all of them, unless the user gave expected results, or a trusted size and the
-/// whole input. Then `asked` suffices, with that size and the lane counts that partly filled subgroups may have.
+/// Returns the subgroup sizes to run. That is all of them, unless the user gave --expect, or --reference and all
+/// inputs. Then it is `asked`, the --reference size, and the active lane counts of partly filled subgroups.
 SizeSet sizesToRun(const Runner& runner, SizeSet asked) {
     const Job& job = runner.job;
     const SizeSet all = runner.subject.sizes();
@@ -101,7 +101,7 @@ private:
         experiment.run({live_.nearest(32), live_.largest()});
         pursue(candidate, experiment, accepted & live_);
     } catch (const TooMuchWork&) {
-        // If the dispatch is too large to finish, the error goes to the user, as an unfinished run may hide a fault.
+        // Report the error if the budget is far exceeded or the user's own dispatch is too large. Else simplify it.
         if (runner_->isOverdrawn() || (job_->groups && evidence_.trials.empty() && maker_->madeUp().parameters.empty()))
             throw;
         queue_.repair(candidate, maker_->madeUp(), true);
@@ -141,7 +141,7 @@ private:
     }
 
     Trial trialOf(Experiment& experiment, bool isNovel) {
-        // The inputs that a fault depends on can vary, so they stay cached only for faults that all subgroup sizes had.
+        // A fault's causes can vary by input, so cache them only for faults of inputs that failed at every size.
         std::erase_if(causes_, [&](const auto& entry) { return !commonFaults_.contains(entry.first); });
         Trial trial = experiment.summarize(causes_, isNovel);
         experiment.compare(trial, isNovel, differing_);
@@ -241,8 +241,8 @@ private:
     SizeSet live_ = evidence_.coverage.sizes; ///< The subgroup sizes that are not yet known to fail.
     std::vector<Input> kept_;                 ///< Inputs to rerun with partly filled subgroups and other lane orders.
     std::uint64_t usualSteps_ = 0;         ///< The simulated steps per workgroup of the first input with usable output.
-    double overhead_ = 1;                  ///< An input's total cost, as a multiple of one run per subgroup size.
-    std::set<std::uint64_t> commonFaults_; ///< The hashes of faults from inputs that passed at no subgroup size.
+    double overhead_ = 1;                  ///< An input's cost with reruns and comparisons, relative to its runs alone.
+    std::set<std::uint64_t> commonFaults_; ///< The hashes of the faults of inputs that failed at every subgroup size.
     Causes causes_;
     std::set<std::pair<SubgroupSize, SubgroupSize>> differing_;
 };

@@ -13,8 +13,8 @@ bool isExcused(const Incident& x) { return x.isFault && (x.isOverLimit || !x.cau
 /// Evidence about one fault at one subgroup size, from comparing the test inputs that have it with those that pass.
 struct FaultHistory {
     std::set<std::vector<std::uint64_t>> values; ///< The generated scalars of each test input that has the fault.
-    /// An input with larger scalars (such as strides) passes, though it writes as much. A real bug would not vanish as
-    /// the work grows, so the generated values must have been inconsistent with each other.
+    /// An input with larger scalars (such as strides) passes, and writes no less memory. A real bug would not vanish as
+    /// the work grows, so the failing input's generated values must have been inconsistent with each other.
     bool largerValuesPass = false;
     bool fewerAxesPass = false; ///< The same input passes with several workgroups in fewer dispatch dimensions.
 
@@ -44,13 +44,13 @@ public:
         }
     }
 
-    /// Judges a fault from an input that fails at every subgroup size, and so may be one that no program would pass.
+    /// Judges a fault from an input that fails at every subgroup size. No real program may ever supply such an input.
     void judgeAtEverySize(const Trial& trial, const Incident& incident) {
         SizeSet sharing;
         for (const Incident& x : trial.incidents)
             if (x.finding.identity == incident.finding.identity) sharing = sharing | SizeSet{x.size};
-        // If no input passes at this subgroup size, the fault is judged at the nearest size that has it and where some
-        // input does pass. If there is no such size, the fault is left to judgeAtSomeSizes().
+        // Judge the fault at the nearest subgroup size that has this fault and passes some other input. If only sizes
+        // without this fault pass any input, leave the fault to judgeAtSomeSizes().
         if (!useful_.empty() && (sharing & useful_).empty()) return;
         Incident fault = incident;
         if (!useful_.empty()) fault.size = (sharing & useful_).nearest(incident.size.value());
@@ -81,7 +81,7 @@ public:
         const bool isRace = fault.kind == FaultKind::eRace;
         const std::set<FaultKind>& assumed = assumed_[fault.finding.place.instruction];
         const bool isAssumed = assumed.contains(fault.kind) || (isRace && assumed.contains(FaultKind::eOutOfBounds));
-        // Passing at subgroup size 1, or with one subgroup, proves little, as duplicate indices need not race there.
+        // Duplicate indices may not race at subgroup size 1 or within one subgroup, so a pass there proves little.
         const bool othersProveIt = fault.kind == FaultKind::eEndless ||
                                    (isRace && !(trial.clean - out_->evidence.oneSubgroup - SizeSet{1}).empty());
         const FaultHistory& history = historyOf(fault);
@@ -108,8 +108,8 @@ private:
                                    [&](const Trial& x) { return x.useful.contains(size) && holds(x.choices); });
     }
 
-    /// Records that real inputs are assumed to avoid a fault, once per kind of fault and source line. If the shader may
-    /// well be to blame, the subgroup sizes in `undecided` get no answer until the user gives the real `causes`.
+    /// Records the assumption that the application's real inputs avoid `fault`, once per kind of fault and source line.
+    /// The subgroup sizes in `undecided` get no verdict until the user gives real values for `causes`.
     void assume(const Incident& fault, const std::vector<Choice>& causes, SizeSet undecided = {}) {
         const Counterexample example{fault.finding, fault.input, causes};
         assumed_[fault.finding.place.instruction].insert(fault.kind);
@@ -141,7 +141,7 @@ private:
         return causes;
     }
 
-    /// Judges a fault that other inputs may avoid by branching around it. `isCommon` says all subgroup sizes have it.
+    /// Judges a fault in code that other inputs may skip. `isCommon` means that every subgroup size has the fault.
     void judgeAvoidable(const Trial& trial, const Incident& fault, bool isCommon) {
         const auto hasSameData = [&](const Choices& x) { return x.fills == trial.choices.fills; };
         const bool isOfLengths = anyUseful(fault.size, hasSameData);
@@ -160,7 +160,7 @@ private:
     void judgeExcused(const Trial& trial, const Incident& fault) {
         if (fault.isOverLimit && !fault.dependsOnData) return;
         const auto overruns = [](const Incident& x) { return x.isFault && x.kind == FaultKind::eOutOfBounds; };
-        // A read-modify-write race on equal generated indices may well happen with the application's real indices too.
+        // If duplicate generated indices make a read-modify-write race, the application's real indices may do so too.
         const bool losesUpdates = fault.kind == FaultKind::eRace && !fault.betweenWrites &&
                                   std::ranges::none_of(trial.incidents, overruns) &&
                                   (fault.dependsOnData || !historyOf(fault).largerValuesPass);

@@ -21,7 +21,7 @@ struct Tally {
     void add(const Trial& trial, SizeSet pair, const Waivers& waivers) {
         Relation relation = Relation::eSame;
         for (const SizeMismatch& x : trial.mismatches) {
-            // Not every pair of sizes is compared, so a buffer that atomics reorder at either size counts for the pair.
+            // Not all pairs of sizes are compared, so a buffer reordered at either size counts as reordered for both.
             if (x.relation == Relation::eReordered && (x.a != x.b) == pair.hasSeveral() && pair.contains(x.a))
                 buffers[x.relation].insert(x.buffers.begin(), x.buffers.end());
             if (SizeSet{x.a, x.b} != pair) continue;
@@ -60,7 +60,7 @@ Agreement agreementOf(const Job& job, const Evidence& evidence, SubgroupSize a, 
     using enum Relation;
     Tally seen{a == b};
     for (const Trial& trial : evidence.trials) seen.add(trial, {a, b}, job.waivers);
-    // If one input showed that a buffer differs only in order, inputs that were inconclusive about it do not count.
+    // If any input showed that atomics only reorder a buffer, ignore inputs on which that buffer was not comparable.
     std::erase_if(seen.buffers[eUnordered], [&](const std::string& x) { return seen.buffers[eReordered].contains(x); });
     std::erase_if(seen.agreeWhenSorted, [&](const std::string& x) { return seen.differWhenSorted.contains(x); });
     Agreement agreement;
@@ -83,7 +83,7 @@ public:
         SizeSet sound;
         for (const Trial& trial : evidence_->trials)
             sound = sound | (out_->useful.empty() ? SizeSet{} : trial.clean - out_->wrong);
-        // A shader that searches sorted data gives different results at each subgroup size up to 32 if it is unsorted.
+        // On unsorted data, a subgroup-wide binary search gives a different result at each subgroup size up to 32.
         const SizeSet narrow = (out_->useful - out_->wrong) & SizeSet::between(1, 32);
         maySearch_ = std::ranges::all_of(narrow, [&](SubgroupSize x) {
             return x == narrow.largest() || agreementOf(out_->job, *evidence_, x, narrow.largest(), false).differs();
@@ -96,7 +96,7 @@ public:
             evidence_->mayFollowSize && (out_->job.groups || std::ranges::all_of(out_->verdict.agreeing, standsAlone));
         const SizeSet same =
             sizesWhere(sound, [&](SubgroupSize x) { return x == truth || !agreement(x, truth).doubt; });
-        // If no result is known to be right, the sizes that agree with `truth` are judged against one that disagrees.
+        // If no size's output is known to be correct, compare the sizes that match `truth` with a size that does not.
         const SubgroupSize rival =
             out_->verdict.basis == Basis::eNone && same != sound ? (sound - same).nearest(32) : truth;
         for (const SubgroupSize size : sound) judgeResult(size, same.contains(size) ? rival : truth);
@@ -143,7 +143,7 @@ private:
         return groups;
     }
 
-    /// Whether two subgroup sizes' outputs differ in a way that proves one wrong. A counter of subgroups may differ.
+    /// Whether two subgroup sizes' outputs prove one size wrong. Buffers that may just count subgroups prove nothing.
     [[nodiscard]] bool provesFault(const Agreement& both) const {
         const auto isCounter = [&](const Choice& x) { return evidence_->counters.contains(x.target); };
         return both.doubt && both.differs() && !mayFollowSize_ && !std::ranges::all_of(both.doubt->choices, isCounter);
@@ -156,7 +156,7 @@ private:
         for (const auto& note : {across.note, schedules.note})
             if (note) out_->report(size, *note);
         const bool hasReference = out_->verdict.basis == Basis::eReference;
-        // If the order of atomics does not affect the output at the user's trusted size, it must not at other sizes.
+        // If the output at the --reference size is independent of execution order, every size's output must be too.
         const bool isStable = hasReference && !evidence_->oneSubgroup.contains(other) &&
                               !agreement(other, other).doubt && !agreement(other, other).note;
         const Doubt difference = across.doubt.value_or(Doubt{DoubtKind::eNeverComparable, {}, out_->madeUp()});

@@ -27,7 +27,7 @@ void judgeGoals(Judgement& draft) {
     }
 }
 
-/// If no subgroup size gives the user's expected results while some inputs were generated, withholds the failure.
+/// If no subgroup size gives the expected results and generated inputs may be why, makes fault-free sizes undecided.
 void judgeExpectations(Judgement& draft) {
     draft.verdict.basis = Basis::eExpected;
     if (draft.madeUp().empty() || draft.wrong != draft.all || draft.wrong.empty()) return;
@@ -40,7 +40,7 @@ void judgeExpectations(Judgement& draft) {
 bool judgeVariations(Judgement& draft) {
     Verdict& verdict = draft.verdict;
     bool fails = false;
-    SizeSet tooShort; // Subgroup sizes not to advise, as a known driver fails with so few active lanes.
+    SizeSet tooShort; // Sizes not to advise: those up to the active lane count of a known driver's failing run.
     for (const Variation& variation : draft.evidence.variations) {
         const RunSettings layout{variation.behaviour};
         const SubgroupSize lanes = SizeSet::all().nearest(layout.lanes());

@@ -38,7 +38,7 @@ struct Doubt {
     };
     Kind kind;
     std::optional<Counterexample> example{};
-    std::vector<Choice> choices{}; ///< The inputs that the user could give, or buffers to exclude, to settle it.
+    std::vector<Choice> choices{}; ///< The inputs to give, or the buffers to exclude, to get a definite verdict.
 };
 
 enum class Answer : std::uint8_t { ePassed, eFailed, eUndecided };

@@ -4,7 +4,7 @@
 
 namespace vksg::detail::emulation {
 
-/// A basic block. Its size_t members are indices into the function's blocks, where the block count stands for a return.
+/// A basic block. Its size_t members index the function's blocks, and the index one past the last block means a return.
 struct Block {
     Id label = 0;
     Instructions body{}; ///< The instructions between the label and the merge instruction or terminator.

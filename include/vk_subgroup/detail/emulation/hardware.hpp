@@ -22,7 +22,7 @@ public:
 
     Expr lane() { return target.width == 1 ? out.word(0) : builtIn(BuiltInSubgroupLocalInvocationId, out.wordType()); }
 
-    /// Emits the emulated gl_LocalInvocationIndex, which follows hardware lane order. The real built-in need not.
+    /// Emits the emulated gl_LocalInvocationIndex. Unlike the real one, it always counts up along a subgroup's lanes.
     Expr localIndex() {
         if (target.width == 1) return builtIn(BuiltInLocalInvocationIndex, out.wordType());
         if (target.launched() == target.width) return lane();
@@ -67,8 +67,8 @@ public:
         if (scan == GroupOperationReduce && target.supports(VK_SUBGROUP_FEATURE_CLUSTERED_BIT))
             return native(opcode, value.type, {GroupOperationClusteredReduce, value, out.word(span)});
 
-        // An integer prefix sum over `span` lanes is the whole hardware subgroup's, less its value at the first active
-        // one of those lanes. That beats shuffles if they would take five steps, or would have to skip inactive lanes.
+        // Get an integer prefix sum over `span` lanes from the whole hardware subgroup's, by subtracting the sum before
+        // those lanes. This is faster than shuffles if they would take five steps or must skip inactive lanes.
         if (opcode != OpGroupNonUniformIAdd || scan == GroupOperationReduce || !hasArithmetic || (isFull && span < 32))
             return combineByShuffles(Combiner::of(opcode), scan, value, span, isFull);
         const Expr before = native(opcode, value.type, {GroupOperationExclusiveScan, value});

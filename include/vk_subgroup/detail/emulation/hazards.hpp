@@ -121,7 +121,7 @@ private:
         if ((!each.is(OpLoad) && !isAtomic(each)) || !source_.pointsInto(each[3], StorageClassWorkgroup)) return {};
         if (each.is(OpLoad)) return {isVolatile(source_, each) ? ePolls : eLoads};
         if (each.is(OpAtomicCompareExchange)) {
-            // A spin lock compares with a constant. So does a hash table insertion, but its address and value vary.
+            // Spin locks and hash table insertions both expect a constant; only the latter vary address and value.
             const Instruction address = source_.ids[each[3]].instruction;
             const bool isOneAddress = address.is(OpVariable) || source_.isConstant(address[address.size() - 1]);
             return {source_.isConstant(each[8]) && (isOneAddress || source_.isConstant(each[7])) ? ePolls : eRetries};

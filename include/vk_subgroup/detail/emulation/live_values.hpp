@@ -72,7 +72,7 @@ public:
         for (auto input = first; input != last; ++input) save(input->second.first, current(input->second.second), true);
     }
 
-    /// Spills `value` to the local variable kept for `id`. `isInput` selects a second variable, for an OpPhi's input.
+    /// Stores `value` in the local variable for `id`. With `isInput`, it uses the variable for an OpPhi's next value.
     void save(Id id, Expr value, bool isInput = false) {
         const Expr spill = spillOf(id, isInput);
         out.store(spill, copyAs(out.typeInfo(spill.type)[3], value));

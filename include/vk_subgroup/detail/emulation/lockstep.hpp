@@ -159,7 +159,7 @@ private:
             ++position_;
         }
         values_.setPhisAfter(label);
-        ++position_; // The block's terminator also counts in the instruction index.
+        ++position_; // Count the block's terminator too.
     }
 
     void enterGuard() {
@@ -199,8 +199,8 @@ private:
         out.fallInto(out.newId());
     }
 
-    /// Starts the innermost loop's test of whether any invocation is still in it, or returns nothing if the loop has
-    /// its test already. Testing at the loop's first barrier lets a `for` loop's last round skip its other barriers.
+    /// Emits the first half of the innermost loop's exit test, which asks whether any invocation is still in the loop.
+    /// Returns nothing if already emitted. A test at the first barrier lets the last iteration skip later barriers.
     std::optional<Expr> beginExitTest() {
         if (loops_.empty() || std::exchange(loops_.back().hasExit, true)) return {};
         const Loop& loop = loops_.back();
@@ -226,7 +226,7 @@ private:
 
     void writeCollective(Instruction each, Id label) {
         leaveGuard();
-        // If the operation has a barrier of its own, the vote on leaving the enclosing loop reuses that barrier.
+        // If the operation needs a barrier anyway, the workgroup's vote on leaving the enclosing loop shares it.
         const bool sharesBarrier = translator_.usesScratch(each) && beginExitTest();
         writeExitTest();
         translator_.write(each, {values_.withCurrentOperands(each)}, label, isActive_);

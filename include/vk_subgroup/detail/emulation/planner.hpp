@@ -9,7 +9,8 @@ namespace vksg::detail {
 /// against the device like any other module, by reading it and calling choose().
 class Emulator {
 public:
-    /// Calls `buildAt` with each subgroup size that all shaders accept, in the first one's preference, until it works.
+    /// Calls `buildAt` with each subgroup size that all shaders accept, in the order that the first shader prefers, and
+    /// returns the first successful result.
     static auto together(const EnabledCapabilities& caps, std::span<const Pass> passes, auto buildAt)
         -> decltype(buildAt(SubgroupSize{1})) {
         Terms terms = passes[0].request.terms().on(caps.supported);
@@ -89,7 +90,7 @@ private:
             left.set(width, false);
             const Result<Plan> plan = runOn(width, *shader);
             if (plan) return plan;
-            // Errors about missing subgroup support are not reported, since the last attempt (width 1) needs none.
+            // Skip errors about missing subgroup support, since the last attempt uses no hardware subgroups at all.
             const ErrorCode code = plan.error().code;
             if (!firstError && (left.empty() || code == eCannotEmulate || code == eSharedMemoryTooLarge))
                 firstError = plan.error();
@@ -102,7 +103,7 @@ private:
         const emulation::Target target{caps, shader, plan_.minSize.value(), width.value()};
         Request request;
         if (width != 1) {
-            // Check with an empty shader that the device guarantees full subgroups of `width`, to avoid a vain rewrite.
+            // Before the costly rewrite, check with an empty shader that the device can run full subgroups of `width`.
             const Shader empty{
                 .spirvVersion = shader.spirvVersion, .workgroup = {target.launched(), 1, 1}, .isComplete = true};
             if (const auto plan = choose(caps, empty, request.requireSize(width).fullSubgroups()); !plan) return plan;

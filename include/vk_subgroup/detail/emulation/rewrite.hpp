@@ -135,7 +135,7 @@ inline Result<Module> rewrite(const ParsedModule& parsed, Instruction entryPoint
     TaintAnalysis varying{source, target, flow};
     taintInvocations(source, target.size, varying);
     if (!target.isOneSubgroup()) {
-        // Emulated subgroups may share a hardware subgroup if that is wider, or if its size is unknown (width 1).
+        // Several emulated subgroups may share a hardware subgroup that is larger, or of unknown size (width 1).
         if (target.width > target.size || target.width == 1) refuseVaryingDescriptors(source, varying);
         SpinWaits{source, flow}.refuse(target);
     }
@@ -144,8 +144,8 @@ inline Result<Module> rewrite(const ParsedModule& parsed, Instruction entryPoint
 
     Writer out{source};
     Translator translator{{source, target, out}, varying};
-    // Invocations added to fill the last hardware subgroup skip the shader's code. That counts as divergence if the
-    // code needs the whole workgroup, or if they share an emulated subgroup with the shader's own invocations.
+    // Invocations added to fill the last hardware subgroup skip the shader's code. Treat the entry point as divergent
+    // if it needs all invocations together, or if added and original invocations share an emulated subgroup.
     if (target.isPadded() && (translator.isCollective(entryPoint[2]) || target.invocations() % target.size != 0))
         varying.taint(flow.at(entryPoint[2])[0].label);
     LiveValues values{translator};

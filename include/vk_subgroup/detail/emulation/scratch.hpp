@@ -101,8 +101,8 @@ private:
     Expr read(Expr index) { return out.value(OpLoad, out.wordType(), {pointer(index), memoryAccess_}); }
     void write(Expr index, Expr word) { out.emit(OpStore, {pointer(index), word, memoryAccess_}); }
 
-    /// Wraps `array` in a Block, as all shared variables must be if one is. Blocks overlap in memory, so the array gets
-    /// an offset past the shader's own shared data.
+    /// Wraps `array` in a struct decorated Block: if one shared variable is a Block, all must be. Blocks overlap in
+    /// memory, so the array gets an offset past the shader's own shared data.
     Id layOutBlock(Id array) {
         const Id block = out.type(OpTypeStruct, {array});
         const auto offset = static_cast<std::uint32_t>(roundUp(target.shader.sharedMemory, 4));

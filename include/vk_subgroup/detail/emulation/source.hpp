@@ -120,7 +120,7 @@ public:
     /// sets, so the shader's loads, pointers and calls need no change.
     [[nodiscard]] bool isBuiltIn(Id id) const { return isInput(id) && facts[id].decorations.builtIn; }
 
-    /// Records why the shader cannot be emulated, unless a reason is known: it uses `what`, at instruction `where`.
+    /// Records that the shader cannot be emulated because instruction `where` uses `what`. Only the first call counts.
     void refuse(Instruction where, const std::string& what, const char* fix = "") {
         if (refusal) return;
         std::string place = resultOf(where) != 0 ? " (%" + std::to_string(resultOf(where)) + ')' : "";
@@ -192,7 +192,7 @@ private:
         if (!refusal) ids[id] = {each, type, variable, function};
     }
 
-    std::set<std::pair<Id, std::uint32_t>> decorations_; // Each id with the decorations that it or a member has.
+    std::set<std::pair<Id, std::uint32_t>> decorations_; // Pairs of an id and a decoration on it or on its members.
     std::list<Code> lines_;                              // The words of the OpLine instructions that replace DebugLine.
 };
 

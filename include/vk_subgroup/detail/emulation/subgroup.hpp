@@ -82,7 +82,7 @@ protected:
     Hardware& hardware_;
 
 private:
-    /// The most partial results that one shared memory exchange combines. Loading more costs more than a barrier.
+    /// The most partial results to combine per pass through shared memory. Beyond it, another barrier is cheaper.
     static constexpr std::uint32_t maxParts = 8;
 
     /// Replaces `value` by `otherwise` in inactive lanes, because their operands are undefined.

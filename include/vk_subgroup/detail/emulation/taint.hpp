@@ -30,7 +30,7 @@ public:
         }
     }
 
-    /// Taints id `seed` and all that depends on it. A tainted entry label means that its function's call diverges.
+    /// Taints `seed` and its dependents. Tainting a function's first label means that only some invocations call it.
     void taint(Id seed) {
         for (mark(seed); !pending_.empty();) {
             const Node& node = nodes_[pending_.back()];
@@ -103,7 +103,7 @@ private:
         const Id firstLabel = firstLabelOf(label);
         const bool onlyReads = each.is(OpLoad, OpArrayLength, OpCopyObject) || isAccessChain(each);
         source_.forEachOperand(each, [&](std::size_t at) {
-            // An OpPhi depends on its predecessors' labels, except the entry label, whose taint describes the caller.
+            // Skip the function's first label as an OpPhi operand: its taint means only that the call is divergent.
             if (result != 0 && each[at] != firstLabel) connect(each[at], result);
             const Id variable = onlyReads ? 0 : noteWrite(each[at]);
             if (variable == 0) return;
@@ -146,7 +146,7 @@ private:
         Regions& regions = regions_[label.function];
         std::size_t first = label.block - 1;
         std::size_t end = label.block;
-        std::size_t low = first; // Blocks [low, high) are already in the range, which must grow to cover [first, end).
+        std::size_t low = first; // Blocks [low, high) have been visited. The loop below extends them to [first, end).
         std::size_t high = first;
         const auto absorb = [&](std::size_t index) -> std::pair<std::size_t, std::size_t> {
             first = (std::min)(first, blocks[index].firstTarget);

@@ -76,8 +76,8 @@ private:
         return flags != 0 ? each.words(each.size() - 1) : scopesOf(each);
     }
 
-    /// Copies an instruction, widening Subgroup memory scopes to Workgroup if subgroups are joined in shared memory. In
-    /// a workgroup that is padded to one hardware subgroup, a workgroup barrier may become a subgroup barrier.
+    /// Copies an instruction. Subgroup memory scopes become Workgroup if an emulated subgroup spans several real ones.
+    /// If the workgroup is padded to just one hardware subgroup, a workgroup barrier may become a subgroup barrier.
     void copyWithScopes(Instruction original, Instruction current) {
         const std::size_t start = out.code.size();
         append(out.code, current.all);

@@ -10,7 +10,7 @@
 /// Finds and measures the structs of a pNext chain, and the features in them, by sType and position.
 namespace vksg::detail {
 
-/// A stand-in for any feature struct: an sType, a pNext and a row of VkBool32, with room for the longest.
+/// A stand-in for any feature struct: an sType, a pNext and as many VkBool32 members as the longest such struct has.
 struct FeatureStruct {
     VkStructureType sType{};
     void* pNext = nullptr;

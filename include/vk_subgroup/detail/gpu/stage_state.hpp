@@ -71,7 +71,7 @@ inline Words codeIn(const VkShaderCreateInfoEXT& info) {
     return {static_cast<const std::uint32_t*>(info.pCode), info.codeSize / 4};
 }
 
-/// Points a shader object at `code`, if there is any, unless the create info holds a driver's binary.
+/// Sets a shader object's sType, and its code unless `code` is empty or the create info holds a driver's binary.
 inline void complete(VkShaderCreateInfoEXT& info, Words code) {
     info.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT;
     if (info.pCode == nullptr) info.codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT;
@@ -85,7 +85,7 @@ inline void complete(VkShaderCreateInfoEXT& info, Words code) {
 /// copies of a Stage share one. Its members point at each other, so it never moves.
 class StageState {
 public:
-    /// Call resolve() on the inputs first. `next` becomes the pNext of the struct that requires a subgroup size.
+    /// `resolved` must have had resolve() called on it. `next` is chained after the required subgroup size struct.
     StageState(StageInputs resolved, const Terms& terms, VkShaderStageFlagBits kind, const Plan& chosen,
                const void* next = nullptr)
         : inputs(std::move(resolved)), stage(kind), plan(chosen), terms_(terms),

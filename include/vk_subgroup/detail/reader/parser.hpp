@@ -41,7 +41,7 @@ struct ParsedModule {
     bool hasMatrixLengths = false; // Whether a constant is a cooperative matrix's length, which only drivers know.
 };
 
-/// Walks the call graph from function `root`. `visit(function, callees)` runs once for each, and adds those to follow.
+/// Calls `visit(function, callees)` once per function reached from `root`. `visit` appends the callees to visit next.
 void followCalls(const ParsedModule& parsed, Id root, auto visit) {
     std::set<Id> seen;
     for (std::vector<Id> pending{root}; !pending.empty();) {

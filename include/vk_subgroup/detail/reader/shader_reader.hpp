@@ -10,7 +10,7 @@ namespace vksg::detail {
 /// logical operations and variables that are stored once. A branch whose condition stays unknown may go either way.
 class LiveCode {
 public:
-    /// The largest cluster size that can run, or 0 if one is invalid. `size` is the value of gl_SubgroupSize, if known.
+    /// The largest ClusterSize in reachable code, or 0 if any is invalid. `size` is gl_SubgroupSize's value, if known.
     static std::uint32_t largestCluster(const ParsedModule& parsed, const Facts& constants, Id entry, Value size) {
         const LiveCode pruned{parsed, constants, entry, size, false};
         return pruned.isOutOfOrder_ ? LiveCode{parsed, constants, entry, size, true}.largest_ : pruned.largest_;
@@ -148,7 +148,7 @@ public:
         const Facts facts = specialize(parsed_, constants_, {});
         const Result<Axes> axes = workgroup(facts);
         for (std::size_t axis = 0; axes && axis < 3; ++axis) shader_.workgroupConstants[axis] = (*axes)[axis].specId;
-        // The workgroup size may be undefined for now if it depends on a constant that will get the subgroup size.
+        // An unknown workgroup size is no error yet if a constant, still to be set to the subgroup size, may decide it.
         if (!axes && (!hasSizeConstant || !axes.error().vuid.empty())) return axes.error();
 
         const Shape shape = shapeUnder(facts, {});

@@ -197,7 +197,7 @@ private:
                        "Make its length at least 1");
     }
 
-    /// Rejects a required size or full subgroups for a tile shader, since the rules on both need a known workgroup.
+    /// Rejects a required size or full subgroups for a tile shader (QCOM), since only the driver knows its workgroup.
     [[nodiscard]] constexpr Violation checkUnknownWorkgroup(const Controls& controls) const {
         if (!controls.requiredSize && !controls.requireFull && !terms.full && !usesMatrices(shader)) return {};
         return errorOf({eUnknownLimit}, "The driver picks a tile shader's workgroup, so neither a required size nor "
@@ -217,7 +217,7 @@ private:
             "Shrink the workgroup");
     }
 
-    /// Checks the workgroup rules of cooperative matrices for the largest size that may run, which covers smaller ones.
+    /// Checks the workgroup rules of cooperative matrices. If the largest of `sizes` passes, so do the smaller ones.
     [[nodiscard]] constexpr Violation checkMatrices(const Controls& controls, SizeSet sizes, Workgroup axes) const {
         if (!usesMatrices(shader)) return {};
         if (!controls.requireFull && !isFullWithoutFlag)
