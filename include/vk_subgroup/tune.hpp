@@ -48,7 +48,8 @@ struct TuneJob {
     std::function<void(vk::CommandBuffer)> reset{};
     /// Your callback that records the dispatch to time. The pipeline for the configuration under test is already bound.
     std::function<void(vk::CommandBuffer, const Candidate&)> record{};
-    /// Your check of the output. It is called after each configuration's first run, and up to twice with no dispatch.
+    /// Your check of the output after each configuration's first run. Tuning also calls it after only `reset`, up to
+    /// twice, and then it should fail.
     std::function<bool(const Candidate&)> verify{};
     /// An optional callback after each run, with the number of runs so far and the most that there can be.
     std::function<void(std::size_t done, std::size_t total)> progress{};

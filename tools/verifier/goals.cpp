@@ -58,8 +58,8 @@ void Goals::add(const Run& run) {
     }
 }
 
-/// Returns the outcomes that runs at a subgroup size have yet to cover. Code that ran at one size counts as covered at
-/// the others, unless it ran only at smaller sizes and different input data alone could reach it at this size.
+/// Returns what a block, loop or vote has yet to do at a subgroup size. A block that ran at any size is covered, except
+/// that it must also run at larger sizes if other input data could lead to it there.
 Events Goals::Goal::missing(SubgroupSize size, bool isOneSubgroup) const {
     if (probe->kind == ProbeKind::eWrite || probe->kind == ProbeKind::eComparison) return {};
     if (probe->kind < ProbeKind::eLoop) {

@@ -17,7 +17,7 @@ std::string membersOf(const Json& object) {
 
 } // namespace
 
-// The output has a JSON object per shader and device, so each device name and each result is serialized only once.
+// The output repeats each device's name and each result many times, so their JSON text is made once and reused.
 Exit printJson(const Checker& checker, std::span<const std::string> notes, bool withExcuses) {
     constexpr std::array excuses{"null", R"("fallback")", R"("except")", R"("not-needed")"};
     const Fleet& fleet = checker.fleet;

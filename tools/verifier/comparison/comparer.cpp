@@ -87,7 +87,7 @@ Comparer::Traced Comparer::trace(const Run& run, std::uint32_t schedule, bool un
     if (traced_.contains(key)) return traced_[key];
     const RunSettings settings{run.settings.behaviour, run.settings.stepLimit, schedule, true, unrounded};
     const auto traced = std::make_shared<const Run>(runner_->run(*input_, settings));
-    // The first rerun is cached however large it is, since later comparisons usually need it again.
+    // The first run with rounding errors tracked is cached whatever its size, since later comparisons usually need it.
     return traced_.size() * runner_->writableBytes(*input_) < mostKeptBytes ? traced_[key] = traced : traced;
 }
 
@@ -162,7 +162,8 @@ Comparison Comparer::compareRescheduled(std::size_t index, const Run& a, const R
 Comparison Comparer::compareResource(std::size_t index, const Run& a, const Run* b) {
     const Comparison plain = compareScalars(index, a, b);
     if (plain.relation == Relation::eSame) return {};
-    // Comparing two execution orders reveals a buffer of atomicAdd() offsets. Such a buffer needs no slow reruns.
+    // If two execution orders give other offsets but equal gaps between them, the offsets come from an atomic
+    // allocator.
     if (b != nullptr && (runner_->ranges.contains(index) || a.settings.schedule != b->settings.schedule) &&
         holdSameRanges(*a.memory[index], *b->memory[index])) {
         runner_->ranges.insert(index);
