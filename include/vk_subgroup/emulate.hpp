@@ -53,9 +53,9 @@ public:
 
     template <class... Extras, class Handle, class... Rest>
         requires isModule<Handle>
-    void chain(const Handle&, const Rest&...) const = delete; // Your own module lacks the rewrite: use chain(device).
-    void createInfo(const auto&) const = delete;              // Your own module lacks the rewrite: use chain(device).
-    void merged(const auto&) const = delete;                  // Your own module lacks the rewrite: use chain(device).
+    void chain(const Handle&, const Rest&...) const = delete; // Emulation may change the SPIR-V: use chain(device).
+    void createInfo(const auto&) const = delete;              // Emulation may change the SPIR-V: use chain(device).
+    void merged(const auto&) const = delete;                  // Emulation may change the SPIR-V: use chain(device).
 
 #ifdef VK_EXT_shader_object
     /// A create info for a shader object, with the stage's code. It is valid while any copy of the stage lives.
