@@ -193,6 +193,16 @@ TEST_CASE("A made-up stride that suits only some sizes makes no size wrong") {
     }
 }
 
+TEST_CASE("A made-up index makes no size wrong, if the others pass only by doing nothing") {
+    const test::Verifier verifier{R"(KERNEL(64, uint, uint) shared uint table[4];
+        void main() {
+            if (gl_SubgroupSize != 32 || ID != 0) return;
+            table[inputs[0]] = 1;
+            outputs[0] = table[inputs[0]];
+        })"};
+    verifier.expectText("--fill 9", 2, {"undecided at 1..128"});
+}
+
 TEST_CASE("Subgroups that write one place, whatever the stride, are wrong") {
     const test::Verifier verifier{R"(KERNEL(32, uint, uint) layout(push_constant) uniform Push { uint stride; };
         void main() {

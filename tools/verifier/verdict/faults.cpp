@@ -89,6 +89,8 @@ public:
         std::vector<Choice> causes = constantsBehind(trial, fault.size);
         if (causes.empty() && !persists && (fault.mayBeOfStrides || (isAssumed && !othersProveIt)))
             causes = fault.causes;
+        // Subgroup sizes that pass without writing anything do not show that the generated values are valid.
+        if (causes.empty() && trial.useful.empty()) causes = fault.causes;
         // If only subgroup size 1 stays in bounds, the generated array may simply be too short for the other sizes.
         if (causes.empty() && trial.clean == SizeSet{1} && fault.kind == FaultKind::eOutOfBounds &&
             !fault.hasFixedIndex)
